@@ -1,0 +1,38 @@
+import { SERVICES } from '@recado/contracts';
+import { createLog, readSettings } from '@recado/platform';
+import { Client } from '@recado/sdk/client';
+import { embeddedServers } from '../compose/embedded.ts';
+import { processLifetime } from '../compose/process.ts';
+import { startRecado } from '../compose/start.ts';
+import { loadConfig } from '../config/load.ts';
+import { converse } from '../terminal/conversation.ts';
+
+export async function dev(): Promise<void> {
+  const settings = readSettings(process.env);
+  const config = await loadConfig(settings.RECADO_CONFIG);
+  const onTerminal = process.stdin.isTTY && process.stdout.isTTY;
+  const log = createLog(settings.LOG_LEVEL ?? (onTerminal ? 'warn' : 'info'));
+  const { stack, shutDown } = processLifetime(log);
+
+  const notes: string[] = [];
+  const url = await startRecado(
+    {
+      names: SERVICES,
+      config,
+      settings,
+      log,
+      keysOptional: true,
+      announce: (note) => notes.unshift(note),
+      openServers: () => embeddedServers(settings, stack),
+    },
+    stack,
+  );
+  console.log(
+    [...notes, `Recado is ready at ${url}, with its data in ${settings.RECADO_DATA_DIR}`].join('\n'),
+  );
+
+  const [app] = Object.keys(config.apps);
+  if (!onTerminal || !url || !app) return;
+  await converse(new Client({ url, key: settings.RECADO_API_KEYS[0] }), { app, user: 'you' });
+  await shutDown();
+}

@@ -1,0 +1,31 @@
+import type { ServiceName } from '@recado/contracts';
+import { createLog, readSettings } from '@recado/platform';
+import { realServers, serverUrls } from '../compose/distributed.ts';
+import { processLifetime } from '../compose/process.ts';
+import { startRecado } from '../compose/start.ts';
+import { findConfig, loadConfig } from '../config/load.ts';
+
+export async function serve(names: ServiceName[]): Promise<void> {
+  const settings = readSettings(process.env);
+  const urls = serverUrls(names, settings);
+  const needsApps = names.includes('ingest') || names.includes('agent');
+  const config = (await (needsApps ? loadConfig : findConfig)(settings.RECADO_CONFIG)) ?? { apps: {} };
+  const log = createLog(settings.LOG_LEVEL ?? 'info');
+  const { stack } = processLifetime(log);
+
+  const notes: string[] = [];
+  const url = await startRecado(
+    {
+      names,
+      config,
+      settings,
+      log,
+      keysOptional: false,
+      announce: (note) => notes.unshift(note),
+      openServers: () => realServers(urls, log, stack),
+    },
+    stack,
+  );
+  for (const note of notes) log.warn(note);
+  console.log(`Recado is ready${url ? ` at ${url}` : ''}, running ${names.join(', ')}`);
+}

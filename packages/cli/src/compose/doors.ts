@@ -1,0 +1,41 @@
+// The HTTP servers of a process: the API where it runs ingest, and the health routes on OPS_PORT.
+import type { ServiceName } from '@recado/contracts';
+import type { RunningService, Stack } from '@recado/platform';
+import { requireFreePort, requireKeyBeyondLoopback } from '@recado/platform/http/address';
+import type { Plan } from './start.ts';
+
+export async function checkDoors({ names, settings }: Plan): Promise<void> {
+  const { HOST, PORT, OPS_PORT, RECADO_API_KEYS } = settings;
+  if (OPS_PORT !== undefined) await requireFreePort(HOST, OPS_PORT, 'OPS_PORT');
+  if (!names.includes('ingest')) return;
+  requireKeyBeyondLoopback(HOST, RECADO_API_KEYS, 'RECADO_API_KEYS');
+  await requireFreePort(HOST, PORT, 'PORT');
+}
+
+/** Returns the URL of the API, if this process has it. */
+export async function openDoors(
+  { config, settings, log }: Plan,
+  running: Partial<Record<ServiceName, RunningService>>,
+  stack: Stack,
+): Promise<string | undefined> {
+  const { HOST: host, PORT, OPS_PORT, RECADO_API_KEYS: keys } = settings;
+  const checks: RunningService['checks'] = Object.assign(
+    {},
+    ...Object.values(running).map((service) => service.checks),
+  );
+
+  if (OPS_PORT !== undefined) {
+    const ops = (await import('@recado/platform/http/server')).createServer(log);
+    (await import('@recado/platform/http/health')).healthRoutes(ops, checks);
+    stack.defer(() => ops.close());
+    await ops.listen({ host, port: OPS_PORT });
+  }
+  if (!running.ingest) return undefined;
+
+  const { createApi, loadConfiguredKnowledge } = await import('@recado/ingest');
+  for (const [name, app] of Object.entries(config.apps))
+    await loadConfiguredKnowledge(running.ingest, name, app.knowledge ?? []);
+  const api = await createApi(running.ingest, { apps: Object.keys(config.apps), keys, checks });
+  stack.defer(() => api.close());
+  return api.listen({ host, port: PORT });
+}

@@ -1,0 +1,33 @@
+import { DEFAULT_TIMING, type Log, Stack } from '@recado/platform';
+
+/** After handing back its tasks, a process gets this long to close. A server that is away must not keep it. */
+const CLOSE_MS = 2_000;
+
+export interface Lifetime {
+  stack: Stack;
+  /** Stops all that was started, and exits. */
+  shutDown(): Promise<never>;
+}
+
+/** Ties a stack to the life of this process: SIGTERM and SIGINT stop it in order. */
+export function processLifetime(log: Log): Lifetime {
+  const stack = new Stack();
+  let stopping: Promise<never> | undefined;
+
+  async function stop(): Promise<never> {
+    setTimeout(() => process.exit(0), DEFAULT_TIMING.drainMs + CLOSE_MS);
+    await stack.stop().catch((err: unknown) => log.warn({ err }, 'something did not stop cleanly'));
+    process.exit(0);
+  }
+  const shutDown = (): Promise<never> => {
+    stopping ??= stop();
+    return stopping;
+  };
+
+  process.on('SIGTERM', shutDown).on('SIGINT', shutDown);
+  // A promise that a tool forgot to await must not take down the turns of everyone else.
+  process.on('unhandledRejection', (err) =>
+    log.error({ err }, 'a promise failed and nothing was waiting for it'),
+  );
+  return { stack, shutDown };
+}

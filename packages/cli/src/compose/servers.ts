@@ -1,0 +1,10 @@
+import type { ServiceName } from '@recado/contracts';
+import type { Database, Resources } from '@recado/platform';
+
+/** What the services run on. Only the two modules that make one of these know which way Recado is running. */
+export interface Servers extends Pick<Resources, 'transport' | 'queues' | 'alone'> {
+  database(service: ServiceName): Promise<Database>;
+}
+
+export const upperCase = (service: ServiceName): Uppercase<ServiceName> =>
+  service.toUpperCase() as Uppercase<ServiceName>;

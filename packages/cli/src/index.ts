@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { SERVICES } from '@recado/contracts';
+// Each command loads its own code, so that `--help` is instant and a worker holds only what it runs.
+import { messageOf } from '@recado/text';
+import { Argument, Command } from 'commander';
+
+const recado = new Command('recado')
+  .description('A self-hosted backend for chat agents.')
+  .showHelpAfterError();
+
+const command = (name: string, description: string, example: string): Command =>
+  recado.command(name).description(description).addHelpText('after', `\nExample:\n  ${example}`);
+
+command(
+  'dev',
+  'Run every service in one process, with no servers. On a terminal, also open a chat.',
+  'PORT=3000 recado dev',
+).action(async () => (await import('./commands/dev.ts')).dev());
+
+command('serve', 'Run the named services on NATS, Redis and their databases.', 'recado serve agent memory')
+  .addArgument(new Argument('<service...>').choices(SERVICES))
+  .action(async (names) => (await import('./commands/serve.ts')).serve(names));
+
+command('chat', 'Chat with a running Recado, and watch its tool calls.', 'recado chat --app shop --user ana')
+  .option('--app <name>', 'the app (default: the first in the config)')
+  .option('--user <id>', 'who you are', 'you')
+  .option('--session <id>', 'a session to continue (default: a new one)')
+  .action(async (options) => (await import('./commands/chat.ts')).chat(options));
+
+try {
+  await recado.parseAsync();
+} catch (error) {
+  console.error(
+    process.env.LOG_LEVEL === 'debug' ? error : `recado: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`,
+  );
+  process.exit(1);
+}

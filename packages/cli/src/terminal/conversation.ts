@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client, SessionAddress } from '@recado/sdk/client';
+import { isBlank, messageOf } from '@recado/text';
+import { dim, linesOf } from './render.ts';
+
+const HELP = '/finish archives this session and starts a new one, /handback undoes a hand-off, /quit leaves.';
+const ARCHIVE_WAIT_MS = 10_000;
+
+const newSession = (): string => `chat-${randomUUID().slice(0, 8)}`;
+
+/** Reads messages from standard input until it ends, and prints each turn as it happens. */
+export async function converse(
+  client: Client,
+  who: { app: string; user: string; session?: string },
+): Promise<void> {
+  const address: SessionAddress = { ...who, session: who.session ?? newSession() };
+  let seen = 0;
+
+  async function say(text: string): Promise<void> {
+    const { id } = await client.send(address, { text });
+    let isOurs = false;
+    for await (const item of client.stream(address, seen)) {
+      if (item.type !== 'event') continue;
+      seen = item.seq;
+      isOurs ||= item.event.customMetadata?.recado?.messageId === id;
+      if (!isOurs) continue;
+      for (const line of linesOf(item.event)) console.log(line);
+      if (item.event.turnComplete) return;
+    }
+  }
+
+  async function finish(): Promise<void> {
+    await client.control(address, 'finish');
+    const deadline = Date.now() + ARCHIVE_WAIT_MS;
+    while ((await client.status()).backlog !== 0 && Date.now() < deadline) await sleep(50);
+    [address.session, seen] = [newSession(), 0];
+    console.log(dim('  The session is finished. This is a new one.'));
+  }
+
+  const commands = new Map([
+    ['/finish', finish],
+    ['/handback', () => client.control(address, 'handback')],
+    ['/help', async () => console.log(dim(HELP))],
+  ]);
+
+  console.log(dim(`Chatting with ${address.app} as ${address.user}. ${HELP}`));
+  const { isTTY } = process.stdin;
+  const input = createInterface({
+    input: process.stdin,
+    output: isTTY ? process.stdout : undefined,
+    prompt: '\n> ',
+  });
+  // While a turn is running, closing the input would not be noticed until the turn ends.
+  input.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  if (isTTY) input.prompt();
+  for await (const line of input) {
+    if (line.trim() === '/quit') break;
+    if (!isTTY) console.log(`\n> ${line}`);
+    const act =
+      commands.get(line.trim()) ?? (async (): Promise<void> => (isBlank(line) ? undefined : say(line)));
+    await act().catch((error: unknown) => {
+      if (!isTTY) throw error;
+      console.error(messageOf(error));
+    });
+    if (isTTY) input.prompt();
+  }
+  input.close();
+}

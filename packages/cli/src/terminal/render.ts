@@ -1,0 +1,29 @@
+import { styleText } from 'node:util';
+import type { SessionEvent } from '@recado/sdk/client';
+import { cut } from '@recado/text';
+
+const PREVIEW_CHARS = 100;
+
+export const dim = (text: string): string => (process.stdout.isTTY ? styleText('dim', text) : text);
+
+/** What the terminal shows of an event of the agent. */
+export function linesOf({ author, content, customMetadata }: SessionEvent): string[] {
+  if (author === 'user') return [];
+  const lines = (content?.parts ?? []).flatMap(
+    ({ text, thought, functionCall: call, functionResponse: result }) => {
+      if (call) return dim(`  → ${inert(call.name)} ${preview(call.args)}`);
+      if (result) return dim(`  ← ${inert(result.name)} ${preview(result.response)}`);
+      return text && !thought ? inert(text) : [];
+    },
+  );
+  const status = customMetadata?.recado?.status;
+  return status && status !== 'answered' ? [...lines, dim(`  (${status.replace('_', ' ')})`)] : lines;
+}
+
+function preview(value: unknown): string {
+  const json = inert(JSON.stringify(value ?? {}));
+  return json.length > PREVIEW_CHARS ? `${cut(json, PREVIEW_CHARS)}…` : json;
+}
+
+/** Text from a model or a tool must not steer the terminal. */
+const inert = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');

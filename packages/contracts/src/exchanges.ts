@@ -1,0 +1,31 @@
+import { callsOf, type Event, type FunctionCall, type FunctionResponse, responsesOf } from './adk.ts';
+
+/** A tool call, and its response if the log has one. */
+export interface Exchange {
+  call: FunctionCall;
+  callEvent: Event;
+  response?: FunctionResponse;
+  responseEvent?: Event;
+}
+
+/**
+ * Pairs calls with responses, in call order. Logs from elsewhere reuse ids, lack them, or answer one call
+ * twice: so a response goes to the latest event that could have asked for it, and a later answer wins.
+ * A response to no call is left out.
+ */
+export function exchangesOf(events: Event[]): Exchange[] {
+  const steps: Exchange[][] = [];
+  for (const event of events) {
+    const calls = callsOf(event);
+    if (calls.length > 0) steps.push(calls.map((call) => ({ call, callEvent: event })));
+
+    for (const response of responsesOf(event)) {
+      const asked = ({ call }: Exchange): boolean =>
+        call.id && response.id ? call.id === response.id : call.name === response.name;
+      const candidates = steps.findLast((step) => step.some(asked))?.filter(asked) ?? [];
+      const exchange = candidates.find((candidate) => !candidate.response) ?? candidates.at(-1);
+      if (exchange) Object.assign(exchange, { response, responseEvent: event });
+    }
+  }
+  return steps.flat();
+}

@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+
+export const SERVICES = ['ingest', 'agent', 'memory', 'embedding'] as const;
+export type ServiceName = (typeof SERVICES)[number];
+
+const MAX_ID_CHARS = 255;
+
+export const Id = z
+  .string()
+  .refine((id) => id !== '' && [...id].length <= MAX_ID_CHARS, `must have 1 to ${MAX_ID_CHARS} characters`)
+  .refine((id) => id !== '.' && id !== '..', 'must not be "." or ".."')
+  .refine((id) => !/\p{Cc}/u.test(id), 'must not hold control characters')
+  .refine((id) => id.isWellFormed(), 'must be well-formed Unicode')
+  .meta({ minLength: 1, maxLength: MAX_ID_CHARS });
+
+export const Count = z.int().nonnegative();
+
+/** A user of an app, as of a generation. Erasing the user raises the generation. */
+export const UserRef = z.object({ app: Id, user: Id, generation: Count });
+export type UserRef = z.infer<typeof UserRef>;
+
+export const SessionRef = UserRef.extend({ session: Id });
+export type SessionRef = z.infer<typeof SessionRef>;
+
+/** Whose data a row is: a user's or a knowledge document's. Rows of an older generation are deleted. */
+export const Owner = z.object({ key: z.string(), generation: Count });
+export type Owner = z.infer<typeof Owner>;
+
+/** A fixed-width key for any parts. Keys are stored, so this function must never change. */
+export function keyOf(...parts: (string | number)[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+}
+
+type UserIds = { app: string; user: string };
+type SessionIds = UserIds & { session: string };
+
+export const appKey = (app: string): string => keyOf('app', app);
+export const userKey = ({ app, user }: UserIds): string => keyOf('user', app, user);
+export const sessionKey = ({ app, user, session }: SessionIds): string =>
+  keyOf('session', app, user, session);
+export const messageKey = (ids: SessionIds, id: string): string => keyOf('message', sessionKey(ids), id);
+export const documentKey = (app: string, docId: string): string => keyOf('document', app, docId);
+
+export const ownerOf = (ref: UserRef): Owner => ({ key: userKey(ref), generation: ref.generation });

@@ -1,0 +1,20 @@
+// A notice is a hint to whoever is listening at that moment. It may be lost, so nothing depends on one alone.
+import { z } from 'zod';
+import { Count } from './ids.ts';
+import { Outcome } from './outcome.ts';
+
+export const NOTICES = {
+  /** By sender: these facts are committed in their receiver's inbox. */
+  receipts: z.array(z.string()),
+  /** By message key. */
+  outcome: Outcome,
+  /** By session key: the log has grown. */
+  appended: z.object({}),
+  /** By session key: a piece of the reply that the model is writing. A new `attempt` starts the text again. */
+  token: z.object({ messageId: z.string(), attempt: z.string(), text: z.string() }),
+  /** By session key. */
+  cancelled: z.object({ upToSeq: Count }),
+};
+
+export type NoticeName = keyof typeof NOTICES;
+export type Notice<Name extends NoticeName> = z.infer<(typeof NOTICES)[Name]>;

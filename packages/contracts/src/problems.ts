@@ -1,0 +1,28 @@
+export const PROBLEMS = {
+  'invalid-request': { status: 400, title: 'The request is not valid' },
+  unauthorized: { status: 401, title: 'A valid key is needed' },
+  'foreign-origin': { status: 403, title: 'The request comes from another site' },
+  'not-found': { status: 404, title: 'Not found' },
+  'unknown-app': { status: 404, title: 'The app is not in the config' },
+  'message-conflict': { status: 409, title: 'The message id is taken' },
+  'stale-session': { status: 409, title: 'The session has moved on' },
+  'turn-in-progress': { status: 409, title: 'A turn is running' },
+  erased: { status: 409, title: 'The user was erased meanwhile' },
+  'too-large': { status: 413, title: 'The request is too large' },
+  'unsupported-media-type': { status: 415, title: 'The body must be JSON' },
+  'rate-limited': { status: 429, title: 'Too many requests' },
+  internal: { status: 500, title: 'Something went wrong' },
+  unavailable: { status: 503, title: 'A service is not answering' },
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEMS;
+
+/** A refusal that the caller can act on. It crosses the bus, and leaves ingest as RFC 9457 problem JSON. */
+export class Problem extends Error {
+  constructor(
+    readonly code: ProblemCode,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}

@@ -1,0 +1,109 @@
+import {
+  FunctionCallingConfigMode,
+  type Part as GeminiPart,
+  type GenerateContentParameters,
+  type GenerateContentResponse,
+} from '@google/genai';
+import { type Part, textOf } from '@recado/contracts';
+import { type ChatModel, type ModelReply, type Prompt, systemText } from '../chat.ts';
+import { ModelError } from '../errors.ts';
+import { type GeminiAccess, geminiClient, geminiError } from './client.ts';
+
+const ACCEPTED = /^(image\/(png|jpeg|webp|heic|heif)|audio\/.+|video\/.+|application\/pdf|text\/plain)$/;
+const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|IMAGE/;
+
+export function geminiChat(name: string, access: GeminiAccess): ChatModel {
+  const { models } = geminiClient(access);
+  return {
+    name,
+    accepts: (mimeType) => ACCEPTED.test(mimeType),
+    async generate(prompt, { signal, onText }) {
+      const chunks: GenerateContentResponse[] = [];
+      try {
+        for await (const chunk of await models.generateContentStream(requestOf(name, prompt, signal))) {
+          chunks.push(chunk);
+          const text = textOf(partsIn(chunk));
+          if (text) onText(text);
+        }
+      } catch (error) {
+        throw geminiError(error);
+      }
+      return replyOf(chunks);
+    },
+  };
+}
+
+function requestOf(model: string, prompt: Prompt, abortSignal: AbortSignal): GenerateContentParameters {
+  const functionDeclarations = prompt.tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    parametersJsonSchema: parameters,
+  }));
+  const mode = prompt.toolsOff ? FunctionCallingConfigMode.NONE : undefined;
+  return {
+    model,
+    contents: prompt.contents.map(({ role, parts }) => ({
+      role,
+      parts: parts.map(withoutMadeUpId) as GeminiPart[],
+    })),
+    config: {
+      abortSignal,
+      systemInstruction: systemText(prompt) || undefined,
+      ...(functionDeclarations.length > 0 && {
+        tools: [{ functionDeclarations }],
+        toolConfig: mode && { functionCallingConfig: { mode } },
+      }),
+    },
+  };
+}
+
+/** As in ADK, an id that starts with `adk-` did not come from Gemini, and does not go to it. */
+function withoutMadeUpId(part: Part): Part {
+  for (const field of ['functionCall', 'functionResponse'] as const) {
+    if (part[field]?.id?.startsWith('adk-')) return { ...part, [field]: { ...part[field], id: undefined } };
+  }
+  return part;
+}
+
+const partsIn = (chunk: GenerateContentResponse): Part[] =>
+  (chunk.candidates?.[0]?.content?.parts ?? []) as Part[];
+
+function replyOf(chunks: GenerateContentResponse[]): ModelReply {
+  const last = <T>(pick: (chunk: GenerateContentResponse) => T | undefined): T | undefined =>
+    chunks.map(pick).findLast((value) => value !== undefined);
+
+  const blockReason = last((chunk) => chunk.promptFeedback?.blockReason);
+  if (blockReason) return { verdict: 'blocked', parts: [], details: { errorCode: blockReason } };
+
+  // A stream that is cut between two frames ends without an error. Only the finish reason shows that it is whole.
+  const finishReason: string | undefined = last((chunk) => chunk.candidates?.[0]?.finishReason);
+  const parts = joinText(chunks.flatMap(partsIn));
+  if (!finishReason && parts.length > 0) throw new ModelError('unavailable', "Gemini's reply was cut off");
+
+  const whole = finishReason === 'STOP' || finishReason === 'MAX_TOKENS';
+  return {
+    verdict: whole ? 'done' : FILTERED.test(finishReason ?? '') ? 'filtered' : 'malformed',
+    parts,
+    details: {
+      finishReason,
+      usageMetadata: last((chunk) => chunk.usageMetadata),
+      modelVersion: last((chunk) => chunk.modelVersion),
+    },
+  };
+}
+
+/** Joins streamed pieces of text. A signature ends its part, and stays on it. */
+function joinText(pieces: Part[]): Part[] {
+  const parts: Part[] = [];
+  for (const piece of pieces) {
+    const previous = parts.at(-1);
+    const continues =
+      typeof previous?.text === 'string' &&
+      typeof piece.text === 'string' &&
+      !previous.thoughtSignature &&
+      !previous.thought === !piece.thought;
+    if (continues) parts[parts.length - 1] = { ...previous, ...piece, text: `${previous.text}${piece.text}` };
+    else parts.push(piece);
+  }
+  return parts;
+}

@@ -1,0 +1,77 @@
+// No language model. It picks a tool by the words that the message shares with the tool's description,
+// and answers by quoting. It lets a newcomer watch the whole pipeline without a key.
+import { type FunctionCall, type Part, RECALL_TOOLS, textOf } from '@recado/contracts';
+import { cut, describe } from '@recado/text';
+import type { ChatModel, Prompt } from '../chat.ts';
+import { argumentsFor } from './arguments.ts';
+import { bestMatches } from './match.ts';
+
+const MAX_LINES = 6;
+const MAX_LINE_CHARS = 400;
+const NOTHING = 'I found nothing about that in my tools, the FAQ or memory.';
+
+export const offlineModel: ChatModel = {
+  name: 'offline',
+  accepts: () => false,
+  async generate(prompt, { onText }) {
+    const parts = respond(prompt);
+    if (textOf(parts)) onText(textOf(parts));
+    return { verdict: 'done', parts, details: { finishReason: 'STOP', modelVersion: 'offline' } };
+  },
+};
+
+function respond(prompt: Prompt): Part[] {
+  const parts = prompt.contents.flatMap(({ role, parts }) => (role === 'user' ? parts : []));
+  const start = parts.findLastIndex((part) => part.text);
+  const message = parts[start]?.text ?? '';
+  const [earlier, current] = [parts.slice(0, start), parts.slice(start + 1)];
+
+  const found = current.flatMap(resultLines);
+  if (found.length > 0) return [quote('Here is what I found:', found)];
+
+  const tried = new Set(current.map((part) => part.functionResponse?.name));
+  const untried = prompt.toolsOff ? [] : prompt.tools.filter(({ name }) => !tried.has(name));
+  const call = (tools: Prompt['tools']): Part[] =>
+    tools.map((tool) => ({
+      functionCall: { name: tool.name, args: argumentsFor(tool, message) } satisfies FunctionCall,
+    }));
+
+  const own = untried.filter(({ name }) => !RECALL_TOOLS.has(name));
+  const [chosen] =
+    tried.size > 0 ? [] : bestMatches(message, own, (tool) => `${tool.name} ${tool.description}`);
+  if (chosen) return call([chosen]);
+
+  const shown = earlier
+    .filter((part) => !RECALL_TOOLS.has(part.functionResponse?.name ?? ''))
+    .flatMap(resultLines);
+  const mentioned = bestMatches(message, shown.reverse(), (line) => line);
+  if (mentioned.length > 0) return [quote('From earlier in this conversation:', mentioned)];
+
+  const lookups = untried.filter(({ name }) => RECALL_TOOLS.has(name));
+  if (lookups.length > 0) return call(lookups);
+  return [
+    prompt.recalled.length > 0 ? quote('From an earlier conversation:', prompt.recalled) : { text: NOTHING },
+  ];
+
+  /** A lookup returns whole passages, so only their lines that bear on the message are quoted. */
+  function resultLines({ functionResponse }: Part): string[] {
+    if (!functionResponse) return [];
+    if (!RECALL_TOOLS.has(functionResponse.name))
+      return describe(functionResponse.response).split('\n').filter(Boolean);
+
+    const { results = [], memories = [] } = functionResponse.response as Record<
+      string,
+      { text: string }[] | undefined
+    >;
+    const remembered = memories.flatMap(({ text }) => text.split('\n'));
+    return [
+      ...results.slice(0, 1).map(({ text }) => text.replaceAll('\n', ' ')),
+      ...bestMatches(message, remembered, (line) => line),
+    ];
+  }
+}
+
+function quote(heading: string, lines: string[]): Part {
+  const quoted = [...new Set(lines.map((line) => line.replace(/^- /, '')))].slice(0, MAX_LINES);
+  return { text: [heading, ...quoted.map((line) => `- ${cut(line, MAX_LINE_CHARS)}`)].join('\n') };
+}

@@ -1,0 +1,43 @@
+interface Waiting<Item> {
+  item: Item;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+const MAX_BATCH = 100;
+
+/**
+ * Turns a function of many items into a function of one. An item that arrives alone goes at once, and
+ * those that arrive meanwhile go together, so load makes batches and never adds a wait.
+ */
+export function batched<Item>(flush: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
+  const waiting: Waiting<Item>[] = [];
+  let draining = false;
+
+  async function drain(): Promise<void> {
+    while (waiting.length > 0) {
+      const batch = waiting.splice(0, MAX_BATCH);
+      try {
+        await flush(batch.map(({ item }) => item));
+        for (const { resolve } of batch) resolve();
+      } catch (error) {
+        for (const { reject } of batch) reject(error);
+      }
+    }
+    draining = false;
+  }
+
+  return (item) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ item, resolve, reject });
+      if (draining) return;
+      draining = true;
+      queueMicrotask(drain);
+    });
+}
+
+export function inGroups<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, group) =>
+    items.slice(group * size, (group + 1) * size),
+  );
+}

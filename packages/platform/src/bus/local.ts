@@ -1,0 +1,42 @@
+import { EventEmitter } from 'node:events';
+import pTimeout from 'p-timeout';
+import type { Stop } from '../lifecycle.ts';
+import type { Envelope, Transport } from './transport.ts';
+
+/** The transport of one process. A fact goes straight to its receiver's inbox, so none ever waits here. */
+export function localTransport(): Transport {
+  const inboxes = new Map<string, (envelope: Envelope) => Promise<void>>();
+  const responders = new Map<string, (text: string) => Promise<string>>();
+  const listeners = new EventEmitter().setMaxListeners(0);
+
+  return {
+    publish: async (envelope) => running(inboxes, envelope.receiver)(envelope),
+    consume: (receiver, commit) => register(inboxes, receiver, commit),
+    oldestWaiting: async () => undefined,
+    purge: async () => {},
+
+    request: async (subject, text, timeoutMs) =>
+      pTimeout(running(responders, subject)(text), { milliseconds: timeoutMs }),
+    respond: (subject, answer) => register(responders, subject, answer),
+
+    broadcast: (subject, text) => void listeners.emit(subject, text),
+    listen(subject, hear) {
+      listeners.on(subject, hear);
+      return () => listeners.off(subject, hear);
+    },
+
+    check: async () => {},
+    close: async () => {},
+  };
+}
+
+function register<Handler>(handlers: Map<string, Handler>, name: string, handler: Handler): Stop {
+  handlers.set(name, handler);
+  return () => handlers.delete(name);
+}
+
+function running<Handler>(handlers: Map<string, Handler>, name: string): Handler {
+  const handler = handlers.get(name);
+  if (!handler) throw new Error(`Nothing is running for ${name}`);
+  return handler;
+}

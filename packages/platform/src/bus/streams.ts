@@ -1,0 +1,133 @@
+// Facts on JetStream: a work-queue stream for each receiver, from which a fact goes when it is acknowledged.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Owner, SERVICES, type ServiceName } from '@recado/contracts';
+import {
+  AckPolicy,
+  type ConsumerMessages,
+  type JetStreamClient,
+  type JetStreamManager,
+  type JsMsg,
+  type NatsConnection,
+  type NatsError,
+  nanos,
+  RetentionPolicy,
+  StorageType,
+} from 'nats';
+import type { Stop } from '../lifecycle.ts';
+import type { Log } from '../log.ts';
+import { pack, unpack } from './pages.ts';
+import { Envelope } from './transport.ts';
+
+const CONSUMER = 'inbox';
+const ACK_WAIT_MS = 5_000;
+const RETRY_MS = 500;
+/** A fact that expires unread is still open in its outbox, and is sent again. */
+const MAX_AGE_MS = 24 * 3_600_000;
+const PULL = { max_messages: 200, expires: 4_000, idle_heartbeat: 1_000 };
+
+const streamOf = (receiver: ServiceName): string => `recado-${receiver}`;
+const subjectOf = (receiver: ServiceName, { key, generation }: Owner): string =>
+  `recado.facts.${receiver}.${key}.${generation}`;
+const isMissing = (error: unknown): boolean => (error as NatsError).api_error?.code === 404;
+
+export class Streams {
+  readonly #client: JetStreamClient;
+
+  constructor(
+    private readonly nats: NatsConnection,
+    private readonly manager: JetStreamManager,
+    private readonly log: Log,
+  ) {
+    this.#client = nats.jetstream();
+  }
+
+  /** Creates the receiver's stream and consumer unless they exist. */
+  async ensure(receiver: ServiceName): Promise<void> {
+    const name = streamOf(receiver);
+    await this.manager.streams.info(name).catch((error: unknown) => {
+      if (!isMissing(error)) throw error;
+      return this.manager.streams.add({
+        name,
+        subjects: [`recado.facts.${receiver}.>`],
+        retention: RetentionPolicy.Workqueue,
+        storage: StorageType.File,
+        max_age: nanos(MAX_AGE_MS),
+      });
+    });
+    await this.manager.consumers.info(name, CONSUMER).catch((error: unknown) => {
+      if (!isMissing(error)) throw error;
+      return this.manager.consumers.add(name, {
+        durable_name: CONSUMER,
+        ack_policy: AckPolicy.Explicit,
+        ack_wait: nanos(ACK_WAIT_MS),
+      });
+    });
+  }
+
+  async publish(envelope: Envelope): Promise<void> {
+    const { data, headers } = pack(this.nats, JSON.stringify(envelope));
+    const subject = subjectOf(envelope.receiver, { key: envelope.owner, generation: envelope.generation });
+    await this.#client.publish(subject, data, { headers });
+  }
+
+  /** Pulls in rounds, each of which starts afresh, since a pull does not notice that its stream is gone. */
+  consume(receiver: ServiceName, commit: (envelope: Envelope) => Promise<void>): Stop {
+    let stopping = false;
+    let pull: ConsumerMessages | undefined;
+
+    const round = async (): Promise<void> => {
+      const consumer = await this.#client.consumers.get(streamOf(receiver), CONSUMER);
+      if (stopping) return;
+      pull = await consumer.fetch(PULL);
+      if (stopping) pull.stop();
+      const handovers: Promise<void>[] = [];
+      for await (const message of pull) handovers.push(this.#handOver(message, commit));
+      await Promise.all(handovers);
+    };
+
+    const rounds = (async (): Promise<void> => {
+      while (!stopping) {
+        await round().catch(async (err: unknown) => {
+          this.log.debug({ err }, 'the pull from NATS failed');
+          await sleep(RETRY_MS);
+          if (!stopping) await this.ensure(receiver).catch(() => {});
+        });
+      }
+    })();
+
+    return () => {
+      stopping = true;
+      pull?.stop();
+      return rounds;
+    };
+  }
+
+  async #handOver(message: JsMsg, commit: (envelope: Envelope) => Promise<void>): Promise<void> {
+    let envelope: Envelope;
+    try {
+      envelope = Envelope.parse(JSON.parse(await unpack(this.nats, message)));
+    } catch (err) {
+      this.log.warn(
+        { err },
+        'dropped a message that cannot be read; if it was a fact, its outbox sends it again',
+      );
+      return message.ack();
+    }
+    await commit(envelope).then(
+      () => message.ack(),
+      () => message.nak(RETRY_MS),
+    );
+  }
+
+  async oldestWaiting(receiver: ServiceName): Promise<number | undefined> {
+    await this.ensure(receiver);
+    const { state } = await this.manager.streams.info(streamOf(receiver));
+    return state.messages > 0 ? Date.parse(state.first_ts) : undefined;
+  }
+
+  async purge(owner: Owner): Promise<void> {
+    for (const receiver of SERVICES) {
+      await this.manager.streams.purge(streamOf(receiver), { filter: subjectOf(receiver, owner) });
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { Count, type Owner, SERVICES, type ServiceName } from '@recado/contracts';
+import { z } from 'zod';
+import type { Stop } from '../lifecycle.ts';
+
+/** A fact on its way: a row of the outbox, a message on the bus, and then a row of the inbox. */
+export const Envelope = z.object({
+  id: z.string(),
+  type: z.string(),
+  version: Count,
+  sender: z.enum(SERVICES),
+  receiver: z.enum(SERVICES),
+  owner: z.string(),
+  generation: Count,
+  lane: z.string(),
+  seq: Count.nullable(),
+  /** The fact's data, as JSON. */
+  payload: z.string(),
+});
+export type Envelope = z.infer<typeof Envelope>;
+
+/** Carries text of any size between services: over NATS, or within one process. */
+export interface Transport {
+  publish(envelope: Envelope): Promise<void>;
+  /** A fact is handed over again unless `commit` resolves. */
+  consume(receiver: ServiceName, commit: (envelope: Envelope) => Promise<void>): Stop;
+  /** When the oldest fact that still waits for this receiver was published, if any waits. */
+  oldestWaiting(receiver: ServiceName): Promise<number | undefined>;
+  /** Drops the waiting facts of this generation of an owner. */
+  purge(owner: Owner): Promise<void>;
+
+  request(subject: string, text: string, timeoutMs: number): Promise<string>;
+  /** Of all the copies that respond on a subject, one gets each request. */
+  respond(subject: string, answer: (text: string) => Promise<string>): Stop;
+
+  broadcast(subject: string, text: string): void;
+  /** Of the listeners that name the same `group`, only one hears each broadcast. */
+  listen(subject: string, hear: (text: string) => void, group?: string): Stop;
+
+  /** Throws if the transport cannot be reached. */
+  check(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,32 @@
+import { CompiledQuery, MysqlDialect } from 'kysely';
+import { createPool } from 'mysql2';
+import { Database } from './database.ts';
+
+const SESSION_SETUP = [
+  // What Postgres does: a statement sees what is committed, and locks no gaps.
+  'set session transaction isolation level read committed',
+  // wait_timeout ends the transaction of a frozen worker, and with it the worker's locks.
+  "set session sql_mode = 'STRICT_ALL_TABLES', time_zone = '+00:00', wait_timeout = 10",
+];
+
+export function openMysql(url: string): Database {
+  const pool = createPool({
+    uri: url,
+    charset: 'utf8mb4',
+    timezone: 'Z',
+    decimalNumbers: true,
+    connectionLimit: 10,
+    // The pool retires an idle connection before wait_timeout does, but only if maxIdle is below the limit.
+    maxIdle: 9,
+    idleTimeout: 5_000,
+  });
+  return new Database(
+    'mysql',
+    new MysqlDialect({
+      pool,
+      async onCreateConnection(connection) {
+        for (const statement of SESSION_SETUP) await connection.executeQuery(CompiledQuery.raw(statement));
+      },
+    }),
+  );
+}

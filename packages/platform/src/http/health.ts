@@ -1,0 +1,22 @@
+import type { FastifyInstance } from 'fastify';
+import pTimeout from 'p-timeout';
+
+const CHECK_TIMEOUT_MS = 2_000;
+
+/** `/healthz` says that the process is alive. `/readyz` says whether its servers answer, and which do not. */
+export function healthRoutes(server: FastifyInstance, checks: Record<string, () => Promise<unknown>>): void {
+  server.get('/healthz', async () => ({ status: 'ok' }));
+
+  server.get('/readyz', async (_request, reply) => {
+    const failures = Object.entries(checks).map(([name, check]) =>
+      pTimeout(check(), { milliseconds: CHECK_TIMEOUT_MS }).then(
+        () => [],
+        () => [name],
+      ),
+    );
+    const missing = (await Promise.all(failures)).flat();
+    return missing.length === 0
+      ? { status: 'ready' }
+      : reply.code(503).send({ status: 'not ready', missing });
+  });
+}

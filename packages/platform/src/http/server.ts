@@ -1,0 +1,79 @@
+import { decodeJson, encodeJson, isTooDeep, MAX_JSON_DEPTH, PROBLEMS, Problem } from '@recado/contracts';
+import { messageOf } from '@recado/text';
+import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
+import type { ZodType } from 'zod';
+import type { Log } from '../log.ts';
+
+const MAX_BODY_MIB = 32;
+
+/** A server that reads and writes Recado's JSON, and answers every error with problem JSON. */
+export function createServer(log: Log): FastifyInstance {
+  const server = Fastify({
+    bodyLimit: MAX_BODY_MIB * 2 ** 20,
+    // Ids are checked by their schema, which can say what is wrong. The router would answer 404.
+    routerOptions: { maxParamLength: 16_384 },
+    frameworkErrors: (error, _request, reply) => refuse(reply, problemOf(error, log)),
+  });
+
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser(
+    'application/json',
+    { parseAs: 'buffer' },
+    async (_request: unknown, body: Buffer) => parseBody(body),
+  );
+  server.setValidatorCompiler<ZodType>(
+    ({ schema, httpPart }) =>
+      (data) =>
+        validate(schema, data, httpPart),
+  );
+  server.setSerializerCompiler(() => encodeJson);
+  server.setErrorHandler((error: FastifyError, _request, reply) => refuse(reply, problemOf(error, log)));
+  server.setNotFoundHandler(({ method, url }, reply) =>
+    refuse(reply, new Problem('not-found', `There is no route ${method} ${url.split('?')[0]}.`)),
+  );
+  return server;
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+function parseBody(bytes: Buffer): unknown {
+  if (bytes.length === 0) return undefined;
+  let body: unknown;
+  try {
+    body = decodeJson(utf8.decode(bytes));
+  } catch (error) {
+    throw new Problem('invalid-request', `The body is not valid JSON in UTF-8: ${messageOf(error)}`);
+  }
+  if (isTooDeep(body))
+    throw new Problem('invalid-request', `The body is nested more than ${MAX_JSON_DEPTH} deep.`);
+  return body;
+}
+
+const MAX_FAULTS_SHOWN = 5;
+const PART_NAMES: Record<string, string> = { params: 'path', querystring: 'query' };
+
+function validate(schema: ZodType, data: unknown, httpPart = 'body'): { value: unknown } | { error: Error } {
+  const result = schema.safeParse(data);
+  if (result.success) return { value: result.data };
+  const faults = result.error.issues
+    .slice(0, MAX_FAULTS_SHOWN)
+    .map(({ path, message }) => `${[PART_NAMES[httpPart] ?? httpPart, ...path].join('.')}: ${message}`);
+  return { error: new Error(faults.join('; ')) };
+}
+
+function problemOf(error: FastifyError, log: Log): Problem {
+  if (error instanceof Problem) return error;
+  if (error.statusCode === 413)
+    return new Problem('too-large', `A body may hold at most ${MAX_BODY_MIB} MiB.`);
+  if (error.statusCode === 415)
+    return new Problem('unsupported-media-type', 'Send Content-Type: application/json.');
+  if (error.statusCode && error.statusCode < 500) return new Problem('invalid-request', messageOf(error));
+  log.error({ err: error }, 'a request failed');
+  return new Problem('internal', 'The request failed, and may be sent again. The log has the cause.');
+}
+
+function refuse(reply: FastifyReply, { code, message }: Problem): void {
+  const { status, title } = PROBLEMS[code];
+  const problem = { type: `urn:recado:problem:${code}`, title, status, detail: message };
+  reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
+}

@@ -1,0 +1,23 @@
+// Drivers are imported by their own paths, such as `@recado/platform/bus/nats`, so that a process loads
+// only those that it uses.
+
+export { inGroups } from './batch.ts';
+export { Bus } from './bus/bus.ts';
+export { type Database, list, type Sql, type Statement, sql } from './database/database.ts';
+export { columnTypes, createTable, type Migrations } from './database/schema.ts';
+export { Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
+export { createLog, type Log } from './log.ts';
+export type { Transaction } from './mailbox/mailbox.ts';
+export { RetryLater, type Task } from './mailbox/task.ts';
+export type { FactHandler } from './mailbox/worker.ts';
+export {
+  type QueryHandlers,
+  type Resources,
+  type RunningService,
+  type ServiceContext,
+  type ServiceDefinition,
+  startService,
+} from './service.ts';
+export { readSettings, required, type Settings } from './settings.ts';
+export type { Chore } from './sweep.ts';
+export { DEFAULT_TIMING, type Timing } from './timing.ts';

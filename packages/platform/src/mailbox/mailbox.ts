@@ -1,0 +1,196 @@
+import {
+  type FactData,
+  type FactName,
+  type Owner,
+  Problem,
+  type ServiceName,
+  type Workload,
+} from '@recado/contracts';
+import type { Bus } from '../bus/bus.ts';
+import type { Envelope } from '../bus/transport.ts';
+import { type Database, list, Sql, sql } from '../database/database.ts';
+import type { Log } from '../log.ts';
+import type { Waker } from '../queue/queue.ts';
+import { Generations } from './generations.ts';
+import { Inbox } from './inbox.ts';
+import { Outbox } from './outbox.ts';
+
+/** A transaction that can tell facts. They are published if it commits, and only then. */
+export interface Transaction extends Sql {
+  tell<Name extends FactName>(type: Name, data: FactData<Name>): Promise<void>;
+  afterCommit(effect: () => void): void;
+}
+
+export interface MailboxParts {
+  service: ServiceName;
+  db: Database;
+  bus: Bus;
+  waker: Waker;
+  log: Log;
+  /** Deletes what the service itself holds on an owner. */
+  erase(tx: Sql, owner: string): Promise<void>;
+}
+
+const PRUNE_BATCH = 1_000;
+
+/** A service's outbox, inbox and generations: the one way in which any service writes. */
+export class Mailbox {
+  readonly outbox: Outbox;
+  readonly inbox: Inbox;
+  readonly #generations: Generations;
+
+  constructor(private readonly parts: MailboxParts) {
+    const { service, db, bus, log } = parts;
+    this.outbox = new Outbox(service, db, bus, log);
+    this.inbox = new Inbox(service);
+    this.#generations = new Generations(service);
+  }
+
+  async transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    let effects: (() => void)[] = [];
+    const result = await this.parts.db.transaction((tx) => {
+      effects = [];
+      const afterCommit = (effect: () => void): void => void effects.push(effect);
+      const tell: Transaction['tell'] = async (type, data) => {
+        for (const envelope of await this.outbox.add(tx, type, data))
+          afterCommit(() => this.outbox.send(envelope));
+      };
+      return work(Object.assign(new Sql(tx.dialect, tx.kysely), { tell, afterCommit }));
+    });
+    for (const effect of effects) effect();
+    return result;
+  }
+
+  generationOf(owner: string): Promise<number> {
+    return this.#generations.read(this.parts.db, owner);
+  }
+
+  /** A write in the owner's present generation. For ingest, where generations come from. */
+  writeAsPresent<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
+    return this.transaction(async (tx) =>
+      work(tx, (await this.#generations.hold(tx, [owner])).get(owner) ?? 0),
+    );
+  }
+
+  /** Starts the owner's next generation, which deletes all of the earlier one, and then writes in it. */
+  writeAsNext<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
+    return this.transaction(async (tx) => {
+      const generation = ((await this.#generations.hold(tx, [owner], 'update')).get(owner) ?? 0) + 1;
+      await this.#raise(tx, { key: owner, generation });
+      return work(tx, generation);
+    });
+  }
+
+  /** A write in a generation that another service named. It is refused if that generation is over. */
+  async writeAs<T>(owner: Owner, work: (tx: Transaction) => Promise<T>): Promise<T> {
+    await this.admit(owner);
+    return this.writeAsPresent(owner.key, (tx, present) => {
+      if (present !== owner.generation) throw erased();
+      return work(tx);
+    });
+  }
+
+  /** Catches up with the generation that a query names, so that no read sees what was erased. */
+  async admit(owner: Owner): Promise<void> {
+    const known = await this.generationOf(owner.key);
+    if (known > owner.generation) throw erased();
+    if (known < owner.generation) await this.#catchUp(owner);
+  }
+
+  async #catchUp(owner: Owner): Promise<void> {
+    await this.transaction(async (tx) => {
+      const known = (await this.#generations.hold(tx, [owner.key], 'update')).get(owner.key) ?? 0;
+      if (known < owner.generation) await this.#raise(tx, owner);
+    });
+  }
+
+  async #raise(tx: Transaction, { key, generation }: Owner): Promise<void> {
+    await this.#generations.raise(tx, key, generation);
+    await this.parts.erase(tx, key);
+    tx.afterCommit(() => {
+      this.parts.bus.transport
+        .purge({ key, generation: generation - 1 })
+        .catch((err: unknown) =>
+          this.parts.log.debug({ err }, 'older facts stay on the bus until they are read'),
+        );
+    });
+  }
+
+  /**
+   * Commits facts to the inbox, dropping those of an earlier generation, and sends their receipts.
+   * `handleAtOnce` may deal with a fact in this transaction, and says whether it did.
+   */
+  async receive(
+    envelopes: Envelope[],
+    handleAtOnce: (tx: Transaction, envelope: Envelope) => Promise<boolean>,
+  ): Promise<void> {
+    const ahead = await this.transaction(async (tx) => {
+      const known = await this.#generations.hold(
+        tx,
+        envelopes.map(({ owner }) => owner),
+      );
+      const lead = ({ owner, generation }: Envelope): number => generation - (known.get(owner) ?? 0);
+      if (envelopes.some((envelope) => lead(envelope) > 0))
+        return envelopes.filter((envelope) => lead(envelope) > 0);
+
+      const queued: Envelope[] = [];
+      for (const envelope of envelopes) {
+        if (lead(envelope) === 0 && !(await handleAtOnce(tx, envelope))) queued.push(envelope);
+      }
+      await this.inbox.add(tx, queued);
+      tx.afterCommit(() => {
+        for (const { type, lane } of queued) this.parts.waker.now(type, { lane }, lane);
+        this.#sendReceipts(envelopes);
+      });
+      return [];
+    });
+    if (ahead.length === 0) return;
+
+    for (const { owner, generation } of ahead) await this.#catchUp({ key: owner, generation });
+    await this.receive(envelopes, handleAtOnce);
+  }
+
+  #sendReceipts(envelopes: Envelope[]): void {
+    for (const sender of new Set(envelopes.map((envelope) => envelope.sender))) {
+      const ids = envelopes.filter((envelope) => envelope.sender === sender).map(({ id }) => id);
+      this.parts.bus.notify('receipts', sender, ids);
+    }
+  }
+
+  /** Lets a lane that is waiting to retry run now. */
+  async hurry(tx: Transaction, lane: string): Promise<void> {
+    await this.inbox.hurry(tx, lane);
+    tx.afterCommit(() => this.parts.waker.now('retry', { lane }, lane));
+  }
+
+  /** One statement, so that work moving from the inbox to the outbox is counted in one of them. */
+  workload(): Promise<Workload> {
+    const [inbox, outbox] = ['inbox', 'outbox'].map((table) => sql.table(`${this.parts.service}_${table}`));
+    return this.parts.db.one(sql`
+      select
+        (select count(*) from ${inbox} where state = 'open') +
+        (select count(*) from ${outbox} where closed_at is null) as backlog,
+        (select count(*) from ${inbox} where state = 'dead') as dead_letters`);
+  }
+
+  /** Deletes the rows that were closed before this time. Dead letters stay until they are dealt with. */
+  async prune(closedBefore: number): Promise<void> {
+    const { db, service } = this.parts;
+    const expired = {
+      outbox: sql`closed_at < ${closedBefore}`,
+      inbox: sql`state = 'done' and closed_at < ${closedBefore}`,
+    };
+    for (const [name, condition] of Object.entries(expired)) {
+      const table = sql.table(`${service}_${name}`);
+      for (;;) {
+        const rows = await db.all<{ id: string }>(
+          sql`select id from ${table} where ${condition} limit ${sql.lit(PRUNE_BATCH)}`,
+        );
+        if (rows.length === 0) break;
+        await db.run(sql`delete from ${table} where id in ${list(rows.map(({ id }) => id))}`);
+      }
+    }
+  }
+}
+
+const erased = (): Problem => new Problem('erased', 'The user was erased while this request was on its way.');

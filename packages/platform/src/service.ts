@@ -1,0 +1,172 @@
+// What every service is: a database with a mailbox, a consumer, a queue with its worker, and a sweep.
+import { setMaxListeners } from 'node:events';
+import type {
+  Answer,
+  Ask,
+  FactData,
+  FactName,
+  FactsFor,
+  QueriesFor,
+  QueryName,
+  ServiceName,
+} from '@recado/contracts';
+import { batched } from './batch.ts';
+import { Bus } from './bus/bus.ts';
+import type { Envelope, Transport } from './bus/transport.ts';
+import { type Database, type Sql, sql } from './database/database.ts';
+import { type Migrations, migrate } from './database/schema.ts';
+import { Stack, type Stop } from './lifecycle.ts';
+import type { Log } from './log.ts';
+import { Mailbox, type Transaction } from './mailbox/mailbox.ts';
+import { mailboxMigrations } from './mailbox/tables.ts';
+import { dataOf } from './mailbox/task.ts';
+import { type FactHandler, type WorkerParts, workLane } from './mailbox/worker.ts';
+import { QUEUE_NAMES, type QueueBackend, Waker, type WakeUp } from './queue/queue.ts';
+import { type Chore, startSweep } from './sweep.ts';
+import type { Timing } from './timing.ts';
+
+/** What the composition root gives a service. Nothing here says whether the servers are real or embedded. */
+export interface Resources {
+  db: Database;
+  transport: Transport;
+  queues: QueueBackend;
+  concurrency: number;
+  timing: Timing;
+  log: Log;
+  /** True when no other copy of the service can be running. */
+  alone: boolean;
+}
+
+export interface ServiceContext {
+  db: Database;
+  bus: Bus;
+  mailbox: Mailbox;
+  log: Log;
+}
+
+/** For a fact that must not wait in its lane. It is handled as it is received, perhaps more than once. */
+interface ImmediateHandler<Name extends FactName> {
+  atOnce(tx: Transaction, data: FactData<Name>): Promise<void>;
+}
+
+export type QueryHandlers<Service extends ServiceName> = {
+  [Name in QueriesFor<Service>]: (question: Ask<Name>) => Promise<Answer<Name>>;
+};
+
+export interface ServiceDefinition<Service extends ServiceName> {
+  name: Service;
+  migrations: Migrations;
+  /** Deletes all that the service holds on an owner, whose next generation is starting. */
+  erase(tx: Sql, owner: string): Promise<void>;
+  behaviour(context: ServiceContext): {
+    facts: {
+      [Name in Exclude<FactsFor<Service>, 'user.erased'>]: FactHandler<Name> | ImmediateHandler<Name>;
+    };
+    queries: QueryHandlers<Service>;
+    chores?: Record<string, Chore>;
+  };
+}
+
+export interface RunningService extends ServiceContext {
+  /** By server: each throws if its server cannot be reached. */
+  checks: Record<string, () => Promise<unknown>>;
+  stop(): Promise<void>;
+}
+
+type Handlers = Record<string, FactHandler<FactName> | ImmediateHandler<FactName> | undefined>;
+
+export async function startService<Service extends ServiceName>(
+  { name, migrations, erase, behaviour }: ServiceDefinition<Service>,
+  resources: Resources,
+): Promise<RunningService> {
+  const { db, transport, queues, timing } = resources;
+  const log = resources.log.child({ service: name });
+  await migrate(db, name, { ...mailboxMigrations(name), ...migrations });
+
+  const queue = queues.queue(QUEUE_NAMES[name]).on('error', (err) => log.debug({ err }, 'the queue failed'));
+  const waker = new Waker(queue, log);
+  const bus = new Bus(transport, log);
+  const mailbox = new Mailbox({ service: name, db, bus, waker, log, erase });
+  const context = { db, bus, mailbox, log };
+  const { facts, queries, chores = {} } = behaviour(context);
+  // The arrival of a new generation has already erased the user.
+  const handlers = { ...facts, 'user.erased': { atOnce: async () => {} } } as Handlers;
+
+  await queue.waitUntilReady();
+  if (resources.alone) await mailbox.inbox.breakLeases(db);
+
+  const stack = new Stack();
+  stack.defer(() => queue.close());
+  stack.defer(mailbox.outbox.closeOnReceipts());
+  stack.defer(
+    startWorker(QUEUE_NAMES[name], resources, { db, mailbox, waker, timing, log }, handlers, chores),
+  );
+  stack.defer(transport.consume(name, receiver(context, handlers)));
+  stack.defer(startSweep({ db, mailbox, waker, chores, timing, log }));
+  stack.defer(bus.answer<`${ServiceName}.workload`>(`${name}.workload`, () => mailbox.workload()));
+  for (const [query, handle] of Object.entries(queries))
+    stack.defer(bus.answer(query as QueryName, handle as never));
+
+  return {
+    ...context,
+    checks: { [`${name} database`]: () => db.run(sql`select 1`), NATS: transport.check, Redis: queues.check },
+    stop: () => stack.stop(),
+  };
+}
+
+function receiver(
+  { mailbox, log }: ServiceContext,
+  handlers: Handlers,
+): (envelope: Envelope) => Promise<void> {
+  async function handleAtOnce(tx: Transaction, envelope: Envelope): Promise<boolean> {
+    const handler = handlers[envelope.type];
+    if (!handler || !('atOnce' in handler)) return false;
+    await handler.atOnce(tx, dataOf(envelope) as FactData<FactName>);
+    return true;
+  }
+
+  const together = batched<Envelope>((envelopes) => mailbox.receive(envelopes, handleAtOnce));
+  // If a batch fails, each fact is tried alone, so that one bad fact holds back no other.
+  return (envelope) =>
+    together(envelope)
+      .catch(() => mailbox.receive([envelope], handleAtOnce))
+      .catch((err: unknown) => {
+        log.warn({ err, fact: envelope.type }, 'a fact was not received, and will come again');
+        throw err;
+      });
+}
+
+function startWorker(
+  queueName: string,
+  { queues, concurrency }: Resources,
+  shared: Omit<WorkerParts, 'handBack' | 'handlerOf'>,
+  handlers: Handlers,
+  chores: Record<string, Chore>,
+): Stop {
+  const { waker, timing, log } = shared;
+  const handBack = new AbortController();
+  setMaxListeners(0, handBack.signal);
+  const handlerOf: WorkerParts['handlerOf'] = (type) => {
+    const handler = handlers[type];
+    return handler && 'run' in handler ? handler : undefined;
+  };
+
+  async function work({ data }: { data: WakeUp }): Promise<void> {
+    if ('lane' in data) return workLane({ ...shared, handBack: handBack.signal, handlerOf }, data.lane);
+    if (await chores[data.chore]?.run()) waker.now(data.chore, data, data.chore);
+  }
+
+  const worker = queues
+    .worker(queueName, work, {
+      concurrency,
+      lockDuration: timing.leaseMs,
+      stalledInterval: timing.leaseMs / 2,
+    })
+    .on('error', (err) => log.debug({ err }, 'the worker lost its queue'));
+
+  return async () => {
+    const deadline = setTimeout(() => handBack.abort(), timing.drainMs);
+    await worker.close();
+    clearTimeout(deadline);
+  };
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { StartupError } from './lifecycle.ts';
+
+const wholeNumber = (min: number, max: number): z.ZodType<number> => {
+  const rule = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number(rule).int(rule).min(min, rule).max(max, rule);
+};
+
+const url = (...schemes: string[]): z.ZodOptional<z.ZodString> =>
+  z
+    .string()
+    .regex(
+      new RegExp(`^(${schemes.join('|')})://`),
+      `must start with ${schemes.map((s) => `${s}://`).join(' or ')}`,
+    )
+    .optional();
+
+const port = wholeNumber(0, 65_535);
+const concurrency = wholeNumber(1, 1_000);
+const postgresUrl = url('postgres', 'postgresql');
+const commaSeparated = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+
+const Settings = z.object({
+  RECADO_CONFIG: z.string().optional(),
+  RECADO_DATA_DIR: z.string().default('.recado'),
+  RECADO_URL: url('http', 'https'),
+  RECADO_API_KEYS: commaSeparated.default([]),
+  HOST: z.string().default('127.0.0.1'),
+  PORT: port.default(8080),
+  OPS_PORT: port.optional(),
+  LOG_LEVEL: z
+    .enum(['debug', 'info', 'warn', 'error', 'silent'], 'must be debug, info, warn, error or silent')
+    .optional(),
+
+  NATS_URL: z.string().optional(),
+  REDIS_URL: url('redis', 'rediss'),
+  INGEST_DATABASE_URL: postgresUrl,
+  AGENT_DATABASE_URL: postgresUrl,
+  MEMORY_DATABASE_URL: url('mysql', 'postgres', 'postgresql'),
+  EMBEDDING_DATABASE_URL: postgresUrl,
+
+  INGEST_CONCURRENCY: concurrency.default(16),
+  AGENT_CONCURRENCY: concurrency.default(32),
+  MEMORY_CONCURRENCY: concurrency.default(4),
+  EMBEDDING_CONCURRENCY: concurrency.default(4),
+
+  GEMINI_API_KEY: z.string().optional(),
+  GOOGLE_GEMINI_BASE_URL: url('http', 'https'),
+});
+export type Settings = z.infer<typeof Settings>;
+
+/** An empty variable counts as unset, which is what Compose passes for one that has no value. */
+export function readSettings(environment: NodeJS.ProcessEnv): Settings {
+  const given = Object.entries(environment).flatMap(([name, value]) =>
+    value?.trim() ? [[name, value.trim()]] : [],
+  );
+  const parsed = Settings.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed.data;
+  const faults = new Set(parsed.error.issues.map(({ path, message }) => `${String(path[0])} ${message}`));
+  throw new StartupError(`${[...faults].join('; ')}.`);
+}
+
+/** The values of settings that have no default, or an error that names all the missing ones. */
+export function required<Name extends keyof Settings>(
+  settings: Settings,
+  names: Name[],
+): Record<Name, string> {
+  const missing = names.filter((name) => settings[name] === undefined);
+  if (missing.length === 0) return settings as Record<Name, string>;
+  throw new StartupError(`Set ${missing.join(', ')}, or run "recado dev", which needs no servers.`);
+}

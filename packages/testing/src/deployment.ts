@@ -1,0 +1,117 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { natsServer, provision, redisServer, type Server } from '@recado/infra';
+import { Api, unique } from './api.ts';
+import { GeminiStandIn } from './gemini/server.ts';
+import { RecadoProcess } from './process.ts';
+import { hasServers, sharedServers } from './shared-servers.ts';
+
+export type Mode = 'embedded' | 'real servers';
+
+export const MODES: Mode[] = hasServers ? ['embedded', 'real servers'] : ['embedded'];
+
+export interface DeploymentOptions {
+  config: string;
+  settings?: NodeJS.ProcessEnv;
+  /** On real servers: the services of each process. By default each service has its own. */
+  processes?: string[][];
+  memoryOn?: 'mysql' | 'postgres';
+}
+
+const APART = [['ingest'], ['agent'], ['memory'], ['embedding']];
+
+/** A whole Recado for one test file: real processes, a Gemini stand-in, and storage that nobody else uses. */
+export class Deployment {
+  readonly api: Api;
+  /** By their services, joined with spaces. */
+  readonly processes = new Map<string, RecadoProcess>();
+
+  private constructor(
+    readonly mode: Mode,
+    readonly gemini: GeminiStandIn,
+    readonly folder: string,
+    readonly settings: NodeJS.ProcessEnv,
+    /** Its own NATS and Redis, which a test may kill or empty. Embedded there are none. */
+    readonly servers: { nats?: Server; redis?: Server },
+    private readonly groups: string[][],
+  ) {
+    this.api = new Api('', settings.RECADO_API_KEYS?.split(',')[0]);
+  }
+
+  static async start(mode: Mode, options: DeploymentOptions): Promise<Deployment> {
+    const gemini = await GeminiStandIn.start();
+    const folder = await mkdtemp(join(tmpdir(), 'recado-test-'));
+    const { urls, ...servers } = mode === 'embedded' ? { urls: {} } : await ownServers(options);
+    const settings = {
+      ...gemini.settings,
+      ...urls,
+      RECADO_CONFIG: options.config,
+      RECADO_DATA_DIR: join(folder, 'data'),
+      SCRATCH: folder,
+      PORT: '0',
+      DASHBOARD_PORT: '0',
+      // Far from UTC, so that a time that leans on the zone shows.
+      TZ: 'America/Sao_Paulo',
+      ...options.settings,
+    };
+    const groups = mode === 'embedded' ? [APART.flat()] : (options.processes ?? APART);
+    const deployment = new Deployment(mode, gemini, folder, settings, servers, groups);
+    await deployment.startMissing();
+    return deployment;
+  }
+
+  /** Starts every process that is not running. */
+  async startMissing(): Promise<void> {
+    const missing = this.groups.filter((group) => !this.processes.has(group.join(' ')));
+    await Promise.all(
+      missing.map(async (group) => {
+        const recado = new RecadoProcess(
+          this.mode === 'embedded' ? ['dev'] : ['serve', ...group],
+          this.settings,
+        );
+        this.processes.set(group.join(' '), recado);
+        this.api.url = (await recado.ready()) ?? this.api.url;
+      }),
+    );
+  }
+
+  /** Signals the process that runs a service, or every process, and waits for the exit. */
+  async kill(service = '', signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
+    const chosen = [...this.processes].filter(([services]) => services.includes(service));
+    for (const [services] of chosen) this.processes.delete(services);
+    await Promise.all(chosen.map(([, recado]) => recado.kill(signal)));
+  }
+
+  /** All that the running processes have logged. */
+  get logs(): string {
+    return [...this.processes.values()].map(({ stdout, stderr }) => stdout + stderr).join('');
+  }
+
+  async stop(): Promise<void> {
+    await this.kill();
+    this.gemini.close();
+    await Promise.all([this.servers.nats?.remove(), this.servers.redis?.remove()]);
+    await rm(this.folder, { recursive: true, force: true });
+  }
+}
+
+async function ownServers({
+  memoryOn,
+}: DeploymentOptions): Promise<{ urls: NodeJS.ProcessEnv; nats: Server; redis: Server }> {
+  const { programs, postgres, mysql } = sharedServers();
+  const [nats, redis, databases] = await Promise.all([
+    natsServer(programs),
+    redisServer(programs),
+    provision({ postgres, mysql: memoryOn === 'postgres' ? undefined : mysql }, unique('test')),
+  ]);
+  return {
+    nats,
+    redis,
+    urls: {
+      ...databases,
+      NATS_URL: `nats://127.0.0.1:${nats.port}`,
+      REDIS_URL: `redis://127.0.0.1:${redis.port}`,
+    },
+  };
+}

@@ -1,0 +1,147 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { embeddingOf } from './embeddings.ts';
+import { type GeminiPart, type GeminiRequest, refusalOf } from './rules.ts';
+import { type Asked, askedIn, type Reply, type Script, say } from './script.ts';
+
+interface EmbedRequest {
+  requests: { content: { parts: GeminiPart[] }; outputDimensionality?: number }[];
+}
+
+/** Given the vectors that a healthy embedder would return, gives others or an HTTP status. */
+type EmbedderScript = (vectors: number[][], texts: string[]) => unknown[] | number;
+
+const ROUTE = /^\/v1(?:beta)?\/models\/([^:]+):(generateContent|streamGenerateContent|batchEmbedContents)/;
+const MAX_EMBED_BATCH = 100;
+
+/** Gemini's HTTP API on loopback, with scripted replies. It answers 400 to what Gemini would. */
+export class GeminiStandIn {
+  static readonly KEY = 'stand-in-key';
+
+  script: Script = () => say('ok');
+  embedder: EmbedderScript = (vectors) => vectors;
+  readonly asked: Asked[] = [];
+  /** Why requests were refused. A test of Recado expects this to stay empty. */
+  readonly refusals: string[] = [];
+
+  readonly #signatures = new Map<string, string>();
+  readonly #server = createServer((request, response) => {
+    this.#handle(request, response).catch((error: unknown) =>
+      fail(response, { status: 500, message: String(error) }),
+    );
+  });
+
+  static async start(): Promise<GeminiStandIn> {
+    const standIn = new GeminiStandIn();
+    await once(standIn.#server.listen(0, '127.0.0.1'), 'listening');
+    return standIn;
+  }
+
+  get settings(): { GEMINI_API_KEY: string; GOOGLE_GEMINI_BASE_URL: string } {
+    const { port } = this.#server.address() as AddressInfo;
+    return { GEMINI_API_KEY: GeminiStandIn.KEY, GOOGLE_GEMINI_BASE_URL: `http://127.0.0.1:${port}` };
+  }
+
+  close(): void {
+    this.#server.close().closeAllConnections();
+  }
+
+  async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [, model, method] = ROUTE.exec(request.url ?? '') ?? [];
+    const body = await json(request);
+    if (!model) return fail(response, { status: 404 });
+    if (request.headers['x-goog-api-key'] !== GeminiStandIn.KEY) {
+      return fail(response, { status: 400, message: 'API key not valid. Please pass a valid API key.' });
+    }
+    if (method === 'batchEmbedContents') return this.#embed(body as EmbedRequest, response);
+
+    const refusal = refusalOf(
+      body as GeminiRequest,
+      (signature) => this.#signatures.get(signature) === model,
+    );
+    if (refusal) return this.#refuse(response, refusal);
+
+    const asked = askedIn(body as GeminiRequest, model);
+    this.asked.push(asked);
+    const reply = await this.script(asked);
+    if ('status' in reply) return fail(response, reply);
+    if (method === 'generateContent') return send(response, 200, this.#frames(reply, model, false)[0]);
+
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const frame of this.#frames(reply, model, true))
+      response.write(`data: ${JSON.stringify(frame)}\r\n\r\n`);
+    response.end();
+  }
+
+  /** When streaming, a text comes in two pieces, and each part in a frame of its own. */
+  #frames(reply: Exclude<Reply, { status: number }>, model: string, streamed: boolean): object[] {
+    if ('blockReason' in reply) return [{ promptFeedback: reply }];
+    const parts = this.#signed(reply.parts, model);
+    const groups = streamed && parts.length > 0 ? parts.flatMap(halves).map((part) => [part]) : [parts];
+    const { finishReason = 'STOP' } = reply;
+    const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 5, totalTokenCount: 15 };
+    return groups.map((group, index) => {
+      const isLast = index === groups.length - 1 && finishReason !== null;
+      const candidate = { content: { role: 'model', parts: group }, ...(isLast && { finishReason }) };
+      return { candidates: [candidate], modelVersion: model, ...(isLast && { usageMetadata }) };
+    });
+  }
+
+  #signed(parts: GeminiPart[], model: string): GeminiPart[] {
+    const first = parts.find((part) => part.functionCall);
+    if (!first) return parts;
+    const thoughtSignature = first.thoughtSignature ?? randomBytes(16).toString('base64');
+    this.#signatures.set(thoughtSignature, model);
+    return parts.map((part) => (part === first ? { ...part, thoughtSignature } : part));
+  }
+
+  #embed({ requests }: EmbedRequest, response: ServerResponse): void {
+    const texts = requests.map(({ content }) => content.parts.map((part) => part.text).join(''));
+    if (
+      texts.length === 0 ||
+      texts.length > MAX_EMBED_BATCH ||
+      texts.some((text) => !text || !text.isWellFormed())
+    ) {
+      this.#refuse(response, `A batch holds 1 to ${MAX_EMBED_BATCH} texts, all well formed and none empty`);
+      return;
+    }
+    const healthy = texts.map((text, index) =>
+      embeddingOf(text, requests[index]?.outputDimensionality ?? 3072),
+    );
+    const vectors = this.embedder(healthy, texts);
+    if (typeof vectors === 'number') fail(response, { status: vectors });
+    else send(response, 200, { embeddings: vectors.map((values) => ({ values })) });
+  }
+
+  #refuse(response: ServerResponse, message: string): void {
+    this.refusals.push(message);
+    fail(response, { status: 400, message });
+  }
+}
+
+function halves(part: GeminiPart): GeminiPart[] {
+  const letters = [...(part.text ?? '')];
+  if (letters.length < 2) return [part];
+  const rest = letters.splice(letters.length / 2);
+  return [
+    { text: letters.join(''), thought: part.thought },
+    { ...part, text: rest.join('') },
+  ];
+}
+
+function fail(
+  response: ServerResponse,
+  { status, message = 'Scripted failure', retryDelay }: Extract<Reply, { status: number }>,
+): void {
+  const details = retryDelay
+    ? [{ '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay }]
+    : undefined;
+  send(response, status, { error: { code: status, message, details } });
+}
+
+function send(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}

@@ -1,0 +1,23 @@
+import { findPrograms, mysqlServer, postgresServer, type Server } from '@recado/infra';
+import { SHARED_SERVERS, type SharedServers } from './shared-servers.ts';
+
+export default async function setup(): Promise<() => Promise<void>> {
+  let servers: [Server, Server];
+  try {
+    const programs = await findPrograms();
+    servers = await Promise.all([postgresServer(programs), mysqlServer(programs)]);
+    const shared: SharedServers = { programs, postgres: servers[0].port, mysql: servers[1].port };
+    process.env[SHARED_SERVERS] = JSON.stringify(shared);
+  } catch (error) {
+    if (process.env.CI === 'true')
+      throw new Error('With CI=true the real servers are required', { cause: error });
+    const rule = '!'.repeat(100);
+    const warn = async (): Promise<void> =>
+      console.warn(
+        `\n${rule}\nSKIPPED: every test on real NATS, Redis, Postgres and MySQL.\n${error}\n${rule}\n`,
+      );
+    await warn();
+    return warn;
+  }
+  return async () => void (await Promise.all(servers.map((server) => server.remove())));
+}

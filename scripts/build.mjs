@@ -1,0 +1,46 @@
+// Bundles the workspace into dist/. Third-party packages stay outside, as the root package's dependencies.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+
+// Resolved by path, because npm makes no workspace links when it installs Recado from a git URL.
+const workspace = {
+  name: 'workspace',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@recado\// }, ({ path }) => {
+      const [, name, ...rest] = path.split('/');
+      const folder = existsSync(join(root, 'services', name)) ? 'services' : 'packages';
+      return { path: join(root, folder, name, 'src', `${rest.join('/') || 'index'}.ts`) };
+    });
+  },
+};
+
+const { outputFiles } = await build({
+  absWorkingDir: root,
+  entryPoints: { recado: 'packages/cli/src/index.ts', index: 'packages/sdk/src/index.ts' },
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  packages: 'external',
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  plugins: [workspace],
+  write: false,
+});
+
+// Unchanged files are left alone, so a build never disturbs a Recado that is running from dist/.
+mkdirSync(dist, { recursive: true });
+for (const { path, text } of outputFiles) {
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== text) {
+    writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  }
+}
+const built = new Set(outputFiles.map(({ path }) => path));
+for (const name of readdirSync(dist)) {
+  if (name.endsWith('.js') && !built.has(join(dist, name))) rmSync(join(dist, name));
+}

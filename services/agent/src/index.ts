@@ -1,0 +1,2 @@
+export { type App, prepareApp } from './app.ts';
+export { agentService } from './service.ts';

@@ -1,0 +1,48 @@
+import { columnTypes, createTable, type Migrations } from '@recado/platform';
+
+export const migrations: Migrations = {
+  async '0001-sessions'(db) {
+    const { key, id, text, serial } = columnTypes(db);
+    await createTable(
+      db,
+      'agent_sessions',
+      `key ${key} primary key,
+      number ${serial}, -- orders a user's sessions
+      owner ${key} not null,
+      app ${id} not null,
+      user_id ${id} not null,
+      session_id ${id} not null,
+      generation bigint not null,
+      last_seq bigint not null default 0,
+      tokens bigint not null default 0, -- the whole log's estimated size in a prompt
+      archived_seq bigint not null default 0,
+      archived_tokens bigint not null default 0,
+      turn_id ${key}, -- the turn in progress, if any, and its first event
+      turn_seq bigint,
+      handed_off boolean not null default false,
+      cancelled_up_to bigint not null default 0, -- in ingest's order, not the log's
+      idle_at bigint,
+      updated_at bigint not null`,
+      { by_owner: 'owner, number', by_idle_time: 'idle_at' },
+    );
+    await createTable(
+      db,
+      'agent_events',
+      `session ${key} not null references agent_sessions on delete cascade,
+      seq bigint not null,
+      tokens_before bigint not null,
+      event ${text} not null,
+      primary key (session, seq)`,
+    );
+    await createTable(
+      db,
+      'agent_state',
+      `key ${key} primary key,
+      scope ${key} not null, -- the key of an app, a user or a session
+      owner ${key}, -- null for an app's state
+      entry ${text} not null -- [name, value]
+      `,
+      { by_scope: 'scope', by_owner: 'owner' },
+    );
+  },
+};

@@ -1,0 +1,11 @@
+import { encodeJson, type JsonObject } from '@recado/contracts';
+import { clean } from '@recado/text';
+
+/** Replaces `{name}` where the state has that name, in one pass. All other braces are text. */
+export function fillInstruction(instruction: string, state: JsonObject): string {
+  const filled = instruction.replace(/\{((?:app:|user:|temp:)?\w+)\}/g, (placeholder, name: string) => {
+    if (!Object.hasOwn(state, name)) return placeholder;
+    return typeof state[name] === 'string' ? state[name] : encodeJson(state[name]);
+  });
+  return clean(filled);
+}

@@ -1,0 +1,54 @@
+// How one stored part is shown to a model: only fields that a provider knows, and only well-formed text.
+import { encodeJson, type FunctionCall, isJsonObject, type JsonObject, type Part } from '@recado/contracts';
+import type { ChatModel } from '@recado/models';
+import { clean, cut, isBlank } from '@recado/text';
+import { asObject } from '../tools/arguments.ts';
+import { MAX_RESULT_CHARS } from './tokens.ts';
+
+export type Reader = Pick<ChatModel, 'name' | 'accepts'>;
+
+/** Text or an attachment. Any other part gives nothing. */
+export function plainParts(part: Part, model: Reader): Part[] {
+  if (part.text) return isBlank(part.text) ? [] : [{ text: clean(part.text) }];
+
+  const { inlineData, fileData } = part;
+  if (!inlineData && !fileData) return [];
+  const mimeType = (inlineData ?? fileData)?.mimeType ?? 'unknown';
+  if (model.accepts(mimeType) && inlineData?.data)
+    return [{ inlineData: { mimeType, data: inlineData.data } }];
+  if (model.accepts(mimeType) && fileData?.fileUri)
+    return [{ fileData: { mimeType, fileUri: clean(fileData.fileUri) } }];
+  return [{ text: `[An attachment of type ${clean(cut(mimeType, 100))}, which you cannot read]` }];
+}
+
+export function callPart(call: FunctionCall, id: string): Part {
+  return { functionCall: { id, name: toolName(call), args: wellFormed(asObject(call.args) ?? {}) } };
+}
+
+export function responsePart(call: FunctionCall, id: string, response: unknown): Part {
+  return { functionResponse: { id, name: toolName(call), response: wellFormed(capped(response)) } };
+}
+
+/** A model can invent a name that its own provider then refuses to read back. */
+function toolName({ name }: FunctionCall): string {
+  const allowed = name.replace(/[^\w.:-]/g, '_');
+  return (/^[A-Za-z_]/.test(allowed) ? allowed : `_${allowed}`).slice(0, 128);
+}
+
+function capped(response: unknown): JsonObject {
+  const json = encodeJson(response);
+  if (json.length <= MAX_RESULT_CHARS)
+    return isJsonObject(response) ? response : { output: response ?? null };
+  return {
+    output: cut(json, MAX_RESULT_CHARS),
+    note: `Only the first ${MAX_RESULT_CHARS} of ${json.length} characters are shown.`,
+  };
+}
+
+/** Also writes big integers as text, since an SDK cannot serialise them. */
+function wellFormed(value: unknown): unknown {
+  if (typeof value === 'string' || typeof value === 'bigint') return clean(String(value));
+  if (Array.isArray(value)) return value.map(wellFormed);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [clean(key), wellFormed(field)]));
+}

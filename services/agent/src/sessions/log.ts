@@ -1,0 +1,85 @@
+// A session's log: whole ADK events, append-only, ordered by sequence number and never by time.
+import { decodeJson, type Event, encodeJson } from '@recado/contracts';
+import { type Sql, type Statement, sql } from '@recado/platform';
+import { estimateTokens } from '../prompt/tokens.ts';
+import { withoutTemporaryState, writeState } from './state.ts';
+import { refOf, type SessionRow } from './store.ts';
+
+/** What an append may change in the session besides its log. */
+export interface SessionChange {
+  turnId: string | null;
+  turnSeq: number | null;
+  idleAt: number | null;
+  handOff?: boolean;
+}
+
+/** Appends events and applies their state deltas. Returns the session as it now is. */
+export async function appendEvents(
+  tx: Sql,
+  key: string,
+  given: Event[],
+  change: SessionChange,
+): Promise<SessionRow> {
+  const events = given.map(withoutTemporaryState);
+  const sizes = events.map(estimateTokens);
+  const tokens = sizes.reduce((sum, size) => sum + size, 0);
+  const session = await tx.one<SessionRow>(sql`
+    update agent_sessions set
+      last_seq = last_seq + ${events.length}, tokens = tokens + ${tokens}, updated_at = ${Date.now()},
+      turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
+      handed_off = handed_off or ${change.handOff ?? false}
+    where key = ${key}
+    returning *`);
+
+  let tokensBefore = session.tokens - tokens;
+  const rows = events.map((event, index) => {
+    const row = {
+      session: key,
+      seq: session.lastSeq - events.length + index + 1,
+      tokensBefore,
+      event: encodeJson(event),
+    };
+    tokensBefore += sizes[index] ?? 0;
+    return row;
+  });
+  await tx.insert('agent_events', rows);
+  for (const event of events) await writeState(tx, refOf(session), event.actions?.stateDelta ?? {});
+  return session;
+}
+
+/** A page stops growing at this size, though it always holds one event. */
+const PAGE_BYTES = 16 * 2 ** 20;
+
+export function readPage(db: Sql, key: string, after: number, limit: number): Promise<Event[]> {
+  return read(
+    db,
+    sql`
+      select event from (
+        select seq, event, sum(octet_length(event)) over (order by seq) - octet_length(event) as bytes_before
+        from agent_events where session = ${key} and seq > ${after} and seq <= ${after + limit}
+      ) as page
+      where bytes_before < ${PAGE_BYTES} order by seq`,
+  );
+}
+
+/**
+ * The turn in progress, and before it as much of the log as could fit the budget. The search walks back from
+ * the end and stops there, so its cost does not grow with the session.
+ */
+export function readWindow(db: Sql, session: SessionRow, budget: number): Promise<Event[]> {
+  const firstToFit = sql`
+    select seq + 1 from agent_events where session = ${session.key} and tokens_before < ${session.tokens - budget}
+    order by seq desc limit 1`;
+  return read(
+    db,
+    sql`
+      select event from agent_events
+      where session = ${session.key} and seq >= least(${session.turnSeq}, coalesce((${firstToFit}), 1))
+      order by seq`,
+  );
+}
+
+async function read(db: Sql, statement: Statement): Promise<Event[]> {
+  const rows = await db.all<{ event: string }>(statement);
+  return rows.map(({ event }) => decodeJson(event) as Event);
+}

@@ -1,0 +1,82 @@
+import { type Event, ownerOf, Problem, type Session, sessionKey, userKey } from '@recado/contracts';
+import type { QueryHandlers, ServiceContext } from '@recado/platform';
+import { type App, idleTime, unknownApp } from '../app.ts';
+import { appendEvents, readPage } from './log.ts';
+import { readState, writeState } from './state.ts';
+import {
+  createSession,
+  deleteSession,
+  findSession,
+  listSessions,
+  lockSession,
+  refOf,
+  type SessionRow,
+} from './store.ts';
+
+export function sessionQueries(apps: App[], { db, bus, mailbox }: ServiceContext): QueryHandlers<'agent'> {
+  async function asAdkSession(row: SessionRow, events: Event[]): Promise<Session> {
+    const state = await readState(db, refOf(row));
+    return {
+      id: row.sessionId,
+      appName: row.app,
+      userId: row.userId,
+      state,
+      events,
+      lastUpdateTime: row.updatedAt / 1000,
+    };
+  }
+
+  return {
+    async 'session.read'({ after, limit, ...ref }) {
+      await mailbox.admit(ownerOf(ref));
+      const row = await findSession(db, sessionKey(ref));
+      if (!row) return null;
+      const events = await readPage(db, row.key, after, Math.min(limit, row.lastSeq - after));
+      return { session: await asAdkSession(row, events), lastSeq: row.lastSeq };
+    },
+
+    async 'session.list'({ after, limit, ...ref }) {
+      await mailbox.admit(ownerOf(ref));
+      const rows = await listSessions(db, userKey(ref), after, limit + 1);
+      const sessions = await Promise.all(rows.slice(0, limit).map((row) => asAdkSession(row, [])));
+      return { sessions, next: rows.length > limit ? rows[limit - 1]?.number : undefined };
+    },
+
+    'session.create': ({ state, ...ref }) =>
+      mailbox.writeAs(ownerOf(ref), async (tx) => {
+        const created = (await createSession(tx, ref)) !== undefined;
+        if (created) await writeState(tx, ref, state);
+        return { created };
+      }),
+
+    'session.delete': (ref) =>
+      mailbox.writeAs(ownerOf(ref), async (tx) => {
+        refuseDuringTurn(await lockSession(tx, sessionKey(ref)));
+        await deleteSession(tx, sessionKey(ref));
+        return {};
+      }),
+
+    'session.append': ({ event, after, ...ref }) =>
+      mailbox.writeAs(ownerOf(ref), async (tx) => {
+        const row = await lockSession(tx, sessionKey(ref));
+        if (!row) throw new Problem('not-found', 'The session does not exist. Create it with PUT.');
+        refuseDuringTurn(row);
+        if (after !== row.lastSeq) {
+          throw new Problem(
+            'stale-session',
+            `"after" is ${after}, but the last event is number ${row.lastSeq}.`,
+          );
+        }
+        if (event.partial) return { seq: row.lastSeq };
+
+        const idleAt = idleTime(apps.find(({ name }) => name === ref.app) ?? unknownApp(ref.app));
+        const { lastSeq } = await appendEvents(tx, row.key, [event], { turnId: null, turnSeq: null, idleAt });
+        tx.afterCommit(() => bus.notify('appended', row.key, {}));
+        return { seq: lastSeq };
+      }),
+  };
+}
+
+function refuseDuringTurn(session: SessionRow | undefined): void {
+  if (session?.turnId) throw new Problem('turn-in-progress', 'Wait for the turn to end, or cancel it.');
+}

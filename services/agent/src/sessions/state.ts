@@ -1,0 +1,76 @@
+// Session state, one row for each name, so that two sessions that change shared state lose nothing of each other's.
+import {
+  appKey,
+  decodeJson,
+  type Event,
+  encodeJson,
+  type JsonObject,
+  keyOf,
+  type SessionRef,
+  sessionKey,
+  userKey,
+} from '@recado/contracts';
+import { list, type Sql, sql } from '@recado/platform';
+
+const isTemporary = (name: string): boolean => name.startsWith('temp:');
+
+export async function readState(db: Sql, ref: SessionRef): Promise<JsonObject> {
+  const scopes = [appKey(ref.app), userKey(ref), sessionKey(ref)];
+  const rows = await db.all<{ entry: string }>(
+    sql`select entry from agent_state where scope in ${list(scopes)}`,
+  );
+  return Object.fromEntries(rows.map(({ entry }) => decodeJson(entry) as [string, unknown]));
+}
+
+export async function writeState(tx: Sql, ref: SessionRef, delta: JsonObject): Promise<void> {
+  const rows = Object.entries(delta)
+    .filter(([name]) => !isTemporary(name))
+    .map(([name, value]) => {
+      const shared = name.startsWith('app:');
+      const scope = shared ? appKey(ref.app) : name.startsWith('user:') ? userKey(ref) : sessionKey(ref);
+      return {
+        key: keyOf(scope, name),
+        scope,
+        owner: shared ? null : userKey(ref),
+        entry: encodeJson([name, value]),
+      };
+    });
+  await tx.insert('agent_state', rows, { key: 'key', set: sql`entry = excluded.entry` });
+}
+
+export function withoutTemporaryState(event: Event): Event {
+  const delta = Object.entries(event.actions?.stateDelta ?? {});
+  if (!delta.some(([name]) => isTemporary(name))) return event;
+  const stateDelta = Object.fromEntries(delta.filter(([name]) => !isTemporary(name)));
+  return { ...event, actions: { ...event.actions, stateDelta } };
+}
+
+/** The state that a turn's tools share, and what they have changed in it. */
+export class LiveState {
+  #seen: Map<string, string>;
+
+  constructor(readonly values: JsonObject) {
+    this.#seen = this.#snapshot();
+  }
+
+  /** What changed since the last call. A deleted name becomes null, as ADK has no way to remove one. */
+  takeDelta(): JsonObject {
+    const [before, now] = [this.#seen, this.#snapshot()];
+    this.#seen = now;
+    const changed = [...new Set([...before.keys(), ...now.keys()])].filter(
+      (name) => before.get(name) !== now.get(name),
+    );
+    return Object.fromEntries(changed.map((name) => [name, decodeJson(now.get(name) ?? 'null')]));
+  }
+
+  /** Undoes what changed since the last `takeDelta`. */
+  revert(): void {
+    for (const name of Object.keys(this.values)) if (!isTemporary(name)) delete this.values[name];
+    for (const [name, json] of this.#seen) this.values[name] = decodeJson(json);
+  }
+
+  #snapshot(): Map<string, string> {
+    const stored = Object.entries(this.values).filter(([name]) => !isTemporary(name));
+    return new Map(stored.map(([name, value]) => [name, encodeJson(value)]));
+  }
+}

@@ -1,0 +1,71 @@
+import { type SessionRef, sessionKey, userKey } from '@recado/contracts';
+import { type Sql, sql } from '@recado/platform';
+
+export interface SessionRow {
+  key: string;
+  number: number;
+  app: string;
+  userId: string;
+  sessionId: string;
+  generation: number;
+  lastSeq: number;
+  tokens: number;
+  archivedSeq: number;
+  archivedTokens: number;
+  turnId: string | null;
+  turnSeq: number | null;
+  handedOff: boolean;
+  cancelledUpTo: number;
+  updatedAt: number;
+}
+
+export const refOf = ({ app, userId, sessionId, generation }: SessionRow): SessionRef => ({
+  app,
+  user: userId,
+  session: sessionId,
+  generation,
+});
+
+export function findSession(db: Sql, key: string): Promise<SessionRow | undefined> {
+  return db.first(sql`select * from agent_sessions where key = ${key}`);
+}
+
+export function lockSession(tx: Sql, key: string): Promise<SessionRow | undefined> {
+  return tx.first(sql`select * from agent_sessions where key = ${key} for update`);
+}
+
+/** Returns the new session, or nothing if it already exists. */
+export function createSession(tx: Sql, ref: SessionRef): Promise<SessionRow | undefined> {
+  return tx.first(sql`
+    insert into agent_sessions (key, owner, app, user_id, session_id, generation, updated_at)
+    values (${sessionKey(ref)}, ${userKey(ref)}, ${ref.app}, ${ref.user}, ${ref.session}, ${ref.generation}, ${Date.now()})
+    on conflict (key) do nothing
+    returning *`);
+}
+
+export async function lockOrCreateSession(tx: Sql, ref: SessionRef): Promise<SessionRow> {
+  return (
+    (await lockSession(tx, sessionKey(ref))) ?? (await createSession(tx, ref)) ?? lockOrCreateSession(tx, ref)
+  );
+}
+
+export function listSessions(db: Sql, owner: string, after: number, limit: number): Promise<SessionRow[]> {
+  return db.all(sql`
+    select * from agent_sessions where owner = ${owner} and number > ${after} order by number limit ${limit}`);
+}
+
+export async function deleteSession(tx: Sql, key: string): Promise<void> {
+  await tx.run(sql`delete from agent_sessions where key = ${key}`);
+  await tx.run(sql`delete from agent_state where scope = ${key}`);
+}
+
+export async function cancelMessages(tx: Sql, ref: SessionRef, upToSeq: number): Promise<void> {
+  const { key } = await lockOrCreateSession(tx, ref);
+  await tx.run(
+    sql`update agent_sessions set cancelled_up_to = greatest(cancelled_up_to, ${upToSeq}) where key = ${key}`,
+  );
+}
+
+export async function handBack(tx: Sql, key: string): Promise<void> {
+  await tx.run(sql`update agent_sessions set handed_off = false where key = ${key}`);
+}

@@ -1,0 +1,67 @@
+import type { SessionRef } from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+import { z } from 'zod';
+import type { App } from '../app.ts';
+import { type PreparedTool, prepareTool } from './prepare.ts';
+
+export const HANDOFF = 'handoff';
+
+const HITS = 5;
+const Query = z.object({ query: z.string().describe('What to look for, in a few words') });
+
+/** A built-in tool searches where the turn is, never where the model says. */
+type BuiltIn = (args: { query: string }, bus: Bus, ref: SessionRef) => Promise<unknown>;
+
+const loadMemory: BuiltIn = async ({ query }, bus, { app, user, generation }) => {
+  const { memories } = await bus.ask('memory.recall', { app, user, generation, query, limit: HITS });
+  return { memories: memories.map(({ author, timestamp, text }) => ({ author, timestamp, text })) };
+};
+
+const faqLookup: BuiltIn = async ({ query }, bus, { app }) => {
+  const { results } = await bus.ask('knowledge.search', { app, query, limit: HITS });
+  return { results: results.map(({ docId, title, text }) => ({ source: docId, title, text })) };
+};
+
+async function builtIn(
+  offered: (app: App) => boolean,
+  declaration: { name: string; description: string; parameters: z.ZodType },
+  run: BuiltIn,
+): Promise<(app: App, bus: Bus, ref: SessionRef) => PreparedTool[]> {
+  const tool = await prepareTool({ ...declaration, idempotent: true, run: () => {} });
+  return (app, bus, ref) =>
+    offered(app) ? [{ ...tool, run: (args) => run(args as { query: string }, bus, ref) }] : [];
+}
+
+const BUILT_INS = await Promise.all([
+  builtIn(
+    (app) => app.memory,
+    {
+      name: 'load_memory',
+      description: "Search this user's earlier conversations, including what tools returned in them.",
+      parameters: Query,
+    },
+    loadMemory,
+  ),
+  builtIn(
+    (app) => app.faq,
+    { name: 'faq_lookup', description: 'Search the FAQ and the knowledge base.', parameters: Query },
+    faqLookup,
+  ),
+  builtIn(
+    (app) => app.handoff,
+    {
+      name: HANDOFF,
+      description:
+        'Hand the conversation to a human. Use it when the user asks for a person (atendente, humano, pessoa, persona),' +
+        ' or as a last resort.',
+      parameters: z.object({ reason: z.string().optional().describe('For the human who takes over') }),
+    },
+    async () => ({ status: 'handed_off' }),
+  ),
+]);
+
+/** The app's own tools, then the built-in ones that it offers and has not replaced with one of its own. */
+export function toolsOf(app: App, bus: Bus, ref: SessionRef): PreparedTool[] {
+  const builtIns = BUILT_INS.flatMap((offer) => offer(app, bus, ref));
+  return [...app.tools, ...builtIns.filter(({ name }) => !app.tools.some((own) => own.name === name))];
+}

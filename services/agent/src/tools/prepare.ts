@@ -1,0 +1,102 @@
+import type { JsonObject } from '@recado/contracts';
+import type { ToolDeclaration } from '@recado/models';
+import type { Tool, ToolContext } from '@recado/sdk';
+import { messageOf } from '@recado/text';
+import { z } from 'zod';
+import { normalizeArguments } from './arguments.ts';
+
+export interface PreparedTool extends ToolDeclaration {
+  idempotent: boolean;
+  timeoutMs: number;
+  /** Normalises and validates a model's arguments. Throws an error that tells the model what to change. */
+  parse(given: unknown): Promise<unknown>;
+  run(args: unknown, context: ToolContext): unknown;
+}
+
+interface CompiledSchema {
+  jsonSchema: JsonObject;
+  validate(args: unknown): Promise<{ value: unknown } | { faults: string[] }>;
+}
+
+const TOOL_NAME = /^[A-Za-z_][\w.:-]{0,127}$/;
+const PARAMETER_NAME = /^[A-Za-z_]\w{0,63}$/;
+const DEFAULT_TIMEOUT_SECONDS = 60;
+
+/** Throws if a provider would refuse the tool, since that would fail every request of its app. */
+export async function prepareTool<Args>(tool: Tool<Args>): Promise<PreparedTool> {
+  try {
+    const { jsonSchema, validate } = await compile(tool.parameters ?? z.object({}));
+    const { $schema: _dialect, ...parameters } = jsonSchema;
+    checkDeclaration(tool.name, parameters);
+    return {
+      name: tool.name,
+      description: tool.description,
+      parameters,
+      idempotent: tool.idempotent ?? false,
+      timeoutMs: (tool.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+      async parse(given) {
+        // A copy, so that defaults and the tool itself leave the logged call as it was.
+        const result = await validate(normalizeArguments(structuredClone(given), parameters));
+        if ('value' in result) return result.value;
+        throw new Error(`Invalid arguments. ${result.faults.join('; ')}`);
+      },
+      run: (args, context) => tool.run(args as Args, context),
+    };
+  } catch (error) {
+    throw new Error(`tool ${tool.name}: ${messageOf(error)}`);
+  }
+}
+
+function checkDeclaration(name: string, { type, properties }: JsonObject): void {
+  if (!TOOL_NAME.test(name))
+    throw new Error('a name has up to 128 of A-Z a-z 0-9 _ . : - and starts with a letter or _');
+  if (type !== 'object') throw new Error('parameters must describe an object');
+  const refused = Object.keys(properties ?? {}).find((parameter) => !PARAMETER_NAME.test(parameter));
+  if (refused)
+    throw new Error(
+      `the parameter "${refused}" must have up to 64 of A-Z a-z 0-9 _ and not start with a digit`,
+    );
+}
+
+async function compile(parameters: object): Promise<CompiledSchema> {
+  if ('_zod' in parameters) return compileZod(parameters as z.ZodType);
+  if ('~standard' in parameters) throw new Error('parameters must be a schema of zod 4, or a JSON Schema');
+  return compileJsonSchema({ type: 'object', ...parameters });
+}
+
+function compileZod(schema: z.ZodType): CompiledSchema {
+  return {
+    jsonSchema: z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }),
+    async validate(args) {
+      const result = await schema['~standard'].validate(args);
+      if (!result.issues) return result;
+      return {
+        faults: result.issues.map(({ path, message }) => `${path?.join('.') || 'arguments'}: ${message}`),
+      };
+    },
+  };
+}
+
+async function compileJsonSchema(jsonSchema: JsonObject): Promise<CompiledSchema> {
+  const { $schema, ...schema } = jsonSchema;
+  const Validator = /draft-0[4-7]/.test(String($schema))
+    ? (await import('ajv')).Ajv
+    : (await import('ajv/dist/2020.js')).Ajv2020;
+  const check = new Validator({
+    strict: false,
+    allErrors: true,
+    useDefaults: true,
+    validateFormats: false,
+  }).compile(schema);
+  return {
+    jsonSchema,
+    async validate(value) {
+      if (check(value)) return { value };
+      return {
+        faults: (check.errors ?? []).map(
+          (error) => `${error.instancePath.slice(1) || 'arguments'}: ${error.message}`,
+        ),
+      };
+    },
+  };
+}

@@ -1,0 +1,31 @@
+// A loop is the same calls giving the same results. Polling whose result changes is not one.
+import { canonicalJson, type Exchange, type FunctionCall, keyOf } from '@recado/contracts';
+import { asObject } from '../tools/arguments.ts';
+
+/** One call may give the same result this many times in a row. A cycle of several calls may go round twice. */
+const MAX_REPEATS = 3;
+
+export const identityOf = ({ name, args }: FunctionCall): string =>
+  keyOf(name, canonicalJson(asObject(args) ?? args ?? {}));
+
+const fingerprintOf = ({ call, response }: Exchange): string =>
+  keyOf(identityOf(call), canonicalJson(response?.response));
+
+export function isLooping(exchanges: Exchange[]): boolean {
+  const prints = exchanges.map(fingerprintOf);
+  for (let period = 1; period * 2 <= prints.length; period++) {
+    const needed = period === 1 ? MAX_REPEATS - 1 : period;
+    let repeated = 0;
+    for (let at = period; at < prints.length; at++) {
+      repeated = prints[at] === prints[at - period] ? repeated + 1 : 0;
+      if (repeated === needed) return true;
+    }
+  }
+  return false;
+}
+
+/** For copies of one call within a step, which are all asked for before any result is known. */
+export function wouldRepeat(call: FunctionCall, exchanges: Exchange[]): boolean {
+  const answered = exchanges.filter(({ response }) => response).slice(-MAX_REPEATS);
+  return answered.every((exchange) => identityOf(exchange.call) === identityOf(call)) && isLooping(answered);
+}

@@ -1,0 +1,58 @@
+// The next step of a turn is a pure function of its events, so resuming after a crash is the same as going on.
+import {
+  callsOf,
+  type Event,
+  type Exchange,
+  exchangesOf,
+  type Outcome,
+  partsOf,
+  textOf,
+} from '@recado/contracts';
+import { isBlank } from '@recado/text';
+import type { App } from '../app.ts';
+import type { Marks } from '../marks.ts';
+import { isLooping } from './loop-guard.ts';
+
+export interface Ending {
+  status: Outcome['status'];
+  /** The model's answer. */
+  answer?: Event;
+  /** Recado's own words, where the model has none. */
+  text?: string;
+  error?: string;
+  refused?: Marks['refused'];
+}
+
+export type Step =
+  | { kind: 'ask'; wrapUp?: 'loop' | 'step_limit' }
+  | { kind: 'run'; open: Exchange[] }
+  | { kind: 'end'; ending: Ending };
+
+export interface Standing {
+  events: Event[];
+  cancelled: boolean;
+  /** A human had the session before this turn began. */
+  handedOff: boolean;
+}
+
+export function nextStep(
+  { events, cancelled, handedOff }: Standing,
+  app: Pick<App, 'maxSteps' | 'handoffReply'>,
+): Step {
+  if (cancelled) return { kind: 'end', ending: { status: 'cancelled' } };
+  if (handedOff) return { kind: 'end', ending: { status: 'handed_off' } };
+
+  const exchanges = exchangesOf(events);
+  const open = exchanges.filter(({ response }) => !response);
+  if (open.length > 0) return { kind: 'run', open };
+
+  const handoff = exchanges.find(({ responseEvent }) => responseEvent?.actions?.escalate);
+  if (handoff) {
+    const said = textOf(partsOf(handoff.callEvent));
+    return { kind: 'end', ending: { status: 'handed_off', text: isBlank(said) ? app.handoffReply : said } };
+  }
+
+  if (isLooping(exchanges)) return { kind: 'ask', wrapUp: 'loop' };
+  const steps = events.filter((event) => callsOf(event).length > 0).length;
+  return steps < app.maxSteps ? { kind: 'ask' } : { kind: 'ask', wrapUp: 'step_limit' };
+}

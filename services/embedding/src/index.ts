@@ -1,0 +1,1 @@
+export { type EmbeddingOptions, embeddingService } from './service.ts';

@@ -1,0 +1,27 @@
+/** Lets a loop sleep until something rings, and miss no ring that came while it was busy. */
+export class Doorbell {
+  #rung = false;
+  #wake?: () => void;
+
+  constructor(readonly signal: AbortSignal) {
+    signal.addEventListener('abort', this.ring, { once: true });
+  }
+
+  readonly ring = (): void => {
+    this.#rung = true;
+    this.#wake?.();
+  };
+
+  /** Returns at the next ring, when the signal aborts, or after the time. */
+  async wait(ms: number): Promise<void> {
+    if (!this.#rung && !this.signal.aborted) {
+      let timer: NodeJS.Timeout | undefined;
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+        timer = setTimeout(resolve, ms);
+      });
+      clearTimeout(timer);
+    }
+    this.#rung = false;
+  }
+}

@@ -1,0 +1,3 @@
+export { type ApiOptions, createApi } from './http/api.ts';
+export { loadConfiguredKnowledge } from './knowledge.ts';
+export { ingestService } from './service.ts';

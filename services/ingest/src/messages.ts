@@ -1,0 +1,101 @@
+import {
+  canonicalJson,
+  type FactData,
+  keyOf,
+  messageKey,
+  Outcome,
+  type Part,
+  Problem,
+  sessionKey,
+  userKey,
+} from '@recado/contracts';
+import { type Bus, type ServiceContext, type Sql, sql, type Transaction } from '@recado/platform';
+import { z } from 'zod';
+import { giveNumberBack, type SessionIds, takeNumber } from './order.ts';
+
+export const Message = Outcome.extend({
+  id: z.string(),
+  seq: z.int().describe("The message's place in its session's order"),
+  status: z.enum(['pending', ...Outcome.shape.status.options]).describe('May gain values'),
+  final: z.boolean().describe('True once the message has its outcome'),
+});
+export type Message = z.infer<typeof Message>;
+
+interface MessageRow {
+  seq: number;
+  bodyHash: string;
+  outcome: string | null;
+}
+
+/** Stores and numbers a message, and tells the agent. An id that is already known gives the original. */
+export function acceptMessage(
+  { mailbox }: ServiceContext,
+  ids: SessionIds,
+  id: string,
+  parts: Part[],
+): Promise<Message> {
+  const key = messageKey(ids, id);
+  const bodyHash = keyOf(canonicalJson(parts));
+
+  return mailbox.writeAsPresent(userKey(ids), async (tx, generation) => {
+    const [seq, receivedAt] = [await takeNumber(tx, ids), Date.now()];
+    const added = await tx.run(sql`
+      insert into ingest_messages (key, owner, session, seq, body_hash, received_at)
+      values (${key}, ${userKey(ids)}, ${sessionKey(ids)}, ${seq}, ${bodyHash}, ${receivedAt})
+      on conflict (key) do nothing`);
+    if (added === 1) {
+      await tx.tell('message.received', { ...ids, generation, seq, messageId: id, parts, receivedAt });
+      return asMessage(id, seq);
+    }
+
+    await giveNumberBack(tx, ids);
+    const original = await findRow(tx, key);
+    if (original?.bodyHash !== bodyHash) {
+      throw new Problem(
+        'message-conflict',
+        'This session already has a message with this id and another body.',
+      );
+    }
+    return fromRow(id, original);
+  });
+}
+
+export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise<Message> {
+  const row = await findRow(db, messageKey(ids, id));
+  if (!row) throw new Problem('not-found', 'This session has no message with this id.');
+  return fromRow(id, row);
+}
+
+export async function recordOutcome(
+  tx: Transaction,
+  bus: Bus,
+  { messageId, outcome, ...ids }: FactData<'turn.ended'>,
+): Promise<void> {
+  const key = messageKey(ids, messageId);
+  const recorded = await tx.run(sql`
+    update ingest_messages set outcome = ${JSON.stringify(outcome)} where key = ${key} and outcome is null`);
+  if (recorded === 1) tx.afterCommit(() => bus.notify('outcome', key, outcome));
+}
+
+export async function hasPendingMessage(db: Sql, ids: SessionIds): Promise<boolean> {
+  const pending = sql`select 1 from ingest_messages where session = ${sessionKey(ids)} and outcome is null limit 1`;
+  return (await db.first(pending)) !== undefined;
+}
+
+export async function forgetEndedMessages(db: Sql, ids: SessionIds): Promise<void> {
+  await db.run(sql`delete from ingest_messages where session = ${sessionKey(ids)} and outcome is not null`);
+}
+
+const findRow = (db: Sql, key: string): Promise<MessageRow | undefined> =>
+  db.first(sql`select seq, body_hash, outcome from ingest_messages where key = ${key}`);
+
+const fromRow = (id: string, { seq, outcome }: MessageRow): Message =>
+  asMessage(id, seq, outcome === null ? undefined : JSON.parse(outcome));
+
+export const asMessage = (id: string, seq: number, outcome?: Outcome): Message => ({
+  id,
+  seq,
+  status: 'pending',
+  final: outcome !== undefined,
+  ...outcome,
+});

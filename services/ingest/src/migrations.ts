@@ -1,0 +1,34 @@
+import { columnTypes, createTable, type Migrations } from '@recado/platform';
+
+export const migrations: Migrations = {
+  async '0001-messages'(db) {
+    const { key, id, text } = columnTypes(db);
+    await createTable(
+      db,
+      'ingest_sequences',
+      `session ${key} primary key, owner ${key} not null, last_seq bigint not null`,
+      { by_owner: 'owner' },
+    );
+    await createTable(
+      db,
+      'ingest_messages',
+      `key ${key} primary key,
+      owner ${key} not null,
+      session ${key} not null,
+      seq bigint not null,
+      body_hash ${key} not null,
+      outcome ${text}, -- JSON; null while the message is pending
+      received_at bigint not null`,
+      { by_session: 'session, seq', by_owner: 'owner' },
+    );
+    await createTable(
+      db,
+      'ingest_documents',
+      `key ${key} primary key,
+      app ${id} not null,
+      doc_id ${id} not null,
+      config_hash ${key} -- set if the document came from the config
+      `,
+    );
+  },
+};

@@ -1,0 +1,39 @@
+import { messageKey, type Outcome } from '@recado/contracts';
+import type { ServiceContext } from '@recado/platform';
+import { Doorbell } from './doorbell.ts';
+import { asMessage, type Message, readMessage } from './messages.ts';
+import type { SessionIds } from './order.ts';
+
+/** The notice of an outcome can be lost, so the database is asked this often too. */
+const RECHECK_MS = 2_000;
+
+/** Gets a message with `first`, and then waits for its outcome until the time is up or the signal aborts. */
+export async function withOutcome(
+  { db, bus }: ServiceContext,
+  wait: { ids: SessionIds; id: string; seconds: number; signal: AbortSignal },
+  first: () => Promise<Message>,
+): Promise<Message> {
+  const { ids, id, seconds, signal } = wait;
+  if (seconds === 0) return first();
+
+  const deadline = Date.now() + seconds * 1000;
+  const doorbell = new Doorbell(signal);
+  let heard: Outcome | undefined;
+  const stopListening = bus.listen('outcome', messageKey(ids, id), (outcome) => {
+    heard = outcome;
+    doorbell.ring();
+  });
+  try {
+    let message = await first();
+    while (!message.final && Date.now() < deadline && !signal.aborted) {
+      await doorbell.wait(Math.min(RECHECK_MS, deadline - Date.now()));
+      // The message is accepted, so a read that fails leaves it pending and is no reason to refuse it.
+      message = heard
+        ? asMessage(id, message.seq, heard)
+        : await readMessage(db, ids, id).catch(() => message);
+    }
+    return message;
+  } finally {
+    stopListening();
+  }
+}

@@ -1,0 +1,1 @@
+export { memoryService } from './service.ts';

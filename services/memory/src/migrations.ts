@@ -1,0 +1,62 @@
+import { columnTypes, createTable, type Migrations } from '@recado/platform';
+
+export const migrations: Migrations = {
+  async '0001-archive-and-index'(db) {
+    const { key, id, text, serial } = columnTypes(db);
+    const createdAt = db.dialect === 'mysql' ? 'datetime(6)' : 'timestamptz';
+    await createTable(
+      db,
+      'agent_memories',
+      `id ${serial} primary key,
+      app_name ${id} not null,
+      user_id ${id} not null,
+      session_id ${id} not null,
+      content ${text} not null, -- a JSON array of whole ADK events
+      text_content ${text},
+      event_count int default 0,
+      created_at ${createdAt} default current_timestamp(6),
+      owner ${key}`,
+      { by_owner: 'owner' },
+    );
+
+    // A passage's source is an event or a document.
+    await createTable(
+      db,
+      'memory_events',
+      `source ${key} primary key,
+      owner ${key} not null,
+      session_id ${id} not null,
+      event_id ${text} not null,
+      author ${text} not null,
+      content ${text} not null`,
+      { by_owner: 'owner' },
+    );
+    await createTable(
+      db,
+      'memory_documents',
+      `source ${key} primary key, owner ${key} not null, doc_id ${id} not null, title ${text} not null`,
+      { by_owner: 'owner' },
+    );
+    await createTable(
+      db,
+      'memory_passages',
+      `id ${key} primary key,
+      scope ${key} not null,
+      owner ${key} not null,
+      source ${key} not null,
+      written_at bigint not null,
+      term_count int not null,
+      text ${text} not null`,
+      { by_scope: 'scope, term_count', by_owner: 'owner' },
+    );
+    await createTable(
+      db,
+      'memory_postings',
+      `scope ${key} not null,
+      term ${id} not null,
+      passage ${key} not null,
+      frequency int not null,
+      primary key (scope, term, passage)`,
+    );
+  },
+};

@@ -1,0 +1,53 @@
+// What is searchable in a session or a document, cut into passages.
+import {
+  type Document,
+  type Event,
+  exchangesOf,
+  partsOf,
+  RECALL_TOOLS,
+  responsesOf,
+  textOf,
+} from '@recado/contracts';
+import { chunk, clean, cut, describe } from '@recado/text';
+
+const PASSAGE_CHARS = 1_200;
+const HEADING_CHARS = 300;
+
+/**
+ * For each event: what was said, and each tool result under the call that asked for it. Thoughts are left
+ * out, and so is what was itself recalled, which would otherwise pile up with every recall.
+ */
+export function passagesOfEvents(events: Event[]): Map<Event, string[]> {
+  const exchanges = exchangesOf(events).filter(({ call }) => !RECALL_TOOLS.has(call.name));
+  const callBehind = new Map(exchanges.map(({ call, response }) => [response, call]));
+  const heading = (name: string, args: unknown): string =>
+    `${name}(${describe(args).replaceAll('\n', '; ')})`;
+
+  return new Map(
+    events.map((event) => {
+      const said = passagesOf('', textOf(partsOf(event), '\n'));
+      const results = responsesOf(event)
+        .filter(({ name }) => !RECALL_TOOLS.has(name))
+        .flatMap((result) =>
+          passagesOf(heading(result.name, callBehind.get(result)?.args), describe(result.response)),
+        );
+      const unanswered = exchanges
+        .filter(({ callEvent, response }) => callEvent === event && !response)
+        .flatMap(({ call }) => passagesOf('', heading(call.name, call.args)));
+      return [event, [...said, ...results, ...unanswered]];
+    }),
+  );
+}
+
+export const passagesOfDocument = ({ title = '', text }: Document): string[] => passagesOf(title, text);
+
+/** Every chunk of the body repeats the heading, so that each makes sense alone. */
+function passagesOf(heading: string, body: string): string[] {
+  const head = clean(cut(heading, HEADING_CHARS)).trim();
+  const chunks = [...new Set(chunk(withoutEncodedBytes(clean(body)), PASSAGE_CHARS))];
+  if (head === '') return chunks;
+  return chunks.length === 0 ? [head] : chunks.map((text) => `${head}\n${text}`);
+}
+
+const withoutEncodedBytes = (text: string): string =>
+  text.replace(/(?<![\w+/-])[\w+/-]{500}[\w+/=-]*/g, '[bytes]');

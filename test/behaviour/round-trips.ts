@@ -1,0 +1,66 @@
+import { arbitrary } from '@recado/testing';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { callsOnce, newSession } from './recado.ts';
+
+export function roundTrips(recado) {
+  test('any event comes back exactly, from the session and from memory', async () => {
+    const roundTrip = async (generated) => {
+      const session = newSession();
+      const events = generated.map((event, n) => ({
+        ...event,
+        content: { ...event.content, parts: [...event.content.parts, { text: `marco${n}` }] },
+      }));
+      await recado.api.request('PUT', session.path);
+      for (const [after, event] of events.entries())
+        await recado.api.request('POST', `${session.path}/events`, { event, after });
+      await recado.api.finish(session.path);
+
+      expect((await recado.api.get(session.path)).events).toEqual(events);
+      for (const [n, { id, content }] of events.entries()) {
+        const { memories } = await recado.api.search(session.memory, `marco${n}`);
+        expect(memories.find(({ eventId }) => eventId === id).content).toEqual(content);
+      }
+    };
+    await fc.assert(fc.asyncProperty(fc.array(arbitrary.event, { minLength: 4, maxLength: 10 }), roundTrip), {
+      seed: 1,
+      numRuns: 6,
+    });
+    expect((await recado.api.settled()).deadLetters).toBe(0);
+  });
+
+  test('a call keeps its signature and unknown fields, in the log and in the next prompt', async () => {
+    const session = newSession();
+    const part = {
+      functionCall: { id: 'c1', name: 'echo', args: {} },
+      thoughtSignature: 'ab+/cd==',
+      novelty: { a: 1 },
+    };
+    recado.gemini.script = ({ results }) => ({
+      parts: results.length === 0 ? [part] : [{ text: 'Pronto.' }],
+    });
+    await recado.api.say(session.path, 'a\0b');
+
+    const { events } = await recado.api.get(session.path);
+    expect(events[0].content.parts).toEqual([{ text: 'a\0b' }]);
+    expect(events[1].content.parts).toEqual([part]);
+    expect(recado.gemini.asked.at(-1).request.contents[1].parts[0].thoughtSignature).toBe('ab+/cd==');
+  });
+
+  test('a 5 MB result is stored whole, shown to the model in part, and found by its last word', async () => {
+    const session = newSession();
+    recado.gemini.script = callsOnce('large', { bytes: 5_000_000 });
+    await recado.api.say(session.path, 'tudo');
+    await recado.api.finish(session.path);
+
+    const text = `${'lorem ipsum\0\ud83d '.repeat(5_000_000 / 14)} agulha`;
+    const stored = await recado.api.request('GET', session.path);
+    const recalled = await recado.api.request('GET', `${session.memory}?q=agulha`);
+    for (const content of [stored.body.events[2].content, recalled.body.memories[0].content]) {
+      expect(content.parts[0].functionResponse.response.text === text).toBe(true);
+    }
+    for (const answer of [stored, recalled])
+      expect(answer.text.includes('"order":12345678901234567891')).toBe(true);
+    expect(JSON.stringify(recado.gemini.asked.at(-1).request).length).toBeLessThan(50_000);
+  });
+}

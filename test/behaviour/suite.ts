@@ -1,0 +1,17 @@
+import { describe } from 'vitest';
+import { useRecado } from './recado.ts';
+import { remembering } from './remembering.ts';
+import { requests } from './requests.ts';
+import { restarts } from './restarts.ts';
+import { roundTrips } from './round-trips.ts';
+import { turns } from './turns.ts';
+
+/** What a user can observe. It is the same in both modes, and one Recado serves all of it. */
+export function behaviour(mode) {
+  const recado = useRecado(mode, { settings: { RECADO_API_KEYS: 'first-key,second-key' } });
+  describe('remembering', () => remembering(recado));
+  describe('turns', () => turns(recado));
+  describe('requests', () => requests(recado));
+  describe('round trips', () => roundTrips(recado));
+  describe('restarts', () => restarts(recado));
+}
