@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - services/*
+  - bench
   - infra
   - test
 
@@ -10,6 +11,9 @@ allowBuilds:
   esbuild: false
   msgpackr-extract: false
   protobufjs: false
+
+# Optional peers are large, and only for those who ask for them.
+autoInstallPeers: false
 
 overrides:
   # cookie 2 asks for Node 22.

@@ -6,4 +6,4 @@ export * from './json.ts';
 export * from './notices.ts';
 export * from './outcome.ts';
 export * from './problems.ts';
-export * from './queries.ts';
+export * from './queries/index.ts';

@@ -1,5 +1,7 @@
-export type { ChatModel, ModelReply, Prompt, ToolDeclaration } from './chat.ts';
-export { chooseChatModel, chooseEmbedder, MissingKey, type ProviderSettings } from './choose.ts';
-export type { Embedder } from './embedder.ts';
+export { MissingKey, type ProviderSettings } from './access.ts';
+export * from './chat.ts';
+export * from './choose-chat.ts';
+export * from './choose-embedder.ts';
+export * from './embedder.ts';
 export { ModelError } from './errors.ts';
 export { offlineModel } from './offline/model.ts';

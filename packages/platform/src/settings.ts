@@ -25,6 +25,7 @@ const Settings = z.object({
   RECADO_DATA_DIR: z.string().default('.recado'),
   RECADO_URL: url('http', 'https'),
   RECADO_API_KEYS: commaSeparated.default([]),
+  RECADO_ADMIN_KEY: z.string().optional(),
   HOST: z.string().default('127.0.0.1'),
   PORT: port.default(8080),
   OPS_PORT: port.optional(),
@@ -46,6 +47,8 @@ const Settings = z.object({
 
   GEMINI_API_KEY: z.string().optional(),
   GOOGLE_GEMINI_BASE_URL: url('http', 'https'),
+  OPENAI_API_KEY: z.string().optional(),
+  OPENAI_BASE_URL: url('http', 'https'),
 });
 export type Settings = z.infer<typeof Settings>;
 

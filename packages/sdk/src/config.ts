@@ -1,3 +1,4 @@
+import type { EmbeddingConfig } from './embedding.ts';
 import type { Tool } from './tool.ts';
 
 export interface KnowledgeDocument {
@@ -26,19 +27,12 @@ export interface AppConfig {
   knowledge?: KnowledgeDocument[];
   /** A session that is silent for this long finishes by itself. Default: 300. */
   idleSeconds?: number;
+  /** Sessions and memories are deleted once they are this old. Default: they are kept. */
+  retentionDays?: number;
   /** The most rounds of tool calls in one turn. Default: 32. */
   maxSteps?: number;
   /** The token budget for the conversation in a prompt. Default: 32,000. */
   historyTokens?: number;
-}
-
-export interface EmbeddingConfig {
-  /** A Gemini model, or `none`. Default: `gemini-embedding-2` with `GEMINI_API_KEY`, else `none`. */
-  model?: string;
-  /** Default: 1536. */
-  dimensions?: number;
-  /** The cosine similarity below which a passage is unrelated to a query. The default suits the provider. */
-  minSimilarity?: number;
 }
 
 export interface Config {

@@ -15,18 +15,16 @@ export async function dev(): Promise<void> {
   const { stack, shutDown } = processLifetime(log);
 
   const notes: string[] = [];
-  const url = await startRecado(
-    {
-      names: SERVICES,
-      config,
-      settings,
-      log,
-      keysOptional: true,
-      announce: (note) => notes.unshift(note),
-      openServers: () => embeddedServers(settings, stack),
-    },
+  const url = await startRecado({
+    names: SERVICES,
+    config,
+    settings,
+    log,
     stack,
-  );
+    keysOptional: true,
+    announce: (note) => notes.unshift(note),
+    openServers: () => embeddedServers(settings, stack),
+  });
   console.log(
     [...notes, `Recado is ready at ${url}, with its data in ${settings.RECADO_DATA_DIR}`].join('\n'),
   );

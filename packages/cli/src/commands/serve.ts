@@ -14,18 +14,16 @@ export async function serve(names: ServiceName[]): Promise<void> {
   const { stack } = processLifetime(log);
 
   const notes: string[] = [];
-  const url = await startRecado(
-    {
-      names,
-      config,
-      settings,
-      log,
-      keysOptional: false,
-      announce: (note) => notes.unshift(note),
-      openServers: () => realServers(urls, log, stack),
-    },
+  const url = await startRecado({
+    names,
+    config,
+    settings,
+    log,
     stack,
-  );
+    keysOptional: false,
+    announce: (note) => notes.unshift(note),
+    openServers: () => realServers(urls, log, stack),
+  });
   for (const note of notes) log.warn(note);
   console.log(`Recado is ready${url ? ` at ${url}` : ''}, running ${names.join(', ')}`);
 }

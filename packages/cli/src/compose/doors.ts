@@ -1,6 +1,6 @@
 // The HTTP servers of a process: the API where it runs ingest, and the health routes on OPS_PORT.
 import type { ServiceName } from '@recado/contracts';
-import type { RunningService, Stack } from '@recado/platform';
+import type { RunningService } from '@recado/platform';
 import { requireFreePort, requireKeyBeyondLoopback } from '@recado/platform/http/address';
 import type { Plan } from './start.ts';
 
@@ -14,9 +14,8 @@ export async function checkDoors({ names, settings }: Plan): Promise<void> {
 
 /** Returns the URL of the API, if this process has it. */
 export async function openDoors(
-  { config, settings, log }: Plan,
+  { config, settings, log, stack }: Plan,
   running: Partial<Record<ServiceName, RunningService>>,
-  stack: Stack,
 ): Promise<string | undefined> {
   const { HOST: host, PORT, OPS_PORT, RECADO_API_KEYS: keys } = settings;
   const checks: RunningService['checks'] = Object.assign(

@@ -1,35 +1,35 @@
 // The composition root.
 import { SERVICES, type ServiceName } from '@recado/contracts';
-import {
-  DEFAULT_TIMING,
-  type Log,
-  type RunningService,
-  type ServiceDefinition,
-  type Stack,
-  startService,
-} from '@recado/platform';
-import { DEFINITIONS, type Setup } from './definitions.ts';
+import { DEFAULT_TIMING, type RunningService, type ServiceDefinition, startService } from '@recado/platform';
 import { checkDoors, openDoors } from './doors.ts';
 import { type Servers, upperCase } from './servers.ts';
+import type { Setup } from './setup.ts';
 
 export interface Plan extends Setup {
   names: readonly ServiceName[];
-  log: Log;
   openServers(): Promise<Servers>;
 }
 
+/** A process imports only the services that it runs. */
+const MODULES: Record<ServiceName, () => Promise<{ define(setup: Setup): Promise<unknown> }>> = {
+  ingest: () => import('./services/ingest.ts'),
+  agent: () => import('./services/agent.ts'),
+  memory: () => import('./services/memory.ts'),
+  embedding: () => import('./services/embedding.ts'),
+};
+
 /** Starts the named services, downstream first, and then the doors. Returns the API's URL if ingest is among them. */
-export async function startRecado(plan: Plan, stack: Stack): Promise<string | undefined> {
-  const { settings, log } = plan;
+export async function startRecado(plan: Plan): Promise<string | undefined> {
+  const { settings, log, stack } = plan;
   const definitions: ServiceDefinition<ServiceName>[] = [];
   for (const name of SERVICES.toReversed()) {
-    if (plan.names.includes(name))
-      definitions.push((await DEFINITIONS[name](plan)) as ServiceDefinition<ServiceName>);
+    if (!plan.names.includes(name)) continue;
+    const { define } = await MODULES[name]();
+    definitions.push((await define(plan)) as ServiceDefinition<ServiceName>);
   }
 
-  const { database, ...servers } = await plan.openServers();
   await checkDoors(plan);
-
+  const { database, ...servers } = await plan.openServers();
   const running: Partial<Record<ServiceName, RunningService>> = {};
   for (const definition of definitions) {
     const db = await database(definition.name);
@@ -45,5 +45,5 @@ export async function startRecado(plan: Plan, stack: Stack): Promise<string | un
     running[definition.name] = service;
   }
 
-  return openDoors(plan, running, stack);
+  return openDoors(plan, running);
 }

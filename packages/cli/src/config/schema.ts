@@ -2,6 +2,7 @@ import { Id } from '@recado/contracts';
 import type { Config } from '@recado/sdk';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
+import { Embedding } from './embedding.ts';
 
 /** The longest wait that a timer can hold is about 24 days. */
 const MAX_SECONDS = 20 * 24 * 3_600;
@@ -47,14 +48,9 @@ const App = z.strictObject({
     .refine(...distinct<z.infer<typeof Document>>('id'))
     .optional(),
   idleSeconds: Seconds.optional(),
+  retentionDays: z.number().positive().max(36_500).optional(),
   maxSteps: z.int().min(1).max(1_000).optional(),
   historyTokens: z.int().min(1).max(10_000_000).optional(),
-});
-
-const Embedding = z.strictObject({
-  model: Words.optional(),
-  dimensions: z.int().min(1).max(4_000).optional(),
-  minSimilarity: z.number().min(0).lt(1).optional(),
 });
 
 export const ConfigSchema: z.ZodType<Config> = z.strictObject({

@@ -5,14 +5,15 @@ import {
   type GenerateContentResponse,
 } from '@google/genai';
 import { type Part, textOf } from '@recado/contracts';
+import type { Access } from '../access.ts';
 import { type ChatModel, type ModelReply, type Prompt, systemText } from '../chat.ts';
 import { ModelError } from '../errors.ts';
-import { type GeminiAccess, geminiClient, geminiError } from './client.ts';
+import { geminiClient, geminiError } from './client.ts';
 
 const ACCEPTED = /^(image\/(png|jpeg|webp|heic|heif)|audio\/.+|video\/.+|application\/pdf|text\/plain)$/;
 const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|IMAGE/;
 
-export function geminiChat(name: string, access: GeminiAccess): ChatModel {
+export function geminiChat(name: string, access: Access): ChatModel {
   const { models } = geminiClient(access);
   return {
     name,

@@ -1,14 +1,10 @@
 import { ApiError, GoogleGenAI } from '@google/genai';
 import { messageOf } from '@recado/text';
+import type { Access } from '../access.ts';
 import { faultOf, ModelError } from '../errors.ts';
 
-export interface GeminiAccess {
-  apiKey: string;
-  baseUrl?: string;
-}
-
 /** The SDK's own retries stay off: they ignore the delay that a 429 asks for, and would hold a worker. */
-export function geminiClient({ apiKey, baseUrl }: GeminiAccess): GoogleGenAI {
+export function geminiClient({ apiKey, baseUrl }: Access): GoogleGenAI {
   return new GoogleGenAI({ apiKey, vertexai: false, httpOptions: { baseUrl } });
 }
 

@@ -1,10 +1,11 @@
+import type { Access } from '../access.ts';
 import type { Embedder } from '../embedder.ts';
-import { type GeminiAccess, geminiClient, geminiError } from './client.ts';
+import { geminiClient, geminiError } from './client.ts';
 
 const TASK_TYPES = { document: 'RETRIEVAL_DOCUMENT', query: 'RETRIEVAL_QUERY' };
 const PREFIXES = { document: 'title: none | text: ', query: 'task: search result | query: ' };
 
-export function geminiEmbedder(name: string, dimensions: number, access: GeminiAccess): Embedder {
+export function geminiEmbedder(name: string, dimensions: number, access: Access): Embedder {
   const { models } = geminiClient(access);
   // The first generation takes its task as a field. Later ones read it from the start of the text.
   const takesTaskType = name.endsWith('-001');

@@ -121,13 +121,32 @@ export class Streams {
 
   async oldestWaiting(receiver: ServiceName): Promise<number | undefined> {
     await this.ensure(receiver);
+    const { ack_floor } = await this.manager.consumers.info(streamOf(receiver), CONSUMER);
     const { state } = await this.manager.streams.info(streamOf(receiver));
-    return state.messages > 0 ? Date.parse(state.first_ts) : undefined;
+    if (state.messages === 0) return undefined;
+
+    // A purge or a crash can leave the consumer ahead of facts that it never got. A new one starts from them.
+    if (state.first_seq <= ack_floor.stream_seq) {
+      await this.manager.consumers.delete(streamOf(receiver), CONSUMER);
+      await this.ensure(receiver);
+    }
+    return Date.parse(state.first_ts);
   }
 
+  /** One by one, because a filtered purge makes the consumers of NATS 2.9 skip every other fact too. */
   async purge(owner: Owner): Promise<void> {
     for (const receiver of SERVICES) {
-      await this.manager.streams.purge(streamOf(receiver), { filter: subjectOf(receiver, owner) });
+      const subject = subjectOf(receiver, owner);
+      while (await this.#deleteLast(streamOf(receiver), subject));
     }
+  }
+
+  async #deleteLast(stream: string, subject: string): Promise<boolean> {
+    const last = await this.manager.streams
+      .getMessage(stream, { last_by_subj: subject })
+      .catch((error: unknown) => {
+        if (!isMissing(error)) throw error;
+      });
+    return last ? this.manager.streams.deleteMessage(stream, last.seq, false) : false;
   }
 }

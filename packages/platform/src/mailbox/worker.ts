@@ -85,7 +85,7 @@ class Attempt {
   async fail(thrown: unknown): Promise<void> {
     const err: unknown = this.#aborter.signal.reason ?? thrown;
     if (err instanceof LeaseLost)
-      return this.#log.warn('the lease was lost, so this attempt writes nothing more');
+      return this.#log.info('the lease was lost, so this attempt writes nothing more');
 
     const { mailbox, waker, timing } = this.parts;
     const { attempts, lane, type } = this.claim;

@@ -59,7 +59,7 @@ export function refusalOf(
     ...contents.map((content, index) => orderFault(content, contents[index - 1], contents[index + 1])),
     ...contents.flatMap(({ parts = [], role }) => parts.map((part) => partFault(part, role))),
     ...contents.slice(current).map((content) => signatureFault(content, issued)),
-  ].find(Boolean);
+  ].find((fault) => typeof fault === 'string');
 }
 
 function declarationFault(

@@ -103,7 +103,7 @@ export class GeminiStandIn {
     if (
       texts.length === 0 ||
       texts.length > MAX_EMBED_BATCH ||
-      texts.some((text) => !text || !text.isWellFormed())
+      texts.some((text) => text === '' || !text.isWellFormed())
     ) {
       this.#refuse(response, `A batch holds 1 to ${MAX_EMBED_BATCH} texts, all well formed and none empty`);
       return;

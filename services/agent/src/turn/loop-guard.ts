@@ -26,6 +26,8 @@ export function isLooping(exchanges: Exchange[]): boolean {
 
 /** For copies of one call within a step, which are all asked for before any result is known. */
 export function wouldRepeat(call: FunctionCall, exchanges: Exchange[]): boolean {
-  const answered = exchanges.filter(({ response }) => response).slice(-MAX_REPEATS);
-  return answered.every((exchange) => identityOf(exchange.call) === identityOf(call)) && isLooping(answered);
+  const identity = identityOf(call);
+  const answered = exchanges.filter(({ response }) => response);
+  const lastOther = answered.findLastIndex((exchange) => identityOf(exchange.call) !== identity);
+  return isLooping(answered.slice(lastOther + 1));
 }

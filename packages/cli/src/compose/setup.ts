@@ -1,0 +1,27 @@
+import { MissingKey } from '@recado/models';
+import type { Log, Settings, Stack } from '@recado/platform';
+import type { Config } from '@recado/sdk';
+
+/** What a service's definition is made from. */
+export interface Setup {
+  config: Config;
+  settings: Settings;
+  /** Whether a model whose key is missing is replaced, as in development, or stops the start. */
+  keysOptional: boolean;
+  /** Tells the operator something at start-up. */
+  announce(text: string): void;
+  log: Log;
+  /** For whatever must be stopped with the process. */
+  stack: Stack;
+}
+
+export function orWithoutKey<Model>(
+  { keysOptional }: Setup,
+  choice: Promise<Model>,
+  replacement: Model,
+): Promise<Model> {
+  return choice.catch((error: unknown) => {
+    if (keysOptional && error instanceof MissingKey) return replacement;
+    throw error;
+  });
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { AnyObject, Event, Session } from '../adk.ts';
+import { Count, SessionRef, UserRef } from '../ids.ts';
+
+export const SESSION_QUERIES = {
+  'session.read': {
+    to: 'agent',
+    ask: SessionRef.extend({ after: Count, limit: z.int().positive() }),
+    answer: z.object({ session: Session, lastSeq: Count }).nullable(),
+  },
+  'session.list': {
+    to: 'agent',
+    ask: UserRef.extend({ after: Count, limit: z.int().positive() }),
+    answer: z.object({ sessions: z.array(Session), next: Count.optional() }),
+  },
+  'session.create': {
+    to: 'agent',
+    ask: SessionRef.extend({ state: AnyObject }),
+    answer: z.object({ created: z.boolean() }),
+  },
+  'session.delete': { to: 'agent', ask: SessionRef, answer: z.object({}) },
+  'session.append': {
+    to: 'agent',
+    ask: SessionRef.extend({ event: Event, after: Count }),
+    answer: z.object({ seq: Count }),
+  },
+} as const;

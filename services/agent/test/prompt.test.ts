@@ -1,0 +1,71 @@
+import { arbitrary, refusalOf } from '@recado/testing';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { contentsOf } from '../src/prompt/contents.ts';
+
+const model = { name: 'gemini', accepts: (mimeType) => mimeType === 'image/png' };
+const said = (author, ...parts) => ({ author, content: { parts } });
+const call = said('shop', { functionCall: { id: 'c', name: 'search' }, thoughtSignature: 'c2ln' });
+const result = said('shop', { functionResponse: { id: 'c', name: 'search', response: {} } });
+
+test('any log, cut anywhere and at any budget, gives a prompt that the stand-in accepts', () => {
+  const logs = fc.array(arbitrary.event, { maxLength: 25, size: 'max' });
+  fc.assert(
+    fc.property(logs, fc.nat(400), (log, budget) => {
+      for (let cut = 0; cut <= log.length; cut++) {
+        for (const events of [log.slice(0, cut), log.slice(cut)]) {
+          expect(refusalOf({ contents: contentsOf(events, budget, model) })).toBeUndefined();
+        }
+      }
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
+
+test('the window drops whole turns, and never the current one', () => {
+  const log = [
+    said('user', { text: 'old '.repeat(100) }),
+    call,
+    result,
+    said('shop', { text: 'ok' }),
+    said('user', { text: 'new' }),
+  ];
+  expect(contentsOf(log, 1_000, model)).toHaveLength(5);
+  expect(contentsOf(log, 100, model)).toEqual([{ role: 'user', parts: [{ text: 'new' }] }]);
+  expect(contentsOf(log.slice(0, 3), 1, model)).toHaveLength(3);
+});
+
+test('a call without a response gets one that says so', () => {
+  const [, , { parts }] = contentsOf(
+    [said('user', { text: 'a' }), call, said('user', { text: 'b' })],
+    1_000,
+    model,
+  );
+  expect(parts[0].functionResponse).toMatchObject({
+    id: 'c',
+    response: { error: expect.stringContaining('unknown') },
+  });
+});
+
+test("another model's signature is replaced", () => {
+  const signatureAfter = (writer) => {
+    const log = [
+      said('user', { text: 'a' }),
+      { ...call, customMetadata: { recado: { model: writer } } },
+      result,
+    ];
+    return contentsOf(log, 1_000, model)[1].parts[0].thoughtSignature;
+  };
+  expect(signatureAfter('gemini')).toBe('c2ln');
+  expect(signatureAfter('other')).toBe('skip_thought_signature_validator');
+});
+
+test('an attachment that the model cannot take becomes text', () => {
+  const [png, deck] = ['image/png', 'application/vnd.ms-powerpoint'].map((mimeType) => ({
+    inlineData: { mimeType, data: 'AA==' },
+  }));
+  expect(contentsOf([said('user', png, deck)], 1, model)[0].parts).toEqual([
+    png,
+    { text: expect.stringContaining('powerpoint') },
+  ]);
+});

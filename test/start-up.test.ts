@@ -1,0 +1,102 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Api, RecadoProcess } from '@recado/testing';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+
+const SHOP = fileURLToPath(new URL('../examples/shop/recado.config.ts', import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
+const settings = {
+  RECADO_CONFIG: SHOP,
+  RECADO_DATA_DIR: join(folder, 'data'),
+  PORT: '0',
+  DASHBOARD_PORT: '0',
+};
+let shop: RecadoProcess;
+let url: string;
+
+beforeAll(async () => {
+  shop = new RecadoProcess(['dev'], settings);
+  url = await shop.ready();
+});
+afterAll(async () => {
+  await shop.kill();
+  rmSync(folder, { recursive: true });
+});
+
+function configOf(source) {
+  const file = join(mkdtempSync(join(folder, 'config-')), 'recado.config.ts');
+  writeFileSync(file, source);
+  return { RECADO_CONFIG: file };
+}
+
+test('with no key, the shop says what its model is, and the chat shows its tool calls and memory', async () => {
+  expect(shop.stdout).toMatch(/no language model.*GEMINI_API_KEY/);
+  await new Api(url).settled();
+
+  const input = 'me mostre tênis nike\nsuite alexa\n/finish\naquele de cortica\nquero um atendente\n';
+  const chat = new RecadoProcess(['chat'], { RECADO_CONFIG: SHOP, RECADO_URL: url }, { input });
+
+  expect(await chat.exited).toBe(0);
+  const [search, faq, , recall, handoff] = chat.stdout.split('\n> ').slice(1);
+  expect(search).toMatch(/→ busca_produtos_tool[\s\S]*← busca_produtos_tool[\s\S]*Nike Relâmpago/);
+  expect(faq).toContain('sala de provas');
+  expect(recall).toMatch(/→ load_memory[\s\S]*- nome: Nike Maré/);
+  expect(handoff).toContain('(handed off)');
+});
+
+test('without a key, a request that a browser sends for another site is refused', async () => {
+  const from = async (origin) =>
+    (await new Api(url).request('GET', '/v1/status', undefined, { origin })).status;
+  expect([await from('https://example.com'), await from('http://localhost:3000')]).toEqual([403, 200]);
+});
+
+const elsewhere = { RECADO_DATA_DIR: join(folder, 'other') };
+test.each([
+  ['a second process on the data folder', ['dev'], () => ({}), /Another Recado is using .*RECADO_DATA_DIR/],
+  [
+    'a busy port',
+    ['dev'],
+    () => ({ ...elsewhere, PORT: new URL(url).port }),
+    /Port \d+ is already in use.*PORT/,
+  ],
+  ['a port that is no number', ['dev'], () => ({ PORT: 'http' }), /PORT must be a whole number/],
+  [
+    'an open host with no key',
+    ['dev'],
+    () => ({ ...elsewhere, HOST: '0.0.0.0' }),
+    /RECADO_API_KEYS must be set/,
+  ],
+  ['missing servers', ['serve', 'agent'], () => ({}), /Set NATS_URL, REDIS_URL, AGENT_DATABASE_URL,/],
+  [
+    'the wrong kind of database',
+    ['serve', 'agent'],
+    () => ({ AGENT_DATABASE_URL: 'mysql://a:secret@127.0.0.1/b' }),
+    /AGENT_DATABASE_URL must start with postgres/,
+  ],
+  ['no config', ['dev'], () => ({ RECADO_CONFIG: '' }), /no recado\.config\.ts/],
+  [
+    'a config that does not parse',
+    ['dev'],
+    () => configOf('export default {'),
+    /Cannot load .*recado\.config\.ts/,
+  ],
+  [
+    'a misspelt config',
+    ['dev'],
+    () => configOf("export default { apps: { a: { instruction: '', tols: [] } } }"),
+    /apps\.a: .*"tols"/,
+  ],
+])('%s gives one clear line', async (_name, args, more, line) => {
+  const recado = new RecadoProcess(args, { ...settings, ...more() }, { cwd: folder });
+
+  expect(await recado.exited).toBe(1);
+  expect(recado.stderr.trimEnd().split('\n')).toEqual([expect.stringMatching(line)]);
+  expect(recado.stderr).not.toContain('secret');
+});
+
+test('SIGTERM stops it cleanly', async () => {
+  expect(await shop.kill('SIGTERM')).toBe(0);
+  expect(shop.stderr).not.toMatch(/"level":[45]0/);
+});
