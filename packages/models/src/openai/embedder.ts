@@ -1,0 +1,31 @@
+import type { Access } from '../access.ts';
+import type { Embedder } from '../embedder.ts';
+import { openaiClient, openaiError, servedName } from './client.ts';
+
+export function openaiEmbedder(name: string, dimensions: number, access: Access): Embedder {
+  const { embeddings } = openaiClient(access);
+  /** A model of one fixed size refuses to be asked for a size, even its own. */
+  let takesDimensions = true;
+
+  async function embed(input: string[], signal: AbortSignal): Promise<number[][]> {
+    const size = takesDimensions ? { dimensions } : undefined;
+    try {
+      // Left to itself the SDK asks for base64, which not every server can write.
+      const request = { model: servedName(name), input, encoding_format: 'float' as const, ...size };
+      const { data } = await embeddings.create(request, { signal });
+      return data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);
+    } catch (thrown) {
+      const error = openaiError(thrown);
+      if (!size || error.fault !== 'rejected' || !/dimensions|matryoshka/i.test(error.message)) throw error;
+      takesDimensions = false;
+      return embed(input, signal);
+    }
+  }
+
+  return {
+    name,
+    batchSize: 64,
+    minSimilarity: 0.3,
+    embed: (texts, _purpose, signal) => embed(texts, signal),
+  };
+}
