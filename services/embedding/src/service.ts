@@ -1,9 +1,9 @@
 import type { Embedder } from '@recado/models';
-import { type ServiceDefinition, sql } from '@recado/platform';
+import { type ServiceDefinition, sql, type Task } from '@recado/platform';
 import { fillVectors, healVectors } from './fill.ts';
 import { migrations } from './migrations.ts';
 import { Provider } from './provider.ts';
-import { anyRankable, countVectors, nearest } from './store.ts';
+import { anyRankable, countVectors, nearest, removeVectors } from './store.ts';
 
 export interface EmbeddingOptions {
   /** Without one, every vector is a fallback and nothing is retried. */
@@ -27,8 +27,15 @@ export function embeddingService({
 
     behaviour({ db, log }) {
       const provider = new Provider(embedder, dimensions, log);
+      const facts = {
+        'passages.indexed': { run: (task: Task<'passages.indexed'>) => fillVectors(task, provider) },
+        'passages.removed': {
+          run: (task: Pick<Task<never>, 'complete'> & { data: { passages: string[] } }) =>
+            task.complete((tx) => removeVectors(tx, task.data.passages)),
+        },
+      };
       return {
-        facts: { 'passages.indexed': { run: (task) => fillVectors(task, provider) } },
+        facts,
         chores: { 'heal vectors': healVectors(db, provider) },
         queries: {
           'vectors.count': () => countVectors(db),

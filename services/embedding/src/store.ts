@@ -21,6 +21,10 @@ export async function addVectors(
   await tx.insert('embedding_vectors', stored, { key: 'passage' });
 }
 
+export async function removeVectors(tx: Sql, passages: string[]): Promise<void> {
+  await tx.run(sql`delete from embedding_vectors where passage = any(${passages})`);
+}
+
 /** Only updates, so a passage that was erased meanwhile stays erased. */
 export async function replaceVector(db: Sql, passage: string, row: VectorRow): Promise<void> {
   await db.run(sql`

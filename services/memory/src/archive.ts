@@ -1,64 +1,149 @@
-import { canonicalJson, type Event, encodeJson, keyOf, ownerOf, sessionKey } from '@recado/contracts';
-import { inGroups, list, type Sql, sql, type Task } from '@recado/platform';
+import {
+  canonicalJson,
+  type Event,
+  encodeJson,
+  keyOf,
+  ownerOf,
+  type SessionRef,
+  sessionKey,
+} from '@recado/contracts';
+import { inGroups, list, type Sql, sql, type Task, type Transaction } from '@recado/platform';
 import { clean } from '@recado/text';
-import { indexSources } from './keyword-index.ts';
+import { type Committer, indexSources, passageIdsOf, removePassages, type Source } from './keyword-index.ts';
 import { passagesOfEvents } from './passages.ts';
+
+type EventSource = Source & { event: Event };
+
+const EVENTS_PER_STATEMENT = 500;
 
 /** Archives and indexes the events that memory does not have yet, so archiving twice changes nothing. */
 export async function archiveEvents(
   task: Task<'session.finished' | 'session.imported'>,
   db: Sql,
 ): Promise<void> {
-  const { app, user, session, events } = task.data;
-  const owner = ownerOf(task.data);
-  // ADK JS reuses an id to replace an event, and imports bring ids of any quality. So content counts too.
-  const sourceOf = (event: Event): string =>
-    keyOf(sessionKey(task.data), event.id, canonicalJson(event.content));
-  const fresh = await withoutArchived(db, new Map(events.map((event) => [sourceOf(event), event])));
+  const { data } = task;
+  const sources = sourcesOf(data, data.events, data.firstSeq);
+  const archived = await knownSeqs(db, sources);
+  const fresh = sources.filter(({ key }) => !archived.has(key));
   if (fresh.length === 0) return;
 
-  const passages = passagesOfEvents(events);
-  const sources = fresh.map(([key, event]) => ({
-    key,
-    writtenAt: millisecondsOf(event),
-    texts: passages.get(event) ?? [],
-  }));
-  await indexSources(task, { owner, scope: owner.key, session }, sources);
-
+  await indexPassages(task, data, fresh);
   const archive = {
-    appName: app,
-    userId: user,
-    sessionId: session,
-    content: encodeJson(fresh.map(([, event]) => event)),
-    textContent: sources.flatMap(({ texts }) => texts).join('\n\n'),
+    appName: data.app,
+    userId: data.user,
+    sessionId: data.session,
+    content: encodeJson(fresh.map(({ event }) => event)),
+    textContent: fresh.flatMap(({ texts }) => texts).join('\n\n'),
     eventCount: fresh.length,
-    owner: owner.key,
+    owner: ownerOf(data).key,
   };
-  const eventRows = fresh.map(([source, { id, author, content }]) => ({
-    source,
-    owner: owner.key,
-    sessionId: session,
-    eventId: clean(id),
-    author: clean(author),
-    content: encodeJson(content ?? {}),
-  }));
   await task.complete(async (tx) => {
     await tx.insert('agent_memories', [archive]);
-    await tx.insert('memory_events', eventRows);
+    await addEvents(tx, data, fresh);
   });
 }
 
-async function withoutArchived(db: Sql, events: Map<string, Event>): Promise<[string, Event][]> {
-  const archived = new Set<string>();
-  for (const sources of inGroups([...events.keys()], 1_000)) {
-    const rows = await db.all<{ source: string }>(
-      sql`select source from memory_events where source in ${list(sources)}`,
-    );
-    for (const { source } of rows) archived.add(source);
+/**
+ * Indexes the events of a row that `agent_memories` already has, afresh, and they stay searchable meanwhile.
+ * A known event keeps its place in the session, and the others follow the last known one.
+ */
+export async function indexArchived(
+  db: Sql,
+  committer: Committer,
+  ref: SessionRef,
+  events: Event[],
+): Promise<void> {
+  const owner = ownerOf(ref).key;
+  const { lastSeq } = await db.one<{ lastSeq: number }>(sql`
+    select coalesce(max(seq), 0) as last_seq from memory_events
+    where owner = ${owner} and session_id = ${ref.session}`);
+
+  for (const group of inGroups(sourcesOf(ref, events, lastSeq + 1), EVENTS_PER_STATEMENT)) {
+    const seqs = await knownSeqs(db, group);
+    const sources = group.map((source) => ({ ...source, seq: seqs.get(source.key) ?? source.seq }));
+    await indexPassages(committer, ref, sources);
+    await committer.commit(async (tx) => {
+      const keys = sources.map(({ key }) => key);
+      await removePassagesOf(tx, ref, keys, new Set(sources.flatMap(passageIdsOf)));
+      await addEvents(tx, ref, sources);
+    });
   }
-  return [...events].filter(([source]) => !archived.has(source));
+}
+
+/** Takes archived events out of search, vectors included. Their `agent_memories` row is the caller's. */
+export async function unindexArchived(tx: Transaction, ref: SessionRef, events: Event[]): Promise<void> {
+  for (const group of inGroups(events, EVENTS_PER_STATEMENT)) {
+    const keys = group.map((event) => sourceKey(ref, event));
+    await removePassagesOf(tx, ref, keys);
+    await tx.run(sql`delete from memory_events where source in ${list(keys)}`);
+  }
+}
+
+// ADK JS reuses an id to replace an event, and imports bring ids of any quality. So content counts too.
+const sourceKey = (ref: SessionRef, { id, content }: Event): string =>
+  keyOf(sessionKey(ref), id, canonicalJson(content));
+
+function sourcesOf(ref: SessionRef, events: Event[], firstSeq: number): EventSource[] {
+  const passages = passagesOfEvents(events);
+  const sources = events.map((event, index) => ({
+    key: sourceKey(ref, event),
+    seq: firstSeq + index,
+    author: event.author,
+    writtenAt: millisecondsOf(event),
+    texts: passages.get(event) ?? [],
+    event,
+  }));
+  return [...new Map(sources.map((source) => [source.key, source])).values()];
 }
 
 /** A time that no date can hold counts as 1970. */
 const millisecondsOf = ({ timestamp }: Event): number =>
   new Date(Math.round(timestamp * 1000)).getTime() || 0;
+
+async function knownSeqs(db: Sql, sources: Source[]): Promise<Map<string, number>> {
+  const seqs = new Map<string, number>();
+  for (const group of inGroups(sources, EVENTS_PER_STATEMENT)) {
+    const rows = await db.all<{ source: string; seq: number }>(
+      sql`select source, seq from memory_events where source in ${list(group.map(({ key }) => key))}`,
+    );
+    for (const { source, seq } of rows) seqs.set(source, seq);
+  }
+  return seqs;
+}
+
+function indexPassages(committer: Committer, ref: SessionRef, sources: Source[]): Promise<void> {
+  const owner = ownerOf(ref);
+  const place = { owner, scope: owner.key, thread: sessionKey(ref), session: ref.session };
+  return indexSources(committer, place, sources);
+}
+
+function addEvents(tx: Sql, ref: SessionRef, sources: EventSource[]): Promise<void> {
+  const owner = ownerOf(ref).key;
+  const rows = sources.map(({ key, seq, event }) => ({
+    source: key,
+    owner,
+    sessionId: ref.session,
+    seq,
+    eventId: clean(event.id),
+    author: clean(event.author),
+    content: encodeJson(event.content ?? {}),
+  }));
+  return tx.insert('memory_events', rows, { key: 'source' });
+}
+
+async function removePassagesOf(
+  tx: Transaction,
+  ref: SessionRef,
+  sources: string[],
+  kept: ReadonlySet<string> = new Set(),
+): Promise<void> {
+  const owner = ownerOf(ref);
+  const held = await tx.all<{ id: string }>(
+    sql`select id from memory_passages where owner = ${owner.key} and source in ${list(sources)}`,
+  );
+  const unwanted = held.map(({ id }) => id).filter((id) => !kept.has(id));
+  for (const passages of inGroups(unwanted, EVENTS_PER_STATEMENT)) {
+    await removePassages(tx, sql`id in ${list(passages)}`);
+    await tx.tell('passages.removed' as 'user.erased', { owner, session: ref.session, passages } as never);
+  }
+}

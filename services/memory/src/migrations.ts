@@ -26,10 +26,11 @@ export const migrations: Migrations = {
       `source ${key} primary key,
       owner ${key} not null,
       session_id ${id} not null,
+      seq int not null,
       event_id ${text} not null,
       author ${text} not null,
       content ${text} not null`,
-      { by_owner: 'owner' },
+      { by_session: 'owner, session_id, seq' },
     );
     await createTable(
       db,
@@ -44,10 +45,15 @@ export const migrations: Migrations = {
       scope ${key} not null,
       owner ${key} not null,
       source ${key} not null,
+      part int not null, -- which of its source's passages it is, from 0
+      thread ${key} not null, -- the key of its session or document
+      seq int not null, -- its source's place in the thread
+      author ${id} not null,
       written_at bigint not null,
       term_count int not null,
+      terms ${text} not null, -- what its postings are filed under, for removing them
       text ${text} not null`,
-      { by_scope: 'scope, term_count', by_owner: 'owner' },
+      { by_scope: 'scope, author, term_count', by_source: 'owner, source', by_place: 'thread, seq, part' },
     );
     await createTable(
       db,
@@ -56,6 +62,8 @@ export const migrations: Migrations = {
       term ${id} not null,
       passage ${key} not null,
       frequency int not null,
+      term_count int not null, -- this and the time are the passage's, repeated here to spare a join
+      written_at bigint not null,
       primary key (scope, term, passage)`,
     );
   },

@@ -20,7 +20,7 @@ export function searchQueries(context: ServiceContext): QueryHandlers<'memory'> 
   }: Ask<'memory.search'>): Promise<{ mode: SearchMode; hits: EventHit[] }> {
     const owner = ownerOf(ref);
     await context.mailbox.admit(owner);
-    const columns = sql`session_id, event_id, author`;
+    const columns = sql`session_id, event_id, memory_events.author`;
     return search(context, { scope: owner.key, query, limit, sources: sql`memory_events`, columns });
   }
 
