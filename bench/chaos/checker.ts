@@ -1,0 +1,128 @@
+// Judges a run from outside: by the public API, the tools' ledger and what the model was sent.
+// It shares no code with the services.
+import { readFileSync } from 'node:fs';
+import type { Api } from '@recado/testing';
+import type { Cluster } from './cluster.ts';
+import type { Conversation, SentMessage } from './users.ts';
+
+interface LoggedPart {
+  text?: string;
+  functionCall?: { id: string };
+  functionResponse?: { id: string };
+}
+
+interface LoggedEvent {
+  author: string;
+  content?: { parts: LoggedPart[] };
+}
+
+export const VIOLATIONS = [
+  'lost',
+  'answered twice',
+  'out of order',
+  'call without exactly one response',
+  'non-idempotent tool run twice',
+  'idempotency key changed',
+  'invalid prompt',
+  'not searchable',
+  'archived twice',
+  'dead letter',
+  'crash',
+] as const;
+
+export interface Verdict {
+  violations: { kind: (typeof VIOLATIONS)[number]; detail: string }[];
+  /** Messages by status. */
+  outcomes: Record<string, number>;
+}
+
+type Report = (kind: (typeof VIOLATIONS)[number], detail: string) => void;
+
+export async function check(cluster: Cluster, conversations: Conversation[]): Promise<Verdict> {
+  const verdict: Verdict = { violations: [], outcomes: {} };
+  const report: Report = (kind, detail) => void verdict.violations.push({ kind, detail });
+  const api = cluster.doors[0] as Api;
+
+  for (const conversation of conversations) {
+    const turns = await turnsOf(api, conversation, report);
+    for (const message of conversation.messages) {
+      const status = await checkMessage(api, conversation, message, turns.get(message.id) ?? [], report);
+      verdict.outcomes[status] = (verdict.outcomes[status] ?? 0) + 1;
+    }
+  }
+  checkLedger(cluster.ledger, report);
+  for (const refusal of cluster.gemini.refusals) report('invalid prompt', refusal);
+  for (const crash of cluster.copies.flatMap((copy) => copy.crashes)) report('crash', crash);
+  const { deadLetters } = await api.get('/v1/status');
+  if (deadLetters > 0) report('dead letter', `${deadLetters} of them`);
+  return verdict;
+}
+
+/** By message: the parts that the log has between it and the next. */
+async function turnsOf(
+  api: Api,
+  { session, messages }: Conversation,
+  report: Report,
+): Promise<Map<string, LoggedPart[]>> {
+  const { events }: { events: LoggedEvent[] } = (await api.request('GET', session)).body;
+  const turns: [string, LoggedPart[]][] = [];
+  for (const { author, content } of events ?? []) {
+    if (author === 'user') turns.push([content?.parts[0]?.text ?? '', []]);
+    else turns.at(-1)?.[1].push(...(content?.parts ?? []));
+  }
+  const [logged, sent] = [turns.map(([id]) => id).join(' '), messages.map(({ id }) => id).join(' ')];
+  if (logged !== sent) report('out of order', `sent ${sent}; logged ${logged}`);
+  return new Map(turns);
+}
+
+async function checkMessage(
+  api: Api,
+  { user, session }: Conversation,
+  { id, receipts }: SentMessage,
+  turn: LoggedPart[],
+  report: Report,
+): Promise<string> {
+  const {
+    status = 'unknown',
+    final,
+    seq,
+    reply,
+  } = (await api.request('GET', `${session}/messages/${id}`)).body;
+  const said = turn.flatMap((part) => part.text ?? []);
+  if (!final || !reply?.text || said.length === 0) report('lost', `${id} is ${status}`);
+  else if (said.length > 1 || said[0] !== reply.text)
+    report('answered twice', `${id}: ${reply.text}; logged ${said}`);
+  else if (status === 'answered' && !reply.text.startsWith(`${id} `))
+    report('out of order', `${id}: ${reply.text}`);
+
+  const disagrees = receipts.some(
+    (seen) => seen.seq !== seq || (seen.reply && seen.reply.text !== reply?.text),
+  );
+  if (disagrees) report('answered twice', `${id}: ${JSON.stringify(receipts)}`);
+
+  const ids = (field: 'functionCall' | 'functionResponse'): string =>
+    turn
+      .flatMap((part) => part[field]?.id ?? [])
+      .sort()
+      .join();
+  if (ids('functionCall') !== ids('functionResponse')) report('call without exactly one response', id);
+
+  const { memories }: { memories: { author: string; text: string }[] } = await api.search(
+    `${user}/memory`,
+    id,
+  );
+  const copies = memories.filter(({ author, text }) => author === 'user' && text === id).length;
+  if (copies !== 1) report(copies === 0 ? 'not searchable' : 'archived twice', id);
+  return status;
+}
+
+function checkLedger(file: string, report: Report): void {
+  const firstKeys = new Map<string, string>();
+  for (const line of readFileSync(file, 'utf8').split('\n').filter(Boolean)) {
+    const { name, message, idempotencyKey } = JSON.parse(line);
+    const firstKey = firstKeys.get(`${name} ${message}`);
+    if (firstKey && name === 'charge') report('non-idempotent tool run twice', message);
+    else if (firstKey && firstKey !== idempotencyKey) report('idempotency key changed', message);
+    firstKeys.set(`${name} ${message}`, firstKey ?? idempotencyKey);
+  }
+}

@@ -1,0 +1,79 @@
+// `npm run chaos`: traffic through two copies of each service while faults strike, and then a verdict.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Api, until } from '@recado/testing';
+import { Command } from 'commander';
+import { check, VIOLATIONS } from './checker.ts';
+import { startCluster } from './cluster.ts';
+import { FAULTS } from './faults.ts';
+import { scriptedModel } from './model.ts';
+import { randomFrom, shuffled } from './random.ts';
+import { converse, newConversation } from './users.ts';
+
+const { seed, messages, sessions, rounds } = new Command('npm run chaos --')
+  .option('--seed <n>', 'chooses the traffic and the faults', Number, 1)
+  .option('--messages <n>', 'how many to send', Number, 2_000)
+  .option('--sessions <n>', 'over how many sessions', Number, 100)
+  .option('--rounds <n>', 'how often each kind of fault strikes', Number, 3)
+  .parse()
+  .opts<Record<'seed' | 'messages' | 'sessions' | 'rounds', number>>();
+
+const BETWEEN_FAULTS_MS = 4_000;
+const DRAIN_MS = 300_000;
+
+const cluster = await startCluster();
+const inTurn = new Set<string>();
+cluster.gemini.script = scriptedModel(seed, inTurn);
+
+const random = randomFrom(seed, 'faults');
+const faults = Array.from({ length: rounds }, () => shuffled(FAULTS, random)).flat();
+let faultsInTurn = 0;
+
+async function strikeAll(): Promise<void> {
+  const strikes: Promise<unknown>[] = [];
+  for (const fault of faults) {
+    await sleep(BETWEEN_FAULTS_MS);
+    console.log(`${fault.name.padEnd(18)} with ${inTurn.size} turns in progress`);
+    if (inTurn.size > 0) faultsInTurn++;
+    strikes.push(fault.strike(cluster, random));
+  }
+  await Promise.all(strikes);
+}
+
+const perSession = Math.ceil(messages / sessions);
+const meanPauseMs = (faults.length * BETWEEN_FAULTS_MS) / perSession;
+const conversations = Array.from({ length: sessions }, (_, number) => newConversation(number));
+
+try {
+  await Promise.all([
+    strikeAll(),
+    ...conversations.map((conversation, number) => {
+      const ids = Array.from({ length: perSession }, (_, index) => `s${number}m${index}x`);
+      return converse(cluster.doors, conversation, { ids, meanPauseMs, random: randomFrom(seed, number) });
+    }),
+  ]);
+
+  const api = cluster.doors[0] as Api;
+  const isDrained = async (): Promise<boolean> => (await api.get('/v1/status')).backlog === 0;
+  await until('the backlog is empty', isDrained, DRAIN_MS).catch(async () =>
+    console.log('Stuck:', await api.get('/v1/status')),
+  );
+
+  const { violations, outcomes } = await check(cluster, conversations);
+  const sent = conversations.flatMap((conversation) => conversation.messages);
+  const repeated = sent.filter(({ receipts }) => receipts.length > 1).length;
+  console.log(
+    `\nSeed ${seed}: ${sent.length} messages over ${sessions} sessions, ${repeated} sent more than once.`,
+  );
+  console.log(
+    `${faults.length} faults, of which ${faultsInTurn} landed inside a turn. Outcomes: ${JSON.stringify(outcomes)}`,
+  );
+  for (const kind of VIOLATIONS) {
+    const found = violations.filter((violation) => violation.kind === kind);
+    console.log(
+      `${String(found.length).padStart(6)}  ${kind}${found[0] ? `, such as ${found[0].detail}` : ''}`,
+    );
+  }
+  process.exitCode = violations.length === 0 ? 0 : 1;
+} finally {
+  await cluster.stop();
+}

@@ -1,0 +1,25 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Script, say } from '@recado/testing';
+import { pick, randomFrom } from './random.ts';
+
+/** The steps of a turn, each a list of calls. */
+const PLANS = [[], [['lookup']], [['charge']], [['charge', 'lookup']], [['lookup'], ['charge']]];
+
+/**
+ * Follows a plan that depends only on the message. No two answers are alike, so a message that is answered
+ * twice shows. `inTurn` holds the messages that the model has seen and not yet answered.
+ */
+export function scriptedModel(seed: number, inTurn: Set<string>): Script {
+  return async ({ message, results }) => {
+    inTurn.add(message);
+    const random = randomFrom(seed, message);
+    const plan = pick(PLANS, random);
+    await sleep(20 + random() * 400);
+
+    const step = plan.find((_, index) => plan.slice(0, index).flat().length === results.length);
+    if (step) return { parts: step.map((name) => ({ functionCall: { name, args: { message } } })) };
+    inTurn.delete(message);
+    return say(`${message} answered ${randomUUID()}`);
+  };
+}

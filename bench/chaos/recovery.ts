@@ -1,0 +1,46 @@
+// `npx jiti bench/chaos/recovery.ts`: one fault at a time under steady traffic, and the longest wait that it caused.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Api } from '@recado/testing';
+import { startCluster } from './cluster.ts';
+import { FAULTS } from './faults.ts';
+import { scriptedModel } from './model.ts';
+import { randomFrom } from './random.ts';
+import { insist, newConversation } from './users.ts';
+
+const SESSIONS = 8;
+const TRAFFIC_AROUND_FAULT_MS = 1_500;
+
+const cluster = await startCluster();
+cluster.gemini.script = scriptedModel(1, new Set());
+let sent = 0;
+
+/** Sends one message after another until told to stop. Returns the longest time from a send to its outcome. */
+async function longestWait({ session }: { session: string }, stop: AbortSignal): Promise<number> {
+  let longest = 0;
+  while (!stop.aborted) {
+    const [id, start] = [`m${++sent}`, Date.now()];
+    while (
+      !(await insist<{ final: boolean }>(cluster.doors, `${session}/messages?wait=1`, { id, text: id })).final
+    );
+    longest = Math.max(longest, Date.now() - start);
+  }
+  return longest;
+}
+
+try {
+  const relevant = FAULTS.filter(({ name }) => !/(freeze|kill) (memory|embedding)/.test(name));
+  for (const { name, strike } of [{ name: 'no fault', strike: async (): Promise<void> => {} }, ...relevant]) {
+    const stop = new AbortController();
+    const waits = Array.from({ length: SESSIONS }, (_, number) =>
+      longestWait(newConversation(number), stop.signal),
+    );
+    await sleep(TRAFFIC_AROUND_FAULT_MS);
+    await strike(cluster, randomFrom(name));
+    await sleep(TRAFFIC_AROUND_FAULT_MS);
+    stop.abort();
+    console.log(`${name.padEnd(18)} ${(Math.max(...(await Promise.all(waits))) / 1000).toFixed(1)} s`);
+    await (cluster.doors[0] as Api).settled();
+  }
+} finally {
+  await cluster.stop();
+}

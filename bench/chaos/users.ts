@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Api } from '@recado/testing';
+import { pick } from './random.ts';
+
+export interface SentMessage {
+  /** Both the id and the text: one word that no other message has. */
+  id: string;
+  /** Every 2xx answer that ingest gave for it. */
+  receipts: { seq: number; reply?: { text: string } }[];
+}
+
+export interface Conversation {
+  user: string;
+  session: string;
+  messages: SentMessage[];
+}
+
+const REQUEST_TIMEOUT_MS = 3_000;
+const PATIENCE_MS = 180_000;
+
+/** As a careful client does: tries either door, with the same body, until one accepts. */
+export async function insist<Answer>(doors: Api[], path: string, body: object = {}): Promise<Answer> {
+  const request = {
+    method: 'POST',
+    body: JSON.stringify(body),
+    headers: { 'content-type': 'application/json' },
+  };
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(200)) {
+    const answer = await fetch(pick(doors, Math.random).url + path, {
+      ...request,
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+    })
+      .then(async (response) => ({ status: response.status, body: (await response.json()) as Answer }))
+      .catch(() => undefined);
+    if (answer && answer.status < 300) return answer.body;
+    if (answer && answer.status < 500) throw new Error(`${path} was refused: ${JSON.stringify(answer.body)}`);
+  }
+  throw new Error(`${path} was never accepted`);
+}
+
+export function newConversation(number: number): Conversation {
+  const user = `/v1/apps/chaos/users/u${number}`;
+  return { user, session: `${user}/sessions/s${number}`, messages: [] };
+}
+
+/** Sends messages in order without waiting for replies, some of them twice, and finishes now and then. */
+export async function converse(
+  doors: Api[],
+  conversation: Conversation,
+  { ids, meanPauseMs, random }: { ids: string[]; meanPauseMs: number; random: () => number },
+): Promise<void> {
+  const { session, messages } = conversation;
+  const send = async ({ id, receipts }: SentMessage): Promise<void> =>
+    void receipts.push(await insist(doors, `${session}/messages`, { id, text: id }));
+
+  for (const id of ids) {
+    // Half of the messages follow the last at once, so that they queue behind its turn.
+    await sleep(random() < 0.5 ? 0 : random() * 4 * meanPauseMs);
+    const message = { id, receipts: [] };
+    messages.push(message);
+    await Promise.all(random() < 0.1 ? [send(message), send(message)] : [send(message)]);
+    if (random() < 0.1) await send(pick(messages, random));
+    if (random() < 0.1) await insist(doors, `${session}/finish`);
+  }
+  await insist(doors, `${session}/finish`);
+}
