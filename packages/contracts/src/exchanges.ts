@@ -11,7 +11,7 @@ export interface Exchange {
 /**
  * Pairs calls with responses, in call order. Logs from elsewhere reuse ids, lack them, or answer one call
  * twice: so a response goes to the latest event that could have asked for it, and a later answer wins.
- * A response to no call is left out.
+ * Branches interleave, so a response looks in its own first. A response to no call is left out.
  */
 export function exchangesOf(events: Event[]): Exchange[] {
   const steps: Exchange[][] = [];
@@ -22,7 +22,11 @@ export function exchangesOf(events: Event[]): Exchange[] {
     for (const response of responsesOf(event)) {
       const asked = ({ call }: Exchange): boolean =>
         call.id && response.id ? call.id === response.id : call.name === response.name;
-      const candidates = steps.findLast((step) => step.some(asked))?.filter(asked) ?? [];
+      const askedHere = (exchange: Exchange): boolean =>
+        exchange.callEvent.branch === event.branch && asked(exchange);
+      const step =
+        steps.findLast((step) => step.some(askedHere)) ?? steps.findLast((step) => step.some(asked));
+      const candidates = step?.filter(asked) ?? [];
       const exchange = candidates.find((candidate) => !candidate.response) ?? candidates.at(-1);
       if (exchange) Object.assign(exchange, { response, responseEvent: event });
     }

@@ -1,4 +1,4 @@
-import { geminiAccess, type ProviderSettings } from './access.ts';
+import { geminiAccess, openaiAccess, type ProviderSettings } from './access.ts';
 import type { ChatModel } from './chat.ts';
 import { offlineModel } from './offline/model.ts';
 
@@ -11,6 +11,10 @@ export async function chooseChatModel(
 ): Promise<ChatModel> {
   const name = named ?? (settings.GEMINI_API_KEY ? DEFAULT_MODEL : 'offline');
   if (name === 'offline') return offlineModel;
+  if (name.startsWith('openai/')) {
+    const access = openaiAccess(name, settings);
+    return (await import('./openai/chat.ts')).openaiChat(name, access);
+  }
   const access = geminiAccess(name, settings);
   return (await import('./gemini/chat.ts')).geminiChat(name, access);
 }

@@ -21,7 +21,7 @@ const ask = async (text, more = [], recalled = []) => {
     toolsOff: false,
     contents: [{ role: 'user', parts: [{ text }] }, ...more],
   };
-  return (await offlineModel.generate(prompt, { onText() {} })).parts;
+  return (await offlineModel.generate(prompt, { onChunk() {} })).parts;
 };
 
 test('it picks a tool by its description, and fills its arguments from the message', async () => {

@@ -23,7 +23,7 @@ export interface Message {
 export interface SessionEvent {
   author: string;
   turnComplete?: boolean;
-  customMetadata?: { recado?: { messageId?: string; status?: string } };
+  customMetadata?: { recado?: { messageId?: string; parentCall?: string; status?: string } };
   content?: {
     parts?: {
       text?: string;

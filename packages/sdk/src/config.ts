@@ -7,14 +7,48 @@ export interface KnowledgeDocument {
   text: string;
 }
 
-export interface AppConfig {
+interface McpOptions {
+  /** Offers only these tools, by the server's own names. Default: all. */
+  includeTools?: string[];
+  /** For each call. Default: 60. */
+  timeoutSeconds?: number;
+}
+
+/** A program that Recado starts and speaks to on stdio, or the address of a streamable HTTP server. */
+export type McpServerConfig = McpOptions &
+  (
+    | { type?: 'stdio'; command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
+    | { type?: 'http'; url: string; headers?: Record<string, string> }
+  );
+
+/** What an app and a sub-agent both have. */
+interface AgentConfig {
   /** The system instruction. `{name}` is replaced where the state has a key of that name. */
   instruction: string;
-  /** A Gemini model, or `offline`. Default: `gemini-3.8-flash` with `GEMINI_API_KEY`, else `offline`. */
+  /** A Gemini model, `openai/NAME` or `offline`. Default: `gemini-3.8-flash` with `GEMINI_API_KEY`, else `offline`. */
   model?: string;
+  /** Asked when `model` is down, too slow, rate limited or denied. */
+  fallbackModel?: string;
+  tools?: Tool[];
+  /** Their tools are offered as `SERVER__TOOL`. */
+  mcpServers?: Record<string, McpServerConfig>;
+  /** The most rounds of tool calls in one turn. Default: 32. */
+  maxSteps?: number;
+}
+
+/** Without a `model` of its own, a sub-agent uses the app's models. */
+export interface SubAgentConfig extends AgentConfig {
+  /** The app's model chooses the sub-agent by this. */
+  description: string;
+}
+
+export interface AppConfig extends AgentConfig {
+  /** Each is offered as a tool of its name, which takes a request in words and returns the answer. */
+  subAgents?: Record<string, SubAgentConfig>;
+  /** A model call is given up when the model sends nothing for this long. Default: 60. */
+  modelTimeoutSeconds?: number;
   /** What the user gets when the model gives nothing usable. */
   fallbackReply?: string;
-  tools?: Tool[];
   /** Offers the `handoff` tool. Default: false. */
   handoff?: boolean;
   /** What the user gets when the model hands off without a word. */
@@ -29,8 +63,6 @@ export interface AppConfig {
   idleSeconds?: number;
   /** Sessions and memories are deleted once they are this old. Default: they are kept. */
   retentionDays?: number;
-  /** The most rounds of tool calls in one turn. Default: 32. */
-  maxSteps?: number;
   /** The token budget for the conversation in a prompt. Default: 32,000. */
   historyTokens?: number;
 }

@@ -1,4 +1,4 @@
-export type { AppConfig, Config, KnowledgeDocument } from './config.ts';
+export type { AppConfig, Config, KnowledgeDocument, McpServerConfig, SubAgentConfig } from './config.ts';
 export { defineConfig } from './config.ts';
 export type { EmbeddingConfig } from './embedding.ts';
 export type { Tool, ToolContext } from './tool.ts';

@@ -1,5 +1,9 @@
 import { type ChatModel, offlineModel } from '@recado/models';
-import type { AppConfig } from '@recado/sdk';
+import type { Log, Stack } from '@recado/platform';
+import type { AppConfig, SubAgentConfig } from '@recado/sdk';
+import { messageOf } from '@recado/text';
+import { z } from 'zod';
+import type { McpServer } from './mcp/server.ts';
 import { type PreparedTool, prepareTool } from './tools/prepare.ts';
 
 const DEFAULTS = {
@@ -11,26 +15,101 @@ const DEFAULTS = {
   idleSeconds: 300,
   maxSteps: 32,
   historyTokens: 32_000,
+  modelTimeoutSeconds: 60,
 };
 
-/** An app of the config, with its defaults filled in, its model chosen and its schemas compiled. */
-export type App = typeof DEFAULTS & {
+/** A model with an instruction and tools: an app's own, or one of its sub-agents. */
+export interface Agent extends Pick<typeof DEFAULTS, 'maxSteps' | 'handoff' | 'memory' | 'faq'> {
   name: string;
   instruction: string;
   model: ChatModel;
+  fallbackModel?: ChatModel;
   tools: PreparedTool[];
-};
+  mcpServers: McpServer[];
+}
+
+/** An app of the config, with its defaults filled in, its models chosen and its schemas compiled. */
+export type App = Agent & typeof DEFAULTS & Pick<AppConfig, 'retentionDays'>;
+
+/** What the process provides for an app. */
+export interface Host {
+  chooseModels(
+    names: Pick<AppConfig, 'model' | 'fallbackModel'>,
+  ): Promise<Pick<Agent, 'model' | 'fallbackModel'>>;
+  log: Log;
+  stack: Stack;
+}
+
+const Request = z.object({
+  request: z
+    .string()
+    .min(1)
+    .describe('The task, with every fact that it needs: the agent cannot see the conversation'),
+});
 
 /** Throws, naming the tool, if one cannot be offered to a model. */
-export async function prepareApp(name: string, config: AppConfig, model: ChatModel): Promise<App> {
+export async function prepareApp(name: string, config: AppConfig, host: Host): Promise<App> {
   const given = Object.fromEntries(Object.entries(config).filter(([, value]) => value !== undefined));
+  const app: App = { ...DEFAULTS, ...given, ...(await prepareParts(name, config, host)) };
+  for (const [subName, subConfig] of Object.entries(config.subAgents ?? {})) {
+    if (app.tools.some((tool) => tool.name === subName))
+      throw new Error(`sub-agent ${subName}: a tool has the same name`);
+    const inherited = subConfig.model
+      ? {}
+      : { model: config.model, fallbackModel: subConfig.fallbackModel ?? config.fallbackModel };
+    const tool = await prepareSubAgent(subName, { ...subConfig, ...inherited }, app, host).catch(
+      (error: unknown) => {
+        throw new Error(`sub-agent ${subName}, ${messageOf(error)}`);
+      },
+    );
+    app.tools.push(tool);
+  }
+  return app;
+}
+
+async function prepareSubAgent(
+  name: string,
+  config: SubAgentConfig,
+  { memory, faq }: App,
+  host: Host,
+): Promise<PreparedTool> {
+  const { description, maxSteps = DEFAULTS.maxSteps } = config;
+  const subAgent = { ...(await prepareParts(name, config, host)), maxSteps, memory, faq, handoff: false };
+  // Run again after a crash, it goes on from its own events.
+  const tool = await prepareTool({ name, description, parameters: Request, idempotent: true, run: () => {} });
+  return { ...tool, subAgent };
+}
+
+async function prepareParts(
+  name: string,
+  config: AppConfig,
+  host: Host,
+): Promise<Omit<Agent, keyof typeof DEFAULTS>> {
+  const { model, fallbackModel } = await host.chooseModels(config);
   const tools = await Promise.all((config.tools ?? []).map(prepareTool));
-  return { ...DEFAULTS, ...given, name, instruction: config.instruction, model, tools };
+  const servers = Object.entries(config.mcpServers ?? {}).map(async ([serverName, serverConfig]) => {
+    const { McpServer } = await import('./mcp/server.ts');
+    const server = new McpServer(
+      serverName,
+      serverConfig,
+      host.log.child({ agent: name, mcpServer: serverName }),
+    );
+    host.stack.defer(() => server.close());
+    return server;
+  });
+  return {
+    name,
+    instruction: config.instruction,
+    model,
+    fallbackModel,
+    tools,
+    mcpServers: await Promise.all(servers),
+  };
 }
 
 /** Stands for an app that is not in the config, such as one that runs its own ADK Runner. It takes no turns. */
 export function unknownApp(name: string): App {
-  return { ...DEFAULTS, name, instruction: '', model: offlineModel, tools: [] };
+  return { ...DEFAULTS, name, instruction: '', model: offlineModel, tools: [], mcpServers: [] };
 }
 
 /** When a session that falls silent now will finish. */

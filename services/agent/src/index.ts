@@ -1,2 +1,2 @@
-export { type App, prepareApp } from './app.ts';
+export { type App, type Host, prepareApp } from './app.ts';
 export { agentService } from './service.ts';

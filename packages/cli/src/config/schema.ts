@@ -6,6 +6,8 @@ import { Embedding } from './embedding.ts';
 
 /** The longest wait that a timer can hold is about 24 days. */
 const MAX_SECONDS = 20 * 24 * 3_600;
+/** Node's `fetch` gives up on a silent server after this long. */
+const MAX_SILENCE_SECONDS = 300;
 
 const Words = z.string().refine((text) => !isBlank(text), 'must not be blank');
 const Seconds = z.number().positive().max(MAX_SECONDS);
@@ -31,14 +33,49 @@ const Tool = z.strictObject({
 
 const Document = z.strictObject({ id: Id, title: z.string().optional(), text: Words });
 
-const App = z.strictObject({
+const Strings = z.record(z.string(), z.string());
+const mcpOptions = { includeTools: z.array(z.string()).optional(), timeoutSeconds: Seconds.optional() };
+const StdioServer = z.strictObject({
+  type: z.literal('stdio').optional(),
+  command: z.string('is needed, unless the server has a url').min(1),
+  args: z.array(z.string()).optional(),
+  env: Strings.optional(),
+  cwd: z.string().optional(),
+  ...mcpOptions,
+});
+const HttpServer = z.strictObject({
+  type: z.literal('http', 'must be "http", which is streamable HTTP').optional(),
+  url: z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' }),
+  headers: Strings.optional(),
+  ...mcpOptions,
+});
+
+/** A union would only say that the server is neither kind. This says what is wrong with the kind that was meant. */
+const McpServer = z.looseObject({}).transform((server, context) => {
+  const parsed = ('url' in server ? HttpServer : StdioServer).safeParse(server);
+  for (const { path, message } of parsed.error?.issues ?? [])
+    context.addIssue({ code: 'custom', path, message });
+  return parsed.data ?? z.NEVER;
+});
+
+const Model = Words.refine((name) => name !== 'openai/', 'must name a model after "openai/"');
+
+const Agent = z.strictObject({
   instruction: z.string(),
-  model: Words.optional(),
-  fallbackReply: Words.optional(),
+  model: Model.optional(),
+  fallbackModel: Model.optional(),
   tools: z
     .array(Tool)
     .refine(...distinct<z.infer<typeof Tool>>('name'))
     .optional(),
+  mcpServers: z.record(Id, McpServer).optional(),
+  maxSteps: z.int().min(1).max(1_000).optional(),
+});
+
+const App = Agent.extend({
+  subAgents: z.record(z.string(), Agent.extend({ description: Words })).optional(),
+  modelTimeoutSeconds: z.number().positive().max(MAX_SILENCE_SECONDS).optional(),
+  fallbackReply: Words.optional(),
   handoff: z.boolean().optional(),
   handoffReply: Words.optional(),
   memory: z.boolean().optional(),
@@ -49,7 +86,6 @@ const App = z.strictObject({
     .optional(),
   idleSeconds: Seconds.optional(),
   retentionDays: z.number().positive().max(36_500).optional(),
-  maxSteps: z.int().min(1).max(1_000).optional(),
   historyTokens: z.int().min(1).max(10_000_000).optional(),
 });
 

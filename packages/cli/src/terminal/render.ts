@@ -9,11 +9,13 @@ export const dim = (text: string): string => (process.stdout.isTTY ? styleText('
 /** What the terminal shows of an event of the agent. */
 export function linesOf({ author, content, customMetadata }: SessionEvent): string[] {
   if (author === 'user') return [];
+  // What a sub-agent and its caller say to each other already shows as a call and its result.
+  const isInner = customMetadata?.recado?.parentCall !== undefined;
   const lines = (content?.parts ?? []).flatMap(
     ({ text, thought, functionCall: call, functionResponse: result }) => {
       if (call) return dim(`  → ${inert(call.name)} ${preview(call.args)}`);
       if (result) return dim(`  ← ${inert(result.name)} ${preview(result.response)}`);
-      return text && !thought ? inert(text) : [];
+      return text && !thought && !isInner ? inert(text) : [];
     },
   );
   const status = customMetadata?.recado?.status;

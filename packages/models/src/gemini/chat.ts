@@ -3,31 +3,41 @@ import {
   type Part as GeminiPart,
   type GenerateContentParameters,
   type GenerateContentResponse,
+  ThinkingLevel,
 } from '@google/genai';
 import { type Part, textOf } from '@recado/contracts';
 import type { Access } from '../access.ts';
-import { type ChatModel, type ModelReply, type Prompt, systemText } from '../chat.ts';
+import { type ChatModel, FOREIGN_SIGNATURE, type ModelReply, type Prompt, systemText } from '../chat.ts';
 import { ModelError } from '../errors.ts';
 import { geminiClient, geminiError } from './client.ts';
 
 const ACCEPTED = /^(image\/(png|jpeg|webp|heic|heif)|audio\/.+|video\/.+|application\/pdf|text\/plain)$/;
 const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|IMAGE/;
+const HAS_THINKING_LEVELS = /gemini-(?![12]\.)/;
+const VERDICTS: Record<string, ModelReply['verdict']> = {
+  STOP: 'done',
+  MAX_TOKENS: 'truncated',
+  CONTINUATION: 'truncated',
+  MISSING_THOUGHT_SIGNATURE: 'unsigned',
+};
 
 export function geminiChat(name: string, access: Access): ChatModel {
   const { models } = geminiClient(access);
   return {
     name,
     accepts: (mimeType) => ACCEPTED.test(mimeType),
-    async generate(prompt, { signal, onText }) {
+    async generate(prompt, { signal, onChunk }) {
       const chunks: GenerateContentResponse[] = [];
       try {
         for await (const chunk of await models.generateContentStream(requestOf(name, prompt, signal))) {
           chunks.push(chunk);
-          const text = textOf(partsIn(chunk));
-          if (text) onText(text);
+          onChunk(textOf(partsIn(chunk)));
         }
-      } catch (error) {
-        throw geminiError(error);
+      } catch (thrown) {
+        const error = geminiError(thrown);
+        const overSignature = error.fault === 'rejected' && /thought.?signature/i.test(error.message);
+        if (!overSignature || prompt.setbacks?.has('unsigned')) throw error;
+        return { verdict: 'unsigned', parts: [], details: {} };
       }
       return replyOf(chunks);
     },
@@ -41,14 +51,17 @@ function requestOf(model: string, prompt: Prompt, abortSignal: AbortSignal): Gen
     parametersJsonSchema: parameters,
   }));
   const mode = prompt.toolsOff ? FunctionCallingConfigMode.NONE : undefined;
+  const unsigned = prompt.setbacks?.has('unsigned');
+  const thinksTooLong = prompt.setbacks?.has('truncated') && HAS_THINKING_LEVELS.test(model);
   return {
     model,
     contents: prompt.contents.map(({ role, parts }) => ({
       role,
-      parts: parts.map(withoutMadeUpId) as GeminiPart[],
+      parts: (unsigned ? signedAsForeign(parts) : parts).map(withoutMadeUpId) as GeminiPart[],
     })),
     config: {
       abortSignal,
+      thinkingConfig: thinksTooLong ? { thinkingLevel: ThinkingLevel.LOW } : undefined,
       systemInstruction: systemText(prompt) || undefined,
       ...(functionDeclarations.length > 0 && {
         tools: [{ functionDeclarations }],
@@ -56,6 +69,14 @@ function requestOf(model: string, prompt: Prompt, abortSignal: AbortSignal): Gen
       }),
     },
   };
+}
+
+function signedAsForeign(parts: Part[]): Part[] {
+  const firstCall = parts.find((part) => part.functionCall);
+  return parts.map((part) => ({
+    ...part,
+    thoughtSignature: part === firstCall ? FOREIGN_SIGNATURE : undefined,
+  }));
 }
 
 /** As in ADK, an id that starts with `adk-` did not come from Gemini, and does not go to it. */
@@ -73,23 +94,25 @@ function replyOf(chunks: GenerateContentResponse[]): ModelReply {
   const last = <T>(pick: (chunk: GenerateContentResponse) => T | undefined): T | undefined =>
     chunks.map(pick).findLast((value) => value !== undefined);
 
+  const usageMetadata = last((chunk) => chunk.usageMetadata);
+  const usage = usageMetadata && {
+    inputTokens: usageMetadata.promptTokenCount ?? 0,
+    outputTokens: (usageMetadata.candidatesTokenCount ?? 0) + (usageMetadata.thoughtsTokenCount ?? 0),
+  };
+
   const blockReason = last((chunk) => chunk.promptFeedback?.blockReason);
-  if (blockReason) return { verdict: 'blocked', parts: [], details: { errorCode: blockReason } };
+  if (blockReason) return { verdict: 'blocked', parts: [], usage, details: { errorCode: blockReason } };
 
   // A stream that is cut between two frames ends without an error. Only the finish reason shows that it is whole.
   const finishReason: string | undefined = last((chunk) => chunk.candidates?.[0]?.finishReason);
   const parts = joinText(chunks.flatMap(partsIn));
   if (!finishReason && parts.length > 0) throw new ModelError('unavailable', "Gemini's reply was cut off");
 
-  const whole = finishReason === 'STOP' || finishReason === 'MAX_TOKENS';
   return {
-    verdict: whole ? 'done' : FILTERED.test(finishReason ?? '') ? 'filtered' : 'malformed',
+    verdict: VERDICTS[finishReason ?? ''] ?? (FILTERED.test(finishReason ?? '') ? 'filtered' : 'malformed'),
     parts,
-    details: {
-      finishReason,
-      usageMetadata: last((chunk) => chunk.usageMetadata),
-      modelVersion: last((chunk) => chunk.modelVersion),
-    },
+    usage,
+    details: { finishReason, usageMetadata, modelVersion: last((chunk) => chunk.modelVersion) },
   };
 }
 

@@ -13,9 +13,9 @@ const NOTHING = 'I found nothing about that in my tools, the FAQ or memory.';
 export const offlineModel: ChatModel = {
   name: 'offline',
   accepts: () => false,
-  async generate(prompt, { onText }) {
+  async generate(prompt, { onChunk }) {
     const parts = respond(prompt);
-    if (textOf(parts)) onText(textOf(parts));
+    onChunk(textOf(parts));
     return { verdict: 'done', parts, details: { finishReason: 'STOP', modelVersion: 'offline' } };
   },
 };

@@ -1,7 +1,7 @@
 import { messageOf } from '@recado/text';
 import { APIError, OpenAI } from 'openai';
 import type { Access } from '../access.ts';
-import { faultOf, ModelError } from '../errors.ts';
+import { faultOf, ModelError, type ModelFault } from '../errors.ts';
 
 /** The SDK's retries stay off, since they would hold a worker, and so does its log, which quotes replies. */
 export function openaiClient({ apiKey, baseUrl }: Access): OpenAI {
@@ -16,11 +16,16 @@ export function openaiError(error: unknown): ModelError {
   if (!(error instanceof APIError) || error.status === undefined)
     return new ModelError('unavailable', `The OpenAI server: ${messageOf(error)}`);
 
-  // OpenAI answers an empty account with a 429, which no wait will cure.
-  const fault = error.code === 'insufficient_quota' ? 'denied' : faultOf(error.status);
-  // Its answer to a wrong key quotes part of the key.
+  // OpenAI's answer to a wrong key quotes part of the key.
   const said = error.status === 401 ? '401: the key was refused' : messageOf(error);
-  return new ModelError(fault, `The OpenAI server answered ${said}`, retryAfterMs(error.headers));
+  return new ModelError(faultIn(error), `The OpenAI server answered ${said}`, retryAfterMs(error.headers));
+}
+
+function faultIn({ status, code, message }: APIError): ModelFault {
+  // OpenAI answers an empty account with a 429, which no wait will cure.
+  if (code === 'insufficient_quota') return 'denied';
+  // Ollama and llama.cpp answer with a 500 when the model cannot see or hear.
+  return /(image|audio) input/i.test(message) ? 'rejected' : faultOf(status ?? 500);
 }
 
 /** `Retry-After` holds seconds or a date. */

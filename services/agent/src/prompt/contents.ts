@@ -1,19 +1,21 @@
 // Turns any log into a conversation that a model accepts, however the log was cut, imported or interrupted.
 import { type Event, type Exchange, exchangesOf, type Part, partsOf } from '@recado/contracts';
-import type { Prompt } from '@recado/models';
+import { FOREIGN_SIGNATURE, type Prompt } from '@recado/models';
 import { marksOf } from '../marks.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
-import { callPart, plainParts, type Reader, responsePart } from './parts.ts';
+import { callPart, plainParts, type Reader, responsePart, textOnly } from './parts.ts';
 import { windowOf } from './window.ts';
 
 type Contents = Prompt['contents'];
 
-/** Gemini accepts this in place of the signature of a call that it did not make itself. */
-const FOREIGN_SIGNATURE = 'skip_thought_signature_validator';
-
 export function contentsOf(events: Event[], budget: number, model: Reader): Contents {
   const turns = windowOf(events, budget);
-  const contents = turns.flatMap((turn, index) => turnContents(turn, model, index === turns.length - 1));
+  const refusesAttachments = (event: Event): boolean =>
+    marksOf(event).refused === 'attachments' && marksOf(event).model === model.name;
+  const lastRefusal = turns.findLastIndex((turn) => turn.some(refusesAttachments));
+  const contents = turns.flatMap((turn, index) =>
+    turnContents(turn, index <= lastRefusal ? textOnly(model) : model, index === turns.length - 1),
+  );
   if (contents.at(-1)?.role !== 'user') contents.push({ role: 'user', parts: [{ text: '[Continue]' }] });
   return merged(contents);
 }

@@ -7,18 +7,26 @@ import { MAX_RESULT_CHARS } from './tokens.ts';
 
 export type Reader = Pick<ChatModel, 'name' | 'accepts'>;
 
+export const textOnly = ({ name }: Reader): Reader => ({ name, accepts: () => false });
+
 /** Text or an attachment. Any other part gives nothing. */
 export function plainParts(part: Part, model: Reader): Part[] {
   if (part.text) return isBlank(part.text) ? [] : [{ text: clean(part.text) }];
 
   const { inlineData, fileData } = part;
   if (!inlineData && !fileData) return [];
-  const mimeType = (inlineData ?? fileData)?.mimeType ?? 'unknown';
+  const mimeType = bareType((inlineData ?? fileData)?.mimeType ?? 'unknown');
   if (model.accepts(mimeType) && inlineData?.data)
     return [{ inlineData: { mimeType, data: inlineData.data } }];
-  if (model.accepts(mimeType) && fileData?.fileUri)
+  if (fileData?.fileUri && model.accepts(mimeType, fileData.fileUri))
     return [{ fileData: { mimeType, fileUri: clean(fileData.fileUri) } }];
-  return [{ text: `[An attachment of type ${clean(cut(mimeType, 100))}, which you cannot read]` }];
+  return [{ text: `[An attachment of type ${cut(mimeType, 100)}, which you cannot read]` }];
+}
+
+/** Browsers and phones send such types as `audio/ogg; codecs=opus` and `image/JPG`. */
+function bareType(mimeType: string): string {
+  const bare = clean(mimeType).replace(/;.*/s, '').trim().toLowerCase();
+  return bare === 'image/jpg' ? 'image/jpeg' : bare;
 }
 
 export function callPart(call: FunctionCall, id: string): Part {

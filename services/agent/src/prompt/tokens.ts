@@ -1,4 +1,5 @@
 import { type Event, encodeJson, type Part, partsOf } from '@recado/contracts';
+import { isInner } from '../marks.ts';
 
 /** A larger tool result is stored whole, and shown to the model up to here. */
 export const MAX_RESULT_CHARS = 20_000;
@@ -9,8 +10,9 @@ const MIN_ATTACHMENT_TOKENS = 500;
 /** Weighs attachments by size too, so that a window of them stays within what a provider takes in one request. */
 const ATTACHMENT_CHARS_PER_TOKEN = 400;
 
-/** A rough size of the event in a prompt. It needs no tokenizer, and so is the same for every model. */
+/** A rough size of the event in the app's prompt. It needs no tokenizer, and so is the same for every model. */
 export function estimateTokens(event: Event): number {
+  if (isInner(event)) return 0;
   return partsOf(event).reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, 1);
 }
 

@@ -1,7 +1,7 @@
 import { type Event, responsesOf } from '@recado/contracts';
 import { type Chore, type ServiceContext, type Statement, sql, type Transaction } from '@recado/platform';
 import { readPage } from './log.ts';
-import { lockSession, refOf } from './store.ts';
+import { lockSession, refOf, type SessionRow } from './store.ts';
 
 const EVENTS_PER_FACT = 500;
 
@@ -9,15 +9,34 @@ const EVENTS_PER_FACT = 500;
 export async function finishSession(tx: Transaction, key: string): Promise<void> {
   const session = await lockSession(tx, key);
   if (!session) return;
+  await archive(tx, session, session.lastSeq);
+  await tx.run(sql`update agent_sessions set idle_at = null where key = ${key}`);
+}
 
-  for (let told = session.archivedSeq; told < session.lastSeq; ) {
-    const page = await readPage(tx, key, told, EVENTS_PER_FACT);
-    const events = told + page.length < session.lastSeq ? upToLastMessage(page) : page;
+/** Archives ended turns well before they fall out of a window of this size, so that load_memory finds them. */
+export async function archiveAheadOfWindow(
+  tx: Transaction,
+  session: SessionRow,
+  budget: number,
+): Promise<void> {
+  const ended = session.turnSeq === null ? session.lastSeq : session.turnSeq - 1;
+  if (session.tokens - session.archivedTokens > budget / 2) await archive(tx, session, ended);
+}
+
+async function archive(tx: Transaction, session: SessionRow, upToSeq: number): Promise<void> {
+  const { key, archivedSeq } = session;
+  if (archivedSeq >= upToSeq) return;
+
+  for (let told = archivedSeq; told < upToSeq; ) {
+    const page = await readPage(tx, key, told, Math.min(EVENTS_PER_FACT, upToSeq - told));
+    const events = told + page.length < upToSeq ? upToLastMessage(page) : page;
     await tx.tell('session.finished', { ...refOf(session), firstSeq: told + 1, events });
     told += events.length;
   }
+  const tokensBeforeNext = sql`select tokens_before from agent_events where session = ${key} and seq = ${upToSeq + 1}`;
   await tx.run(sql`
-    update agent_sessions set archived_seq = last_seq, archived_tokens = tokens, idle_at = null where key = ${key}`);
+    update agent_sessions set archived_seq = ${upToSeq}, archived_tokens = coalesce((${tokensBeforeNext}), tokens)
+    where key = ${key}`);
 }
 
 /** Ends a page between two turns where it can, so that a call is archived with its result. */

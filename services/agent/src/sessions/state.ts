@@ -47,10 +47,18 @@ export function withoutTemporaryState(event: Event): Event {
 
 /** The state that a turn's tools share, and what they have changed in it. */
 export class LiveState {
+  /** Resolves when the call that is changing the state has ended, if one is. */
+  holder?: Promise<void>;
   #seen: Map<string, string>;
 
   constructor(readonly values: JsonObject) {
     this.#seen = this.#snapshot();
+  }
+
+  holdUntil(ended: Promise<unknown>): void {
+    this.holder = Promise.allSettled([ended]).then(() => {
+      this.holder = undefined;
+    });
   }
 
   /** What changed since the last call. A deleted name becomes null, as ADK has no way to remove one. */

@@ -20,6 +20,9 @@ export function normalizeArguments(given: unknown, schema: Schema): unknown {
   if (given === null || given === undefined || given === '') return {};
   const args = asObject(Array.isArray(given) && given.length === 1 ? given[0] : given);
   if (args) return normalized(unwrapped(args, schema), schema);
+  // Taken for the value of a lone parameter, broken JSON would run the tool on rubbish.
+  if (typeof given === 'string' && given.trimStart().startsWith('{'))
+    throw new Error('Invalid arguments. They are not valid JSON.');
 
   const [only, ...others] = schema.required ?? [];
   return only && others.length === 0 ? normalized({ [only]: given }, schema) : given;

@@ -1,7 +1,7 @@
 import type { SessionRef } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { z } from 'zod';
-import type { App } from '../app.ts';
+import type { Agent } from '../app.ts';
 import { type PreparedTool, prepareTool } from './prepare.ts';
 
 export const HANDOFF = 'handoff';
@@ -23,32 +23,33 @@ const faqLookup: BuiltIn = async ({ query }, bus, { app }) => {
 };
 
 async function builtIn(
-  offered: (app: App) => boolean,
+  offered: (agent: Agent) => boolean,
   declaration: { name: string; description: string; parameters: z.ZodType },
   run: BuiltIn,
-): Promise<(app: App, bus: Bus, ref: SessionRef) => PreparedTool[]> {
+): Promise<(agent: Agent, bus: Bus, ref: SessionRef) => PreparedTool[]> {
   const tool = await prepareTool({ ...declaration, idempotent: true, run: () => {} });
-  return (app, bus, ref) =>
-    offered(app) ? [{ ...tool, run: (args) => run(args as { query: string }, bus, ref) }] : [];
+  return (agent, bus, ref) =>
+    offered(agent) ? [{ ...tool, run: (args) => run(args as { query: string }, bus, ref) }] : [];
 }
 
 const BUILT_INS = await Promise.all([
   builtIn(
-    (app) => app.memory,
+    (agent) => agent.memory,
     {
       name: 'load_memory',
-      description: "Search this user's earlier conversations, including what tools returned in them.",
+      description:
+        "Search this user's earlier conversations, and the start of this one if it is long, including what tools returned.",
       parameters: Query,
     },
     loadMemory,
   ),
   builtIn(
-    (app) => app.faq,
+    (agent) => agent.faq,
     { name: 'faq_lookup', description: 'Search the FAQ and the knowledge base.', parameters: Query },
     faqLookup,
   ),
   builtIn(
-    (app) => app.handoff,
+    (agent) => agent.handoff,
     {
       name: HANDOFF,
       description:
@@ -60,8 +61,9 @@ const BUILT_INS = await Promise.all([
   ),
 ]);
 
-/** The app's own tools, then the built-in ones that it offers and has not replaced with one of its own. */
-export function toolsOf(app: App, bus: Bus, ref: SessionRef): PreparedTool[] {
-  const builtIns = BUILT_INS.flatMap((offer) => offer(app, bus, ref));
-  return [...app.tools, ...builtIns.filter(({ name }) => !app.tools.some((own) => own.name === name))];
+/** The agent's own tools, then those of its MCP servers, then the built-in ones. Of one name, the first counts. */
+export async function toolsOf(agent: Agent, bus: Bus, ref: SessionRef): Promise<PreparedTool[]> {
+  const served = await Promise.all(agent.mcpServers.map((server) => server.tools()));
+  const tools = [...agent.tools, ...served.flat(), ...BUILT_INS.flatMap((offer) => offer(agent, bus, ref))];
+  return tools.filter((tool) => tools.find(({ name }) => name === tool.name) === tool);
 }

@@ -3,6 +3,7 @@ import type { ToolDeclaration } from '@recado/models';
 import type { Tool, ToolContext } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
+import type { Agent } from '../app.ts';
 import { normalizeArguments } from './arguments.ts';
 
 export interface PreparedTool extends ToolDeclaration {
@@ -11,6 +12,8 @@ export interface PreparedTool extends ToolDeclaration {
   /** Normalises and validates a model's arguments. Throws an error that tells the model what to change. */
   parse(given: unknown): Promise<unknown>;
   run(args: unknown, context: ToolContext): unknown;
+  /** Answers the call in place of `run`. */
+  subAgent?: Agent;
 }
 
 interface CompiledSchema {

@@ -1,100 +1,83 @@
-// One step with the model: from the log to the calls that it asks for, or to the end of the turn.
+// One step with the model: from the log to the calls that it asks for, or to the end of the thread.
 import { randomUUID } from 'node:crypto';
-import { callsOf, type Event, type Part, sessionKey, textOf } from '@recado/contracts';
-import { ModelError, type ModelReply, type Prompt } from '@recado/models';
+import { callsOf, type Event, type Part, textOf, type Usage } from '@recado/contracts';
+import { ModelError, type ModelReply } from '@recado/models';
 import { RetryLater } from '@recado/platform';
 import { isBlank } from '@recado/text';
-import { contentsOf } from '../prompt/contents.ts';
-import { fillInstruction } from '../prompt/instruction.ts';
+import { type Marks, marked, sumOf } from '../marks.ts';
+import { newEvent } from './events.ts';
+import { generate } from './generate.ts';
 import type { Ending } from './next-step.ts';
-import { preloadMemory } from './preload.ts';
-import type { Turn } from './turn.ts';
+import type { Thread } from './thread.ts';
 
 /** How often the model is asked when it says nothing usable. */
 const TRIES = 3;
-/** A call is given up after this long without a word from the model. */
-const SILENCE_MS = 60_000;
+/** A sub-agent whose model is down gives up at this attempt, while the turn still has some left to answer in. */
+const SUB_AGENT_ATTEMPTS = 3;
 const DEFAULT_RATE_LIMIT_WAIT_MS = 5_000;
 /** Nobody is still waiting for a reply that a rate limit holds back for longer than this. */
 const MAX_RATE_LIMIT_WAIT_MS = 15 * 60_000;
 
 /** Throws if the model may do better later; the turn is then taken up again from its log. */
-export async function askModel(turn: Turn, wrapUp?: string): Promise<{ calls: Event } | Ending> {
-  const { app } = turn;
-  const fallback = (error: string): Ending => ({ status: 'answered', text: app.fallbackReply, error });
-  turn.recalled ??= await preloadMemory(turn);
-
-  try {
-    for (let tries = wrapUp ? 1 : TRIES; tries > 0; tries--) {
-      const { reply, refused } = await generateOrShorten(turn, wrapUp !== undefined);
-      if (reply.verdict === 'blocked') return { ...fallback('prompt_blocked'), refused: 'turn' };
-      if (reply.verdict === 'filtered') return fallback('reply_filtered');
-      if (reply.verdict === 'malformed') continue;
-
-      const parts = wrapUp ? reply.parts.filter((part) => !part.functionCall) : withCallIds(reply.parts);
-      const event = { ...reply.details, ...turn.modelEvent(parts, { model: app.model.name, refused }) };
-      if (callsOf(event).length > 0) return { calls: event };
-      if (!isBlank(textOf(parts))) return { status: 'answered', answer: event };
-    }
-    return fallback(wrapUp ?? 'empty_reply');
-  } catch (error) {
-    if (turn.cancelled) return { status: 'cancelled' };
-    return endingOrThrow(turn, error);
-  }
-}
-
-function endingOrThrow({ app, task, log }: Turn, err: unknown): Ending {
-  if (!(err instanceof ModelError) || err.fault === 'unavailable') throw err;
-  if (err.fault === 'rate_limited') {
-    const waitMs = err.retryAfterMs || DEFAULT_RATE_LIMIT_WAIT_MS;
-    if (Date.now() + waitMs < task.data.receivedAt + MAX_RATE_LIMIT_WAIT_MS)
-      throw new RetryLater(err.message, waitMs);
-  }
-  log.error({ err }, 'the model refused');
-  const refused = err.fault === 'rejected' ? 'turn' : undefined;
-  return { status: 'failed', text: app.fallbackReply, error: `model_${err.fault}`, refused };
-}
-
-/** If the provider rejects the prompt, tries the current turn alone, in case the fault is in the history. */
-async function generateOrShorten(
-  turn: Turn,
-  toolsOff: boolean,
-): Promise<{ reply: ModelReply; refused?: 'history' }> {
-  const { app, window, events } = turn;
-  const promptOf = (log: Event[]): Prompt => ({
-    instruction: fillInstruction(app.instruction, turn.state.values),
-    recalled: turn.recalled ?? [],
-    contents: contentsOf(log, app.historyTokens, app.model),
-    tools: turn.tools,
-    toolsOff,
+export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls: Event } | Ending> {
+  const { turn, voice } = thread;
+  const startedAt = Date.now();
+  const setbacks = new Set<ModelReply['verdict']>();
+  let spent: Usage | undefined;
+  const cost = (): Marks => ({ spent, durationMs: Date.now() - startedAt });
+  const giveUp = (status: Ending['status'], error: string, refused?: 'turn'): Ending => ({
+    status,
+    error,
+    text: turn.app.fallbackReply,
+    marks: { ...cost(), refused },
   });
 
   try {
-    return { reply: await generate(turn, promptOf(window)) };
+    for (let tries = wrapUp ? 1 : TRIES; tries > 0; tries--) {
+      const reply = await generate(thread, { toolsOff: wrapUp !== undefined, setbacks });
+      spent = sumOf([spent, reply.usage]);
+      if (reply.verdict === 'blocked') return giveUp('answered', 'prompt_blocked', 'turn');
+      if (reply.verdict === 'filtered') return giveUp('answered', 'reply_filtered');
+
+      const parts = usableParts(reply, wrapUp !== undefined);
+      const marks = { ...cost(), model: reply.model, refused: reply.refused };
+      const event = marked({ ...reply.details, ...newEvent(voice, 'model', parts) }, marks);
+      if (callsOf(event).length > 0) return { calls: event };
+      if (!isBlank(textOf(parts))) return { status: 'answered', answer: event };
+      setbacks.add(reply.verdict);
+    }
+    return giveUp('answered', wrapUp ?? (setbacks.has('truncated') ? 'max_tokens' : 'empty_reply'));
   } catch (err) {
-    if (!(err instanceof ModelError && err.fault === 'rejected') || events.length === window.length)
-      throw err;
-    turn.log.warn({ err }, 'the model rejected the prompt; trying the current turn alone');
-    return { reply: await generate(turn, promptOf(events)), refused: 'history' };
+    turn.throwIfStopped();
+    if (turn.cancelled) return { status: 'cancelled', marks: cost() };
+    if (!(err instanceof ModelError)) throw err;
+
+    const retry = retryFor(thread, err);
+    if (retry) {
+      // The next attempt knows only what is in the log.
+      if (spent) await turn.append(marked(newEvent(voice, 'model', []), cost()));
+      throw retry;
+    }
+    turn.log.error({ err }, 'the model gave no reply');
+    return giveUp('failed', `model_${err.fault}`, err.fault === 'rejected' ? 'turn' : undefined);
   }
 }
 
-async function generate(turn: Turn, prompt: Prompt): Promise<ModelReply> {
-  const silence = new AbortController();
-  const deadline = setTimeout(() => silence.abort(), SILENCE_MS);
-  const token = { messageId: turn.task.data.messageId, attempt: randomUUID() };
-  try {
-    turn.signal.throwIfAborted();
-    return await turn.app.model.generate(prompt, {
-      signal: AbortSignal.any([turn.signal, silence.signal]),
-      onText(text) {
-        deadline.refresh();
-        turn.bus.notify('token', sessionKey(turn.ref), { ...token, text });
-      },
-    });
-  } finally {
-    clearTimeout(deadline);
-  }
+/** What to throw so that the turn is taken up again, if waiting can help. */
+function retryFor({ turn: { task }, isMain }: Thread, error: ModelError): Error | undefined {
+  if (error.fault === 'unavailable') return isMain || task.attempt < SUB_AGENT_ATTEMPTS ? error : undefined;
+  if (error.fault !== 'rate_limited') return undefined;
+  const waitMs = error.retryAfterMs || DEFAULT_RATE_LIMIT_WAIT_MS;
+  const inTime = Date.now() + waitMs < task.data.receivedAt + MAX_RATE_LIMIT_WAIT_MS;
+  return inTime ? new RetryLater(error.message, waitMs) : undefined;
+}
+
+/** Words that were cut short are still an answer. Calls that were cut short are not all that the model meant to do. */
+function usableParts({ verdict, parts }: ModelReply, toolsOff: boolean): Part[] {
+  const words = parts.filter((part) => !part.functionCall);
+  if (verdict === 'truncated') return words.length === parts.length ? words : [];
+  if (verdict !== 'done') return [];
+  return toolsOff ? words : withCallIds(parts);
 }
 
 /** Results are matched to calls by id, so within a step each call needs one of its own. */

@@ -3,25 +3,26 @@ import type { FactHandler, ServiceContext } from '@recado/platform';
 import { type App, unknownApp } from '../app.ts';
 import { askModel } from './ask.ts';
 import { runCalls } from './calls.ts';
-import { nextStep } from './next-step.ts';
+import { type Ending, nextStep } from './next-step.ts';
+import { Thread } from './thread.ts';
 import { Turn } from './turn.ts';
 
-/** The agent's main loop. Every step is committed before the next one starts. */
-async function runTurn(turn: Turn): Promise<void> {
+/** The main loop, of an app and of each sub-agent that it calls. Every step is committed before the next one starts. */
+async function converse(thread: Thread): Promise<Ending> {
   for (;;) {
-    const step = nextStep(turn, turn.app);
+    const step = nextStep(thread.standing, thread.agent, thread.turn.app.handoffReply);
     switch (step.kind) {
       case 'ask': {
-        const reply = await askModel(turn, step.wrapUp);
-        if (!('calls' in reply)) return turn.end(reply);
-        await turn.append(reply.calls);
+        const reply = await askModel(thread, step.wrapUp);
+        if (!('calls' in reply)) return reply;
+        await thread.turn.append(reply.calls);
         break;
       }
       case 'run':
-        await runCalls(turn, step.open);
+        await runCalls(thread, step.open, converse);
         break;
       case 'end':
-        return turn.end(step.ending);
+        return step.ending;
     }
   }
 }
@@ -39,7 +40,8 @@ export function turnHandler(apps: App[], { bus }: ServiceContext): FactHandler<'
         if (task.data.seq <= upToSeq) cancellation.abort(new Error('The turn was cancelled.'));
       });
       try {
-        await runTurn(await Turn.open(task, app, bus, cancellation));
+        const turn = await Turn.open(task, app, bus, cancellation);
+        await turn.end(await converse(new Thread(turn, app)));
       } finally {
         stopListening();
       }

@@ -9,7 +9,7 @@ import {
   textOf,
 } from '@recado/contracts';
 import { isBlank } from '@recado/text';
-import type { App } from '../app.ts';
+import type { Agent } from '../app.ts';
 import type { Marks } from '../marks.ts';
 import { isLooping } from './loop-guard.ts';
 
@@ -20,7 +20,7 @@ export interface Ending {
   /** Recado's own words, where the model has none. */
   text?: string;
   error?: string;
-  refused?: Marks['refused'];
+  marks?: Marks;
 }
 
 export type Step =
@@ -37,7 +37,8 @@ export interface Standing {
 
 export function nextStep(
   { events, cancelled, handedOff }: Standing,
-  app: Pick<App, 'maxSteps' | 'handoffReply'>,
+  { maxSteps }: Pick<Agent, 'maxSteps'>,
+  handoffReply: string,
 ): Step {
   if (cancelled) return { kind: 'end', ending: { status: 'cancelled' } };
   if (handedOff) return { kind: 'end', ending: { status: 'handed_off' } };
@@ -49,10 +50,10 @@ export function nextStep(
   const handoff = exchanges.find(({ responseEvent }) => responseEvent?.actions?.escalate);
   if (handoff) {
     const said = textOf(partsOf(handoff.callEvent));
-    return { kind: 'end', ending: { status: 'handed_off', text: isBlank(said) ? app.handoffReply : said } };
+    return { kind: 'end', ending: { status: 'handed_off', text: isBlank(said) ? handoffReply : said } };
   }
 
   if (isLooping(exchanges)) return { kind: 'ask', wrapUp: 'loop' };
   const steps = events.filter((event) => callsOf(event).length > 0).length;
-  return steps < app.maxSteps ? { kind: 'ask' } : { kind: 'ask', wrapUp: 'step_limit' };
+  return steps < maxSteps ? { kind: 'ask' } : { kind: 'ask', wrapUp: 'step_limit' };
 }

@@ -1,12 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import {
   type Event,
   exchangesOf,
-  type FunctionCall,
   type JsonObject,
   messageKey,
   type Outcome,
-  type Part,
   partsOf,
   type SessionRef,
   textOf,
@@ -14,14 +11,13 @@ import {
 import type { Bus, Log, Task, Transaction } from '@recado/platform';
 import { clean } from '@recado/text';
 import { type App, idleTime } from '../app.ts';
-import { type Marks, marksOf } from '../marks.ts';
-import { finishSession } from '../sessions/finish.ts';
+import { isInner, marked, marksOf, sumOf } from '../marks.ts';
+import { archiveAheadOfWindow } from '../sessions/finish.ts';
 import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts';
 import { LiveState, readState } from '../sessions/state.ts';
 import { lockOrCreateSession, refOf, type SessionRow } from '../sessions/store.ts';
-import { toolsOf } from '../tools/built-in.ts';
-import type { PreparedTool } from '../tools/prepare.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
+import { authorFor, lastEvent, newEvent, responseEvent, type Voice } from './events.ts';
 import type { Ending } from './next-step.ts';
 
 type MessageTask = Task<'message.received'>;
@@ -35,20 +31,19 @@ interface Opening {
 /** One attempt at answering one message: what is in the log so far, and the only way to add to it. */
 export class Turn {
   readonly ref: SessionRef;
-  readonly tools: PreparedTool[];
+  readonly voice: Voice;
   readonly state: LiveState;
   readonly log: Log;
-  /** Aborts when the turn is cancelled, the lease is lost, or the worker must stop. */
+  /** Aborts when the turn is cancelled, the lease is lost, a commit fails, or the worker must stop. */
   readonly signal: AbortSignal;
   /** The turn's events, and the history that could fit a prompt before them. */
   readonly window: Event[];
   readonly handedOff: boolean;
   readonly isFirst: boolean;
-  /** Memory preloaded for this turn, once it has been asked for. */
-  recalled?: string[];
 
   readonly #session: SessionRow;
   readonly #inherited: ReadonlySet<Event>;
+  readonly #failure = new AbortController();
   #appending: Promise<unknown> = Promise.resolve();
 
   /** Logs the user's message, unless an earlier attempt did. */
@@ -59,7 +54,7 @@ export class Turn {
       let session = await lockOrCreateSession(tx, task.data);
       if (session.turnId !== turnId) {
         const message = {
-          ...newEvent(turnId, 'user', { messageId }, 'user', parts),
+          ...marked(newEvent({ invocationId: turnId, author: 'user' }, 'user', parts), { messageId }),
           timestamp: receivedAt / 1000,
         };
         session = await appendEvents(tx, session.key, [message], {
@@ -67,6 +62,7 @@ export class Turn {
           turnSeq: session.lastSeq + 1,
           idleAt: null,
         });
+        await archiveAheadOfWindow(tx, session, app.historyTokens);
         tx.afterCommit(() => bus.notify('appended', session.key, {}));
       }
       return {
@@ -87,10 +83,10 @@ export class Turn {
     { session, window, state }: Opening,
   ) {
     this.ref = refOf(session);
-    this.tools = toolsOf(app, bus, this.ref);
+    this.voice = { invocationId: id, author: authorFor(app.name) };
     this.state = new LiveState(state);
     this.log = task.log.child({ app: app.name, session: session.sessionId, message: task.data.messageId });
-    this.signal = AbortSignal.any([task.signal, cancellation.signal]);
+    this.signal = AbortSignal.any([task.signal, cancellation.signal, this.#failure.signal]);
     this.window = window;
     this.handedOff = session.handedOff;
     this.isFirst =
@@ -100,7 +96,7 @@ export class Turn {
     this.#noticeCancellation(session);
   }
 
-  /** This turn's own events, from the user's message on. */
+  /** This turn's own events, from the user's message on, those of its sub-agents included. */
   get events(): Event[] {
     const start = this.window.findLastIndex(
       (event) => event.author === 'user' && event.invocationId === this.id,
@@ -117,20 +113,10 @@ export class Turn {
     return this.#inherited.has(event);
   }
 
-  modelEvent(parts: Part[], marks: Marks = {}): Event {
-    return newEvent(this.id, this.#author, marks, 'model', parts);
-  }
-
-  responseEvent({ id, name }: FunctionCall, response: JsonObject, actions: JsonObject = {}): Event {
-    return {
-      ...newEvent(this.id, this.#author, {}, 'user', [{ functionResponse: { id, name, response } }]),
-      actions,
-    };
-  }
-
-  /** In ADK the author `user` is the user, whatever the app is called. */
-  get #author(): string {
-    return this.app.name === 'user' ? 'agent' : this.app.name;
+  /** Throws if this attempt can commit nothing more. A cancelled turn still can. */
+  throwIfStopped(): void {
+    this.task.signal.throwIfAborted();
+    this.#failure.signal.throwIfAborted();
   }
 
   /** Commits an event. Results that arrive together are committed in the order of their arrival. */
@@ -143,24 +129,29 @@ export class Turn {
       this.window.push(event);
     });
     this.#appending = appended;
+    appended.catch((error: unknown) => this.#failure.abort(error));
     return appended;
   }
 
   /** Closes any open call, and commits the last event together with the outcome. */
-  async end({ status, answer, text, error, refused }: Ending): Promise<void> {
+  async end(ending: Ending): Promise<void> {
+    const { status, error } = ending;
     const { messageId } = this.task.data;
-    const said = answer ?? this.modelEvent(text ? [{ text }] : []);
-    const marks: Marks = { refused, ...marksOf(said), messageId, status, error };
-    const last: Event = { ...said, turnComplete: true, customMetadata: { recado: marks } };
+    const said = lastEvent(this.voice, ending);
+    const usage = sumOf([...this.events, said].map((event) => marksOf(event).spent));
+    const last = marked({ ...said, turnComplete: true }, { messageId, usage });
+    // A sub-agent's calls are closed before the call that it was answering.
     const closings = exchangesOf(this.events)
       .filter(({ response }) => !response)
-      .map(({ call }) => this.responseEvent(call, OUTCOME_UNKNOWN));
+      .sort((a, b) => Number(isInner(b.callEvent)) - Number(isInner(a.callEvent)))
+      .map((exchange) => responseEvent(exchange, OUTCOME_UNKNOWN));
 
     const reply = clean(textOf(partsOf(last)));
     const outcome: Outcome = {
       status,
       reply: reply ? { text: reply } : undefined,
       error: error ? { code: error } : undefined,
+      usage,
     };
     const change = {
       turnId: null,
@@ -170,40 +161,23 @@ export class Turn {
     };
 
     await this.task.complete(async (tx) => {
-      const session = await this.#write(tx, [...closings, last], change);
+      await this.#write(tx, [...closings, last], change);
       await tx.tell('turn.ended', { ...this.ref, messageId, outcome });
-      // What is about to fall out of the window is archived now, so that load_memory can still find it.
-      if (session.tokens - session.archivedTokens > this.app.historyTokens / 2)
-        await finishSession(tx, session.key);
     });
     this.log.info({ status, error }, 'the turn ended');
   }
 
-  #write(tx: Transaction, events: Event[], change: SessionChange): Promise<SessionRow> {
-    tx.afterCommit(() => this.bus.notify('appended', this.#session.key, {}));
-    return appendEvents(tx, this.#session.key, events, change);
+  async #write(tx: Transaction, events: Event[], change: SessionChange): Promise<SessionRow> {
+    const attempt = this.task.attempt > 1 ? this.task.attempt : undefined;
+    const stamped = events.map((event) => marked(event, { attempt }));
+    const session = await appendEvents(tx, this.#session.key, stamped, change);
+    await archiveAheadOfWindow(tx, session, this.app.historyTokens);
+    tx.afterCommit(() => this.bus.notify('appended', session.key, {}));
+    return session;
   }
 
   /** The notice of a cancellation can be lost, so every commit looks too. */
   #noticeCancellation({ cancelledUpTo }: SessionRow): void {
     if (this.task.data.seq <= cancelledUpTo) this.cancellation.abort(new Error('The turn was cancelled.'));
   }
-}
-
-function newEvent(
-  invocationId: string,
-  author: string,
-  marks: Marks,
-  role: 'user' | 'model',
-  parts: Part[],
-): Event {
-  return {
-    id: randomUUID(),
-    invocationId,
-    author,
-    timestamp: Date.now() / 1000,
-    ...(parts.length > 0 && { content: { role, parts } }),
-    actions: {},
-    ...(Object.keys(marks).length > 0 && { customMetadata: { recado: marks } }),
-  };
 }

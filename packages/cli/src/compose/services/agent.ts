@@ -1,21 +1,36 @@
-import { agentService, prepareApp } from '@recado/agent';
+import { agentService, type Host, prepareApp } from '@recado/agent';
 import { chooseChatModel, offlineModel } from '@recado/models';
 import { type ServiceDefinition, StartupError } from '@recado/platform';
 import { messageOf } from '@recado/text';
 import { orWithoutKey, type Setup } from '../setup.ts';
 
 export async function define(setup: Setup): Promise<ServiceDefinition<'agent'>> {
-  const apps = Object.entries(setup.config.apps).map(async ([name, app]) => {
-    const model = await orWithoutKey(setup, chooseChatModel(app.model, setup.settings), offlineModel);
-    if (model === offlineModel) {
-      setup.announce(
-        `App "${name}" uses the offline model, which is no language model: it picks tools by their` +
-          ' descriptions and quotes what they return. Set GEMINI_API_KEY for a real one.',
-      );
-    }
-    return prepareApp(name, app, model).catch((error: unknown) => {
+  const { settings, log, stack } = setup;
+  const chooseModels: Host['chooseModels'] = async ({ model, fallbackModel }) => ({
+    model: await orWithoutKey(setup, chooseChatModel(model, settings), offlineModel),
+    fallbackModel: fallbackModel
+      ? await orWithoutKey(setup, chooseChatModel(fallbackModel, settings), undefined)
+      : undefined,
+  });
+
+  const apps = Object.entries(setup.config.apps).map(async ([name, config]) => {
+    const app = await prepareApp(name, config, { chooseModels, log, stack }).catch((error: unknown) => {
       throw new StartupError(`App "${name}", ${messageOf(error)}`);
     });
+    if (app.model === offlineModel) {
+      const key = config.model?.startsWith('openai/')
+        ? 'OPENAI_API_KEY or OPENAI_BASE_URL'
+        : 'GEMINI_API_KEY';
+      setup.announce(
+        `App "${name}" uses the offline model, which is no language model: it picks tools by their` +
+          ` descriptions and quotes what they return. Set ${key} for a real one.`,
+      );
+    }
+    if (config.fallbackModel && !app.fallbackModel)
+      setup.announce(
+        `App "${name}" has no fallback model, since the key for ${config.fallbackModel} is not set.`,
+      );
+    return app;
   });
   return agentService(await Promise.all(apps));
 }

@@ -1,0 +1,153 @@
+// Puts a streamed reply together. Servers that call themselves compatible differ most here.
+import {
+  decodeJson,
+  encodeJson,
+  isJsonObject,
+  isTooDeep,
+  type JsonObject,
+  type Part,
+} from '@recado/contracts';
+import { z } from 'zod';
+import type { ModelReply } from '../chat.ts';
+import { ModelError } from '../errors.ts';
+
+const text = z.string().nullish();
+
+const Fragment = z.object({
+  index: z.number().nullish(),
+  id: text,
+  function: z.object({ name: text, arguments: z.unknown().optional() }).nullish(),
+});
+
+const Delta = z.object({
+  content: text,
+  refusal: text,
+  reasoning: text,
+  reasoning_content: text,
+  tool_calls: z.array(Fragment).nullish(),
+});
+
+const Chunk = z.object({
+  model: text,
+  choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: text })).nullish(),
+  usage: z.object({ prompt_tokens: z.int().catch(0), completion_tokens: z.int().catch(0) }).nullish(),
+});
+type Chunk = z.infer<typeof Chunk>;
+
+interface Call {
+  index?: number | null;
+  id?: string;
+  name: string;
+  json: string;
+}
+
+/** Events keep ADK's words for these, whichever provider wrote them. Any other reason is a plain stop. */
+const FINISH_REASONS: Record<string, string> = {
+  length: 'MAX_TOKENS',
+  content_filter: 'SAFETY',
+  error: 'OTHER',
+};
+const [THINK, END_THINK] = ['<think>', '</think>'];
+
+export class StreamedReply {
+  #content = '';
+  #reasoning = '';
+  #shown = 0;
+  #refused = false;
+  #finishReason?: string;
+  #model?: string;
+  #usage: Chunk['usage'];
+  readonly #calls: Call[] = [];
+
+  /** Returns what the chunk adds to the text for the user. */
+  add(received: unknown): string {
+    const { model, choices, usage } = Chunk.parse(received);
+    const { delta, finish_reason } = choices?.[0] ?? {};
+    this.#model = model || this.#model;
+    this.#usage = usage ?? this.#usage;
+    this.#finishReason = finish_reason || this.#finishReason;
+    this.#refused ||= Boolean(delta?.refusal);
+    this.#reasoning += delta?.reasoning_content || delta?.reasoning || '';
+    this.#content += delta?.content ?? '';
+    for (const fragment of delta?.tool_calls ?? []) this.#addFragment(fragment);
+
+    const couldOpenThought = THINK.startsWith(this.#content.trimStart());
+    const added = couldOpenThought ? '' : splitThought(this.#content).said.slice(this.#shown);
+    this.#shown += added.length;
+    return added;
+  }
+
+  /** `toolName` gives the name that a tool has in the config. */
+  whole(toolName: (sent: string) => string): ModelReply {
+    if (!this.#finishReason) throw new ModelError('unavailable', "The OpenAI server's reply was cut off");
+    const finishReason = this.#refused ? 'SAFETY' : (FINISH_REASONS[this.#finishReason] ?? 'STOP');
+
+    const { thought, said } = splitThought(this.#content);
+    const reasoning = (this.#reasoning + thought).trim();
+    const parts: Part[] = [
+      ...(reasoning ? [{ text: reasoning, thought: true }] : []),
+      ...(said ? [{ text: said }] : []),
+      ...this.#calls.map(({ id, name, json }) => ({
+        functionCall: { id, name: toolName(name), args: json.trim() ? (objectIn(json) ?? json) : {} },
+      })),
+    ];
+
+    const usage = this.#usage
+      ? { inputTokens: this.#usage.prompt_tokens, outputTokens: this.#usage.completion_tokens }
+      : undefined;
+    const usageMetadata = usage && {
+      promptTokenCount: usage.inputTokens,
+      candidatesTokenCount: usage.outputTokens,
+      totalTokenCount: usage.inputTokens + usage.outputTokens,
+    };
+    const details = { finishReason, usageMetadata, modelVersion: this.#model };
+    return { verdict: verdictOf(finishReason, parts), parts, usage, details };
+  }
+
+  /** Servers leave out the index or the id, number every call 0, or repeat the name in each fragment. */
+  #addFragment({ index, id, function: given }: z.infer<typeof Fragment>): void {
+    const name = given?.name ?? '';
+    const json = isJsonObject(given?.arguments)
+      ? encodeJson(given.arguments)
+      : String(given?.arguments ?? '');
+    const call = this.#calls.findLast((other) => (index ?? other.index) === other.index);
+    const isAnother = ({ id: known, name: named, json: sofar }: Call): boolean =>
+      Boolean(name && named) &&
+      (name !== named || Boolean(id && known && id !== known) || Boolean(json && objectIn(sofar)));
+
+    if (!call || isAnother(call)) this.#calls.push({ index, id: id || undefined, name, json });
+    else
+      Object.assign(call, {
+        id: call.id ?? (id || undefined),
+        name: call.name || name,
+        json: call.json + json,
+      });
+  }
+}
+
+function verdictOf(finishReason: string, parts: Part[]): ModelReply['verdict'] {
+  if (finishReason === 'SAFETY') return 'filtered';
+  if (finishReason === 'OTHER' || isTooDeep(parts)) return 'malformed';
+  return finishReason === 'MAX_TOKENS' ? 'truncated' : 'done';
+}
+
+/** A server with no reasoning parser leaves the model's thoughts at the start of the text, in tags. */
+function splitThought(content: string): { thought: string; said: string } {
+  const trimmed = content.trimStart();
+  if (!trimmed.startsWith(THINK)) return { thought: '', said: content };
+  const end = trimmed.indexOf(END_THINK);
+  if (end < 0) return { thought: trimmed.slice(THINK.length), said: '' };
+  return {
+    thought: trimmed.slice(THINK.length, end),
+    said: trimmed.slice(end + END_THINK.length).trimStart(),
+  };
+}
+
+function objectIn(json: string): JsonObject | undefined {
+  try {
+    const value = decodeJson(json);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,146 @@
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { CallToolResultSchema, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { encodeJson, type JsonObject } from '@recado/contracts';
+import { portableName } from '@recado/models';
+import type { Log } from '@recado/platform';
+import type { McpServerConfig } from '@recado/sdk';
+import { clean, messageOf } from '@recado/text';
+import pTimeout from 'p-timeout';
+import { type PreparedTool, prepareTool } from '../tools/prepare.ts';
+import { OUTCOME_UNKNOWN } from '../tools/results.ts';
+import { connect, newClient } from './connect.ts';
+import { ListedTool, listTools, responseOf } from './protocol.ts';
+
+/** How long turns wait for a check of the server, counted from its start. The check goes on without them. */
+const PATIENCE_MS = 10_000;
+/** A call ends by its signal, so the SDK's own timer is set out of the way. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const hasCode = (error: unknown, code: ErrorCode): boolean =>
+  error instanceof McpError && error.code === code;
+
+/** One MCP server, whose connection all sessions share. It connects again when needed, and never sends a call twice. */
+export class McpServer {
+  #client?: Client;
+  #isUp?: boolean;
+  #checking?: Promise<void>;
+  #listing = '';
+  #tools: PreparedTool[] = [];
+  #callsRunning = 0;
+  #closed = false;
+
+  constructor(
+    private readonly name: string,
+    private readonly config: McpServerConfig,
+    private readonly log: Log,
+  ) {
+    void this.#check();
+  }
+
+  /** What the server offers now, which is nothing while it is down. Never throws. */
+  async tools(): Promise<PreparedTool[]> {
+    await this.#check();
+    return this.#isUp ? this.#tools : [];
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#client?.close();
+  }
+
+  #check(): Promise<void> {
+    this.#checking ??= pTimeout(
+      this.#refresh().finally(() => {
+        this.#checking = undefined;
+      }),
+      { milliseconds: PATIENCE_MS, message: false },
+    );
+    return this.#checking;
+  }
+
+  async #refresh(): Promise<void> {
+    try {
+      await this.#adopt(await this.#list());
+      if (!this.#isUp) this.log.info({ tools: this.#tools.length }, 'the MCP server is connected');
+      this.#isUp = true;
+    } catch (err) {
+      if (!this.#closed) this.log.warn({ err }, 'the MCP server is down; turns go on without its tools');
+      this.#disconnect();
+    }
+  }
+
+  /** Over the present connection if it still works, and else over a new one. */
+  async #list(): Promise<JsonObject[]> {
+    try {
+      if (this.#client) return await listTools(this.#client);
+    } catch (error) {
+      const isBusy = hasCode(error, ErrorCode.RequestTimeout) && this.#callsRunning > 0;
+      if (isBusy) return JSON.parse(this.#listing);
+      this.#disconnect();
+    }
+    if (this.#closed) return [];
+
+    const client = newClient();
+    this.#client = client;
+    // When an HTTP server dies during a call, the SDK reports it here and leaves the call waiting.
+    client.onerror = (): void => {
+      if ('url' in this.config && this.#callsRunning > 0) void this.#check();
+    };
+    await connect(client, this.config);
+    return listTools(client);
+  }
+
+  #disconnect(): void {
+    this.#client?.close().catch(() => {});
+    this.#client = undefined;
+    this.#isUp = false;
+  }
+
+  async #adopt(listed: JsonObject[]): Promise<void> {
+    const listing = encodeJson(listed);
+    if (listing === this.#listing) return;
+    const included = listed.filter(({ name }) => this.config.includeTools?.includes(String(name)) ?? true);
+    const prepared = included.map((tool) =>
+      this.#prepare(tool).catch((error: unknown) => {
+        this.log.warn({ tool: tool.name, reason: messageOf(error) }, 'an MCP tool is set aside');
+        return [];
+      }),
+    );
+    this.#tools = (await Promise.all(prepared)).flat();
+    this.#listing = listing;
+  }
+
+  async #prepare(listed: JsonObject): Promise<PreparedTool> {
+    const { name, description, inputSchema, annotations } = ListedTool.parse(listed);
+    return prepareTool({
+      name: portableName(`${this.name}__${name}`),
+      description: clean(description ?? ''),
+      parameters: inputSchema ?? undefined,
+      idempotent: annotations?.readOnlyHint === true,
+      timeoutSeconds: this.config.timeoutSeconds,
+      run: (args, { signal }) => this.#call(name, args, signal),
+    });
+  }
+
+  async #call(name: string, args: unknown, signal: AbortSignal): Promise<JsonObject> {
+    // A call is sent only once, so a connection that has gone stale must be found out first.
+    const answers = this.#isUp && (await this.#client?.ping({ timeout: PATIENCE_MS }).catch(() => false));
+    if (!answers) await this.#check();
+    if (!this.#client || !this.#isUp) return { error: `Not run: the server ${this.name} is down.` };
+
+    this.#callsRunning++;
+    try {
+      const request = { method: 'tools/call', params: { name, arguments: args } };
+      return responseOf(
+        await this.#client.request(request, CallToolResultSchema, { signal, timeout: LONGEST_TIMER_MS }),
+      );
+    } catch (err) {
+      // Told apart by the message, since servers use the code of a closed connection for errors of their own.
+      if (err instanceof McpError && !err.message.endsWith('Connection closed')) throw err;
+      this.log.warn({ tool: name }, 'a call to the MCP server got no readable answer');
+      return OUTCOME_UNKNOWN;
+    } finally {
+      this.#callsRunning--;
+    }
+  }
+}

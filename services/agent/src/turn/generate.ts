@@ -1,0 +1,73 @@
+// One reply from a thread's models: from the fallback if the first is down, to a smaller prompt if that is rejected.
+import { randomUUID } from 'node:crypto';
+import { type Event, sessionKey } from '@recado/contracts';
+import { type ChatModel, generateInTime, ModelError, type ModelReply, type Prompt } from '@recado/models';
+import type { Marks } from '../marks.ts';
+import { contentsOf } from '../prompt/contents.ts';
+import { fillInstruction } from '../prompt/instruction.ts';
+import { type Reader, textOnly } from '../prompt/parts.ts';
+import type { Thread } from './thread.ts';
+
+type Manner = Pick<Prompt, 'toolsOff' | 'setbacks'>;
+type Generated = ModelReply & Pick<Marks, 'model' | 'refused'>;
+
+export async function generate(thread: Thread, manner: Manner): Promise<Generated> {
+  const { model, fallbackModel } = thread.agent;
+  if (!fallbackModel) return generateOrShorten(thread, model, manner);
+
+  const [first, second] = thread.fellBack ? [fallbackModel, model] : [model, fallbackModel];
+  try {
+    return await generateOrShorten(thread, first, manner);
+  } catch (err) {
+    if (!(err instanceof ModelError) || err.fault === 'rejected' || thread.turn.signal.aborted) throw err;
+    thread.turn.log.warn({ err }, `${first.name} failed; asking ${second.name}`);
+    const reply = await generateOrShorten(thread, second, manner).catch((other: unknown) => {
+      thread.turn.log.warn({ err: other }, `${second.name} failed too`);
+      // The turn waits for whichever model may yet answer.
+      throw err.fault === 'denied' ? other : err;
+    });
+    thread.fellBack = second === fallbackModel;
+    return reply;
+  }
+}
+
+/** A provider seldom says what it rejects, so each suspect is left out in turn: the attachments, then the history. */
+async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manner): Promise<Generated> {
+  const { turn, agent } = thread;
+  const [tools, recalled] = await Promise.all([thread.tools(), thread.recalled()]);
+  const instruction = fillInstruction(agent.instruction, turn.state.values);
+  const shown = (log: Event[], reader: Reader): Prompt['contents'] =>
+    contentsOf(log, turn.app.historyTokens, reader);
+
+  const whole = shown(thread.window, model);
+  const smaller: [Marks['refused'], () => Prompt['contents']][] = [];
+  if (whole.some(({ parts }) => parts.some((part) => part.inlineData || part.fileData)))
+    smaller.push(['attachments', () => shown(thread.window, textOnly(model))]);
+  if (thread.events.length < thread.window.length)
+    smaller.push(['history', () => shown(thread.events, model)]);
+
+  let [refused, contents]: [Marks['refused'], Prompt['contents']] = [undefined, whole];
+  for (;;) {
+    try {
+      const reply = await stream(thread, model, { ...manner, instruction, recalled, tools, contents });
+      return { ...reply, model: model.name, refused };
+    } catch (err) {
+      const next = smaller.shift();
+      if (!next || !(err instanceof ModelError && err.fault === 'rejected')) throw err;
+      [refused, contents] = [next[0], next[1]()];
+      turn.log.warn({ err }, `the model rejected the prompt; trying without the ${refused}`);
+    }
+  }
+}
+
+/** Only the app's own words are streamed to the user. */
+function stream({ turn, isMain }: Thread, model: ChatModel, prompt: Prompt): Promise<ModelReply> {
+  const token = { messageId: turn.task.data.messageId, attempt: randomUUID() };
+  return generateInTime(model, prompt, {
+    signal: turn.signal,
+    silenceSeconds: turn.app.modelTimeoutSeconds,
+    onChunk(text) {
+      if (text && isMain) turn.bus.notify('token', sessionKey(turn.ref), { ...token, text });
+    },
+  });
+}

@@ -1,0 +1,54 @@
+import type { Event } from '@recado/contracts';
+import type { Agent } from '../app.ts';
+import { isInner } from '../marks.ts';
+import { toolsOf } from '../tools/built-in.ts';
+import type { PreparedTool } from '../tools/prepare.ts';
+import type { Voice } from './events.ts';
+import type { Standing } from './next-step.ts';
+import { preloadMemory } from './preload.ts';
+import type { Turn } from './turn.ts';
+
+/** One agent's part of a turn: the app's conversation with the user, or a sub-agent's work on one call. */
+export class Thread {
+  /** Set once the fallback model has had to answer. It is then asked first, for the rest of the thread. */
+  fellBack = false;
+
+  #tools?: Promise<PreparedTool[]>;
+  #recalled?: Promise<string[]>;
+
+  constructor(
+    readonly turn: Turn,
+    readonly agent: Agent,
+    readonly voice: Voice = turn.voice,
+  ) {}
+
+  get isMain(): boolean {
+    return this.voice.branch === undefined;
+  }
+
+  /** The thread's events in this turn, from the message or the request on. */
+  get events(): Event[] {
+    return this.turn.events.filter(({ branch }) => branch === this.voice.branch);
+  }
+
+  /** All that the model may be shown. To a sub-agent, whoever sent the request is the user. */
+  get window(): Event[] {
+    if (this.isMain) return this.turn.window.filter((event) => !isInner(event));
+    return this.events.map((event, index) => (index === 0 ? { ...event, author: 'user' } : event));
+  }
+
+  get standing(): Standing {
+    return { events: this.events, cancelled: this.turn.cancelled, handedOff: this.turn.handedOff };
+  }
+
+  tools(): Promise<PreparedTool[]> {
+    this.#tools ??= toolsOf(this.agent, this.turn.bus, this.turn.ref);
+    return this.#tools;
+  }
+
+  async recalled(): Promise<string[]> {
+    if (!this.isMain) return [];
+    this.#recalled ??= preloadMemory(this.turn);
+    return this.#recalled;
+  }
+}
