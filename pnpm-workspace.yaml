@@ -16,5 +16,6 @@ allowBuilds:
 autoInstallPeers: false
 
 overrides:
-  # cookie 2 asks for Node 22.
+  # Their next major versions ask for Node 22.
+  "@fastify/static>content-disposition": ^1
   light-my-request>cookie: ^1

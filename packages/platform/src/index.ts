@@ -10,6 +10,8 @@ export { createLog, type Log } from './log.ts';
 export type { Transaction } from './mailbox/mailbox.ts';
 export { RetryLater, type Task } from './mailbox/task.ts';
 export type { FactHandler } from './mailbox/worker.ts';
+export { Operator } from './operations/operator.ts';
+export { type Retention, retentionChore } from './retention.ts';
 export {
   type QueryHandlers,
   type Resources,
@@ -20,4 +22,6 @@ export {
 } from './service.ts';
 export { readSettings, required, type Settings } from './settings.ts';
 export type { Chore } from './sweep.ts';
+export { counter, gauge, histogram, readOnScrape } from './telemetry/metrics.ts';
+export { continueTrace, currentTrace, exportTraces, SpanKind, traced } from './telemetry/traces.ts';
 export { DEFAULT_TIMING, type Timing } from './timing.ts';

@@ -21,6 +21,8 @@ import { Mailbox, type Transaction } from './mailbox/mailbox.ts';
 import { mailboxMigrations } from './mailbox/tables.ts';
 import { dataOf } from './mailbox/task.ts';
 import { type FactHandler, type WorkerParts, workLane } from './mailbox/worker.ts';
+import type { Reviser } from './operations/replay.ts';
+import { serveOperations } from './operations/serve.ts';
 import { QUEUE_NAMES, type QueueBackend, Waker, type WakeUp } from './queue/queue.ts';
 import { type Chore, startSweep } from './sweep.ts';
 import type { Timing } from './timing.ts';
@@ -58,6 +60,7 @@ export interface ServiceDefinition<Service extends ServiceName> {
   migrations: Migrations;
   /** Deletes all that the service holds on an owner, whose next generation is starting. */
   erase(tx: Sql, owner: string): Promise<void>;
+  reviseForReplay?: Reviser;
   behaviour(context: ServiceContext): {
     facts: {
       [Name in Exclude<FactsFor<Service>, 'user.erased'>]: FactHandler<Name> | ImmediateHandler<Name>;
@@ -76,7 +79,7 @@ export interface RunningService extends ServiceContext {
 type Handlers = Record<string, FactHandler<FactName> | ImmediateHandler<FactName> | undefined>;
 
 export async function startService<Service extends ServiceName>(
-  { name, migrations, erase, behaviour }: ServiceDefinition<Service>,
+  { name, migrations, erase, reviseForReplay, behaviour }: ServiceDefinition<Service>,
   resources: Resources,
 ): Promise<RunningService> {
   const { db, transport, queues, timing } = resources;
@@ -98,11 +101,10 @@ export async function startService<Service extends ServiceName>(
   const stack = new Stack();
   stack.defer(() => queue.close());
   stack.defer(mailbox.outbox.closeOnReceipts());
-  stack.defer(
-    startWorker(QUEUE_NAMES[name], resources, { db, mailbox, waker, timing, log }, handlers, chores),
-  );
+  stack.defer(startWorker(resources, { service: name, db, mailbox, waker, timing, log }, handlers, chores));
   stack.defer(transport.consume(name, receiver(context, handlers)));
   stack.defer(startSweep({ db, mailbox, waker, chores, timing, log }));
+  stack.defer(serveOperations(context, name, resources.concurrency, reviseForReplay));
   stack.defer(bus.answer<`${ServiceName}.workload`>(`${name}.workload`, () => mailbox.workload()));
   for (const [query, handle] of Object.entries(queries))
     stack.defer(bus.answer(query as QueryName, handle as never));
@@ -137,13 +139,12 @@ function receiver(
 }
 
 function startWorker(
-  queueName: string,
   { queues, concurrency }: Resources,
   shared: Omit<WorkerParts, 'handBack' | 'handlerOf'>,
   handlers: Handlers,
   chores: Record<string, Chore>,
 ): Stop {
-  const { waker, timing, log } = shared;
+  const { service, waker, timing, log } = shared;
   const handBack = new AbortController();
   setMaxListeners(0, handBack.signal);
   const handlerOf: WorkerParts['handlerOf'] = (type) => {
@@ -157,7 +158,7 @@ function startWorker(
   }
 
   const worker = queues
-    .worker(queueName, work, {
+    .worker(QUEUE_NAMES[service], work, {
       concurrency,
       lockDuration: timing.leaseMs,
       stalledInterval: timing.leaseMs / 2,

@@ -28,10 +28,16 @@ const Settings = z.object({
   RECADO_ADMIN_KEY: z.string().optional(),
   HOST: z.string().default('127.0.0.1'),
   PORT: port.default(8080),
+  DASHBOARD_PORT: port.default(8081),
   OPS_PORT: port.optional(),
   LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'], 'must be debug, info, warn, error or silent')
     .optional(),
+  RECADO_REPLAY_DAYS: wholeNumber(1, 36_500).default(30),
+  RECADO_MAX_BACKLOG: wholeNumber(1, 1e9).default(200_000),
+  RECADO_MESSAGES_PER_MINUTE: wholeNumber(1, 1e6).optional(),
+  OTEL_EXPORTER_OTLP_ENDPOINT: url('http', 'https'),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url('http', 'https'),
 
   NATS_URL: z.string().optional(),
   REDIS_URL: url('redis', 'rediss'),

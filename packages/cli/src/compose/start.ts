@@ -1,6 +1,12 @@
 // The composition root.
 import { SERVICES, type ServiceName } from '@recado/contracts';
-import { DEFAULT_TIMING, type RunningService, type ServiceDefinition, startService } from '@recado/platform';
+import {
+  DEFAULT_TIMING,
+  exportTraces,
+  type RunningService,
+  type ServiceDefinition,
+  startService,
+} from '@recado/platform';
 import { checkDoors, openDoors } from './doors.ts';
 import { type Servers, upperCase } from './servers.ts';
 import type { Setup } from './setup.ts';
@@ -29,6 +35,11 @@ export async function startRecado(plan: Plan): Promise<string | undefined> {
   }
 
   await checkDoors(plan);
+  if (settings.OTEL_EXPORTER_OTLP_ENDPOINT ?? settings.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) {
+    stack.defer(await exportTraces(plan.names.length === 1 ? `recado-${plan.names[0]}` : 'recado'));
+  }
+
+  const timing = { ...DEFAULT_TIMING, retentionMs: settings.RECADO_REPLAY_DAYS * 24 * 3_600_000 };
   const { database, ...servers } = await plan.openServers();
   const running: Partial<Record<ServiceName, RunningService>> = {};
   for (const definition of definitions) {
@@ -38,7 +49,7 @@ export async function startRecado(plan: Plan): Promise<string | undefined> {
       ...servers,
       db,
       concurrency,
-      timing: DEFAULT_TIMING,
+      timing,
       log,
     });
     stack.defer(service.stop);

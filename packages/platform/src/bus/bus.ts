@@ -11,10 +11,13 @@ import {
   QUERIES,
   type QueryName,
 } from '@recado/contracts';
+import type { ZodType } from 'zod';
 import type { Stop } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
+import { continueTrace, currentTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import type { Transport } from './transport.ts';
 
+type Request = { question: unknown; trace: string | null };
 type Reply = { answer: unknown } | { problem: ProblemCode; detail: string };
 
 const QUERY_TIMEOUT_MS = 15_000;
@@ -27,27 +30,44 @@ export class Bus {
   ) {}
 
   /** Throws a `Problem`: the one that the other service raised, or `unavailable` if it is silent. */
-  async ask<Name extends QueryName>(
-    name: Name,
-    question: Ask<Name>,
-    timeoutMs: number = QUERY_TIMEOUT_MS,
-  ): Promise<Answer<Name>> {
-    const { to, answer } = QUERIES[name];
-    const text = await this.transport
-      .request(`recado.queries.${name}`, encodeJson(question), timeoutMs)
-      .catch(() => {
-        throw new Problem('unavailable', `The ${to} service did not answer. Try again shortly.`);
-      });
-    const reply = decodeJson(text) as Reply;
-    if ('problem' in reply) throw new Problem(reply.problem, reply.detail);
-    return answer.parse(reply.answer) as Answer<Name>;
+  ask<Name extends QueryName>(name: Name, question: Ask<Name>, timeoutMs?: number): Promise<Answer<Name>> {
+    return this.request(name, QUERIES[name], question, timeoutMs) as Promise<Answer<Name>>;
   }
 
   answer<Name extends QueryName>(name: Name, handle: (question: Ask<Name>) => Promise<Answer<Name>>): Stop {
-    const { to, ask } = QUERIES[name];
-    const reply = async (text: string): Promise<Reply> => {
+    return this.respond(name, QUERIES[name], handle);
+  }
+
+  /** `ask`, for a query whose contract is the platform's own. */
+  async request(
+    name: string,
+    { to, answer }: { to: string; answer: ZodType },
+    question: unknown,
+    timeoutMs: number = QUERY_TIMEOUT_MS,
+  ): Promise<unknown> {
+    const request = encodeJson({ question, trace: currentTrace() } satisfies Request);
+    const text = await this.transport.request(`recado.queries.${name}`, request, timeoutMs).catch(() => {
+      throw new Problem('unavailable', `The ${to} service did not answer. Try again shortly.`);
+    });
+    const reply = decodeJson(text) as Reply;
+    if ('problem' in reply) throw new Problem(reply.problem, reply.detail);
+    return answer.parse(reply.answer);
+  }
+
+  respond(
+    name: string,
+    { to, ask }: { to: string; ask: ZodType },
+    handle: (question: never) => Promise<unknown>,
+  ): Stop {
+    const reply = async ({ question, trace }: Request): Promise<Reply> => {
+      const work = (): Promise<unknown> => handle(ask.parse(question) as never);
       try {
-        return { answer: await handle(ask.parse(decodeJson(text)) as Ask<Name>) };
+        // Only a query that serves a traced message gets a span: polls for the status would drown the rest.
+        return {
+          answer: await continueTrace(trace, () =>
+            trace ? traced(name, { kind: SpanKind.SERVER }, work) : work(),
+          ),
+        };
       } catch (err) {
         if (err instanceof Problem) return { problem: err.code, detail: err.message };
         this.log.error({ err, query: name }, 'a query failed');
@@ -57,7 +77,9 @@ export class Bus {
         };
       }
     };
-    return this.transport.respond(`recado.queries.${name}`, async (text) => encodeJson(await reply(text)));
+    return this.transport.respond(`recado.queries.${name}`, async (text) =>
+      encodeJson(await reply(decodeJson(text) as Request)),
+    );
   }
 
   notify<Name extends NoticeName>(name: Name, key: string, notice: Notice<Name>): void {

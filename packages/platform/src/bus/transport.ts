@@ -13,6 +13,9 @@ export const Envelope = z.object({
   generation: Count,
   lane: z.string(),
   seq: Count.nullable(),
+  session: z.string().nullable(),
+  /** The W3C `traceparent` under which the fact was told. */
+  trace: z.string().nullable(),
   /** The fact's data, as JSON. */
   payload: z.string(),
 });

@@ -5,7 +5,8 @@ import type { ServiceName } from '@recado/contracts';
 import type { Envelope } from '../bus/transport.ts';
 import { type Sql, type Statement, sql } from '../database/database.ts';
 
-export interface InboxRow extends Pick<Envelope, 'id' | 'type' | 'version' | 'lane' | 'seq' | 'payload'> {
+export interface InboxRow
+  extends Pick<Envelope, 'id' | 'type' | 'version' | 'lane' | 'seq' | 'session' | 'trace' | 'payload'> {
   attempts: number;
   /** What went wrong in the last attempt that lived to say so. */
   error: string | null;
@@ -56,7 +57,7 @@ export class Inbox {
     if (taken === 0) return undefined;
 
     const row = await tx.first<InboxRow>(sql`
-      select id, type, version, lane, seq, payload, attempts, error from ${this.#inbox}
+      select id, type, version, lane, seq, session, trace, payload, attempts, error from ${this.#inbox}
       where id = (select id from ${this.#runnable(lane)} order by coalesce(seq, 0), id limit 1)`);
     if (!row) {
       await this.#release(tx, lane, false);

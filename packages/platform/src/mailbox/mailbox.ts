@@ -13,7 +13,7 @@ import type { Log } from '../log.ts';
 import type { Waker } from '../queue/queue.ts';
 import { Generations } from './generations.ts';
 import { Inbox } from './inbox.ts';
-import { Outbox } from './outbox.ts';
+import { firstIdAt, Outbox } from './outbox.ts';
 
 /** A transaction that can tell facts. They are published if it commits, and only then. */
 export interface Transaction extends Sql {
@@ -173,12 +173,15 @@ export class Mailbox {
         (select count(*) from ${inbox} where state = 'dead') as dead_letters`);
   }
 
-  /** Deletes the rows that were closed before this time. Dead letters stay until they are dealt with. */
-  async prune(closedBefore: number): Promise<void> {
+  /**
+   * Deletes closed rows that are older than this time. Dead letters stay until they are dealt with. A fact
+   * leaves its outbox before it leaves its inbox, so no replay can bring one that its receiver has forgotten.
+   */
+  async prune(before: number): Promise<void> {
     const { db, service } = this.parts;
     const expired = {
-      outbox: sql`closed_at < ${closedBefore}`,
-      inbox: sql`state = 'done' and closed_at < ${closedBefore}`,
+      outbox: sql`id < ${firstIdAt(before)} and closed_at is not null`,
+      inbox: sql`state = 'done' and closed_at < ${before}`,
     };
     for (const [name, condition] of Object.entries(expired)) {
       const table = sql.table(`${service}_${name}`);

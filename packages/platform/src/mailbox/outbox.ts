@@ -13,8 +13,15 @@ import type { Envelope } from '../bus/transport.ts';
 import { type Database, list, type Sql, type Statement, sql } from '../database/database.ts';
 import type { Stop } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
+import { currentTrace } from '../telemetry/traces.ts';
 
 const RESEND_BATCH = 100;
+
+export const ENVELOPE_COLUMNS: Statement = sql`id, type, version, receiver, owner, generation, lane, seq, session, trace, payload`;
+
+/** Ids begin with their time, so a range of time is a range of the primary key. */
+export const firstIdAt = (time: number): string =>
+  timeOrderedId({ msecs: Math.max(0, time), seq: 0, random: new Uint8Array(16) });
 
 /** The facts that a service has told. A row is open until its receiver sends a receipt. */
 export class Outbox {
@@ -32,7 +39,7 @@ export class Outbox {
   /** Stores a fact, once for each receiver. The caller sends the envelopes after it has committed. */
   async add<Name extends FactName>(tx: Sql, type: Name, data: FactData<Name>): Promise<Envelope[]> {
     const { version, to, route } = FACTS[type];
-    const { owner, lane, seq = null, session } = (route as (data: FactData<Name>) => Route)(data);
+    const { owner, lane, seq = null, session = null } = (route as (data: FactData<Name>) => Route)(data);
     const shared = {
       type,
       version,
@@ -40,6 +47,8 @@ export class Outbox {
       generation: owner.generation,
       lane,
       seq,
+      session,
+      trace: currentTrace(),
       payload: encodeJson(data),
     };
     const letters = to.map((receiver) => ({ id: timeOrderedId(), receiver, ...shared }));
@@ -47,7 +56,7 @@ export class Outbox {
     const now = Date.now();
     await tx.insert(
       `${this.service}_outbox`,
-      letters.map((letter) => ({ ...letter, session, createdAt: now, sentAt: now })),
+      letters.map((letter) => ({ ...letter, createdAt: now, sentAt: now })),
     );
     return letters.map((letter) => ({ ...letter, sender: this.service }));
   }
@@ -57,6 +66,13 @@ export class Outbox {
     await this.bus.transport.publish(envelope).catch((err: unknown) => {
       this.log.debug({ err, fact: envelope.type }, 'a fact was not published');
     });
+  }
+
+  /** Deletes a session's closed facts before their time, so that no replay brings back what has expired. */
+  async forget(tx: Sql, owner: string, session: string, toldUpTo: number = Date.now()): Promise<void> {
+    await tx.run(sql`
+      delete from ${this.#table}
+      where owner = ${owner} and session = ${session} and created_at <= ${toldUpTo} and closed_at is not null`);
   }
 
   closeOnReceipts(): Stop {
@@ -86,7 +102,7 @@ export class Outbox {
 
   async #resend(receiver: ServiceName, sentBefore: number): Promise<number> {
     const lost = await this.db.all<Omit<Envelope, 'sender'>>(sql`
-      select id, type, version, receiver, owner, generation, lane, seq, payload from ${this.#table}
+      select ${ENVELOPE_COLUMNS} from ${this.#table}
       where id in (select id from (
         select id from ${this.#table}
         where closed_at is null and sent_at < ${sentBefore} and receiver = ${receiver}

@@ -14,6 +14,8 @@ export function mailboxMigrations(service: ServiceName): Migrations {
         generation bigint not null,
         lane ${key} not null,
         seq bigint,
+        session ${id},
+        trace ${key},
         payload ${text} not null`;
 
       await createTable(
@@ -21,7 +23,6 @@ export function mailboxMigrations(service: ServiceName): Migrations {
         `${service}_outbox`,
         `${envelope},
         receiver ${key} not null,
-        session ${id},
         created_at bigint not null,
         sent_at bigint not null,
         closed_at bigint`,

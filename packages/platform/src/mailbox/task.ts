@@ -5,6 +5,8 @@ import type { Transaction } from './mailbox.ts';
 
 /** One attempt at one fact, under the lease of its lane. */
 export interface Task<Name extends FactName> {
+  /** The fact's id. Ids sort in the order in which facts were told, whatever order they arrive in. */
+  id: string;
   data: FactData<Name>;
   /** Counted from 1. */
   attempt: number;

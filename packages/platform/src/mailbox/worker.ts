@@ -1,8 +1,10 @@
-import type { FactName } from '@recado/contracts';
+import type { FactName, ServiceName } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import type { Database } from '../database/database.ts';
 import type { Log } from '../log.ts';
 import type { Waker } from '../queue/queue.ts';
+import { histogram } from '../telemetry/metrics.ts';
+import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import type { Timing } from '../timing.ts';
 import { type Claim, LeaseLost } from './inbox.ts';
 import type { Mailbox, Transaction } from './mailbox.ts';
@@ -16,6 +18,7 @@ export interface FactHandler<Name extends FactName> {
 }
 
 export interface WorkerParts {
+  service: ServiceName;
   db: Database;
   mailbox: Mailbox;
   waker: Waker;
@@ -26,13 +29,21 @@ export interface WorkerParts {
   handlerOf(type: string): FactHandler<FactName> | undefined;
 }
 
+const TASK_SECONDS = histogram(
+  'task_seconds',
+  'Attempts at facts, and how long they took',
+  'service',
+  'fact',
+  'result',
+);
+
 const MAX_ATTEMPTS = 6;
 /** Further attempts in which `giveUp` may itself fail. */
 const GIVE_UP_ATTEMPTS = 3;
 
 /** Takes the next fact of a lane, if the lane is free, and sees it through one attempt. */
 export async function workLane(parts: WorkerParts, lane: string): Promise<void> {
-  const { db, mailbox, timing } = parts;
+  const { service, db, mailbox, timing } = parts;
   const claim = await db.transaction((tx) => mailbox.inbox.claim(tx, lane, timing.leaseMs));
   if (!claim) return;
 
@@ -40,9 +51,17 @@ export async function workLane(parts: WorkerParts, lane: string): Promise<void> 
   const heartbeat = setInterval(() => attempt.renew(), timing.leaseMs / 4);
   const handBack = (): void => attempt.abort(new RetryLater('The worker stopped', 0));
   parts.handBack.addEventListener('abort', handBack);
+  const { type, session, trace } = claim;
+  const span = {
+    kind: SpanKind.CONSUMER,
+    attributes: { 'recado.service': service, 'session.id': session ?? undefined },
+  };
+  const stopTimer = TASK_SECONDS.startTimer({ service, fact: type });
   try {
-    await attempt.run();
+    await continueTrace(trace, () => traced(`process ${type}`, span, () => attempt.run()));
+    stopTimer({ result: 'done' });
   } catch (error) {
+    stopTimer({ result: error instanceof RetryLater ? 'postponed' : 'failed' });
     await attempt.fail(error);
   } finally {
     clearInterval(heartbeat);
@@ -52,14 +71,18 @@ export async function workLane(parts: WorkerParts, lane: string): Promise<void> 
 
 class Attempt {
   readonly #aborter = new AbortController();
-  readonly #log: Log;
+  #log: Log;
   #closed = false;
 
   constructor(
     private readonly parts: WorkerParts,
     private readonly claim: Claim,
   ) {
-    this.#log = parts.log.child({ fact: claim.type, lane: claim.lane, attempt: claim.attempts });
+    this.#log = parts.log.child({
+      fact: claim.type,
+      session: claim.session ?? undefined,
+      attempt: claim.attempts,
+    });
   }
 
   async run(): Promise<void> {
@@ -70,8 +93,12 @@ class Attempt {
     if (!work)
       return this.#bury(handler ? (error ?? 'Every attempt crashed') : `This release cannot handle ${type}`);
 
+    const data = dataOf(this.claim) as Task<FactName>['data'];
+    const { app, messageId } = data as { app?: string; messageId?: string };
+    this.#log = this.#log.child({ app, message: messageId });
     await work({
-      data: dataOf(this.claim) as Task<FactName>['data'],
+      id: this.claim.id,
+      data,
       attempt: attempts,
       signal: this.#aborter.signal,
       log: this.#log,

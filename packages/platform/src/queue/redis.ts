@@ -7,7 +7,13 @@ import type { QueueBackend } from './queue.ts';
 const RECONNECT_MS = 500;
 
 export async function connectRedis(url: string, log: Log): Promise<QueueBackend> {
-  await waitForServer('REDIS_URL', () => probe(url));
+  const policy = await waitForServer('REDIS_URL', () => evictionPolicy(url));
+  if (policy && policy !== 'noeviction') {
+    log.warn(
+      { policy },
+      'Redis may evict jobs, which then wait for the sweep. Set maxmemory-policy to noeviction',
+    );
+  }
 
   const options = { retryStrategy: (): number => RECONNECT_MS, maxRetriesPerRequest: null };
   // While Redis is away, workers wait for it, but wake-ups fail at once and are left to the sweep.
@@ -29,7 +35,7 @@ export async function connectRedis(url: string, log: Log): Promise<QueueBackend>
 }
 
 /** ioredis rejects `connect` with "Connection is closed", and gives the true cause only as an event. */
-async function probe(url: string): Promise<void> {
+async function evictionPolicy(url: string): Promise<string | undefined> {
   const redis = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
   let cause: unknown;
   redis.on('error', (error) => {
@@ -37,7 +43,7 @@ async function probe(url: string): Promise<void> {
   });
   try {
     await redis.connect();
-    await redis.ping();
+    return /maxmemory_policy:(\S+)/.exec(await redis.info('memory'))?.[1];
   } catch (error) {
     throw cause ?? error;
   } finally {

@@ -1,0 +1,85 @@
+// Dead letters and replay over HTTP. Ingest has these routes for the command line, and the dashboard for its pages.
+import { Count, Id, SERVICES } from '@recado/contracts';
+import type { FastifyInstance } from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import { DeadLetter } from '../operations/contract.ts';
+import type { Operator } from '../operations/operator.ts';
+
+const MAX_DEAD_LETTERS = 1_000;
+
+const silent = z.array(z.enum(SERVICES)).describe('The services that did not answer');
+const oneOf = (...fields: string[]): [(body: Record<string, unknown>) => boolean, string] => [
+  (body) => fields.filter((field) => body[field] !== undefined).length === 1,
+  `needs exactly one of ${fields.join(', ')}`,
+];
+
+const Retry = z
+  .strictObject({
+    ids: z.array(z.guid()).min(1).max(MAX_DEAD_LETTERS).optional(),
+    all: z.literal(true).optional(),
+  })
+  .refine(...oneOf('ids', 'all'));
+
+const Replay = z
+  .strictObject({
+    service: z.enum(SERVICES),
+    all: z.literal(true).optional(),
+    since: z.iso.datetime({ offset: true }).optional(),
+    session: Id.optional(),
+    dryRun: z.boolean().default(false),
+    cursor: z.string().optional(),
+  })
+  .refine(...oneOf('all', 'since', 'session'));
+
+export function operatorRoutes(server: FastifyInstance, operator: Operator): void {
+  const router = server.withTypeProvider<ZodTypeProvider>();
+
+  router.get(
+    '/v1/admin/dead-letters',
+    {
+      schema: {
+        summary: 'List dead letters, newest first',
+        querystring: z.object({ limit: z.coerce.number().int().min(1).max(MAX_DEAD_LETTERS).default(100) }),
+        response: { 200: z.object({ deadLetters: z.array(DeadLetter), silent }) },
+      },
+    },
+    ({ query }) => operator.deadLetters(query.limit),
+  );
+
+  router.post(
+    '/v1/admin/dead-letters/retry',
+    {
+      schema: {
+        summary: 'Give dead letters a fresh set of attempts',
+        body: Retry,
+        response: { 200: z.object({ retried: z.array(z.string()), silent }) },
+      },
+    },
+    ({ body }) => operator.retry(body.ids),
+  );
+
+  router.post(
+    '/v1/admin/replay',
+    {
+      schema: {
+        summary: 'Replay one page of retained facts to a service, or with dryRun count them all',
+        body: Replay,
+        response: {
+          200: z.object({
+            count: Count,
+            next: z.string().optional().describe('The cursor of the next page'),
+          }),
+        },
+      },
+    },
+    async ({ body: { service, since, session, dryRun, cursor } }) => {
+      const filter = {
+        receiver: service,
+        session,
+        since: since ? Math.max(0, Date.parse(since)) : undefined,
+      };
+      return dryRun ? { count: await operator.countReplay(filter) } : operator.replay(filter, cursor);
+    },
+  );
+}

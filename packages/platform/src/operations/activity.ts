@@ -1,0 +1,41 @@
+import type { ServiceName } from '@recado/contracts';
+import { type Sql, type Statement, sql } from '../database/database.ts';
+import type { Activity, Pressure } from './contract.ts';
+
+const tablesOf = (service: ServiceName): Statement[] =>
+  ['inbox', 'lanes', 'outbox'].map((table) => sql.table(`${service}_${table}`));
+
+export async function readPressure(db: Sql, service: ServiceName): Promise<Pressure> {
+  const [inbox, lanes, outbox] = tablesOf(service);
+  const now = Date.now();
+  const runnable = sql`${lanes} where due_at is not null and held_until <= ${now}`;
+  const { waitingSince, ...counts } = await db.one<
+    Omit<Pressure, 'oldestWaitMs' | 'unreceived'> & { waitingSince: number | null }
+  >(sql`
+    select
+      (select count(*) from ${inbox} where state = 'open') as queued,
+      (select count(*) from ${inbox} where state = 'dead') as dead_letters,
+      (select count(*) from ${runnable}) as runnable,
+      (select count(*) from ${lanes} where due_at is not null and held_until > ${now} and lease is not null) as active,
+      (select min(greatest(due_at, held_until)) from ${runnable}) as waiting_since`);
+  const unreceived = await db.all<{ receiver: ServiceName; count: number; since: number }>(sql`
+    select receiver, count(*) as count, min(created_at) as since from ${outbox} where closed_at is null group by receiver`);
+
+  const ageOf = (time: number | null): number => Math.max(0, now - (time ?? now));
+  return {
+    ...counts,
+    oldestWaitMs: ageOf(waitingSince),
+    unreceived: unreceived.map(({ since, ...facts }) => ({ ...facts, oldestMs: ageOf(since) })),
+  };
+}
+
+export async function readActivity(db: Sql, service: ServiceName): Promise<Omit<Activity, 'copies'>> {
+  const [inbox] = tablesOf(service);
+  const now = Date.now();
+  const history = await db.one<Pick<Activity, 'doneInLastMinute' | 'failuresInLastHour'>>(sql`
+    select
+      (select count(*) from ${inbox} where state = 'done' and closed_at > ${now - 60_000}) as done_in_last_minute,
+      (select count(*) from ${inbox} where state in ('done', 'dead') and closed_at > ${now - 3_600_000} and attempts > 1) +
+      (select count(*) from ${inbox} where state = 'open' and error is not null and attempts > 0) as failures_in_last_hour`);
+  return { ...(await readPressure(db, service)), ...history };
+}

@@ -1,0 +1,55 @@
+// Which copies of which services are alive. Each says so every few seconds, and nobody keeps a register.
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { Count, SERVICES, type ServiceName } from '@recado/contracts';
+import { z } from 'zod';
+import type { Transport } from '../bus/transport.ts';
+import { every, type Stop } from '../lifecycle.ts';
+
+export const Copy = z.object({
+  id: z.string(),
+  service: z.enum(SERVICES),
+  host: z.string(),
+  pid: Count,
+  slots: Count,
+});
+export type Copy = z.infer<typeof Copy>;
+
+const SUBJECT = 'recado.roster';
+const ANNOUNCE_MS = 3_000;
+const FORGET_MS = 2.5 * ANNOUNCE_MS;
+
+/** A copy that stops in good order says that it has no slots, and is forgotten at once. */
+export function announceCopy(transport: Transport, service: ServiceName, slots: number): Stop {
+  const copy: Copy = { id: randomUUID(), service, host: hostname(), pid: process.pid, slots };
+  const stop = every(ANNOUNCE_MS, async () =>
+    transport.broadcast(`${SUBJECT}.${service}`, JSON.stringify(copy)),
+  );
+  return async () => {
+    await stop();
+    transport.broadcast(`${SUBJECT}.${service}`, JSON.stringify({ ...copy, slots: 0 }));
+  };
+}
+
+export class Roster {
+  readonly #heard = new Map<string, { copy: Copy; at: number }>();
+  readonly stop: Stop;
+
+  constructor(transport: Transport, service: ServiceName) {
+    this.stop = transport.listen(`${SUBJECT}.${service}`, (text) => {
+      const copy = Copy.parse(JSON.parse(text));
+      this.#heard.set(copy.id, { copy, at: Date.now() });
+      this.#forgetTheSilent();
+    });
+  }
+
+  get copies(): Copy[] {
+    this.#forgetTheSilent();
+    return [...this.#heard.values()].map(({ copy }) => copy);
+  }
+
+  #forgetTheSilent(): void {
+    for (const [id, { copy, at }] of this.#heard)
+      if (copy.slots === 0 || Date.now() - at > FORGET_MS) this.#heard.delete(id);
+  }
+}
