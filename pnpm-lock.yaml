@@ -293,6 +293,10 @@ importers:
         version: link:../testing
 
   packages/sdk:
+    dependencies:
+      '@recado/contracts':
+        specifier: workspace:*
+        version: link:../contracts
     devDependencies:
       '@recado/testing':
         specifier: workspace:*
