@@ -1,7 +1,7 @@
 import { arbitrary } from '@recado/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { callsOnce, newSession } from './recado.ts';
+import { callsOnce, newSession, textEvent } from './recado.ts';
 
 export function roundTrips(recado) {
   test('any event comes back exactly, from the session and from memory', async () => {
@@ -45,6 +45,32 @@ export function roundTrips(recado) {
     expect(events[0].content.parts).toEqual([{ text: 'a\0b' }]);
     expect(events[1].content.parts).toEqual([part]);
     expect(recado.gemini.asked.at(-1).request.contents[1].parts[0].thoughtSignature).toBe('ab+/cd==');
+  });
+
+  test("a user's bytes and a signature on a thought come back identical, and the thought is no answer", async () => {
+    const session = newSession();
+    const png = { inlineData: { mimeType: 'image/png', data: 'iVBORw0KGgo=' } };
+    const thought = { text: 'hmm', thought: true, thoughtSignature: 'AP/+gA==' };
+    recado.gemini.script = () => ({ parts: [thought, { text: 'Uma foto.' }] });
+
+    const { body } = await recado.api.request('POST', `${session.path}/messages?wait=60`, { parts: [png] });
+
+    expect(body.reply.text).toBe('Uma foto.');
+    expect(recado.gemini.asked[0].request.contents[0].parts).toEqual([png]);
+    const { events } = await recado.api.get(session.path);
+    expect(events.map(({ content }) => content.parts)).toEqual([[png], [thought, { text: 'Uma foto.' }]]);
+    // The worker's zone is three hours from UTC.
+    for (const { timestamp } of events) expect(Math.abs(timestamp - Date.now() / 1000)).toBeLessThan(600);
+  });
+
+  test('events keep the order in which they were appended, whatever their times', async () => {
+    const session = newSession();
+    const events = [9, 5, 5, 1].map((second) => textEvent('oi', { timestamp: 1_760_000_000 + second }));
+    await recado.api.request('PUT', session.path);
+    for (const [after, event] of events.entries())
+      await recado.api.request('POST', `${session.path}/events`, { event, after });
+
+    expect((await recado.api.get(session.path)).events).toEqual(events);
   });
 
   test('a 5 MB result is stored whole, shown to the model in part, and found by its last word', async () => {

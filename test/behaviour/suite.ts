@@ -1,9 +1,12 @@
 import { describe } from 'vitest';
+import { longSessions } from './long-sessions.ts';
+import { models } from './models.ts';
 import { useRecado } from './recado.ts';
 import { remembering } from './remembering.ts';
 import { requests } from './requests.ts';
 import { restarts } from './restarts.ts';
 import { roundTrips } from './round-trips.ts';
+import { subAgents } from './sub-agents.ts';
 import { turns } from './turns.ts';
 
 /** What a user can observe. It is the same in both modes, and one Recado serves all of it. */
@@ -11,6 +14,9 @@ export function behaviour(mode) {
   const recado = useRecado(mode, { settings: { RECADO_API_KEYS: 'first-key,second-key' } });
   describe('remembering', () => remembering(recado));
   describe('turns', () => turns(recado));
+  describe('models', () => models(recado));
+  describe('sub-agents', () => subAgents(recado));
+  describe('long sessions', () => longSessions(recado));
   describe('requests', () => requests(recado));
   describe('round trips', () => roundTrips(recado));
   describe('restarts', () => restarts(recado));

@@ -29,6 +29,15 @@ export function turns(recado) {
     expect(recado.runsIn(session)).toHaveLength(3);
   });
 
+  test('a cycle of two calls goes round twice', async () => {
+    const session = newSession();
+    recado.gemini.script = ({ results, toolsOff }) =>
+      toolsOff ? say('Nada.') : call('echo', { value: results.length % 2 });
+
+    expect((await recado.api.say(session.path, 'oi')).reply.text).toBe('Nada.');
+    expect(recado.runsIn(session).map(({ args }) => args.value)).toEqual([0, 1, 0, 1]);
+  });
+
   test('polling whose result changes goes on, up to the step cap', async () => {
     const session = newSession({ app: 'hasty' });
     recado.gemini.script = ({ toolsOff }) => (toolsOff ? say('Still running.') : call('poll'));
@@ -42,6 +51,8 @@ export function turns(recado) {
     ['blank text', { parts: [{ text: ' \n' }] }, 'empty_reply'],
     ['only a thought', { parts: [{ text: 'hmm', thought: true }] }, 'empty_reply'],
     ['a malformed call', { parts: [], finishReason: 'MALFORMED_FUNCTION_CALL' }, 'empty_reply'],
+    ['thinking that uses every token', { parts: [], finishReason: 'MAX_TOKENS' }, 'max_tokens'],
+    ['a flood of calls', { parts: Array(129).fill({ functionCall: { name: 'poll' } }) }, 'empty_reply'],
     ['a filtered reply', { parts: [{ text: 'half a' }], finishReason: 'SAFETY' }, 'reply_filtered'],
   ])('%s ends in the fallback reply, and the session goes on', async (_name, reply, code) => {
     const session = newSession();
@@ -90,6 +101,7 @@ export function turns(recado) {
 
   test.each([
     ['null arguments', 'busca_produtos_tool', null, /query/],
+    ['arguments that are broken JSON', 'busca_produtos_tool', '{"query": "ni', /not valid JSON/],
     ['an unknown tool', 'find prodcut!', {}, /no tool named "find prodcut!".*busca_produtos_tool/],
     ['a throwing tool', 'explode', {}, /warehouse is on fire/],
     ['a tool that never returns', 'hang', {}, /more than 0.2 s/],

@@ -4,6 +4,8 @@ export { Deployment, type DeploymentOptions, MODES, type Mode } from './deployme
 export { type GeminiRequest, refusalOf } from './gemini/rules.ts';
 export { call, type Reply, resultsIn, type Script, say } from './gemini/script.ts';
 export { GeminiStandIn } from './gemini/server.ts';
+export { LoopbackServer } from './loopback.ts';
+export * as openai from './openai/index.ts';
 export { RecadoProcess } from './process.ts';
 export { hasServers, sharedServers } from './shared-servers.ts';
 export { until } from './until.ts';

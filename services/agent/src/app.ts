@@ -29,7 +29,7 @@ export interface Agent extends Pick<typeof DEFAULTS, 'maxSteps' | 'handoff' | 'm
 }
 
 /** An app of the config, with its defaults filled in, its models chosen and its schemas compiled. */
-export type App = Agent & typeof DEFAULTS & Pick<AppConfig, 'retentionDays'>;
+export type App = Agent & typeof DEFAULTS;
 
 /** What the process provides for an app. */
 export interface Host {

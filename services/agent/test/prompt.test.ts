@@ -1,4 +1,5 @@
-import { arbitrary, refusalOf } from '@recado/testing';
+import { chooseChatModel } from '@recado/models';
+import { arbitrary, openai, refusalOf } from '@recado/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { contentsOf } from '../src/prompt/contents.ts';
@@ -60,6 +61,16 @@ test("another model's signature is replaced", () => {
   expect(signatureAfter('other')).toBe('skip_thought_signature_validator');
 });
 
+test('a result is never cut inside a character', () => {
+  for (const lead of ['', 'a']) {
+    const long = said('shop', {
+      functionResponse: { id: 'c', name: 'search', response: { text: lead + '😀'.repeat(20_000) } },
+    });
+    const [, , { parts }] = contentsOf([said('user', { text: 'a' }), call, long], 1, model);
+    expect(parts[0].functionResponse.response.output).toMatch(/😀$/u);
+  }
+});
+
 test('an attachment that the model cannot take becomes text', () => {
   const [png, deck] = ['image/png', 'application/vnd.ms-powerpoint'].map((mimeType) => ({
     inlineData: { mimeType, data: 'AA==' },
@@ -68,4 +79,24 @@ test('an attachment that the model cannot take becomes text', () => {
     png,
     { text: expect.stringContaining('powerpoint') },
   ]);
+});
+
+test('any log also gives a request that the OpenAI stand-in accepts', async ({ onTestFinished }) => {
+  const server = await openai.StandIn.start();
+  onTestFinished(() => server.close());
+  const chat = await chooseChatModel('openai/any', server.settings);
+  const call = { signal: new AbortController().signal, onChunk() {} };
+
+  const accepted = async (log) => {
+    const contents = contentsOf([said('user', { text: 'a' }), ...log], 10_000, chat);
+    const reply = await chat.generate(
+      { instruction: '', recalled: [], contents, tools: [], toolsOff: true },
+      call,
+    );
+    expect(reply.verdict).toBe('done');
+  };
+  await fc.assert(fc.asyncProperty(fc.array(arbitrary.event, { maxLength: 25, size: 'max' }), accepted), {
+    seed: 1,
+    numRuns: 100,
+  });
 });

@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { LoopbackServer, sendJson } from '../loopback.ts';
 import { embeddingOf } from './embeddings.ts';
 import { type GeminiPart, type GeminiRequest, refusalOf } from './rules.ts';
 import { type Asked, askedIn, type Reply, type Script, say } from './script.ts';
@@ -18,7 +17,7 @@ const ROUTE = /^\/v1(?:beta)?\/models\/([^:]+):(generateContent|streamGenerateCo
 const MAX_EMBED_BATCH = 100;
 
 /** Gemini's HTTP API on loopback, with scripted replies. It answers 400 to what Gemini would. */
-export class GeminiStandIn {
+export class GeminiStandIn extends LoopbackServer {
   static readonly KEY = 'stand-in-key';
 
   script: Script = () => say('ok');
@@ -28,28 +27,16 @@ export class GeminiStandIn {
   readonly refusals: string[] = [];
 
   readonly #signatures = new Map<string, string>();
-  readonly #server = createServer((request, response) => {
-    this.#handle(request, response).catch((error: unknown) =>
-      fail(response, { status: 500, message: String(error) }),
-    );
-  });
 
-  static async start(): Promise<GeminiStandIn> {
-    const standIn = new GeminiStandIn();
-    await once(standIn.#server.listen(0, '127.0.0.1'), 'listening');
-    return standIn;
+  static start(): Promise<GeminiStandIn> {
+    return new GeminiStandIn().listen();
   }
 
   get settings(): { GEMINI_API_KEY: string; GOOGLE_GEMINI_BASE_URL: string } {
-    const { port } = this.#server.address() as AddressInfo;
-    return { GEMINI_API_KEY: GeminiStandIn.KEY, GOOGLE_GEMINI_BASE_URL: `http://127.0.0.1:${port}` };
+    return { GEMINI_API_KEY: GeminiStandIn.KEY, GOOGLE_GEMINI_BASE_URL: this.url };
   }
 
-  close(): void {
-    this.#server.close().closeAllConnections();
-  }
-
-  async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  protected async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, model, method] = ROUTE.exec(request.url ?? '') ?? [];
     const body = await json(request);
     if (!model) return fail(response, { status: 404 });
@@ -68,7 +55,7 @@ export class GeminiStandIn {
     this.asked.push(asked);
     const reply = await this.script(asked);
     if ('status' in reply) return fail(response, reply);
-    if (method === 'generateContent') return send(response, 200, this.#frames(reply, model, false)[0]);
+    if (method === 'generateContent') return sendJson(response, 200, this.#frames(reply, model, false)[0]);
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const frame of this.#frames(reply, model, true))
@@ -113,7 +100,7 @@ export class GeminiStandIn {
     );
     const vectors = this.embedder(healthy, texts);
     if (typeof vectors === 'number') fail(response, { status: vectors });
-    else send(response, 200, { embeddings: vectors.map((values) => ({ values })) });
+    else sendJson(response, 200, { embeddings: vectors.map((values) => ({ values })) });
   }
 
   #refuse(response: ServerResponse, message: string): void {
@@ -139,9 +126,5 @@ function fail(
   const details = retryDelay
     ? [{ '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay }]
     : undefined;
-  send(response, status, { error: { code: status, message, details } });
-}
-
-function send(response: ServerResponse, status: number, body: unknown): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  sendJson(response, status, { error: { code: status, message, details } });
 }

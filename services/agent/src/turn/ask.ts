@@ -12,6 +12,8 @@ import type { Thread } from './thread.ts';
 
 /** How often the model is asked when it says nothing usable. */
 const TRIES = 3;
+/** More calls than this in one reply are a model that has gone wrong. */
+const MAX_CALLS_PER_STEP = 128;
 /** A sub-agent whose model is down gives up at this attempt, while the turn still has some left to answer in. */
 const SUB_AGENT_ATTEMPTS = 3;
 const DEFAULT_RATE_LIMIT_WAIT_MS = 5_000;
@@ -76,7 +78,7 @@ function retryFor({ turn: { task }, isMain }: Thread, error: ModelError): Error 
 function usableParts({ verdict, parts }: ModelReply, toolsOff: boolean): Part[] {
   const words = parts.filter((part) => !part.functionCall);
   if (verdict === 'truncated') return words.length === parts.length ? words : [];
-  if (verdict !== 'done') return [];
+  if (verdict !== 'done' || parts.length - words.length > MAX_CALLS_PER_STEP) return [];
   return toolsOff ? words : withCallIds(parts);
 }
 

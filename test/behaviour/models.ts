@@ -1,0 +1,149 @@
+import { call, say } from '@recado/testing';
+import { expect, test } from 'vitest';
+import { callsOnce, newSession } from './recado.ts';
+
+export function models(recado) {
+  /** A model that gives these replies in order, and the last one from then on. */
+  const replies = (...list) => {
+    recado.gemini.script = () => list[Math.min(recado.gemini.asked.length, list.length) - 1];
+  };
+  const marksIn = async ({ path }) =>
+    (await recado.api.get(path)).events.map((event) => event.customMetadata.recado);
+  const send = async ({ path }, parts) =>
+    (await recado.api.request('POST', `${path}/messages?wait=60`, { parts })).body;
+  const attachment = (mimeType) => ({ inlineData: { mimeType, data: 'AAEC' } });
+
+  test('usage counts every call of a turn, over empty replies and attempts', async () => {
+    const session = newSession();
+    replies({ parts: [] }, call('echo', {}), { parts: [] }, { status: 503 }, say('Pronto.'));
+
+    const usage = { inputTokens: 40, outputTokens: 20 };
+    expect((await recado.api.say(session.path, 'oi')).usage).toEqual(usage);
+
+    const [, asked, result, ...rest] = await marksIn(session);
+    expect(asked).toEqual({
+      model: expect.any(String),
+      durationMs: expect.any(Number),
+      spent: { inputTokens: 20, outputTokens: 10 },
+    });
+    expect(result).toEqual({ durationMs: expect.any(Number) });
+    expect(rest.at(-1)).toMatchObject({ usage, attempt: 2 });
+    expect((await recado.api.say(session.path, 'e agora?')).usage).toEqual({
+      inputTokens: 10,
+      outputTokens: 5,
+    });
+  });
+
+  test.each([503, 429, 404])(
+    'after a %i the fallback model finishes the turn, and the next starts afresh',
+    async (status) => {
+      const session = newSession({ app: 'careful' });
+      const lookUp = call('faq_lookup', { query: 'horário' });
+      replies(lookUp, { status, retryDelay: '600s' }, lookUp, say('Às nove.'));
+
+      expect((await recado.api.say(session.path, 'oi')).reply.text).toBe('Às nove.');
+      await recado.api.say(session.path, 'obrigado');
+
+      expect(recado.gemini.asked.map(({ model }) => model.slice(7))).toEqual([
+        'first',
+        'first',
+        'second',
+        'second',
+        'first',
+      ]);
+    },
+  );
+
+  test('a fallback model that is denied does not fail a turn whose own model comes back', async () => {
+    replies({ status: 503 }, { status: 404 }, say('Voltei.'));
+    expect((await recado.api.say(newSession({ app: 'careful' }).path, 'oi')).reply.text).toBe('Voltei.');
+  });
+
+  test('a server that never answers is given up on, and asked again', async () => {
+    replies(new Promise(() => {}), say('Agora sim.'));
+    expect((await recado.api.say(newSession({ app: 'impatient' }).path, 'oi')).reply.text).toBe('Agora sim.');
+  });
+
+  test('a 429 is waited out for as long as it asks, unless that is hours', async () => {
+    const times = [];
+    recado.gemini.script = () => ({
+      status: 429,
+      retryDelay: times.push(Date.now()) === 1 ? '0.8s' : '7200s',
+    });
+
+    const message = await recado.api.say(newSession().path, 'oi');
+
+    expect(times[1] - times[0]).toBeGreaterThanOrEqual(790);
+    expect(message).toMatchObject({
+      status: 'failed',
+      reply: { text: 'Desculpe.' },
+      error: { code: 'model_rate_limited' },
+    });
+  });
+
+  test('a model that runs out of tokens is asked to think less; its calls are not run, and its words are kept', async () => {
+    const session = newSession();
+    replies(
+      { ...call('poll'), finishReason: 'MAX_TOKENS' },
+      { ...say('Era uma vez'), finishReason: 'MAX_TOKENS' },
+    );
+
+    expect((await recado.api.say(session.path, 'oi')).reply.text).toBe('Era uma vez');
+    expect(recado.runsIn(session)).toEqual([]);
+    const levels = recado.gemini.asked.map(
+      ({ request }) => request.generationConfig?.thinkingConfig?.thinkingLevel,
+    );
+    expect(levels).toEqual([undefined, 'LOW']);
+  });
+
+  test.each([
+    ['misses', { parts: [], finishReason: 'MISSING_THOUGHT_SIGNATURE' }],
+    ['no longer knows', { status: 400, message: 'Corrupted thought signature.' }],
+  ])('when the provider %s a signature, the calls are sent as foreign ones', async (_name, refusal) => {
+    recado.gemini.script = (asked) =>
+      asked.results.length > 0 && !JSON.stringify(asked.request).includes('skip_thought')
+        ? refusal
+        : callsOnce('echo', {})(asked);
+    expect((await recado.api.say(newSession().path, 'oi')).reply.text).toBe('Pronto.');
+  });
+
+  test('images, PDF and audio reach the model, and a slide deck is a line of text from then on', async () => {
+    const session = newSession();
+    await send(
+      session,
+      ['image/JPG', 'application/pdf', 'audio/ogg; codecs=opus', 'application/vnd.ms-powerpoint'].map(
+        attachment,
+      ),
+    );
+
+    expect((await recado.api.say(session.path, 'e então?')).reply.text).toBe('ok');
+    expect(recado.gemini.asked.at(-1).request.contents[0].parts).toEqual([
+      ...['image/jpeg', 'application/pdf', 'audio/ogg'].map(attachment),
+      { text: expect.stringContaining('powerpoint') },
+    ]);
+  });
+
+  test('an attachment that the provider rejects becomes text, is not sent again, and bars no later one', async () => {
+    const session = newSession();
+    const typesIn = ({ request }) =>
+      request.contents.flatMap(({ parts }) => parts.flatMap((part) => part.inlineData?.mimeType ?? []));
+    recado.gemini.script = (asked) =>
+      typesIn(asked).includes('application/pdf') ? { status: 400 } : say('ok');
+
+    expect((await send(session, [{ text: 'leia' }, attachment('application/pdf')])).reply.text).toBe('ok');
+    await send(session, [attachment('image/png')]);
+
+    expect(recado.gemini.asked.map(typesIn)).toEqual([['application/pdf'], [], ['image/png']]);
+    expect(JSON.stringify(recado.gemini.asked.at(-1).request)).toContain('leia');
+  });
+
+  test('a history that overflows the model is left behind, and the session goes on', async () => {
+    const session = newSession();
+    recado.gemini.script = ({ request, message }) =>
+      message !== 'enorme' && JSON.stringify(request).includes('enorme') ? { status: 400 } : say('ok');
+    for (const text of ['enorme', 'segunda', 'terceira'])
+      expect((await recado.api.say(session.path, text)).reply.text).toBe('ok');
+
+    expect(recado.gemini.asked.map(({ request }) => request.contents.length)).toEqual([1, 3, 1, 3]);
+  });
+}

@@ -1,0 +1,163 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { call, LoopbackServer, openai, say, unique, until } from '@recado/testing';
+import { afterAll, afterEach, expect, test } from 'vitest';
+import { callsOnce, newSession, useRecado } from './behaviour/recado.ts';
+import { team } from './behaviour/sub-agents.ts';
+import { mcpServer } from './fixtures/mcp-server.mjs';
+
+/** A streamable HTTP server that forgets its sessions when it restarts, as real ones do. */
+class RemoteMcp extends LoopbackServer {
+  calls = [];
+  down = false;
+  #sessions = new Map();
+  #sockets = new Set();
+
+  restart() {
+    this.#sessions.clear();
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  async handle(request, response) {
+    const { authorization, 'mcp-session-id': id } = request.headers;
+    this.#sockets.add(request.socket);
+    if (this.down) return request.socket.destroy();
+    if (authorization !== 'Bearer mcp-key') return response.writeHead(401).end();
+    if (id) return this.#sessions.get(id)?.handleRequest(request, response) ?? response.writeHead(404).end();
+
+    const transport = new StreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (session) => this.#sessions.set(session, transport),
+    });
+    await mcpServer('remote', { note: (name) => this.calls.push(name), crash: () => this.restart() }).connect(
+      transport,
+    );
+    return transport.handleRequest(request, response);
+  }
+}
+
+const [gpt, remote] = await Promise.all([openai.StandIn.start(), new RemoteMcp().listen()]);
+const recado = useRecado('embedded', {
+  config: fileURLToPath(new URL('fixtures/outside.config.mjs', import.meta.url)),
+  settings: { ...gpt.settings, MCP_URL: remote.url },
+});
+afterEach(() => expect(gpt.refusals.splice(0)).toEqual([]));
+afterAll(() => {
+  gpt.close();
+  remote.close();
+});
+
+const lastAsked = () => recado.gemini.asked.at(-1);
+const offered = () => lastAsked().request.tools[0].functionDeclarations.map(({ name }) => name);
+
+async function resultOf(tool, args = {}) {
+  recado.gemini.script = callsOnce(tool, args);
+  expect((await recado.api.say(newSession({ app: 'connected' }).path, 'oi')).reply.text).toBe('Pronto.');
+  return lastAsked().results[0];
+}
+
+test('a turn changes provider and changes back, and each model reads the calls of the other', async () => {
+  const session = newSession({ app: 'mixed' });
+  const down = { status: 503 };
+  const fromGpt = [openai.call('echo', { value: 'a' }), down, openai.say('Pronto.')];
+  const fromGemini = [call('echo', { value: 'b' }), down];
+  gpt.script = () => fromGpt.shift();
+  recado.gemini.script = () => fromGemini.shift();
+
+  const message = await recado.api.say(session.path, 'oi');
+
+  expect(message).toMatchObject({ reply: { text: 'Pronto.' }, usage: { inputTokens: 50, outputTokens: 19 } });
+  for (const { results } of [gpt.asked.at(-1), lastAsked()])
+    expect(results).toEqual([{ output: 'a' }, { output: 'b' }]);
+  expect(recado.runsIn(session)).toHaveLength(2);
+});
+
+test('each provider is sent the attachments that it can read', async () => {
+  const { path } = newSession({ app: 'mixed' });
+  const voice = { inlineData: { mimeType: 'audio/ogg', data: 'AAEC' } };
+  gpt.script = () => ({ status: 503 });
+
+  await recado.api.request('POST', `${path}/messages?wait=60`, { parts: [voice] });
+
+  expect(gpt.asked.at(-1).message).toMatch(/audio\/ogg, which you cannot read/);
+  expect(lastAsked().request.contents[0].parts).toEqual([voice]);
+});
+
+test('MCP tools are named by their server, and a bad tool or a missing server costs only itself', async () => {
+  await until('the stdio server is up', async () => (await resultOf('local__search')).output);
+
+  expect(await resultOf('local__search', { query: 'nike' })).toEqual({ output: 'local search nike' });
+  expect(await resultOf('remote__search', { query: null })).toEqual({ output: 'remote search' });
+  expect(await resultOf('local__refuse')).toEqual({ error: 'local refuse' });
+  expect(offered()).toEqual([
+    ...['local__search', 'local__write', 'local__refuse', expect.stringMatching(/^local__files_read_\w{8}$/)],
+    ...['remote__search', 'remote__write'],
+  ]);
+  expect(await resultOf(offered()[3])).toEqual({ output: 'local files/read' });
+  expect(recado.deployment.logs).toMatch(/dangling.*set aside/);
+  expect(recado.deployment.logs).toMatch(/missing.*ENOENT.*is down/);
+});
+
+test.each([
+  ['local', () => readFileSync(join(recado.deployment.folder, 'mcp-calls'), 'utf8').split('\n')],
+  ['remote', () => remote.calls],
+])(
+  'when the %s MCP server dies in a write, the write is not sent again and the server is reconnected',
+  async (name, calls) => {
+    expect((await resultOf(`${name}__write`)).error).toMatch(/interrupted, and its outcome is unknown/);
+
+    expect(await resultOf(`${name}__search`)).toEqual({ output: `${name} search` });
+    expect(calls().filter((tool) => tool === 'write')).toHaveLength(1);
+  },
+);
+
+test('a turn goes on without an MCP server that is down, and the next has it back', async () => {
+  remote.down = true;
+  expect((await resultOf('remote__search')).error).toMatch(/no tool named/);
+  expect(offered()).toContain('local__search');
+
+  remote.down = false;
+  expect(await resultOf('remote__search')).toEqual({ output: 'remote search' });
+});
+
+test('an MCP server that restarts while the model is thinking still gets the call', async () => {
+  recado.gemini.script = (asked) => {
+    remote.restart();
+    return callsOnce('remote__search', {})(asked);
+  };
+  await recado.api.say(newSession({ app: 'connected' }).path, 'oi');
+
+  expect(lastAsked().results).toEqual([{ output: 'remote search' }]);
+});
+
+test('after kill -9 a sub-agent goes on from its last step, and runs again only what is idempotent', async () => {
+  const session = newSession({ app: 'team' });
+  const gate = unique('gate');
+  const slow = { parts: ['slow_write', 'slow_read'].flatMap((name) => call(name, { gate }).parts) };
+  recado.gemini.script = team(
+    callsOnce('clerk', { request: 'compre' }),
+    ({ results }) => [call('echo', { value: 1 }), slow][results.length] ?? say('Comprei.'),
+  );
+  await recado.api.request('POST', `${session.path}/messages`, { id: 'm', text: 'oi' });
+  await until('both slow tools are running', () => recado.runsIn(session).length === 3);
+
+  await recado.deployment.kill();
+  recado.open(gate);
+  await recado.deployment.startMissing();
+
+  const message = await recado.api.get(`${session.path}/messages/m?wait=60`);
+  expect(message).toMatchObject({ reply: { text: 'Pronto.' }, usage: { inputTokens: 50 } });
+  expect(recado.runsIn(session).map(({ name }) => name)).toEqual([
+    'echo',
+    'slow_write',
+    'slow_read',
+    'slow_read',
+  ]);
+  expect(recado.gemini.asked.slice(3).map(({ results }) => results)).toEqual([
+    [{ output: 1 }, { error: expect.stringContaining('outcome is unknown') }, { passed: gate }],
+    [{ output: 'Comprei.' }],
+  ]);
+});
