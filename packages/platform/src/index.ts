@@ -8,7 +8,7 @@ export { columnTypes, createTable, type Migrations } from './database/schema.ts'
 export { Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
 export { createLog, type Log } from './log.ts';
 export type { Transaction } from './mailbox/mailbox.ts';
-export { RetryLater, type Task } from './mailbox/task.ts';
+export { Hopeless, RetryLater, type Task } from './mailbox/task.ts';
 export type { FactHandler } from './mailbox/worker.ts';
 export { Operator } from './operations/operator.ts';
 export { type Retention, retentionChore } from './retention.ts';

@@ -29,6 +29,9 @@ export class RetryLater extends Error {
   }
 }
 
+/** Thrown by a task that no further attempt can help. Its fact becomes a dead letter at once. */
+export class Hopeless extends Error {}
+
 /** Throws if this release cannot read the fact. */
 export function dataOf({ type, version, payload }: Pick<Envelope, 'type' | 'version' | 'payload'>): unknown {
   const known = Object.hasOwn(FACTS, type) ? FACTS[type as FactName] : undefined;

@@ -8,7 +8,7 @@ import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import type { Timing } from '../timing.ts';
 import { type Claim, LeaseLost } from './inbox.ts';
 import type { Mailbox, Transaction } from './mailbox.ts';
-import { dataOf, RetryLater, type Task } from './task.ts';
+import { dataOf, Hopeless, RetryLater, type Task } from './task.ts';
 
 export interface FactHandler<Name extends FactName> {
   /** May run more than once. If it returns without calling `complete`, the fact is done all the same. */
@@ -113,6 +113,8 @@ class Attempt {
     const err: unknown = this.#aborter.signal.reason ?? thrown;
     if (err instanceof LeaseLost)
       return this.#log.info('the lease was lost, so this attempt writes nothing more');
+
+    if (err instanceof Hopeless) return this.#bury(messageOf(err));
 
     const { mailbox, waker, timing } = this.parts;
     const { attempts, lane, type } = this.claim;
