@@ -57,7 +57,13 @@ export const FACTS = {
   'message.received': fact({
     version: 1,
     to: ['agent'],
-    schema: Ordered.extend({ messageId: Id, parts: z.array(Part), receivedAt: Count }),
+    schema: Ordered.extend({
+      messageId: Id,
+      parts: z.array(Part),
+      receivedAt: Count,
+      /** Set by a replay, on a message that has already ended. It has no outcome if its session was deleted. */
+      ended: z.object({ outcome: Outcome.optional() }).optional(),
+    }),
     route: inSessionOrder,
   }),
   'finish.requested': fact({ version: 1, to: ['agent'], schema: Ordered, route: inSessionOrder }),

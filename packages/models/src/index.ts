@@ -2,7 +2,6 @@ export { MissingKey, type ProviderSettings } from './access.ts';
 export * from './chat.ts';
 export * from './choose-chat.ts';
 export * from './choose-embedder.ts';
-export { generateInTime } from './deadline.ts';
 export * from './embedder.ts';
 export { ModelError } from './errors.ts';
 export { portableName } from './names.ts';

@@ -22,6 +22,7 @@ export const migrations: Migrations = {
       handed_off boolean not null default false,
       cancelled_up_to bigint not null default 0, -- in ingest's order, not the log's
       idle_at bigint,
+      trace ${text}, -- of the latest turn, in which the session is archived
       updated_at bigint not null`,
       { by_owner: 'owner, number', by_idle_time: 'idle_at' },
     );

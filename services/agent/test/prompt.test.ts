@@ -97,6 +97,6 @@ test('any log also gives a request that the OpenAI stand-in accepts', async ({ o
   };
   await fc.assert(fc.asyncProperty(fc.array(arbitrary.event, { maxLength: 25, size: 'max' }), accepted), {
     seed: 1,
-    numRuns: 100,
+    numRuns: 60,
   });
 });

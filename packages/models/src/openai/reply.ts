@@ -1,5 +1,6 @@
 // Puts a streamed reply together. Servers that call themselves compatible differ most here.
 import {
+  Count,
   decodeJson,
   encodeJson,
   isJsonObject,
@@ -30,7 +31,7 @@ const Delta = z.object({
 const Chunk = z.object({
   model: text,
   choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: text })).nullish(),
-  usage: z.object({ prompt_tokens: z.int().catch(0), completion_tokens: z.int().catch(0) }).nullish(),
+  usage: z.object({ prompt_tokens: Count.catch(0), completion_tokens: Count.catch(0) }).nullish(),
 });
 type Chunk = z.infer<typeof Chunk>;
 

@@ -1,5 +1,13 @@
 import { type Event, responsesOf } from '@recado/contracts';
-import { type Chore, type ServiceContext, type Statement, sql, type Transaction } from '@recado/platform';
+import {
+  type Chore,
+  continueTrace,
+  currentTrace,
+  type ServiceContext,
+  type Statement,
+  sql,
+  type Transaction,
+} from '@recado/platform';
 import { readPage } from './log.ts';
 import { lockSession, refOf, type SessionRow } from './store.ts';
 
@@ -30,7 +38,8 @@ async function archive(tx: Transaction, session: SessionRow, upToSeq: number): P
   for (let told = archivedSeq; told < upToSeq; ) {
     const page = await readPage(tx, key, told, Math.min(EVENTS_PER_FACT, upToSeq - told));
     const events = told + page.length < upToSeq ? upToLastMessage(page) : page;
-    await tx.tell('session.finished', { ...refOf(session), firstSeq: told + 1, events });
+    const finished = { ...refOf(session), firstSeq: told + 1, events };
+    await continueTrace(session.trace ?? currentTrace(), () => tx.tell('session.finished', finished));
     told += events.length;
   }
   const tokensBeforeNext = sql`select tokens_before from agent_events where session = ${key} and seq = ${upToSeq + 1}`;

@@ -11,6 +11,7 @@ export interface SessionChange {
   turnSeq: number | null;
   idleAt: number | null;
   handOff?: boolean;
+  trace?: string | null;
 }
 
 /** Appends events and applies their state deltas. Returns the session as it now is. */
@@ -27,7 +28,7 @@ export async function appendEvents(
     update agent_sessions set
       last_seq = last_seq + ${events.length}, tokens = tokens + ${tokens}, updated_at = ${Date.now()},
       turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
-      handed_off = handed_off or ${change.handOff ?? false}
+      handed_off = handed_off or ${change.handOff ?? false}, trace = coalesce(${change.trace ?? null}, trace)
     where key = ${key}
     returning *`);
 

@@ -16,6 +16,7 @@ export interface SessionRow {
   turnSeq: number | null;
   handedOff: boolean;
   cancelledUpTo: number;
+  trace: string | null;
   updatedAt: number;
 }
 

@@ -7,15 +7,18 @@ import { marked } from '../marks.ts';
 import { HANDOFF } from '../tools/built-in.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
 import { LOOPED, OUTCOME_UNKNOWN, resultOf } from '../tools/results.ts';
+import { withDeadlines } from './deadline.ts';
 import { type Converse, callKey, delegate } from './delegate.ts';
 import { responseEvent } from './events.ts';
 import { identityOf, wouldRepeat } from './loop-guard.ts';
+import { tracedTool } from './telemetry.ts';
 import type { Thread } from './thread.ts';
 
 const MAX_CALLS_AT_ONCE = 16;
 
 interface Run {
   exchange: Exchange;
+  tool?: PreparedTool;
   tookState: boolean;
 }
 
@@ -28,6 +31,7 @@ type Start = () => JsonObject | Promise<JsonObject | undefined>;
  */
 export async function runCalls(thread: Thread, open: Exchange[], converse: Converse): Promise<void> {
   const { turn } = thread;
+  const tools = await thread.tools();
   const answers: Promise<void>[] = [];
   const running = new Set<string>();
   for (const exchange of open) {
@@ -36,7 +40,7 @@ export async function runCalls(thread: Thread, open: Exchange[], converse: Conve
       await Promise.allSettled(answers);
       running.clear();
     }
-    const run = { exchange, tookState: false };
+    const run = { exchange, tool: tools.find(({ name }) => name === exchange.call.name), tookState: false };
     const start = await prepareCall(thread, run, converse);
     while (turn.state.holder) await turn.state.holder;
     if (turn.signal.aborted) break;
@@ -56,11 +60,10 @@ export async function runCalls(thread: Thread, open: Exchange[], converse: Conve
 /** Chooses what answers the call: its tool, a sub-agent, or the reason why neither runs. */
 async function prepareCall(thread: Thread, run: Run, converse: Converse): Promise<Start> {
   const { call, callEvent } = run.exchange;
-  const tools = await thread.tools();
-  const tool = tools.find(({ name }) => name === call.name);
+  const { tool } = run;
   if (thread.turn.inherited(callEvent) && !tool?.idempotent) return () => OUTCOME_UNKNOWN;
   if (!tool) {
-    const names = tools.map(({ name }) => name).join(', ');
+    const names = (await thread.tools()).map(({ name }) => name).join(', ');
     return () => ({ error: `There is no tool named "${call.name}". The tools are: ${names}.` });
   }
   if (wouldRepeat(call, exchangesOf(thread.events))) return () => LOOPED;
@@ -81,42 +84,46 @@ async function runTool(
   tool: PreparedTool,
   args: unknown,
 ): Promise<JsonObject | undefined> {
-  const timeout = new AbortController();
-  const reason = new Error(`The tool took more than ${tool.timeoutMs / 1000} s. Its outcome is unknown.`);
-  const deadline = setTimeout(() => timeout.abort(reason), tool.timeoutMs);
-  const context: ToolContext = {
+  const contextWith = (signal: AbortSignal): ToolContext => ({
     appName: turn.ref.app,
     userId: turn.ref.user,
     sessionId: turn.ref.session,
     idempotencyKey: callKey(run.exchange),
-    signal: AbortSignal.any([turn.signal, timeout.signal]),
+    signal,
     get state() {
       run.tookState = true;
       return turn.state.values;
     },
-  };
+  });
   try {
-    // A tool that ignores its signal is left behind.
-    const running = Promise.resolve(tool.run(args, context));
-    return resultOf(
-      await pTimeout(running, { milliseconds: Number.POSITIVE_INFINITY, signal: context.signal }),
-    );
+    const returned = await withDeadlines(turn.signal, (signal, setDeadline) => {
+      setDeadline(
+        tool.timeoutMs,
+        new Error(`The tool took more than ${tool.timeoutMs / 1000} s. Its outcome is unknown.`),
+      );
+      // A tool that ignores its signal is left behind.
+      return pTimeout(Promise.resolve(tool.run(args, contextWith(signal))), {
+        milliseconds: Number.POSITIVE_INFINITY,
+        signal,
+      });
+    });
+    return resultOf(returned);
   } catch (error) {
     if (turn.signal.aborted) return undefined;
     turn.log.warn({ tool: tool.name }, 'a tool failed; its error is in the session');
     return { error: messageOf(error) };
-  } finally {
-    clearTimeout(deadline);
   }
 }
 
-async function answer({ turn, agent }: Thread, run: Run, start: Start): Promise<void> {
+async function answer(thread: Thread, run: Run, start: Start): Promise<void> {
+  const { turn, agent } = thread;
+  const { call } = run.exchange;
   const startedAt = Date.now();
-  let response = await start();
+  let response = await tracedTool(thread, { call, isKnown: run.tool !== undefined }, start);
   if (!response) return;
 
   const actions: JsonObject = {};
-  if (run.exchange.call.name === HANDOFF && agent.handoff && !response.error) actions.escalate = true;
+  if (call.name === HANDOFF && agent.handoff && !response.error) actions.escalate = true;
   try {
     // Another call may be halfway through its changes, which must not be committed without its result.
     const stateDelta = run.tookState ? turn.state.takeDelta() : {};

@@ -4,6 +4,7 @@ import type { Agent } from '../app.ts';
 import { marksOf } from '../marks.ts';
 import { authorFor, lastEvent, newEvent } from './events.ts';
 import type { Ending } from './next-step.ts';
+import { tracedAgent } from './telemetry.ts';
 import { Thread } from './thread.ts';
 
 export type Converse = (thread: Thread) => Promise<Ending>;
@@ -29,7 +30,7 @@ export async function delegate(
   if (!logged)
     await turn.append(newEvent({ ...thread.voice, author: parent.author }, 'user', [{ text: request }]));
 
-  const ending = await converse(thread);
+  const ending = await tracedAgent(thread, () => converse(thread));
   // The app's fallback reply is for the user. A sub-agent that has no answer says nothing.
   const last = lastEvent(thread.voice, { ...ending, text: undefined });
   await turn.append(last);

@@ -1,11 +1,13 @@
 // One reply from a thread's models: from the fallback if the first is down, to a smaller prompt if that is rejected.
 import { randomUUID } from 'node:crypto';
 import { type Event, sessionKey } from '@recado/contracts';
-import { type ChatModel, generateInTime, ModelError, type ModelReply, type Prompt } from '@recado/models';
+import { type ChatModel, ModelError, type ModelReply, type Prompt } from '@recado/models';
 import type { Marks } from '../marks.ts';
 import { contentsOf } from '../prompt/contents.ts';
 import { fillInstruction } from '../prompt/instruction.ts';
 import { type Reader, textOnly } from '../prompt/parts.ts';
+import { generateInTime } from './deadline.ts';
+import { tracedChat } from './telemetry.ts';
 import type { Thread } from './thread.ts';
 
 type Manner = Pick<Prompt, 'toolsOff' | 'setbacks'>;
@@ -61,13 +63,13 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
 }
 
 /** Only the app's own words are streamed to the user. */
-function stream({ turn, isMain }: Thread, model: ChatModel, prompt: Prompt): Promise<ModelReply> {
-  const token = { messageId: turn.task.data.messageId, attempt: randomUUID() };
-  return generateInTime(model, prompt, {
-    signal: turn.signal,
-    silenceSeconds: turn.app.modelTimeoutSeconds,
-    onChunk(text) {
-      if (text && isMain) turn.bus.notify('token', sessionKey(turn.ref), { ...token, text });
-    },
-  });
+function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<ModelReply> {
+  const { task, bus, ref, signal, app } = thread.turn;
+  const token = { messageId: task.data.messageId, attempt: randomUUID() };
+  const onChunk = (text: string): void => {
+    if (text && thread.isMain) bus.notify('token', sessionKey(ref), { ...token, text });
+  };
+  return tracedChat(thread, model.name, () =>
+    generateInTime(model, prompt, { signal, onChunk, silenceSeconds: app.modelTimeoutSeconds }),
+  );
 }

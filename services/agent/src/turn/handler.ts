@@ -4,8 +4,10 @@ import { type App, unknownApp } from '../app.ts';
 import { askModel } from './ask.ts';
 import { runCalls } from './calls.ts';
 import { type Ending, nextStep } from './next-step.ts';
+import { replayedEnding } from './replayed.ts';
+import { tracedAgent } from './telemetry.ts';
 import { Thread } from './thread.ts';
-import { Turn } from './turn.ts';
+import { type MessageTask, Turn } from './turn.ts';
 
 /** The main loop, of an app and of each sub-agent that it calls. Every step is committed before the next one starts. */
 async function converse(thread: Thread): Promise<Ending> {
@@ -30,27 +32,40 @@ async function converse(thread: Thread): Promise<Ending> {
 export function turnHandler(apps: App[], { bus }: ServiceContext): FactHandler<'message.received'> {
   const appNamed = (name: string): App | undefined => apps.find((app) => app.name === name);
 
+  async function answer(task: MessageTask): Promise<void> {
+    const app = appNamed(task.data.app);
+    if (!app) throw new Error(`The app ${task.data.app} is not in this worker's config`);
+
+    const cancellation = new AbortController();
+    const stopListening = bus.listen('cancelled', sessionKey(task.data), ({ upToSeq }) => {
+      if (task.data.seq <= upToSeq) cancellation.abort(new Error('The turn was cancelled.'));
+    });
+    try {
+      const thread = new Thread(await Turn.open(task, app, bus, cancellation), app);
+      await thread.turn.end(await tracedAgent(thread, () => converse(thread)));
+    } finally {
+      stopListening();
+    }
+  }
+
+  /** Ends the turn with no call to a model or a tool. */
+  async function endWith(task: MessageTask, ending: (turn: Turn) => Ending): Promise<void> {
+    const app = appNamed(task.data.app) ?? unknownApp(task.data.app);
+    const turn = await Turn.open(task, app, bus, new AbortController());
+    await turn.end(ending(turn));
+  }
+
+  /** A replayed message without an outcome belongs to a session that was deleted. */
+  async function restore(task: MessageTask): Promise<void> {
+    const outcome = task.data.ended?.outcome;
+    if (outcome) await endWith(task, (turn) => replayedEnding(turn, outcome));
+  }
+
+  const fail = (task: MessageTask): Promise<void> =>
+    endWith(task, ({ app }) => ({ status: 'failed', text: app.fallbackReply, error: 'attempts_exhausted' }));
+
   return {
-    async run(task) {
-      const app = appNamed(task.data.app);
-      if (!app) throw new Error(`The app ${task.data.app} is not in this worker's config`);
-
-      const cancellation = new AbortController();
-      const stopListening = bus.listen('cancelled', sessionKey(task.data), ({ upToSeq }) => {
-        if (task.data.seq <= upToSeq) cancellation.abort(new Error('The turn was cancelled.'));
-      });
-      try {
-        const turn = await Turn.open(task, app, bus, cancellation);
-        await turn.end(await converse(new Thread(turn, app)));
-      } finally {
-        stopListening();
-      }
-    },
-
-    async giveUp(task) {
-      const app = appNamed(task.data.app) ?? unknownApp(task.data.app);
-      const turn = await Turn.open(task, app, bus, new AbortController());
-      await turn.end({ status: 'failed', text: app.fallbackReply, error: 'attempts_exhausted' });
-    },
+    run: (task) => (task.data.ended ? restore(task) : answer(task)),
+    giveUp: (task) => (task.data.ended ? restore(task) : fail(task)),
   };
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import {
   type Event,
   exchangesOf,
@@ -8,7 +9,7 @@ import {
   type SessionRef,
   textOf,
 } from '@recado/contracts';
-import type { Bus, Log, Task, Transaction } from '@recado/platform';
+import { type Bus, currentTrace, type Log, type Task, type Transaction } from '@recado/platform';
 import { clean } from '@recado/text';
 import { type App, idleTime } from '../app.ts';
 import { isInner, marked, marksOf, sumOf } from '../marks.ts';
@@ -19,8 +20,9 @@ import { lockOrCreateSession, refOf, type SessionRow } from '../sessions/store.t
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { authorFor, lastEvent, newEvent, responseEvent, type Voice } from './events.ts';
 import type { Ending } from './next-step.ts';
+import { turnsEnded } from './telemetry.ts';
 
-type MessageTask = Task<'message.received'>;
+export type MessageTask = Task<'message.received'>;
 
 interface Opening {
   session: SessionRow;
@@ -61,6 +63,7 @@ export class Turn {
           turnId,
           turnSeq: session.lastSeq + 1,
           idleAt: null,
+          trace: currentTrace(),
         });
         await archiveAheadOfWindow(tx, session, app.historyTokens);
         tx.afterCommit(() => bus.notify('appended', session.key, {}));
@@ -85,8 +88,10 @@ export class Turn {
     this.ref = refOf(session);
     this.voice = { invocationId: id, author: authorFor(app.name) };
     this.state = new LiveState(state);
-    this.log = task.log.child({ app: app.name, session: session.sessionId, message: task.data.messageId });
+    this.log = task.log;
     this.signal = AbortSignal.any([task.signal, cancellation.signal, this.#failure.signal]);
+    // Each running call listens.
+    setMaxListeners(0, this.signal);
     this.window = window;
     this.handedOff = session.handedOff;
     this.isFirst =
@@ -136,9 +141,9 @@ export class Turn {
   /** Closes any open call, and commits the last event together with the outcome. */
   async end(ending: Ending): Promise<void> {
     const { status, error } = ending;
-    const { messageId } = this.task.data;
+    const { messageId, ended } = this.task.data;
     const said = lastEvent(this.voice, ending);
-    const usage = sumOf([...this.events, said].map((event) => marksOf(event).spent));
+    const usage = ending.marks?.usage ?? sumOf([...this.events, said].map((event) => marksOf(event).spent));
     const last = marked({ ...said, turnComplete: true }, { messageId, usage });
     // A sub-agent's calls are closed before the call that it was answering.
     const closings = exchangesOf(this.events)
@@ -162,8 +167,9 @@ export class Turn {
 
     await this.task.complete(async (tx) => {
       await this.#write(tx, [...closings, last], change);
-      await tx.tell('turn.ended', { ...this.ref, messageId, outcome });
+      if (!ended) await tx.tell('turn.ended', { ...this.ref, messageId, outcome });
     });
+    if (!ended) turnsEnded.inc({ app: this.app.name, status });
     this.log.info({ status, error }, 'the turn ended');
   }
 

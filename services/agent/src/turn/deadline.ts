@@ -1,0 +1,54 @@
+import { type ChatModel, type ModelCall, ModelError, type ModelReply, type Prompt } from '@recado/models';
+
+/** A model can get stuck repeating itself, and then it is never silent. */
+const MAX_CALL_SECONDS = 15 * 60;
+
+type SetDeadline = (ms: number, reason: Error) => NodeJS.Timeout;
+
+/**
+ * Gives `work` a signal that aborts with `outer`, or at a deadline that it sets. It is a plain signal because SDKs
+ * and tools leave their listeners on it, and Node never frees one from `AbortSignal.any` that has a listener.
+ */
+export async function withDeadlines<T>(
+  outer: AbortSignal,
+  work: (signal: AbortSignal, setDeadline: SetDeadline) => Promise<T>,
+): Promise<T> {
+  outer.throwIfAborted();
+  const aborter = new AbortController();
+  const timers: NodeJS.Timeout[] = [];
+  const follow = (): void => aborter.abort(outer.reason);
+  outer.addEventListener('abort', follow);
+  try {
+    return await work(aborter.signal, (ms, reason) => {
+      const timer = setTimeout(() => aborter.abort(reason), ms);
+      timers.push(timer);
+      return timer;
+    });
+  } catch (error) {
+    throw aborter.signal.reason ?? error;
+  } finally {
+    outer.removeEventListener('abort', follow);
+    for (const timer of timers) clearTimeout(timer);
+  }
+}
+
+/** Gives a call up once the model has sent nothing at all for `silenceSeconds`. */
+export function generateInTime(
+  model: ChatModel,
+  prompt: Prompt,
+  { signal: outer, onChunk, silenceSeconds }: ModelCall & { silenceSeconds: number },
+): Promise<ModelReply> {
+  return withDeadlines(outer, (signal, setDeadline) => {
+    const giveUpAfter = (seconds: number, what: string): NodeJS.Timeout =>
+      setDeadline(seconds * 1000, new ModelError('unavailable', `${model.name} ${what} for ${seconds} s`));
+    const silence = giveUpAfter(silenceSeconds, 'was silent');
+    giveUpAfter(MAX_CALL_SECONDS, 'went on');
+    return model.generate(prompt, {
+      signal,
+      onChunk(text) {
+        silence.refresh();
+        onChunk(text);
+      },
+    });
+  });
+}

@@ -1,0 +1,17 @@
+import type { Outcome } from '@recado/contracts';
+import { newEvent } from './events.ts';
+import type { Ending } from './next-step.ts';
+import type { Turn } from './turn.ts';
+
+const REFUSALS = ['prompt_blocked', 'model_rejected'];
+
+/** The ending of a turn that the log has lost but ingest remembers. Its steps are gone, and are not taken again. */
+export function replayedEnding({ voice, task }: Turn, { status, reply, error, usage }: Outcome): Ending {
+  const said = newEvent(voice, 'model', reply ? [{ text: reply.text }] : []);
+  return {
+    status,
+    error: error?.code,
+    answer: { ...said, timestamp: task.data.receivedAt / 1000 },
+    marks: { usage, refused: REFUSALS.includes(error?.code ?? '') ? 'turn' : undefined },
+  };
+}

@@ -1,0 +1,72 @@
+// Spans, by OpenTelemetry's names for generative AI, and counters. Neither holds anything that a user or a model said.
+import type { FunctionCall, JsonObject } from '@recado/contracts';
+import type { ModelReply } from '@recado/models';
+import { counter, SpanKind, traced } from '@recado/platform';
+import type { Ending } from './next-step.ts';
+import type { Thread } from './thread.ts';
+
+export const turnsEnded = counter('turns_total', 'Turns that ended', 'app', 'status');
+const tokens = counter('tokens_total', 'Tokens that models counted', 'app', 'model', 'direction');
+const toolCalls = counter('tool_calls_total', 'Tool calls that got a response', 'app', 'tool', 'result');
+
+/** A model can invent any number of names, and each would be a series of its own. */
+const UNKNOWN_TOOL = '(unknown)';
+
+const attributesOf = ({ turn, agent }: Thread, operation: string): Record<string, string> => ({
+  'gen_ai.operation.name': operation,
+  'gen_ai.agent.name': agent.name,
+  'gen_ai.conversation.id': turn.ref.session,
+});
+
+export function tracedAgent(thread: Thread, work: () => Promise<Ending>): Promise<Ending> {
+  return traced(
+    `invoke_agent ${thread.agent.name}`,
+    { attributes: attributesOf(thread, 'invoke_agent') },
+    async (span) => {
+      const ending = await work();
+      span.setAttributes({ 'recado.status': ending.status, 'error.type': ending.error });
+      return ending;
+    },
+  );
+}
+
+export function tracedChat(
+  thread: Thread,
+  model: string,
+  work: () => Promise<ModelReply>,
+): Promise<ModelReply> {
+  const attributes = { ...attributesOf(thread, 'chat'), 'gen_ai.request.model': model };
+  return traced(`chat ${model}`, { kind: SpanKind.CLIENT, attributes }, async (span) => {
+    const reply = await work();
+    if (reply.usage) {
+      const { inputTokens, outputTokens } = reply.usage;
+      span.setAttributes({
+        'gen_ai.usage.input_tokens': inputTokens,
+        'gen_ai.usage.output_tokens': outputTokens,
+      });
+      tokens.inc({ app: thread.turn.app.name, model, direction: 'input' }, inputTokens);
+      tokens.inc({ app: thread.turn.app.name, model, direction: 'output' }, outputTokens);
+    }
+    return reply;
+  });
+}
+
+/** `work` starts at once. It gives nothing if the call stays open. */
+export function tracedTool(
+  thread: Thread,
+  { call, isKnown }: { call: FunctionCall; isKnown: boolean },
+  work: () => JsonObject | Promise<JsonObject | undefined>,
+): Promise<JsonObject | undefined> {
+  const tool = isKnown ? call.name : UNKNOWN_TOOL;
+  const attributes = {
+    ...attributesOf(thread, 'execute_tool'),
+    'gen_ai.tool.name': tool,
+    'gen_ai.tool.call.id': call.id ?? '',
+  };
+  return traced(`execute_tool ${tool}`, { attributes }, async (span) => {
+    const response = await work();
+    if (response?.error) span.setAttribute('error.type', 'tool_error');
+    if (response) toolCalls.inc({ app: thread.turn.app.name, tool, result: response.error ? 'error' : 'ok' });
+    return response;
+  });
+}
