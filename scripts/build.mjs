@@ -21,7 +21,11 @@ const workspace = {
 
 const { outputFiles } = await build({
   absWorkingDir: root,
-  entryPoints: { recado: 'packages/cli/src/index.ts', index: 'packages/sdk/src/index.ts' },
+  entryPoints: {
+    recado: 'packages/cli/src/index.ts',
+    index: 'packages/sdk/src/index.ts',
+    ...(existsSync(join(root, 'packages/sdk/src/adk/index.ts')) && { adk: 'packages/sdk/src/adk/index.ts' }),
+  },
   outdir: dist,
   bundle: true,
   splitting: true,

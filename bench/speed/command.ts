@@ -1,0 +1,20 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { Stack } from '@recado/platform';
+import { InvalidArgumentError } from 'commander';
+
+export function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+/** Makes a command's action of a benchmark. What the benchmark starts is stopped, however it ends. */
+export function action<Options>(
+  benchmark: (stack: Stack, options: Options) => Promise<void>,
+): (options: Options) => Promise<void> {
+  return async (options) => {
+    const memory = (totalmem() / 2 ** 30).toFixed(0);
+    console.log(`${availableParallelism()} cores, ${memory} GiB, Node ${process.version}.`);
+    const stack = new Stack();
+    await benchmark(stack, options).finally(() => stack.stop());
+  };
+}

@@ -1,0 +1,39 @@
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
+}
+
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** The median, and the range behind it. */
+export const spread = (values: number[]): string =>
+  `${median(values).toFixed(1)} (${Math.min(...values).toFixed(1)} to ${Math.max(...values).toFixed(1)})`;
+
+export const ratio = (values: number[], base: number[]): string => (median(values) / median(base)).toFixed(2);
+
+/** Prints a Markdown table, whose first row is its heading. */
+export function printTable([heading = [], ...rows]: string[][]): void {
+  const widths = heading.map((title, at) =>
+    Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)),
+  );
+  const line = (row: string[]): string =>
+    `| ${widths.map((width, at) => (row[at] ?? '').padEnd(width)).join(' | ')} |`;
+  console.log(`\n${[heading, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n')}\n`);
+}
+
+/** Measures each subject once a round. Another goes first each time, so that drift favours none. */
+export async function alternate<Subject, Figure>(
+  subjects: Subject[],
+  rounds: number,
+  measure: (subject: Subject) => Promise<Figure>,
+): Promise<Figure[][]> {
+  const figures = subjects.map((): Figure[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (let place = 0; place < subjects.length; place++) {
+      const index = (round + place) % subjects.length;
+      figures[index]?.push(await measure(subjects[index] as Subject));
+    }
+  }
+  return figures;
+}

@@ -1,0 +1,86 @@
+// The load. Every system gets the same requests, and every reply is checked.
+import { randomBytes } from 'node:crypto';
+import type { Stack } from '@recado/platform';
+import { Pool } from 'undici';
+import { median } from './figures.ts';
+import { answerOn, questionOn } from './task.ts';
+
+export interface Shape {
+  atOnce: number;
+  sessions: number;
+  /** Of each session. Sessions are new in each round, so every system sees histories of the same lengths. */
+  turns: number;
+}
+
+export interface Round {
+  turnsPerSecond: number;
+  p50Ms: number;
+  sessions: string[];
+}
+
+export const newId = (): string => randomBytes(6).toString('hex');
+export const newSession = (): string => `/v1/apps/bench/users/${newId()}/sessions/${newId()}`;
+
+export class Load {
+  readonly #pool: Pool;
+
+  constructor(stack: Stack, url: string) {
+    this.#pool = new Pool(url);
+    stack.defer(() => this.#pool.destroy());
+  }
+
+  async request<Answer>(path: string, json?: object, method = json ? 'POST' : 'GET'): Promise<Answer> {
+    const sent = json && { body: JSON.stringify(json), headers: { 'content-type': 'application/json' } };
+    const { statusCode, body } = await this.#pool.request({ path, method, ...sent });
+    const text = await body.text();
+    if (statusCode >= 300) throw new Error(`${path} gave ${statusCode}: ${text}`);
+    return JSON.parse(text);
+  }
+
+  /** The reply to a new message, or without `text` to the message at that path. */
+  async reply(path: string, text?: string): Promise<string> {
+    const sent = text === undefined ? undefined : { text };
+    const message = await this.request<{ reply?: { text: string } }>(`${path}?wait=120`, sent);
+    return message.reply?.text ?? JSON.stringify(message);
+  }
+
+  async round({ atOnce, sessions: count, turns }: Shape): Promise<Round> {
+    const sessions = Array.from({ length: count }, newSession);
+    const waiting = sessions.map((session) => ({ session, turn: 1 }));
+    const times: number[] = [];
+    const seconds = await timed(() =>
+      drain(waiting, atOnce, async ({ session, turn }) => {
+        const [order, start] = [newId(), performance.now()];
+        expectAnswer(await this.reply(`${session}/messages`, questionOn(order)), order, turn);
+        times.push(performance.now() - start);
+        if (turn < turns) waiting.push({ session, turn: turn + 1 });
+      }),
+    );
+    return { turnsPerSecond: times.length / seconds, p50Ms: median(times), sessions };
+  }
+}
+
+export function expectAnswer(reply: string, order: string, turns: number): void {
+  const expected = answerOn(order, turns);
+  if (reply !== expected) throw new Error(`Expected "${expected}", and got "${reply}".`);
+}
+
+/** Works through a list, so many at once. `work` may add to the list. */
+export async function drain<Item>(
+  items: Item[],
+  atOnce: number,
+  work: (item: Item) => Promise<unknown>,
+): Promise<void> {
+  let next = 0;
+  const worker = async (): Promise<void> => {
+    while (next < items.length) await work(items[next++] as Item);
+  };
+  await Promise.all(Array.from({ length: atOnce }, worker));
+}
+
+/** In seconds. */
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1_000;
+}

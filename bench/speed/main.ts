@@ -1,0 +1,61 @@
+// `npm run bench`. docs/performance.md has the method.
+import { Command, Option } from 'commander';
+import { action, count } from './command.ts';
+import { backlog } from './modes/backlog.ts';
+import { compare } from './modes/compare.ts';
+import { idle, soak } from './modes/footprint.ts';
+import { history } from './modes/history.ts';
+import { stored } from './modes/stored.ts';
+import { PEERS } from './peers.ts';
+
+const SYSTEMS = ['recado', ...Object.keys(PEERS)];
+
+const program = new Command('npm run bench --');
+
+const underLoad = (name: string, isDefault = false): Command =>
+  program
+    .command(name, { isDefault })
+    .option('--at-once <n>', 'turns in progress', count, 32)
+    .option('--sessions <n>', 'new sessions in a round', count, 64)
+    .option('--turns <n>', 'turns of each session', count, 8);
+
+const inRounds = (name: string, isDefault = false): Command =>
+  underLoad(name, isDefault)
+    .option('--warm-up <n>', 'rounds that do not count', count, 2)
+    .option('--rounds <n>', 'rounds that count', count, 3);
+
+inRounds('compare', true)
+  .description('Recado beside its peers')
+  .addOption(new Option('--only <systems...>', 'which to run').choices(SYSTEMS).default(SYSTEMS))
+  .option('--profile <folder>', "where to write a CPU profile of each of Recado's services")
+  .action(action(compare));
+
+program
+  .command('history')
+  .description('a turn in a long session, against one in a session a tenth as long')
+  .option('--events <n>', 'in the long session', count, 10_000)
+  .option('--turns <n>', 'timed in each session', count, 40)
+  .action(action(history));
+
+inRounds('stored')
+  .description('throughput with many messages stored')
+  .option('--messages <n>', 'how many', count, 100_000)
+  .action(action(stored));
+
+inRounds('backlog')
+  .description('throughput while a backlog drains')
+  .option('--messages <n>', 'how many', count, 20_000)
+  .action(action(backlog));
+
+underLoad('soak')
+  .description("each service's memory under full load")
+  .option('--seconds <n>', 'for how long', count, 600)
+  .action(action(soak));
+
+program
+  .command('idle')
+  .description('CPU and memory with nothing to do')
+  .option('--seconds <n>', 'for how long', count, 30)
+  .action(action(idle));
+
+await program.parseAsync();

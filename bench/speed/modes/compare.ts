@@ -1,0 +1,67 @@
+import type { Stack } from '@recado/platform';
+import { startModel } from '../children.ts';
+import { alternate, median, printTable, ratio, spread } from '../figures.ts';
+import type { Shape } from '../load.ts';
+import { type PeerName, startPeers } from '../peers.ts';
+import { play, Recado, type System } from '../recado.ts';
+import { watchCpu } from '../usage.ts';
+
+export interface CompareOptions extends Shape {
+  only: (PeerName | 'recado')[];
+  rounds: number;
+  warmUp: number;
+  profile?: string;
+}
+
+interface Figures {
+  turnsPerSecond: number;
+  aloneMs: number;
+  cpuMsPerTurn: Record<string, number>;
+}
+
+const SESSIONS_ALONE = 4;
+
+export async function compare(stack: Stack, options: CompareOptions): Promise<void> {
+  const { only, profile } = options;
+  const model = await startModel(stack);
+  const peers = only.filter((name) => name !== 'recado');
+  const profiling = {
+    NODE_OPTIONS: `--import ${new URL('../profiler.mjs', import.meta.url)}`,
+    PROFILE_DIR: profile,
+  };
+  const systems = await startPeers(stack, model, peers);
+  if (only.includes('recado')) systems.unshift(await Recado.start(stack, model, profile ? profiling : {}));
+
+  await alternate(systems, options.warmUp, (system) => play(system, options));
+  const figures = await alternate(systems, options.rounds, (system) => measure(system, options));
+
+  const rates = figures.map((rounds) => rounds.map(({ turnsPerSecond }) => turnsPerSecond));
+  const times = figures.map((rounds) => rounds.map(({ aloneMs }) => aloneMs));
+  const first = systems[0]?.name;
+  printTable([
+    ['', `Turns/s, ${options.atOnce} at once`, `${first} ÷ this`, 'p50 alone, ms', `${first} ÷ this`],
+    ...systems.map(({ name }, index) => {
+      const [rate = [], time = []] = [rates[index], times[index]];
+      return [name, spread(rate), ratio(rates[0] ?? [], rate), spread(time), ratio(times[0] ?? [], time)];
+    }),
+  ]);
+  for (const [index, { name }] of systems.entries())
+    console.log(`${name}, CPU ms a turn: ${describeCpu(figures[index] ?? [])}`);
+}
+
+async function measure(system: System, shape: Shape): Promise<Figures> {
+  const cpu = watchCpu(system.pids);
+  const round = await system.load.round(shape);
+  const perTurn = Object.entries(cpu()).map(([name, ms]) => [name, ms / (shape.sessions * shape.turns)]);
+  await system.tidy?.(round);
+  const { p50Ms } = await play(system, { atOnce: 1, sessions: SESSIONS_ALONE, turns: shape.turns });
+
+  console.log(`${system.name}: ${round.turnsPerSecond.toFixed(1)} turns/s, ${p50Ms.toFixed(1)} ms alone`);
+  return { turnsPerSecond: round.turnsPerSecond, aloneMs: p50Ms, cpuMsPerTurn: Object.fromEntries(perTurn) };
+}
+
+function describeCpu(rounds: Figures[]): string {
+  return Object.keys(rounds[0]?.cpuMsPerTurn ?? {})
+    .map((name) => `${name} ${median(rounds.map(({ cpuMsPerTurn }) => cpuMsPerTurn[name] ?? 0)).toFixed(2)}`)
+    .join(', ');
+}

@@ -1,0 +1,65 @@
+import type { Stack } from '@recado/platform';
+import { startModel } from '../children.ts';
+import { alternate, printTable, ratio, spread } from '../figures.ts';
+import { expectAnswer, type Load, newId, newSession, timed } from '../load.ts';
+import { Recado } from '../recado.ts';
+import { answerOn, lookUp, questionOn, TOOL, turnsIn } from '../task.ts';
+
+const EVENTS_PER_TURN = 4;
+const WARM_UP_TURNS = 20;
+/** With it, the default budget of 32,000 tokens is full after about 500 events. */
+const PADDING = ' I ordered it a while ago.'.repeat(30);
+
+/** A turn late in a long session, against one in a session a tenth as long. */
+export async function history(stack: Stack, options: { events: number; turns: number }): Promise<void> {
+  const { load } = await Recado.start(stack, await startModel(stack));
+  const sessions = [options.events / 10, options.events].map((events) => ({ events, path: newSession() }));
+  await Promise.all(sessions.map(({ path, events }) => fill(load, path, events)));
+
+  const measure = async ({
+    path,
+    events,
+  }: (typeof sessions)[number]): Promise<{ ms: number; seen: number }> => {
+    const order = newId();
+    let reply = '';
+    const seconds = await timed(async () => {
+      reply = await load.reply(`${path}/messages`, questionOn(order) + PADDING);
+    });
+    const seen = turnsIn(reply);
+    expectAnswer(reply, order, seen);
+    if (seen * EVENTS_PER_TURN > events) throw new Error(`${events} events do not fill the token budget.`);
+    return { ms: seconds * 1_000, seen };
+  };
+  await alternate(sessions, WARM_UP_TURNS, measure);
+  const figures = await alternate(sessions, options.turns, measure);
+
+  const times = figures.map((turns) => turns.map(({ ms }) => ms));
+  printTable([
+    ['Earlier events', 'Turns in the prompt', 'A turn, ms', 'Ratio'],
+    ...sessions.map(({ events }, index) => [
+      `${events}`,
+      spread(figures[index]?.map(({ seen }) => seen) ?? []),
+      spread(times[index] ?? []),
+      ratio(times[index] ?? [], times[0] ?? []),
+    ]),
+  ]);
+}
+
+/** Appends the events of whole turns, which is much quicker than playing them. */
+async function fill(load: Load, session: string, events: number): Promise<void> {
+  await load.request(session, {}, 'PUT');
+  for (let after = 0; after < events; ) {
+    const order = newId();
+    const call = { id: order, name: TOOL.name };
+    const turn = [
+      ['user', 'user', { text: questionOn(order) + PADDING }],
+      ['bench', 'model', { functionCall: { ...call, args: { order } } }],
+      ['bench', 'user', { functionResponse: { ...call, response: lookUp({ order }) } }],
+      ['bench', 'model', { text: answerOn(order, 100) }],
+    ];
+    for (const [author, role, part] of turn) {
+      const event = { invocationId: order, author, content: { role, parts: [part] } };
+      await load.request(`${session}/events`, { event, after: after++ });
+    }
+  }
+}

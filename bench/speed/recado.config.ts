@@ -1,0 +1,7 @@
+import { defineConfig, defineTool } from 'recado';
+import { z } from 'zod';
+import { INSTRUCTION, lookUp, MODEL, TOOL } from './task.ts';
+
+const tool = defineTool({ ...TOOL, parameters: z.object({ order: z.string() }), run: lookUp });
+
+export default defineConfig({ apps: { bench: { instruction: INSTRUCTION, model: MODEL, tools: [tool] } } });
