@@ -62,21 +62,28 @@ export const Session = z.object({
 });
 export type Session = z.infer<typeof Session>;
 
+/** What an import says of a session besides its ids and events. */
+export const ImportedHead = z.object({ state: AnyObject.nullish(), lastUpdateTime: z.number().optional() });
+export type ImportedHead = z.infer<typeof ImportedHead>;
+
 /** As seconds this is the year 5138; as milliseconds, 1973. */
 const MILLISECONDS_FROM = 1e11;
 
-/** Gives an event the id and time that it lacks, and turns the milliseconds of ADK JS into seconds. */
+/** ADK JS counts in milliseconds. */
+export const inSeconds = (time: number): number => (time >= MILLISECONDS_FROM ? time / 1000 : time);
+
+/** Gives an event the id and time that it lacks, and puts its time in seconds. */
 export function completeEvent(event: IncomingEvent, defaults: Pick<Event, 'id' | 'timestamp'>): Event {
   const time = event.timestamp ?? defaults.timestamp;
-  return { ...event, id: event.id || defaults.id, timestamp: time >= MILLISECONDS_FROM ? time / 1000 : time };
+  return { ...event, id: event.id || defaults.id, timestamp: inSeconds(time) };
 }
 
-export const partsOf = (event: Event): Part[] => event.content?.parts ?? [];
+export const partsOf = (event: Pick<Event, 'content'>): Part[] => event.content?.parts ?? [];
 
-export const callsOf = (event: Event): FunctionCall[] =>
+export const callsOf = (event: Pick<Event, 'content'>): FunctionCall[] =>
   partsOf(event).flatMap((part) => part.functionCall ?? []);
 
-export const responsesOf = (event: Event): FunctionResponse[] =>
+export const responsesOf = (event: Pick<Event, 'content'>): FunctionResponse[] =>
   partsOf(event).flatMap((part) => part.functionResponse ?? []);
 
 /** What the parts say to a reader. Thoughts are not part of it. */

@@ -1,0 +1,5 @@
+export { looksLikeEvent, SpelledEvent } from './events.ts';
+export * from './lines.ts';
+export * from './look-alikes.ts';
+export * from './pieces.ts';
+export * from './sessions.ts';
