@@ -1,18 +1,17 @@
 // A fact is something that happened, told by one service to another through the outbox and the inbox.
 // Facts are stored for replay, so a change that old data would not satisfy needs a new version.
 import { z } from 'zod';
-import { Event, Part } from './adk.ts';
+import { Event, ImportedHead, Part } from './adk.ts';
 import {
   Count,
   documentKey,
   Id,
+  keyOf,
   Owner,
   ownerOf,
   type ServiceName,
   SessionRef,
   sessionKey,
-  UserRef,
-  userKey,
 } from './ids.ts';
 import { Outcome } from './outcome.ts';
 
@@ -81,7 +80,28 @@ export const FACTS = {
     route: inSession,
   }),
   'session.finished': fact({ version: 1, to: ['memory'], schema: SessionEvents, route: inSession }),
-  'session.imported': fact({ version: 1, to: ['memory'], schema: SessionEvents, route: inSession }),
+  /** The last piece of an import has the session's `head`. */
+  'session.imported': fact({
+    version: 1,
+    to: ['memory'],
+    schema: SessionEvents.extend({
+      head: ImportedHead.optional(),
+    }),
+    route: inSession,
+  }),
+  /** Memory goes through `agent_memories` from this row on. It tells itself of each row, and then of the next page. */
+  'reindex.requested': fact({
+    version: 1,
+    to: ['memory'],
+    schema: z.object({ from: Count }),
+    route: () => ({ owner: { key: keyOf('reindex'), generation: 0 }, lane: keyOf('reindex') }),
+  }),
+  'row.found': fact({
+    version: 1,
+    to: ['memory'],
+    schema: z.object({ owner: Owner, lane: z.string(), row: Count }),
+    route: ({ owner, lane }) => ({ owner, lane }),
+  }),
   /** A document's version is its generation: the highest wins, and a null document is a deletion. */
   'document.changed': fact({
     version: 1,
@@ -104,12 +124,18 @@ export const FACTS = {
     }),
     route: ({ owner, session }) => ({ owner, lane: owner.key, session }),
   }),
-  /** Carries only the new generation, whose arrival deletes the older rows. */
+  'passages.removed': fact({
+    version: 1,
+    to: ['embedding'],
+    schema: z.object({ owner: Owner, session: Id.optional(), passages: z.array(z.string()) }),
+    route: ({ owner, session }) => ({ owner, lane: owner.key, session }),
+  }),
+  /** Carries only the new generation, whose arrival deletes the older rows. It is kept, so it names no user. */
   'user.erased': fact({
     version: 1,
     to: ['agent', 'memory', 'embedding'],
-    schema: UserRef,
-    route: (ref) => ({ owner: ownerOf(ref), lane: userKey(ref) }),
+    schema: z.object({ owner: Owner }),
+    route: ({ owner }) => ({ owner, lane: owner.key }),
   }),
 };
 

@@ -1,13 +1,14 @@
 import { sessionKey } from '@recado/contracts';
-import { type ServiceDefinition, sql } from '@recado/platform';
+import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import type { App } from './app.ts';
 import { migrations } from './migrations.ts';
 import { finishIdleSessions, finishSession } from './sessions/finish.ts';
 import { sessionQueries } from './sessions/queries.ts';
+import { expireSessions } from './sessions/retention.ts';
 import { cancelMessages, handBack } from './sessions/store.ts';
 import { turnHandler } from './turn/handler.ts';
 
-export function agentService(apps: App[]): ServiceDefinition<'agent'> {
+export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
   return {
     name: 'agent',
     migrations,
@@ -33,7 +34,10 @@ export function agentService(apps: App[]): ServiceDefinition<'agent'> {
         },
       },
       queries: sessionQueries(apps, context),
-      chores: { 'finish idle sessions': finishIdleSessions(context) },
+      chores: {
+        'finish idle sessions': finishIdleSessions(context),
+        'expire sessions': expireSessions(context, retention),
+      },
     }),
   };
 }

@@ -1,5 +1,5 @@
 import { canonicalJson, type Document, documentKey, keyOf } from '@recado/contracts';
-import { type ServiceContext, sql } from '@recado/platform';
+import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import type { KnowledgeDocument } from '@recado/sdk';
 
 /** Gives the document its next version. A null document deletes it. */
@@ -15,6 +15,11 @@ export function changeDocument(
     if (document) await tx.insert('ingest_documents', [{ key, app, docId, configHash }]);
     await tx.tell('document.changed', { app, docId, generation, document });
   });
+}
+
+export function listDocuments(db: Sql, app: string, prefix: string): Promise<{ docId: string }[]> {
+  return db.all(sql`
+    select doc_id from ingest_documents where app = ${app} and starts_with(doc_id, ${prefix}) order by doc_id`);
 }
 
 /** Makes the knowledge base agree with the config. What has not changed is not embedded again. */

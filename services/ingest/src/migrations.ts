@@ -6,8 +6,13 @@ export const migrations: Migrations = {
     await createTable(
       db,
       'ingest_sequences',
-      `session ${key} primary key, owner ${key} not null, last_seq bigint not null`,
-      { by_owner: 'owner' },
+      `session ${key} primary key,
+      owner ${key} not null,
+      last_seq bigint not null,
+      app ${id} not null,
+      session_id ${id}, -- this and used_at are null once the session has expired
+      used_at bigint`,
+      { by_owner: 'owner', by_use: 'app, used_at' },
     );
     await createTable(
       db,

@@ -14,10 +14,17 @@ export async function present<Ids extends UserIds>(
 }
 
 /** Locks the session's order until the transaction ends. A number that is taken must be used, or given back. */
-export async function takeNumber(tx: Sql, ids: SessionIds): Promise<number> {
+export const takeNumber = (tx: Sql, ids: SessionIds): Promise<number> => use(tx, ids, 1);
+
+/** Starts the session's retention time afresh, as taking a number does. */
+export const markUsed = (tx: Sql, ids: SessionIds): Promise<unknown> => use(tx, ids, 0);
+
+async function use(tx: Sql, ids: SessionIds, numbers: number): Promise<number> {
   const { lastSeq } = await tx.one<{ lastSeq: number }>(sql`
-    insert into ingest_sequences (session, owner, last_seq) values (${sessionKey(ids)}, ${userKey(ids)}, 1)
-    on conflict (session) do update set last_seq = ingest_sequences.last_seq + 1
+    insert into ingest_sequences (session, owner, last_seq, app, session_id, used_at)
+    values (${sessionKey(ids)}, ${userKey(ids)}, ${numbers}, ${ids.app}, ${ids.session}, ${Date.now()})
+    on conflict (session) do update set
+      last_seq = ingest_sequences.last_seq + ${numbers}, session_id = excluded.session_id, used_at = excluded.used_at
     returning last_seq`);
   return lastSeq;
 }

@@ -1,8 +1,9 @@
-import { type ServiceDefinition, sql } from '@recado/platform';
+import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import { recordOutcome } from './messages.ts';
 import { migrations } from './migrations.ts';
+import { expireMessages } from './retention.ts';
 
-export function ingestService(): ServiceDefinition<'ingest'> {
+export function ingestService(retention: Retention): ServiceDefinition<'ingest'> {
   return {
     name: 'ingest',
     migrations,
@@ -12,9 +13,12 @@ export function ingestService(): ServiceDefinition<'ingest'> {
       await tx.run(sql`delete from ingest_sequences where owner = ${owner}`);
     },
 
-    behaviour: ({ bus }) => ({
-      facts: { 'turn.ended': { run: (task) => task.complete((tx) => recordOutcome(tx, bus, task.data)) } },
+    behaviour: (context) => ({
+      facts: {
+        'turn.ended': { run: (task) => task.complete((tx) => recordOutcome(tx, context.bus, task.data)) },
+      },
       queries: {},
+      chores: { 'expire messages': expireMessages(context, retention) },
     }),
   };
 }

@@ -11,6 +11,7 @@ import { inGroups, list, type Sql, sql, type Task, type Transaction } from '@rec
 import { clean } from '@recado/text';
 import { type Committer, indexSources, passageIdsOf, removePassages, type Source } from './keyword-index.ts';
 import { passagesOfEvents } from './passages.ts';
+import { addRow } from './rows/store.ts';
 
 type EventSource = Source & { event: Event };
 
@@ -28,17 +29,10 @@ export async function archiveEvents(
   if (fresh.length === 0) return;
 
   await indexPassages(task, data, fresh);
-  const archive = {
-    appName: data.app,
-    userId: data.user,
-    sessionId: data.session,
-    content: encodeJson(fresh.map(({ event }) => event)),
-    textContent: fresh.flatMap(({ texts }) => texts).join('\n\n'),
-    eventCount: fresh.length,
-    owner: ownerOf(data).key,
-  };
+  const events = fresh.map(({ event }) => event);
+  const text = fresh.flatMap(({ texts }) => texts).join('\n\n');
   await task.complete(async (tx) => {
-    await tx.insert('agent_memories', [archive]);
+    await addRow(tx, task, events, text);
     await addEvents(tx, data, fresh);
   });
 }
@@ -144,6 +138,6 @@ async function removePassagesOf(
   const unwanted = held.map(({ id }) => id).filter((id) => !kept.has(id));
   for (const passages of inGroups(unwanted, EVENTS_PER_STATEMENT)) {
     await removePassages(tx, sql`id in ${list(passages)}`);
-    await tx.tell('passages.removed' as 'user.erased', { owner, session: ref.session, passages } as never);
+    await tx.tell('passages.removed', { owner, session: ref.session, passages });
   }
 }

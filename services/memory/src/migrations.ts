@@ -2,23 +2,7 @@ import { columnTypes, createTable, type Migrations } from '@recado/platform';
 
 export const migrations: Migrations = {
   async '0001-archive-and-index'(db) {
-    const { key, id, text, serial } = columnTypes(db);
-    const createdAt = db.dialect === 'mysql' ? 'datetime(6)' : 'timestamptz';
-    await createTable(
-      db,
-      'agent_memories',
-      `id ${serial} primary key,
-      app_name ${id} not null,
-      user_id ${id} not null,
-      session_id ${id} not null,
-      content ${text} not null, -- a JSON array of whole ADK events
-      text_content ${text},
-      event_count int default 0,
-      created_at ${createdAt} default current_timestamp(6),
-      owner ${key}`,
-      { by_owner: 'owner' },
-    );
-
+    const { key, id, text } = columnTypes(db);
     // A passage's source is an event or a document.
     await createTable(
       db,

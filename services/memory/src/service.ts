@@ -1,18 +1,24 @@
-import { type ServiceDefinition, sql } from '@recado/platform';
+import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import { archiveEvents } from './archive.ts';
 import { replaceDocument } from './knowledge.ts';
 import { migrations } from './migrations.ts';
+import { keepHead } from './rows/imports.ts';
+import { rowMigrations } from './rows/migration.ts';
+import { archiveQueries } from './rows/queries.ts';
+import { findRows, reindexRow } from './rows/reindex.ts';
+import { expireImports, expireRows } from './rows/retention.ts';
+import { claimRowsChore, eraseRows } from './rows/store.ts';
 import { searchQueries } from './search/queries.ts';
 
-export function memoryService(): ServiceDefinition<'memory'> {
+export function memoryService(retention: Retention): ServiceDefinition<'memory'> {
   return {
     name: 'memory',
-    migrations,
+    migrations: { ...rowMigrations, ...migrations },
 
     // A user's key is also the scope of their passages. A document's is not, so its old version stays
     // searchable until the new one replaces it.
     async erase(tx, owner) {
-      await tx.run(sql`delete from agent_memories where owner = ${owner}`);
+      await eraseRows(tx, owner);
       await tx.run(sql`delete from memory_events where owner = ${owner}`);
       await tx.run(sql`delete from memory_passages where scope = ${owner}`);
       await tx.run(sql`delete from memory_postings where scope = ${owner}`);
@@ -21,10 +27,17 @@ export function memoryService(): ServiceDefinition<'memory'> {
     behaviour: (context) => ({
       facts: {
         'session.finished': { run: (task) => archiveEvents(task, context.db) },
-        'session.imported': { run: (task) => archiveEvents(task, context.db) },
+        'session.imported': { run: (task) => keepHead(task).then(() => archiveEvents(task, context.db)) },
+        'reindex.requested': { run: (task) => findRows(task, context) },
+        'row.found': { run: (task) => reindexRow(task, context.db) },
         'document.changed': { run: replaceDocument },
       },
-      queries: searchQueries(context),
+      queries: { ...searchQueries(context), ...archiveQueries(context) },
+      chores: {
+        'claim rows': claimRowsChore(context.db),
+        'expire rows': expireRows(context, retention),
+        'expire imports': expireImports(context, retention),
+      },
     }),
   };
 }

@@ -17,7 +17,7 @@ export async function openDoors(
   { config, settings, log, stack }: Plan,
   running: Partial<Record<ServiceName, RunningService>>,
 ): Promise<string | undefined> {
-  const { HOST: host, PORT, OPS_PORT, RECADO_API_KEYS: keys } = settings;
+  const { HOST: host, PORT, OPS_PORT, RECADO_API_KEYS: keys, RECADO_ADMIN_KEY: adminKey } = settings;
   const checks: RunningService['checks'] = Object.assign(
     {},
     ...Object.values(running).map((service) => service.checks),
@@ -34,7 +34,7 @@ export async function openDoors(
   const { createApi, loadConfiguredKnowledge } = await import('@recado/ingest');
   for (const [name, app] of Object.entries(config.apps))
     await loadConfiguredKnowledge(running.ingest, name, app.knowledge ?? []);
-  const api = await createApi(running.ingest, { apps: Object.keys(config.apps), keys, checks });
+  const api = await createApi(running.ingest, { apps: Object.keys(config.apps), keys, adminKey, checks });
   stack.defer(() => api.close());
   return api.listen({ host, port: PORT });
 }

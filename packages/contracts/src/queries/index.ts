@@ -1,6 +1,7 @@
 // A query is a question that one service asks another, and waits for. Queries are never stored.
 import { z } from 'zod';
 import { Count, type ServiceName } from '../ids.ts';
+import { ARCHIVE_QUERIES } from './archive.ts';
 import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
 
@@ -22,6 +23,7 @@ const workloadOf = <To extends ServiceName>(
 export const QUERIES = {
   ...SESSION_QUERIES,
   ...SEARCH_QUERIES,
+  ...ARCHIVE_QUERIES,
   'ingest.workload': workloadOf('ingest'),
   'agent.workload': workloadOf('agent'),
   'memory.workload': workloadOf('memory'),

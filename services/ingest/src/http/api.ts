@@ -6,9 +6,11 @@ import { createServer } from '@recado/platform/http/server';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { readStatus, Status } from '../status.ts';
+import { adminGuard, adminRoutes } from './admin.ts';
 import { knowledgeRoutes } from './knowledge.ts';
 import { memoryRoutes } from './memory.ts';
 import { messageRoutes } from './messages.ts';
+import { portabilityRoutes } from './portability.ts';
 import type { Door, Router } from './route.ts';
 import { sessionRoutes } from './sessions.ts';
 import { streamRoutes } from './stream.ts';
@@ -16,12 +18,13 @@ import { streamRoutes } from './stream.ts';
 export interface ApiOptions {
   apps: string[];
   keys: string[];
+  adminKey: string | undefined;
   checks: RunningService['checks'];
 }
 
 export async function createApi(
   ingest: RunningService,
-  { apps, keys, checks }: ApiOptions,
+  { apps, keys, adminKey, checks }: ApiOptions,
 ): Promise<FastifyInstance> {
   const server = createServer(ingest.log);
   const door: Door = { ...ingest, apps: new Set(apps), signalFor: requestSignals(server) };
@@ -46,12 +49,20 @@ export async function createApi(
     router.addHook('onRequest', guard(keys, 'RECADO_API_KEYS'));
     for (const routes of [messageRoutes, sessionRoutes, streamRoutes, memoryRoutes, knowledgeRoutes])
       routes(router, door);
+    await router.register(async (scope: Router) => portabilityRoutes(scope, door));
     router.get(
       '/v1/status',
       { schema: { summary: 'How much work is waiting, and where', response: { 200: Status } } },
       () => readStatus(ingest),
     );
   });
+  await server.register(
+    async (router: Router) => {
+      router.addHook('onRequest', adminGuard(adminKey, keys));
+      adminRoutes(router, door);
+    },
+    { prefix: '/v1/admin' },
+  );
   return server;
 }
 

@@ -1,7 +1,7 @@
 import { Id, KnowledgeResults } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
-import { changeDocument } from '../knowledge.ts';
+import { changeDocument, listDocuments } from '../knowledge.ts';
 import { ACCEPTED, Accepted, APP, AppParams, type Door, type Router, SearchQuery, Text } from './route.ts';
 
 const NewDocument = z.object({
@@ -29,6 +29,21 @@ export function knowledgeRoutes(router: Router, door: Door): void {
       await changeDocument(door, ids, null);
       return reply.code(202).send(ACCEPTED);
     },
+  );
+
+  router.get(
+    `${APP}/documents`,
+    {
+      schema: {
+        summary: "List the ids of an app's knowledge documents",
+        params: AppParams,
+        querystring: z.object({ prefix: Id.optional() }),
+        response: { 200: z.object({ documents: z.array(z.object({ docId: Id })) }) },
+      },
+    },
+    async ({ params: { app }, query: { prefix = '' } }) => ({
+      documents: await listDocuments(door.db, app, prefix),
+    }),
   );
 
   router.get(

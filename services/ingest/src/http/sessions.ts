@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { AnyObject, Count, completeEvent, IncomingEvent, Problem, Session } from '@recado/contracts';
+import { AnyObject, Count, completeEvent, Problem, Session, SpelledEvent } from '@recado/contracts';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { forgetEndedMessages, hasPendingMessage } from '../messages.ts';
@@ -126,7 +126,7 @@ export function sessionRoutes(router: Router, door: Door): void {
         summary: 'Append an event, for apps that run their own ADK Runner',
         params,
         body: z.object({
-          event: IncomingEvent,
+          event: SpelledEvent,
           after: Count.describe('How many events the session has so far'),
         }),
         response: { 201: z.object({ seq: Count }) },

@@ -12,7 +12,7 @@ import { type Hit, search } from './search.ts';
 
 type EventHit = Hit<{ sessionId: string; eventId: string; author: string }>;
 
-export function searchQueries(context: ServiceContext): QueryHandlers<'memory'> {
+export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memory'>, `archive.${string}`> {
   async function searchEvents({
     query,
     limit,

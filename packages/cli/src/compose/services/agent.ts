@@ -32,5 +32,5 @@ export async function define(setup: Setup): Promise<ServiceDefinition<'agent'>> 
       );
     return app;
   });
-  return agentService(await Promise.all(apps));
+  return agentService(await Promise.all(apps), setup.config.apps);
 }

@@ -1,6 +1,7 @@
 import { ingestService } from '@recado/ingest';
 import type { ServiceDefinition } from '@recado/platform';
+import type { Setup } from '../setup.ts';
 
-export async function define(): Promise<ServiceDefinition<'ingest'>> {
-  return ingestService();
+export async function define({ config }: Setup): Promise<ServiceDefinition<'ingest'>> {
+  return ingestService(config.apps);
 }

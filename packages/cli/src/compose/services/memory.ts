@@ -1,6 +1,7 @@
 import { memoryService } from '@recado/memory';
 import type { ServiceDefinition } from '@recado/platform';
+import type { Setup } from '../setup.ts';
 
-export async function define(): Promise<ServiceDefinition<'memory'>> {
-  return memoryService();
+export async function define({ config }: Setup): Promise<ServiceDefinition<'memory'>> {
+  return memoryService(config.apps);
 }

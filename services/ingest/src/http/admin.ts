@@ -1,0 +1,26 @@
+// Operator routes. They share ingest's port, under /v1/admin, and no API key opens them.
+import { Problem } from '@recado/contracts';
+import { guard } from '@recado/platform/http/guard';
+import { ACCEPTED, Accepted, type Door, type Router } from './route.ts';
+
+export function adminGuard(adminKey: string | undefined, apiKeys: string[]): ReturnType<typeof guard> {
+  if (adminKey || apiKeys.length === 0) return guard(adminKey ? [adminKey] : [], 'RECADO_ADMIN_KEY');
+  return async (_request, reply) => {
+    reply.header('www-authenticate', 'Bearer');
+    throw new Problem(
+      'unauthorized',
+      'Operator routes are closed until Recado is started with RECADO_ADMIN_KEY.',
+    );
+  };
+}
+
+export function adminRoutes(router: Router, { mailbox }: Door): void {
+  router.post(
+    '/reindex',
+    { schema: { summary: 'Index every row of agent_memories again', response: { 202: Accepted } } },
+    async (_request, reply) => {
+      await mailbox.transaction((tx) => tx.tell('reindex.requested', { from: 0 }));
+      return reply.code(202).send(ACCEPTED);
+    },
+  );
+}

@@ -1,0 +1,31 @@
+import { decodeJson, type Event, keyOf, readSessions, timedEvents } from '@recado/contracts';
+import { isBlank } from '@recado/text';
+import type { Row } from './store.ts';
+
+/** A row's events. Other software's are read as an import is, and what is not event JSON is one text by `system`. */
+export function eventsOf(row: Row): Event[] {
+  if (row.factId) return decodeJson(row.content ?? '[]') as Event[];
+  const content = row.content ?? '';
+  try {
+    return readSessions(decodeJson(content)).flatMap((session) => timedEvents(session, row.createdAt));
+  } catch {
+    const text = plainText(content.trim() === '[]' ? '' : content, row.textContent ?? '');
+    if (isBlank(text)) return [];
+    const parts = [{ text }];
+    return [
+      {
+        id: keyOf('row', row.id),
+        author: 'system',
+        timestamp: row.createdAt,
+        content: { role: 'user', parts },
+      },
+    ];
+  }
+}
+
+/** JSON that cannot be read was most often cut off by a column, and its extracted text says the same better. */
+function plainText(content: string, extracted: string): string {
+  if (isBlank(extracted) || content === extracted) return content;
+  if (isBlank(content) || /^\s*[[{]/.test(content)) return extracted;
+  return content.includes(extracted) ? content : `${content}\n\n${extracted}`;
+}

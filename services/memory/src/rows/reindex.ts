@@ -1,0 +1,47 @@
+// Reindexing is facts that memory tells itself, so it survives a restart, shows in the backlog, and loses to an erasure.
+import { sessionKey, userKey } from '@recado/contracts';
+import { type ServiceContext, type Sql, sql, type Task, type Transaction } from '@recado/platform';
+import { indexArchived } from '../archive.ts';
+import { eventsOf } from './events.ts';
+import { claimRows, idsOf, type RowIds, readRow } from './store.ts';
+
+const ROWS_PER_PAGE = 200;
+
+export async function findRows(
+  task: Task<'reindex.requested'>,
+  { db, mailbox }: ServiceContext,
+): Promise<void> {
+  const rows = await db.all<RowIds>(sql`
+    select id, app_name, user_id, session_id from agent_memories
+    where id >= ${task.data.from} order by id limit ${sql.lit(ROWS_PER_PAGE)}`);
+  await claimRows(db);
+  for (const row of rows)
+    await mailbox.writeAsPresent(userKey(idsOf(row)), (tx, generation) => tellRow(tx, row, generation));
+
+  const last = rows[ROWS_PER_PAGE - 1];
+  if (last) await task.complete((tx) => tx.tell('reindex.requested', { from: last.id + 1 }));
+}
+
+/** The fact holds no id or text of the user's, and waits in the lane where the session is archived. */
+export function tellRow(tx: Transaction, row: RowIds, generation: number): Promise<void> {
+  const ids = idsOf(row);
+  return tx.tell('row.found', {
+    owner: { key: userKey(ids), generation },
+    lane: sessionKey(ids),
+    row: row.id,
+  });
+}
+
+export async function reindexRow(task: Task<'row.found'>, db: Sql): Promise<void> {
+  const { key, generation } = task.data.owner;
+  const row = await readRow(db, key, task.data.row);
+  if (!row) return;
+
+  // Retention takes no lane, and may delete the row meanwhile.
+  const commit: Task<never>['commit'] = (write) =>
+    task.commit(async (tx) => {
+      await tx.one(sql`select id from agent_memories where id = ${row.id} for share`);
+      return write(tx);
+    });
+  await indexArchived(db, { commit }, { ...idsOf(row), generation }, eventsOf(row));
+}
