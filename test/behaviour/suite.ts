@@ -1,6 +1,8 @@
 import { describe } from 'vitest';
+import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
 import { models } from './models.ts';
+import { portability } from './portability.ts';
 import { useRecado } from './recado.ts';
 import { remembering } from './remembering.ts';
 import { requests } from './requests.ts';
@@ -19,5 +21,7 @@ export function behaviour(mode) {
   describe('long sessions', () => longSessions(recado));
   describe('requests', () => requests(recado));
   describe('round trips', () => roundTrips(recado));
+  describe('in and out', () => portability(recado));
+  describe('knowledge files', () => knowledgeFiles(recado));
   describe('restarts', () => restarts(recado));
 }

@@ -3,13 +3,14 @@ import { SERVICES } from '@recado/contracts';
 // Each command loads its own code, so that `--help` is instant and a worker holds only what it runs.
 import { messageOf } from '@recado/text';
 import { Argument, Command } from 'commander';
+import { APP_OPTION, commandOf } from './commands/command.ts';
+import { dataCommands } from './commands/data.ts';
 
 const recado = new Command('recado')
   .description('A self-hosted backend for chat agents.')
   .showHelpAfterError();
 
-const command = (name: string, description: string, example: string): Command =>
-  recado.command(name).description(description).addHelpText('after', `\nExample:\n  ${example}`);
+const command = commandOf(recado);
 
 command(
   'dev',
@@ -22,10 +23,12 @@ command('serve', 'Run the named services on NATS, Redis and their databases.', '
   .action(async (names) => (await import('./commands/serve.ts')).serve(names));
 
 command('chat', 'Chat with a running Recado, and watch its tool calls.', 'recado chat --app shop --user ana')
-  .option('--app <name>', 'the app (default: the first in the config)')
+  .option(...APP_OPTION)
   .option('--user <id>', 'who you are', 'you')
   .option('--session <id>', 'a session to continue (default: a new one)')
   .action(async (options) => (await import('./commands/chat.ts')).chat(options));
+
+dataCommands(recado);
 
 try {
   await recado.parseAsync();

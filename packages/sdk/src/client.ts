@@ -107,7 +107,9 @@ export class Client {
   }
 }
 
-function sessionPath({ app, user, session }: SessionAddress): string {
-  const [a, u, s] = [app, user, session].map(encodeURIComponent);
-  return `/v1/apps/${a}/users/${u}/sessions/${s}`;
+export function userPath({ app, user }: Omit<SessionAddress, 'session'>): string {
+  return `/v1/apps/${encodeURIComponent(app)}/users/${encodeURIComponent(user)}`;
 }
+
+const sessionPath = (to: SessionAddress): string =>
+  `${userPath(to)}/sessions/${encodeURIComponent(to.session)}`;

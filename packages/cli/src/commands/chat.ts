@@ -1,7 +1,6 @@
-import { readSettings, StartupError } from '@recado/platform';
-import { findConfig } from '../config/load.ts';
+import { readSettings } from '@recado/platform';
 import { converse } from '../terminal/conversation.ts';
-import { clientFor } from './client.ts';
+import { clientFor, firstApp } from './client.ts';
 
 export async function chat({
   app: named,
@@ -12,8 +11,7 @@ export async function chat({
   session?: string;
 }): Promise<void> {
   const settings = readSettings(process.env);
-  const app = named ?? Object.keys((await findConfig(settings.RECADO_CONFIG))?.apps ?? {})[0];
-  if (!app) throw new StartupError('There is no config here to take an app from. Name one with --app.');
+  const app = named ?? (await firstApp(settings));
   const client = clientFor(settings);
   await client.status();
   await converse(client, { app, ...who });

@@ -28,4 +28,4 @@ function preview(value: unknown): string {
 }
 
 /** Text from a model or a tool must not steer the terminal. */
-const inert = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
+export const inert = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');

@@ -1,0 +1,47 @@
+// The commands that move data in and out.
+import type { Command } from 'commander';
+import { APP_OPTION, commandOf } from './command.ts';
+
+export function dataCommands(recado: Command): void {
+  const command = commandOf(recado);
+
+  command(
+    'import',
+    "Add ADK sessions to a user's memory.",
+    'recado import --user ana session.json older.jsonl',
+  )
+    .argument('<file...>', 'sessions in any ADK dialect, JSON Lines, or an export')
+    .option('--app <name>', 'the app (default: the one that the file names, or the first in the config)')
+    .option('--user <id>', 'the user (default: the one that the file names)')
+    .action(async (files, options) => (await import('./import.ts')).importFiles(files, options));
+
+  command('export', 'Print every session of a user, as JSON.', 'recado export --user ana > ana.json')
+    .option(...APP_OPTION)
+    .requiredOption('--user <id>', 'the user')
+    .action(async (options) => (await import('./export.ts')).exportUser(options));
+
+  command(
+    'reindex',
+    'Index agent_memories again, rows that other software wrote included.',
+    'RECADO_ADMIN_KEY=secret recado reindex',
+  ).action(async () => (await import('./reindex.ts')).reindex());
+
+  const knowledge = commandOf(
+    command('knowledge', "Change an app's knowledge base.", 'recado knowledge add faq.csv'),
+  );
+
+  knowledge(
+    'add',
+    'Add files. A file that was added before is replaced.',
+    'recado knowledge add --app shop faq.csv returns.md',
+  )
+    .argument('<file...>', 'Markdown, text, JSON, or CSV with questions and answers')
+    .option(...APP_OPTION)
+    .option('--name <name>', "what to call the file in the knowledge base (default: the file's name)")
+    .action(async (files, options) => (await import('./knowledge.ts')).addKnowledge(files, options));
+
+  knowledge('remove', 'Remove files that were added.', 'recado knowledge remove faq.csv')
+    .argument('<name...>')
+    .option(...APP_OPTION)
+    .action(async (names, options) => (await import('./knowledge.ts')).removeKnowledge(names, options));
+}

@@ -1,0 +1,14 @@
+import { pipeline } from 'node:stream/promises';
+import { readSettings } from '@recado/platform';
+import { userPath } from '@recado/sdk/client';
+import { clientFor, firstApp } from './client.ts';
+
+export async function exportUser({ app, user }: { app?: string; user: string }): Promise<void> {
+  const settings = readSettings(process.env);
+  const path = userPath({ app: app ?? (await firstApp(settings)), user });
+  const { body } = await clientFor(settings).request('GET', `${path}/export`);
+  await pipeline(body ?? [], process.stdout, { end: false }).catch((error: { code?: string }) => {
+    // A reader such as `head` has had enough.
+    if (error.code !== 'EPIPE') throw new Error('The export broke off, and is not complete. Run it again.');
+  });
+}

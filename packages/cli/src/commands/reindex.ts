@@ -1,0 +1,9 @@
+import { readSettings } from '@recado/platform';
+import { adminClientFor } from './client.ts';
+
+export async function reindex(): Promise<void> {
+  await adminClientFor(readSettings(process.env)).json('POST', '/v1/admin/reindex');
+  console.log(
+    'Reindexing has started, and search works meanwhile. It is done when GET /v1/status shows no backlog.',
+  );
+}

@@ -1,0 +1,102 @@
+// Questions and answers, as spreadsheets save them.
+import { isBlank, messageOf } from '@recado/text';
+import { parse } from 'csv-parse/sync';
+import { type Entry, findFields, type Reading } from './fields.ts';
+
+interface Layout {
+  delimiter: string;
+  /** How many rows come before the first question. */
+  skip: number;
+  names: string[];
+  question: number;
+  answer: number;
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const MAX_TITLE_ROWS = 50;
+
+export function readCsv(saved: string): Reading {
+  // Excel's hint is left as an empty line, so that lines keep their numbers.
+  const [hint = '', named] = /^"?sep=(.)"?.*/i.exec(saved) ?? [];
+  const text = saved.slice(hint.length);
+  const { delimiter, skip, names, question, answer } = layoutOf(text, named ? [named] : DELIMITERS);
+
+  const entries: Entry[] = [];
+  const unanswered: number[] = [];
+  for (const { cells, line } of rowsOf(text, delimiter).slice(skip)) {
+    const [title = '', body = ''] = [cells[question], cells[answer]];
+    if (cells.slice(names.length).some((cell) => cell !== ''))
+      throw new Error(
+        `Line ${line} has more cells than the header. Put quotes around text that holds "${delimiter}".`,
+      );
+    if (title === names[question] && body === names[answer]) continue;
+    if (isBlank(body)) unanswered.push(line);
+    else entries.push({ title: title || undefined, text: body });
+  }
+
+  const unused = names.filter((name, place) => name !== '' && place !== question && place !== answer);
+  const notes = [
+    unused.length > 0 && `left out the columns ${unused.join(', ')}`,
+    unanswered.length > 0 &&
+      `left out rows with no answer, on line ${unanswered.slice(0, 10).join(', ')}${unanswered.length > 10 ? ' and more' : ''}`,
+  ];
+  return { entries, notes: notes.filter((note) => note !== false) };
+}
+
+/** The delimiter is the one that makes a header appear. Without a header, two columns that open on a question will do. */
+function layoutOf(text: string, delimiters: string[]): Layout {
+  const tries = delimiters.map((delimiter) => ({ delimiter, rows: firstRows(text, delimiter) }));
+  const headers = tries.flatMap(({ delimiter, rows }) =>
+    rows
+      .map((names, place) => ({ delimiter, skip: place + 1, names, ...findFields(names) }))
+      .filter(
+        ({ question, answer, names }) =>
+          question >= 0 && answer >= 0 && question !== answer && !names[question]?.endsWith('?'),
+      ),
+  );
+  // A title such as "Questions, answers and more" is wordier than a header.
+  const words = ({ names, question, answer }: Layout): number =>
+    `${names[question]} ${names[answer]}`.split(/[\s,;|]+/).length;
+  const [header] = headers.sort((a, b) => words(a) - words(b) || a.skip - b.skip);
+  if (header) return header;
+
+  const bare = tries.find(
+    ({ rows }) => rows[0]?.[0]?.endsWith('?') && rows.every((cells) => cells.length === 2),
+  );
+  if (bare) return { delimiter: bare.delimiter, skip: 0, names: ['', ''], question: 0, answer: 1 };
+  throw new Error(
+    'No row names the columns. Call them "question" and "answer", "pergunta" and "resposta", or "pregunta" and "respuesta".',
+  );
+}
+
+const OPTIONS = {
+  relax_column_count: true,
+  relax_quotes: true,
+  ltrim: true,
+  skip_records_with_empty_values: true,
+  record_delimiter: '\n',
+};
+
+function firstRows(text: string, delimiter: string): string[][] {
+  return parse(text, { ...OPTIONS, delimiter, to: MAX_TITLE_ROWS, skip_records_with_error: true }).map(
+    trimmed,
+  );
+}
+
+function rowsOf(text: string, delimiter: string): { cells: string[]; line: number }[] {
+  const lines: number[] = [];
+  try {
+    const rows = parse(text, {
+      ...OPTIONS,
+      delimiter,
+      on_record: (cells, { lines: line }) => (lines.push(line) ? cells : null),
+    });
+    return rows.map((cells, place) => ({ cells: trimmed(cells), line: lines[place] ?? 0 }));
+  } catch (error) {
+    throw new Error(
+      `The CSV is broken after line ${lines.at(-1) ?? 0}: ${messageOf(error).split(':')[0]?.toLowerCase()}.`,
+    );
+  }
+}
+
+const trimmed = (cells: string[]): string[] => cells.map((cell) => cell.trim());
