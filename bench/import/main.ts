@@ -1,0 +1,67 @@
+// Imports one session of N events, and one of ten times as many, each into a new embedded Recado.
+// Peak memory is read from /proc, so this runs on Linux.
+import assert from 'node:assert/strict';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Deployment, type RecadoProcess, until } from '@recado/testing';
+import { command, withRecado } from './harness.ts';
+
+const smaller = Number(process.argv[2] ?? 2_000);
+assert(Number.isInteger(smaller) && smaller > 0, 'Usage: npm run bench:import -- [EVENTS]');
+
+function writeSession(file: string, count: number): void {
+  appendFileSync(file, '{"events":[');
+  for (let n = 0; n < count; n++) {
+    const text = Array.from(
+      { length: 15 },
+      (_, place) => `word${(n * 31 + place * place * 97) % 5_000}`,
+    ).join(' ');
+    const parts = [{ text, thought_signature: 'A'.repeat(2_000) }];
+    const event = {
+      id: `e${n}`,
+      author: 'shop',
+      timestamp: 1_760_000_000 + n,
+      content: { role: 'model', parts },
+    };
+    appendFileSync(file, `${n === 0 ? '' : ','}${JSON.stringify(event)}`);
+  }
+  appendFileSync(file, '],"id":"long","user_id":"ana"}');
+}
+
+function peakMegabytes({ child }: RecadoProcess): number {
+  const [, kilobytes = 0] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8')) ?? [];
+  return Math.round(Number(kilobytes) / 1_000);
+}
+
+async function measure(recado: Deployment, events: number): Promise<Record<string, number>> {
+  const file = join(recado.folder, 'session.json');
+  writeSession(file, events);
+  const start = performance.now();
+  const seconds = (): number => Math.round((performance.now() - start) / 100) / 10;
+
+  const run = command(recado, 'import', file);
+  let commandPeak = 0;
+  for (; run.child.exitCode === null && !run.child.signalCode; await sleep(20))
+    commandPeak = Math.max(commandPeak, peakMegabytes(run));
+  assert.equal(await run.exited, 0, run.stderr);
+  const accepted = seconds();
+
+  const isDone = async (): Promise<boolean> => (await sleep(250, recado.api.get('/v1/status'))).backlog === 0;
+  await until('all is indexed', isDone, 3_600_000);
+  const result = {
+    events,
+    'file MB': Math.round(statSync(file).size / 1e6),
+    'accepted s': accepted,
+    'searchable s': seconds(),
+    'command MB': commandPeak,
+    'Recado MB': Math.max(...[...recado.processes.values()].map(peakMegabytes)),
+  };
+  assert.equal((await recado.api.get('/v1/apps/shop/users/ana/export')).sessions[0].events.length, events);
+  return result;
+}
+
+const results = [];
+for (const events of [smaller, smaller * 10])
+  results.push(await withRecado((recado) => measure(recado, events)));
+console.table(results);

@@ -1,0 +1,1 @@
+export default { apps: { shop: { instruction: 'You help customers.', model: 'offline' } } };
