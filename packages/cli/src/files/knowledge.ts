@@ -18,11 +18,13 @@ const MAX = { title: 1_000, text: 1_000_000 };
 
 export function readKnowledge(name: string, bytes: Buffer): Reading {
   const text = decodeText(bytes).replace(/\r\n?/g, '\n');
-  if (/^%PDF|^\{\\rtf|\0/.test(text.slice(0, 4_096)))
+  if (/^%PDF|^\{\\rtf|^PK\p{Cc}|(?:\0[^\0]*){8}/u.test(text.slice(0, 4_096)))
     throw new Error(
       `This seems to be ${kindOfText(text) ?? 'rich text'}. Save it as Markdown, text, JSON or CSV.`,
     );
-  const { entries, notes } = isBlank(text) ? { entries: [], notes: [] } : readerOf(name)(text);
+  const { entries, notes } = isBlank(text)
+    ? { entries: [], notes: [] }
+    : readerOf(name)(text.replaceAll('\0', ''));
   if (entries.length === 0) throw new Error('There is nothing in it to add.');
   return { entries: entries.flatMap(withinLimits), notes };
 }
@@ -52,7 +54,12 @@ function readJson(text: string): Reading {
   if (isTooDeep(value)) throw new Error(`It is nested more than ${MAX_JSON_DEPTH} deep.`);
   if (looksLikeSession(value) && ('appName' in value || 'app_name' in value))
     throw new Error('This seems to be an ADK session, which "recado import" takes.');
-  return { entries: entriesOf(value).filter((entry) => !isBlank(entry.text)), notes: [] };
+  const entries = entriesOf(value);
+  const unanswered = entries.filter((entry) => entry.title && isBlank(entry.text)).length;
+  return {
+    entries: entries.filter((entry) => !isBlank(entry.text)),
+    notes: unanswered > 0 ? [`left out ${unanswered} with no answer`] : [],
+  };
 }
 
 /** Lists are opened wherever they are. What is left of an object is one entry, so no value is lost. */

@@ -20,6 +20,8 @@ const BY_OPENING: [RegExp, string][] = [
   [/^SQLite format/, 'an SQLite database'],
   [/\0/, 'a binary file'],
   [/^\s*</, 'HTML or XML'],
+  [/^\s*```/, 'a Markdown code block. Take out the lines with ```'],
+  [/^\s*\/[/*]/, 'JSON with comments. Take them out'],
   [/^#+ /, 'Markdown, which "recado knowledge add" takes'],
   [/^[^\n]*([,;\t])[^\n]*\n[^\n]*\1/, 'CSV, which "recado knowledge add" takes'],
   [/^(---|[\w-]+:)\s/, 'YAML'],
