@@ -19,7 +19,7 @@ command(
 ).action(async () => (await import('./commands/dev.ts')).dev());
 
 command('serve', 'Run the named services on NATS, Redis and their databases.', 'recado serve agent memory')
-  .addArgument(new Argument('<service...>').choices(SERVICES))
+  .addArgument(new Argument('<service...>').choices([...SERVICES, 'dashboard']))
   .action(async (names) => (await import('./commands/serve.ts')).serve(names));
 
 command('chat', 'Chat with a running Recado, and watch its tool calls.', 'recado chat --app shop --user ana')

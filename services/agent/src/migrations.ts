@@ -24,7 +24,12 @@ export const migrations: Migrations = {
       idle_at bigint,
       trace ${text}, -- of the latest turn, in which the session is archived
       updated_at bigint not null`,
-      { by_owner: 'owner, number', by_idle_time: 'idle_at', by_age: 'app, updated_at' },
+      {
+        by_owner: 'owner, number',
+        by_idle_time: 'idle_at',
+        by_age: 'app, updated_at',
+        by_time: 'updated_at',
+      },
     );
     await createTable(
       db,

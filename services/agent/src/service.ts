@@ -6,6 +6,7 @@ import { finishIdleSessions, finishSession } from './sessions/finish.ts';
 import { sessionQueries } from './sessions/queries.ts';
 import { expireSessions } from './sessions/retention.ts';
 import { cancelMessages, handBack } from './sessions/store.ts';
+import { watchQueries } from './sessions/watch.ts';
 import { turnHandler } from './turn/handler.ts';
 
 export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
@@ -33,7 +34,7 @@ export function agentService(apps: App[], retention: Retention): ServiceDefiniti
           },
         },
       },
-      queries: sessionQueries(apps, context),
+      queries: { ...sessionQueries(apps, context), ...watchQueries(context) },
       chores: {
         'finish idle sessions': finishIdleSessions(context),
         'expire sessions': expireSessions(context, retention),

@@ -73,7 +73,10 @@ export async function recordOutcome(
 ): Promise<void> {
   const key = messageKey(ids, messageId);
   const recorded = await tx.run(sql`
-    update ingest_messages set outcome = ${JSON.stringify(outcome)} where key = ${key} and outcome is null`);
+    update ingest_messages set
+      outcome = ${JSON.stringify(outcome)}, status = ${outcome.status},
+      input_tokens = ${outcome.usage?.inputTokens ?? 0}, output_tokens = ${outcome.usage?.outputTokens ?? 0}
+    where key = ${key} and outcome is null`);
   if (recorded === 1) tx.afterCommit(() => bus.notify('outcome', key, outcome));
 }
 

@@ -23,8 +23,11 @@ export const migrations: Migrations = {
       seq bigint not null,
       body_hash ${key} not null,
       outcome ${text}, -- JSON; null while the message is pending
+      status ${key}, -- this and the tokens repeat the outcome, to be summed
+      input_tokens bigint not null default 0,
+      output_tokens bigint not null default 0,
       received_at bigint not null`,
-      { by_session: 'session, seq', by_owner: 'owner' },
+      { by_session: 'session, seq', by_owner: 'owner', by_time: 'received_at' },
     );
     await createTable(
       db,

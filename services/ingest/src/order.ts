@@ -51,3 +51,9 @@ export function requestCancel({ mailbox }: ServiceContext, ids: SessionIds): Pro
     if (pending) await tx.tell('cancel.requested', { ...ids, generation, upToSeq: pending.seq });
   });
 }
+
+export function eraseUser({ mailbox }: ServiceContext, ids: UserIds): Promise<void> {
+  return mailbox.writeAsNext(userKey(ids), (tx, generation) =>
+    tx.tell('user.erased', { owner: { key: userKey(ids), generation } }),
+  );
+}

@@ -2,6 +2,7 @@ import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import { recordOutcome } from './messages.ts';
 import { migrations } from './migrations.ts';
 import { expireMessages } from './retention.ts';
+import { watchQueries } from './watch.ts';
 
 export function ingestService(retention: Retention): ServiceDefinition<'ingest'> {
   return {
@@ -17,7 +18,7 @@ export function ingestService(retention: Retention): ServiceDefinition<'ingest'>
       facts: {
         'turn.ended': { run: (task) => task.complete((tx) => recordOutcome(tx, context.bus, task.data)) },
       },
-      queries: {},
+      queries: watchQueries(Object.keys(retention), context),
       chores: { 'expire messages': expireMessages(context, retention) },
     }),
   };

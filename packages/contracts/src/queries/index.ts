@@ -4,8 +4,10 @@ import { Count, type ServiceName } from '../ids.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
 import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
+import { WATCH_QUERIES } from './watch.ts';
 
 export * from './search.ts';
+export * from './watch.ts';
 
 export const Workload = z.object({ backlog: Count, deadLetters: Count });
 export type Workload = z.infer<typeof Workload>;
@@ -24,6 +26,7 @@ export const QUERIES = {
   ...SESSION_QUERIES,
   ...SEARCH_QUERIES,
   ...ARCHIVE_QUERIES,
+  ...WATCH_QUERIES,
   'ingest.workload': workloadOf('ingest'),
   'agent.workload': workloadOf('agent'),
   'memory.workload': workloadOf('memory'),

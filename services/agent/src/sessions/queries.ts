@@ -1,4 +1,12 @@
-import { type Event, ownerOf, Problem, type Session, sessionKey, userKey } from '@recado/contracts';
+import {
+  type Event,
+  ownerOf,
+  Problem,
+  type Session,
+  sessionKey,
+  userKey,
+  type WatchQuery,
+} from '@recado/contracts';
 import type { QueryHandlers, ServiceContext } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
 import { appendEvents, readPage } from './log.ts';
@@ -13,7 +21,10 @@ import {
   type SessionRow,
 } from './store.ts';
 
-export function sessionQueries(apps: App[], { db, bus, mailbox }: ServiceContext): QueryHandlers<'agent'> {
+export function sessionQueries(
+  apps: App[],
+  { db, bus, mailbox }: ServiceContext,
+): Omit<QueryHandlers<'agent'>, WatchQuery> {
   async function asAdkSession(row: SessionRow, events: Event[]): Promise<Session> {
     const state = await readState(db, refOf(row));
     return {

@@ -17,6 +17,7 @@ export interface SessionRow {
   handedOff: boolean;
   cancelledUpTo: number;
   trace: string | null;
+  idleAt: number | null;
   updatedAt: number;
 }
 

@@ -1,5 +1,5 @@
-import { MemoryResults, userKey } from '@recado/contracts';
-import { present } from '../order.ts';
+import { MemoryResults } from '@recado/contracts';
+import { eraseUser, present } from '../order.ts';
 import { ACCEPTED, Accepted, type Door, type Router, SearchQuery, USER, UserParams } from './route.ts';
 
 export function memoryRoutes(router: Router, door: Door): void {
@@ -23,9 +23,7 @@ export function memoryRoutes(router: Router, door: Door): void {
     USER,
     { schema: { summary: 'Erase a user from every store', params, response: { 202: Accepted } } },
     async ({ params: ids }, reply) => {
-      await door.mailbox.writeAsNext(userKey(ids), (tx, generation) =>
-        tx.tell('user.erased', { owner: { key: userKey(ids), generation } }),
-      );
+      await eraseUser(door, ids);
       return reply.code(202).send(ACCEPTED);
     },
   );

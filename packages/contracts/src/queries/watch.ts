@@ -1,0 +1,74 @@
+// What the dashboard asks, for an operator who sees across apps and users.
+import { z } from 'zod';
+import { Count, Id, SessionRef, UserRef } from '../ids.ts';
+import { Usage } from '../outcome.ts';
+
+export const UserIds = UserRef.omit({ generation: true });
+export type UserIds = z.infer<typeof UserIds>;
+
+export const SessionIds = SessionRef.omit({ generation: true });
+export type SessionIds = z.infer<typeof SessionIds>;
+
+/** Where a session stands with the agent. */
+export const Standing = SessionRef.extend({
+  lastSeq: Count,
+  archivedSeq: Count,
+  inTurn: z.boolean(),
+  handedOff: z.boolean(),
+  /** When it will be finished, unless a message comes first. */
+  idleAt: Count.nullable(),
+  updatedAt: Count,
+});
+export type Standing = z.infer<typeof Standing>;
+
+export const SessionFilter = z.object({
+  /** A part of the app's name, the user's id or the session's id. */
+  text: Id.optional(),
+  only: z.enum(['inTurn', 'handedOff']).optional(),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}:[\da-f]{32}$/, 'must be the "next" of the previous page')
+    .optional(),
+});
+
+/** The messages that were accepted in one minute, and what has become of them. */
+export const Minute = Usage.extend({ start: Count, messages: Count, failed: Count });
+export type Minute = z.infer<typeof Minute>;
+
+export const Control = z.enum(['finish', 'handback', 'cancel']);
+export type Control = z.infer<typeof Control>;
+
+const Nothing = z.object({});
+
+export const WATCH_QUERIES = {
+  /** Most recently active first. `opening` is the start of the first message. */
+  'session.find': {
+    to: 'agent',
+    ask: SessionFilter.extend({ limit: z.int().positive() }),
+    answer: z.object({
+      sessions: z.array(Standing.extend({ opening: z.string() })),
+      next: z.string().optional(),
+    }),
+  },
+  /** `setback` is why the work at the head of the session's lane is being tried again. */
+  'session.standing': {
+    to: 'agent',
+    ask: SessionIds,
+    answer: Standing.extend({
+      setback: z.object({ attempts: Count, error: z.string() }).optional(),
+    }).nullable(),
+  },
+
+  'apps.list': { to: 'ingest', ask: Nothing, answer: z.array(z.string()) },
+  /** Minutes with no message are left out. */
+  'messages.perMinute': { to: 'ingest', ask: z.object({ since: Count }), answer: z.array(Minute) },
+  'messages.countPending': { to: 'ingest', ask: SessionIds, answer: Count },
+  'message.send': { to: 'ingest', ask: SessionIds.extend({ id: Id, text: z.string() }), answer: Nothing },
+  'session.control': { to: 'ingest', ask: SessionIds.extend({ control: Control }), answer: Nothing },
+  'user.present': { to: 'ingest', ask: UserIds, answer: UserRef },
+  /** The document that the API's export streams, whole. */
+  'user.export': { to: 'ingest', ask: UserIds, answer: z.string() },
+  'user.erase': { to: 'ingest', ask: UserIds, answer: Nothing },
+} as const;
+
+export type WatchQuery = keyof typeof WATCH_QUERIES;
