@@ -16,7 +16,7 @@ export function adminGuard(adminKey: string | undefined, apiKeys: string[]): Ret
 
 export function adminRoutes(router: Router, { mailbox }: Door): void {
   router.post(
-    '/reindex',
+    '/v1/admin/reindex',
     { schema: { summary: 'Index every row of agent_memories again', response: { 202: Accepted } } },
     async (_request, reply) => {
       await mailbox.transaction((tx) => tx.tell('reindex.requested', { from: 0 }));

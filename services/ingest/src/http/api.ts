@@ -56,13 +56,10 @@ export async function createApi(
       () => readStatus(ingest),
     );
   });
-  await server.register(
-    async (router: Router) => {
-      router.addHook('onRequest', adminGuard(adminKey, keys));
-      adminRoutes(router, door);
-    },
-    { prefix: '/v1/admin' },
-  );
+  await server.register(async (router: Router) => {
+    router.addHook('onRequest', adminGuard(adminKey, keys));
+    adminRoutes(router, door);
+  });
   return server;
 }
 
