@@ -19,7 +19,7 @@ const workspace = {
   },
 };
 
-const { outputFiles } = await build({
+const forNode = await build({
   absWorkingDir: root,
   entryPoints: {
     recado: 'packages/cli/src/index.ts',
@@ -36,6 +36,23 @@ const { outputFiles } = await build({
   plugins: [workspace],
   write: false,
 });
+
+const forBrowser = await build({
+  absWorkingDir: root,
+  entryPoints: [
+    { in: 'services/dashboard/browser/main.tsx', out: 'dashboard' },
+    { in: 'services/dashboard/browser/styles/index.css', out: 'dashboard' },
+  ],
+  outdir: dist,
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  jsx: 'automatic',
+  jsxImportSource: 'preact',
+  write: false,
+});
+
+const outputFiles = [...forNode.outputFiles, ...forBrowser.outputFiles];
 
 // Unchanged files are left alone, so a build never disturbs a Recado that is running from dist/.
 mkdirSync(dist, { recursive: true });
