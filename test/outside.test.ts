@@ -75,6 +75,20 @@ test('a turn changes provider and changes back, and each model reads the calls o
   expect(recado.runsIn(session)).toHaveLength(2);
 });
 
+test('turns, tokens and tool calls are counted, and invented tools share one name', async () => {
+  const counted = async () => (await recado.api.request('GET', '/metrics')).text;
+  recado.gemini.script = team(callsOnce('clerk', { request: 'vá' }), callsOnce('find_prodcut', {}));
+  await recado.api.say(newSession({ app: 'team' }).path, 'oi');
+
+  for (const line of [
+    'recado_turns_total{app="team",status="answered"} 1',
+    'recado_tokens_total{app="team",model="gemini-clerk",direction="input"} 20',
+    'recado_tool_calls_total{app="team",tool="clerk",result="ok"} 1',
+    'recado_tool_calls_total{app="team",tool="(unknown)",result="error"} 1',
+  ])
+    await until(line, async () => (await counted()).includes(line), 5_000);
+});
+
 test('each provider is sent the attachments that it can read', async () => {
   const { path } = newSession({ app: 'mixed' });
   const voice = { inlineData: { mimeType: 'audio/ogg', data: 'AAEC' } };

@@ -10,7 +10,14 @@ export function requests(recado) {
     const atOnce = await Promise.all([1, 2, 3].map(() => recado.api.say(session.path, 'oi', 'm1')));
     const later = await recado.api.request('POST', `${session.path}/messages`, { id: 'm1', text: 'oi' });
 
-    const original = { id: 'm1', seq: 1, status: 'answered', final: true, reply: { text: 'resposta 1' } };
+    const original = {
+      id: 'm1',
+      seq: 1,
+      status: 'answered',
+      final: true,
+      usage: { inputTokens: 10, outputTokens: 5 },
+      reply: { text: 'resposta 1' },
+    };
     expect([...atOnce, later.body]).toEqual([original, original, original, original]);
     expect(later.status).toBe(200);
     expect(await recado.api.say(session.path, 'outra')).toMatchObject({
