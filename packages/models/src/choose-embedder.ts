@@ -1,5 +1,8 @@
-import { geminiAccess, type ProviderSettings } from './access.ts';
-import type { Embedder } from './embedder.ts';
+import { geminiAccess, openaiAccess, type ProviderSettings } from './access.ts';
+import type { Embedder, Reranker } from './embedder.ts';
+import type { LocalPlaces } from './local/load.ts';
+
+export { LocalModelError, type LocalPlaces } from './local/load.ts';
 
 const DEFAULT_MODEL = 'gemini-embedding-2';
 
@@ -8,9 +11,22 @@ export async function chooseEmbedder(
   named: string | undefined,
   dimensions: number,
   settings: ProviderSettings,
+  places: LocalPlaces,
 ): Promise<Embedder | undefined> {
   const name = named ?? (settings.GEMINI_API_KEY ? DEFAULT_MODEL : 'none');
   if (name === 'none') return undefined;
+  if (name.startsWith('local/')) return (await import('./local/embedder.ts')).localEmbedder(name, places);
+  if (name.startsWith('openai/')) {
+    const access = openaiAccess(name, settings);
+    return (await import('./openai/embedder.ts')).openaiEmbedder(name, dimensions, access);
+  }
   const access = geminiAccess(name, settings);
   return (await import('./gemini/embedder.ts')).geminiEmbedder(name, dimensions, access);
+}
+
+export async function chooseReranker(
+  name: string | undefined,
+  places: LocalPlaces,
+): Promise<Reranker | undefined> {
+  return name ? (await import('./local/reranker.ts')).localReranker(name, places) : undefined;
 }

@@ -1,25 +1,51 @@
-import { STOP_WORDS } from './stop-words.ts';
+// A passage is filed under the stems of its own language, or of both if that is unclear. A query looks under
+// both. So a wrong guess at the language can miss another form of a word, but never the word itself.
+import { englishStem } from './stems/english.ts';
+import { iberianStem } from './stems/iberian.ts';
+import { snowballStemmer } from './stems/snowball.ts';
+import { ENGLISH, IBERIAN, isStopWord } from './stop-words.ts';
+import { wordsOf } from './words.ts';
 
-/** Longer runs of letters are keys or encoded bytes, which nobody types. */
-const MAX_TERM_CHARS = 64;
+type Stemmer = (word: string) => string;
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
-const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, 'gu');
+/** Marked, so that the Iberian stem of "care" is not the English "car". */
+const markedIberianStem: Stemmer = (word) => `~${iberianStem(word)}`;
+const BOTH = [englishStem, markedIberianStem];
+const russianStem = snowballStemmer('russian');
 
-/** The searchable terms of a text, in order. Indexing and querying both go through here. */
-export function termsOf(text: string): string[] {
-  const words = fold(text).match(WORD) ?? [];
-  return words.filter((word) => word.length <= MAX_TERM_CHARS && !STOP_WORDS.has(word)).map(singular);
+/** Every term that a word may be filed under. */
+export function stemsOf(word: string, stemmers: Stemmer[] = BOTH): string[] {
+  if (/^[a-z]+$/.test(word)) return stemmers.map((stem) => stem(word));
+  return [/^[а-я]+$/.test(word) ? russianStem(word) : word];
 }
 
-function fold(text: string): string {
-  return text
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC');
+export const keywordsOf = (text: string): string[] => wordsOf(text).filter((word) => !isStopWord(word));
+
+/** Every term that a text may be filed under. */
+export const termsOf = (text: string): string[] => keywordsOf(text).flatMap((word) => stemsOf(word));
+
+export interface Analysis {
+  /** The number of keywords. */
+  length: number;
+  frequencies: Map<string, number>;
 }
 
-function singular(word: string): string {
-  return word.length > 3 && /[^s]s$/.test(word) ? word.slice(0, -1) : word;
+/** The terms to file a passage under. */
+export function analyse(text: string): Analysis {
+  const words = wordsOf(text);
+  const stemmers = stemmersFor(words);
+  const keywords = words.filter((word) => !isStopWord(word));
+  const frequencies = new Map<string, number>();
+  for (const term of keywords.flatMap((word) => stemsOf(word, stemmers)))
+    frequencies.set(term, (frequencies.get(term) ?? 0) + 1);
+  return { length: keywords.length, frequencies };
+}
+
+/** A language is clear when it has two stop words, and four times as many as the other. */
+function stemmersFor(words: string[]): Stemmer[] {
+  const english = words.filter((word) => ENGLISH.has(word)).length;
+  const iberian = words.filter((word) => IBERIAN.has(word)).length;
+  if (english >= Math.max(2, 4 * iberian)) return [englishStem];
+  if (iberian >= Math.max(2, 4 * english)) return [markedIberianStem];
+  return BOTH;
 }

@@ -1,7 +1,14 @@
 // Every passage gets a vector at once: a real one if it can be had, or else a fallback that is healed later.
-import type { Chore, Sql, Task } from '@recado/platform';
+import type { Chore, Database, Sql, Task } from '@recado/platform';
 import type { Embedded, Provider } from './provider.ts';
-import { addVectors, anyDue, claimDue, replaceVector, type VectorRow } from './store.ts';
+import {
+  addVectors,
+  anyUnfilled,
+  claimUnfilled,
+  replaceVector,
+  type VectorRow,
+  withVectors,
+} from './store.ts';
 import { fallbackVector } from './vector.ts';
 
 const HEAL_BATCH = 100;
@@ -9,8 +16,18 @@ const HEAL_HOLD_MS = 25_000;
 const FIRST_REJECTION_WAIT_MS = 5_000;
 const LONGEST_REJECTION_WAIT_MS = 24 * 3_600_000;
 
-export async function fillVectors(task: Task<'passages.indexed'>, provider: Provider): Promise<void> {
-  const { owner, scope, passages } = task.data;
+export async function fillVectors(
+  task: Task<'passages.indexed'>,
+  db: Sql,
+  provider: Provider,
+): Promise<void> {
+  const { owner, scope, passages: told } = task.data;
+  // A replay or a reindex tells of passages again, and the provider need not be paid twice.
+  const filled = await withVectors(
+    db,
+    told.map(({ id }) => id),
+  );
+  const passages = told.filter(({ id }) => !filled.has(id));
   const embedded = await provider.embed(
     passages.map(({ text }) => text),
     'document',
@@ -25,19 +42,21 @@ export async function fillVectors(task: Task<'passages.indexed'>, provider: Prov
   await task.complete((tx) => addVectors(tx, rows));
 }
 
-export function healVectors(db: Sql, provider: Provider): Chore {
+/** Replaces fallback vectors, and those of another model. Its progress is in the rows, so it resumes by itself. */
+export function healVectors(db: Database, provider: Provider): Chore {
   return {
-    isDue: async () => provider.isAvailable && anyDue(db),
+    isDue: async () => provider.isAvailable && anyUnfilled(db, provider.space),
     async run() {
-      const due = await claimDue(db, HEAL_BATCH, HEAL_HOLD_MS);
+      const due = await claimUnfilled(db, provider.space, HEAL_BATCH, HEAL_HOLD_MS);
       const embedded = await provider.embed(
         due.map(({ text }) => text),
         'document',
       );
-      for (const [index, { passage, text, rejections }] of due.entries()) {
-        await replaceVector(db, passage, rowFor(provider, text, embedded[index], rejections));
-      }
-      return due.length === HEAL_BATCH && provider.isAvailable;
+      await db.transaction(async (tx) => {
+        for (const [index, { passage, text, rejections }] of due.entries())
+          await replaceVector(tx, passage, rowFor(provider, text, embedded[index], rejections));
+      });
+      return due.length > 0 && provider.isAvailable;
     },
   };
 }

@@ -1,4 +1,4 @@
-import { columnTypes, createTable, type Migrations, sql } from '@recado/platform';
+import { columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
 
 export const migrations: Migrations = {
   async '0001-vectors'(db) {
@@ -13,11 +13,57 @@ export const migrations: Migrations = {
       text ${text} not null,
       space ${text} not null, -- model/dimensions: only like is compared with like
       fallback boolean not null,
+      in_graph boolean not null default false, -- whether an HNSW index holds it
       embedding vector not null,
       rejections int not null default 0,
       due_at bigint -- when to ask for a real vector again
       `,
-      { by_scope: 'scope, space, fallback', by_owner: 'owner', by_due_time: 'due_at' },
+      { by_scope: 'scope, space, fallback, in_graph', by_owner: 'owner', by_due_time: 'due_at' },
     );
+    await createTable(
+      db,
+      'embedding_tallies',
+      `scope ${key} not null,
+      space ${text} not null,
+      reals int not null,
+      fallbacks int not null,
+      in_graph int not null,
+      primary key (scope, space)`,
+    );
+    await keepTallies(db, 'insert', { new: 1 });
+    await keepTallies(db, 'update', { new: 1, old: -1 });
+    await keepTallies(db, 'delete', { old: -1 });
   },
 };
+
+/** By trigger, so that no writer can forget. `signs` says how the rows before and after a statement count. */
+async function keepTallies(db: Sql, operation: string, signs: Record<string, number>): Promise<void> {
+  const name = `embedding_tally_${operation}`;
+  const changes = Object.entries(signs)
+    .map(([side, sign]) => `select scope, space, fallback, in_graph, ${sign} as sign from ${side}_rows`)
+    .join(' union all ');
+  await db.run(
+    sql.raw(`
+      create function ${name}() returns trigger language plpgsql as $$ begin
+        insert into embedding_tallies as tally
+        select * from (
+          select scope, space, sum(sign * (not fallback)::int) as reals,
+            sum(sign * fallback::int) as fallbacks, sum(sign * in_graph::int) as in_graph
+          from (${changes}) as changes group by scope, space
+        ) as net where (reals, fallbacks, in_graph) <> (0, 0, 0) order by scope, space
+        on conflict (scope, space) do update set
+          reals = tally.reals + excluded.reals,
+          fallbacks = tally.fallbacks + excluded.fallbacks,
+          in_graph = tally.in_graph + excluded.in_graph;
+        delete from embedding_tallies
+        where reals = 0 and fallbacks = 0 and scope = any(array(select distinct scope from (${changes}) as changes));
+        return null;
+      end $$`),
+  );
+  const tables = Object.keys(signs).map((side) => `${side} table as ${side}_rows`);
+  await db.run(
+    sql.raw(`
+      create trigger ${name} after ${operation} on embedding_vectors referencing ${tables.join(' ')}
+      for each statement execute function ${name}()`),
+  );
+}

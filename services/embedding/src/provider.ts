@@ -1,5 +1,5 @@
 import { type Embedder, ModelError } from '@recado/models';
-import { inGroups, type Log } from '@recado/platform';
+import { inGroups, type Log, SpanKind, traced } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { unitVector } from './vector.ts';
 
@@ -58,9 +58,13 @@ export class Provider {
     batch: string[],
     purpose: 'document' | 'query',
   ): Promise<(number[] | undefined)[] | 'unavailable'> {
-    if (!this.embedder || !this.isAvailable) return 'unavailable';
+    const { embedder } = this;
+    if (!embedder || !this.isAvailable) return 'unavailable';
+    const attributes = { 'gen_ai.operation.name': 'embeddings', 'gen_ai.request.model': embedder.name };
     try {
-      const replies = await this.embedder.embed(batch, purpose, AbortSignal.timeout(DEADLINE_MS[purpose]));
+      const replies = await traced(`embeddings ${embedder.name}`, { kind: SpanKind.CLIENT, attributes }, () =>
+        embedder.embed(batch, purpose, AbortSignal.timeout(DEADLINE_MS[purpose])),
+      );
       const vectors = replies.map((values) => unitVector(values, this.dimensions));
       if (!vectors.some(Boolean))
         throw new Error(`The reply holds no vector of ${this.dimensions} finite values`);

@@ -1,19 +1,25 @@
-import type { Embedder } from '@recado/models';
-import { type ServiceDefinition, sql, type Task } from '@recado/platform';
+import type { Answer, Ask } from '@recado/contracts';
+import type { Embedder, Reranker } from '@recado/models';
+import { gauge, readOnScrape, type ServiceDefinition, sql } from '@recado/platform';
 import { fillVectors, healVectors } from './fill.ts';
 import { migrations } from './migrations.ts';
+import { growGraphs, nearest, tallyOf } from './nearest.ts';
 import { Provider } from './provider.ts';
-import { anyRankable, countVectors, nearest, removeVectors } from './store.ts';
+import { countVectors, countVectorsOf, removeVectors } from './store.ts';
 
 export interface EmbeddingOptions {
   /** Without one, every vector is a fallback and nothing is retried. */
   embedder: Embedder | undefined;
+  reranker?: Reranker;
   dimensions: number;
   minSimilarity?: number;
 }
 
+const vectorsGauge = gauge('vectors', 'Stored vectors: real, fallback, or made by another model', 'kind');
+
 export function embeddingService({
   embedder,
+  reranker,
   dimensions,
   minSimilarity,
 }: EmbeddingOptions): ServiceDefinition<'embedding'> {
@@ -27,28 +33,41 @@ export function embeddingService({
 
     behaviour({ db, log }) {
       const provider = new Provider(embedder, dimensions, log);
-      const facts = {
-        'passages.indexed': { run: (task: Task<'passages.indexed'>) => fillVectors(task, provider) },
-        'passages.removed': {
-          run: (task: Pick<Task<never>, 'complete'> & { data: { passages: string[] } }) =>
-            task.complete((tx) => removeVectors(tx, task.data.passages)),
-        },
-      };
-      return {
-        facts,
-        chores: { 'heal vectors': healVectors(db, provider) },
-        queries: {
-          'vectors.count': () => countVectors(db),
+      readOnScrape([vectorsGauge], async () => {
+        const counts = { outdated: 0, ...(await countVectors(db, provider.space)) };
+        for (const [kind, count] of Object.entries(counts)) vectorsGauge.set({ kind }, count);
+      });
 
-          // Closeness runs from 0 at the least similarity to 1, so that it means the same for every model.
-          async 'vectors.nearest'({ scope, query, limit }) {
-            if (!provider.isAvailable || !(await anyRankable(db, scope, provider.space))) return null;
-            const [vector] = await provider.embed([query], 'query');
-            if (!Array.isArray(vector)) return null;
-            return (await nearest(db, scope, provider.space, vector, limit))
-              .filter(({ similarity }) => similarity > floor)
-              .map(({ id, similarity }) => ({ id, closeness: (similarity - floor) / (1 - floor) }));
-          },
+      // Closeness runs from 0 at the least similarity to 1, so that it means the same for every model.
+      async function closeTo({
+        scope,
+        query,
+        limit,
+      }: Ask<'vectors.nearest'>): Promise<Answer<'vectors.nearest'>['close']> {
+        const tally = provider.isAvailable && (await tallyOf(db, scope, provider));
+        if (!tally) return null;
+        const [vector] = await provider.embed([query], 'query');
+        if (!Array.isArray(vector)) return null;
+        return (await nearest(db, tally, provider, vector, limit))
+          .filter(({ similarity }) => similarity > floor)
+          .map(({ id, similarity }) => ({ id, closeness: (similarity - floor) / (1 - floor) }));
+      }
+
+      return {
+        facts: {
+          'passages.indexed': { run: (task) => fillVectors(task, db, provider) },
+          'passages.removed': { run: (task) => task.complete((tx) => removeVectors(tx, task.data.passages)) },
+        },
+        chores: { 'heal vectors': healVectors(db, provider), 'grow graphs': growGraphs(db, provider) },
+        queries: {
+          'vectors.count': () => countVectors(db, provider.space),
+          'vectors.countOf': ({ passages }) => countVectorsOf(db, passages),
+          'vectors.nearest': async (question) => ({
+            close: await closeTo(question),
+            reranks: reranker !== undefined,
+          }),
+          'passages.rerank': async ({ query, texts, withinMs }) =>
+            (await reranker?.score(query, texts, AbortSignal.timeout(withinMs))) ?? [],
         },
       };
     },

@@ -1,3 +1,4 @@
+import type { VectorCounts } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '@recado/platform';
 import pgvector from 'pgvector';
 
@@ -10,8 +11,21 @@ export interface VectorRow {
 }
 
 /** pgvector keeps 32-bit floats, so more digits would only make the statement longer. */
-const toSql = (vector: number[]): string =>
+export const toSql = (vector: number[]): string =>
   pgvector.toSql(vector.map((value) => Number(value.toPrecision(8))));
+
+export interface Unfilled {
+  passage: string;
+  text: string;
+  rejections: number;
+}
+
+export async function withVectors(db: Sql, passages: string[]): Promise<Set<string>> {
+  const rows = await db.all<{ passage: string }>(
+    sql`select passage from embedding_vectors where passage = any(${passages})`,
+  );
+  return new Set(rows.map(({ passage }) => passage));
+}
 
 export async function addVectors(
   tx: Sql,
@@ -26,57 +40,53 @@ export async function removeVectors(tx: Sql, passages: string[]): Promise<void> 
 }
 
 /** Only updates, so a passage that was erased meanwhile stays erased. */
-export async function replaceVector(db: Sql, passage: string, row: VectorRow): Promise<void> {
-  await db.run(sql`
+export async function replaceVector(tx: Sql, passage: string, row: VectorRow): Promise<void> {
+  await tx.run(sql`
     update embedding_vectors set
       space = ${row.space}, fallback = ${row.fallback}, embedding = ${toSql(row.embedding)},
-      rejections = ${row.rejections}, due_at = ${row.dueAt}
+      in_graph = false, rejections = ${row.rejections}, due_at = ${row.dueAt}
     where passage = ${passage} and due_at is not null`);
 }
 
-export async function anyDue(db: Sql): Promise<boolean> {
-  return (
-    (await db.first(sql`select 1 from embedding_vectors where due_at <= ${Date.now()} limit 1`)) !== undefined
-  );
+const due = (): Statement => sql`embedding_vectors where due_at <= ${Date.now()} order by due_at`;
+
+/** What another model made, or refused. The tallies say in which scopes to look. */
+const outdated = (space: string): Statement => sql`
+  embedding_vectors where (due_at is null or rejections > 0)
+  and (scope, space) in (select scope, space from embedding_tallies where space <> ${space})`;
+
+export async function anyUnfilled(db: Sql, space: string): Promise<boolean> {
+  const { found } = await db.one<{ found: boolean }>(sql`
+    select exists (select from ${due()}) or exists (select from embedding_tallies where space <> ${space}) as found`);
+  return found;
 }
 
-/** Takes due passages, and keeps other workers off them for a while. */
-export function claimDue(
+/** Takes passages that need a vector in this space, fallbacks first, and keeps other workers off them for a while. */
+export async function claimUnfilled(
   db: Sql,
+  space: string,
   limit: number,
   holdMs: number,
-): Promise<{ passage: string; text: string; rejections: number }[]> {
-  const now = Date.now();
-  return db.all(sql`
-    update embedding_vectors set due_at = ${now + holdMs}
-    where passage in (
-      select passage from embedding_vectors where due_at <= ${now} order by due_at limit ${limit} for update skip locked
-    )
-    returning passage, text, rejections`);
+): Promise<Unfilled[]> {
+  const claim = (rows: Statement): Promise<Unfilled[]> =>
+    db.all(sql`
+      update embedding_vectors set due_at = ${Date.now() + holdMs}
+      where passage = any(array(select passage from ${rows} limit ${limit} for update skip locked))
+      returning passage, text, rejections`);
+  const claimed = await claim(due());
+  return claimed.length > 0 ? claimed : claim(outdated(space));
 }
 
-const rankable = (scope: string, space: string): Statement =>
-  sql`embedding_vectors where scope = ${scope} and space = ${space} and not fallback`;
-
-export async function anyRankable(db: Sql, scope: string, space: string): Promise<boolean> {
-  return (await db.first(sql`select 1 from ${rankable(scope, space)} limit 1`)) !== undefined;
+export async function countVectors(db: Sql, space: string): Promise<VectorCounts> {
+  const { outdated, ...counts } = await db.one<Required<VectorCounts>>(sql`
+    select coalesce(sum(reals) filter (where space = ${space}), 0) as real, coalesce(sum(fallbacks), 0) as fallback,
+      coalesce(sum(reals) filter (where space <> ${space}), 0) as outdated
+    from embedding_tallies`);
+  return outdated > 0 ? { ...counts, outdated } : counts;
 }
 
-/** An exact search. Vectors have unit length, so their inner product is their cosine similarity. */
-export function nearest(
-  db: Sql,
-  scope: string,
-  space: string,
-  query: number[],
-  limit: number,
-): Promise<{ id: string; similarity: number }[]> {
-  return db.all(sql`
-    select passage as id, -(embedding <#> ${toSql(query)}) as similarity from ${rankable(scope, space)}
-    order by similarity desc, passage limit ${limit}`);
-}
-
-export function countVectors(db: Sql): Promise<{ real: number; fallback: number }> {
+export function countVectorsOf(db: Sql, passages: string[]): Promise<VectorCounts> {
   return db.one(sql`
     select count(*) filter (where not fallback) as real, count(*) filter (where fallback) as fallback
-    from embedding_vectors`);
+    from embedding_vectors where passage = any(${passages})`);
 }

@@ -1,8 +1,8 @@
 // The keyword index is plain rows, and ranking is done outside the database, so MySQL and Postgres rank alike.
 import { keyOf, type Owner } from '@recado/contracts';
 import { inGroups, list, type Sql, type Statement, sql, type Task } from '@recado/platform';
-import { clean, cut, termsOf } from '@recado/text';
-import type { Posting, ScopeSize } from './search/rank.ts';
+import { analyse, clean, cut } from '@recado/text';
+import { verbatimTerm } from './search/question.ts';
 
 export interface Source {
   key: string;
@@ -26,9 +26,12 @@ const PASSAGES_PER_COMMIT = 100;
 const PASSAGES_PER_DELETE = 10;
 const MAX_AUTHOR_CHARS = 255;
 
+/** The start that a source's key shares with the ids of its passages. */
+export const sourcePartOf = (id: string): string => id.slice(0, 20);
+
 /** The text is part of the id, so a vector never outlives the text that it was made from. */
 export const passageIdsOf = ({ key, texts }: Source): string[] =>
-  texts.map((text, part) => keyOf(key, part, text));
+  texts.map((text, part) => sourcePartOf(key) + keyOf(key, part, text).slice(20));
 
 /**
  * Indexes in short transactions, any of which may be repeated. A passage is not found until its source's
@@ -46,37 +49,40 @@ export async function indexSources(
     return passageIdsOf(source).map((id, part) => ({ ...shared, id, part, text: texts[part] ?? '' }));
   });
   for (const group of inGroups(passages, PASSAGES_PER_COMMIT)) {
-    const analysed = group.map((passage) => ({ passage, ...analyse(passage.text) }));
+    const analysed = group.map((passage) => ({ passage, ...termsFor(passage.text) }));
     const rows = analysed.map(({ passage, termCount, frequencies }) => ({
       ...passage,
       termCount,
       terms: [...frequencies.keys()].join(' '),
     }));
     const postings = analysed.flatMap(({ passage: { id, writtenAt }, termCount, frequencies }) =>
-      [...frequencies].map(([term, frequency]) => ({
-        scope,
-        term,
-        passage: id,
-        frequency,
-        termCount,
-        writtenAt,
-      })),
+      [...frequencies].map(([term, frequency]) => [scope, term, id, frequency, termCount, writtenAt]),
     );
     await committer.commit(async (tx) => {
       await removePassages(tx, sql`id in ${list(group.map(({ id }) => id))}`);
       await tx.insert('memory_passages', rows, { key: 'id' });
-      await tx.insert('memory_postings', postings, { key: 'passage' });
+      await addPostings(tx, postings);
       const passages = group.map(({ id, text }) => ({ id, text }));
       await tx.tell('passages.indexed', { owner, scope, session, passages });
     });
   }
 }
 
-function analyse(text: string): { termCount: number; frequencies: Map<string, number> } {
-  const terms = termsOf(text);
-  const frequencies = new Map<string, number>();
-  for (const term of terms) frequencies.set(term, (frequencies.get(term) ?? 0) + 1);
-  return { termCount: terms.length, frequencies };
+function termsFor(text: string): { termCount: number; frequencies: Map<string, number> } {
+  const { length, frequencies } = analyse(text);
+  return { termCount: length, frequencies: frequencies.set(verbatimTerm(text), 1) };
+}
+
+/** The rows are bound as one value, since building a statement with a value for each field took longer than running it. */
+async function addPostings(tx: Sql, rows: (string | number)[][]): Promise<void> {
+  const insert = sql`insert into memory_postings (scope, term, passage, frequency, term_count, written_at)`;
+  await tx.run(
+    tx.dialect === 'mysql'
+      ? sql`${insert} values ${rows} on duplicate key update passage = passage`
+      : sql`${insert}
+          select r->>0, r->>1, r->>2, (r->>3)::int, (r->>4)::int, (r->>5)::bigint
+          from jsonb_array_elements(${JSON.stringify(rows)}::text::jsonb) as r on conflict do nothing`,
+  );
 }
 
 /** Removes the passages of one scope that meet a condition, with their postings. */
@@ -92,16 +98,4 @@ export async function removePassages(tx: Sql, condition: Statement): Promise<voi
     );
     await tx.run(sql`delete from memory_passages where id in ${ids}`);
   }
-}
-
-export function sizeOf(db: Sql, scope: string): Promise<ScopeSize> {
-  return db.one(sql`
-    select count(*) as passages, coalesce(sum(term_count), 0) as terms from memory_passages where scope = ${scope}`);
-}
-
-export async function postingsOf(db: Sql, scope: string, terms: string[]): Promise<Posting[]> {
-  if (terms.length === 0) return [];
-  return db.all(sql`
-    select term, passage, frequency, term_count, written_at from memory_postings
-    where scope = ${scope} and term in ${list(terms)}`);
 }

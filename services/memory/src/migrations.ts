@@ -37,7 +37,7 @@ export const migrations: Migrations = {
       term_count int not null,
       terms ${text} not null, -- what its postings are filed under, for removing them
       text ${text} not null`,
-      { by_scope: 'scope, author, term_count', by_source: 'owner, source', by_place: 'thread, seq, part' },
+      { by_scope: 'scope, author, term_count', by_source: 'owner, source', by_place: 'thread, part, seq' },
     );
     await createTable(
       db,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Content } from '../adk.ts';
-import { Count, Id, UserRef } from '../ids.ts';
+import { Count, Id, SessionRef, UserRef } from '../ids.ts';
 
 export const SearchMode = z.enum(['hybrid', 'keyword']);
 export type SearchMode = z.infer<typeof SearchMode>;
@@ -23,7 +23,22 @@ export const KnowledgeResults = z.object({
   results: z.array(z.object({ docId: z.string(), title: z.string(), text: z.string(), score: z.number() })),
 });
 
-export const VectorCounts = z.object({ real: Count, fallback: Count });
+export const VectorCounts = z.object({
+  real: Count,
+  fallback: Count,
+  outdated: Count.optional().describe(
+    'Made by another model, and still to be replaced. Absent when there are none',
+  ),
+});
+export type VectorCounts = z.infer<typeof VectorCounts>;
+
+/** Why a passage ranks where it does. A signal that played no part is absent. */
+export const Explanation = z.object({
+  words: z.array(z.string()).describe("The query's words that the passage has, folded"),
+  adds: z.record(z.string(), z.number()).describe('Signals that are summed'),
+  boosts: z.record(z.string(), z.number()).describe('Signals that multiply the sum'),
+});
+export type Explanation = z.infer<typeof Explanation>;
 
 const Search = { query: z.string(), limit: z.int().positive() };
 
@@ -35,13 +50,41 @@ export const SEARCH_QUERIES = {
     ask: UserRef.extend(Search),
     answer: MemoryResults.extend({ memories: z.array(Memory.omit({ content: true })) }),
   },
+  'memory.explain': {
+    to: 'memory',
+    ask: UserRef.extend(Search),
+    answer: MemoryResults.extend({
+      memories: z.array(Memory.omit({ content: true }).extend({ why: Explanation })),
+    }),
+  },
+  /** How much of a session has reached memory. */
+  'memory.session': {
+    to: 'memory',
+    ask: SessionRef,
+    answer: z.object({ archivedEvents: Count, passages: z.array(z.string()) }),
+  },
   'knowledge.search': { to: 'memory', ask: z.object({ app: Id, ...Search }), answer: KnowledgeResults },
 
-  /** Answers null when vectors cannot help: the embedder is absent or down, or the scope has no real vector. */
   'vectors.nearest': {
     to: 'embedding',
     ask: z.object({ scope: z.string(), ...Search }),
-    answer: z.array(z.object({ id: z.string(), closeness: z.number() })).nullable(),
+    answer: z.object({
+      /** Null when vectors cannot help: the embedder is absent or down, or the scope has no real vector. */
+      close: z.array(z.object({ id: z.string(), closeness: z.number() })).nullable(),
+      /** Whether it is worth asking `passages.rerank`. */
+      reranks: z.boolean(),
+    }),
+  },
+  /** The log-odds that each text answers the query, for as many of the first texts as there was time for. */
+  'passages.rerank': {
+    to: 'embedding',
+    ask: z.object({ query: z.string(), texts: z.array(z.string()), withinMs: Count }),
+    answer: z.array(z.number()),
   },
   'vectors.count': { to: 'embedding', ask: z.object({}), answer: VectorCounts },
+  'vectors.countOf': {
+    to: 'embedding',
+    ask: z.object({ passages: z.array(z.string()) }),
+    answer: VectorCounts,
+  },
 } as const;

@@ -6,11 +6,14 @@ import {
   type Memory,
   ownerOf,
   type SearchMode,
+  sessionKey,
 } from '@recado/contracts';
 import { list, type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { type Hit, search } from './search.ts';
 
 type EventHit = Hit<{ sessionId: string; eventId: string; author: string }>;
+
+const PASSAGES_PER_EVENT = 3;
 
 export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memory'>, `archive.${string}`> {
   async function searchEvents({
@@ -21,7 +24,16 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
     const owner = ownerOf(ref);
     await context.mailbox.admit(owner);
     const columns = sql`session_id, event_id, memory_events.author`;
-    return search(context, { scope: owner.key, query, limit, sources: sql`memory_events`, columns });
+    const sources = sql`memory_events`;
+    return search(context, {
+      app: ref.app,
+      scope: owner.key,
+      query,
+      limit,
+      perSource: PASSAGES_PER_EVENT,
+      sources,
+      columns,
+    });
   }
 
   async function contentsOf(hits: EventHit[]): Promise<Map<string, Content>> {
@@ -49,9 +61,31 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
       };
     },
 
+    async 'memory.explain'(question) {
+      const { mode, hits } = await searchEvents(question);
+      return {
+        mode,
+        memories: hits.slice(0, question.limit).map((hit) => ({ ...asMemory(hit), why: hit.why })),
+      };
+    },
+
+    async 'memory.session'(ref) {
+      const { db, mailbox } = context;
+      const owner = ownerOf(ref);
+      await mailbox.admit(owner);
+      const { archivedEvents } = await db.one<{ archivedEvents: number }>(sql`
+        select count(*) as archived_events from memory_events where owner = ${owner.key} and session_id = ${ref.session}`);
+      const passages = await db.all<{ id: string }>(
+        sql`select id from memory_passages where thread = ${sessionKey(ref)}`,
+      );
+      return { archivedEvents, passages: passages.map(({ id }) => id) };
+    },
+
     async 'knowledge.search'({ app, query, limit }) {
       const { mode, hits } = await search<{ docId: string; title: string }>(context, {
+        app,
         scope: appKey(app),
+        perSource: Number.POSITIVE_INFINITY,
         query,
         limit,
         sources: sql`memory_documents`,

@@ -1,55 +1,129 @@
-export interface Posting {
-  term: string;
-  passage: string;
-  frequency: number;
+// The second step: each match is weighed in its conversation, since "42" answers the question before it.
+import type { Explanation } from '@recado/contracts';
+import { bestFirst, dateBoost, type Match, type Scored, sum } from './match.ts';
+import type { Question } from './question.ts';
+import {
+  BOOSTS,
+  FULL_CLOSENESS,
+  NEIGHBOUR_SHARES,
+  SESSION_SHARE,
+  SHORT_PASSAGE,
+  VECTOR_WEIGHT,
+} from './weights.ts';
+
+export interface Placed {
+  id: string;
+  thread: string;
+  seq: number;
+  author: string;
   termCount: number;
   writtenAt: number;
 }
 
-export interface ScopeSize {
-  passages: number;
-  terms: number;
-}
-
-export interface Ranked {
+export interface Close {
   id: string;
-  score: number;
+  closeness: number;
 }
 
-const K1 = 1.2;
-const B = 0.75;
-/** What a perfect vector match adds, where the best keyword match counts 1. */
-const VECTOR_WEIGHT = 1;
-
-/** BM25 within the scope, with the vectors' closeness added by weight. Best first, and of equals the newer. */
-export function rank(
-  postings: Posting[],
-  size: ScopeSize,
-  neighbours: { id: string; closeness: number }[],
-): Ranked[] {
-  const scores = bm25(postings, size);
-  const best = [...scores.values()].reduce((a, b) => Math.max(a, b), 0);
-  for (const [id, score] of scores) scores.set(id, score / best);
-  for (const { id, closeness } of neighbours)
-    scores.set(id, (scores.get(id) ?? 0) + VECTOR_WEIGHT * closeness);
-
-  const times = new Map(postings.map(({ passage, writtenAt }) => [passage, writtenAt]));
-  const timeOf = ({ id }: Ranked): number => times.get(id) ?? 0;
-  return [...scores]
-    .map(([id, score]) => ({ id, score: Number(score.toFixed(6)) }))
-    .sort((a, b) => b.score - a.score || timeOf(b) - timeOf(a) || (a.id < b.id ? -1 : 1));
+export interface Ranked extends Scored {
+  why: Explanation;
 }
 
-function bm25(postings: Posting[], { passages, terms }: ScopeSize): Map<string, number> {
-  const spread = new Map<string, number>();
-  for (const { term } of postings) spread.set(term, (spread.get(term) ?? 0) + 1);
+/** What each word of the question earns, and last what the vector does. */
+type Evidence = number[];
 
-  const scores = new Map<string, number>();
-  for (const { term, passage, frequency, termCount } of postings) {
-    const rarity = Math.log((passages + 1) / (Math.min(spread.get(term) ?? 0, passages) + 0.5));
-    const length = termCount / (terms / passages || 1);
-    const weight = (frequency * (K1 + 1)) / (frequency + K1 * (1 - B + B * length));
-    scores.set(passage, (scores.get(passage) ?? 0) + rarity * weight);
+/** `places` are those of the matches, of the close vectors, and of their neighbours. Best first. */
+export function rank(question: Question, matches: Match[], close: Close[], places: Placed[]): Ranked[] {
+  const own = evidenceOf(question, matches, close);
+  const inSession = bestIn(places, own, ({ thread }) => thread);
+  const inEvent = bestIn(places, own, ({ thread, seq }) => `${thread} ${seq}`);
+  const verbatim = new Set(matches.filter(({ isVerbatim }) => isVerbatim).map(({ id }) => id));
+
+  function borrowedBy({ thread, seq, termCount }: Placed, has: Evidence): number {
+    // One word is a look-up, which wants only the passages that have it.
+    if (question.words.length < 2) return 0;
+    const need = Math.min(1, SHORT_PASSAGE / termCount);
+    const offers = [...NEIGHBOUR_SHARES].map(([distance, share]) =>
+      (inEvent.get(`${thread} ${seq + distance}`) ?? []).map((value) => value * share * need),
+    );
+    return sum(offers.reduce(greaterOfEach, has)) - sum(has);
   }
-  return scores;
+
+  const ranked = places.flatMap((place): Ranked[] => {
+    const { id, author, writtenAt } = place;
+    const has = own.get(id) ?? [];
+    const neighbours = borrowedBy(place, has);
+    if (has.length === 0 && neighbours === 0) return [];
+    const adds = {
+      keywords: sum(has.slice(0, -1)),
+      vectors: has.at(-1) ?? 0,
+      neighbours,
+      session: SESSION_SHARE * sum(inSession.get(place.thread) ?? []),
+    };
+    const words = question.words.filter((_, index) => has[index]).map(({ text }) => text);
+    const why = {
+      words,
+      adds: Object.fromEntries(Object.entries(adds).filter(([, value]) => value > 0)),
+      boosts: {},
+    };
+    const hit = { id, writtenAt, isVerbatim: verbatim.has(id), score: sum(Object.values(adds)), why };
+    const boosts = {
+      author: question.authors.has(author) ? BOOSTS.author : 1,
+      date: dateBoost(writtenAt, question.periods),
+    };
+    return [boosted(hit, boosts)];
+  });
+  return belowFullMatches(question, ranked);
 }
+
+export function boosted<Hit extends Ranked>(hit: Hit, boosts: Record<string, number>): Hit {
+  const applied = Object.entries(boosts).filter(([, factor]) => factor !== 1);
+  return {
+    ...hit,
+    score: applied.reduce((score, [, factor]) => score * factor, hit.score),
+    why: { ...hit.why, boosts: { ...hit.why.boosts, ...Object.fromEntries(applied) } },
+  };
+}
+
+/** Sorts, with a passage that only borrowed below every one that has all the words, unless its author was asked for. */
+function belowFullMatches({ words }: Question, hits: Ranked[]): Ranked[] {
+  const full = hits.filter(({ why }) => why.words.length === words.length);
+  const ceiling = 0.99 * Math.min(...full.map(({ score }) => score));
+  const onlyBorrowed = ({ why }: Ranked): boolean =>
+    !why.adds.keywords && !why.adds.vectors && !why.boosts.author;
+  const highest = Math.max(...hits.filter(onlyBorrowed).map(({ score }) => score));
+  const factor = highest > ceiling && ceiling > 0 ? ceiling / highest : 1;
+  return hits
+    .map((hit) => (onlyBorrowed(hit) ? boosted(hit, { onlyBorrowed: factor }) : hit))
+    .sort(bestFirst);
+}
+
+/** Keywords and vectors each count relative to their best, so that their weights suit any data and any model. */
+function evidenceOf({ words }: Question, matches: Match[], close: Close[]): Map<string, Evidence> {
+  const best = Math.max(Number.MIN_VALUE, ...matches.map(({ earned }) => sum(earned)));
+  const evidence = new Map(
+    matches.map(({ id, earned }) => [id, [...earned.map((value) => value / best), 0]]),
+  );
+  const closest = Math.max(FULL_CLOSENESS, ...close.map(({ closeness }) => closeness));
+  for (const { id, closeness } of close) {
+    const earned = evidence.get(id)?.slice(0, -1) ?? words.map(() => 0);
+    evidence.set(id, [...earned, (VECTOR_WEIGHT * closeness) / closest]);
+  }
+  return evidence;
+}
+
+function bestIn(
+  places: Placed[],
+  own: Map<string, Evidence>,
+  groupOf: (place: Placed) => string,
+): Map<string, Evidence> {
+  const best = new Map<string, Evidence>();
+  for (const place of places) {
+    const evidence = own.get(place.id);
+    if (evidence) best.set(groupOf(place), greaterOfEach(evidence, best.get(groupOf(place)) ?? []));
+  }
+  return best;
+}
+
+const greaterOfEach = (a: Evidence, b: Evidence): Evidence =>
+  (a.length >= b.length ? a : b).map((_, index) => Math.max(a[index] ?? 0, b[index] ?? 0));

@@ -1,0 +1,111 @@
+// A small scope is searched exactly. The vectors of a large one move into an HNSW graph in the background, and
+// those not yet moved are still searched exactly, so none is missed on the way.
+import { keyOf } from '@recado/contracts';
+import { type Chore, type Database, type Sql, type Statement, sql } from '@recado/platform';
+import { toSql } from './store.ts';
+
+export interface Space {
+  space: string;
+  dimensions: number;
+}
+
+export interface Tally {
+  scope: string;
+  reals: number;
+  inGraph: number;
+}
+
+interface Similar {
+  id: string;
+  similarity: number;
+}
+
+/** Vectors times dimensions. An exact search reads this many in about 15 ms. */
+const LARGE_SCOPE_VALUES = 3_000_000;
+/** Small, since embedded Postgres holds up the whole process while it adds them. */
+const MOVE_BATCH = 25;
+const EF_SEARCH = 100;
+
+export function tallyOf(db: Sql, scope: string, { space }: Space): Promise<Tally | undefined> {
+  return db.first(
+    sql`select scope, reals, in_graph from embedding_tallies where scope = ${scope} and space = ${space} and reals > 0`,
+  );
+}
+
+/** Best first. Vectors have unit length, so their inner product is their cosine similarity. */
+export async function nearest(
+  db: Database,
+  { scope, reals, inGraph }: Tally,
+  { space, dimensions }: Space,
+  query: number[],
+  limit: number,
+): Promise<Similar[]> {
+  const vector = toSql(query);
+  const similar = sql`
+    select passage as id, -(embedding <#> ${vector}) as similarity from embedding_vectors where scope = ${scope}`;
+  const exactly = (among: Statement = sql``): Promise<Similar[]> =>
+    db.all(sql`
+      ${similar} and space = ${space} and not fallback ${among} order by similarity desc, passage limit ${limit}`);
+  if (inGraph === 0) return exactly();
+
+  const [moved, unmoved] = await Promise.all([
+    db.transaction(async (tx) => {
+      // Without sorting, the graph is the only plan left, whatever the statistics say.
+      await tx.run(sql`
+        select set_config('hnsw.iterative_scan', 'relaxed_order', true),
+          set_config('hnsw.ef_search', ${String(EF_SEARCH)}, true), set_config('enable_sort', 'off', true)`);
+      return tx.all<Similar>(sql`
+        ${similar} and ${graphOf(scope, space).members}
+        order by ${halved(dimensions)} <#> ${vector} limit ${limit}`);
+    }),
+    inGraph < reals ? exactly(sql`and not in_graph`) : [],
+  ]);
+  // The scan gives up when it meets too many vectors that are deleted, or another scope's.
+  if (moved.length < Math.min(limit, inGraph)) return exactly();
+  return [...moved, ...unmoved].sort((a, b) => b.similarity - a.similarity).slice(0, limit);
+}
+
+export function growGraphs(
+  db: Database,
+  { space, dimensions }: Space,
+  largeScope: number = Math.ceil(LARGE_SCOPE_VALUES / dimensions),
+): Chore {
+  const next = (): Promise<{ scope: string } | undefined> =>
+    db.first(sql`
+      select scope from embedding_tallies where space = ${space} and reals >= ${largeScope} and in_graph < reals limit 1`);
+
+  return {
+    isDue: async () => (await next()) !== undefined,
+    async run() {
+      const { scope } = (await next()) ?? {};
+      if (!scope) return false;
+      const { name, members } = graphOf(scope, space);
+      // `if not exists` would lock the table even when the index is there.
+      if (!(await db.first(sql`select 1 where to_regclass(${name}) is not null`))) {
+        await db.run(sql`
+          create index if not exists ${sql.id(name)} on embedding_vectors
+          using hnsw (${halved(dimensions)} halfvec_ip_ops) where ${members}`);
+      }
+      const moved = await db.transaction((tx) =>
+        tx.run(sql`
+          update embedding_vectors set in_graph = true where passage = any(array(
+            select passage from embedding_vectors
+            where scope = ${scope} and space = ${space} and not fallback and not in_graph
+            limit ${MOVE_BATCH} for update skip locked))`),
+      );
+      return moved > 0;
+    },
+  };
+}
+
+/** Large scopes are spread over 16 graphs by their key's first digit, so a search wades through few of others. */
+function graphOf(scope: string, space: string): { name: string; members: Statement } {
+  const digit = scope.slice(0, 1);
+  return {
+    name: `embedding_graph_${keyOf(space, digit)}`,
+    members: sql`in_graph and space = ${sql.lit(space)} and left(scope, 1) = ${sql.lit(digit)}`,
+  };
+}
+
+/** HNSW takes 4,000 dimensions at half precision, and only 2,000 at full. */
+const halved = (dimensions: number): Statement => sql`(embedding::halfvec(${sql.lit(dimensions)}))`;

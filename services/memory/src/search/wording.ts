@@ -1,0 +1,48 @@
+// The last step, for the few passages whose text is read.
+import { keywordsOf, tellsWhen } from '@recado/text';
+import { bestFirst } from './match.ts';
+import type { Question } from './question.ts';
+import { boosted, type Ranked } from './rank.ts';
+import { BOOSTS, RERANKER_POWER } from './weights.ts';
+
+/** Favours words that follow each other as they do in the query, and a time for a question that asks when. */
+export function byWording<Hit extends Ranked & { text: string }>(question: Question, hits: Hit[]): Hit[] {
+  const asked = [...pairsIn(question.text)];
+  function phraseShare(text: string): number {
+    const pairs = pairsIn(text);
+    return asked.filter((pair) => pairs.has(pair)).length / asked.length;
+  }
+  return hits
+    .map((hit) =>
+      boosted(hit, {
+        phrase: asked.length > 0 ? 1 + (BOOSTS.phrase - 1) * phraseShare(hit.text) : 1,
+        when: question.asksWhen && tellsWhen(hit.text) ? BOOSTS.when : 1,
+      }),
+    )
+    .sort(bestFirst);
+}
+
+function pairsIn(text: string): Set<string> {
+  const words = keywordsOf(text);
+  return new Set(words.slice(1).map((word, index) => `${words[index]} ${word}`));
+}
+
+/** The reranker knows nothing of neighbours or dates, so it adjusts the score and does not replace it. */
+export function byReranker<Hit extends Ranked>(hits: Hit[], logOdds: number[]): Hit[] {
+  const lowest = Math.min(...logOdds);
+  return hits
+    .map((hit, index) => {
+      const lead = index < logOdds.length ? Number(logOdds[index]) - lowest : 0;
+      return boosted(hit, { reranker: Math.exp(RERANKER_POWER * lead) });
+    })
+    .sort(bestFirst);
+}
+
+/** Scores that fall as the list goes on, so a verbatim hit's is raised above the rest. */
+export function withFinalScores<Hit extends Ranked>(hits: Hit[]): Hit[] {
+  const top = 1 + Math.max(...hits.map(({ score }) => score));
+  return hits.map((hit) => {
+    if (!hit.isVerbatim) return { ...hit, score: Number(hit.score.toPrecision(6)) };
+    return { ...hit, score: top, why: { ...hit.why, adds: { ...hit.why.adds, verbatim: 1 } } };
+  });
+}
