@@ -1,0 +1,68 @@
+// `npm run bench:recall -- FILE`: see docs/recall.md.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { messageOf } from '@recado/text';
+import { Command, Option } from 'commander';
+import { z } from 'zod';
+import { type DataSet, dataSetOf } from './data-sets.ts';
+import { measureLatency } from './latency.ts';
+import { measureRecall, type Variant } from './recall.ts';
+
+const VARIANTS = ['keywords', 'embedder-down', 'embedder', 'reranker'] as const;
+
+const command = new Command('npm run bench:recall --')
+  .argument('<file>', "LoCoMo's locomo10.json, or FaQuAD's dataset.json")
+  .addOption(new Option('--only <variants...>', 'the rows to measure').choices(VARIANTS))
+  .option('--embedder <model>', 'for the last two rows', 'local/Xenova/all-MiniLM-L6-v2')
+  .option('--reranker <model>', 'for the last row', 'local/Xenova/ms-marco-MiniLM-L-6-v2')
+  .option('--latency', 'time searches on real servers instead')
+  .option('--passages <count>', 'with --latency: of all users', '200000')
+  .option('--dimensions <count>', 'with --latency: of the vectors', '384')
+  .addOption(
+    new Option('--memory-on <database>', 'with --latency').choices(['mysql', 'postgres']).default('mysql'),
+  )
+  .parse();
+const options = command.opts();
+
+function readDataSet(file: string): DataSet {
+  try {
+    const text = new TextDecoder().decode(readFileSync(resolve(process.env.INIT_CWD ?? '', file)));
+    return dataSetOf(JSON.parse(text)) ?? command.error(`${file} is neither LoCoMo nor FaQuAD.`);
+  } catch (error) {
+    return command.error(`Cannot read ${file}: ${messageOf(error)}`);
+  }
+}
+
+const countOf = (name: string): number =>
+  z.coerce.number().int().positive().safeParse(options[name]).data ??
+  command.error(`--${name} must be a whole number.`);
+
+async function printRecall(data: DataSet): Promise<void> {
+  const { embedder: model, reranker, only } = options;
+  const variants: Record<(typeof VARIANTS)[number], Variant> = {
+    keywords: { embedding: { model: 'none' }, mode: 'keyword' },
+    'embedder-down': { embedding: {}, mode: 'keyword', embedderIsDown: true },
+    embedder: { embedding: { model }, mode: 'hybrid' },
+    reranker: { embedding: { model, reranker }, mode: 'hybrid' },
+  };
+  console.log(`${data.name}, ${data.subjects.flatMap(({ questions }) => questions).length} questions`);
+  for (const name of VARIANTS.filter((variant) => only?.includes(variant) ?? true)) {
+    const lines = await measureRecall(data, variants[name]).catch((error: unknown) => {
+      // A local model is optional, unless its row was asked for.
+      if (only || variants[name].mode === 'keyword') process.exitCode = 1;
+      return [`not measured: ${messageOf(error).trim().split('\n').at(-1)}`];
+    });
+    for (const line of lines) console.log(name.padEnd(15) + line);
+  }
+}
+
+const data = readDataSet(String(command.args[0]));
+if (options.latency) {
+  await measureLatency(data, {
+    passages: countOf('passages'),
+    dimensions: countOf('dimensions'),
+    memoryOn: options.memoryOn,
+  });
+} else await printRecall(data);
+// A Recado that failed to start leaves its stand-in listening.
+process.exit();
