@@ -3,8 +3,9 @@
 
 export { inGroups } from './batch.ts';
 export { Bus } from './bus/bus.ts';
-export { type Database, list, type Sql, type Statement, sql } from './database/database.ts';
+export type { Database } from './database/database.ts';
 export { columnTypes, createTable, type Migrations } from './database/schema.ts';
+export { list, type Sql, type Statement, sql } from './database/sql.ts';
 export { Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
 export { createLog, type Log } from './log.ts';
 export type { Transaction } from './mailbox/mailbox.ts';

@@ -1,4 +1,4 @@
-import type { Statement } from './database/database.ts';
+import type { Statement } from './database/sql.ts';
 import type { ServiceContext } from './service.ts';
 import type { Chore } from './sweep.ts';
 

@@ -13,8 +13,9 @@ import type {
 import { batched } from './batch.ts';
 import { Bus } from './bus/bus.ts';
 import type { Envelope, Transport } from './bus/transport.ts';
-import { type Database, type Sql, sql } from './database/database.ts';
+import type { Database } from './database/database.ts';
 import { type Migrations, migrate } from './database/schema.ts';
+import { type Sql, sql } from './database/sql.ts';
 import { Stack, type Stop } from './lifecycle.ts';
 import type { Log } from './log.ts';
 import { Mailbox, type Transaction } from './mailbox/mailbox.ts';

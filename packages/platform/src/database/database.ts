@@ -1,76 +1,65 @@
-import { type Dialect, Kysely, type RawBuilder, sql } from 'kysely';
-import { inGroups } from '../batch.ts';
+import { Kysely } from 'kysely';
+import type { Driver, Result } from './driver.ts';
+import { type DialectName, Sql, type Statement, sql } from './sql.ts';
 
-export { sql };
-export type Statement = RawBuilder<unknown>;
-export type DialectName = 'postgres' | 'mysql';
+type Send = (statement: Statement) => Promise<Result>;
 
-/** The values for `in (...)`. There must be at least one. */
-export const list = (values: readonly unknown[]): Statement => sql`(${sql.join(values)})`;
+/**
+ * Postgres refuses all that follows a failed statement in a transaction, so a write need not be waited for:
+ * it travels with the next read or with the commit, and its failure is thrown from there.
+ */
+class OpenTransaction extends Sql {
+  #failure?: unknown;
+  #ended = false;
 
-/** What an insert does with a row whose key is taken: keep the old row, or apply `set` to it. */
-export interface OnConflict {
-  /** The primary key's column, or any one of them if the old row is kept. */
-  key: string;
-  set?: Statement;
-}
-
-/** Postgres binds at most 65,535 values to a statement, and PGlite half of that. */
-const MAX_VALUES = 30_000;
-
-/** Runs SQL, in a transaction or outside one. Columns are snake_case in SQL and camelCase in rows. */
-export class Sql {
   constructor(
-    readonly dialect: DialectName,
-    readonly kysely: Kysely<unknown>,
-  ) {}
-
-  async all<Row>(statement: Statement): Promise<Row[]> {
-    const { rows } = await statement.execute(this.kysely);
-    return rows.map((row) => withCamelCaseKeys(row as object) as Row);
+    dialect: DialectName,
+    private readonly send: Send,
+  ) {
+    // Work may still be running when its transaction fails. Let through, its statements would commit alone.
+    super(dialect, (statement) =>
+      this.#ended ? Promise.reject(new Error('The transaction has ended')) : send(statement),
+    );
   }
 
-  async first<Row>(statement: Statement): Promise<Row | undefined> {
-    return (await this.all<Row>(statement))[0];
+  override async write(statement: Statement): Promise<void> {
+    const written = this.execute(statement);
+    if (this.dialect === 'mysql') return void (await written);
+    written.catch((error: unknown) => {
+      this.#failure ??= error;
+    });
   }
 
-  /** For a statement that always gives a row. */
-  async one<Row>(statement: Statement): Promise<Row> {
-    const row = await this.first<Row>(statement);
-    if (row === undefined) throw new Error('A statement gave no row where one was certain');
-    return row;
-  }
-
-  /** Returns the number of rows matched. */
-  async run(statement: Statement): Promise<number> {
-    return Number((await statement.execute(this.kysely)).numAffectedRows ?? 0);
-  }
-
-  async insert<Row extends object>(table: string, rows: Row[], onConflict?: OnConflict): Promise<void> {
-    const fields = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
-    const columns = sql.join(fields.map((field) => sql.id(snakeCase(field))));
-    for (const group of inGroups(rows, Math.floor(MAX_VALUES / fields.length))) {
-      const values = group.map((row) => list(fields.map((field) => row[field] ?? null)));
-      await this.run(sql`
-        insert into ${sql.table(table)} (${columns}) values ${sql.join(values)} ${this.#upsert(onConflict)}`);
+  async around<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
+    try {
+      await this.write(BEGIN);
+      const result = await work(this);
+      await this.#end(COMMIT);
+      if (this.#failure) throw this.#failure;
+      return result;
+    } catch (error) {
+      const cause = this.#failure ?? error;
+      await this.#end(ROLLBACK).catch(() => {});
+      throw cause;
     }
   }
 
-  #upsert(onConflict?: OnConflict): Statement {
-    if (!onConflict) return sql``;
-    const { set } = onConflict;
-    const key = sql.id(onConflict.key);
-    if (this.dialect === 'mysql') return sql`on duplicate key update ${set ?? sql`${key} = ${key}`}`;
-    return set ? sql`on conflict (${key}) do update set ${set}` : sql`on conflict do nothing`;
+  #end(statement: Statement): Promise<Result> {
+    this.#ended = true;
+    return this.send(statement);
   }
 }
 
+const [BEGIN, COMMIT, ROLLBACK] = [sql`begin`, sql`commit`, sql`rollback`];
 const DEADLOCK_CODES: ReadonlySet<unknown> = new Set(['40P01', 'ER_LOCK_DEADLOCK']);
 const DEADLOCK_ATTEMPTS = 4;
 
 export class Database extends Sql {
-  constructor(dialect: DialectName, driver: Dialect) {
-    super(dialect, new Kysely({ dialect: driver }));
+  readonly kysely: Kysely<unknown>;
+
+  constructor(private readonly driver: Driver) {
+    super(driver.name, (statement) => this.#borrow(async (send) => send(statement)));
+    this.kysely = new Kysely({ dialect: driver.dialect });
   }
 
   /**
@@ -80,7 +69,7 @@ export class Database extends Sql {
   async transaction<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.kysely.transaction().execute((tx) => work(new Sql(this.dialect, tx)));
+        return await this.#borrow((send) => new OpenTransaction(this.dialect, send).around(work));
       } catch (error) {
         const deadlocked = DEADLOCK_CODES.has((error as { code?: unknown }).code);
         if (!deadlocked || attempt === DEADLOCK_ATTEMPTS) throw error;
@@ -89,21 +78,14 @@ export class Database extends Sql {
   }
 
   close(): Promise<void> {
-    return this.kysely.destroy();
+    return this.driver.close();
   }
-}
 
-const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-
-const camelCaseNames = new Map<string, string>();
-
-function camelCase(column: string): string {
-  const name =
-    camelCaseNames.get(column) ?? column.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-  camelCaseNames.set(column, name);
-  return name;
-}
-
-function withCamelCaseKeys(row: object): object {
-  return Object.fromEntries(Object.entries(row).map(([column, value]) => [camelCase(column), value]));
+  async #borrow<T>(use: (send: Send) => Promise<T>): Promise<T> {
+    const { query, release } = await this.driver.connect();
+    return use((statement) => {
+      const { sql: text, parameters } = statement.compile(this.kysely);
+      return query(text, parameters);
+    }).finally(release);
+  }
 }

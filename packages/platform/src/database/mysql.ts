@@ -1,5 +1,5 @@
-import { CompiledQuery, MysqlDialect } from 'kysely';
-import { createPool } from 'mysql2';
+import { MysqlDialect } from 'kysely';
+import { createPool, type ResultSetHeader } from 'mysql2';
 import { Database } from './database.ts';
 
 const SESSION_SETUP = [
@@ -20,13 +20,27 @@ export function openMysql(url: string): Database {
     maxIdle: 9,
     idleTimeout: 5_000,
   });
-  return new Database(
-    'mysql',
-    new MysqlDialect({
-      pool,
-      async onCreateConnection(connection) {
-        for (const statement of SESSION_SETUP) await connection.executeQuery(CompiledQuery.raw(statement));
-      },
-    }),
-  );
+  // A connection runs its statements in order, so these come before any other.
+  pool.on('connection', (connection) => {
+    for (const statement of SESSION_SETUP)
+      connection.query(statement, (error) => error && connection.destroy());
+  });
+
+  return new Database({
+    name: 'mysql',
+    dialect: new MysqlDialect({ pool }),
+    async connect() {
+      const connection = await pool.promise().getConnection();
+      return {
+        async query(text, values) {
+          const [result] = await connection.query(text, [...values]);
+          return Array.isArray(result)
+            ? { rows: result }
+            : { rows: [], rowCount: (result as ResultSetHeader).affectedRows };
+        },
+        release: () => connection.release(),
+      };
+    },
+    close: () => pool.promise().end(),
+  });
 }

@@ -40,8 +40,12 @@ export class EmbeddedPostgres {
   }
 
   database(): Database {
-    const pool = { connect: () => this.borrow(Number), end: async (): Promise<void> => {} };
-    return new Database('postgres', new PostgresDialect({ pool: pool as unknown as PostgresPool }));
+    const [connect, close] = [
+      (): Promise<PgliteConnection> => this.borrow(Number),
+      async (): Promise<void> => {},
+    ];
+    const dialect = new PostgresDialect({ pool: { connect, end: close } as unknown as PostgresPool });
+    return new Database({ name: 'postgres', dialect, connect, close });
   }
 
   close(): Promise<void> {

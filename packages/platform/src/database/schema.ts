@@ -2,7 +2,9 @@ import type { ServiceName } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { type Kysely, Migrator } from 'kysely';
 import { StartupError } from '../lifecycle.ts';
-import { type Database, type DialectName, Sql, sql } from './database.ts';
+import type { Database } from './database.ts';
+import type { Result } from './driver.ts';
+import { type DialectName, Sql, type Statement, sql } from './sql.ts';
 
 /** By name. A released migration is never edited; MySQL cannot roll DDL back, so each must be repeatable. */
 export type Migrations = Record<string, (db: Sql) => Promise<void>>;
@@ -11,7 +13,7 @@ export type Migrations = Record<string, (db: Sql) => Promise<void>>;
 export async function migrate(db: Database, service: ServiceName, migrations: Migrations): Promise<void> {
   const steps = Object.entries(migrations).map(([name, up]) => [
     name,
-    { up: (kysely: Kysely<unknown>) => up(new Sql(db.dialect, kysely)) },
+    { up: (kysely: Kysely<unknown>) => up(new Sql(db.dialect, (statement) => resultOf(statement, kysely))) },
   ]);
   const { error } = await new Migrator({
     db: db.kysely,
@@ -22,6 +24,11 @@ export async function migrate(db: Database, service: ServiceName, migrations: Mi
     allowUnorderedMigrations: true,
   }).migrateToLatest();
   if (error) throw new StartupError(`Cannot migrate the ${service} database: ${messageOf(error)}`);
+}
+
+async function resultOf(statement: Statement, kysely: Kysely<unknown>): Promise<Result> {
+  const { rows, numAffectedRows } = await statement.execute(kysely);
+  return { rows, rowCount: Number(numAffectedRows ?? 0) };
 }
 
 interface ColumnTypes {

@@ -1,5 +1,5 @@
 import type { ServiceName } from '@recado/contracts';
-import { list, type Sql, type Statement, sql } from '../database/database.ts';
+import { list, type Sql, type Statement, sql } from '../database/sql.ts';
 
 /** The highest generation that a service has seen of each owner. */
 export class Generations {

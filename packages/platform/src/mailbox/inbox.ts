@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ServiceName } from '@recado/contracts';
 import type { Envelope } from '../bus/transport.ts';
-import { type Sql, type Statement, sql } from '../database/database.ts';
+import { type Sql, type Statement, sql } from '../database/sql.ts';
 
 export interface InboxRow
   extends Pick<Envelope, 'id' | 'type' | 'version' | 'lane' | 'seq' | 'session' | 'trace' | 'payload'> {
@@ -51,25 +51,26 @@ export class Inbox {
   /** Takes the lane and its next fact. The attempt is counted now, so that a crash counts too. */
   async claim(tx: Sql, lane: string, leaseMs: number): Promise<Claim | undefined> {
     const [lease, now] = [randomUUID(), Date.now()];
-    const taken = await tx.run(sql`
-      update ${this.#lanes} set lease = ${lease}, held_until = ${now + leaseMs}
-      where id = ${lane} and due_at is not null and held_until <= ${now}`);
+    // A claim need not wait for the disk: if the database crashes and loses it, its worker is fenced out.
+    if (tx.dialect === 'postgres') await tx.write(sql`set local synchronous_commit = off`);
+    const [taken, row] = await Promise.all([
+      tx.run(sql`
+        update ${this.#lanes} set lease = ${lease}, held_until = ${now + leaseMs}
+        where id = ${lane} and due_at is not null and held_until <= ${now}`),
+      tx.first<InboxRow>(sql`
+        select id, type, version, lane, seq, session, trace, payload, attempts, error from ${this.#inbox}
+        where id = (select id from ${this.#runnable(lane)} order by coalesce(seq, 0), id limit 1)`),
+    ]);
     if (taken === 0) return undefined;
+    if (!row) return void (await this.#release(tx, lane, false));
 
-    const row = await tx.first<InboxRow>(sql`
-      select id, type, version, lane, seq, session, trace, payload, attempts, error from ${this.#inbox}
-      where id = (select id from ${this.#runnable(lane)} order by coalesce(seq, 0), id limit 1)`);
-    if (!row) {
-      await this.#release(tx, lane, false);
-      return undefined;
-    }
-    await tx.run(sql`update ${this.#inbox} set attempts = attempts + 1 where id = ${row.id}`);
+    await tx.write(sql`update ${this.#inbox} set attempts = attempts + 1 where id = ${row.id}`);
     return { ...row, attempts: row.attempts + 1, lease };
   }
 
-  /** Open facts whose turn it is. A gap in the order holds back everything behind it. */
-  #runnable(lane: string): Statement {
-    const nextSeq = sql`(select next_seq from ${this.#lanes} where id = ${lane})`;
+  /** Open facts whose turn it is, once `doneSeq` is done. A gap in the order holds back everything behind it. */
+  #runnable(lane: string, doneSeq = 0): Statement {
+    const nextSeq = sql`(select greatest(next_seq, ${doneSeq + 1}) from ${this.#lanes} where id = ${lane})`;
     return sql`${this.#inbox} where lane = ${lane} and state = 'open' and (seq is null or seq <= ${nextSeq})`;
   }
 
@@ -84,21 +85,24 @@ export class Inbox {
   /** Closes the fact, as a dead letter if there is an error, and frees the lane. True if more work waits. */
   async close(tx: Sql, claim: Claim, error?: string): Promise<boolean> {
     const result =
-      error === undefined ? sql`state = 'done', payload = ''` : sql`state = 'dead', error = ${error}`;
-    await tx.run(sql`update ${this.#inbox} set ${result}, closed_at = ${Date.now()} where id = ${claim.id}`);
-    if (claim.seq !== null) {
-      await tx.run(
-        sql`update ${this.#lanes} set next_seq = greatest(next_seq, ${claim.seq + 1}) where id = ${claim.lane}`,
-      );
-    }
-    const more = (await tx.first(sql`select id from ${this.#runnable(claim.lane)} limit 1`)) !== undefined;
-    await this.#release(tx, claim.lane, more);
+      error === undefined
+        ? sql`state = 'done', payload = '', session = null`
+        : sql`state = 'dead', error = ${error}`;
+    const doneSeq = claim.seq ?? 0;
+    await tx.write(
+      sql`update ${this.#inbox} set ${result}, closed_at = ${Date.now()} where id = ${claim.id}`,
+    );
+    const more =
+      (await tx.first(sql`select id from ${this.#runnable(claim.lane, doneSeq)} limit 1`)) !== undefined;
+    await this.#release(tx, claim.lane, more, doneSeq);
     return more;
   }
 
-  async #release(tx: Sql, lane: string, more: boolean): Promise<void> {
-    await tx.run(sql`
-      update ${this.#lanes} set lease = null, held_until = 0, due_at = ${more ? Date.now() : null} where id = ${lane}`);
+  #release(tx: Sql, lane: string, more: boolean, doneSeq = 0): Promise<void> {
+    return tx.write(sql`
+      update ${this.#lanes} set
+        lease = null, held_until = 0, due_at = ${more ? Date.now() : null}, next_seq = greatest(next_seq, ${doneSeq + 1})
+      where id = ${lane}`);
   }
 
   /** Leaves the fact open, and keeps every worker off the lane for a while. */

@@ -8,7 +8,8 @@ import {
 } from '@recado/contracts';
 import type { Bus } from '../bus/bus.ts';
 import type { Envelope } from '../bus/transport.ts';
-import { type Database, list, Sql, sql } from '../database/database.ts';
+import type { Database } from '../database/database.ts';
+import { list, type Sql, sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Waker } from '../queue/queue.ts';
 import { Generations } from './generations.ts';
@@ -55,7 +56,7 @@ export class Mailbox {
         for (const envelope of await this.outbox.add(tx, type, data))
           afterCommit(() => this.outbox.send(envelope));
       };
-      return work(Object.assign(new Sql(tx.dialect, tx.kysely), { tell, afterCommit }));
+      return work(Object.assign(tx, { tell, afterCommit }));
     });
     for (const effect of effects) effect();
     return result;

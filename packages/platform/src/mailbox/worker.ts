@@ -143,8 +143,9 @@ class Attempt {
   #fenced<T>(write: (tx: Transaction) => Promise<T>): Promise<T> {
     const { mailbox, timing } = this.parts;
     return mailbox.transaction(async (tx) => {
-      await mailbox.inbox.renew(tx, this.claim, timing.leaseMs);
-      return write(tx);
+      // The fence goes first, and is not waited for: if it fails, all that was written behind it rolls back.
+      const [, written] = await Promise.all([mailbox.inbox.renew(tx, this.claim, timing.leaseMs), write(tx)]);
+      return written;
     });
   }
 

@@ -1,5 +1,5 @@
 import type { ServiceName } from '@recado/contracts';
-import { type Sql, type Statement, sql } from '../database/database.ts';
+import { type Sql, type Statement, sql } from '../database/sql.ts';
 import type { Activity, Pressure } from './contract.ts';
 
 const tablesOf = (service: ServiceName): Statement[] =>

@@ -1,6 +1,6 @@
 import type { ServiceName } from '@recado/contracts';
 import { inGroups } from '../batch.ts';
-import { list, type Sql, sql } from '../database/database.ts';
+import { list, type Sql, sql } from '../database/sql.ts';
 import type { Mailbox } from '../mailbox/mailbox.ts';
 import type { DeadLetter } from './contract.ts';
 

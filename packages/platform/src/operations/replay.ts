@@ -2,7 +2,7 @@
 // still has one ignores it.
 import type { ServiceName } from '@recado/contracts';
 import type { Envelope } from '../bus/transport.ts';
-import { list, type Sql, type Statement, sql } from '../database/database.ts';
+import { list, type Sql, type Statement, sql } from '../database/sql.ts';
 import type { Mailbox } from '../mailbox/mailbox.ts';
 import { ENVELOPE_COLUMNS, firstIdAt } from '../mailbox/outbox.ts';
 import type { OperationAnswer, OperationAsk, ReplayFilter } from './contract.ts';

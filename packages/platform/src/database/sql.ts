@@ -1,0 +1,90 @@
+import { type RawBuilder, sql } from 'kysely';
+import { inGroups } from '../batch.ts';
+import type { Driver, Result } from './driver.ts';
+
+export { sql };
+export type Statement = RawBuilder<unknown>;
+export type DialectName = Driver['name'];
+
+/** The values for `in (...)`. There must be at least one. */
+export const list = (values: readonly unknown[]): Statement => sql`(${sql.join(values)})`;
+
+/** What an insert does with a row whose key is taken: keep the old row, or apply `set` to it. */
+export interface OnConflict {
+  /** The primary key's column, or any one of them if the old row is kept. */
+  key: string;
+  set?: Statement;
+}
+
+/** Postgres binds at most 65,535 values to a statement, and PGlite half of that. */
+const MAX_VALUES = 30_000;
+
+/** Runs SQL, in a transaction or outside one. Columns are snake_case in SQL and camelCase in rows. */
+export class Sql {
+  constructor(
+    readonly dialect: DialectName,
+    protected readonly execute: (statement: Statement) => Promise<Result>,
+  ) {}
+
+  async all<Row>(statement: Statement): Promise<Row[]> {
+    const { rows } = await this.execute(statement);
+    return rows.map((row) => withCamelCaseKeys(row as Record<string, unknown>) as Row);
+  }
+
+  async first<Row>(statement: Statement): Promise<Row | undefined> {
+    return (await this.all<Row>(statement))[0];
+  }
+
+  /** For a statement that always gives a row. */
+  async one<Row>(statement: Statement): Promise<Row> {
+    const row = await this.first<Row>(statement);
+    if (row === undefined) throw new Error('A statement gave no row where one was certain');
+    return row;
+  }
+
+  /** Returns the number of rows matched. */
+  async run(statement: Statement): Promise<number> {
+    return (await this.execute(statement)).rowCount ?? 0;
+  }
+
+  /** For a statement whose result is not needed, which spares a transaction a round trip. */
+  async write(statement: Statement): Promise<void> {
+    await this.execute(statement);
+  }
+
+  async insert<Row extends object>(table: string, rows: Row[], onConflict?: OnConflict): Promise<void> {
+    const fields = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
+    const columns = sql.join(fields.map((field) => sql.id(snakeCase(field))));
+    for (const group of inGroups(rows, Math.floor(MAX_VALUES / fields.length))) {
+      const values = group.map((row) => list(fields.map((field) => row[field] ?? null)));
+      await this.write(sql`
+        insert into ${sql.table(table)} (${columns}) values ${sql.join(values)} ${this.#upsert(onConflict)}`);
+    }
+  }
+
+  #upsert(onConflict?: OnConflict): Statement {
+    if (!onConflict) return sql``;
+    const { set } = onConflict;
+    const key = sql.id(onConflict.key);
+    if (this.dialect === 'mysql') return sql`on duplicate key update ${set ?? sql`${key} = ${key}`}`;
+    return set ? sql`on conflict (${key}) do update set ${set}` : sql`on conflict do nothing`;
+  }
+}
+
+const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+const camelCaseNames = new Map<string, string>();
+
+function camelCase(column: string): string {
+  const known = camelCaseNames.get(column);
+  if (known) return known;
+  const name = column.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+  camelCaseNames.set(column, name);
+  return name;
+}
+
+function withCamelCaseKeys(row: Record<string, unknown>): object {
+  const renamed: Record<string, unknown> = {};
+  for (const column in row) renamed[camelCase(column)] = row[column];
+  return renamed;
+}
