@@ -1,7 +1,7 @@
 // A fact is something that happened, told by one service to another through the outbox and the inbox.
 // Facts are stored for replay, so a change that old data would not satisfy needs a new version.
 import { z } from 'zod';
-import { Event, ImportedHead, Part } from './adk.ts';
+import { AnyObject, Event, ImportedHead, Part } from './adk.ts';
 import {
   Count,
   documentKey,
@@ -59,6 +59,9 @@ export const FACTS = {
     schema: Ordered.extend({
       messageId: Id,
       parts: z.array(Part),
+      /** These two go on the message's event. */
+      stateDelta: AnyObject.optional(),
+      customMetadata: AnyObject.optional(),
       receivedAt: Count,
       /** Set by a replay, on a message that has already ended. It has no outcome if its session was deleted. */
       ended: z.object({ outcome: Outcome.optional() }).optional(),

@@ -33,6 +33,7 @@ export function acceptMessage(
   ids: SessionIds,
   id: string,
   parts: Part[],
+  extras: Pick<FactData<'message.received'>, 'stateDelta' | 'customMetadata'> = {},
 ): Promise<Message> {
   const key = messageKey(ids, id);
   const bodyHash = keyOf(canonicalJson(parts));
@@ -44,7 +45,15 @@ export function acceptMessage(
       values (${key}, ${userKey(ids)}, ${sessionKey(ids)}, ${seq}, ${bodyHash}, ${receivedAt})
       on conflict (key) do nothing`);
     if (added === 1) {
-      await tx.tell('message.received', { ...ids, generation, seq, messageId: id, parts, receivedAt });
+      await tx.tell('message.received', {
+        ...ids,
+        ...extras,
+        generation,
+        seq,
+        messageId: id,
+        parts,
+        receivedAt,
+      });
       return asMessage(id, seq);
     }
 

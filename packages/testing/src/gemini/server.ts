@@ -47,7 +47,7 @@ export class GeminiStandIn extends LoopbackServer {
 
     const refusal = refusalOf(
       body as GeminiRequest,
-      (signature) => this.#signatures.get(signature) === model,
+      (signature) => this.#signatures.get(bytesOf(signature)) === model,
     );
     if (refusal) return this.#refuse(response, refusal);
 
@@ -81,7 +81,7 @@ export class GeminiStandIn extends LoopbackServer {
     const first = parts.find((part) => part.functionCall);
     if (!first) return parts;
     const thoughtSignature = first.thoughtSignature ?? randomBytes(16).toString('base64');
-    this.#signatures.set(thoughtSignature, model);
+    this.#signatures.set(bytesOf(thoughtSignature), model);
     return parts.map((part) => (part === first ? { ...part, thoughtSignature } : part));
   }
 
@@ -108,6 +108,9 @@ export class GeminiStandIn extends LoopbackServer {
     fail(response, { status: 400, message });
   }
 }
+
+/** Gemini reads a signature in either base64 alphabet, and Python sends the URL-safe one. */
+const bytesOf = (signature: string): string => Buffer.from(signature, 'base64').toString('hex');
 
 function halves(part: GeminiPart): GeminiPart[] {
   const letters = [...(part.text ?? '')];

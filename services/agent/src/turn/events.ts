@@ -1,6 +1,6 @@
 // The events that a turn writes.
 import { randomUUID } from 'node:crypto';
-import type { Event, Exchange, JsonObject, Part } from '@recado/contracts';
+import type { Event, Exchange, FactData, JsonObject, Part } from '@recado/contracts';
 import { marked, marksOf } from '../marks.ts';
 import type { Ending } from './next-step.ts';
 
@@ -21,6 +21,17 @@ export function newEvent({ parentCall, ...voice }: Voice, role: 'user' | 'model'
     { id: randomUUID(), ...voice, timestamp: Date.now() / 1000, ...content, actions: {} },
     { parentCall },
   );
+}
+
+export function messageEvent(invocationId: string, message: FactData<'message.received'>): Event {
+  const { messageId, parts, receivedAt, stateDelta, customMetadata } = message;
+  const event = marked(newEvent({ invocationId, author: 'user' }, 'user', parts), { messageId });
+  return {
+    ...event,
+    timestamp: receivedAt / 1000,
+    actions: { stateDelta },
+    customMetadata: { ...customMetadata, ...event.customMetadata },
+  };
 }
 
 /** A response is written in the voice of its call. */

@@ -18,7 +18,7 @@ import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts
 import { LiveState, readState } from '../sessions/state.ts';
 import { lockOrCreateSession, refOf, type SessionRow } from '../sessions/store.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
-import { authorFor, lastEvent, newEvent, responseEvent, type Voice } from './events.ts';
+import { authorFor, lastEvent, messageEvent, responseEvent, type Voice } from './events.ts';
 import type { Ending } from './next-step.ts';
 import { turnsEnded } from './telemetry.ts';
 
@@ -50,16 +50,12 @@ export class Turn {
 
   /** Logs the user's message, unless an earlier attempt did. */
   static async open(task: MessageTask, app: App, bus: Bus, cancellation: AbortController): Promise<Turn> {
-    const { messageId, parts, receivedAt } = task.data;
+    const { messageId, stateDelta = {} } = task.data;
     const turnId = `e-${messageKey(task.data, messageId)}`;
     const opening = await task.commit(async (tx): Promise<Opening> => {
       let session = await lockOrCreateSession(tx, task.data);
       if (session.turnId !== turnId) {
-        const message = {
-          ...marked(newEvent({ invocationId: turnId, author: 'user' }, 'user', parts), { messageId }),
-          timestamp: receivedAt / 1000,
-        };
-        session = await appendEvents(tx, session.key, [message], {
+        session = await appendEvents(tx, session.key, [messageEvent(turnId, task.data)], {
           turnId,
           turnSeq: session.lastSeq + 1,
           idleAt: null,
@@ -71,7 +67,8 @@ export class Turn {
       return {
         session,
         window: await readWindow(tx, session, app.historyTokens),
-        state: await readState(tx, task.data),
+        // The delta's `temp:` names are not stored, and last for this turn.
+        state: { ...stateDelta, ...(await readState(tx, task.data)) },
       };
     });
     return new Turn(turnId, task, app, bus, cancellation, opening);
