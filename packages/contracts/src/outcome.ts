@@ -10,6 +10,7 @@ export const Outcome = z.object({
   status: z.enum(['answered', 'handed_off', 'cancelled', 'failed']),
   reply: z.object({ text: z.string() }).optional(),
   error: z.object({ code: z.string() }).optional().describe('Why the reply is the fallback reply'),
+  handoffReason: z.string().optional().describe('What the model wrote for the human who takes over'),
   usage: Usage.optional().describe('Summed over every model call of the turn'),
 });
 export type Outcome = z.infer<typeof Outcome>;

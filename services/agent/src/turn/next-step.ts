@@ -8,9 +8,10 @@ import {
   partsOf,
   textOf,
 } from '@recado/contracts';
-import { isBlank } from '@recado/text';
+import { clean, isBlank } from '@recado/text';
 import type { Agent } from '../app.ts';
 import type { Marks } from '../marks.ts';
+import { asObject } from '../tools/arguments.ts';
 import { isLooping } from './loop-guard.ts';
 
 export interface Ending {
@@ -20,6 +21,7 @@ export interface Ending {
   /** Recado's own words, where the model has none. */
   text?: string;
   error?: string;
+  handoffReason?: string;
   marks?: Marks;
 }
 
@@ -50,7 +52,10 @@ export function nextStep(
   const handoff = exchanges.find(({ responseEvent }) => responseEvent?.actions?.escalate);
   if (handoff) {
     const said = textOf(partsOf(handoff.callEvent));
-    return { kind: 'end', ending: { status: 'handed_off', text: isBlank(said) ? handoffReply : said } };
+    const text = isBlank(said) ? handoffReply : said;
+    const reason = asObject(handoff.call.args)?.reason;
+    const handoffReason = typeof reason === 'string' && !isBlank(reason) ? clean(reason) : undefined;
+    return { kind: 'end', ending: { status: 'handed_off', text, handoffReason } };
   }
 
   if (isLooping(exchanges)) return { kind: 'ask', wrapUp: 'loop' };

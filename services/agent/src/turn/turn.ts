@@ -153,6 +153,7 @@ export class Turn {
       status,
       reply: reply ? { text: reply } : undefined,
       error: error ? { code: error } : undefined,
+      handoffReason: ending.handoffReason,
       usage,
     };
     const change = {
