@@ -7,7 +7,7 @@ import { messageOf } from '@recado/text';
 import * as zod from 'zod';
 import { ConfigSchema } from './schema.ts';
 
-const USUAL_NAMES = ['recado.config.ts', 'recado.config.js', 'recado.config.mjs'];
+export const USUAL_NAMES = ['recado.config.ts', 'recado.config.js', 'recado.config.mjs'];
 
 /** Gives nothing if no config is named and none has a usual name. */
 export async function findConfig(named: string | undefined): Promise<sdk.Config | undefined> {
@@ -31,7 +31,7 @@ export async function loadConfig(named: string | undefined): Promise<sdk.Config>
   const config = await findConfig(named);
   if (config) return config;
   throw new StartupError(
-    'There is no recado.config.ts (or .js, .mjs) here. Write one, or set RECADO_CONFIG.',
+    'There is no recado.config.ts (or .js, .mjs) here. Run "recado init", or set RECADO_CONFIG.',
   );
 }
 
