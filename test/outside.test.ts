@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { call, LoopbackServer, openai, say, unique, until } from '@recado/testing';
@@ -39,15 +40,33 @@ class RemoteMcp extends LoopbackServer {
   }
 }
 
-const [gpt, remote] = await Promise.all([openai.StandIn.start(), new RemoteMcp().listen()]);
+class Collector extends LoopbackServer {
+  spans = [];
+
+  async handle(request, response) {
+    const { resourceSpans } = await json(request);
+    this.spans.push(...resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap(({ spans }) => spans)));
+    response.end('{}');
+  }
+}
+
+const [gpt, remote, collector] = await Promise.all([
+  openai.StandIn.start(),
+  new RemoteMcp().listen(),
+  new Collector().listen(),
+]);
 const recado = useRecado('embedded', {
   config: fileURLToPath(new URL('fixtures/outside.config.mjs', import.meta.url)),
-  settings: { ...gpt.settings, MCP_URL: remote.url },
+  settings: {
+    ...gpt.settings,
+    MCP_URL: remote.url,
+    OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
+    OTEL_BSP_SCHEDULE_DELAY: '100',
+  },
 });
 afterEach(() => expect(gpt.refusals.splice(0)).toEqual([]));
 afterAll(() => {
-  gpt.close();
-  remote.close();
+  for (const server of [gpt, remote, collector]) server.close();
 });
 
 const lastAsked = () => recado.gemini.asked.at(-1);
@@ -87,6 +106,37 @@ test('turns, tokens and tool calls are counted, and invented tools share one nam
     'recado_tool_calls_total{app="team",tool="(unknown)",result="error"} 1',
   ])
     await until(line, async () => (await counted()).includes(line), 5_000);
+});
+
+test("a turn's spans nest, hold no text, and share their trace with the archive", async () => {
+  const session = newSession({ app: 'team' });
+  recado.gemini.script = team(
+    callsOnce('clerk', { request: 'segredo' }),
+    callsOnce('echo', { value: 'segredo' }, 'segredo'),
+  );
+  await recado.api.say(session.path, 'segredo');
+  await recado.api.finish(session.path);
+
+  const echo = await until('the tool has a span', () =>
+    collector.spans.find(
+      (span) => span.name === 'execute_tool echo' && JSON.stringify(span).includes(session.id),
+    ),
+  );
+  const trace = () => collector.spans.filter(({ traceId }) => traceId === echo.traceId);
+  await until('the archive is in the trace', () =>
+    trace().some(({ name }) => name === 'process session.finished'),
+  );
+
+  const lineage = (span) =>
+    span ? [span.name, ...lineage(trace().find(({ spanId }) => spanId === span.parentSpanId))] : [];
+  expect(lineage(echo).slice(1, 5)).toEqual([
+    'invoke_agent clerk',
+    'execute_tool clerk',
+    'invoke_agent team',
+    'process message.received',
+  ]);
+  expect(trace().filter(({ name }) => name === 'chat gemini-clerk')).toHaveLength(2);
+  expect(JSON.stringify(trace())).not.toContain('segredo');
 });
 
 test('each provider is sent the attachments that it can read', async () => {

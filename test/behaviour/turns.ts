@@ -87,6 +87,11 @@ export function turns(recado) {
     expect(JSON.stringify(recado.gemini.asked.at(-1).request)).toContain('alguém aí?');
   });
 
+  test("a hand-off's reason is in its outcome", async () => {
+    recado.gemini.script = () => call('handoff', { reason: 'Quer um reembolso.' });
+    expect((await recado.api.say(newSession().path, 'oi')).handoffReason).toBe('Quer um reembolso.');
+  });
+
   test.each([
     ['stringified', '{"query":"nike"}'],
     ['wrapped', { args: { query: 'nike' } }],
