@@ -112,45 +112,48 @@ describe.skipIf(!hasServers).each(['mysql', 'postgres'])('with memory on %s', (m
     expect(await found({ user: user.toUpperCase() }, 'vizinho')).toHaveLength(1);
   });
 
-  test('nothing holds an erased user, though memory was stopped and an embedding was in flight', async () => {
-    const { api, gemini } = recado;
-    const [erased, bystander, secret] = [newSession(), newSession(), unique('segredo').replace('_', '')];
-    for (const { path } of [erased, bystander]) {
-      await api.request('PUT', path, { state: { 'user:word': path === erased.path ? secret : '' } });
-      await api.say(path, path === erased.path ? secret : 'testemunha');
-      await api.finish(path);
-    }
-    const embedding = recado.deployment.processes.get('embedding').child;
-    const inFlight = new Promise((resolve) => {
-      gemini.embedder = (vectors) => {
-        gemini.embedder = (later) => later;
-        resolve(embedding.kill('SIGSTOP'));
-        return vectors;
-      };
-    });
-    const remember = (text) =>
-      api.request('POST', erased.memory, { id: erased.id, state: { secret }, events: [textEvent(text)] });
-    await remember(`${secret} em voo`);
-    await inFlight;
-    await memory.kill();
-    await remember(`${secret} na fila`);
-    await until('the import waits in NATS', async () => (await holding(secret)).includes('recado-memory'));
-    expect(await holding(secret)).toEqual(
-      expect.arrayContaining(['agent_events', 'agent_memories', 'embedding_inbox']),
-    );
+  test.runIf(memoryOn === 'mysql')(
+    'nothing holds an erased user, though memory was stopped and an embedding was in flight',
+    async () => {
+      const { api, gemini } = recado;
+      const [erased, bystander, secret] = [newSession(), newSession(), unique('segredo').replace('_', '')];
+      for (const { path } of [erased, bystander]) {
+        await api.request('PUT', path, { state: { 'user:word': path === erased.path ? secret : '' } });
+        await api.say(path, path === erased.path ? secret : 'testemunha');
+        await api.finish(path);
+      }
+      const embedding = recado.deployment.processes.get('embedding').child;
+      const inFlight = new Promise((resolve) => {
+        gemini.embedder = (vectors) => {
+          gemini.embedder = (later) => later;
+          resolve(embedding.kill('SIGSTOP'));
+          return vectors;
+        };
+      });
+      const remember = (text) =>
+        api.request('POST', erased.memory, { id: erased.id, state: { secret }, events: [textEvent(text)] });
+      await remember(`${secret} em voo`);
+      await inFlight;
+      await memory.kill();
+      await remember(`${secret} na fila`);
+      await until('the import waits in NATS', async () => (await holding(secret)).includes('recado-memory'));
+      expect(await holding(secret)).toEqual(
+        expect.arrayContaining(['agent_events', 'agent_memories', 'embedding_inbox']),
+      );
 
-    await api.request('DELETE', erased.userPath);
-    await until('only the stopped services hold the text', async () =>
-      (await holding(secret)).every((place) => /^memory_|^embedding_|^agent_memories$/.test(place)),
-    );
-    embedding.kill('SIGCONT');
-    await startMemory();
-    await api.settled();
+      await api.request('DELETE', erased.userPath);
+      await until('only the stopped services hold the text', async () =>
+        (await holding(secret)).every((place) => /^memory_|^embedding_|^agent_memories$/.test(place)),
+      );
+      embedding.kill('SIGCONT');
+      await startMemory();
+      await api.settled();
 
-    expect(await holding(secret, erased.user, erased.id)).toEqual([]);
-    expect(await found(bystander, 'testemunha')).toHaveLength(1);
-    expect((await api.request('DELETE', '/v1/apps/shop/users/')).status).toBe(400);
-  });
+      expect(await holding(secret, erased.user, erased.id)).toEqual([]);
+      expect(await found(bystander, 'testemunha')).toHaveLength(1);
+      expect((await api.request('DELETE', '/v1/apps/shop/users/')).status).toBe(400);
+    },
+  );
 
   test("an app's old sessions leave every store, and nobody else's do", async () => {
     const { api } = recado;

@@ -62,23 +62,25 @@ function readJson(text: string): Reading {
   };
 }
 
-/** Lists are opened wherever they are. What is left of an object is one entry, so no value is lost. */
+/** An object that is no question with its answer gives its lists' entries, and one of its other fields. */
 function entriesOf(value: unknown): Entry[] {
   if (Array.isArray(value)) return value.flatMap(entriesOf);
   if (!isJsonObject(value)) return [{ text: describe(value) }];
   const fields = Object.entries(value);
   const { question, answer } = findFields(Object.keys(value));
   const [title, body] = [fields[question]?.[1], fields[answer]?.[1]];
-  if (typeof body === 'string' || (answer >= 0 && typeof title === 'string'))
-    return [{ title: describe(title).trim() || undefined, text: describe(body).trim() }];
+  const lists = fields.map(([, field]) => field).filter(isList);
+  const isAnswer =
+    typeof title === 'string' ? answer >= 0 && !isList(body) : typeof body === 'string' && lists.length === 0;
+  if (isAnswer) return [{ title: describe(title).trim() || undefined, text: describe(body).trim() }];
   if (fields.every(([name]) => name.trim().endsWith('?')))
     return fields.map(([name, said]) => ({ title: name.trim(), text: describe(said).trim() }));
 
-  const isList = (field: unknown): boolean => Array.isArray(field) && field.some(isJsonObject);
   const rest = fields.filter(([, field]) => !isList(field));
-  const lists = fields.map(([, field]) => field).filter(isList);
   return [{ text: describe(Object.fromEntries(rest)) }, ...lists.flatMap(entriesOf)];
 }
+
+const isList = (field: unknown): boolean => Array.isArray(field) && field.some(isJsonObject);
 
 function withinLimits({ title, text }: Entry): Entry[] {
   const whole = title && title.length > MAX.title ? `${title}\n${text}` : text;

@@ -1,5 +1,6 @@
 // `agent_memories` may be there already, made and still written by other software. Adopting it only widens it.
 import { columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
+import { claimRows } from './store.ts';
 
 interface Column {
   name: string;
@@ -34,6 +35,7 @@ export const rowMigrations: Migrations = {
     if (found.length === 0) await createTable(db, 'agent_memories', definitions.join(', '));
     else await adopt(db, found, columns);
     await addIndexes(db);
+    await claimRows(db);
 
     await createTable(
       db,
@@ -56,6 +58,7 @@ async function adopt(db: Sql, found: Column[], ours: Record<string, string>): Pr
   if (lacking.length > 0) refuse(`it has no column ${lacking.join(', ')}`);
   if (!/int/.test(named('id')?.type ?? '') || named('id')?.isRequired)
     refuse('its id is not a self-numbering integer');
+  if (!/time|date/.test(named('created_at')?.type ?? 'time')) refuse('its created_at is not a time');
   if (named('owner') && !named('fact_id')) refuse('Recado needs the column name "owner". Rename yours');
   const unique = await uniqueIndexOnSessions(db);
   if (unique)

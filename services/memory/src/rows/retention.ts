@@ -21,7 +21,8 @@ export function expireRows(context: ServiceContext, retention: Retention): Chore
     await tx.run(sql`select id from agent_memories where id = ${expired.id} for update`);
     const row = await readRow(tx, owner, expired.id);
     if (!row) return;
-    await mailbox.outbox.forget(tx, owner, ids.session, Math.ceil(row.createdAt * 1000));
+    // All of the session's, since a reindex may have told this row's passages at any time since.
+    await mailbox.outbox.forget(tx, owner, ids.session);
     await unindexArchived(tx, { ...ids, generation }, eventsOf(row));
     await tx.run(sql`delete from agent_memories where id = ${row.id}`);
 
@@ -37,7 +38,10 @@ export function expireRows(context: ServiceContext, retention: Retention): Chore
     retention,
     (app, before) => sql`
       select id, app_name, user_id, session_id from agent_memories
-      where app_name = ${app} and created_at < ${timeAt}(${before / 1000}) limit 100`,
+      where app_name = ${app} and created_at < ${timeAt}(${before / 1000}) and not exists (
+        select 1 from memory_outbox
+        where closed_at is null and type = 'passages.indexed' and memory_outbox.owner = agent_memories.owner)
+      limit 100`,
     async (row) => {
       await claimRows(db);
       await mailbox.writeAsPresent(userKey(idsOf(row)), (tx, generation) => remove(tx, row, generation));
