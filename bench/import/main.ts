@@ -1,5 +1,5 @@
 // Imports one session of N events, and one of ten times as many, each into a new embedded Recado.
-// Peak memory is read from /proc, so this runs on Linux.
+// Peak memory and CPU time are read from /proc, so this runs on Linux.
 import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -34,9 +34,18 @@ function peakMegabytes({ child }: RecadoProcess): number {
   return Math.round(Number(kilobytes) / 1_000);
 }
 
+/** Other work on the machine disturbs this less than it does the clock. */
+function cpuSeconds({ child }: RecadoProcess): number {
+  const fields = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(' ');
+  return (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
 async function measure(recado: Deployment, events: number): Promise<Record<string, number>> {
   const file = join(recado.folder, 'session.json');
   writeSession(file, events);
+  const [server] = recado.processes.values();
+  assert(server);
+  const cpuAtStart = cpuSeconds(server);
   const start = performance.now();
   const seconds = (): number => Math.round((performance.now() - start) / 100) / 10;
 
@@ -47,15 +56,16 @@ async function measure(recado: Deployment, events: number): Promise<Record<strin
   assert.equal(await run.exited, 0, run.stderr);
   const accepted = seconds();
 
-  const isDone = async (): Promise<boolean> => (await sleep(250, recado.api.get('/v1/status'))).backlog === 0;
+  const isDone = async (): Promise<boolean> => (await sleep(500, recado.api.get('/v1/status'))).backlog === 0;
   await until('all is indexed', isDone, 3_600_000);
   const result = {
     events,
     'file MB': Math.round(statSync(file).size / 1e6),
     'accepted s': accepted,
     'searchable s': seconds(),
+    'Recado CPU s': Number((cpuSeconds(server) - cpuAtStart).toFixed(1)),
     'command MB': commandPeak,
-    'Recado MB': Math.max(...[...recado.processes.values()].map(peakMegabytes)),
+    'Recado MB': peakMegabytes(server),
   };
   assert.equal((await recado.api.get('/v1/apps/shop/users/ana/export')).sessions[0].events.length, events);
   return result;
