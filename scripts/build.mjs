@@ -52,7 +52,13 @@ const forBrowser = await build({
   write: false,
 });
 
-const outputFiles = [...forNode.outputFiles, ...forBrowser.outputFiles];
+// What `recado init` writes.
+const starter = {
+  path: join(dist, 'starter.config.ts'),
+  text: readFileSync(join(root, 'examples/starter/recado.config.ts'), 'utf8'),
+};
+
+const outputFiles = [...forNode.outputFiles, ...forBrowser.outputFiles, starter];
 
 // Unchanged files are left alone, so a build never disturbs a Recado that is running from dist/.
 mkdirSync(dist, { recursive: true });
