@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import { Stack } from '@recado/platform';
 import { InvalidArgumentError } from 'commander';
@@ -15,6 +16,11 @@ export function action<Options>(
     const memory = (totalmem() / 2 ** 30).toFixed(0);
     console.log(`${availableParallelism()} cores, ${memory} GiB, Node ${process.version}.`);
     const stack = new Stack();
-    await benchmark(stack, options).finally(() => stack.stop());
+    const interrupted = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal))).then(
+      () => {
+        throw new Error('Interrupted.');
+      },
+    );
+    await Promise.race([benchmark(stack, options), interrupted]).finally(() => stack.stop());
   };
 }

@@ -34,6 +34,7 @@ program
   .command('history')
   .description('a turn in a long session, against one in a session a tenth as long')
   .option('--events <n>', 'in the long session', count, 10_000)
+  .option('--tokens <n>', 'the budget for history, which both sessions must fill', count, 32_000)
   .option('--turns <n>', 'timed in each session', count, 40)
   .action(action(history));
 

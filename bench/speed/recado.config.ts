@@ -4,4 +4,8 @@ import { INSTRUCTION, lookUp, MODEL, TOOL } from './task.ts';
 
 const tool = defineTool({ ...TOOL, parameters: z.object({ order: z.string() }), run: lookUp });
 
-export default defineConfig({ apps: { bench: { instruction: INSTRUCTION, model: MODEL, tools: [tool] } } });
+const historyTokens = Number(process.env.HISTORY_TOKENS) || undefined;
+
+export default defineConfig({
+  apps: { bench: { instruction: INSTRUCTION, model: MODEL, tools: [tool], historyTokens } },
+});

@@ -6,13 +6,17 @@ import { Recado } from '../recado.ts';
 import { answerOn, lookUp, questionOn, TOOL, turnsIn } from '../task.ts';
 
 const EVENTS_PER_TURN = 4;
-const WARM_UP_TURNS = 20;
-/** With it, the default budget of 32,000 tokens is full after about 500 events. */
+/** With it, a budget of 32,000 tokens is full after about 500 events. */
 const PADDING = ' I ordered it a while ago.'.repeat(30);
 
 /** A turn late in a long session, against one in a session a tenth as long. */
-export async function history(stack: Stack, options: { events: number; turns: number }): Promise<void> {
-  const { load } = await Recado.start(stack, await startModel(stack));
+export async function history(
+  stack: Stack,
+  options: Record<'events' | 'turns' | 'tokens', number>,
+): Promise<void> {
+  const { load } = await Recado.start(stack, await startModel(stack), {
+    HISTORY_TOKENS: `${options.tokens}`,
+  });
   const sessions = [options.events / 10, options.events].map((events) => ({ events, path: newSession() }));
   await Promise.all(sessions.map(({ path, events }) => fill(load, path, events)));
 
@@ -30,7 +34,7 @@ export async function history(stack: Stack, options: { events: number; turns: nu
     if (seen * EVENTS_PER_TURN > events) throw new Error(`${events} events do not fill the token budget.`);
     return { ms: seconds * 1_000, seen };
   };
-  await alternate(sessions, WARM_UP_TURNS, measure);
+  await alternate(sessions, Math.ceil(options.turns / 2), measure);
   const figures = await alternate(sessions, options.turns, measure);
 
   const times = figures.map((turns) => turns.map(({ ms }) => ms));
