@@ -8,9 +8,16 @@ import { dataCommands } from './commands/data.ts';
 
 const recado = new Command('recado')
   .description('A self-hosted backend for chat agents.')
+  .addHelpText('after', '\nExample:\n  recado init && recado dev')
   .showHelpAfterError();
 
 const command = commandOf(recado);
+
+command(
+  'init',
+  'Write a starter config in this folder, unless it has one.',
+  'recado init && recado dev',
+).action(async () => (await import('./commands/init.ts')).init());
 
 command(
   'dev',

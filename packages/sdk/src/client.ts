@@ -1,90 +1,112 @@
-import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { type EventSourceMessage, EventSourceParserStream } from 'eventsource-parser/stream';
+import pRetry from 'p-retry';
+import {
+  type CallOptions,
+  type ClientOptions,
+  type KnowledgeResults,
+  type MemoryResults,
+  type Message,
+  type NewMessage,
+  type RecadoClient,
+  RecadoError,
+  type SearchOptions,
+  type SessionAddress,
+  type StreamItem,
+  type StreamOptions,
+  type UserAddress,
+} from './client-api.ts';
 
-export interface ClientOptions {
-  url: string;
-  key?: string;
+export * from './client-api.ts';
+
+/** Below the minute after which proxies commonly give up on a request. */
+const WAIT_SECONDS = 25;
+/** 200 ms at first, and then doubling up to 2 s: about a minute in all. */
+const RECONNECTING = { retries: 32, minTimeout: 200, maxTimeout: 2_000 };
+
+export function createClient(options: ClientOptions): RecadoClient {
+  return new Client(options);
 }
 
-export interface SessionAddress {
-  app: string;
-  user: string;
-  session: string;
-}
+/** What it has beyond `RecadoClient` is for Recado's own commands and ADK services. */
+export class Client implements RecadoClient {
+  readonly #url: string;
+  readonly #key?: string;
+  /** Until Recado has answered once, silence more likely means a wrong address than a restart. */
+  #hasAnswered = false;
 
-export interface Message {
-  id: string;
-  seq: number;
-  status: string;
-  final: boolean;
-  reply?: { text: string };
-  error?: { code: string };
-}
-
-export interface SessionEvent {
-  author: string;
-  turnComplete?: boolean;
-  customMetadata?: { recado?: { messageId?: string; parentCall?: string; status?: string } };
-  content?: {
-    parts?: {
-      text?: string;
-      thought?: boolean;
-      functionCall?: { name: string; args?: unknown };
-      functionResponse?: { name: string; response?: unknown };
-    }[];
-  };
-}
-
-export type StreamItem =
-  | { type: 'event'; seq: number; event: SessionEvent }
-  | { type: 'token'; messageId: string; attempt: string; text: string };
-
-/** Recado refused the request, or could not be reached, in which case there is no status. */
-export class RecadoError extends Error {
-  constructor(
-    message: string,
-    readonly status?: number,
-  ) {
-    super(message);
-  }
-}
-
-export class Client {
-  constructor(private readonly options: ClientOptions) {}
-
-  /** Sends a message. With `wait`, returns when it has its outcome or that many seconds have passed. */
-  send(to: SessionAddress, message: { id?: string; text: string }, wait = 0): Promise<Message> {
-    return this.json('POST', `${sessionPath(to)}/messages?wait=${wait}`, message);
+  constructor({ url, key }: ClientOptions) {
+    if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+      throw new TypeError('"url" must be an address such as http://127.0.0.1:8080.');
+    this.#url = url.replace(/\/+$/, '');
+    this.#key = key;
   }
 
-  async control(to: SessionAddress, action: 'finish' | 'cancel' | 'handback'): Promise<void> {
-    await this.json('POST', `${sessionPath(to)}/${action}`);
+  async send(to: SessionAddress, message: NewMessage, options?: CallOptions): Promise<Message> {
+    return this.json('POST', `${sessionPath(to)}/messages`, message, options);
   }
 
-  /** The session's stored events after number `after`, then new events and tokens as they come. */
-  async *stream(of: SessionAddress, after = 0, signal?: AbortSignal): AsyncGenerator<StreamItem> {
-    const headers = { 'last-event-id': String(after) };
-    const { body } = await this.request('GET', `${sessionPath(of)}/stream`, { headers, signal });
-    if (!body) return;
-    for await (const frame of body
-      .pipeThrough(new TextDecoderStream())
-      .pipeThrough(new EventSourceParserStream())) {
-      const data = JSON.parse(frame.data);
-      yield frame.event === 'token'
-        ? { type: 'token', ...data }
-        : { type: 'event', seq: Number(frame.id), event: data };
+  async wait(of: SessionAddress, messageId: string, options: CallOptions = {}): Promise<Message> {
+    const path = `${sessionPath(of)}/messages/${segment(messageId)}?wait=${WAIT_SECONDS}`;
+    for (;;) {
+      const message = await this.#patiently(
+        () => this.json<Message>('GET', path, undefined, options),
+        options,
+      );
+      if (message.final) return message;
     }
+  }
+
+  async *stream(of: SessionAddress, { after = 0, signal }: StreamOptions = {}): AsyncGenerator<StreamItem> {
+    const path = `${sessionPath(of)}/stream`;
+    for (let seq = after; ; ) {
+      const headers = { 'last-event-id': String(seq) };
+      const response = await this.#patiently(() => this.request('GET', path, { headers, signal }), {
+        signal,
+      });
+      for await (const { event, id, data } of framesOf(response)) {
+        signal?.throwIfAborted();
+        if (event === 'token') yield { type: 'token', ...JSON.parse(data) };
+        if (event !== 'event') continue;
+        seq = Number(id);
+        yield { type: 'event', seq, event: JSON.parse(data) };
+      }
+      signal?.throwIfAborted();
+      await new Promise((resolve) => setTimeout(resolve, RECONNECTING.minTimeout));
+    }
+  }
+
+  async control(
+    of: SessionAddress,
+    action: 'finish' | 'cancel' | 'handback',
+    options?: CallOptions,
+  ): Promise<void> {
+    await this.json('POST', `${sessionPath(of)}/${action}`, undefined, options);
+  }
+
+  async searchMemory(of: UserAddress, query: string, options?: SearchOptions): Promise<MemoryResults> {
+    return this.#search(`${userPath(of)}/memory`, query, options);
+  }
+
+  async searchKnowledge(app: string, query: string, options?: SearchOptions): Promise<KnowledgeResults> {
+    return this.#search(`/v1/apps/${segment(app)}/knowledge`, query, options);
   }
 
   status(): Promise<{ backlog: number | null; deadLetters: number }> {
     return this.json('GET', '/v1/status');
   }
 
-  async json<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
+  async json<Answer>(
+    method: string,
+    path: string,
+    body?: unknown,
+    { signal }: CallOptions = {},
+  ): Promise<Answer> {
     const init =
       body === undefined
         ? {}
         : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
-    return (await this.request(method, path, init)).json() as Promise<Answer>;
+    const response = await this.request(method, path, { ...init, signal });
+    return JSON.parse(await response.text().catch((cause) => this.#unreachable(cause, signal)));
   }
 
   async request(
@@ -92,24 +114,61 @@ export class Client {
     path: string,
     init: { body?: string; headers?: Record<string, string>; signal?: AbortSignal } = {},
   ): Promise<Response> {
-    const { url, key } = this.options;
-    const headers = { ...init.headers, ...(key && { authorization: `Bearer ${key}` }) };
-    const response = await fetch(url.replace(/\/+$/, '') + path, { ...init, method, headers }).catch(
-      (error: unknown) => {
-        throw init.signal?.aborted
-          ? error
-          : new RecadoError(`Cannot reach Recado at ${new URL(url).origin}.`);
-      },
+    const headers = { ...init.headers, ...(this.#key && { authorization: `Bearer ${this.#key}` }) };
+    const response = await fetch(this.#url + path, { ...init, method, headers }).catch((cause) =>
+      this.#unreachable(cause, init.signal),
     );
+    this.#hasAnswered = true;
     if (response.ok) return response;
-    const problem = (await response.json().catch(() => ({}))) as { detail?: string };
-    throw new RecadoError(problem.detail ?? `Recado answered ${response.status}.`, response.status);
+    const { detail, type } = ((await response.json().catch(() => null)) ?? {}) as Record<string, string>;
+    throw new RecadoError(
+      detail ?? `Recado answered ${response.status}.`,
+      response.status,
+      type?.split(':').at(-1),
+    );
+  }
+
+  #search<Results>(path: string, q: string, { limit, signal }: SearchOptions = {}): Promise<Results> {
+    const query = new URLSearchParams({ q, ...(limit !== undefined && { limit: String(limit) }) });
+    return this.json('GET', `${path}?${query}`, undefined, { signal });
+  }
+
+  /** Reads again while Recado is restarting. */
+  #patiently<Answer>(read: () => Promise<Answer>, { signal }: CallOptions): Promise<Answer> {
+    const isAway = (error: Error): boolean => error instanceof RecadoError && (error.status ?? 503) >= 500;
+    return pRetry(read, {
+      ...RECONNECTING,
+      signal,
+      shouldRetry: ({ error }) => this.#hasAnswered && isAway(error),
+    });
+  }
+
+  #unreachable(cause: unknown, signal?: AbortSignal): never {
+    signal?.throwIfAborted();
+    throw new RecadoError(`Cannot reach Recado at ${new URL(this.#url).origin}.`, undefined, undefined, {
+      cause,
+    });
   }
 }
 
-export function userPath({ app, user }: Omit<SessionAddress, 'session'>): string {
-  return `/v1/apps/${encodeURIComponent(app)}/users/${encodeURIComponent(user)}`;
+/** Ends when the connection does, however that happens. */
+async function* framesOf({ body, headers }: Response): AsyncGenerator<EventSourceMessage> {
+  if (!body || !headers.get('content-type')?.startsWith('text/event-stream'))
+    throw new RecadoError('The answer is not a stream of events. Is "url" the address of the API?');
+  try {
+    yield* body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  } catch {
+    // The caller connects again, and learns then if Recado is away.
+  }
 }
 
-const sessionPath = (to: SessionAddress): string =>
-  `${userPath(to)}/sessions/${encodeURIComponent(to.session)}`;
+/** In a URL these would vanish, and the request would reach another route. */
+function segment(id: string): string {
+  if (typeof id === 'string' && !/^\.{0,2}$/.test(id)) return encodeURIComponent(id);
+  throw new RecadoError(`${JSON.stringify(id)} cannot be an id.`, 400, 'invalid-request');
+}
+
+export const userPath = ({ app, user }: UserAddress): string =>
+  `/v1/apps/${segment(app)}/users/${segment(user)}`;
+
+const sessionPath = (of: SessionAddress): string => `${userPath(of)}/sessions/${segment(of.session)}`;

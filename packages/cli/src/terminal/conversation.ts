@@ -21,7 +21,7 @@ export async function converse(
   async function say(text: string): Promise<void> {
     const { id } = await client.send(address, { text });
     let isOurs = false;
-    for await (const item of client.stream(address, seen)) {
+    for await (const item of client.stream(address, { after: seen })) {
       if (item.type !== 'event') continue;
       seen = item.seq;
       isOurs ||= item.event.customMetadata?.recado?.messageId === id;

@@ -1,0 +1,134 @@
+// The client as users see it.
+
+export interface ClientOptions {
+  /** The API's address, such as `http://127.0.0.1:8080`. */
+  url: string;
+  /** One of `RECADO_API_KEYS`. */
+  key?: string;
+}
+
+export interface UserAddress {
+  app: string;
+  user: string;
+}
+
+export interface SessionAddress extends UserAddress {
+  session: string;
+}
+
+export interface UserPart {
+  text?: string;
+  /** `data` is base64. */
+  inlineData?: { mimeType: string; data: string };
+  fileData?: { mimeType?: string; fileUri: string };
+}
+
+export interface Content {
+  role?: string;
+  parts?: (UserPart & {
+    thought?: boolean;
+    functionCall?: { id?: string; name: string; args?: unknown };
+    functionResponse?: { id?: string; name: string; response?: unknown };
+  })[];
+}
+
+/** Send the same `id` again after a failure, and the message is answered once. */
+export type NewMessage = { id?: string } & (
+  | { text: string; parts?: undefined }
+  | { parts: UserPart[]; text?: undefined }
+);
+
+/** It may gain values. */
+export type MessageStatus = 'pending' | 'answered' | 'handed_off' | 'cancelled' | 'failed' | (string & {});
+
+export interface Message {
+  id: string;
+  /** The message's place in its session's order. */
+  seq: number;
+  status: MessageStatus;
+  /** True once the message has its outcome. */
+  final: boolean;
+  reply?: { text: string };
+  /** Why the reply is the fallback reply. */
+  error?: { code: string };
+  usage?: { inputTokens: number; outputTokens: number };
+}
+
+/** An ADK event. It has more fields than are named here. */
+export interface SessionEvent {
+  id: string;
+  author: string;
+  /** In seconds. */
+  timestamp: number;
+  content?: Content;
+  /** On the last event of a turn. */
+  turnComplete?: boolean;
+  /** `messageId` is on a turn's first and last event, and `parentCall` on a sub-agent's events. */
+  customMetadata?: { recado?: { messageId?: string; parentCall?: string; status?: MessageStatus } };
+}
+
+export type StreamItem =
+  | { type: 'event'; seq: number; event: SessionEvent }
+  /** A piece of the reply being written. Tokens can be missed, and a new `attempt` starts the text again. */
+  | { type: 'token'; messageId: string; attempt: string; text: string };
+
+export interface MemoryResults {
+  mode: 'hybrid' | 'keyword';
+  memories: {
+    sessionId: string;
+    eventId: string;
+    author: string;
+    /** ISO 8601. */
+    timestamp: string;
+    text: string;
+    content: Content;
+    score: number;
+  }[];
+}
+
+export interface KnowledgeResults {
+  mode: 'hybrid' | 'keyword';
+  results: { docId: string; title: string; text: string; score: number }[];
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+export interface SearchOptions extends CallOptions {
+  /** Default: 10. */
+  limit?: number;
+}
+
+export interface StreamOptions extends CallOptions {
+  /** The `seq` of the last event that you have. Default: 0, the session's start. */
+  after?: number;
+}
+
+export interface RecadoClient {
+  /** Resolves once the message is stored, from when it is sure to get an outcome. */
+  send(to: SessionAddress, message: NewMessage, options?: CallOptions): Promise<Message>;
+  /** Resolves when the message has its outcome. It outlasts a restart of Recado. */
+  wait(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
+  /** Stored events, then new events and tokens until you leave the loop. It reconnects, and gives each event once. */
+  stream(of: SessionAddress, options?: StreamOptions): AsyncIterable<StreamItem>;
+  control(of: SessionAddress, action: 'finish' | 'cancel' | 'handback', options?: CallOptions): Promise<void>;
+  /** Searches the user's finished sessions, best first. */
+  searchMemory(of: UserAddress, query: string, options?: SearchOptions): Promise<MemoryResults>;
+  searchKnowledge(app: string, query: string, options?: SearchOptions): Promise<KnowledgeResults>;
+}
+
+/** Recado refused the request, or could not be reached, in which case there is no status. */
+export class RecadoError extends Error {
+  override readonly name = 'RecadoError';
+
+  constructor(
+    message: string,
+    readonly status?: number,
+    /** The kind of refusal, such as `unknown-app`. */
+    readonly code?: string,
+    options?: { cause?: unknown },
+  ) {
+    super(message, options);
+  }
+}

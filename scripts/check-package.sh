@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Installs Recado as a user would, from its tarball and from its git URL, and gets an answer from each.
+# The git URL gives what is committed; the tarball, what is in the working tree.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+server=
+trap '[ -z "$server" ] || { kill "$server" && wait "$server"; } || true; rm -rf "$scratch"' EXIT
+
+# No key or setting of the caller's may reach the Recado under test.
+clean=(env -i "PATH=$PATH")
+export npm_config_audit=false npm_config_fund=false npm_config_prefer_offline=true
+
+fail() {
+  echo "check-package: $1" >&2
+  exit 1
+}
+
+check() {
+  local source=$1 manifest=$2
+  echo "== $source, into $manifest"
+  cd "$(mktemp -d -p "$scratch")"
+  echo "$manifest" >package.json
+  npm install "$source"
+  local recado=node_modules/.bin/recado
+
+  $recado init
+  cp "$root/examples/starter/client.ts" client.mts
+  cp "$root/test/fixtures/misuse.ts" .
+  "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 \
+    --types node --typeRoots "$root/node_modules/@types" recado.config.ts client.mts misuse.ts
+
+  touch log
+  "${clean[@]}" PORT=0 DASHBOARD_PORT=0 LOG_LEVEL=warn $recado dev >log </dev/null &
+  server=$!
+  until grep -q 'Recado is ready' log; do
+    kill -0 "$server" && ((SECONDS < 900)) || fail 'recado dev did not start'
+    sleep 0.2
+  done
+  local api dashboard
+  api=$(grep -oP 'Recado is ready at \Khttp://[\d.:]+' log)
+  dashboard=$(grep -oP '(?i)dashboard.*?\Khttp://[\d.:]+' log)
+
+  "${clean[@]}" "RECADO_URL=$api" timeout 60 node_modules/.bin/jiti client.mts | tee answer
+  grep -q 'Calling order_status' answer && grep -q 'arrives on Friday' answer || fail 'the answer is wrong'
+  for path in / /dashboard.js /dashboard.css /queues; do
+    curl -fsS --noproxy '*' -o /dev/null "$dashboard$path" || fail "the dashboard has no $path"
+  done
+
+  kill "$server"
+  wait "$server"
+  server=
+}
+
+(cd "$root" && npm pack --silent --pack-destination "$scratch")
+check "$scratch"/recado-*.tgz '{}'
+check "git+file://$root#$(git -C "$root" rev-parse HEAD)" '{"type": "module"}'
