@@ -82,6 +82,19 @@ export const FACTS = {
     schema: SessionRef.extend({ messageId: Id, outcome: Outcome }),
     route: inSession,
   }),
+  /** Ingest tells itself. Replies have a lane and numbers of their own, so a slow channel holds back nothing else. */
+  'reply.due': fact({
+    version: 1,
+    to: ['ingest'],
+    schema: Ordered.extend({
+      messageId: Id,
+      outcome: Outcome,
+      endedAt: Count,
+      channel: z.string(),
+      address: AnyObject,
+    }),
+    route: (reply) => ({ ...inSessionOrder(reply), lane: keyOf('replies', sessionKey(reply)) }),
+  }),
   'session.finished': fact({ version: 1, to: ['memory'], schema: SessionEvents, route: inSession }),
   /** The last piece of an import has the session's `head`. */
   'session.imported': fact({

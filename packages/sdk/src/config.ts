@@ -1,3 +1,4 @@
+import type { ChannelsConfig } from './channels.ts';
 import type { EmbeddingConfig } from './embedding.ts';
 import type { Tool } from './tool.ts';
 
@@ -65,6 +66,8 @@ export interface AppConfig extends AgentConfig {
   retentionDays?: number;
   /** The token budget for the conversation in a prompt. Default: 32,000. */
   historyTokens?: number;
+  /** Slack, Chatwoot, and a webhook for any other. */
+  channels?: ChannelsConfig;
 }
 
 export interface Config {

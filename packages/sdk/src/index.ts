@@ -1,3 +1,4 @@
+export type { ChannelsConfig } from './channels.ts';
 export { createClient } from './client.ts';
 export type {
   ClientOptions,

@@ -1,5 +1,6 @@
 export { type Answer, Api, unique } from './api.ts';
 export * as arbitrary from './arbitraries.ts';
+export * from './channels/index.ts';
 export { Deployment, type DeploymentOptions, MODES, type Mode } from './deployment.ts';
 export { type GeminiRequest, refusalOf } from './gemini/rules.ts';
 export { call, type Reply, resultsIn, type Script, say } from './gemini/script.ts';

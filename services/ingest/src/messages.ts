@@ -11,6 +11,7 @@ import {
 } from '@recado/contracts';
 import { type Bus, type ServiceContext, type Sql, sql, type Transaction } from '@recado/platform';
 import { z } from 'zod';
+import { addressReply, type Destination, releaseReply } from './channels/replies.ts';
 import { giveNumberBack, type SessionIds, takeNumber } from './order.ts';
 
 export const Message = Outcome.extend({
@@ -27,13 +28,18 @@ interface MessageRow {
   outcome: string | null;
 }
 
+interface Extras extends Pick<FactData<'message.received'>, 'stateDelta' | 'customMetadata'> {
+  /** Where the reply is sent, if anywhere. */
+  destination?: Destination;
+}
+
 /** Stores and numbers a message, and tells the agent. An id that is already known gives the original. */
 export function acceptMessage(
   { mailbox }: ServiceContext,
   ids: SessionIds,
   id: string,
   parts: Part[],
-  extras: Pick<FactData<'message.received'>, 'stateDelta' | 'customMetadata'> = {},
+  { destination, ...extras }: Extras = {},
 ): Promise<Message> {
   const key = messageKey(ids, id);
   const bodyHash = keyOf(canonicalJson(parts));
@@ -45,6 +51,7 @@ export function acceptMessage(
       values (${key}, ${userKey(ids)}, ${sessionKey(ids)}, ${seq}, ${bodyHash}, ${receivedAt})
       on conflict (key) do nothing`);
     if (added === 1) {
+      if (destination) await addressReply(tx, ids, key, destination);
       await tx.tell('message.received', {
         ...ids,
         ...extras,
@@ -75,18 +82,18 @@ export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise
   return fromRow(id, row);
 }
 
-export async function recordOutcome(
-  tx: Transaction,
-  bus: Bus,
-  { messageId, outcome, ...ids }: FactData<'turn.ended'>,
-): Promise<void> {
-  const key = messageKey(ids, messageId);
-  const recorded = await tx.run(sql`
+export async function recordOutcome(tx: Transaction, bus: Bus, ended: FactData<'turn.ended'>): Promise<void> {
+  const { messageId, outcome } = ended;
+  const key = messageKey(ended, messageId);
+  const recorded = await tx.first<{ replyTo: string | null }>(sql`
     update ingest_messages set
       outcome = ${JSON.stringify(outcome)}, status = ${outcome.status},
       input_tokens = ${outcome.usage?.inputTokens ?? 0}, output_tokens = ${outcome.usage?.outputTokens ?? 0}
-    where key = ${key} and outcome is null`);
-  if (recorded === 1) tx.afterCommit(() => bus.notify('outcome', key, outcome));
+    where key = ${key} and outcome is null
+    returning reply_to`);
+  if (!recorded) return;
+  if (recorded.replyTo) await releaseReply(tx, ended, recorded.replyTo);
+  tx.afterCommit(() => bus.notify('outcome', key, outcome));
 }
 
 export async function hasPendingMessage(db: Sql, ids: SessionIds): Promise<boolean> {

@@ -1,4 +1,5 @@
 import { columnTypes, createTable, type Migrations } from '@recado/platform';
+import { createChannelTables } from './channels/tables.ts';
 
 export const migrations: Migrations = {
   async '0001-messages'(db) {
@@ -9,6 +10,7 @@ export const migrations: Migrations = {
       `session ${key} primary key,
       owner ${key} not null,
       last_seq bigint not null,
+      last_reply bigint not null default 0, -- counts the messages whose reply goes to a channel
       app ${id} not null,
       session_id ${id}, -- this and used_at are null once the session has expired
       used_at bigint`,
@@ -26,6 +28,7 @@ export const migrations: Migrations = {
       status ${key}, -- this and the tokens repeat the outcome, to be summed
       input_tokens bigint not null default 0,
       output_tokens bigint not null default 0,
+      reply_to ${text}, -- JSON; null unless the reply goes to a channel
       received_at bigint not null`,
       { by_session: 'session, seq', by_owner: 'owner', by_time: 'received_at' },
     );
@@ -38,5 +41,6 @@ export const migrations: Migrations = {
       config_hash ${key} -- set if the document came from the config
       `,
     );
+    await createChannelTables(db);
   },
 };

@@ -1,10 +1,13 @@
 import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
+import type { Channels } from './channels/channel.ts';
+import { deliveryHandler } from './channels/deliver.ts';
+import { eraseFromChannels, expireConversations } from './channels/tables.ts';
 import { recordOutcome } from './messages.ts';
 import { migrations } from './migrations.ts';
 import { expireMessages } from './retention.ts';
 import { watchQueries } from './watch.ts';
 
-export function ingestService(retention: Retention): ServiceDefinition<'ingest'> {
+export function ingestService(retention: Retention, channels: Channels): ServiceDefinition<'ingest'> {
   return {
     name: 'ingest',
     migrations,
@@ -12,14 +15,19 @@ export function ingestService(retention: Retention): ServiceDefinition<'ingest'>
     async erase(tx, owner) {
       await tx.run(sql`delete from ingest_messages where owner = ${owner}`);
       await tx.run(sql`delete from ingest_sequences where owner = ${owner}`);
+      await eraseFromChannels(tx, owner);
     },
 
     behaviour: (context) => ({
       facts: {
-        'turn.ended': { run: (task) => task.complete((tx) => recordOutcome(tx, context.bus, task.data)) },
+        'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
+        'reply.due': deliveryHandler(channels, context),
       },
       queries: watchQueries(Object.keys(retention), context),
-      chores: { 'expire messages': expireMessages(context, retention) },
+      chores: {
+        'expire messages': expireMessages(context, retention),
+        'expire conversations': expireConversations(context, retention),
+      },
     }),
   };
 }

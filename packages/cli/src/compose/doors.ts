@@ -31,10 +31,17 @@ export async function openDoors(
   }
   if (!running.ingest) return undefined;
 
-  const { createApi, loadConfiguredKnowledge } = await import('@recado/ingest');
+  const { createApi, loadConfiguredKnowledge, openChannels } = await import('@recado/ingest');
   for (const [name, app] of Object.entries(config.apps))
     await loadConfiguredKnowledge(running.ingest, name, app.knowledge ?? []);
-  const api = await createApi(running.ingest, { apps: Object.keys(config.apps), keys, adminKey, checks });
+  const channels = await openChannels(config.apps);
+  const api = await createApi(running.ingest, {
+    apps: Object.keys(config.apps),
+    channels,
+    keys,
+    adminKey,
+    checks,
+  });
   stack.defer(() => api.close());
   return api.listen({ host, port: PORT });
 }

@@ -2,6 +2,7 @@ import { Id } from '@recado/contracts';
 import type { Config } from '@recado/sdk';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
+import { Channels } from './channels.ts';
 import { Embedding } from './embedding.ts';
 
 /** The longest wait that a timer can hold is about 24 days. */
@@ -87,6 +88,7 @@ const App = Agent.extend({
   idleSeconds: Seconds.optional(),
   retentionDays: z.number().positive().max(36_500).optional(),
   historyTokens: z.int().min(1).max(10_000_000).optional(),
+  channels: Channels.optional(),
 });
 
 export const ConfigSchema: z.ZodType<Config> = z.strictObject({

@@ -5,6 +5,8 @@ import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import type { Channels } from '../channels/channel.ts';
+import { channelRoutes } from '../channels/routes.ts';
 import { readStatus, Status } from '../status.ts';
 import { adminGuard, adminRoutes } from './admin.ts';
 import { knowledgeRoutes } from './knowledge.ts';
@@ -17,6 +19,7 @@ import { streamRoutes } from './stream.ts';
 
 export interface ApiOptions {
   apps: string[];
+  channels: Channels;
   keys: string[];
   adminKey: string | undefined;
   checks: RunningService['checks'];
@@ -24,10 +27,10 @@ export interface ApiOptions {
 
 export async function createApi(
   ingest: RunningService,
-  { apps, keys, adminKey, checks }: ApiOptions,
+  { apps, channels, keys, adminKey, checks }: ApiOptions,
 ): Promise<FastifyInstance> {
   const server = createServer(ingest.log);
-  const door: Door = { ...ingest, apps: new Set(apps), signalFor: requestSignals(server) };
+  const door: Door = { ...ingest, apps: new Set(apps), channels, signalFor: requestSignals(server) };
 
   healthRoutes(server, checks);
   await server.register(swagger, {
@@ -60,6 +63,7 @@ export async function createApi(
     router.addHook('onRequest', adminGuard(adminKey, keys));
     adminRoutes(router, door);
   });
+  await server.register(async (scope) => channelRoutes(scope, ingest, channels));
   return server;
 }
 

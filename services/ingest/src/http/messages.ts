@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Id, Part, Problem } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
+import { webhookOf } from '../channels/replies.ts';
 import { acceptMessage, Message, readMessage } from '../messages.ts';
 import { withOutcome } from '../wait.ts';
 import { type Door, type Router, requireApp, SESSION, SessionParams, Text } from './route.ts';
@@ -59,8 +60,11 @@ export function messageRoutes(router: Router, door: Door): void {
     async ({ params: ids, query, body }, reply) => {
       requireApp(door, ids.app);
       const [id, parts] = [body.id ?? randomUUID(), partsIn(body)];
+      const destination = webhookOf(door.channels, ids.app);
       const wait = { ids, id, seconds: query.wait, signal: door.signalFor(reply) };
-      const message = await withOutcome(door, wait, () => acceptMessage(door, ids, id, parts));
+      const message = await withOutcome(door, wait, () =>
+        acceptMessage(door, ids, id, parts, { destination }),
+      );
       return reply.code(message.final ? 200 : 202).send(message);
     },
   );

@@ -12,6 +12,7 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import type { Channels } from '../channels/channel.ts';
 
 export type Router = FastifyInstance<
   RawServerDefault,
@@ -24,6 +25,7 @@ export type Router = FastifyInstance<
 export interface Door extends ServiceContext {
   /** The apps in the config. */
   apps: ReadonlySet<string>;
+  channels: Channels;
   /** Aborts when the client goes away, or the server starts to close. */
   signalFor(reply: FastifyReply): AbortSignal;
 }

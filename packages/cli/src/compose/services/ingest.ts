@@ -1,7 +1,7 @@
-import { ingestService } from '@recado/ingest';
+import { ingestService, openChannels } from '@recado/ingest';
 import type { ServiceDefinition } from '@recado/platform';
 import type { Setup } from '../setup.ts';
 
 export async function define({ config }: Setup): Promise<ServiceDefinition<'ingest'>> {
-  return ingestService(config.apps);
+  return ingestService(config.apps, await openChannels(config.apps));
 }

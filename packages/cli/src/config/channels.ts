@@ -1,0 +1,21 @@
+import type { ChannelsConfig } from '@recado/sdk';
+import { z } from 'zod';
+
+/** Every process loads the config, so only the shape is checked here. Ingest checks the values. */
+const Setting = z.string().optional();
+
+export const Channels = z.strictObject({
+  slack: z
+    .strictObject({ botToken: Setting, signingSecret: Setting, appToken: Setting, apiUrl: Setting })
+    .optional(),
+  chatwoot: z
+    .strictObject({
+      url: Setting,
+      accountId: z.union([z.string(), z.number(), z.nan()]).optional(),
+      botToken: Setting,
+      webhookSecret: Setting,
+      urlToken: Setting,
+    })
+    .optional(),
+  webhook: z.strictObject({ url: Setting, secret: Setting }).optional(),
+}) as z.ZodType<ChannelsConfig>;

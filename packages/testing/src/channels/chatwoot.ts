@@ -1,0 +1,103 @@
+import { createHmac } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { type Answer, ChannelStandIn } from './stand-in.ts';
+
+const ACCOUNT = 7;
+const ROUTE = new RegExp(`^/api/v1/accounts/${ACCOUNT}/conversations/(\\d+)(?:/(messages|toggle_status))?$`);
+
+export interface Conversation {
+  id: number;
+  status: string;
+  meta: { sender: { id: number } };
+  /** What the bot did, in order. */
+  actions: ({ reply: string } | { note: string } | { status: string })[];
+}
+
+/** What an agent bot may do in Chatwoot, and the payloads of its webhooks. A test posts those itself. */
+export class ChatwootStandIn extends ChannelStandIn {
+  /** Older releases refuse to show a bot a conversation. */
+  showsConversations = true;
+  readonly #conversations = new Map<number, Conversation>();
+  readonly #secrets = {
+    CHATWOOT_BOT_TOKEN: 'bot-stand-in',
+    CHATWOOT_WEBHOOK_SECRET: 'chatwoot-stand-in-secret',
+  };
+  #lastId = 0;
+
+  static start(): Promise<ChatwootStandIn> {
+    return new ChatwootStandIn().listen();
+  }
+
+  get settings(): Record<string, string> {
+    return { ...this.#secrets, CHATWOOT_URL: `${this.url}/`, CHATWOOT_ACCOUNT_ID: String(ACCOUNT) };
+  }
+
+  newConversation(contact: number = ++this.#lastId): Conversation {
+    const conversation = {
+      id: ++this.#lastId,
+      status: 'pending',
+      meta: { sender: { id: contact } },
+      actions: [],
+    };
+    this.#conversations.set(conversation.id, conversation);
+    return conversation;
+  }
+
+  /** The customer's, unless the fields say otherwise. It reopens a resolved conversation for the bot. */
+  message(conversation: Conversation, content: string | null, fields: object = {}): object {
+    if (conversation.status === 'resolved') conversation.status = 'pending';
+    return {
+      event: 'message_created',
+      id: ++this.#lastId,
+      content,
+      message_type: 'incoming',
+      private: false,
+      content_attributes: {},
+      account: { id: ACCOUNT },
+      sender: conversation.meta.sender,
+      conversation: shown(conversation),
+      ...fields,
+    };
+  }
+
+  changeStatus(conversation: Conversation, status: string): object {
+    conversation.status = status;
+    const event = { open: 'conversation_opened', resolved: 'conversation_resolved' }[status];
+    return { event: event ?? 'conversation_status_changed', ...shown(conversation) };
+  }
+
+  sign(body: string, seconds: number = Math.floor(Date.now() / 1000)): Record<string, string> {
+    const hmac = createHmac('sha256', this.#secrets.CHATWOOT_WEBHOOK_SECRET).update(`${seconds}.${body}`);
+    return {
+      'x-chatwoot-timestamp': String(seconds),
+      'x-chatwoot-signature': `sha256=${hmac.digest('hex')}`,
+    };
+  }
+
+  protected answer({ method, url, headers }: IncomingMessage, body: string): Answer {
+    if (headers.api_access_token !== this.#secrets.CHATWOOT_BOT_TOKEN) return { status: 401 };
+    const [, id, action] = ROUTE.exec(url ?? '') ?? [];
+    const conversation = this.#conversations.get(Number(id));
+    if (!conversation || method !== (action ? 'POST' : 'GET')) return { status: 404 };
+    if (!action)
+      return this.showsConversations ? { status: 200, body: shown(conversation) } : { status: 401 };
+
+    const { status, content, message_type, private: isNote } = JSON.parse(body);
+    if (action === 'toggle_status') {
+      conversation.status = status ?? (conversation.status === 'open' ? 'resolved' : 'open');
+      conversation.actions.push({ status: conversation.status });
+      return { status: 200 };
+    }
+    if (message_type !== 'outgoing' || !content) return { status: 422 };
+    const rendered = content.replace(/\{\{.*?\}\}|\{%.*?%\}/gs, 'RENDERED');
+    conversation.actions.push(isNote ? { note: rendered } : { reply: rendered });
+    return { status: 200 };
+  }
+}
+
+const shown = ({ id, status, meta }: Conversation): object => ({
+  id,
+  status,
+  meta,
+  updated_at: Date.now() / 1000,
+});

@@ -1,0 +1,3 @@
+export { ChatwootStandIn } from './chatwoot.ts';
+export { SlackStandIn } from './slack.ts';
+export { WebhookStandIn } from './webhook.ts';

@@ -1,0 +1,116 @@
+import { Hopeless, type ServiceContext } from '@recado/platform';
+import { z } from 'zod';
+import { acceptIncoming } from '../accept.ts';
+import type { Channel, Reply, Step } from '../channel.ts';
+import { request } from '../request.ts';
+import { Address, Setting, Token } from '../settings.ts';
+import { jsonOf, type Signing, verifySignature, verifyToken } from '../verify.ts';
+import { type Conversation, readStanding, recordNews, sessionOf } from './conversations.ts';
+import { heardIn } from './events.ts';
+import { isWithBot } from './standing.ts';
+import { chatwootMessages } from './text.ts';
+
+const Settings = z
+  .object({
+    url: Address.transform((url) => url.replace(/\/+$/, '')),
+    accountId: Setting.regex(/^\d{1,15}$/, 'must be the number after /accounts/ in its address').transform(
+      Number,
+    ),
+    botToken: Token,
+    webhookSecret: Setting.optional(),
+    urlToken: Setting.regex(/^[\w-]{16,}$/, 'must be at least 16 letters, digits, "-" or "_"').optional(),
+  })
+  .refine(
+    ({ webhookSecret, urlToken }) => webhookSecret ?? urlToken,
+    'needs webhookSecret, or urlToken for a Chatwoot that does not sign, and neither is set',
+  );
+type Settings = z.infer<typeof Settings>;
+
+const SIGNING: Signing = {
+  signatureHeader: 'X-Chatwoot-Signature',
+  timestampHeader: 'X-Chatwoot-Timestamp',
+  label: 'sha256=',
+  beforeBody: (timestamp) => `${timestamp}.`,
+};
+
+const Place = z.object({ account: z.int(), id: z.int(), inbox: z.string().nullish() });
+const Shown = z.object({ status: z.string().max(64) });
+
+export function open(app: string, config: unknown): Channel {
+  const settings = Settings.parse(config);
+  const { accountId: account, webhookSecret, urlToken } = settings;
+
+  return {
+    async receive(context, signed) {
+      if (webhookSecret) verifySignature(signed, SIGNING, webhookSecret);
+      if (urlToken) verifyToken(signed, urlToken);
+      const heard = heardIn(account, jsonOf(signed));
+      if (!heard) return;
+
+      const { id, meta, channel: inbox } = heard.conversation;
+      const conversation = { app, user: `chatwoot:${account}:${meta.sender.id}`, account, id };
+      const { standing, answer } = await recordNews(context, conversation, heard.news);
+      if (!answer) return;
+      await acceptIncoming(context, {
+        ids: sessionOf(conversation, standing),
+        id: String(heard.news.customerMessage),
+        parts: heard.parts,
+        destination: { channel: 'chatwoot', address: { account, id, inbox } },
+      });
+    },
+
+    stepsFor: (context, reply) => stepsFor(settings, context, reply),
+  };
+}
+
+function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: Reply): Step[] {
+  const { app, user, session, outcome } = reply;
+  // Messages that follow a hand-off end `handed_off` too, but with no reply.
+  if (!outcome.reply) return [];
+
+  const { account, id, inbox } = Place.parse(reply.address);
+  const conversation: Conversation = { app, user, account, id };
+  const address = `${url}/api/v1/accounts/${account}/conversations/${id}`;
+  const headers = { api_access_token: botToken, 'content-type': 'application/json' };
+
+  const post = (path: string, body: object, signal: AbortSignal): Promise<unknown> =>
+    request('Chatwoot', `${address}/${path}`, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify(body),
+      signal,
+    });
+
+  const messages = (texts: string[], isNote = false): Step[] =>
+    texts.map(
+      (content) => (signal) =>
+        post('messages', { content, message_type: 'outgoing', private: isNote }, signal),
+    );
+
+  async function handOver(signal: AbortSignal): Promise<void> {
+    const at = Date.now();
+    await post('toggle_status', { status: 'open' }, signal);
+    await recordNews(context, conversation, { status: 'open', at });
+  }
+
+  /** Asks Chatwoot, whose webhook may still be on its way. Older releases do not let a bot ask. */
+  async function isStillOurs(signal: AbortSignal): Promise<boolean> {
+    const at = Date.now();
+    const shown = await request('Chatwoot', address, { headers, signal }, (answer) => answer.json()).catch(
+      (error: unknown) => (error instanceof Hopeless ? undefined : Promise.reject(error)),
+    );
+    const status = Shown.safeParse(shown).data?.status ?? 'pending';
+    if (status !== 'pending') await recordNews(context, conversation, { status, at });
+    const standing = await readStanding(context.db, conversation);
+    return (
+      status === 'pending' && isWithBot(standing) && sessionOf(conversation, standing).session === session
+    );
+  }
+
+  const steps = messages(chatwootMessages(outcome.reply.text, inbox));
+  if (outcome.status === 'handed_off') {
+    const note = `Handed off: ${outcome.handoffReason ?? 'no reason was given.'}`;
+    steps.push(...messages(chatwootMessages(note), true), handOver);
+  }
+  return steps.map((step) => async (signal) => (await isStillOurs(signal)) && step(signal));
+}

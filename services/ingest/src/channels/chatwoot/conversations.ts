@@ -1,0 +1,51 @@
+import { keyOf, userKey } from '@recado/contracts';
+import { type ServiceContext, type Sql, sql } from '@recado/platform';
+import { type SessionIds, takeNumber, type UserIds } from '../../order.ts';
+import { afterNews, type Change, type News, type Standing, UNHEARD_OF } from './standing.ts';
+
+export interface Conversation extends UserIds {
+  account: number;
+  id: number;
+}
+
+const conversationKey = (conversation: Conversation): string =>
+  keyOf('chatwoot', userKey(conversation), conversation.id);
+
+export const sessionOf = ({ app, user, account, id }: Conversation, { round }: Standing): SessionIds => ({
+  app,
+  user,
+  session: `chatwoot:${account}:${id}:${round}`,
+});
+
+export async function readStanding(db: Sql, conversation: Conversation): Promise<Standing> {
+  const row = await db.first<{ standing: string }>(
+    sql`select standing from ingest_conversations where key = ${conversationKey(conversation)}`,
+  );
+  return row ? JSON.parse(row.standing) : UNHEARD_OF;
+}
+
+/** Commits the news together with what it asks of the session. */
+export function recordNews(
+  { mailbox }: ServiceContext,
+  conversation: Conversation,
+  news: News,
+): Promise<Change> {
+  const [key, owner] = [conversationKey(conversation), userKey(conversation)];
+  return mailbox.writeAsPresent(owner, async (tx, generation) => {
+    const row = await tx.one<{ standing: string }>(sql`
+      insert into ingest_conversations (key, owner, app, standing, used_at)
+      values (${key}, ${owner}, ${conversation.app}, ${JSON.stringify(UNHEARD_OF)}, ${Date.now()})
+      on conflict (key) do update set used_at = excluded.used_at
+      returning standing`);
+    const before: Standing = JSON.parse(row.standing);
+    const change = afterNews(before, news);
+    await tx.run(
+      sql`update ingest_conversations set standing = ${JSON.stringify(change.standing)} where key = ${key}`,
+    );
+    if (change.request) {
+      const ids = sessionOf(conversation, before);
+      await tx.tell(change.request, { ...ids, generation, seq: await takeNumber(tx, ids) });
+    }
+    return change;
+  });
+}

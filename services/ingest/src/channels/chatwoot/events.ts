@@ -1,0 +1,73 @@
+// What a webhook of Chatwoot's says about a conversation, and whether it brings a customer's message.
+import type { Part } from '@recado/contracts';
+import { z } from 'zod';
+import { partsWith } from '../accept.ts';
+import { parse } from '../verify.ts';
+import type { News } from './standing.ts';
+
+const Account = z.object({ id: z.int() }).nullish();
+
+const Conversation = z.object({
+  id: z.int(),
+  status: z.string().max(64),
+  channel: z.string().nullish(),
+  /** In seconds. Older releases do not send it. */
+  updated_at: z.number().nullish().catch(undefined),
+  meta: z.object({ sender: z.object({ id: z.int() }) }),
+});
+
+const Attributes = z.record(z.string(), z.unknown()).catch({});
+
+const Message = z.object({
+  id: z.int(),
+  content: z.string().nullish(),
+  message_type: z.string(),
+  private: z.boolean().nullish(),
+  sender: z.object({ type: z.string().nullish() }).nullish(),
+  attachments: z.array(z.object({ file_type: z.string().nullish() })).nullish(),
+  content_attributes: Attributes,
+  additional_attributes: Attributes,
+  conversation: Conversation,
+});
+type Message = z.infer<typeof Message>;
+
+const CHANGES_OF_STATUS = /^conversation_(?:opened|resolved|status_changed|updated)$/;
+
+export interface Heard {
+  conversation: z.infer<typeof Conversation>;
+  news: News;
+  /** Those of the customer's message. */
+  parts: Part[];
+}
+
+export function heardIn(accountId: number, payload: unknown): Heard | undefined {
+  const { event, account } = parse(z.object({ event: z.string(), account: Account }), payload);
+  // A bot can serve several accounts, whose conversations have the same numbers.
+  if (account && account.id !== accountId) return undefined;
+  const message = event === 'message_created' ? parse(Message, payload) : undefined;
+  if (!message && !CHANGES_OF_STATUS.test(event)) return undefined;
+
+  const conversation = message?.conversation ?? parse(Conversation, payload);
+  const parts = message && isFromCustomer(message) ? partsOf(message) : [];
+  const news = {
+    status: conversation.status,
+    at: conversation.updated_at ? conversation.updated_at * 1000 : Date.now(),
+    customerMessage: parts.length > 0 ? message?.id : undefined,
+    personAnswered: message && isFromPerson(message),
+  };
+  return { conversation, news, parts };
+}
+
+const isFromCustomer = ({ content_attributes: marks, ...message }: Message): boolean =>
+  message.message_type === 'incoming' && !message.private && !Attributes.parse(marks.email).auto_reply;
+
+/** An echo was typed in the network's own app. A campaign or a rule writes in a person's name, with nobody there. */
+const isFromPerson = ({ content_attributes: marks, ...message }: Message): boolean =>
+  message.message_type === 'outgoing' &&
+  !message.private &&
+  (message.sender?.type === 'user' || Boolean(marks.external_echo)) &&
+  !marks.automation_rule_id &&
+  !message.additional_attributes.campaign_id;
+
+const partsOf = ({ content, attachments }: Message): Part[] =>
+  partsWith(content ?? '', attachments?.map(({ file_type }) => file_type ?? 'file') ?? []);

@@ -1,0 +1,41 @@
+import { StartupError } from '@recado/platform';
+import type { ChannelsConfig } from '@recado/sdk';
+import { z } from 'zod';
+import type { Channel, Channels } from './channel.ts';
+
+/** A channel and its SDK are loaded only if an app has it. */
+const MODULES: Record<
+  keyof ChannelsConfig,
+  () => Promise<{ open(app: string, config: unknown): Channel | Promise<Channel> }>
+> = {
+  slack: () => import('./slack/slack.ts'),
+  chatwoot: () => import('./chatwoot/chatwoot.ts'),
+  webhook: () => import('./webhook.ts'),
+};
+
+/** Checks the channels' settings. Nothing is contacted yet. */
+export async function openChannels(apps: Record<string, { channels?: ChannelsConfig }>): Promise<Channels> {
+  const opened = new Map<string, Map<string, Channel>>();
+  for (const [app, { channels = {} }] of Object.entries(apps)) {
+    for (const [name, config] of Object.entries(channels)) {
+      if (!config) continue;
+      const { open } = await MODULES[name as keyof ChannelsConfig]();
+      try {
+        opened.set(app, (opened.get(app) ?? new Map()).set(name, await open(app, withoutBlanks(config))));
+      } catch (error) {
+        if (!(error instanceof z.ZodError)) throw error;
+        const faults = error.issues.map(
+          ({ path, message }) => `${['channels', name, ...path].join('.')} ${message}`,
+        );
+        throw new StartupError(`App "${app}": ${faults.join('; ')}.`);
+      }
+    }
+  }
+  return opened;
+}
+
+/** An empty variable is one that is not set, and a secret from a file ends in a line break. */
+const withoutBlanks = (config: object): object =>
+  Object.fromEntries(
+    Object.entries(config).map(([key, value]) => [key, String(value ?? '').trim() || undefined]),
+  );

@@ -1,0 +1,44 @@
+import { Problem } from '@recado/contracts';
+import type { ServiceContext } from '@recado/platform';
+import type { FastifyError, FastifyInstance } from 'fastify';
+import type { Channels } from './channel.ts';
+
+const MAX_BODY_MIB = 4;
+
+interface ChannelRoute {
+  Params: { app: string; channel: string };
+  Querystring: Record<string, unknown>;
+  Body: Buffer | undefined;
+}
+
+/** Takes a scope of its own, with no key and no check of Host: each channel verifies the raw body itself. */
+export function channelRoutes(scope: FastifyInstance, context: ServiceContext, channels: Channels): void {
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  scope.setErrorHandler((error: FastifyError, request, reply) => {
+    if (error.statusCode === 413)
+      throw new Problem('too-large', `A body may hold at most ${MAX_BODY_MIB} MiB.`);
+    if (error instanceof Problem && error.code !== 'not-found') {
+      // The channel shows its operator nothing of a refusal, so the log must.
+      context.log.warn({ ...(request.params as object), err: error }, 'a request from a channel was refused');
+      reply.header('x-slack-no-retry', '1');
+    }
+    throw error;
+  });
+
+  scope.post<ChannelRoute>(
+    '/v1/apps/:app/channels/:channel',
+    { bodyLimit: MAX_BODY_MIB * 2 ** 20, schema: { hide: true } },
+    async ({ params, headers, query, body = Buffer.alloc(0) }) => {
+      const receive = channels.get(params.app)?.get(params.channel)?.receive;
+      if (!receive) throw new Problem('not-found', 'The config has no such channel that takes requests.');
+      return (await receive(context, { headers, query, body })) ?? {};
+    },
+  );
+
+  for (const { listen } of [...channels.values()].flatMap((ofApp) => [...ofApp.values()])) {
+    if (!listen) continue;
+    const stop = listen(context);
+    scope.addHook('onClose', async () => stop());
+  }
+}

@@ -1,0 +1,44 @@
+// Outcomes for any other channel, signed as Standard Webhooks describes.
+import { Webhook } from 'standardwebhooks';
+import { z } from 'zod';
+import type { Channel } from './channel.ts';
+import { request } from './request.ts';
+import { Address, Setting } from './settings.ts';
+
+const Settings = z.object({
+  url: Address,
+  secret: Setting.refine(
+    (secret) =>
+      z
+        .base64()
+        .min(32)
+        .safeParse(/^whsec_(.*)$/.exec(secret)?.[1]).success,
+    'must be "whsec_" and at least 24 bytes in base64, as from: echo whsec_$(openssl rand -base64 32)',
+  ),
+});
+
+export function open(app: string, config: unknown): Channel {
+  const { url, secret } = Settings.parse(config);
+  const signer = new Webhook(secret);
+
+  return {
+    stepsFor(_context, { id, user, session, messageId, outcome, endedAt }) {
+      const body = JSON.stringify({
+        type: 'message.ended',
+        timestamp: new Date(endedAt).toISOString(),
+        data: { app, userId: user, sessionId: session, messageId, ...outcome },
+      });
+      const post = (signal: AbortSignal): Promise<unknown> => {
+        const now = new Date();
+        const headers = {
+          'content-type': 'application/json',
+          'webhook-id': id,
+          'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+          'webhook-signature': signer.sign(id, now, body),
+        };
+        return request('The webhook', url, { method: 'POST', headers, body, signal });
+      };
+      return [post];
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { chatwootMessages } from '../src/channels/chatwoot/text.ts';
+import { MAX_MESSAGE_CHARS, slackMessages } from '../src/channels/slack/mrkdwn.ts';
+
+const textOf = (...pieces) =>
+  fc
+    .array(fc.tuple(fc.constantFrom(...pieces), fc.constantFrom(1, 1, 1, 1, 2, 3, 300)), {
+      maxLength: 60,
+      size: 'max',
+    })
+    .map((runs) => runs.map(([piece, times]) => piece.repeat(times)).join(''));
+
+test.each([
+  ['**bold**, *slanted*, ~~gone~~ and `a<b`', '*bold*, _slanted_, ~gone~ and `a&lt;b`'],
+  ['# **Sizes**\n\n- one\n  - two\n\n3. three', '*Sizes*\n\n• one\n    • two\n\n3. three'],
+  ['[shop](https://a.example/?a=1&b=2|3)', '<https://a.example/?a=1&amp;b=2%7C3|shop>'],
+  ['<!channel> <@U1> [x](!here) & co', '&lt;!channel&gt; &lt;@U1&gt; [x](!here) &amp; co'],
+  ['```js\nif (a > b) **c\n```', '```\nif (a &gt; b) **c\n```'],
+  ['| a |\n|---|\n| 1 |', '```\n| a |\n|---|\n| 1 |\n```'],
+  ['> quoted\n> twice', '> quoted\n> twice'],
+  ['~5 to~10, snake_case, it\'s "so"', '~5 to~10, snake_case, it\'s "so"'],
+])('Slack gets %j as %j', (markdown, mrkdwn) => {
+  expect(slackMessages(markdown)).toEqual([mrkdwn]);
+});
+
+test('a block of code that is split stays code, and loses no line', () => {
+  const lines = Array.from({ length: 900 }, (_, index) => `  line ${index}`);
+  const messages = slackMessages(`\`\`\`\n${lines.join('\n')}\n\`\`\``);
+  expect(messages.length).toBeGreaterThan(2);
+  expect(messages.flatMap((message) => /^```\n(.*)\n```$/s.exec(message)[1].split('\n'))).toEqual(lines);
+});
+
+test('whatever the model writes, each Slack message fits, notifies nobody, and is whole', () => {
+  const markdown = textOf(
+    ...[
+      '<!channel>',
+      '<@U1>',
+      '[a b](https://a.example)',
+      '[a](!here)',
+      '<https://a.example|',
+      '&',
+      '>',
+      '> ',
+    ],
+    ...['```', '`', '\n```\n', '**', '- ', '\n', '\n\n', ' ', '😀', 'Ж'],
+  );
+  fc.assert(
+    fc.property(markdown, (text) => {
+      const messages = slackMessages(text);
+      for (const message of messages) {
+        expect(message.length).toBeLessThanOrEqual(MAX_MESSAGE_CHARS);
+        expect(message.isWellFormed()).toBe(true);
+        expect(message.replace(/<https:\/\/[^<>]*>|&(amp|lt|gt);/g, '')).not.toMatch(/[<&]/);
+      }
+      expect(messages.join('').split('Ж').length).toBeGreaterThanOrEqual(text.split('Ж').length);
+    }),
+    { seed: 1, numRuns: 50 },
+  );
+});
+
+test('whatever the model writes, Chatwoot gets no template and no mention, and all of the text', () => {
+  const visible = (text) => text.replace(/[\s\u200b]/g, '');
+  fc.assert(
+    fc.property(textOf('{', '%', '{{ contact.email }}', '`', 'mention://user/1', ' ', '😀'), (text) => {
+      const messages = chatwootMessages(text, 'Channel::Instagram');
+      expect(messages.filter((message) => message.length > 1_000 || /\{[{%]|mention:/.test(message))).toEqual(
+        [],
+      );
+      expect(visible(messages.join(''))).toBe(visible(text));
+    }),
+    { seed: 1 },
+  );
+});

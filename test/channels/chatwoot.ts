@@ -1,0 +1,132 @@
+import { createHmac } from 'node:crypto';
+import { call, say, until } from '@recado/testing';
+import { expect, test } from 'vitest';
+import { post } from './post.ts';
+
+const BY_A_PERSON = { message_type: 'outgoing', sender: { id: 1, type: 'user' } };
+
+export function chatwootTests(recado, chatwoot) {
+  const send = (payload, sign) => post(recado, 'shop/channels/chatwoot', chatwoot, payload, sign);
+  const userOf = ({ meta }) => `/v1/apps/shop/users/chatwoot:7:${meta.sender.id}`;
+  const handsOffWhenAsked = ({ message }) =>
+    message === 'atendente' ? call('handoff', { reason: 'wants a refund' }) : say(`re: ${message}`);
+  async function settle(...payloads) {
+    for (const payload of payloads) expect((await send(payload)).status).toBe(200);
+    await recado.api.settled();
+  }
+
+  test('the signature covers the time and the body, and an older server needs the token', async () => {
+    const conversation = chatwoot.newConversation();
+    const message = chatwoot.message(conversation, 'oi');
+    const overBodyAlone = (body) => ({
+      ...chatwoot.sign(body),
+      'x-chatwoot-signature': `sha256=${createHmac('sha256', chatwoot.settings.CHATWOOT_WEBHOOK_SECRET).update(body).digest('hex')}`,
+    });
+    const unsigned = (path) => post(recado, path, chatwoot, message, () => ({}));
+    const answers = [
+      await send(message, overBodyAlone),
+      await send(message, (body) => chatwoot.sign(body, Math.floor(Date.now() / 1000) - 360)),
+      await unsigned('shop/channels/chatwoot'),
+      await unsigned('other/channels/chatwoot'),
+      await unsigned('other/channels/chatwoot?token=wrong'),
+      await send({ ...message, conversation: {} }),
+      await send({ ...message, content: 'x'.repeat(4 * 2 ** 20) }),
+      await unsigned('other/channels/chatwoot?token=a-token-in-the-url'),
+    ];
+    await recado.api.settled();
+
+    expect(answers.map(({ status }) => status)).toEqual([401, 401, 401, 401, 401, 400, 413, 200]);
+    expect(answers[6].body.detail).toContain('4 MiB');
+    expect(conversation.actions).toEqual([{ reply: 'ok' }]);
+  });
+
+  test("only a customer's new message is answered, once, and the reply is no template", async () => {
+    recado.gemini.script = () => say('{{contact.email}} `{% endraw %}{{agent.name}}`');
+    const conversation = chatwoot.newConversation();
+    const message = chatwoot.message(conversation, null, { attachments: [{ file_type: 'image' }] });
+    const others = [
+      { message_type: 'outgoing', sender: { id: 2, type: 'agent_bot' } },
+      { ...BY_A_PERSON, private: true },
+      { event: 'message_updated' },
+      { account: { id: 8 } },
+      { content_attributes: { email: { auto_reply: true } } },
+    ];
+    await settle(...others.map((fields) => chatwoot.message(conversation, 'oi', fields)), message, message);
+
+    expect(recado.gemini.asked.map(({ message }) => message)).toEqual([
+      expect.stringMatching(/attachment.*image/),
+    ]);
+    expect(conversation.actions.map(({ reply }) => reply.replaceAll('\u200b', ''))).toEqual([
+      '{{contact.email}} `{% endraw %}{{agent.name}}`',
+    ]);
+  });
+
+  test('a hand-off is one reply, a note and a change of status, and resolving starts a new session', async () => {
+    recado.gemini.script = handsOffWhenAsked;
+    const conversation = chatwoot.newConversation();
+    const first = chatwoot.message(conversation, 'atendente');
+    await settle(first, chatwoot.message(conversation, 'agora!'));
+    await settle(chatwoot.changeStatus(conversation, 'open'), chatwoot.message(conversation, 'alô?'));
+    expect(conversation.actions.splice(0)).toEqual([
+      { reply: 'Vou chamar alguém.' },
+      { note: 'Handed off: wants a refund' },
+      { status: 'open' },
+    ]);
+
+    await settle(chatwoot.changeStatus(conversation, 'resolved'));
+    const { memories } = await recado.api.search(`${userOf(conversation)}/memory`, 'atendente');
+    expect(memories[0].sessionId).toBe(`chatwoot:7:${conversation.id}:1`);
+
+    await settle(chatwoot.message(conversation, 'oi'), first);
+    expect(conversation.actions).toEqual([{ reply: 're: oi' }]);
+    expect(recado.gemini.asked.at(-1).request.contents).toHaveLength(1);
+  });
+
+  test('a conversation that is made pending again goes back to the bot, even if those webhooks are lost', async () => {
+    recado.gemini.script = handsOffWhenAsked;
+    const conversation = chatwoot.newConversation();
+    await settle(chatwoot.message(conversation, 'atendente'));
+    chatwoot.changeStatus(conversation, 'pending');
+    await settle(chatwoot.message(conversation, 'oi'));
+    expect(conversation.actions.at(-1)).toEqual({ reply: 're: oi' });
+  });
+
+  test.each([
+    ['answers', true, (conversation) => send(chatwoot.message(conversation, 'Eu cuido.', BY_A_PERSON))],
+    [
+      'opens it, and the webhook is late',
+      true,
+      (conversation) => chatwoot.changeStatus(conversation, 'open'),
+    ],
+    [
+      'opens it in an older Chatwoot',
+      false,
+      (conversation) => send(chatwoot.changeStatus(conversation, 'open')),
+    ],
+  ])('the bot is silent if, while it thinks, a person %s', async (_, shows, takeOver) => {
+    chatwoot.showsConversations = shows;
+    const conversation = chatwoot.newConversation();
+    await settle(chatwoot.message(conversation, 'oi'));
+    recado.gemini.script = async () => (await takeOver(conversation)) && say('too late');
+    await settle(chatwoot.message(conversation, 'e agora?'));
+    await settle(chatwoot.message(conversation, 'obrigada'));
+    chatwoot.showsConversations = true;
+
+    expect(conversation.actions).toEqual([{ reply: 'ok' }]);
+    expect(recado.gemini.asked).toHaveLength(2);
+  });
+
+  test('a hand-off that is interrupted by an outage goes on where it was', async () => {
+    recado.gemini.script = handsOffWhenAsked;
+    let failed = false;
+    chatwoot.trouble = (body) => {
+      if (failed || !body.includes('"status"')) return undefined;
+      failed = true;
+      return { status: 502 };
+    };
+    const conversation = chatwoot.newConversation();
+    await send(chatwoot.message(conversation, 'atendente'));
+    await until('handed over', () => conversation.status === 'open');
+    expect([failed, conversation.actions.length]).toEqual([true, 3]);
+  });
+}

@@ -1,0 +1,142 @@
+import { call, say, unique, until } from '@recado/testing';
+import { expect, test } from 'vitest';
+import { post, slackMessage } from './post.ts';
+
+export function slackTests(recado, slack) {
+  const send = (event) => post(recado, 'shop/channels/slack', slack, slack.callback(event));
+  const postedTo = ({ channel }) => slack.posted.filter((message) => message.channel === channel);
+  const inChannel = (text, fields = {}) =>
+    slackMessage(text, { channel: unique('C'), channel_type: 'channel', ...fields });
+  const echo = ({ message }) => say(`re: ${message}`);
+
+  test('only a fresh request with the right signature is taken, and it needs no key', async () => {
+    const challenge = { type: 'url_verification', challenge: 'abc' };
+    const signedBy = (sign, payload = challenge) => post(recado, 'shop/channels/slack', slack, payload, sign);
+
+    const accepted = await signedBy(undefined);
+    expect(accepted.body.challenge).toBe('abc');
+    const refused = [
+      await signedBy(() => ({})),
+      await signedBy((body) => slack.sign(`${body} `)),
+      await signedBy((body) => slack.sign(body, Math.floor(Date.now() / 1000) - 360)),
+      await signedBy((body) => slack.sign(body, 'never')),
+      await signedBy(undefined, '{"type":'),
+      await post(recado, 'other/channels/slack', slack, challenge),
+    ];
+    expect(refused.map(({ status }) => status)).toEqual([401, 401, 401, 401, 400, 404]);
+    expect(refused[2].body.detail).toMatch(/X-Slack-Request-Timestamp.*5 minutes/);
+  });
+
+  test('a direct message is acknowledged before the model answers, and its retry makes no second turn', async () => {
+    const message = slackMessage('is 1 &lt; 2? see <https://a.example|this>');
+    recado.gemini.script = async (asked) =>
+      (await until('acknowledged', () => statuses.length === 2)) && echo(asked);
+    const statuses = [];
+    for (const _ of [1, 2]) statuses.push((await send(message)).status);
+    await recado.api.settled();
+
+    expect(statuses).toEqual([200, 200]);
+    expect(recado.gemini.asked.map(({ message }) => message)).toEqual([
+      'is 1 < 2? see this (https://a.example)',
+    ]);
+    expect(postedTo(message)).toHaveLength(1);
+    expect(postedTo(message)[0].thread_ts).toBeUndefined();
+  });
+
+  test('a mention that comes as two events is one turn, and the app then follows that thread alone', async () => {
+    recado.gemini.script = echo;
+    const mention = inChannel('<@UBOT> hello');
+    const { channel, ts } = mention;
+    await Promise.all([send(mention), send({ ...mention, type: 'app_mention', channel_type: undefined })]);
+    await send({ ...mention, type: 'app_mention', text: '<@UBOT> edited' });
+    await send(inChannel('and then?', { channel, thread_ts: ts }));
+    await send(inChannel('<@UANA> what do you think?', { channel, thread_ts: ts }));
+    await send(inChannel('another thread', { channel, thread_ts: '1.1' }));
+    await send(inChannel('small talk', { channel }));
+    await recado.api.settled();
+
+    expect(postedTo(mention)).toMatchObject([
+      { thread_ts: ts, text: 're: hello' },
+      { thread_ts: ts, text: 're: and then?' },
+    ]);
+  });
+
+  test('bots, edits and notices start no turn, and a loop with a seeming person is cut', async () => {
+    const others = [
+      { bot_id: 'B1' },
+      { user: 'UBOT' },
+      { subtype: 'message_changed' },
+      { subtype: 'channel_join' },
+    ];
+    for (const fields of others) expect((await send(slackMessage('hi', fields))).status).toBe(200);
+    await recado.api.settled();
+    expect(recado.gemini.asked).toEqual([]);
+
+    const { user, channel } = slackMessage('');
+    for (let count = 0; count < 20; count++) await send(slackMessage('I am away', { user, channel }));
+    const cut = await send(slackMessage('I am away', { user, channel }));
+    await recado.api.settled();
+    expect([cut.status, cut.headers.get('x-slack-no-retry')]).toEqual([429, '1']);
+    expect(postedTo({ channel })).toHaveLength(20);
+  });
+
+  test('what a user said in private is recalled in private, and not in a shared channel', async () => {
+    const { user, channel, ...secret } = slackMessage('my code word is jabuticaba');
+    await send({ user, channel, ...secret });
+    await recado.api.finish(`/v1/apps/shop/users/slack:${user}/sessions/slack:${channel}`);
+    recado.gemini.script = ({ results }) =>
+      results.length ? say('ok') : call('load_memory', { query: 'code word' });
+
+    const seenFor = async (event) => {
+      recado.gemini.asked.length = 0;
+      await send(event);
+      await recado.api.settled();
+      expect(recado.gemini.asked).toHaveLength(2);
+      return JSON.stringify(recado.gemini.asked);
+    };
+    const question = '<@UBOT> what is my code word?';
+    expect(await seenFor(inChannel(question, { user }))).not.toContain('jabuticaba');
+    expect(await seenFor(inChannel(question, { user, channel_type: 'mpim' }))).not.toContain('jabuticaba');
+    expect(await seenFor(slackMessage(question, { user, channel, thread_ts: '1.1' }))).toContain(
+      'jabuticaba',
+    );
+  });
+
+  test('a long reply is split, waits out a 429, and repeats neither a part nor the turn', async () => {
+    const words = Array.from({ length: 2_000 }, (_, index) => `word${index}`);
+    recado.gemini.script = () => say(words.join(' '));
+    const times = [];
+    slack.trouble = () =>
+      times.push(Date.now()) === 2 ? { status: 429, headers: { 'retry-after': '2' } } : undefined;
+    const message = slackMessage('tell me everything');
+    await send(message);
+    await recado.api.settled();
+
+    expect(postedTo(message).flatMap(({ text }) => text.split(' '))).toEqual(words);
+    expect(times[2] - times[1]).toBeGreaterThanOrEqual(2_000);
+    expect(recado.gemini.asked).toHaveLength(1);
+  });
+
+  test('Socket Mode acknowledges what it has stored, and connects again though Slack is down at first', async () => {
+    const exchange = async (message) => {
+      await until('connected', () => slack.sockets.clients.size === 1);
+      const envelope = slack.push({ type: 'events_api', payload: slack.callback(message) });
+      await until('acknowledged', () => slack.acknowledged.includes(envelope));
+      await recado.api.get(
+        `/v1/apps/other/users/slack:${message.user}/sessions/slack:${message.channel}/messages/${message.ts}`,
+      );
+    };
+    const [first, second] = [slackMessage('one'), slackMessage('two')];
+    await exchange(first);
+    await recado.api.settled();
+
+    let tries = 0;
+    slack.trouble = () => (++tries === 1 ? 'hang up' : undefined);
+    slack.push({ type: 'disconnect', reason: 'refresh_requested' });
+    await until('it has tried again', () => tries === 2);
+    await exchange(first);
+    await exchange(second);
+    await recado.api.settled();
+    expect([postedTo(first).length, postedTo(second).length]).toEqual([1, 1]);
+  });
+}

@@ -1,0 +1,45 @@
+import { say, until } from '@recado/testing';
+import { expect, test } from 'vitest';
+import { newSession } from '../behaviour/recado.ts';
+
+export function webhookTests(recado, webhook) {
+  const receivedFor = ({ id }) => webhook.received.filter(({ data }) => data.sessionId === id);
+
+  test('while the webhook is down outcomes are recorded, and afterwards they arrive signed and in order', async () => {
+    recado.gemini.script = ({ message }) => say(`re: ${message}`);
+    const session = newSession();
+    let failures = 0;
+    webhook.trouble = () => (++failures % 2 ? 'hang up' : { status: 503 });
+    for (const id of ['a', 'b', 'c']) await recado.api.say(session.path, id, id);
+    await until('two tries have failed', () => failures >= 2);
+    webhook.trouble = () => undefined;
+    await recado.api.settled();
+
+    const ids = { app: 'shop', userId: session.user, sessionId: session.id };
+    expect(receivedFor(session)).toMatchObject(
+      ['a', 'b', 'c'].map((messageId) => ({
+        type: 'message.ended',
+        data: { ...ids, messageId, status: 'answered', reply: { text: `re: ${messageId}` } },
+      })),
+    );
+    expect(recado.gemini.asked).toHaveLength(3);
+  });
+
+  test('a crash between the answer and its delivery loses nothing, and runs no turn again', async () => {
+    const session = newSession();
+    let tried = false;
+    webhook.trouble = () => {
+      tried = true;
+      return new Promise(() => {});
+    };
+    await recado.api.say(session.path, 'oi');
+    await until('the reply is on its way', () => tried);
+    await recado.deployment.kill('ingest');
+    webhook.trouble = () => undefined;
+    await recado.deployment.startMissing();
+    await recado.api.settled();
+
+    expect(receivedFor(session)).toHaveLength(1);
+    expect(recado.gemini.asked).toHaveLength(1);
+  });
+}
