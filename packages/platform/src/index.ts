@@ -6,12 +6,14 @@ export { Bus } from './bus/bus.ts';
 export type { Database } from './database/database.ts';
 export { columnTypes, createTable, type Migrations } from './database/schema.ts';
 export { list, type Sql, type Statement, sql } from './database/sql.ts';
+export { TooBusy } from './http/too-busy.ts';
 export { Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
 export { createLog, type Log } from './log.ts';
+export type { FactHandler } from './mailbox/handlers.ts';
 export type { Transaction } from './mailbox/mailbox.ts';
 export { Hopeless, RetryLater, type Task } from './mailbox/task.ts';
-export type { FactHandler } from './mailbox/worker.ts';
 export { Operator } from './operations/operator.ts';
+export type { Reviser } from './operations/replay.ts';
 export { type Retention, retentionChore } from './retention.ts';
 export {
   type QueryHandlers,

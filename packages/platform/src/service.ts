@@ -1,30 +1,20 @@
 // What every service is: a database with a mailbox, a consumer, a queue with its worker, and a sweep.
-import { setMaxListeners } from 'node:events';
-import type {
-  Answer,
-  Ask,
-  FactData,
-  FactName,
-  FactsFor,
-  QueriesFor,
-  QueryName,
-  ServiceName,
-} from '@recado/contracts';
-import { batched } from './batch.ts';
+import type { Answer, Ask, FactsFor, QueriesFor, QueryName, ServiceName } from '@recado/contracts';
 import { Bus } from './bus/bus.ts';
-import type { Envelope, Transport } from './bus/transport.ts';
+import type { Transport } from './bus/transport.ts';
 import type { Database } from './database/database.ts';
 import { type Migrations, migrate } from './database/schema.ts';
 import { type Sql, sql } from './database/sql.ts';
-import { Stack, type Stop } from './lifecycle.ts';
+import { Stack } from './lifecycle.ts';
 import type { Log } from './log.ts';
-import { Mailbox, type Transaction } from './mailbox/mailbox.ts';
+import type { FactHandler, Handlers, ImmediateHandler } from './mailbox/handlers.ts';
+import { Mailbox } from './mailbox/mailbox.ts';
+import { receiver } from './mailbox/receiver.ts';
 import { mailboxMigrations } from './mailbox/tables.ts';
-import { dataOf } from './mailbox/task.ts';
-import { type FactHandler, type WorkerParts, workLane } from './mailbox/worker.ts';
 import type { Reviser } from './operations/replay.ts';
 import { serveOperations } from './operations/serve.ts';
-import { QUEUE_NAMES, type QueueBackend, Waker, type WakeUp } from './queue/queue.ts';
+import { QUEUE_NAMES, type QueueBackend, Waker } from './queue/queue.ts';
+import { startWorker } from './queue/worker.ts';
 import { type Chore, startSweep } from './sweep.ts';
 import type { Timing } from './timing.ts';
 
@@ -45,11 +35,6 @@ export interface ServiceContext {
   bus: Bus;
   mailbox: Mailbox;
   log: Log;
-}
-
-/** For a fact that must not wait in its lane. It is handled as it is received, perhaps more than once. */
-interface ImmediateHandler<Name extends FactName> {
-  atOnce(tx: Transaction, data: FactData<Name>): Promise<void>;
 }
 
 export type QueryHandlers<Service extends ServiceName> = {
@@ -77,8 +62,6 @@ export interface RunningService extends ServiceContext {
   stop(): Promise<void>;
 }
 
-type Handlers = Record<string, FactHandler<FactName> | ImmediateHandler<FactName> | undefined>;
-
 export async function startService<Service extends ServiceName>(
   { name, migrations, erase, reviseForReplay, behaviour }: ServiceDefinition<Service>,
   resources: Resources,
@@ -103,7 +86,7 @@ export async function startService<Service extends ServiceName>(
   stack.defer(() => queue.close());
   stack.defer(mailbox.outbox.closeOnReceipts());
   stack.defer(startWorker(resources, { service: name, db, mailbox, waker, timing, log }, handlers, chores));
-  stack.defer(transport.consume(name, receiver(context, handlers)));
+  stack.defer(transport.consume(name, receiver(mailbox, handlers, log)));
   stack.defer(startSweep({ db, mailbox, waker, chores, timing, log }));
   stack.defer(serveOperations(context, name, resources.concurrency, reviseForReplay));
   stack.defer(bus.answer<`${ServiceName}.workload`>(`${name}.workload`, () => mailbox.workload()));
@@ -114,61 +97,5 @@ export async function startService<Service extends ServiceName>(
     ...context,
     checks: { [`${name} database`]: () => db.run(sql`select 1`), NATS: transport.check, Redis: queues.check },
     stop: () => stack.stop(),
-  };
-}
-
-function receiver(
-  { mailbox, log }: ServiceContext,
-  handlers: Handlers,
-): (envelope: Envelope) => Promise<void> {
-  async function handleAtOnce(tx: Transaction, envelope: Envelope): Promise<boolean> {
-    const handler = handlers[envelope.type];
-    if (!handler || !('atOnce' in handler)) return false;
-    await handler.atOnce(tx, dataOf(envelope) as FactData<FactName>);
-    return true;
-  }
-
-  const together = batched<Envelope>((envelopes) => mailbox.receive(envelopes, handleAtOnce));
-  // If a batch fails, each fact is tried alone, so that one bad fact holds back no other.
-  return (envelope) =>
-    together(envelope)
-      .catch(() => mailbox.receive([envelope], handleAtOnce))
-      .catch((err: unknown) => {
-        log.warn({ err, fact: envelope.type }, 'a fact was not received, and will come again');
-        throw err;
-      });
-}
-
-function startWorker(
-  { queues, concurrency }: Resources,
-  shared: Omit<WorkerParts, 'handBack' | 'handlerOf'>,
-  handlers: Handlers,
-  chores: Record<string, Chore>,
-): Stop {
-  const { service, waker, timing, log } = shared;
-  const handBack = new AbortController();
-  setMaxListeners(0, handBack.signal);
-  const handlerOf: WorkerParts['handlerOf'] = (type) => {
-    const handler = handlers[type];
-    return handler && 'run' in handler ? handler : undefined;
-  };
-
-  async function work({ data }: { data: WakeUp }): Promise<void> {
-    if ('lane' in data) return workLane({ ...shared, handBack: handBack.signal, handlerOf }, data.lane);
-    if (await chores[data.chore]?.run()) waker.now(data.chore, data, data.chore);
-  }
-
-  const worker = queues
-    .worker(QUEUE_NAMES[service], work, {
-      concurrency,
-      lockDuration: timing.leaseMs,
-      stalledInterval: timing.leaseMs / 2,
-    })
-    .on('error', (err) => log.debug({ err }, 'the worker lost its queue'));
-
-  return async () => {
-    const deadline = setTimeout(() => handBack.abort(), timing.drainMs);
-    await worker.close();
-    clearTimeout(deadline);
   };
 }

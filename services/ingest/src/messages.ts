@@ -9,9 +9,18 @@ import {
   sessionKey,
   userKey,
 } from '@recado/contracts';
-import { type Bus, type ServiceContext, type Sql, sql, type Transaction } from '@recado/platform';
+import {
+  type Bus,
+  type ServiceContext,
+  SpanKind,
+  type Sql,
+  sql,
+  type Transaction,
+  traced,
+} from '@recado/platform';
 import { z } from 'zod';
 import { addressReply, type Destination, releaseReply } from './channels/replies.ts';
+import type { Limits } from './limits.ts';
 import { giveNumberBack, type SessionIds, takeNumber } from './order.ts';
 
 export const Message = Outcome.extend({
@@ -35,45 +44,50 @@ interface Extras extends Pick<FactData<'message.received'>, 'stateDelta' | 'cust
 
 /** Stores and numbers a message, and tells the agent. An id that is already known gives the original. */
 export function acceptMessage(
-  { mailbox }: ServiceContext,
+  { mailbox, limits }: ServiceContext & { limits?: Limits },
   ids: SessionIds,
   id: string,
   parts: Part[],
   { destination, ...extras }: Extras = {},
 ): Promise<Message> {
-  const key = messageKey(ids, id);
-  const bodyHash = keyOf(canonicalJson(parts));
+  const [owner, key, bodyHash] = [userKey(ids), messageKey(ids, id), keyOf(canonicalJson(parts))];
 
-  return mailbox.writeAsPresent(userKey(ids), async (tx, generation) => {
+  async function accept(tx: Transaction, generation: number): Promise<Message> {
     const [seq, receivedAt] = [await takeNumber(tx, ids), Date.now()];
     const added = await tx.run(sql`
       insert into ingest_messages (key, owner, session, seq, body_hash, received_at)
-      values (${key}, ${userKey(ids)}, ${sessionKey(ids)}, ${seq}, ${bodyHash}, ${receivedAt})
+      values (${key}, ${owner}, ${sessionKey(ids)}, ${seq}, ${bodyHash}, ${receivedAt})
       on conflict (key) do nothing`);
-    if (added === 1) {
-      if (destination) await addressReply(tx, ids, key, destination);
-      await tx.tell('message.received', {
-        ...ids,
-        ...extras,
-        generation,
-        seq,
-        messageId: id,
-        parts,
-        receivedAt,
-      });
-      return asMessage(id, seq);
-    }
+    if (added === 0) return original(tx);
 
+    await limits?.admit(tx, owner);
+    if (destination) await addressReply(tx, ids, key, destination);
+    await tx.tell('message.received', {
+      ...ids,
+      ...extras,
+      generation,
+      seq,
+      messageId: id,
+      parts,
+      receivedAt,
+    });
+    return asMessage(id, seq);
+  }
+
+  async function original(tx: Sql): Promise<Message> {
     await giveNumberBack(tx, ids);
-    const original = await findRow(tx, key);
-    if (original?.bodyHash !== bodyHash) {
-      throw new Problem(
-        'message-conflict',
-        'This session already has a message with this id and another body.',
-      );
-    }
-    return fromRow(id, original);
-  });
+    const row = await findRow(tx, key);
+    if (row?.bodyHash === bodyHash) return fromRow(id, row);
+    throw new Problem(
+      'message-conflict',
+      'This session already has a message with this id and another body.',
+    );
+  }
+
+  const attributes = { 'session.id': ids.session, 'messaging.message.id': id };
+  return traced('accept message', { kind: SpanKind.PRODUCER, attributes }, () =>
+    mailbox.writeAsPresent(owner, accept),
+  );
 }
 
 export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise<Message> {

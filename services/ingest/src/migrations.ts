@@ -1,4 +1,4 @@
-import { columnTypes, createTable, type Migrations } from '@recado/platform';
+import { columnTypes, createTable, type Migrations, sql } from '@recado/platform';
 import { createChannelTables } from './channels/tables.ts';
 
 export const migrations: Migrations = {
@@ -30,7 +30,10 @@ export const migrations: Migrations = {
       output_tokens bigint not null default 0,
       reply_to ${text}, -- JSON; null unless the reply goes to a channel
       received_at bigint not null`,
-      { by_session: 'session, seq', by_owner: 'owner', by_time: 'received_at' },
+      { by_session: 'session, seq', by_owner: 'owner, received_at', by_time: 'received_at' },
+    );
+    await db.run(
+      sql`create index ingest_messages_pending on ingest_messages (session) where outcome is null`,
     );
     await createTable(
       db,

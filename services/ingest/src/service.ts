@@ -4,6 +4,7 @@ import { deliveryHandler } from './channels/deliver.ts';
 import { eraseFromChannels, expireConversations } from './channels/tables.ts';
 import { recordOutcome } from './messages.ts';
 import { migrations } from './migrations.ts';
+import { withKnownOutcome } from './replay.ts';
 import { expireMessages } from './retention.ts';
 import { watchQueries } from './watch.ts';
 
@@ -11,6 +12,7 @@ export function ingestService(retention: Retention, channels: Channels): Service
   return {
     name: 'ingest',
     migrations,
+    reviseForReplay: withKnownOutcome,
 
     async erase(tx, owner) {
       await tx.run(sql`delete from ingest_messages where owner = ${owner}`);

@@ -38,6 +38,10 @@ export async function openDoors(
   const api = await createApi(running.ingest, {
     apps: Object.keys(config.apps),
     channels,
+    limits: {
+      maxBacklog: settings.RECADO_MAX_BACKLOG,
+      messagesPerMinute: settings.RECADO_MESSAGES_PER_MINUTE,
+    },
     keys,
     adminKey,
     checks,

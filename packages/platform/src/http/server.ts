@@ -3,6 +3,7 @@ import { messageOf } from '@recado/text';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import type { ZodType } from 'zod';
 import type { Log } from '../log.ts';
+import { TooBusy } from './too-busy.ts';
 
 const MAX_BODY_MIB = 32;
 
@@ -72,7 +73,9 @@ function problemOf(error: FastifyError, log: Log): Problem {
   return new Problem('internal', 'The request failed, and may be sent again. The log has the cause.');
 }
 
-function refuse(reply: FastifyReply, { code, message }: Problem): void {
+function refuse(reply: FastifyReply, refusal: Problem): void {
+  if (refusal instanceof TooBusy) reply.header('retry-after', refusal.retryAfterSeconds);
+  const { code, message } = refusal;
   const { status, title } = PROBLEMS[code];
   const problem = { type: `urn:recado:problem:${code}`, title, status, detail: message };
   reply.code(status).type('application/problem+json').send(JSON.stringify(problem));

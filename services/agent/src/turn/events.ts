@@ -1,6 +1,13 @@
 // The events that a turn writes.
 import { randomUUID } from 'node:crypto';
-import type { Event, Exchange, FactData, JsonObject, Part } from '@recado/contracts';
+import {
+  type Event,
+  type Exchange,
+  type FactData,
+  type JsonObject,
+  keyOf,
+  type Part,
+} from '@recado/contracts';
 import { marked, marksOf } from '../marks.ts';
 import type { Ending } from './next-step.ts';
 
@@ -23,11 +30,15 @@ export function newEvent({ parentCall, ...voice }: Voice, role: 'user' | 'model'
   );
 }
 
+/** A turn that a replay restores gets the ids that it had, so that memory does not archive it twice. */
+export const stableId = (invocationId: string, event: 'first' | 'last'): string => keyOf(invocationId, event);
+
 export function messageEvent(invocationId: string, message: FactData<'message.received'>): Event {
   const { messageId, parts, receivedAt, stateDelta, customMetadata } = message;
   const event = marked(newEvent({ invocationId, author: 'user' }, 'user', parts), { messageId });
   return {
     ...event,
+    id: stableId(invocationId, 'first'),
     timestamp: receivedAt / 1000,
     actions: { stateDelta },
     customMetadata: { ...customMetadata, ...event.customMetadata },

@@ -18,7 +18,7 @@ import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts
 import { LiveState, readState } from '../sessions/state.ts';
 import { lockOrCreateSession, refOf, type SessionRow } from '../sessions/store.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
-import { authorFor, lastEvent, messageEvent, responseEvent, type Voice } from './events.ts';
+import { authorFor, lastEvent, messageEvent, responseEvent, stableId, type Voice } from './events.ts';
 import type { Ending } from './next-step.ts';
 import { turnsEnded } from './telemetry.ts';
 
@@ -141,7 +141,7 @@ export class Turn {
     const { messageId, ended } = this.task.data;
     const said = lastEvent(this.voice, ending);
     const usage = ending.marks?.usage ?? sumOf([...this.events, said].map((event) => marksOf(event).spent));
-    const last = marked({ ...said, turnComplete: true }, { messageId, usage });
+    const last = marked({ ...said, id: stableId(this.id, 'last'), turnComplete: true }, { messageId, usage });
     // A sub-agent's calls are closed before the call that it was answering.
     const closings = exchangesOf(this.events)
       .filter(({ response }) => !response)

@@ -1,6 +1,8 @@
 // Operator routes. They share ingest's port, under /v1/admin, and no API key opens them.
 import { Problem } from '@recado/contracts';
+import { Operator } from '@recado/platform';
 import { guard } from '@recado/platform/http/guard';
+import { operatorRoutes } from '@recado/platform/http/operator-routes';
 import { ACCEPTED, Accepted, type Door, type Router } from './route.ts';
 
 export function adminGuard(adminKey: string | undefined, apiKeys: string[]): ReturnType<typeof guard> {
@@ -14,7 +16,9 @@ export function adminGuard(adminKey: string | undefined, apiKeys: string[]): Ret
   };
 }
 
-export function adminRoutes(router: Router, { mailbox }: Door): void {
+export function adminRoutes(router: Router, { bus, mailbox }: Door): void {
+  operatorRoutes(router, new Operator(bus));
+
   router.post(
     '/v1/admin/reindex',
     { schema: { summary: 'Index every row of agent_memories again', response: { 202: Accepted } } },

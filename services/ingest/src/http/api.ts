@@ -7,6 +7,7 @@ import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import type { Channels } from '../channels/channel.ts';
 import { channelRoutes } from '../channels/routes.ts';
+import { type LimitSettings, Limits } from '../limits.ts';
 import { readStatus, Status } from '../status.ts';
 import { adminGuard, adminRoutes } from './admin.ts';
 import { knowledgeRoutes } from './knowledge.ts';
@@ -20,6 +21,7 @@ import { streamRoutes } from './stream.ts';
 export interface ApiOptions {
   apps: string[];
   channels: Channels;
+  limits: LimitSettings;
   keys: string[];
   adminKey: string | undefined;
   checks: RunningService['checks'];
@@ -27,10 +29,16 @@ export interface ApiOptions {
 
 export async function createApi(
   ingest: RunningService,
-  { apps, channels, keys, adminKey, checks }: ApiOptions,
+  { apps, channels, limits, keys, adminKey, checks }: ApiOptions,
 ): Promise<FastifyInstance> {
   const server = createServer(ingest.log);
-  const door: Door = { ...ingest, apps: new Set(apps), channels, signalFor: requestSignals(server) };
+  const door: Door = {
+    ...ingest,
+    apps: new Set(apps),
+    channels,
+    limits: new Limits(limits),
+    signalFor: requestSignals(server),
+  };
 
   healthRoutes(server, checks);
   await server.register(swagger, {

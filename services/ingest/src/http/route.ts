@@ -13,6 +13,7 @@ import type {
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { Channels } from '../channels/channel.ts';
+import type { Limits } from '../limits.ts';
 
 export type Router = FastifyInstance<
   RawServerDefault,
@@ -26,6 +27,7 @@ export interface Door extends ServiceContext {
   /** The apps in the config. */
   apps: ReadonlySet<string>;
   channels: Channels;
+  limits: Limits;
   /** Aborts when the client goes away, or the server starts to close. */
   signalFor(reply: FastifyReply): AbortSignal;
 }

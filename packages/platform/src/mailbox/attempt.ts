@@ -6,16 +6,10 @@ import type { Waker } from '../queue/queue.ts';
 import { histogram } from '../telemetry/metrics.ts';
 import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import type { Timing } from '../timing.ts';
+import { type Handlers, inLane } from './handlers.ts';
 import { type Claim, LeaseLost } from './inbox.ts';
 import type { Mailbox, Transaction } from './mailbox.ts';
 import { dataOf, Hopeless, RetryLater, type Task } from './task.ts';
-
-export interface FactHandler<Name extends FactName> {
-  /** May run more than once. If it returns without calling `complete`, the fact is done all the same. */
-  run(task: Task<Name>): Promise<void>;
-  /** Runs in place of `run` once the attempts are spent. Without it the fact becomes a dead letter. */
-  giveUp?(task: Task<Name>): Promise<void>;
-}
 
 export interface WorkerParts {
   service: ServiceName;
@@ -26,7 +20,7 @@ export interface WorkerParts {
   log: Log;
   /** Aborts when running tasks must be handed back. */
   handBack: AbortSignal;
-  handlerOf(type: string): FactHandler<FactName> | undefined;
+  handlers: Handlers;
 }
 
 const TASK_SECONDS = histogram(
@@ -87,7 +81,7 @@ class Attempt {
 
   async run(): Promise<void> {
     const { type, attempts, error } = this.claim;
-    const handler = this.parts.handlerOf(type);
+    const handler = inLane(this.parts.handlers[type]);
     const mayGiveUp = attempts <= MAX_ATTEMPTS + GIVE_UP_ATTEMPTS;
     const work = attempts <= MAX_ATTEMPTS ? handler?.run : mayGiveUp ? handler?.giveUp : undefined;
     if (!work)
