@@ -8,6 +8,11 @@ import { play, Recado } from '../recado.ts';
 /** The columns that hold a hash or a UUID. A copy hashes each again, so that its rows still refer to each other. */
 const KEYS = ['key', 'id', 'owner', 'session', 'lane', 'scope'];
 
+/** A UUID keeps its start, which is its time. */
+const rekeyed = (column: string): string => `
+  case when ${column} like '%-%' then left(${column}, 24) || left(md5(${column} || nth), 12)
+  else md5(${column} || nth) end`;
+
 /** Throughput with many messages stored, against a Recado that holds only those of the benchmark. */
 export async function stored(
   stack: Stack,
@@ -46,7 +51,7 @@ async function copyRows(url: string | undefined, copies: number): Promise<void> 
       group by table_name having bool_or(column_name in ('owner', 'session'))
       order by table_name::text::regclass::oid`);
     for (const { name, columns } of tables) {
-      const values = columns.map((column) => (KEYS.includes(column) ? `md5(${column} || nth)` : column));
+      const values = columns.map((column) => (KEYS.includes(column) ? rekeyed(column) : column));
       const { rowCount } = await client.query(
         `insert into ${name} (${columns}) select ${values} from generate_series(1, ${copies}) as nth, ${name}`,
       );

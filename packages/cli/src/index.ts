@@ -5,6 +5,7 @@ import { messageOf } from '@recado/text';
 import { Argument, Command } from 'commander';
 import { APP_OPTION, commandOf } from './commands/command.ts';
 import { dataCommands } from './commands/data.ts';
+import { operationCommands } from './commands/operations.ts';
 
 const recado = new Command('recado')
   .description('A self-hosted backend for chat agents.')
@@ -36,6 +37,7 @@ command('chat', 'Chat with a running Recado, and watch its tool calls.', 'recado
   .action(async (options) => (await import('./commands/chat.ts')).chat(options));
 
 dataCommands(recado);
+operationCommands(recado);
 
 try {
   await recado.parseAsync();

@@ -1,0 +1,48 @@
+import { type Operator, readSettings } from '@recado/platform';
+import { inert } from '../terminal/render.ts';
+import { adminClientFor } from './client.ts';
+import { counted } from './each-file.ts';
+
+type Listed = Awaited<ReturnType<Operator['deadLetters']>>;
+type Retried = Awaited<ReturnType<Operator['retry']>>;
+
+const PATH = '/v1/admin/dead-letters';
+const MAX_LISTED = 1_000;
+
+/** One line each, with tabs between the fields. */
+export async function listDeadLetters(): Promise<void> {
+  const { deadLetters, silent } = await adminClientFor(readSettings(process.env)).json<Listed>(
+    'GET',
+    `${PATH}?limit=${MAX_LISTED}`,
+  );
+
+  for (const { id, diedAt, service, type, session, error } of deadLetters) {
+    const fields = [id, diedAt, service, type, session ?? '-', error];
+    console.log(fields.map((field) => inert(field.replace(/\s+/g, ' '))).join('\t'));
+  }
+  if (deadLetters.length === MAX_LISTED) console.error(`These are the newest ${MAX_LISTED}.`);
+  if (deadLetters.length === 0 && silent.length === 0) console.log('There are no dead letters.');
+  failOn(silenceOf(silent));
+}
+
+export async function retryDeadLetters(ids: string[], { all }: { all?: true }): Promise<void> {
+  if (all ? ids.length > 0 : ids.length === 0) throw new Error('Give the ids to retry, or else --all.');
+  const { retried, silent } = await adminClientFor(readSettings(process.env)).json<Retried>(
+    'POST',
+    `${PATH}/retry`,
+    all ? { all } : { ids },
+  );
+
+  console.log(`Retrying ${counted(retried.length, 'dead letter')}.`);
+  const unknown = ids.filter((id) => !retried.includes(id));
+  failOn([...unknown.map((id) => `No dead letter was found with the id ${id}.`), ...silenceOf(silent)]);
+}
+
+const silenceOf = (services: string[]): string[] =>
+  services.map((service) => `The ${service} service did not answer, so its dead letters were left out.`);
+
+/** Does not throw, since exiting at once could cut off a long list that is still on its way to a pipe. */
+function failOn(faults: string[]): void {
+  for (const fault of faults) console.error(`recado: ${fault}`);
+  if (faults.length > 0) process.exitCode = 1;
+}

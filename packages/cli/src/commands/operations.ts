@@ -1,0 +1,35 @@
+// The operator's commands. They use RECADO_ADMIN_KEY.
+import { SERVICES } from '@recado/contracts';
+import { Argument, type Command } from 'commander';
+import { commandOf } from './command.ts';
+
+export function operationCommands(recado: Command): void {
+  const command = commandOf(recado);
+
+  command(
+    'replay',
+    'Send retained facts to a service again. It restores what is missing, and repeats no turn.',
+    'recado replay memory --since 2h --dry-run',
+  )
+    .addArgument(new Argument('<service>').choices(SERVICES))
+    .option('--all', 'every retained fact')
+    .option('--since <time>', 'from an ISO 8601 time, or from so long ago: 90s, 30m, 2h, 7d')
+    .option('--session <id>', "one session's facts")
+    .option('--dry-run', 'only count them')
+    .action(async (service, options) => (await import('./replay.ts')).replay(service, options));
+
+  const deadLetters = command(
+    'dead-letters',
+    'List the facts that ran out of attempts, newest first.',
+    'recado dead-letters',
+  ).action(async () => (await import('./dead-letters.ts')).listDeadLetters());
+
+  commandOf(deadLetters)(
+    'retry',
+    'Give dead letters a fresh set of attempts.',
+    'recado dead-letters retry --all',
+  )
+    .argument('[id...]')
+    .option('--all', 'every dead letter')
+    .action(async (ids, options) => (await import('./dead-letters.ts')).retryDeadLetters(ids, options));
+}

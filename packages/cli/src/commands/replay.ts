@@ -1,0 +1,46 @@
+import type { ServiceName } from '@recado/contracts';
+import { readSettings } from '@recado/platform';
+import { progressBar } from '../terminal/progress.ts';
+import { adminClientFor } from './client.ts';
+import { counted } from './each-file.ts';
+import { timeOf } from './time.ts';
+
+interface Page {
+  count: number;
+  next?: string;
+}
+
+export async function replay(
+  service: ServiceName,
+  { all, since, session, dryRun }: { all?: true; since?: string; session?: string; dryRun?: true },
+): Promise<void> {
+  if ([all, since, session].filter((choice) => choice !== undefined).length !== 1)
+    throw new Error('Give exactly one of --all, --since and --session.');
+  const filter = {
+    service,
+    all,
+    session,
+    since: since === undefined ? undefined : timeOf(since, Date.now()),
+  };
+  const client = adminClientFor(readSettings(process.env));
+  const ask = (more: object): Promise<Page> =>
+    client.json('POST', '/v1/admin/replay', { ...filter, ...more });
+
+  const { count: total } = await ask({ dryRun: true });
+  if (dryRun) return console.log(`Would replay ${counted(total, 'fact')} to ${service}.`);
+
+  const bar = progressBar(service, total);
+  let [sent, cursor]: [number, string?] = [0];
+  try {
+    do {
+      const { count, next } = await ask({ cursor });
+      [sent, cursor] = [sent + count, next];
+      bar.update(sent);
+    } while (cursor);
+  } finally {
+    bar.stop();
+  }
+  console.log(
+    `Replayed ${counted(sent, 'fact')} to ${service}. It is done when GET /v1/status shows no backlog.`,
+  );
+}
