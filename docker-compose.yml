@@ -1,5 +1,5 @@
-# RECADO_API_KEYS=some-secret docker compose up --scale agent=4
-# Only ingest's port is published. docs/deploy.md lists the variables.
+# RECADO_API_KEYS=some-secret RECADO_ADMIN_KEY=another-secret docker compose up --scale agent=4
+# Only the API and the dashboard are published. docs/operations.md lists the variables.
 name: recado
 
 x-settings: &settings
@@ -46,6 +46,15 @@ services:
     environment:
       <<: *settings
       RECADO_API_KEYS: ${RECADO_API_KEYS:-}
+      RECADO_ADMIN_KEY: ${RECADO_ADMIN_KEY:-}
+      SLACK_BOT_TOKEN: ${SLACK_BOT_TOKEN:-}
+      SLACK_APP_TOKEN: ${SLACK_APP_TOKEN:-}
+      SLACK_SIGNING_SECRET: ${SLACK_SIGNING_SECRET:-}
+      CHATWOOT_URL: ${CHATWOOT_URL:-}
+      CHATWOOT_ACCOUNT_ID: ${CHATWOOT_ACCOUNT_ID:-}
+      CHATWOOT_BOT_TOKEN: ${CHATWOOT_BOT_TOKEN:-}
+      CHATWOOT_WEBHOOK_SECRET: ${CHATWOOT_WEBHOOK_SECRET:-}
+      WEBHOOK_SECRET: ${WEBHOOK_SECRET:-}
       INGEST_DATABASE_URL: postgres://ingest:${INGEST_DATABASE_PASSWORD:-ingest}@postgres/ingest
 
   agent:
@@ -73,6 +82,18 @@ services:
     environment:
       <<: [*settings, *model-keys]
       EMBEDDING_DATABASE_URL: postgres://embedding:${EMBEDDING_DATABASE_PASSWORD:-embedding}@postgres/embedding
+
+  dashboard:
+    <<: *service
+    command: [serve, dashboard]
+    ports:
+      - ${RECADO_PUBLISH_DASHBOARD:-127.0.0.1:8081}:8081
+    depends_on:
+      nats: { condition: service_healthy }
+      redis: { condition: service_healthy }
+    environment:
+      <<: *settings
+      RECADO_ADMIN_KEY: ${RECADO_ADMIN_KEY:-}
 
   nats:
     image: nats:2.12-alpine

@@ -1,3 +1,38 @@
-import { render } from 'preact';
+import { type FunctionComponent, render, type VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { refusals } from './lib/api.ts';
+import { type PageProps, useRoute } from './lib/route.ts';
+import { ChatPage } from './pages/chat/page.tsx';
+import { DeadLettersPage } from './pages/dead-letters.tsx';
+import { MemoryPage } from './pages/memory/page.tsx';
+import { OverviewPage } from './pages/overview/page.tsx';
+import { ReplayPage } from './pages/replay.tsx';
+import { SessionPage } from './pages/session/page.tsx';
+import { SessionsPage } from './pages/sessions.tsx';
+import { SignIn } from './pages/sign-in.tsx';
+import { Shell } from './parts/shell.tsx';
 
-render(<h1>Recado</h1>, document.body);
+const PAGES = new Map<string, FunctionComponent<PageProps>>([
+  ['chat', ChatPage],
+  ['sessions', SessionsPage],
+  ['sessions/timeline', SessionPage],
+  ['memory', MemoryPage],
+  ['dead-letters', DeadLettersPage],
+  ['replay', ReplayPage],
+]);
+
+function Dashboard(): VNode {
+  const { page, params } = useRoute();
+  const [isRefused, setRefused] = useState(false);
+  useEffect(() => refusals.addEventListener('refused', () => setRefused(true)), []);
+  if (isRefused) return <SignIn />;
+
+  const Shown = PAGES.get(page) ?? OverviewPage;
+  return (
+    <Shell page={page}>
+      <Shown params={params} />
+    </Shell>
+  );
+}
+
+render(<Dashboard />, document.body);

@@ -15,8 +15,9 @@ export async function dev(): Promise<void> {
   const { stack, shutDown } = processLifetime(log);
 
   const notes: string[] = [];
-  const url = await startRecado({
+  const { api: url, dashboard } = await startRecado({
     names: SERVICES,
+    withDashboard: true,
     config,
     settings,
     log,
@@ -26,7 +27,11 @@ export async function dev(): Promise<void> {
     openServers: () => embeddedServers(settings, stack),
   });
   console.log(
-    [...notes, `Recado is ready at ${url}, with its data in ${settings.RECADO_DATA_DIR}`].join('\n'),
+    [
+      ...notes,
+      `The dashboard is at ${dashboard}`,
+      `Recado is ready at ${url}, with its data in ${settings.RECADO_DATA_DIR}`,
+    ].join('\n'),
   );
 
   const [app] = Object.keys(config.apps);

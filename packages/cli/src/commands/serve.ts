@@ -5,7 +5,8 @@ import { processLifetime } from '../compose/process.ts';
 import { startRecado } from '../compose/start.ts';
 import { findConfig, loadConfig } from '../config/load.ts';
 
-export async function serve(names: ServiceName[]): Promise<void> {
+export async function serve(chosen: (ServiceName | 'dashboard')[]): Promise<void> {
+  const names = chosen.filter((name) => name !== 'dashboard');
   const settings = readSettings(process.env);
   const urls = serverUrls(names, settings);
   const needsApps = names.includes('ingest') || names.includes('agent');
@@ -14,8 +15,9 @@ export async function serve(names: ServiceName[]): Promise<void> {
   const { stack } = processLifetime(log);
 
   const notes: string[] = [];
-  const url = await startRecado({
+  const { api, dashboard } = await startRecado({
     names,
+    withDashboard: chosen.includes('dashboard'),
     config,
     settings,
     log,
@@ -25,5 +27,6 @@ export async function serve(names: ServiceName[]): Promise<void> {
     openServers: () => realServers(urls, log, stack),
   });
   for (const note of notes) log.warn(note);
-  console.log(`Recado is ready${url ? ` at ${url}` : ''}, running ${names.join(', ')}`);
+  if (dashboard) console.log(`The dashboard is at ${dashboard}`);
+  console.log(`Recado is ready${api ? ` at ${api}` : ''}, running ${chosen.join(', ')}`);
 }

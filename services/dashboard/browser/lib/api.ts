@@ -1,0 +1,38 @@
+import type { Views } from '../../src/views/index.ts';
+import { type Params, searchOf } from './route.ts';
+
+/** Tells the application that a request was refused for want of the key. */
+export const refusals = new EventTarget();
+
+async function request(url: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init).catch(() => {
+    throw new Error('The dashboard cannot be reached.');
+  });
+  if (response.ok) return response;
+  const problem: { detail?: string } = await response.json().catch(() => ({}));
+  const detail = problem.detail ?? `The dashboard answered with status ${response.status}.`;
+  if (response.status === 401) refusals.dispatchEvent(new Event('refused'));
+  throw new Error(detail);
+}
+
+export async function get<Path extends keyof Views>(path: Path, params: Params = {}): Promise<Views[Path]> {
+  return (await request(path + searchOf(params))).json();
+}
+
+export async function post<Answer = unknown>(path: string, body: object = {}): Promise<Answer> {
+  const headers = { 'content-type': 'application/json' };
+  return (await request(path, { method: 'POST', headers, body: JSON.stringify(body) })).json();
+}
+
+/** Saves an answer byte for byte. It is fetched first, so that a refusal is shown and not saved. */
+export async function download(path: string, params: Params, name: string): Promise<void> {
+  const href = URL.createObjectURL(await (await request(path + searchOf(params))).blob());
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** `crypto.randomUUID` is missing from a page that is served over plain HTTP to another machine. */
+export const randomId = (): string =>
+  Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) => byte.toString(16).padStart(2, '0')).join(
+    '',
+  );

@@ -1,0 +1,29 @@
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const list = new Intl.ListFormat('en');
+
+export const number = (value: number): string =>
+  value < 100_000 ? value.toLocaleString('en') : compact.format(value);
+
+export const counted = (count: number, noun: string): string =>
+  `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export const listed = (items: string[]): string => list.format(items);
+
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+export function duration(ms: number): string {
+  if (ms < 1_000) return `${Math.max(0, Math.round(ms))} ms`;
+  if (ms < 60_000) return `${(ms / 1_000).toFixed(ms < 10_000 ? 1 : 0)} s`;
+  if (ms < 3_600_000) return `${Math.floor(ms / 60_000)} min`;
+  if (ms < 48 * 3_600_000) return `${Math.floor(ms / 3_600_000)} h`;
+  return `${Math.floor(ms / (24 * 3_600_000))} days`;
+}
+
+export const ago = (time: number): string =>
+  Date.now() - time < 5_000 ? 'just now' : `${duration(Date.now() - time)} ago`;
+
+export const dateTime = (time: number | string): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+export const clockTime = (time: number): string =>
+  new Date(time).toLocaleTimeString(undefined, { timeStyle: 'short' });

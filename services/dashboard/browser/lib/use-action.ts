@@ -1,0 +1,24 @@
+import { useState } from 'preact/hooks';
+
+export interface Action {
+  busy: boolean;
+  error?: string;
+  /** What the last piece of work had to report. */
+  report?: string;
+  run(work: () => Promise<string | undefined>): Promise<void>;
+}
+
+/** Something that the operator set off, and what came of it. A second one is ignored while the first runs. */
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, 'run'>>({ busy: false });
+  async function run(work: Parameters<Action['run']>[0]): Promise<void> {
+    if (state.busy) return;
+    setState({ busy: true });
+    try {
+      setState({ busy: false, report: await work() });
+    } catch (error) {
+      setState({ busy: false, error: (error as Error).message });
+    }
+  }
+  return { ...state, run };
+}

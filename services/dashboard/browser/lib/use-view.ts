@@ -1,0 +1,55 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Views } from '../../src/views/index.ts';
+import { get } from './api.ts';
+import { type Params, searchOf } from './route.ts';
+
+export interface View<Data> {
+  /** The last answer, which is kept while a later request fails. */
+  data?: Data;
+  error?: string;
+  refresh(): void;
+}
+
+interface Options {
+  /** Asks again this long after each answer, while the page is visible. */
+  everyMs?: number;
+  /** Asks again when this changes. */
+  version?: unknown;
+}
+
+const RETRY_MS = 3_000;
+
+export function useView<Path extends keyof Views>(
+  path: Path,
+  params: Params = {},
+  { everyMs, version }: Options = {},
+): View<Views[Path]> {
+  const url = path + searchOf(params);
+  const [state, setState] = useState<{ url: string; data?: Views[Path]; error?: string }>({ url });
+  const [refreshes, setRefreshes] = useState(0);
+
+  useEffect(() => {
+    let timer: number | undefined;
+    let wanted = true;
+    const askIn = (ms: number): void => {
+      timer = window.setTimeout(() => (document.hidden ? askIn(ms) : ask()), ms);
+    };
+    async function ask(): Promise<void> {
+      const answer = await get(path, params).then(
+        (data) => ({ data, error: undefined }),
+        ({ message }: Error) => ({ error: message }),
+      );
+      if (!wanted) return;
+      setState((old) => ({ ...(old.url === url && old), ...answer, url }));
+      const pauseMs = answer.error ? RETRY_MS : everyMs;
+      if (pauseMs) askIn(pauseMs);
+    }
+    ask();
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [url, everyMs, version, refreshes]);
+
+  return { ...(state.url === url && state), refresh: () => setRefreshes((count) => count + 1) };
+}

@@ -1,0 +1,96 @@
+import type { SessionIds } from '@recado/contracts';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { randomId } from '../../lib/api.ts';
+import { linkTo, type PageProps } from '../../lib/route.ts';
+import { useAction } from '../../lib/use-action.ts';
+import { useView } from '../../lib/use-view.ts';
+import { Page } from '../../parts/page.tsx';
+import { Loaded, Outcome } from '../../parts/states.tsx';
+import { Controls } from '../session/controls.tsx';
+import { Journey } from '../session/journey.tsx';
+import { useSession } from '../session/use-session.ts';
+import { Waterfall } from '../session/waterfall.tsx';
+import { Conversation } from './conversation.tsx';
+
+const LAST_CHAT = 'recado.chat';
+
+/** Starts a new session, in the place of the present address. */
+function open(ids: Omit<SessionIds, 'session'>): void {
+  location.replace(linkTo('chat', { ...ids, session: `chat-${randomId()}` }));
+}
+
+export function ChatPage({ params: { app, user, session } }: PageProps): VNode {
+  const apps = useView('/api/apps');
+  const ids = app && user && session ? { app, user, session } : undefined;
+  const firstApp = apps.data?.[0];
+
+  useEffect(() => {
+    const last = sessionStorage.getItem(LAST_CHAT);
+    if (ids) sessionStorage.setItem(LAST_CHAT, linkTo('chat', ids));
+    else if (last) location.replace(last);
+    else if (firstApp) open({ app: firstApp, user: 'you' });
+  }, [app, user, session, firstApp]);
+
+  return (
+    <Page
+      title="Chat"
+      about="Send a message, and watch it cross the pipeline."
+      actions={ids && <Speaker ids={ids} apps={apps.data ?? [ids.app]} />}
+    >
+      {ids ? <Chat key={linkTo('chat', ids)} ids={ids} /> : <Loaded view={apps}>{() => null}</Loaded>}
+    </Page>
+  );
+}
+
+const Speaker = ({ ids, apps }: { ids: SessionIds; apps: string[] }): VNode => (
+  <>
+    <label class="inline">
+      App
+      <select value={ids.app} onChange={({ currentTarget }) => open({ ...ids, app: currentTarget.value })}>
+        {apps.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </label>
+    <label class="inline">
+      User
+      <input
+        key={ids.user}
+        defaultValue={ids.user}
+        size={10}
+        maxLength={255}
+        onChange={({ currentTarget }) => open({ ...ids, user: currentTarget.value || ids.user })}
+      />
+    </label>
+    <button type="button" onClick={() => open(ids)}>
+      New session
+    </button>
+  </>
+);
+
+function Chat({ ids }: { ids: SessionIds }): VNode {
+  const { progress, timeline } = useSession(ids);
+  const action = useAction();
+  const turns = timeline.data?.turns ?? [];
+  const latest = turns.at(-1);
+  return (
+    <div class="chat">
+      <Conversation ids={ids} turns={turns} onSent={progress.refresh} />
+      <aside class="stack" aria-label="In the pipeline">
+        <Loaded view={progress}>{(data) => <Journey progress={data} />}</Loaded>
+        {latest && latest.steps.length > 0 && (
+          <section class="card steps">
+            <h2>The latest turn</h2>
+            <Waterfall key={latest.id} turn={latest} isRunning={!latest.status} />
+          </section>
+        )}
+        <div class="row">
+          <Controls ids={ids} progress={progress.data} action={action} />
+          {latest && <a href={linkTo('sessions/timeline', ids)}>Open the timeline</a>}
+        </div>
+        <Outcome of={action} />
+      </aside>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import type { UserIds } from '@recado/contracts';
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { download, post } from '../../lib/api.ts';
+import { go, type PageProps, submitted } from '../../lib/route.ts';
+import { useAction } from '../../lib/use-action.ts';
+import { useView } from '../../lib/use-view.ts';
+import { Page } from '../../parts/page.tsx';
+import { Empty, Outcome } from '../../parts/states.tsx';
+import { EraseDialog } from './erase-dialog.tsx';
+import { Hits } from './hits.tsx';
+
+export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
+  const apps = useView('/api/apps').data ?? [];
+  const action = useAction();
+  const form = useRef<HTMLFormElement>(null);
+  const [toErase, setToErase] = useState<UserIds>();
+  const [searches, setSearches] = useState(0);
+
+  /** Acts on the user in the form, whether or not anything was searched for. */
+  const withUser = (act: (ids: UserIds) => unknown) => (): void => {
+    if (!form.current?.reportValidity()) return;
+    const fields = new FormData(form.current);
+    act({ app: String(fields.get('app')), user: String(fields.get('user')) });
+  };
+
+  function search(event: SubmitEvent): void {
+    go('memory', submitted(event));
+    setSearches((count) => count + 1);
+  }
+
+  const save = (ids: UserIds): unknown =>
+    action.run(async () => {
+      await download('/api/export', ids, `${ids.app}-${ids.user}.json`);
+      return `Exported everything held on ${ids.user}.`;
+    });
+
+  const erase = (ids: UserIds): unknown =>
+    action.run(async () => {
+      await post('/api/erase', ids);
+      go('memory', ids);
+      return `${ids.user} is being erased from every store.`;
+    });
+
+  return (
+    <Page
+      title="Memory"
+      about="Search a user's finished sessions, as the agent does."
+      actions={
+        <>
+          <button type="button" onClick={withUser(save)}>
+            Export the user
+          </button>
+          <button type="button" class="danger" onClick={withUser(setToErase)}>
+            Erase the user…
+          </button>
+        </>
+      }
+    >
+      <form ref={form} class="card fields" onSubmit={search}>
+        <label class="id">
+          App
+          <input key={app ?? apps[0]} name="app" list="apps" defaultValue={app ?? apps[0]} required />
+        </label>
+        <datalist id="apps">
+          {apps.map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
+        <label class="id">
+          User
+          <input key={user} name="user" defaultValue={user} required />
+        </label>
+        <label class="wide">
+          Question
+          <input key={query} name="query" type="search" defaultValue={query} />
+        </label>
+        <button type="submit" class="primary">
+          Search
+        </button>
+      </form>
+      <Outcome of={action} />
+      {app && user && query ? (
+        <Hits ids={{ app, user }} query={query} version={searches} />
+      ) : (
+        <Empty icon="memory" title="Ask what a user might ask">
+          Each hit shows the words that matched, and what made up its score.
+        </Empty>
+      )}
+      {toErase && <EraseDialog ids={toErase} onErase={erase} onClose={() => setToErase(undefined)} />}
+    </Page>
+  );
+}

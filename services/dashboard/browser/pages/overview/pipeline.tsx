@@ -1,0 +1,92 @@
+import type { VNode } from 'preact';
+import type { Stage } from '../../../src/views/index.ts';
+import { counted, duration, number, sum } from '../../lib/format.ts';
+import { Badge } from '../../parts/states.tsx';
+
+const JOBS: Record<Stage['service'], string> = {
+  ingest: 'Messages in, replies out',
+  agent: 'Runs the model and tools',
+  memory: 'Archives and indexes',
+  embedding: 'Fills in vectors',
+};
+
+export const Pipeline = ({ stages }: { stages: Stage[] }): VNode => (
+  <ol class="pipeline" aria-label="Pipeline">
+    {stages.map((stage) => (
+      <li key={stage.service} aria-label={stage.service} class={stateOf(stage)}>
+        <Queue {...stage} />
+        <Service {...stage} />
+      </li>
+    ))}
+  </ol>
+);
+
+function stateOf({ activity, backlog }: Stage): string {
+  if (!activity) return 'silent';
+  return backlog > 0 ? 'working' : 'idle';
+}
+
+const MARKS = 12;
+
+/** A mark for each doubling of the backlog, so that both 3 and 3,000 can be seen. */
+function Queue({ queue, backlog, oldestWaitMs }: Stage): VNode {
+  const filled = Math.ceil(Math.log2(backlog + 1));
+  return (
+    <a class="queue" href={`/queues/queue/${queue}`}>
+      <span class="row spread">
+        <code>{queue}</code>
+        <span class="marks" aria-hidden="true">
+          {Array.from({ length: MARKS }, (_, index) => (
+            <i key={index} class={index < filled ? 'filled' : undefined} />
+          ))}
+        </span>
+      </span>
+      <span class="row spread">
+        <span>
+          <strong>{number(backlog)}</strong> queued
+        </span>
+        {oldestWaitMs > 0 && <span>oldest {duration(oldestWaitMs)}</span>}
+      </span>
+    </a>
+  );
+}
+
+function Service({ service, activity }: Stage): VNode {
+  const copies = activity?.copies ?? [];
+  const slots = sum(copies.map((copy) => copy.slots));
+  return (
+    <section class="service card">
+      <header class="row spread">
+        <h2>{service}</h2>
+        <span title={copies.map(({ host, pid }) => `${host}, process ${pid}`).join('\n')}>
+          {activity ? (
+            <Badge tone="good">{counted(copies.length, 'worker')}</Badge>
+          ) : (
+            <Badge tone="bad">Missing</Badge>
+          )}
+        </span>
+      </header>
+      <p class="muted">{JOBS[service]}</p>
+      {activity ? (
+        <dl class="facts">
+          <dt>Slots in use</dt>
+          <dd>
+            {number(activity.active)} of {number(slots)}
+          </dd>
+          <dt>Done, last minute</dt>
+          <dd>{number(activity.doneInLastMinute)}</dd>
+          <dt>Failures, last hour</dt>
+          <dd class={activity.failuresInLastHour > 0 ? 'warn' : undefined}>
+            {number(activity.failuresInLastHour)}
+          </dd>
+          <dt>Dead letters</dt>
+          <dd class={activity.deadLetters > 0 ? 'bad' : undefined}>{number(activity.deadLetters)}</dd>
+        </dl>
+      ) : (
+        <p class="advice">
+          No worker answers. Start one with <code>recado serve {service}</code>, or look at its database.
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,97 @@
+import type { Minute } from '@recado/contracts';
+import type { RenderableProps, VNode } from 'preact';
+import type { Overview } from '../../../src/views/index.ts';
+import { clockTime, number, sum } from '../../lib/format.ts';
+
+/** A part of a total. `colour` is a class. */
+interface Series {
+  label: string;
+  colour: string;
+  of(minute: Minute): number;
+}
+
+const MESSAGES: Series[] = [
+  { label: 'ok', colour: 'first', of: ({ messages, failed }) => messages - failed },
+  { label: 'failed', colour: 'failed', of: ({ failed }) => failed },
+];
+
+const TOKENS: Series[] = [
+  { label: 'input', colour: 'first', of: ({ inputTokens }) => inputTokens },
+  { label: 'output', colour: 'second', of: ({ outputTokens }) => outputTokens },
+];
+
+export const Totals = ({ minutes, vectors }: Overview): VNode => (
+  <div class="totals">
+    <Total title="Messages, last hour">{minutes && <Chart minutes={minutes} series={MESSAGES} />}</Total>
+    <Total title="Tokens, last hour">{minutes && <Chart minutes={minutes} series={TOKENS} />}</Total>
+    <Total title="Vectors">{vectors && <Vectors {...vectors} />}</Total>
+  </div>
+);
+
+const Total = ({ title, children }: RenderableProps<{ title: string }>): VNode => (
+  <section class="card" aria-label={title}>
+    <h2>{title}</h2>
+    {children ?? <p class="muted">Unknown while its service is missing.</p>}
+  </section>
+);
+
+type Share = Omit<Series, 'of'> & { count: number };
+
+const Legend = ({ shares }: { shares: Share[] }): VNode => (
+  <div class="row spread">
+    <span class="figure">{number(sum(shares.map(({ count }) => count)))}</span>
+    <ul class="legend">
+      {shares.map(({ label, colour, count }) => (
+        <li key={label}>
+          <i class={`key ${colour}`} /> {number(count)} {label}
+        </li>
+      ))}
+    </ul>
+  </div>
+);
+
+function Chart({ minutes, series }: { minutes: Minute[]; series: Series[] }): VNode {
+  const peak = Math.max(...minutes.map((minute) => sum(series.map(({ of }) => of(minute)))));
+  const describe = (minute: Minute): string =>
+    `${clockTime(minute.start)}: ${series.map(({ label, of }) => `${number(of(minute))} ${label}`).join(', ')}`;
+  return (
+    <>
+      <Legend shares={series.map((part) => ({ ...part, count: sum(minutes.map(part.of)) }))} />
+      <div class="chart" aria-hidden="true">
+        {minutes.map((minute) => (
+          <div key={minute.start} class="minute" title={describe(minute)}>
+            {series.map(({ colour, of }) => (
+              <i key={colour} class={colour} style={{ height: `${(100 * of(minute)) / (peak || 1)}%` }} />
+            ))}
+          </div>
+        ))}
+      </div>
+      <p class="row spread muted small">
+        <span>an hour ago</span>
+        {peak > 0 && <span>peak {number(peak)} a minute</span>}
+        <span>now</span>
+      </p>
+    </>
+  );
+}
+
+function Vectors({ real, fallback, outdated = 0 }: NonNullable<Overview['vectors']>): VNode {
+  const shares = [
+    { label: 'real', colour: 'first', count: real },
+    { label: 'fallback', colour: 'lacking', count: fallback },
+  ];
+  return (
+    <>
+      <Legend shares={shares} />
+      <div class="split" aria-hidden="true">
+        {shares.map(({ colour, count }) => (
+          <i key={colour} class={colour} style={{ flexGrow: count }} />
+        ))}
+      </div>
+      <p class="muted small">
+        A passage with a fallback vector is found by keywords alone, until an embedder gives it a real one.
+        {outdated > 0 && ` Still to be embedded again, after a change of model: ${number(outdated)}.`}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,138 @@
+import type { ServiceName } from '@recado/contracts';
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { post } from '../lib/api.ts';
+import { counted, number } from '../lib/format.ts';
+import { linkTo, type Params, submitted } from '../lib/route.ts';
+import { useAction } from '../lib/use-action.ts';
+import { Page } from '../parts/page.tsx';
+import { Outcome } from '../parts/states.tsx';
+
+const RECEIVERS: Record<ServiceName, string> = {
+  memory: 'Restores archives and the keyword index.',
+  embedding: 'Restores passages and their vectors.',
+  agent: 'Restores messages that it has lost. Work with an outcome calls no model.',
+  ingest: 'Restores outcomes that it has lost. No reply is sent twice.',
+};
+
+const SCOPES = { all: 'Everything retained', since: 'Since a time', session: 'One session' };
+
+interface Plan {
+  filter: object;
+  total: number;
+  /** Missing until the replay starts. */
+  sent?: number;
+}
+
+function filterOf({ service, since, session }: Params): object {
+  if (since) return { service, since: new Date(since).toISOString() };
+  return session ? { service, session } : { service, all: true };
+}
+
+const replay = (body: object): Promise<{ count: number; next?: string }> => post('/v1/admin/replay', body);
+
+export function ReplayPage(): VNode {
+  const action = useAction();
+  const [plan, setPlan] = useState<Plan>();
+  const stopped = useRef(false);
+  const stop = (): void => {
+    stopped.current = true;
+  };
+  useEffect(() => stop, []);
+
+  function dryRun(event: SubmitEvent): void {
+    const filter = filterOf(submitted(event));
+    action.run(
+      async () => void setPlan({ filter, total: (await replay({ ...filter, dryRun: true })).count }),
+    );
+  }
+
+  const start = ({ filter, total }: Plan): unknown =>
+    action.run(async () => {
+      stopped.current = false;
+      let [sent, cursor] = [0, undefined as string | undefined];
+      setPlan({ filter, total, sent });
+      do {
+        const { count, next } = await replay({ ...filter, cursor });
+        [sent, cursor] = [sent + count, next];
+        setPlan({ filter, total: Math.max(total, sent), sent });
+      } while (cursor && !stopped.current);
+      return `${cursor ? 'Stopped after' : 'Replayed'} ${counted(sent, 'fact')}.`;
+    });
+
+  return (
+    <Page title="Replay" about="Send retained facts to a service again. It ignores those that it still has.">
+      <form class="card stack" onSubmit={dryRun} onInput={() => setPlan(undefined)}>
+        <Choices disabled={action.busy && plan?.sent !== undefined} />
+      </form>
+      {plan && (
+        <section class="card stack" aria-label="Dry run and progress">
+          <div class="row spread">
+            <p role="status">
+              <span class="figure">{number(plan.sent ?? plan.total)}</span>{' '}
+              {plan.sent === undefined
+                ? 'would be sent. Nothing has changed yet.'
+                : `of ${number(plan.total)} sent`}
+            </p>
+            {plan.sent === undefined && plan.total > 0 && (
+              <button type="button" class="primary" onClick={() => start(plan)}>
+                Replay {counted(plan.total, 'fact')}
+              </button>
+            )}
+            {plan.sent !== undefined && action.busy && (
+              <button type="button" onClick={stop}>
+                Stop
+              </button>
+            )}
+            {action.report && <a href={linkTo('')}>Watch the backlog drain</a>}
+          </div>
+          {plan.sent !== undefined && <progress max={plan.total} value={plan.sent} aria-label="Facts sent" />}
+        </section>
+      )}
+      <Outcome of={action} />
+    </Page>
+  );
+}
+
+function Choices({ disabled }: { disabled: boolean }): VNode {
+  const [scope, setScope] = useState('all');
+  return (
+    <>
+      <fieldset class="choices" disabled={disabled}>
+        <legend>To which service</legend>
+        {Object.entries(RECEIVERS).map(([service, effect], index) => (
+          <label key={service} class="choice">
+            <input type="radio" name="service" value={service} defaultChecked={index === 0} />
+            <strong>{service}</strong>
+            <span class="muted small">{effect}</span>
+          </label>
+        ))}
+      </fieldset>
+      <fieldset class="fields" disabled={disabled}>
+        <label>
+          Which facts
+          <select value={scope} onInput={({ currentTarget }) => setScope(currentTarget.value)}>
+            {Object.entries(SCOPES).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
+        {scope === 'since' && (
+          <label>
+            From, in your time zone
+            <input name="since" type="datetime-local" required />
+          </label>
+        )}
+        {scope === 'session' && (
+          <label>
+            Session id
+            <input name="session" required />
+          </label>
+        )}
+        <button type="submit">Dry run</button>
+      </fieldset>
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import type { VNode } from 'preact';
+import { linkTo, type PageProps } from '../../lib/route.ts';
+import { useAction } from '../../lib/use-action.ts';
+import { Page } from '../../parts/page.tsx';
+import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
+import { Controls } from './controls.tsx';
+import { Journey } from './journey.tsx';
+import { TurnCard } from './turn.tsx';
+import { useSession } from './use-session.ts';
+
+export function SessionPage({ params: { app = '', user = '', session = '', upTo } }: PageProps): VNode {
+  const ids = { app, user, session };
+  const { progress, timeline } = useSession(ids, upTo);
+  const action = useAction();
+  const isLive = !upTo && Boolean(progress.data?.agent?.inTurn);
+
+  return (
+    <Page
+      title={session}
+      about={
+        <>
+          A session of <a href={linkTo('memory', { app, user })}>{user}</a> in {app}
+        </>
+      }
+      actions={<Controls ids={ids} progress={progress.data} action={action} />}
+    >
+      <Outcome of={action} />
+      <Loaded view={progress}>{(data) => <Journey progress={data} />}</Loaded>
+      {progress.data && (
+        <Loaded view={timeline}>
+          {({ turns, earlier }) => (
+            <>
+              {earlier && (
+                <a href={linkTo('sessions/timeline', { ...ids, upTo: `${earlier}` })}>Earlier turns</a>
+              )}
+              {turns.map((turn) => (
+                <TurnCard
+                  key={turn.id}
+                  turn={turn}
+                  isRunning={isLive && turn === turns.at(-1) && !turn.status}
+                />
+              ))}
+              {turns.length === 0 && (
+                <Empty icon="sessions" title="The agent has no events of this session">
+                  It has not started, or it was imported straight into memory, or it has been deleted.
+                </Empty>
+              )}
+              {upTo && <a href={linkTo('sessions/timeline', ids)}>Back to the latest turns</a>}
+            </>
+          )}
+        </Loaded>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,87 @@
+// Who may use the dashboard: programs with the admin key, and browsers with the cookie that signing in gives.
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import { Problem } from '@recado/contracts';
+import { guard } from '@recado/platform/http/guard';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+
+export interface Keys {
+  adminKey?: string;
+  apiKeys: string[];
+}
+
+type Guard = ReturnType<typeof guard>;
+
+const SETTING = 'RECADO_ADMIN_KEY';
+const COOKIE = 'recado_dashboard';
+const SIGNED_IN_SECONDS = 12 * 3_600;
+const SIGN_IN_BYTES = 16_384;
+
+const SignIn = z.object({ key: z.string() });
+
+export function accessGuard({ adminKey, apiKeys }: Keys): Guard {
+  if (adminKey === undefined) return apiKeys.length === 0 ? guard([], SETTING) : closed;
+  const byKey = guard([adminKey], SETTING);
+  return async (request, reply) => {
+    if (request.headers.authorization || !isSignedIn(request, adminKey)) return byKey(request, reply);
+    if (!['GET', 'HEAD'].includes(request.method)) requireOwnOrigin(request);
+  };
+}
+
+/** An open dashboard would be a way around the API keys. */
+const closed: Guard = async (_request, reply) =>
+  refuse(reply, `The dashboard is closed until Recado is started with ${SETTING}.`);
+
+function refuse(reply: FastifyReply, detail: string): never {
+  reply.header('www-authenticate', 'Bearer');
+  throw new Problem('unauthorized', detail);
+}
+
+/** Signing in trades the key for a cookie, so that no script has to keep it. */
+export function signInRoutes(server: FastifyInstance, keys: Keys): void {
+  const router = server.withTypeProvider<ZodTypeProvider>();
+  const { adminKey } = keys;
+  const guarded = { onRequest: accessGuard(keys) };
+
+  router.get('/api/access', guarded, async () => ({ needsKey: adminKey !== undefined }));
+  router.post('/api/sign-out', guarded, async (_request, reply) => setCookie(reply, '', 0));
+  router.post(
+    '/api/sign-in',
+    { schema: { body: SignIn }, bodyLimit: SIGN_IN_BYTES },
+    async (request, reply) => {
+      requireOwnOrigin(request);
+      if (adminKey === undefined) return closed(request, reply);
+      const until = Date.now() + SIGNED_IN_SECONDS * 1000;
+      const pass = passUntil(until, request.body.key.trim());
+      if (!isValid(pass, until, adminKey)) refuse(reply, 'That is not the admin key.');
+      return setCookie(reply, pass, SIGNED_IN_SECONDS);
+    },
+  );
+}
+
+/** Every copy of the dashboard can check a pass, and a change of key ends them all. */
+const passUntil = (time: number, key: string): string =>
+  `${time}.${createHmac('sha256', key).update(`${COOKIE} ${time}`).digest('hex')}`;
+
+const isValid = (pass: string, until: number, key: string): boolean =>
+  until > Date.now() && timingSafeEqual(Buffer.from(pass), Buffer.from(passUntil(until, key)));
+
+function isSignedIn({ headers }: FastifyRequest, key: string): boolean {
+  const pattern = new RegExp(`(?:^|; )${COOKIE}=(([1-9]\\d{12})\\.[\\da-f]{64})(?:;|$)`);
+  const [, pass, until] = pattern.exec(headers.cookie ?? '') ?? [];
+  return pass !== undefined && isValid(pass, Number(until), key);
+}
+
+function setCookie(reply: FastifyReply, value: string, seconds: number): FastifyReply {
+  const secure = reply.request.headers.origin?.startsWith('https:') ? '; Secure' : '';
+  const cookie = `${COOKIE}=${value}; Max-Age=${seconds}; Path=/; HttpOnly; SameSite=Strict${secure}`;
+  return reply.header('set-cookie', cookie).send({});
+}
+
+/** SameSite lets other ports and subdomains through. `Sec-Fetch-Site` serves where a proxy rewrites Host. */
+function requireOwnOrigin({ headers: { origin = '', host, ...headers } }: FastifyRequest): void {
+  if (headers['sec-fetch-site'] === 'same-origin') return;
+  if (URL.canParse(origin) && new URL(origin).host === host) return;
+  throw new Problem('foreign-origin', "A change must come from the dashboard's own pages, or carry the key.");
+}

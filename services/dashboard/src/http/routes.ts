@@ -1,0 +1,55 @@
+// The routes behind the pages. They change with the pages, and are no part of the public API.
+import { Control, Count, Id, SessionFilter, SessionIds, UserIds } from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+import { isBlank } from '@recado/text';
+import type { FastifyInstance } from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import { overviewReader } from '../views/overview.ts';
+import { readProgress, readTimeline } from '../views/session.ts';
+
+const SESSIONS_PER_PAGE = 50;
+const HITS = 20;
+const MAX_TEXT_CHARS = 100_000;
+const EXPORT_TIMEOUT_MS = 120_000;
+
+const Text = z
+  .string()
+  .max(MAX_TEXT_CHARS)
+  .refine((text) => !isBlank(text), 'must not be blank');
+
+export function pageRoutes(server: FastifyInstance, bus: Bus): void {
+  const router = server.withTypeProvider<ZodTypeProvider>();
+
+  router.get('/api/overview', overviewReader(bus));
+  router.get('/api/apps', () => bus.ask('apps.list', {}));
+
+  router.get('/api/sessions', { schema: { querystring: SessionFilter } }, ({ query }) =>
+    bus.ask('session.find', { ...query, limit: SESSIONS_PER_PAGE }),
+  );
+  router.get('/api/session', { schema: { querystring: SessionIds } }, ({ query }) =>
+    readProgress(bus, query),
+  );
+  router.get(
+    '/api/timeline',
+    { schema: { querystring: SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() }) } },
+    ({ query: { upTo, ...ids } }) => readTimeline(bus, ids, upTo),
+  );
+  router.post('/api/message', { schema: { body: SessionIds.extend({ id: Id, text: Text }) } }, ({ body }) =>
+    bus.ask('message.send', body),
+  );
+  router.post('/api/control', { schema: { body: SessionIds.extend({ control: Control }) } }, ({ body }) =>
+    bus.ask('session.control', body),
+  );
+
+  router.get(
+    '/api/memory',
+    { schema: { querystring: UserIds.extend({ query: Text }) } },
+    async ({ query: { query, ...ids } }) =>
+      bus.ask('memory.explain', { ...(await bus.ask('user.present', ids)), query, limit: HITS }),
+  );
+  router.get('/api/export', { schema: { querystring: UserIds } }, async ({ query }, reply) =>
+    reply.type('application/json').send(await bus.ask('user.export', query, EXPORT_TIMEOUT_MS)),
+  );
+  router.post('/api/erase', { schema: { body: UserIds } }, ({ body }) => bus.ask('user.erase', body));
+}

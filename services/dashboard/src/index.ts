@@ -1,0 +1,1 @@
+export { createDashboard, type DashboardOptions } from './http/server.ts';

@@ -1,0 +1,50 @@
+// What an operator sees on opening a step, as plain text of a bounded length.
+import { callsOf, type Event, type Exchange, partsOf, textOf } from '@recado/contracts';
+import { cut } from '@recado/text';
+import { marksOf } from './marks.ts';
+
+export interface Detail {
+  label: string;
+  text: string;
+}
+
+const MAX_CHARS = 20_000;
+
+export function excerpt(text: string): string {
+  const shown = cut(text, MAX_CHARS);
+  const hidden = (text.length - shown.length).toLocaleString('en');
+  return shown === text ? text : `${shown}\n… and ${hidden} more characters, which an export has`;
+}
+
+const asJson = (value: unknown): string | undefined =>
+  JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'bigint' ? String(inner) : inner), 2);
+
+const present = (texts: Record<string, string | undefined>): Detail[] =>
+  Object.entries(texts).flatMap(([label, text]) => (text ? { label, text: excerpt(text) } : []));
+
+export function modelDetails(event: Event): Detail[] {
+  const parts = partsOf(event);
+  return present({
+    Error: marksOf(event).error,
+    Thoughts: parts.map(({ thought, text }) => (thought && text) || '').join(''),
+    Text: textOf(parts),
+    Calls: callsOf(event)
+      .map(({ name }) => name)
+      .join('\n'),
+  });
+}
+
+export function toolDetails({ call, response, responseEvent }: Exchange): Detail[] {
+  const changes = responseEvent?.actions?.stateDelta ?? {};
+  return present({
+    Arguments: asJson(call.args ?? {}),
+    Result: asJson(response?.response),
+    'State changes': Object.keys(changes).length > 0 ? asJson(changes) : undefined,
+  });
+}
+
+export const attachmentsOf = (event: Event): string[] =>
+  partsOf(event).flatMap(({ inlineData, fileData }) => {
+    const file = inlineData ?? fileData;
+    return file ? (file.mimeType ?? 'file') : [];
+  });

@@ -1,0 +1,21 @@
+// What the pages read. The browser imports these types, and none of the code behind them.
+import type { Answer } from '@recado/contracts';
+import type { Operator } from '@recado/platform';
+import type { Overview } from './overview.ts';
+import type { Progress, TimelinePage } from './session.ts';
+
+export type { Overview, Stage } from './overview.ts';
+export type { Progress, TimelinePage } from './session.ts';
+export type { Step, Turn } from './timeline.ts';
+
+/** By path. */
+export interface Views {
+  '/api/access': { needsKey: boolean };
+  '/api/apps': string[];
+  '/api/overview': Overview;
+  '/api/sessions': Answer<'session.find'>;
+  '/api/session': Progress;
+  '/api/timeline': TimelinePage;
+  '/api/memory': Answer<'memory.explain'>;
+  '/v1/admin/dead-letters': Awaited<ReturnType<Operator['deadLetters']>>;
+}

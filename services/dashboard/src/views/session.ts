@@ -1,0 +1,57 @@
+import type { Answer, Event, SessionIds, SessionRef } from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+import { unlessSilent } from './silence.ts';
+import { startsTurn, type Turn, timelineOf } from './timeline.ts';
+
+/** How far a session has come, as each service sees it. The part of a silent service is missing. */
+export interface Progress {
+  ingest?: { pending: number };
+  /** Null while the agent has not seen the session. */
+  agent?: Answer<'session.standing'>;
+  memory?: { archivedEvents: number; passages: number };
+  embedding?: Answer<'vectors.countOf'>;
+}
+
+export async function readProgress(bus: Bus, ids: SessionIds): Promise<Progress> {
+  // Upstream first, so that work which moves on meanwhile is seen twice and never missed.
+  const pending = await unlessSilent(bus, 'messages.countPending', ids);
+  const agent = await unlessSilent(bus, 'session.standing', ids);
+  const user = (await unlessSilent(bus, 'user.present', ids)) ?? agent;
+  const archive =
+    user && (await unlessSilent(bus, 'memory.session', { ...ids, generation: user.generation }));
+  return {
+    ingest: pending === undefined ? undefined : { pending },
+    agent,
+    memory: archive
+      ? { archivedEvents: archive.archivedEvents, passages: archive.passages.length }
+      : undefined,
+    embedding: await unlessSilent(bus, 'vectors.countOf', { passages: archive?.passages ?? [] }),
+  };
+}
+
+export interface TimelinePage {
+  turns: Turn[];
+  /** The `upTo` of the page before this one. */
+  earlier?: number;
+}
+
+const EVENTS_PER_PAGE = 200;
+
+/** The turns that lead up to an event, by default the last. A page starts at a message where it can. */
+export async function readTimeline(bus: Bus, ids: SessionIds, upTo?: number): Promise<TimelinePage> {
+  const standing = await bus.ask('session.standing', ids);
+  if (!standing) return { turns: [] };
+
+  const last = Math.min(upTo ?? standing.lastSeq, standing.lastSeq);
+  const after = Math.max(0, last - EVENTS_PER_PAGE);
+  const events = await readEvents(bus, { ...ids, generation: standing.generation }, after, last);
+  const skipped = after === 0 ? 0 : Math.max(0, events.findIndex(startsTurn));
+  return { turns: timelineOf(events.slice(skipped)), earlier: after + skipped || undefined };
+}
+
+async function readEvents(bus: Bus, ref: SessionRef, after: number, last: number): Promise<Event[]> {
+  if (after === last) return [];
+  const page = await bus.ask('session.read', { ...ref, after, limit: last - after });
+  const events = page?.session.events ?? [];
+  return events.length === 0 ? [] : [...events, ...(await readEvents(bus, ref, after + events.length, last))];
+}

@@ -1,0 +1,16 @@
+import { type Answer, type Ask, Problem, type QueryName } from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+
+const DEADLINE_MS = 3_000;
+
+/** Undefined if the service does not answer. The dashboard is needed most when one does not. */
+export function unlessSilent<Name extends QueryName>(
+  bus: Bus,
+  name: Name,
+  question: Ask<Name>,
+): Promise<Answer<Name> | undefined> {
+  return bus.ask(name, question, DEADLINE_MS).catch((error: unknown) => {
+    if (error instanceof Problem && error.code === 'unavailable') return undefined;
+    throw error;
+  });
+}
