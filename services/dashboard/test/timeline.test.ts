@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { readTimeline } from '../src/views/session.ts';
+import { timelineOf } from '../src/views/timeline.ts';
+
+const event = (author, role) => (ms, part, marks) => ({
+  id: `event-${ms}`,
+  author,
+  timestamp: ms / 1000,
+  content: { role, parts: [part] },
+  customMetadata: { recado: marks },
+});
+const [user, model, tool] = [event('user', 'user'), event('shop', 'model'), event('shop', 'user')];
+const call = (id, args = {}) => ({ functionCall: { id, name: id, args } });
+const result = (id, response) => ({ functionResponse: { id, name: id, response } });
+
+const outline = (steps) =>
+  steps.map(({ kind, start, end, failed, steps }) => [
+    kind,
+    start,
+    end,
+    ...(failed ? ['failed'] : []),
+    ...(steps.length > 0 ? [outline(steps)] : []),
+  ]);
+
+test('a turn shows its wait, its retry, and a sub-agent inside the call that started it', () => {
+  const inner = { parentCall: 'expert' };
+  const [turn] = timelineOf([
+    user(0, { text: 'Oi' }),
+    model(300, call('expert'), { durationMs: 200 }),
+    tool(310, { text: 'the request' }, inner),
+    model(400, call('stock'), { ...inner, durationMs: 80 }),
+    tool(450, result('stock', { error: 'down' }), { ...inner, durationMs: 40 }),
+    model(500, { text: 'None.' }, { ...inner, durationMs: 30, status: 'answered' }),
+    tool(510, result('expert', { output: 'None.' }), { durationMs: 200 }),
+    model(2_000, { text: 'Não temos.' }, { durationMs: 100, attempt: 2, status: 'answered' }),
+  ]);
+
+  expect(turn).toMatchObject({
+    message: { text: 'Oi' },
+    reply: 'Não temos.',
+    status: 'answered',
+    end: 2_000,
+  });
+  expect(outline(turn.steps)).toEqual([
+    ['wait', 0, 100],
+    ['model', 100, 300],
+    [
+      'tool',
+      310,
+      510,
+      [
+        ['model', 320, 400],
+        ['tool', 410, 450, 'failed'],
+        ['model', 470, 500],
+      ],
+    ],
+    ['retry', 510, 1_900],
+    ['model', 1_900, 2_000],
+  ]);
+});
+
+test("another runtime's events make a timeline too, whatever their metadata", () => {
+  const [turn] = timelineOf([
+    user(0, { inlineData: { mimeType: 'image/png', data: 'AAAA' } }, 'not marks'),
+    model(100, call('search', { order: 12345678901234567891n, text: 'x'.repeat(50_000) }), { usage: 7 }),
+  ]);
+
+  expect(turn.message.attachments).toEqual(['image/png']);
+  expect(outline(turn.steps)).toEqual([
+    ['model', 0, 100],
+    ['tool', 100, undefined],
+  ]);
+  const [{ text }] = turn.steps[1].details;
+  expect(text).toMatch(/12345678901234567891[\s\S]*more characters/);
+  expect(text.length).toBeLessThan(21_000);
+});
+
+test('the pages of a long session hold each turn once, and whole', async () => {
+  const log = Array.from({ length: 150 }, (_, n) => [
+    user(n * 10, { text: `${n}` }),
+    model(n * 10 + 1, { text: 'hm' }),
+    model(n * 10 + 2, { text: `re ${n}` }),
+  ]).flat();
+  // The agent gives fewer events than were asked for when they are large.
+  const bus = {
+    ask: async (name, { after, limit }) =>
+      name === 'session.standing'
+        ? { lastSeq: log.length, generation: 0 }
+        : { session: { events: log.slice(after, after + Math.min(limit, 70)) } },
+  };
+
+  const turns = [];
+  let page = {};
+  do {
+    page = await readTimeline(bus, {}, page.earlier);
+    turns.unshift(...page.turns);
+  } while (page.earlier);
+
+  expect(turns.map(({ message, reply }) => [message.text, reply])).toEqual(
+    Array.from({ length: 150 }, (_, n) => [`${n}`, `re ${n}`]),
+  );
+});
