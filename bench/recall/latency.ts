@@ -1,9 +1,13 @@
 // Search time on real servers, for one large user: alone, and then among others.
+import { userKey } from '@recado/contracts';
+import { type Database, sql } from '@recado/platform';
+import { openMysql } from '@recado/platform/database/mysql';
+import { openPostgres } from '@recado/platform/database/postgres';
 import { type Api, until } from '@recado/testing';
-import pg from 'pg';
 import startDatabases from '../../packages/testing/src/global-setup.ts';
+import { copyUser } from './crowd.ts';
 import type { DataSet, Subject } from './data-sets.ts';
-import { memoryOf, PATIENCE_MS, remember, settle, withRecado } from './recado.ts';
+import { APP, memoryOf, PATIENCE_MS, remember, settle, withRecado } from './recado.ts';
 
 export interface LatencyOptions {
   passages: number;
@@ -12,8 +16,9 @@ export interface LatencyOptions {
 }
 
 const USER = 'large';
-const OWN = { passages: 10_000, perSession: 25 };
-const OTHER = { passages: 1_000, perSession: 100 };
+const OWN_PASSAGES = 10_000;
+const OTHER_PASSAGES = 500;
+const PER_SESSION = 25;
 const WARM_UP = 50;
 const SEARCHES = 300;
 
@@ -27,42 +32,52 @@ export async function measureLatency(
   const embedding = { dimensions, minSimilarity: 0.1 };
 
   await withRecado('real servers', { embedding, memoryOn }, async ({ api, settings }) => {
-    await remember(api, userOf(data, USER, OWN));
+    const memory = (memoryOn === 'mysql' ? openMysql : openPostgres)(String(settings.MEMORY_DATABASE_URL));
+    const vectors = openPostgres(String(settings.EMBEDDING_DATABASE_URL));
+    await remember(api, userOf(data, USER, OWN_PASSAGES));
     await settle(api);
-    await graphIsGrown(settings.EMBEDDING_DATABASE_URL);
+    await until('the HNSW graph holds every vector', () => isGraphGrown(vectors), PATIENCE_MS);
     console.log(await timeSearches(api, questions));
 
-    const started = performance.now();
-    for (let n = 0; OWN.passages + n * OTHER.passages < passages; n++) {
-      await remember(api, userOf(data, `other-${n}`, OTHER));
-      await settle(api, 100);
-    }
+    await remember(api, userOf(data, 'other', OTHER_PASSAGES));
     await settle(api);
-    console.log(`the other users were indexed in ${((performance.now() - started) / 1000).toFixed(0)} s`);
+    const other = userKey({ app: APP, user: 'other' });
+    const copies = (passages - OWN_PASSAGES) / OTHER_PASSAGES - 1;
+    await Promise.all([
+      copyUser(
+        memory,
+        {
+          memory_events: 'owner',
+          memory_passages: 'scope',
+          memory_postings: 'scope',
+          memory_tallies: 'scope',
+        },
+        other,
+        copies,
+      ),
+      copyUser(vectors, { embedding_vectors: 'scope' }, other, copies),
+    ]);
+    await Promise.all([memory.close(), vectors.close()]);
     console.log(await timeSearches(api, questions));
   }).finally(stopDatabases);
 }
 
 /** The data set's texts over and over, each numbered so that no two are the same. */
-function userOf({ subjects }: DataSet, user: string, size: typeof OWN): Pick<Subject, 'user' | 'sessions'> {
+function userOf({ subjects }: DataSet, user: string, passages: number): Pick<Subject, 'user' | 'sessions'> {
   const all = subjects.flatMap(({ sessions }) => sessions.flatMap(({ entries }) => entries));
-  const entries = Array.from({ length: Math.ceil(size.passages / all.length) }, () => all)
+  const entries = Array.from({ length: Math.ceil(passages / all.length) }, () => all)
     .flat()
     .map((entry, n) => ({ ...entry, id: `e${n}`, text: `${entry.text} ${n}` }));
-  const sessions = Array.from({ length: size.passages / size.perSession }, (_, n) => ({
+  const sessions = Array.from({ length: passages / PER_SESSION }, (_, n) => ({
     id: `s${n}`,
-    entries: entries.slice(n * size.perSession, (n + 1) * size.perSession),
+    entries: entries.slice(n * PER_SESSION, (n + 1) * PER_SESSION),
   }));
   return { user, sessions };
 }
 
 /** The API does not tell of this background work, which would take a core from the searches. */
-async function graphIsGrown(connectionString: string | undefined): Promise<void> {
-  const client = new pg.Client({ connectionString });
-  await client.connect();
-  const isGrown = async (): Promise<boolean> =>
-    (await client.query('select from embedding_tallies where in_graph < reals')).rowCount === 0;
-  await until('the HNSW graph holds every vector', isGrown, PATIENCE_MS).finally(() => client.end());
+async function isGraphGrown(vectors: Database): Promise<boolean> {
+  return !(await vectors.first(sql`select 1 from embedding_tallies where in_graph < reals`));
 }
 
 async function timeSearches(api: Api, questions: string[]): Promise<string> {

@@ -17,7 +17,9 @@ const command = new Command('npm run bench:recall --')
   .option('--reranker <model>', 'for the last row', 'local/Xenova/ms-marco-MiniLM-L-6-v2')
   .option('--latency', 'time searches on real servers instead')
   .option('--passages <count>', 'with --latency: of all users', '200000')
-  .option('--dimensions <count>', 'with --latency: of the vectors', '384')
+  .addOption(
+    new Option('--dimensions <count>', 'with --latency').choices(['384', '768', '1536']).default('384'),
+  )
   .addOption(
     new Option('--memory-on <database>', 'with --latency').choices(['mysql', 'postgres']).default('mysql'),
   )

@@ -6,6 +6,7 @@ import type { Subject } from './data-sets.ts';
 const CONFIG = fileURLToPath(new URL('recado.config.mjs', import.meta.url));
 /** What a local model needs to find its package and its weights. */
 const PASSED_ON = /^(NODE_PATH|NODE_EXTRA_CA_CERTS|HF_.*)$/;
+export const APP = 'bench';
 export const PATIENCE_MS = 30 * 60_000;
 
 export async function withRecado<T>(
@@ -23,7 +24,7 @@ export async function withRecado<T>(
   return use(deployment).finally(() => deployment.stop());
 }
 
-export const memoryOf = (user: string): string => `/v1/apps/bench/users/${encodeURIComponent(user)}/memory`;
+export const memoryOf = (user: string): string => `/v1/apps/${APP}/users/${encodeURIComponent(user)}/memory`;
 
 export async function remember(
   api: Api,
@@ -39,12 +40,12 @@ export async function remember(
   }
 }
 
-export async function settle(api: Api, backlog = 0): Promise<void> {
+export async function settle(api: Api): Promise<void> {
   const { deadLetters } = await until(
     'the backlog is worked off',
     async () => {
       const status = await api.get('/v1/status');
-      if (status.backlog !== null && status.backlog <= backlog) return status;
+      if (status.backlog === 0) return status;
       await new Promise((resolve) => setTimeout(resolve, 500));
     },
     PATIENCE_MS,

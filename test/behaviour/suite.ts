@@ -8,6 +8,7 @@ import { remembering } from './remembering.ts';
 import { requests } from './requests.ts';
 import { restarts } from './restarts.ts';
 import { roundTrips } from './round-trips.ts';
+import { searching } from './searching.ts';
 import { subAgents } from './sub-agents.ts';
 import { turns } from './turns.ts';
 
@@ -15,6 +16,7 @@ import { turns } from './turns.ts';
 export function behaviour(mode) {
   const recado = useRecado(mode, { settings: { RECADO_API_KEYS: 'first-key,second-key' } });
   describe('remembering', () => remembering(recado));
+  describe('searching', () => searching(recado));
   describe('turns', () => turns(recado));
   describe('models', () => models(recado));
   describe('sub-agents', () => subAgents(recado));

@@ -55,7 +55,9 @@ let segmenter: Intl.Segmenter | undefined;
 
 function dictionaryWords(run: string): string[] {
   segmenter ??= new Intl.Segmenter('th', { granularity: 'word' });
-  return [...segmenter.segment(run)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
+  // Folding splits the vowel "am" in two, and the dictionaries know it only whole.
+  const whole = run.replaceAll('\u0e4d\u0e32', '\u0e33').replaceAll('\u0ecd\u0eb2', '\u0eb3');
+  return [...segmenter.segment(whole)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
 }
 
 /** So that AB-1234, AB1234 and AB 1234 find each other, as do wi-fi and wifi. But 3.5 is not 35. */

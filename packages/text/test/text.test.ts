@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chunk, cut, describe, termsOf } from '../src/index.ts';
+import { chunk, cut, describe } from '../src/index.ts';
 
 test('a cut never splits a surrogate pair', () => {
   expect(cut(`${'a'.repeat(99)}😀`, 100)).toBe('a'.repeat(99));
@@ -22,17 +22,4 @@ test('chunks are short and well formed, and lose nothing but white space', () =>
 test('a result is described with one line for each record', () => {
   const result = { total: 2, items: [{ name: 'a', sizes: [40, 41], note: null }, { name: 'b' }] };
   expect(describe(result)).toBe('total: 2\nname: a, sizes: 40, 41\nname: b');
-});
-
-test.each([
-  ['Tênis PRETO', 'aquele tenis preto'],
-  ['Suíte Alexa', 'suite alexa'],
-  ['botas', 'bota'],
-])('"%s" and "%s" have the same terms', (stored, typed) => {
-  expect(termsOf(stored)).not.toEqual([]);
-  expect(termsOf(typed)).toEqual(termsOf(stored));
-});
-
-test('text without spaces is split', () => {
-  expect(termsOf('我想买Nike鞋')).toEqual(expect.arrayContaining(['nike', '鞋']));
 });

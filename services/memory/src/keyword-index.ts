@@ -19,6 +19,12 @@ interface Place {
   session?: string;
 }
 
+interface Tallied {
+  scope: string;
+  author: string;
+  termCount: number;
+}
+
 /** A task, or anything else that commits only while the owner's generation lasts. */
 export type Committer = Pick<Task<never>, 'commit'>;
 
@@ -60,10 +66,11 @@ export async function indexSources(
     );
     await committer.commit(async (tx) => {
       await removePassages(tx, sql`id in ${list(group.map(({ id }) => id))}`);
-      await tx.insert('memory_passages', rows, { key: 'id' });
+      await tx.insert('memory_passages', rows);
       await addPostings(tx, postings);
       const passages = group.map(({ id, text }) => ({ id, text }));
       await tx.tell('passages.indexed', { owner, scope, session, passages });
+      await tally(tx, rows, 1);
     });
   }
 }
@@ -78,17 +85,17 @@ async function addPostings(tx: Sql, rows: (string | number)[][]): Promise<void> 
   const insert = sql`insert into memory_postings (scope, term, passage, frequency, term_count, written_at)`;
   await tx.run(
     tx.dialect === 'mysql'
-      ? sql`${insert} values ${rows} on duplicate key update passage = passage`
+      ? sql`${insert} values ${rows}`
       : sql`${insert}
           select r->>0, r->>1, r->>2, (r->>3)::int, (r->>4)::int, (r->>5)::bigint
-          from jsonb_array_elements(${JSON.stringify(rows)}::text::jsonb) as r on conflict do nothing`,
+          from jsonb_array_elements(${JSON.stringify(rows)}::text::jsonb) as r`,
   );
 }
 
 /** Removes the passages of one scope that meet a condition, with their postings. */
 export async function removePassages(tx: Sql, condition: Statement): Promise<void> {
-  const passages = await tx.all<{ id: string; scope: string; terms: string }>(
-    sql`select id, scope, terms from memory_passages where ${condition}`,
+  const passages = await tx.all<Tallied & { id: string; terms: string }>(
+    sql`select id, scope, author, term_count, terms from memory_passages where ${condition}`,
   );
   for (const group of inGroups(passages, PASSAGES_PER_DELETE)) {
     const ids = list(group.map(({ id }) => id));
@@ -98,4 +105,27 @@ export async function removePassages(tx: Sql, condition: Statement): Promise<voi
     );
     await tx.run(sql`delete from memory_passages where id in ${ids}`);
   }
+  await tally(tx, passages, -1);
+}
+
+/** Keeps the size of a scope and its authors, so that a search need not count them. */
+async function tally(tx: Sql, passages: Tallied[], sign: 1 | -1): Promise<void> {
+  const scope = passages[0]?.scope;
+  for (const author of [...new Set(passages.map((passage) => passage.author))].sort()) {
+    const own = passages.filter((passage) => passage.author === author);
+    const [count, terms] = [sign * own.length, sign * own.reduce((sum, { termCount }) => sum + termCount, 0)];
+    const row = sql`scope = ${scope} and author = ${author}`;
+    const onConflict =
+      tx.dialect === 'mysql' ? sql`on duplicate key update` : sql`on conflict (scope, author) do update set`;
+    await tx.run(sql`
+      insert into memory_tallies (scope, author, passages, terms) values (${scope}, ${author}, ${count}, ${terms})
+      ${onConflict} passages = memory_tallies.passages + ${count}, terms = memory_tallies.terms + ${terms}`);
+    if (sign < 0) await tx.run(sql`delete from memory_tallies where ${row} and passages = 0`);
+  }
+}
+
+/** A user's key is also their scope. A document's is not, so its old version stays until the new one replaces it. */
+export async function eraseScope(tx: Sql, scope: string): Promise<void> {
+  for (const table of ['memory_passages', 'memory_postings', 'memory_tallies'])
+    await tx.run(sql`delete from ${sql.table(table)} where scope = ${scope}`);
 }

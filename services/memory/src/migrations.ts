@@ -37,7 +37,16 @@ export const migrations: Migrations = {
       term_count int not null,
       terms ${text} not null, -- what its postings are filed under, for removing them
       text ${text} not null`,
-      { by_scope: 'scope, author, term_count', by_source: 'owner, source', by_place: 'thread, part, seq' },
+      { by_scope: 'scope, written_at', by_source: 'owner, source', by_place: 'thread, part, seq' },
+    );
+    await createTable(
+      db,
+      'memory_tallies',
+      `scope ${key} not null,
+      author ${id} not null,
+      passages int not null,
+      terms bigint not null,
+      primary key (scope, author)`,
     );
     await createTable(
       db,

@@ -1,5 +1,6 @@
 import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import { archiveEvents } from './archive.ts';
+import { eraseScope } from './keyword-index.ts';
 import { replaceDocument } from './knowledge.ts';
 import { migrations } from './migrations.ts';
 import { keepHead } from './rows/imports.ts';
@@ -15,13 +16,10 @@ export function memoryService(retention: Retention): ServiceDefinition<'memory'>
     name: 'memory',
     migrations: { ...rowMigrations, ...migrations },
 
-    // A user's key is also the scope of their passages. A document's is not, so its old version stays
-    // searchable until the new one replaces it.
     async erase(tx, owner) {
       await eraseRows(tx, owner);
       await tx.run(sql`delete from memory_events where owner = ${owner}`);
-      await tx.run(sql`delete from memory_passages where scope = ${owner}`);
-      await tx.run(sql`delete from memory_postings where scope = ${owner}`);
+      await eraseScope(tx, owner);
     },
 
     behaviour: (context) => ({

@@ -15,7 +15,7 @@ export function localEmbedder(name: string, places: LocalPlaces): Promise<Embedd
       dimensions: (await vectorOf('a')).length,
       // The model holds up the process while it runs, and in a batch a text's vector would depend on the others.
       batchSize: 1,
-      minSimilarity: 0.25,
+      minSimilarity: 0.2,
       embed: (texts) =>
         Promise.all(texts.map(vectorOf)).catch((error: unknown) => {
           throw new ModelError('rejected', messageOf(error));

@@ -61,11 +61,7 @@ export function rank(question: Question, matches: Match[], close: Close[], place
       session: SESSION_SHARE * sum(inSession.get(place.thread) ?? []),
     };
     const words = question.words.filter((_, index) => has[index]).map(({ text }) => text);
-    const why = {
-      words,
-      adds: Object.fromEntries(Object.entries(adds).filter(([, value]) => value > 0)),
-      boosts: {},
-    };
+    const why = { words, adds, boosts: {} };
     const hit = { id, writtenAt, isVerbatim: verbatim.has(id), score: sum(Object.values(adds)), why };
     const boosts = {
       author: question.authors.has(author) ? BOOSTS.author : 1,
@@ -77,12 +73,8 @@ export function rank(question: Question, matches: Match[], close: Close[], place
 }
 
 export function boosted<Hit extends Ranked>(hit: Hit, boosts: Record<string, number>): Hit {
-  const applied = Object.entries(boosts).filter(([, factor]) => factor !== 1);
-  return {
-    ...hit,
-    score: applied.reduce((score, [, factor]) => score * factor, hit.score),
-    why: { ...hit.why, boosts: { ...hit.why.boosts, ...Object.fromEntries(applied) } },
-  };
+  const score = Object.values(boosts).reduce((product, factor) => product * factor, hit.score);
+  return { ...hit, score, why: { ...hit.why, boosts: { ...hit.why.boosts, ...boosts } } };
 }
 
 /** Sorts, with a passage that only borrowed below every one that has all the words, unless its author was asked for. */
@@ -90,11 +82,11 @@ function belowFullMatches({ words }: Question, hits: Ranked[]): Ranked[] {
   const full = hits.filter(({ why }) => why.words.length === words.length);
   const ceiling = 0.99 * Math.min(...full.map(({ score }) => score));
   const onlyBorrowed = ({ why }: Ranked): boolean =>
-    !why.adds.keywords && !why.adds.vectors && !why.boosts.author;
+    !why.adds.keywords && !why.adds.vectors && why.boosts.author === 1;
   const highest = Math.max(...hits.filter(onlyBorrowed).map(({ score }) => score));
   const factor = highest > ceiling && ceiling > 0 ? ceiling / highest : 1;
   return hits
-    .map((hit) => (onlyBorrowed(hit) ? boosted(hit, { onlyBorrowed: factor }) : hit))
+    .map((hit) => (factor < 1 && onlyBorrowed(hit) ? boosted(hit, { onlyBorrowed: factor }) : hit))
     .sort(bestFirst);
 }
 

@@ -5,12 +5,15 @@ import type { Posting, ScopeSize } from './match.ts';
 import type { Placed } from './rank.ts';
 import { NEIGHBOUR_SHARES } from './weights.ts';
 
-const REACH = sql.lit(Math.max(...NEIGHBOUR_SHARES.keys()));
+/** Joined on equality, since MySQL would read a whole session to find a range of it. */
+const DISTANCES = sql.raw(
+  [...NEIGHBOUR_SHARES.keys()].map((distance) => `select ${distance} as distance`).join(' union all '),
+);
 
 export async function outlineOf(db: Sql, scope: string): Promise<ScopeSize & { authors: string[] }> {
-  const rows = await db.all<ScopeSize & { author: string }>(sql`
-    select author, count(*) as passages, sum(term_count) as terms from memory_passages
-    where scope = ${scope} group by author`);
+  const rows = await db.all<ScopeSize & { author: string }>(
+    sql`select author, passages, terms from memory_tallies where scope = ${scope}`,
+  );
   const total = (count: keyof ScopeSize): number => rows.reduce((sum, row) => sum + row[count], 0);
   return { passages: total('passages'), terms: total('terms'), authors: rows.map(({ author }) => author) };
 }
@@ -43,8 +46,7 @@ export async function placesAround(db: Sql, ids: string[]): Promise<Placed[]> {
   return db.all(sql`
     select ${columns} from memory_passages p where id in ${list(ids)}
     union
-    select ${columns} from memory_passages hit join memory_passages p
-      on p.thread = hit.thread and p.part = 0 and p.seq <> hit.seq
-      and p.seq between hit.seq - ${REACH} and hit.seq + ${REACH}
+    select ${columns} from memory_passages hit cross join (${DISTANCES}) as near
+    join memory_passages p on p.thread = hit.thread and p.part = 0 and p.seq = hit.seq + near.distance
     where hit.id in ${list(ids)}`);
 }

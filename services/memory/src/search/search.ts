@@ -6,7 +6,7 @@ import { matchesOf, type Posting } from './match.ts';
 import { type Question, questionOf } from './question.ts';
 import { type Ranked, rank } from './rank.ts';
 import { outlineOf, placesAround, postingsDuring, postingsOf } from './reads.ts';
-import { byReranker, byWording, withFinalScores } from './wording.ts';
+import { byReranker, byWording, finished } from './wording.ts';
 
 const MAX_QUERY_CHARS = 2_000;
 const VECTOR_DEADLINE_MS = 2_000;
@@ -72,13 +72,13 @@ export async function search<Source>(
       return row ? [{ ...row, ...ranked }] : [];
     }),
   );
-  if (!vectors?.reranks) return { mode, hits: withFinalScores(hits) };
+  if (!vectors?.reranks) return { mode, hits: finished(hits) };
 
   const texts = hits.slice(0, FINALISTS).map(({ author, text }) => (author ? `${author}: ${text}` : text));
   const logOdds = await bus
     .ask('passages.rerank', { query: question.text, texts, withinMs: RERANK_MS }, VECTOR_DEADLINE_MS)
     .catch(() => []);
-  return { mode, hits: withFinalScores(byReranker(hits, logOdds)) };
+  return { mode, hits: finished(byReranker(hits, logOdds)) };
 }
 
 async function postingsFor(db: Sql, scope: string, question: Question): Promise<Posting[]> {

@@ -6,7 +6,7 @@ export const BM25 = { k1: 0.6, b: 0.7 };
 export const NAME_WEIGHT = 0.25;
 
 /** What the closest vector adds. */
-export const VECTOR_WEIGHT = 0.75;
+export const VECTOR_WEIGHT = 1;
 /** Vectors count relative to the closest, but for less if even that is not this close. */
 export const FULL_CLOSENESS = 0.25;
 

@@ -38,11 +38,19 @@ export function byReranker<Hit extends Ranked>(hits: Hit[], logOdds: number[]): 
     .sort(bestFirst);
 }
 
-/** Scores that fall as the list goes on, so a verbatim hit's is raised above the rest. */
-export function withFinalScores<Hit extends Ranked>(hits: Hit[]): Hit[] {
+/** Scores fall as the list goes on, so a verbatim hit's is raised above the rest. Idle signals are left out. */
+export function finished<Hit extends Ranked>(hits: Hit[]): Hit[] {
   const top = 1 + Math.max(...hits.map(({ score }) => score));
+  const without = (idle: number, signals: Record<string, number>): Record<string, number> =>
+    Object.fromEntries(Object.entries(signals).filter(([, value]) => value !== idle));
+
   return hits.map((hit) => {
-    if (!hit.isVerbatim) return { ...hit, score: Number(hit.score.toPrecision(6)) };
-    return { ...hit, score: top, why: { ...hit.why, adds: { ...hit.why.adds, verbatim: 1 } } };
+    const { words, adds, boosts } = hit.why;
+    const why = {
+      words,
+      adds: without(0, { ...adds, verbatim: Number(hit.isVerbatim) }),
+      boosts: without(1, boosts),
+    };
+    return { ...hit, why, score: Number((hit.isVerbatim ? top : hit.score).toPrecision(6)) };
   });
 }

@@ -1,0 +1,30 @@
+// Fills the databases with other users by copying one user's rows, which is many times quicker than importing them.
+import { keyOf } from '@recado/contracts';
+import { type Database, sql } from '@recado/platform';
+
+/** The columns that hold keys. A copy gets its own by replacing their first characters. */
+const KEYS = ['id', 'source', 'passage', 'thread', 'owner', 'scope'];
+const PREFIX_CHARS = 8;
+
+export async function copyUser(
+  db: Database,
+  tables: Record<string, 'owner' | 'scope'>,
+  user: string,
+  copies: number,
+): Promise<void> {
+  for (const [name, userColumn] of Object.entries(tables)) {
+    const table = sql.table(name);
+    const rows = sql`${table} where ${sql.id(userColumn)} = ${user}`;
+    const sample = await sql<object>`select * from ${rows} limit 1`.execute(db.kysely);
+    const columns = Object.keys(sample.rows[0] ?? {});
+    for (let copy = 0; copy < copies; copy++) {
+      const prefix = sql.lit(keyOf(copy).slice(0, PREFIX_CHARS));
+      const values = columns.map((column) =>
+        KEYS.includes(column)
+          ? sql`concat(${prefix}, substr(${sql.id(column)}, ${sql.lit(PREFIX_CHARS + 1)}))`
+          : sql.id(column),
+      );
+      await db.run(sql`insert into ${table} select ${sql.join(values)} from ${rows}`);
+    }
+  }
+}

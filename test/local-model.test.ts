@@ -1,0 +1,84 @@
+// The real model runs only when LOCAL_MODEL_PACKAGES names a node_modules that has its package: see .ci/local-model.
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Deployment, RecadoProcess, until } from '@recado/testing';
+import { expect, onTestFinished, test } from 'vitest';
+import { newSession, textEvent } from './behaviour/recado.ts';
+
+const { LOCAL_MODEL_PACKAGES, LOCAL_RERANKER, HF_HOME, HF_ENDPOINT, NODE_EXTRA_CA_CERTS } = process.env;
+const MODEL = 'local/Xenova/all-MiniLM-L6-v2';
+
+function configFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const config = join(folder, 'recado.config.mjs');
+  const apps = { shop: { instruction: 'Help.' } };
+  const choose = (embedding) =>
+    writeFileSync(config, `export default ${JSON.stringify({ apps, embedding })}`);
+  return { folder, config, choose };
+}
+
+function isInstalled() {
+  try {
+    return Boolean(createRequire(import.meta.url).resolve('@huggingface/transformers'));
+  } catch {
+    return false;
+  }
+}
+
+test.skipIf(isInstalled())('without the package, a local model says how to install it', async () => {
+  const { folder, choose } = configFolder();
+  choose({ model: MODEL });
+  const recado = new RecadoProcess(['dev'], {}, { cwd: folder });
+  expect(await recado.exited).toBe(1);
+  expect(recado.stderr).toContain('run: npm install --ignore-scripts @huggingface/transformers');
+});
+
+test.runIf(LOCAL_MODEL_PACKAGES)(
+  'a change to a local model re-embeds, and then finds by meaning',
+  async () => {
+    const { folder, config, choose } = configFolder();
+    symlinkSync(LOCAL_MODEL_PACKAGES, join(folder, 'node_modules'));
+    choose({});
+    const settings = { HF_HOME, HF_ENDPOINT, NODE_EXTRA_CA_CERTS };
+    const deployment = await Deployment.start('embedded', { config, settings });
+    onTestFinished(() => deployment.stop());
+    const { api } = deployment;
+    const { memory } = newSession();
+    const said = ['My puppy chewed the sofa', 'The invoice is overdue', 'We fly to Lisbon in spring'];
+    for (const text of said) await api.request('POST', memory, { id: text, events: [textEvent(text)] });
+    await api.settled();
+    const texts = async (query) => (await api.search(memory, query)).memories.map(({ text }) => text);
+    expect(await texts('dog')).toEqual([]);
+
+    async function restartWith(embedding) {
+      await deployment.kill('', 'SIGTERM');
+      choose(embedding);
+      await deployment.startMissing();
+    }
+    await restartWith({ model: MODEL });
+    expect(await texts('invoice')).toEqual([said[1]]);
+    await until('all is re-embedded', async () => !(await api.get('/v1/status')).vectors.outdated);
+    expect((await api.get('/v1/status')).vectors).toEqual({ real: 3, fallback: 0 });
+    expect(await texts('dog')).toEqual([said[0]]);
+    expect(await texts('unpaid bill')).toEqual([said[1]]);
+    expect(await texts('How do volcanoes form?')).toEqual([]);
+    if (!LOCAL_RERANKER) return;
+
+    const [echo, answer] = ['I wonder how many people live in Berlin', 'Berlin has 3.5 million inhabitants'];
+    for (const text of [echo, answer])
+      await api.request('POST', memory, { id: text, events: [textEvent(text)] });
+    await api.settled();
+    const lead = async () => {
+      const { memories } = await api.search(memory, 'population of Berlin');
+      const scoreOf = (wanted) => memories.find(({ text }) => text === wanted).score;
+      return scoreOf(answer) / scoreOf(echo);
+    };
+    const before = await lead();
+    await restartWith({ model: MODEL, reranker: LOCAL_RERANKER });
+    expect(await lead()).toBeGreaterThan(1.2 * before);
+  },
+  600_000,
+);
