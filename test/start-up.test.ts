@@ -52,6 +52,13 @@ test('without a key, a request that a browser sends for another site is refused'
   expect([await from('https://example.com'), await from('http://localhost:3000')]).toEqual([403, 200]);
 });
 
+test('the dashboard has Bull Board, on the embedded queues', async () => {
+  const { queues } = await new Api(/The dashboard is at (\S+)/.exec(shop.stdout)[1]).get(
+    '/queues/api/queues',
+  );
+  expect(queues.map(({ name }) => name)).toEqual(['deliveries', 'turns', 'archives', 'embeddings']);
+});
+
 const elsewhere = { RECADO_DATA_DIR: join(folder, 'other') };
 test.each([
   ['a second process on the data folder', ['dev'], () => ({}), /Another Recado is using .*RECADO_DATA_DIR/],

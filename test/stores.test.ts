@@ -173,7 +173,7 @@ describe.skipIf(!hasServers).each(['mysql', 'postgres'])('with memory on %s', (m
     await Promise.all([api.finish(brief.path), api.finish(kept.path)]);
 
     await expect
-      .poll(() => holding(secret, brief.user, 'caducado'), { interval: 500, timeout: 50_000 })
+      .poll(() => holding(secret, brief.user, brief.id, 'caducado'), { interval: 500, timeout: 50_000 })
       .toEqual([]);
     expect(await exported({ app: 'yearly', user: 'eva' })).toMatchObject([
       { events: [{ content: { parts: [{ text: 'vigente' }] } }] },

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 
 export const SERVICES = ['ingest', 'agent', 'memory', 'embedding'] as const;
@@ -29,7 +29,7 @@ export type Owner = z.infer<typeof Owner>;
 
 /** A fixed-width key for any parts. Keys are stored, so this function must never change. */
 export function keyOf(...parts: (string | number)[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+  return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
 
 type UserIds = { app: string; user: string };

@@ -70,10 +70,10 @@ export class Outbox {
   }
 
   /** Deletes a session's closed facts before their time, so that no replay brings back what has expired. */
-  async forget(tx: Sql, owner: string, session: string, toldUpTo: number = Date.now()): Promise<void> {
+  async forget(tx: Sql, owner: string, session: string): Promise<void> {
     await tx.run(sql`
       delete from ${this.#table}
-      where owner = ${owner} and session = ${session} and created_at <= ${toldUpTo} and closed_at is not null`);
+      where owner = ${owner} and session = ${session} and closed_at is not null`);
   }
 
   closeOnReceipts(): Stop {

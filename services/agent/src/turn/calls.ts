@@ -99,7 +99,7 @@ async function runTool(
     const returned = await withDeadlines(turn.signal, (signal, setDeadline) => {
       setDeadline(
         tool.timeoutMs,
-        new Error(`The tool took more than ${tool.timeoutMs / 1000} s. Its outcome is unknown.`),
+        () => new Error(`The tool took more than ${tool.timeoutMs / 1000} s. Its outcome is unknown.`),
       );
       // A tool that ignores its signal is left behind.
       return pTimeout(Promise.resolve(tool.run(args, contextWith(signal))), {

@@ -3,7 +3,7 @@ import { type ChatModel, type ModelCall, ModelError, type ModelReply, type Promp
 /** A model can get stuck repeating itself, and then it is never silent. */
 const MAX_CALL_SECONDS = 15 * 60;
 
-type SetDeadline = (ms: number, reason: Error) => NodeJS.Timeout;
+type SetDeadline = (ms: number, reason: () => Error) => NodeJS.Timeout;
 
 /**
  * Gives `work` a signal that aborts with `outer`, or at a deadline that it sets. It is a plain signal because SDKs
@@ -20,7 +20,7 @@ export async function withDeadlines<T>(
   outer.addEventListener('abort', follow);
   try {
     return await work(aborter.signal, (ms, reason) => {
-      const timer = setTimeout(() => aborter.abort(reason), ms);
+      const timer = setTimeout(() => aborter.abort(reason()), ms);
       timers.push(timer);
       return timer;
     });
@@ -40,7 +40,10 @@ export function generateInTime(
 ): Promise<ModelReply> {
   return withDeadlines(outer, (signal, setDeadline) => {
     const giveUpAfter = (seconds: number, what: string): NodeJS.Timeout =>
-      setDeadline(seconds * 1000, new ModelError('unavailable', `${model.name} ${what} for ${seconds} s`));
+      setDeadline(
+        seconds * 1000,
+        () => new ModelError('unavailable', `${model.name} ${what} for ${seconds} s`),
+      );
     const silence = giveUpAfter(silenceSeconds, 'was silent');
     giveUpAfter(MAX_CALL_SECONDS, 'went on');
     return model.generate(prompt, {
