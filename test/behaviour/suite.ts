@@ -1,4 +1,5 @@
 import { describe } from 'vitest';
+import { client } from './client.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
 import { models } from './models.ts';
@@ -25,5 +26,6 @@ export function behaviour(mode) {
   describe('round trips', () => roundTrips(recado));
   describe('in and out', () => portability(recado));
   describe('knowledge files', () => knowledgeFiles(recado));
+  describe('the client', () => client(recado));
   describe('restarts', () => restarts(recado));
 }

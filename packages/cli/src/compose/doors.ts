@@ -2,6 +2,7 @@
 import type { ServiceName } from '@recado/contracts';
 import type { RunningService } from '@recado/platform';
 import { requireFreePort, requireKeyBeyondLoopback } from '@recado/platform/http/address';
+import { type Servers, serverChecks } from './servers.ts';
 import type { Plan } from './start.ts';
 
 export async function checkDoors({ names, settings }: Plan): Promise<void> {
@@ -16,10 +17,11 @@ export async function checkDoors({ names, settings }: Plan): Promise<void> {
 export async function openDoors(
   { config, settings, log, stack }: Plan,
   running: Partial<Record<ServiceName, RunningService>>,
+  servers: Servers,
 ): Promise<string | undefined> {
   const { HOST: host, PORT, OPS_PORT, RECADO_API_KEYS: keys, RECADO_ADMIN_KEY: adminKey } = settings;
   const checks: RunningService['checks'] = Object.assign(
-    {},
+    serverChecks(servers),
     ...Object.values(running).map((service) => service.checks),
   );
 

@@ -62,6 +62,6 @@ export async function startRecado(plan: Plan): Promise<{ api?: string; dashboard
     running[definition.name] = service;
   }
 
-  const api = await openDoors(plan, running);
+  const api = await openDoors(plan, running, servers);
   return { api, dashboard: plan.withDashboard ? await openDashboard(plan, servers) : undefined };
 }

@@ -1,6 +1,6 @@
-import { type RunningService, StartupError } from '@recado/platform';
+import { StartupError } from '@recado/platform';
 import { requireKeyBeyondLoopback } from '@recado/platform/http/address';
-import type { Servers } from '../servers.ts';
+import { type Servers, serverChecks } from '../servers.ts';
 import type { Plan } from '../start.ts';
 
 /** Comes before the API's own checks, so that one line names every key that is missing. */
@@ -21,18 +21,13 @@ export function checkDashboardSettings({ names, settings, announce }: Plan): voi
     announce('The API has keys, so the dashboard stays closed until RECADO_ADMIN_KEY is set too.');
 }
 
-export const dashboardChecks = ({ transport, queues }: Servers): RunningService['checks'] => ({
-  NATS: transport.check,
-  Redis: queues.check,
-});
-
 /** Returns its URL. */
 export async function openDashboard({ settings, log, stack }: Plan, servers: Servers): Promise<string> {
   const { createDashboard } = await import('@recado/dashboard');
   const dashboard = await createDashboard({
     transport: servers.transport,
     queues: servers.queues,
-    checks: dashboardChecks(servers),
+    checks: serverChecks(servers),
     adminKey: settings.RECADO_ADMIN_KEY,
     apiKeys: settings.RECADO_API_KEYS,
     log,
