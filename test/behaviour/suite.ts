@@ -1,4 +1,5 @@
 import { describe } from 'vitest';
+import { adkApi } from './adk-api.ts';
 import { client } from './client.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
@@ -27,5 +28,6 @@ export function behaviour(mode) {
   describe('in and out', () => portability(recado));
   describe('knowledge files', () => knowledgeFiles(recado));
   describe('the client', () => client(recado));
+  describe('ADK REST', () => adkApi(recado));
   describe('restarts', () => restarts(recado));
 }

@@ -15,7 +15,7 @@ export const SESSION_QUERIES = {
   },
   'session.create': {
     to: 'agent',
-    ask: SessionRef.extend({ state: AnyObject }),
+    ask: SessionRef.extend({ state: AnyObject, events: z.array(Event).optional() }),
     answer: z.object({ created: z.boolean() }),
   },
   'session.delete': { to: 'agent', ask: SessionRef, answer: z.object({}) },

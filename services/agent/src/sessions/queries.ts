@@ -7,7 +7,7 @@ import {
   userKey,
   type WatchQuery,
 } from '@recado/contracts';
-import type { QueryHandlers, ServiceContext } from '@recado/platform';
+import type { QueryHandlers, ServiceContext, Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
 import { appendEvents, readPage } from './log.ts';
 import { readState, writeState } from './state.ts';
@@ -37,6 +37,13 @@ export function sessionQueries(
     };
   }
 
+  async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {
+    const idleAt = idleTime(apps.find(({ name }) => name === row.app) ?? unknownApp(row.app));
+    const { lastSeq } = await appendEvents(tx, row.key, events, { turnId: null, turnSeq: null, idleAt });
+    tx.afterCommit(() => bus.notify('appended', row.key, {}));
+    return lastSeq;
+  }
+
   return {
     async 'session.read'({ after, limit, ...ref }) {
       await mailbox.admit(ownerOf(ref));
@@ -53,11 +60,13 @@ export function sessionQueries(
       return { sessions, next: rows.length > limit ? rows[limit - 1]?.number : undefined };
     },
 
-    'session.create': ({ state, ...ref }) =>
+    'session.create': ({ state, events = [], ...ref }) =>
       mailbox.writeAs(ownerOf(ref), async (tx) => {
-        const created = (await createSession(tx, ref)) !== undefined;
-        if (created) await writeState(tx, ref, state);
-        return { created };
+        const row = await createSession(tx, ref);
+        if (!row) return { created: false };
+        await writeState(tx, ref, state);
+        if (events.length > 0) await appendOutsideTurn(tx, row, events);
+        return { created: true };
       }),
 
     'session.delete': (ref) =>
@@ -79,11 +88,7 @@ export function sessionQueries(
           );
         }
         if (event.partial) return { seq: row.lastSeq };
-
-        const idleAt = idleTime(apps.find(({ name }) => name === ref.app) ?? unknownApp(ref.app));
-        const { lastSeq } = await appendEvents(tx, row.key, [event], { turnId: null, turnSeq: null, idleAt });
-        tx.afterCommit(() => bus.notify('appended', row.key, {}));
-        return { seq: lastSeq };
+        return { seq: await appendOutsideTurn(tx, row, [event]) };
       }),
   };
 }

@@ -5,6 +5,7 @@ import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import { adkApi } from '../adk/api.ts';
 import type { Channels } from '../channels/channel.ts';
 import { channelRoutes } from '../channels/routes.ts';
 import { type LimitSettings, Limits } from '../limits.ts';
@@ -56,8 +57,10 @@ export async function createApi(
   });
   server.get('/openapi.json', { schema: { hide: true } }, async () => server.swagger());
 
+  const apiGuard = guard(keys, 'RECADO_API_KEYS');
+  await server.register((scope: Router) => adkApi(scope, door, apiGuard));
   await server.register(async (router: Router) => {
-    router.addHook('onRequest', guard(keys, 'RECADO_API_KEYS'));
+    router.addHook('onRequest', apiGuard);
     for (const routes of [messageRoutes, sessionRoutes, streamRoutes, memoryRoutes, knowledgeRoutes])
       routes(router, door);
     await router.register(async (scope: Router) => portabilityRoutes(scope, door));

@@ -28,17 +28,22 @@ const UserPart = Part.extend({
   thought: z.literal(false, 'is written by the model, not sent by a user').nullish(),
 });
 
+export const UserParts = z.array(UserPart).max(MAX_PARTS);
+
+export const saysSomething = (parts: Part[]): boolean =>
+  parts.some((part) => !isBlank(part.text ?? '') || part.inlineData || part.fileData);
+
 const NewMessage = z.object({
   id: Id.optional().describe('Send the same id again after a failure, and the message is answered once'),
   text: Text.optional(),
-  parts: z.array(UserPart).max(MAX_PARTS).optional(),
+  parts: UserParts.optional(),
 });
 
 function partsIn({ text, parts }: z.infer<typeof NewMessage>): Part[] {
   if (text !== undefined && parts !== undefined)
     throw new Problem('invalid-request', 'Send "text" or "parts", not both.');
   const given: Part[] = parts ?? [{ text }];
-  if (given.some((part) => !isBlank(part.text ?? '') || part.inlineData || part.fileData)) return given;
+  if (saysSomething(given)) return given;
   throw new Problem(
     'invalid-request',
     'The message is blank. Send "text", or "parts" with text or an attachment.',

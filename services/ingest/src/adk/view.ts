@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { type Event, isJsonObject, type Notice, partsOf, textOf } from '@recado/contracts';
+
+type Token = Notice<'token'>;
+
+/** Picks one message's turn out of a session's events and tokens, and puts it in the order of an ADK run. */
+export class RunView {
+  hasEnded = false;
+  #invocationId?: string | null;
+  readonly #tokens: Token[] = [];
+
+  constructor(
+    private readonly app: string,
+    private readonly messageId: string,
+  ) {}
+
+  hear(token: Token): void {
+    if (token.messageId === this.messageId) this.#tokens.push(token);
+  }
+
+  /** Takes the next stored event. A run does not repeat the user's message. */
+  see(event: Event): Event[] {
+    const marks = event.customMetadata?.recado;
+    const isFirstOrLast = isJsonObject(marks) && marks.messageId === this.messageId;
+    if (!this.#invocationId) {
+      if (isFirstOrLast) this.#invocationId = event.invocationId;
+      return [];
+    }
+    if (event.invocationId !== this.#invocationId) return [];
+    this.hasEnded = isFirstOrLast;
+    return [...this.partials(this.#countTokensUpTo(textOf(partsOf(event)))), event];
+  }
+
+  /** Takes the first tokens that are waiting, or all of them, as partial events. */
+  partials(count: number = this.#tokens.length): Event[] {
+    if (!this.#invocationId) return [];
+    return this.#tokens.splice(0, count).map(({ text }) => ({
+      id: randomUUID(),
+      invocationId: this.#invocationId,
+      author: this.app === 'user' ? 'agent' : this.app,
+      timestamp: Date.now() / 1000,
+      content: { role: 'model', parts: [{ text }] },
+      actions: {},
+      partial: true,
+    }));
+  }
+
+  /** Tokens and events travel apart. Those that spell the end of an event's text belong before it. */
+  #countTokensUpTo(text: string): number {
+    let spelled = '';
+    for (const [index, token] of this.#tokens.entries()) {
+      spelled += token.text;
+      if (this.#tokens[index + 1]?.attempt === token.attempt) continue;
+      if (text.endsWith(spelled)) return index + 1;
+      spelled = '';
+    }
+    return 0;
+  }
+}
