@@ -24,7 +24,7 @@ const forNode = await build({
   entryPoints: {
     recado: 'packages/cli/src/index.ts',
     index: 'packages/sdk/src/index.ts',
-    ...(existsSync(join(root, 'packages/sdk/src/adk/index.ts')) && { adk: 'packages/sdk/src/adk/index.ts' }),
+    adk: 'packages/sdk/src/adk/index.ts',
   },
   outdir: dist,
   bundle: true,

@@ -171,4 +171,4 @@ function segment(id: string): string {
 export const userPath = ({ app, user }: UserAddress): string =>
   `/v1/apps/${segment(app)}/users/${segment(user)}`;
 
-const sessionPath = (of: SessionAddress): string => `${userPath(of)}/sessions/${segment(of.session)}`;
+export const sessionPath = (of: SessionAddress): string => `${userPath(of)}/sessions/${segment(of.session)}`;

@@ -1,0 +1,39 @@
+import { encodeJson } from '@recado/contracts';
+import { Client } from '../client.ts';
+
+export interface RecadoOptions {
+  /** By default `RECADO_URL`, or else `http://127.0.0.1:8080`. */
+  url?: string;
+  /** One of the server's `RECADO_API_KEYS`. */
+  key?: string;
+}
+
+export class Connection {
+  readonly #client: Client;
+
+  constructor({ url, key }: RecadoOptions) {
+    this.#client = new Client({ url: url || process.env.RECADO_URL || 'http://127.0.0.1:8080', key });
+  }
+
+  /** Tools return bytes and big integers too, which the built-in JSON would mangle or refuse. */
+  async send<Answer>(
+    method: string,
+    path: string,
+    body?: object,
+  ): Promise<{ status: number; answer: Answer }> {
+    const init = body && { body: encodeJson(body), headers: { 'content-type': 'application/json' } };
+    const response = await this.#client.request(method, path, init);
+    return { status: response.status, answer: JSON.parse((await response.text()) || 'null') };
+  }
+
+  /** Reads a page, and every page that follows it. */
+  async pages<Page>(path: string): Promise<Page[]> {
+    const pages: Page[] = [];
+    for (let next: string | undefined = path; next; ) {
+      const response = await this.#client.request('GET', next);
+      pages.push((await response.json()) as Page);
+      next = /<([^>]+)>; *rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
+    }
+    return pages;
+  }
+}

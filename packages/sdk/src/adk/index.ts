@@ -1,0 +1,4 @@
+export { RecadoError } from '../client.ts';
+export type { RecadoOptions } from './connection.ts';
+export { RecadoMemoryService } from './memory.ts';
+export { RecadoSessionService } from './sessions.ts';
