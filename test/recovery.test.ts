@@ -17,7 +17,7 @@ const HOLD_COMMITS = `
       when tg_op = 'INSERT' then 'receive'
       else 'claim' end;
   begin
-    if exists (select from stops where lane = coalesce(written ->> 'session', written ->> 'lane') and point = reached) then
+    if exists (select from stops where lane = coalesce(written ->> 'lane', written ->> 'session') and point = reached) then
       perform pg_advisory_xact_lock_shared(1);
     end if;
     return null;

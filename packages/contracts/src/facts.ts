@@ -140,11 +140,12 @@ export const FACTS = {
     }),
     route: ({ owner, session }) => ({ owner, lane: owner.key, session }),
   }),
+  /** It is kept after its session has expired, so it does not name the session. */
   'passages.removed': fact({
     version: 1,
     to: ['embedding'],
-    schema: z.object({ owner: Owner, session: Id.optional(), passages: z.array(z.string()) }),
-    route: ({ owner, session }) => ({ owner, lane: owner.key, session }),
+    schema: z.object({ owner: Owner, passages: z.array(z.string()) }),
+    route: ({ owner }) => ({ owner, lane: owner.key }),
   }),
   /** Carries only the new generation, whose arrival deletes the older rows. It is kept, so it names no user. */
   'user.erased': fact({

@@ -138,6 +138,6 @@ async function removePassagesOf(
   const unwanted = held.map(({ id }) => id).filter((id) => !kept.has(id));
   for (const passages of inGroups(unwanted, EVENTS_PER_STATEMENT)) {
     await removePassages(tx, sql`id in ${list(passages)}`);
-    await tx.tell('passages.removed', { owner, session: ref.session, passages });
+    await tx.tell('passages.removed', { owner, passages });
   }
 }

@@ -52,9 +52,9 @@ function connectionOver(client: pg.PoolClient): Connection {
   };
 }
 
-const MAX_PREPARED = 500;
+const MAX_PREPARED = 1_000;
 /** A statement with more is a batch, whose text changes with its size. */
-const MAX_PREPARED_VALUES = 150;
+const MAX_PREPARED_VALUES = 40;
 const preparedNames = new Map<string, string>();
 
 function preparedName(text: string, values: readonly unknown[]): string | undefined {

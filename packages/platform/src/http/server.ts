@@ -76,6 +76,8 @@ function problemOf(error: FastifyError, log: Log): Problem {
 function refuse(reply: FastifyReply, refusal: Problem): void {
   if (refusal instanceof TooBusy) reply.header('retry-after', refusal.retryAfterSeconds);
   const { code, message } = refusal;
+  // Fastify would hang up, and a client that is still sending would get a broken pipe in place of the reason.
+  if (code === 'too-large') reply.removeHeader('connection');
   const { status, title } = PROBLEMS[code];
   const problem = { type: `urn:recado:problem:${code}`, title, status, detail: message };
   reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
