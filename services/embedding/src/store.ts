@@ -10,9 +10,9 @@ export interface VectorRow {
   dueAt: number | null;
 }
 
-/** pgvector keeps 32-bit floats, so more digits would only make the statement longer. */
-export const toSql = (vector: number[]): string =>
-  pgvector.toSql(vector.map((value) => Number(value.toPrecision(8))));
+/** A unit vector, sent as whole numbers and scaled back: the embedded Postgres reads fractions very slowly. */
+export const toSql = (vector: number[]): Statement =>
+  sql`l2_normalize(${pgvector.toSql(vector.map((value) => Math.round(value * 1e7)))}::vector)`;
 
 export interface Unfilled {
   passage: string;

@@ -24,7 +24,7 @@ export async function dev(): Promise<void> {
     stack,
     keysOptional: true,
     announce: (note) => notes.unshift(note),
-    openServers: () => embeddedServers(settings, stack),
+    openServers: () => embeddedServers(settings, log, stack),
   });
   console.log(
     [

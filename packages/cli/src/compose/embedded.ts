@@ -1,20 +1,23 @@
 import { join, resolve } from 'node:path';
-import type { Settings, Stack } from '@recado/platform';
+import type { Log, Settings, Stack } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
+import { startVacuum } from '@recado/platform/database/vacuum';
 import { lockFolder } from '@recado/platform/folder-lock';
 import { embeddedQueues } from '@recado/platform/queue/pglite';
 import type { Servers } from './servers.ts';
 
-export async function embeddedServers(settings: Settings, stack: Stack): Promise<Servers> {
+export async function embeddedServers(settings: Settings, log: Log, stack: Stack): Promise<Servers> {
   const folder = resolve(settings.RECADO_DATA_DIR);
   stack.defer(await lockFolder(folder));
   const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));
   stack.defer(() => postgres.close());
+  const queues = await embeddedQueues(postgres);
+  stack.defer(startVacuum(postgres.database(), log));
 
   return {
     transport: localTransport(),
-    queues: await embeddedQueues(postgres),
+    queues,
     database: async () => postgres.database(),
     alone: true,
   };

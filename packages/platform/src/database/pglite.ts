@@ -20,7 +20,10 @@ export class EmbeddedPostgres {
 
   static async open(folder: string): Promise<EmbeddedPostgres> {
     if (!existsSync(folder)) await create(folder);
-    return new EmbeddedPostgres(await PGlite.create(folder, { extensions: { vector } }));
+    const pglite = await PGlite.create(folder, { extensions: { vector } });
+    // Its pages come from the system's cache, where reading at random costs little more than reading in order.
+    await pglite.exec('set random_page_cost = 1.1');
+    return new EmbeddedPostgres(pglite);
   }
 
   /** `parseInt8` is for the borrower to choose: Recado wants numbers, and BullMQ text. */
