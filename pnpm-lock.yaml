@@ -27,9 +27,6 @@ importers:
       '@electric-sql/pglite-pgvector':
         specifier: 0.1.3
         version: 0.1.3(@electric-sql/pglite@0.6.3)
-      '@fastify/static':
-        specifier: ^10.1.3
-        version: 10.1.12
       '@fastify/swagger':
         specifier: ^9.9.5
         version: 9.9.5

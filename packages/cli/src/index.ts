@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-import { SERVICES } from '@recado/contracts';
 // Each command loads its own code, so that `--help` is instant and a worker holds only what it runs.
+
+import { SERVICES } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { Argument, Command } from 'commander';
 import { APP_OPTION, commandOf } from './commands/command.ts';

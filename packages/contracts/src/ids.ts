@@ -16,8 +16,14 @@ export const Id = z
 
 export const Count = z.int().nonnegative();
 
+export const UserIds = z.object({ app: Id, user: Id });
+export type UserIds = z.infer<typeof UserIds>;
+
+export const SessionIds = UserIds.extend({ session: Id });
+export type SessionIds = z.infer<typeof SessionIds>;
+
 /** A user of an app, as of a generation. Erasing the user raises the generation. */
-export const UserRef = z.object({ app: Id, user: Id, generation: Count });
+export const UserRef = UserIds.extend({ generation: Count });
 export type UserRef = z.infer<typeof UserRef>;
 
 export const SessionRef = UserRef.extend({ session: Id });
@@ -31,9 +37,6 @@ export type Owner = z.infer<typeof Owner>;
 export function keyOf(...parts: (string | number)[]): string {
   return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
-
-type UserIds = { app: string; user: string };
-type SessionIds = UserIds & { session: string };
 
 export const appKey = (app: string): string => keyOf('app', app);
 export const userKey = ({ app, user }: UserIds): string => keyOf('user', app, user);

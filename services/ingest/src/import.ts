@@ -1,6 +1,6 @@
-import { type Event, Pieces, type SavedSession, timedEvents, userKey } from '@recado/contracts';
+import { type Event, Pieces, type SavedSession, timedEvents, type UserIds, userKey } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
-import { markUsed, type UserIds } from './order.ts';
+import { markUsed } from './order.ts';
 
 /** Tells memory the sessions, piece by piece. All of them are accepted, or none. */
 export function importSessions(

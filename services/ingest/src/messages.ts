@@ -6,6 +6,7 @@ import {
   Outcome,
   type Part,
   Problem,
+  type SessionIds,
   sessionKey,
   userKey,
 } from '@recado/contracts';
@@ -21,7 +22,7 @@ import {
 import { z } from 'zod';
 import { addressReply, type Destination, releaseReply } from './channels/replies.ts';
 import type { Limits } from './limits.ts';
-import { giveNumberBack, type SessionIds, takeNumber } from './order.ts';
+import { giveNumberBack, takeNumber } from './order.ts';
 
 export const Message = Outcome.extend({
   id: z.string(),

@@ -1,9 +1,6 @@
 // Messages, `finish` and `handback` share one order in each session, and ingest gives it.
-import { type SessionRef, sessionKey, userKey } from '@recado/contracts';
+import { type SessionIds, sessionKey, type UserIds, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
-
-export type UserIds = Pick<SessionRef, 'app' | 'user'>;
-export type SessionIds = Pick<SessionRef, 'app' | 'user' | 'session'>;
 
 /** The ids with the user's present generation, as every query to another service needs them. */
 export async function present<Ids extends UserIds>(

@@ -1,8 +1,7 @@
-import { messageKey, type Outcome } from '@recado/contracts';
+import { messageKey, type Outcome, type SessionIds } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { Doorbell } from './doorbell.ts';
 import { asMessage, type Message, readMessage } from './messages.ts';
-import type { SessionIds } from './order.ts';
 
 /** The notice of an outcome can be lost, so the database is asked this often too. */
 const RECHECK_MS = 2_000;

@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { SERVICES } from '@recado/contracts';
 import { createLog, readSettings } from '@recado/platform';
+import { lockFolder } from '@recado/platform/folder-lock';
 import { Client } from '@recado/sdk/client';
 import { embeddedServers } from '../compose/embedded.ts';
 import { processLifetime } from '../compose/process.ts';
@@ -13,6 +15,8 @@ export async function dev(): Promise<void> {
   const onTerminal = process.stdin.isTTY && process.stdout.isTTY;
   const log = createLog(settings.LOG_LEVEL ?? (onTerminal ? 'warn' : 'info'));
   const { stack, shutDown } = processLifetime(log);
+  const folder = resolve(settings.RECADO_DATA_DIR);
+  stack.defer(await lockFolder(folder));
 
   const notes: string[] = [];
   const { api: url, dashboard } = await startRecado({
@@ -24,7 +28,7 @@ export async function dev(): Promise<void> {
     stack,
     keysOptional: true,
     announce: (note) => notes.unshift(note),
-    openServers: () => embeddedServers(settings, log, stack),
+    openServers: () => embeddedServers(folder, log, stack),
   });
   console.log(
     [

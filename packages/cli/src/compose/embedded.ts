@@ -1,15 +1,12 @@
-import { join, resolve } from 'node:path';
-import type { Log, Settings, Stack } from '@recado/platform';
+import { join } from 'node:path';
+import type { Log, Stack } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { startVacuum } from '@recado/platform/database/vacuum';
-import { lockFolder } from '@recado/platform/folder-lock';
 import { embeddedQueues } from '@recado/platform/queue/pglite';
 import type { Servers } from './servers.ts';
 
-export async function embeddedServers(settings: Settings, log: Log, stack: Stack): Promise<Servers> {
-  const folder = resolve(settings.RECADO_DATA_DIR);
-  stack.defer(await lockFolder(folder));
+export async function embeddedServers(folder: string, log: Log, stack: Stack): Promise<Servers> {
   const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));
   stack.defer(() => postgres.close());
   const queues = await embeddedQueues(postgres);

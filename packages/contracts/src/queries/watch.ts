@@ -1,13 +1,7 @@
 // What the dashboard asks, for an operator who sees across apps and users.
 import { z } from 'zod';
-import { Count, Id, SessionRef, UserRef } from '../ids.ts';
+import { Count, Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
 import { Usage } from '../outcome.ts';
-
-export const UserIds = UserRef.omit({ generation: true });
-export type UserIds = z.infer<typeof UserIds>;
-
-export const SessionIds = SessionRef.omit({ generation: true });
-export type SessionIds = z.infer<typeof SessionIds>;
 
 /** Where a session stands with the agent. */
 export const Standing = SessionRef.extend({

@@ -3,7 +3,7 @@ import { Problem } from '@recado/contracts';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { isLoopback } from './address.ts';
 
-type Guard = (request: FastifyRequest, reply: FastifyReply) => Promise<void>;
+export type Guard = (request: FastifyRequest, reply: FastifyReply) => Promise<void>;
 
 /**
  * With keys, a request needs one of them. Without, the door is on loopback, and
@@ -25,9 +25,20 @@ function bearerGuard(keys: string[], setting: string): Guard {
   return async ({ headers }, reply) => {
     const offered = digest(/^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
     if (digests.some((known) => timingSafeEqual(known, offered))) return;
-    reply.header('www-authenticate', 'Bearer');
-    throw new Problem('unauthorized', `Send "Authorization: Bearer KEY" with a key from ${setting}.`);
+    unauthorized(reply, `Send "Authorization: Bearer KEY" with a key from ${setting}.`);
   };
 }
 
 const digest = (key: string): Buffer => createHash('sha256').update(key).digest();
+
+/** An API key opens nothing here. With API keys and no admin key it is closed, or it would be a way around them. */
+export function adminGuard(adminKey: string | undefined, apiKeys: string[]): Guard {
+  if (adminKey || apiKeys.length === 0) return guard(adminKey ? [adminKey] : [], 'RECADO_ADMIN_KEY');
+  return async (_request, reply) =>
+    unauthorized(reply, 'This is closed until Recado is started with RECADO_ADMIN_KEY.');
+}
+
+export function unauthorized(reply: FastifyReply, detail: string): never {
+  reply.header('www-authenticate', 'Bearer');
+  throw new Problem('unauthorized', detail);
+}

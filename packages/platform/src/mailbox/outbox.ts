@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   encodeJson,
   FACTS,
@@ -17,6 +18,7 @@ import type { Log } from '../log.ts';
 import { currentTrace } from '../telemetry/traces.ts';
 
 const RESEND_BATCH = 100;
+const RECEIPT_PAUSE_MS = 25;
 
 export const ENVELOPE_COLUMNS: Statement = sql`id, type, version, receiver, owner, generation, lane, seq, session, trace, payload`;
 
@@ -81,6 +83,8 @@ export class Outbox {
       await this.db.run(sql`
         update ${this.#table} set closed_at = ${Date.now()}
         where id in ${list(receipts.flat())} and closed_at is null`);
+      // Nobody waits for these commits, so they are made few, and leave the disk to those that somebody does.
+      await sleep(RECEIPT_PAUSE_MS);
     });
     const hear = (ids: string[]): void =>
       void close(ids).catch((err) => this.log.debug({ err }, 'a receipt was lost'));

@@ -1,7 +1,7 @@
 // Who may use the dashboard: programs with the admin key, and browsers with the cookie that signing in gives.
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { Problem } from '@recado/contracts';
-import { guard } from '@recado/platform/http/guard';
+import { adminGuard, type Guard, unauthorized } from '@recado/platform/http/guard';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
@@ -11,9 +11,6 @@ export interface Keys {
   apiKeys: string[];
 }
 
-type Guard = ReturnType<typeof guard>;
-
-const SETTING = 'RECADO_ADMIN_KEY';
 const COOKIE = 'recado_dashboard';
 const SIGNED_IN_SECONDS = 12 * 3_600;
 const SIGN_IN_BYTES = 16_384;
@@ -21,21 +18,12 @@ const SIGN_IN_BYTES = 16_384;
 const SignIn = z.object({ key: z.string() });
 
 export function accessGuard({ adminKey, apiKeys }: Keys): Guard {
-  if (adminKey === undefined) return apiKeys.length === 0 ? guard([], SETTING) : closed;
-  const byKey = guard([adminKey], SETTING);
+  const byKey = adminGuard(adminKey, apiKeys);
+  if (adminKey === undefined) return byKey;
   return async (request, reply) => {
     if (request.headers.authorization || !isSignedIn(request, adminKey)) return byKey(request, reply);
     if (!['GET', 'HEAD'].includes(request.method)) requireOwnOrigin(request);
   };
-}
-
-/** An open dashboard would be a way around the API keys. */
-const closed: Guard = async (_request, reply) =>
-  refuse(reply, `The dashboard is closed until Recado is started with ${SETTING}.`);
-
-function refuse(reply: FastifyReply, detail: string): never {
-  reply.header('www-authenticate', 'Bearer');
-  throw new Problem('unauthorized', detail);
 }
 
 /** Signing in trades the key for a cookie, so that no script has to keep it. */
@@ -51,10 +39,10 @@ export function signInRoutes(server: FastifyInstance, keys: Keys): void {
     { schema: { body: SignIn }, bodyLimit: SIGN_IN_BYTES },
     async (request, reply) => {
       requireOwnOrigin(request);
-      if (adminKey === undefined) return closed(request, reply);
+      if (adminKey === undefined) return unauthorized(reply, 'Recado was started without RECADO_ADMIN_KEY.');
       const until = Date.now() + SIGNED_IN_SECONDS * 1000;
       const pass = passUntil(until, request.body.key.trim());
-      if (!isValid(pass, until, adminKey)) refuse(reply, 'That is not the admin key.');
+      if (!isValid(pass, until, adminKey)) unauthorized(reply, 'That is not the admin key.');
       return setCookie(reply, pass, SIGNED_IN_SECONDS);
     },
   );

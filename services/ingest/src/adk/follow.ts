@@ -1,9 +1,8 @@
-import type { Event } from '@recado/contracts';
-import { Problem, sessionKey } from '@recado/contracts';
+import { type Event, Problem, type SessionIds, sessionKey } from '@recado/contracts';
 import { Doorbell } from '../doorbell.ts';
 import type { Door } from '../http/route.ts';
 import { readMessage } from '../messages.ts';
-import type { SessionIds } from '../order.ts';
+
 import { readPage } from './log.ts';
 import { RunView } from './view.ts';
 

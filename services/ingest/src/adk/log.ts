@@ -1,7 +1,7 @@
 // Reads of a session's log, for routes that know nothing of pages.
-import { type Answer, Problem, type Session } from '@recado/contracts';
+import { type Answer, Problem, type Session, type SessionIds } from '@recado/contracts';
 import type { Door } from '../http/route.ts';
-import { present, type SessionIds } from '../order.ts';
+import { present } from '../order.ts';
 
 const EVENTS_PER_READ = 1_000;
 

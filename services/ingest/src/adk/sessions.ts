@@ -6,12 +6,14 @@ import {
   type IncomingEvent,
   Problem,
   type Session,
+  SessionIds,
+  UserIds,
 } from '@recado/contracts';
 import type { FastifyReply } from 'fastify';
-import { type Door, type Router, SessionParams, UserParams } from '../http/route.ts';
+import type { Door, Router } from '../http/route.ts';
 import { importSessions } from '../import.ts';
 import { forgetEndedMessages } from '../messages.ts';
-import { present, type SessionIds, type UserIds } from '../order.ts';
+import { present } from '../order.ts';
 import { countEvents, readSession } from './log.ts';
 import { CreateSession, UpdateMemory, UpdateSession } from './requests.ts';
 
@@ -20,26 +22,26 @@ const SESSION = `${USER}/sessions/:session`;
 const SESSIONS_PER_READ = 1_000;
 
 export function sessionRoutes(router: Router, door: Door): void {
-  router.get(`${USER}/sessions`, { schema: { params: UserParams } }, ({ params }) => list(door, params));
+  router.get(`${USER}/sessions`, { schema: { params: UserIds } }, ({ params }) => list(door, params));
 
   router.post(
     `${USER}/sessions`,
-    { schema: { params: UserParams, body: CreateSession.nullish() } },
+    { schema: { params: UserIds, body: CreateSession.nullish() } },
     ({ params, body }, reply) =>
       create(door, { ...params, session: body?.sessionId ?? randomUUID() }, body ?? {}, reply),
   );
 
   router.post(
     SESSION,
-    { schema: { params: SessionParams, body: AnyObject.nullish() } },
+    { schema: { params: SessionIds, body: AnyObject.nullish() } },
     ({ params, body }, reply) => create(door, params, { state: body ?? {} }, reply),
   );
 
-  router.get(SESSION, { schema: { params: SessionParams } }, ({ params }) => readSession(door, params));
+  router.get(SESSION, { schema: { params: SessionIds } }, ({ params }) => readSession(door, params));
 
   router.patch(
     SESSION,
-    { schema: { params: SessionParams, body: UpdateSession } },
+    { schema: { params: SessionIds, body: UpdateSession } },
     async ({ params: ids, body: { stateDelta } }) => {
       const event = { invocationId: `p-${randomUUID()}`, author: 'user', actions: { stateDelta } };
       await append(door, ids, completed(event));
@@ -47,7 +49,7 @@ export function sessionRoutes(router: Router, door: Door): void {
     },
   );
 
-  router.delete(SESSION, { schema: { params: SessionParams } }, async ({ params: ids }) => {
+  router.delete(SESSION, { schema: { params: SessionIds } }, async ({ params: ids }) => {
     await door.bus.ask('session.delete', await present(door, ids));
     await forgetEndedMessages(door.db, ids);
     return null;
@@ -55,7 +57,7 @@ export function sessionRoutes(router: Router, door: Door): void {
 
   router.patch(
     `${USER}/memory`,
-    { schema: { params: UserParams, body: UpdateMemory } },
+    { schema: { params: UserIds, body: UpdateMemory } },
     async ({ params: ids, body }) => {
       // The events are handed over now. A `finish` would read them later, when the caller may have deleted them.
       const session = await readSession(door, { ...ids, session: body.sessionId });

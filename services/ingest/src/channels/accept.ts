@@ -1,8 +1,8 @@
-import { messageKey, type Part, Problem, sessionKey } from '@recado/contracts';
+import { messageKey, type Part, Problem, type SessionIds, sessionKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { acceptMessage } from '../messages.ts';
-import type { SessionIds } from '../order.ts';
+
 import type { Destination } from './replies.ts';
 
 /** More than a person types. It ends a loop with a program that answers every reply and looks like a person. */

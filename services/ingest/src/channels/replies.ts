@@ -1,9 +1,9 @@
 // A message's way back. It is stored with the message, and becomes a fact when the outcome is recorded.
 // Replies are numbered as their messages are accepted, so their lane keeps the order however outcomes arrive.
-import { type FactData, type JsonObject, sessionKey } from '@recado/contracts';
+import { type FactData, type JsonObject, type SessionIds, sessionKey } from '@recado/contracts';
 import { type Sql, sql, type Transaction } from '@recado/platform';
 import type { ChannelsConfig } from '@recado/sdk';
-import type { SessionIds } from '../order.ts';
+
 import type { Channels } from './channel.ts';
 
 export interface Destination {

@@ -1,20 +1,7 @@
 // Operator routes. They share ingest's port, under /v1/admin, and no API key opens them.
-import { Problem } from '@recado/contracts';
 import { Operator } from '@recado/platform';
-import { guard } from '@recado/platform/http/guard';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
 import { ACCEPTED, Accepted, type Door, type Router } from './route.ts';
-
-export function adminGuard(adminKey: string | undefined, apiKeys: string[]): ReturnType<typeof guard> {
-  if (adminKey || apiKeys.length === 0) return guard(adminKey ? [adminKey] : [], 'RECADO_ADMIN_KEY');
-  return async (_request, reply) => {
-    reply.header('www-authenticate', 'Bearer');
-    throw new Problem(
-      'unauthorized',
-      'Operator routes are closed until Recado is started with RECADO_ADMIN_KEY.',
-    );
-  };
-}
 
 export function adminRoutes(router: Router, { bus, mailbox }: Door): void {
   operatorRoutes(router, new Operator(bus));

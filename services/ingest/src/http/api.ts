@@ -1,6 +1,6 @@
 import swagger from '@fastify/swagger';
 import type { RunningService } from '@recado/platform';
-import { guard } from '@recado/platform/http/guard';
+import { adminGuard, guard } from '@recado/platform/http/guard';
 import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
 import type { FastifyInstance } from 'fastify';
@@ -10,7 +10,7 @@ import type { Channels } from '../channels/channel.ts';
 import { channelRoutes } from '../channels/routes.ts';
 import { type LimitSettings, Limits } from '../limits.ts';
 import { readStatus, Status } from '../status.ts';
-import { adminGuard, adminRoutes } from './admin.ts';
+import { adminRoutes } from './admin.ts';
 import { knowledgeRoutes } from './knowledge.ts';
 import { memoryRoutes } from './memory.ts';
 import { messageRoutes } from './messages.ts';

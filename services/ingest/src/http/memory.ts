@@ -1,9 +1,9 @@
-import { MemoryResults } from '@recado/contracts';
+import { MemoryResults, UserIds } from '@recado/contracts';
 import { eraseUser, present } from '../order.ts';
-import { ACCEPTED, Accepted, type Door, type Router, SearchQuery, USER, UserParams } from './route.ts';
+import { ACCEPTED, Accepted, type Door, type Router, SearchQuery, USER } from './route.ts';
 
 export function memoryRoutes(router: Router, door: Door): void {
-  const params = UserParams;
+  const params = UserIds;
 
   router.get(
     `${USER}/memory`,

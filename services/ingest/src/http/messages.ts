@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { Id, Part, Problem } from '@recado/contracts';
+import { Id, Part, Problem, SessionIds } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { webhookOf } from '../channels/replies.ts';
 import { acceptMessage, Message, readMessage } from '../messages.ts';
 import { withOutcome } from '../wait.ts';
-import { type Door, type Router, requireApp, SESSION, SessionParams, Text } from './route.ts';
+import { type Door, type Router, requireApp, SESSION, Text } from './route.ts';
 
 const MAX_WAIT_SECONDS = 300;
 const MAX_PARTS = 100;
@@ -56,7 +56,7 @@ export function messageRoutes(router: Router, door: Door): void {
     {
       schema: {
         summary: 'Send a message, creating the session if need be',
-        params: SessionParams,
+        params: SessionIds,
         querystring: Wait,
         body: NewMessage,
         response: { 200: Message, 202: Message },
@@ -79,7 +79,7 @@ export function messageRoutes(router: Router, door: Door): void {
     {
       schema: {
         summary: 'Read a message, and its outcome if it has one',
-        params: SessionParams.extend({ id: Id }),
+        params: SessionIds.extend({ id: Id }),
         querystring: Wait,
         response: { 200: Message },
       },

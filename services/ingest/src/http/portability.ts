@@ -1,17 +1,17 @@
 import { Readable } from 'node:stream';
-import { decodeSessions, Problem, readSessions, Session } from '@recado/contracts';
+import { decodeSessions, Problem, readSessions, Session, UserIds } from '@recado/contracts';
 import { z } from 'zod';
 import { exportUser } from '../export.ts';
 import { importSessions } from '../import.ts';
 import { present } from '../order.ts';
-import { ACCEPTED, Accepted, type Door, type Router, USER, UserParams } from './route.ts';
+import { ACCEPTED, Accepted, type Door, type Router, USER } from './route.ts';
 
 const SESSION_TYPES = ['application/json', 'application/jsonl', 'application/x-ndjson'];
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** These need a scope of their own, since an import's body may be JSON Lines. */
 export function portabilityRoutes(router: Router, door: Door): void {
-  const params = UserParams;
+  const params = UserIds;
 
   router.removeAllContentTypeParsers();
   router.addContentTypeParser(SESSION_TYPES, { parseAs: 'buffer' }, async (_request: unknown, body: Buffer) =>

@@ -37,8 +37,6 @@ export const USER = `${APP}/users/:user`;
 export const SESSION = `${USER}/sessions/:session`;
 
 export const AppParams = z.object({ app: Id });
-export const UserParams = AppParams.extend({ user: Id });
-export const SessionParams = UserParams.extend({ session: Id });
 
 export const Accepted = z.object({ accepted: z.literal(true) });
 export const ACCEPTED = { accepted: true } as const;

@@ -1,27 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import { AnyObject, Count, completeEvent, Problem, Session, SpelledEvent } from '@recado/contracts';
+import {
+  AnyObject,
+  Count,
+  completeEvent,
+  Problem,
+  Session,
+  SessionIds,
+  SpelledEvent,
+  UserIds,
+} from '@recado/contracts';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { forgetEndedMessages, hasPendingMessage } from '../messages.ts';
-import { present, requestCancel, requestInOrder, type SessionIds } from '../order.ts';
-import {
-  ACCEPTED,
-  Accepted,
-  Cursor,
-  type Door,
-  linkNextPage,
-  type Router,
-  SESSION,
-  SessionParams,
-  USER,
-  UserParams,
-} from './route.ts';
+import { present, requestCancel, requestInOrder } from '../order.ts';
+import { ACCEPTED, Accepted, Cursor, type Door, linkNextPage, type Router, SESSION, USER } from './route.ts';
 
 const EVENTS_PER_PAGE = 1_000;
 
 export function sessionRoutes(router: Router, door: Door): void {
   const { bus, db } = door;
-  const params = SessionParams;
+  const params = SessionIds;
 
   async function readSession(ids: SessionIds, after: number, reply: FastifyReply): Promise<Session> {
     // Asked first, since a message that is pending now has made the session by the time it is not.
@@ -65,7 +63,7 @@ export function sessionRoutes(router: Router, door: Door): void {
     {
       schema: {
         summary: "List a user's sessions, oldest first and without their events",
-        params: UserParams,
+        params: UserIds,
         querystring: z.object({
           cursor: Cursor.optional(),
           limit: z.coerce.number().int().min(1).max(1_000).default(100),

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { type Event, encodeJson, sessionKey } from '@recado/contracts';
+import { type Event, encodeJson, SessionIds, sessionKey } from '@recado/contracts';
 import { z } from 'zod';
 import { Doorbell } from '../doorbell.ts';
-import { present, type SessionIds } from '../order.ts';
-import { type Door, type Router, SESSION, SessionParams } from './route.ts';
+import { present } from '../order.ts';
+import { type Door, type Router, SESSION } from './route.ts';
 
 const EVENTS_PER_READ = 200;
 /** Keeps proxies from closing a quiet stream, and bounds the wait after a lost notice. */
@@ -17,7 +17,7 @@ export function streamRoutes(router: Router, door: Door): void {
       schema: {
         summary:
           "Follow a session: its stored events from the start or from Last-Event-ID, and the model's tokens",
-        params: SessionParams,
+        params: SessionIds,
         headers: z.looseObject({ 'last-event-id': z.coerce.number().int().nonnegative().default(0) }),
         produces: ['text/event-stream'],
       },

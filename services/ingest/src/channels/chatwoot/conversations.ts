@@ -1,6 +1,6 @@
-import { keyOf, userKey } from '@recado/contracts';
+import { keyOf, type SessionIds, type UserIds, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
-import { type SessionIds, takeNumber, type UserIds } from '../../order.ts';
+import { takeNumber } from '../../order.ts';
 import { afterNews, type Change, type News, type Standing, UNHEARD_OF } from './standing.ts';
 
 export interface Conversation extends UserIds {
