@@ -148,24 +148,33 @@ export function turns(recado) {
     expect((await recado.api.get(session.path)).state).toEqual({ cart: ['bota', 'meia'] });
   });
 
-  test('state is shared by its prefix, and temp: is never stored', async () => {
+  test("user: state is shared by the user's sessions, and temp: is never stored", async () => {
     const first = newSession();
-    const delta = { step: 1, 'user:size': '{step}', 'app:sale': true, 'temp:secret': 'x' };
+    const delta = { step: 1, 'user:size': '{step}', 'temp:secret': 'x' };
     recado.gemini.script = callsOnce('set_state', delta);
     await recado.api.say(first.path, 'calço 42');
 
     const stateOf = async ({ path }) => (await recado.api.request('PUT', path)).body.state;
     const { state, events } = await recado.api.get(first.path);
-    expect(state).toEqual({ step: 1, 'user:size': '{step}', 'app:sale': true });
+    expect(state).toEqual({ step: 1, 'user:size': '{step}' });
     expect(events[2].actions.stateDelta).toEqual(state);
     expect(await stateOf(newSession({ user: first.user }))).toEqual({
       'user:size': '{step}',
       'app:sale': true,
     });
-    expect(await stateOf(newSession())).toEqual({ 'app:sale': true });
+    expect(await stateOf(newSession())).toEqual({});
     expect(recado.gemini.asked.at(-1).request.systemInstruction.parts[0].text).toBe(
       'You help customers. Size: {step}. {unknown} stays.',
     );
+  });
+
+  test('app: state is shared by all users of the app, and by no other app', async () => {
+    const app = unique('app');
+    const created = async ({ path }, state) => (await recado.api.request('PUT', path, { state })).body.state;
+    await created(newSession({ app }), { 'app:sale': true, step: 1 });
+
+    expect(await created(newSession({ app }))).toEqual({ 'app:sale': true });
+    expect(await created(newSession())).toEqual({});
   });
 
   test('messages sent at once are answered one by one, each seeing all before it', async () => {
