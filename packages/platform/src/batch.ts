@@ -32,7 +32,7 @@ export function batched<Item>(flush: (items: Item[]) => Promise<void>): (item: I
       waiting.push({ item, resolve, reject });
       if (draining) return;
       draining = true;
-      queueMicrotask(drain);
+      void together().then(drain);
     });
 }
 
@@ -40,4 +40,20 @@ export function inGroups<Item>(items: Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, group) =>
     items.slice(group * size, (group + 1) * size),
   );
+}
+
+let loopTurn: Promise<void> | undefined;
+
+/**
+ * Resolves for all its callers together, in their order, once the event loop has handled the input that is ready.
+ * What they then send on one connection leaves as one packet, and a packet costs far more than its bytes.
+ */
+export function together(): Promise<void> {
+  loopTurn ??= new Promise((resolve) =>
+    setImmediate(() => {
+      loopTurn = undefined;
+      resolve();
+    }),
+  );
+  return loopTurn;
 }

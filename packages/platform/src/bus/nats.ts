@@ -1,5 +1,13 @@
 import { SERVICES } from '@recado/contracts';
-import { type ConnectionOptions, connect, Events, type Msg, type NatsConnection } from 'nats';
+import {
+  type ConnectionOptions,
+  connect,
+  Events,
+  type Msg,
+  type NatsConnection,
+  type Subscription,
+} from 'nats';
+import { together } from '../batch.ts';
 import { StartupError, type Stop, waitForServer } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
 import { pack, unpack } from './pages.ts';
@@ -26,16 +34,24 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
     group: string | undefined,
     handle: (text: string, message: Msg) => unknown,
   ): Stop {
-    const subscription = nats.subscribe(subject, {
-      queue: group,
-      callback(error, message) {
-        if (error) return;
-        unpack(nats, message)
-          .then((text) => handle(text, message))
-          .catch((err: unknown) => log.warn({ err, subject }, 'a message from NATS was not handled'));
-      },
+    const callback = (error: unknown, message: Msg): void => {
+      if (error) return;
+      unpack(nats, message)
+        .then((text) => handle(text, message))
+        .catch((err: unknown) => log.warn({ err, subject }, 'a message from NATS was not handled'));
+    };
+    let subscription: Subscription | undefined;
+    soon(() => {
+      subscription = nats.subscribe(subject, { queue: group, callback });
     });
-    return () => subscription.unsubscribe();
+    return () => soon(() => subscription?.unsubscribe());
+  }
+
+  /** All that goes out waits for `together`, and so keeps its order. */
+  function soon(send: () => void): void {
+    together()
+      .then(send)
+      .catch((err: unknown) => log.debug({ err }, 'NATS is closed'));
   }
 
   return {
@@ -45,6 +61,7 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
     purge: (owner) => streams.purge(owner),
 
     async request(subject, text, timeout) {
+      await together();
       if (!isConnected()) throw new Error('NATS is away');
       const { data, headers } = pack(nats, text);
       return unpack(nats, await nats.request(subject, data, { timeout, headers }));
@@ -58,7 +75,7 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
     broadcast(subject, text) {
       if (!isConnected()) return;
       const { data, headers } = pack(nats, text);
-      nats.publish(subject, data, { headers });
+      soon(() => nats.publish(subject, data, { headers }));
     },
     listen: (subject, hear, group) => subscribe(subject, group, hear),
 
@@ -66,6 +83,7 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
       if (!isConnected()) throw new Error('Not connected');
     },
     async close() {
+      await together();
       if (isConnected()) await nats.flush().catch(() => {});
       await nats.close();
     },

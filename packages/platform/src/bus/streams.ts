@@ -13,6 +13,7 @@ import {
   RetentionPolicy,
   StorageType,
 } from 'nats';
+import { together } from '../batch.ts';
 import type { Stop } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
 import { pack, unpack } from './pages.ts';
@@ -67,6 +68,7 @@ export class Streams {
   async publish(envelope: Envelope): Promise<void> {
     const { data, headers } = pack(this.nats, JSON.stringify(envelope));
     const subject = subjectOf(envelope.receiver, { key: envelope.owner, generation: envelope.generation });
+    await together();
     await this.#client.publish(subject, data, { headers });
   }
 
@@ -114,7 +116,7 @@ export class Streams {
       return message.ack();
     }
     await commit(envelope).then(
-      () => message.ack(),
+      () => together().then(() => message.ack()),
       () => message.nak(RETRY_MS),
     );
   }

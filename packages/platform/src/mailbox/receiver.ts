@@ -19,10 +19,10 @@ export function receiver(
     return true;
   }
 
-  const together = batched<Envelope>((envelopes) => mailbox.receive(envelopes, handleAtOnce));
+  const inBatch = batched<Envelope>((envelopes) => mailbox.receive(envelopes, handleAtOnce));
   // If a batch fails, each fact is tried alone and then left to its lane, so that one bad fact holds back no other.
   return (envelope) =>
-    together(envelope)
+    inBatch(envelope)
       .catch(() => mailbox.receive([envelope], handleAtOnce))
       .catch(() => mailbox.receive([envelope], async () => false))
       .catch((err: unknown) => {

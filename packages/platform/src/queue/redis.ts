@@ -15,7 +15,11 @@ export async function connectRedis(url: string, log: Log): Promise<QueueBackend>
     );
   }
 
-  const options = { retryStrategy: (): number => RECONNECT_MS, maxRetriesPerRequest: null };
+  const options = {
+    retryStrategy: (): number => RECONNECT_MS,
+    maxRetriesPerRequest: null,
+    enableAutoPipelining: true,
+  };
   // While Redis is away, workers wait for it, but wake-ups fail at once and are left to the sweep.
   const forWorkers = new Redis(url, options);
   const forQueues = new Redis(url, { ...options, enableOfflineQueue: false });

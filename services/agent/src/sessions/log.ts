@@ -14,7 +14,7 @@ export interface SessionChange {
   trace?: string | null;
 }
 
-/** Appends events and applies their state deltas. Returns the session as it now is. */
+/** Appends one or more events, and applies their state deltas. Returns the session as it now is. */
 export async function appendEvents(
   tx: Sql,
   key: string,
@@ -22,28 +22,26 @@ export async function appendEvents(
   change: SessionChange,
 ): Promise<SessionRow> {
   const events = given.map(withoutTemporaryState);
-  const sizes = events.map(estimateTokens);
-  const tokens = sizes.reduce((sum, size) => sum + size, 0);
-  const session = await tx.one<SessionRow>(sql`
-    update agent_sessions set
-      last_seq = last_seq + ${events.length}, tokens = tokens + ${tokens}, updated_at = ${Date.now()},
-      turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
-      handed_off = handed_off or ${change.handOff ?? false}, trace = coalesce(${change.trace ?? null}, trace)
-    where key = ${key}
-    returning *`);
-
-  let tokensBefore = session.tokens - tokens;
+  let tokens = 0;
   const rows = events.map((event, index) => {
-    const row = {
-      session: key,
-      seq: session.lastSeq - events.length + index + 1,
-      tokensBefore,
-      event: encodeJson(event),
-    };
-    tokensBefore += sizes[index] ?? 0;
+    const row = sql`(${index + 1}::int, ${tokens}::bigint, ${encodeJson(event)})`;
+    tokens += estimateTokens(event);
     return row;
   });
-  await tx.insert('agent_events', rows);
+  const session = await tx.one<SessionRow>(sql`
+    with session as (
+      update agent_sessions set
+        last_seq = last_seq + ${events.length}, tokens = tokens + ${tokens}, updated_at = ${Date.now()},
+        turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
+        handed_off = handed_off or ${change.handOff ?? false}, trace = coalesce(${change.trace ?? null}, trace)
+      where key = ${key}
+      returning *
+    ), logged as (
+      insert into agent_events (session, seq, tokens_before, event)
+      select key, last_seq - ${events.length} + place, tokens - ${tokens} + tokens_before, event
+      from session, (values ${sql.join(rows)}) as added (place, tokens_before, event)
+    )
+    select * from session`);
   for (const event of events) await writeState(tx, refOf(session), event.actions?.stateDelta ?? {});
   return session;
 }

@@ -64,12 +64,12 @@ export class Turn {
         await archiveAheadOfWindow(tx, session, app.historyTokens);
         tx.afterCommit(() => bus.notify('appended', session.key, {}));
       }
-      return {
-        session,
-        window: await readWindow(tx, session, app.historyTokens),
-        // The delta's `temp:` names are not stored, and last for this turn.
-        state: { ...stateDelta, ...(await readState(tx, task.data)) },
-      };
+      const [window, state] = await Promise.all([
+        readWindow(tx, session, app.historyTokens),
+        readState(tx, task.data),
+      ]);
+      // The delta's `temp:` names are not stored, and last for this turn.
+      return { session, window, state: { ...stateDelta, ...state } };
     });
     return new Turn(turnId, task, app, bus, cancellation, opening);
   }
