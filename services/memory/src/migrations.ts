@@ -37,7 +37,12 @@ export const migrations: Migrations = {
       term_count int not null,
       terms ${text} not null, -- what its postings are filed under, for removing them
       text ${text} not null`,
-      { by_scope: 'scope, written_at', by_source: 'owner, source', by_place: 'thread, part, seq' },
+      {
+        by_scope: 'scope, written_at',
+        by_source: 'owner, source',
+        // It has all that ranking reads of a neighbour, whose row with its text need then not be fetched.
+        by_place: 'thread, part, seq, author, term_count, written_at',
+      },
     );
     await createTable(
       db,

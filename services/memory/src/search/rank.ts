@@ -35,18 +35,26 @@ type Evidence = number[];
 /** `places` are those of the matches, of the close vectors, and of their neighbours. Best first. */
 export function rank(question: Question, matches: Match[], close: Close[], places: Placed[]): Ranked[] {
   const own = evidenceOf(question, matches, close);
-  const inSession = bestIn(places, own, ({ thread }) => thread);
-  const inEvent = bestIn(places, own, ({ thread, seq }) => `${thread} ${seq}`);
+  const inEvent = bestInEachEvent(places, own);
+  const inSession = new Map(
+    [...inEvent].map(([thread, events]) => [thread, sum([...events.values()].reduce(greaterOfEach))]),
+  );
   const verbatim = new Set(matches.filter(({ isVerbatim }) => isVerbatim).map(({ id }) => id));
 
   function borrowedBy({ thread, seq, termCount }: Placed, has: Evidence): number {
     // One word is a look-up, which wants only the passages that have it.
     if (question.words.length < 2) return 0;
     const need = Math.min(1, SHORT_PASSAGE / termCount);
-    const offers = [...NEIGHBOUR_SHARES].map(([distance, share]) =>
-      (inEvent.get(`${thread} ${seq + distance}`) ?? []).map((value) => value * share * need),
-    );
-    return sum(offers.reduce(greaterOfEach, has)) - sum(has);
+    let best = has;
+    for (const [distance, share] of NEIGHBOUR_SHARES) {
+      const offer = inEvent.get(thread)?.get(seq + distance);
+      if (offer)
+        best = greaterOfEach(
+          best,
+          offer.map((value) => value * share * need),
+        );
+    }
+    return sum(best) - sum(has);
   }
 
   const ranked = places.flatMap((place): Ranked[] => {
@@ -58,7 +66,7 @@ export function rank(question: Question, matches: Match[], close: Close[], place
       keywords: sum(has.slice(0, -1)),
       vectors: has.at(-1) ?? 0,
       neighbours,
-      session: SESSION_SHARE * sum(inSession.get(place.thread) ?? []),
+      session: SESSION_SHARE * (inSession.get(place.thread) ?? 0),
     };
     const words = question.words.filter((_, index) => has[index]).map(({ text }) => text);
     const why = { words, adds, boosts: {} };
@@ -104,17 +112,16 @@ function evidenceOf({ words }: Question, matches: Match[], close: Close[]): Map<
   return evidence;
 }
 
-function bestIn(
-  places: Placed[],
-  own: Map<string, Evidence>,
-  groupOf: (place: Placed) => string,
-): Map<string, Evidence> {
-  const best = new Map<string, Evidence>();
-  for (const place of places) {
-    const evidence = own.get(place.id);
-    if (evidence) best.set(groupOf(place), greaterOfEach(evidence, best.get(groupOf(place)) ?? []));
+/** By thread, and then by place in it. */
+function bestInEachEvent(places: Placed[], own: Map<string, Evidence>): Map<string, Map<number, Evidence>> {
+  const threads = new Map<string, Map<number, Evidence>>();
+  for (const { id, thread, seq } of places) {
+    const evidence = own.get(id);
+    if (!evidence) continue;
+    const events = threads.get(thread) ?? new Map<number, Evidence>();
+    threads.set(thread, events.set(seq, greaterOfEach(evidence, events.get(seq) ?? [])));
   }
-  return best;
+  return threads;
 }
 
 const greaterOfEach = (a: Evidence, b: Evidence): Evidence =>

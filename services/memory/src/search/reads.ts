@@ -43,10 +43,11 @@ export function postingsDuring(
 export async function placesAround(db: Sql, ids: string[]): Promise<Placed[]> {
   if (ids.length === 0) return [];
   const columns = sql`p.id, p.thread, p.seq, p.author, p.term_count, p.written_at`;
-  return db.all(sql`
+  const places = await db.all<Placed>(sql`
     select ${columns} from memory_passages p where id in ${list(ids)}
-    union
+    union all
     select ${columns} from memory_passages hit cross join (${DISTANCES}) as near
     join memory_passages p on p.thread = hit.thread and p.part = 0 and p.seq = hit.seq + near.distance
     where hit.id in ${list(ids)}`);
+  return [...new Map(places.map((place) => [place.id, place])).values()];
 }
