@@ -12,6 +12,8 @@ export function openPostgres(url: string): Database {
     types,
     max: 10,
     pipeline: true,
+    // A new connection starts a server process and prepares every statement again, just when a burst begins.
+    idleTimeoutMillis: 5 * 60_000,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     // A worker that freezes inside a transaction must not hold its locks for longer than its lease.
