@@ -160,7 +160,6 @@ export function turns(recado) {
     expect(events[2].actions.stateDelta).toEqual(state);
     expect(await stateOf(newSession({ user: first.user }))).toEqual({
       'user:size': '{step}',
-      'app:sale': true,
     });
     expect(await stateOf(newSession())).toEqual({});
     expect(recado.gemini.asked.at(-1).request.systemInstruction.parts[0].text).toBe(
