@@ -57,7 +57,7 @@ export interface ServiceDefinition<Service extends ServiceName> {
 }
 
 export interface RunningService extends ServiceContext {
-  /** By server: each throws if its server cannot be reached. */
+  /** For the servers that this service alone uses: each throws if its server cannot be reached. */
   checks: Record<string, () => Promise<unknown>>;
   stop(): Promise<void>;
 }
@@ -95,7 +95,7 @@ export async function startService<Service extends ServiceName>(
 
   return {
     ...context,
-    checks: { [`${name} database`]: () => db.run(sql`select 1`), NATS: transport.check, Redis: queues.check },
+    checks: { [`${name} database`]: () => db.run(sql`select 1`) },
     stop: () => stack.stop(),
   };
 }
