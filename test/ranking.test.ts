@@ -192,9 +192,7 @@ describe.runIf(hasServers)('ranking', () => {
     for (const db of databases) {
       await commitTo(db)((tx) => unindexArchived(tx, ...archived[0]));
       for (const table of ['memory_postings', 'memory_passages', 'memory_tallies'])
-        expect(await db.all(sql`select * from ${sql.table(table)} where scope = ${userKey(user)}`)).toEqual(
-          [],
-        );
+        expect(await db.all(sql`select * from ${sql.id(table)} where scope = ${userKey(user)}`)).toEqual([]);
     }
   });
 });

@@ -12,6 +12,7 @@ const QUOTE_ESCAPE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
 const LONG_INTEGER = /^-?[1-9]\d{15,999}$/;
 
 export function encodeJson(value: unknown): string {
+  if (isPlain(value)) return JSON.stringify(value) ?? 'null';
   let marked = false;
   const text = JSON.stringify(value, function (this: JsonObject, key: string, field: unknown): unknown {
     if (typeof field === 'bigint') {
@@ -22,6 +23,15 @@ export function encodeJson(value: unknown): string {
     return original instanceof Uint8Array ? Buffer.from(original).toString('base64') : field;
   });
   return marked ? text.replace(MARKED_INTEGER, '$1') : (text ?? 'null');
+}
+
+/** Whether the built-in function will do without a replacer, which makes it several times slower. */
+function isPlain(value: unknown, room: number = MAX_JSON_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value !== 'bigint';
+  if (room === 0 || value instanceof Uint8Array || 'toJSON' in value) return false;
+  for (const field of Array.isArray(value) ? value : Object.values(value))
+    if (!isPlain(field, room - 1)) return false;
+  return true;
 }
 
 export function decodeJson(text: string): unknown {

@@ -50,6 +50,27 @@ describe.skipIf(!hasServers).each([
     expect(await ids()).toEqual([]);
   });
 
+  test('a rollback that travels behind a failing write leaves no connection in its transaction', async () => {
+    const transaction = copies[1].transaction(async (tx) => {
+      for (const id of ['a', 'a']) await tx.insert('things', [{ id }]);
+      throw new Error('no');
+    });
+    await expect(transaction).rejects.toThrow();
+    expect(await copies[1].all(sql`select id from things`)).toEqual([]);
+  });
+
+  test('a statement runs again after it failed, and after its table gained a column', async () => {
+    const db = copies[2];
+    const read = () => db.transaction((tx) => tx.all(sql`select * from later where id = ${1}`));
+    await expect(read()).rejects.toThrow(/later/);
+    await db.run(sql`create table later (id int)`);
+    await db.insert('later', [{ id: 1 }]);
+    expect([await read(), await read()]).toEqual([[{ id: 1 }], [{ id: 1 }]]);
+
+    await db.run(sql`alter table later add new_column bigint default 7`);
+    expect(await read().catch(read)).toEqual([{ id: 1, newColumn: 7 }]);
+  });
+
   test('work that goes on after its transaction has failed writes nothing', async () => {
     const stray = [];
     const transaction = copies[0].transaction(async (tx) => {

@@ -53,14 +53,19 @@ export function acceptMessage(
 ): Promise<Message> {
   const [owner, key, bodyHash] = [userKey(ids), messageKey(ids, id), keyOf(canonicalJson(parts))];
 
-  async function accept(tx: Transaction, generation: number): Promise<Message> {
-    const [seq, receivedAt] = [await takeNumber(tx, ids), Date.now()];
-    const added = await tx.run(sql`
-      insert into ingest_messages (key, owner, session, seq, body_hash, received_at)
-      values (${key}, ${owner}, ${sessionKey(ids)}, ${seq}, ${bodyHash}, ${receivedAt})
-      on conflict (key) do nothing`);
-    if (added === 0) return original(tx);
+  async function accept(tx: Transaction): Promise<Message> {
+    // Taking a number locks the session, so a copy that arrives at the same moment finds this one.
+    const [generation, seq, known] = await Promise.all([
+      mailbox.holdGeneration(tx, owner),
+      takeNumber(tx, ids),
+      findRow(tx, key),
+    ]);
+    if (known) return original(tx, known);
 
+    const receivedAt = Date.now();
+    await tx.write(sql`
+      insert into ingest_messages (key, owner, session, seq, body_hash, received_at)
+      values (${key}, ${owner}, ${sessionKey(ids)}, ${seq}, ${bodyHash}, ${receivedAt})`);
     await limits?.admit(tx, owner);
     if (destination) await addressReply(tx, ids, key, destination);
     await tx.tell('message.received', {
@@ -75,10 +80,9 @@ export function acceptMessage(
     return asMessage(id, seq);
   }
 
-  async function original(tx: Sql): Promise<Message> {
+  async function original(tx: Sql, row: MessageRow): Promise<Message> {
     await giveNumberBack(tx, ids);
-    const row = await findRow(tx, key);
-    if (row?.bodyHash === bodyHash) return fromRow(id, row);
+    if (row.bodyHash === bodyHash) return fromRow(id, row);
     throw new Problem(
       'message-conflict',
       'This session already has a message with this id and another body.',
@@ -87,7 +91,7 @@ export function acceptMessage(
 
   const attributes = { 'session.id': ids.session, 'messaging.message.id': id };
   return traced('accept message', { kind: SpanKind.PRODUCER, attributes }, () =>
-    mailbox.writeAsPresent(owner, accept),
+    mailbox.inGroup(owner, accept),
   );
 }
 

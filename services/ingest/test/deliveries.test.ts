@@ -69,7 +69,7 @@ function newSession() {
 const backlogOf = async ({ mailbox }) => (await mailbox.workload()).backlog;
 const drained = () =>
   until('all is done', async () => (await backlogOf(agent)) + (await backlogOf(ingest)) === 0);
-const rowsIn = async (table) => (await ingest.db.all(sql`select 1 from ${sql.table(table)}`)).length;
+const rowsIn = async (table) => (await ingest.db.all(sql`select 1 from ${sql.id(table)}`)).length;
 const TWO_PARTS = `${'a'.repeat(3_000)} ${'z'.repeat(3_000)}`;
 
 function refuseSecondPart() {

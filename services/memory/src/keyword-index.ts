@@ -127,5 +127,5 @@ async function tally(tx: Sql, passages: Tallied[], sign: 1 | -1): Promise<void> 
 /** A user's key is also their scope. A document's is not, so its old version stays until the new one replaces it. */
 export async function eraseScope(tx: Sql, scope: string): Promise<void> {
   for (const table of ['memory_passages', 'memory_postings', 'memory_tallies'])
-    await tx.run(sql`delete from ${sql.table(table)} where scope = ${scope}`);
+    await tx.run(sql`delete from ${sql.id(table)} where scope = ${scope}`);
 }

@@ -10,6 +10,7 @@ import type { Access } from '../access.ts';
 import { type ChatModel, FOREIGN_SIGNATURE, type ModelReply, type Prompt, systemText } from '../chat.ts';
 import { ModelError } from '../errors.ts';
 import { geminiClient, geminiError } from './client.ts';
+import { plainFetch } from './fetch.ts';
 
 const ACCEPTED = /^(image\/(png|jpeg|webp|heic|heif)|audio\/.+|video\/.+|application\/pdf|text\/plain)$/;
 const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|IMAGE/;
@@ -22,7 +23,7 @@ const VERDICTS: Record<string, ModelReply['verdict']> = {
 };
 
 export function geminiChat(name: string, access: Access): ChatModel {
-  const { models } = geminiClient(access);
+  const { models } = geminiClient(access, plainFetch);
   return {
     name,
     accepts: (mimeType) => ACCEPTED.test(mimeType),

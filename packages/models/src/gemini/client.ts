@@ -4,8 +4,8 @@ import type { Access } from '../access.ts';
 import { faultOf, ModelError } from '../errors.ts';
 
 /** The SDK's own retries stay off: they ignore the delay that a 429 asks for, and would hold a worker. */
-export function geminiClient({ apiKey, baseUrl }: Access): GoogleGenAI {
-  return new GoogleGenAI({ apiKey, vertexai: false, httpOptions: { baseUrl } });
+export function geminiClient({ apiKey, baseUrl }: Access, fetch?: typeof globalThis.fetch): GoogleGenAI {
+  return new GoogleGenAI({ apiKey, vertexai: false, httpOptions: { baseUrl, fetch } });
 }
 
 export function geminiError(error: unknown): ModelError {

@@ -1,6 +1,5 @@
-import { Kysely } from 'kysely';
 import type { Driver, Result } from './driver.ts';
-import { type DialectName, Sql, type Statement, sql } from './sql.ts';
+import { type DialectName, Sql, type Statement, sql, textFor } from './sql.ts';
 
 type Send = (statement: Statement) => Promise<Result>;
 
@@ -10,6 +9,7 @@ type Send = (statement: Statement) => Promise<Result>;
  */
 class OpenTransaction extends Sql {
   #failure?: unknown;
+  #lastWrite?: Promise<unknown>;
   #ended = false;
 
   constructor(
@@ -25,9 +25,14 @@ class OpenTransaction extends Sql {
   override async write(statement: Statement): Promise<void> {
     const written = this.execute(statement);
     if (this.dialect === 'mysql') return void (await written);
-    written.catch((error: unknown) => {
+    this.#lastWrite = written.catch((error: unknown) => {
       this.#failure ??= error;
     });
+  }
+
+  override async flush(): Promise<void> {
+    await this.#lastWrite;
+    if (this.#failure) throw this.#failure;
   }
 
   async around<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
@@ -55,11 +60,8 @@ const DEADLOCK_CODES: ReadonlySet<unknown> = new Set(['40P01', 'ER_LOCK_DEADLOCK
 const DEADLOCK_ATTEMPTS = 4;
 
 export class Database extends Sql {
-  readonly kysely: Kysely<unknown>;
-
-  constructor(private readonly driver: Driver) {
+  constructor(readonly driver: Driver) {
     super(driver.name, (statement) => this.#borrow(async (send) => send(statement)));
-    this.kysely = new Kysely({ dialect: driver.dialect });
   }
 
   /**
@@ -83,9 +85,6 @@ export class Database extends Sql {
 
   async #borrow<T>(use: (send: Send) => Promise<T>): Promise<T> {
     const { query, release } = await this.driver.connect();
-    return use((statement) => {
-      const { sql: text, parameters } = statement.compile(this.kysely);
-      return query(text, parameters);
-    }).finally(release);
+    return use((statement) => query(textFor(this.dialect, statement), statement.values)).finally(release);
   }
 }

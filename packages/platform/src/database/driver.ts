@@ -14,7 +14,7 @@ export interface Connection {
 
 export interface Driver {
   name: 'postgres' | 'mysql';
-  /** Kysely compiles statements and runs migrations. */
+  /** For Kysely, which runs the migrations. */
   dialect: Dialect;
   connect(): Promise<Connection>;
   close(): Promise<void>;

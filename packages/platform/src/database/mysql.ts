@@ -6,7 +6,7 @@ const SESSION_SETUP = [
   // What Postgres does: a statement sees what is committed, and locks no gaps.
   'set session transaction isolation level read committed',
   // wait_timeout ends the transaction of a frozen worker, and with it the worker's locks.
-  "set session sql_mode = 'STRICT_ALL_TABLES', time_zone = '+00:00', wait_timeout = 10",
+  "set session sql_mode = 'STRICT_ALL_TABLES,ANSI_QUOTES', time_zone = '+00:00', wait_timeout = 10",
 ];
 
 export function openMysql(url: string): Database {

@@ -2,6 +2,7 @@ import { PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { Database } from './database.ts';
 import type { Connection } from './driver.ts';
+import { Flight, type Passenger, type Prepared } from './flight.ts';
 
 export function openPostgres(url: string): Database {
   const types = new pg.TypeOverrides();
@@ -11,7 +12,6 @@ export function openPostgres(url: string): Database {
     connectionString: url,
     types,
     max: 10,
-    pipeline: true,
     // A new connection starts a server process and prepares every statement again, just when a burst begins.
     idleTimeoutMillis: 5 * 60_000,
     connectionTimeoutMillis: 10_000,
@@ -33,35 +33,36 @@ export function openPostgres(url: string): Database {
 /** A migration by a newer release changed the result of a prepared statement. A new connection prepares it anew. */
 const STALE_STATEMENT = '0A000';
 
+const preparedOn = new WeakMap<pg.PoolClient, Prepared>();
+
+/** Statements that are given together leave together, and those given meanwhile take the next flight. */
 function connectionOver(client: pg.PoolClient): Connection {
-  const { stream } = client.connection;
-  let stale = false;
+  const prepared = preparedOn.get(client) ?? new Map();
+  preparedOn.set(client, prepared);
+  const waiting: Passenger[] = [];
+  let [busy, stale, failed] = [false, false, false];
+
+  function depart(): void {
+    busy = waiting.length > 0;
+    if (busy)
+      client.query(new Flight(waiting.splice(0), prepared, (type) => client.getTypeParser(type), land));
+  }
+
+  function land(error?: unknown): void {
+    failed = error !== undefined;
+    stale ||= (error as pg.DatabaseError | undefined)?.code === STALE_STATEMENT;
+    // A tick that a promise schedules comes after all the statements that this flight's results lead to.
+    queueMicrotask(() => process.nextTick(depart));
+  }
+
   return {
-    query(text, values) {
-      // Statements that are given together leave in one packet.
-      if (!stream.writableCorked) {
-        stream.cork();
-        process.nextTick(() => stream.uncork());
-      }
-      return client
-        .query({ name: preparedName(text, values), text, values: values as unknown[] })
-        .catch((error: pg.DatabaseError) => {
-          stale ||= error.code === STALE_STATEMENT;
-          throw error;
-        });
-    },
-    release: () => client.release(stale),
+    query: (text, values) =>
+      new Promise((resolve, reject) => {
+        waiting.push({ text, values, resolve, reject });
+        if (!busy) process.nextTick(depart);
+        busy = true;
+      }),
+    // A flight that failed may have skipped its rollback.
+    release: () => client.release(stale || failed),
   };
-}
-
-const MAX_PREPARED = 1_000;
-/** A statement with more is a batch, whose text changes with its size. */
-const MAX_PREPARED_VALUES = 40;
-const preparedNames = new Map<string, string>();
-
-function preparedName(text: string, values: readonly unknown[]): string | undefined {
-  if (values.length === 0 || values.length > MAX_PREPARED_VALUES) return undefined;
-  if (!preparedNames.has(text) && preparedNames.size < MAX_PREPARED)
-    preparedNames.set(text, `recado_${preparedNames.size}`);
-  return preparedNames.get(text);
 }

@@ -1,10 +1,9 @@
 import type { ServiceName } from '@recado/contracts';
 import { messageOf } from '@recado/text';
-import { type Kysely, Migrator } from 'kysely';
+import { CompiledQuery, Kysely, Migrator } from 'kysely';
 import { StartupError } from '../lifecycle.ts';
 import type { Database } from './database.ts';
-import type { Result } from './driver.ts';
-import { type DialectName, Sql, type Statement, sql } from './sql.ts';
+import { type DialectName, Sql, sql, textFor } from './sql.ts';
 
 /** By name. A released migration is never edited; MySQL cannot roll DDL back, so each must be repeatable. */
 export type Migrations = Record<string, (db: Sql) => Promise<void>>;
@@ -13,10 +12,10 @@ export type Migrations = Record<string, (db: Sql) => Promise<void>>;
 export async function migrate(db: Database, service: ServiceName, migrations: Migrations): Promise<void> {
   const steps = Object.entries(migrations).map(([name, up]) => [
     name,
-    { up: (kysely: Kysely<unknown>) => up(new Sql(db.dialect, (statement) => resultOf(statement, kysely))) },
+    { up: (kysely: Kysely<unknown>) => up(sqlOver(kysely, db.dialect)) },
   ]);
   const { error } = await new Migrator({
-    db: db.kysely,
+    db: new Kysely({ dialect: db.driver.dialect }),
     provider: { getMigrations: async () => Object.fromEntries(steps) },
     migrationTableName: `${service}_migrations`,
     migrationLockTableName: `${service}_migrations_lock`,
@@ -26,9 +25,12 @@ export async function migrate(db: Database, service: ServiceName, migrations: Mi
   if (error) throw new StartupError(`Cannot migrate the ${service} database: ${messageOf(error)}`);
 }
 
-async function resultOf(statement: Statement, kysely: Kysely<unknown>): Promise<Result> {
-  const { rows, numAffectedRows } = await statement.execute(kysely);
-  return { rows, rowCount: Number(numAffectedRows ?? 0) };
+function sqlOver(kysely: Kysely<unknown>, dialect: DialectName): Sql {
+  return new Sql(dialect, async (statement) => {
+    const query = CompiledQuery.raw(textFor(dialect, statement), statement.values);
+    const { rows, numAffectedRows } = await kysely.executeQuery(query);
+    return { rows, rowCount: Number(numAffectedRows ?? 0) };
+  });
 }
 
 interface ColumnTypes {

@@ -1,13 +1,12 @@
-import { type RawBuilder, sql } from 'kysely';
 import { inGroups } from '../batch.ts';
 import type { Driver, Result } from './driver.ts';
+import { list, type Statement, sql } from './statement.ts';
 
-export { sql };
-export type Statement = RawBuilder<unknown>;
+export { list, type Statement, sql };
 export type DialectName = Driver['name'];
 
-/** The values for `in (...)`. There must be at least one. */
-export const list = (values: readonly unknown[]): Statement => sql`(${sql.join(values)})`;
+export const textFor = (dialect: DialectName, statement: Statement): string =>
+  dialect === 'mysql' ? statement.sql : statement.text;
 
 /** What an insert does with a row whose key is taken: keep the old row, or apply `set` to it. */
 export interface OnConflict {
@@ -52,13 +51,16 @@ export class Sql {
     await this.execute(statement);
   }
 
+  /** Waits for the writes so far, and throws if one failed. */
+  async flush(): Promise<void> {}
+
   async insert<Row extends object>(table: string, rows: Row[], onConflict?: OnConflict): Promise<void> {
     const fields = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
-    const columns = sql.join(fields.map((field) => sql.id(snakeCase(field))));
+    const columns = sql.raw(snakeCase(`"${fields.join('", "')}"`));
     for (const group of inGroups(rows, Math.floor(MAX_VALUES / fields.length))) {
       const values = group.map((row) => list(fields.map((field) => row[field] ?? null)));
       await this.write(sql`
-        insert into ${sql.table(table)} (${columns}) values ${sql.join(values)} ${this.#upsert(onConflict)}`);
+        insert into ${sql.id(table)} (${columns}) values ${sql.join(values)} ${this.#upsert(onConflict)}`);
     }
   }
 
@@ -71,7 +73,8 @@ export class Sql {
   }
 }
 
-const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+export const snakeCase = (name: string): string =>
+  name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 const camelCaseNames = new Map<string, string>();
 

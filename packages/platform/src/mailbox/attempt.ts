@@ -37,8 +37,8 @@ const GIVE_UP_ATTEMPTS = 3;
 
 /** Takes the next fact of a lane, if the lane is free, and sees it through one attempt. */
 export async function workLane(parts: WorkerParts, lane: string): Promise<void> {
-  const { service, db, mailbox, timing } = parts;
-  const claim = await db.transaction((tx) => mailbox.inbox.claim(tx, lane, timing.leaseMs));
+  const { service, mailbox, timing } = parts;
+  const claim = await mailbox.claim(lane, timing.leaseMs);
   if (!claim) return;
 
   const attempt = new Attempt(parts, claim);
@@ -135,20 +135,20 @@ class Attempt {
   }
 
   #fenced<T>(write: (tx: Transaction) => Promise<T>): Promise<T> {
-    const { mailbox, timing } = this.parts;
-    return mailbox.transaction(async (tx) => {
+    const { mailbox, handlers, timing } = this.parts;
+    const work = async (tx: Transaction): Promise<T> => {
       // The fence goes first, and is not waited for: if it fails, all that was written behind it rolls back.
       const [, written] = await Promise.all([mailbox.inbox.renew(tx, this.claim, timing.leaseMs), write(tx)]);
       return written;
-    });
+    };
+    const { type, lane } = this.claim;
+    return inLane(handlers[type])?.commitsInGroups ? mailbox.inGroup(lane, work) : mailbox.transaction(work);
   }
 
   async #close(write: (tx: Transaction) => Promise<unknown>, error?: string): Promise<void> {
     const { lane, type } = this.claim;
-    const more = await this.#fenced(async (tx) => {
-      await write(tx);
-      return this.parts.mailbox.inbox.close(tx, this.claim, error);
-    });
+    const { inbox } = this.parts.mailbox;
+    const [, more] = await this.#fenced((tx) => Promise.all([write(tx), inbox.close(tx, this.claim, error)]));
     this.#closed = true;
     // The lane goes to the back of the queue after each fact, so a busy one starves no other.
     if (more) this.parts.waker.now(type, { lane }, lane);

@@ -6,7 +6,7 @@ export class Generations {
   readonly #table: Statement;
 
   constructor(private readonly service: ServiceName) {
-    this.#table = sql.table(`${service}_generations`);
+    this.#table = sql.id(`${service}_generations`);
   }
 
   async read(db: Sql, owner: string): Promise<number> {
@@ -36,7 +36,7 @@ export class Generations {
       sql`update ${this.#table} set generation = greatest(generation, ${generation}) where owner = ${owner}`,
     );
     for (const table of ['lanes', 'inbox', 'outbox']) {
-      await tx.run(sql`delete from ${sql.table(`${this.service}_${table}`)} where owner = ${owner}`);
+      await tx.run(sql`delete from ${sql.id(`${this.service}_${table}`)} where owner = ${owner}`);
     }
   }
 }

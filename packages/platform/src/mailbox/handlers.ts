@@ -7,9 +7,14 @@ export interface FactHandler<Name extends FactName> {
   run(task: Task<Name>): Promise<void>;
   /** Runs in place of `run` once the attempts are spent. Without it the fact becomes a dead letter. */
   giveUp?(task: Task<Name>): Promise<void>;
+  /** For a handler whose commits are brief, and read no row that another lane's commit must be locked out of. */
+  commitsInGroups?: boolean;
 }
 
-/** For a fact that is quick, or must not wait in its lane. It is handled as it is received, perhaps more than once. */
+/**
+ * For a fact that is quick, or must not wait in its lane. It is handled as it is received, perhaps more than once,
+ * and side by side with the others in the same transaction.
+ */
 export interface ImmediateHandler<Name extends FactName> {
   atOnce(tx: Transaction, data: FactData<Name>): Promise<void>;
 }

@@ -24,8 +24,8 @@ export class Inbox {
   readonly #lanes: Statement;
 
   constructor(private readonly service: ServiceName) {
-    this.#inbox = sql.table(`${service}_inbox`);
-    this.#lanes = sql.table(`${service}_lanes`);
+    this.#inbox = sql.id(`${service}_inbox`);
+    this.#lanes = sql.id(`${service}_lanes`);
   }
 
   /** A fact that is already here changes nothing. */

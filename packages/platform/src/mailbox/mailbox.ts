@@ -13,7 +13,8 @@ import { list, type Sql, sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Waker } from '../queue/queue.ts';
 import { Generations } from './generations.ts';
-import { Inbox } from './inbox.ts';
+import { type GroupCommit, groupCommit } from './group-commit.ts';
+import { type Claim, Inbox } from './inbox.ts';
 import { firstIdAt, Outbox } from './outbox.ts';
 
 /** A transaction that can tell facts. They are published if it commits, and only then. */
@@ -62,15 +63,28 @@ export class Mailbox {
     return result;
   }
 
+  /** For a brief write on a hot path. It shares its transaction with others of the moment that have another key. */
+  readonly inGroup: GroupCommit<Transaction> = groupCommit((work) => this.transaction(work));
+
+  /** Claims have groups of their own, since they do not wait for the disk. */
+  readonly #claims: GroupCommit<Sql> = groupCommit((work) => this.parts.db.transaction(work));
+
+  claim(lane: string, leaseMs: number): Promise<Claim | undefined> {
+    return this.#claims(lane, (tx) => this.inbox.claim(tx, lane, leaseMs));
+  }
+
   generationOf(owner: string): Promise<number> {
     return this.#generations.read(this.parts.db, owner);
   }
 
   /** A write in the owner's present generation. For ingest, where generations come from. */
   writeAsPresent<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
-    return this.transaction(async (tx) =>
-      work(tx, (await this.#generations.hold(tx, [owner])).get(owner) ?? 0),
-    );
+    return this.transaction(async (tx) => work(tx, await this.holdGeneration(tx, owner)));
+  }
+
+  /** The owner's present generation, which cannot end before this transaction does. */
+  async holdGeneration(tx: Sql, owner: string): Promise<number> {
+    return (await this.#generations.hold(tx, [owner])).get(owner) ?? 0;
   }
 
   /** Starts the owner's next generation, which deletes all of the earlier one, and then writes in it. */
@@ -134,10 +148,9 @@ export class Mailbox {
       if (envelopes.some((envelope) => lead(envelope) > 0))
         return envelopes.filter((envelope) => lead(envelope) > 0);
 
-      const queued: Envelope[] = [];
-      for (const envelope of envelopes) {
-        if (lead(envelope) === 0 && !(await handleAtOnce(tx, envelope))) queued.push(envelope);
-      }
+      const current = envelopes.filter((envelope) => lead(envelope) === 0);
+      const handled = await Promise.all(current.map((envelope) => handleAtOnce(tx, envelope)));
+      const queued = current.filter((_, at) => !handled[at]);
       await this.inbox.add(tx, queued);
       tx.afterCommit(() => {
         for (const { type, lane } of queued) this.parts.waker.now(type, { lane }, lane);
@@ -166,7 +179,7 @@ export class Mailbox {
 
   /** One statement, so that work moving from the inbox to the outbox is counted in one of them. */
   workload(): Promise<Workload> {
-    const [inbox, outbox] = ['inbox', 'outbox'].map((table) => sql.table(`${this.parts.service}_${table}`));
+    const [inbox, outbox] = ['inbox', 'outbox'].map((table) => sql.id(`${this.parts.service}_${table}`));
     return this.parts.db.one(sql`
       select
         (select count(*) from ${inbox} where state = 'open') +
@@ -185,7 +198,7 @@ export class Mailbox {
       inbox: sql`state = 'done' and closed_at < ${before}`,
     };
     for (const [name, condition] of Object.entries(expired)) {
-      const table = sql.table(`${service}_${name}`);
+      const table = sql.id(`${service}_${name}`);
       for (;;) {
         const rows = await db.all<{ id: string }>(
           sql`select id from ${table} where ${condition} limit ${sql.lit(PRUNE_BATCH)}`,

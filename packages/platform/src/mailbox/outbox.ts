@@ -18,7 +18,7 @@ import type { Log } from '../log.ts';
 import { currentTrace } from '../telemetry/traces.ts';
 
 const RESEND_BATCH = 100;
-const RECEIPT_PAUSE_MS = 25;
+const RECEIPT_PAUSE_MS = 100;
 
 export const ENVELOPE_COLUMNS: Statement = sql`id, type, version, receiver, owner, generation, lane, seq, session, trace, payload`;
 
@@ -36,7 +36,7 @@ export class Outbox {
     private readonly bus: Bus,
     private readonly log: Log,
   ) {
-    this.#table = sql.table(`${service}_outbox`);
+    this.#table = sql.id(`${service}_outbox`);
   }
 
   /** Stores a fact, once for each receiver. The caller sends the envelopes after it has committed. */

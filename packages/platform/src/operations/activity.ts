@@ -3,7 +3,7 @@ import { type Sql, type Statement, sql } from '../database/sql.ts';
 import type { Activity, Pressure } from './contract.ts';
 
 const tablesOf = (service: ServiceName): Statement[] =>
-  ['inbox', 'lanes', 'outbox'].map((table) => sql.table(`${service}_${table}`));
+  ['inbox', 'lanes', 'outbox'].map((table) => sql.id(`${service}_${table}`));
 
 export async function readPressure(db: Sql, service: ServiceName): Promise<Pressure> {
   const [inbox, lanes, outbox] = tablesOf(service);

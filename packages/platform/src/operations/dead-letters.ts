@@ -7,7 +7,7 @@ import type { DeadLetter } from './contract.ts';
 /** Newest first. A payload is never shown: it holds the user's text. */
 export async function listDeadLetters(db: Sql, service: ServiceName, limit: number): Promise<DeadLetter[]> {
   const rows = await db.all<Omit<DeadLetter, 'service' | 'diedAt'> & { closedAt: number }>(sql`
-    select id, type, session, error, closed_at from ${sql.table(`${service}_inbox`)}
+    select id, type, session, error, closed_at from ${sql.id(`${service}_inbox`)}
     where state = 'dead' order by closed_at desc limit ${sql.lit(limit)}`);
   return rows.map(({ closedAt, ...row }) => ({ ...row, service, diedAt: new Date(closedAt).toISOString() }));
 }
@@ -20,7 +20,7 @@ export async function retryDeadLetters(
   ids?: string[],
 ): Promise<string[]> {
   if (ids?.length === 0) return [];
-  const [inbox, lanes] = ['inbox', 'lanes'].map((table) => sql.table(`${service}_${table}`));
+  const [inbox, lanes] = ['inbox', 'lanes'].map((table) => sql.id(`${service}_${table}`));
   const dead = await db.all<{ id: string; lane: string }>(sql`
     select id, lane from ${inbox} where state = 'dead' ${ids ? sql`and id in ${list(ids)}` : sql``} order by lane`);
 

@@ -16,7 +16,7 @@ export type Reviser = (
 const PAGE = 100;
 
 const matching = (service: ServiceName, { receiver, since, session }: ReplayFilter): Statement => sql`
-  ${sql.table(`${service}_outbox`)} where receiver = ${receiver} and id >= ${firstIdAt(since ?? 0)}
+  ${sql.id(`${service}_outbox`)} where receiver = ${receiver} and id >= ${firstIdAt(since ?? 0)}
   ${session === undefined ? sql`` : sql`and session = ${session}`}`;
 
 export async function countReplay(db: Sql, service: ServiceName, filter: ReplayFilter): Promise<number> {
@@ -30,7 +30,7 @@ export async function replayPage(
   { after, ...filter }: OperationAsk<'replay'>,
   revise?: Reviser,
 ): Promise<OperationAnswer<'replay'>> {
-  const outbox = sql.table(`${service}_outbox`);
+  const outbox = sql.id(`${service}_outbox`);
   const page = await mailbox.transaction(async (tx) => {
     const ids = await tx.all<{ id: string }>(sql`
       select id from ${matching(service, filter)} and id > ${after} order by id limit ${sql.lit(PAGE)}`);

@@ -1,10 +1,23 @@
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
+import { together } from '../batch.ts';
 import { waitForServer } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
 import type { QueueBackend } from './queue.ts';
 
 const RECONNECT_MS = 500;
+
+/** Commands that are given together leave in one packet. ioredis's own auto-pipelining costs more than it saves. */
+class CorkedRedis extends Redis {
+  override sendCommand(...command: Parameters<Redis['sendCommand']>): unknown {
+    const { stream } = this;
+    if (stream?.writableCorked === 0) {
+      stream.cork();
+      void together().then(() => stream.uncork());
+    }
+    return super.sendCommand(...command);
+  }
+}
 
 export async function connectRedis(url: string, log: Log): Promise<QueueBackend> {
   const policy = await waitForServer('REDIS_URL', () => evictionPolicy(url));
@@ -18,11 +31,10 @@ export async function connectRedis(url: string, log: Log): Promise<QueueBackend>
   const options = {
     retryStrategy: (): number => RECONNECT_MS,
     maxRetriesPerRequest: null,
-    enableAutoPipelining: true,
   };
   // While Redis is away, workers wait for it, but wake-ups fail at once and are left to the sweep.
-  const forWorkers = new Redis(url, options);
-  const forQueues = new Redis(url, { ...options, enableOfflineQueue: false });
+  const forWorkers = new CorkedRedis(url, options);
+  const forQueues = new CorkedRedis(url, { ...options, enableOfflineQueue: false });
   forWorkers.on('error', () => {});
   forQueues.on('error', () => {});
   forQueues.on('ready', () => forQueues.once('reconnecting', () => log.warn('Redis is away; reconnecting')));

@@ -46,6 +46,10 @@ export function continueTrace<T>(traceparent: string | null | undefined, work: (
   return context.with(traceparent ? propagation.extract(ROOT_CONTEXT, { traceparent }) : ROOT_CONTEXT, work);
 }
 
+/** `work`, to be run in the present trace whoever calls it. */
+export const inThisTrace = <Work extends (...args: never[]) => unknown>(work: Work): Work =>
+  context.bind(context.active(), work);
+
 /** The exporter and the sampler read the standard `OTEL_*` variables. */
 export async function exportTraces(serviceName: string): Promise<Stop> {
   const [{ BatchSpanProcessor, NodeTracerProvider }, { OTLPTraceExporter }, resources] = await Promise.all([

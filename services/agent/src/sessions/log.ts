@@ -17,7 +17,7 @@ export interface SessionChange {
 /** Appends one or more events, and applies their state deltas. Returns the session as it now is. */
 export async function appendEvents(
   tx: Sql,
-  key: string,
+  before: SessionRow,
   given: Event[],
   change: SessionChange,
 ): Promise<SessionRow> {
@@ -28,13 +28,15 @@ export async function appendEvents(
     tokens += estimateTokens(event);
     return row;
   });
-  const session = await tx.one<SessionRow>(sql`
+  const changes = events.flatMap((event) => Object.entries(event.actions?.stateDelta ?? {}));
+  if (changes.length > 0) await writeState(tx, refOf(before), Object.fromEntries(changes));
+  return tx.one<SessionRow>(sql`
     with session as (
       update agent_sessions set
         last_seq = last_seq + ${events.length}, tokens = tokens + ${tokens}, updated_at = ${Date.now()},
         turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
         handed_off = handed_off or ${change.handOff ?? false}, trace = coalesce(${change.trace ?? null}, trace)
-      where key = ${key}
+      where key = ${before.key}
       returning *
     ), logged as (
       insert into agent_events (session, seq, tokens_before, event)
@@ -42,8 +44,6 @@ export async function appendEvents(
       from session, (values ${sql.join(rows)}) as added (place, tokens_before, event)
     )
     select * from session`);
-  for (const event of events) await writeState(tx, refOf(session), event.actions?.stateDelta ?? {});
-  return session;
 }
 
 /** A page stops growing at this size, though it always holds one event. */
@@ -65,16 +65,14 @@ export function readPage(db: Sql, key: string, after: number, limit: number): Pr
  * The turn in progress, and before it as much of the log as could fit the budget. The search walks back from
  * the end and stops there, so its cost does not grow with the session.
  */
-export function readWindow(db: Sql, session: SessionRow, budget: number): Promise<Event[]> {
+export function readWindow(db: Sql, key: string, budget: number): Promise<Event[]> {
   const firstToFit = sql`
-    select seq + 1 from agent_events where session = ${session.key} and tokens_before < ${session.tokens - budget}
+    select seq + 1 from agent_events where session = key and tokens_before < tokens - ${budget}
     order by seq desc limit 1`;
+  const first = sql`select least(turn_seq, coalesce((${firstToFit}), 1)) from agent_sessions where key = ${key}`;
   return read(
     db,
-    sql`
-      select event from agent_events
-      where session = ${session.key} and seq >= least(${session.turnSeq}, coalesce((${firstToFit}), 1))
-      order by seq`,
+    sql`select event from agent_events where session = ${key} and seq >= (${first}) order by seq`,
   );
 }
 

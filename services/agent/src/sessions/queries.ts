@@ -39,7 +39,7 @@ export function sessionQueries(
 
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {
     const idleAt = idleTime(apps.find(({ name }) => name === row.app) ?? unknownApp(row.app));
-    const { lastSeq } = await appendEvents(tx, row.key, events, { turnId: null, turnSeq: null, idleAt });
+    const { lastSeq } = await appendEvents(tx, row, events, { turnId: null, turnSeq: null, idleAt });
     tx.afterCommit(() => bus.notify('appended', row.key, {}));
     return lastSeq;
   }

@@ -29,7 +29,7 @@ export function watchQueries({
         sql`strpos(lower(${sql.id(column)}), lower(${text}::text collate "C")) > 0`;
       const conditions = [
         sql`true`,
-        text && sql`(${sql.join(['app', 'user_id', 'session_id'].map(holdsText), sql` or `)})`,
+        text && sql`(${sql.join(['app', 'user_id', 'session_id'].map(holdsText), ' or ')})`,
         only && CONDITIONS[only],
         cursor && sql`(updated_at, key) < (${Number(time)}, ${key})`,
       ].filter(Boolean);
@@ -38,7 +38,7 @@ export function watchQueries({
           select event from agent_events
           where session = agent_sessions.key and seq = 1 and octet_length(event) <= ${OPENING_EVENT_BYTES}
         ) as first
-        from agent_sessions where ${sql.join(conditions, sql` and `)}
+        from agent_sessions where ${sql.join(conditions, ' and ')}
         order by updated_at desc, key desc limit ${limit + 1}`);
 
       const last = rows.length > limit ? rows[limit - 1] : undefined;

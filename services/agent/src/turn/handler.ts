@@ -67,5 +67,6 @@ export function turnHandler(apps: App[], { bus }: ServiceContext): FactHandler<'
   return {
     run: (task) => (task.data.ended ? restore(task) : answer(task)),
     giveUp: (task) => (task.data.ended ? restore(task) : fail(task)),
+    commitsInGroups: true,
   };
 }

@@ -2,33 +2,26 @@ import { setMaxListeners } from 'node:events';
 import {
   type Event,
   exchangesOf,
-  type JsonObject,
   messageKey,
   type Outcome,
   partsOf,
   type SessionRef,
   textOf,
 } from '@recado/contracts';
-import { type Bus, currentTrace, type Log, type Task, type Transaction } from '@recado/platform';
+import type { Bus, Log, Task, Transaction } from '@recado/platform';
 import { clean } from '@recado/text';
 import { type App, idleTime } from '../app.ts';
 import { isInner, marked, marksOf, sumOf } from '../marks.ts';
-import { archiveAheadOfWindow } from '../sessions/finish.ts';
-import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts';
-import { LiveState, readState } from '../sessions/state.ts';
-import { lockOrCreateSession, refOf, type SessionRow } from '../sessions/store.ts';
+import type { SessionChange } from '../sessions/log.ts';
+import { LiveState } from '../sessions/state.ts';
+import { refOf, type SessionRow } from '../sessions/store.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
-import { authorFor, lastEvent, messageEvent, responseEvent, stableId, type Voice } from './events.ts';
+import { authorFor, lastEvent, responseEvent, stableId, type Voice } from './events.ts';
 import type { Ending } from './next-step.ts';
+import { type Opening, openTurn, record } from './record.ts';
 import { turnsEnded } from './telemetry.ts';
 
 export type MessageTask = Task<'message.received'>;
-
-interface Opening {
-  session: SessionRow;
-  window: Event[];
-  state: JsonObject;
-}
 
 /** One attempt at answering one message: what is in the log so far, and the only way to add to it. */
 export class Turn {
@@ -48,29 +41,9 @@ export class Turn {
   readonly #failure = new AbortController();
   #appending: Promise<unknown> = Promise.resolve();
 
-  /** Logs the user's message, unless an earlier attempt did. */
   static async open(task: MessageTask, app: App, bus: Bus, cancellation: AbortController): Promise<Turn> {
-    const { messageId, stateDelta = {} } = task.data;
-    const turnId = `e-${messageKey(task.data, messageId)}`;
-    const opening = await task.commit(async (tx): Promise<Opening> => {
-      let session = await lockOrCreateSession(tx, task.data);
-      if (session.turnId !== turnId) {
-        session = await appendEvents(tx, session.key, [messageEvent(turnId, task.data)], {
-          turnId,
-          turnSeq: session.lastSeq + 1,
-          idleAt: null,
-          trace: currentTrace(),
-        });
-        await archiveAheadOfWindow(tx, session, app.historyTokens);
-        tx.afterCommit(() => bus.notify('appended', session.key, {}));
-      }
-      const [window, state] = await Promise.all([
-        readWindow(tx, session, app.historyTokens),
-        readState(tx, task.data),
-      ]);
-      // The delta's `temp:` names are not stored, and last for this turn.
-      return { session, window, state: { ...stateDelta, ...state } };
-    });
+    const turnId = `e-${messageKey(task.data, task.data.messageId)}`;
+    const opening = await task.commit((tx) => openTurn(tx, { app, bus }, turnId, task.data));
     return new Turn(turnId, task, app, bus, cancellation, opening);
   }
 
@@ -171,13 +144,10 @@ export class Turn {
     this.log.info({ status, error }, 'the turn ended');
   }
 
-  async #write(tx: Transaction, events: Event[], change: SessionChange): Promise<SessionRow> {
+  #write(tx: Transaction, events: Event[], change: SessionChange): Promise<SessionRow> {
     const attempt = this.task.attempt > 1 ? this.task.attempt : undefined;
     const stamped = events.map((event) => marked(event, { attempt }));
-    const session = await appendEvents(tx, this.#session.key, stamped, change);
-    await archiveAheadOfWindow(tx, session, this.app.historyTokens);
-    tx.afterCommit(() => this.bus.notify('appended', session.key, {}));
-    return session;
+    return record(tx, this, this.#session, stamped, change);
   }
 
   /** The notice of a cancellation can be lost, so every commit looks too. */

@@ -63,7 +63,7 @@ async function claimBatch(db: Sql): Promise<boolean> {
   const owners = rows.map((row) => sql`when ${row.id} then ${userKey(idsOf(row))}`);
   await db.run(sql`
     update agent_memories
-    set owner = case id ${sql.join(owners, sql` `)} end, created_at = coalesce(created_at, current_timestamp)
+    set owner = case id ${sql.join(owners, ' ')} end, created_at = coalesce(created_at, current_timestamp)
     where id in ${list(rows.map(({ id }) => id))}`);
   return rows.length === CLAIM_BATCH;
 }

@@ -35,7 +35,7 @@ export function postingsDuring(
   const during = periods.map(({ from, to }) => sql`(written_at >= ${from} and written_at < ${to})`);
   return db.all(sql`
     select ${term} as term, id as passage, 1 as frequency, 1 as term_count, written_at from memory_passages
-    where scope = ${scope} and (${sql.join(during, sql` or `)})
+    where scope = ${scope} and (${sql.join(during, ' or ')})
     order by written_at desc, id limit ${sql.lit(limit)}`);
 }
 

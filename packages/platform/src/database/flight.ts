@@ -1,0 +1,100 @@
+// Statements that go to Postgres in one packet, and whose results come back in one. pg's own queries each end in a
+// Sync, which Postgres answers with a packet of its own, and a packet costs both sides more than a small statement.
+import pg from 'pg';
+import type { Result } from './driver.ts';
+
+export interface Passenger {
+  text: string;
+  values: readonly unknown[];
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+interface Column {
+  name: string;
+  parse(text: string): unknown;
+}
+
+/** The statements that one connection has prepared, by their text. Columns are known once a statement has run. */
+export type Prepared = Map<string, { name: string; columns?: Column[] }>;
+
+const MAX_PREPARED = 1_000;
+/** A statement with more is a batch, whose text changes with its size. */
+const MAX_PREPARED_VALUES = 40;
+
+const { prepareValue } = (pg as unknown as { utils: { prepareValue(value: unknown): unknown } }).utils;
+
+/** pg calls the `handle` methods as the answers arrive. A statement that fails fails its whole flight. */
+export class Flight implements pg.Submittable {
+  readonly #results: Result[] = [];
+  #rows: object[] = [];
+  #described: Column[] = [];
+
+  constructor(
+    private readonly passengers: Passenger[],
+    private readonly prepared: Prepared,
+    private readonly parserOf: (type: number) => Column['parse'],
+    private readonly onLanding: (error?: unknown) => void,
+  ) {}
+
+  submit(wire: pg.Connection): void {
+    const parsed = new Set<string>();
+    wire.stream.cork();
+    for (const { text, values } of this.passengers) {
+      const { name, columns } = this.#statementFor(text, values);
+      if (!columns && !(name && parsed.has(name))) {
+        // An earlier flight may have failed just after it prepared the statement.
+        wire.close({ type: 'S', name }, true);
+        wire.parse({ name, text, types: [] }, true);
+        parsed.add(name);
+      }
+      wire.bind({ statement: name, values: values as string[], valueMapper: prepareValue }, true);
+      if (!columns) wire.describe({ type: 'P' }, true);
+      wire.execute(null, true);
+    }
+    wire.sync();
+    wire.stream.uncork();
+  }
+
+  #statementFor(text: string, values: readonly unknown[]): { name: string; columns?: Column[] } {
+    const { prepared } = this;
+    if (!prepared.has(text) && values.length <= MAX_PREPARED_VALUES && prepared.size < MAX_PREPARED)
+      prepared.set(text, { name: `recado_${prepared.size}` });
+    return prepared.get(text) ?? { name: '' };
+  }
+
+  get #current(): ReturnType<Prepared['get']> {
+    return this.prepared.get(this.passengers[this.#results.length]?.text ?? '');
+  }
+
+  handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
+    this.#described = fields.map(({ name, dataTypeID }) => ({ name, parse: this.parserOf(dataTypeID) }));
+  }
+
+  handleDataRow({ fields }: { fields: (string | null)[] }): void {
+    const row: Record<string, unknown> = {};
+    (this.#current?.columns ?? this.#described).forEach(({ name, parse }, at) => {
+      const text = fields[at] ?? null;
+      row[name] = text === null ? null : parse(text);
+    });
+    this.#rows.push(row);
+  }
+
+  handleCommandComplete({ text: tag }: { text: string }): void {
+    const statement = this.#current;
+    if (statement) statement.columns ??= this.#described;
+    this.#results.push({ rows: this.#rows, rowCount: Number(tag.slice(tag.lastIndexOf(' '))) || 0 });
+    [this.#rows, this.#described] = [[], []];
+  }
+
+  /** Outside a transaction the Sync is the commit, so nothing is reported before it is answered. */
+  handleReadyForQuery(): void {
+    this.onLanding();
+    for (const [at, result] of this.#results.entries()) this.passengers[at]?.resolve(result);
+  }
+
+  handleError(error: unknown): void {
+    this.onLanding(error);
+    for (const { reject } of this.passengers) reject(error);
+  }
+}
