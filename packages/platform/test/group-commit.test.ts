@@ -6,7 +6,7 @@ import { sql } from '../src/index.ts';
 import { groupCommit } from '../src/mailbox/group-commit.ts';
 
 describe.skipIf(!hasServers)('a group commit', () => {
-  let db;
+  let db = null;
   const inGroup = groupCommit((work) => db.transaction(work));
   const add = (id) => (tx) => tx.insert('things', [{ id }]);
   const stored = () => db.all(sql`select id, xmin::text as transaction from things order by id`);
