@@ -4,7 +4,7 @@ import { type Database, sql } from '@recado/platform';
 import { snakeCase } from '@recado/platform/database/sql';
 
 /** The columns that hold keys. A copy gets its own by replacing their first characters. */
-const KEYS = ['id', 'source', 'passage', 'thread', 'owner', 'scope'];
+const KEYS = ['id', 'source', 'passage', 'parent', 'owner', 'scope'];
 const PREFIX_CHARS = 8;
 
 export async function copyUser(

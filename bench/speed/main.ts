@@ -56,7 +56,7 @@ underLoad('soak')
 program
   .command('idle')
   .description('CPU and memory with nothing to do')
-  .option('--seconds <n>', 'for how long', count, 30)
+  .option('--seconds <n>', 'for how long', count, 60)
   .action(action(idle));
 
 await program.parseAsync();

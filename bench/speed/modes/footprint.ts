@@ -8,7 +8,8 @@ import { residentMb, watchCpu } from '../usage.ts';
 
 const SAMPLE_MS = 500;
 const PARTS = 5;
-const COOL_DOWN_MS = 5_000;
+/** V8 compacts its heap once, within a minute of going quiet. */
+const COOL_DOWN_MS = 60_000;
 
 /** Each service's memory under full load. Every session is also archived and embedded. */
 export async function soak(stack: Stack, options: Shape & { seconds: number }): Promise<void> {

@@ -7,7 +7,7 @@ export type { Database } from './database/database.ts';
 export { columnTypes, createTable, type Migrations } from './database/schema.ts';
 export { list, type Sql, type Statement, sql } from './database/sql.ts';
 export { TooBusy } from './http/too-busy.ts';
-export { Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
+export { type Checks, Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
 export { createLog, type Log } from './log.ts';
 export type { FactHandler } from './mailbox/handlers.ts';
 export type { Transaction } from './mailbox/mailbox.ts';

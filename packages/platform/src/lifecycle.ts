@@ -4,6 +4,9 @@ import pRetry from 'p-retry';
 
 export type Stop = () => unknown;
 
+/** By the name of a server. Each throws if its server cannot be reached. */
+export type Checks = Record<string, () => Promise<unknown>>;
+
 /** Something that the operator must put right. It is printed as one line, with no stack. */
 export class StartupError extends Error {}
 
@@ -20,12 +23,17 @@ export class Stack {
   }
 }
 
-/** Runs `work` now and again after each pause, never twice at once. `work` must not throw. */
-export function every(pauseMs: number, work: () => Promise<void>): Stop {
+/**
+ * Runs `work` now and then once a period, never twice at once. `work` must not throw. Periods are counted by the
+ * clock, so that an idle process wakes once for all its routines.
+ */
+export function every(periodMs: number, work: () => Promise<void>): Stop {
   const stopping = new AbortController();
   const loop = (async (): Promise<void> => {
     while (!stopping.signal.aborted) {
       await work();
+      // A timer can fire a millisecond early, which must not count as the period before.
+      const pauseMs = periodMs + 2 - ((Date.now() + 2) % periodMs);
       await sleep(pauseMs, undefined, { signal: stopping.signal }).catch(() => {});
     }
   })();

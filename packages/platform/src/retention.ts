@@ -1,11 +1,10 @@
+import { DAY_MS } from '@recado/text';
 import type { Statement } from './database/sql.ts';
 import type { ServiceContext } from './service.ts';
 import type { Chore } from './sweep.ts';
 
 /** By app. An app with no `retentionDays` keeps everything. */
 export type Retention = Record<string, { retentionDays?: number }>;
-
-const DAY_MS = 24 * 3_600_000;
 
 /** Removes the rows that `expired` selects: a batch of an app's rows from before a time in milliseconds. */
 export function retentionChore<Row>(

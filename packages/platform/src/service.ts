@@ -5,7 +5,7 @@ import type { Transport } from './bus/transport.ts';
 import type { Database } from './database/database.ts';
 import { type Migrations, migrate } from './database/schema.ts';
 import { type Sql, sql } from './database/sql.ts';
-import { Stack } from './lifecycle.ts';
+import { type Checks, Stack } from './lifecycle.ts';
 import type { Log } from './log.ts';
 import type { FactHandler, Handlers, ImmediateHandler } from './mailbox/handlers.ts';
 import { Mailbox } from './mailbox/mailbox.ts';
@@ -57,8 +57,8 @@ export interface ServiceDefinition<Service extends ServiceName> {
 }
 
 export interface RunningService extends ServiceContext {
-  /** For the servers that this service alone uses: each throws if its server cannot be reached. */
-  checks: Record<string, () => Promise<unknown>>;
+  /** For the servers that this service alone uses. */
+  checks: Checks;
   stop(): Promise<void>;
 }
 
@@ -86,8 +86,8 @@ export async function startService<Service extends ServiceName>(
   stack.defer(() => queue.close());
   stack.defer(mailbox.outbox.closeOnReceipts());
   stack.defer(startWorker(resources, { service: name, db, mailbox, waker, timing, log }, handlers, chores));
-  stack.defer(transport.consume(name, receiver(mailbox, handlers, log)));
-  stack.defer(startSweep({ db, mailbox, waker, chores, timing, log }));
+  stack.defer(transport.consume(name, receiver({ mailbox, bus, waker, log }, handlers)));
+  stack.defer(startSweep({ service: name, db, mailbox, waker, chores, timing, log }));
   stack.defer(serveOperations(context, name, resources.concurrency, reviseForReplay));
   stack.defer(bus.answer<`${ServiceName}.workload`>(`${name}.workload`, () => mailbox.workload()));
   for (const [query, handle] of Object.entries(queries))

@@ -1,7 +1,9 @@
+import type { ServiceName } from '@recado/contracts';
 import type { Database } from './database/database.ts';
 import { every, type Stop } from './lifecycle.ts';
 import type { Log } from './log.ts';
 import type { Mailbox } from './mailbox/mailbox.ts';
+import { prune } from './mailbox/prune.ts';
 import type { Waker } from './queue/queue.ts';
 import type { Timing } from './timing.ts';
 
@@ -13,6 +15,7 @@ export interface Chore {
 }
 
 interface SweepParts {
+  service: ServiceName;
   db: Database;
   mailbox: Mailbox;
   waker: Waker;
@@ -25,7 +28,7 @@ const LANES_PER_SWEEP = 500;
 const PRUNE_EVERY_MS = 10 * 60_000;
 
 /** Restores from the database whatever NATS, Redis or a dead worker lost. Nothing on a hot path waits for it. */
-export function startSweep({ db, mailbox, waker, chores, timing, log }: SweepParts): Stop {
+export function startSweep({ service, db, mailbox, waker, chores, timing, log }: SweepParts): Stop {
   async function wakeNeglectedLanes(): Promise<void> {
     for (const { id, lease } of await mailbox.inbox.neglected(db, timing.graceMs, LANES_PER_SWEEP)) {
       // A dead worker's job is still active, and would swallow a wake-up with the lane's usual id.
@@ -43,7 +46,7 @@ export function startSweep({ db, mailbox, waker, chores, timing, log }: SweepPar
   const stops = [
     every(timing.sweepMs, () => wakeNeglectedLanes().then(wakeDueChores).catch(report)),
     every(timing.sweepMs, () => mailbox.outbox.resendLost(timing.graceMs).catch(report)),
-    every(PRUNE_EVERY_MS, () => mailbox.prune(Date.now() - timing.retentionMs).catch(report)),
+    every(PRUNE_EVERY_MS, () => prune(db, service, Date.now() - timing.retentionMs).catch(report)),
   ];
   return () => Promise.all(stops.map((stop) => stop()));
 }

@@ -1,3 +1,5 @@
+import { DAY_MS } from '@recado/text';
+
 export interface Timing {
   /** How long a silent worker keeps a lane. A live one renews four times as often. */
   leaseMs: number;
@@ -18,5 +20,5 @@ export const DEFAULT_TIMING: Timing = {
   graceMs: 2_000,
   retryMs: 500,
   drainMs: 7_000,
-  retentionMs: 30 * 24 * 3_600_000,
+  retentionMs: 30 * DAY_MS,
 };

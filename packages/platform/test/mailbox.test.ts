@@ -9,6 +9,7 @@ import { localTransport } from '../src/bus/local.ts';
 import { EmbeddedPostgres } from '../src/database/pglite.ts';
 import { createLog, DEFAULT_TIMING, RetryLater, Stack, sql, startService } from '../src/index.ts';
 import { LeaseLost } from '../src/mailbox/inbox.ts';
+import { prune } from '../src/mailbox/prune.ts';
 import { embeddedQueues } from '../src/queue/pglite.ts';
 
 const stack = new Stack();
@@ -170,7 +171,7 @@ test('pruning deletes closed rows, and keeps dead letters', async () => {
   await lane.tell(1);
   await lane.tell(2);
   await drained();
-  for (const { mailbox } of Object.values(services)) await mailbox.prune(Date.now() + 1);
+  for (const [name, { db }] of Object.entries(services)) await prune(db, name, Date.now() + 1);
 
   expect(await lane.rows()).toMatchObject([{ state: 'dead' }]);
   expect(await services.ingest.db.all(sql`select id from ingest_outbox`)).toEqual([]);

@@ -2,11 +2,11 @@ import { sessionKey } from '@recado/contracts';
 import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import type { App } from './app.ts';
 import { migrations } from './migrations.ts';
+import { dashboardQueries } from './sessions/dashboard.ts';
 import { finishIdleSessions, finishSession } from './sessions/finish.ts';
 import { sessionQueries } from './sessions/queries.ts';
 import { expireSessions } from './sessions/retention.ts';
 import { cancelMessages, handBack } from './sessions/store.ts';
-import { watchQueries } from './sessions/watch.ts';
 import { turnHandler } from './turn/handler.ts';
 
 export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
@@ -34,7 +34,7 @@ export function agentService(apps: App[], retention: Retention): ServiceDefiniti
           },
         },
       },
-      queries: { ...sessionQueries(apps, context), ...watchQueries(context) },
+      queries: { ...sessionQueries(apps, context), ...dashboardQueries(context) },
       chores: {
         'finish idle sessions': finishIdleSessions(context),
         'expire sessions': expireSessions(context, retention),

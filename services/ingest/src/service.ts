@@ -2,11 +2,11 @@ import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import type { Channels } from './channels/channel.ts';
 import { deliveryHandler } from './channels/deliver.ts';
 import { eraseFromChannels, expireConversations } from './channels/tables.ts';
+import { dashboardQueries } from './dashboard.ts';
 import { recordOutcome } from './messages.ts';
 import { migrations } from './migrations.ts';
 import { withKnownOutcome } from './replay.ts';
 import { expireMessages } from './retention.ts';
-import { watchQueries } from './watch.ts';
 
 export function ingestService(retention: Retention, channels: Channels): ServiceDefinition<'ingest'> {
   return {
@@ -25,7 +25,7 @@ export function ingestService(retention: Retention, channels: Channels): Service
         'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
         'reply.due': deliveryHandler(channels, context),
       },
-      queries: watchQueries(Object.keys(retention), context),
+      queries: dashboardQueries(Object.keys(retention), context),
       chores: {
         'expire messages': expireMessages(context, retention),
         'expire conversations': expireConversations(context, retention),

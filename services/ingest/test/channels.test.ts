@@ -1,6 +1,6 @@
 import { Hopeless, RetryLater } from '@recado/platform';
 import { describe, expect, test } from 'vitest';
-import { afterNews, isWithBot, UNHEARD_OF } from '../src/channels/chatwoot/standing.ts';
+import { afterNews, isWithBot, UNHEARD_OF } from '../src/channels/chatwoot/custody.ts';
 import { afterFailure } from '../src/channels/deliver.ts';
 import { openChannels } from '../src/channels/open.ts';
 import { failureOf } from '../src/channels/request.ts';
@@ -40,22 +40,22 @@ test('an outage is waited out for a day, at least once a minute, and a refusal n
 describe("Chatwoot's webhooks, out of order", () => {
   const hello = { status: 'pending', at: 1, customerMessage: 1 };
   const after = (...news) =>
-    news.reduce(({ standing }, item) => afterNews(standing, item), { standing: UNHEARD_OF });
+    news.reduce(({ custody }, item) => afterNews(custody, item), { custody: UNHEARD_OF });
 
   test('a late message does not take the conversation from a person', () => {
-    const { answer, standing } = after({ status: 'open', at: 2 }, hello);
-    expect([answer, isWithBot(standing)]).toEqual([false, false]);
+    const { answer, custody } = after({ status: 'open', at: 2 }, hello);
+    expect([answer, isWithBot(custody)]).toEqual([false, false]);
   });
 
   test('a late "resolved" does not silence the answer to what followed it', () => {
-    const { standing } = after(hello, { ...hello, at: 3, customerMessage: 2 }, { status: 'resolved', at: 2 });
-    expect([standing.round, isWithBot(standing)]).toEqual([1, true]);
+    const { custody } = after(hello, { ...hello, at: 3, customerMessage: 2 }, { status: 'resolved', at: 2 });
+    expect([custody.round, isWithBot(custody)]).toEqual([1, true]);
   });
 
   test("a person's late answer silences the bot, unless the conversation was resolved since", () => {
     const answered = { status: 'pending', at: 2, personAnswered: true };
     const again = { ...hello, at: 4, customerMessage: 3 };
-    expect(isWithBot(after(hello, again, answered).standing)).toBe(false);
-    expect(isWithBot(after(hello, { status: 'resolved', at: 3 }, again, answered).standing)).toBe(true);
+    expect(isWithBot(after(hello, again, answered).custody)).toBe(false);
+    expect(isWithBot(after(hello, { status: 'resolved', at: 3 }, again, answered).custody)).toBe(true);
   });
 });

@@ -107,7 +107,7 @@ async function knownSeqs(db: Sql, sources: Source[]): Promise<Map<string, number
 
 function indexPassages(committer: Committer, ref: SessionRef, sources: Source[]): Promise<void> {
   const owner = ownerOf(ref);
-  const place = { owner, scope: owner.key, thread: sessionKey(ref), session: ref.session };
+  const place = { owner, scope: owner.key, parent: sessionKey(ref), session: ref.session };
   return indexSources(committer, place, sources);
 }
 

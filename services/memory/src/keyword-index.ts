@@ -15,7 +15,7 @@ export interface Source {
 interface Place {
   owner: Owner;
   scope: string;
-  thread: string;
+  parent: string;
   session?: string;
 }
 
@@ -45,13 +45,13 @@ export const passageIdsOf = ({ key, texts }: Source): string[] =>
  */
 export async function indexSources(
   committer: Committer,
-  { owner, scope, thread, session }: Place,
+  { owner, scope, parent, session }: Place,
   sources: Source[],
 ): Promise<void> {
   const passages = sources.flatMap((source) => {
     const { key, seq, writtenAt, texts } = source;
     const author = clean(cut(source.author, MAX_AUTHOR_CHARS));
-    const shared = { scope, owner: owner.key, source: key, thread, seq, author, writtenAt };
+    const shared = { scope, owner: owner.key, source: key, parent, seq, author, writtenAt };
     return passageIdsOf(source).map((id, part) => ({ ...shared, id, part, text: texts[part] ?? '' }));
   });
   for (const group of inGroups(passages, PASSAGES_PER_COMMIT)) {

@@ -8,7 +8,7 @@ import { passagesOfDocument } from './passages.ts';
 export async function replaceDocument(task: Task<'document.changed'>): Promise<void> {
   const { app, docId, generation, document } = task.data;
   const owner = documentKey(app, docId);
-  const place = { owner: { key: owner, generation }, scope: appKey(app), thread: owner };
+  const place = { owner: { key: owner, generation }, scope: appKey(app), parent: owner };
   const source = keyOf(owner, generation);
 
   if (document) {

@@ -30,8 +30,8 @@ export const migrations: Migrations = {
       owner ${key} not null,
       source ${key} not null,
       part int not null, -- which of its source's passages it is, from 0
-      thread ${key} not null, -- the key of its session or document
-      seq int not null, -- its source's place in the thread
+      parent ${key} not null, -- the key of its session or document
+      seq int not null, -- its source's place in the parent
       author ${id} not null,
       written_at bigint not null,
       term_count int not null,
@@ -41,7 +41,7 @@ export const migrations: Migrations = {
         by_scope: 'scope, written_at',
         by_source: 'owner, source',
         // It has all that ranking reads of a neighbour, whose row with its text need then not be fetched.
-        by_place: 'thread, part, seq, author, term_count, written_at',
+        by_place: 'parent, part, seq, author, term_count, written_at',
       },
     );
     await createTable(

@@ -1,53 +1,34 @@
-// The HTTP servers of a process: the API where it runs ingest, and the health routes on OPS_PORT.
-import type { ServiceName } from '@recado/contracts';
-import type { RunningService } from '@recado/platform';
-import { requireFreePort, requireKeyBeyondLoopback } from '@recado/platform/http/address';
-import { type Servers, serverChecks } from './servers.ts';
+// The HTTP servers of a process: the API, the dashboard, and the health routes on OPS_PORT.
+import { type Checks, StartupError } from '@recado/platform';
+import { requireFreePort, requireKeysBeyondLoopback } from '@recado/platform/http/address';
+import type { Setup } from './setup.ts';
 import type { Plan } from './start.ts';
 
-export async function checkDoors({ names, settings }: Plan): Promise<void> {
-  const { HOST, PORT, OPS_PORT, RECADO_API_KEYS } = settings;
+/** Runs before any service starts. Keys come first, so that one line names all that are missing. */
+export async function checkDoors({ names, withDashboard, settings, announce }: Plan): Promise<void> {
+  const { HOST, PORT, DASHBOARD_PORT, OPS_PORT, RECADO_ADMIN_KEY, RECADO_API_KEYS } = settings;
+  const withApi = names.includes('ingest');
+  const hasApiKeys = RECADO_API_KEYS.length > 0;
+  if (withApi && withDashboard && PORT !== 0 && PORT === DASHBOARD_PORT)
+    throw new StartupError(`PORT and DASHBOARD_PORT are both ${PORT}. Set one of them to another port.`);
+
+  const lacksAdminKey = withDashboard && !RECADO_ADMIN_KEY;
+  requireKeysBeyondLoopback(HOST, [
+    ...(lacksAdminKey ? ['RECADO_ADMIN_KEY'] : []),
+    ...(withApi && !hasApiKeys ? ['RECADO_API_KEYS'] : []),
+  ]);
+  if (lacksAdminKey && hasApiKeys)
+    announce('The API has keys, so the dashboard stays closed until RECADO_ADMIN_KEY is set too.');
+
   if (OPS_PORT !== undefined) await requireFreePort(HOST, OPS_PORT, 'OPS_PORT');
-  if (!names.includes('ingest')) return;
-  requireKeyBeyondLoopback(HOST, RECADO_API_KEYS, 'RECADO_API_KEYS');
-  await requireFreePort(HOST, PORT, 'PORT');
+  if (withApi) await requireFreePort(HOST, PORT, 'PORT');
+  if (withDashboard) await requireFreePort(HOST, DASHBOARD_PORT, 'DASHBOARD_PORT');
 }
 
-/** Returns the URL of the API, if this process has it. */
-export async function openDoors(
-  { config, settings, log, stack }: Plan,
-  running: Partial<Record<ServiceName, RunningService>>,
-  servers: Servers,
-): Promise<string | undefined> {
-  const { HOST: host, PORT, OPS_PORT, RECADO_API_KEYS: keys, RECADO_ADMIN_KEY: adminKey } = settings;
-  const checks: RunningService['checks'] = Object.assign(
-    serverChecks(servers),
-    ...Object.values(running).map((service) => service.checks),
-  );
-
-  if (OPS_PORT !== undefined) {
-    const ops = (await import('@recado/platform/http/server')).createServer(log);
-    (await import('@recado/platform/http/health')).healthRoutes(ops, checks);
-    stack.defer(() => ops.close());
-    await ops.listen({ host, port: OPS_PORT });
-  }
-  if (!running.ingest) return undefined;
-
-  const { createApi, loadConfiguredKnowledge, openChannels } = await import('@recado/ingest');
-  for (const [name, app] of Object.entries(config.apps))
-    await loadConfiguredKnowledge(running.ingest, name, app.knowledge ?? []);
-  const channels = await openChannels(config.apps);
-  const api = await createApi(running.ingest, {
-    apps: Object.keys(config.apps),
-    channels,
-    limits: {
-      maxBacklog: settings.RECADO_MAX_BACKLOG,
-      messagesPerMinute: settings.RECADO_MESSAGES_PER_MINUTE,
-    },
-    keys,
-    adminKey,
-    checks,
-  });
-  stack.defer(() => api.close());
-  return api.listen({ host, port: PORT });
+export async function openHealthDoor({ settings, log, stack }: Setup, checks: Checks): Promise<void> {
+  if (settings.OPS_PORT === undefined) return;
+  const server = (await import('@recado/platform/http/server')).createServer(log);
+  (await import('@recado/platform/http/health')).healthRoutes(server, checks);
+  stack.defer(() => server.close());
+  await server.listen({ host: settings.HOST, port: settings.OPS_PORT });
 }

@@ -1,5 +1,5 @@
 import type { ServiceName } from '@recado/contracts';
-import type { Database, Resources, RunningService } from '@recado/platform';
+import type { Checks, Database, Resources } from '@recado/platform';
 
 /** What the services run on. Only the two modules that make one of these know which way Recado is running. */
 export interface Servers extends Pick<Resources, 'transport' | 'queues' | 'alone'> {
@@ -9,7 +9,7 @@ export interface Servers extends Pick<Resources, 'transport' | 'queues' | 'alone
 export const upperCase = (service: ServiceName): Uppercase<ServiceName> =>
   service.toUpperCase() as Uppercase<ServiceName>;
 
-export const serverChecks = ({ transport, queues }: Servers): RunningService['checks'] => ({
+export const serverChecks = ({ transport, queues }: Servers): Checks => ({
   NATS: transport.check,
   Redis: queues.check,
 });

@@ -1,5 +1,6 @@
+import type { ServiceName } from '@recado/contracts';
 import { MissingKey } from '@recado/models';
-import type { Log, Settings, Stack } from '@recado/platform';
+import type { Checks, Log, RunningService, ServiceDefinition, Settings, Stack } from '@recado/platform';
 import type { Config } from '@recado/sdk';
 
 /** What a service's definition is made from. */
@@ -13,6 +14,13 @@ export interface Setup {
   log: Log;
   /** For whatever must be stopped with the process. */
   stack: Stack;
+}
+
+/** A service whose settings have been checked, and that has not yet touched a server. */
+export interface Prepared<Service extends ServiceName> {
+  definition: ServiceDefinition<Service>;
+  /** Returns its URL. */
+  openApi?(service: RunningService, checks: Checks): Promise<string>;
 }
 
 export function orWithoutKey<Model>(

@@ -2,12 +2,12 @@
 import { z } from 'zod';
 import { Count, type ServiceName } from '../ids.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
+import { DASHBOARD_QUERIES } from './dashboard.ts';
 import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
-import { WATCH_QUERIES } from './watch.ts';
 
+export * from './dashboard.ts';
 export * from './search.ts';
-export * from './watch.ts';
 
 export const Workload = z.object({ backlog: Count, deadLetters: Count });
 export type Workload = z.infer<typeof Workload>;
@@ -26,7 +26,7 @@ export const QUERIES = {
   ...SESSION_QUERIES,
   ...SEARCH_QUERIES,
   ...ARCHIVE_QUERIES,
-  ...WATCH_QUERIES,
+  ...DASHBOARD_QUERIES,
   'ingest.workload': workloadOf('ingest'),
   'agent.workload': workloadOf('agent'),
   'memory.workload': workloadOf('memory'),

@@ -24,7 +24,7 @@ const ACK_WAIT_MS = 5_000;
 const RETRY_MS = 500;
 /** A fact that expires unread is still open in its outbox, and is sent again. */
 const MAX_AGE_MS = 24 * 3_600_000;
-const PULL = { max_messages: 200, expires: 4_000, idle_heartbeat: 1_000 };
+const PULL = { max_messages: 200, expires: 4_000, idle_heartbeat: 2_000 };
 
 const streamOf = (receiver: ServiceName): string => `recado-${receiver}`;
 const subjectOf = (receiver: ServiceName, { key, generation }: Owner): string =>

@@ -6,9 +6,9 @@ import { StartupError } from '../lifecycle.ts';
 export const isLoopback = (host: string): boolean =>
   /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 
-export function requireKeyBeyondLoopback(host: string, keys: string[], setting: string): void {
-  if (keys.length === 0 && !isLoopback(host))
-    throw new StartupError(`HOST ${host} is not loopback, so ${setting} must be set.`);
+export function requireKeysBeyondLoopback(host: string, missing: string[]): void {
+  if (missing.length > 0 && !isLoopback(host))
+    throw new StartupError(`HOST ${host} is not loopback, so ${missing.join(' and ')} must be set.`);
 }
 
 /** Tries the port before any service starts, since a process that is about to fail should take no work. */

@@ -1,11 +1,12 @@
 import type { FastifyInstance } from 'fastify';
 import pTimeout from 'p-timeout';
+import type { Checks } from '../lifecycle.ts';
 import { SCRAPE_CONTENT_TYPE, scrape } from '../telemetry/metrics.ts';
 
 const CHECK_TIMEOUT_MS = 2_000;
 
 /** `/healthz` says that the process is alive. `/readyz` says whether its servers answer, and which do not. */
-export function healthRoutes(server: FastifyInstance, checks: Record<string, () => Promise<unknown>>): void {
+export function healthRoutes(server: FastifyInstance, checks: Checks): void {
   server.get('/healthz', async () => ({ status: 'ok' }));
 
   server.get('/metrics', async (_request, reply) => reply.type(SCRAPE_CONTENT_TYPE).send(await scrape()));

@@ -7,15 +7,14 @@ import {
   type Workload,
 } from '@recado/contracts';
 import type { Bus } from '../bus/bus.ts';
-import type { Envelope } from '../bus/transport.ts';
 import type { Database } from '../database/database.ts';
-import { list, type Sql, sql } from '../database/sql.ts';
+import { type Sql, sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Waker } from '../queue/queue.ts';
 import { Generations } from './generations.ts';
 import { type GroupCommit, groupCommit } from './group-commit.ts';
 import { type Claim, Inbox } from './inbox.ts';
-import { firstIdAt, Outbox } from './outbox.ts';
+import { Outbox } from './outbox.ts';
 
 /** A transaction that can tell facts. They are published if it commits, and only then. */
 export interface Transaction extends Sql {
@@ -33,19 +32,17 @@ export interface MailboxParts {
   erase(tx: Sql, owner: string): Promise<void>;
 }
 
-const PRUNE_BATCH = 1_000;
-
 /** A service's outbox, inbox and generations: the one way in which any service writes. */
 export class Mailbox {
   readonly outbox: Outbox;
   readonly inbox: Inbox;
-  readonly #generations: Generations;
+  readonly generations: Generations;
 
   constructor(private readonly parts: MailboxParts) {
     const { service, db, bus, log } = parts;
     this.outbox = new Outbox(service, db, bus, log);
     this.inbox = new Inbox(service);
-    this.#generations = new Generations(service);
+    this.generations = new Generations(service);
   }
 
   async transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
@@ -74,7 +71,7 @@ export class Mailbox {
   }
 
   generationOf(owner: string): Promise<number> {
-    return this.#generations.read(this.parts.db, owner);
+    return this.generations.read(this.parts.db, owner);
   }
 
   /** A write in the owner's present generation. For ingest, where generations come from. */
@@ -84,13 +81,13 @@ export class Mailbox {
 
   /** The owner's present generation, which cannot end before this transaction does. */
   async holdGeneration(tx: Sql, owner: string): Promise<number> {
-    return (await this.#generations.hold(tx, [owner])).get(owner) ?? 0;
+    return (await this.generations.hold(tx, [owner])).get(owner) ?? 0;
   }
 
   /** Starts the owner's next generation, which deletes all of the earlier one, and then writes in it. */
   writeAsNext<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
     return this.transaction(async (tx) => {
-      const generation = ((await this.#generations.hold(tx, [owner], 'update')).get(owner) ?? 0) + 1;
+      const generation = ((await this.generations.hold(tx, [owner], 'update')).get(owner) ?? 0) + 1;
       await this.#raise(tx, { key: owner, generation });
       return work(tx, generation);
     });
@@ -109,18 +106,19 @@ export class Mailbox {
   async admit(owner: Owner): Promise<void> {
     const known = await this.generationOf(owner.key);
     if (known > owner.generation) throw erased();
-    if (known < owner.generation) await this.#catchUp(owner);
+    if (known < owner.generation) await this.catchUp(owner);
   }
 
-  async #catchUp(owner: Owner): Promise<void> {
+  /** Moves on to a generation that another service named, unless it is known already. */
+  async catchUp(owner: Owner): Promise<void> {
     await this.transaction(async (tx) => {
-      const known = (await this.#generations.hold(tx, [owner.key], 'update')).get(owner.key) ?? 0;
+      const known = (await this.generations.hold(tx, [owner.key], 'update')).get(owner.key) ?? 0;
       if (known < owner.generation) await this.#raise(tx, owner);
     });
   }
 
   async #raise(tx: Transaction, { key, generation }: Owner): Promise<void> {
-    await this.#generations.raise(tx, key, generation);
+    await this.generations.raise(tx, key, generation);
     await this.parts.erase(tx, key);
     tx.afterCommit(() => {
       this.parts.bus.transport
@@ -129,46 +127,6 @@ export class Mailbox {
           this.parts.log.debug({ err }, 'older facts stay on the bus until they are read'),
         );
     });
-  }
-
-  /**
-   * Commits facts to the inbox, dropping those of an earlier generation, and sends their receipts.
-   * `handleAtOnce` may deal with a fact in this transaction, and says whether it did.
-   */
-  async receive(
-    envelopes: Envelope[],
-    handleAtOnce: (tx: Transaction, envelope: Envelope) => Promise<boolean>,
-  ): Promise<void> {
-    const ahead = await this.transaction(async (tx) => {
-      const known = await this.#generations.hold(
-        tx,
-        envelopes.map(({ owner }) => owner),
-      );
-      const lead = ({ owner, generation }: Envelope): number => generation - (known.get(owner) ?? 0);
-      if (envelopes.some((envelope) => lead(envelope) > 0))
-        return envelopes.filter((envelope) => lead(envelope) > 0);
-
-      const current = envelopes.filter((envelope) => lead(envelope) === 0);
-      const handled = await Promise.all(current.map((envelope) => handleAtOnce(tx, envelope)));
-      const queued = current.filter((_, at) => !handled[at]);
-      await this.inbox.add(tx, queued);
-      tx.afterCommit(() => {
-        for (const { type, lane } of queued) this.parts.waker.now(type, { lane }, lane);
-        this.#sendReceipts(envelopes);
-      });
-      return [];
-    });
-    if (ahead.length === 0) return;
-
-    for (const { owner, generation } of ahead) await this.#catchUp({ key: owner, generation });
-    await this.receive(envelopes, handleAtOnce);
-  }
-
-  #sendReceipts(envelopes: Envelope[]): void {
-    for (const sender of new Set(envelopes.map((envelope) => envelope.sender))) {
-      const ids = envelopes.filter((envelope) => envelope.sender === sender).map(({ id }) => id);
-      this.parts.bus.notify('receipts', sender, ids);
-    }
   }
 
   /** Lets a lane that is waiting to retry run now. */
@@ -185,28 +143,6 @@ export class Mailbox {
         (select count(*) from ${inbox} where state = 'open') +
         (select count(*) from ${outbox} where closed_at is null) as backlog,
         (select count(*) from ${inbox} where state = 'dead') as dead_letters`);
-  }
-
-  /**
-   * Deletes closed rows that are older than this time. Dead letters stay until they are dealt with. A fact
-   * leaves its outbox before it leaves its inbox, so no replay can bring one that its receiver has forgotten.
-   */
-  async prune(before: number): Promise<void> {
-    const { db, service } = this.parts;
-    const expired = {
-      outbox: sql`id < ${firstIdAt(before)} and closed_at is not null`,
-      inbox: sql`state = 'done' and closed_at < ${before}`,
-    };
-    for (const [name, condition] of Object.entries(expired)) {
-      const table = sql.id(`${service}_${name}`);
-      for (;;) {
-        const rows = await db.all<{ id: string }>(
-          sql`select id from ${table} where ${condition} limit ${sql.lit(PRUNE_BATCH)}`,
-        );
-        if (rows.length === 0) break;
-        await db.run(sql`delete from ${table} where id in ${list(rows.map(({ id }) => id))}`);
-      }
-    }
   }
 }
 

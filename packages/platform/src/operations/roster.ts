@@ -16,7 +16,7 @@ export const Copy = z.object({
 export type Copy = z.infer<typeof Copy>;
 
 const SUBJECT = 'recado.roster';
-const ANNOUNCE_MS = 3_000;
+const ANNOUNCE_MS = 4_000;
 const FORGET_MS = 2.5 * ANNOUNCE_MS;
 
 /** A copy that stops in good order says that it has no slots, and is forgotten at once. */

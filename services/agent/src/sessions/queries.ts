@@ -1,11 +1,11 @@
 import {
+  type DashboardQuery,
   type Event,
   ownerOf,
   Problem,
   type Session,
   sessionKey,
   userKey,
-  type WatchQuery,
 } from '@recado/contracts';
 import type { QueryHandlers, ServiceContext, Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
@@ -24,7 +24,7 @@ import {
 export function sessionQueries(
   apps: App[],
   { db, bus, mailbox }: ServiceContext,
-): Omit<QueryHandlers<'agent'>, WatchQuery> {
+): Omit<QueryHandlers<'agent'>, DashboardQuery> {
   async function asAdkSession(row: SessionRow, events: Event[]): Promise<Session> {
     const state = await readState(db, refOf(row));
     return {

@@ -12,7 +12,7 @@ import { type MessageTask, Turn } from './turn.ts';
 /** The main loop, of an app and of each sub-agent that it calls. Every step is committed before the next one starts. */
 async function converse(thread: Thread): Promise<Ending> {
   for (;;) {
-    const step = nextStep(thread.standing, thread.agent, thread.turn.app.handoffReply);
+    const step = nextStep(thread.progress, thread.agent, thread.turn.app.handoffReply);
     switch (step.kind) {
       case 'ask': {
         const reply = await askModel(thread, step.wrapUp);

@@ -30,7 +30,7 @@ export type Step =
   | { kind: 'run'; open: Exchange[] }
   | { kind: 'end'; ending: Ending };
 
-export interface Standing {
+export interface Progress {
   events: Event[];
   cancelled: boolean;
   /** A human had the session before this turn began. */
@@ -38,7 +38,7 @@ export interface Standing {
 }
 
 export function nextStep(
-  { events, cancelled, handedOff }: Standing,
+  { events, cancelled, handedOff }: Progress,
   { maxSteps }: Pick<Agent, 'maxSteps'>,
   handoffReply: string,
 ): Step {

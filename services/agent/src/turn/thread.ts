@@ -4,7 +4,7 @@ import { isInner } from '../marks.ts';
 import { toolsOf } from '../tools/built-in.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
 import type { Voice } from './events.ts';
-import type { Standing } from './next-step.ts';
+import type { Progress } from './next-step.ts';
 import { preloadMemory } from './preload.ts';
 import type { Turn } from './turn.ts';
 
@@ -37,7 +37,7 @@ export class Thread {
     return this.events.map((event, index) => (index === 0 ? { ...event, author: 'user' } : event));
   }
 
-  get standing(): Standing {
+  get progress(): Progress {
     return { events: this.events, cancelled: this.turn.cancelled, handedOff: this.turn.handedOff };
   }
 

@@ -1,5 +1,5 @@
 import { Problem } from '@recado/contracts';
-import { Bus, type Log, Operator, type Resources, type RunningService } from '@recado/platform';
+import { Bus, type Checks, type Log, Operator, type Resources } from '@recado/platform';
 import { healthRoutes } from '@recado/platform/http/health';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
 import { createServer } from '@recado/platform/http/server';
@@ -9,7 +9,7 @@ import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
 import { pageRoutes } from './routes.ts';
 
 export interface DashboardOptions extends Keys, Pick<Resources, 'transport' | 'queues'> {
-  checks: RunningService['checks'];
+  checks: Checks;
   log: Log;
 }
 

@@ -25,7 +25,7 @@ export async function createChannelTables(db: Sql): Promise<void> {
     `key ${key} primary key,
     owner ${key} not null,
     app ${id} not null,
-    standing ${text} not null, -- JSON: whether the bot or a person has it
+    custody ${text} not null, -- JSON: whether the bot or a person has it
     used_at bigint not null`,
     { by_owner: 'owner', by_use: 'app, used_at' },
   );

@@ -1,5 +1,5 @@
 import swagger from '@fastify/swagger';
-import type { RunningService } from '@recado/platform';
+import type { Checks, RunningService } from '@recado/platform';
 import { adminGuard, guard } from '@recado/platform/http/guard';
 import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
@@ -25,7 +25,7 @@ export interface ApiOptions {
   limits: LimitSettings;
   keys: string[];
   adminKey: string | undefined;
-  checks: RunningService['checks'];
+  checks: Checks;
 }
 
 export async function createApi(

@@ -76,7 +76,7 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
       const { archivedEvents } = await db.one<{ archivedEvents: number }>(sql`
         select count(*) as archived_events from memory_events where owner = ${owner.key} and session_id = ${ref.session}`);
       const passages = await db.all<{ id: string }>(
-        sql`select id from memory_passages where thread = ${sessionKey(ref)}`,
+        sql`select id from memory_passages where parent = ${sessionKey(ref)}`,
       );
       return { archivedEvents, passages: passages.map(({ id }) => id) };
     },

@@ -13,7 +13,7 @@ import {
 
 export interface Placed {
   id: string;
-  thread: string;
+  parent: string;
   seq: number;
   author: string;
   termCount: number;
@@ -37,17 +37,17 @@ export function rank(question: Question, matches: Match[], close: Close[], place
   const own = evidenceOf(question, matches, close);
   const inEvent = bestInEachEvent(places, own);
   const inSession = new Map(
-    [...inEvent].map(([thread, events]) => [thread, sum([...events.values()].reduce(greaterOfEach))]),
+    [...inEvent].map(([parent, events]) => [parent, sum([...events.values()].reduce(greaterOfEach))]),
   );
   const verbatim = new Set(matches.filter(({ isVerbatim }) => isVerbatim).map(({ id }) => id));
 
-  function borrowedBy({ thread, seq, termCount }: Placed, has: Evidence): number {
+  function borrowedBy({ parent, seq, termCount }: Placed, has: Evidence): number {
     // One word is a look-up, which wants only the passages that have it.
     if (question.words.length < 2) return 0;
     const need = Math.min(1, SHORT_PASSAGE / termCount);
     let best = has;
     for (const [distance, share] of NEIGHBOUR_SHARES) {
-      const offer = inEvent.get(thread)?.get(seq + distance);
+      const offer = inEvent.get(parent)?.get(seq + distance);
       if (offer)
         best = greaterOfEach(
           best,
@@ -66,7 +66,7 @@ export function rank(question: Question, matches: Match[], close: Close[], place
       keywords: sum(has.slice(0, -1)),
       vectors: has.at(-1) ?? 0,
       neighbours,
-      session: SESSION_SHARE * (inSession.get(place.thread) ?? 0),
+      session: SESSION_SHARE * (inSession.get(place.parent) ?? 0),
     };
     const words = question.words.filter((_, index) => has[index]).map(({ text }) => text);
     const why = { words, adds, boosts: {} };
@@ -112,16 +112,16 @@ function evidenceOf({ words }: Question, matches: Match[], close: Close[]): Map<
   return evidence;
 }
 
-/** By thread, and then by place in it. */
+/** By parent, and then by place in it. */
 function bestInEachEvent(places: Placed[], own: Map<string, Evidence>): Map<string, Map<number, Evidence>> {
-  const threads = new Map<string, Map<number, Evidence>>();
-  for (const { id, thread, seq } of places) {
+  const parents = new Map<string, Map<number, Evidence>>();
+  for (const { id, parent, seq } of places) {
     const evidence = own.get(id);
     if (!evidence) continue;
-    const events = threads.get(thread) ?? new Map<number, Evidence>();
-    threads.set(thread, events.set(seq, greaterOfEach(evidence, events.get(seq) ?? [])));
+    const events = parents.get(parent) ?? new Map<number, Evidence>();
+    parents.set(parent, events.set(seq, greaterOfEach(evidence, events.get(seq) ?? [])));
   }
-  return threads;
+  return parents;
 }
 
 const greaterOfEach = (a: Evidence, b: Evidence): Evidence =>

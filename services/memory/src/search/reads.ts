@@ -42,12 +42,12 @@ export function postingsDuring(
 /** Where these passages are, and the first passage of each event near them. */
 export async function placesAround(db: Sql, ids: string[]): Promise<Placed[]> {
   if (ids.length === 0) return [];
-  const columns = sql`p.id, p.thread, p.seq, p.author, p.term_count, p.written_at`;
+  const columns = sql`p.id, p.parent, p.seq, p.author, p.term_count, p.written_at`;
   const places = await db.all<Placed>(sql`
     select ${columns} from memory_passages p where id in ${list(ids)}
     union all
     select ${columns} from memory_passages hit cross join (${DISTANCES}) as near
-    join memory_passages p on p.thread = hit.thread and p.part = 0 and p.seq = hit.seq + near.distance
+    join memory_passages p on p.parent = hit.parent and p.part = 0 and p.seq = hit.seq + near.distance
     where hit.id in ${list(ids)}`);
   return [...new Map(places.map((place) => [place.id, place])).values()];
 }

@@ -1,10 +1,10 @@
 import { agentService, type Host, prepareApp } from '@recado/agent';
 import { chooseChatModel, offlineModel } from '@recado/models';
-import { type ServiceDefinition, StartupError } from '@recado/platform';
+import { StartupError } from '@recado/platform';
 import { messageOf } from '@recado/text';
-import { orWithoutKey, type Setup } from '../setup.ts';
+import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
 
-export async function define(setup: Setup): Promise<ServiceDefinition<'agent'>> {
+export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
   const { settings, log, stack } = setup;
   const chooseModels: Host['chooseModels'] = async ({ model, fallbackModel }) => ({
     model: await orWithoutKey(setup, chooseChatModel(model, settings), offlineModel),
@@ -32,5 +32,5 @@ export async function define(setup: Setup): Promise<ServiceDefinition<'agent'>> 
       );
     return app;
   });
-  return agentService(await Promise.all(apps), setup.config.apps);
+  return { definition: agentService(await Promise.all(apps), setup.config.apps) };
 }

@@ -1,12 +1,12 @@
 import { dirname, resolve } from 'node:path';
 import { embeddingService } from '@recado/embedding';
 import { chooseEmbedder, chooseReranker, LocalModelError, type LocalPlaces } from '@recado/models';
-import { type ServiceDefinition, type Settings, StartupError } from '@recado/platform';
-import { orWithoutKey, type Setup } from '../setup.ts';
+import { type Settings, StartupError } from '@recado/platform';
+import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
 
 const DEFAULT_DIMENSIONS = 1536;
 
-export async function define(setup: Setup): Promise<ServiceDefinition<'embedding'>> {
+export async function prepare(setup: Setup): Promise<Prepared<'embedding'>> {
   const { model, dimensions: asked, minSimilarity, reranker: rerankerName } = setup.config.embedding ?? {};
   const places = localPlaces(setup.settings);
   const choice = chooseEmbedder(model, asked ?? DEFAULT_DIMENSIONS, setup.settings, places);
@@ -19,7 +19,7 @@ export async function define(setup: Setup): Promise<ServiceDefinition<'embedding
       `${model} has ${dimensions} dimensions. Remove embedding.dimensions from the config.`,
     );
   if (!embedder) setup.announce('There is no embedder, so search uses keywords alone.');
-  return embeddingService({ embedder, reranker, dimensions, minSimilarity });
+  return { definition: embeddingService({ embedder, reranker, dimensions, minSimilarity }) };
 }
 
 function localPlaces({ RECADO_CONFIG, RECADO_DATA_DIR }: Settings): LocalPlaces {

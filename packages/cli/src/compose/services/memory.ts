@@ -1,7 +1,6 @@
 import { memoryService } from '@recado/memory';
-import type { ServiceDefinition } from '@recado/platform';
-import type { Setup } from '../setup.ts';
+import type { Prepared, Setup } from '../setup.ts';
 
-export async function define({ config }: Setup): Promise<ServiceDefinition<'memory'>> {
-  return memoryService(config.apps);
+export async function prepare({ config }: Setup): Promise<Prepared<'memory'>> {
+  return { definition: memoryService(config.apps) };
 }

@@ -5,9 +5,9 @@ import type { Channel, Reply, Step } from '../channel.ts';
 import { request } from '../request.ts';
 import { Address, Setting, Token } from '../settings.ts';
 import { jsonOf, type Signing, verifySignature, verifyToken } from '../verify.ts';
-import { type Conversation, readStanding, recordNews, sessionOf } from './conversations.ts';
+import { type Conversation, readCustody, recordNews, sessionOf } from './conversations.ts';
+import { isWithBot } from './custody.ts';
 import { heardIn } from './events.ts';
-import { isWithBot } from './standing.ts';
 import { chatwootMessages } from './text.ts';
 
 const Settings = z
@@ -49,10 +49,10 @@ export function open(app: string, config: unknown): Channel {
 
       const { id, meta, channel: inbox } = heard.conversation;
       const conversation = { app, user: `chatwoot:${account}:${meta.sender.id}`, account, id };
-      const { standing, answer } = await recordNews(context, conversation, heard.news);
+      const { custody, answer } = await recordNews(context, conversation, heard.news);
       if (!answer) return;
       await acceptIncoming(context, {
-        ids: sessionOf(conversation, standing),
+        ids: sessionOf(conversation, custody),
         id: String(heard.news.customerMessage),
         parts: heard.parts,
         destination: { channel: 'chatwoot', address: { account, id, inbox } },
@@ -101,10 +101,8 @@ function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: R
     );
     const status = Shown.safeParse(shown).data?.status ?? 'pending';
     if (status !== 'pending') await recordNews(context, conversation, { status, at });
-    const standing = await readStanding(context.db, conversation);
-    return (
-      status === 'pending' && isWithBot(standing) && sessionOf(conversation, standing).session === session
-    );
+    const custody = await readCustody(context.db, conversation);
+    return status === 'pending' && isWithBot(custody) && sessionOf(conversation, custody).session === session;
   }
 
   const steps = messages(chatwootMessages(outcome.reply.text, inbox));

@@ -1,7 +1,7 @@
 import { keyOf, type SessionIds, type UserIds, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import { takeNumber } from '../../order.ts';
-import { afterNews, type Change, type News, type Standing, UNHEARD_OF } from './standing.ts';
+import { afterNews, type Change, type Custody, type News, UNHEARD_OF } from './custody.ts';
 
 export interface Conversation extends UserIds {
   account: number;
@@ -11,17 +11,17 @@ export interface Conversation extends UserIds {
 const conversationKey = (conversation: Conversation): string =>
   keyOf('chatwoot', userKey(conversation), conversation.id);
 
-export const sessionOf = ({ app, user, account, id }: Conversation, { round }: Standing): SessionIds => ({
+export const sessionOf = ({ app, user, account, id }: Conversation, { round }: Custody): SessionIds => ({
   app,
   user,
   session: `chatwoot:${account}:${id}:${round}`,
 });
 
-export async function readStanding(db: Sql, conversation: Conversation): Promise<Standing> {
-  const row = await db.first<{ standing: string }>(
-    sql`select standing from ingest_conversations where key = ${conversationKey(conversation)}`,
+export async function readCustody(db: Sql, conversation: Conversation): Promise<Custody> {
+  const row = await db.first<{ custody: string }>(
+    sql`select custody from ingest_conversations where key = ${conversationKey(conversation)}`,
   );
-  return row ? JSON.parse(row.standing) : UNHEARD_OF;
+  return row ? JSON.parse(row.custody) : UNHEARD_OF;
 }
 
 /** Commits the news together with what it asks of the session. */
@@ -32,15 +32,15 @@ export function recordNews(
 ): Promise<Change> {
   const [key, owner] = [conversationKey(conversation), userKey(conversation)];
   return mailbox.writeAsPresent(owner, async (tx, generation) => {
-    const row = await tx.one<{ standing: string }>(sql`
-      insert into ingest_conversations (key, owner, app, standing, used_at)
+    const row = await tx.one<{ custody: string }>(sql`
+      insert into ingest_conversations (key, owner, app, custody, used_at)
       values (${key}, ${owner}, ${conversation.app}, ${JSON.stringify(UNHEARD_OF)}, ${Date.now()})
       on conflict (key) do update set used_at = excluded.used_at
-      returning standing`);
-    const before: Standing = JSON.parse(row.standing);
+      returning custody`);
+    const before: Custody = JSON.parse(row.custody);
     const change = afterNews(before, news);
     await tx.run(
-      sql`update ingest_conversations set standing = ${JSON.stringify(change.standing)} where key = ${key}`,
+      sql`update ingest_conversations set custody = ${JSON.stringify(change.custody)} where key = ${key}`,
     );
     if (change.request) {
       const ids = sessionOf(conversation, before);

@@ -3,7 +3,7 @@ import type { Part } from '@recado/contracts';
 import { z } from 'zod';
 import { partsWith } from '../accept.ts';
 import { parse } from '../verify.ts';
-import type { News } from './standing.ts';
+import type { News } from './custody.ts';
 
 const Account = z.object({ id: z.int() }).nullish();
 

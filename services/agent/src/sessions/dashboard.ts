@@ -1,5 +1,6 @@
 // The agent's answers to the dashboard.
 import {
+  type DashboardQuery,
   decodeJson,
   type Event,
   partsOf,
@@ -7,7 +8,6 @@ import {
   type Standing,
   sessionKey,
   textOf,
-  type WatchQuery,
 } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { cut } from '@recado/text';
@@ -19,9 +19,9 @@ const OPENING_EVENT_BYTES = 65_536;
 
 const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handed_off` };
 
-export function watchQueries({
+export function dashboardQueries({
   db,
-}: ServiceContext): Pick<QueryHandlers<'agent'>, WatchQuery & QueriesFor<'agent'>> {
+}: ServiceContext): Pick<QueryHandlers<'agent'>, DashboardQuery & QueriesFor<'agent'>> {
   return {
     async 'session.find'({ text, only, cursor, limit }) {
       const [time, key] = cursor?.split(':') ?? [];

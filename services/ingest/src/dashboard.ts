@@ -1,5 +1,5 @@
 // Ingest's answers to the dashboard, and what it does on an operator's behalf.
-import { type Minute, Problem, type QueriesFor, sessionKey, type WatchQuery } from '@recado/contracts';
+import { type DashboardQuery, type Minute, Problem, type QueriesFor, sessionKey } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { exportUser } from './export.ts';
 import { acceptMessage } from './messages.ts';
@@ -7,10 +7,10 @@ import { eraseUser, present, requestCancel, requestInOrder } from './order.ts';
 
 const MAX_EXPORT_MIB = 32;
 
-export function watchQueries(
+export function dashboardQueries(
   apps: string[],
   context: ServiceContext,
-): Pick<QueryHandlers<'ingest'>, WatchQuery & QueriesFor<'ingest'>> {
+): Pick<QueryHandlers<'ingest'>, DashboardQuery & QueriesFor<'ingest'>> {
   const { db, bus } = context;
   return {
     'apps.list': async () => apps,

@@ -1,6 +1,6 @@
 // Who has a conversation, worked out from webhooks that may come late, twice or never.
 
-export interface Standing {
+export interface Custody {
   /** Each time that the conversation is resolved, a new session starts. Counted from 1. */
   round: number;
   /** Chatwoot's word. A conversation is the bot's while it is `pending`. */
@@ -15,7 +15,7 @@ export interface Standing {
   lastEnded: number;
 }
 
-export const UNHEARD_OF: Standing = {
+export const UNHEARD_OF: Custody = {
   round: 1,
   status: 'pending',
   interrupted: false,
@@ -34,35 +34,35 @@ export interface News {
 }
 
 export interface Change {
-  standing: Standing;
+  custody: Custody;
   /** What to ask of the session that was current before the news. */
   request?: 'finish.requested' | 'handback.requested';
   /** Whether the customer's message is the bot's to answer. */
   answer: boolean;
 }
 
-export const isWithBot = ({ status, interrupted }: Standing): boolean => status === 'pending' && !interrupted;
+export const isWithBot = ({ status, interrupted }: Custody): boolean => status === 'pending' && !interrupted;
 
-export function afterNews(before: Standing, news: News): Change {
-  const { standing, request } = withStatus(before, news);
+export function afterNews(before: Custody, news: News): Change {
+  const { custody, request } = withStatus(before, news);
   const { customerMessage = 0, personAnswered, status, at } = news;
-  if (personAnswered && at >= standing.changedAt) standing.interrupted = true;
+  if (personAnswered && at >= custody.changedAt) custody.interrupted = true;
 
-  const answer = status === 'pending' && isWithBot(standing) && customerMessage > standing.lastEnded;
-  if (answer) standing.lastMessage = Math.max(standing.lastMessage, customerMessage);
-  return { standing, request, answer };
+  const answer = status === 'pending' && isWithBot(custody) && customerMessage > custody.lastEnded;
+  if (answer) custody.lastMessage = Math.max(custody.lastMessage, customerMessage);
+  return { custody, request, answer };
 }
 
-function withStatus(before: Standing, { status, at }: News): Omit<Change, 'answer'> {
-  if (at < before.heardAt) return { standing: { ...before } };
-  if (status === before.status) return { standing: { ...before, heardAt: at } };
+function withStatus(before: Custody, { status, at }: News): Omit<Change, 'answer'> {
+  if (at < before.heardAt) return { custody: { ...before } };
+  if (status === before.status) return { custody: { ...before, heardAt: at } };
 
-  const standing = { ...before, status, interrupted: false, heardAt: at, changedAt: at };
+  const custody = { ...before, status, interrupted: false, heardAt: at, changedAt: at };
   const hasSession = before.lastMessage > before.lastEnded;
-  if (hasSession && status === 'pending') return { standing, request: 'handback.requested' };
-  if (!hasSession || status !== 'resolved') return { standing };
+  if (hasSession && status === 'pending') return { custody, request: 'handback.requested' };
+  if (!hasSession || status !== 'resolved') return { custody };
   return {
-    standing: { ...standing, round: before.round + 1, lastEnded: before.lastMessage },
+    custody: { ...custody, round: before.round + 1, lastEnded: before.lastMessage },
     request: 'finish.requested',
   };
 }

@@ -34,7 +34,7 @@ export type Control = z.infer<typeof Control>;
 
 const Nothing = z.object({});
 
-export const WATCH_QUERIES = {
+export const DASHBOARD_QUERIES = {
   /** Most recently active first. `opening` is the start of the first message. */
   'session.find': {
     to: 'agent',
@@ -65,4 +65,4 @@ export const WATCH_QUERIES = {
   'user.erase': { to: 'ingest', ask: UserIds, answer: Nothing },
 } as const;
 
-export type WatchQuery = keyof typeof WATCH_QUERIES;
+export type DashboardQuery = keyof typeof DASHBOARD_QUERIES;
