@@ -22,7 +22,7 @@ const underLoad = (name: string, isDefault = false): Command =>
 const inRounds = (name: string, isDefault = false): Command =>
   underLoad(name, isDefault)
     .option('--warm-up <n>', 'rounds that do not count', count, 2)
-    .option('--rounds <n>', 'rounds that count', count, 3);
+    .option('--rounds <n>', 'rounds that count', count, 5);
 
 inRounds('compare', true)
   .description('Recado beside its peers')

@@ -19,7 +19,7 @@ interface Figures {
   cpuMsPerTurn: Record<string, number>;
 }
 
-const SESSIONS_ALONE = 4;
+const SESSIONS_ALONE = 8;
 
 export async function compare(stack: Stack, options: CompareOptions): Promise<void> {
   const { only, profile } = options;
