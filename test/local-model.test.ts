@@ -7,8 +7,9 @@ import { Deployment, RecadoProcess, until } from '@recado/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { newSession, textEvent } from './behaviour/recado.ts';
 
-const { LOCAL_MODEL_PACKAGES, LOCAL_RERANKER, HF_HOME, HF_ENDPOINT, NODE_EXTRA_CA_CERTS } = process.env;
+const { LOCAL_MODEL_PACKAGES, HF_HOME, HF_ENDPOINT, NODE_EXTRA_CA_CERTS } = process.env;
 const MODEL = 'local/Xenova/all-MiniLM-L6-v2';
+const RERANKER = 'local/cross-encoder/ms-marco-MiniLM-L6-v2';
 
 function configFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
@@ -37,7 +38,7 @@ test.skipIf(isInstalled())('without the package, a local model says how to insta
 });
 
 test.runIf(LOCAL_MODEL_PACKAGES)(
-  'a change to a local model re-embeds, and then finds by meaning',
+  'a change to a local model re-embeds, and then finds by meaning; a reranker lifts the answer',
   async () => {
     const { folder, config, choose } = configFolder();
     symlinkSync(LOCAL_MODEL_PACKAGES, join(folder, 'node_modules'));
@@ -65,7 +66,6 @@ test.runIf(LOCAL_MODEL_PACKAGES)(
     expect(await texts('dog')).toEqual([said[0]]);
     expect(await texts('unpaid bill')).toEqual([said[1]]);
     expect(await texts('How do volcanoes form?')).toEqual([]);
-    if (!LOCAL_RERANKER) return;
 
     const [echo, answer] = ['I wonder how many people live in Berlin', 'Berlin has 3.5 million inhabitants'];
     for (const text of [echo, answer])
@@ -77,7 +77,7 @@ test.runIf(LOCAL_MODEL_PACKAGES)(
       return scoreOf(answer) / scoreOf(echo);
     };
     const before = await lead();
-    await restartWith({ model: MODEL, reranker: LOCAL_RERANKER });
+    await restartWith({ model: MODEL, reranker: RERANKER });
     expect(await lead()).toBeGreaterThan(1.2 * before);
   },
   600_000,

@@ -14,7 +14,7 @@ const command = new Command('npm run bench:recall --')
   .argument('<file>', "LoCoMo's locomo10.json, or FaQuAD's dataset.json")
   .addOption(new Option('--only <variants...>', 'the rows to measure').choices(VARIANTS))
   .option('--embedder <model>', 'for the last two rows', 'local/Xenova/all-MiniLM-L6-v2')
-  .option('--reranker <model>', 'for the last row', 'local/Xenova/ms-marco-MiniLM-L-6-v2')
+  .option('--reranker <model>', 'for the last row', 'local/cross-encoder/ms-marco-MiniLM-L6-v2')
   .option('--latency', 'time searches on real servers instead')
   .option('--passages <count>', 'with --latency: of all users', '200000')
   .addOption(

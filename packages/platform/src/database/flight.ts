@@ -1,11 +1,13 @@
 // Statements that go to Postgres in one packet, and whose results come back in one. pg's own queries each end in a
 // Sync, which Postgres answers with a packet of its own, and a packet costs both sides more than a small statement.
 import pg from 'pg';
-import type { Result } from './driver.ts';
+import type { Connection, Result } from './driver.ts';
 
-export interface Passenger {
+type WireValue = string | Buffer | null;
+
+interface Passenger {
   text: string;
-  values: readonly unknown[];
+  values: WireValue[];
   resolve(result: Result): void;
   reject(error: unknown): void;
 }
@@ -16,16 +18,52 @@ interface Column {
 }
 
 /** The statements that one connection has prepared, by their text. Columns are known once a statement has run. */
-export type Prepared = Map<string, { name: string; columns?: Column[] }>;
+type Prepared = Map<string, { name: string; columns?: Column[] }>;
 
 const MAX_PREPARED = 1_000;
 /** A statement with more is a batch, whose text changes with its size. */
 const MAX_PREPARED_VALUES = 40;
+/** A migration by a newer release changed the result of a prepared statement. A new connection prepares it anew. */
+const STALE_STATEMENT = '0A000';
 
-const { prepareValue } = (pg as unknown as { utils: { prepareValue(value: unknown): unknown } }).utils;
+const { prepareValue } = (pg as unknown as { utils: { prepareValue(value: unknown): WireValue } }).utils;
+
+const preparedOn = new WeakMap<pg.PoolClient, Prepared>();
+
+/** Statements that are given together leave together, and those given meanwhile take the next flight. */
+export function connectionOver(client: pg.PoolClient): Connection {
+  const prepared = preparedOn.get(client) ?? new Map();
+  preparedOn.set(client, prepared);
+  const waiting: Passenger[] = [];
+  let [busy, stale, failed] = [false, false, false];
+
+  function depart(): void {
+    busy = waiting.length > 0;
+    if (busy)
+      client.query(new Flight(waiting.splice(0), prepared, (type) => client.getTypeParser(type), land));
+  }
+
+  function land(error?: unknown): void {
+    failed = error !== undefined;
+    stale ||= (error as pg.DatabaseError | undefined)?.code === STALE_STATEMENT;
+    // A tick that a promise schedules comes after all the statements that this flight's results lead to.
+    queueMicrotask(() => process.nextTick(depart));
+  }
+
+  return {
+    query: (text, values) =>
+      new Promise((resolve, reject) => {
+        waiting.push({ text, values: values.map((value) => prepareValue(value)), resolve, reject });
+        if (!busy) process.nextTick(depart);
+        busy = true;
+      }),
+    // A flight that failed may have skipped its rollback.
+    release: () => client.release(stale || failed),
+  };
+}
 
 /** pg calls the `handle` methods as the answers arrive. A statement that fails fails its whole flight. */
-export class Flight implements pg.Submittable {
+class Flight implements pg.Submittable {
   readonly #results: Result[] = [];
   #rows: object[] = [];
   #described: Column[] = [];
@@ -48,7 +86,7 @@ export class Flight implements pg.Submittable {
         wire.parse({ name, text, types: [] }, true);
         parsed.add(name);
       }
-      wire.bind({ statement: name, values: values as string[], valueMapper: prepareValue }, true);
+      wire.bind({ statement: name, values }, true);
       if (!columns) wire.describe({ type: 'P' }, true);
       wire.execute(null, true);
     }
