@@ -6,7 +6,7 @@ import { openaiEmbedder } from '../src/openai/embedder.ts';
 
 const server = await openai.StandIn.start();
 const access = { apiKey: server.settings.OPENAI_API_KEY, baseUrl: server.settings.OPENAI_BASE_URL };
-const { signal } = new AbortController();
+const newSignal = () => new AbortController().signal;
 afterAll(() => server.close());
 
 async function generate(reply, { parts = [{ text: 'oi' }], tools = [], apiKey = access.apiKey } = {}) {
@@ -20,7 +20,10 @@ async function generate(reply, { parts = [{ text: 'oi' }], tools = [], apiKey = 
   };
   const chunks = [];
   const model = openaiChat('openai/org/model', { ...access, apiKey });
-  return { ...(await model.generate(prompt, { signal, onChunk: (text) => chunks.push(text) })), chunks };
+  return {
+    ...(await model.generate(prompt, { signal: newSignal(), onChunk: (text) => chunks.push(text) })),
+    chunks,
+  };
 }
 
 const fragment = (fields, name, json) => ({
@@ -188,7 +191,7 @@ test.each([
   const vectors = await openaiEmbedder('openai/embed', 64, access).embed(
     ['um', 'um dois três'],
     'document',
-    signal,
+    newSignal(),
   );
 
   expect(vectors.map((vector) => vector.length)).toEqual([64, 64]);

@@ -85,13 +85,13 @@ test('any log also gives a request that the OpenAI stand-in accepts', async ({ o
   const server = await openai.StandIn.start();
   onTestFinished(() => server.close());
   const chat = await chooseChatModel('openai/any', server.settings);
-  const call = { signal: new AbortController().signal, onChunk() {} };
+  const newCall = () => ({ signal: new AbortController().signal, onChunk() {} });
 
   const accepted = async (log) => {
     const contents = contentsOf([said('user', { text: 'a' }), ...log], 10_000, chat);
     const reply = await chat.generate(
       { instruction: '', recalled: [], contents, tools: [], toolsOff: true },
-      call,
+      newCall(),
     );
     expect(reply.verdict).toBe('done');
   };

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { ServiceName } from '@recado/contracts';
 import { createLog, readSettings } from '@recado/platform';
 import { realServers, serverUrls } from '../compose/distributed.ts';
@@ -6,6 +7,8 @@ import { startRecado } from '../compose/start.ts';
 import { findConfig, loadConfig } from '../config/load.ts';
 
 export async function serve(chosen: (ServiceName | 'dashboard')[]): Promise<void> {
+  // On a machine with memory to spare, V8 lets a busy heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   const names = chosen.filter((name) => name !== 'dashboard');
   const settings = readSettings(process.env);
   const urls = serverUrls(names, settings);
