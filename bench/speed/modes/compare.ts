@@ -15,11 +15,10 @@ export interface CompareOptions extends Shape {
 
 interface Figures {
   turnsPerSecond: number;
-  aloneMs: number;
   cpuMsPerTurn: Record<string, number>;
 }
 
-const SESSIONS_ALONE = 8;
+const SESSIONS_ALONE = 40;
 
 export async function compare(stack: Stack, options: CompareOptions): Promise<void> {
   const { only, profile } = options;
@@ -35,8 +34,9 @@ export async function compare(stack: Stack, options: CompareOptions): Promise<vo
   await alternate(systems, options.warmUp, (system) => play(system, options));
   const figures = await alternate(systems, options.rounds, (system) => measure(system, options));
 
+  const times = await timeAlone(systems, options.turns);
+
   const rates = figures.map((rounds) => rounds.map(({ turnsPerSecond }) => turnsPerSecond));
-  const times = figures.map((rounds) => rounds.map(({ aloneMs }) => aloneMs));
   const first = systems[0]?.name;
   printTable([
     ['', `Turns/s, ${options.atOnce} at once`, `${first} ÷ this`, 'p50 alone, ms', `${first} ÷ this`],
@@ -54,10 +54,18 @@ async function measure(system: System, shape: Shape): Promise<Figures> {
   const round = await system.load.round(shape);
   const perTurn = Object.entries(cpu()).map(([name, ms]) => [name, ms / (shape.sessions * shape.turns)]);
   await system.tidy?.(round);
-  const { p50Ms } = await play(system, { atOnce: 1, sessions: SESSIONS_ALONE, turns: shape.turns });
 
-  console.log(`${system.name}: ${round.turnsPerSecond.toFixed(1)} turns/s, ${p50Ms.toFixed(1)} ms alone`);
-  return { turnsPerSecond: round.turnsPerSecond, aloneMs: p50Ms, cpuMsPerTurn: Object.fromEntries(perTurn) };
+  console.log(`${system.name}: ${round.turnsPerSecond.toFixed(1)} turns/s`);
+  return { turnsPerSecond: round.turnsPerSecond, cpuMsPerTurn: Object.fromEntries(perTurn) };
+}
+
+/** The systems alternate session by session, since a shared machine's speed drifts by more than they differ. */
+function timeAlone(systems: System[], turns: number): Promise<number[][]> {
+  return alternate(
+    systems,
+    SESSIONS_ALONE,
+    async ({ load }) => (await load.round({ atOnce: 1, sessions: 1, turns })).p50Ms,
+  );
 }
 
 function describeCpu(rounds: Figures[]): string {

@@ -14,9 +14,10 @@ export async function history(
   stack: Stack,
   options: Record<'events' | 'turns' | 'tokens', number>,
 ): Promise<void> {
-  const { load } = await Recado.start(stack, await startModel(stack), {
+  const recado = await Recado.start(stack, await startModel(stack), {
     HISTORY_TOKENS: `${options.tokens}`,
   });
+  const { load } = recado;
   const sessions = [options.events / 10, options.events].map((events) => ({ events, path: newSession() }));
   await Promise.all(sessions.map(({ path, events }) => fill(load, path, events)));
 
@@ -34,7 +35,9 @@ export async function history(
     if (seen * EVENTS_PER_TURN > events) throw new Error(`${events} events do not fill the token budget.`);
     return { ms: seconds * 1_000, seen };
   };
+  // The first of these turns send all the earlier events to be archived and embedded.
   await alternate(sessions, Math.ceil(options.turns / 2), measure);
+  await recado.settled();
   const figures = await alternate(sessions, options.turns, measure);
 
   const times = figures.map((turns) => turns.map(({ ms }) => ms));

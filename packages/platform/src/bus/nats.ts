@@ -47,7 +47,7 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
     return () => soon(() => subscription?.unsubscribe());
   }
 
-  /** All that goes out waits for `together`, and so keeps its order. */
+  /** All but facts waits for `together`, and so keeps its order. A fact has a user waiting, and goes first. */
   function soon(send: () => void): void {
     together()
       .then(send)

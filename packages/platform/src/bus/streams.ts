@@ -68,7 +68,6 @@ export class Streams {
   async publish(envelope: Envelope): Promise<void> {
     const { data, headers } = pack(this.nats, JSON.stringify(envelope));
     const subject = subjectOf(envelope.receiver, { key: envelope.owner, generation: envelope.generation });
-    await together();
     await this.#client.publish(subject, data, { headers });
   }
 
