@@ -56,7 +56,7 @@ export function acceptMessage(
   async function accept(tx: Transaction): Promise<Message> {
     // Taking a number locks the session, so a copy that arrives at the same moment finds this one.
     const [generation, seq, known] = await Promise.all([
-      mailbox.holdGeneration(tx, owner),
+      mailbox.generations.holdOne(tx, owner),
       takeNumber(tx, ids),
       findRow(tx, key),
     ]);

@@ -1,6 +1,7 @@
 // Facts on JetStream: a work-queue stream for each receiver, from which a fact goes when it is acknowledged.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Owner, SERVICES, type ServiceName } from '@recado/contracts';
+import { DAY_MS } from '@recado/text';
 import {
   AckPolicy,
   type ConsumerMessages,
@@ -23,7 +24,7 @@ const CONSUMER = 'inbox';
 const ACK_WAIT_MS = 5_000;
 const RETRY_MS = 500;
 /** A fact that expires unread is still open in its outbox, and is sent again. */
-const MAX_AGE_MS = 24 * 3_600_000;
+const MAX_AGE_MS = DAY_MS;
 const PULL = { max_messages: 200, expires: 4_000, idle_heartbeat: 2_000 };
 
 const streamOf = (receiver: ServiceName): string => `recado-${receiver}`;

@@ -6,7 +6,7 @@ import type { Waker } from '../queue/queue.ts';
 import { histogram } from '../telemetry/metrics.ts';
 import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import type { Timing } from '../timing.ts';
-import { type Handlers, inLane } from './handlers.ts';
+import { type FactHandler, type Handlers, inLane } from './handlers.ts';
 import { type Claim, LeaseLost } from './inbox.ts';
 import type { Mailbox, Transaction } from './mailbox.ts';
 import { dataOf, Hopeless, RetryLater, type Task } from './task.ts';
@@ -65,6 +65,7 @@ export async function workLane(parts: WorkerParts, lane: string): Promise<void> 
 
 class Attempt {
   readonly #aborter = new AbortController();
+  readonly #handler: FactHandler<FactName> | undefined;
   #log: Log;
   #closed = false;
 
@@ -72,6 +73,7 @@ class Attempt {
     private readonly parts: WorkerParts,
     private readonly claim: Claim,
   ) {
+    this.#handler = inLane(parts.handlers[claim.type]);
     this.#log = parts.log.child({
       fact: claim.type,
       session: claim.session ?? undefined,
@@ -81,7 +83,7 @@ class Attempt {
 
   async run(): Promise<void> {
     const { type, attempts, error } = this.claim;
-    const handler = inLane(this.parts.handlers[type]);
+    const handler = this.#handler;
     const mayGiveUp = attempts <= MAX_ATTEMPTS + GIVE_UP_ATTEMPTS;
     const work = attempts <= MAX_ATTEMPTS ? handler?.run : mayGiveUp ? handler?.giveUp : undefined;
     if (!work)
@@ -135,14 +137,15 @@ class Attempt {
   }
 
   #fenced<T>(write: (tx: Transaction) => Promise<T>): Promise<T> {
-    const { mailbox, handlers, timing } = this.parts;
+    const { mailbox, timing } = this.parts;
     const work = async (tx: Transaction): Promise<T> => {
       // The fence goes first, and is not waited for: if it fails, all that was written behind it rolls back.
       const [, written] = await Promise.all([mailbox.inbox.renew(tx, this.claim, timing.leaseMs), write(tx)]);
       return written;
     };
-    const { type, lane } = this.claim;
-    return inLane(handlers[type])?.commitsInGroups ? mailbox.inGroup(lane, work) : mailbox.transaction(work);
+    return this.#handler?.commitsInGroups
+      ? mailbox.inGroup(this.claim.lane, work)
+      : mailbox.transaction(work);
   }
 
   async #close(write: (tx: Transaction) => Promise<unknown>, error?: string): Promise<void> {

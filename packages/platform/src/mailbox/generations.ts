@@ -1,6 +1,8 @@
 import type { ServiceName } from '@recado/contracts';
 import { list, type Sql, type Statement, sql } from '../database/sql.ts';
 
+type Lock = 'share' | 'update';
+
 /** The highest generation that a service has seen of each owner. */
 export class Generations {
   readonly #table: Statement;
@@ -17,7 +19,7 @@ export class Generations {
   }
 
   /** Reads the generations, and keeps them from changing until the transaction ends. */
-  async hold(tx: Sql, owners: string[], lock: 'share' | 'update' = 'share'): Promise<Map<string, number>> {
+  async hold(tx: Sql, owners: string[], lock: Lock = 'share'): Promise<Map<string, number>> {
     const rows = await tx.all<{ owner: string; generation: number }>(sql`
       select owner, generation from ${this.#table} where owner in ${list(owners)} order by owner for ${sql.raw(lock)}`);
     const held = new Map(rows.map(({ owner, generation }) => [owner, generation]));
@@ -28,6 +30,10 @@ export class Generations {
     const firstRows = unseen.map((owner) => ({ owner, generation: 0 }));
     await tx.insert(`${this.service}_generations`, firstRows, { key: 'owner' });
     return this.hold(tx, owners, lock);
+  }
+
+  async holdOne(tx: Sql, owner: string, lock?: Lock): Promise<number> {
+    return (await this.hold(tx, [owner], lock)).get(owner) ?? 0;
   }
 
   /** Deleting the lanes also takes the lease from any worker that is still busy with the old generation. */

@@ -76,18 +76,13 @@ export class Mailbox {
 
   /** A write in the owner's present generation. For ingest, where generations come from. */
   writeAsPresent<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
-    return this.transaction(async (tx) => work(tx, await this.holdGeneration(tx, owner)));
-  }
-
-  /** The owner's present generation, which cannot end before this transaction does. */
-  async holdGeneration(tx: Sql, owner: string): Promise<number> {
-    return (await this.generations.hold(tx, [owner])).get(owner) ?? 0;
+    return this.transaction(async (tx) => work(tx, await this.generations.holdOne(tx, owner)));
   }
 
   /** Starts the owner's next generation, which deletes all of the earlier one, and then writes in it. */
   writeAsNext<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
     return this.transaction(async (tx) => {
-      const generation = ((await this.generations.hold(tx, [owner], 'update')).get(owner) ?? 0) + 1;
+      const generation = (await this.generations.holdOne(tx, owner, 'update')) + 1;
       await this.#raise(tx, { key: owner, generation });
       return work(tx, generation);
     });
@@ -112,7 +107,7 @@ export class Mailbox {
   /** Moves on to a generation that another service named, unless it is known already. */
   async catchUp(owner: Owner): Promise<void> {
     await this.transaction(async (tx) => {
-      const known = (await this.generations.hold(tx, [owner.key], 'update')).get(owner.key) ?? 0;
+      const known = await this.generations.holdOne(tx, owner.key, 'update');
       if (known < owner.generation) await this.#raise(tx, owner);
     });
   }

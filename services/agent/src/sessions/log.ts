@@ -29,7 +29,7 @@ export async function appendEvents(
     return row;
   });
   const changes = events.flatMap((event) => Object.entries(event.actions?.stateDelta ?? {}));
-  if (changes.length > 0) await writeState(tx, refOf(before), Object.fromEntries(changes));
+  await writeState(tx, refOf(before), Object.fromEntries(changes));
   return tx.one<SessionRow>(sql`
     with session as (
       update agent_sessions set
