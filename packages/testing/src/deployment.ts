@@ -17,6 +17,8 @@ export interface DeploymentOptions {
   /** On real servers: the services of each process. By default each service has its own. */
   processes?: string[][];
   memoryOn?: 'mysql' | 'postgres';
+  /** The `recado` command of another build. */
+  bin?: string;
 }
 
 const APART = [['ingest'], ['agent'], ['memory'], ['embedding']];
@@ -24,6 +26,8 @@ const APART = [['ingest'], ['agent'], ['memory'], ['embedding']];
 /** A whole Recado for one test file: real processes, a Gemini stand-in, and storage that nobody else uses. */
 export class Deployment {
   readonly api: Api;
+  /** What the next processes run, if not this checkout's build. */
+  bin?: string;
   /** By their services, joined with spaces. */
   readonly processes = new Map<string, RecadoProcess>();
 
@@ -57,6 +61,7 @@ export class Deployment {
     };
     const groups = mode === 'embedded' ? [APART.flat()] : (options.processes ?? APART);
     const deployment = new Deployment(mode, gemini, folder, settings, servers, groups);
+    deployment.bin = options.bin;
     await deployment.startMissing();
     return deployment;
   }
@@ -69,6 +74,7 @@ export class Deployment {
         const recado = new RecadoProcess(
           this.mode === 'embedded' ? ['dev'] : ['serve', ...group],
           this.settings,
+          { bin: this.bin },
         );
         this.processes.set(group.join(' '), recado);
         this.api.url = (await recado.ready()) ?? this.api.url;

@@ -14,9 +14,9 @@ export class RecadoProcess {
   constructor(
     args: string[],
     settings: NodeJS.ProcessEnv,
-    { cwd, input }: { cwd?: string; input?: string } = {},
+    { cwd, input, bin = BIN }: { cwd?: string; input?: string; bin?: string } = {},
   ) {
-    const child = spawn(process.execPath, [BIN, ...args], {
+    const child = spawn(process.execPath, [bin, ...args], {
       cwd,
       env: { PATH: process.env.PATH, ...settings },
     });
