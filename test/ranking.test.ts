@@ -8,7 +8,7 @@ import { openMysql } from '../packages/platform/src/database/mysql.ts';
 import { openPostgres } from '../packages/platform/src/database/postgres.ts';
 import { migrate } from '../packages/platform/src/database/schema.ts';
 import { sql } from '../packages/platform/src/index.ts';
-import { indexArchived, unindexArchived } from '../services/memory/src/archive.ts';
+import { indexArchived, unindexArchived } from '../services/memory/src/archive/archive.ts';
 import { migrations } from '../services/memory/src/migrations.ts';
 import { searchQueries } from '../services/memory/src/search/queries.ts';
 

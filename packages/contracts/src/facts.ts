@@ -10,6 +10,7 @@ import {
   Owner,
   ownerOf,
   type ServiceName,
+  SessionIds,
   SessionRef,
   sessionKey,
 } from './ids.ts';
@@ -135,7 +136,7 @@ export const FACTS = {
     schema: z.object({
       owner: Owner,
       scope: z.string(),
-      session: Id.optional(),
+      ...SessionIds.partial().shape,
       passages: z.array(z.object({ id: z.string(), text: z.string() })),
     }),
     route: ({ owner, session }) => ({ owner, lane: owner.key, session }),

@@ -6,5 +6,5 @@ export * from './ids.ts';
 export * from './json.ts';
 export * from './notices.ts';
 export * from './outcome.ts';
-export * from './problems.ts';
 export * from './queries/index.ts';
+export * from './refusals.ts';

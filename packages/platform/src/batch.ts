@@ -36,7 +36,7 @@ export function batched<Item>(flush: (items: Item[]) => Promise<void>): (item: I
     });
 }
 
-export function inGroups<Item>(items: Item[], size: number): Item[][] {
+export function inBatches<Item>(items: Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, group) =>
     items.slice(group * size, (group + 1) * size),
   );

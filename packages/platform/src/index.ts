@@ -1,7 +1,7 @@
 // Drivers are imported by their own paths, such as `@recado/platform/bus/nats`, so that a process loads
 // only those that it uses.
 
-export { inGroups } from './batch.ts';
+export { inBatches } from './batch.ts';
 export { Bus } from './bus/bus.ts';
 export type { Database } from './database/database.ts';
 export { columnTypes, createTable, type Migrations } from './database/schema.ts';

@@ -1,5 +1,5 @@
 import { type Embedder, ModelError } from '@recado/models';
-import { inGroups, type Log, SpanKind, traced } from '@recado/platform';
+import { inBatches, type Log, SpanKind, traced } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { unitVector } from './vector.ts';
 
@@ -32,7 +32,7 @@ export class Provider {
   async embed(texts: string[], purpose: 'document' | 'query'): Promise<Embedded[]> {
     const results = new Map<string, Embedded>();
     const meaningful = [...new Set(texts)].filter((text) => !isBlank(text));
-    for (const batch of inGroups(meaningful, this.embedder?.batchSize ?? 1))
+    for (const batch of inBatches(meaningful, this.embedder?.batchSize ?? 1))
       await this.#embedInto(results, batch, purpose);
     return texts.map((text) => results.get(text) ?? (isBlank(text) ? 'blank' : 'unavailable'));
   }
@@ -50,7 +50,7 @@ export class Provider {
       for (const [index, text] of batch.entries()) results.set(text, counted[index] ?? 'rejected');
       return;
     }
-    for (const half of inGroups(batch, Math.ceil(batch.length / 2)))
+    for (const half of inBatches(batch, Math.ceil(batch.length / 2)))
       await this.#embedInto(results, half, purpose);
   }
 

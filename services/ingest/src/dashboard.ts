@@ -1,5 +1,5 @@
 // Ingest's answers to the dashboard, and what it does on an operator's behalf.
-import { type DashboardQuery, type Minute, Problem, type QueriesFor, sessionKey } from '@recado/contracts';
+import { type DashboardQuery, type Minute, type QueriesFor, Refusal, sessionKey } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { exportUser } from './export.ts';
 import { acceptMessage } from './messages.ts';
@@ -33,7 +33,7 @@ export function dashboardQueries(
 
     async 'message.send'({ id, text, ...ids }) {
       if (!apps.includes(ids.app))
-        throw new Problem('unknown-app', `There is no app named "${ids.app}" in the config.`);
+        throw new Refusal('unknown-app', `There is no app named "${ids.app}" in the config.`);
       await acceptMessage(context, ids, id, [{ text }]);
       return {};
     },
@@ -51,7 +51,7 @@ export function dashboardQueries(
       for await (const piece of await exportUser(bus, await present(context, ids))) {
         document += piece;
         if (document.length > MAX_EXPORT_MIB * 2 ** 20) {
-          throw new Problem(
+          throw new Refusal(
             'too-large',
             `This export is larger than ${MAX_EXPORT_MIB} MiB. Use "recado export", which streams it.`,
           );

@@ -5,7 +5,7 @@ import {
   messageKey,
   Outcome,
   type Part,
-  Problem,
+  Refusal,
   type SessionIds,
   sessionKey,
   userKey,
@@ -83,7 +83,7 @@ export function acceptMessage(
   async function original(tx: Sql, row: MessageRow): Promise<Message> {
     await giveNumberBack(tx, ids);
     if (row.bodyHash === bodyHash) return fromRow(id, row);
-    throw new Problem(
+    throw new Refusal(
       'message-conflict',
       'This session already has a message with this id and another body.',
     );
@@ -97,7 +97,7 @@ export function acceptMessage(
 
 export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise<Message> {
   const row = await findRow(db, messageKey(ids, id));
-  if (!row) throw new Problem('not-found', 'This session has no message with this id.');
+  if (!row) throw new Refusal('not-found', 'This session has no message with this id.');
   return fromRow(id, row);
 }
 

@@ -1,14 +1,14 @@
 import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
-import { archiveEvents } from './archive.ts';
-import { eraseScope } from './keyword-index.ts';
-import { replaceDocument } from './knowledge.ts';
+import { archiveEvents } from './archive/archive.ts';
+import { keepHead } from './archive/imports.ts';
+import { rowMigrations } from './archive/migration.ts';
+import { archiveQueries } from './archive/queries.ts';
+import { findRows, reindexRow } from './archive/reindex.ts';
+import { expireImports, expireRows } from './archive/retention.ts';
+import { claimRowsChore, eraseRows } from './archive/rows.ts';
+import { eraseScope } from './index/keywords.ts';
+import { replaceDocument } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
-import { keepHead } from './rows/imports.ts';
-import { rowMigrations } from './rows/migration.ts';
-import { archiveQueries } from './rows/queries.ts';
-import { findRows, reindexRow } from './rows/reindex.ts';
-import { expireImports, expireRows } from './rows/retention.ts';
-import { claimRowsChore, eraseRows } from './rows/store.ts';
 import { searchQueries } from './search/queries.ts';
 
 export function memoryService(retention: Retention): ServiceDefinition<'memory'> {

@@ -8,7 +8,7 @@ import {
   kindOfValue,
   looksLikeSession,
   notASession,
-  Problem,
+  Refusal,
 } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { type ParsedElementInfo, Tokenizer, TokenParser } from '@streamparser/json';
@@ -63,7 +63,7 @@ function explained(fault: string, parse: () => void): void {
   try {
     parse();
   } catch (error) {
-    if (error instanceof Problem) throw error;
+    if (error instanceof Refusal) throw error;
     throw new Error(
       `${fault}: ${messageOf(error).replace(/ (at position|at chunk|in state|\(state).*/s, '')}.`,
     );

@@ -1,5 +1,5 @@
 import { decodeJson } from '../json.ts';
-import { Problem } from '../problems.ts';
+import { Refusal } from '../refusals.ts';
 
 /** Decodes JSON, or JSON Lines as a list. */
 export function decodeJsonLines(text: string): unknown {
@@ -12,7 +12,7 @@ export function decodeJsonLines(text: string): unknown {
         if (line.trim()) values.push(decodeJson(line));
       } catch (asLine) {
         const [what, cause] = values.length > 0 ? [`Line ${index + 1}`, asLine] : ['This', asWhole];
-        throw new Problem('invalid-request', `${what} is not valid JSON: ${(cause as Error).message}`);
+        throw new Refusal('invalid-request', `${what} is not valid JSON: ${(cause as Error).message}`);
       }
     }
     return values;

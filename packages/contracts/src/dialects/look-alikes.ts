@@ -1,6 +1,6 @@
 // Names what people take for a session, so that a refusal tells them which file they picked.
 import { isJsonObject } from '../json.ts';
-import { Problem } from '../problems.ts';
+import { Refusal } from '../refusals.ts';
 
 const BY_KEYS: [keys: string[], kind: string][] = [
   [['eval_cases', 'evalCases', 'eval_set_id', 'expected_tool_use'], 'an ADK evalset'],
@@ -27,8 +27,8 @@ const BY_OPENING: [RegExp, string][] = [
   [/^(---|[\w-]+:)\s/, 'YAML'],
 ];
 
-export const notASession = (kind: string): Problem =>
-  new Problem('invalid-request', `This is not an ADK session. It seems to be ${kind}.`);
+export const notASession = (kind: string): Refusal =>
+  new Refusal('invalid-request', `This is not an ADK session. It seems to be ${kind}.`);
 
 export function kindOfValue(value: unknown): string {
   if (Array.isArray(value)) return value.length === 0 ? 'an empty list' : 'a list of lists';

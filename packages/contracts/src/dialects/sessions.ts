@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { AnyObject, completeEvent, type Event, type IncomingEvent, inSeconds } from '../adk.ts';
 import { Id, keyOf } from '../ids.ts';
 import { canonicalJson, isJsonObject, isTooDeep, type JsonObject, MAX_JSON_DEPTH } from '../json.ts';
-import { Problem } from '../problems.ts';
+import { Refusal } from '../refusals.ts';
 import { looksLikeEvent, SavedEvent, Time } from './events.ts';
 import { decodeJsonLines } from './lines.ts';
 import { kindOfText, kindOfValue, notASession } from './look-alikes.ts';
@@ -67,7 +67,7 @@ export function looksLikeSession(value: unknown): value is JsonObject {
   return hasNoEvents && 'id' in value && ('appName' in value || 'app_name' in value);
 }
 
-/** Reads a session, an export, or a list of sessions or of events. Throws a `Problem` that says what else it is. */
+/** Reads a session, an export, or a list of sessions or of events. Throws a `Refusal` that says what else it is. */
 export function readSessions(value: unknown): SavedSession[] {
   if (isJsonObject(value) && Array.isArray(value.sessions)) return value.sessions.map(readSession);
   if (!Array.isArray(value))
@@ -101,11 +101,11 @@ export function timedEvents({ events, lastUpdateTime }: SavedSession, now: numbe
 
 function parse<Value>(schema: z.ZodType<Value>, saved: unknown, place: string): Value {
   if (isTooDeep(saved))
-    throw new Problem('invalid-request', `${place}: is nested more than ${MAX_JSON_DEPTH} deep.`);
+    throw new Refusal('invalid-request', `${place}: is nested more than ${MAX_JSON_DEPTH} deep.`);
   const { data, error } = schema.safeParse(saved);
   if (!error) return data;
   const faults = error.issues
     .slice(0, 3)
     .map(({ path, message }) => `${[place, ...path].join('.')}: ${message}`);
-  throw new Problem('invalid-request', faults.join('; '));
+  throw new Refusal('invalid-request', faults.join('; '));
 }

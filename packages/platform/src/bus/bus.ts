@@ -6,10 +6,10 @@ import {
   NOTICES,
   type Notice,
   type NoticeName,
-  Problem,
-  type ProblemCode,
   QUERIES,
   type QueryName,
+  Refusal,
+  type RefusalCode,
 } from '@recado/contracts';
 import type { ZodType } from 'zod';
 import type { Stop } from '../lifecycle.ts';
@@ -18,7 +18,7 @@ import { continueTrace, currentTrace, SpanKind, traced } from '../telemetry/trac
 import type { Transport } from './transport.ts';
 
 type Request = { question: unknown; trace: string | null };
-type Reply = { answer: unknown } | { problem: ProblemCode; detail: string };
+type Reply = { answer: unknown } | { problem: RefusalCode; detail: string };
 
 const QUERY_TIMEOUT_MS = 15_000;
 
@@ -29,7 +29,7 @@ export class Bus {
     private readonly log: Log,
   ) {}
 
-  /** Throws a `Problem`: the one that the other service raised, or `unavailable` if it is silent. */
+  /** Throws a `Refusal`: the one that the other service raised, or `unavailable` if it is silent. */
   ask<Name extends QueryName>(name: Name, question: Ask<Name>, timeoutMs?: number): Promise<Answer<Name>> {
     return this.request(name, QUERIES[name], question, timeoutMs) as Promise<Answer<Name>>;
   }
@@ -47,10 +47,10 @@ export class Bus {
   ): Promise<unknown> {
     const request = encodeJson({ question, trace: currentTrace() } satisfies Request);
     const text = await this.transport.request(`recado.queries.${name}`, request, timeoutMs).catch(() => {
-      throw new Problem('unavailable', `The ${to} service did not answer. Try again shortly.`);
+      throw new Refusal('unavailable', `The ${to} service did not answer. Try again shortly.`);
     });
     const reply = decodeJson(text) as Reply;
-    if ('problem' in reply) throw new Problem(reply.problem, reply.detail);
+    if ('problem' in reply) throw new Refusal(reply.problem, reply.detail);
     return answer.parse(reply.answer);
   }
 
@@ -69,7 +69,7 @@ export class Bus {
           ),
         };
       } catch (err) {
-        if (err instanceof Problem) return { problem: err.code, detail: err.message };
+        if (err instanceof Refusal) return { problem: err.code, detail: err.message };
         this.log.error({ err, query: name }, 'a query failed');
         return {
           problem: 'unavailable',

@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { Problem } from '@recado/contracts';
+import { Refusal } from '@recado/contracts';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { isLoopback } from './address.ts';
 
@@ -16,7 +16,7 @@ export function guard(keys: string[], setting: string): Guard {
       (url) => url !== undefined && !(URL.canParse(url) && isLoopback(new URL(url).hostname)),
     );
     if (foreign)
-      throw new Problem('foreign-origin', `Without ${setting}, Host and Origin must be this machine.`);
+      throw new Refusal('foreign-origin', `Without ${setting}, Host and Origin must be this machine.`);
   };
 }
 
@@ -40,5 +40,5 @@ export function adminGuard(adminKey: string | undefined, apiKeys: string[]): Gua
 
 export function unauthorized(reply: FastifyReply, detail: string): never {
   reply.header('www-authenticate', 'Bearer');
-  throw new Problem('unauthorized', detail);
+  throw new Refusal('unauthorized', detail);
 }

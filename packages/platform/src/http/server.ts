@@ -1,4 +1,4 @@
-import { decodeJson, encodeJson, isTooDeep, MAX_JSON_DEPTH, PROBLEMS, Problem } from '@recado/contracts';
+import { decodeJson, encodeJson, isTooDeep, MAX_JSON_DEPTH, REFUSALS, Refusal } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import type { ZodType } from 'zod';
@@ -13,7 +13,7 @@ export function createServer(log: Log): FastifyInstance {
     bodyLimit: MAX_BODY_MIB * 2 ** 20,
     // Ids are checked by their schema, which can say what is wrong. The router would answer 404.
     routerOptions: { maxParamLength: 16_384 },
-    frameworkErrors: (error, _request, reply) => refuse(reply, problemOf(error, log)),
+    frameworkErrors: (error, _request, reply) => refuse(reply, refusalOf(error, log)),
   });
 
   server.removeAllContentTypeParsers();
@@ -28,9 +28,9 @@ export function createServer(log: Log): FastifyInstance {
         validate(schema, data, httpPart),
   );
   server.setSerializerCompiler(() => encodeJson);
-  server.setErrorHandler((error: FastifyError, _request, reply) => refuse(reply, problemOf(error, log)));
+  server.setErrorHandler((error: FastifyError, _request, reply) => refuse(reply, refusalOf(error, log)));
   server.setNotFoundHandler(({ method, url }, reply) =>
-    refuse(reply, new Problem('not-found', `There is no route ${method} ${url.split('?')[0]}.`)),
+    refuse(reply, new Refusal('not-found', `There is no route ${method} ${url.split('?')[0]}.`)),
   );
   return server;
 }
@@ -43,10 +43,10 @@ function parseBody(bytes: Buffer): unknown {
   try {
     body = decodeJson(utf8.decode(bytes));
   } catch (error) {
-    throw new Problem('invalid-request', `The body is not valid JSON in UTF-8: ${messageOf(error)}`);
+    throw new Refusal('invalid-request', `The body is not valid JSON in UTF-8: ${messageOf(error)}`);
   }
   if (isTooDeep(body))
-    throw new Problem('invalid-request', `The body is nested more than ${MAX_JSON_DEPTH} deep.`);
+    throw new Refusal('invalid-request', `The body is nested more than ${MAX_JSON_DEPTH} deep.`);
   return body;
 }
 
@@ -62,23 +62,23 @@ function validate(schema: ZodType, data: unknown, httpPart = 'body'): { value: u
   return { error: new Error(faults.join('; ')) };
 }
 
-function problemOf(error: FastifyError, log: Log): Problem {
-  if (error instanceof Problem) return error;
+function refusalOf(error: FastifyError, log: Log): Refusal {
+  if (error instanceof Refusal) return error;
   if (error.statusCode === 413)
-    return new Problem('too-large', `A body may hold at most ${MAX_BODY_MIB} MiB.`);
+    return new Refusal('too-large', `A body may hold at most ${MAX_BODY_MIB} MiB.`);
   if (error.statusCode === 415)
-    return new Problem('unsupported-media-type', 'Send Content-Type: application/json.');
-  if (error.statusCode && error.statusCode < 500) return new Problem('invalid-request', messageOf(error));
+    return new Refusal('unsupported-media-type', 'Send Content-Type: application/json.');
+  if (error.statusCode && error.statusCode < 500) return new Refusal('invalid-request', messageOf(error));
   log.error({ err: error }, 'a request failed');
-  return new Problem('internal', 'The request failed, and may be sent again. The log has the cause.');
+  return new Refusal('internal', 'The request failed, and may be sent again. The log has the cause.');
 }
 
-function refuse(reply: FastifyReply, refusal: Problem): void {
+function refuse(reply: FastifyReply, refusal: Refusal): void {
   if (refusal instanceof TooBusy) reply.header('retry-after', refusal.retryAfterSeconds);
   const { code, message } = refusal;
   // Fastify would hang up, and a client that is still sending would get a broken pipe in place of the reason.
   if (code === 'too-large') reply.removeHeader('connection');
-  const { status, title } = PROBLEMS[code];
+  const { status, title } = REFUSALS[code];
   const problem = { type: `urn:recado:problem:${code}`, title, status, detail: message };
   reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
 }

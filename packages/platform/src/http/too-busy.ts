@@ -1,7 +1,7 @@
-import { Problem } from '@recado/contracts';
+import { Refusal } from '@recado/contracts';
 
 /** A 429, which leaves with `Retry-After`. */
-export class TooBusy extends Problem {
+export class TooBusy extends Refusal {
   constructor(
     detail: string,
     readonly retryAfterSeconds: number,

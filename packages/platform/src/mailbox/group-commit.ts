@@ -1,4 +1,4 @@
-import { inGroups, together } from '../batch.ts';
+import { inBatches, together } from '../batch.ts';
 import { type Sql, sql } from '../database/sql.ts';
 import { inThisTrace } from '../telemetry/traces.ts';
 
@@ -48,7 +48,7 @@ export function groupCommit<Tx extends Sql>(transact: Transact<Tx>): GroupCommit
   function commitAll(): void {
     // In the order in which a batch of facts locks its lanes.
     const members = forming.splice(0).sort((a, b) => (a.key < b.key ? -1 : 1));
-    for (const group of inGroups(members, MAX_GROUP)) void commit(group);
+    for (const group of inBatches(members, MAX_GROUP)) void commit(group);
   }
 
   return <T>(key: string, work: (tx: Tx) => Promise<T>): Promise<T> => {

@@ -2,7 +2,7 @@ import {
   type FactData,
   type FactName,
   type Owner,
-  Problem,
+  Refusal,
   type ServiceName,
   type Workload,
 } from '@recado/contracts';
@@ -141,4 +141,4 @@ export class Mailbox {
   }
 }
 
-const erased = (): Problem => new Problem('erased', 'The user was erased while this request was on its way.');
+const erased = (): Refusal => new Refusal('erased', 'The user was erased while this request was on its way.');

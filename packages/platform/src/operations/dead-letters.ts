@@ -1,5 +1,5 @@
 import type { ServiceName } from '@recado/contracts';
-import { inGroups } from '../batch.ts';
+import { inBatches } from '../batch.ts';
 import { list, type Sql, sql } from '../database/sql.ts';
 import type { Mailbox } from '../mailbox/mailbox.ts';
 import type { DeadLetter } from './contract.ts';
@@ -24,7 +24,7 @@ export async function retryDeadLetters(
   const dead = await db.all<{ id: string; lane: string }>(sql`
     select id, lane from ${inbox} where state = 'dead' ${ids ? sql`and id in ${list(ids)}` : sql``} order by lane`);
 
-  for (const group of inGroups(dead, 100)) {
+  for (const group of inBatches(dead, 100)) {
     const theirLanes = [...new Set(group.map(({ lane }) => lane))];
     await mailbox.transaction(async (tx) => {
       await tx.run(

@@ -1,4 +1,4 @@
-import { Problem, SERVICES, type ServiceName } from '@recado/contracts';
+import { Refusal, SERVICES, type ServiceName } from '@recado/contracts';
 import type { Bus } from '../bus/bus.ts';
 import {
   type Activity,
@@ -80,7 +80,7 @@ export class Operator {
     const [, place, after = ''] = /^(\d):([\da-f-]*)$/.exec(cursor) ?? [];
     const sender = senders[Number(place)];
     if (!sender)
-      throw new Problem('invalid-request', 'The cursor must be the "next" of the previous answer.');
+      throw new Refusal('invalid-request', 'The cursor must be the "next" of the previous answer.');
 
     const { count, last } = await this.#ask(sender, 'replay', { ...filter, after });
     if (last) return { count, next: `${place}:${last}` };

@@ -2,7 +2,7 @@ import {
   type DashboardQuery,
   type Event,
   ownerOf,
-  Problem,
+  Refusal,
   type Session,
   sessionKey,
   userKey,
@@ -79,10 +79,10 @@ export function sessionQueries(
     'session.append': ({ event, after, ...ref }) =>
       mailbox.writeAs(ownerOf(ref), async (tx) => {
         const row = await lockSession(tx, sessionKey(ref));
-        if (!row) throw new Problem('not-found', 'The session does not exist. Create it with PUT.');
+        if (!row) throw new Refusal('not-found', 'The session does not exist. Create it with PUT.');
         refuseDuringTurn(row);
         if (after !== row.lastSeq) {
-          throw new Problem(
+          throw new Refusal(
             'stale-session',
             `"after" is ${after}, but the last event is number ${row.lastSeq}.`,
           );
@@ -94,5 +94,5 @@ export function sessionQueries(
 }
 
 function refuseDuringTurn(session: SessionRow | undefined): void {
-  if (session?.turnId) throw new Problem('turn-in-progress', 'Wait for the turn to end, or cancel it.');
+  if (session?.turnId) throw new Refusal('turn-in-progress', 'Wait for the turn to end, or cancel it.');
 }

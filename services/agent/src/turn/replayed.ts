@@ -3,7 +3,7 @@ import { newEvent } from './events.ts';
 import type { Ending } from './next-step.ts';
 import type { Turn } from './turn.ts';
 
-const REFUSALS = ['prompt_blocked', 'model_rejected'];
+const REFUSED_TURNS = ['prompt_blocked', 'model_rejected'];
 
 /** The ending of a turn that the log has lost but ingest remembers. Its steps are gone, and are not taken again. */
 export function replayedEnding({ voice, task }: Turn, { status, reply, error, usage }: Outcome): Ending {
@@ -12,6 +12,6 @@ export function replayedEnding({ voice, task }: Turn, { status, reply, error, us
     status,
     error: error?.code,
     answer: { ...said, timestamp: task.data.receivedAt / 1000 },
-    marks: { usage, refused: REFUSALS.includes(error?.code ?? '') ? 'turn' : undefined },
+    marks: { usage, refused: REFUSED_TURNS.includes(error?.code ?? '') ? 'turn' : undefined },
   };
 }

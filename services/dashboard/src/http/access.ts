@@ -1,6 +1,6 @@
 // Who may use the dashboard: programs with the admin key, and browsers with the cookie that signing in gives.
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { Problem } from '@recado/contracts';
+import { Refusal } from '@recado/contracts';
 import { adminGuard, type Guard, unauthorized } from '@recado/platform/http/guard';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
@@ -71,5 +71,5 @@ function setCookie(reply: FastifyReply, value: string, seconds: number): Fastify
 function requireOwnOrigin({ headers: { origin = '', host, ...headers } }: FastifyRequest): void {
   if (headers['sec-fetch-site'] === 'same-origin') return;
   if (URL.canParse(origin) && new URL(origin).host === host) return;
-  throw new Problem('foreign-origin', "A change must come from the dashboard's own pages, or carry the key.");
+  throw new Refusal('foreign-origin', "A change must come from the dashboard's own pages, or carry the key.");
 }

@@ -1,4 +1,4 @@
-import { Problem } from '@recado/contracts';
+import { Refusal } from '@recado/contracts';
 import { Bus, type Checks, type Log, Operator, type Resources } from '@recado/platform';
 import { healthRoutes } from '@recado/platform/http/health';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
@@ -33,7 +33,7 @@ export async function createDashboard(options: DashboardOptions): Promise<Fastif
     guarded.addHook('onRequest', accessGuard(options));
     // A browser that has not signed in is given the document, which asks for the key.
     guarded.setErrorHandler((error, { headers }, reply) => {
-      const isStranger = error instanceof Problem && error.code === 'unauthorized';
+      const isStranger = error instanceof Refusal && error.code === 'unauthorized';
       if (!isStranger || !headers.accept?.includes('text/html')) throw error;
       return sendDocument(reply.code(401));
     });

@@ -1,4 +1,4 @@
-import { type Answer, type Ask, Problem, type QueryName } from '@recado/contracts';
+import { type Answer, type Ask, type QueryName, Refusal } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 
 const DEADLINE_MS = 3_000;
@@ -10,7 +10,7 @@ export function unlessSilent<Name extends QueryName>(
   question: Ask<Name>,
 ): Promise<Answer<Name> | undefined> {
   return bus.ask(name, question, DEADLINE_MS).catch((error: unknown) => {
-    if (error instanceof Problem && error.code === 'unavailable') return undefined;
+    if (error instanceof Refusal && error.code === 'unavailable') return undefined;
     throw error;
   });
 }

@@ -1,5 +1,5 @@
 // Google ADK's REST API, in the shapes of its Python server.
-import { PROBLEMS, Problem } from '@recado/contracts';
+import { REFUSALS, Refusal } from '@recado/contracts';
 import { TooBusy } from '@recado/platform';
 import type { FastifyError, FastifyReply, FastifyRequest, onRequestAsyncHookHandler } from 'fastify';
 import { z } from 'zod';
@@ -47,8 +47,8 @@ function describeApp(name: string): object {
 /** Any other error goes on to the server's handler, whose problem JSON has a `detail` too. */
 function refuse(error: FastifyError, _request: FastifyRequest, reply: FastifyReply): void {
   if (error instanceof TooBusy) reply.header('retry-after', error.retryAfterSeconds);
-  if (error instanceof Problem) {
-    reply.code(PROBLEMS[error.code].status).send({ detail: error.message });
+  if (error instanceof Refusal) {
+    reply.code(REFUSALS[error.code].status).send({ detail: error.message });
   } else if (error.validationContext) {
     const fault = { loc: [error.validationContext], msg: error.message, type: 'value_error' };
     reply.code(422).send({ detail: [fault] });

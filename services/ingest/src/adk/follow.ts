@@ -1,4 +1,4 @@
-import { type Event, Problem, type SessionIds, sessionKey } from '@recado/contracts';
+import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { Doorbell } from '../doorbell.ts';
 import type { Door } from '../http/route.ts';
 import { readMessage } from '../messages.ts';
@@ -60,9 +60,9 @@ export async function* followRun(door: Door, run: Accepted, signal: AbortSignal)
       if (view.hasEnded) return;
       after += page.session.events.length;
       if (after < page.lastSeq) readAt = 0;
-      else if (hasOutcome) throw new Problem('not-found', 'The session was deleted during the run.');
+      else if (hasOutcome) throw new Refusal('not-found', 'The session was deleted during the run.');
     }
-    throw new Problem(
+    throw new Refusal(
       'unavailable',
       'Recado is stopping. The message is kept: read the session for its answer.',
     );
@@ -73,5 +73,5 @@ export async function* followRun(door: Door, run: Accepted, signal: AbortSignal)
 
 /** The agent may be restarting, and will then go on with the turn. */
 function unlessUnavailable(error: unknown): undefined {
-  if (!(error instanceof Problem && error.code === 'unavailable')) throw error;
+  if (!(error instanceof Refusal && error.code === 'unavailable')) throw error;
 }

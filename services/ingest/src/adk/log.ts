@@ -1,5 +1,5 @@
 // Reads of a session's log, for routes that know nothing of pages.
-import { type Answer, Problem, type Session, type SessionIds } from '@recado/contracts';
+import { type Answer, Refusal, type Session, type SessionIds } from '@recado/contracts';
 import type { Door } from '../http/route.ts';
 import { present } from '../order.ts';
 
@@ -12,7 +12,7 @@ export async function readPage(
   limit: number = EVENTS_PER_READ,
 ): Promise<NonNullable<Answer<'session.read'>>> {
   const page = await door.bus.ask('session.read', { ...(await present(door, ids)), after, limit });
-  if (!page) throw new Problem('not-found', `Session not found: ${ids.session}`);
+  if (!page) throw new Refusal('not-found', `Session not found: ${ids.session}`);
   return page;
 }
 

@@ -1,7 +1,7 @@
 // A run is an ordinary message, so it is answered whether or not its caller stays to listen.
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
-import { type Event, encodeJson, Problem } from '@recado/contracts';
+import { type Event, encodeJson, Refusal } from '@recado/contracts';
 import { webhookOf } from '../channels/replies.ts';
 import { type Door, type Router, requireApp } from '../http/route.ts';
 import { acceptMessage } from '../messages.ts';
@@ -47,9 +47,9 @@ async function* framesOf({ log }: Door, events: StartedRun): AsyncGenerator<stri
     // A comment keeps proxies from closing a quiet stream.
     for await (const event of events) yield event ? `data: ${encodeJson(event)}\n\n` : ':\n\n';
   } catch (err) {
-    if (!(err instanceof Problem)) log.error({ err }, 'a run could not be followed');
+    if (!(err instanceof Refusal)) log.error({ err }, 'a run could not be followed');
     const error =
-      err instanceof Problem ? err.message : 'The run could not be followed. The log has the cause.';
+      err instanceof Refusal ? err.message : 'The run could not be followed. The log has the cause.';
     yield `data: ${encodeJson({ error })}\n\n`;
   }
 }

@@ -4,7 +4,7 @@ import {
   completeEvent,
   type Event,
   type IncomingEvent,
-  Problem,
+  Refusal,
   type Session,
   SessionIds,
   UserIds,
@@ -100,7 +100,7 @@ async function append(door: Door, ids: SessionIds, event: Event): Promise<void> 
   try {
     await door.bus.ask('session.append', { ...(await present(door, ids)), event, after });
   } catch (error) {
-    if (!(error instanceof Problem && error.code === 'stale-session')) throw error;
+    if (!(error instanceof Refusal && error.code === 'stale-session')) throw error;
     await append(door, ids, event);
   }
 }

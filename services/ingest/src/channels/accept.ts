@@ -1,4 +1,4 @@
-import { messageKey, type Part, Problem, type SessionIds, sessionKey } from '@recado/contracts';
+import { messageKey, type Part, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { acceptMessage } from '../messages.ts';
@@ -25,10 +25,10 @@ export async function acceptIncoming(
     from ingest_messages where session = ${sessionKey(ids)} and received_at > ${Date.now() - 60_000}`);
   if (known) return;
   if (recent >= MAX_MESSAGES_A_MINUTE)
-    throw new Problem('rate-limited', `A conversation may have ${MAX_MESSAGES_A_MINUTE} messages a minute.`);
+    throw new Refusal('rate-limited', `A conversation may have ${MAX_MESSAGES_A_MINUTE} messages a minute.`);
 
   await acceptMessage(context, ids, id, parts, { destination }).catch((error: unknown) => {
-    if (!(error instanceof Problem && error.code === 'message-conflict')) throw error;
+    if (!(error instanceof Refusal && error.code === 'message-conflict')) throw error;
   });
 }
 

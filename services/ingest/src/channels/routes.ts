@@ -1,4 +1,4 @@
-import { Problem } from '@recado/contracts';
+import { Refusal } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import type { Channels } from './channel.ts';
@@ -17,8 +17,8 @@ export function channelRoutes(scope: FastifyInstance, context: ServiceContext, c
   scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   scope.setErrorHandler((error: FastifyError, request, reply) => {
     if (error.statusCode === 413)
-      throw new Problem('too-large', `A body may hold at most ${MAX_BODY_MIB} MiB.`);
-    if (error instanceof Problem && error.code !== 'not-found') {
+      throw new Refusal('too-large', `A body may hold at most ${MAX_BODY_MIB} MiB.`);
+    if (error instanceof Refusal && error.code !== 'not-found') {
       // The channel shows its operator nothing of a refusal, so the log must.
       context.log.warn({ ...(request.params as object), err: error }, 'a request from a channel was refused');
       reply.header('x-slack-no-retry', '1');
@@ -31,7 +31,7 @@ export function channelRoutes(scope: FastifyInstance, context: ServiceContext, c
     { bodyLimit: MAX_BODY_MIB * 2 ** 20, schema: { hide: true } },
     async ({ params, headers, query, body = Buffer.alloc(0) }) => {
       const receive = channels.get(params.app)?.get(params.channel)?.receive;
-      if (!receive) throw new Problem('not-found', 'The config has no such channel that takes requests.');
+      if (!receive) throw new Refusal('not-found', 'The config has no such channel that takes requests.');
       return (await receive(context, { headers, query, body })) ?? {};
     },
   );

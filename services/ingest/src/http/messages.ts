@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Id, Part, Problem, SessionIds } from '@recado/contracts';
+import { Id, Part, Refusal, SessionIds } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { webhookOf } from '../channels/replies.ts';
@@ -41,10 +41,10 @@ const NewMessage = z.object({
 
 function partsIn({ text, parts }: z.infer<typeof NewMessage>): Part[] {
   if (text !== undefined && parts !== undefined)
-    throw new Problem('invalid-request', 'Send "text" or "parts", not both.');
+    throw new Refusal('invalid-request', 'Send "text" or "parts", not both.');
   const given: Part[] = parts ?? [{ text }];
   if (saysSomething(given)) return given;
-  throw new Problem(
+  throw new Refusal(
     'invalid-request',
     'The message is blank. Send "text", or "parts" with text or an attachment.',
   );

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { decodeSessions, Problem, readSessions, Session, UserIds } from '@recado/contracts';
+import { decodeSessions, Refusal, readSessions, Session, UserIds } from '@recado/contracts';
 import { z } from 'zod';
 import { exportUser } from '../export.ts';
 import { importSessions } from '../import.ts';
@@ -68,6 +68,6 @@ function textOf(body: Buffer): string {
   try {
     return utf8.decode(body);
   } catch {
-    throw new Problem('invalid-request', 'The body is not text in UTF-8.');
+    throw new Refusal('invalid-request', 'The body is not text in UTF-8.');
   }
 }

@@ -1,5 +1,5 @@
 // What the route modules share.
-import { Id, Problem } from '@recado/contracts';
+import { Id, Refusal } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import type {
@@ -50,7 +50,7 @@ export const SearchQuery = z.object({
 });
 
 export function requireApp({ apps }: Door, app: string): void {
-  if (!apps.has(app)) throw new Problem('unknown-app', `There is no app named "${app}" in the config.`);
+  if (!apps.has(app)) throw new Refusal('unknown-app', `There is no app named "${app}" in the config.`);
 }
 
 /** A cursor is a position, wrapped so that clients do not come to rely on what it is. */

@@ -3,7 +3,7 @@ import {
   AnyObject,
   Count,
   completeEvent,
-  Problem,
+  Refusal,
   Session,
   SessionIds,
   SpelledEvent,
@@ -29,7 +29,7 @@ export function sessionRoutes(router: Router, door: Door): void {
       after,
       limit: EVENTS_PER_PAGE,
     });
-    if (!found && !isComing) throw new Problem('not-found', 'There is no such session.');
+    if (!found && !isComing) throw new Refusal('not-found', 'There is no such session.');
     if (!found) {
       return {
         id: ids.session,

@@ -1,6 +1,6 @@
 // What a query asks for: words, and perhaps an author and a time.
-import { keyOf } from '@recado/contracts';
 import { asksWhen, fold, keywordsOf, type Period, periodsIn, stemsOf, termsOf } from '@recado/text';
+import { verbatimTerm } from '../index/keywords.ts';
 
 export interface Word {
   text: string;
@@ -27,10 +27,6 @@ const MAX_WORDS = 64;
 const ROLES = ['user', 'model', 'assistant', 'agent', 'bot', 'system', 'tool'];
 const TALKING =
   'talk say tell ask discuss chat conversation happen conversar falar disse perguntar hablar dije preguntar';
-
-/** The same for two texts that differ only in case, accents, spacing and the punctuation after words. */
-export const verbatimTerm = (text: string): string =>
-  `=${keyOf(fold(text).replace(/[\s¿¡]|[.,!?](?!\d)/g, '') || text).slice(0, 16)}`;
 
 export function questionOf(text: string, scope: { app: string; authors: string[] }, now: Date): Question {
   const keywords = new Set(keywordsOf(text));

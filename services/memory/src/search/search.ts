@@ -1,7 +1,7 @@
 import type { SearchMode } from '@recado/contracts';
 import { list, type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
 import { clean, cut } from '@recado/text';
-import { sourcePartOf } from '../keyword-index.ts';
+import { sourcePartOf } from '../index/keywords.ts';
 import { matchesOf, type Posting } from './match.ts';
 import { type Question, questionOf } from './question.ts';
 import { type Ranked, rank } from './rank.ts';

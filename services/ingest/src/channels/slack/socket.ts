@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Problem } from '@recado/contracts';
+import { Refusal } from '@recado/contracts';
 import type { Log, Stop } from '@recado/platform';
 import { SocketModeClient } from '@slack/socket-mode';
 import { clientOptions, SILENT, slackFailure } from './client.ts';
@@ -50,7 +50,7 @@ async function connectOnce({ appToken, apiUrl, log, store }: Socket, signal: Abo
   client.on('slack_event', async ({ body, ack }: Envelope) => {
     try {
       await store(body).catch((err: unknown) => {
-        if (!(err instanceof Problem)) throw err;
+        if (!(err instanceof Refusal)) throw err;
         log.warn({ err }, 'an event from Slack was refused');
       });
       await ack();

@@ -1,14 +1,14 @@
 import { appKey, documentKey, keyOf } from '@recado/contracts';
 import { sql, type Task } from '@recado/platform';
 import { clean } from '@recado/text';
-import { indexSources, removePassages } from './keyword-index.ts';
-import { passagesOfDocument } from './passages.ts';
+import { indexSources, removePassages } from '../index/keywords.ts';
+import { passagesOfDocument } from '../index/passages.ts';
 
 /** Indexes the new version, if there is one, and then swaps it for the old one in a single commit. */
 export async function replaceDocument(task: Task<'document.changed'>): Promise<void> {
   const { app, docId, generation, document } = task.data;
   const owner = documentKey(app, docId);
-  const place = { owner: { key: owner, generation }, scope: appKey(app), parent: owner };
+  const place = { owner: { key: owner, generation }, scope: appKey(app), parent: owner, ids: { app } };
   const source = keyOf(owner, generation);
 
   if (document) {

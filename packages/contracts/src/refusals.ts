@@ -1,4 +1,4 @@
-export const PROBLEMS = {
+export const REFUSALS = {
   'invalid-request': { status: 400, title: 'The request is not valid' },
   unauthorized: { status: 401, title: 'A valid key is needed' },
   'foreign-origin': { status: 403, title: 'The request comes from another site' },
@@ -15,12 +15,12 @@ export const PROBLEMS = {
   unavailable: { status: 503, title: 'A service is not answering' },
 } as const;
 
-export type ProblemCode = keyof typeof PROBLEMS;
+export type RefusalCode = keyof typeof REFUSALS;
 
-/** A refusal that the caller can act on. It crosses the bus, and leaves ingest as RFC 9457 problem JSON. */
-export class Problem extends Error {
+/** A no that the caller can act on. It crosses the bus, and leaves ingest as RFC 9457 problem JSON. */
+export class Refusal extends Error {
   constructor(
-    readonly code: ProblemCode,
+    readonly code: RefusalCode,
     detail: string,
   ) {
     super(detail);

@@ -7,10 +7,10 @@ import {
   sql,
   type Transaction,
 } from '@recado/platform';
-import { unindexArchived } from '../archive.ts';
+import { unindexArchived } from './archive.ts';
 import { eventsOf } from './events.ts';
 import { tellRow } from './reindex.ts';
-import { claimRows, idsOf, type RowIds, readRow } from './store.ts';
+import { claimRows, idsOf, type RowIds, readRow } from './rows.ts';
 
 export function expireRows(context: ServiceContext, retention: Retention): Chore {
   const { db, mailbox } = context;

@@ -1,6 +1,6 @@
 import { decodeJson, type Event, keyOf, readSessions, timedEvents } from '@recado/contracts';
 import { isBlank } from '@recado/text';
-import type { Row } from './store.ts';
+import type { Row } from './rows.ts';
 
 /** A row's events. Other software's are read as an import is, and what is not event JSON is one text by `system`. */
 export function eventsOf(row: Row): Event[] {

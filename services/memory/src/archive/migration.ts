@@ -1,6 +1,6 @@
 // `agent_memories` may be there already, made and still written by other software. Adopting it only widens it.
 import { columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
-import { claimRows } from './store.ts';
+import { claimRows } from './rows.ts';
 
 interface Column {
   name: string;

@@ -2,7 +2,7 @@ import { ownerOf, userKey } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { eventsOf } from './events.ts';
 import { readHead } from './imports.ts';
-import { claimRows, readRow, sessionOf } from './store.ts';
+import { claimRows, readRow, sessionOf } from './rows.ts';
 
 type ArchiveQueries = Pick<QueryHandlers<'memory'>, 'archive.list' | 'archive.read' | 'archive.head'>;
 

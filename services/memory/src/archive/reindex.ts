@@ -1,9 +1,9 @@
 // Reindexing is facts that memory tells itself, so it survives a restart, shows in the backlog, and loses to an erasure.
 import { sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql, type Task, type Transaction } from '@recado/platform';
-import { indexArchived } from '../archive.ts';
+import { indexArchived } from './archive.ts';
 import { eventsOf } from './events.ts';
-import { claimRows, idsOf, type RowIds, readRow } from './store.ts';
+import { claimRows, idsOf, type RowIds, readRow } from './rows.ts';
 
 const ROWS_PER_PAGE = 200;
 

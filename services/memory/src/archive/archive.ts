@@ -7,11 +7,17 @@ import {
   type SessionRef,
   sessionKey,
 } from '@recado/contracts';
-import { inGroups, list, type Sql, sql, type Task, type Transaction } from '@recado/platform';
+import { inBatches, list, type Sql, sql, type Task, type Transaction } from '@recado/platform';
 import { clean } from '@recado/text';
-import { type Committer, indexSources, passageIdsOf, removePassages, type Source } from './keyword-index.ts';
-import { passagesOfEvents } from './passages.ts';
-import { addRow } from './rows/store.ts';
+import {
+  type Committer,
+  indexSources,
+  passageIdsOf,
+  removePassages,
+  type Source,
+} from '../index/keywords.ts';
+import { passagesOfEvents } from '../index/passages.ts';
+import { addRow } from './rows.ts';
 
 type EventSource = Source & { event: Event };
 
@@ -52,7 +58,7 @@ export async function indexArchived(
     select coalesce(max(seq), 0) as last_seq from memory_events
     where owner = ${owner} and session_id = ${ref.session}`);
 
-  for (const group of inGroups(sourcesOf(ref, events, lastSeq + 1), EVENTS_PER_STATEMENT)) {
+  for (const group of inBatches(sourcesOf(ref, events, lastSeq + 1), EVENTS_PER_STATEMENT)) {
     const seqs = await knownSeqs(db, group);
     const sources = group.map((source) => ({ ...source, seq: seqs.get(source.key) ?? source.seq }));
     await indexPassages(committer, ref, sources);
@@ -66,7 +72,7 @@ export async function indexArchived(
 
 /** Takes archived events out of search, vectors included. Their `agent_memories` row is the caller's. */
 export async function unindexArchived(tx: Transaction, ref: SessionRef, events: Event[]): Promise<void> {
-  for (const group of inGroups(events, EVENTS_PER_STATEMENT)) {
+  for (const group of inBatches(events, EVENTS_PER_STATEMENT)) {
     const keys = group.map((event) => sourceKey(ref, event));
     await removePassagesOf(tx, ref, keys);
     await tx.run(sql`delete from memory_events where source in ${list(keys)}`);
@@ -96,7 +102,7 @@ const millisecondsOf = ({ timestamp }: Event): number =>
 
 async function knownSeqs(db: Sql, sources: Source[]): Promise<Map<string, number>> {
   const seqs = new Map<string, number>();
-  for (const group of inGroups(sources, EVENTS_PER_STATEMENT)) {
+  for (const group of inBatches(sources, EVENTS_PER_STATEMENT)) {
     const rows = await db.all<{ source: string; seq: number }>(
       sql`select source, seq from memory_events where source in ${list(group.map(({ key }) => key))}`,
     );
@@ -107,7 +113,8 @@ async function knownSeqs(db: Sql, sources: Source[]): Promise<Map<string, number
 
 function indexPassages(committer: Committer, ref: SessionRef, sources: Source[]): Promise<void> {
   const owner = ownerOf(ref);
-  const place = { owner, scope: owner.key, parent: sessionKey(ref), session: ref.session };
+  const { app, user, session } = ref;
+  const place = { owner, scope: owner.key, parent: sessionKey(ref), ids: { app, user, session } };
   return indexSources(committer, place, sources);
 }
 
@@ -136,7 +143,7 @@ async function removePassagesOf(
     sql`select id from memory_passages where owner = ${owner.key} and source in ${list(sources)}`,
   );
   const unwanted = held.map(({ id }) => id).filter((id) => !kept.has(id));
-  for (const passages of inGroups(unwanted, EVENTS_PER_STATEMENT)) {
+  for (const passages of inBatches(unwanted, EVENTS_PER_STATEMENT)) {
     await removePassages(tx, sql`id in ${list(passages)}`);
     await tx.tell('passages.removed', { owner, passages });
   }

@@ -1,8 +1,7 @@
 // The keyword index is plain rows, and ranking is done outside the database, so MySQL and Postgres rank alike.
 import { keyOf, type Owner } from '@recado/contracts';
-import { inGroups, list, type Sql, type Statement, sql, type Task } from '@recado/platform';
-import { analyse, clean, cut } from '@recado/text';
-import { verbatimTerm } from './search/question.ts';
+import { inBatches, list, type Sql, type Statement, sql, type Task } from '@recado/platform';
+import { analyse, clean, cut, fold } from '@recado/text';
 
 export interface Source {
   key: string;
@@ -16,7 +15,8 @@ interface Place {
   owner: Owner;
   scope: string;
   parent: string;
-  session?: string;
+  /** Whose passages they are, for an operator who looks for their job. */
+  ids: { app: string; user?: string; session?: string };
 }
 
 interface Tallied {
@@ -45,7 +45,7 @@ export const passageIdsOf = ({ key, texts }: Source): string[] =>
  */
 export async function indexSources(
   committer: Committer,
-  { owner, scope, parent, session }: Place,
+  { owner, scope, parent, ids }: Place,
   sources: Source[],
 ): Promise<void> {
   const passages = sources.flatMap((source) => {
@@ -54,7 +54,7 @@ export async function indexSources(
     const shared = { scope, owner: owner.key, source: key, parent, seq, author, writtenAt };
     return passageIdsOf(source).map((id, part) => ({ ...shared, id, part, text: texts[part] ?? '' }));
   });
-  for (const group of inGroups(passages, PASSAGES_PER_COMMIT)) {
+  for (const group of inBatches(passages, PASSAGES_PER_COMMIT)) {
     const analysed = group.map((passage) => ({ passage, ...termsFor(passage.text) }));
     const rows = analysed.map(({ passage, termCount, frequencies }) => ({
       ...passage,
@@ -69,11 +69,15 @@ export async function indexSources(
       await tx.insert('memory_passages', rows);
       await addPostings(tx, postings);
       const passages = group.map(({ id, text }) => ({ id, text }));
-      await tx.tell('passages.indexed', { owner, scope, session, passages });
+      await tx.tell('passages.indexed', { ...ids, owner, scope, passages });
       await tally(tx, rows, 1);
     });
   }
 }
+
+/** The same for two texts that differ only in case, accents, spacing and the punctuation after words. */
+export const verbatimTerm = (text: string): string =>
+  `=${keyOf(fold(text).replace(/[\s¿¡]|[.,!?](?!\d)/g, '') || text).slice(0, 16)}`;
 
 function termsFor(text: string): { termCount: number; frequencies: Map<string, number> } {
   const { length, frequencies } = analyse(text);
@@ -97,7 +101,7 @@ export async function removePassages(tx: Sql, condition: Statement): Promise<voi
   const passages = await tx.all<Tallied & { id: string; terms: string }>(
     sql`select id, scope, author, term_count, terms from memory_passages where ${condition}`,
   );
-  for (const group of inGroups(passages, PASSAGES_PER_DELETE)) {
+  for (const group of inBatches(passages, PASSAGES_PER_DELETE)) {
     const ids = list(group.map(({ id }) => id));
     const terms = list([...new Set(group.flatMap(({ terms }) => terms.split(' ')))]);
     await tx.run(
