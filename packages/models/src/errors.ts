@@ -10,6 +10,7 @@ export class ModelError extends Error {
   constructor(
     readonly fault: ModelFault,
     message: string,
+    readonly httpStatus?: number,
     readonly retryAfterMs?: number,
   ) {
     super(message);

@@ -1,6 +1,7 @@
 // Drivers are imported by their own paths, such as `@recado/platform/bus/nats`, so that a process loads
 // only those that it uses.
 
+export { readSettings, required, type Settings } from '../../cli/src/config/settings.ts';
 export { inBatches } from './batch.ts';
 export { Bus } from './bus/bus.ts';
 export type { Database } from './database/database.ts';
@@ -23,7 +24,6 @@ export {
   type ServiceDefinition,
   startService,
 } from './service.ts';
-export { readSettings, required, type Settings } from './settings.ts';
 export type { Chore } from './sweep.ts';
 export { counter, gauge, histogram, readOnScrape } from './telemetry/metrics.ts';
 export { continueTrace, currentTrace, exportTraces, SpanKind, traced } from './telemetry/traces.ts';

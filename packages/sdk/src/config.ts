@@ -48,6 +48,10 @@ export interface AppConfig extends AgentConfig {
   subAgents?: Record<string, SubAgentConfig>;
   /** A model call is given up when the model sends nothing for this long. Default: 60. */
   modelTimeoutSeconds?: number;
+  /** How long a turn waits for a model that is down or rate limited, from its first failure. Default: 900. */
+  patienceSeconds?: number;
+  /** Sent once on the user's channel, when a turn has waited 30 s for its model. */
+  delayReply?: string;
   /** What the user gets when the model gives nothing usable. */
   fallbackReply?: string;
   /** Offers the `handoff` tool. Default: false. */
@@ -60,6 +64,8 @@ export interface AppConfig extends AgentConfig {
   faq?: boolean;
   /** Put into the app's knowledge base at start. */
   knowledge?: KnowledgeDocument[];
+  /** Files, folders or patterns, relative to the config, that are put into the knowledge base at start. */
+  knowledgeFiles?: string[];
   /** A session that is silent for this long finishes by itself. Default: 300. */
   idleSeconds?: number;
   /** Sessions and memories are deleted once they are this old. Default: they are kept. */

@@ -16,6 +16,7 @@ const DEFAULTS = {
   maxSteps: 32,
   historyTokens: 32_000,
   modelTimeoutSeconds: 60,
+  patienceSeconds: 900,
 };
 
 /** A model with an instruction and tools: an app's own, or one of its sub-agents. */
@@ -29,7 +30,7 @@ export interface Agent extends Pick<typeof DEFAULTS, 'maxSteps' | 'handoff' | 'm
 }
 
 /** An app of the config, with its defaults filled in, its models chosen and its schemas compiled. */
-export type App = Agent & typeof DEFAULTS;
+export type App = Agent & typeof DEFAULTS & Pick<AppConfig, 'delayReply'>;
 
 /** What the process provides for an app. */
 export interface Host {

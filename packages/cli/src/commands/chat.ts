@@ -1,4 +1,4 @@
-import { readSettings } from '@recado/platform';
+import { readSettings } from '../config/settings.ts';
 import { converse } from '../terminal/conversation.ts';
 import { clientFor, firstApp } from './client.ts';
 

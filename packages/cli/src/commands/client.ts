@@ -1,6 +1,7 @@
-import { type Settings, StartupError } from '@recado/platform';
+import { StartupError } from '@recado/platform';
 import { Client } from '@recado/sdk/client';
 import { findConfig } from '../config/load.ts';
+import type { Settings } from '../config/settings.ts';
 
 /** Commands that act on data are HTTP clients of a running Recado, so they work in both modes. */
 export function clientFor({ RECADO_URL, PORT, RECADO_API_KEYS }: Settings): Client {

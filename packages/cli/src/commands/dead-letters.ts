@@ -1,4 +1,5 @@
-import { type Operator, readSettings } from '@recado/platform';
+import type { Operator } from '@recado/platform';
+import { readSettings } from '../config/settings.ts';
 import { inert } from '../terminal/render.ts';
 import { adminClientFor } from './client.ts';
 import { counted } from './each-file.ts';

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { SERVICES } from '@recado/contracts';
-import { createLog, readSettings } from '@recado/platform';
-import { lockFolder } from '@recado/platform/folder-lock';
+import { createLog } from '@recado/platform';
 import { Client } from '@recado/sdk/client';
 import { embeddedServers } from '../compose/embedded.ts';
+import { lockFolder } from '../compose/folder-lock.ts';
 import { processLifetime } from '../compose/process.ts';
 import { startRecado } from '../compose/start.ts';
 import { loadConfig } from '../config/load.ts';
+import { readSettings } from '../config/settings.ts';
 import { converse } from '../terminal/conversation.ts';
 
 export async function dev(): Promise<void> {

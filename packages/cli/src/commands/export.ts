@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
-import { readSettings } from '@recado/platform';
 import { userPath } from '@recado/sdk/client';
+import { readSettings } from '../config/settings.ts';
 import { clientFor, firstApp } from './client.ts';
 
 export async function exportUser({ app, user }: { app?: string; user: string }): Promise<void> {

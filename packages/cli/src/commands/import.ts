@@ -1,6 +1,6 @@
 import { encodeJson, type SessionHead } from '@recado/contracts';
-import { readSettings } from '@recado/platform';
 import { type Client, userPath } from '@recado/sdk/client';
+import { readSettings } from '../config/settings.ts';
 import { type Piece, sessionsIn } from '../files/sessions.ts';
 import { clientFor, firstApp } from './client.ts';
 import { counted, eachFile } from './each-file.ts';

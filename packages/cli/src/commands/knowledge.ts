@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { keyOf } from '@recado/contracts';
-import { readSettings } from '@recado/platform';
 import type { Client } from '@recado/sdk/client';
+import { readSettings } from '../config/settings.ts';
 import type { Entry } from '../files/fields.ts';
 import { readKnowledge } from '../files/knowledge.ts';
 import { withProgress } from '../terminal/progress.ts';

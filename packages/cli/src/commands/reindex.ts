@@ -1,4 +1,4 @@
-import { readSettings } from '@recado/platform';
+import { readSettings } from '../config/settings.ts';
 import { adminClientFor } from './client.ts';
 
 export async function reindex(): Promise<void> {

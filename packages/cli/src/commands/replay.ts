@@ -1,5 +1,5 @@
 import type { ServiceName } from '@recado/contracts';
-import { readSettings } from '@recado/platform';
+import { readSettings } from '../config/settings.ts';
 import { progressBar } from '../terminal/progress.ts';
 import { adminClientFor } from './client.ts';
 import { counted } from './each-file.ts';

@@ -1,10 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
 import type { ServiceName } from '@recado/contracts';
-import { createLog, readSettings } from '@recado/platform';
+import { createLog } from '@recado/platform';
 import { realServers, serverUrls } from '../compose/distributed.ts';
 import { processLifetime } from '../compose/process.ts';
 import { startRecado } from '../compose/start.ts';
 import { findConfig, loadConfig } from '../config/load.ts';
+import { readSettings } from '../config/settings.ts';
 
 export async function serve(chosen: (ServiceName | 'dashboard')[]): Promise<void> {
   // On a machine with memory to spare, V8 lets a busy heap grow to four times what is live before it collects.

@@ -1,7 +1,8 @@
 import type { ServiceName } from '@recado/contracts';
-import { type Log, required, type Settings, type Stack, sql, waitForServer } from '@recado/platform';
+import { type Log, type Stack, sql, waitForServer } from '@recado/platform';
 import { connectNats } from '@recado/platform/bus/nats';
 import { connectRedis } from '@recado/platform/queue/redis';
+import { required, type Settings } from '../config/settings.ts';
 import { type Servers, upperCase } from './servers.ts';
 
 const databaseSetting = (service: ServiceName): `${Uppercase<ServiceName>}_DATABASE_URL` =>

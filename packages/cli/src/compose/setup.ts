@@ -1,7 +1,8 @@
 import type { ServiceName } from '@recado/contracts';
 import { MissingKey } from '@recado/models';
-import type { Checks, Log, RunningService, ServiceDefinition, Settings, Stack } from '@recado/platform';
+import type { Checks, Log, RunningService, ServiceDefinition, Stack } from '@recado/platform';
 import type { Config } from '@recado/sdk';
+import type { Settings } from '../config/settings.ts';
 
 /** What a service's definition is made from. */
 export interface Setup {

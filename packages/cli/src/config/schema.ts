@@ -76,6 +76,8 @@ const Agent = z.strictObject({
 const App = Agent.extend({
   subAgents: z.record(z.string(), Agent.extend({ description: Words })).optional(),
   modelTimeoutSeconds: z.number().positive().max(MAX_SILENCE_SECONDS).optional(),
+  patienceSeconds: z.number().min(0).max(MAX_SECONDS).optional(),
+  delayReply: Words.optional(),
   fallbackReply: Words.optional(),
   handoff: z.boolean().optional(),
   handoffReply: Words.optional(),
@@ -85,6 +87,7 @@ const App = Agent.extend({
     .array(Document)
     .refine(...distinct<z.infer<typeof Document>>('id'))
     .optional(),
+  knowledgeFiles: z.array(Words).optional(),
   idleSeconds: Seconds.optional(),
   retentionDays: z.number().positive().max(36_500).optional(),
   historyTokens: z.int().min(1).max(10_000_000).optional(),

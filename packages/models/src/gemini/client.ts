@@ -1,5 +1,5 @@
 import { ApiError, GoogleGenAI } from '@google/genai';
-import { messageOf } from '@recado/text';
+import { DAY_MS, messageOf } from '@recado/text';
 import type { Access } from '../access.ts';
 import { faultOf, ModelError } from '../errors.ts';
 
@@ -14,7 +14,13 @@ export function geminiError(error: unknown): ModelError {
 
   // The message holds the JSON body, sometimes escaped once more. Gemini answers a wrong key with a 400.
   const fault = /API_KEY_INVALID|API key not valid/.test(error.message) ? 'denied' : faultOf(error.status);
-  const seconds = /retryDelay[\\"\s:]+([\d.]+)s/.exec(error.message)?.[1];
-  const retryAfterMs = seconds === undefined ? undefined : Math.ceil(Number(seconds) * 1000);
-  return new ModelError(fault, `Gemini answered ${error.status}: ${messageOf(error)}`, retryAfterMs);
+  const message = `Gemini answered ${error.status}: ${messageOf(error)}`;
+  return new ModelError(fault, message, error.status, retryAfterMs(error.message));
+}
+
+/** A quota for the day comes with a delay of seconds all the same. */
+function retryAfterMs(body: string): number | undefined {
+  if (/quotaId[\\"\s:]+[\w-]*PerDay/.test(body)) return DAY_MS;
+  const seconds = /retryDelay[\\"\s:]+([\d.]+)s/.exec(body)?.[1];
+  return seconds === undefined ? undefined : Math.ceil(Number(seconds) * 1000);
 }

@@ -18,7 +18,12 @@ export function openaiError(error: unknown): ModelError {
 
   // OpenAI's answer to a wrong key quotes part of the key.
   const said = error.status === 401 ? '401: the key was refused' : messageOf(error);
-  return new ModelError(faultIn(error), `The OpenAI server answered ${said}`, retryAfterMs(error.headers));
+  return new ModelError(
+    faultIn(error),
+    `The OpenAI server answered ${said}`,
+    error.status,
+    retryAfterMs(error.headers),
+  );
 }
 
 function faultIn({ status, code, message }: APIError): ModelFault {

@@ -4,7 +4,7 @@ export type Reply =
   /** A null finish reason is a stream that is cut between two frames. */
   | { parts: GeminiPart[]; finishReason?: string | null }
   | { blockReason: string }
-  | { status: number; message?: string; retryDelay?: string };
+  | { status: number; message?: string; retryDelay?: string; quotaId?: string };
 
 export interface Asked {
   request: GeminiRequest;

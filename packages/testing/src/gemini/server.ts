@@ -124,10 +124,11 @@ function halves(part: GeminiPart): GeminiPart[] {
 
 function fail(
   response: ServerResponse,
-  { status, message = 'Scripted failure', retryDelay }: Extract<Reply, { status: number }>,
+  { status, message = 'Scripted failure', retryDelay, quotaId }: Extract<Reply, { status: number }>,
 ): void {
-  const details = retryDelay
-    ? [{ '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay }]
-    : undefined;
+  const details = [
+    quotaId && { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId }] },
+    retryDelay && { '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay },
+  ].filter(Boolean);
   sendJson(response, status, { error: { code: status, message, details } });
 }

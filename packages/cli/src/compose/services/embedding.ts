@@ -1,7 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import { embeddingService } from '@recado/embedding';
 import { chooseEmbedder, chooseReranker, LocalModelError, type LocalPlaces } from '@recado/models';
-import { type Settings, StartupError } from '@recado/platform';
+import { StartupError } from '@recado/platform';
+import type { Settings } from '../../config/settings.ts';
 import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
 
 const DEFAULT_DIMENSIONS = 1536;

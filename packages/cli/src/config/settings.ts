@@ -1,5 +1,5 @@
+import { StartupError } from '@recado/platform/lifecycle';
 import { z } from 'zod';
-import { StartupError } from './lifecycle.ts';
 
 const wholeNumber = (min: number, max: number): z.ZodType<number> => {
   const rule = `must be a whole number from ${min} to ${max}`;

@@ -4,8 +4,8 @@ import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { keyOf } from '@recado/contracts';
+import { StartupError, type Stop } from '@recado/platform/lifecycle';
 import { messageOf } from '@recado/text';
-import { StartupError, type Stop } from './lifecycle.ts';
 
 /**
  * Creates the folder and keeps other processes out of it. The lock is a listening socket named after the
