@@ -41,6 +41,7 @@ const forBrowser = await build({
   absWorkingDir: root,
   entryPoints: [
     { in: 'services/dashboard/browser/main.tsx', out: 'dashboard' },
+    { in: 'services/dashboard/browser/bull-board.ts', out: 'bull-board' },
     { in: 'services/dashboard/browser/styles/index.css', out: 'dashboard' },
   ],
   outdir: dist,

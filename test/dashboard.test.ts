@@ -190,8 +190,33 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await page.getByRole('link', { name: 'Queues' }).click();
     for (const queue of ['deliveries', 'turns', 'archives', 'embeddings']) await see(queue);
     await page.goto(`${url}/queues/queue/archives?status=completed`);
-    await see('session.finished');
+    await page.getByText('session.finished · shop').first().waitFor();
     expect([...origins]).toEqual([url]);
+  });
+
+  test("an outage shows on the overview and in the turn, and a user's job is found and offers only what works", async () => {
+    const session = newSession({ app: 'restless' });
+    recado.gemini.script = () => ({ status: 503, message: 'overloaded' });
+    await recado.api.say(session.path, 'oi', 'm');
+    await open('');
+    await page
+      .getByRole('alert')
+      .filter({ hasText: /a model is failing.*overloaded/ })
+      .waitFor();
+
+    await open('jobs', { text: session.user.toUpperCase() });
+    await page.getByRole('link', { name: `restless / ${session.user} / ${session.id} / m` }).click();
+    await page.getByText('overloaded').first().waitFor();
+    const offered = (name) => page.getByRole('button', { name, exact: true }).count();
+    await expect
+      .poll(() => Promise.all(['Retry', 'Duplicate', 'Update Data'].map(offered)))
+      .toEqual([1, 0, 0]);
+
+    await openTimeline(session);
+    await see('gemini-3.8-flash: 503');
+    recado.gemini.script = () => say('Agora sim.');
+    await press('Answer again');
+    await see('Agora sim.');
   });
 
   test('signing out asks for the key again', async () => {

@@ -169,6 +169,9 @@ describe.skipIf(!hasServers)('operations', () => {
 
     const listed = await command('dead-letters');
     expect(listed).toMatch(/session\.imported[\s\S]*agent_memories' doesn't exist/);
+    expect(listed.trim().split('\t')).toEqual(
+      expect.arrayContaining([session.app, session.user, session.id]),
+    );
     await command('dead-letters', 'retry', /[\da-f-]{36}/.exec(listed)[0]);
 
     expect((await recado.api.settled()).deadLetters).toBe(0);

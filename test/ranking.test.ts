@@ -52,7 +52,7 @@ describe.runIf(hasServers)('ranking', () => {
     async function hits(query, limit = 10) {
       const [onMysql, onPostgres] = await Promise.all(
         databases.map((db) =>
-          searchQueries({ db, bus: silentBus, mailbox: { async admit() {} } })['memory.explain']({
+          searchQueries({ db, bus: silentBus, store: { async admit() {} } })['memory.explain']({
             ...user,
             query,
             limit,

@@ -28,6 +28,10 @@ export const VIOLATIONS = [
   'archived twice',
   'dead letter',
   'crash',
+  'outage replaced an answer',
+  'slow return from an outage',
+  'provider hammered',
+  'outage not reported',
 ] as const;
 
 export interface Verdict {

@@ -1,21 +1,23 @@
-// `npm run chaos`: traffic through two copies of each service while faults strike, and then a verdict.
+// `npm run chaos`: traffic through two copies of each service while faults strike, outages of the model, and a verdict.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Api, until } from '@recado/testing';
 import { Command } from 'commander';
-import { check, VIOLATIONS } from './checker.ts';
+import { check, type Verdict, VIOLATIONS } from './checker.ts';
 import { startCluster } from './cluster.ts';
 import { FAULTS } from './faults.ts';
 import { scriptedModel } from './model.ts';
+import { OUTAGES, WAITING_SESSIONS, waitThrough } from './outage.ts';
 import { randomFrom, shuffled } from './random.ts';
 import { converse, newConversation } from './users.ts';
 
-const { seed, messages, sessions, rounds } = new Command('npm run chaos --')
+const { seed, messages, sessions, rounds, outageSeconds } = new Command('npm run chaos --')
   .option('--seed <n>', 'chooses the traffic and the faults', Number, 1)
   .option('--messages <n>', 'how many to send', Number, 2_000)
   .option('--sessions <n>', 'over how many sessions', Number, 100)
   .option('--rounds <n>', 'how often each kind of fault strikes', Number, 3)
+  .option('--outage-seconds <n>', 'how long each outage of the model lasts, after the faults', Number, 180)
   .parse()
-  .opts<Record<'seed' | 'messages' | 'sessions' | 'rounds', number>>();
+  .opts<Record<'seed' | 'messages' | 'sessions' | 'rounds' | 'outageSeconds', number>>();
 
 const BETWEEN_FAULTS_MS = 4_000;
 const DRAIN_MS = 300_000;
@@ -54,15 +56,28 @@ try {
 
   const api = cluster.doors[0] as Api;
   const isDrained = async (): Promise<boolean> => (await api.get('/v1/status')).backlog === 0;
-  await until('the backlog is empty', isDrained, DRAIN_MS).catch(async () =>
-    console.log('Stuck:', await api.get('/v1/status')),
-  );
+  const drain = (): Promise<unknown> =>
+    until('the backlog is empty', isDrained, DRAIN_MS).catch(async () =>
+      console.log('Stuck:', await api.get('/v1/status')),
+    );
+  await drain();
+
+  const inOutages: Verdict['violations'] = [];
+  for (const name of outageSeconds > 0 ? Object.keys(OUTAGES) : []) {
+    const waiting = Array.from({ length: WAITING_SESSIONS }, (_, at) =>
+      newConversation(conversations.length + at),
+    );
+    conversations.push(...waiting);
+    inOutages.push(...(await waitThrough(cluster, name, outageSeconds, waiting)));
+    await drain();
+  }
 
   const { violations, outcomes } = await check(cluster, conversations);
+  violations.push(...inOutages);
   const sent = conversations.flatMap((conversation) => conversation.messages);
   const repeated = sent.filter(({ receipts }) => receipts.length > 1).length;
   console.log(
-    `\nSeed ${seed}: ${sent.length} messages over ${sessions} sessions, ${repeated} sent more than once.`,
+    `\nSeed ${seed}: ${sent.length} messages over ${conversations.length} sessions, ${repeated} sent more than once.`,
   );
   console.log(
     `${faults.length} faults, of which ${faultsInTurn} landed inside a turn. Outcomes: ${JSON.stringify(outcomes)}`,

@@ -4,6 +4,7 @@ import { client } from './client.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
 import { models } from './models.ts';
+import { outages } from './outages.ts';
 import { portability } from './portability.ts';
 import { useRecado } from './recado.ts';
 import { remembering } from './remembering.ts';
@@ -16,11 +17,14 @@ import { turns } from './turns.ts';
 
 /** What a user can observe. It is the same in both modes, and one Recado serves all of it. */
 export function behaviour(mode) {
-  const recado = useRecado(mode, { settings: { RECADO_API_KEYS: 'first-key,second-key' } });
+  const recado = useRecado(mode, {
+    settings: { RECADO_API_KEYS: 'first-key,second-key', RECADO_ADMIN_KEY: 'admin-key' },
+  });
   describe('remembering', () => remembering(recado));
   describe('searching', () => searching(recado));
   describe('turns', () => turns(recado));
   describe('models', () => models(recado));
+  describe('outages', () => outages(recado));
   describe('sub-agents', () => subAgents(recado));
   describe('long sessions', () => longSessions(recado));
   describe('requests', () => requests(recado));

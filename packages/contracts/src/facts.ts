@@ -1,7 +1,7 @@
 // A fact is something that happened, told by one service to another through the outbox and the inbox.
-// Facts are stored for replay, so a change that old data would not satisfy needs a new version.
+// Facts are stored for replay, so a change that old data would not satisfy needs an upcaster.
 import { z } from 'zod';
-import { AnyObject, Event, ImportedHead, Part } from './adk.ts';
+import { AnyObject, Event, ImportedHead } from './adk.ts';
 import {
   Count,
   documentKey,
@@ -14,6 +14,8 @@ import {
   SessionRef,
   sessionKey,
 } from './ids.ts';
+import { Input } from './inputs.ts';
+import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
 
 export interface Route {
@@ -22,15 +24,21 @@ export interface Route {
   lane: string;
   /** The fact's place in its lane, counted from 1, where order matters. */
   seq?: number;
+  /** Another fact with the same `seq` is still to come, so the lane does not move on after this one. */
+  keepsPlace?: boolean;
   /** The session's own id, for operators who replay one session. */
   session?: string;
 }
 
-interface FactType<Schema extends z.ZodType, To extends ServiceName> {
-  version: number;
+export interface FactType<Schema extends z.ZodType, To extends ServiceName> {
   to: To[];
   schema: Schema;
   route(data: z.infer<Schema>): Route;
+  /** The first turns version 1 into version 2, and so on. `type` is the name that the fact is stored under. */
+  upcasters?: ((data: JsonObject, type: string) => JsonObject)[];
+  formerNames?: string[];
+  /** The name under which a reader of version 1 understands this data, if there is one. */
+  asFirstVersion?(data: z.infer<Schema>): string | undefined;
 }
 
 const fact = <Schema extends z.ZodType, To extends ServiceName>(
@@ -42,9 +50,13 @@ const inSession = (ref: SessionRef): Route => ({
   lane: sessionKey(ref),
   session: ref.session,
 });
-const inSessionOrder = (ref: SessionRef & { seq: number }): Route => ({ ...inSession(ref), seq: ref.seq });
 
-const Ordered = SessionRef.extend({ seq: z.int().positive() });
+/** Version 1 had a fact for each kind of input. */
+const FORMER_INPUTS = new Map([
+  ['message', 'message.received'],
+  ['finish', 'finish.requested'],
+  ['handback', 'handback.requested'],
+]);
 
 /** A run of a session's events. `firstSeq` is the place of the first one in the session's log. */
 const SessionEvents = SessionRef.extend({ firstSeq: z.int().positive(), events: z.array(Event) });
@@ -54,52 +66,60 @@ export const Document = z.object({ title: z.string().optional(), text: z.string(
 export type Document = z.infer<typeof Document>;
 
 export const FACTS = {
-  'message.received': fact({
-    version: 1,
+  'input.accepted': fact({
     to: ['agent'],
-    schema: Ordered.extend({
-      messageId: Id,
-      parts: z.array(Part),
-      /** These two go on the message's event. */
-      stateDelta: AnyObject.optional(),
-      customMetadata: AnyObject.optional(),
-      receivedAt: Count,
-      /** Set by a replay, on a message that has already ended. It has no outcome if its session was deleted. */
-      ended: z.object({ outcome: Outcome.optional() }).optional(),
-    }),
-    route: inSessionOrder,
+    schema: Input,
+    route: (input) => ({ ...inSession(input), seq: input.seq }),
+    upcasters: [
+      (data, type) => ({ ...data, kind: [...FORMER_INPUTS].find(([, name]) => name === type)?.[0] }),
+    ],
+    formerNames: [...FORMER_INPUTS.values()],
+    asFirstVersion: ({ kind }) => FORMER_INPUTS.get(kind),
   }),
-  'finish.requested': fact({ version: 1, to: ['agent'], schema: Ordered, route: inSessionOrder }),
-  'handback.requested': fact({ version: 1, to: ['agent'], schema: Ordered, route: inSessionOrder }),
+  /** Not an input: it jumps the order, and acts on the inputs up to its number. */
   'cancel.requested': fact({
-    version: 1,
     to: ['agent'],
     schema: SessionRef.extend({ upToSeq: Count }),
     route: inSession,
   }),
   'turn.ended': fact({
-    version: 1,
     to: ['ingest'],
     schema: SessionRef.extend({ messageId: Id, outcome: Outcome }),
     route: inSession,
   }),
-  /** Ingest tells itself. Replies have a lane and numbers of their own, so a slow channel holds back nothing else. */
-  'reply.due': fact({
-    version: 1,
+  /** Words for the user from a turn that goes on, counted from 1. Its last words are in its outcome. */
+  'reply.written': fact({
     to: ['ingest'],
-    schema: Ordered.extend({
+    schema: SessionRef.extend({ messageId: Id, number: z.int().positive(), text: z.string() }),
+    route: inSession,
+  }),
+  /**
+   * Ingest tells itself what a channel must be sent: words, an outcome, or both. Replies have a lane and numbers of
+   * their own, so a slow channel holds back nothing else.
+   */
+  'reply.due': fact({
+    to: ['ingest'],
+    schema: SessionRef.extend({
+      seq: z.int().positive(),
       messageId: Id,
-      outcome: Outcome,
+      text: z.string().optional(),
+      outcome: Outcome.optional(),
       endedAt: Count,
       channel: z.string(),
       address: AnyObject,
     }),
-    route: (reply) => ({ ...inSessionOrder(reply), lane: keyOf('replies', sessionKey(reply)) }),
+    route: (reply) => ({
+      ...inSession(reply),
+      lane: keyOf('replies', sessionKey(reply)),
+      seq: reply.seq,
+      keepsPlace: !reply.outcome,
+    }),
+    upcasters: [(data) => ({ ...data, text: (data.outcome as Outcome).reply?.text })],
+    asFirstVersion: ({ outcome }) => outcome && 'reply.due',
   }),
-  'session.finished': fact({ version: 1, to: ['memory'], schema: SessionEvents, route: inSession }),
+  'session.finished': fact({ to: ['memory'], schema: SessionEvents, route: inSession }),
   /** The last piece of an import has the session's `head`. */
   'session.imported': fact({
-    version: 1,
     to: ['memory'],
     schema: SessionEvents.extend({
       head: ImportedHead.optional(),
@@ -108,20 +128,17 @@ export const FACTS = {
   }),
   /** Memory goes through `agent_memories` from this row on. It tells itself of each row, and then of the next page. */
   'reindex.requested': fact({
-    version: 1,
     to: ['memory'],
     schema: z.object({ from: Count }),
     route: () => ({ owner: { key: keyOf('reindex'), generation: 0 }, lane: keyOf('reindex') }),
   }),
   'row.found': fact({
-    version: 1,
     to: ['memory'],
     schema: z.object({ owner: Owner, lane: z.string(), row: Count }),
     route: ({ owner, lane }) => ({ owner, lane }),
   }),
   /** A document's version is its generation: the highest wins, and a null document is a deletion. */
   'document.changed': fact({
-    version: 1,
     to: ['memory'],
     schema: z.object({ app: Id, docId: Id, generation: Count, document: Document.nullable() }),
     route: ({ app, docId, generation }) => {
@@ -131,7 +148,6 @@ export const FACTS = {
   }),
   /** `scope` is what one search covers: a user's memory or an app's knowledge. */
   'passages.indexed': fact({
-    version: 1,
     to: ['embedding'],
     schema: z.object({
       owner: Owner,
@@ -143,17 +159,21 @@ export const FACTS = {
   }),
   /** It is kept after its session has expired, so it does not name the session. */
   'passages.removed': fact({
-    version: 1,
     to: ['embedding'],
     schema: z.object({ owner: Owner, passages: z.array(z.string()) }),
     route: ({ owner }) => ({ owner, lane: owner.key }),
   }),
   /** Carries only the new generation, whose arrival deletes the older rows. It is kept, so it names no user. */
   'user.erased': fact({
-    version: 1,
-    to: ['agent', 'memory', 'embedding'],
+    to: ['ingest', 'agent', 'memory', 'embedding'],
     schema: z.object({ owner: Owner }),
     route: ({ owner }) => ({ owner, lane: owner.key }),
+  }),
+  /** What a chore has found. It never travels: a service puts it straight into its own inbox. */
+  'chore.due': fact({
+    to: [],
+    schema: z.object({ chore: z.string(), owner: Owner, lane: z.string(), ...SessionIds.partial().shape }),
+    route: ({ owner, lane, session }) => ({ owner, lane, session }),
   }),
 };
 

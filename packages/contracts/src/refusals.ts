@@ -5,6 +5,7 @@ export const REFUSALS = {
   'not-found': { status: 404, title: 'Not found' },
   'unknown-app': { status: 404, title: 'The app is not in the config' },
   'message-conflict': { status: 409, title: 'The message id is taken' },
+  'not-failed': { status: 409, title: 'The message has not failed' },
   'stale-session': { status: 409, title: 'The session has moved on' },
   'turn-in-progress': { status: 409, title: 'A turn is running' },
   erased: { status: 409, title: 'The user was erased meanwhile' },
@@ -22,6 +23,7 @@ export class Refusal extends Error {
   constructor(
     readonly code: RefusalCode,
     detail: string,
+    readonly retryAfterSeconds?: number,
   ) {
     super(detail);
   }

@@ -1,59 +1,34 @@
-interface Waiting<Item> {
-  item: Item;
-  resolve(): void;
-  reject(error: unknown): void;
-}
+import { setImmediate } from 'node:timers/promises';
 
-const MAX_BATCH = 100;
+const MAX_BATCH = 32;
 
 /**
- * Turns a function of many items into a function of one. An item that arrives alone goes at once, and
- * those that arrive meanwhile go together, so load makes batches and never adds a wait.
+ * Turns a function of many items into a function of one. Items that come before `gather` resolves make a batch, so
+ * load makes batches and adds no wait. If a batch fails, each of its items is run again alone.
  */
-export function batched<Item>(flush: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
-  const waiting: Waiting<Item>[] = [];
-  let draining = false;
+export function batched<Item, Result>(
+  run: (items: Item[]) => Promise<(Result | Promise<Result>)[]>,
+  gather: () => Promise<unknown> = setImmediate,
+): (item: Item) => Promise<Result> {
+  const waiting: { item: Item; resolve(result: Result | Promise<Result>): void }[] = [];
 
-  async function drain(): Promise<void> {
-    while (waiting.length > 0) {
-      const batch = waiting.splice(0, MAX_BATCH);
-      try {
-        await flush(batch.map(({ item }) => item));
-        for (const { resolve } of batch) resolve();
-      } catch (error) {
-        for (const { reject } of batch) reject(error);
-      }
-    }
-    draining = false;
+  function start(batch: typeof waiting): void {
+    const results = run(batch.map(({ item }) => item));
+    results.then(
+      (all) => batch.map(({ resolve }, at) => resolve(all[at] as Result)),
+      (error) => batch.map((one) => (batch.length > 1 ? start([one]) : one.resolve(Promise.reject(error)))),
+    );
   }
 
   return (item) =>
-    new Promise((resolve, reject) => {
-      waiting.push({ item, resolve, reject });
-      if (draining) return;
-      draining = true;
-      void together().then(drain);
+    new Promise((resolve) => {
+      if (waiting.push({ item, resolve }) === 1)
+        void gather().then(() => inBatches(waiting.splice(0), MAX_BATCH).forEach(start));
     });
 }
 
 export function inBatches<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, group) =>
-    items.slice(group * size, (group + 1) * size),
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, batch) =>
+    items.slice(batch * size, (batch + 1) * size),
   );
-}
-
-let loopTurn: Promise<void> | undefined;
-
-/**
- * Resolves for all its callers together, in their order, once the event loop has handled the input that is ready.
- * What they then send on one connection leaves as one packet, and a packet costs far more than its bytes.
- */
-export function together(): Promise<void> {
-  loopTurn ??= new Promise((resolve) =>
-    setImmediate(() => {
-      loopTurn = undefined;
-      resolve();
-    }),
-  );
-  return loopTurn;
 }

@@ -110,9 +110,15 @@ export interface RecadoClient {
   send(to: SessionAddress, message: NewMessage, options?: CallOptions): Promise<Message>;
   /** Resolves when the message has its outcome. It outlasts a restart of Recado. */
   wait(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
+  /** Answers a failed message again, as a new message. Asking twice gives the same one. */
+  retry(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
   /** Stored events, then new events and tokens until you leave the loop. It reconnects, and gives each event once. */
   stream(of: SessionAddress, options?: StreamOptions): AsyncIterable<StreamItem>;
-  control(of: SessionAddress, action: 'finish' | 'cancel' | 'handback', options?: CallOptions): Promise<void>;
+  control(
+    of: SessionAddress,
+    action: 'finish' | 'cancel' | 'handoff' | 'handback',
+    options?: CallOptions,
+  ): Promise<void>;
   /** Searches the user's finished sessions, best first. */
   searchMemory(of: UserAddress, query: string, options?: SearchOptions): Promise<MemoryResults>;
   searchKnowledge(app: string, query: string, options?: SearchOptions): Promise<KnowledgeResults>;

@@ -56,6 +56,10 @@ export class Client implements RecadoClient {
     }
   }
 
+  async retry(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message> {
+    return this.json('POST', `${sessionPath(of)}/messages/${segment(messageId)}/retry`, undefined, options);
+  }
+
   async *stream(of: SessionAddress, { after = 0, signal }: StreamOptions = {}): AsyncGenerator<StreamItem> {
     const path = `${sessionPath(of)}/stream`;
     for (let seq = after; ; ) {
@@ -77,7 +81,7 @@ export class Client implements RecadoClient {
 
   async control(
     of: SessionAddress,
-    action: 'finish' | 'cancel' | 'handback',
+    action: Parameters<RecadoClient['control']>[1],
     options?: CallOptions,
   ): Promise<void> {
     await this.json('POST', `${sessionPath(of)}/${action}`, undefined, options);

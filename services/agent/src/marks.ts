@@ -1,9 +1,25 @@
 import type { Event, Outcome, Usage } from '@recado/contracts';
 
+/** A model call that gave an error in place of a reply. */
+export interface FailedCall {
+  model: string;
+  httpStatus?: number;
+  error: string;
+  /** In milliseconds. */
+  startedAt: number;
+  durationMs: number;
+}
+
 /** What Recado notes on the events that it writes, under `customMetadata.recado`. */
 export interface Marks {
   /** On a turn's first and last event. */
   messageId?: string;
+  /** On the first event of a retry: the message that failed. */
+  retryOf?: string;
+  /** The words that told the user of a delay. No model is shown them. */
+  delayReply?: string;
+  /** The calls that failed on the way to this event. */
+  failedCalls?: FailedCall[];
   /** On the last event of a turn, and of a sub-agent. */
   status?: Outcome['status'];
   error?: string;
@@ -17,7 +33,7 @@ export interface Marks {
   refused?: 'turn' | 'history' | 'attachments';
   /** How long the model or the tool took. */
   durationMs?: number;
-  /** Which attempt at the turn wrote the event, unless it was the first. */
+  /** How often the turn had been taken up when it wrote the event, unless only once. */
   attempt?: number;
   /** On a sub-agent's events: the id of the call that it is answering. */
   parentCall?: string;

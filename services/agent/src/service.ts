@@ -1,13 +1,11 @@
-import { sessionKey } from '@recado/contracts';
 import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import type { App } from './app.ts';
+import { cancel, inputHandler } from './inputs.ts';
 import { migrations } from './migrations.ts';
 import { dashboardQueries } from './sessions/dashboard.ts';
-import { finishIdleSessions, finishSession } from './sessions/finish.ts';
+import { finishIdleSessions } from './sessions/finish.ts';
 import { sessionQueries } from './sessions/queries.ts';
 import { expireSessions } from './sessions/retention.ts';
-import { cancelMessages, handBack } from './sessions/store.ts';
-import { turnHandler } from './turn/handler.ts';
 
 export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
   return {
@@ -21,23 +19,13 @@ export function agentService(apps: App[], retention: Retention): ServiceDefiniti
 
     behaviour: (context) => ({
       facts: {
-        'message.received': turnHandler(apps, context),
-        'finish.requested': {
-          run: (task) => task.complete((tx) => finishSession(tx, sessionKey(task.data))),
-        },
-        'handback.requested': { run: (task) => task.complete((tx) => handBack(tx, sessionKey(task.data))) },
-        'cancel.requested': {
-          async atOnce(tx, { upToSeq, ...ref }) {
-            await context.mailbox.hurry(tx, sessionKey(ref));
-            await cancelMessages(tx, ref, upToSeq);
-            tx.afterCommit(() => context.bus.notify('cancelled', sessionKey(ref), { upToSeq }));
-          },
-        },
+        'input.accepted': inputHandler(apps, context),
+        'cancel.requested': { atOnce: (tx, request) => cancel(tx, context, request) },
       },
       queries: { ...sessionQueries(apps, context), ...dashboardQueries(context) },
       chores: {
-        'finish idle sessions': finishIdleSessions(context),
-        'expire sessions': expireSessions(context, retention),
+        'finish-idle-session': finishIdleSessions(context),
+        'expire-session': expireSessions(context, retention),
       },
     }),
   };

@@ -4,6 +4,7 @@ import { refusals } from './lib/api.ts';
 import { type PageProps, useRoute } from './lib/route.ts';
 import { ChatPage } from './pages/chat/page.tsx';
 import { DeadLettersPage } from './pages/dead-letters.tsx';
+import { JobsPage } from './pages/jobs.tsx';
 import { MemoryPage } from './pages/memory/page.tsx';
 import { OverviewPage } from './pages/overview/page.tsx';
 import { ReplayPage } from './pages/replay.tsx';
@@ -17,6 +18,7 @@ const PAGES = new Map<string, FunctionComponent<PageProps>>([
   ['sessions', SessionsPage],
   ['sessions/timeline', SessionPage],
   ['memory', MemoryPage],
+  ['jobs', JobsPage],
   ['dead-letters', DeadLettersPage],
   ['replay', ReplayPage],
 ]);

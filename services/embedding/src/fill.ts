@@ -1,18 +1,17 @@
 // Every passage gets a vector at once: a real one if it can be had, or else a fallback that is healed later.
-import type { Chore, Database, Sql, Task } from '@recado/platform';
+import { type Chore, Rest, type Sql, type Task } from '@recado/platform';
 import type { Embedded, Provider } from './provider.ts';
 import {
   addVectors,
-  anyUnfilled,
-  claimUnfilled,
+  ownersWithUnfilled,
   replaceVector,
+  unfilledOf,
   type VectorRow,
   withVectors,
 } from './store.ts';
 import { fallbackVector } from './vector.ts';
 
 const HEAL_BATCH = 100;
-const HEAL_HOLD_MS = 25_000;
 const FIRST_REJECTION_WAIT_MS = 5_000;
 const LONGEST_REJECTION_WAIT_MS = 24 * 3_600_000;
 
@@ -28,7 +27,7 @@ export async function fillVectors(
     told.map(({ id }) => id),
   );
   const passages = told.filter(({ id }) => !filled.has(id));
-  const embedded = await provider.embed(
+  const { embedded } = await provider.embed(
     passages.map(({ text }) => text),
     'document',
   );
@@ -43,20 +42,26 @@ export async function fillVectors(
 }
 
 /** Replaces fallback vectors, and those of another model. Its progress is in the rows, so it resumes by itself. */
-export function healVectors(db: Database, provider: Provider): Chore {
+export function healVectors(db: Sql, provider: Provider): Chore {
   return {
-    isDue: async () => provider.isAvailable && anyUnfilled(db, provider.space),
-    async run() {
-      const due = await claimUnfilled(db, provider.space, HEAL_BATCH, HEAL_HOLD_MS);
-      const embedded = await provider.embed(
+    find: async (notYetFound) =>
+      provider.embedder ? ownersWithUnfilled(db, provider.space, notYetFound) : [],
+    async run(task) {
+      const due = await unfilledOf(db, task.data.owner.key, provider.space, HEAL_BATCH);
+      const { embedded, outage } = await provider.embed(
         due.map(({ text }) => text),
         'document',
+        task,
       );
-      await db.transaction(async (tx) => {
-        for (const [index, { passage, text, rejections }] of due.entries())
-          await replaceVector(tx, passage, rowFor(provider, text, embedded[index], rejections));
-      });
-      return due.length > 0 && provider.isAvailable;
+      const answered = [...due.entries()].filter(([index]) => embedded[index] !== 'unavailable');
+      if (answered.length > 0) {
+        await task.advance(async (tx) => {
+          for (const [index, { passage, text, rejections }] of answered)
+            await replaceVector(tx, passage, rowFor(provider, text, embedded[index], rejections));
+        });
+      }
+      if (outage) throw outage;
+      if (answered.length === HEAL_BATCH) throw new Rest('More vectors are due', 0);
     },
   };
 }

@@ -1,7 +1,7 @@
 // A small scope is searched exactly. The vectors of a large one move into an HNSW graph in the background, and
 // those not yet moved are still searched exactly, so none is missed on the way.
 import { keyOf } from '@recado/contracts';
-import { type Chore, type Database, type Sql, type Statement, sql } from '@recado/platform';
+import { type Chore, type Database, Rest, type Sql, type Statement, sql } from '@recado/platform';
 import { toSql } from './store.ts';
 
 export interface Space {
@@ -70,15 +70,14 @@ export function growGraphs(
   { space, dimensions }: Space,
   largeScope: number = Math.ceil(LARGE_SCOPE_VALUES / dimensions),
 ): Chore {
-  const next = (): Promise<{ scope: string } | undefined> =>
-    db.first(sql`
-      select scope from embedding_tallies where space = ${space} and reals >= ${largeScope} and in_graph < reals limit 1`);
-
   return {
-    isDue: async () => (await next()) !== undefined,
-    async run() {
-      const { scope } = (await next()) ?? {};
-      if (!scope) return false;
+    find: (notYetFound) =>
+      db.all(sql`
+        select scope as owner, scope as lane from embedding_tallies
+        where space = ${space} and reals >= ${largeScope} and in_graph < reals and ${notYetFound(sql`scope`)}`),
+
+    async run(task) {
+      const scope = task.data.lane;
       const { name, members } = graphOf(scope, space);
       // `if not exists` would lock the table even when the index is there.
       if (!(await db.first(sql`select 1 where to_regclass(${name}) is not null`))) {
@@ -86,14 +85,14 @@ export function growGraphs(
           create index if not exists ${sql.id(name)} on embedding_vectors
           using hnsw (${halved(dimensions)} halfvec_ip_ops) where ${members}`);
       }
-      const moved = await db.transaction((tx) =>
+      const moved = await task.advance((tx) =>
         tx.run(sql`
           update embedding_vectors set in_graph = true where passage = any(array(
             select passage from embedding_vectors
             where scope = ${scope} and space = ${space} and not fallback and not in_graph
             limit ${MOVE_BATCH} for update skip locked))`),
       );
-      return moved > 0;
+      if (moved === MOVE_BATCH) throw new Rest('More vectors wait for the graph', 0);
     },
   };
 }

@@ -31,8 +31,8 @@ export function embeddingService({
     erase: async (tx, owner) =>
       void (await tx.run(sql`delete from embedding_vectors where owner = ${owner}`)),
 
-    behaviour({ db, log }) {
-      const provider = new Provider(embedder, dimensions, log);
+    behaviour({ db, jobs, outages }) {
+      const provider = new Provider(embedder, dimensions, outages);
       readOnScrape([vectorsGauge], async () => {
         const counts = { outdated: 0, ...(await countVectors(db, provider.space)) };
         for (const [kind, count] of Object.entries(counts)) vectorsGauge.set({ kind }, count);
@@ -44,9 +44,9 @@ export function embeddingService({
         query,
         limit,
       }: Ask<'vectors.nearest'>): Promise<Answer<'vectors.nearest'>['close']> {
-        const tally = provider.isAvailable && (await tallyOf(db, scope, provider));
+        const tally = embedder && (await tallyOf(db, scope, provider));
         if (!tally) return null;
-        const [vector] = await provider.embed([query], 'query');
+        const [vector] = (await provider.embed([query], 'query')).embedded;
         if (!Array.isArray(vector)) return null;
         return (await nearest(db, tally, provider, vector, limit))
           .filter(({ similarity }) => similarity > floor)
@@ -56,9 +56,15 @@ export function embeddingService({
       return {
         facts: {
           'passages.indexed': { run: (task) => fillVectors(task, db, provider) },
-          'passages.removed': { run: (task) => task.complete((tx) => removeVectors(tx, task.data.passages)) },
+          'passages.removed': {
+            async run(task) {
+              // Their jobs name the session, which may have expired.
+              await jobs.forget(task.data.owner.key, {});
+              await task.complete((tx) => removeVectors(tx, task.data.passages));
+            },
+          },
         },
-        chores: { 'heal vectors': healVectors(db, provider), 'grow graphs': growGraphs(db, provider) },
+        chores: { 'heal-vectors': healVectors(db, provider), 'grow-graph': growGraphs(db, provider) },
         queries: {
           'vectors.count': () => countVectors(db, provider.space),
           'vectors.countOf': ({ passages }) => countVectorsOf(db, passages),

@@ -1,5 +1,5 @@
 import type { VectorCounts } from '@recado/contracts';
-import { type Sql, type Statement, sql } from '@recado/platform';
+import { type Found, type NotYetFound, type Sql, type Statement, sql } from '@recado/platform';
 import pgvector from 'pgvector';
 
 export interface VectorRow {
@@ -45,36 +45,33 @@ export async function replaceVector(tx: Sql, passage: string, row: VectorRow): P
     update embedding_vectors set
       space = ${row.space}, fallback = ${row.fallback}, embedding = ${toSql(row.embedding)},
       in_graph = false, rejections = ${row.rejections}, due_at = ${row.dueAt}
-    where passage = ${passage} and due_at is not null`);
+    where passage = ${passage}`);
 }
 
-const due = (): Statement => sql`embedding_vectors where due_at <= ${Date.now()} order by due_at`;
+const isDue = (): Statement => sql`due_at <= ${Date.now()}`;
 
 /** What another model made, or refused. The tallies say in which scopes to look. */
-const outdated = (space: string): Statement => sql`
-  embedding_vectors where (due_at is null or rejections > 0)
-  and (scope, space) in (select scope, space from embedding_tallies where space <> ${space})`;
+const isOutdated = (space: string): Statement =>
+  sql`(scope, space) in (select scope, space from embedding_tallies where space <> ${space})`;
 
-export async function anyUnfilled(db: Sql, space: string): Promise<boolean> {
-  const { found } = await db.one<{ found: boolean }>(sql`
-    select exists (select from ${due()}) or exists (select from embedding_tallies where space <> ${space}) as found`);
-  return found;
+/** Those with fallbacks come first. */
+export async function ownersWithUnfilled(db: Sql, space: string, notYetFound: NotYetFound): Promise<Found[]> {
+  const owners = (unfilled: Statement): Promise<Found[]> =>
+    db.all(sql`
+      select distinct owner, owner as lane from embedding_vectors
+      where ${unfilled} and ${notYetFound(sql`embedding_vectors.owner`)}`);
+  const withFallbacks = await owners(isDue());
+  return withFallbacks.length > 0 ? withFallbacks : owners(isOutdated(space));
 }
 
-/** Takes passages that need a vector in this space, fallbacks first, and keeps other workers off them for a while. */
-export async function claimUnfilled(
-  db: Sql,
-  space: string,
-  limit: number,
-  holdMs: number,
-): Promise<Unfilled[]> {
-  const claim = (rows: Statement): Promise<Unfilled[]> =>
-    db.all(sql`
-      update embedding_vectors set due_at = ${Date.now() + holdMs}
-      where passage = any(array(select passage from ${rows} limit ${limit} for update skip locked))
-      returning passage, text, rejections`);
-  const claimed = await claim(due());
-  return claimed.length > 0 ? claimed : claim(outdated(space));
+/** An owner's passages that need a vector in this space, fallbacks first. */
+export async function unfilledOf(db: Sql, owner: string, space: string, limit: number): Promise<Unfilled[]> {
+  const some = (unfilled: Statement): Promise<Unfilled[]> =>
+    db.all(
+      sql`select passage, text, rejections from embedding_vectors where owner = ${owner} and ${unfilled} limit ${limit}`,
+    );
+  const due = await some(isDue());
+  return due.length > 0 ? due : some(isOutdated(space));
 }
 
 export async function countVectors(db: Sql, space: string): Promise<VectorCounts> {

@@ -1,40 +1,34 @@
 import { ModelError } from '@recado/models';
-import { createLog } from '@recado/platform';
 import { expect, test } from 'vitest';
 import { Provider } from '../src/provider.ts';
 import { fallbackVector } from '../src/vector.ts';
+import { withoutMemory } from './outages.ts';
 
 function providerOf(embed) {
   const batches = [];
   const embedder = { name: 'm', batchSize: 4, embed: async (texts) => batches.push(texts) && embed(texts) };
-  return { batches, provider: new Provider(embedder, 2, createLog('silent')) };
+  const provider = new Provider(embedder, 2, withoutMemory);
+  return { batches, provider, embed: async (texts) => (await provider.embed(texts, 'document')).embedded };
 }
 const unit = [0.6, 0.8];
 
 test('texts go in batches, blank ones never, and vectors come back at unit length', async () => {
-  const { provider, batches } = providerOf((texts) => texts.map(() => [3, 4]));
-  expect(await provider.embed(['a', ' ', 'b', 'c', 'd', 'e'], 'document')).toEqual([
-    unit,
-    'blank',
-    unit,
-    unit,
-    unit,
-    unit,
-  ]);
+  const { embed, batches } = providerOf((texts) => texts.map(() => [3, 4]));
+  expect(await embed(['a', ' ', 'b', 'c', 'd', 'e'])).toEqual([unit, 'blank', unit, unit, unit, unit]);
   expect(batches).toEqual([['a', 'b', 'c', 'd'], ['e']]);
 });
 
 test('a text that the provider rejects fails alone', async () => {
-  const { provider } = providerOf((texts) => {
+  const { embed } = providerOf((texts) => {
     if (texts.includes('bad')) throw new ModelError('rejected', 'no');
     return texts.map(() => unit);
   });
-  expect(await provider.embed(['a', 'bad', 'c'], 'document')).toEqual([unit, 'rejected', unit]);
+  expect(await embed(['a', 'bad', 'c'])).toEqual([unit, 'rejected', unit]);
 });
 
 test('one vector for three texts is given to none of them unasked', async () => {
-  const { provider } = providerOf(([first]) => [first === 'a' ? [1, 0] : [0, 1]]);
-  expect(await provider.embed(['a', 'b', 'c'], 'document')).toEqual([
+  const { embed } = providerOf(([first]) => [first === 'a' ? [1, 0] : [0, 1]]);
+  expect(await embed(['a', 'b', 'c'])).toEqual([
     [1, 0],
     [0, 1],
     [0, 1],
@@ -42,11 +36,13 @@ test('one vector for three texts is given to none of them unasked', async () => 
 });
 
 test.each([[[1, 2, 3]], [[1, Number.NaN]], [[1, null]], [[0, 0]], [[]]])(
-  '%j is no vector, and the provider is left to rest',
+  '%j is no vector, and counts as an outage',
   async (values) => {
     const { provider } = providerOf(() => [values]);
-    expect(await provider.embed(['a'], 'document')).toEqual(['unavailable']);
-    expect(provider.isAvailable).toBe(false);
+    expect(await provider.embed(['a'], 'document')).toEqual({
+      embedded: ['unavailable'],
+      outage: expect.any(Error),
+    });
   },
 );
 

@@ -3,18 +3,19 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { provision } from '@recado/infra';
-import { createLog, type Database, Stack, sql } from '@recado/platform';
+import { type Database, Rest, Stack, sql } from '@recado/platform';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { openPostgres } from '@recado/platform/database/postgres';
 import { migrate } from '@recado/platform/database/schema';
 import { MODES, sharedServers, unique } from '@recado/testing';
-import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { fillVectors, healVectors } from '../src/fill.ts';
 import { migrations } from '../src/migrations.ts';
 import { growGraphs, nearest, tallyOf } from '../src/nearest.ts';
 import { Provider } from '../src/provider.ts';
-import { claimUnfilled, countVectors, removeVectors } from '../src/store.ts';
+import { countVectors, removeVectors } from '../src/store.ts';
 import { fallbackVector } from '../src/vector.ts';
+import { withoutMemory } from './outages.ts';
 
 function modelOf(name, dimensions) {
   const model = { name, batchSize: 100, isUp: true, asked: [] };
@@ -23,14 +24,10 @@ function modelOf(name, dimensions) {
     model.asked.push(...texts);
     return texts.map((text) => fallbackVector(name + text, dimensions));
   };
-  return Object.assign(model, { provider: new Provider(model, dimensions, createLog('silent')) });
+  return Object.assign(model, { provider: new Provider(model, dimensions, withoutMemory) });
 }
 
 const textsOf = (scope, count) => Array.from({ length: count }, (_, n) => `${scope}-${n}`);
-
-async function finish(chore) {
-  while (await chore.isDue()) await chore.run();
-}
 
 describe.each(MODES)('%s', (mode) => {
   const stack = new Stack();
@@ -54,19 +51,33 @@ describe.each(MODES)('%s', (mode) => {
   beforeEach(() => db.run(sql`delete from embedding_vectors`));
   afterAll(() => stack.stop());
 
+  /** Runs one task for each lane that the chore finds. False if it finds none. */
+  async function runOnce(chore) {
+    const lanes = await chore.find(() => sql`true`);
+    for (const { owner, lane } of lanes) {
+      const task = { data: { owner: { key: owner }, lane }, advance: (write) => db.transaction(write) };
+      await chore.run(task).catch((error) => expect(error).toBeInstanceOf(Rest));
+    }
+    return lanes.length > 0;
+  }
+
+  async function finish(chore) {
+    while (await runOnce(chore));
+  }
+
   function add({ provider }, scope, texts) {
     const data = { owner: { key: scope }, scope, passages: texts.map((text) => ({ id: text, text })) };
     return fillVectors({ data, complete: (write) => db.transaction(write) }, db, provider);
   }
 
   async function found({ provider }, scope, query, limit) {
-    const [vector] = await provider.embed([query], 'query');
+    const [vector] = (await provider.embed([query], 'query')).embedded;
     const tally = await tallyOf(db, scope, provider);
     return tally ? (await nearest(db, tally, provider, vector, limit)).map(({ id }) => id) : [];
   }
 
   async function exact({ provider }, texts, query, limit) {
-    const [vector, ...vectors] = await provider.embed([query, ...texts], 'query');
+    const [vector, ...vectors] = (await provider.embed([query, ...texts], 'query')).embedded;
     const similarity = (n) => vectors[n].reduce((sum, value, at) => sum + value * vector[at], 0);
     const order = texts.map((text, n) => [text, similarity(n)]).sort((a, b) => b[1] - a[1]);
     return order.slice(0, limit).map(([text]) => text);
@@ -121,12 +132,10 @@ describe.each(MODES)('%s', (mode) => {
       expect(await countVectors(db, space)).toEqual({ real: 0, fallback: 0, outdated: 150 });
       expect(await found(next, 'c', 'c-1', 200)).toEqual([]);
 
-      await healVectors(db, next.provider).run();
+      await runOnce(healVectors(db, next.provider));
       expect(await countVectors(db, space)).toEqual({ real: 100, fallback: 0, outdated: 50 });
       expect(await found(next, 'c', 'q', 200)).toHaveLength(100);
 
-      // A worker takes some, and dies.
-      await claimUnfilled(db, space, 20, 0);
       const restarted = modelOf('next', size);
       await finish(healVectors(db, restarted.provider));
       expect(restarted.asked).toHaveLength(50);
@@ -135,16 +144,12 @@ describe.each(MODES)('%s', (mode) => {
     },
   );
 
-  test('a fallback vector is never ranked, and heals; a real one is not asked for twice', async ({
-    onTestFinished,
-  }) => {
+  test('a fallback vector is never ranked, and heals; a real one is not asked for twice', async () => {
     const model = modelOf('m', 8);
     await add(model, 'd', ['hat']);
     model.isUp = false;
     await add(model, 'd', ['hat', 'red shoes']);
     model.isUp = true;
-    vi.setSystemTime(Date.now() + 30_000);
-    onTestFinished(() => vi.useRealTimers());
     expect(await countVectors(db, model.provider.space)).toEqual({ real: 1, fallback: 1 });
     expect(await found(model, 'd', 'red shoes', 5)).toEqual(['hat']);
 

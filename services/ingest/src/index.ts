@@ -1,4 +1,4 @@
+export { type ApiOptions, createApi } from './api/server.ts';
 export { openChannels } from './channels/open.ts';
-export { type ApiOptions, createApi } from './http/api.ts';
-export { loadConfiguredKnowledge } from './knowledge.ts';
+export { loadConfiguredKnowledge } from './knowledge/documents.ts';
 export { ingestService } from './service.ts';

@@ -1,5 +1,5 @@
-import { columnTypes, createTable, type Migrations, sql } from '@recado/platform';
-import { createChannelTables } from './channels/tables.ts';
+import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
+import { dropTemporaryState } from './inputs/replay.ts';
 
 export const migrations: Migrations = {
   async '0001-messages'(db) {
@@ -44,6 +44,45 @@ export const migrations: Migrations = {
       config_hash ${key} -- set if the document came from the config
       `,
     );
-    await createChannelTables(db);
+    await createTable(
+      db,
+      'ingest_deliveries',
+      `id ${key} primary key, -- of a reply that is partly sent
+      owner ${key} not null,
+      steps_done int not null`,
+      { by_owner: 'owner' },
+    );
+    await createTable(
+      db,
+      'ingest_conversations',
+      `key ${key} primary key,
+      owner ${key} not null,
+      app ${id} not null,
+      custody ${text} not null, -- JSON: what the channel has last shown of who has it
+      used_at bigint not null`,
+      { by_owner: 'owner', by_use: 'app, used_at' },
+    );
+  },
+
+  async '0002-inputs'(db) {
+    const { id, text } = columnTypes(db);
+    await addColumns(db, 'ingest_sequences', { address: text });
+    await addColumns(db, 'ingest_messages', {
+      retries: id,
+      replies: 'int not null default 0',
+      has_temporary: 'boolean',
+    });
+    await addColumns(db, 'ingest_documents', { fact: text, changed_at: 'bigint not null default 0' });
+  },
+
+  /** Apart from the columns, so that their locks are brief. */
+  async '0003-from-the-outbox'(db) {
+    await db.run(sql`
+      update ingest_documents set fact = payload from ingest_outbox where owner = key and type = 'document.changed'`);
+    await dropTemporaryState(
+      db,
+      sql`type = 'message.received' and strpos(payload, '"temp:') > 0 and not exists (
+        select 1 from ingest_messages where session = lane and seq = ingest_outbox.seq and outcome is null)`,
+    );
   },
 };

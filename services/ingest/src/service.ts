@@ -1,12 +1,13 @@
 import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
+import { dashboardQueries } from './api/dashboard.ts';
 import type { Channels } from './channels/channel.ts';
-import { deliveryHandler } from './channels/deliver.ts';
-import { eraseFromChannels, expireConversations } from './channels/tables.ts';
-import { dashboardQueries } from './dashboard.ts';
-import { recordOutcome } from './messages.ts';
+import { expireConversations } from './channels/retention.ts';
+import { resendQuery, withKnownOutcome } from './inputs/replay.ts';
+import { expireMessages } from './inputs/retention.ts';
+import { restoreQuery } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
-import { withKnownOutcome } from './replay.ts';
-import { expireMessages } from './retention.ts';
+import { deliveryHandler } from './replies/deliver.ts';
+import { recordOutcome, recordWords } from './replies/release.ts';
 
 export function ingestService(retention: Retention, channels: Channels): ServiceDefinition<'ingest'> {
   return {
@@ -15,20 +16,24 @@ export function ingestService(retention: Retention, channels: Channels): Service
     reviseForReplay: withKnownOutcome,
 
     async erase(tx, owner) {
-      await tx.run(sql`delete from ingest_messages where owner = ${owner}`);
-      await tx.run(sql`delete from ingest_sequences where owner = ${owner}`);
-      await eraseFromChannels(tx, owner);
+      for (const table of ['messages', 'sequences', 'deliveries', 'conversations'])
+        await tx.run(sql`delete from ${sql.id(`ingest_${table}`)} where owner = ${owner}`);
     },
 
     behaviour: (context) => ({
       facts: {
+        'reply.written': { atOnce: recordWords },
         'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
         'reply.due': deliveryHandler(channels, context),
       },
-      queries: dashboardQueries(Object.keys(retention), context),
+      queries: {
+        ...dashboardQueries(Object.keys(retention), context),
+        ...resendQuery(context),
+        ...restoreQuery(context),
+      },
       chores: {
-        'expire messages': expireMessages(context, retention),
-        'expire conversations': expireConversations(context, retention),
+        'expire-messages': expireMessages(context, retention),
+        'expire-conversation': expireConversations(context, retention),
       },
     }),
   };

@@ -1,9 +1,8 @@
-import { Hopeless, RetryLater } from '@recado/platform';
 import { describe, expect, test } from 'vitest';
 import { afterNews, isWithBot, UNHEARD_OF } from '../src/channels/chatwoot/custody.ts';
-import { afterFailure } from '../src/channels/deliver.ts';
 import { openChannels } from '../src/channels/open.ts';
 import { failureOf } from '../src/channels/request.ts';
+import { diagnose } from '../src/replies/deliver.ts';
 
 const HOUR = 3_600_000;
 const url = 'http://127.0.0.1:1';
@@ -27,14 +26,12 @@ test.each([
   expect(message).not.toContain('hush');
 });
 
-test('an outage is waited out for a day, at least once a minute, and a refusal not at all', () => {
-  const after = (status, ageMs, retryAfter) => afterFailure(failureOf('It', status, retryAfter), ageMs);
-  expect([0, 20_000, 23 * HOUR].map((age) => after(503, age).delayMs)).toEqual([1_000, 5_000, 60_000]);
-  expect(after(503, 23 * HOUR)).toBeInstanceOf(RetryLater);
-  expect(after(429, 0, '120').delayMs).toBe(120_000);
-  expect(after(429, 0, new Date(Date.now() + 48 * HOUR).toUTCString()).delayMs).toBe(HOUR);
-  for (const failure of [after(503, 25 * HOUR), after(404, 0), after(302, 0)])
-    expect(failure).toBeInstanceOf(Hopeless);
+test('a channel is waited for as long as it asks, up to an hour, and a refusal is no outage', () => {
+  const after = (status, retryAfter) => diagnose(failureOf('It', status, retryAfter));
+  expect([after(503), after(429, '120'), after(429, new Date(Date.now() + 48 * HOUR).toUTCString())]).toEqual(
+    [{ retryAfterMs: undefined }, { retryAfterMs: 120_000 }, { retryAfterMs: HOUR }],
+  );
+  expect([after(404), after(302)]).toEqual(['there', 'there']);
 });
 
 describe("Chatwoot's webhooks, out of order", () => {
@@ -45,6 +42,27 @@ describe("Chatwoot's webhooks, out of order", () => {
   test('a late message does not take the conversation from a person', () => {
     const { answer, custody } = after({ status: 'open', at: 2 }, hello);
     expect([answer, isWithBot(custody)]).toEqual([false, false]);
+  });
+
+  test('a person taking over, giving back and resolving are each reported to the session once', () => {
+    const [open, pending] = [
+      { status: 'open', at: 2 },
+      { status: 'pending', at: 3 },
+    ];
+    const stories = [
+      [open],
+      [open, open],
+      [{ ...pending, personAnswered: true }],
+      [open, pending],
+      [{ status: 'resolved', at: 2 }],
+    ];
+    expect(stories.map((news) => after(hello, ...news).report)).toEqual([
+      'handoff',
+      undefined,
+      'handoff',
+      'handback',
+      'finish',
+    ]);
   });
 
   test('a late "resolved" does not silence the answer to what followed it', () => {

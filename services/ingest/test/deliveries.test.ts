@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { createLog, DEFAULT_TIMING, Operator, Stack, sql, startService } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
-import { embeddedQueues } from '@recado/platform/queue/pglite';
+import { embeddedQueues } from '@recado/platform/work/queues/pglite';
 import { SlackStandIn, unique, until } from '@recado/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { recordNews } from '../src/channels/chatwoot/conversations.ts';
 import { ingestService, openChannels } from '../src/index.ts';
-import { acceptMessage } from '../src/messages.ts';
-import { eraseUser } from '../src/order.ts';
+import { acceptInput } from '../src/inputs/accept.ts';
+import { eraseUser } from '../src/users/generations.ts';
 
 const stack = new Stack();
 const apps = { shop: {} };
@@ -38,7 +38,7 @@ beforeAll(async () => {
     timing: { ...DEFAULT_TIMING, sweepMs: 200 },
     log: createLog('silent'),
   };
-  const facts = { 'message.received': { async atOnce() {} } };
+  const facts = { 'input.accepted': { async atOnce() {} } };
   const idle = { name: 'agent', migrations: {}, async erase() {}, behaviour: () => ({ facts, queries: {} }) };
   agent = await startService(idle, { ...resources, db: postgres.database() });
   stack.defer(agent.stop);
@@ -52,9 +52,10 @@ function newSession() {
   const destination = { channel: 'slack', address: { channel: ids.session } };
   return {
     ids,
-    accept: (id, extras = { destination }) => acceptMessage(ingest, ids, id, [{ text: id }], extras),
+    accept: (id, extras = { destination }) =>
+      acceptInput(ingest, ids, { kind: 'message', messageId: id, parts: [{ text: id }] }, extras.destination),
     end: (messageId, text = messageId) =>
-      agent.mailbox.transaction((tx) =>
+      agent.store.transaction((tx) =>
         tx.tell('turn.ended', {
           ...ids,
           generation: 0,
@@ -66,7 +67,7 @@ function newSession() {
   };
 }
 
-const backlogOf = async ({ mailbox }) => (await mailbox.workload()).backlog;
+const backlogOf = async (service) => (await service.workload()).backlog;
 const drained = () =>
   until('all is done', async () => (await backlogOf(agent)) + (await backlogOf(ingest)) === 0);
 const rowsIn = async (table) => (await ingest.db.all(sql`select 1 from ${sql.id(table)}`)).length;

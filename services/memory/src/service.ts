@@ -8,13 +8,14 @@ import { expireImports, expireRows } from './archive/retention.ts';
 import { claimRowsChore, eraseRows } from './archive/rows.ts';
 import { eraseScope } from './index/keywords.ts';
 import { replaceDocument } from './knowledge/documents.ts';
+import { restoreKnowledge, restoreMigrations } from './knowledge/restore.ts';
 import { migrations } from './migrations.ts';
 import { searchQueries } from './search/queries.ts';
 
 export function memoryService(retention: Retention): ServiceDefinition<'memory'> {
   return {
     name: 'memory',
-    migrations: { ...rowMigrations, ...migrations },
+    migrations: { ...rowMigrations, ...migrations, ...restoreMigrations },
 
     async erase(tx, owner) {
       await eraseRows(tx, owner);
@@ -32,9 +33,10 @@ export function memoryService(retention: Retention): ServiceDefinition<'memory'>
       },
       queries: { ...searchQueries(context), ...archiveQueries(context) },
       chores: {
-        'claim rows': claimRowsChore(context.db),
-        'expire rows': expireRows(context, retention),
-        'expire imports': expireImports(context, retention),
+        'claim-rows': claimRowsChore(context.db),
+        'restore-knowledge': restoreKnowledge(context),
+        'expire-rows': expireRows(context, retention),
+        'expire-imports': expireImports(context, retention),
       },
     }),
   };

@@ -1,6 +1,6 @@
 import type { Operator } from '@recado/platform';
 import { readSettings } from '../config/settings.ts';
-import { inert } from '../terminal/render.ts';
+import { tabbed } from '../terminal/render.ts';
 import { adminClientFor } from './client.ts';
 import { counted } from './each-file.ts';
 
@@ -10,17 +10,14 @@ type Retried = Awaited<ReturnType<Operator['retry']>>;
 const PATH = '/v1/admin/dead-letters';
 const MAX_LISTED = 1_000;
 
-/** One line each, with tabs between the fields. */
 export async function listDeadLetters(): Promise<void> {
   const { deadLetters, silent } = await adminClientFor(readSettings(process.env)).json<Listed>(
     'GET',
     `${PATH}?limit=${MAX_LISTED}`,
   );
 
-  for (const { id, diedAt, service, type, session, error } of deadLetters) {
-    const fields = [id, diedAt, service, type, session ?? '-', error];
-    console.log(fields.map((field) => inert(field.replace(/\s+/g, ' '))).join('\t'));
-  }
+  for (const { id, diedAt, service, type, session, error, app, user, messageId } of deadLetters)
+    console.log(tabbed([id, diedAt, service, type, session, error, app, user, messageId]));
   if (deadLetters.length === MAX_LISTED) console.error(`These are the newest ${MAX_LISTED}.`);
   if (deadLetters.length === 0 && silent.length === 0) console.log('There are no dead letters.');
   failOn(silenceOf(silent));

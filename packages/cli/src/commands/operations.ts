@@ -18,6 +18,15 @@ export function operationCommands(recado: Command): void {
     .option('--dry-run', 'only count them')
     .action(async (service, options) => (await import('./replay.ts')).replay(service, options));
 
+  command(
+    'retry',
+    'Answer failed messages again, except where their session has had an answer since.',
+    'recado retry --since 2h --dry-run',
+  )
+    .requiredOption('--since <time>', 'accepted from an ISO 8601 time on, or from so long ago: 30m, 2h, 7d')
+    .option('--dry-run', 'only list them')
+    .action(async (options) => (await import('./retry.ts')).retry(options));
+
   const deadLetters = command(
     'dead-letters',
     'List the facts that ran out of attempts, newest first.',

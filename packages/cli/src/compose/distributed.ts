@@ -1,7 +1,7 @@
 import type { ServiceName } from '@recado/contracts';
 import { type Log, type Stack, sql, waitForServer } from '@recado/platform';
 import { connectNats } from '@recado/platform/bus/nats';
-import { connectRedis } from '@recado/platform/queue/redis';
+import { connectRedis } from '@recado/platform/work/queues/redis';
 import { required, type Settings } from '../config/settings.ts';
 import { type Servers, upperCase } from './servers.ts';
 

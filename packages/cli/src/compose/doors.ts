@@ -1,6 +1,10 @@
 // The HTTP servers of a process: the API, the dashboard, and the health routes on OPS_PORT.
+
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { type Checks, StartupError } from '@recado/platform';
-import { requireFreePort, requireKeysBeyondLoopback } from '@recado/platform/http/address';
+import { isLoopback } from '@recado/platform/http/guard';
+import { messageOf } from '@recado/text';
 import type { Setup } from './setup.ts';
 import type { Plan } from './start.ts';
 
@@ -31,4 +35,22 @@ export async function openHealthDoor({ settings, log, stack }: Setup, checks: Ch
   (await import('@recado/platform/http/health')).healthRoutes(server, checks);
   stack.defer(() => server.close());
   await server.listen({ host: settings.HOST, port: settings.OPS_PORT });
+}
+
+function requireKeysBeyondLoopback(host: string, missing: string[]): void {
+  if (missing.length > 0 && !isLoopback(host))
+    throw new StartupError(`HOST ${host} is not loopback, so ${missing.join(' and ')} must be set.`);
+}
+
+/** Tries the port before any service starts, since a process that is about to fail should take no work. */
+async function requireFreePort(host: string, port: number, setting: string): Promise<void> {
+  const probe = createServer();
+  await once(probe.listen({ host, port }), 'listening').catch((error: NodeJS.ErrnoException) => {
+    throw new StartupError(
+      error.code === 'EADDRINUSE'
+        ? `Port ${port} is already in use. Stop what is using it, or set ${setting} to another port.`
+        : `Cannot listen on HOST ${host} and ${setting} ${port}: ${messageOf(error)}`,
+    );
+  });
+  probe.close();
 }

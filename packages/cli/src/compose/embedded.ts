@@ -3,7 +3,7 @@ import type { Log, Stack } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { startVacuum } from '@recado/platform/database/vacuum';
-import { embeddedQueues } from '@recado/platform/queue/pglite';
+import { embeddedQueues } from '@recado/platform/work/queues/pglite';
 import type { Servers } from './servers.ts';
 
 export async function embeddedServers(folder: string, log: Log, stack: Stack): Promise<Servers> {

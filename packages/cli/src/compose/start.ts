@@ -1,11 +1,12 @@
 // The composition root.
 import { SERVICES, type ServiceName } from '@recado/contracts';
-import { DEFAULT_TIMING, exportTraces, type RunningService, startService } from '@recado/platform';
+import { DEFAULT_TIMING, type RunningService, startService } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import { checkDoors, openHealthDoor } from './doors.ts';
 import { type Servers, serverChecks, upperCase } from './servers.ts';
 import { openDashboard } from './services/dashboard.ts';
 import type { Prepared, Setup } from './setup.ts';
+import { exportTraces } from './traces.ts';
 
 export interface Plan extends Setup {
   names: readonly ServiceName[];

@@ -29,3 +29,7 @@ function preview(value: unknown): string {
 
 /** Text from a model or a tool must not steer the terminal. */
 export const inert = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
+
+/** One line, with tabs between the fields and a dash for one that is missing. */
+export const tabbed = (fields: (string | null)[]): string =>
+  fields.map((field) => inert((field ?? '-').replace(/\s+/g, ' '))).join('\t');

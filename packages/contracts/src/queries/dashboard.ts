@@ -29,7 +29,7 @@ export const SessionFilter = z.object({
 export const Minute = Usage.extend({ start: Count, messages: Count, failed: Count });
 export type Minute = z.infer<typeof Minute>;
 
-export const Control = z.enum(['finish', 'handback', 'cancel']);
+export const Control = z.enum(['finish', 'handoff', 'handback', 'cancel']);
 export type Control = z.infer<typeof Control>;
 
 const Nothing = z.object({});
@@ -58,6 +58,7 @@ export const DASHBOARD_QUERIES = {
   'messages.perMinute': { to: 'ingest', ask: z.object({ since: Count }), answer: z.array(Minute) },
   'messages.countPending': { to: 'ingest', ask: SessionIds, answer: Count },
   'message.send': { to: 'ingest', ask: SessionIds.extend({ id: Id, text: z.string() }), answer: Nothing },
+  'message.retry': { to: 'ingest', ask: SessionIds.extend({ id: Id }), answer: Nothing },
   'session.control': { to: 'ingest', ask: SessionIds.extend({ control: Control }), answer: Nothing },
   'user.present': { to: 'ingest', ask: UserIds, answer: UserRef },
   /** The document that the API's export streams, whole. */

@@ -3,34 +3,32 @@ import { z } from 'zod';
 import { Count, type ServiceName } from '../ids.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
+import { OPERATION_QUERIES } from './operations.ts';
 import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
 
 export * from './dashboard.ts';
+export * from './operations.ts';
 export * from './search.ts';
-
-export const Workload = z.object({ backlog: Count, deadLetters: Count });
-export type Workload = z.infer<typeof Workload>;
-
-const Nothing = z.object({});
-
-const workloadOf = <To extends ServiceName>(
-  to: To,
-): { to: To; ask: typeof Nothing; answer: typeof Workload } => ({
-  to,
-  ask: Nothing,
-  answer: Workload,
-});
 
 export const QUERIES = {
   ...SESSION_QUERIES,
   ...SEARCH_QUERIES,
   ...ARCHIVE_QUERIES,
   ...DASHBOARD_QUERIES,
-  'ingest.workload': workloadOf('ingest'),
-  'agent.workload': workloadOf('agent'),
-  'memory.workload': workloadOf('memory'),
-  'embedding.workload': workloadOf('embedding'),
+  ...OPERATION_QUERIES,
+  /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
+  'facts.resend': {
+    to: 'ingest',
+    ask: z.object({ owner: z.string(), lane: z.string(), fromSeq: Count, beforeSeq: Count }),
+    answer: Count.nullable(),
+  },
+  /** For a memory that has lost them: tells a page of the documents that were last changed before this time. */
+  'knowledge.restore': {
+    to: 'ingest',
+    ask: z.object({ before: Count, after: z.string() }),
+    answer: z.object({ next: z.string().optional() }),
+  },
 } as const;
 
 type Queries = typeof QUERIES;
@@ -38,8 +36,8 @@ export type QueryName = keyof Queries;
 export type Ask<Name extends QueryName> = z.infer<Queries[Name]['ask']>;
 export type Answer<Name extends QueryName> = z.infer<Queries[Name]['answer']>;
 
-/** The queries that a service answers itself. The platform answers for its workload. */
+/** The queries that a service answers itself. */
 export type QueriesFor<Service extends ServiceName> = Exclude<
   { [Name in QueryName]: Queries[Name]['to'] extends Service ? Name : never }[QueryName],
-  `${string}.workload`
+  keyof typeof OPERATION_QUERIES
 >;

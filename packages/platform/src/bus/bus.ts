@@ -11,7 +11,6 @@ import {
   Refusal,
   type RefusalCode,
 } from '@recado/contracts';
-import type { ZodType } from 'zod';
 import type { Stop } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
 import { continueTrace, currentTrace, SpanKind, traced } from '../telemetry/traces.ts';
@@ -22,7 +21,7 @@ type Reply = { answer: unknown } | { problem: RefusalCode; detail: string };
 
 const QUERY_TIMEOUT_MS = 15_000;
 
-/** Queries and notices, typed and checked by the contracts. Facts go through the mailbox. */
+/** Queries and notices, typed and checked by the contracts. Facts go through the outbox. */
 export class Bus {
   constructor(
     readonly transport: Transport,
@@ -30,37 +29,25 @@ export class Bus {
   ) {}
 
   /** Throws a `Refusal`: the one that the other service raised, or `unavailable` if it is silent. */
-  ask<Name extends QueryName>(name: Name, question: Ask<Name>, timeoutMs?: number): Promise<Answer<Name>> {
-    return this.request(name, QUERIES[name], question, timeoutMs) as Promise<Answer<Name>>;
-  }
-
-  answer<Name extends QueryName>(name: Name, handle: (question: Ask<Name>) => Promise<Answer<Name>>): Stop {
-    return this.respond(name, QUERIES[name], handle);
-  }
-
-  /** `ask`, for a query whose contract is the platform's own. */
-  async request(
-    name: string,
-    { to, answer }: { to: string; answer: ZodType },
-    question: unknown,
-    timeoutMs: number = QUERY_TIMEOUT_MS,
-  ): Promise<unknown> {
+  async ask<Name extends QueryName>(
+    name: Name,
+    question: Ask<Name>,
+    timeoutMs = QUERY_TIMEOUT_MS,
+  ): Promise<Answer<Name>> {
+    const { to, answer } = QUERIES[name];
     const request = encodeJson({ question, trace: currentTrace() } satisfies Request);
     const text = await this.transport.request(`recado.queries.${name}`, request, timeoutMs).catch(() => {
       throw new Refusal('unavailable', `The ${to} service did not answer. Try again shortly.`);
     });
     const reply = decodeJson(text) as Reply;
     if ('problem' in reply) throw new Refusal(reply.problem, reply.detail);
-    return answer.parse(reply.answer);
+    return answer.parse(reply.answer) as Answer<Name>;
   }
 
-  respond(
-    name: string,
-    { to, ask }: { to: string; ask: ZodType },
-    handle: (question: never) => Promise<unknown>,
-  ): Stop {
+  answer<Name extends QueryName>(name: Name, handle: (question: Ask<Name>) => Promise<Answer<Name>>): Stop {
+    const { to, ask } = QUERIES[name];
     const reply = async ({ question, trace }: Request): Promise<Reply> => {
-      const work = (): Promise<unknown> => handle(ask.parse(question) as never);
+      const work = (): Promise<unknown> => handle(ask.parse(question) as Ask<Name>);
       try {
         // Only a query that serves a traced message gets a span: polls for the status would drown the rest.
         return {

@@ -1,13 +1,5 @@
 import { SERVICES } from '@recado/contracts';
-import {
-  type ConnectionOptions,
-  connect,
-  Events,
-  type Msg,
-  type NatsConnection,
-  type Subscription,
-} from 'nats';
-import { together } from '../batch.ts';
+import { type ConnectionOptions, connect, Events, type Msg, type NatsConnection } from 'nats';
 import { StartupError, type Stop, waitForServer } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
 import { pack, unpack } from './pages.ts';
@@ -40,18 +32,8 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
         .then((text) => handle(text, message))
         .catch((err: unknown) => log.warn({ err, subject }, 'a message from NATS was not handled'));
     };
-    let subscription: Subscription | undefined;
-    soon(() => {
-      subscription = nats.subscribe(subject, { queue: group, callback });
-    });
-    return () => soon(() => subscription?.unsubscribe());
-  }
-
-  /** All but facts waits for `together`, and so keeps its order. A fact has a user waiting, and goes first. */
-  function soon(send: () => void): void {
-    together()
-      .then(send)
-      .catch((err: unknown) => log.debug({ err }, 'NATS is closed'));
+    const subscription = nats.subscribe(subject, { queue: group, callback });
+    return () => subscription.unsubscribe();
   }
 
   return {
@@ -61,7 +43,6 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
     purge: (owner) => streams.purge(owner),
 
     async request(subject, text, timeout) {
-      await together();
       if (!isConnected()) throw new Error('NATS is away');
       const { data, headers } = pack(nats, text);
       return unpack(nats, await nats.request(subject, data, { timeout, headers }));
@@ -75,7 +56,7 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
     broadcast(subject, text) {
       if (!isConnected()) return;
       const { data, headers } = pack(nats, text);
-      soon(() => nats.publish(subject, data, { headers }));
+      nats.publish(subject, data, { headers });
     },
     listen: (subject, hear, group) => subscribe(subject, group, hear),
 
@@ -83,7 +64,6 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
       if (!isConnected()) throw new Error('Not connected');
     },
     async close() {
-      await together();
       if (isConnected()) await nats.flush().catch(() => {});
       await nats.close();
     },

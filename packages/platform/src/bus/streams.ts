@@ -14,7 +14,6 @@ import {
   RetentionPolicy,
   StorageType,
 } from 'nats';
-import { together } from '../batch.ts';
 import type { Stop } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
 import { pack, unpack } from './pages.ts';
@@ -82,9 +81,8 @@ export class Streams {
       if (stopping) return;
       pull = await consumer.fetch(PULL);
       if (stopping) pull.stop();
-      const handovers: Promise<void>[] = [];
-      for await (const message of pull) handovers.push(this.#handOver(message, commit));
-      await Promise.all(handovers);
+      // The next round waits for none of these. The server limits how many may be unacknowledged.
+      for await (const message of pull) void this.#handOver(message, commit).catch(() => {});
     };
 
     const rounds = (async (): Promise<void> => {
@@ -116,7 +114,7 @@ export class Streams {
       return message.ack();
     }
     await commit(envelope).then(
-      () => together().then(() => message.ack()),
+      () => message.ack(),
       () => message.nak(RETRY_MS),
     );
   }

@@ -60,7 +60,7 @@ const DEADLOCK_CODES: ReadonlySet<unknown> = new Set(['40P01', 'ER_LOCK_DEADLOCK
 const DEADLOCK_ATTEMPTS = 4;
 
 export class Database extends Sql {
-  constructor(readonly driver: Driver) {
+  constructor(private readonly driver: Driver) {
     super(driver.name, (statement) => this.#borrow(async (send) => send(statement)));
   }
 

@@ -1,5 +1,3 @@
-import type { Dialect } from 'kysely';
-
 export interface Result {
   rows: unknown[];
   /** The rows that were matched. */
@@ -14,8 +12,6 @@ export interface Connection {
 
 export interface Driver {
   name: 'postgres' | 'mysql';
-  /** For Kysely, which runs the migrations. */
-  dialect: Dialect;
   connect(): Promise<Connection>;
   close(): Promise<void>;
 }

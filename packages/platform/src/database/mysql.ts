@@ -1,4 +1,3 @@
-import { MysqlDialect } from 'kysely';
 import { createPool, type ResultSetHeader } from 'mysql2';
 import { Database } from './database.ts';
 
@@ -28,7 +27,6 @@ export function openMysql(url: string): Database {
 
   return new Database({
     name: 'mysql',
-    dialect: new MysqlDialect({ pool }),
     async connect() {
       const connection = await pool.promise().getConnection();
       return {

@@ -4,7 +4,6 @@ import { setImmediate as nextTurnOfEventLoop } from 'node:timers/promises';
 import { PGlite, type Results, types } from '@electric-sql/pglite';
 import { vector } from '@electric-sql/pglite-pgvector';
 import { Mutex } from 'async-mutex';
-import { PostgresDialect, type PostgresPool } from 'kysely';
 import { Database } from './database.ts';
 
 export interface PgliteConnection {
@@ -43,12 +42,7 @@ export class EmbeddedPostgres {
   }
 
   database(): Database {
-    const [connect, close] = [
-      (): Promise<PgliteConnection> => this.borrow(Number),
-      async (): Promise<void> => {},
-    ];
-    const dialect = new PostgresDialect({ pool: { connect, end: close } as unknown as PostgresPool });
-    return new Database({ name: 'postgres', dialect, connect, close });
+    return new Database({ name: 'postgres', connect: () => this.borrow(Number), close: async () => {} });
   }
 
   close(): Promise<void> {

@@ -1,4 +1,3 @@
-import { PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { Database } from './database.ts';
 import { connectionOver } from './flight.ts';
@@ -23,7 +22,6 @@ export function openPostgres(url: string): Database {
   pool.on('connect', (client) => client.on('error', () => {}));
   return new Database({
     name: 'postgres',
-    dialect: new PostgresDialect({ pool }),
     connect: async () => connectionOver(await pool.connect()),
     close: () => pool.end(),
   });

@@ -1,35 +1,37 @@
 import type { ServiceName } from '@recado/contracts';
 import { messageOf } from '@recado/text';
-import { CompiledQuery, Kysely, Migrator } from 'kysely';
 import { StartupError } from '../lifecycle.ts';
 import type { Database } from './database.ts';
-import { type DialectName, Sql, sql, textFor } from './sql.ts';
+import { type DialectName, type Sql, sql } from './sql.ts';
 
-/** By name. A released migration is never edited; MySQL cannot roll DDL back, so each must be repeatable. */
+/** By name, in order. A released migration is never edited; MySQL cannot roll DDL back, so each must be repeatable. */
 export type Migrations = Record<string, (db: Sql) => Promise<void>>;
 
-/** Applies what is missing, under the database's own lock, so that many copies can start at once. */
+/** Applies what is missing, under a lock, so that many copies can start at once. A later release's are left alone. */
 export async function migrate(db: Database, service: ServiceName, migrations: Migrations): Promise<void> {
-  const steps = Object.entries(migrations).map(([name, up]) => [
-    name,
-    { up: (kysely: Kysely<unknown>) => up(sqlOver(kysely, db.dialect)) },
-  ]);
-  const { error } = await new Migrator({
-    db: new Kysely({ dialect: db.driver.dialect }),
-    provider: { getMigrations: async () => Object.fromEntries(steps) },
-    migrationTableName: `${service}_migrations`,
-    migrationLockTableName: `${service}_migrations_lock`,
-    // The platform's migrations and the service's own are numbered apart.
-    allowUnorderedMigrations: true,
-  }).migrateToLatest();
-  if (error) throw new StartupError(`Cannot migrate the ${service} database: ${messageOf(error)}`);
+  for (const [name, up] of Object.entries(migrations)) {
+    // The first release will not start if its own table names a migration that it does not know.
+    const table = `${service}_${/000[01]/.test(name) ? 'migrations' : 'later_migrations'}`;
+    await locked(db, async (tx) => {
+      await createTable(tx, table, 'name varchar(255) primary key, "timestamp" varchar(255) not null');
+      if (await tx.first(sql`select name from ${sql.id(table)} where name = ${name}`)) return;
+      await up(tx);
+      await tx.insert(table, [{ name, timestamp: new Date().toISOString() }]);
+    }).catch((error: unknown) => {
+      throw new StartupError(`Cannot migrate the ${service} database: ${messageOf(error)}`);
+    });
+  }
 }
 
-function sqlOver(kysely: Kysely<unknown>, dialect: DialectName): Sql {
-  return new Sql(dialect, async (statement) => {
-    const query = CompiledQuery.raw(textFor(dialect, statement), statement.values);
-    const { rows, numAffectedRows } = await kysely.executeQuery(query);
-    return { rows, rowCount: Number(numAffectedRows ?? 0) };
+function locked(db: Database, work: (tx: Sql) => Promise<void>): Promise<void> {
+  return db.transaction(async (tx) => {
+    if (tx.dialect === 'postgres')
+      return tx.run(sql`select pg_advisory_xact_lock(hashtext('recado'))`).then(() => work(tx));
+    // MySQL's lock belongs to the connection, so what it guards is committed before it is let go.
+    await tx.run(sql`select get_lock(left(concat('recado ', database()), 64), -1)`);
+    await work(tx)
+      .then(() => tx.run(sql`commit`))
+      .finally(() => tx.run(sql`select release_all_locks()`));
   });
 }
 
@@ -76,4 +78,22 @@ export async function createTable(
   await db.run(sql.raw(`create table if not exists ${table} (${columns})`));
   for (const { name, on } of named)
     await db.run(sql.raw(`create index if not exists ${name} on ${table} (${on})`));
+}
+
+/** Adds those of the columns that are missing, given as name and type. An indexed one is added with its index. */
+export async function addColumns(
+  db: Sql,
+  table: string,
+  columns: Record<string, string>,
+  indexed: string[] = [],
+): Promise<void> {
+  const schema = sql.raw(db.dialect === 'mysql' ? 'database()' : 'current_schema()');
+  const present = await db.all<{ name: string }>(sql`
+    select column_name as name from information_schema.columns where table_schema = ${schema} and table_name = ${table}`);
+  for (const [name, type] of Object.entries(columns)) {
+    if (present.some((column) => column.name === name)) continue;
+    await db.run(sql.raw(`alter table ${table} add ${name} ${type}`));
+    if (indexed.includes(name))
+      await db.run(sql.raw(`create index ${table}_by_${name} on ${table} (${name})`));
+  }
 }

@@ -57,8 +57,8 @@ export class Sql {
   async insert<Row extends object>(table: string, rows: Row[], onConflict?: OnConflict): Promise<void> {
     const fields = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
     const columns = sql.join(fields.map((field) => sql.id(snakeCase(field))));
-    for (const group of inBatches(rows, Math.floor(MAX_VALUES / fields.length))) {
-      const values = group.map((row) => list(fields.map((field) => row[field] ?? null)));
+    for (const batch of inBatches(rows, Math.floor(MAX_VALUES / fields.length))) {
+      const values = batch.map((row) => list(fields.map((field) => row[field] ?? null)));
       await this.write(sql`
         insert into ${sql.id(table)} (${columns}) values ${sql.join(values)} ${this.#upsert(onConflict)}`);
     }

@@ -1,7 +1,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { Refusal } from '@recado/contracts';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { isLoopback } from './address.ts';
+
+export const isLoopback = (host: string): boolean =>
+  /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 
 export type Guard = (request: FastifyRequest, reply: FastifyReply) => Promise<void>;
 

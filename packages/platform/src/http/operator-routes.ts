@@ -1,9 +1,8 @@
 // Dead letters and replay over HTTP. Ingest has these routes for the command line, and the dashboard for its pages.
-import { Count, Id, SERVICES } from '@recado/contracts';
+import { Count, DeadLetter, Id, SERVICES } from '@recado/contracts';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import { DeadLetter } from '../operations/contract.ts';
 import type { Operator } from '../operations/operator.ts';
 
 const MAX_DEAD_LETTERS = 1_000;

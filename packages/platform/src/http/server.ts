@@ -3,7 +3,6 @@ import { messageOf } from '@recado/text';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import type { ZodType } from 'zod';
 import type { Log } from '../log.ts';
-import { TooBusy } from './too-busy.ts';
 
 const MAX_BODY_MIB = 32;
 
@@ -74,7 +73,7 @@ function refusalOf(error: FastifyError, log: Log): Refusal {
 }
 
 function refuse(reply: FastifyReply, refusal: Refusal): void {
-  if (refusal instanceof TooBusy) reply.header('retry-after', refusal.retryAfterSeconds);
+  if (refusal.retryAfterSeconds) reply.header('retry-after', refusal.retryAfterSeconds);
   const { code, message } = refusal;
   // Fastify would hang up, and a client that is still sending would get a broken pipe in place of the reason.
   if (code === 'too-large') reply.removeHeader('connection');

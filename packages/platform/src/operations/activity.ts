@@ -1,12 +1,13 @@
-import type { ServiceName } from '@recado/contracts';
-import { type Sql, type Statement, sql } from '../database/sql.ts';
-import type { Activity, Pressure } from './contract.ts';
-
-const tablesOf = (service: ServiceName): Statement[] =>
-  ['inbox', 'lanes', 'outbox'].map((table) => sql.id(`${service}_${table}`));
+import type { Activity, Pressure, ServiceName } from '@recado/contracts';
+import { type Sql, sql } from '../database/sql.ts';
+import { tableOf } from '../work/tables.ts';
 
 export async function readPressure(db: Sql, service: ServiceName): Promise<Pressure> {
-  const [inbox, lanes, outbox] = tablesOf(service);
+  const [inbox, lanes, outbox] = [
+    tableOf(service, 'inbox'),
+    tableOf(service, 'lanes'),
+    tableOf(service, 'outbox'),
+  ];
   const now = Date.now();
   const runnable = sql`${lanes} where due_at is not null and held_until <= ${now}`;
   const { waitingSince, ...counts } = await db.one<
@@ -29,13 +30,16 @@ export async function readPressure(db: Sql, service: ServiceName): Promise<Press
   };
 }
 
-export async function readActivity(db: Sql, service: ServiceName): Promise<Omit<Activity, 'copies'>> {
-  const [inbox] = tablesOf(service);
+export async function readActivity(
+  db: Sql,
+  service: ServiceName,
+): Promise<Omit<Activity, 'copies' | 'problems'>> {
+  const inbox = tableOf(service, 'inbox');
   const now = Date.now();
   const history = await db.one<Pick<Activity, 'doneInLastMinute' | 'failuresInLastHour'>>(sql`
     select
       (select count(*) from ${inbox} where state = 'done' and closed_at > ${now - 60_000}) as done_in_last_minute,
-      (select count(*) from ${inbox} where state in ('done', 'dead') and closed_at > ${now - 3_600_000} and attempts > 1) +
-      (select count(*) from ${inbox} where state = 'open' and error is not null and attempts > 0) as failures_in_last_hour`);
+      (select count(*) from ${inbox} where state in ('done', 'dead') and closed_at > ${now - 3_600_000} and error is not null) +
+      (select count(*) from ${inbox} where state = 'open' and error is not null) as failures_in_last_hour`);
   return { ...(await readPressure(db, service)), ...history };
 }

@@ -1,14 +1,12 @@
-import { Refusal, SERVICES, type ServiceName } from '@recado/contracts';
-import type { Bus } from '../bus/bus.ts';
 import {
   type Activity,
   type DeadLetter,
-  OPERATIONS,
-  type OperationAnswer,
-  type OperationAsk,
-  type OperationName,
+  Refusal,
   type ReplayFilter,
-} from './contract.ts';
+  SERVICES,
+  type ServiceName,
+} from '@recado/contracts';
+import type { Bus } from '../bus/bus.ts';
 
 const ACTIVITY_TIMEOUT_MS = 2_000;
 
@@ -24,52 +22,26 @@ const SENDERS: Record<ServiceName, ServiceName[]> = {
 export class Operator {
   constructor(private readonly bus: Bus) {}
 
-  #ask<Name extends OperationName>(
-    to: ServiceName,
-    name: Name,
-    ask: OperationAsk<Name>,
-    timeoutMs?: number,
-  ): Promise<OperationAnswer<Name>> {
-    return this.bus.request(
-      `${to}.${name}`,
-      { to, answer: OPERATIONS[name].answer },
-      ask,
-      timeoutMs,
-    ) as Promise<OperationAnswer<Name>>;
-  }
-
-  /** Asks every service, and names those that did not answer. */
-  async #askAll<Name extends OperationName>(
-    name: Name,
-    ask: OperationAsk<Name>,
-  ): Promise<{ answers: OperationAnswer<Name>[]; silent: ServiceName[] }> {
-    const replies = await Promise.allSettled(SERVICES.map((service) => this.#ask(service, name, ask)));
-    return {
-      answers: replies.flatMap((reply) => (reply.status === 'fulfilled' ? [reply.value] : [])),
-      silent: SERVICES.filter((_, index) => replies[index]?.status === 'rejected'),
-    };
-  }
-
   /** Null if the service is silent. */
   activity(service: ServiceName): Promise<Activity | null> {
-    return this.#ask(service, 'activity', {}, ACTIVITY_TIMEOUT_MS).catch(() => null);
+    return this.bus.ask(`${service}.activity`, {}, ACTIVITY_TIMEOUT_MS).catch(() => null);
   }
 
   async deadLetters(limit: number): Promise<{ deadLetters: DeadLetter[]; silent: ServiceName[] }> {
-    const { answers, silent } = await this.#askAll('listDeadLetters', { limit });
-    const newestFirst = answers.flat().sort((a, b) => b.diedAt.localeCompare(a.diedAt));
+    const { answers, silent } = await askAll((to) => this.bus.ask(`${to}.listDeadLetters`, { limit }));
+    const newestFirst = answers.sort((a, b) => b.diedAt.localeCompare(a.diedAt));
     return { deadLetters: newestFirst.slice(0, limit), silent };
   }
 
   /** Without ids, all of them. */
   async retry(ids?: string[]): Promise<{ retried: string[]; silent: ServiceName[] }> {
-    const { answers, silent } = await this.#askAll('retryDeadLetters', { ids });
-    return { retried: answers.flat(), silent };
+    const { answers, silent } = await askAll((to) => this.bus.ask(`${to}.retryDeadLetters`, { ids }));
+    return { retried: answers, silent };
   }
 
   async countReplay(filter: ReplayFilter): Promise<number> {
     const counts = await Promise.all(
-      SENDERS[filter.receiver].map((sender) => this.#ask(sender, 'countReplay', filter)),
+      SENDERS[filter.receiver].map((sender) => this.bus.ask(`${sender}.countReplay`, filter)),
     );
     return counts.reduce((sum, count) => sum + count, 0);
   }
@@ -82,8 +54,19 @@ export class Operator {
     if (!sender)
       throw new Refusal('invalid-request', 'The cursor must be the "next" of the previous answer.');
 
-    const { count, last } = await this.#ask(sender, 'replay', { ...filter, after });
+    const { count, last } = await this.bus.ask(`${sender}.replay`, { ...filter, after });
     if (last) return { count, next: `${place}:${last}` };
     return sender === senders.at(-1) ? { count } : { count, next: `${Number(place) + 1}:` };
   }
+}
+
+/** Asks every service, and names those that did not answer. */
+async function askAll<T>(
+  ask: (to: ServiceName) => Promise<T[]>,
+): Promise<{ answers: T[]; silent: ServiceName[] }> {
+  const replies = await Promise.all(SERVICES.map((service) => ask(service).catch(() => undefined)));
+  return {
+    answers: replies.flatMap((reply) => reply ?? []),
+    silent: SERVICES.filter((_, at) => !replies[at]),
+  };
 }

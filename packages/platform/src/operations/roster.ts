@@ -1,19 +1,9 @@
 // Which copies of which services are alive. Each says so every few seconds, and nobody keeps a register.
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { Count, SERVICES, type ServiceName } from '@recado/contracts';
-import { z } from 'zod';
+import { Copy, type ServiceName } from '@recado/contracts';
 import type { Transport } from '../bus/transport.ts';
 import { every, type Stop } from '../lifecycle.ts';
-
-export const Copy = z.object({
-  id: z.string(),
-  service: z.enum(SERVICES),
-  host: z.string(),
-  pid: Count,
-  slots: Count,
-});
-export type Copy = z.infer<typeof Copy>;
 
 const SUBJECT = 'recado.roster';
 const ANNOUNCE_MS = 4_000;

@@ -1,82 +1,65 @@
-// A service's side of operations: its answers to an operator, and the gauges to scale it on.
-import type { ServiceName } from '@recado/contracts';
-import { Stack, type Stop } from '../lifecycle.ts';
-import type { ServiceContext } from '../service.ts';
-import { gauge, readOnScrape } from '../telemetry/metrics.ts';
-import { readActivity, readPressure } from './activity.ts';
-import { OPERATIONS, type OperationAnswer, type OperationAsk, type OperationName } from './contract.ts';
-import { listDeadLetters, retryDeadLetters } from './dead-letters.ts';
-import { countReplay, type Reviser, replayPage } from './replay.ts';
+// A service's side of operations: its answers to an operator.
+import {
+  type Answer,
+  type Ask,
+  DeadLetter,
+  type Operation,
+  type ReplayFilter,
+  subjectOf,
+} from '@recado/contracts';
+import { list, type Statement, sql } from '../database/sql.ts';
+import type { Stack } from '../lifecycle.ts';
+import type { Runtime } from '../work/definition.ts';
+import { SUBJECT } from '../work/inbox.ts';
+import { firstIdAt, type Reviser } from '../work/outbox.ts';
+import { tableOf } from '../work/tables.ts';
+import { readActivity } from './activity.ts';
+import { serveGauges } from './gauges.ts';
 import { announceCopy, Roster } from './roster.ts';
+import { readProblems, readWorkload } from './workload.ts';
 
-const GAUGES = {
-  workPerSlot: gauge(
-    'work_per_slot',
-    'Runnable plus active lanes, for each slot of all live copies',
-    'service',
-  ),
-  oldestWait: gauge(
-    'oldest_wait_seconds',
-    'How long the longest-waiting runnable lane has waited',
-    'service',
-  ),
-  slots: gauge('slots', 'Jobs that all live copies can run at once', 'service'),
-  queued: gauge('queued_facts', 'Open facts in the inbox', 'service'),
-  deadLetters: gauge('dead_letters', 'Facts that have used up their attempts', 'service'),
-  unreceived: gauge(
-    'unreceived_facts',
-    'Facts that their receiver has not yet committed',
-    'service',
-    'receiver',
-  ),
-  oldestUnreceived: gauge(
-    'oldest_unreceived_seconds',
-    'The age of the oldest such fact',
-    'service',
-    'receiver',
-  ),
-};
-
-export function serveOperations(
-  { db, bus, mailbox }: ServiceContext,
-  service: ServiceName,
-  ownSlots: number,
-  revise?: Reviser,
-): Stop {
+export function serveOperations(runtime: Runtime, slots: number, stack: Stack, revise?: Reviser): void {
+  const { service, db, bus, store } = runtime;
   const roster = new Roster(bus.transport, service);
-  const handlers: { [Name in OperationName]: (ask: OperationAsk<Name>) => Promise<OperationAnswer<Name>> } = {
-    activity: async () => ({ ...(await readActivity(db, service)), copies: roster.copies }),
-    listDeadLetters: ({ limit }) => listDeadLetters(db, service, limit),
-    retryDeadLetters: ({ ids }) => retryDeadLetters(db, mailbox, service, ids),
-    countReplay: (filter) => countReplay(db, service, filter),
-    replay: (page) => replayPage(mailbox, service, page, revise),
+  const handlers: { [Name in Operation]: (ask: Ask<`agent.${Name}`>) => Promise<Answer<`agent.${Name}`>> } = {
+    workload: () => readWorkload(runtime),
+    activity: async () => ({
+      ...(await readActivity(db, service)),
+      copies: roster.copies,
+      problems: await readProblems(runtime),
+    }),
+
+    async listDeadLetters({ limit }) {
+      const rows = await db.all<{ subject: string; closedAt: number }>(sql`
+        select id, type, error, closed_at, ${SUBJECT} from ${tableOf(service, 'inbox')}
+        where state = 'dead' order by closed_at desc limit ${sql.lit(limit)}`);
+      return rows.map((row) =>
+        DeadLetter.parse({
+          ...row,
+          ...subjectOf(row.subject),
+          service,
+          diedAt: new Date(row.closedAt).toISOString(),
+        }),
+      );
+    },
+    retryDeadLetters: ({ ids }) => store.revive(ids ? sql`id in ${list(['', ...ids])}` : sql`true`),
+
+    async countReplay(filter) {
+      const counting = sql`select count(*) as count from ${tableOf(service, 'outbox')} where ${matching(filter)}`;
+      return (await db.one<{ count: number }>(counting)).count;
+    },
+    async replay({ after, ...filter }) {
+      const page = await store.outbox.resend(sql`${matching(filter)} and id > ${after}`, sql`id`, revise);
+      return { count: page.length, last: page.at(-1)?.id };
+    },
   };
 
-  async function readGauges(): Promise<void> {
-    const { runnable, active, oldestWaitMs, queued, deadLetters, unreceived } = await readPressure(
-      db,
-      service,
-    );
-    const slots = roster.copies.reduce((sum, copy) => sum + copy.slots, 0) || ownSlots;
-    GAUGES.workPerSlot.set({ service }, (runnable + active) / slots);
-    GAUGES.oldestWait.set({ service }, oldestWaitMs / 1000);
-    GAUGES.slots.set({ service }, slots);
-    GAUGES.queued.set({ service }, queued);
-    GAUGES.deadLetters.set({ service }, deadLetters);
-    for (const { receiver, count, oldestMs } of unreceived) {
-      GAUGES.unreceived.set({ service, receiver }, count);
-      GAUGES.oldestUnreceived.set({ service, receiver }, oldestMs / 1000);
-    }
-  }
-
-  const stack = new Stack();
   stack.defer(roster.stop);
-  stack.defer(announceCopy(bus.transport, service, ownSlots));
-  stack.defer(readOnScrape(Object.values(GAUGES), readGauges));
-  for (const name of Object.keys(OPERATIONS) as OperationName[]) {
-    stack.defer(
-      bus.respond(`${service}.${name}`, { to: service, ask: OPERATIONS[name].ask }, handlers[name] as never),
-    );
-  }
-  return () => stack.stop();
+  stack.defer(announceCopy(bus.transport, service, slots));
+  serveGauges(runtime, () => roster.copies.reduce((sum, copy) => sum + copy.slots, 0) || slots, stack);
+  for (const [name, handle] of Object.entries(handlers))
+    stack.defer(bus.answer(`${service}.${name as Operation}`, handle as never));
 }
+
+const matching = ({ receiver, since, session }: ReplayFilter): Statement => sql`
+  receiver = ${receiver} and id >= ${firstIdAt(since ?? 0)} ${session === undefined ? sql`` : sql`and session = ${session}`}`;

@@ -1,4 +1,4 @@
-// Spans cost nothing until `exportTraces` is called: without an SDK, OpenTelemetry's API does nothing.
+// Spans cost nothing until they are exported: without an SDK, OpenTelemetry's API does nothing.
 import {
   type Attributes,
   context,
@@ -9,7 +9,6 @@ import {
   SpanStatusCode,
   trace,
 } from '@opentelemetry/api';
-import type { Stop } from '../lifecycle.ts';
 
 export { SpanKind };
 
@@ -49,20 +48,3 @@ export function continueTrace<T>(traceparent: string | null | undefined, work: (
 /** `work`, to be run in the present trace whoever calls it. */
 export const inThisTrace = <Work extends (...args: never[]) => unknown>(work: Work): Work =>
   context.bind(context.active(), work);
-
-/** The exporter and the sampler read the standard `OTEL_*` variables. */
-export async function exportTraces(serviceName: string): Promise<Stop> {
-  const [{ BatchSpanProcessor, NodeTracerProvider }, { OTLPTraceExporter }, resources] = await Promise.all([
-    import('@opentelemetry/sdk-trace-node'),
-    import('@opentelemetry/exporter-trace-otlp-http'),
-    import('@opentelemetry/resources'),
-  ]);
-  const provider = new NodeTracerProvider({
-    resource: resources
-      .resourceFromAttributes({ 'service.name': serviceName })
-      .merge(resources.detectResources({ detectors: [resources.envDetector] })),
-    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
-  });
-  provider.register();
-  return () => provider.shutdown().catch(() => {});
-}

@@ -4,14 +4,13 @@ import {
   decodeJson,
   type Event,
   partsOf,
-  type QueriesFor,
   type Standing,
   sessionKey,
   textOf,
 } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { cut } from '@recado/text';
-import { findSession, refOf, type SessionRow } from './store.ts';
+import { findSession, refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
 
 const OPENING_CHARS = 160;
 /** A first event that is larger holds an attachment, which a list of sessions should not have to read. */
@@ -19,9 +18,7 @@ const OPENING_EVENT_BYTES = 65_536;
 
 const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handed_off` };
 
-export function dashboardQueries({
-  db,
-}: ServiceContext): Pick<QueryHandlers<'agent'>, DashboardQuery & QueriesFor<'agent'>> {
+export function dashboardQueries({ db }: ServiceContext): QueryHandlers<'agent', DashboardQuery> {
   return {
     async 'session.find'({ text, only, cursor, limit }) {
       const [time, key] = cursor?.split(':') ?? [];
@@ -34,7 +31,7 @@ export function dashboardQueries({
         cursor && sql`(updated_at, key) < (${Number(time)}, ${key})`,
       ].filter(Boolean);
       const rows = await db.all<SessionRow & { first: string | null }>(sql`
-        select *, (
+        select ${SESSION_COLUMNS}, (
           select event from agent_events
           where session = agent_sessions.key and seq = 1 and octet_length(event) <= ${OPENING_EVENT_BYTES}
         ) as first

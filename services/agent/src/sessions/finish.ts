@@ -4,12 +4,11 @@ import {
   continueTrace,
   currentTrace,
   type ServiceContext,
-  type Statement,
   sql,
   type Transaction,
 } from '@recado/platform';
 import { readPage } from './log.ts';
-import { lockSession, refOf, type SessionRow } from './store.ts';
+import { AS_FOUND, lockSession, refOf, type SessionRow } from './store.ts';
 
 const EVENTS_PER_FACT = 500;
 
@@ -54,15 +53,16 @@ function upToLastMessage(page: Event[]): Event[] {
   return last > 0 ? page.slice(0, last) : page;
 }
 
-export function finishIdleSessions({ db, mailbox }: ServiceContext): Chore {
-  const oneIdle = (): Statement => sql`select key from agent_sessions where idle_at <= ${Date.now()} limit 1`;
+export function finishIdleSessions({ db }: ServiceContext): Chore {
   return {
-    isDue: async () => (await db.first(oneIdle())) !== undefined,
-    run: () =>
-      mailbox.transaction(async (tx) => {
-        const idle = await tx.first<{ key: string }>(sql`${oneIdle()} for update skip locked`);
-        if (idle) await finishSession(tx, idle.key);
-        return idle !== undefined;
+    find: (notYetFound) =>
+      db.all(
+        sql`select ${AS_FOUND} from agent_sessions where idle_at <= ${Date.now()} and ${notYetFound(sql`agent_sessions.key`)}`,
+      ),
+    run: (task) =>
+      task.complete(async (tx) => {
+        const session = await lockSession(tx, task.data.lane);
+        if (session?.idleAt && session.idleAt <= Date.now()) await finishSession(tx, session.key);
       }),
   };
 }

@@ -3,7 +3,7 @@ import { decodeJson, type Event, encodeJson } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '@recado/platform';
 import { estimateTokens } from '../prompt/tokens.ts';
 import { withoutTemporaryState, writeState } from './state.ts';
-import { refOf, type SessionRow } from './store.ts';
+import { refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
 
 /** What an append may change in the session besides its log. */
 export interface SessionChange {
@@ -37,7 +37,7 @@ export async function appendEvents(
         turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
         handed_off = handed_off or ${change.handOff ?? false}, trace = coalesce(${change.trace ?? null}, trace)
       where key = ${before.key}
-      returning *
+      returning ${SESSION_COLUMNS}
     ), logged as (
       insert into agent_events (session, seq, tokens_before, event)
       select key, last_seq - ${events.length} + place, tokens - ${tokens} + tokens_before, event
@@ -63,16 +63,18 @@ export function readPage(db: Sql, key: string, after: number, limit: number): Pr
 
 /**
  * The turn in progress, and before it as much of the log as could fit the budget. The search walks back from
- * the end and stops there, so its cost does not grow with the session.
+ * the end and stops there, so its cost does not grow with the session. Only a retry looks further, for the events of
+ * the `invocation` that it goes on with.
  */
-export function readWindow(db: Sql, key: string, budget: number): Promise<Event[]> {
+export function readWindow(db: Sql, key: string, budget: number, invocation?: string): Promise<Event[]> {
   const firstToFit = sql`
     select seq + 1 from agent_events where session = key and tokens_before < tokens - ${budget}
     order by seq desc limit 1`;
   const first = sql`select least(turn_seq, coalesce((${firstToFit}), 1)) from agent_sessions where key = ${key}`;
+  const retried = invocation ? sql`or strpos(event, ${`"invocationId":"${invocation}"`}) > 0` : sql``;
   return read(
     db,
-    sql`select event from agent_events where session = ${key} and seq >= (${first}) order by seq`,
+    sql`select event from agent_events where session = ${key} and (seq >= (${first}) ${retried}) order by seq`,
   );
 }
 

@@ -1,6 +1,7 @@
 import {
   type DashboardQuery,
   type Event,
+  type JsonObject,
   ownerOf,
   Refusal,
   type Session,
@@ -10,7 +11,7 @@ import {
 import type { QueryHandlers, ServiceContext, Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
 import { appendEvents, readPage } from './log.ts';
-import { readState, writeState } from './state.ts';
+import { readState, readStates, writeState } from './state.ts';
 import {
   createSession,
   deleteSession,
@@ -23,20 +24,8 @@ import {
 
 export function sessionQueries(
   apps: App[],
-  { db, bus, mailbox }: ServiceContext,
+  { db, bus, store }: ServiceContext,
 ): Omit<QueryHandlers<'agent'>, DashboardQuery> {
-  async function asAdkSession(row: SessionRow, events: Event[]): Promise<Session> {
-    const state = await readState(db, refOf(row));
-    return {
-      id: row.sessionId,
-      appName: row.app,
-      userId: row.userId,
-      state,
-      events,
-      lastUpdateTime: row.updatedAt / 1000,
-    };
-  }
-
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {
     const idleAt = idleTime(apps.find(({ name }) => name === row.app) ?? unknownApp(row.app));
     const { lastSeq } = await appendEvents(tx, row, events, { turnId: null, turnSeq: null, idleAt });
@@ -46,22 +35,24 @@ export function sessionQueries(
 
   return {
     async 'session.read'({ after, limit, ...ref }) {
-      await mailbox.admit(ownerOf(ref));
+      await store.admit(ownerOf(ref));
       const row = await findSession(db, sessionKey(ref));
       if (!row) return null;
       const events = await readPage(db, row.key, after, Math.min(limit, row.lastSeq - after));
-      return { session: await asAdkSession(row, events), lastSeq: row.lastSeq };
+      return { session: asAdkSession(row, await readState(db, ref), events), lastSeq: row.lastSeq };
     },
 
     async 'session.list'({ after, limit, ...ref }) {
-      await mailbox.admit(ownerOf(ref));
+      await store.admit(ownerOf(ref));
       const rows = await listSessions(db, userKey(ref), after, limit + 1);
-      const sessions = await Promise.all(rows.slice(0, limit).map((row) => asAdkSession(row, [])));
+      const page = rows.slice(0, limit);
+      const states = await readStates(db, page.map(refOf));
+      const sessions = page.map((row, at) => asAdkSession(row, states[at] ?? {}, []));
       return { sessions, next: rows.length > limit ? rows[limit - 1]?.number : undefined };
     },
 
     'session.create': ({ state, events = [], ...ref }) =>
-      mailbox.writeAs(ownerOf(ref), async (tx) => {
+      store.writeAs(ownerOf(ref), async (tx) => {
         const row = await createSession(tx, ref);
         if (!row) return { created: false };
         await writeState(tx, ref, state);
@@ -70,14 +61,14 @@ export function sessionQueries(
       }),
 
     'session.delete': (ref) =>
-      mailbox.writeAs(ownerOf(ref), async (tx) => {
+      store.writeAs(ownerOf(ref), async (tx) => {
         refuseDuringTurn(await lockSession(tx, sessionKey(ref)));
         await deleteSession(tx, sessionKey(ref));
         return {};
       }),
 
     'session.append': ({ event, after, ...ref }) =>
-      mailbox.writeAs(ownerOf(ref), async (tx) => {
+      store.writeAs(ownerOf(ref), async (tx) => {
         const row = await lockSession(tx, sessionKey(ref));
         if (!row) throw new Refusal('not-found', 'The session does not exist. Create it with PUT.');
         refuseDuringTurn(row);
@@ -91,6 +82,11 @@ export function sessionQueries(
         return { seq: await appendOutsideTurn(tx, row, [event]) };
       }),
   };
+}
+
+function asAdkSession(row: SessionRow, state: JsonObject, events: Event[]): Session {
+  const lastUpdateTime = row.updatedAt / 1000;
+  return { id: row.sessionId, appName: row.app, userId: row.userId, state, events, lastUpdateTime };
 }
 
 function refuseDuringTurn(session: SessionRow | undefined): void {

@@ -1,25 +1,42 @@
-import { type Chore, type Retention, retentionChore, type ServiceContext, sql } from '@recado/platform';
-import { deleteSession, lockSession } from './store.ts';
+import {
+  type Chore,
+  expiryOf,
+  findExpired,
+  type Retention,
+  type ServiceContext,
+  type Statement,
+  sql,
+} from '@recado/platform';
+import { AS_FOUND, deleteSession } from './store.ts';
 
-/** Deletes the sessions that nothing has been added to, and with a user's last one their `user:` state. */
-export function expireSessions(context: ServiceContext, retention: Retention): Chore {
-  const { db, mailbox } = context;
-  return retentionChore<{ key: string; owner: string; updatedAt: number }>(
-    context,
-    retention,
-    (app, before) => sql`
-      select key, owner, updated_at from agent_sessions
-      where app = ${app} and updated_at < ${before} and turn_id is null
-        and not exists (select 1 from agent_outbox where closed_at is null and lane = key)
-      limit 100`,
-    ({ key, owner, updatedAt }) =>
-      db.transaction(async (tx) => {
-        const session = await lockSession(tx, key);
-        if (session?.updatedAt !== updatedAt) return;
-        await deleteSession(tx, key);
-        await mailbox.outbox.forget(tx, owner, session.sessionId);
+/** Nothing has been added to it, and memory has all that it was told. */
+const hasExpired = (before: number): Statement => sql`
+  updated_at < ${before} and turn_id is null
+  and not exists (select 1 from agent_outbox where closed_at is null and lane = key)`;
+
+/** With a user's last session goes their `user:` state. */
+export function expireSessions({ db, store, jobs }: ServiceContext, retention: Retention): Chore {
+  return {
+    find: (notYetFound) =>
+      findExpired(
+        db,
+        retention,
+        (app, before) =>
+          sql`select ${AS_FOUND} from agent_sessions where app = ${app} and ${hasExpired(before)} and ${notYetFound(sql`agent_sessions.key`)}`,
+      ),
+
+    async run(task) {
+      const { app, lane, session = '' } = task.data;
+      const owner = task.data.owner.key;
+      await jobs.forget(owner, { session });
+      await task.complete(async (tx) => {
+        const expired = sql`key = ${lane} and ${hasExpired(expiryOf(retention, app))}`;
+        if (!(await tx.first(sql`select 1 from agent_sessions where ${expired} for update`))) return;
+        await deleteSession(tx, lane);
+        await store.outbox.forget(tx, owner, session);
         await tx.run(sql`
           delete from agent_state where owner = ${owner} and not exists (select 1 from agent_sessions where owner = ${owner})`);
-      }),
-  );
+      });
+    },
+  };
 }

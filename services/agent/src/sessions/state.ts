@@ -4,22 +4,31 @@ import {
   decodeJson,
   type Event,
   encodeJson,
+  isTemporary,
   type JsonObject,
   keyOf,
   type SessionRef,
   sessionKey,
   userKey,
+  withoutTemporary,
 } from '@recado/contracts';
-import { list, type Sql, sql } from '@recado/platform';
+import { type Sql, sql } from '@recado/platform';
 
-const isTemporary = (name: string): boolean => name.startsWith('temp:');
+const scopesOf = (ref: SessionRef): string[] => [appKey(ref.app), userKey(ref), sessionKey(ref)];
 
 export async function readState(db: Sql, ref: SessionRef): Promise<JsonObject> {
-  const scopes = [appKey(ref.app), userKey(ref), sessionKey(ref)];
-  const rows = await db.all<{ entry: string }>(
-    sql`select entry from agent_state where scope in ${list(scopes)}`,
+  return (await readStates(db, [ref]))[0] ?? {};
+}
+
+/** In one query. */
+export async function readStates(db: Sql, refs: SessionRef[]): Promise<JsonObject[]> {
+  const scopes = refs.map(scopesOf);
+  const rows = await db.all<{ scope: string; entry: string }>(
+    sql`select scope, entry from agent_state where scope = any(${[...new Set(scopes.flat())]})`,
   );
-  return Object.fromEntries(rows.map(({ entry }) => decodeJson(entry) as [string, unknown]));
+  const entries = new Map(scopes.flat().map((scope) => [scope, [] as [string, unknown][]]));
+  for (const { scope, entry } of rows) entries.get(scope)?.push(decodeJson(entry) as [string, unknown]);
+  return scopes.map((own) => Object.fromEntries(own.flatMap((scope) => entries.get(scope) ?? [])));
 }
 
 export async function writeState(tx: Sql, ref: SessionRef, delta: JsonObject): Promise<void> {
@@ -39,10 +48,9 @@ export async function writeState(tx: Sql, ref: SessionRef, delta: JsonObject): P
 }
 
 export function withoutTemporaryState(event: Event): Event {
-  const delta = Object.entries(event.actions?.stateDelta ?? {});
-  if (!delta.some(([name]) => isTemporary(name))) return event;
-  const stateDelta = Object.fromEntries(delta.filter(([name]) => !isTemporary(name)));
-  return { ...event, actions: { ...event.actions, stateDelta } };
+  const delta = event.actions?.stateDelta ?? {};
+  if (!Object.keys(delta).some(isTemporary)) return event;
+  return { ...event, actions: { ...event.actions, stateDelta: withoutTemporary(delta) } };
 }
 
 /** The state that a turn's tools share, and what they have changed in it. */

@@ -1,5 +1,5 @@
 import { type SessionRef, sessionKey, userKey } from '@recado/contracts';
-import { type Sql, sql } from '@recado/platform';
+import { type Sql, type Statement, sql } from '@recado/platform';
 
 export interface SessionRow {
   key: string;
@@ -21,6 +21,13 @@ export interface SessionRow {
   updatedAt: number;
 }
 
+/** Named, because a prepared `select *` fails when a later release adds a column. */
+export const SESSION_COLUMNS: Statement = sql`key, number, app, user_id, session_id, generation, last_seq, tokens,
+  archived_seq, archived_tokens, turn_id, turn_seq, handed_off, cancelled_up_to, trace, idle_at, updated_at`;
+
+/** A session, as a chore finds it. */
+export const AS_FOUND: Statement = sql`owner, key as lane, app, user_id as user, session_id as session`;
+
 export const refOf = ({ app, userId, sessionId, generation }: SessionRow): SessionRef => ({
   app,
   user: userId,
@@ -29,11 +36,11 @@ export const refOf = ({ app, userId, sessionId, generation }: SessionRow): Sessi
 });
 
 export function findSession(db: Sql, key: string): Promise<SessionRow | undefined> {
-  return db.first(sql`select * from agent_sessions where key = ${key}`);
+  return db.first(sql`select ${SESSION_COLUMNS} from agent_sessions where key = ${key}`);
 }
 
 export function lockSession(tx: Sql, key: string): Promise<SessionRow | undefined> {
-  return tx.first(sql`select * from agent_sessions where key = ${key} for update`);
+  return tx.first(sql`select ${SESSION_COLUMNS} from agent_sessions where key = ${key} for update`);
 }
 
 /** Returns the new session, or nothing if it already exists. */
@@ -42,7 +49,7 @@ export function createSession(tx: Sql, ref: SessionRef): Promise<SessionRow | un
     insert into agent_sessions (key, owner, app, user_id, session_id, generation, updated_at)
     values (${sessionKey(ref)}, ${userKey(ref)}, ${ref.app}, ${ref.user}, ${ref.session}, ${ref.generation}, ${Date.now()})
     on conflict (key) do nothing
-    returning *`);
+    returning ${SESSION_COLUMNS}`);
 }
 
 export async function lockOrCreateSession(tx: Sql, ref: SessionRef): Promise<SessionRow> {
@@ -53,7 +60,7 @@ export async function lockOrCreateSession(tx: Sql, ref: SessionRef): Promise<Ses
 
 export function listSessions(db: Sql, owner: string, after: number, limit: number): Promise<SessionRow[]> {
   return db.all(sql`
-    select * from agent_sessions where owner = ${owner} and number > ${after} order by number limit ${limit}`);
+    select ${SESSION_COLUMNS} from agent_sessions where owner = ${owner} and number > ${after} order by number limit ${limit}`);
 }
 
 export async function deleteSession(tx: Sql, key: string): Promise<void> {
@@ -61,13 +68,15 @@ export async function deleteSession(tx: Sql, key: string): Promise<void> {
   await tx.run(sql`delete from agent_state where scope = ${key}`);
 }
 
-export async function cancelMessages(tx: Sql, ref: SessionRef, upToSeq: number): Promise<void> {
+export async function cancelInputs(tx: Sql, ref: SessionRef, upToSeq: number): Promise<void> {
   const { key } = await lockOrCreateSession(tx, ref);
   await tx.run(
     sql`update agent_sessions set cancelled_up_to = greatest(cancelled_up_to, ${upToSeq}) where key = ${key}`,
   );
 }
 
-export async function handBack(tx: Sql, key: string): Promise<void> {
-  await tx.run(sql`update agent_sessions set handed_off = false where key = ${key}`);
+/** A person can take a session before its first message. */
+export async function setHandedOff(tx: Sql, ref: SessionRef, handedOff: boolean): Promise<void> {
+  if (handedOff) await createSession(tx, ref);
+  await tx.run(sql`update agent_sessions set handed_off = ${handedOff} where key = ${sessionKey(ref)}`);
 }

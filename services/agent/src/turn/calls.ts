@@ -22,7 +22,7 @@ interface Run {
   tookState: boolean;
 }
 
-/** Gives a call's response, or nothing if the call stays open for the next attempt or the end of the turn. */
+/** Gives a call's response, or nothing if the call stays open for the next task or the end of the turn. */
 type Start = () => JsonObject | Promise<JsonObject | undefined>;
 
 /**
@@ -66,6 +66,8 @@ async function prepareCall(thread: Thread, run: Run, converse: Converse): Promis
     const names = (await thread.tools()).map(({ name }) => name).join(', ');
     return () => ({ error: `There is no tool named "${call.name}". The tools are: ${names}.` });
   }
+  const earlier = !tool.idempotent && thread.turn.responseBeforeRetry(call);
+  if (earlier) return () => earlier.response as JsonObject;
   if (wouldRepeat(call, exchangesOf(thread.events))) return () => LOOPED;
 
   try {

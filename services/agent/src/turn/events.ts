@@ -3,10 +3,11 @@ import { randomUUID } from 'node:crypto';
 import {
   type Event,
   type Exchange,
-  type FactData,
   type JsonObject,
   keyOf,
+  messageKey,
   type Part,
+  type TurnInput,
 } from '@recado/contracts';
 import { marked, marksOf } from '../marks.ts';
 import type { Ending } from './next-step.ts';
@@ -30,19 +31,26 @@ export function newEvent({ parentCall, ...voice }: Voice, role: 'user' | 'model'
   );
 }
 
-/** A turn that a replay restores gets the ids that it had, so that memory does not archive it twice. */
-export const stableId = (invocationId: string, event: 'first' | 'last'): string => keyOf(invocationId, event);
+const turnKey = (input: TurnInput, messageId: string): string => `e-${messageKey(input, messageId)}`;
 
-export function messageEvent(invocationId: string, message: FactData<'message.received'>): Event {
-  const { messageId, parts, receivedAt, stateDelta, customMetadata } = message;
-  const event = marked(newEvent({ invocationId, author: 'user' }, 'user', parts), { messageId });
-  return {
-    ...event,
-    id: stableId(invocationId, 'first'),
-    timestamp: receivedAt / 1000,
-    actions: { stateDelta },
-    customMetadata: { ...customMetadata, ...event.customMetadata },
-  };
+/** A retry has that of the turn which it goes on with. */
+export const invocationIdOf = (input: TurnInput): string =>
+  turnKey(input, input.kind === 'retry' ? input.firstId : input.messageId);
+
+/** A turn that a replay restores gets the ids that it had, so that memory does not archive it twice. */
+export const stableId = (input: TurnInput, event: 'first' | 'last'): string =>
+  keyOf(turnKey(input, input.messageId), event);
+
+export function inputEvent(input: TurnInput): Event {
+  const { messageId, receivedAt } = input;
+  const voice = { invocationId: invocationIdOf(input), author: 'user' };
+  const own = { id: stableId(input, 'first'), timestamp: receivedAt / 1000 };
+  if (input.kind === 'retry')
+    return marked({ ...newEvent(voice, 'user', []), ...own }, { messageId, retryOf: input.failedId });
+
+  const event = marked(newEvent(voice, 'user', input.parts), { messageId });
+  const customMetadata = { ...input.customMetadata, ...event.customMetadata };
+  return { ...event, ...own, actions: { stateDelta: input.stateDelta }, customMetadata };
 }
 
 /** A response is written in the voice of its call. */

@@ -2,16 +2,21 @@
 import { randomUUID } from 'node:crypto';
 import { type Event, sessionKey } from '@recado/contracts';
 import { type ChatModel, ModelError, type ModelReply, type Prompt } from '@recado/models';
+import { Outage } from '@recado/platform';
+import { cut } from '@recado/text';
 import type { Marks } from '../marks.ts';
 import { contentsOf } from '../prompt/contents.ts';
 import { fillInstruction } from '../prompt/instruction.ts';
 import { type Reader, textOnly } from '../prompt/parts.ts';
 import { generateInTime } from './deadline.ts';
+import { asDependency, moreHopeful, patienceOf } from './patience.ts';
 import { tracedChat } from './telemetry.ts';
 import type { Thread } from './thread.ts';
 
 type Manner = Pick<Prompt, 'toolsOff' | 'setbacks'>;
 type Generated = ModelReply & Pick<Marks, 'model' | 'refused'>;
+
+const ERROR_CHARS = 500;
 
 export async function generate(thread: Thread, manner: Manner): Promise<Generated> {
   const { model, fallbackModel } = thread.agent;
@@ -21,12 +26,10 @@ export async function generate(thread: Thread, manner: Manner): Promise<Generate
   try {
     return await generateOrShorten(thread, first, manner);
   } catch (err) {
-    if (!(err instanceof ModelError) || err.fault === 'rejected' || thread.turn.signal.aborted) throw err;
-    thread.turn.log.warn({ err }, `${first.name} failed; asking ${second.name}`);
+    const isModelAtFault = err instanceof Outage || (err instanceof ModelError && err.fault !== 'rejected');
+    if (!isModelAtFault || thread.turn.signal.aborted) throw err;
     const reply = await generateOrShorten(thread, second, manner).catch((other: unknown) => {
-      thread.turn.log.warn({ err: other }, `${second.name} failed too`);
-      // The turn waits for whichever model may yet answer.
-      throw err.fault === 'denied' ? other : err;
+      throw moreHopeful(err, other);
     });
     thread.fellBack = second === fallbackModel;
     return reply;
@@ -64,12 +67,37 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
 
 /** Only the app's own words are streamed to the user. */
 function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<ModelReply> {
-  const { task, bus, ref, signal, app } = thread.turn;
-  const token = { messageId: task.data.messageId, attempt: randomUUID() };
+  const { task, input, bus, ref, signal, app, context } = thread.turn;
+  const token = { messageId: input.messageId, attempt: randomUUID() };
   const onChunk = (text: string): void => {
     if (text && thread.isMain) bus.notify('token', sessionKey(ref), { ...token, text });
   };
-  return tracedChat(thread, model.name, () =>
-    generateInTime(model, prompt, { signal, onChunk, silenceSeconds: app.modelTimeoutSeconds }),
+
+  async function call(): Promise<ModelReply> {
+    const startedAt = Date.now();
+    try {
+      return await generateInTime(model, prompt, {
+        signal,
+        onChunk,
+        silenceSeconds: app.modelTimeoutSeconds,
+      });
+    } catch (err) {
+      if (err instanceof ModelError && !signal.aborted) {
+        const failure = {
+          model: model.name,
+          httpStatus: err.httpStatus,
+          error: cut(err.message, ERROR_CHARS),
+        };
+        thread.failedCalls.push({ ...failure, startedAt, durationMs: Date.now() - startedAt });
+      }
+      throw err;
+    }
+  }
+
+  // A turn at the end of its patience makes a last call of its own.
+  const { waitedMs } = task;
+  const caller = { waitedMs, isHurried: task.isHurried || (waitedMs ?? 0) >= patienceOf(app) };
+  return context.outages.call(asDependency(model, app, signal), caller, () =>
+    tracedChat(thread, model.name, call),
   );
 }

@@ -13,6 +13,7 @@ import type { Agent } from '../app.ts';
 import type { Marks } from '../marks.ts';
 import { asObject } from '../tools/arguments.ts';
 import { isLooping } from './loop-guard.ts';
+import { opensRetry } from './retries.ts';
 
 export interface Ending {
   status: Outcome['status'];
@@ -21,6 +22,8 @@ export interface Ending {
   /** Recado's own words, where the model has none. */
   text?: string;
   error?: string;
+  /** For the operator, of a turn that failed. */
+  cause?: string;
   handoffReason?: string;
   marks?: Marks;
 }
@@ -44,6 +47,9 @@ export function nextStep(
 ): Step {
   if (cancelled) return { kind: 'end', ending: { status: 'cancelled' } };
   if (handedOff) return { kind: 'end', ending: { status: 'handed_off' } };
+
+  // A retry of a message that the log no longer has.
+  if (events.slice(0, 1).some(opensRetry)) return { kind: 'end', ending: { status: 'cancelled' } };
 
   const exchanges = exchangesOf(events);
   const open = exchanges.filter(({ response }) => !response);

@@ -1,12 +1,12 @@
 // What a turn's commits do to its session.
-import { type Event, type FactData, type JsonObject, sessionKey } from '@recado/contracts';
+import { type Event, type JsonObject, sessionKey, type TurnInput } from '@recado/contracts';
 import { type Bus, currentTrace, type Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
 import { archiveAheadOfWindow } from '../sessions/finish.ts';
 import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts';
 import { readState } from '../sessions/state.ts';
 import { lockOrCreateSession, type SessionRow } from '../sessions/store.ts';
-import { messageEvent } from './events.ts';
+import { inputEvent, invocationIdOf } from './events.ts';
 
 interface Setting {
   app: App;
@@ -17,27 +17,27 @@ export interface Opening {
   session: SessionRow;
   window: Event[];
   state: JsonObject;
+  /** Whether an earlier task began the turn. */
+  isResumed: boolean;
 }
 
-/** Reads what the turn starts from, and logs the user's message unless an earlier attempt did. */
-export async function openTurn(
-  tx: Transaction,
-  setting: Setting,
-  turnId: string,
-  message: FactData<'message.received'>,
-): Promise<Opening> {
+/** Reads what the turn starts from, and logs its input unless an earlier task did. */
+export async function openTurn(tx: Transaction, setting: Setting, input: TurnInput): Promise<Opening> {
+  const turnId = invocationIdOf(input);
   const [found, window, state] = await Promise.all([
-    lockOrCreateSession(tx, message),
-    readWindow(tx, sessionKey(message), setting.app.historyTokens),
-    readState(tx, message),
+    lockOrCreateSession(tx, input),
+    readWindow(tx, sessionKey(input), setting.app.historyTokens, input.kind === 'retry' ? turnId : undefined),
+    readState(tx, input),
   ]);
   // The delta's `temp:` names are not stored, and last for this turn.
-  if (found.turnId === turnId) return { session: found, window, state: { ...message.stateDelta, ...state } };
+  const delta = input.kind === 'message' ? input.stateDelta : {};
+  if (found.turnId === turnId)
+    return { session: found, window, state: { ...delta, ...state }, isResumed: true };
 
-  const event = messageEvent(turnId, message);
+  const event = inputEvent(input);
   const change = { turnId, turnSeq: found.lastSeq + 1, idleAt: null, trace: currentTrace() };
   const session = await record(tx, setting, found, [event], change);
-  return { session, window: [...window, event], state: { ...state, ...message.stateDelta } };
+  return { session, window: [...window, event], state: { ...state, ...delta }, isResumed: false };
 }
 
 /** Returns the session as it is with these events. */

@@ -6,12 +6,12 @@ import type { Turn } from './turn.ts';
 const REFUSED_TURNS = ['prompt_blocked', 'model_rejected'];
 
 /** The ending of a turn that the log has lost but ingest remembers. Its steps are gone, and are not taken again. */
-export function replayedEnding({ voice, task }: Turn, { status, reply, error, usage }: Outcome): Ending {
+export function replayedEnding({ voice, input }: Turn, { status, reply, error, usage }: Outcome): Ending {
   const said = newEvent(voice, 'model', reply ? [{ text: reply.text }] : []);
   return {
     status,
     error: error?.code,
-    answer: { ...said, timestamp: task.data.receivedAt / 1000 },
+    answer: { ...said, timestamp: input.receivedAt / 1000 },
     marks: { usage, refused: REFUSED_TURNS.includes(error?.code ?? '') ? 'turn' : undefined },
   };
 }

@@ -1,6 +1,6 @@
 import type { Event } from '@recado/contracts';
 import type { Agent } from '../app.ts';
-import { isInner } from '../marks.ts';
+import { type FailedCall, isInner } from '../marks.ts';
 import { toolsOf } from '../tools/built-in.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
 import type { Voice } from './events.ts';
@@ -12,6 +12,8 @@ import type { Turn } from './turn.ts';
 export class Thread {
   /** Set once the fallback model has had to answer. It is then asked first, for the rest of the thread. */
   fellBack = false;
+  /** Those that no event has recorded yet. */
+  readonly failedCalls: FailedCall[] = [];
 
   #tools?: Promise<PreparedTool[]>;
   #recalled?: Promise<string[]>;

@@ -67,7 +67,10 @@ const Letter = ({
   id,
   service,
   type,
+  app,
+  user,
   session,
+  messageId,
   error,
   diedAt,
   onRetry,
@@ -80,11 +83,13 @@ const Letter = ({
         </h2>
         <p class="muted small">
           <time title={dateTime(diedAt)}>{ago(Date.parse(diedAt))}</time> ·{' '}
+          {[app, user].map((name) => name && `${name} · `)}
           {session && (
             <>
               <a href={linkTo('sessions', { text: session })}>{session}</a> ·{' '}
             </>
           )}
+          {messageId && `${messageId} · `}
           <code>{id}</code>
         </p>
       </div>

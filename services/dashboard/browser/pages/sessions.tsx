@@ -4,6 +4,7 @@ import type { Views } from '../../src/views/index.ts';
 import { ago, dateTime, number } from '../lib/format.ts';
 import { go, linkTo, type PageProps, submitted } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
+import { Finder } from '../parts/finder.tsx';
 import { Page } from '../parts/page.tsx';
 import { Badge, Empty, Loaded } from '../parts/states.tsx';
 
@@ -18,18 +19,11 @@ export function SessionsPage({ params: { text, only, cursor } }: PageProps): VNo
   return (
     <Page title="Sessions" about="Of every app and user, the most recently active first.">
       <div class="row spread">
-        <form class="row finder" onSubmit={(event) => go('sessions', { ...submitted(event), only })}>
-          <input
-            key={text}
-            name="text"
-            type="search"
-            defaultValue={text}
-            maxLength={255}
-            aria-label="Part of a session, user or app"
-            placeholder="Part of a session, user or app"
-          />
-          <button type="submit">Find</button>
-        </form>
+        <Finder
+          text={text}
+          label="Part of a session, user or app"
+          onSubmit={(event) => go('sessions', { ...submitted(event), only })}
+        />
         <div class="tabs">
           {FILTERS.map((filter) => (
             <a

@@ -10,6 +10,7 @@ const SECTIONS: { page: string; label: string; icon: IconName }[] = [
   { page: 'chat', label: 'Chat', icon: 'chat' },
   { page: 'sessions', label: 'Sessions', icon: 'sessions' },
   { page: 'memory', label: 'Memory', icon: 'memory' },
+  { page: 'jobs', label: 'Jobs', icon: 'jobs' },
   { page: 'dead-letters', label: 'Dead letters', icon: 'letter' },
   { page: 'replay', label: 'Replay', icon: 'replay' },
 ];

@@ -1,11 +1,13 @@
 import { createBullBoard } from '@bull-board/api';
 import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
+import type { HookContext } from '@bull-board/api/typings/app';
 import { FastifyAdapter } from '@bull-board/fastify';
-import { SERVICES } from '@recado/contracts';
 import type { Log } from '@recado/platform';
 import { createServer } from '@recado/platform/http/server';
-import { QUEUE_NAMES, type QueueBackend } from '@recado/platform/queue/queue';
+import type { JobData } from '@recado/platform/work/jobs';
+import type { Queue } from 'bullmq';
 import type { FastifyInstance } from 'fastify';
+import { titleOf } from '../views/jobs.ts';
 
 /** Bull Board writes styles into its page, and its editor makes images of its own. */
 const POLICY =
@@ -14,27 +16,48 @@ const POLICY =
 
 const WEB_FONTS = /<link href="https:[^>]*>/g;
 
+const SCRIPT = '<script type="module" src="/bull-board.js"></script></body>';
+
+/** The changes that do what they say. The others would be undone by the sweep, or make a job that stands for nothing. */
+const TRUSTED = /\/(pause|resume|concurrency|rate-limit|release|promote|retry|:queueStatus)$/;
+const HAS_ENDED = /^(completed|failed)$/;
+
+function adapterOf(queue: Queue<JobData>): BullMQAdapter {
+  const adapter = Object.assign(new BullMQAdapter(queue), { allowCompletedRetries: false });
+  adapter.setFormatter('name', titleOf);
+  return adapter;
+}
+
+async function isTrusted({ method, route, request: { params, queues } }: HookContext): Promise<boolean> {
+  if (method === 'get') return true;
+  if (params.queueStatus === 'completed' && route.includes('/retry')) return false;
+  if (!route.includes('/clean')) return TRUSTED.test(route);
+  const job = params.jobId && (await queues.get(params.queueName)?.getJob(params.jobId));
+  return HAS_ENDED.test(job ? await job.getState() : params.queueStatus);
+}
+
 /** A server that never listens: the dashboard hands it the requests that it has let in. */
 export async function createBullBoardServer(
   path: string,
-  backend: QueueBackend,
+  queues: Queue<JobData>[],
   log: Log,
 ): Promise<FastifyInstance> {
-  const queues = SERVICES.map((service) => {
-    const queue = backend
-      .queue(QUEUE_NAMES[service])
-      .on('error', (err) => log.debug({ err }, 'a queue failed'));
-    return { queue, description: `Wakes the ${service} service. The work itself is in its database.` };
-  });
   const serverAdapter = new FastifyAdapter();
+  const message =
+    "A job stands for work in its service's database. To drop a message, cancel it in its session.";
   createBullBoard({
-    queues: queues.map(({ queue, description }) => new BullMQAdapter(queue, { description })),
+    queues: queues.map(adapterOf),
     serverAdapter,
     options: {
+      handlerHooks: { before: async (context) => ({ allow: await isTrusted(context), message }) },
       uiConfig: {
         boardTitle: 'Recado queues',
         boardLogo: { path: '/logo.svg', width: 28, height: 28 },
-        miscLinks: [{ text: 'Back to the dashboard', url: '/' }],
+        locale: { lng: 'en-US' },
+        miscLinks: [
+          { text: 'Find a job', url: '/#/jobs' },
+          { text: 'Back to the dashboard', url: '/' },
+        ],
         hideDocsLink: true,
         // The embedded backend cannot list its workers. The overview shows them in both modes.
         showWorkers: false,
@@ -46,9 +69,8 @@ export async function createBullBoardServer(
   server.addHook('onSend', async (_request, reply, payload) => {
     reply.header('content-security-policy', POLICY);
     const isPage = typeof payload === 'string' && String(reply.getHeader('content-type')).includes('html');
-    return isPage ? payload.replace(WEB_FONTS, '') : payload;
+    return isPage ? payload.replace(WEB_FONTS, '').replace('</body>', SCRIPT) : payload;
   });
-  server.addHook('onClose', async () => void (await Promise.all(queues.map(({ queue }) => queue.close()))));
   await server.register(serverAdapter.registerPlugin(), { prefix: path });
   await server.ready();
   return server;

@@ -25,7 +25,11 @@ const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" width="32" height="32" vie
 </svg>`;
 
 /** The build puts these beside the server's own bundle. */
-const BUILT = { 'dashboard.js': 'text/javascript', 'dashboard.css': 'text/css' };
+const BUILT = {
+  'dashboard.js': 'text/javascript',
+  'dashboard.css': 'text/css',
+  'bull-board.js': 'text/javascript',
+};
 
 export const sendDocument = (reply: FastifyReply): FastifyReply =>
   reply.type('text/html; charset=utf-8').send(DOCUMENT);

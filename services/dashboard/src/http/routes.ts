@@ -38,6 +38,9 @@ export function pageRoutes(server: FastifyInstance, bus: Bus): void {
   router.post('/api/message', { schema: { body: SessionIds.extend({ id: Id, text: Text }) } }, ({ body }) =>
     bus.ask('message.send', body),
   );
+  router.post('/api/retry', { schema: { body: SessionIds.extend({ id: Id }) } }, ({ body }) =>
+    bus.ask('message.retry', body),
+  );
   router.post('/api/control', { schema: { body: SessionIds.extend({ control: Control }) } }, ({ body }) =>
     bus.ask('session.control', body),
   );

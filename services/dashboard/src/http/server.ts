@@ -3,7 +3,11 @@ import { Bus, type Checks, type Log, Operator, type Resources } from '@recado/pl
 import { healthRoutes } from '@recado/platform/http/health';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
 import { createServer } from '@recado/platform/http/server';
+import { type JobData, QUEUE_NAMES } from '@recado/platform/work/jobs';
+import type { Queue } from 'bullmq';
 import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { findJobs } from '../views/jobs.ts';
 import { accessGuard, type Keys, signInRoutes } from './access.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
 import { pageRoutes } from './routes.ts';
@@ -48,10 +52,24 @@ export async function createDashboard(options: DashboardOptions): Promise<Fastif
 
 const QUEUES = '/queues';
 
-/** Bull Board is loaded when it is first asked for, which keeps it out of every start. */
-function queueRoutes(server: FastifyInstance, { queues, log }: DashboardOptions): void {
+/** The queues and Bull Board are opened when first asked for, which keeps them out of every start. */
+function queueRoutes(server: FastifyInstance, { queues: backend, log }: DashboardOptions): void {
+  let opened: Queue<JobData>[] | undefined;
+  const queues = (): Queue<JobData>[] => {
+    opened ??= Object.values(QUEUE_NAMES).map((name) =>
+      backend.queue(name).on('error', (err) => log.debug({ err }, 'a queue failed')),
+    );
+    return opened;
+  };
   let board: Promise<FastifyInstance> | undefined;
-  server.addHook('onClose', async () => (await board)?.close());
+  server.addHook('onClose', async () => {
+    await Promise.all([(await board)?.close(), ...(opened ?? []).map((queue) => queue.close())]);
+  });
+
+  const querystring = z.object({ text: z.string().default('') });
+  server.get<{ Querystring: { text: string } }>('/api/jobs', { schema: { querystring } }, ({ query }) =>
+    findJobs(queues(), query.text),
+  );
 
   for (const url of [QUEUES, `${QUEUES}/*`]) {
     server.route({
@@ -60,7 +78,7 @@ function queueRoutes(server: FastifyInstance, { queues, log }: DashboardOptions)
       // The request is handed over here, before its body is read, and so never reaches the handler.
       async onRequest(request, reply) {
         board ??= import('./bull-board.ts').then((module) =>
-          module.createBullBoardServer(QUEUES, queues, log),
+          module.createBullBoardServer(QUEUES, queues(), log),
         );
         const { routing } = await board;
         routing(request.raw, reply.hijack().raw);

@@ -1,9 +1,11 @@
 // What the pages read. The browser imports these types, and none of the code behind them.
 import type { Answer } from '@recado/contracts';
 import type { Operator } from '@recado/platform';
+import type { FoundJobs } from './jobs.ts';
 import type { Overview } from './overview.ts';
 import type { Progress, TimelinePage } from './session.ts';
 
+export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
 export type { Progress, TimelinePage } from './session.ts';
 export type { Step, Turn } from './timeline.ts';
@@ -16,6 +18,7 @@ export interface Views {
   '/api/sessions': Answer<'session.find'>;
   '/api/session': Progress;
   '/api/timeline': TimelinePage;
+  '/api/jobs': FoundJobs;
   '/api/memory': Answer<'memory.explain'>;
   '/v1/admin/dead-letters': Awaited<ReturnType<Operator['deadLetters']>>;
 }

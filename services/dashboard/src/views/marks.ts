@@ -13,8 +13,21 @@ const Marks = z
     durationMs: z.number(),
     attempt: Count,
     parentCall: z.string(),
+    retryOf: z.string(),
+    delayReply: z.string(),
+    failedCalls: z.array(
+      z.object({
+        model: z.string(),
+        httpStatus: Count.optional(),
+        error: z.string(),
+        startedAt: z.number(),
+        durationMs: z.number(),
+      }),
+    ),
   })
   .partial()
   .catch({});
 
-export const marksOf = (event: Event): z.infer<typeof Marks> => Marks.parse(event.customMetadata?.recado);
+export type Marks = z.infer<typeof Marks>;
+
+export const marksOf = (event: Event): Marks => Marks.parse(event.customMetadata?.recado);

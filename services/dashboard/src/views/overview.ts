@@ -1,7 +1,6 @@
-import { type Answer, type Minute, SERVICES, type ServiceName } from '@recado/contracts';
+import { type Activity, type Answer, type Minute, SERVICES, type ServiceName } from '@recado/contracts';
 import { type Bus, Operator } from '@recado/platform';
-import type { Activity } from '@recado/platform/operations/contract';
-import { QUEUE_NAMES } from '@recado/platform/queue/queue';
+import { QUEUE_NAMES } from '@recado/platform/work/jobs';
 import { unlessSilent } from './silence.ts';
 
 /** A service, with the queue in front of it. */

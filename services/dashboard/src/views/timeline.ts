@@ -10,7 +10,7 @@ import {
   type Usage,
 } from '@recado/contracts';
 import { attachmentsOf, type Detail, excerpt, modelDetails, toolDetails } from './details.ts';
-import { marksOf } from './marks.ts';
+import { type Marks, marksOf } from './marks.ts';
 
 export interface Step {
   kind: 'wait' | 'retry' | 'model' | 'tool';
@@ -28,6 +28,10 @@ export interface Step {
 export interface Turn {
   id: string;
   messageId?: string;
+  /** The failed message that this turn goes on with. */
+  retryOf?: string;
+  /** What the user was told while the turn waited. */
+  delayReply?: string;
   start: number;
   end: number;
   /** Missing if the turn's first events are on an earlier page. */
@@ -58,6 +62,8 @@ function turnOf(events: [Event, ...Event[]]): Turn {
   return {
     id: first.id,
     messageId: marksOf(first).messageId,
+    retryOf: marksOf(first).retryOf,
+    delayReply: events.map((event) => marksOf(event).delayReply).find(Boolean),
     start: timeOf(first),
     end: Math.max(...events.map(timeOf)),
     message: startsTurn(first) ? { text: said(first), attachments: attachmentsOf(first) } : undefined,
@@ -89,7 +95,11 @@ function stepsOf(events: [Event, ...Event[]]): Step[] {
       steps.push({ ...pause, kind: 'wait', name: 'Waiting for a worker' });
     }
 
-    if (isModelCall(event)) steps.push(modelStep(event, start));
+    const failures = marks.failedCalls?.map(failedStep) ?? [];
+    steps.push(...failures);
+    // An event that has only failed calls behind it is no call itself.
+    if (isModelCall(event) && (failures.length === 0 || marks.model || marks.spent))
+      steps.push(modelStep(event, failures.at(-1)?.end ?? start));
     for (const exchange of exchanges.filter(({ callEvent }) => callEvent === event)) {
       const step = toolStep(exchange);
       byCall.set(exchange.call.id, step);
@@ -117,6 +127,26 @@ function modelStep(event: Event, start: number): Step {
     failed: error !== undefined,
     usage: spent,
     details: modelDetails(event),
+    steps: [],
+  };
+}
+
+function failedStep({
+  model,
+  httpStatus,
+  error,
+  startedAt,
+  durationMs,
+}: NonNullable<Marks['failedCalls']>[number]): Step {
+  const name = httpStatus ? `${model}: ${httpStatus}` : model;
+  const details = [{ label: 'Error', text: excerpt(error) }];
+  return {
+    kind: 'model',
+    name,
+    start: startedAt,
+    end: startedAt + durationMs,
+    failed: true,
+    details,
     steps: [],
   };
 }

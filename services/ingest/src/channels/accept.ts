@@ -1,9 +1,8 @@
 import { messageKey, type Part, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
 import { isBlank } from '@recado/text';
-import { acceptMessage } from '../messages.ts';
-
-import type { Destination } from './replies.ts';
+import { acceptInput } from '../inputs/accept.ts';
+import type { Address } from '../inputs/order.ts';
 
 /** More than a person types. It ends a loop with a program that answers every reply and looks like a person. */
 const MAX_MESSAGES_A_MINUTE = 20;
@@ -12,7 +11,7 @@ export interface Incoming {
   ids: SessionIds;
   id: string;
   parts: Part[];
-  destination: Destination;
+  destination: Address;
 }
 
 /** A channel's id names one message, so a known id is a repeat even if its text was edited meanwhile. */
@@ -27,9 +26,11 @@ export async function acceptIncoming(
   if (recent >= MAX_MESSAGES_A_MINUTE)
     throw new Refusal('rate-limited', `A conversation may have ${MAX_MESSAGES_A_MINUTE} messages a minute.`);
 
-  await acceptMessage(context, ids, id, parts, { destination }).catch((error: unknown) => {
-    if (!(error instanceof Refusal && error.code === 'message-conflict')) throw error;
-  });
+  await acceptInput(context, ids, { kind: 'message', messageId: id, parts }, destination).catch(
+    (error: unknown) => {
+      if (!(error instanceof Refusal && error.code === 'message-conflict')) throw error;
+    },
+  );
 }
 
 /** Files are not fetched. The model is told that there are some. */

@@ -1,5 +1,6 @@
 // Requests to a channel over plain HTTP.
-import { Hopeless, RetryLater } from '@recado/platform';
+import { Hopeless } from '@recado/platform';
+import { Busy } from '../replies/deliver.ts';
 import { REQUEST_TIMEOUT_MS } from './channel.ts';
 
 const PASSING = new Set([408, 409, 425, 429]);
@@ -34,5 +35,5 @@ export function failureOf(receiver: string, status: number, retryAfter?: string 
   const waitMs = /^\d+$/.test(retryAfter ?? '')
     ? Number(retryAfter) * 1000
     : Date.parse(retryAfter ?? '') - Date.now();
-  return Number.isNaN(waitMs) ? new Error(message) : new RetryLater(message, waitMs);
+  return Number.isNaN(waitMs) ? new Error(message) : new Busy(message, waitMs);
 }

@@ -22,11 +22,11 @@ export function open(app: string, config: unknown): Channel {
   const signer = new Webhook(secret);
 
   return {
-    stepsFor(_context, { id, user, session, messageId, outcome, endedAt }) {
+    stepsFor(_context, { id, user, session, messageId, text, outcome, endedAt }) {
       const body = JSON.stringify({
-        type: 'message.ended',
+        type: outcome ? 'message.ended' : 'reply.written',
         timestamp: new Date(endedAt).toISOString(),
-        data: { app, userId: user, sessionId: session, messageId, ...outcome },
+        data: { app, userId: user, sessionId: session, messageId, ...(outcome ?? { reply: { text } }) },
       });
       const post = (signal: AbortSignal): Promise<unknown> => {
         const now = new Date();

@@ -10,10 +10,11 @@ import {
 import { type Sql, sql, type Task } from '@recado/platform';
 
 /** The import that was accepted last wins, whichever arrives last. */
-export async function keepHead({ id: factId, data, commit }: Task<'session.imported'>): Promise<void> {
+export async function keepHead(task: Task<'session.imported'>): Promise<void> {
+  const { id: factId, data } = task;
   if (!data.head) return;
   const session = sessionKey(data);
-  await commit(async (tx) => {
+  await task.commit(async (tx) => {
     const { state, lastUpdateTime } = await readHead(tx, data);
     const head = encodeJson({
       state: data.head?.state ?? state,

@@ -6,10 +6,10 @@ import { claimRows, readRow, sessionOf } from './rows.ts';
 
 type ArchiveQueries = Pick<QueryHandlers<'memory'>, 'archive.list' | 'archive.read' | 'archive.head'>;
 
-export function archiveQueries({ db, mailbox }: ServiceContext): ArchiveQueries {
+export function archiveQueries({ db, store }: ServiceContext): ArchiveQueries {
   return {
     async 'archive.list'(ref) {
-      await mailbox.admit(ownerOf(ref));
+      await store.admit(ownerOf(ref));
       await claimRows(db);
       const imports = await db.all<{ sessionId: string }>(sql`
         select session_id from memory_imports where owner = ${userKey(ref)}`);
@@ -22,13 +22,13 @@ export function archiveQueries({ db, mailbox }: ServiceContext): ArchiveQueries 
     },
 
     async 'archive.read'({ row: id, ...ref }) {
-      await mailbox.admit(ownerOf(ref));
+      await store.admit(ownerOf(ref));
       const row = await readRow(db, userKey(ref), id);
       return row ? eventsOf(row) : [];
     },
 
     async 'archive.head'(ref) {
-      await mailbox.admit(ownerOf(ref));
+      await store.admit(ownerOf(ref));
       return readHead(db, ref);
     },
   };

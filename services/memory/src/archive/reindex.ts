@@ -9,14 +9,14 @@ const ROWS_PER_PAGE = 200;
 
 export async function findRows(
   task: Task<'reindex.requested'>,
-  { db, mailbox }: ServiceContext,
+  { db, store }: ServiceContext,
 ): Promise<void> {
   const rows = await db.all<RowIds>(sql`
     select id, app_name, user_id, session_id from agent_memories
     where id >= ${task.data.from} order by id limit ${sql.lit(ROWS_PER_PAGE)}`);
   await claimRows(db);
   for (const row of rows)
-    await mailbox.writeAsPresent(userKey(idsOf(row)), (tx, generation) => tellRow(tx, row, generation));
+    await store.writeAsPresent(userKey(idsOf(row)), (tx, generation) => tellRow(tx, row, generation));
 
   const last = rows[ROWS_PER_PAGE - 1];
   if (last) await task.complete((tx) => tx.tell('reindex.requested', { from: last.id + 1 }));
@@ -37,7 +37,7 @@ export async function reindexRow(task: Task<'row.found'>, db: Sql): Promise<void
   const row = await readRow(db, key, task.data.row);
   if (!row) return;
 
-  // Retention takes no lane, and may delete the row meanwhile.
+  // Retention works in another lane, and may delete the row meanwhile.
   const commit: Task<never>['commit'] = (write) =>
     task.commit(async (tx) => {
       await tx.one(sql`select id from agent_memories where id = ${row.id} for share`);

@@ -73,10 +73,17 @@ export async function claimRows(db: Sql): Promise<void> {
   while (await claimBatch(db));
 }
 
+/** These rows have no owner yet, so they share a lane. */
 export const claimRowsChore = (db: Sql): Chore => ({
-  isDue: async () =>
-    (await db.first(sql`select id from agent_memories where owner is null limit 1`)) !== undefined,
-  run: () => claimBatch(db),
+  async find(notYetFound) {
+    const lane = keyOf('unclaimed');
+    const first = sql`select id from agent_memories where owner is null limit 1`;
+    const rows = await db.all(
+      sql`select id from (${first}) as unclaimed where ${notYetFound(sql.lit(lane))}`,
+    );
+    return rows.map(() => ({ owner: lane, lane }));
+  },
+  run: () => claimRows(db),
 });
 
 export async function eraseRows(tx: Sql, owner: string): Promise<void> {

@@ -22,7 +22,7 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
     ...ref
   }: Ask<'memory.search'>): Promise<{ mode: SearchMode; hits: EventHit[] }> {
     const owner = ownerOf(ref);
-    await context.mailbox.admit(owner);
+    await context.store.admit(owner);
     const columns = sql`session_id, event_id, memory_events.author`;
     const sources = sql`memory_events`;
     return search(context, {
@@ -70,9 +70,9 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
     },
 
     async 'memory.session'(ref) {
-      const { db, mailbox } = context;
+      const { db, store } = context;
       const owner = ownerOf(ref);
-      await mailbox.admit(owner);
+      await store.admit(owner);
       const { archivedEvents } = await db.one<{ archivedEvents: number }>(sql`
         select count(*) as archived_events from memory_events where owner = ${owner.key} and session_id = ${ref.session}`);
       const passages = await db.all<{ id: string }>(

@@ -1,6 +1,7 @@
+import type { Problem } from '@recado/contracts';
 import type { RenderableProps, VNode } from 'preact';
 import type { Overview, Stage } from '../../../src/views/index.ts';
-import { counted, duration, listed, number, sum } from '../../lib/format.ts';
+import { counted, dateTime, duration, listed, number, sum } from '../../lib/format.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Page } from '../../parts/page.tsx';
@@ -8,18 +9,41 @@ import { Badge, Loaded, Notice } from '../../parts/states.tsx';
 import { Pipeline } from './pipeline.tsx';
 import { Totals } from './totals.tsx';
 
+const PROBLEMS: Record<Problem['kind'], string> = {
+  model: 'a model is failing',
+  embedder: 'the embedder is failing',
+  channel: 'replies are not being delivered',
+  server: 'a server is away',
+  queue: 'work is stuck',
+  chore: 'a chore is failing',
+};
+
+const problemsIn = ({ stages }: Overview): Problem[] =>
+  stages.flatMap(({ activity }) => activity?.problems ?? []);
+
+const isWell = (overview: Overview): boolean =>
+  overview.stages.every(({ activity }) => activity) && problemsIn(overview).length === 0;
+
 export function OverviewPage(): VNode {
   const view = useView('/api/overview', {}, { everyMs: 1_000 });
   return (
     <Page
       title="Overview"
       about="Each service, and the queue that feeds it."
-      actions={view.data && !view.error && <Badge tone="good">Live</Badge>}
+      actions={view.data && !view.error && <Badge tone={isWell(view.data) ? 'good' : 'bad'}>Live</Badge>}
     >
       <Loaded view={view}>
         {(overview) => (
           <>
             <Troubles {...overview} />
+            {problemsIn(overview).map(({ kind, detail, since }) => (
+              <Notice key={detail} tone="bad">
+                <strong>
+                  Since {dateTime(since)}, {PROBLEMS[kind]}.
+                </strong>{' '}
+                {detail}
+              </Notice>
+            ))}
             <Figures stages={overview.stages} />
             <Pipeline stages={overview.stages} />
             <Totals {...overview} />

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { post } from '../../lib/api.ts';
 import { linkTo, type PageProps } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { Page } from '../../parts/page.tsx';
@@ -13,13 +14,16 @@ export function SessionPage({ params: { app = '', user = '', session = '', upTo 
   const { progress, timeline } = useSession(ids, upTo);
   const action = useAction();
   const isLive = !upTo && Boolean(progress.data?.agent?.inTurn);
+  const retry = (id?: string): unknown =>
+    action.run(async () => void (await post('/api/retry', { ...ids, id })));
 
   return (
     <Page
       title={session}
       about={
         <>
-          A session of <a href={linkTo('memory', { app, user })}>{user}</a> in {app}
+          A session of <a href={linkTo('memory', { app, user })}>{user}</a> in {app} ·{' '}
+          <a href={linkTo('jobs', { text: session })}>Its jobs</a>
         </>
       }
       actions={<Controls ids={ids} progress={progress.data} action={action} />}
@@ -38,6 +42,11 @@ export function SessionPage({ params: { app = '', user = '', session = '', upTo 
                   key={turn.id}
                   turn={turn}
                   isRunning={isLive && turn === turns.at(-1) && !turn.status}
+                  onRetry={
+                    turns.some(({ retryOf }) => retryOf === turn.messageId)
+                      ? undefined
+                      : () => retry(turn.messageId)
+                  }
                 />
               ))}
               {turns.length === 0 && (

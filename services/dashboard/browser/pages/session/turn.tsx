@@ -16,7 +16,13 @@ export function TurnStatus({ status, error }: Turn): VNode | null {
   return <Badge tone={tone}>{[status, error].filter(Boolean).join(': ').replaceAll('_', ' ')}</Badge>;
 }
 
-export function TurnCard({ turn, isRunning }: { turn: Turn; isRunning: boolean }): VNode {
+interface Props {
+  turn: Turn;
+  isRunning: boolean;
+  onRetry?(): void;
+}
+
+export function TurnCard({ turn, isRunning, onRetry }: Props): VNode {
   const { message, reply, usage, start, end } = turn;
   return (
     <article class="turn card">
@@ -24,13 +30,19 @@ export function TurnCard({ turn, isRunning }: { turn: Turn; isRunning: boolean }
         <span class="row">
           {isRunning ? <Badge tone="busy">Running</Badge> : <TurnStatus {...turn} />}
           <time class="muted small">{dateTime(start)}</time>
+          {turn.retryOf && <Badge>Retry of {turn.retryOf}</Badge>}
+          {turn.status === 'failed' && onRetry && (
+            <button type="button" onClick={onRetry}>
+              Answer again
+            </button>
+          )}
         </span>
         <span class="row small">
           {usage && <span class="muted">Tokens: {tokens(usage)}</span>}
           {!isRunning && <strong>{duration(end - start)}</strong>}
         </span>
       </header>
-      {message && (
+      {message && !turn.retryOf && (
         <div class="saying">
           <span class="who">User</span>
           <p class="said" dir="auto">
@@ -42,14 +54,14 @@ export function TurnCard({ turn, isRunning }: { turn: Turn; isRunning: boolean }
         </div>
       )}
       {turn.steps.length > 0 && <Waterfall turn={turn} isRunning={isRunning} />}
-      {reply && (
-        <div class="saying">
+      {[turn.delayReply, reply].filter(Boolean).map((words) => (
+        <div class="saying" key={words}>
           <span class="who">Agent</span>
           <p class="said" dir="auto">
-            {reply}
+            {words}
           </p>
         </div>
-      )}
+      ))}
     </article>
   );
 }

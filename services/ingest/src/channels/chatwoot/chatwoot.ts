@@ -1,7 +1,8 @@
 import { Hopeless, type ServiceContext } from '@recado/platform';
 import { z } from 'zod';
+import type { Reply, Step } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
-import type { Channel, Reply, Step } from '../channel.ts';
+import type { Channel } from '../channel.ts';
 import { request } from '../request.ts';
 import { Address, Setting, Token } from '../settings.ts';
 import { jsonOf, type Signing, verifySignature, verifyToken } from '../verify.ts';
@@ -64,9 +65,9 @@ export function open(app: string, config: unknown): Channel {
 }
 
 function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: Reply): Step[] {
-  const { app, user, session, outcome } = reply;
+  const { app, user, session, text, outcome } = reply;
   // Messages that follow a hand-off end `handed_off` too, but with no reply.
-  if (!outcome.reply) return [];
+  if (!text) return [];
 
   const { account, id, inbox } = Place.parse(reply.address);
   const conversation: Conversation = { app, user, account, id };
@@ -105,8 +106,8 @@ function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: R
     return status === 'pending' && isWithBot(custody) && sessionOf(conversation, custody).session === session;
   }
 
-  const steps = messages(chatwootMessages(outcome.reply.text, inbox));
-  if (outcome.status === 'handed_off') {
+  const steps = messages(chatwootMessages(text, inbox));
+  if (outcome?.status === 'handed_off') {
     const note = `Handed off: ${outcome.handoffReason ?? 'no reason was given.'}`;
     steps.push(...messages(chatwootMessages(note), true), handOver);
   }

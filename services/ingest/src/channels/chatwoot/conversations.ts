@@ -1,6 +1,6 @@
 import { keyOf, type SessionIds, type UserIds, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
-import { takeNumber } from '../../order.ts';
+import { acceptControl } from '../../inputs/accept.ts';
 import { afterNews, type Change, type Custody, type News, UNHEARD_OF } from './custody.ts';
 
 export interface Conversation extends UserIds {
@@ -24,14 +24,14 @@ export async function readCustody(db: Sql, conversation: Conversation): Promise<
   return row ? JSON.parse(row.custody) : UNHEARD_OF;
 }
 
-/** Commits the news together with what it asks of the session. */
+/** Commits the news together with its report to the session. */
 export function recordNews(
-  { mailbox }: ServiceContext,
+  { store }: ServiceContext,
   conversation: Conversation,
   news: News,
 ): Promise<Change> {
   const [key, owner] = [conversationKey(conversation), userKey(conversation)];
-  return mailbox.writeAsPresent(owner, async (tx, generation) => {
+  return store.writeAsPresent(owner, async (tx, generation) => {
     const row = await tx.one<{ custody: string }>(sql`
       insert into ingest_conversations (key, owner, app, custody, used_at)
       values (${key}, ${owner}, ${conversation.app}, ${JSON.stringify(UNHEARD_OF)}, ${Date.now()})
@@ -42,10 +42,7 @@ export function recordNews(
     await tx.run(
       sql`update ingest_conversations set custody = ${JSON.stringify(change.custody)} where key = ${key}`,
     );
-    if (change.request) {
-      const ids = sessionOf(conversation, before);
-      await tx.tell(change.request, { ...ids, generation, seq: await takeNumber(tx, ids) });
-    }
+    if (change.report) await acceptControl(tx, sessionOf(conversation, before), generation, change.report);
     return change;
   });
 }

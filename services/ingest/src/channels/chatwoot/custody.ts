@@ -1,4 +1,6 @@
-// Who has a conversation, worked out from webhooks that may come late, twice or never.
+// What Chatwoot shows of who has a conversation, worked out from webhooks that may come late, twice or never.
+// Each change is reported to the session, as an input. The agent keeps the hand-off itself.
+import type { Control } from '../../inputs/accept.ts';
 
 export interface Custody {
   /** Each time that the conversation is resolved, a new session starts. Counted from 1. */
@@ -35,8 +37,8 @@ export interface News {
 
 export interface Change {
   custody: Custody;
-  /** What to ask of the session that was current before the news. */
-  request?: 'finish.requested' | 'handback.requested';
+  /** To the session that was current before the news. */
+  report?: Control;
   /** Whether the customer's message is the bot's to answer. */
   answer: boolean;
 }
@@ -44,13 +46,14 @@ export interface Change {
 export const isWithBot = ({ status, interrupted }: Custody): boolean => status === 'pending' && !interrupted;
 
 export function afterNews(before: Custody, news: News): Change {
-  const { custody, request } = withStatus(before, news);
+  const { custody, report } = withStatus(before, news);
   const { customerMessage = 0, personAnswered, status, at } = news;
   if (personAnswered && at >= custody.changedAt) custody.interrupted = true;
 
   const answer = status === 'pending' && isWithBot(custody) && customerMessage > custody.lastEnded;
   if (answer) custody.lastMessage = Math.max(custody.lastMessage, customerMessage);
-  return { custody, request, answer };
+  const isTaken = before.lastMessage > before.lastEnded && isWithBot(before) && !isWithBot(custody);
+  return { custody, report: report ?? (isTaken ? 'handoff' : undefined), answer };
 }
 
 function withStatus(before: Custody, { status, at }: News): Omit<Change, 'answer'> {
@@ -59,10 +62,10 @@ function withStatus(before: Custody, { status, at }: News): Omit<Change, 'answer
 
   const custody = { ...before, status, interrupted: false, heardAt: at, changedAt: at };
   const hasSession = before.lastMessage > before.lastEnded;
-  if (hasSession && status === 'pending') return { custody, request: 'handback.requested' };
+  if (hasSession && status === 'pending') return { custody, report: 'handback' };
   if (!hasSession || status !== 'resolved') return { custody };
   return {
     custody: { ...custody, round: before.round + 1, lastEnded: before.lastMessage },
-    request: 'finish.requested',
+    report: 'finish',
   };
 }

@@ -1,4 +1,4 @@
-import { Hopeless, RetryLater } from '@recado/platform';
+import { Hopeless } from '@recado/platform';
 import {
   type Logger,
   LogLevel,
@@ -7,6 +7,7 @@ import {
   WebAPIRateLimitedError,
   type WebClientOptions,
 } from '@slack/web-api';
+import { Busy } from '../../replies/deliver.ts';
 import { REQUEST_TIMEOUT_MS } from '../channel.ts';
 import { failureOf } from '../request.ts';
 
@@ -44,8 +45,7 @@ const PASSING = new Set([
 
 /** Tells a refusal from a wait and from an outage. */
 export function slackFailure(error: unknown): unknown {
-  if (error instanceof WebAPIRateLimitedError)
-    return new RetryLater('Slack answered 429', error.retryAfter * 1000);
+  if (error instanceof WebAPIRateLimitedError) return new Busy('Slack answered 429', error.retryAfter * 1000);
   if (error instanceof WebAPIHTTPError)
     return failureOf('Slack', error.statusCode, error.headers['retry-after']);
   if (!(error instanceof WebAPIPlatformError)) return error;

@@ -37,11 +37,11 @@ export async function open(app: string, config: unknown): Promise<Channel> {
   const web = new WebClient(botToken, clientOptions(apiUrl));
 
   const slack: Channel = {
-    stepsFor(_context, { outcome, address }) {
+    stepsFor(_context, { text: words = '', address }) {
       const { channel, thread } = Place.parse(address);
       // A preview would make Slack fetch whatever address the model was talked into writing.
       const options = { channel, thread_ts: thread, unfurl_links: false, unfurl_media: false };
-      return slackMessages(outcome.reply?.text ?? '').map(
+      return slackMessages(words).map(
         (text) => () =>
           web.chat.postMessage({ ...options, text }).catch((error) => Promise.reject(slackFailure(error))),
       );

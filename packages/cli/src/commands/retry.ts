@@ -1,0 +1,24 @@
+import { readSettings } from '../config/settings.ts';
+import { tabbed } from '../terminal/render.ts';
+import { adminClientFor } from './client.ts';
+import { counted } from './each-file.ts';
+import { timeOf } from './time.ts';
+
+interface Page {
+  messages: Record<'app' | 'user' | 'session' | 'messageId', string>[];
+  next?: unknown;
+}
+
+/** Prints a line for each message. */
+export async function retry({ since, dryRun }: { since: string; dryRun?: true }): Promise<void> {
+  const client = adminClientFor(readSettings(process.env));
+  const filter = { since: timeOf(since, Date.now()), dryRun };
+  let [count, cursor]: [number, unknown?] = [0];
+  do {
+    const { messages, next } = await client.json<Page>('POST', '/v1/admin/retry', { ...filter, cursor });
+    for (const { app, user, session, messageId } of messages)
+      console.log(tabbed([app, user, session, messageId]));
+    [count, cursor] = [count + messages.length, next];
+  } while (cursor);
+  console.log(`${dryRun ? 'Would retry' : 'Retrying'} ${counted(count, 'failed message')}.`);
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { AnyObject, Part } from './adk.ts';
+import { Count, Id, SessionRef } from './ids.ts';
+import type { JsonObject } from './json.ts';
+import { Outcome } from './outcome.ts';
+
+const Numbered = SessionRef.extend({ seq: z.int().positive() });
+
+/** An input that starts a turn, and is given an outcome under its `messageId`. */
+const Answerable = Numbered.extend({
+  messageId: Id,
+  receivedAt: Count,
+  /** Set by a replay, on an input that has already ended. It has no outcome if its session was deleted. */
+  ended: z.object({ outcome: Outcome.optional() }).optional(),
+});
+
+/** Anything that takes a place in a session's order. Ingest numbers it, and the agent takes it in that order. */
+export const Input = z.discriminatedUnion('kind', [
+  Answerable.extend({
+    kind: z.literal('message'),
+    parts: z.array(Part),
+    /** These two go on the message's event. */
+    stateDelta: AnyObject.optional(),
+    customMetadata: AnyObject.optional(),
+  }),
+  Answerable.extend({
+    kind: z.literal('retry'),
+    /** The message that failed, which may itself be a retry, and the user's message behind them all. */
+    failedId: Id,
+    firstId: Id,
+  }),
+  Numbered.extend({ kind: z.enum(['handoff', 'handback', 'finish']) }),
+]);
+export type Input = z.infer<typeof Input>;
+
+export type TurnInput = Extract<Input, { messageId: string }>;
+
+/** A `temp:` name of the state lasts for one turn, and is then in no store. */
+export const isTemporary = (name: string): boolean => name.startsWith('temp:');
+
+export const withoutTemporary = (delta: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(delta).filter(([name]) => !isTemporary(name)));

@@ -1,0 +1,15 @@
+import { z } from 'zod';
+
+/** Something that is wrong now. It never holds a user's text. */
+export const Problem = z.object({
+  kind: z.enum(['model', 'embedder', 'channel', 'server', 'queue', 'chore']),
+  detail: z.string(),
+  since: z.string().describe('ISO 8601'),
+});
+export type Problem = z.infer<typeof Problem>;
+
+export const problem = (kind: Problem['kind'], detail: string, since: number): Problem => ({
+  kind,
+  detail,
+  since: new Date(since).toISOString(),
+});

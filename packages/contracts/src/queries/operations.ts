@@ -1,0 +1,85 @@
+// What an operator can ask of any service. The platform answers, so no service sees these.
+import { z } from 'zod';
+import { Count, Id, SERVICES, type ServiceName } from '../ids.ts';
+import { Problem } from '../problems.ts';
+
+const Service = z.enum(SERVICES);
+
+export const Copy = z.object({
+  id: z.string(),
+  service: Service,
+  host: z.string(),
+  pid: Count,
+  slots: Count,
+});
+export type Copy = z.infer<typeof Copy>;
+
+export const Workload = z.object({
+  backlog: Count,
+  deadLetters: Count,
+  problems: z.array(Problem).default([]),
+});
+export type Workload = z.infer<typeof Workload>;
+
+export const Pressure = z.object({
+  /** Open facts in the inbox. */
+  queued: Count,
+  /** Lanes that a worker could take now, and lanes that one has. Each needs one slot. */
+  runnable: Count,
+  active: Count,
+  /** How long the longest-waiting runnable lane has waited. */
+  oldestWaitMs: Count,
+  deadLetters: Count,
+  /** By receiver: what this service has told and that one has not yet received. */
+  unreceived: z.array(z.object({ receiver: Service, count: Count, oldestMs: Count })),
+});
+export type Pressure = z.infer<typeof Pressure>;
+
+export const Activity = Pressure.extend({
+  copies: z.array(Copy),
+  problems: z.array(Problem).default([]),
+  doneInLastMinute: Count,
+  /** Facts that were closed in the last hour after a failed attempt, or are failing now. */
+  failuresInLastHour: Count,
+});
+export type Activity = z.infer<typeof Activity>;
+
+const Named = z.string().nullable().default(null);
+
+export const DeadLetter = z.object({
+  id: z.string(),
+  service: Service,
+  type: z.string(),
+  app: Named,
+  user: Named,
+  session: Named,
+  messageId: Named,
+  error: z.string(),
+  diedAt: z.string().describe('ISO 8601'),
+});
+export type DeadLetter = z.infer<typeof DeadLetter>;
+
+export const ReplayFilter = z.object({ receiver: Service, since: Count.optional(), session: Id.optional() });
+export type ReplayFilter = z.infer<typeof ReplayFilter>;
+
+const OPERATIONS = {
+  workload: { ask: z.object({}), answer: Workload },
+  activity: { ask: z.object({}), answer: Activity },
+  listDeadLetters: { ask: z.object({ limit: z.int().positive() }), answer: z.array(DeadLetter) },
+  /** Without ids, all of them. Answers with the ids that it found. */
+  retryDeadLetters: { ask: z.object({ ids: z.array(z.string()).optional() }), answer: z.array(z.string()) },
+  countReplay: { ask: ReplayFilter, answer: Count },
+  /** Sends one page, of the facts after the id `after`. `last` is missing when there were none. */
+  replay: {
+    ask: ReplayFilter.extend({ after: z.string() }),
+    answer: z.object({ count: Count, last: z.string().optional() }),
+  },
+};
+
+export type Operation = keyof typeof OPERATIONS;
+
+export const OPERATION_QUERIES = Object.fromEntries(
+  SERVICES.flatMap((to) =>
+    Object.entries(OPERATIONS).map(([name, query]) => [`${to}.${name}`, { ...query, to }]),
+  ),
+) as { [Name in Operation as `${ServiceName}.${Name}`]: (typeof OPERATIONS)[Name] & { to: ServiceName } };

@@ -1,0 +1,74 @@
+// How a fact is stored and read back, whichever release wrote it.
+import { z } from 'zod';
+import { FACTS, type FactData, type FactName, type FactType } from './facts.ts';
+import type { ServiceName } from './ids.ts';
+import { decodeJson, encodeJson, type JsonObject } from './json.ts';
+
+export interface StoredFact {
+  type: string;
+  version: number;
+  /** The fact's data, as JSON. */
+  payload: string;
+}
+
+export type Fact = { [Name in FactName]: { name: Name; data: FactData<Name> } }[FactName];
+
+/** A later release wrote the fact. */
+export class UnknownFact extends Error {}
+
+const TYPES = FACTS as Record<FactName, FactType<z.ZodType, ServiceName>>;
+
+const NAMES = new Map(
+  Object.entries(TYPES).flatMap(([name, { formerNames = [] }]) =>
+    [name, ...formerNames].map((type) => [type, name as FactName]),
+  ),
+);
+
+export const factNameOf = (type: string): FactName | undefined => NAMES.get(type);
+
+const versionOf = (name: FactName): number => 1 + (TYPES[name].upcasters?.length ?? 0);
+
+export function canRead({ type, version }: Omit<StoredFact, 'payload'>): boolean {
+  const name = factNameOf(type);
+  return name !== undefined && version <= versionOf(name);
+}
+
+/** In the first version wherever that can hold the data, so that a copy of the release before can read it. */
+export function writeFact<Name extends FactName>(name: Name, data: FactData<Name>): StoredFact {
+  const former = TYPES[name].asFirstVersion?.(data);
+  return { type: former ?? name, version: former ? 1 : versionOf(name), payload: encodeJson(data) };
+}
+
+export function readFact(stored: StoredFact): Fact {
+  const { type, version, payload } = stored;
+  if (!canRead(stored)) throw new UnknownFact(`This release cannot read ${type} of version ${version}`);
+  const name = factNameOf(type) as FactName;
+  const { schema, upcasters = [] } = TYPES[name];
+  const data = upcasters
+    .slice(version - 1)
+    .reduce((older, upcast) => upcast(older, type), decodeJson(payload) as JsonObject);
+  schema.parse(data);
+  // The parsed copy is dropped, so that the data keeps even the order of its keys.
+  return { name, data } as Fact;
+}
+
+/** What a fact is about, for an operator: the ids that its data has, and never its text. */
+export const Subject = z
+  .object({
+    app: z.string(),
+    user: z.string(),
+    session: z.string(),
+    messageId: z.string(),
+    docId: z.string(),
+    chore: z.string(),
+  })
+  .partial();
+export type Subject = z.infer<typeof Subject>;
+
+export function subjectOf(json: string): Subject {
+  try {
+    return Subject.parse(JSON.parse(json));
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,53 @@
+// The gauges to scale a service on, and to alert on.
+import { Problem } from '@recado/contracts';
+import type { Stack } from '../lifecycle.ts';
+import { gauge, readOnScrape } from '../telemetry/metrics.ts';
+import type { Runtime } from '../work/definition.ts';
+import { readPressure } from './activity.ts';
+import { readProblems } from './workload.ts';
+
+const PRESSURE = {
+  workPerSlot: gauge('work_per_slot', 'Runnable plus active lanes, for each slot of all copies', 'service'),
+  oldestWait: gauge('oldest_wait_seconds', 'The longest wait of a runnable lane', 'service'),
+  slots: gauge('slots', 'Jobs that all live copies can run at once', 'service'),
+  queued: gauge('queued_facts', 'Open facts in the inbox', 'service'),
+  deadLetters: gauge('dead_letters', 'Facts that have used up their attempts', 'service'),
+  unreceived: gauge('unreceived_facts', 'Facts that their receiver does not have yet', 'service', 'receiver'),
+  oldestUnreceived: gauge('oldest_unreceived_seconds', 'The age of the oldest', 'service', 'receiver'),
+};
+const PROBLEMS = gauge('problems', 'How many things are wrong', 'service', 'kind');
+const SINCE = gauge('problem_since_seconds', 'When the oldest of them began', 'service', 'kind');
+
+export function serveGauges(runtime: Runtime, countSlots: () => number, stack: Stack): void {
+  const { service, db } = runtime;
+
+  async function pressure(): Promise<void> {
+    const { runnable, active, oldestWaitMs, queued, deadLetters, unreceived } = await readPressure(
+      db,
+      service,
+    );
+    PRESSURE.workPerSlot.set({ service }, (runnable + active) / countSlots());
+    PRESSURE.oldestWait.set({ service }, oldestWaitMs / 1000);
+    PRESSURE.slots.set({ service }, countSlots());
+    PRESSURE.queued.set({ service }, queued);
+    PRESSURE.deadLetters.set({ service }, deadLetters);
+    for (const { receiver, count, oldestMs } of unreceived) {
+      PRESSURE.unreceived.set({ service, receiver }, count);
+      PRESSURE.oldestUnreceived.set({ service, receiver }, oldestMs / 1000);
+    }
+  }
+
+  async function problems(): Promise<void> {
+    const all = await readProblems(runtime);
+    for (const kind of Problem.shape.kind.options) {
+      const times = all
+        .filter((problem) => problem.kind === kind)
+        .map(({ since }) => Date.parse(since) / 1000);
+      PROBLEMS.set({ service, kind }, times.length);
+      if (times.length > 0) SINCE.set({ service, kind }, Math.min(...times));
+    }
+  }
+
+  stack.defer(readOnScrape(Object.values(PRESSURE), pressure));
+  stack.defer(readOnScrape([PROBLEMS, SINCE], problems));
+}

@@ -1,0 +1,39 @@
+// How much work a service has, and what is wrong with it.
+import { type Problem, problem, Refusal, type Workload } from '@recado/contracts';
+import { sql } from '../database/sql.ts';
+import type { Runtime } from '../work/definition.ts';
+import { tableOf } from '../work/tables.ts';
+
+const KINDS: Record<string, Problem['kind']> = { 'reply.due': 'channel', 'chore.due': 'chore' };
+
+/** The counts are one statement, so that work moving from the inbox to the outbox is in one of them. */
+export async function readWorkload(runtime: Runtime): Promise<Workload> {
+  const { service, db } = runtime;
+  const counting = db.one<Omit<Workload, 'problems'>>(sql`
+    select
+      (select count(*) from ${tableOf(service, 'inbox')} where state = 'open' and type <> 'chore.due') +
+      (select count(*) from ${tableOf(service, 'outbox')} where closed_at is null) as backlog,
+      (select count(*) from ${tableOf(service, 'inbox')} where state = 'dead') as dead_letters`);
+  const counts = await counting.catch(() => {
+    throw new Refusal('unavailable', `The ${service} service cannot use its database.`);
+  });
+  return { ...counts, problems: await readProblems(runtime) };
+}
+
+export async function readProblems({ service, db, outages, problems }: Runtime): Promise<Problem[]> {
+  const failing = db.all<{ type: string; state: string; count: number; since: number; error: string }>(sql`
+    select type, state, count(*) as count, min(coalesce(closed_at, received_at)) as since, min(error) as error
+    from ${tableOf(service, 'inbox')}
+    where state = 'dead' or (state = 'open' and error is not null and away_since is null) group by type, state`);
+  // If the database is away, the sweep has said so.
+  const [away, facts] = await Promise.all([outages.problems(), failing]).catch(() => [[], []]);
+  const stuck = facts.map(({ type, state, count, since, error }) => {
+    const what = state === 'dead' ? 'dead letter(s)' : 'failing task(s)';
+    return problem(
+      KINDS[type] ?? 'queue',
+      `The ${service} service has ${count} ${what} of ${type}: ${error}`,
+      since,
+    );
+  });
+  return [...away, ...stuck, ...problems.values()];
+}

@@ -1,0 +1,105 @@
+// What a service is made of, and what it is given.
+import type {
+  Answer,
+  Ask,
+  FactData,
+  FactName,
+  FactsFor,
+  Problem,
+  QueriesFor,
+  QueryName,
+  ServiceName,
+  Subject,
+} from '@recado/contracts';
+import type { Bus } from '../bus/bus.ts';
+import type { Transport } from '../bus/transport.ts';
+import type { Database } from '../database/database.ts';
+import type { Migrations } from '../database/schema.ts';
+import type { Sql } from '../database/sql.ts';
+import type { Log } from '../log.ts';
+import type { Chore } from './chores.ts';
+import type { Jobs, QueueBackend } from './jobs.ts';
+import type { Outages } from './outages.ts';
+import type { Reviser } from './outbox.ts';
+import type { Store, Transaction } from './store.ts';
+import type { Task } from './task.ts';
+import type { Timing } from './timing.ts';
+
+export interface ServiceDefinition<Service extends ServiceName> {
+  name: Service;
+  migrations: Migrations;
+  /** Deletes all that the service holds on an owner, whose next generation is starting. */
+  erase(tx: Sql, owner: string): Promise<void>;
+  reviseForReplay?: Reviser;
+  /** What is wrong for as long as it runs, such as a setting. */
+  problems?: Omit<Problem, 'since'>[];
+  behaviour(context: ServiceContext): {
+    facts: {
+      [Name in Exclude<FactsFor<Service>, 'user.erased'>]: FactHandler<Name> | ImmediateHandler<Name>;
+    };
+    queries: QueryHandlers<Service>;
+    /** By a name of up to 24 characters. */
+    chores?: Record<string, Chore>;
+  };
+}
+
+export interface FactHandler<Name extends FactName> {
+  /** May run more than once. If it returns without calling `complete`, the fact is done all the same. */
+  run(task: Task<Name>): Promise<void>;
+  /** Runs in place of `run` once a step's attempts are spent. Without it the fact becomes a dead letter. */
+  giveUp?(task: Task<Name>): Promise<void>;
+  /** What an operator's Retry does with a job that was completed with a failure. */
+  retry?(subject: Subject): Promise<unknown>;
+  /** For a handler whose commits are brief, and read no row that another lane's commit must be locked out of. */
+  commitsInBatches?: boolean;
+}
+
+/**
+ * For a fact that is quick, or must not wait in its lane. It is handled as it is received, perhaps more than once,
+ * and side by side with the others in the same transaction.
+ */
+interface ImmediateHandler<Name extends FactName> {
+  atOnce(tx: Transaction, data: FactData<Name>): Promise<void>;
+}
+
+export type Handlers = Record<string, FactHandler<FactName> | ImmediateHandler<FactName> | undefined>;
+
+/** A fact that could not be handled at once waits in its lane, where it can be retried and can become a dead letter. */
+export function inLane(handler: Handlers[string]): FactHandler<FactName> | undefined {
+  if (!handler || 'run' in handler) return handler;
+  return { run: (task) => task.complete((tx) => handler.atOnce(tx, task.data)) };
+}
+
+export type QueryHandlers<Service extends ServiceName, Only extends QueryName = QueryName> = {
+  [Name in QueriesFor<Service> & Only]: (question: Ask<Name>) => Promise<Answer<Name>>;
+};
+
+/** What the composition root gives a service. Nothing here says whether the servers are real or embedded. */
+export interface Resources {
+  db: Database;
+  transport: Transport;
+  queues: QueueBackend;
+  concurrency: number;
+  timing: Timing;
+  log: Log;
+  /** True when no other copy of the service can be running. */
+  alone: boolean;
+}
+
+export interface ServiceContext {
+  db: Database;
+  bus: Bus;
+  store: Store;
+  jobs: Jobs;
+  outages: Outages;
+  log: Log;
+}
+
+export interface Runtime extends ServiceContext {
+  service: ServiceName;
+  timing: Timing;
+  handlers: Handlers;
+  chores: Record<string, Chore>;
+  /** What this copy has found wrong and no table holds, by the routine that found it. */
+  problems: Map<string, Problem>;
+}

@@ -1,0 +1,178 @@
+// The facts that a service has received, in lanes. One worker at a time holds a lane, by a lease.
+// Every change to a lane's work first locks the lane's row, so no arrival slips past a worker that is leaving.
+import { randomUUID } from 'node:crypto';
+import { type ServiceName, type StoredFact, subjectOf } from '@recado/contracts';
+import type { Envelope } from '../bus/transport.ts';
+import { list, type Sql, type Statement, sql } from '../database/sql.ts';
+import { tableOf } from './tables.ts';
+
+/** The fact whose turn it is in its lane. `subject` is JSON that holds its ids. */
+export type Head = Pick<Envelope, 'id' | 'type' | 'owner' | 'generation' | 'lane'> & { subject: string };
+
+/** A fact, as a worker has taken it. */
+export interface Claimed extends StoredFact, Pick<Envelope, 'id' | 'lane' | 'seq' | 'trace'> {
+  lease: string;
+  /** Of its present step, this one included. */
+  attempts: number;
+  /** What went wrong in the last attempt that lived to say so. */
+  error: string | null;
+  awaySince: number | null;
+  receivedAt: number;
+  nextSeq: number;
+  /** When the lane's rest would have ended. */
+  heldUntil: number;
+}
+
+/** Another worker has the lane now, or its owner was erased. Nothing more may be written. */
+export class LeaseLost extends Error {}
+
+/** A row that the first release received has no subject, and its payload serves. */
+export const SUBJECT: Statement = sql`coalesce(subject, payload) as subject`;
+
+export class Inbox {
+  readonly #inbox: Statement;
+  readonly #lanes: Statement;
+
+  constructor(private readonly service: ServiceName) {
+    this.#inbox = tableOf(service, 'inbox');
+    this.#lanes = tableOf(service, 'lanes');
+  }
+
+  /** A fact that is already here changes nothing. Returns the work that is ready in these facts' lanes. */
+  async add(tx: Sql, facts: Omit<Envelope, 'sender' | 'receiver'>[]): Promise<{ heads: Promise<Head[]> }> {
+    const now = Date.now();
+    const lanes = new Map(facts.map(({ lane, owner }) => [lane, { id: lane, owner, dueAt: now }]));
+    await tx.insert(
+      `${this.service}_lanes`,
+      [...lanes.values()].sort((a, b) => (a.id < b.id ? -1 : 1)),
+      { key: 'id', set: sql`due_at = coalesce(${this.#lanes}.due_at, ${now})` },
+    );
+    const rows = facts.map((fact) => ({
+      ...fact,
+      subject: JSON.stringify(subjectOf(fact.payload)),
+      state: 'open',
+      receivedAt: now,
+    }));
+    await tx.insert(`${this.service}_inbox`, rows, { key: 'id' });
+    // Not waited for, so that the read travels with the commit.
+    return { heads: this.heads(tx, [...lanes.keys()]).catch(() => []) };
+  }
+
+  /** Of a row `lane`. A gap in the order holds back everything behind it. */
+  #next(nextSeq: Statement = sql`lane.next_seq`): Statement {
+    return sql`(
+      select id from ${this.#inbox} where lane = lane.id and state = 'open' and (seq is null or seq <= ${nextSeq})
+      order by seq is null, seq, id limit 1)`;
+  }
+
+  /** Of those lanes that no worker holds. */
+  async heads(db: Sql, lanes: string[]): Promise<Head[]> {
+    if (lanes.length === 0) return [];
+    return db.all(sql`
+      select fact.id, type, fact.owner, generation, fact.lane, ${SUBJECT}
+      from ${this.#lanes} as lane join ${this.#inbox} as fact on fact.id = ${this.#next()}
+      where lane.id in ${list(lanes)} and (lease is null or held_until <= ${Date.now()}) order by due_at`);
+  }
+
+  /** Takes the lane, if it is free and this fact is its next. The attempt is counted now, so that a crash counts too. */
+  async claim(tx: Sql, lane: string, id: string, leaseMs: number): Promise<Claimed | undefined> {
+    const [lease, now] = [randomUUID(), Date.now()];
+    // A claim need not wait for the disk: if the database crashes and loses it, its worker is fenced out.
+    if (tx.dialect === 'postgres') await tx.write(sql`set local synchronous_commit = off`);
+    const [free, fact] = await Promise.all([
+      tx.first<Pick<Claimed, 'nextSeq' | 'heldUntil'>>(sql`
+        select next_seq, held_until from ${this.#lanes}
+        where id = ${lane} and (lease is null or held_until <= ${now}) for update`),
+      tx.first<Claimed>(sql`
+        select id, type, version, lane, seq, trace, payload, attempts, error, away_since, received_at from ${this.#inbox}
+        where id = ${id} and id = (select ${this.#next()} from ${this.#lanes} as lane where lane.id = ${lane})`),
+    ]);
+    if (!free || !fact) return undefined;
+    await tx.write(sql`
+      update ${this.#lanes} set lease = ${lease}, held_until = ${now + leaseMs}, waits_for = null where id = ${lane}`);
+    await tx.write(sql`update ${this.#inbox} set attempts = attempts + 1 where id = ${id}`);
+    return { ...fact, ...free, attempts: fact.attempts + 1, lease };
+  }
+
+  stateOf(db: Sql, id: string): Promise<{ state: 'open' | 'done' | 'dead'; error: string } | undefined> {
+    return db.first(sql`select state, error from ${this.#inbox} where id = ${id}`);
+  }
+
+  /** Whether the lane has come past this number. */
+  async hasPassed(db: Sql, lane: string, seq: number): Promise<boolean> {
+    return Boolean(
+      await db.first(sql`select id from ${this.#lanes} where id = ${lane} and next_seq > ${seq}`),
+    );
+  }
+
+  /** Extends the lease, and in a transaction locks it until the commit. This is the fence before each write. */
+  async renew(tx: Sql, { lane, lease }: Claimed, leaseMs: number): Promise<void> {
+    const held = await tx.run(
+      sql`update ${this.#lanes} set held_until = ${Date.now() + leaseMs} where id = ${lane} and lease = ${lease}`,
+    );
+    if (held === 0) throw new LeaseLost('The lease was lost');
+  }
+
+  note(tx: Sql, { id, attempts, error, awaySince }: Claimed): Promise<void> {
+    return tx.write(sql`
+      update ${this.#inbox} set attempts = ${attempts}, error = ${error}, away_since = ${awaySince} where id = ${id}`);
+  }
+
+  /** Leaves the fact open, and frees the lane, which rests until then or until one of `waitsFor` is back. */
+  rest(tx: Sql, { lane }: Claimed, until: number, waitsFor: string[]): Promise<void> {
+    return tx.write(sql`
+      update ${this.#lanes} set lease = null, held_until = ${until}, waits_for = ${waitsFor.join(' ') || null}
+      where id = ${lane}`);
+  }
+
+  /** Closes the fact, as a dead letter if there is an error, and frees the lane. Returns the lane's next work. */
+  async close(tx: Sql, { id, lane, type }: Claimed, doneSeq: number, error?: string): Promise<Head[]> {
+    const result =
+      error === undefined
+        ? sql`state = 'done', payload = '', session = null, subject = null`
+        : sql`state = 'dead', error = ${error}`;
+    // A chore's fact has the same id each time that it is found.
+    await tx.write(
+      type === 'chore.due' && error === undefined
+        ? sql`delete from ${this.#inbox} where id = ${id}`
+        : sql`update ${this.#inbox} set ${result}, closed_at = ${Date.now()} where id = ${id}`,
+    );
+    const nextSeq = sql`greatest(lane.next_seq, ${doneSeq + 1})`;
+    await tx.write(sql`
+      update ${this.#lanes} as lane set lease = null, held_until = 0, next_seq = ${nextSeq},
+        due_at = case when ${this.#next(nextSeq)} is not null then greatest(due_at, ${Date.now()}) end
+      where id = ${lane}`);
+    return this.heads(tx, [lane]);
+  }
+
+  /** Ends the rest of these lanes, and returns their work. A lane that has none is no longer due. */
+  async wake(tx: Sql, lanes: string[]): Promise<Head[]> {
+    if (lanes.length === 0) return [];
+    const free = sql`id in ${list(lanes)} and (lease is null or held_until <= ${Date.now()})`;
+    // Locked first, so that the next statement sees whatever arrived meanwhile.
+    await tx.write(sql`select id from ${this.#lanes} where ${free} order by id for update`);
+    await tx.write(sql`
+      update ${this.#lanes} as lane set held_until = 0, waits_for = null,
+        due_at = case when ${this.#next()} is not null then coalesce(due_at, ${Date.now()}) end
+      where ${free}`);
+    return this.heads(tx, lanes);
+  }
+
+  dead(db: Sql, which: Statement): Promise<{ id: string; lane: string }[]> {
+    return db.all(sql`select id, lane from ${this.#inbox} where state = 'dead' and ${which} order by lane`);
+  }
+
+  async reopen(tx: Sql, dead: { id: string; lane: string }[]): Promise<void> {
+    await tx.run(
+      sql`select id from ${this.#lanes} where id in ${list(dead.map(({ lane }) => lane))} order by id for update`,
+    );
+    await tx.run(sql`
+      update ${this.#inbox} set state = 'open', attempts = 0, error = null, away_since = null, closed_at = null
+      where state = 'dead' and id in ${list(dead.map(({ id }) => id))}`);
+  }
+
+  /** For a process that knows that it is alone: every lease belongs to one that died. */
+  async breakLeases(db: Sql): Promise<void> {
+    await db.run(sql`update ${this.#lanes} set held_until = 0 where lease is not null`);
+  }
+}

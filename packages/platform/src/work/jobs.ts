@@ -1,0 +1,110 @@
+// A job stands for one fact, from when it is next in its lane. The work itself is in the database, so a job that is
+// lost costs time only: the sweep makes another.
+import { type Owner, type ServiceName, type Subject, subjectOf } from '@recado/contracts';
+import { DelayedError, type Job, type Processor, type Queue, type Worker, type WorkerOptions } from 'bullmq';
+import type { Log } from '../log.ts';
+import type { Head } from './inbox.ts';
+
+export const QUEUE_NAMES: Record<ServiceName, string> = {
+  ingest: 'deliveries',
+  agent: 'turns',
+  memory: 'archives',
+  embedding: 'embeddings',
+};
+
+/** Ids, and never text. The first release's jobs have no `fact`, and those of its chores no `lane` either. */
+export interface JobData extends Subject {
+  lane?: string;
+  fact?: string;
+  /** Why the job was last delayed. */
+  error?: string;
+}
+
+/** Where BullMQ keeps its jobs: in Redis, or in the embedded Postgres. */
+export interface QueueBackend {
+  queue(name: string): Queue<JobData>;
+  worker(
+    name: string,
+    work: Processor<JobData>,
+    settings: Omit<WorkerOptions, 'connection'>,
+  ): Worker<JobData>;
+  /** Throws if the backend cannot be reached. */
+  check(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** What becomes of a job. One that is `gone` leaves no trace. */
+export type JobEnd =
+  | { is: 'completed' | 'gone' }
+  | { is: 'failed'; error: string }
+  | { is: 'delayed'; until: number; error?: string };
+
+const KEPT = { removeOnComplete: { count: 200 }, removeOnFail: { count: 1_000 } };
+
+const idOf = ({ owner, generation, id }: Head): string => `${owner}-${generation}-${id}`;
+
+export class Jobs {
+  constructor(
+    readonly queue: Queue<JobData>,
+    private readonly log: Log,
+  ) {}
+
+  /** For facts that have just come to the head of their lane. A job that is there already stays as it is. */
+  add(heads: Head[]): Promise<unknown> {
+    const adding = heads.map((head) => {
+      const data = { ...subjectOf(head.subject), lane: head.lane, fact: head.id };
+      return this.queue.add(head.type, data, { ...KEPT, jobId: idOf(head) });
+    });
+    return Promise.all(adding).catch(this.#lost);
+  }
+
+  /** For facts that should run now, whatever has become of their jobs. */
+  ensure(heads: Head[]): Promise<unknown> {
+    const ensuring = heads.map(async (head) => {
+      const job = await this.queue.getJob(idOf(head));
+      if (job && !job.finishedOn) return job.delay > 0 && job.promote();
+      await job?.remove();
+      return this.add([head]);
+    });
+    return Promise.all(ensuring).catch(this.#lost);
+  }
+
+  /** Removes the jobs of an owner's earlier generations. False if one is still running. */
+  async erase({ key, generation }: Owner): Promise<boolean> {
+    const ids = await this.#idsOf(key, [
+      'active',
+      'waiting',
+      'delayed',
+      'prioritized',
+      'completed',
+      'failed',
+    ]);
+    const older = ids.filter((id) => Number(id.split('-')[1]) < generation);
+    return (await Promise.all(older.map((id) => this.queue.remove(id)))).every(Boolean);
+  }
+
+  /** Removes those of an owner's ended jobs that are about this. */
+  async forget(owner: string, about: Subject): Promise<void> {
+    for (const id of await this.#idsOf(owner, ['completed', 'failed'])) {
+      const job = await this.queue.getJob(id);
+      if (Object.entries(about).every(([name, value]) => job?.data[name as keyof Subject] === value))
+        await job?.remove();
+    }
+  }
+
+  async #idsOf(owner: string, states: Parameters<Queue['getRanges']>[0]): Promise<string[]> {
+    return (await this.queue.getRanges(states, 0, -1)).filter((id) => id.startsWith(`${owner}-`));
+  }
+
+  readonly #lost = (err: unknown): void => this.log.debug({ err }, 'a job was left to the sweep');
+}
+
+/** Tells BullMQ, from the function that is running the job. */
+export async function endJob(job: Job<JobData>, token: string | undefined, end: JobEnd): Promise<void> {
+  if (end.is === 'failed') throw new Error(end.error);
+  if (end.is === 'gone') job.opts.removeOnComplete = true;
+  if (end.is !== 'delayed') return;
+  if (end.error !== job.data.error) await job.updateData({ ...job.data, error: end.error });
+  await job.moveToDelayed(end.until, token);
+  throw new DelayedError();
+}

@@ -1,0 +1,59 @@
+// What it means when a task throws. An outage is waited out, and a fault is counted.
+import { UnknownFact } from '@recado/contracts';
+import { messageOf } from '@recado/text';
+import { type Claimed, LeaseLost } from './inbox.ts';
+
+/** Thrown by a task that should go on later. The rest holds no worker and costs no attempt. */
+export class Rest extends Error {
+  constructor(
+    message: string,
+    readonly delayMs: number,
+  ) {
+    super(message);
+  }
+}
+
+/** A rest because a dependency is away. It ends early when one of `waitsFor` is back, or is due for a probe. */
+export class Outage extends Rest {
+  constructor(
+    message: string,
+    delayMs: number,
+    readonly waitsFor: string[] = [],
+  ) {
+    super(message, delayMs);
+  }
+
+  within(ms: number): Outage {
+    return new Outage(this.message, Math.min(this.delayMs, Math.ceil(ms)), this.waitsFor);
+  }
+}
+
+/** Thrown by a task that no further attempt can help. Its fact becomes a dead letter at once. */
+export class Hopeless extends Error {}
+
+export const MAX_ATTEMPTS = 6;
+/** A fact from a later release waits this long for a copy that can read it. */
+const UPGRADE_MS = 3_600_000;
+
+export type Settlement =
+  | { is: 'lost' }
+  | { is: 'dead'; error: string }
+  | { is: 'resting'; fact: Claimed; until: number; waitsFor: string[]; isFault: boolean };
+
+export function settlementOf(thrown: unknown, fact: Claimed, now: number, retryMs: number): Settlement {
+  const error = messageOf(thrown);
+  const rest = (delayMs: number, noted: Partial<Claimed>, waitsFor: string[] = []): Settlement => {
+    const after = { ...fact, attempts: fact.attempts - 1, ...noted };
+    return { is: 'resting', fact: after, until: now + delayMs, waitsFor, isFault: 'attempts' in noted };
+  };
+
+  if (thrown instanceof LeaseLost) return { is: 'lost' };
+  if (thrown instanceof Hopeless) return { is: 'dead', error };
+  if (thrown instanceof UnknownFact)
+    return now < fact.receivedAt + UPGRADE_MS ? rest(4 * retryMs, { error }) : { is: 'dead', error };
+  if (thrown instanceof Outage)
+    return rest(thrown.delayMs, { error, awaySince: fact.awaySince ?? now }, thrown.waitsFor);
+  if (thrown instanceof Rest) return rest(thrown.delayMs, {});
+  const { attempts } = fact;
+  return rest(attempts < MAX_ATTEMPTS ? retryMs * 2 ** (attempts - 1) : retryMs, { error, attempts });
+}

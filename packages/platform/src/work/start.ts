@@ -1,0 +1,69 @@
+// What every service is: a database with a store, a receiver, a queue with its worker, and a sweep.
+import { problem, type QueryName, type ServiceName } from '@recado/contracts';
+import { Bus } from '../bus/bus.ts';
+import { migrate } from '../database/schema.ts';
+import type { Stack } from '../lifecycle.ts';
+import type { FactHandler, Handlers, Resources, Runtime, ServiceDefinition } from './definition.ts';
+import { Jobs, QUEUE_NAMES } from './jobs.ts';
+import { Outages } from './outages.ts';
+import { receiver } from './receive.ts';
+import { Hopeless, Rest } from './settle.ts';
+import { Store } from './store.ts';
+import { startSweep } from './sweep.ts';
+import { workMigrations } from './tables.ts';
+import { startWorker } from './worker.ts';
+
+export async function startWork<Service extends ServiceName>(
+  { name: service, migrations, erase, behaviour, problems = [] }: ServiceDefinition<Service>,
+  resources: Resources,
+  stack: Stack,
+): Promise<Runtime> {
+  const { db, transport, queues, timing } = resources;
+  const log = resources.log.child({ service });
+  await migrate(db, service, { ...workMigrations(service), ...migrations });
+
+  const queue = queues
+    .queue(QUEUE_NAMES[service])
+    .on('error', (err) => log.debug({ err }, 'the queue failed'));
+  const [jobs, bus] = [new Jobs(queue, log), new Bus(transport, log)];
+  const store = new Store({ service, db, bus, jobs, log, erase });
+  const context = { db, bus, store, jobs, log, outages: new Outages(service, db, log, timing.retryMs) };
+  const { facts, queries, chores = {} } = behaviour(context);
+
+  const everyServiceHandles: { [Name in 'user.erased' | 'chore.due']: FactHandler<Name> } = {
+    // The arrival of the new generation has already erased the user's rows.
+    'user.erased': {
+      async run({ data }) {
+        const isErased = await jobs.erase(data.owner).catch(() => false);
+        if (!isErased) throw new Rest('Not all of the jobs could be removed yet', timing.retryMs);
+      },
+    },
+    'chore.due': {
+      run: (task) =>
+        chores[task.data.chore]?.run(task) ?? Promise.reject(new Hopeless('There is no such chore')),
+    },
+  };
+  const runtime: Runtime = {
+    ...context,
+    service,
+    timing,
+    chores,
+    handlers: { ...facts, ...everyServiceHandles } as Handlers,
+    problems: new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())])),
+  };
+
+  await queue.waitUntilReady();
+  if (resources.alone) {
+    await store.inbox.breakLeases(db);
+    // BullMQ lets the token 0 pass for any worker's.
+    for (const job of await queue.getActive()) await job.moveToWait('0');
+  }
+  stack.defer(() => queue.close());
+  stack.defer(store.outbox.closeOnReceipts());
+  stack.defer(startWorker(runtime, resources));
+  stack.defer(transport.consume(service, receiver(runtime)));
+  stack.defer(startSweep(runtime));
+  for (const [query, handle] of Object.entries(queries))
+    stack.defer(bus.answer(query as QueryName, handle as never));
+  return runtime;
+}

@@ -1,0 +1,156 @@
+// Restores from the database whatever NATS, Redis or a dead worker lost. Nothing on a hot path waits for it.
+import { canRead, type Problem, problem } from '@recado/contracts';
+import { messageOf } from '@recado/text';
+import { list, sql } from '../database/sql.ts';
+import { every, type Stop } from '../lifecycle.ts';
+import { queueChore } from './chores.ts';
+import type { Runtime } from './definition.ts';
+import { firstIdAt } from './outbox.ts';
+import { tableOf } from './tables.ts';
+
+const LANES_PER_SWEEP = 500;
+const FIRST_RETURN = 8;
+const PRUNE_EVERY_MS = 10 * 60_000;
+
+export function startSweep(runtime: Runtime): Stop {
+  const { store, jobs, timing, chores } = runtime;
+  const wakeResting = restingWaker(runtime);
+
+  /** A routine that fails is a problem until it next succeeds, and stops no other. */
+  const routine = (
+    kind: Problem['kind'],
+    name: string,
+    periodMs: number,
+    work: () => Promise<unknown>,
+  ): Stop =>
+    every(periodMs, async () => {
+      const known = runtime.problems.get(name);
+      try {
+        await work();
+        runtime.problems.delete(name);
+      } catch (err) {
+        if (!known) runtime.log.warn({ err }, `cannot ${name}; trying again until it works`);
+        const detail = `The ${runtime.service} service cannot ${name}: ${messageOf(err)}`;
+        runtime.problems.set(name, problem(kind, detail, known ? Date.parse(known.since) : Date.now()));
+      }
+    });
+
+  const stops = [
+    routine('server', 'use its database', timing.sweepMs, () => wakeNeglected(runtime).then(wakeResting)),
+    routine('server', 'send facts', timing.sweepMs, () => store.outbox.resendLost(timing.graceMs)),
+    routine('queue', 'take jobs', timing.sweepMs, async () => {
+      if (await jobs.queue.isPaused()) throw new Error(`the queue ${jobs.queue.name} is paused`);
+    }),
+    routine('queue', 'mend its lanes', timing.gapMs / 4, () =>
+      closeGaps(runtime).then(() => reviveReadable(runtime)),
+    ),
+    routine('chore', 'prune old facts', PRUNE_EVERY_MS, () =>
+      prune(runtime, Date.now() - timing.retentionMs),
+    ),
+    ...Object.entries(chores).map(([name, chore]) =>
+      routine('chore', `find work for ${name}`, timing.sweepMs, () => queueChore(runtime, name, chore)),
+    ),
+  ];
+  return () => Promise.all(stops.map((stop) => stop()));
+}
+
+/** Lanes with work that nobody holds, longest waiting first. Most have a job, which is only waiting for a slot. */
+async function wakeNeglected({ service, db, store, jobs, timing }: Runtime): Promise<void> {
+  const now = Date.now();
+  const rows = await db.all<{ id: string }>(sql`
+    select id from ${tableOf(service, 'lanes')}
+    where due_at <= ${now - timing.graceMs} and held_until <= ${now} order by due_at limit ${sql.lit(LANES_PER_SWEEP)}`);
+  const lanes = rows.map(({ id }) => id);
+  const heads = await store.inbox.heads(db, lanes);
+  await jobs.ensure(heads);
+  const idle = lanes.filter((id) => !heads.some(({ lane }) => lane === id));
+  if (idle.length > 0) await store.transaction((tx) => store.wake(tx, idle));
+}
+
+/** Of the lanes that an outage holds back, wakes one when a probe is due, and after the outage twice as many each time. */
+function restingWaker({ service, db, store, outages }: Runtime): () => Promise<void> {
+  const lanes = tableOf(service, 'lanes');
+  let returning = FIRST_RETURN;
+  return async () => {
+    const probeTimes = await outages.probeTimes();
+    const waits = await db.all<{ waitsFor: string }>(
+      sql`select distinct waits_for from ${lanes} where waits_for is not null`,
+    );
+    const isBack = (id: string): boolean => !probeTimes.has(id);
+    for (const { waitsFor } of waits) {
+      const ids = waitsFor.split(' ');
+      const count = ids.some(isBack)
+        ? returning
+        : Number(ids.some((id) => Number(probeTimes.get(id)) <= Date.now()));
+      const rows = await db.all<{ id: string }>(
+        sql`select id from ${lanes} where waits_for = ${waitsFor} order by held_until limit ${sql.lit(count)}`,
+      );
+      if (rows.length > 0)
+        await store.transaction((tx) =>
+          store.wake(
+            tx,
+            rows.map(({ id }) => id),
+          ),
+        );
+    }
+    const isReturning = waits.some(({ waitsFor }) => waitsFor.split(' ').some(isBack));
+    returning = isReturning ? Math.min(2 * returning, LANES_PER_SWEEP) : FIRST_RETURN;
+  };
+}
+
+/** Asks for the facts that a lane lacks. Those that ingest no longer has are passed over, after a while. */
+async function closeGaps(runtime: Runtime): Promise<void> {
+  const { service, db, bus, store, timing, log } = runtime;
+  const lanes = tableOf(service, 'lanes');
+  const gaps = await db.all<{
+    lane: string;
+    owner: string;
+    fromSeq: number;
+    beforeSeq: number;
+    since: number;
+    session: string;
+  }>(sql`
+    select lane, lane.owner, next_seq as from_seq, min(seq) as before_seq, min(received_at) as since, min(session) as session
+    from ${tableOf(service, 'inbox')} join ${lanes} as lane on lane.id = lane
+    where state = 'open' and seq is not null group by lane, lane.owner, next_seq
+    having min(seq) > next_seq and min(received_at) < ${Date.now() - timing.graceMs}
+    order by since limit ${sql.lit(LANES_PER_SWEEP)}`);
+
+  const [oldest] = gaps;
+  const detail = `In the ${service} service, ${gaps.length} lane(s) wait for a missing fact, such as number ${oldest?.fromSeq} of session ${oldest?.session}`;
+  if (oldest) runtime.problems.set('gaps', problem('queue', detail, oldest.since));
+  else runtime.problems.delete('gaps');
+
+  for (const { since, session, ...gap } of gaps) {
+    const next = (await bus.ask('facts.resend', gap)) ?? gap.beforeSeq;
+    if (next === gap.fromSeq || Date.now() < since + timing.gapMs) continue;
+    log.warn({ session, from: gap.fromSeq, before: next }, 'a lane goes on without facts that are lost');
+    await store.transaction(async (tx) => {
+      await tx.run(sql`update ${lanes} set next_seq = greatest(next_seq, ${next}) where id = ${gap.lane}`);
+      await store.wake(tx, [gap.lane]);
+    });
+  }
+}
+
+/** During an upgrade, a copy of the first release makes dead letters of the facts that it does not know. */
+async function reviveReadable({ service, db, store }: Runtime): Promise<void> {
+  const unread = await db.all<{ id: string; type: string; version: number }>(sql`
+    select id, type, version from ${tableOf(service, 'inbox')}
+    where state = 'dead' and error like 'This release cannot %' limit ${sql.lit(LANES_PER_SWEEP)}`);
+  const ids = unread.filter(canRead).map(({ id }) => id);
+  if (ids.length > 0) await store.revive(sql`id in ${list(ids)}`);
+}
+
+/**
+ * Deletes closed rows that are older than this time. Dead letters stay until they are dealt with. A fact
+ * leaves its outbox before it leaves its inbox, so no replay can bring one that its receiver has forgotten.
+ */
+export async function prune({ service, db }: Pick<Runtime, 'service' | 'db'>, before: number): Promise<void> {
+  for (const [table, expired] of [
+    [tableOf(service, 'outbox'), sql`id < ${firstIdAt(before)} and closed_at is not null`],
+    [tableOf(service, 'inbox'), sql`state = 'done' and closed_at < ${before}`],
+  ]) {
+    const some = sql`select id from (select id from ${table} where ${expired} limit 1000) as expired`;
+    while (await db.run(sql`delete from ${table} where id in (${some})`));
+  }
+}

@@ -1,0 +1,85 @@
+import { type Fact, type FactData, type FactName, readFact } from '@recado/contracts';
+import type { Log } from '../log.ts';
+import type { Claimed, Head } from './inbox.ts';
+import { routeOf } from './outbox.ts';
+import type { Store, Transaction } from './store.ts';
+
+type Write<T> = (tx: Transaction) => Promise<T>;
+
+/** A job's timer may fire this much before the database's time for it. */
+const CLOCK_SLACK_MS = 1_000;
+
+/** One worker's go at one fact, under the lease of its lane. */
+export class Task<Name extends FactName> {
+  /** Set once the fact is closed, with the lane's next work. */
+  closed?: { next: Head[]; failure?: string };
+  #read?: Fact;
+
+  constructor(
+    readonly fact: Claimed,
+    /** Aborts when the lease is lost, or when the process must stop before the task is done. */
+    readonly signal: AbortSignal,
+    readonly log: Log,
+    private readonly parts: { store: Store; leaseMs: number; inBatches?: boolean },
+  ) {}
+
+  /** The fact's id. Ids sort in the order in which facts were told, whatever order they arrive in. */
+  get id(): string {
+    return this.fact.id;
+  }
+
+  get data(): FactData<Name> {
+    this.#read ??= readFact(this.fact);
+    return this.#read.data as FactData<Name>;
+  }
+
+  /** The number that its lane has come to once the fact is closed. */
+  get doneSeq(): number {
+    return this.#read && routeOf(this.#read.name, this.#read.data).keepsPlace ? 0 : (this.fact.seq ?? 0);
+  }
+
+  /** For how long the present step has been waiting out an outage, if it has. */
+  get waitedMs(): number | undefined {
+    return this.fact.awaySince === null ? undefined : Date.now() - this.fact.awaySince;
+  }
+
+  /** Whether an operator has cut its rest short. */
+  get isHurried(): boolean {
+    return this.fact.awaySince !== null && this.fact.heldUntil > Date.now() + CLOCK_SLACK_MS;
+  }
+
+  /** Whether later facts of its lane have gone before it, as they do before a dead letter. */
+  get isOvertaken(): boolean {
+    return this.fact.seq !== null && this.fact.seq + 1 < this.fact.nextSeq;
+  }
+
+  /** Commits, unless the lease was lost. */
+  commit<T>(write: Write<T>): Promise<T> {
+    const { store, leaseMs, inBatches } = this.parts;
+    const fenced: Write<T> = async (tx) => {
+      // The fence goes first, and is not waited for: if it fails, all that was written behind it rolls back.
+      const [, written] = await Promise.all([store.inbox.renew(tx, this.fact, leaseMs), write(tx)]);
+      return written;
+    };
+    return inBatches ? store.inBatch(this.fact.lane, fenced) : store.transaction(fenced);
+  }
+
+  /** Commits a step that will never be taken again. The next one has all its attempts, and all its patience. */
+  async advance<T>(write: Write<T>): Promise<T> {
+    const fresh = { ...this.fact, attempts: 1, error: null, awaySince: null };
+    const hadSetbacks = this.fact.attempts > 1 || this.fact.error !== null;
+    const [written] = await this.commit((tx) =>
+      Promise.all([write(tx), hadSetbacks && this.parts.store.inbox.note(tx, fresh)]),
+    );
+    Object.assign(this.fact, fresh);
+    return written;
+  }
+
+  /** Commits the last step together with the mark that the fact is done. With a `failure`, its job shows as failed. */
+  async complete(write: Write<unknown>, failure?: string): Promise<void> {
+    const [, next] = await this.commit((tx) =>
+      Promise.all([write(tx), this.parts.store.inbox.close(tx, this.fact, this.doneSeq)]),
+    );
+    this.closed = { next, failure };
+  }
+}

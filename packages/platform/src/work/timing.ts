@@ -1,0 +1,27 @@
+import { DAY_MS } from '@recado/text';
+
+export interface Timing {
+  /** How long a silent worker keeps a lane. A live one renews four times as often. */
+  leaseMs: number;
+  sweepMs: number;
+  /** How long the sweep lets a fact or a job be on its way before it counts as lost. */
+  graceMs: number;
+  /** The rest before the second attempt at a step, which then doubles, and the shortest between two probes. */
+  retryMs: number;
+  /** How long a lane waits for a missing fact that its sender no longer has. */
+  gapMs: number;
+  /** How long running tasks get to finish at shutdown before they are handed back. */
+  drainMs: number;
+  /** How long closed outbox and inbox rows are kept for replay. */
+  retentionMs: number;
+}
+
+export const DEFAULT_TIMING: Timing = {
+  leaseMs: 10_000,
+  sweepMs: 2_000,
+  graceMs: 2_000,
+  retryMs: 500,
+  gapMs: 20_000,
+  drainMs: 7_000,
+  retentionMs: 30 * DAY_MS,
+};

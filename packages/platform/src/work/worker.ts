@@ -1,0 +1,190 @@
+// The work loop: claim a job's fact, run its handler, settle.
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { canRead, type FactName, factNameOf, readFact } from '@recado/contracts';
+import type { Job } from 'bullmq';
+import { type BatchedCommit, batchedCommits } from '../database/commits.ts';
+import { type Sql, sql } from '../database/sql.ts';
+import type { Stop } from '../lifecycle.ts';
+import { histogram } from '../telemetry/metrics.ts';
+import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
+import { type FactHandler, inLane, type Resources, type Runtime } from './definition.ts';
+import { type Claimed, LeaseLost } from './inbox.ts';
+import { endJob, type JobData, type JobEnd, QUEUE_NAMES } from './jobs.ts';
+import { Hopeless, MAX_ATTEMPTS, Rest, settlementOf } from './settle.ts';
+import { Task } from './task.ts';
+
+const TASK_SECONDS = histogram('task_seconds', 'Tasks, and how long they took', 'service', 'fact', 'result');
+
+/** Further attempts in which `giveUp` may itself fail. */
+const GIVE_UP_ATTEMPTS = 3;
+
+/** Stopping it gives running tasks a while, and then asks them to hand back. */
+export function startWorker(runtime: Runtime, { queues, concurrency }: Resources): Stop {
+  const { service, timing, log } = runtime;
+  const handBack = new AbortController();
+  setMaxListeners(0, handBack.signal);
+  const worker = new Worker(runtime, handBack.signal);
+  const consumer = queues
+    .worker(QUEUE_NAMES[service], async (job, token) => endJob(job, token, await worker.work(job)), {
+      concurrency,
+      lockDuration: timing.leaseMs,
+      stalledInterval: timing.sweepMs / 2,
+      // Crashes are counted in the inbox.
+      maxStalledCount: 2 ** 30,
+    })
+    .on('error', (err) => log.debug({ err }, 'the worker lost its queue'));
+
+  return async () => {
+    const deadline = setTimeout(() => handBack.abort(new Rest('The worker stopped', 0)), timing.drainMs);
+    await consumer.close();
+    clearTimeout(deadline);
+  };
+}
+
+class Worker {
+  /** Claims have batches of their own, since they do not wait for the disk. */
+  readonly #inBatch: BatchedCommit<Sql> = batchedCommits((work) => this.runtime.db.transaction(work));
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly handBack: AbortSignal,
+  ) {}
+
+  async work(job: Job<JobData>): Promise<JobEnd> {
+    const fact = await this.#claim(job);
+    if (!fact) return this.#withoutWork(job);
+
+    const { service, db, store, timing } = this.runtime;
+    const handler = this.#handlerOf(fact.type);
+    const { app, session, messageId: message, chore } = job.data;
+    const log = this.runtime.log.child({
+      fact: fact.type,
+      attempt: fact.attempts,
+      app,
+      session,
+      message,
+      chore,
+    });
+    const aborter = new AbortController();
+    const task = new Task(fact, aborter.signal, log, {
+      store,
+      ...timing,
+      inBatches: handler?.commitsInBatches,
+    });
+
+    const heartbeat = setInterval(() => {
+      store.inbox
+        .renew(db, fact, timing.leaseMs)
+        .catch((err) => err instanceof LeaseLost && aborter.abort(err));
+    }, timing.leaseMs / 4);
+    const handBack = (): void => aborter.abort(this.handBack.reason);
+    this.handBack.addEventListener('abort', handBack);
+    const span = {
+      kind: SpanKind.CONSUMER,
+      attributes: { 'recado.service': service, 'session.id': session },
+    };
+    const stopTimer = TASK_SECONDS.startTimer({ service, fact: fact.type });
+    try {
+      await continueTrace(fact.trace, () => traced(`process ${fact.type}`, span, () => run(task, handler)));
+      stopTimer({ result: 'done' });
+      return this.#done(task);
+    } catch (error) {
+      stopTimer({ result: error instanceof Rest ? 'postponed' : 'failed' });
+      return await this.#settle(task, aborter.signal.reason ?? error);
+    } finally {
+      clearInterval(heartbeat);
+      this.handBack.removeEventListener('abort', handBack);
+    }
+  }
+
+  #claim({ data: { lane, fact }, attemptsMade }: Job<JobData>): Promise<Claimed | undefined> {
+    const { store, timing } = this.runtime;
+    return this.#onceDatabaseIsBack(async () => {
+      if (!lane || !fact) return void (lane && (await store.transaction((tx) => store.wake(tx, [lane]))));
+      // A job fails only for good, so one that has failed before is here because an operator pressed Retry.
+      if (attemptsMade > 0) await store.revive(sql`id = ${fact}`);
+      return this.#inBatch(lane, (tx) => store.inbox.claim(tx, lane, fact, timing.leaseMs));
+    });
+  }
+
+  /** The job takes the state of its fact. */
+  async #withoutWork({ name, data, attemptsMade }: Job<JobData>): Promise<JobEnd> {
+    const { db, store, timing } = this.runtime;
+    const row = await this.#onceDatabaseIsBack(() => store.inbox.stateOf(db, data.fact ?? ''));
+    if (!row) return { is: 'gone' };
+    if (row.state === 'open')
+      return { is: 'delayed', until: Date.now() + timing.sweepMs / 2, error: data.error };
+    if (row.state === 'dead') return { is: 'failed', error: row.error };
+    if (attemptsMade > 0) await this.#handlerOf(name)?.retry?.(data);
+    return { is: 'completed' };
+  }
+
+  /** The lane goes to the back of the queue after each fact, so a busy one starves no other. */
+  #done({ closed, fact }: Task<FactName>): JobEnd {
+    void this.runtime.jobs.add(closed?.next ?? []);
+    if (closed?.failure) return { is: 'failed', error: closed.failure };
+    return { is: fact.type === 'chore.due' ? 'gone' : 'completed' };
+  }
+
+  /** If the settlement itself has to wait for the database, then that was the trouble, and it costs no attempt. */
+  #settle(task: Task<FactName>, thrown: unknown): Promise<JobEnd> {
+    const { store, timing } = this.runtime;
+    return this.#onceDatabaseIsBack(async (wasAway): Promise<JobEnd> => {
+      const isPlain = !(thrown instanceof Rest || thrown instanceof Hopeless || thrown instanceof LeaseLost);
+      const err = wasAway && isPlain ? new Rest('The database was away', 0) : thrown;
+      const settlement = settlementOf(err, task.fact, Date.now(), timing.retryMs);
+      if (settlement.is === 'lost') throw err;
+      if (settlement.is === 'dead') {
+        const next = await task.commit((tx) =>
+          store.inbox.close(tx, task.fact, task.doneSeq, settlement.error),
+        );
+        task.closed = { next, failure: settlement.error };
+        task.log.error({ err }, 'the fact is now a dead letter');
+        return this.#done(task);
+      }
+      const { fact, until, waitsFor, isFault } = settlement;
+      await task.commit((tx) =>
+        Promise.all([store.inbox.note(tx, fact), store.inbox.rest(tx, fact, until, waitsFor)]),
+      );
+      if (isFault) task.log.warn({ err }, 'the attempt failed');
+      else
+        task.log[fact.type === 'chore.due' ? 'debug' : 'info'](
+          { cause: (err as Error).message },
+          'the task will be taken up again',
+        );
+      return { is: 'delayed', until, error: fact.error ?? undefined };
+    }).catch((): JobEnd => {
+      task.log.info('the lease was lost, so this task writes nothing more');
+      return { is: 'delayed', until: Date.now() };
+    });
+  }
+
+  /** Holds its slot meanwhile, so that a database which is away is asked by no more than the slots. */
+  async #onceDatabaseIsBack<T>(ask: (wasAway: boolean) => Promise<T>): Promise<T> {
+    for (let wasAway = false; ; wasAway = true) {
+      try {
+        return await ask(wasAway);
+      } catch (err) {
+        if (err instanceof LeaseLost || this.handBack.aborted) throw err;
+        if (!wasAway) this.runtime.log.warn({ err }, 'the database is away; waiting for it');
+        await sleep(this.runtime.timing.retryMs);
+      }
+    }
+  }
+
+  #handlerOf(type: string): FactHandler<FactName> | undefined {
+    return inLane(this.runtime.handlers[factNameOf(type) ?? '']);
+  }
+}
+
+async function run(task: Task<FactName>, handler: FactHandler<FactName> | undefined): Promise<void> {
+  const { fact } = task;
+  if (!canRead(fact)) readFact(fact);
+  if (!handler) throw new Hopeless(`This release cannot handle ${fact.type}`);
+  const mayGiveUp = fact.attempts <= MAX_ATTEMPTS + GIVE_UP_ATTEMPTS;
+  const work = fact.attempts <= MAX_ATTEMPTS ? handler.run : mayGiveUp ? handler.giveUp : undefined;
+  if (!work) throw new Hopeless(fact.error ?? 'Every attempt crashed');
+  await work(task);
+  if (!task.closed) await task.complete(async () => {});
+}

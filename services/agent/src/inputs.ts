@@ -1,0 +1,55 @@
+// What the agent does with each input of a session, in the session's order. It alone knows who has the session.
+import { type FactData, type SessionIds, sessionKey, type TurnInput, userKey } from '@recado/contracts';
+import type { FactHandler, ServiceContext, Transaction } from '@recado/platform';
+import type { App } from './app.ts';
+import { finishSession } from './sessions/finish.ts';
+import { cancelInputs, setHandedOff } from './sessions/store.ts';
+import { endTurn, takeTurn } from './turn/converse.ts';
+import type { InputTask } from './turn/turn.ts';
+
+export function inputHandler(apps: App[], context: ServiceContext): FactHandler<'input.accepted'> {
+  const appOf = ({ app }: TurnInput): App | undefined => apps.find(({ name }) => name === app);
+
+  async function run(task: InputTask): Promise<void> {
+    const input = task.data;
+    switch (input.kind) {
+      case 'message':
+        return takeTurn(task, input, appOf(input), context);
+      case 'retry':
+        // The job of the failed message would go on offering a Retry.
+        await context.jobs
+          .forget(userKey(input), { session: input.session, messageId: input.failedId })
+          .catch(() => {});
+        return takeTurn(task, input, appOf(input), context);
+      case 'handoff':
+        // A dead letter that is retried late must not undo a hand-back.
+        return task.isOvertaken ? undefined : task.complete((tx) => setHandedOff(tx, input, true));
+      case 'handback':
+        return task.complete((tx) => setHandedOff(tx, input, false));
+      case 'finish':
+        return task.complete((tx) => finishSession(tx, sessionKey(input)));
+    }
+  }
+
+  return {
+    run,
+    giveUp: (task) =>
+      'messageId' in task.data ? endTurn(task, task.data, appOf(task.data), context) : run(task),
+    retry: ({ messageId: id = '', ...ids }) =>
+      context.bus.ask('message.retry', { ...(ids as SessionIds), id }),
+    commitsInBatches: true,
+  };
+}
+
+/** It may arrive before the inputs that it cancels, or again long after they have ended. */
+export async function cancel(
+  tx: Transaction,
+  { store, bus }: ServiceContext,
+  { upToSeq, ...ref }: FactData<'cancel.requested'>,
+): Promise<void> {
+  const lane = sessionKey(ref);
+  if (upToSeq === 0 || (await store.inbox.hasPassed(tx, lane, upToSeq))) return;
+  await store.wake(tx, [lane]);
+  await cancelInputs(tx, ref, upToSeq);
+  tx.afterCommit(() => bus.notify('cancelled', lane, { upToSeq }));
+}

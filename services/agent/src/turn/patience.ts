@@ -1,0 +1,48 @@
+// How a turn waits out a model that is away.
+import { type ChatModel, ModelError } from '@recado/models';
+import { type Dependency, Outage } from '@recado/platform';
+import type { App } from '../app.ts';
+
+/** After this much of an outage the user is sent the app's `delayReply`. */
+export const DELAY_REPLY_MS = 30_000;
+/** A longer wait is a quota that has run out, unless the app would sit through it. */
+const LONGEST_RATE_LIMIT_MS = 3_600_000;
+
+export const patienceOf = ({ patienceSeconds }: Pick<App, 'patienceSeconds'>): number =>
+  patienceSeconds * 1000;
+
+export function asDependency({ name }: ChatModel, app: App, signal: AbortSignal): Dependency {
+  return {
+    kind: 'model',
+    name,
+    diagnose(error) {
+      if (signal.aborted || !(error instanceof ModelError)) return undefined;
+      if (error.fault === 'rejected') return 'there';
+      const isQuota = (error.retryAfterMs ?? 0) > Math.max(LONGEST_RATE_LIMIT_MS, patienceOf(app));
+      return error.fault === 'denied' || isQuota ? 'broken' : error;
+    },
+  };
+}
+
+/** What to throw when both of a thread's models have failed. The turn waits for whichever may yet answer. */
+export function moreHopeful(first: ModelError | Outage, second: unknown): unknown {
+  if (!(second instanceof Outage))
+    return first instanceof ModelError && first.fault === 'denied' ? second : first;
+  if (!(first instanceof Outage)) return second;
+  const sooner = first.delayMs <= second.delayMs ? first : second;
+  const both = new Outage(sooner.message, sooner.delayMs, [...first.waitsFor, ...second.waitsFor]);
+  return Object.assign(both, { cause: first.cause && second.cause && sooner.cause });
+}
+
+/** The rest to take, or the error to give up with. A turn gives up only on a call that it has made itself. */
+export function afterOutage(
+  outage: Outage,
+  waitedMs: number,
+  app: Pick<App, 'patienceSeconds'>,
+): Outage | ModelError {
+  const leftMs = patienceOf(app) - waitedMs;
+  const { cause } = outage;
+  return cause instanceof ModelError && (cause.retryAfterMs ?? 0) >= leftMs
+    ? cause
+    : outage.within(Math.max(0, leftMs));
+}

@@ -1,0 +1,24 @@
+// A retry goes on with the turn that failed: its events have that turn's invocation id, wherever they are in the log.
+import type { Event } from '@recado/contracts';
+import { marksOf } from '../marks.ts';
+import { opensTurn } from '../prompt/window.ts';
+
+export const opensRetry = (event: Event): boolean => marksOf(event).retryOf !== undefined;
+
+/** Moves each retried turn, without its apology, to where its retry begins. An old one that is cut off is left out. */
+export function withRetriesJoined(events: Event[]): Event[] {
+  const turns: Event[][] = [[]];
+  for (const event of events) {
+    if (opensRetry(event)) {
+      const at = turns.findLastIndex(
+        ([first]) => first && opensTurn(first) && first.invocationId === event.invocationId,
+      );
+      const [failed = []] = at < 0 ? [] : turns.splice(at, 1);
+      turns.push(failed.filter(({ turnComplete }) => !turnComplete));
+    } else if (opensTurn(event)) {
+      turns.push([]);
+    }
+    turns.at(-1)?.push(event);
+  }
+  return turns.filter((turn) => turn === turns.at(-1) || !turn.slice(0, 1).some(opensRetry)).flat();
+}

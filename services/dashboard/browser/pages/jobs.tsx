@@ -1,0 +1,58 @@
+import type { VNode } from 'preact';
+import type { FoundJob } from '../../src/views/index.ts';
+import { go, type PageProps, submitted } from '../lib/route.ts';
+import { useView } from '../lib/use-view.ts';
+import { Finder } from '../parts/finder.tsx';
+import { Page } from '../parts/page.tsx';
+import { Badge, Empty, Loaded, type Tone } from '../parts/states.tsx';
+
+const TONES: Partial<Record<FoundJob['state'], Tone>> = { failed: 'bad', delayed: 'warn', active: 'busy' };
+
+export function JobsPage({ params: { text } }: PageProps): VNode {
+  const view = useView('/api/jobs', { text }, { everyMs: 5_000 });
+  return (
+    <Page title="Jobs" about="Of every queue, those in trouble first. Each opens in Bull Board.">
+      <Finder
+        text={text}
+        label="Part of a user, session or message"
+        onSubmit={(event) => go('jobs', submitted(event))}
+      />
+      <Loaded view={view}>
+        {({ jobs, isPartial }) => (
+          <>
+            {jobs.length > 0 ? (
+              <table class="card">
+                <thead>
+                  <tr>
+                    <th class="wide">Job</th>
+                    <th>Queue</th>
+                    <th>State</th>
+                  </tr>
+                </thead>
+                <tbody>{jobs.map(JobRow)}</tbody>
+              </table>
+            ) : (
+              <Empty icon="queues" title="No job matches">
+                A message has a job once those before it in its session are done.
+              </Empty>
+            )}
+            {isPartial && <p class="muted">There are more jobs than were searched or shown.</p>}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+const JobRow = ({ queue, id, title, state, error }: FoundJob): VNode => (
+  <tr key={queue + id}>
+    <td class="wide">
+      <a href={`/queues/queue/${queue}/${id}?status=${state}`}>{title}</a>
+      {error && <p class="bad small">{error}</p>}
+    </td>
+    <td>{queue}</td>
+    <td>
+      <Badge tone={TONES[state]}>{state}</Badge>
+    </td>
+  </tr>
+);

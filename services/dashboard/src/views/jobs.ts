@@ -1,0 +1,53 @@
+// Bull Board cannot search, so this finds the jobs of a user, a session or a message, and links to them there.
+import { Refusal } from '@recado/contracts';
+import type { JobData } from '@recado/platform/work/jobs';
+import type { Queue } from 'bullmq';
+
+const STATES = ['failed', 'delayed', 'active', 'waiting', 'completed'] as const;
+const SEARCHED_IN_EACH_STATE = 5_000;
+const SHOWN = 100;
+
+export interface FoundJob {
+  queue: string;
+  id: string;
+  title: string;
+  state: (typeof STATES)[number];
+  error?: string;
+}
+
+export interface FoundJobs {
+  jobs: FoundJob[];
+  /** Whether there were too many to search or to show them all. */
+  isPartial: boolean;
+}
+
+const idsIn = ({ chore, app, user, session, messageId, docId }: JobData): string[] =>
+  [chore, app, user, session, messageId, docId].filter((id) => id !== undefined);
+
+export const titleOf = ({ name, data }: { name: string; data: JobData }): string =>
+  [name, idsIn(data).join(' / ')].filter(Boolean).join(' · ');
+
+export async function findJobs(queues: Queue<JobData>[], text: string): Promise<FoundJobs> {
+  const sought = text.trim().toLowerCase();
+  const [jobs, sizes]: [FoundJob[], number[]] = [[], []];
+  for (const state of STATES) {
+    for (const queue of queues) {
+      const all = await queue
+        .getJobs(state, 0, SEARCHED_IN_EACH_STATE - 1, state !== 'completed')
+        .catch(() => {
+          throw new Refusal('unavailable', 'The queues cannot be read. Is Redis away?');
+        });
+      sizes.push(all.length);
+      for (const job of all.filter(({ data }) =>
+        idsIn(data).some((id) => id.toLowerCase().includes(sought)),
+      )) {
+        const error = { failed: job.failedReason, delayed: job.data.error }[state as string];
+        jobs.push({ queue: queue.name, id: job.id ?? '', title: titleOf(job), state, error });
+      }
+    }
+  }
+  return {
+    jobs: jobs.slice(0, SHOWN),
+    isPartial: jobs.length > SHOWN || sizes.includes(SEARCHED_IN_EACH_STATE),
+  };
+}

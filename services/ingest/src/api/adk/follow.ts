@@ -1,0 +1,77 @@
+import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import { Doorbell } from '../../inputs/doorbell.ts';
+import { readMessage } from '../../inputs/messages.ts';
+import type { Door } from '../door.ts';
+
+import { readPage } from './log.ts';
+import { RunView } from './view.ts';
+
+/** Notices can be lost, so the log is read this often too. */
+const RECHECK_MS = 5_000;
+
+interface Accepted {
+  ids: SessionIds;
+  messageId: string;
+  /** How many events the session had before the message. */
+  after: number;
+  streaming: boolean;
+}
+
+/** A run's events as they come, and `undefined` after each quiet spell. */
+export type StartedRun = AsyncGenerator<Event | undefined>;
+
+export async function* followRun(door: Door, run: Accepted, signal: AbortSignal): StartedRun {
+  const { ids, messageId } = run;
+  const view = new RunView(ids.app, messageId);
+  const doorbell = new Doorbell(signal);
+  let { after } = run;
+  let readAt = 0;
+  let hasOutcome = false;
+
+  const stops = [
+    door.bus.listen('appended', sessionKey(ids), () => {
+      readAt = 0;
+      doorbell.ring();
+    }),
+    door.bus.listen('token', sessionKey(ids), (token) => {
+      if (!run.streaming) return;
+      view.hear(token);
+      doorbell.ring();
+    }),
+  ];
+
+  try {
+    while (!signal.aborted) {
+      if (Date.now() < readAt) {
+        yield* view.partials();
+        await doorbell.wait(readAt - Date.now());
+        continue;
+      }
+      const wasQuiet = readAt > 0;
+      readAt = Date.now() + RECHECK_MS;
+      if (wasQuiet) {
+        yield undefined;
+        hasOutcome = (await readMessage(door.db, ids, messageId)).final;
+      }
+
+      const page = await readPage(door, ids, after).catch(unlessUnavailable);
+      if (!page) continue;
+      for (const event of page.session.events) yield* view.see(event);
+      if (view.hasEnded) return;
+      after += page.session.events.length;
+      if (after < page.lastSeq) readAt = 0;
+      else if (hasOutcome) throw new Refusal('not-found', 'The session was deleted during the run.');
+    }
+    throw new Refusal(
+      'unavailable',
+      'Recado is stopping. The message is kept: read the session for its answer.',
+    );
+  } finally {
+    for (const stop of stops) stop();
+  }
+}
+
+/** The agent may be restarting, and will then go on with the turn. */
+function unlessUnavailable(error: unknown): undefined {
+  if (!(error instanceof Refusal && error.code === 'unavailable')) throw error;
+}

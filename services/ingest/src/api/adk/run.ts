@@ -1,0 +1,59 @@
+// A run is an ordinary message, so it is answered whether or not its caller stays to listen.
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { type Event, encodeJson, Refusal } from '@recado/contracts';
+import { acceptInput } from '../../inputs/accept.ts';
+import { type Door, type Router, requireApp } from '../door.ts';
+import { followRun, type StartedRun } from './follow.ts';
+import { countEvents } from './log.ts';
+import { Run } from './requests.ts';
+
+export function runRoutes(router: Router, door: Door): void {
+  const schema = { body: Run };
+
+  router.post('/run', { schema }, async ({ body }, reply) => {
+    const signal = door.signalFor(reply);
+    const events: Event[] = [];
+    for await (const event of await start(door, { ...body, streaming: false }, signal))
+      if (event) events.push(event);
+    return events;
+  });
+
+  router.post('/run_sse', { schema }, async ({ body }, reply) => {
+    const events = await start(door, body, door.signalFor(reply));
+    return reply
+      .headers({
+        'content-type': 'text/event-stream',
+        'cache-control': 'no-store',
+        'x-accel-buffering': 'no',
+      })
+      .send(Readable.from(framesOf(door, events)));
+  });
+}
+
+async function start(door: Door, run: Run, signal: AbortSignal): Promise<StartedRun> {
+  const { newMessage, streaming = false, stateDelta, customMetadata } = run;
+  const ids = { app: run.appName, user: run.userId, session: run.sessionId };
+  requireApp(door, ids.app);
+  const [messageId, after] = [randomUUID(), await countEvents(door, ids)];
+  await acceptInput(door, ids, {
+    kind: 'message',
+    messageId,
+    parts: newMessage.parts,
+    stateDelta,
+    customMetadata,
+  });
+  return followRun(door, { ids, messageId, after, streaming }, signal);
+}
+
+async function* framesOf({ log }: Door, events: StartedRun): AsyncGenerator<string> {
+  try {
+    // A comment keeps proxies from closing a quiet stream.
+    for await (const event of events) yield event ? `data: ${encodeJson(event)}\n\n` : ':\n\n';
+  } catch (err) {
+    if (!(err instanceof Refusal)) log.error({ err }, 'a run could not be followed');
+    const error =
+      err instanceof Refusal ? err.message : 'The run could not be followed. The log has the cause.';
+    yield `data: ${encodeJson({ error })}\n\n`;
+  }
+}

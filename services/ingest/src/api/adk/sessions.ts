@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import {
+  AnyObject,
+  completeEvent,
+  type Event,
+  type IncomingEvent,
+  Refusal,
+  type Session,
+  SessionIds,
+  UserIds,
+} from '@recado/contracts';
+import type { FastifyReply } from 'fastify';
+import { present } from '../../users/generations.ts';
+import { importSessions } from '../../users/import.ts';
+import { deleteSession } from '../../users/sessions.ts';
+import type { Door, Router } from '../door.ts';
+import { countEvents, readSession } from './log.ts';
+import { CreateSession, UpdateMemory, UpdateSession } from './requests.ts';
+
+const USER = '/apps/:app/users/:user';
+const SESSION = `${USER}/sessions/:session`;
+const SESSIONS_PER_READ = 1_000;
+
+export function sessionRoutes(router: Router, door: Door): void {
+  router.get(`${USER}/sessions`, { schema: { params: UserIds } }, ({ params }) => list(door, params));
+
+  router.post(
+    `${USER}/sessions`,
+    { schema: { params: UserIds, body: CreateSession.nullish() } },
+    ({ params, body }, reply) =>
+      create(door, { ...params, session: body?.sessionId ?? randomUUID() }, body ?? {}, reply),
+  );
+
+  router.post(
+    SESSION,
+    { schema: { params: SessionIds, body: AnyObject.nullish() } },
+    ({ params, body }, reply) => create(door, params, { state: body ?? {} }, reply),
+  );
+
+  router.get(SESSION, { schema: { params: SessionIds } }, ({ params }) => readSession(door, params));
+
+  router.patch(
+    SESSION,
+    { schema: { params: SessionIds, body: UpdateSession } },
+    async ({ params: ids, body: { stateDelta } }) => {
+      const event = { invocationId: `p-${randomUUID()}`, author: 'user', actions: { stateDelta } };
+      await append(door, ids, completed(event));
+      return readSession(door, ids);
+    },
+  );
+
+  router.delete(SESSION, { schema: { params: SessionIds } }, async ({ params: ids }) => {
+    await deleteSession(door, ids);
+    return null;
+  });
+
+  router.patch(
+    `${USER}/memory`,
+    { schema: { params: UserIds, body: UpdateMemory } },
+    async ({ params: ids, body }) => {
+      // The events are handed over now. A `finish` would read them later, when the caller may have deleted them.
+      const session = await readSession(door, { ...ids, session: body.sessionId });
+      await importSessions(door, ids, [session], 0);
+      return null;
+    },
+  );
+}
+
+async function list(door: Door, ids: UserIds): Promise<Session[]> {
+  const user = await present(door, ids);
+  const sessions: Session[] = [];
+  for (let after = 0; ; ) {
+    const page = await door.bus.ask('session.list', { ...user, after, limit: SESSIONS_PER_READ });
+    sessions.push(...page.sessions);
+    if (page.next === undefined) return sessions;
+    after = page.next;
+  }
+}
+
+async function create(
+  door: Door,
+  ids: SessionIds,
+  { state = {}, events = [] }: CreateSession,
+  reply: FastifyReply,
+): Promise<Session | FastifyReply> {
+  const stored = events.filter(({ partial }) => !partial).map(completed);
+  const { created } = await door.bus.ask('session.create', {
+    ...(await present(door, ids)),
+    state,
+    events: stored,
+  });
+  if (!created) return reply.code(409).send({ detail: `Session already exists: ${ids.session}` });
+  return readSession(door, ids);
+}
+
+/** ADK's requests do not say what their sender has seen, so the event follows whichever is the last. */
+async function append(door: Door, ids: SessionIds, event: Event): Promise<void> {
+  const after = await countEvents(door, ids);
+  try {
+    await door.bus.ask('session.append', { ...(await present(door, ids)), event, after });
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === 'stale-session')) throw error;
+    await append(door, ids, event);
+  }
+}
+
+const completed = (event: IncomingEvent): Event =>
+  completeEvent(event, { id: randomUUID(), timestamp: Date.now() / 1000 });

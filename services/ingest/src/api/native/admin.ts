@@ -1,0 +1,47 @@
+// Operator routes. They share ingest's port, under /v1/admin, and no API key opens them.
+import { Operator } from '@recado/platform';
+import { operatorRoutes } from '@recado/platform/http/operator-routes';
+import { z } from 'zod';
+import { findUnanswered, retryMessage, Unanswered } from '../../inputs/retries.ts';
+import { ACCEPTED, Accepted, type Door, type Router } from '../door.ts';
+
+const Place = z.tuple([z.int(), z.string().regex(/^[\da-f]*$/), z.int()]);
+
+const Retry = z.strictObject({
+  since: z.iso.datetime({ offset: true }),
+  dryRun: z.boolean().default(false),
+  cursor: Place.optional().describe('The "next" of the previous answer'),
+});
+
+export function adminRoutes(router: Router, door: Door): void {
+  const { db, bus, store } = door;
+  operatorRoutes(router, new Operator(bus));
+
+  router.post(
+    '/v1/admin/retry',
+    {
+      schema: {
+        summary: 'Retry one page of the failed messages after which their session has had no answer',
+        body: Retry,
+        response: { 200: z.object({ messages: z.array(Unanswered), next: Place.optional() }) },
+      },
+    },
+    async ({ body: { since, dryRun, cursor } }) => {
+      const page = await findUnanswered(db, cursor ?? [Date.parse(since), '', 0]);
+      const messages = page.messages.filter(({ app }) => door.apps.has(app));
+      // An operator's retry counts against no user's limit.
+      const context = { ...door, limits: undefined };
+      if (!dryRun) for (const { messageId, ...ids } of messages) await retryMessage(context, ids, messageId);
+      return { ...page, messages };
+    },
+  );
+
+  router.post(
+    '/v1/admin/reindex',
+    { schema: { summary: 'Index every row of agent_memories again', response: { 202: Accepted } } },
+    async (_request, reply) => {
+      await store.transaction((tx) => tx.tell('reindex.requested', { from: 0 }));
+      return reply.code(202).send(ACCEPTED);
+    },
+  );
+}

@@ -1,0 +1,61 @@
+import { Id, KnowledgeResults } from '@recado/contracts';
+import { isBlank } from '@recado/text';
+import { z } from 'zod';
+import { changeDocument, listDocuments } from '../../knowledge/documents.ts';
+import { ACCEPTED, Accepted, APP, AppParams, type Door, type Router, SearchQuery, Text } from '../door.ts';
+
+const NewDocument = z.object({
+  title: z.string().max(1_000).optional(),
+  text: Text.refine((text) => !isBlank(text), 'must not be blank'),
+});
+
+export function knowledgeRoutes(router: Router, door: Door): void {
+  const params = AppParams.extend({ docId: Id });
+  const response = { 202: Accepted };
+
+  router.put(
+    `${APP}/knowledge/:docId`,
+    { schema: { summary: 'Add or replace a knowledge document', params, body: NewDocument, response } },
+    async ({ params: ids, body }, reply) => {
+      await changeDocument(door, ids, body);
+      return reply.code(202).send(ACCEPTED);
+    },
+  );
+
+  router.delete(
+    `${APP}/knowledge/:docId`,
+    { schema: { summary: 'Delete a knowledge document', params, response } },
+    async ({ params: ids }, reply) => {
+      await changeDocument(door, ids, null);
+      return reply.code(202).send(ACCEPTED);
+    },
+  );
+
+  router.get(
+    `${APP}/documents`,
+    {
+      schema: {
+        summary: "List the ids of an app's knowledge documents",
+        params: AppParams,
+        querystring: z.object({ prefix: Id.optional() }),
+        response: { 200: z.object({ documents: z.array(z.object({ docId: Id })) }) },
+      },
+    },
+    async ({ params: { app }, query: { prefix = '' } }) => ({
+      documents: await listDocuments(door.db, app, prefix),
+    }),
+  );
+
+  router.get(
+    `${APP}/knowledge`,
+    {
+      schema: {
+        summary: "Search an app's knowledge base",
+        params: AppParams,
+        querystring: SearchQuery,
+        response: { 200: KnowledgeResults },
+      },
+    },
+    ({ params: { app }, query: { q, limit } }) => door.bus.ask('knowledge.search', { app, query: q, limit }),
+  );
+}

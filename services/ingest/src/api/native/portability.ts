@@ -1,0 +1,73 @@
+import { Readable } from 'node:stream';
+import { decodeSessions, Refusal, readSessions, Session, UserIds } from '@recado/contracts';
+import { z } from 'zod';
+import { exportUser } from '../../users/export.ts';
+import { present } from '../../users/generations.ts';
+import { importSessions } from '../../users/import.ts';
+import { ACCEPTED, Accepted, type Door, type Router, USER } from '../door.ts';
+
+const SESSION_TYPES = ['application/json', 'application/jsonl', 'application/x-ndjson'];
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** These need a scope of their own, since an import's body may be JSON Lines. */
+export function portabilityRoutes(router: Router, door: Door): void {
+  const params = UserIds;
+
+  router.removeAllContentTypeParsers();
+  router.addContentTypeParser(SESSION_TYPES, { parseAs: 'buffer' }, async (_request: unknown, body: Buffer) =>
+    decodeSessions(textOf(body)),
+  );
+
+  router.post(
+    `${USER}/memory`,
+    {
+      schema: {
+        summary: "Add sessions to a user's memory",
+        params,
+        querystring: z.object({
+          after: z.coerce
+            .number()
+            .int()
+            .min(0)
+            .max(1e9)
+            .default(0)
+            .describe('For a session that is sent in pieces: how many events came before'),
+        }),
+        body: z
+          .unknown()
+          .describe('An ADK Session in any dialect, a list of sessions or of events, or an export'),
+        response: { 202: Accepted },
+      },
+    },
+    async ({ params: ids, query, body }, reply) => {
+      await importSessions(door, ids, readSessions(body ?? null), query.after);
+      return reply.code(202).send(ACCEPTED);
+    },
+  );
+
+  router.get(
+    `${USER}/export`,
+    {
+      schema: {
+        summary: 'Export every session of a user, live or imported',
+        params,
+        response: { 200: z.object({ sessions: z.array(Session) }) },
+      },
+    },
+    async ({ params: ids }, reply) => {
+      // A failure on the way breaks the connection, so that a part is never taken for the whole.
+      const stream = Readable.from(await exportUser(door.bus, await present(door, ids)), {
+        objectMode: false,
+      });
+      return reply.type('application/json; charset=utf-8').send(stream as never);
+    },
+  );
+}
+
+function textOf(body: Buffer): string {
+  try {
+    return utf8.decode(body);
+  } catch {
+    throw new Refusal('invalid-request', 'The body is not text in UTF-8.');
+  }
+}

@@ -1,0 +1,160 @@
+import { randomUUID } from 'node:crypto';
+import {
+  AnyObject,
+  Control,
+  Count,
+  completeEvent,
+  Refusal,
+  Session,
+  SessionIds,
+  SpelledEvent,
+  UserIds,
+} from '@recado/contracts';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { control } from '../../inputs/accept.ts';
+import { hasPendingMessage } from '../../inputs/messages.ts';
+import { present } from '../../users/generations.ts';
+import { deleteSession } from '../../users/sessions.ts';
+import { ACCEPTED, Accepted, Cursor, type Door, linkNextPage, type Router, SESSION, USER } from '../door.ts';
+
+const EVENTS_PER_PAGE = 1_000;
+
+const CONTROLS: Record<Control, string> = {
+  finish: 'Archive the session, after the messages before this',
+  handoff: 'Give the session to a person, after the messages before this',
+  handback: 'Give a handed-off session back to the agent',
+  cancel: 'Cancel the messages that have no outcome yet',
+};
+
+export function sessionRoutes(router: Router, door: Door): void {
+  const { bus, db } = door;
+  const params = SessionIds;
+
+  async function readSession(ids: SessionIds, after: number, reply: FastifyReply): Promise<Session> {
+    // Asked first, since a message that is pending now has made the session by the time it is not.
+    const isComing = await hasPendingMessage(db, ids);
+    const found = await bus.ask('session.read', {
+      ...(await present(door, ids)),
+      after,
+      limit: EVENTS_PER_PAGE,
+    });
+    if (!found && !isComing) throw new Refusal('not-found', 'There is no such session.');
+    if (!found) {
+      return {
+        id: ids.session,
+        appName: ids.app,
+        userId: ids.user,
+        state: {},
+        events: [],
+        lastUpdateTime: Date.now() / 1000,
+      };
+    }
+    const last = after + found.session.events.length;
+    if (last < found.lastSeq) linkNextPage(reply, last);
+    return found.session;
+  }
+
+  router.get(
+    SESSION,
+    {
+      schema: {
+        summary: 'Read a session as an ADK Session',
+        params,
+        querystring: z.object({ cursor: Cursor.optional() }),
+        response: { 200: Session },
+      },
+    },
+    ({ params: ids, query }, reply) => readSession(ids, query.cursor ?? 0, reply),
+  );
+
+  router.get(
+    `${USER}/sessions`,
+    {
+      schema: {
+        summary: "List a user's sessions, oldest first and without their events",
+        params: UserIds,
+        querystring: z.object({
+          cursor: Cursor.optional(),
+          limit: z.coerce.number().int().min(1).max(1_000).default(100),
+        }),
+        response: { 200: z.object({ sessions: z.array(Session) }) },
+      },
+    },
+    async ({ params: ids, query: { cursor: after = 0, limit } }, reply) => {
+      const { sessions, next } = await bus.ask('session.list', {
+        ...(await present(door, ids)),
+        after,
+        limit,
+      });
+      if (next !== undefined) linkNextPage(reply, next);
+      return { sessions };
+    },
+  );
+
+  router.put(
+    SESSION,
+    {
+      schema: {
+        summary: 'Create a session. One that exists is returned unchanged, with 200',
+        params,
+        body: z.object({ state: AnyObject.nullish() }).nullish(),
+        response: { 200: Session, 201: Session },
+      },
+    },
+    async ({ params: ids, body }, reply) => {
+      const { created } = await bus.ask('session.create', {
+        ...(await present(door, ids)),
+        state: body?.state ?? {},
+      });
+      return reply.code(created ? 201 : 200).send(await readSession(ids, 0, reply));
+    },
+  );
+
+  router.delete(
+    SESSION,
+    {
+      schema: {
+        summary: "Delete a session's log and state. What memory has archived stays",
+        params,
+        response: { 204: z.undefined() },
+      },
+    },
+    async ({ params: ids }, reply) => {
+      await deleteSession(door, ids);
+      return reply.code(204).send();
+    },
+  );
+
+  router.post(
+    `${SESSION}/events`,
+    {
+      schema: {
+        summary: 'Append an event, for apps that run their own ADK Runner',
+        params,
+        body: z.object({
+          event: SpelledEvent,
+          after: Count.describe('How many events the session has so far'),
+        }),
+        response: { 201: z.object({ seq: Count }) },
+      },
+    },
+    async ({ params: ids, body }, reply) => {
+      const event = completeEvent(body.event, { id: randomUUID(), timestamp: Date.now() / 1000 });
+      return reply
+        .code(201)
+        .send(await bus.ask('session.append', { ...(await present(door, ids)), event, after: body.after }));
+    },
+  );
+
+  for (const name of Control.options) {
+    router.post(
+      `${SESSION}/${name}`,
+      { schema: { summary: CONTROLS[name], params, response: { 202: Accepted } } },
+      async ({ params: ids }, reply) => {
+        await control(door, ids, name);
+        return reply.code(202).send(ACCEPTED);
+      },
+    );
+  }
+}

@@ -1,0 +1,98 @@
+import swagger from '@fastify/swagger';
+import type { Checks, RunningService } from '@recado/platform';
+import { adminGuard, guard } from '@recado/platform/http/guard';
+import { healthRoutes } from '@recado/platform/http/health';
+import { createServer } from '@recado/platform/http/server';
+import type { FastifyInstance } from 'fastify';
+import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import type { Channels } from '../channels/channel.ts';
+import { channelRoutes } from '../channels/routes.ts';
+import { type LimitSettings, Limits } from '../inputs/limits.ts';
+import { adkApi } from './adk/api.ts';
+import type { Door, Router } from './door.ts';
+import { adminRoutes } from './native/admin.ts';
+import { knowledgeRoutes } from './native/knowledge.ts';
+import { memoryRoutes } from './native/memory.ts';
+import { messageRoutes } from './native/messages.ts';
+import { portabilityRoutes } from './native/portability.ts';
+import { sessionRoutes } from './native/sessions.ts';
+import { streamRoutes } from './native/stream.ts';
+import { Status, statusReader } from './status.ts';
+
+export interface ApiOptions {
+  apps: string[];
+  channels: Channels;
+  limits: LimitSettings;
+  keys: string[];
+  adminKey: string | undefined;
+  checks: Checks;
+}
+
+export async function createApi(
+  ingest: RunningService,
+  { apps, channels, limits, keys, adminKey, checks }: ApiOptions,
+): Promise<FastifyInstance> {
+  const server = createServer(ingest.log);
+  const door: Door = {
+    ...ingest,
+    apps: new Set(apps),
+    channels,
+    limits: new Limits(limits),
+    signalFor: requestSignals(server),
+  };
+
+  healthRoutes(server, checks);
+  await server.register(swagger, {
+    transform: jsonSchemaTransform,
+    openapi: {
+      openapi: '3.1.0',
+      info: {
+        title: 'Recado',
+        version: '1',
+        description: 'Errors are RFC 9457 problem JSON with a stable `type`.',
+      },
+      components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
+      security: [{ key: [] }],
+    },
+  });
+  server.get('/openapi.json', { schema: { hide: true } }, async () => server.swagger());
+
+  const apiGuard = guard(keys, 'RECADO_API_KEYS');
+  await server.register((scope: Router) => adkApi(scope, door, apiGuard));
+  await server.register(async (router: Router) => {
+    router.addHook('onRequest', apiGuard);
+    for (const routes of [messageRoutes, sessionRoutes, streamRoutes, memoryRoutes, knowledgeRoutes])
+      routes(router, door);
+    await router.register(async (scope: Router) => portabilityRoutes(scope, door));
+    router.get(
+      '/v1/status',
+      { schema: { summary: 'What is wrong, and how much work is waiting', response: { 200: Status } } },
+      statusReader(ingest),
+    );
+  });
+  await server.register(async (router: Router) => {
+    router.addHook('onRequest', adminGuard(adminKey, keys));
+    adminRoutes(router, door);
+  });
+  await server.register(async (scope) => channelRoutes(scope, ingest, channels));
+  return server;
+}
+
+/** Long waits and streams end when the server closes, or it would wait for them. */
+function requestSignals(server: FastifyInstance): Door['signalFor'] {
+  const open = new Set<() => void>();
+  server.addHook('preClose', async () => {
+    for (const end of open) end();
+  });
+  return (reply) => {
+    const aborter = new AbortController();
+    const end = (): void => {
+      open.delete(end);
+      reply.raw.shouldKeepAlive = false;
+      aborter.abort('ended');
+    };
+    open.add(end);
+    reply.raw.once('close', end);
+    return aborter.signal;
+  };
+}

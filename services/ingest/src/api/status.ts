@@ -1,0 +1,66 @@
+import { Problem, problem, SERVICES, type ServiceName, VectorCounts, Workload } from '@recado/contracts';
+import type { RunningService } from '@recado/platform';
+import { messageOf } from '@recado/text';
+import { z } from 'zod';
+
+const DEADLINE_MS = 2_000;
+
+export const Status = z.object({
+  backlog: z.int().nullable().describe('0 only when all accepted work is done; null if a service is silent'),
+  deadLetters: z.int().describe('Of the services that answered'),
+  problems: z.array(Problem).describe('What is wrong now, oldest first. Empty when all is well'),
+  vectors: VectorCounts.describe('Both 0 while the embedding service is silent'),
+  services: z.record(
+    z.enum(SERVICES),
+    Workload.omit({ problems: true }).partial().extend({ up: z.boolean() }),
+  ),
+});
+type Status = z.infer<typeof Status>;
+
+export function statusReader({ bus, workload }: RunningService): () => Promise<Status> {
+  /** Nobody can say when a service fell silent, so it counts from when this copy first found it so. */
+  const silentSince = new Map<ServiceName, number>();
+
+  async function read(name: ServiceName): Promise<Partial<Workload>> {
+    try {
+      const answer = await (name === 'ingest' ? workload() : bus.ask(`${name}.workload`, {}, DEADLINE_MS));
+      silentSince.delete(name);
+      return answer;
+    } catch (error) {
+      const since = silentSince.get(name) ?? Date.now();
+      silentSince.set(name, since);
+      return { problems: [problem('server', messageOf(error), since)] };
+    }
+  }
+
+  // Upstream first, and ingest again last. Work is in the next service's inbox before it leaves this one's outbox,
+  // so in this order none can slip past the count.
+  return async () => {
+    const workloads = new Map<ServiceName, Partial<Workload>>();
+    for (const name of [...SERVICES, 'ingest'] as const) {
+      const [earlier, now] = [workloads.get(name)?.backlog ?? 0, await read(name)];
+      workloads.set(
+        name,
+        now.backlog === undefined ? now : { ...now, backlog: Math.max(earlier, now.backlog) },
+      );
+    }
+
+    const all = [...workloads.values()];
+    const total = (count: 'backlog' | 'deadLetters'): number =>
+      all.reduce((sum, one) => sum + (one[count] ?? 0), 0);
+    const services = [...workloads].map(([name, { backlog, deadLetters }]) => [
+      name,
+      { up: backlog !== undefined, backlog, deadLetters },
+    ]);
+    const vectors = silentSince.has('embedding')
+      ? undefined
+      : await bus.ask('vectors.count', {}).catch(() => undefined);
+    return {
+      backlog: all.every(({ backlog }) => backlog !== undefined) ? total('backlog') : null,
+      deadLetters: total('deadLetters'),
+      problems: all.flatMap(({ problems = [] }) => problems).sort((a, b) => a.since.localeCompare(b.since)),
+      vectors: vectors ?? { real: 0, fallback: 0 },
+      services: Object.fromEntries(services),
+    };
+  };
+}

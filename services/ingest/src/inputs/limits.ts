@@ -1,0 +1,56 @@
+import { Refusal } from '@recado/contracts';
+import { type Sql, sql } from '@recado/platform';
+
+export interface LimitSettings {
+  /** The most messages that may wait for their outcome. */
+  maxBacklog: number;
+  /** For each user of an app. */
+  messagesPerMinute?: number;
+}
+
+const MINUTE_MS = 60_000;
+const RECOUNT_MS = 1_000;
+const BACKLOG_RETRY_SECONDS = 10;
+
+/** Whether there is room for one more message. Both limits are counted in the database, so all copies share them. */
+export class Limits {
+  #backlog = 0;
+  #countedAt = 0;
+
+  constructor(private readonly settings: LimitSettings) {}
+
+  /** Called in the transaction that has just stored a new message. Throws to take it back. */
+  async admit(tx: Sql, owner: string): Promise<void> {
+    const { maxBacklog, messagesPerMinute } = this.settings;
+    if (messagesPerMinute) await checkRate(tx, owner, messagesPerMinute);
+
+    // Between counts this copy adds its own messages, and knows of none that ended: so at the limit it counts more often.
+    const age = Date.now() - this.#countedAt;
+    if (age > (++this.#backlog > maxBacklog ? RECOUNT_MS / 10 : RECOUNT_MS)) {
+      this.#countedAt = Date.now();
+      const { count } = await tx.one<{ count: number }>(
+        sql`select count(*) from ingest_messages where outcome is null`,
+      );
+      this.#backlog = count;
+    }
+    if (this.#backlog <= maxBacklog) return;
+    throw new Refusal(
+      'rate-limited',
+      `${maxBacklog} messages are already waiting, which is RECADO_MAX_BACKLOG.`,
+      BACKLOG_RETRY_SECONDS,
+    );
+  }
+}
+
+async function checkRate(tx: Sql, owner: string, perMinute: number): Promise<void> {
+  const now = Date.now();
+  const oneTooMany = await tx.first<{ receivedAt: number }>(sql`
+    select received_at from ingest_messages where owner = ${owner} and received_at > ${now - MINUTE_MS}
+    order by received_at desc offset ${perMinute} limit 1`);
+  if (!oneTooMany) return;
+  throw new Refusal(
+    'rate-limited',
+    `This user has sent ${perMinute} messages within a minute, which is RECADO_MESSAGES_PER_MINUTE.`,
+    Math.ceil((oneTooMany.receivedAt + MINUTE_MS - now) / 1000),
+  );
+}

@@ -1,0 +1,46 @@
+// A message, as the API shows it: an input that is owed an outcome, with that outcome once it has one.
+import { messageKey, Outcome, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import { type Sql, sql } from '@recado/platform';
+import { z } from 'zod';
+
+export const Message = Outcome.extend({
+  id: z.string(),
+  seq: z.int().describe("The message's place in its session's order"),
+  status: z.enum(['pending', ...Outcome.shape.status.options]).describe('May gain values'),
+  final: z.boolean().describe('True once the message has its outcome'),
+});
+export type Message = z.infer<typeof Message>;
+
+interface MessageRow {
+  seq: number;
+  bodyHash: string;
+  outcome: string | null;
+  replyTo: string | null;
+  /** Of a retry: the id of the user's message. */
+  retries: string | null;
+}
+
+export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise<Message> {
+  const row = await findMessage(db, messageKey(ids, id));
+  if (!row) throw new Refusal('not-found', 'This session has no message with this id.');
+  return fromRow(id, row);
+}
+
+export async function hasPendingMessage(db: Sql, ids: SessionIds): Promise<boolean> {
+  const pending = sql`select 1 from ingest_messages where session = ${sessionKey(ids)} and outcome is null limit 1`;
+  return (await db.first(pending)) !== undefined;
+}
+
+export const findMessage = (db: Sql, key: string): Promise<MessageRow | undefined> =>
+  db.first(sql`select seq, body_hash, outcome, reply_to, retries from ingest_messages where key = ${key}`);
+
+export const fromRow = (id: string, { seq, outcome }: MessageRow): Message =>
+  asMessage(id, seq, outcome === null ? undefined : JSON.parse(outcome));
+
+export const asMessage = (id: string, seq: number, outcome?: Outcome): Message => ({
+  id,
+  seq,
+  status: 'pending',
+  final: outcome !== undefined,
+  ...outcome,
+});

@@ -1,0 +1,49 @@
+// A session's inputs have one order, and so have its replies. Ingest gives both, and keeps where the replies go.
+import { type JsonObject, type SessionIds, sessionKey, userKey } from '@recado/contracts';
+import { type Sql, sql } from '@recado/platform';
+
+/** A channel, and a place in it in the channel's own terms. */
+export interface Address {
+  channel: string;
+  address: JsonObject;
+}
+
+/** Where the replies to one input go, and their number among the session's. */
+export type ReplySlot = Address & { seq: number };
+
+/** Locks the session's order until the transaction ends. A number that is taken must be used, or given back. */
+export const takeNumber = (tx: Sql, ids: SessionIds): Promise<number> => use(tx, ids, 1);
+
+/** Starts the session's retention time afresh, as taking a number does. */
+export const markUsed = (tx: Sql, ids: SessionIds): Promise<unknown> => use(tx, ids, 0);
+
+async function use(tx: Sql, ids: SessionIds, numbers: number): Promise<number> {
+  const { lastSeq } = await tx.one<{ lastSeq: number }>(sql`
+    insert into ingest_sequences (session, owner, last_seq, app, session_id, used_at)
+    values (${sessionKey(ids)}, ${userKey(ids)}, ${numbers}, ${ids.app}, ${ids.session}, ${Date.now()})
+    on conflict (session) do update set
+      last_seq = ingest_sequences.last_seq + ${numbers}, session_id = excluded.session_id, used_at = excluded.used_at
+    returning last_seq`);
+  return lastSeq;
+}
+
+export async function giveNumberBack(tx: Sql, ids: SessionIds): Promise<void> {
+  await tx.run(sql`update ingest_sequences set last_seq = last_seq - 1 where session = ${sessionKey(ids)}`);
+}
+
+export function setAddress(tx: Sql, ids: SessionIds, address: Address): Promise<void> {
+  return tx.write(
+    sql`update ingest_sequences set address = ${JSON.stringify(address)} where session = ${sessionKey(ids)}`,
+  );
+}
+
+/**
+ * Replies are numbered as their inputs are accepted, so their lane keeps the order however outcomes arrive.
+ * `otherwise` is for a session whose messages were all accepted by the first release, which set no address.
+ */
+export async function reserveReply(tx: Sql, ids: SessionIds, otherwise: Address): Promise<ReplySlot> {
+  const { seq, address } = await tx.one<{ seq: number; address: string | null }>(sql`
+    update ingest_sequences set last_reply = last_reply + 1 where session = ${sessionKey(ids)}
+    returning last_reply as seq, address`);
+  return { ...(address ? JSON.parse(address) : otherwise), seq };
+}

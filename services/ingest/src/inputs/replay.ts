@@ -1,0 +1,61 @@
+// The inputs that are kept for replay, and what ingest has learnt of them since.
+import {
+  decodeJson,
+  encodeJson,
+  factNameOf,
+  type JsonObject,
+  messageKey,
+  readFact,
+  sessionKey,
+  withoutTemporary,
+} from '@recado/contracts';
+import {
+  type QueryHandlers,
+  type Reviser,
+  type ServiceContext,
+  type Sql,
+  type Statement,
+  sql,
+} from '@recado/platform';
+import { findMessage } from './messages.ts';
+
+/** What has ended is replayed as ended, so that an agent that has lost it takes no turn again, and cancels nothing. */
+export const withKnownOutcome: Reviser = async (tx, stored) => {
+  if (!['input.accepted', 'cancel.requested'].includes(factNameOf(stored.type) ?? '')) return undefined;
+  const { name, data } = readFact(stored);
+  if (name === 'cancel.requested') {
+    const pending = sql`session = ${sessionKey(data)} and outcome is null and seq <= ${data.upToSeq}`;
+    const isOver = !(await tx.first(sql`select 1 from ingest_messages where ${pending}`));
+    return isOver ? encodeJson({ ...data, upToSeq: 0 }) : undefined;
+  }
+  if (name !== 'input.accepted' || !('messageId' in data)) return undefined;
+  const row = await findMessage(tx, messageKey(data, data.messageId));
+  const outcome = row?.seq === data.seq ? row.outcome : undefined;
+  return outcome === null
+    ? undefined
+    : encodeJson({ ...data, ended: { outcome: outcome && JSON.parse(outcome) } });
+};
+
+export function resendQuery({ store }: ServiceContext): QueryHandlers<'ingest', 'facts.resend'> {
+  return {
+    async 'facts.resend'({ owner, lane, fromSeq, beforeSeq }) {
+      const missing = sql`owner = ${owner} and lane = ${lane} and seq >= ${fromSeq} and seq < ${beforeSeq}`;
+      const sent = await store.outbox.resend(missing, sql`seq`, withKnownOutcome);
+      return sent.length > 0 ? Math.min(...sent.map(({ seq }) => seq ?? 0)) : null;
+    },
+  };
+}
+
+/** Takes the `temp:` names out of these rows of the outbox. */
+export async function dropTemporaryState(tx: Sql, which: Statement): Promise<void> {
+  const facts = await tx.all<{ id: string; payload: string }>(
+    sql`select id, payload from ingest_outbox where ${which}`,
+  );
+  for (const { id, payload } of facts) {
+    const input = decodeJson(payload) as { stateDelta?: JsonObject };
+    const stateDelta = input.stateDelta && withoutTemporary(input.stateDelta);
+    await tx.run(
+      sql`update ingest_outbox set payload = ${encodeJson({ ...input, stateDelta })} where id = ${id}`,
+    );
+  }
+}

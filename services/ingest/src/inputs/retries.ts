@@ -1,0 +1,68 @@
+// A failed message is answered again as a new message, since an outcome never changes.
+import { keyOf, messageKey, Refusal, type SessionIds, subjectOf } from '@recado/contracts';
+import { type ServiceContext, type Sql, sql } from '@recado/platform';
+import { z } from 'zod';
+import { acceptInput } from './accept.ts';
+import { findMessage, type Message, readMessage } from './messages.ts';
+
+/** A message has one retry, so asking twice gives the same one. If that fails too, it is the one to retry. */
+export const retryIdOf = (failedId: string): string => `retry-${keyOf(failedId)}`;
+
+export async function retryMessage(
+  context: ServiceContext,
+  ids: SessionIds,
+  failedId: string,
+): Promise<Message> {
+  const { status } = await readMessage(context.db, ids, failedId);
+  if (status !== 'failed')
+    throw new Refusal('not-failed', `Only a failed message is retried, and this one is ${status}.`);
+  const { retries, replyTo } = (await findMessage(context.db, messageKey(ids, failedId))) ?? {};
+  const retry = {
+    kind: 'retry' as const,
+    messageId: retryIdOf(failedId),
+    failedId,
+    firstId: retries ?? failedId,
+  };
+  return acceptInput(context, ids, retry, replyTo ? JSON.parse(replyTo) : undefined);
+}
+
+export const Unanswered = z.object({
+  app: z.string(),
+  user: z.string(),
+  session: z.string(),
+  messageId: z.string(),
+});
+export type Unanswered = z.infer<typeof Unanswered>;
+
+/** Where a page of failed messages starts: after this time, session and number. */
+export type Place = [receivedAt: number, session: string, seq: number];
+
+const PAGE = 100;
+
+/**
+ * Failed messages that have no retry yet, and after which their session has had no answer, oldest first. A message's
+ * row holds only hashes, so its ids come from the fact that is kept for replay.
+ */
+export async function findUnanswered(
+  db: Sql,
+  after: Place,
+): Promise<{ messages: Unanswered[]; next?: Place }> {
+  const rows = await db.all<{ receivedAt: number; session: string; seq: number; payload: string }>(sql`
+    select received_at, failed.session, failed.seq, payload
+    from ingest_messages as failed join ingest_outbox as fact
+      on fact.owner = failed.owner and lane = failed.session and fact.seq = failed.seq
+    where status = 'failed' and received_at >= ${after[0]}
+      and (received_at, failed.session, failed.seq) > (${after[0]}, ${after[1]}, ${after[2]})
+      and not exists (
+        select 1 from ingest_messages as later where later.session = failed.session and later.seq > failed.seq
+          and later.retries is null and later.status in ('answered', 'handed_off'))
+    order by 1, 2, 3 limit ${PAGE}`);
+
+  const messages: Unanswered[] = [];
+  for (const { payload } of rows) {
+    const message = Unanswered.parse(subjectOf(payload));
+    if (!(await findMessage(db, messageKey(message, retryIdOf(message.messageId))))) messages.push(message);
+  }
+  const last = rows[PAGE - 1];
+  return { messages, next: last && [last.receivedAt, last.session, last.seq] };
+}

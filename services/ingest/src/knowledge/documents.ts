@@ -1,0 +1,77 @@
+// Ingest holds every document whole, so that memory's index can be made again at any age.
+import {
+  canonicalJson,
+  type Document,
+  decodeJson,
+  documentKey,
+  encodeJson,
+  type FactData,
+  keyOf,
+} from '@recado/contracts';
+import { type QueryHandlers, type ServiceContext, type Sql, sql } from '@recado/platform';
+import type { KnowledgeDocument } from '@recado/sdk';
+
+/** Gives the document its next version. A null document deletes it. */
+export function changeDocument(
+  { store }: ServiceContext,
+  { app, docId }: { app: string; docId: string },
+  document: Document | null,
+  configHash?: string,
+): Promise<void> {
+  const key = documentKey(app, docId);
+  return store.writeAsNext(key, async (tx, generation) => {
+    await tx.run(sql`delete from ingest_documents where key = ${key}`);
+    const change = { app, docId, generation, document };
+    if (document)
+      await tx.insert('ingest_documents', [
+        { key, app, docId, configHash, fact: encodeJson(change), changedAt: Date.now() },
+      ]);
+    await tx.tell('document.changed', change);
+  });
+}
+
+export function listDocuments(db: Sql, app: string, prefix: string): Promise<{ docId: string }[]> {
+  return db.all(sql`
+    select doc_id from ingest_documents where app = ${app} and starts_with(doc_id, ${prefix}) order by doc_id`);
+}
+
+/** Makes the knowledge base agree with the config. What has not changed is not embedded again. */
+export async function loadConfiguredKnowledge(
+  context: ServiceContext,
+  app: string,
+  documents: KnowledgeDocument[],
+): Promise<void> {
+  const rows = await context.db.all<{ docId: string; configHash: string | null }>(sql`
+    select doc_id, case when fact is not null then config_hash end as config_hash
+    from ingest_documents where app = ${app} and config_hash is not null`);
+  const loaded = new Map(rows.map(({ docId, configHash }) => [docId, configHash]));
+
+  for (const { id: docId, ...document } of documents) {
+    const hash = keyOf(canonicalJson(document));
+    if (loaded.get(docId) !== hash) await changeDocument(context, { app, docId }, document, hash);
+    loaded.delete(docId);
+  }
+  for (const docId of loaded.keys()) await changeDocument(context, { app, docId }, null);
+}
+
+const RESTORED_PER_PAGE = 100;
+
+export function restoreQuery({ db, store }: ServiceContext): QueryHandlers<'ingest', 'knowledge.restore'> {
+  return {
+    async 'knowledge.restore'({ before, after }) {
+      const lost = sql`fact is not null and changed_at < ${before}`;
+      const page = await db.all<{ key: string }>(
+        sql`select key from ingest_documents where key > ${after} and ${lost} order by key limit ${RESTORED_PER_PAGE}`,
+      );
+      for (const { key } of page) {
+        await store.writeAsPresent(key, async (tx) => {
+          const row = await tx.first<{ fact: string }>(
+            sql`select fact from ingest_documents where key = ${key} and ${lost}`,
+          );
+          if (row) await tx.tell('document.changed', decodeJson(row.fact) as FactData<'document.changed'>);
+        });
+      }
+      return { next: page[RESTORED_PER_PAGE - 1]?.key };
+    },
+  };
+}

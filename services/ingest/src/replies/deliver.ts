@@ -1,0 +1,82 @@
+import { type FactData, userKey } from '@recado/contracts';
+import {
+  type Dependency,
+  type FactHandler,
+  Hopeless,
+  Outage,
+  type ServiceContext,
+  sql,
+} from '@recado/platform';
+
+export type Reply = FactData<'reply.due'> & {
+  /** The same in every attempt. */
+  id: string;
+};
+
+/** One request to a channel. It throws `Hopeless` for a refusal. Whatever else it throws is an outage. */
+export type Step = (signal: AbortSignal) => Promise<unknown>;
+
+/** The channel asked for a wait. */
+export class Busy extends Error {
+  constructor(
+    message: string,
+    readonly retryAfterMs: number,
+  ) {
+    super(message);
+  }
+}
+
+export interface Sender {
+  /** What sending the reply takes. The same reply gives the same steps, since those that are done are counted. */
+  stepsFor(context: ServiceContext, reply: Reply): Step[];
+}
+
+const HOUR_MS = 3_600_000;
+const PATIENCE_HOURS = 24;
+
+export function diagnose(error: unknown): ReturnType<Dependency['diagnose']> {
+  if (error instanceof Hopeless) return 'there';
+  return { retryAfterMs: error instanceof Busy ? Math.min(error.retryAfterMs, HOUR_MS) : undefined };
+}
+
+/** Sends a reply step by step. A step that is known to be done is never taken again. */
+export function deliveryHandler(
+  senders: ReadonlyMap<string, ReadonlyMap<string, Sender>>,
+  context: ServiceContext,
+): FactHandler<'reply.due'> {
+  return {
+    async run(task) {
+      const { id, data, signal } = task;
+      const sender = senders.get(data.app)?.get(data.channel);
+      if (!sender) throw new Error(`The app ${data.app} has no ${data.channel} channel in this config`);
+      const channel: Dependency = {
+        kind: 'channel',
+        name: `The ${data.channel} channel of ${data.app}`,
+        diagnose: (error) => (signal.aborted ? undefined : diagnose(error)),
+      };
+      const isOverdue = Date.now() - data.endedAt > PATIENCE_HOURS * HOUR_MS;
+
+      const steps = sender.stepsFor(context, { ...data, id });
+      const progress = await context.db.first<{ stepsDone: number }>(
+        sql`select steps_done from ingest_deliveries where id = ${id}`,
+      );
+      for (const [index, step] of [...steps.entries()].slice(progress?.stepsDone)) {
+        signal.throwIfAborted();
+        const caller = { waitedMs: task.waitedMs, isHurried: task.isHurried || isOverdue };
+        // Of a request that failed, only the cause says why.
+        const send = (): Promise<unknown> =>
+          step(signal).catch((error: Error) => Promise.reject(error.cause ?? error));
+        await context.outages.call(channel, caller, send).catch((error: unknown) => {
+          const givesUp = isOverdue && error instanceof Outage;
+          throw givesUp ? new Hopeless(`Not sent in ${PATIENCE_HOURS} hours. ${error.message}`) : error;
+        });
+        if (index === steps.length - 1) break;
+        const row = { id, owner: userKey(data), stepsDone: index + 1 };
+        await task.advance((tx) =>
+          tx.insert('ingest_deliveries', [row], { key: 'id', set: sql`steps_done = ${row.stepsDone}` }),
+        );
+      }
+      await task.complete((tx) => tx.run(sql`delete from ingest_deliveries where id = ${id}`));
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// An export joins the agent's logs with memory's archive. It holds one page of events at a time.
+import {
+  canonicalJson,
+  type Event,
+  encodeJson,
+  type JsonObject,
+  keyOf,
+  type Session,
+  type SessionRef,
+  type UserRef,
+} from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+
+const PAGE = 500;
+
+/** Where a session is held: in these rows of the archive, and in the agent's log. */
+interface Holding {
+  rows?: number[];
+  isLive?: boolean;
+}
+
+/** Resolves once both services have answered, so that a silent one is an error and not half a document. */
+export async function exportUser(bus: Bus, user: UserRef): Promise<AsyncIterable<string>> {
+  const held = new Map<string, Holding>();
+  // The agent is asked first: a session that leaves it meanwhile is then found in the archive.
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const page: { sessions: Session[]; next?: number } = await bus.ask('session.list', {
+      ...user,
+      after,
+      limit: PAGE,
+    });
+    for (const { id } of page.sessions) held.set(id, { isLive: true });
+    after = page.next;
+  }
+  for (const { session, rows } of await bus.ask('archive.list', user))
+    held.set(session, { ...held.get(session), rows });
+  return writeSessions(bus, user, held);
+}
+
+async function* writeSessions(bus: Bus, user: UserRef, held: Map<string, Holding>): AsyncGenerator<string> {
+  yield '{"sessions":[';
+  for (const [index, session] of [...held.keys()].sort().entries()) {
+    yield index === 0 ? '\n' : ',\n';
+    yield* writeSession(bus, { ...user, session }, held.get(session) ?? {});
+  }
+  yield '\n]}\n';
+}
+
+/** The archive comes first. It is the older part of the log, or all that is left of it. */
+async function* writeSession(bus: Bus, ref: SessionRef, { rows, isLive }: Holding): AsyncGenerator<string> {
+  const log = new ExportedLog();
+  yield `${encodeJson({ id: ref.session, appName: ref.app, userId: ref.user }).slice(0, -1)},"events":[`;
+  for (const row of rows ?? []) yield log.write(await bus.ask('archive.read', { ...ref, row }));
+
+  let live: Session | undefined;
+  for (let after = 0, more = isLive; more; ) {
+    const page = await bus.ask('session.read', { ...ref, after, limit: PAGE });
+    if (!page) break;
+    live = page.session;
+    yield log.write(live.events);
+    after += live.events.length;
+    more = after < page.lastSeq;
+  }
+
+  const imported = rows ? await bus.ask('archive.head', ref) : {};
+  // `app:` state is every user's, so an export has only what this session's own events put there.
+  const own = { ...namesIn(log.state, true), ...imported.state, ...namesIn(live?.state ?? {}, false) };
+  const state = live ? own : (imported.state ?? log.state);
+  const lastUpdateTime = live?.lastUpdateTime ?? imported.lastUpdateTime ?? log.lastTime;
+  yield `],${encodeJson({ state, lastUpdateTime }).slice(1)}`;
+}
+
+const namesIn = (state: JsonObject, ofApp: boolean): JsonObject =>
+  Object.fromEntries(Object.entries(state).filter(([name]) => name.startsWith('app:') === ofApp));
+
+/** Writes each event once, and works out what the events alone say of their session. */
+class ExportedLog {
+  readonly state: JsonObject = Object.create(null);
+  lastTime = 0;
+  readonly #written = new Set<string>();
+
+  write(events: Event[]): string {
+    let text = '';
+    for (const event of events) {
+      const key = keyOf(event.id, canonicalJson(event.content));
+      if (this.#written.has(key)) continue;
+      text += `${this.#written.size === 0 ? '' : ','}${encodeJson(event)}`;
+      this.#written.add(key);
+      Object.assign(this.state, event.actions?.stateDelta);
+      this.lastTime = Math.max(this.lastTime, event.timestamp);
+    }
+    return text;
+  }
+}
