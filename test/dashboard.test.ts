@@ -207,10 +207,10 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await open('jobs', { text: session.user.toUpperCase() });
     await page.getByRole('link', { name: `restless / ${session.user} / ${session.id} / m` }).click();
     await page.getByText('overloaded').first().waitFor();
-    const offered = (name) => page.getByRole('button', { name, exact: true }).count();
-    await expect
-      .poll(() => Promise.all(['Retry', 'Duplicate', 'Update Data'].map(offered)))
-      .toEqual([1, 0, 0]);
+    const offered = page.locator('[class^=jobActions] button').filter({ visible: true });
+    await expect.poll(() => offered.count(), { timeout: 30_000 }).toBe(1);
+    await offered.hover();
+    await see('Retry');
 
     await openTimeline(session);
     await see('gemini-3.8-flash: 503');

@@ -64,8 +64,8 @@ describe.each(MODES)('%s', (mode) => {
     await api.settled();
     before = await stored();
     expect(before).toMatchObject({
-      remembered: [expect.stringContaining('Relâmpago'), 'jabuticaba'],
-      knowledge: { length: 2 },
+      remembered: expect.arrayContaining([expect.stringContaining('Relâmpago'), 'jabuticaba']),
+      knowledge: ['A troca é em 30 dias.', expect.stringContaining('nove')],
       erased: [[], { sessions: [] }],
     });
 

@@ -101,7 +101,7 @@ export class Jobs {
 
 /** Tells BullMQ, from the function that is running the job. */
 export async function endJob(job: Job<JobData>, token: string | undefined, end: JobEnd): Promise<void> {
-  if (end.is === 'failed') throw new Error(end.error);
+  if (end.is === 'failed') throw Object.assign(new Error(end.error), { stack: end.error });
   if (end.is === 'gone') job.opts.removeOnComplete = true;
   if (end.is !== 'delayed') return;
   if (end.error !== job.data.error) await job.updateData({ ...job.data, error: end.error });

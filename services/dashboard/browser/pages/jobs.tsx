@@ -12,11 +12,14 @@ export function JobsPage({ params: { text } }: PageProps): VNode {
   const view = useView('/api/jobs', { text }, { everyMs: 5_000 });
   return (
     <Page title="Jobs" about="Of every queue, those in trouble first. Each opens in Bull Board.">
-      <Finder
-        text={text}
-        label="Part of a user, session or message"
-        onSubmit={(event) => go('jobs', submitted(event))}
-      />
+      <div class="row">
+        {' '}
+        <Finder
+          text={text}
+          label="Part of a user, session or message"
+          onSubmit={(event) => go('jobs', submitted(event))}
+        />
+      </div>{' '}
       <Loaded view={view}>
         {({ jobs, isPartial }) => (
           <>
