@@ -103,6 +103,7 @@ describe.each(MODES)('%s', (mode) => {
   });
 
   test("a replay of the release's facts repeats nothing", async () => {
+    await recado.api.settled();
     const sent = webhook.received.length;
     for (const service of ['agent', 'memory', 'embedding', 'ingest']) {
       let cursor: string | undefined;
