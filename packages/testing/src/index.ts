@@ -1,3 +1,4 @@
+export { AnthropicStandIn } from './anthropic/server.ts';
 export { type Answer, Api, unique } from './api.ts';
 export * as arbitrary from './arbitraries.ts';
 export * from './channels/index.ts';
@@ -5,8 +6,10 @@ export { Deployment, type DeploymentOptions, MODES, type Mode } from './deployme
 export { type GeminiRequest, refusalOf } from './gemini/rules.ts';
 export { call, type Reply, resultsIn, type Script, say } from './gemini/script.ts';
 export { GeminiStandIn } from './gemini/server.ts';
+export { VertexStandIn } from './gemini/vertex.ts';
 export { LoopbackServer } from './loopback.ts';
 export * as openai from './openai/index.ts';
 export { RecadoProcess } from './process.ts';
+export { ResponsesStandIn } from './responses/server.ts';
 export { hasServers, sharedServers } from './shared-servers.ts';
 export { until } from './until.ts';

@@ -34,3 +34,6 @@ export function sendJson(
 ): void {
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
+
+export const hasLoneSurrogate = (request: unknown): boolean =>
+  /(?<!\\)(\\\\)*\\ud[89a-f]/.test(JSON.stringify(request));

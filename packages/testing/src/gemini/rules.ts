@@ -1,11 +1,12 @@
 // What Gemini refuses. It shares no code with Recado's prompt builder, so that it can catch that builder's faults.
+import { hasLoneSurrogate } from '../loopback.ts';
 
 export interface GeminiPart {
   text?: string;
   thought?: boolean;
   thoughtSignature?: string;
   functionCall?: { id?: string; name: string; args?: unknown };
-  functionResponse?: { id?: string; name: string; response?: unknown };
+  functionResponse?: { id?: string; name: string; response?: unknown; parts?: GeminiPart[] };
   inlineData?: { mimeType?: string; data?: string };
   fileData?: { fileUri?: string };
 }
@@ -26,6 +27,7 @@ export interface GeminiRequest {
   systemInstruction?: { parts: GeminiPart[] };
   tools?: { functionDeclarations?: Declaration[] }[];
   toolConfig?: { functionCallingConfig?: { mode?: string } };
+  generationConfig?: { thinkingConfig?: { thinkingLevel?: string; thinkingBudget?: number } };
 }
 
 const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_.:-]{0,127}$/;
@@ -46,7 +48,7 @@ export function refusalOf(
   issued: (signature: string) => boolean = () => true,
 ): string | undefined {
   const { contents = [] } = request;
-  if (/(?<!\\)(\\\\)*\\ud[89a-f]/.test(JSON.stringify(request))) return 'The request holds a lone surrogate';
+  if (hasLoneSurrogate(request)) return 'The request holds a lone surrogate';
   if (contents[0]?.role !== 'user') return 'The history must open with a user turn';
   if (contents.at(-1)?.role !== 'user') return 'The request must not end with a model turn';
 
@@ -60,6 +62,20 @@ export function refusalOf(
     ...contents.flatMap(({ parts = [], role }) => parts.map((part) => partFault(part, role))),
     ...contents.slice(current).map((content) => signatureFault(content, issued)),
   ].find((fault) => typeof fault === 'string');
+}
+
+/** What one model refuses and another takes. */
+export function modelFault({ contents, generationConfig }: GeminiRequest, model: string): string | undefined {
+  const { thinkingLevel, thinkingBudget } = generationConfig?.thinkingConfig ?? {};
+  const isOld = model.startsWith('gemini-2');
+  if (isOld && contents.flatMap(responsesIn).some((part) => part.functionResponse?.parts))
+    return 'Multimodal function responses are not supported for this model';
+  if (isOld && thinkingLevel) return 'Thinking level is not supported for this model';
+  if (thinkingLevel === 'MINIMAL' && /-pro|3\.[78]-flash$/.test(model))
+    return 'THINKING_LEVEL_MINIMAL is unsupported';
+  return thinkingBudget === 0 && model.includes('-pro')
+    ? 'This model only works in thinking mode'
+    : undefined;
 }
 
 function declarationFault(
@@ -109,6 +125,14 @@ function partFault(part: GeminiPart, role: string): string | false {
     );
   }
   if (functionResponse) {
+    if (/(?<!\\)"\$ref":/.test(JSON.stringify(functionResponse.response ?? {})))
+      return 'The referenced name in function_response.response does not match to a display_name in its parts';
+    if (
+      functionResponse.parts?.some(
+        (inner) => !/^(image|text)\/|\/pdf$/.test(inner.inlineData?.mimeType ?? ''),
+      )
+    )
+      return 'Unsupported part in a function response';
     return (
       (role !== 'user' || !isObject(functionResponse.response)) &&
       'functionResponse.response must be an object of the user'

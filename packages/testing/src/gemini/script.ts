@@ -2,9 +2,18 @@ import type { GeminiPart, GeminiRequest } from './rules.ts';
 
 export type Reply =
   /** A null finish reason is a stream that is cut between two frames. */
-  | { parts: GeminiPart[]; finishReason?: string | null }
+  | { parts: GeminiPart[]; finishReason?: string | null; cachedTokens?: number }
   | { blockReason: string }
-  | { status: number; message?: string; retryDelay?: string; quotaId?: string };
+  | Failure;
+
+export interface Failure {
+  status: number;
+  /** Google's word for the status, such as `FAILED_PRECONDITION`. */
+  reason?: string;
+  message?: string;
+  retryDelay?: string;
+  quotaId?: string;
+}
 
 export interface Asked {
   request: GeminiRequest;

@@ -3,8 +3,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { LoopbackServer, sendJson } from '../loopback.ts';
 import { embeddingOf } from './embeddings.ts';
-import { type GeminiPart, type GeminiRequest, refusalOf } from './rules.ts';
-import { type Asked, askedIn, type Reply, type Script, say } from './script.ts';
+import { type GeminiPart, type GeminiRequest, modelFault, refusalOf } from './rules.ts';
+import { type Asked, askedIn, type Failure, type Reply, type Script, say } from './script.ts';
 
 interface EmbedRequest {
   requests: { content: { parts: GeminiPart[] }; outputDimensionality?: number }[];
@@ -26,13 +26,16 @@ export class GeminiStandIn extends LoopbackServer {
   /** Why requests were refused. A test of Recado expects this to stay empty. */
   readonly refusals: string[] = [];
 
+  /** Addresses of uploads that are past their 48 hours. */
+  readonly expiredFiles = new Set<string>();
+
   readonly #signatures = new Map<string, string>();
 
   static start(): Promise<GeminiStandIn> {
     return new GeminiStandIn().listen();
   }
 
-  get settings(): { GEMINI_API_KEY: string; GOOGLE_GEMINI_BASE_URL: string } {
+  get settings(): Record<string, string> {
     return { GEMINI_API_KEY: GeminiStandIn.KEY, GOOGLE_GEMINI_BASE_URL: this.url };
   }
 
@@ -44,18 +47,32 @@ export class GeminiStandIn extends LoopbackServer {
       return fail(response, { status: 400, message: 'API key not valid. Please pass a valid API key.' });
     }
     if (method === 'batchEmbedContents') return this.#embed(body as EmbedRequest, response);
+    return this.generate(body as GeminiRequest, { model, streamed: method !== 'generateContent' }, response);
+  }
 
-    const refusal = refusalOf(
-      body as GeminiRequest,
-      (signature) => this.#signatures.get(bytesOf(signature)) === model,
-    );
-    if (refusal) return this.#refuse(response, refusal);
+  protected async generate(
+    request: GeminiRequest,
+    { model, streamed }: { model: string; streamed: boolean },
+    response: ServerResponse,
+  ): Promise<void> {
+    const issued = (signature: string): boolean => this.#signatures.get(bytesOf(signature)) === model;
+    const refusal = refusalOf(request, issued) ?? modelFault(request, model);
+    if (refusal) return this.refuse(response, refusal);
+    if (
+      request.contents.some(({ parts }) =>
+        parts.some((part) => this.expiredFiles.has(part.fileData?.fileUri ?? '')),
+      )
+    )
+      return fail(response, {
+        status: 403,
+        message: 'You do not have permission to access the File or it may not exist.',
+      });
 
-    const asked = askedIn(body as GeminiRequest, model);
+    const asked = askedIn(request, model);
     this.asked.push(asked);
     const reply = await this.script(asked);
     if ('status' in reply) return fail(response, reply);
-    if (method === 'generateContent') return sendJson(response, 200, this.#frames(reply, model, false)[0]);
+    if (!streamed) return sendJson(response, 200, this.#frames(reply, model, false)[0]);
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const frame of this.#frames(reply, model, true))
@@ -68,8 +85,13 @@ export class GeminiStandIn extends LoopbackServer {
     if ('blockReason' in reply) return [{ promptFeedback: reply }];
     const parts = this.#signed(reply.parts, model);
     const groups = streamed && parts.length > 0 ? parts.flatMap(halves).map((part) => [part]) : [parts];
-    const { finishReason = 'STOP' } = reply;
-    const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 5, totalTokenCount: 15 };
+    const { finishReason = 'STOP', cachedTokens: cachedContentTokenCount } = reply;
+    const usageMetadata = {
+      promptTokenCount: 10,
+      candidatesTokenCount: 5,
+      totalTokenCount: 15,
+      cachedContentTokenCount,
+    };
     return groups.map((group, index) => {
       const isLast = index === groups.length - 1 && finishReason !== null;
       const candidate = { content: { role: 'model', parts: group }, ...(isLast && { finishReason }) };
@@ -92,7 +114,7 @@ export class GeminiStandIn extends LoopbackServer {
       texts.length > MAX_EMBED_BATCH ||
       texts.some((text) => text === '' || !text.isWellFormed())
     ) {
-      this.#refuse(response, `A batch holds 1 to ${MAX_EMBED_BATCH} texts, all well formed and none empty`);
+      this.refuse(response, `A batch holds 1 to ${MAX_EMBED_BATCH} texts, all well formed and none empty`);
       return;
     }
     const healthy = texts.map((text, index) =>
@@ -103,7 +125,7 @@ export class GeminiStandIn extends LoopbackServer {
     else sendJson(response, 200, { embeddings: vectors.map((values) => ({ values })) });
   }
 
-  #refuse(response: ServerResponse, message: string): void {
+  protected refuse(response: ServerResponse, message: string): void {
     this.refusals.push(message);
     fail(response, { status: 400, message });
   }
@@ -122,13 +144,13 @@ function halves(part: GeminiPart): GeminiPart[] {
   ];
 }
 
-function fail(
+export function fail(
   response: ServerResponse,
-  { status, message = 'Scripted failure', retryDelay, quotaId }: Extract<Reply, { status: number }>,
+  { status, reason, message = 'Scripted failure', retryDelay, quotaId }: Failure,
 ): void {
   const details = [
     quotaId && { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId }] },
     retryDelay && { '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay },
   ].filter(Boolean);
-  sendJson(response, status, { error: { code: status, message, details } });
+  sendJson(response, status, { error: { code: status, status: reason, message, details } });
 }

@@ -1,4 +1,5 @@
 // What OpenAI's Chat Completions API refuses. It shares no code with Recado's requests, so that it can catch their faults.
+import { hasLoneSurrogate } from '../loopback.ts';
 
 interface ContentPart {
   type: string;
@@ -11,6 +12,7 @@ interface ContentPart {
 export interface OpenAiCall {
   id: string;
   function: { name: string; arguments: string };
+  extra_content?: { google?: { thought_signature?: string } };
 }
 
 export interface OpenAiMessage {
@@ -18,9 +20,10 @@ export interface OpenAiMessage {
   content?: string | ContentPart[] | null;
   tool_calls?: OpenAiCall[];
   tool_call_id?: string;
+  reasoning_content?: string;
 }
 
-interface Schema {
+export interface Schema {
   type?: string;
   properties?: Record<string, Schema>;
   items?: Schema;
@@ -31,6 +34,9 @@ export interface OpenAiRequest {
   messages: OpenAiMessage[];
   tools?: { function: { name: string; parameters: Schema } }[];
   tool_choice?: string;
+  temperature?: number;
+  max_tokens?: number;
+  reasoning_effort?: string;
   stream_options?: { include_usage?: boolean };
 }
 
@@ -39,10 +45,10 @@ const MAX_ID_CHARS = 40;
 const MAX_TOOLS = 128;
 const BASE64 = '[A-Za-z0-9+/]+={0,2}$';
 
-/** Why OpenAI would refuse the request, if it would. */
-export function refusalOf(request: OpenAiRequest): string | undefined {
+/** Why OpenAI would refuse the request, if it would. `model` is what really stands behind the name that it asks for. */
+export function refusalOf(request: OpenAiRequest, model: string = request.model): string | undefined {
   const { messages, tools, tool_choice } = request;
-  if (/(?<!\\)(\\\\)*\\ud[89a-f]/.test(JSON.stringify(request))) return 'The body is not valid JSON';
+  if (hasLoneSurrogate(request)) return 'The body is not valid JSON';
   if (tools && (tools.length === 0 || tools.length > MAX_TOOLS))
     return `tools must hold 1 to ${MAX_TOOLS} items`;
   if (tool_choice && !tools) return 'tool_choice is only allowed when tools are specified';
@@ -54,10 +60,50 @@ export function refusalOf(request: OpenAiRequest): string | undefined {
     ...messages.map(contentFault),
     ...messages.flatMap(({ tool_calls = [] }) => tool_calls.map(callFault)),
     orderFault(messages),
+    thinkingFault(messages, model),
+    model.startsWith('gpt-5') && settingFault(request, model),
   ].find((fault) => typeof fault === 'string');
 }
 
-function toolFault(name: string, schema: Schema): string | false {
+/** DeepSeek, Kimi and Gemini demand their thoughts back, in fields that a strict server does not know. */
+function thinkingFault(messages: OpenAiMessage[], model: string): string | false {
+  const steps = messages.filter(({ tool_calls }) => tool_calls);
+  if (/deepseek|kimi/.test(model))
+    return (
+      steps.some((step) => !step.reasoning_content) &&
+      'The reasoning_content in the thinking mode must be passed back'
+    );
+  if (messages.some((message) => 'reasoning_content' in message))
+    return "property 'reasoning_content' is unsupported";
+
+  const isSigned = ({ tool_calls }: OpenAiMessage): boolean =>
+    Boolean(tool_calls?.[0]?.extra_content?.google?.thought_signature);
+  if (!model.includes('gemini')) return steps.some(isSigned) && "property 'extra_content' is unsupported";
+  const current = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
+  return (
+    current.some((step) => step.tool_calls && !isSigned(step)) &&
+    'Function call is missing a thought_signature'
+  );
+}
+
+function settingFault(
+  { tools, temperature, max_tokens, reasoning_effort }: OpenAiRequest,
+  model: string,
+): string | false {
+  if (max_tokens)
+    return "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
+  if (temperature !== undefined)
+    return "Unsupported value: 'temperature' does not support this value with this model.";
+  const effort = reasoning_effort ?? (model.startsWith('gpt-5.6') ? 'medium' : 'none');
+  return (
+    Boolean(tools) &&
+    /^gpt-5\.[4-6]/.test(model) &&
+    effort !== 'none' &&
+    `Function tools with reasoning_effort are not supported for ${model}. Use /v1/responses or set reasoning_effort to 'none'.`
+  );
+}
+
+export function toolFault(name: string, schema: Schema): string | false {
   if (!TOOL_NAME.test(name)) return `Invalid function name ${name}`;
   if (schema.type !== 'object' || !schema.properties) return `${name}: object schema missing properties`;
   if (['anyOf', 'oneOf', 'allOf', 'enum', 'not'].some((keyword) => keyword in schema))

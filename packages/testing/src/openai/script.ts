@@ -3,7 +3,7 @@ import type { OpenAiRequest } from './rules.ts';
 
 export type Reply =
   /** Each delta is sent as it is, in a chunk of its own. A null finish reason is a stream that is cut. */
-  | { deltas: object[]; finishReason?: string | null }
+  | { deltas: object[]; finishReason?: string | null; usage?: object }
   | { status: number; message?: string; code?: string; headers?: Record<string, string> };
 
 export interface Asked {

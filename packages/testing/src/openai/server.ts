@@ -12,6 +12,11 @@ export class StandIn extends LoopbackServer {
   script: Script = () => say('ok');
   /** Makes the embedder one of a single size, which refuses to be asked for any. */
   fixedDimensions?: number;
+  /** Makes the embedder llama.cpp's, which fails a whole batch over one text of more characters than this. */
+  longestText = Number.POSITIVE_INFINITY;
+  /** The model behind every name, as on a gateway with aliases. */
+  behind?: string;
+  fingerprint?: string;
   readonly asked: Asked[] = [];
   /** Why chat requests were refused. A test of Recado expects this to stay empty. */
   readonly refusals: string[] = [];
@@ -35,7 +40,7 @@ export class StandIn extends LoopbackServer {
   }
 
   async #chat(request: OpenAiRequest, response: ServerResponse): Promise<void> {
-    const refusal = refusalOf(request);
+    const refusal = refusalOf(request, this.behind);
     if (refusal) {
       this.refusals.push(refusal);
       return fail(response, { status: 400, message: refusal });
@@ -46,15 +51,17 @@ export class StandIn extends LoopbackServer {
     const reply = await this.script(asked);
     if ('status' in reply) return fail(response, reply);
 
-    const { deltas, finishReason = 'stop' } = reply;
+    const { deltas, finishReason = 'stop', usage } = reply;
     const write = (chunk: object): boolean =>
-      response.write(`data: ${JSON.stringify({ model: request.model, ...chunk })}\n\n`);
+      response.write(
+        `data: ${JSON.stringify({ model: request.model, system_fingerprint: this.fingerprint, ...chunk })}\n\n`,
+      );
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const delta of deltas) write({ choices: [{ index: 0, delta, finish_reason: null }] });
     if (finishReason !== null) {
       write({ choices: [{ index: 0, delta: {}, finish_reason: finishReason }] });
       if (request.stream_options?.include_usage)
-        write({ choices: [], usage: { prompt_tokens: 20, completion_tokens: 7 } });
+        write({ choices: [], usage: { prompt_tokens: 20, completion_tokens: 7, ...usage } });
       response.write('data: [DONE]\n\n');
     }
     response.end();
@@ -64,6 +71,13 @@ export class StandIn extends LoopbackServer {
   #embed({ input, dimensions }: { input: string[]; dimensions?: number }, response: ServerResponse): void {
     if (dimensions && this.fixedDimensions) {
       fail(response, { status: 400, message: 'This model does not support specifying dimensions.' });
+      return;
+    }
+    if (input.some((text) => text.length > this.longestText)) {
+      fail(response, {
+        status: 500,
+        message: 'input is too large to process. increase the physical batch size',
+      });
       return;
     }
     const size = dimensions ?? this.fixedDimensions ?? 1536;
