@@ -14,6 +14,11 @@ test.each([
   [{ subAgents: { clerk: { instruction: '' } } }, /subAgents.clerk.description/],
   [{ subAgents: { clerk: { instruction: '', description: 'a', subAgents: {} } } }, /clerk: .*"subAgents"/],
   [{ fallbackModel: 'openai/' }, /fallbackModel: must name a model/],
+  [{ model: 'anthropic/' }, /model: must name a model/],
+  [{ model: { modelId: 'a' } }, /model: must be a name, or a language model/],
+  [{ generation: { thinking: 'lots' } }, /generation.thinking: .*"low"/],
+  [{ generation: { topP: 1 } }, /generation: .*"topP"/],
+  [{ generation: { providerOptions: { topP: 1 } } }, /providerOptions.topP: must be a provider's options/],
   [{ modelTimeoutSeconds: 301 }, /modelTimeoutSeconds: .*300/],
 ])('%j is refused with its cause', (app, cause) => {
   expect(faultsIn(app)).toEqual([expect.stringMatching(cause)]);

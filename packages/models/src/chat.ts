@@ -11,7 +11,10 @@ export interface Prompt {
   instruction: string;
   /** Passages from the user's earlier sessions. */
   recalled: string[];
-  /** Opens and closes with the user. Each call has an id, and its response is in the very next content. */
+  /**
+   * Opens and closes with the user. Each call has an id, and its response is in the very next content, with any
+   * attachments as its `parts`. Thoughts and signatures are the model's own, or from a log that names no model.
+   */
   contents: { role: 'user' | 'model'; parts: Part[] }[];
   tools: ToolDeclaration[];
   /** The tools are still declared, since the history names them, but the model must answer in words. */
@@ -42,9 +45,25 @@ export interface ModelCall {
   onChunk(text: string): void;
 }
 
+export type Thinking = 'none' | 'low' | 'medium' | 'high';
+
+/** How a model is asked in every call. */
+export interface Generation {
+  temperature?: number;
+  maxOutputTokens?: number;
+  thinking?: Thinking;
+  /** By provider. They win over whatever the other keys would set. */
+  providerOptions?: Record<string, JsonObject>;
+}
+
+/** Tells the operator of something that does not fail a call. It may be told the same thing at every call. */
+export type Warn = (text: string) => void;
+
 export interface ChatModel {
-  /** As the config names it. */
+  /** As the config names it. An object is named `PROVIDER/ID`. */
   name: string;
+  /** By OpenTelemetry's name, where it has one. */
+  provider: string;
   /** Whether an attachment of this type can go into a prompt: as bytes, or by its address if it has one. */
   accepts(mimeType: string, uri?: string): boolean;
   /** Throws only a `ModelError`. */

@@ -1,20 +1,34 @@
-import { geminiAccess, openaiAccess, type ProviderSettings } from './access.ts';
-import type { ChatModel } from './chat.ts';
+import { anthropicAccess, googleAccess, hasGoogle, openaiAccess, type ProviderSettings } from './access.ts';
+import type { AiSdkModel } from './ai-sdk/versions.ts';
+import type { ChatModel, Generation, Warn } from './chat.ts';
+import { checkGoogleName } from './names.ts';
 import { offlineModel } from './offline/model.ts';
 
 const DEFAULT_MODEL = 'gemini-3.8-flash';
 
-/** Turns a name from the config into a model. An SDK is loaded only if it is chosen. */
+/** Turns what the config gives into a model. An SDK is loaded only if it is chosen. */
 export async function chooseChatModel(
-  named: string | undefined,
+  given: string | AiSdkModel | undefined,
   settings: ProviderSettings,
+  generation: Generation = {},
+  warn: Warn = () => {},
 ): Promise<ChatModel> {
-  const name = named ?? (settings.GEMINI_API_KEY ? DEFAULT_MODEL : 'offline');
+  const adapt = async (name: string, model: AiSdkModel): Promise<ChatModel> =>
+    (await import('./ai-sdk/chat.ts')).aiSdkChat(name, model, generation, warn);
+  if (typeof given === 'object') return adapt(`${given.provider}/${given.modelId}`, given);
+
+  const name = given ?? (hasGoogle(settings) ? DEFAULT_MODEL : 'offline');
   if (name === 'offline') return offlineModel;
   if (name.startsWith('openai/')) {
     const access = openaiAccess(name, settings);
-    return (await import('./openai/chat.ts')).openaiChat(name, access);
+    return (await import('./openai/choose-api.ts')).openaiModel(name, access, generation, warn);
   }
-  const access = geminiAccess(name, settings);
-  return (await import('./gemini/chat.ts')).geminiChat(name, access);
+  if (name.startsWith('anthropic/')) {
+    const { apiKey, baseUrl } = anthropicAccess(name, settings);
+    const { createAnthropic } = await import('@ai-sdk/anthropic');
+    return adapt(name, createAnthropic({ apiKey, baseURL: baseUrl })(name.slice('anthropic/'.length)));
+  }
+  checkGoogleName(name, 'a Gemini model, openai/NAME, anthropic/NAME, offline or an AI SDK model object');
+  const access = googleAccess(name, settings);
+  return (await import('./gemini/chat.ts')).geminiChat(name, access, generation);
 }

@@ -1,6 +1,7 @@
-import { geminiAccess, openaiAccess, type ProviderSettings } from './access.ts';
+import { googleAccess, hasGoogle, openaiAccess, type ProviderSettings } from './access.ts';
 import type { Embedder, Reranker } from './embedder.ts';
 import type { LocalPlaces } from './local/load.ts';
+import { checkGoogleName } from './names.ts';
 
 export { LocalModelError, type LocalPlaces } from './local/load.ts';
 
@@ -13,14 +14,15 @@ export async function chooseEmbedder(
   settings: ProviderSettings,
   places: LocalPlaces,
 ): Promise<Embedder | undefined> {
-  const name = named ?? (settings.GEMINI_API_KEY ? DEFAULT_MODEL : 'none');
+  const name = named ?? (hasGoogle(settings) ? DEFAULT_MODEL : 'none');
   if (name === 'none') return undefined;
   if (name.startsWith('local/')) return (await import('./local/embedder.ts')).localEmbedder(name, places);
   if (name.startsWith('openai/')) {
     const access = openaiAccess(name, settings);
     return (await import('./openai/embedder.ts')).openaiEmbedder(name, dimensions, access);
   }
-  const access = geminiAccess(name, settings);
+  checkGoogleName(name, 'a Gemini model, openai/NAME, local/ORG/NAME or none');
+  const access = googleAccess(name, settings);
   return (await import('./gemini/embedder.ts')).geminiEmbedder(name, dimensions, access);
 }
 

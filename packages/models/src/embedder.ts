@@ -1,6 +1,8 @@
 export interface Embedder {
   /** As the config names it. Vectors of two models are never compared. */
   name: string;
+  /** By OpenTelemetry's name, where it has one. */
+  provider: string;
   /** For a model that has only one size. */
   dimensions?: number;
   /** The most texts in one call. */

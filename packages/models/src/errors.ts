@@ -23,3 +23,14 @@ export function faultOf(httpStatus: number): ModelFault {
   if ([401, 402, 403, 404].includes(httpStatus)) return 'denied';
   return 'unavailable';
 }
+
+/** How long the headers of an answer ask to wait. `Retry-After` holds seconds or a date. */
+export function retryAfterIn(headers: Headers | undefined): number | undefined {
+  const after = headers?.get('retry-after') ?? '';
+  const readings = [Number(headers?.get('retry-after-ms')), Number(after) * 1000];
+  if (Number.isNaN(Number(after))) readings.push(Date.parse(after) - Date.now());
+  return readings.map(Math.ceil).find((ms) => ms > 0);
+}
+
+/** OpenAI's and Azure's codes for a prompt that is refused for what it says. */
+export const BLOCKED_CODE = /^(content_filter|content_policy_violation|invalid_prompt)$/;

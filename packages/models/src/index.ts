@@ -1,8 +1,10 @@
 export { MissingKey, type ProviderSettings } from './access.ts';
+export type { AiSdkModel } from './ai-sdk/versions.ts';
+export { attachedTo } from './attachments.ts';
 export * from './chat.ts';
 export * from './choose-chat.ts';
 export * from './choose-embedder.ts';
 export * from './embedder.ts';
 export { ModelError } from './errors.ts';
-export { portableName } from './names.ts';
+export { portableName, UnknownProvider } from './names.ts';
 export { offlineModel } from './offline/model.ts';

@@ -22,14 +22,38 @@ export type McpServerConfig = McpOptions &
     | { type?: 'http'; url: string; headers?: Record<string, string> }
   );
 
+/** The part of a language model of AI SDK 5, 6 or 7 that Recado uses. */
+interface AiSdkModel {
+  readonly specificationVersion: 'v2' | 'v3' | 'v4';
+  readonly provider: string;
+  readonly modelId: string;
+  doStream(options: never): PromiseLike<unknown>;
+}
+
+/** What is left out is the provider's default. */
+interface Generation {
+  temperature?: number;
+  /** Most providers count thinking toward it. */
+  maxOutputTokens?: number;
+  /** With `none`, a model that must think does so as little as it can. */
+  thinking?: 'none' | 'low' | 'medium' | 'high';
+  /** By provider, such as `google`, `openai` or `anthropic`. They win over the other keys. */
+  providerOptions?: Record<string, Record<string, unknown>>;
+}
+
 /** What an app and a sub-agent both have. */
 interface AgentConfig {
   /** The system instruction. `{name}` is replaced where the state has a key of that name. */
   instruction: string;
-  /** A Gemini model, `openai/NAME` or `offline`. Default: `gemini-3.8-flash` with `GEMINI_API_KEY`, else `offline`. */
-  model?: string;
+  /**
+   * A Gemini model, `openai/NAME`, `anthropic/NAME`, `offline`, or a language model of the AI SDK.
+   * Default: `gemini-3.8-flash` with `GEMINI_API_KEY` or Vertex AI, else `offline`.
+   */
+  model?: string | AiSdkModel;
   /** Asked when `model` is down, too slow, rate limited or denied. */
-  fallbackModel?: string;
+  fallbackModel?: string | AiSdkModel;
+  /** How both models are asked. */
+  generation?: Generation;
   tools?: Tool[];
   /** Their tools are offered as `SERVER__TOOL`. */
   mcpServers?: Record<string, McpServerConfig>;
@@ -37,7 +61,7 @@ interface AgentConfig {
   maxSteps?: number;
 }
 
-/** Without a `model` of its own, a sub-agent uses the app's models. */
+/** Without a `model` of its own, a sub-agent uses the app's models, and what it does not set of `generation`. */
 export interface SubAgentConfig extends AgentConfig {
   /** The app's model chooses the sub-agent by this. */
   description: string;

@@ -1,7 +1,7 @@
 export interface EmbeddingConfig {
   /**
    * A Gemini model, `openai/NAME`, `local/ORG/NAME`, `local/./FOLDER` or `none`.
-   * Default: `gemini-embedding-2` with `GEMINI_API_KEY`, else `none`.
+   * Default: `gemini-embedding-2` with `GEMINI_API_KEY` or Vertex AI, else `none`.
    */
   model?: string;
   /** Default: 1536, or a local model's own size. */

@@ -35,7 +35,7 @@ export type App = Agent & typeof DEFAULTS & Pick<AppConfig, 'delayReply'>;
 /** What the process provides for an app. */
 export interface Host {
   chooseModels(
-    names: Pick<AppConfig, 'model' | 'fallbackModel'>,
+    config: Pick<AppConfig, 'model' | 'fallbackModel' | 'generation'>,
   ): Promise<Pick<Agent, 'model' | 'fallbackModel'>>;
   log: Log;
   stack: Stack;
@@ -57,7 +57,11 @@ export async function prepareApp(name: string, config: AppConfig, host: Host): P
       throw new Error(`sub-agent ${subName}: a tool has the same name`);
     const inherited = subConfig.model
       ? {}
-      : { model: config.model, fallbackModel: subConfig.fallbackModel ?? config.fallbackModel };
+      : {
+          model: config.model,
+          fallbackModel: subConfig.fallbackModel ?? config.fallbackModel,
+          generation: { ...config.generation, ...subConfig.generation },
+        };
     const tool = await prepareSubAgent(subName, { ...subConfig, ...inherited }, app, host).catch(
       (error: unknown) => {
         throw new Error(`sub-agent ${subName}, ${messageOf(error)}`);

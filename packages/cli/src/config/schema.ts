@@ -1,5 +1,5 @@
 import { Id } from '@recado/contracts';
-import type { Config } from '@recado/sdk';
+import type { AppConfig, Config } from '@recado/sdk';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { Channels } from './channels.ts';
@@ -59,12 +59,38 @@ const McpServer = z.looseObject({}).transform((server, context) => {
   return parsed.data ?? z.NEVER;
 });
 
-const Model = Words.refine((name) => name !== 'openai/', 'must name a model after "openai/"');
+const AiSdkModel = z.object({
+  specificationVersion: z.enum(['v2', 'v3', 'v4']),
+  provider: z.string(),
+  modelId: z.string(),
+  doStream: z.function(),
+});
+
+/** An object is kept as it is, since its methods need it. */
+const Model = z
+  .custom<NonNullable<AppConfig['model']>>(
+    (model) => Words.safeParse(model).success || AiSdkModel.safeParse(model).success,
+    'must be a name, or a language model of AI SDK 5, 6 or 7',
+  )
+  .refine((model) => model !== 'openai/' && model !== 'anthropic/', 'must name a model after the "/"');
+
+const Generation = z.strictObject({
+  temperature: z.number().min(0).max(2).optional(),
+  maxOutputTokens: z.int().min(1).optional(),
+  thinking: z.enum(['none', 'low', 'medium', 'high']).optional(),
+  providerOptions: z
+    .record(
+      z.string(),
+      z.record(z.string(), z.unknown(), "must be a provider's options, as in { openai: { ... } }"),
+    )
+    .optional(),
+});
 
 const Agent = z.strictObject({
   instruction: z.string(),
   model: Model.optional(),
   fallbackModel: Model.optional(),
+  generation: Generation.optional(),
   tools: z
     .array(Tool)
     .refine(...distinct<z.infer<typeof Tool>>('name'))

@@ -53,6 +53,14 @@ const Settings = z.object({
 
   GEMINI_API_KEY: z.string().optional(),
   GOOGLE_GEMINI_BASE_URL: url('http', 'https'),
+  GOOGLE_GENAI_USE_VERTEXAI: z.string().optional(),
+  GOOGLE_GENAI_USE_ENTERPRISE: z.string().optional(),
+  GOOGLE_CLOUD_PROJECT: z.string().optional(),
+  GOOGLE_CLOUD_LOCATION: z.string().optional(),
+  GOOGLE_API_KEY: z.string().optional(),
+  GOOGLE_VERTEX_BASE_URL: url('http', 'https'),
+  ANTHROPIC_API_KEY: z.string().optional(),
+  ANTHROPIC_BASE_URL: url('http', 'https'),
   OPENAI_API_KEY: z.string().optional(),
   OPENAI_BASE_URL: url('http', 'https'),
 });

@@ -1,20 +1,14 @@
-import {
-  FunctionCallingConfigMode,
-  type Part as GeminiPart,
-  type GenerateContentParameters,
-  type GenerateContentResponse,
-  ThinkingLevel,
-} from '@google/genai';
-import { type Part, textOf } from '@recado/contracts';
-import type { Access } from '../access.ts';
-import { type ChatModel, FOREIGN_SIGNATURE, type ModelReply, type Prompt, systemText } from '../chat.ts';
+import type { GenerateContentResponse } from '@google/genai';
+import { type Part, textOf, usageOf } from '@recado/contracts';
+import type { GoogleAccess } from '../access.ts';
+import type { ChatModel, Generation, ModelReply } from '../chat.ts';
 import { ModelError } from '../errors.ts';
-import { geminiClient, geminiError } from './client.ts';
+import { geminiClient, geminiError, providerOf } from './client.ts';
+import { GEMINI_READS } from './family.ts';
 import { plainFetch } from './fetch.ts';
+import { requestOf } from './request.ts';
 
-const ACCEPTED = /^(image\/(png|jpeg|webp|heic|heif)|audio\/.+|video\/.+|application\/pdf|text\/plain)$/;
 const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|IMAGE/;
-const HAS_THINKING_LEVELS = /gemini-(?![12]\.)/;
 const VERDICTS: Record<string, ModelReply['verdict']> = {
   STOP: 'done',
   MAX_TOKENS: 'truncated',
@@ -22,15 +16,18 @@ const VERDICTS: Record<string, ModelReply['verdict']> = {
   MISSING_THOUGHT_SIGNATURE: 'unsigned',
 };
 
-export function geminiChat(name: string, access: Access): ChatModel {
+export function geminiChat(name: string, access: GoogleAccess, generation: Generation = {}): ChatModel {
   const { models } = geminiClient(access, plainFetch);
+  const target = { model: name, generation, isVertex: access.vertex !== undefined };
   return {
     name,
-    accepts: (mimeType) => ACCEPTED.test(mimeType),
+    provider: providerOf(access),
+    accepts: (mimeType) => GEMINI_READS.test(mimeType),
     async generate(prompt, { signal, onChunk }) {
       const chunks: GenerateContentResponse[] = [];
       try {
-        for await (const chunk of await models.generateContentStream(requestOf(name, prompt, signal))) {
+        const request = requestOf(target, prompt, signal);
+        for await (const chunk of await models.generateContentStream(request)) {
           chunks.push(chunk);
           onChunk(textOf(partsIn(chunk)));
         }
@@ -45,49 +42,6 @@ export function geminiChat(name: string, access: Access): ChatModel {
   };
 }
 
-function requestOf(model: string, prompt: Prompt, abortSignal: AbortSignal): GenerateContentParameters {
-  const functionDeclarations = prompt.tools.map(({ name, description, parameters }) => ({
-    name,
-    description,
-    parametersJsonSchema: parameters,
-  }));
-  const mode = prompt.toolsOff ? FunctionCallingConfigMode.NONE : undefined;
-  const unsigned = prompt.setbacks?.has('unsigned');
-  const thinksTooLong = prompt.setbacks?.has('truncated') && HAS_THINKING_LEVELS.test(model);
-  return {
-    model,
-    contents: prompt.contents.map(({ role, parts }) => ({
-      role,
-      parts: (unsigned ? signedAsForeign(parts) : parts).map(withoutMadeUpId) as GeminiPart[],
-    })),
-    config: {
-      abortSignal,
-      thinkingConfig: thinksTooLong ? { thinkingLevel: ThinkingLevel.LOW } : undefined,
-      systemInstruction: systemText(prompt) || undefined,
-      ...(functionDeclarations.length > 0 && {
-        tools: [{ functionDeclarations }],
-        toolConfig: mode && { functionCallingConfig: { mode } },
-      }),
-    },
-  };
-}
-
-function signedAsForeign(parts: Part[]): Part[] {
-  const firstCall = parts.find((part) => part.functionCall);
-  return parts.map((part) => ({
-    ...part,
-    thoughtSignature: part === firstCall ? FOREIGN_SIGNATURE : undefined,
-  }));
-}
-
-/** As in ADK, an id that starts with `adk-` did not come from Gemini, and does not go to it. */
-function withoutMadeUpId(part: Part): Part {
-  for (const field of ['functionCall', 'functionResponse'] as const) {
-    if (part[field]?.id?.startsWith('adk-')) return { ...part, [field]: { ...part[field], id: undefined } };
-  }
-  return part;
-}
-
 const partsIn = (chunk: GenerateContentResponse): Part[] =>
   (chunk.candidates?.[0]?.content?.parts ?? []) as Part[];
 
@@ -96,10 +50,15 @@ function replyOf(chunks: GenerateContentResponse[]): ModelReply {
     chunks.map(pick).findLast((value) => value !== undefined);
 
   const usageMetadata = last((chunk) => chunk.usageMetadata);
-  const usage = usageMetadata && {
-    inputTokens: usageMetadata.promptTokenCount ?? 0,
-    outputTokens: (usageMetadata.candidatesTokenCount ?? 0) + (usageMetadata.thoughtsTokenCount ?? 0),
-  };
+  const {
+    promptTokenCount,
+    candidatesTokenCount = 0,
+    thoughtsTokenCount = 0,
+    cachedContentTokenCount,
+  } = usageMetadata ?? {};
+  const usage =
+    usageMetadata &&
+    usageOf(promptTokenCount, candidatesTokenCount + thoughtsTokenCount, cachedContentTokenCount);
 
   const blockReason = last((chunk) => chunk.promptFeedback?.blockReason);
   if (blockReason) return { verdict: 'blocked', parts: [], usage, details: { errorCode: blockReason } };

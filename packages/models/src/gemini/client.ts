@@ -1,21 +1,43 @@
 import { ApiError, GoogleGenAI } from '@google/genai';
 import { DAY_MS, messageOf } from '@recado/text';
-import type { Access } from '../access.ts';
-import { faultOf, ModelError } from '../errors.ts';
+import type { GoogleAccess } from '../access.ts';
+import { faultOf, ModelError, type ModelFault } from '../errors.ts';
+
+/** An upload that has expired, or an object out of reach, is refused with the status of a wrong key. */
+const OVER_A_FILE = /access the File|not in an ACTIVE state|storage\.objects\.get|No such object/;
+/** A wrong key, an unserved region and a project without billing come with the status of a bad request. */
+const OVER_THE_ACCOUNT = /API_KEY_INVALID|API key not valid|FAILED_PRECONDITION/;
+const NO_CREDENTIALS = /default credentials|GOOGLE_APPLICATION_CREDENTIALS|invalid_grant|invalid_client/;
+
+export const providerOf = ({ vertex }: GoogleAccess): string => (vertex ? 'gcp.vertex_ai' : 'gcp.gemini');
 
 /** The SDK's own retries stay off: they ignore the delay that a 429 asks for, and would hold a worker. */
-export function geminiClient({ apiKey, baseUrl }: Access, fetch?: typeof globalThis.fetch): GoogleGenAI {
-  return new GoogleGenAI({ apiKey, vertexai: false, httpOptions: { baseUrl, fetch } });
+export function geminiClient(
+  { apiKey, baseUrl, vertex }: GoogleAccess,
+  fetch?: typeof globalThis.fetch,
+): GoogleGenAI {
+  return new GoogleGenAI({
+    apiKey,
+    vertexai: vertex !== undefined,
+    ...vertex,
+    httpOptions: { baseUrl, fetch },
+  });
 }
 
 export function geminiError(error: unknown): ModelError {
   if (error instanceof ModelError) return error;
-  if (!(error instanceof ApiError)) return new ModelError('unavailable', `Gemini: ${messageOf(error)}`);
+  const said = messageOf(error);
+  if (!(error instanceof ApiError))
+    return new ModelError(NO_CREDENTIALS.test(said) ? 'denied' : 'unavailable', `Gemini: ${said}`);
 
-  // The message holds the JSON body, sometimes escaped once more. Gemini answers a wrong key with a 400.
-  const fault = /API_KEY_INVALID|API key not valid/.test(error.message) ? 'denied' : faultOf(error.status);
-  const message = `Gemini answered ${error.status}: ${messageOf(error)}`;
-  return new ModelError(fault, message, error.status, retryAfterMs(error.message));
+  const message = `Gemini answered ${error.status}: ${said}`;
+  return new ModelError(faultIn(error), message, error.status, retryAfterMs(error.message));
+}
+
+/** The message holds the JSON body, sometimes escaped once more. */
+function faultIn({ status, message }: ApiError): ModelFault {
+  if (OVER_A_FILE.test(message)) return 'rejected';
+  return OVER_THE_ACCOUNT.test(message) ? 'denied' : faultOf(status);
 }
 
 /** A quota for the day comes with a delay of seconds all the same. */

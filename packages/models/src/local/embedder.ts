@@ -12,6 +12,7 @@ export function localEmbedder(name: string, places: LocalPlaces): Promise<Embedd
 
     return {
       name,
+      provider: 'local',
       dimensions: (await vectorOf('a')).length,
       // The model holds up the process while it runs, and in a batch a text's vector would depend on the others.
       batchSize: 1,

@@ -12,6 +12,7 @@ const NOTHING = 'I found nothing about that in my tools, the FAQ or memory.';
 
 export const offlineModel: ChatModel = {
   name: 'offline',
+  provider: 'offline',
   accepts: () => false,
   async generate(prompt, { onChunk }) {
     const parts = respond(prompt);

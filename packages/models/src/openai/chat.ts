@@ -1,31 +1,70 @@
+import { sumOf, textOf } from '@recado/contracts';
+import { isBlank } from '@recado/text';
 import { APIError } from 'openai';
 import type { Access } from '../access.ts';
-import type { ChatModel } from '../chat.ts';
-import { portableName } from '../names.ts';
+import type { ChatModel, Generation, ModelCall, ModelReply, Prompt, Warn } from '../chat.ts';
+import { BLOCKED_CODE } from '../errors.ts';
 import { openaiClient, openaiError, servedName } from './client.ts';
+import { type Findings, quirkBehind, quirksOf } from './quirks.ts';
 import { StreamedReply } from './reply.ts';
 import { accepts, requestOf } from './request.ts';
 
-const BLOCKED = /^(content_filter|content_policy_violation|invalid_prompt)$/;
+/** Text is seldom half as dense as this. A server that counts fewer tokens has not read it all. */
+const MOST_CHARS_PER_TOKEN = 8;
 
-export function openaiChat(name: string, access: Access): ChatModel {
+export function openaiChat(
+  name: string,
+  access: Access,
+  generation: Generation = {},
+  warn?: Warn,
+): ChatModel {
   const { completions } = openaiClient(access).chat;
-  return {
-    name,
-    accepts,
-    async generate(prompt, { signal, onChunk }) {
-      try {
-        const reply = new StreamedReply();
-        for await (const chunk of await completions.create(requestOf(servedName(name), prompt), { signal }))
-          onChunk(reply.add(chunk));
-        return reply.whole(
-          (sent) => prompt.tools.find((tool) => portableName(tool.name) === sent)?.name ?? sent,
-        );
-      } catch (error) {
-        if (error instanceof APIError && BLOCKED.test(String(error.code)))
-          return { verdict: 'blocked', parts: [], details: { errorCode: error.code } };
-        throw openaiError(error);
-      }
-    },
-  };
+  const model = servedName(name);
+  const known: Findings = {};
+
+  /** `trying` is what this call has changed so far. It is kept only if the server then answers. */
+  async function generate(prompt: Prompt, call: ModelCall, trying: Findings = {}): Promise<ModelReply> {
+    const quirks = quirksOf(model, { ...known, ...trying });
+    const streamed = new StreamedReply();
+    let reply: ModelReply;
+    try {
+      const request = requestOf({ model, generation, quirks }, prompt);
+      for await (const chunk of await completions.create(request, { signal: call.signal }))
+        call.onChunk(streamed.add(chunk));
+      reply = streamed.whole(prompt.tools);
+    } catch (thrown) {
+      if (thrown instanceof APIError && BLOCKED_CODE.test(String(thrown.code)))
+        return { verdict: 'blocked', parts: [], details: { errorCode: thrown.code } };
+      const error = openaiError(thrown);
+      const quirk = quirkBehind(error);
+      if (!quirk || quirk in trying) throw error;
+      return generate(prompt, call, { ...trying, [quirk]: !quirks.has(quirk) });
+    }
+
+    Object.assign(known, trying);
+    for (const quirk of streamed.quirks) known[quirk] ??= true;
+    if (streamed.isFromOllama && wasCutToFit(prompt, reply))
+      warn?.(
+        `Ollama cuts the prompts of ${name} to fit its context. Raise OLLAMA_CONTEXT_LENGTH, or lower historyTokens.`,
+      );
+    if (!prompt.toolsOff || quirks.has('ignoresToolChoice') || !onlyCalls(reply)) return reply;
+
+    const worded = await generate(prompt, call, { ...trying, ignoresToolChoice: true });
+    return { ...worded, usage: sumOf([reply.usage, worded.usage]) };
+  }
+
+  return { name, provider: 'openai', accepts, generate: (prompt, call) => generate(prompt, call) };
+}
+
+const onlyCalls = ({ parts }: ModelReply): boolean =>
+  parts.some((part) => part.functionCall) && isBlank(textOf(parts));
+
+function wasCutToFit({ contents }: Prompt, { usage }: ModelReply): boolean {
+  const chars = contents
+    .flatMap(({ parts }) => parts)
+    .reduce(
+      (sum, part) => sum + (JSON.stringify(part.functionResponse?.response) ?? textOf([part])).length,
+      0,
+    );
+  return usage !== undefined && usage.inputTokens * MOST_CHARS_PER_TOKEN < chars;
 }

@@ -24,6 +24,7 @@ export function openaiEmbedder(name: string, dimensions: number, access: Access)
 
   return {
     name,
+    provider: 'openai',
     batchSize: 64,
     minSimilarity: 0.3,
     embed: (texts, _purpose, signal) => embed(texts, signal),

@@ -1,16 +1,10 @@
 // Puts a streamed reply together. Servers that call themselves compatible differ most here.
-import {
-  Count,
-  decodeJson,
-  encodeJson,
-  isJsonObject,
-  isTooDeep,
-  type JsonObject,
-  type Part,
-} from '@recado/contracts';
+import { Count, encodeJson, isJsonObject, type Part, usageOf } from '@recado/contracts';
 import { z } from 'zod';
-import type { ModelReply } from '../chat.ts';
+import type { ModelReply, ToolDeclaration } from '../chat.ts';
 import { ModelError } from '../errors.ts';
+import { callOf, type FinishReason, objectIn, replyOf } from '../reply.ts';
+import type { Quirk } from './quirks.ts';
 
 const text = z.string().nullish();
 
@@ -18,6 +12,10 @@ const Fragment = z.object({
   index: z.number().nullish(),
   id: text,
   function: z.object({ name: text, arguments: z.unknown().optional() }).nullish(),
+  extra_content: z
+    .object({ google: z.object({ thought_signature: text }) })
+    .nullish()
+    .catch(undefined),
 });
 
 const Delta = z.object({
@@ -30,8 +28,15 @@ const Delta = z.object({
 
 const Chunk = z.object({
   model: text,
+  system_fingerprint: text.catch(undefined),
   choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: text })).nullish(),
-  usage: z.object({ prompt_tokens: Count.catch(0), completion_tokens: Count.catch(0) }).nullish(),
+  usage: z
+    .object({
+      prompt_tokens: Count.catch(0),
+      completion_tokens: Count.catch(0),
+      prompt_tokens_details: z.object({ cached_tokens: Count }).nullish().catch(undefined),
+    })
+    .nullish(),
 });
 type Chunk = z.infer<typeof Chunk>;
 
@@ -40,10 +45,11 @@ interface Call {
   id?: string;
   name: string;
   json: string;
+  signature?: string;
 }
 
-/** Events keep ADK's words for these, whichever provider wrote them. Any other reason is a plain stop. */
-const FINISH_REASONS: Record<string, string> = {
+/** Any other reason is a plain stop. */
+const FINISH_REASONS: Record<string, FinishReason> = {
   length: 'MAX_TOKENS',
   content_filter: 'SAFETY',
   error: 'OTHER',
@@ -51,6 +57,10 @@ const FINISH_REASONS: Record<string, string> = {
 const [THINK, END_THINK] = ['<think>', '</think>'];
 
 export class StreamedReply {
+  /** What the reply shows of its server. */
+  readonly quirks = new Set<Quirk>();
+  isFromOllama = false;
+
   #content = '';
   #reasoning = '';
   #shown = 0;
@@ -62,9 +72,11 @@ export class StreamedReply {
 
   /** Returns what the chunk adds to the text for the user. */
   add(received: unknown): string {
-    const { model, choices, usage } = Chunk.parse(received);
+    const { model, system_fingerprint, choices, usage } = Chunk.parse(received);
     const { delta, finish_reason } = choices?.[0] ?? {};
     this.#model = model || this.#model;
+    this.isFromOllama ||= system_fingerprint === 'fp_ollama';
+    if (delta?.reasoning_content) this.quirks.add('wantsReasoning');
     this.#usage = usage ?? this.#usage;
     this.#finishReason = finish_reason || this.#finishReason;
     this.#refused ||= Boolean(delta?.refusal);
@@ -78,58 +90,49 @@ export class StreamedReply {
     return added;
   }
 
-  /** `toolName` gives the name that a tool has in the config. */
-  whole(toolName: (sent: string) => string): ModelReply {
+  whole(tools: ToolDeclaration[]): ModelReply {
     if (!this.#finishReason) throw new ModelError('unavailable', "The OpenAI server's reply was cut off");
     const finishReason = this.#refused ? 'SAFETY' : (FINISH_REASONS[this.#finishReason] ?? 'STOP');
 
     const { thought, said } = splitThought(this.#content);
-    const reasoning = (this.#reasoning + thought).trim();
+    const reasoning = this.#reasoning + thought.trim();
     const parts: Part[] = [
-      ...(reasoning ? [{ text: reasoning, thought: true }] : []),
+      ...(reasoning.trim() ? [{ text: reasoning, thought: true }] : []),
       ...(said ? [{ text: said }] : []),
-      ...this.#calls.map(({ id, name, json }) => ({
-        functionCall: { id, name: toolName(name), args: json.trim() ? (objectIn(json) ?? json) : {} },
+      ...this.#calls.map(({ signature, ...call }) => ({
+        functionCall: callOf(call, tools),
+        ...(signature && { thoughtSignature: signature }),
       })),
     ];
-
+    const { prompt_tokens, completion_tokens, prompt_tokens_details } = this.#usage ?? {};
     const usage = this.#usage
-      ? { inputTokens: this.#usage.prompt_tokens, outputTokens: this.#usage.completion_tokens }
+      ? usageOf(prompt_tokens, completion_tokens, prompt_tokens_details?.cached_tokens)
       : undefined;
-    const usageMetadata = usage && {
-      promptTokenCount: usage.inputTokens,
-      candidatesTokenCount: usage.outputTokens,
-      totalTokenCount: usage.inputTokens + usage.outputTokens,
-    };
-    const details = { finishReason, usageMetadata, modelVersion: this.#model };
-    return { verdict: verdictOf(finishReason, parts), parts, usage, details };
+    return replyOf(parts, { finishReason, usage, modelVersion: this.#model });
   }
 
   /** Servers leave out the index or the id, number every call 0, or repeat the name in each fragment. */
-  #addFragment({ index, id, function: given }: z.infer<typeof Fragment>): void {
+  #addFragment({ index, id, function: given, extra_content }: z.infer<typeof Fragment>): void {
     const name = given?.name ?? '';
     const json = isJsonObject(given?.arguments)
       ? encodeJson(given.arguments)
       : String(given?.arguments ?? '');
+    const signature = extra_content?.google.thought_signature ?? undefined;
+    if (signature) this.quirks.add('wantsSignatures');
     const call = this.#calls.findLast((other) => (index ?? other.index) === other.index);
     const isAnother = ({ id: known, name: named, json: sofar }: Call): boolean =>
       Boolean(name && named) &&
       (name !== named || Boolean(id && known && id !== known) || Boolean(json && objectIn(sofar)));
 
-    if (!call || isAnother(call)) this.#calls.push({ index, id: id || undefined, name, json });
+    if (!call || isAnother(call)) this.#calls.push({ index, id: id || undefined, name, json, signature });
     else
       Object.assign(call, {
         id: call.id ?? (id || undefined),
         name: call.name || name,
         json: call.json + json,
+        signature: call.signature ?? signature,
       });
   }
-}
-
-function verdictOf(finishReason: string, parts: Part[]): ModelReply['verdict'] {
-  if (finishReason === 'SAFETY') return 'filtered';
-  if (finishReason === 'OTHER' || isTooDeep(parts)) return 'malformed';
-  return finishReason === 'MAX_TOKENS' ? 'truncated' : 'done';
 }
 
 /** A server with no reasoning parser leaves the model's thoughts at the start of the text, in tags. */
@@ -142,13 +145,4 @@ function splitThought(content: string): { thought: string; said: string } {
     thought: trimmed.slice(THINK.length, end),
     said: trimmed.slice(end + END_THINK.length).trimStart(),
   };
-}
-
-function objectIn(json: string): JsonObject | undefined {
-  try {
-    const value = decodeJson(json);
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,105 +1,115 @@
 // A prompt in the form of the Chat Completions API, within what the strictest of its servers takes.
-import { encodeJson, isJsonObject, type JsonObject, keyOf, type Part, textOf } from '@recado/contracts';
+import { encodeJson, type JsonObject, type Part, textOf } from '@recado/contracts';
 import type {
   ChatCompletionContentPart,
   ChatCompletionCreateParamsStreaming,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
-import { type Prompt, systemText } from '../chat.ts';
-import { portableName } from '../names.ts';
+import { COMMON_IMAGE, PDF, standardBase64, withAttachmentsApart } from '../attachments.ts';
+import { type Generation, type Prompt, systemText } from '../chat.ts';
+import { portablePrompt } from '../portable.ts';
+import type { Quirk } from './quirks.ts';
 
-const IMAGE = /^image\/(png|jpeg|webp|gif)$/;
-const PDF = 'application/pdf';
+interface Target {
+  model: string;
+  generation: Generation;
+  quirks: ReadonlySet<Quirk>;
+}
+
 const AUDIO_FORMATS = new Map<string, 'wav' | 'mp3'>([
   ['audio/wav', 'wav'],
   ['audio/x-wav', 'wav'],
   ['audio/mpeg', 'mp3'],
   ['audio/mp3', 'mp3'],
 ]);
-const CALL_ID = /^[\w-]{1,40}$/;
-/** Mistral's models take call ids of this length only. */
-const NEW_ID_CHARS = 9;
+const IN_WORDS = 'You can call no more tools. Answer in words, with what you have.';
+/** Stands for the thoughts of another model. Kimi takes an empty text for a missing one. */
+const NO_REASONING = ' ';
 
 export function accepts(mimeType: string, uri?: string): boolean {
-  if (uri !== undefined) return IMAGE.test(mimeType) && /^https?:\/\//.test(uri);
-  return IMAGE.test(mimeType) || mimeType === PDF || AUDIO_FORMATS.has(mimeType);
+  if (uri !== undefined) return COMMON_IMAGE.test(mimeType) && /^https?:\/\//.test(uri);
+  return COMMON_IMAGE.test(mimeType) || mimeType === PDF || AUDIO_FORMATS.has(mimeType);
 }
 
-export function requestOf(model: string, prompt: Prompt): ChatCompletionCreateParamsStreaming {
-  const system = systemText(prompt);
-  const tools = prompt.tools.map(({ name, description, parameters }) => ({
-    type: 'function' as const,
-    function: { name: portableName(name), description, parameters: schemaOf(parameters) },
-  }));
+export function requestOf(target: Target, given: Prompt): ChatCompletionCreateParamsStreaming {
+  const prompt = portablePrompt(given);
+  const hidesTools = prompt.toolsOff && target.quirks.has('ignoresToolChoice');
+  const tools = hidesTools ? [] : prompt.tools.map((tool) => ({ type: 'function' as const, function: tool }));
+  const system = hidesTools ? `${systemText(prompt)}\n\n${IN_WORDS}` : systemText(prompt);
+  const messages = withAttachmentsApart(prompt.contents).flatMap(({ role, parts }) =>
+    role === 'model' ? modelMessage(parts, target) : userMessages(parts),
+  );
   return {
-    model,
-    messages: [...(system ? [{ role: 'system' as const, content: system }] : []), ...messagesOf(prompt)],
+    ...settingsOf(target, tools.length > 0),
+    model: target.model,
+    messages: [...(system ? [{ role: 'system' as const, content: system }] : []), ...messages],
     ...(tools.length > 0 && { tools, tool_choice: prompt.toolsOff ? 'none' : undefined }),
     stream: true,
     stream_options: { include_usage: true },
   };
 }
 
-function messagesOf({ contents }: Prompt): ChatCompletionMessageParam[] {
-  const taken = new Set<string>();
-  const usableId = (given: string): string => {
-    let id = given;
-    while (!CALL_ID.test(id) || taken.has(id)) id = keyOf(id).slice(0, NEW_ID_CHARS);
-    taken.add(id);
-    return id;
+/** Options may be spelled as the AI SDK spells them, so that one config serves both of OpenAI's APIs. */
+function settingsOf({ generation, quirks }: Target, hasTools: boolean): JsonObject {
+  const options = Object.entries(generation.providerOptions?.openai ?? {}).map(([key, value]) => [
+    key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+    value,
+  ]);
+  return {
+    temperature: quirks.has('fixesTemperature') ? undefined : generation.temperature,
+    [quirks.has('countsCompletionTokens') ? 'max_completion_tokens' : 'max_tokens']:
+      generation.maxOutputTokens,
+    reasoning_effort: generation.thinking,
+    ...Object.fromEntries(options),
+    ...(hasTools && quirks.has('toolsStopThinking') && { reasoning_effort: 'none' }),
   };
+}
 
-  let unanswered: string[] = [];
-  return contents.flatMap(({ role, parts }): ChatCompletionMessageParam[] => {
-    if (role === 'model') {
-      const calls = parts
-        .flatMap((part) => part.functionCall ?? [])
-        .map(({ id, name, args }) => ({
-          id: usableId(id ?? ''),
-          type: 'function' as const,
-          function: { name: portableName(name), arguments: encodeJson(args) },
-        }));
-      unanswered = calls.map(({ id }) => id);
-      return [
-        { role: 'assistant', content: textOf(parts, '\n'), ...(calls.length > 0 && { tool_calls: calls }) },
-      ];
-    }
-    if (parts[0]?.functionResponse) {
-      return unanswered.map((id, index) => ({
-        role: 'tool',
-        tool_call_id: id,
-        content: encodeJson(parts[index]?.functionResponse?.response),
-      }));
-    }
-    // Some servers take a list of parts only from a model that can see.
-    return [
-      { role, content: parts.every(({ text }) => text) ? textOf(parts, '\n') : parts.map(contentPart) },
-    ];
+function modelMessage(parts: Part[], { quirks }: Target): ChatCompletionMessageParam[] {
+  const calls = parts.flatMap(({ functionCall: call, thoughtSignature: signature }) => {
+    if (!call) return [];
+    const isSigned = quirks.has('wantsSignatures') && signature;
+    return {
+      id: call.id ?? '',
+      type: 'function' as const,
+      function: { name: call.name, arguments: encodeJson(call.args) },
+      ...(isSigned && { extra_content: { google: { thought_signature: signature } } }),
+    };
   });
+  const reasoning = parts.map(({ thought, text }) => (thought ? text : '')).join('');
+  return [
+    {
+      role: 'assistant',
+      content: textOf(parts, '\n'),
+      ...(quirks.has('wantsReasoning') && { reasoning_content: reasoning || NO_REASONING }),
+      ...(calls.length > 0 && { tool_calls: calls }),
+    },
+  ];
+}
+
+function userMessages(parts: Part[]): ChatCompletionMessageParam[] {
+  const responses = parts.flatMap((part) => part.functionResponse ?? []);
+  if (responses.length > 0)
+    return responses.map(({ id, response }) => ({
+      role: 'tool',
+      tool_call_id: id ?? '',
+      content: encodeJson(response),
+    }));
+  // Some servers take a list of parts only from a model that can see.
+  return [
+    { role: 'user', content: parts.every(({ text }) => text) ? textOf(parts, '\n') : parts.map(contentPart) },
+  ];
 }
 
 function contentPart({ text, inlineData, fileData }: Part): ChatCompletionContentPart {
   if (fileData?.fileUri) return { type: 'image_url', image_url: { url: fileData.fileUri } };
   if (!inlineData?.mimeType || !inlineData.data) return { type: 'text', text: text ?? '' };
 
-  // ADK for Python writes the URL-safe alphabet, which only Gemini reads.
-  const data = Buffer.from(inlineData.data, 'base64').toString('base64');
+  const data = standardBase64(inlineData.data);
   const format = AUDIO_FORMATS.get(inlineData.mimeType);
   if (format) return { type: 'input_audio', input_audio: { data, format } };
   const url = `data:${inlineData.mimeType};base64,${data}`;
   return inlineData.mimeType === PDF
     ? { type: 'file', file: { filename: 'attachment.pdf', file_data: url } }
     : { type: 'image_url', image_url: { url } };
-}
-
-/** OpenAI fails the whole request over one schema. What is left out here is still checked before the tool runs. */
-function schemaOf({ anyOf, oneOf, allOf, not, enum: _enum, ...schema }: JsonObject): JsonObject {
-  return withItems({ properties: {}, ...schema }) as JsonObject;
-}
-
-function withItems(schema: unknown): unknown {
-  if (Array.isArray(schema)) return schema.map(withItems);
-  if (!isJsonObject(schema)) return schema;
-  const fields = Object.fromEntries(Object.entries(schema).map(([key, field]) => [key, withItems(field)]));
-  return [schema.type].flat().includes('array') ? { items: {}, ...fields } : fields;
 }

@@ -7,6 +7,12 @@ import type { Thread } from './thread.ts';
 
 export const turnsEnded = counter('turns_total', 'Turns that ended', 'app', 'status');
 const tokens = counter('tokens_total', 'Tokens that models counted', 'app', 'model', 'direction');
+const cached = counter(
+  'cached_tokens_total',
+  "Input tokens that came from a provider's cache",
+  'app',
+  'model',
+);
 const toolCalls = counter('tool_calls_total', 'Tool calls that got a response', 'app', 'tool', 'result');
 
 /** A model can invent any number of names, and each would be a series of its own. */
@@ -21,7 +27,12 @@ const attributesOf = ({ turn, agent }: Thread, operation: string): Record<string
 export function tracedAgent(thread: Thread, work: () => Promise<Ending>): Promise<Ending> {
   return traced(
     `invoke_agent ${thread.agent.name}`,
-    { attributes: attributesOf(thread, 'invoke_agent') },
+    {
+      attributes: {
+        ...attributesOf(thread, 'invoke_agent'),
+        'gen_ai.provider.name': thread.agent.model.provider,
+      },
+    },
     async (span) => {
       const ending = await work();
       span.setAttributes({ 'recado.status': ending.status, 'error.type': ending.error });
@@ -39,13 +50,15 @@ export function tracedChat(
   return traced(`chat ${model}`, { kind: SpanKind.CLIENT, attributes }, async (span) => {
     const reply = await work();
     if (reply.usage) {
-      const { inputTokens, outputTokens } = reply.usage;
+      const { inputTokens, outputTokens, cachedTokens } = reply.usage;
       span.setAttributes({
         'gen_ai.usage.input_tokens': inputTokens,
         'gen_ai.usage.output_tokens': outputTokens,
+        'gen_ai.usage.cache_read.input_tokens': cachedTokens,
       });
       tokens.inc({ app: thread.turn.app.name, model, direction: 'input' }, inputTokens);
       tokens.inc({ app: thread.turn.app.name, model, direction: 'output' }, outputTokens);
+      if (cachedTokens) cached.inc({ app: thread.turn.app.name, model }, cachedTokens);
     }
     return reply;
   });

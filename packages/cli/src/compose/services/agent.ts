@@ -1,36 +1,54 @@
 import { agentService, type Host, prepareApp } from '@recado/agent';
-import { chooseChatModel, offlineModel } from '@recado/models';
+import { type ChatModel, chooseChatModel, MissingKey, offlineModel } from '@recado/models';
 import { StartupError } from '@recado/platform';
+import type { AppConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
-import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
+import type { Prepared, Setup } from '../setup.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
-  const { settings, log, stack } = setup;
-  const chooseModels: Host['chooseModels'] = async ({ model, fallbackModel }) => ({
-    model: await orWithoutKey(setup, chooseChatModel(model, settings), offlineModel),
-    fallbackModel: fallbackModel
-      ? await orWithoutKey(setup, chooseChatModel(fallbackModel, settings), undefined)
-      : undefined,
-  });
-
-  const apps = Object.entries(setup.config.apps).map(async ([name, config]) => {
-    const app = await prepareApp(name, config, { chooseModels, log, stack }).catch((error: unknown) => {
-      throw new StartupError(`App "${name}", ${messageOf(error)}`);
-    });
-    if (app.model === offlineModel) {
-      const key = config.model?.startsWith('openai/')
-        ? 'OPENAI_API_KEY or OPENAI_BASE_URL'
-        : 'GEMINI_API_KEY';
-      setup.announce(
-        `App "${name}" uses the offline model, which is no language model: it picks tools by their` +
-          ` descriptions and quotes what they return. Set ${key} for a real one.`,
-      );
-    }
-    if (config.fallbackModel && !app.fallbackModel)
-      setup.announce(
-        `App "${name}" has no fallback model, since the key for ${config.fallbackModel} is not set.`,
-      );
-    return app;
-  });
+  const { log, stack } = setup;
+  const apps = Object.entries(setup.config.apps).map(([name, config]) =>
+    prepareApp(name, config, { chooseModels: modelChooser(name, setup), log, stack }).catch(
+      (error: unknown) => {
+        throw new StartupError(`App "${name}", ${messageOf(error)}`);
+      },
+    ),
+  );
   return { definition: agentService(await Promise.all(apps), setup.config.apps) };
+}
+
+/** Chooses for an app and for its sub-agents, and says each thing about their models once. */
+function modelChooser(app: string, setup: Setup): Host['chooseModels'] {
+  const announce = once(setup.announce);
+  const warn = once((text) => setup.log.warn({ app }, text));
+
+  return async ({ model: first, fallbackModel: second, generation }) => {
+    const choose = (given: AppConfig['model']): Promise<ChatModel | MissingKey> =>
+      chooseChatModel(given, setup.settings, generation, warn).catch((error: unknown) => {
+        if (setup.keysOptional && error instanceof MissingKey) return error;
+        throw error;
+      });
+
+    const model = await choose(first);
+    const fallbackModel = second ? await choose(second) : undefined;
+    if (model instanceof MissingKey || model === offlineModel)
+      announce(
+        `App "${app}" uses the offline model, which is no language model: it picks tools by their descriptions` +
+          ` and quotes what they return. Set ${model instanceof MissingKey ? model.needed : 'GEMINI_API_KEY'} for a real one.`,
+      );
+    if (fallbackModel instanceof MissingKey)
+      announce(`App "${app}" has no fallback model, since the key for ${second} is not set.`);
+    return {
+      model: model instanceof MissingKey ? offlineModel : model,
+      fallbackModel: fallbackModel instanceof MissingKey ? undefined : fallbackModel,
+    };
+  };
+}
+
+function once(say: (text: string) => void): (text: string) => void {
+  const said = new Set<string>();
+  return (text) => {
+    if (!said.has(text)) say(text);
+    said.add(text);
+  };
 }

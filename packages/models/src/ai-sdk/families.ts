@@ -1,0 +1,88 @@
+// What the AI SDK leaves to its caller, for the providers that Recado knows.
+import type { JsonObject } from '@recado/contracts';
+import { COMMON_IMAGE, PDF } from '../attachments.ts';
+import { FOREIGN_SIGNATURE, type Prompt, type Thinking } from '../chat.ts';
+import { GEMINI_READS, thinkingConfigOf } from '../gemini/family.ts';
+import type { AiSdkModel } from './versions.ts';
+
+export type ProviderOptions = Record<string, JsonObject>;
+
+export interface Family {
+  /** By OpenTelemetry's name, where it has one. */
+  provider: string;
+  reads(mimeType: string): boolean;
+  /** The options of a call. A family without them cannot be told how much to think. */
+  options?(thinking: Thinking | undefined, prompt: Prompt): ProviderOptions;
+  /** Marks the end of a prefix that is worth caching, where the provider caches nothing unasked. */
+  cacheMark?: ProviderOptions;
+  /** Marks a call that another model made. */
+  foreignMark?: ProviderOptions;
+  takesImagesInResults?: boolean;
+  /** Left to itself, the provider would make every optional parameter required. */
+  assumesStrictTools?: boolean;
+}
+
+const readsCommon = (mimeType: string): boolean => COMMON_IMAGE.test(mimeType) || mimeType === PDF;
+
+export function familyOf({ provider, modelId }: AiSdkModel): Family {
+  if (provider.includes('anthropic')) return claude(modelId);
+  if (/^(openai|azure)\./.test(provider)) return gpt(provider);
+  if (provider.startsWith('google')) return gemini(provider, modelId);
+  return { provider: provider.replace(/\..*/, ''), reads: readsCommon };
+}
+
+function gpt(provider: string): Family {
+  const isResponses = provider.endsWith('.responses');
+  return {
+    provider: provider.startsWith('azure') ? 'azure.ai.openai' : 'openai',
+    reads: readsCommon,
+    // The log is the conversation, so OpenAI is to keep none, and hands its reasoning over encrypted.
+    options: (reasoningEffort) => ({ openai: { reasoningEffort, ...(isResponses && { store: false }) } }),
+    takesImagesInResults: isResponses,
+    assumesStrictTools: isResponses,
+  };
+}
+
+function gemini(provider: string, modelId: string): Family {
+  return {
+    provider: provider.includes('vertex') ? 'gcp.vertex_ai' : 'gcp.gemini',
+    reads: (mimeType) => GEMINI_READS.test(mimeType),
+    options: (thinking) => ({ google: { thinkingConfig: thinkingConfigOf(modelId, thinking) } }),
+    foreignMark: { google: { thoughtSignature: FOREIGN_SIGNATURE } },
+  };
+}
+
+const CLAUDE_BUDGETS = { low: 1_024, medium: 8_192, high: 24_576 };
+const TAKES_A_BUDGET = /claude-(3|[a-z]+-4(?!-[6-9]\b))/;
+const BINDS_NO_THOUGHTS = /claude-(3|[a-z]+-4)/;
+
+function claude(modelId: string): Family {
+  return {
+    provider: 'anthropic',
+    reads: (mimeType) => readsCommon(mimeType) || mimeType === 'text/plain',
+    options: (thinking, prompt) => ({ anthropic: claudeThinking(modelId, thinking, prompt) }),
+    cacheMark: { anthropic: { cacheControl: { type: 'ephemeral' } } },
+    takesImagesInResults: true,
+  };
+}
+
+function claudeThinking(modelId: string, thinking: Thinking | undefined, prompt: Prompt): JsonObject {
+  const unsigned = prompt.setbacks?.has('unsigned');
+  if (TAKES_A_BUDGET.test(modelId)) {
+    if (!thinking || thinking === 'none' || unsigned || !turnOpensWithThought(prompt)) return {};
+    return { thinking: { type: 'enabled', budgetTokens: CLAUDE_BUDGETS[thinking] } };
+  }
+  if (thinking === 'none') return { thinking: { type: 'disabled' } };
+
+  // A thought is bound to all that came before it. When the window moves, it is to be dropped and not refused.
+  const binds = !BINDS_NO_THOUGHTS.test(modelId) && !unsigned;
+  const binding = binds ? { blockBinding: { prefixMismatchBehavior: 'drop_block' } } : undefined;
+  return thinking ? { thinking: { type: 'adaptive', ...binding }, effort: thinking } : { thinking: binding };
+}
+
+/** A model that thinks on a budget cannot start to in the middle of a turn, such as one that another began. */
+function turnOpensWithThought({ contents }: Prompt): boolean {
+  const message = contents.findLastIndex(({ role, parts }) => role === 'user' && !parts[0]?.functionResponse);
+  const firstStep = contents[message + 1];
+  return !firstStep || firstStep.parts[0]?.thought === true;
+}

@@ -1,0 +1,17 @@
+// What a provider wants back with a part is kept as the part's signature. ADK's format has no other place for it,
+// and a signature already goes back only to the model that made it.
+import type { SharedV3ProviderMetadata } from '@ai-sdk/provider';
+import { AnyObject } from '@recado/contracts';
+import { z } from 'zod';
+import { objectIn } from '../reply.ts';
+
+const Sealed = z.record(z.string(), AnyObject);
+
+export const seal = (metadata: SharedV3ProviderMetadata): string =>
+  Buffer.from(JSON.stringify(metadata)).toString('base64');
+
+/** Nothing, for a signature from elsewhere. */
+export function unseal(signature: string): SharedV3ProviderMetadata | undefined {
+  const { data } = Sealed.safeParse(objectIn(Buffer.from(signature, 'base64').toString()));
+  return data as SharedV3ProviderMetadata | undefined;
+}

@@ -1,0 +1,53 @@
+// The adapter speaks version 3 of the AI SDK's interface. Here is all that it needs of versions 2 and 4.
+import type { LanguageModelV3FilePart } from '@ai-sdk/provider';
+import { Count, type Usage, usageOf } from '@recado/contracts';
+import { z } from 'zod';
+
+/** A language model of AI SDK 5, 6 or 7. */
+export interface AiSdkModel {
+  readonly specificationVersion: 'v2' | 'v3' | 'v4';
+  readonly provider: string;
+  readonly modelId: string;
+  doStream(options: never): PromiseLike<unknown>;
+}
+
+export function fileData(
+  { specificationVersion }: AiSdkModel,
+  data: string | URL,
+): LanguageModelV3FilePart['data'] {
+  if (specificationVersion !== 'v4') return data;
+  return (typeof data === 'string' ? { type: 'data', data } : { type: 'url', url: data }) as never;
+}
+
+const count = Count.optional().catch(undefined);
+
+const AnyUsage = z.union([
+  z
+    .object({
+      inputTokens: z.object({ total: count, cacheRead: count }),
+      outputTokens: z.object({ total: count }),
+    })
+    .transform(({ inputTokens, outputTokens }) => [
+      inputTokens.total,
+      outputTokens.total,
+      inputTokens.cacheRead,
+    ]),
+  z
+    .object({ inputTokens: count, outputTokens: count, cachedInputTokens: count })
+    .transform(({ inputTokens, outputTokens, cachedInputTokens }) => [
+      inputTokens,
+      outputTokens,
+      cachedInputTokens,
+    ]),
+]);
+
+export function usageIn(reported: unknown): Usage | undefined {
+  const [input, output, cached] = AnyUsage.safeParse(reported).data ?? [];
+  return (input ?? output) === undefined ? undefined : usageOf(input, output, cached);
+}
+
+/** Nothing, if the provider gave no reason: the SDK then makes one up as the stream closes. */
+export function reasonIn(reported: string | { unified: string; raw?: string }): string | undefined {
+  if (typeof reported === 'string') return reported === 'unknown' ? undefined : reported;
+  return reported.unified === 'other' && !reported.raw ? undefined : reported.unified;
+}

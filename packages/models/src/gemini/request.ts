@@ -1,0 +1,109 @@
+import {
+  type Content,
+  FunctionCallingConfigMode,
+  type GenerateContentParameters,
+  type ThinkingConfig,
+  type ThinkingLevel,
+} from '@google/genai';
+import { isJsonObject, type Part } from '@recado/contracts';
+import { isBlank } from '@recado/text';
+import { withAttachmentsApart } from '../attachments.ts';
+import { FOREIGN_SIGNATURE, type Generation, type Prompt, systemText } from '../chat.ts';
+import { isGemini3OrLater, thinkingConfigOf } from './family.ts';
+
+interface Target {
+  model: string;
+  generation: Generation;
+  isVertex: boolean;
+}
+
+const FITS_A_RESPONSE = /^(image\/(png|jpeg|webp)|application\/pdf|text\/plain)$/;
+
+export function requestOf(
+  target: Target,
+  prompt: Prompt,
+  abortSignal: AbortSignal,
+): GenerateContentParameters {
+  const { temperature, maxOutputTokens, providerOptions } = target.generation;
+  const functionDeclarations = prompt.tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    parametersJsonSchema: parameters,
+  }));
+  const mode = prompt.toolsOff ? FunctionCallingConfigMode.NONE : undefined;
+  return {
+    model: target.model,
+    contents: contentsOf(target, prompt),
+    config: {
+      temperature,
+      maxOutputTokens,
+      thinkingConfig: thinkingOf(target, prompt),
+      ...providerOptions?.google,
+      abortSignal,
+      systemInstruction: systemText(prompt) || undefined,
+      ...(functionDeclarations.length > 0 && {
+        tools: [{ functionDeclarations }],
+        toolConfig: mode && { functionCallingConfig: { mode } },
+      }),
+    },
+  };
+}
+
+function thinkingOf(
+  { model, generation: { thinking } }: Target,
+  { setbacks }: Prompt,
+): ThinkingConfig | undefined {
+  const thoughtTooLong =
+    setbacks?.has('truncated') && thinking !== 'none' && (thinking || isGemini3OrLater(model));
+  const config = thinkingConfigOf(model, thoughtTooLong ? 'low' : thinking);
+  if (!config || 'thinkingBudget' in config) return config;
+  return { thinkingLevel: config.thinkingLevel.toUpperCase() as ThinkingLevel };
+}
+
+function contentsOf({ model, isVertex }: Target, { contents, setbacks }: Prompt): Content[] {
+  const staysInside = (mimeType: string): boolean =>
+    isGemini3OrLater(model) && FITS_A_RESPONSE.test(mimeType);
+  let isOwnStep = false;
+  // As in ADK, an id that starts with `adk-` did not come from Gemini. Vertex AI has refused any that it did not give.
+  const keepsId = (id: string): boolean => !id.startsWith('adk-') && (isOwnStep || !isVertex);
+
+  return withAttachmentsApart(contents, staysInside).map(({ role, parts }) => {
+    if (role === 'model') isOwnStep = parts.some(hasOwnSignature);
+    const signed = setbacks?.has('unsigned') ? signedAsForeign(parts) : parts;
+    return { role, parts: signed.filter(isWanted).map((part) => wirePart(part, keepsId)) } as Content;
+  });
+}
+
+const hasOwnSignature = ({ thoughtSignature }: Part): boolean =>
+  Boolean(thoughtSignature) && thoughtSignature !== FOREIGN_SIGNATURE;
+
+/** A thought is a summary, which Gemini wants back only for its signature. */
+const isWanted = (part: Part): boolean =>
+  !part.thought || (hasOwnSignature(part) && !isBlank(part.text ?? ''));
+
+function signedAsForeign(parts: Part[]): Part[] {
+  const firstCall = parts.find((part) => part.functionCall);
+  return parts.map((part) => ({
+    ...part,
+    thoughtSignature: part === firstCall ? FOREIGN_SIGNATURE : undefined,
+  }));
+}
+
+function wirePart(part: Part, keepsId: (id: string) => boolean): Part {
+  const { functionCall: call, functionResponse: result } = part;
+  const given = (call ?? result)?.id;
+  const id = given && keepsId(given) ? given : undefined;
+  if (call) return { ...part, functionCall: { ...call, id } };
+  return result ? { functionResponse: { ...result, id, response: withoutRefs(result.response) } } : part;
+}
+
+/** Gemini takes any `$ref` in a response for the name of an attachment, and refuses the request if there is none. */
+function withoutRefs(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutRefs);
+  if (!isJsonObject(value)) return value;
+  let spare = '_ref';
+  while (Object.hasOwn(value, spare)) spare = `_${spare}`;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => [key === '$ref' ? spare : key, withoutRefs(field)]),
+  );
+}

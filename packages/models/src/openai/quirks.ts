@@ -1,0 +1,36 @@
+// Where one server demands what another refuses. A model's name gives a first guess, and its server has the last word.
+import type { ModelError } from '../errors.ts';
+
+/** For each: the names that are thought to have it, and the words of a refusal that shows the guess to be wrong. */
+const QUIRKS = {
+  /** Every message of the model must come back with its `reasoning_content`. */
+  wantsReasoning: { names: /deepseek|kimi/i, refusal: /reasoning_content/ },
+  /** Calls must come back with Gemini's signatures. */
+  wantsSignatures: { names: /gemini/i, refusal: /thought.?signature|extra_content/i },
+  /** Tools are taken only with a `reasoning_effort` of `none`. */
+  toolsStopThinking: {
+    names: /^gpt-5\.[4-9]/,
+    refusal: /tools.*reasoning_effort|reasoning_effort.*(tools|'none')/is,
+  },
+  /** `max_tokens` goes by its newer name. */
+  countsCompletionTokens: {
+    names: /^(gpt-[4-9]|o\d)/,
+    refusal: /(unsupported|unknown|unrecognized|extra).*max_(completion_)?tokens/is,
+  },
+  /** Only the default temperature is taken. */
+  fixesTemperature: { names: /^(gpt-[5-9]|o\d)/, refusal: /unsupported.*temperature|invalid temperature/is },
+  /** Tools that are declared may be called, whatever `tool_choice` says. */
+  ignoresToolChoice: { names: undefined, refusal: undefined },
+};
+export type Quirk = keyof typeof QUIRKS;
+
+/** What has been found out about one model. */
+export type Findings = Partial<Record<Quirk, boolean>>;
+
+const ALL = Object.keys(QUIRKS) as Quirk[];
+
+export const quirksOf = (model: string, findings: Findings): ReadonlySet<Quirk> =>
+  new Set(ALL.filter((quirk) => findings[quirk] ?? QUIRKS[quirk].names?.test(model)));
+
+export const quirkBehind = ({ fault, message }: ModelError): Quirk | undefined =>
+  fault === 'rejected' ? ALL.find((quirk) => QUIRKS[quirk].refusal?.test(message)) : undefined;
