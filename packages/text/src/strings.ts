@@ -16,11 +16,22 @@ export function isBlank(text: string): boolean {
 }
 
 const MAX_ERROR_CHARS = 2_000;
+const MAX_CAUSES = 5;
 
-/** What anything thrown has to say, in a form that is safe to store. */
+/** What anything thrown has to say, and then its causes, in a form that is safe to store. */
 export function messageOf(error: unknown): string {
-  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  let said = ownMessage(error);
+  let cause = causeOf(error);
+  for (let depth = 0; cause !== undefined && depth < MAX_CAUSES; depth++, cause = causeOf(cause)) {
+    if (!said.includes(ownMessage(cause))) said += `: ${ownMessage(cause)}`;
+  }
+  return clean(cut(said, MAX_ERROR_CHARS)) || 'Unknown error';
+}
+
+const causeOf = (error: unknown): unknown => (error as { cause?: unknown } | null)?.cause ?? undefined;
+
+function ownMessage(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return ownMessage(error.errors[0]);
   const message = (error as { message?: unknown } | null)?.message ?? error;
-  const text = typeof message === 'object' && message !== null ? 'An object was thrown' : String(message);
-  return clean(cut(text, MAX_ERROR_CHARS)) || 'Unknown error';
+  return typeof message === 'object' && message !== null ? 'An object was thrown' : String(message);
 }

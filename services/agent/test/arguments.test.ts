@@ -46,5 +46,4 @@ describe.each([
 test('a tool that a provider would refuse is refused at the start', async () => {
   await expect(toolWith(undefined, 'my tool')).rejects.toThrow(/tool my tool: a name/);
   await expect(toolWith(z.string())).rejects.toThrow(/must describe an object/);
-  await expect(toolWith({ properties: { 'a-b': {} } })).rejects.toThrow(/"a-b"/);
 });

@@ -1,6 +1,10 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import {
+  Client,
+  ProtocolError,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { McpServerConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 
@@ -8,9 +12,28 @@ import { messageOf } from '@recado/text';
 const CONNECT_MS = 60_000;
 const STDERR_CHARS = 1_000;
 
-export const newClient = (): Client => new Client({ name: 'recado', version: '1' });
+/**
+ * Opens with `initialize`, and asks for the revision of 2026 only if that is refused. The other way round, the SDK
+ * starts every program twice, and waits out an older one that ignores the question.
+ * `onClient` gets each client before it connects, so that it can be closed meanwhile.
+ */
+export async function connect(config: McpServerConfig, onClient: (client: Client) => void): Promise<Client> {
+  async function open(mode: 'legacy' | 'auto'): Promise<Client> {
+    const client = new Client({ name: 'recado', version: '1' }, { versionNegotiation: { mode } });
+    onClient(client);
+    await attach(client, config);
+    return client;
+  }
+  return open('legacy').catch((error: unknown) => {
+    if (isRefusal(error) || isRefusal((error as Error).cause)) return open('auto');
+    throw error;
+  });
+}
 
-export async function connect(client: Client, config: McpServerConfig): Promise<void> {
+const isRefusal = (error: unknown): boolean =>
+  error instanceof ProtocolError || (error instanceof SdkHttpError && [400, 404].includes(error.status));
+
+async function attach(client: Client, config: McpServerConfig): Promise<void> {
   const options = { timeout: CONNECT_MS };
   if ('url' in config) {
     const requestInit = { headers: config.headers };
@@ -25,6 +48,6 @@ export async function connect(client: Client, config: McpServerConfig): Promise<
     printed = `${printed}${chunk}`.slice(-STDERR_CHARS);
   });
   await client.connect(transport, options).catch((error: unknown) => {
-    throw new Error(`${messageOf(error)} ${printed}`.trim());
+    throw new Error(`${messageOf(error)} ${printed}`.trim(), { cause: error });
   });
 }

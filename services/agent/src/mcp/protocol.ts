@@ -1,8 +1,8 @@
 // What an MCP server says, read leniently. The SDK's own `listTools` fails the whole list over one bad tool.
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { AnyObject, type JsonObject } from '@recado/contracts';
+import type { CallToolResult, Client } from '@modelcontextprotocol/client';
+import { AnyObject, canonicalJson, isJsonObject, type JsonObject } from '@recado/contracts';
 import { z } from 'zod';
+import { asObject } from '../tools/arguments.ts';
 
 const LIST_MS = 10_000;
 const MAX_PAGES = 100;
@@ -33,7 +33,29 @@ export async function listTools(client: Client): Promise<JsonObject[]> {
 /** Text comes first, since a long result is shown to the model only in part. */
 export function responseOf({ content, structuredContent, isError }: CallToolResult): JsonObject {
   const text = content.flatMap((item) => (item.type === 'text' ? item.text : [])).join('\n');
-  if (isError) return { error: text || 'The tool failed, and did not say why.' };
   const others = content.filter(({ type }) => type !== 'text');
-  return { output: structuredContent ?? text, ...(others.length > 0 && { content: others }) };
+  const rest = others.length > 0 && { content: others };
+  if (isError) {
+    const details = structuredContent !== undefined &&
+      !repeats(text, structuredContent) && { details: structuredContent };
+    return { error: text || 'The tool failed, and did not say why.', ...details, ...rest };
+  }
+  if (structuredContent === undefined) return { output: text, ...rest };
+  return { ...(text && !repeats(text, structuredContent) && { text }), output: structuredContent, ...rest };
 }
+
+/** Most servers send the structure again as text: as JSON, or as the one value that it wraps. */
+function repeats(text: string, structure: unknown): boolean {
+  const values = isJsonObject(structure) ? Object.values(structure) : [structure];
+  return (
+    canonicalJson(asObject(text) ?? text) === canonicalJson(structure) ||
+    (values.length === 1 && values[0] === text)
+  );
+}
+
+/** The revision of 2026 has no `ping`. */
+export const isAlive = (client: Client, timeout: number): Promise<boolean> =>
+  (client.getProtocolEra() === 'modern' ? client.discover({ timeout }) : client.ping({ timeout })).then(
+    () => true,
+    () => false,
+  );

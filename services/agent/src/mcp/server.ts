@@ -1,5 +1,4 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { CallToolResultSchema, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { type Client, ProtocolError, SdkError, SdkErrorCode, type Tool } from '@modelcontextprotocol/client';
 import { encodeJson, type JsonObject } from '@recado/contracts';
 import { portableName } from '@recado/models';
 import type { Log } from '@recado/platform';
@@ -8,16 +7,16 @@ import { clean, messageOf } from '@recado/text';
 import pTimeout from 'p-timeout';
 import { type PreparedTool, prepareTool } from '../tools/prepare.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
-import { connect, newClient } from './connect.ts';
-import { ListedTool, listTools, responseOf } from './protocol.ts';
+import { connect } from './connect.ts';
+import { isAlive, ListedTool, listTools, responseOf } from './protocol.ts';
 
 /** How long turns wait for a check of the server, counted from its start. The check goes on without them. */
 const PATIENCE_MS = 10_000;
 /** A call ends by its signal, so the SDK's own timer is set out of the way. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-const hasCode = (error: unknown, code: ErrorCode): boolean =>
-  error instanceof McpError && error.code === code;
+const isTimeout = (error: unknown): boolean =>
+  error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
 
 /** One MCP server, whose connection all sessions share. It connects again when needed, and never sends a call twice. */
 export class McpServer {
@@ -74,20 +73,21 @@ export class McpServer {
     try {
       if (this.#client) return await listTools(this.#client);
     } catch (error) {
-      const isBusy = hasCode(error, ErrorCode.RequestTimeout) && this.#callsRunning > 0;
+      const isBusy = isTimeout(error) && this.#callsRunning > 0;
       if (isBusy) return JSON.parse(this.#listing);
       this.#disconnect();
     }
-    if (this.#closed) return [];
+    return listTools(await connect(this.config, (client) => this.#use(client)));
+  }
 
-    const client = newClient();
+  #use(client: Client): void {
+    if (this.#closed) throw new Error('The process is stopping');
+    this.#client?.close().catch(() => {});
     this.#client = client;
     // When an HTTP server dies during a call, the SDK reports it here and leaves the call waiting.
     client.onerror = (): void => {
       if ('url' in this.config && this.#callsRunning > 0) void this.#check();
     };
-    await connect(client, this.config);
-    return listTools(client);
   }
 
   #disconnect(): void {
@@ -118,25 +118,24 @@ export class McpServer {
       parameters: inputSchema ?? undefined,
       idempotent: annotations?.readOnlyHint === true,
       timeoutSeconds: this.config.timeoutSeconds,
-      run: (args, { signal }) => this.#call(name, args, signal),
+      run: (args, { signal }) => this.#call({ name, inputSchema } as Tool, args as JsonObject, signal),
     });
   }
 
-  async #call(name: string, args: unknown, signal: AbortSignal): Promise<JsonObject> {
+  /** Told of the tool, the SDK copies into headers the arguments that it asks for there, and never retries. */
+  async #call(toolDefinition: Tool, args: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+    const { name } = toolDefinition;
     // A call is sent only once, so a connection that has gone stale must be found out first.
-    const answers = this.#isUp && (await this.#client?.ping({ timeout: PATIENCE_MS }).catch(() => false));
+    const answers = this.#isUp && this.#client && (await isAlive(this.#client, PATIENCE_MS));
     if (!answers) await this.#check();
     if (!this.#client || !this.#isUp) return { error: `Not run: the server ${this.name} is down.` };
 
     this.#callsRunning++;
     try {
-      const request = { method: 'tools/call', params: { name, arguments: args } };
-      return responseOf(
-        await this.#client.request(request, CallToolResultSchema, { signal, timeout: LONGEST_TIMER_MS }),
-      );
+      const options = { signal, timeout: LONGEST_TIMER_MS, toolDefinition };
+      return responseOf(await this.#client.callTool({ name, arguments: args }, options));
     } catch (err) {
-      // Told apart by the message, since servers use the code of a closed connection for errors of their own.
-      if (err instanceof McpError && !err.message.endsWith('Connection closed')) throw err;
+      if (err instanceof ProtocolError) throw err;
       this.log.warn({ tool: name }, 'a call to the MCP server got no readable answer');
       return OUTCOME_UNKNOWN;
     } finally {

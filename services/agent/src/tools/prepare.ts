@@ -5,6 +5,9 @@ import { messageOf } from '@recado/text';
 import { z } from 'zod';
 import type { Agent } from '../app.ts';
 import { normalizeArguments } from './arguments.ts';
+import { type CompiledSchema, compileJsonSchema } from './json-schema.ts';
+import { portableParameters } from './parameter-names.ts';
+import { compileZod } from './zod-schema.ts';
 
 export interface PreparedTool extends ToolDeclaration {
   idempotent: boolean;
@@ -16,21 +19,16 @@ export interface PreparedTool extends ToolDeclaration {
   subAgent?: Agent;
 }
 
-interface CompiledSchema {
-  jsonSchema: JsonObject;
-  validate(args: unknown): Promise<{ value: unknown } | { faults: string[] }>;
-}
-
 const TOOL_NAME = /^[A-Za-z_][\w.:-]{0,127}$/;
-const PARAMETER_NAME = /^[A-Za-z_]\w{0,63}$/;
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
 /** Throws if a provider would refuse the tool, since that would fail every request of its app. */
 export async function prepareTool<Args>(tool: Tool<Args>): Promise<PreparedTool> {
   try {
     const { jsonSchema, validate } = await compile(tool.parameters ?? z.object({}));
-    const { $schema: _dialect, ...parameters } = jsonSchema;
-    checkDeclaration(tool.name, parameters);
+    const { $schema: _dialect, ...own } = jsonSchema;
+    checkDeclaration(tool.name, own);
+    const { parameters, withOwnNames, withOfferedNames } = portableParameters(own);
     return {
       name: tool.name,
       description: tool.description,
@@ -39,9 +37,9 @@ export async function prepareTool<Args>(tool: Tool<Args>): Promise<PreparedTool>
       timeoutMs: (tool.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
       async parse(given) {
         // A copy, so that defaults and the tool itself leave the logged call as it was.
-        const result = await validate(normalizeArguments(structuredClone(given), parameters));
+        const result = await validate(withOwnNames(normalizeArguments(structuredClone(given), parameters)));
         if ('value' in result) return result.value;
-        throw new Error(`Invalid arguments. ${result.faults.join('; ')}`);
+        throw new Error(`Invalid arguments. ${result.faults.map(withOfferedNames).join('; ')}`);
       },
       run: (args, context) => tool.run(args as Args, context),
     };
@@ -50,56 +48,14 @@ export async function prepareTool<Args>(tool: Tool<Args>): Promise<PreparedTool>
   }
 }
 
-function checkDeclaration(name: string, { type, properties }: JsonObject): void {
+function checkDeclaration(name: string, { type }: JsonObject): void {
   if (!TOOL_NAME.test(name))
     throw new Error('a name has up to 128 of A-Z a-z 0-9 _ . : - and starts with a letter or _');
   if (type !== 'object') throw new Error('parameters must describe an object');
-  const refused = Object.keys(properties ?? {}).find((parameter) => !PARAMETER_NAME.test(parameter));
-  if (refused)
-    throw new Error(
-      `the parameter "${refused}" must have up to 64 of A-Z a-z 0-9 _ and not start with a digit`,
-    );
 }
 
 async function compile(parameters: object): Promise<CompiledSchema> {
   if ('_zod' in parameters) return compileZod(parameters as z.ZodType);
   if ('~standard' in parameters) throw new Error('parameters must be a schema of zod 4, or a JSON Schema');
   return compileJsonSchema({ type: 'object', ...parameters });
-}
-
-function compileZod(schema: z.ZodType): CompiledSchema {
-  return {
-    jsonSchema: z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }),
-    async validate(args) {
-      const result = await schema['~standard'].validate(args);
-      if (!result.issues) return result;
-      return {
-        faults: result.issues.map(({ path, message }) => `${path?.join('.') || 'arguments'}: ${message}`),
-      };
-    },
-  };
-}
-
-async function compileJsonSchema(jsonSchema: JsonObject): Promise<CompiledSchema> {
-  const { $schema, ...schema } = jsonSchema;
-  const Validator = /draft-0[4-7]/.test(String($schema))
-    ? (await import('ajv')).Ajv
-    : (await import('ajv/dist/2020.js')).Ajv2020;
-  const check = new Validator({
-    strict: false,
-    allErrors: true,
-    useDefaults: true,
-    validateFormats: false,
-  }).compile(schema);
-  return {
-    jsonSchema,
-    async validate(value) {
-      if (check(value)) return { value };
-      return {
-        faults: (check.errors ?? []).map(
-          (error) => `${error.instancePath.slice(1) || 'arguments'}: ${error.message}`,
-        ),
-      };
-    },
-  };
 }

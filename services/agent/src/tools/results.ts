@@ -6,7 +6,11 @@ import {
   isTooDeep,
   type JsonObject,
   MAX_JSON_DEPTH,
+  type Part,
 } from '@recado/contracts';
+import { messageOf } from '@recado/text';
+import { z } from 'zod';
+import { fieldsOf, plainValue } from './plain-value.ts';
 
 const MAX_RESULT_MIB = 16;
 
@@ -22,7 +26,7 @@ export const LOOPED = {
 
 /** Throws if the value cannot be stored. */
 export function resultOf(returned: unknown): JsonObject {
-  const json = encodeJson(returned);
+  const json = encodeJson(plainValue(returned));
   if (Buffer.byteLength(json) > MAX_RESULT_MIB * 2 ** 20) {
     throw new Error(`The tool ran, but its result is over the limit of ${MAX_RESULT_MIB} MiB.`);
   }
@@ -30,4 +34,43 @@ export function resultOf(returned: unknown): JsonObject {
   if (isTooDeep(value))
     throw new Error(`The tool ran, but its result is nested more than ${MAX_JSON_DEPTH} deep.`);
   return isJsonObject(value) ? value : { output: value };
+}
+
+/** The messages of what was thrown and of its causes, and beside them any other fields that they have. */
+export function failureOf(thrown: unknown): JsonObject {
+  const error = messageOf(thrown);
+  if (typeof thrown !== 'object' || thrown === null) return { error };
+  try {
+    const details = resultOf(fieldsOf(thrown));
+    if (Object.keys(details).length === 0) return { error };
+    return 'message' in thrown && typeof thrown.message === 'string'
+      ? { error, details }
+      : { error: messageOf(encodeJson(details)) };
+  } catch {
+    return { error };
+  }
+}
+
+const Bytes = z.union([
+  z.object({ type: z.enum(['image', 'audio']), mimeType: z.string(), data: z.string() }),
+  z
+    .object({
+      type: z.literal('resource'),
+      resource: z.object({ uri: z.string(), mimeType: z.string().default('unknown'), blob: z.string() }),
+    })
+    .transform(({ type, resource: { blob, ...resource } }) => ({ type, ...resource, data: blob })),
+]);
+
+/** Takes the bytes out of a result that has MCP's `content`, and leaves each item's type in its place. */
+export function splitResult(result: unknown): { json: unknown; attachments: Part[] } {
+  const attachments: Part[] = [];
+  if (!isJsonObject(result) || !Array.isArray(result.content)) return { json: result, attachments };
+  const content = result.content.map((item) => {
+    const bytes = Bytes.safeParse(item).data;
+    if (!bytes) return item;
+    const { data, ...mention } = bytes;
+    attachments.push({ inlineData: { mimeType: mention.mimeType, data } });
+    return mention;
+  });
+  return { json: { ...result, content }, attachments };
 }

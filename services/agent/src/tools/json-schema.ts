@@ -1,0 +1,59 @@
+import type { JsonObject } from '@recado/contracts';
+
+export interface CompiledSchema {
+  jsonSchema: JsonObject;
+  /** Each fault starts with the path of its argument. */
+  validate(args: unknown): Promise<{ value: unknown } | { faults: string[] }>;
+}
+
+export async function compileJsonSchema(jsonSchema: JsonObject): Promise<CompiledSchema> {
+  const { $schema, ...schema } = jsonSchema;
+  const Validator = /draft-0[4-7]/.test(String($schema))
+    ? (await import('ajv')).Ajv
+    : (await import('ajv/dist/2020.js')).Ajv2020;
+  const check = new Validator({
+    strict: false,
+    allErrors: true,
+    useDefaults: true,
+    validateFormats: false,
+    code: { regExp: Object.assign((pattern: string) => regExpOf(pattern), { code: 'regExpOf' }) },
+  }).compile(schema);
+  return {
+    jsonSchema,
+    async validate(value) {
+      if (check(value)) return { value };
+      return {
+        faults: (check.errors ?? []).map(
+          (error) => `${error.instancePath.slice(1) || 'arguments'}: ${error.message}`,
+        ),
+      };
+    },
+  };
+}
+
+const ANCHORS: Record<string, string> = { A: '^', Z: '$', z: '$' };
+
+/** Schemas are written for the engines of Python, Go and Java too. A pattern that cannot be read is left to the tool. */
+function regExpOf(pattern: string): RegExp {
+  const [, flags = '', body = ''] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(pattern) ?? [];
+  const source = body
+    .replaceAll('(?P<', '(?<')
+    .replace(
+      /\\(.)/gs,
+      (whole, char: string) => ANCHORS[char] ?? (/[ -/:-@[-`{-~]/.test(char) ? inHex(char) : whole),
+    );
+  // Outside Unicode mode these would compile, and mean something else.
+  const needsUnicode = /\\[pPhQRG]|\\x\{|\[:\w+:\]/.test(source);
+  return compiled(source, `${flags}u`) ?? (needsUnicode ? undefined : compiled(source, flags)) ?? /(?:)/;
+}
+
+/** Unicode mode refuses a backslash before most punctuation. */
+const inHex = (char: string): string => `\\x${char.charCodeAt(0).toString(16)}`;
+
+function compiled(source: string, flags: string): RegExp | undefined {
+  try {
+    return new RegExp(source, flags);
+  } catch {
+    return undefined;
+  }
+}

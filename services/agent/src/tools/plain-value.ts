@@ -1,0 +1,112 @@
+// Whatever a tool returns or throws, as a value that JSON can hold without losing its substance.
+import { types } from 'node:util';
+import { type JsonObject, MAX_JSON_DEPTH } from '@recado/contracts';
+
+/** Where records all point at each other, the paths without a cycle are past counting. */
+const MAX_REPEATS_AMONG_CYCLES = 10_000;
+/** HTTP clients and drivers hang these on their errors, with keys and cookies inside. */
+const PLUMBING = /^_|^(stack|config|options|request|req|res|headers|socket|client|connection)$/;
+const TOLD_OF_A_RESPONSE = ['status', 'data', 'body'];
+
+export function plainValue(root: unknown): unknown {
+  const path = new Set<object>();
+  const seen = new Set<object>();
+  let hasCycle = false;
+  let repeats = 0;
+
+  function plain(value: unknown): unknown {
+    if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
+    if (typeof value === 'symbol') return value.description;
+    if (typeof value !== 'object' || value === null || value instanceof Uint8Array) return value;
+    hasCycle ||= path.has(value);
+    if (path.has(value)) return '[Circular]';
+    if (hasCycle && seen.has(value) && ++repeats > MAX_REPEATS_AMONG_CYCLES) return '[Shown above]';
+    if (path.size > MAX_JSON_DEPTH) return [];
+
+    path.add(value);
+    seen.add(value);
+    const inside = opened(value);
+    const result = Array.isArray(inside)
+      ? inside.map(plain)
+      : isRecord(inside)
+        ? mapValues(inside, plain)
+        : inside;
+    path.delete(value);
+    return result;
+  }
+  return plain(root);
+}
+
+const isRecord = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !(value instanceof Uint8Array);
+
+const mapValues = (object: JsonObject, change: (field: unknown) => unknown): JsonObject =>
+  Object.fromEntries(Object.entries(object).map(([key, field]) => [key, change(field)]));
+
+/** One level of an object, as an array, a record or a scalar. */
+function opened(value: object): unknown {
+  if (value instanceof Error) return { name: value.name, message: value.message, ...ownFields(value) };
+  if ('toJSON' in value && typeof value.toJSON === 'function') return value.toJSON();
+  if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype) return value;
+  if (value instanceof Map || value instanceof Headers || value instanceof URLSearchParams)
+    return keyed([...value]);
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (value instanceof RegExp) return String(value);
+  if (value instanceof Promise) return '[A promise that the tool did not await]';
+  if (types.isBoxedPrimitive(value)) return value.valueOf();
+  if (Object.keys(value).length > 0 && !ArrayBuffer.isView(value)) return value;
+  return Symbol.iterator in value ? firstOf(value as Iterable<unknown>) : gettersOf(value);
+}
+
+/** An object, unless that would lose a key. */
+function keyed(entries: [unknown, unknown][]): unknown {
+  const names = new Set(entries.flatMap(([key]) => (typeof key === 'object' ? [] : String(key))));
+  return names.size === entries.length ? Object.fromEntries(entries) : entries;
+}
+
+/** A generator may never end. */
+const MAX_ITEMS = 1_000_000;
+
+function firstOf(items: Iterable<unknown>): unknown[] {
+  const taken: unknown[] = [];
+  for (const item of items) if (taken.push(item) === MAX_ITEMS) return [...taken, '[And more]'];
+  return taken;
+}
+
+/** A class with private fields shows them only through its getters. */
+function gettersOf(instance: object): JsonObject {
+  const described = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(instance) ?? {}));
+  const readable = described.filter(([key, { get }]) => get && !PLUMBING.test(key));
+  return Object.fromEntries(
+    readable.flatMap(([key]) => {
+      try {
+        return [[key, Reflect.get(instance, key)]];
+      } catch {
+        return [];
+      }
+    }),
+  );
+}
+
+function ownFields(error: Error): JsonObject {
+  const { response, ...fields } = {
+    ...error,
+    cause: error.cause,
+    errors: (error as AggregateError).errors,
+  } as JsonObject;
+  const told = Object.entries(fields).filter(
+    ([key, field]) => !PLUMBING.test(key) && typeof field !== 'function',
+  );
+  const answer = isRecord(response)
+    ? Object.fromEntries(TOLD_OF_A_RESPONSE.map((key) => [key, response[key]]))
+    : response;
+  return { ...Object.fromEntries(told), response: answer };
+}
+
+/** What a thrown object has to say besides its message. */
+export function fieldsOf(thrown: object): unknown {
+  const inside = opened(thrown);
+  if (!isRecord(inside) || Array.isArray(inside) || typeof inside.message !== 'string') return inside;
+  const { message: _message, name, ...fields } = inside;
+  return thrown instanceof Error ? fields : { name, ...fields };
+}

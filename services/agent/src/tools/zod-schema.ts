@@ -1,0 +1,146 @@
+// A zod schema may ask for what JSON lacks, such as a `Date`. The model is offered its JSON form, and the tool gets the thing.
+import { isJsonObject, type JsonObject } from '@recado/contracts';
+import { z } from 'zod';
+import type { CompiledSchema } from './json-schema.ts';
+
+/** Marks, in the JSON Schema, the places that hold one of the natives. The model is not shown it. */
+const NATIVE = 'x-native';
+
+const IsoTime = z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()]);
+
+/** How each is offered, and how it is made from what the model sends. What it cannot be made from is left to fail. */
+const NATIVES = {
+  date: {
+    offered: { type: 'string', format: 'date-time' },
+    // Without an offset it is UTC, whatever the server's zone.
+    made: (value: unknown) =>
+      IsoTime.safeParse(value).success ? new Date(String(value).replace(/T[\d:.]+$/, '$&Z')) : value,
+  },
+  bigint: {
+    offered: { type: 'integer' },
+    made: (value: unknown) =>
+      typeof value !== 'object' && /^-?\d+$/.test(String(value)) ? BigInt(String(value)) : value,
+  },
+  url: {
+    offered: { type: 'string', format: 'uri' },
+    made: (value: unknown) => (typeof value === 'string' && URL.canParse(value) ? new URL(value) : value),
+  },
+  set: {
+    offered: { type: 'array', uniqueItems: true },
+    made: (value: unknown) => (Array.isArray(value) ? new Set(value) : value),
+  },
+  map: {
+    offered: { type: 'object' },
+    made: (value: unknown) => (isJsonObject(value) ? new Map(Object.entries(value)) : value),
+  },
+  numberedMap: {
+    offered: { type: 'object', propertyNames: { pattern: '^-?[0-9.]+$' } },
+    made: (value: unknown) =>
+      isJsonObject(value)
+        ? new Map(Object.entries(value).map(([key, field]) => [Number(key), field]))
+        : value,
+  },
+};
+
+interface Marked extends JsonObject {
+  [NATIVE]?: keyof typeof NATIVES;
+  $ref?: string;
+  $defs?: Record<string, Marked>;
+  anyOf?: Marked[];
+  oneOf?: Marked[];
+  allOf?: Marked[];
+  items?: Marked;
+  prefixItems?: Marked[];
+  properties?: Record<string, Marked>;
+  additionalProperties?: Marked;
+}
+
+export function compileZod(schema: z.ZodType): CompiledSchema {
+  const marked = markedSchemaOf(schema);
+  const offered = JSON.stringify(marked, (key, field) => (key === NATIVE ? undefined : field));
+  const hasNatives = offered !== JSON.stringify(marked);
+  return {
+    jsonSchema: JSON.parse(offered),
+    async validate(args) {
+      // As they came first, since a schema that coerces or preprocesses expects JSON.
+      let result = await schema['~standard'].validate(args);
+      if (result.issues && hasNatives)
+        result = await schema['~standard'].validate(withNatives(args, [marked], marked));
+      if (!result.issues) return result;
+      return {
+        faults: result.issues.map(({ path, message }) => `${path?.join('.') || 'arguments'}: ${message}`),
+      };
+    },
+  };
+}
+
+/** `within` holds the sets and maps around the schema, since it may be recursive. */
+function markedSchemaOf(schema: z.core.$ZodType, within: z.core.$ZodType[] = []): Marked {
+  return z.toJSONSchema(schema, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema }) {
+      const native = nativeOf(zodSchema);
+      if (!native) return;
+      Object.assign(jsonSchema, NATIVES[native].offered, { [NATIVE]: native });
+      const { def } = zodSchema._zod;
+      if ((def.type !== 'set' && def.type !== 'map') || within.includes(zodSchema)) return;
+      const { $schema: _dialect, ...values } = markedSchemaOf(def.valueType, [...within, zodSchema]);
+      // References would point into a schema that is no longer the root.
+      const usable = JSON.stringify(values).includes('"$ref"') ? {} : values;
+      Object.assign(jsonSchema, { [def.type === 'set' ? 'items' : 'additionalProperties']: usable });
+    },
+  }) as Marked;
+}
+
+function nativeOf({ _zod: { def, bag } }: z.core.$ZodTypes): keyof typeof NATIVES | undefined {
+  if (def.type === 'map') return def.keyType._zod.def.type === 'number' ? 'numberedMap' : 'map';
+  if (def.type === 'date' || def.type === 'bigint' || def.type === 'set') return def.type;
+  const instanceOf = (bag as JsonObject).Class;
+  if (instanceOf === Date) return 'date';
+  return instanceOf === URL ? 'url' : undefined;
+}
+
+/** `schemas` are all that may describe the value. */
+function withNatives(value: unknown, schemas: Marked[], root: Marked): unknown {
+  const branches = schemas
+    .flatMap((schema) => branchesOf(schema, root))
+    .filter((branch) => !isRuledOut(value, branch));
+  const inside = (field: unknown, pick: (branch: Marked) => Marked | undefined): unknown =>
+    withNatives(
+      field,
+      branches.map(pick).filter((schema) => schema !== undefined),
+      root,
+    );
+
+  let filled = value;
+  if (Array.isArray(value))
+    filled = value.map((item, index) =>
+      inside(item, ({ prefixItems, items }) => prefixItems?.[index] ?? items),
+    );
+  if (isJsonObject(value)) {
+    const fields = Object.entries(value).map(([key, field]) => [
+      key,
+      inside(field, ({ properties, additionalProperties }) => properties?.[key] ?? additionalProperties),
+    ]);
+    filled = Object.fromEntries(fields);
+  }
+  const made = branches.flatMap(({ [NATIVE]: native }) => (native ? [NATIVES[native].made(filled)] : []));
+  return made.find((candidate) => candidate !== filled) ?? filled;
+}
+
+function branchesOf(schema: Marked, root: Marked): Marked[] {
+  const { $ref, anyOf = [], oneOf = [], allOf = [] } = schema;
+  const referred = $ref === '#' ? root : root.$defs?.[$ref?.replace('#/$defs/', '') ?? ''];
+  return [
+    schema,
+    ...[referred ?? [], anyOf, oneOf, allOf].flat().flatMap((branch) => branchesOf(branch, root)),
+  ];
+}
+
+/** Whether the value's tag names another member of a union. */
+const isRuledOut = (value: unknown, { properties = {} }: Marked): boolean =>
+  isJsonObject(value) &&
+  Object.entries(properties).some(
+    ([key, { const: tag }]) => tag !== undefined && key in value && value[key] !== tag,
+  );
