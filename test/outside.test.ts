@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
+import { buffer, json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { call, LoopbackServer, openai, say, unique, until } from '@recado/testing';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { AnthropicStandIn, call, LoopbackServer, openai, say, unique, until } from '@recado/testing';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { callsOnce, newSession, useRecado } from './behaviour/recado.ts';
 import { team } from './behaviour/sub-agents.ts';
 import { mcpServer } from './fixtures/mcp-server.mjs';
+import { modernMcpServer } from './fixtures/modern-mcp-server.mjs';
 
 /** A streamable HTTP server that forgets its sessions when it restarts, as real ones do. */
 class RemoteMcp extends LoopbackServer {
@@ -40,6 +42,17 @@ class RemoteMcp extends LoopbackServer {
   }
 }
 
+class ModernMcp extends LoopbackServer {
+  #handler = createMcpHandler(modernMcpServer, { legacy: 'reject' });
+
+  async handle(request, response) {
+    const { method, headers } = request;
+    const body = method === 'POST' ? await buffer(request) : undefined;
+    const answer = await this.#handler.fetch(new Request(this.url, { method, headers, body }));
+    response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+  }
+}
+
 class Collector extends LoopbackServer {
   spans = [];
 
@@ -50,31 +63,35 @@ class Collector extends LoopbackServer {
   }
 }
 
-const [gpt, remote, collector] = await Promise.all([
+const [gpt, claude, remote, modern, collector] = await Promise.all([
   openai.StandIn.start(),
+  AnthropicStandIn.start(),
   new RemoteMcp().listen(),
+  new ModernMcp().listen(),
   new Collector().listen(),
 ]);
 const recado = useRecado('embedded', {
   config: fileURLToPath(new URL('fixtures/outside.config.mjs', import.meta.url)),
   settings: {
     ...gpt.settings,
+    ...claude.settings,
     MCP_URL: remote.url,
+    MODERN_MCP_URL: modern.url,
     OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
     OTEL_BSP_SCHEDULE_DELAY: '100',
   },
 });
-afterEach(() => expect(gpt.refusals.splice(0)).toEqual([]));
+afterEach(() => expect([gpt, claude].flatMap(({ refusals }) => refusals.splice(0))).toEqual([]));
 afterAll(() => {
-  for (const server of [gpt, remote, collector]) server.close();
+  for (const server of [gpt, claude, remote, modern, collector]) server.close();
 });
 
 const lastAsked = () => recado.gemini.asked.at(-1);
 const offered = () => lastAsked().request.tools[0].functionDeclarations.map(({ name }) => name);
 
-async function resultOf(tool, args = {}) {
+async function resultOf(tool, args = {}, app = 'connected') {
   recado.gemini.script = callsOnce(tool, args);
-  expect((await recado.api.say(newSession({ app: 'connected' }).path, 'oi')).reply.text).toBe('Pronto.');
+  expect((await recado.api.say(newSession({ app }).path, 'oi')).reply.text).toBe('Pronto.');
   return lastAsked().results[0];
 }
 
@@ -92,6 +109,43 @@ test('a turn changes provider and changes back, and each model reads the calls o
   for (const { results } of [gpt.asked.at(-1), lastAsked()])
     expect(results).toEqual([{ output: 'a' }, { output: 'b' }]);
   expect(recado.runsIn(session)).toHaveLength(2);
+});
+
+test('each agent has its own `generation`, a model may be an object, and the outcome counts cached tokens', async () => {
+  const calls = ['heir', 'guest'].map((name) => ({ name, args: { request: 'vá' } }));
+  claude.script = ({ message, results }) =>
+    message === 'vá' || results.length > 0 ? { text: 'Pronto.' } : { calls };
+  gpt.script = () => openai.say('Fui.');
+
+  const message = await recado.api.say(newSession({ app: 'tuned' }).path, 'oi');
+
+  expect(message).toMatchObject({
+    reply: { text: 'Pronto.' },
+    usage: { inputTokens: 100, cachedTokens: 20 },
+  });
+  expect(claude.asked.at(-1).results).toEqual([{ output: 'Pronto.' }, { output: 'Fui.' }]);
+  const settings = [...claude.asked, gpt.asked.at(-1)].map(({ request }) => [
+    request.temperature,
+    request.max_tokens,
+  ]);
+  expect(settings).toEqual([
+    [0.2, 800],
+    [0.7, 800],
+    [0.2, 800],
+    [1, undefined],
+  ]);
+});
+
+test('an upload that has expired is left out, and the session goes on', async () => {
+  const { path } = newSession({ app: 'modern' });
+  const fileUri = 'https://files.test/v1beta/files/a';
+  await recado.api.request('POST', `${path}/messages?wait=60`, {
+    parts: [{ fileData: { mimeType: 'image/png', fileUri } }],
+  });
+  recado.gemini.expiredFiles.add(fileUri);
+
+  expect((await recado.api.say(path, 'e agora?')).reply.text).toBe('ok');
+  expect(lastAsked().request.contents[0].parts[0].text).toMatch(/cannot read/);
 });
 
 test('turns, tokens and tool calls are counted, and invented tools share one name', async () => {
@@ -136,6 +190,11 @@ test("a turn's spans nest, hold no text, and share their trace with the archive"
     'process message.received',
   ]);
   expect(trace().filter(({ name }) => name === 'chat gemini-clerk')).toHaveLength(2);
+  await until('the embedder is in the trace', () =>
+    trace().some(({ name }) => name.startsWith('embeddings')),
+  );
+  for (const { attributes } of trace().filter(({ name }) => /^(chat|invoke_agent|embeddings) /.test(name)))
+    expect(attributes).toContainEqual({ key: 'gen_ai.provider.name', value: { stringValue: 'gcp.gemini' } });
   expect(JSON.stringify(trace())).not.toContain('segredo');
 });
 
@@ -177,6 +236,35 @@ test.each([
     expect(calls().filter((tool) => tool === 'write')).toHaveLength(1);
   },
 );
+
+test.each(['local', 'remote'])(
+  'a %s MCP server of the 2026 revision gets its own names, and gives text, structure and an image',
+  async (name) => {
+    const result = await until('the server is up', async () => {
+      const given = await resultOf(`${name}__rooms`, { x_request_id: 'r1' }, 'modern');
+      return !given.error?.includes('no tool named') && given;
+    });
+
+    expect(result).toEqual({
+      text: '3 rooms free',
+      output: { 'x-request-id': 'r1' },
+      content: [{ type: 'image', mimeType: 'image/png' }],
+    });
+    expect(lastAsked().request.contents.at(-1).parts[0].functionResponse.parts).toEqual([
+      { inlineData: { mimeType: 'image/png', data: 'AAEC' } },
+    ]);
+  },
+);
+
+test("an image of a tool's that the provider rejects is left out, and the turn goes on", async () => {
+  recado.gemini.script = (asked) =>
+    JSON.stringify(asked.request).includes('AAEC')
+      ? { status: 400 }
+      : callsOnce('remote__rooms', { x_request_id: 'r1' })(asked);
+
+  expect((await recado.api.say(newSession({ app: 'modern' }).path, 'oi')).reply.text).toBe('Pronto.');
+  expect(lastAsked().results[0].notShown).toEqual([expect.stringContaining('image/png')]);
+});
 
 test('a turn goes on without an MCP server that is down, and the next has it back', async () => {
   remote.down = true;

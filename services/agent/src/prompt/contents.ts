@@ -3,7 +3,9 @@ import { type Event, type Exchange, exchangesOf, type Part, partsOf } from '@rec
 import { FOREIGN_SIGNATURE, type Prompt } from '@recado/models';
 import { marksOf } from '../marks.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
+import { withAttachmentsThatFit } from './attachments.ts';
 import { callPart, plainParts, type Reader, responsePart, textOnly } from './parts.ts';
+import { estimateTokens } from './tokens.ts';
 import { windowOf } from './window.ts';
 
 type Contents = Prompt['contents'];
@@ -13,9 +15,11 @@ export function contentsOf(events: Event[], budget: number, model: Reader): Cont
   const refusesAttachments = (event: Event): boolean =>
     marksOf(event).refused === 'attachments' && marksOf(event).model === model.name;
   const lastRefusal = turns.findLastIndex((turn) => turn.some(refusesAttachments));
-  const contents = turns.flatMap((turn, index) =>
+  const shown = turns.map((turn, index) =>
     turnContents(turn, index <= lastRefusal ? textOnly(model) : model, index === turns.length - 1),
   );
+  const room = turns.flat().reduce((left, event) => left - estimateTokens(event), budget);
+  const contents = withAttachmentsThatFit(shown, room);
   if (contents.at(-1)?.role !== 'user') contents.push({ role: 'user', parts: [{ text: '[Continue]' }] });
   return merged(contents);
 }
@@ -35,7 +39,8 @@ function turnContents(turn: Event[], model: Reader, isCurrent: boolean): Content
 
 /** What the model said in one event, then one response to each of its calls. */
 function stepContents(event: Event, exchanges: Exchange[], model: Reader, isCurrent: boolean): Contents {
-  const signaturesHold = (marksOf(event).model ?? model.name) === model.name;
+  const writer = marksOf(event).model;
+  const signaturesHold = (writer ?? model.name) === model.name;
   const ids = distinctIds(exchanges);
   const said: Part[] = [];
   const responses: Part[] = [];
@@ -49,7 +54,13 @@ function stepContents(event: Event, exchanges: Exchange[], model: Reader, isCurr
       said.push(
         signed(callPart(part.functionCall, id), signature ?? (mustBeSigned ? FOREIGN_SIGNATURE : undefined)),
       );
-      responses.push(responsePart(part.functionCall, id, response ? response.response : OUTCOME_UNKNOWN));
+      responses.push(
+        responsePart(part.functionCall, id, response ? response.response : OUTCOME_UNKNOWN, model),
+      );
+    } else if (part.thought && writer === model.name) {
+      // Unchanged, since the signature may be over the text. It may also stand for a thought that has none.
+      if (part.text || signature)
+        said.push(signed({ text: (part.text ?? '').toWellFormed(), thought: true }, signature));
     } else if (part.text && (signature || !part.thought)) {
       const [text] = plainParts(part, model);
       if (text) said.push(signed(part.thought ? { ...text, thought: true } : text, signature));

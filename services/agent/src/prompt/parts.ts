@@ -1,8 +1,16 @@
 // How one stored part is shown to a model: only fields that a provider knows, and only well-formed text.
-import { encodeJson, type FunctionCall, isJsonObject, type JsonObject, type Part } from '@recado/contracts';
+import {
+  encodeJson,
+  type FunctionCall,
+  type FunctionResponse,
+  isJsonObject,
+  type JsonObject,
+  type Part,
+} from '@recado/contracts';
 import type { ChatModel } from '@recado/models';
 import { clean, cut, isBlank } from '@recado/text';
 import { asObject } from '../tools/arguments.ts';
+import { splitResult } from '../tools/results.ts';
 import { MAX_RESULT_CHARS } from './tokens.ts';
 
 export type Reader = Pick<ChatModel, 'name' | 'accepts'>;
@@ -33,8 +41,22 @@ export function callPart(call: FunctionCall, id: string): Part {
   return { functionCall: { id, name: toolName(call), args: wellFormed(asObject(call.args) ?? {}) } };
 }
 
-export function responsePart(call: FunctionCall, id: string, response: unknown): Part {
-  return { functionResponse: { id, name: toolName(call), response: wellFormed(capped(response)) } };
+export function responsePart(call: FunctionCall, id: string, result: unknown, model: Reader): Part {
+  const { json, attachments } = splitResult(result);
+  const shown = attachments.flatMap((attachment) => plainParts(attachment, model));
+  const response = wellFormed(capped(json));
+  return withAttached({ id, name: toolName(call), response }, shown);
+}
+
+/** A response holds no text among its parts, so a line that stands for an attachment goes into its JSON. */
+export function withAttached({ parts: _before, ...result }: FunctionResponse, attached: Part[]): Part {
+  const parts = attached.filter((part) => !part.text);
+  const lines = attached.flatMap((part) => part.text ?? []);
+  const response = result.response as { notShown?: string[] };
+  const told = lines.length > 0 && {
+    response: { ...response, notShown: [response.notShown ?? [], lines].flat() },
+  };
+  return { functionResponse: { ...result, ...told, ...(parts.length > 0 && { parts }) } };
 }
 
 /** A model can invent a name that its own provider then refuses to read back. */
