@@ -51,7 +51,7 @@ export interface Message {
   reply?: { text: string };
   /** Why the reply is the fallback reply. */
   error?: { code: string };
-  usage?: { inputTokens: number; outputTokens: number };
+  usage?: { inputTokens: number; outputTokens: number; cachedTokens?: number };
 }
 
 /** An ADK event. It has more fields than are named here. */

@@ -50,10 +50,3 @@ export function marked(event: Event, marks: Marks): Event {
 
 /** Whether a sub-agent wrote the event. `branch` alone cannot say: other runtimes set it on the main conversation too. */
 export const isInner = (event: Event): boolean => marksOf(event).parentCall !== undefined;
-
-export function sumOf(usages: (Usage | undefined)[]): Usage | undefined {
-  const known = usages.filter((usage) => usage !== undefined);
-  if (known.length === 0) return undefined;
-  const total = (kind: keyof Usage): number => known.reduce((sum, usage) => sum + usage[kind], 0);
-  return { inputTokens: total('inputTokens'), outputTokens: total('outputTokens') };
-}

@@ -63,8 +63,12 @@ export class Provider {
     purpose: Purpose,
     caller: Caller,
   ): Promise<(number[] | undefined)[]> {
-    const { name } = embedder;
-    const attributes = { 'gen_ai.operation.name': 'embeddings', 'gen_ai.request.model': name };
+    const { name, provider } = embedder;
+    const attributes = {
+      'gen_ai.operation.name': 'embeddings',
+      'gen_ai.provider.name': provider,
+      'gen_ai.request.model': name,
+    };
     // Even a wrong key is waited out, since nobody is kept waiting for a vector.
     const diagnose = (error: unknown): { retryAfterMs?: number } =>
       error instanceof ModelError ? error : {};

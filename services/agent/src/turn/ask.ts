@@ -1,10 +1,10 @@
 // One step with the model: from the log to the calls that it asks for, or to the end of the thread.
 import { randomUUID } from 'node:crypto';
-import { callsOf, type Event, type Part, textOf, type Usage } from '@recado/contracts';
+import { callsOf, type Event, type Part, sumOf, textOf, type Usage } from '@recado/contracts';
 import { ModelError, type ModelReply } from '@recado/models';
 import { Outage } from '@recado/platform';
 import { isBlank } from '@recado/text';
-import { type Marks, marked, sumOf } from '../marks.ts';
+import { type Marks, marked } from '../marks.ts';
 import { newEvent } from './events.ts';
 import { generate } from './generate.ts';
 import type { Ending } from './next-step.ts';

@@ -6,7 +6,7 @@ import pTimeout from 'p-timeout';
 import { marked } from '../marks.ts';
 import { HANDOFF } from '../tools/built-in.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
-import { LOOPED, OUTCOME_UNKNOWN, resultOf } from '../tools/results.ts';
+import { failureOf, LOOPED, OUTCOME_UNKNOWN, resultOf } from '../tools/results.ts';
 import { withDeadlines } from './deadline.ts';
 import { type Converse, callKey, delegate } from './delegate.ts';
 import { responseEvent } from './events.ts';
@@ -113,7 +113,7 @@ async function runTool(
   } catch (error) {
     if (turn.signal.aborted) return undefined;
     turn.log.warn({ tool: tool.name }, 'a tool failed; its error is in the session');
-    return { error: messageOf(error) };
+    return failureOf(error);
   }
 }
 

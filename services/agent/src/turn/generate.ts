@@ -5,6 +5,7 @@ import { type ChatModel, ModelError, type ModelReply, type Prompt } from '@recad
 import { Outage } from '@recado/platform';
 import { cut } from '@recado/text';
 import type { Marks } from '../marks.ts';
+import { attachmentsIn } from '../prompt/attachments.ts';
 import { contentsOf } from '../prompt/contents.ts';
 import { fillInstruction } from '../prompt/instruction.ts';
 import { type Reader, textOnly } from '../prompt/parts.ts';
@@ -46,7 +47,7 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
 
   const whole = shown(thread.window, model);
   const smaller: [Marks['refused'], () => Prompt['contents']][] = [];
-  if (whole.some(({ parts }) => parts.some((part) => part.inlineData || part.fileData)))
+  if (attachmentsIn(whole).length > 0)
     smaller.push(['attachments', () => shown(thread.window, textOnly(model))]);
   if (thread.events.length < thread.window.length)
     smaller.push(['history', () => shown(thread.events, model)]);
@@ -98,6 +99,6 @@ function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<Model
   const { waitedMs } = task;
   const caller = { waitedMs, isHurried: task.isHurried || (waitedMs ?? 0) >= patienceOf(app) };
   return context.outages.call(asDependency(model, app, signal), caller, () =>
-    tracedChat(thread, model.name, call),
+    tracedChat(thread, model, call),
   );
 }

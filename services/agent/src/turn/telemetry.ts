@@ -1,6 +1,6 @@
 // Spans, by OpenTelemetry's names for generative AI, and counters. Neither holds anything that a user or a model said.
 import type { FunctionCall, JsonObject } from '@recado/contracts';
-import type { ModelReply } from '@recado/models';
+import type { ChatModel, ModelReply } from '@recado/models';
 import { counter, SpanKind, traced } from '@recado/platform';
 import type { Ending } from './next-step.ts';
 import type { Thread } from './thread.ts';
@@ -43,10 +43,14 @@ export function tracedAgent(thread: Thread, work: () => Promise<Ending>): Promis
 
 export function tracedChat(
   thread: Thread,
-  model: string,
+  { name: model, provider }: ChatModel,
   work: () => Promise<ModelReply>,
 ): Promise<ModelReply> {
-  const attributes = { ...attributesOf(thread, 'chat'), 'gen_ai.request.model': model };
+  const attributes = {
+    ...attributesOf(thread, 'chat'),
+    'gen_ai.provider.name': provider,
+    'gen_ai.request.model': model,
+  };
   return traced(`chat ${model}`, { kind: SpanKind.CLIENT, attributes }, async (span) => {
     const reply = await work();
     if (reply.usage) {

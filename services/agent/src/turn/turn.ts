@@ -7,6 +7,7 @@ import {
   type Outcome,
   partsOf,
   type SessionRef,
+  sumOf,
   type TurnInput,
   textOf,
 } from '@recado/contracts';
@@ -20,7 +21,7 @@ import {
 } from '@recado/platform';
 import { clean } from '@recado/text';
 import { type App, idleTime } from '../app.ts';
-import { isInner, marked, marksOf, sumOf } from '../marks.ts';
+import { isInner, marked, marksOf } from '../marks.ts';
 import { opensTurn } from '../prompt/window.ts';
 import type { SessionChange } from '../sessions/log.ts';
 import { LiveState } from '../sessions/state.ts';
