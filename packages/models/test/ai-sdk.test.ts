@@ -147,6 +147,15 @@ test("a provider's options win, and a longer life for the cache goes on every ma
   });
 });
 
+test.each([
+  ['gpt-5.6', 'none'],
+  ['gpt-5-mini', 'minimal'],
+  ['o3', 'low'],
+])('with no thinking, %s is asked for the effort %s', async (name, effort) => {
+  await (await chosen(`openai/${name}`, gpt.settings, { thinking: 'none' })).ask();
+  expect(gpt.asked[0].request.reasoning).toEqual({ effort });
+});
+
 test('a prompt that OpenAI refuses for what it says is blocked', async () => {
   gpt.script = () => ({ status: 400, code: 'invalid_prompt' });
   expect((await (await chosen('openai/gpt-5.6', gpt.settings)).ask()).verdict).toBe('blocked');
@@ -210,6 +219,21 @@ test.each([
     usage: { inputTokens: 3, outputTokens: 1, cachedTokens: 2 },
   });
   expect(calls[0].prompt[1].content).toEqual([{ type: 'file', mediaType: 'image/png', data }]);
+});
+
+test('in version 2, what Claude read from its cache or wrote to it is input too', async () => {
+  const usage = { inputTokens: 1, outputTokens: 1, cachedInputTokens: 20 };
+  const chunks = [
+    {
+      type: 'finish',
+      finishReason: 'stop',
+      usage,
+      providerMetadata: { anthropic: { cacheCreationInputTokens: 300 } },
+    },
+  ];
+  const model = await chosen(handMade('v2', async () => ({ stream: ReadableStream.from(chunks) })));
+
+  expect((await model.ask()).usage).toEqual({ inputTokens: 321, outputTokens: 1, cachedTokens: 20 });
 });
 
 test('a model that ignores its signal is left behind', async () => {

@@ -64,6 +64,15 @@ test.each([
   expect(server.refusals).toHaveLength(times);
 });
 
+test.each([
+  ['gpt-4o', 0],
+  ['alias', 1],
+])('%s, which cannot think, answers all the same after %i refusals', async (name, refusals) => {
+  server.behind = 'gpt-4o';
+  const { verdict } = await (await chosen(`openai/${name}`, server.settings, { thinking: 'low' })).ask();
+  expect([verdict, server.refusals.length]).toEqual(['done', refusals]);
+});
+
 test('a host of Kimi that refuses `reasoning_content` is sent it once', async () => {
   server.behind = 'strict';
   server.script = () => ({ deltas: [{ reasoning_content: 'hmm' }, { content: 'ok' }] });

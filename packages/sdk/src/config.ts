@@ -35,7 +35,7 @@ interface Generation {
   temperature?: number;
   /** Most providers count thinking toward it. */
   maxOutputTokens?: number;
-  /** With `none`, a model that must think does so as little as it can. */
+  /** A model that must think still does with `none`. */
   thinking?: 'none' | 'low' | 'medium' | 'high';
   /** By provider, such as `google`, `openai` or `anthropic`. They win over the other keys. */
   providerOptions?: Record<string, Record<string, unknown>>;

@@ -26,21 +26,32 @@ const readsCommon = (mimeType: string): boolean => COMMON_IMAGE.test(mimeType) |
 
 export function familyOf({ provider, modelId }: AiSdkModel): Family {
   if (provider.includes('anthropic')) return claude(modelId);
-  if (/^(openai|azure)\./.test(provider)) return gpt(provider);
+  if (/^(openai|azure)\./.test(provider)) return gpt(provider, modelId);
   if (provider.startsWith('google')) return gemini(provider, modelId);
   return { provider: provider.replace(/\..*/, ''), reads: readsCommon };
 }
 
-function gpt(provider: string): Family {
+function gpt(provider: string, modelId: string): Family {
   const isResponses = provider.endsWith('.responses');
   return {
     provider: provider.startsWith('azure') ? 'azure.ai.openai' : 'openai',
     reads: readsCommon,
     // The log is the conversation, so OpenAI is to keep none, and hands its reasoning over encrypted.
-    options: (reasoningEffort) => ({ openai: { reasoningEffort, ...(isResponses && { store: false }) } }),
+    options: (thinking) => ({
+      openai: {
+        reasoningEffort: thinking === 'none' ? leastEffortOf(modelId) : thinking,
+        ...(isResponses && { store: false }),
+      },
+    }),
     takesImagesInResults: isResponses,
     assumesStrictTools: isResponses,
   };
+}
+
+/** Only GPT-5.1 and later can stop thinking, and the SDK knows which of GPT-6 cannot. */
+function leastEffortOf(modelId: string): string {
+  if (/^o\d|codex/.test(modelId)) return 'low';
+  return /^gpt-5(?!\.)/.test(modelId) ? 'minimal' : 'none';
 }
 
 function gemini(provider: string, modelId: string): Family {

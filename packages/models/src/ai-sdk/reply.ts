@@ -48,7 +48,7 @@ export class StreamedReply {
 
   whole(name: string): ModelReply {
     const reason = this.#finish && reasonIn(this.#finish.finishReason);
-    if (!reason) throw new ModelError('unavailable', `The reply of ${name} was cut off`);
+    if (!this.#finish || !reason) throw new ModelError('unavailable', `The reply of ${name} was cut off`);
     // A thought may be all signature and no text.
     const parts = this.#blocks
       .filter(({ part, metadata }) => part.text !== '' || (part.thought && metadata))
@@ -56,7 +56,7 @@ export class StreamedReply {
     const finishReason = FINISH_REASONS[reason] ?? 'STOP';
     return replyOf(parts, {
       finishReason,
-      usage: usageIn(this.#finish?.usage),
+      usage: usageIn(this.#finish),
       modelVersion: this.#modelVersion,
     });
   }

@@ -1,5 +1,5 @@
 // The adapter speaks version 3 of the AI SDK's interface. Here is all that it needs of versions 2 and 4.
-import type { LanguageModelV3FilePart } from '@ai-sdk/provider';
+import type { LanguageModelV3FilePart, SharedV3ProviderMetadata } from '@ai-sdk/provider';
 import { Count, type Usage, usageOf } from '@recado/contracts';
 import { z } from 'zod';
 
@@ -21,30 +21,32 @@ export function fileData(
 
 const count = Count.optional().catch(undefined);
 
-const AnyUsage = z.union([
-  z
-    .object({
-      inputTokens: z.object({ total: count, cacheRead: count }),
-      outputTokens: z.object({ total: count }),
-    })
-    .transform(({ inputTokens, outputTokens }) => [
-      inputTokens.total,
-      outputTokens.total,
-      inputTokens.cacheRead,
-    ]),
-  z
-    .object({ inputTokens: count, outputTokens: count, cachedInputTokens: count })
-    .transform(({ inputTokens, outputTokens, cachedInputTokens }) => [
-      inputTokens,
-      outputTokens,
-      cachedInputTokens,
-    ]),
-]);
+const Nested = z.object({
+  inputTokens: z.object({ total: count, cacheRead: count }),
+  outputTokens: z.object({ total: count }),
+});
+const Flat = z.object({ inputTokens: count, outputTokens: count, cachedInputTokens: count }).catch({});
 
-export function usageIn(reported: unknown): Usage | undefined {
-  const [input, output, cached] = AnyUsage.safeParse(reported).data ?? [];
-  return (input ?? output) === undefined ? undefined : usageOf(input, output, cached);
+export function usageIn({
+  usage,
+  providerMetadata,
+}: {
+  usage: unknown;
+  providerMetadata?: SharedV3ProviderMetadata;
+}): Usage | undefined {
+  const nested = Nested.safeParse(usage).data;
+  if (nested)
+    return counted(nested.inputTokens.total, nested.outputTokens.total, nested.inputTokens.cacheRead);
+
+  const { inputTokens, outputTokens, cachedInputTokens: read = 0 } = Flat.parse(usage);
+  // In version 2, Claude's input leaves out what was read from its cache or written to it.
+  const claude = providerMetadata?.anthropic;
+  const cache = claude ? read + (count.parse(claude.cacheCreationInputTokens) ?? 0) : 0;
+  return counted(inputTokens === undefined ? undefined : inputTokens + cache, outputTokens, read);
 }
+
+const counted = (input?: number, output?: number, cached?: number): Usage | undefined =>
+  (input ?? output) === undefined ? undefined : usageOf(input, output, cached);
 
 /** Nothing, if the provider gave no reason: the SDK then makes one up as the stream closes. */
 export function reasonIn(reported: string | { unified: string; raw?: string }): string | undefined {

@@ -10,8 +10,10 @@ const QUIRKS = {
   /** Tools are taken only with a `reasoning_effort` of `none`. */
   toolsStopThinking: {
     names: /^gpt-5\.[4-9]/,
-    refusal: /tools.*reasoning_effort|reasoning_effort.*(tools|'none')/is,
+    refusal: /tools.*reasoning_effort|reasoning_effort.*tools/is,
   },
+  /** It cannot be told how much to think. */
+  takesNoEffort: { names: /^gpt-[34]/, refusal: /reasoning_effort|support thinking/ },
   /** `max_tokens` goes by its newer name. */
   countsCompletionTokens: {
     names: /^(gpt-[4-9]|o\d)/,

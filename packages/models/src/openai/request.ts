@@ -59,7 +59,7 @@ function settingsOf({ generation, quirks }: Target, hasTools: boolean): JsonObje
     temperature: quirks.has('fixesTemperature') ? undefined : generation.temperature,
     [quirks.has('countsCompletionTokens') ? 'max_completion_tokens' : 'max_tokens']:
       generation.maxOutputTokens,
-    reasoning_effort: generation.thinking,
+    reasoning_effort: quirks.has('takesNoEffort') ? undefined : generation.thinking,
     ...Object.fromEntries(options),
     ...(hasTools && quirks.has('toolsStopThinking') && { reasoning_effort: 'none' }),
   };

@@ -61,6 +61,9 @@ export function refusalOf(request: OpenAiRequest, model: string = request.model)
     ...messages.flatMap(({ tool_calls = [] }) => tool_calls.map(callFault)),
     orderFault(messages),
     thinkingFault(messages, model),
+    model.startsWith('gpt-4') &&
+      'reasoning_effort' in request &&
+      'Unrecognized request argument supplied: reasoning_effort',
     model.startsWith('gpt-5') && settingFault(request, model),
   ].find((fault) => typeof fault === 'string');
 }

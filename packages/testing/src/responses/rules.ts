@@ -47,6 +47,7 @@ export function refusalOf(
   const { model, input, tools = [], temperature, reasoning } = request;
   if (temperature !== undefined && reasoning?.effort !== 'none')
     return "Unsupported parameter: 'temperature'";
+  if (reasoning?.effort === 'none' && /^(o\d|gpt-5(?!\.))/.test(model)) return "Unsupported value: 'none'";
   const idsOf = (kind: string): unknown[] =>
     input.filter(({ type }) => type === kind).map(({ call_id }) => call_id);
   const calls = idsOf('function_call');

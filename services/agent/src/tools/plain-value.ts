@@ -5,7 +5,8 @@ import { type JsonObject, MAX_JSON_DEPTH } from '@recado/contracts';
 /** Where records all point at each other, the paths without a cycle are past counting. */
 const MAX_REPEATS_AMONG_CYCLES = 10_000;
 /** HTTP clients and drivers hang these on their errors, with keys and cookies inside. */
-const PLUMBING = /^_|^(stack|config|options|request|req|res|headers|socket|client|connection)$/;
+const PLUMBING =
+  /^_|^(stack|config|options|request(?!_?id).*|req|res|socket|client|connection)$|headers$|token|secret|password/i;
 const TOLD_OF_A_RESPONSE = ['status', 'data', 'body'];
 
 export function plainValue(root: unknown): unknown {
