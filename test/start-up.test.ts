@@ -95,6 +95,15 @@ test.each([
     () => configOf("export default { apps: { a: { instruction: '', tols: [] } } }"),
     /apps\.a: .*"tols"/,
   ],
+  [
+    'a provider that is not known',
+    ['dev'],
+    () => ({
+      ...elsewhere,
+      ...configOf("export default { apps: { a: { instruction: '', model: 'mistral/large' } } }"),
+    }),
+    /App "a", The model mistral\/large names a provider that is not known/,
+  ],
 ])('%s gives one clear line', async (_name, args, more, line) => {
   const recado = new RecadoProcess(args, { ...settings, ...more() }, { cwd: folder });
 

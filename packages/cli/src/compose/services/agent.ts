@@ -7,18 +7,25 @@ import type { Prepared, Setup } from '../setup.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
   const { log, stack } = setup;
+  /** Apps that named no model, and got none. */
+  const modelless = new Set<string>();
   const apps = Object.entries(setup.config.apps).map(([name, config]) =>
-    prepareApp(name, config, { chooseModels: modelChooser(name, setup), log, stack }).catch(
+    prepareApp(name, config, { chooseModels: modelChooser(name, setup, modelless), log, stack }).catch(
       (error: unknown) => {
         throw new StartupError(`App "${name}", ${messageOf(error)}`);
       },
     ),
   );
-  return { definition: agentService(await Promise.all(apps), setup.config.apps) };
+  const definition = agentService(await Promise.all(apps), setup.config.apps);
+  const problems = [...modelless].map((app) => ({
+    kind: 'model' as const,
+    detail: `App "${app}" has no language model. Set GEMINI_API_KEY, turn Vertex AI on, or name a model.`,
+  }));
+  return { definition: { ...definition, problems: setup.keysOptional ? [] : problems } };
 }
 
 /** Chooses for an app and for its sub-agents, and says each thing about their models once. */
-function modelChooser(app: string, setup: Setup): Host['chooseModels'] {
+function modelChooser(app: string, setup: Setup, modelless: Set<string>): Host['chooseModels'] {
   const announce = once(setup.announce);
   const warn = once((text) => setup.log.warn({ app }, text));
 
@@ -31,6 +38,7 @@ function modelChooser(app: string, setup: Setup): Host['chooseModels'] {
 
     const model = await choose(first);
     const fallbackModel = second ? await choose(second) : undefined;
+    if (first === undefined && model === offlineModel) modelless.add(app);
     if (model instanceof MissingKey || model === offlineModel)
       announce(
         `App "${app}" uses the offline model, which is no language model: it picks tools by their descriptions` +
