@@ -172,7 +172,8 @@ function segment(id: string): string {
   throw new RecadoError(`${JSON.stringify(id)} cannot be an id.`, 400, 'invalid-request');
 }
 
-export const userPath = ({ app, user }: UserAddress): string =>
-  `/v1/apps/${segment(app)}/users/${segment(user)}`;
+export const appPath = (app: string): string => `/v1/apps/${segment(app)}`;
+
+export const userPath = ({ app, user }: UserAddress): string => `${appPath(app)}/users/${segment(user)}`;
 
 export const sessionPath = (of: SessionAddress): string => `${userPath(of)}/sessions/${segment(of.session)}`;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnyObject, Event, Session } from '../adk.ts';
-import { Count, SessionRef, UserRef } from '../ids.ts';
+import { Count, Id, SessionRef, UserRef } from '../ids.ts';
 
 export const SESSION_QUERIES = {
   'session.read': {
@@ -13,6 +13,13 @@ export const SESSION_QUERIES = {
     ask: UserRef.extend({ after: Count, limit: z.int().positive() }),
     answer: z.object({ sessions: z.array(Session), next: Count.optional() }),
   },
+  /** Of every user. The asker drops those whose generation has passed. */
+  'session.listAll': {
+    to: 'agent',
+    ask: z.object({ app: Id, after: Count, limit: z.int().positive() }),
+    answer: z.object({ sessions: z.array(Session.extend({ generation: Count })), next: Count.optional() }),
+  },
+  'user.state': { to: 'agent', ask: UserRef, answer: z.object({ state: AnyObject }) },
   'session.create': {
     to: 'agent',
     ask: SessionRef.extend({ state: AnyObject, events: z.array(Event).optional() }),

@@ -11,7 +11,7 @@ import {
 import type { QueryHandlers, ServiceContext, Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
 import { appendEvents, readPage } from './log.ts';
-import { readState, readStates, writeState } from './state.ts';
+import { readState, readStates, readUserState, writeState } from './state.ts';
 import {
   createSession,
   deleteSession,
@@ -33,6 +33,21 @@ export function sessionQueries(
     return lastSeq;
   }
 
+  async function listPage(
+    of: Parameters<typeof listSessions>[1],
+    after: number,
+    limit: number,
+  ): Promise<{ sessions: (Session & { generation: number })[]; next?: number }> {
+    const rows = await listSessions(db, of, after, limit + 1);
+    const page = rows.slice(0, limit);
+    const states = await readStates(db, page.map(refOf));
+    const sessions = page.map((row, at) => ({
+      ...asAdkSession(row, states[at] ?? {}, []),
+      generation: row.generation,
+    }));
+    return { sessions, next: rows.length > limit ? rows[limit - 1]?.number : undefined };
+  }
+
   return {
     async 'session.read'({ after, limit, ...ref }) {
       await store.admit(ownerOf(ref));
@@ -44,11 +59,14 @@ export function sessionQueries(
 
     async 'session.list'({ after, limit, ...ref }) {
       await store.admit(ownerOf(ref));
-      const rows = await listSessions(db, userKey(ref), after, limit + 1);
-      const page = rows.slice(0, limit);
-      const states = await readStates(db, page.map(refOf));
-      const sessions = page.map((row, at) => asAdkSession(row, states[at] ?? {}, []));
-      return { sessions, next: rows.length > limit ? rows[limit - 1]?.number : undefined };
+      return listPage({ owner: userKey(ref) }, after, limit);
+    },
+
+    'session.listAll': ({ app, after, limit }) => listPage({ app }, after, limit),
+
+    async 'user.state'(ref) {
+      await store.admit(ownerOf(ref));
+      return { state: await readUserState(db, ref) };
     },
 
     'session.create': ({ state, events = [], ...ref }) =>

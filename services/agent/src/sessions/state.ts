@@ -9,6 +9,7 @@ import {
   keyOf,
   type SessionRef,
   sessionKey,
+  type UserRef,
   userKey,
   withoutTemporary,
 } from '@recado/contracts';
@@ -29,6 +30,14 @@ export async function readStates(db: Sql, refs: SessionRef[]): Promise<JsonObjec
   const entries = new Map(scopes.flat().map((scope) => [scope, [] as [string, unknown][]]));
   for (const { scope, entry } of rows) entries.get(scope)?.push(decodeJson(entry) as [string, unknown]);
   return scopes.map((own) => Object.fromEntries(own.flatMap((scope) => entries.get(scope) ?? [])));
+}
+
+/** The names that start with `user:`, which outlast every session. */
+export async function readUserState(db: Sql, ref: UserRef): Promise<JsonObject> {
+  const rows = await db.all<{ entry: string }>(
+    sql`select entry from agent_state where scope = ${userKey(ref)}`,
+  );
+  return Object.fromEntries(rows.map(({ entry }) => decodeJson(entry) as [string, unknown]));
 }
 
 export async function writeState(tx: Sql, ref: SessionRef, delta: JsonObject): Promise<void> {

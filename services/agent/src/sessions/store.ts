@@ -58,9 +58,15 @@ export async function lockOrCreateSession(tx: Sql, ref: SessionRef): Promise<Ses
   );
 }
 
-export function listSessions(db: Sql, owner: string, after: number, limit: number): Promise<SessionRow[]> {
+export function listSessions(
+  db: Sql,
+  of: { owner: string } | { app: string },
+  after: number,
+  limit: number,
+): Promise<SessionRow[]> {
+  const whose = 'owner' in of ? sql`owner = ${of.owner}` : sql`app = ${of.app}`;
   return db.all(sql`
-    select ${SESSION_COLUMNS} from agent_sessions where owner = ${owner} and number > ${after} order by number limit ${limit}`);
+    select ${SESSION_COLUMNS} from agent_sessions where ${whose} and number > ${after} order by number limit ${limit}`);
 }
 
 export async function deleteSession(tx: Sql, key: string): Promise<void> {

@@ -16,9 +16,28 @@ import { control } from '../../inputs/accept.ts';
 import { hasPendingMessage } from '../../inputs/messages.ts';
 import { present } from '../../users/generations.ts';
 import { deleteSession } from '../../users/sessions.ts';
-import { ACCEPTED, Accepted, Cursor, type Door, linkNextPage, type Router, SESSION, USER } from '../door.ts';
+import {
+  ACCEPTED,
+  Accepted,
+  APP,
+  AppParams,
+  Cursor,
+  type Door,
+  linkNextPage,
+  type Router,
+  SESSION,
+  USER,
+} from '../door.ts';
 
 const EVENTS_PER_PAGE = 1_000;
+
+const LISTING = {
+  querystring: z.object({
+    cursor: Cursor.optional(),
+    limit: z.coerce.number().int().min(1).max(1_000).default(100),
+  }),
+  response: { 200: z.object({ sessions: z.array(Session) }) },
+};
 
 const CONTROLS: Record<Control, string> = {
   finish: 'Archive the session, after the messages before this',
@@ -74,11 +93,7 @@ export function sessionRoutes(router: Router, door: Door): void {
       schema: {
         summary: "List a user's sessions, oldest first and without their events",
         params: UserIds,
-        querystring: z.object({
-          cursor: Cursor.optional(),
-          limit: z.coerce.number().int().min(1).max(1_000).default(100),
-        }),
-        response: { 200: z.object({ sessions: z.array(Session) }) },
+        ...LISTING,
       },
     },
     async ({ params: ids, query: { cursor: after = 0, limit } }, reply) => {
@@ -90,6 +105,40 @@ export function sessionRoutes(router: Router, door: Door): void {
       if (next !== undefined) linkNextPage(reply, next);
       return { sessions };
     },
+  );
+
+  router.get(
+    `${APP}/sessions`,
+    {
+      schema: {
+        summary: "List every user's sessions, oldest first and without their events",
+        params: AppParams,
+        ...LISTING,
+      },
+    },
+    async ({ params: { app }, query: { cursor: after = 0, limit } }, reply) => {
+      const { sessions, next } = await bus.ask('session.listAll', { app, after, limit });
+      if (next !== undefined) linkNextPage(reply, next);
+      // The agent may not yet have heard of an erasure.
+      const owners = await Promise.all(sessions.map(({ userId }) => present(door, { app, user: userId })));
+      return {
+        sessions: sessions.flatMap(({ generation, ...session }, at) =>
+          generation === owners[at]?.generation ? [session] : [],
+        ),
+      };
+    },
+  );
+
+  router.get(
+    `${USER}/state`,
+    {
+      schema: {
+        summary: "Read the state that a user's sessions share",
+        params: UserIds,
+        response: { 200: z.object({ state: AnyObject }) },
+      },
+    },
+    async ({ params: ids }) => bus.ask('user.state', await present(door, ids)),
   );
 
   router.put(
