@@ -97,6 +97,26 @@ test('sessions share scoped state, and are created once, listed and deleted', as
   await expect(new RecadoSessionService({ url: recado.api.url }).getSession(one)).rejects.toThrow('Bearer');
 });
 
+test('a session that is read again was last updated by its last event', async () => {
+  const ids = await stored();
+  const event = saying('oi', { timestamp: 1_900_000_000_500 });
+  await sessions.appendEvent({ session: await sessions.getSession(ids), event });
+  expect((await sessions.getSession(ids)).lastUpdateTime).toBe(event.timestamp);
+});
+
+test('with no user id, every user of the app is listed, but for one who was just erased', async () => {
+  const appName = unique('app');
+  for (const userId of ['ana', 'bia', 'caio']) await sessions.createSession({ appName, userId });
+  await recado.api.request('DELETE', `/v1/apps/${appName}/users/bia`);
+
+  expect((await sessions.listSessions({ appName })).sessions).toMatchObject([
+    { userId: 'ana' },
+    { userId: 'caio' },
+  ]);
+  const { body } = await recado.api.request('GET', `/v1/apps/${appName}/sessions?limit=1`);
+  expect(Object.keys(body.sessions[0])).not.toContain('generation');
+});
+
 test('a recalled result is text, and native too unless it is large', async () => {
   const user = { appName: unique('app'), userId: 'ana' };
   const resultOf = (name, response) =>

@@ -15,6 +15,7 @@ from pathlib import Path
 import httpx
 import pytest
 from google.adk.errors.already_exists_error import AlreadyExistsError
+from google.adk.errors.session_not_found_error import SessionNotFoundError
 from google.adk.events import Event, EventActions
 from google.adk.sessions import Session
 from google.adk.sessions.base_session_service import GetSessionConfig
@@ -129,6 +130,31 @@ def test_sessions_share_scoped_state_and_are_created_once_listed_and_deleted():
     assert read({**user, "session_id": "one"}) is None
     with pytest.raises(RecadoError, match="Bearer"):
         run(RecadoSessionService().list_sessions(**user))
+
+
+def test_a_session_that_is_read_again_was_last_updated_by_its_last_event():
+    ids = stored()
+    run(sessions.append_event(read(ids), Event(author="user", timestamp=1_900_000_000.5)))
+    assert read(ids).last_update_time == read(ids, num_recent_events=0).last_update_time == 1_900_000_000.5
+
+
+def test_with_no_user_id_every_user_of_the_app_is_listed():
+    app = str(uuid.uuid4())
+    for app_name, user_id in [(app, "ana"), (app, "bia"), ("another", "ana")]:
+        run(sessions.create_session(app_name=app_name, user_id=user_id))
+    assert [one.user_id for one in run(sessions.list_sessions(app_name=app)).sessions] == ["ana", "bia"]
+
+
+def test_a_deleted_session_takes_no_event_and_leaves_the_state_of_its_user():
+    user = new_user()
+    assert run(sessions.get_user_state(**user)) == {}
+    session = run(sessions.create_session(**user, state={"own": 1, "user:size": 42}))
+    run(sessions.delete_session(**user, session_id=session.id))
+
+    with pytest.raises(SessionNotFoundError) as raised:
+        run(sessions.append_event(session, Event(author="user")))
+    assert isinstance(raised.value, RecadoError)
+    assert run(sessions.get_user_state(**user)) == {"size": 42}
 
 
 def test_a_recalled_result_is_text_and_native_too_unless_it_is_large():

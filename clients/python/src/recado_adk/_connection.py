@@ -66,8 +66,12 @@ def _refusal(response: httpx.Response) -> RecadoError:
     return kind(problem.get("detail", f"Recado answered {response.status_code}."), response.status_code)
 
 
+def app_path(app: str) -> str:
+    return f"/v1/apps/{_segment(app)}"
+
+
 def user_path(app: str, user: str) -> str:
-    return f"/v1/apps/{_segment(app)}/users/{_segment(user)}"
+    return f"{app_path(app)}/users/{_segment(user)}"
 
 
 def session_path(app: str, user: str, session: str) -> str:

@@ -4,9 +4,14 @@ from google.adk import errors
 
 if TYPE_CHECKING:
     _AdkStaleError = ValueError
+    _AdkNotFoundError = ValueError
 else:
-    # Releases of ADK without this class raise a plain ValueError.
+    # Releases of ADK without these classes raise a plain ValueError.
     _AdkStaleError = getattr(errors, "StaleSessionError", ValueError)
+    try:
+        from google.adk.errors.session_not_found_error import SessionNotFoundError as _AdkNotFoundError
+    except ImportError:
+        _AdkNotFoundError = ValueError
 
 
 class RecadoError(Exception):
@@ -19,3 +24,7 @@ class RecadoError(Exception):
 
 class StaleSessionError(RecadoError, _AdkStaleError):
     """Another writer has appended to the session since this copy of it was read."""
+
+
+class SessionNotFoundError(RecadoError, _AdkNotFoundError):
+    """The session was never created, or has been deleted."""

@@ -13,8 +13,8 @@ from google.adk.sessions.base_session_service import (
 from google.adk.sessions.session import Session
 from pydantic_core import to_jsonable_python
 
-from ._connection import Connection, Json, session_path, user_path
-from ._errors import RecadoError
+from ._connection import Connection, Json, app_path, session_path, user_path
+from ._errors import RecadoError, SessionNotFoundError
 from ._events import from_log, to_stored
 
 
@@ -63,11 +63,14 @@ class RecadoSessionService(BaseSessionService):
         return session
 
     async def list_sessions(self, *, app_name: str, user_id: str | None = None) -> ListSessionsResponse:
-        if user_id is None:
-            raise ValueError("Recado lists one user's sessions at a time: give a user_id.")
-        pages = await self._recado.pages(f"{user_path(app_name, user_id)}/sessions?limit=1000")
+        owner = app_path(app_name) if user_id is None else user_path(app_name, user_id)
+        pages = await self._recado.pages(f"{owner}/sessions?limit=1000")
         sessions = [_from_stored(stored) for page in pages for stored in page["sessions"]]
         return ListSessionsResponse(sessions=sorted(sessions, key=lambda session: session.last_update_time))
+
+    async def get_user_state(self, *, app_name: str, user_id: str) -> dict[str, Any]:
+        [page] = await self._recado.pages(f"{user_path(app_name, user_id)}/state")
+        return {name.removeprefix("user:"): value for name, value in page["state"].items()}
 
     async def delete_session(self, *, app_name: str, user_id: str, session_id: str) -> None:
         await self._recado.send("DELETE", session_path(app_name, user_id, session_id))
@@ -79,9 +82,13 @@ class RecadoSessionService(BaseSessionService):
         path = f"{session_path(session.app_name, session.user_id, session.id)}/events"
         # The agents of one run share a session object, and must not outdate each other.
         async with self._appending.setdefault(id(session), asyncio.Lock()):
-            response = await self._recado.send(
-                "POST", path, {"event": to_stored(event), "after": _seen(session)}
-            )
+            body = {"event": to_stored(event), "after": _seen(session)}
+            try:
+                response = await self._recado.send("POST", path, body)
+            except RecadoError as error:
+                if error.status == 404:
+                    raise SessionNotFoundError(f"Session {session.id} not found.", 404) from error
+                raise
             _note_seen(session, response.json()["seq"])
             session.last_update_time = event.timestamp
             return await super().append_event(session, event)
@@ -89,6 +96,9 @@ class RecadoSessionService(BaseSessionService):
 
 def _from_stored(stored: Json) -> Session:
     session = Session.model_validate({**stored, "events": from_log(stored["events"])})
+    if stored["events"]:
+        # As after an append, so that a copy that is read again equals the one that was written.
+        session.last_update_time = stored["events"][-1]["timestamp"]
     _note_seen(session, len(stored["events"]))
     return session
 

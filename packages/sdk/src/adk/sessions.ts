@@ -11,7 +11,7 @@ import {
   type Session,
 } from '@google/adk';
 import type { Session as Stored } from '@recado/contracts';
-import { RecadoError, sessionPath, userPath } from '../client.ts';
+import { appPath, RecadoError, sessionPath, userPath } from '../client.ts';
 import { Connection, type RecadoOptions } from './connection.ts';
 import { fromLog, inMilliseconds, toStored } from './events.ts';
 
@@ -68,11 +68,8 @@ export class RecadoSessionService extends BaseSessionService {
 
   override async listSessions(request: ListSessionsRequest): Promise<ListSessionsResponse> {
     const { appName, userId, order } = request;
-    if (userId === undefined)
-      throw new TypeError("Recado lists one user's sessions at a time: give a userId.");
-    const pages = await this.#recado.pages<{ sessions: Stored[] }>(
-      `${userPath({ app: appName, user: userId })}/sessions?limit=1000`,
-    );
+    const owner = userId === undefined ? appPath(appName) : userPath({ app: appName, user: userId });
+    const pages = await this.#recado.pages<{ sessions: Stored[] }>(`${owner}/sessions?limit=1000`);
     const sessions = pages.flatMap((page) => page.sessions.map(fromStored));
     if (order) sessions.sort((a, b) => (a.lastUpdateTime - b.lastUpdateTime) * (order === 'asc' ? 1 : -1));
     return pageOf(sessions, request);
@@ -116,7 +113,8 @@ function fromStored(stored: Stored): Session {
   const session = {
     ...stored,
     events: fromLog(stored.events),
-    lastUpdateTime: inMilliseconds(stored.lastUpdateTime),
+    // As after an append, so that a copy that is read again equals the one that was written.
+    lastUpdateTime: inMilliseconds(stored.events.at(-1)?.timestamp ?? stored.lastUpdateTime),
   };
   seen.set(session, Promise.resolve(stored.events.length));
   return session;
