@@ -13,6 +13,9 @@ describe('a result that plain JSON cannot hold', () => {
     get cents() {
       return this.#cents;
     }
+    get rounded() {
+      return new Price();
+    }
   }
 
   test.each([
@@ -57,6 +60,12 @@ describe('a result that plain JSON cannot hold', () => {
     const people = Array.from({ length: 30 }, (_, id) => ({ id }));
     for (const person of people) person.friends = people.filter((other) => other !== person);
     expect(JSON.stringify(resultOf(people))).toContain('"id":29');
+  });
+
+  test('one that is nested too deep is refused', () => {
+    const nested = (depth) => JSON.parse('['.repeat(depth) + ']'.repeat(depth));
+    expect(resultOf(nested(200))).toEqual({ output: nested(200) });
+    expect(() => resultOf(nested(201))).toThrow(/more than 200 deep/);
   });
 
   test('what JSON can hold is left as it is', () => {

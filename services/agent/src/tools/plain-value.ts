@@ -9,6 +9,7 @@ const PLUMBING =
   /^_|^(stack|config|options|request(?!_?id).*|req|res|socket|client|connection)$|headers$|token|secret|password/i;
 const TOLD_OF_A_RESPONSE = ['status', 'data', 'body'];
 
+/** Throws if the value is nested too deep to store. */
 export function plainValue(root: unknown): unknown {
   const path = new Set<object>();
   const seen = new Set<object>();
@@ -22,16 +23,12 @@ export function plainValue(root: unknown): unknown {
     hasCycle ||= path.has(value);
     if (path.has(value)) return '[Circular]';
     if (hasCycle && seen.has(value) && ++repeats > MAX_REPEATS_AMONG_CYCLES) return '[Shown above]';
-    if (path.size > MAX_JSON_DEPTH) return [];
+    if (path.size === MAX_JSON_DEPTH)
+      throw new Error(`The tool ran, but its result is nested more than ${MAX_JSON_DEPTH} deep.`);
 
     path.add(value);
     seen.add(value);
-    const inside = opened(value);
-    const result = Array.isArray(inside)
-      ? inside.map(plain)
-      : isRecord(inside)
-        ? mapValues(inside, plain)
-        : inside;
+    const result = mapInside(opened(value), plain);
     path.delete(value);
     return result;
   }
@@ -41,8 +38,11 @@ export function plainValue(root: unknown): unknown {
 const isRecord = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !(value instanceof Uint8Array);
 
-const mapValues = (object: JsonObject, change: (field: unknown) => unknown): JsonObject =>
-  Object.fromEntries(Object.entries(object).map(([key, field]) => [key, change(field)]));
+function mapInside(value: unknown, change: (field: unknown) => unknown): unknown {
+  if (Array.isArray(value)) return value.map(change);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, change(field)]));
+}
 
 /** One level of an object, as an array, a record or a scalar. */
 function opened(value: object): unknown {
@@ -81,7 +81,9 @@ function gettersOf(instance: object): JsonObject {
   return Object.fromEntries(
     readable.flatMap(([key]) => {
       try {
-        return [[key, Reflect.get(instance, key)]];
+        const field: unknown = Reflect.get(instance, key);
+        // A getter that makes another of its kind would lead on for ever.
+        return field instanceof instance.constructor ? [] : [[key, field]];
       } catch {
         return [];
       }

@@ -1,13 +1,5 @@
 // What a model is told about a call. It is always an object, with `error` where the call did not succeed.
-import {
-  decodeJson,
-  encodeJson,
-  isJsonObject,
-  isTooDeep,
-  type JsonObject,
-  MAX_JSON_DEPTH,
-  type Part,
-} from '@recado/contracts';
+import { decodeJson, encodeJson, isJsonObject, type JsonObject, type Part } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
 import { fieldsOf, plainValue } from './plain-value.ts';
@@ -31,8 +23,6 @@ export function resultOf(returned: unknown): JsonObject {
     throw new Error(`The tool ran, but its result is over the limit of ${MAX_RESULT_MIB} MiB.`);
   }
   const value = decodeJson(json);
-  if (isTooDeep(value))
-    throw new Error(`The tool ran, but its result is nested more than ${MAX_JSON_DEPTH} deep.`);
   return isJsonObject(value) ? value : { output: value };
 }
 
