@@ -5,7 +5,16 @@ import { buffer, json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import { AnthropicStandIn, call, LoopbackServer, openai, say, unique, until } from '@recado/testing';
+import {
+  AnthropicStandIn,
+  call,
+  LoopbackServer,
+  openai,
+  say,
+  unique,
+  until,
+  withoutNotes,
+} from '@recado/testing';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { callsOnce, newSession, useRecado } from './behaviour/recado.ts';
 import { team } from './behaviour/sub-agents.ts';
@@ -145,7 +154,7 @@ test('an upload that has expired is left out, and the session goes on', async ()
   recado.gemini.expiredFiles.add(fileUri);
 
   expect((await recado.api.say(path, 'e agora?')).reply.text).toBe('ok');
-  expect(lastAsked().request.contents[0].parts[0].text).toMatch(/cannot read/);
+  expect(withoutNotes(lastAsked().request)[0].parts[0].text).toMatch(/cannot read/);
 });
 
 test('turns, tokens and tool calls are counted, and invented tools share one name', async () => {
@@ -206,7 +215,7 @@ test('each provider is sent the attachments that it can read', async () => {
   await recado.api.request('POST', `${path}/messages?wait=60`, { parts: [voice] });
 
   expect(gpt.asked.at(-1).message).toMatch(/audio\/ogg, which you cannot read/);
-  expect(lastAsked().request.contents[0].parts).toEqual([voice]);
+  expect(withoutNotes(lastAsked().request)[0].parts).toEqual([voice]);
 });
 
 test('MCP tools are named by their server, and a bad tool or a missing server costs only itself', async () => {

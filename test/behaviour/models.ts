@@ -1,4 +1,4 @@
-import { call, say } from '@recado/testing';
+import { call, say, withoutNotes } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { callsOnce, newSession } from './recado.ts';
 
@@ -117,7 +117,7 @@ export function models(recado) {
     );
 
     expect((await recado.api.say(session.path, 'e então?')).reply.text).toBe('ok');
-    expect(recado.gemini.asked.at(-1).request.contents[0].parts).toEqual([
+    expect(withoutNotes(recado.gemini.asked.at(-1).request)[0].parts).toEqual([
       ...['image/jpeg', 'application/pdf', 'audio/ogg'].map(attachment),
       { text: expect.stringContaining('powerpoint') },
     ]);

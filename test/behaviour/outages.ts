@@ -1,4 +1,4 @@
-import { Api, call, say, unique, until } from '@recado/testing';
+import { Api, call, say, unique, until, withoutNotes } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { run } from './command.ts';
 import { callsOnce, newSession } from './recado.ts';
@@ -93,7 +93,9 @@ export function outages(recado) {
 
     recado.gemini.script = () => say('ok');
     await recado.api.say(session.path, 'obrigado');
-    const shown = recado.gemini.asked.at(-1).request.contents.map(({ parts: [part] }) => part.text ?? 'tool');
+    const shown = withoutNotes(recado.gemini.asked.at(-1).request).map(
+      ({ parts: [part] }) => part.text ?? 'tool',
+    );
     expect(shown).toEqual(['outra coisa', 'ok', 'cobre', 'tool', 'tool', 'cobre: cobrado', 'obrigado']);
   });
 

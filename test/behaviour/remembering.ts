@@ -1,4 +1,4 @@
-import { say, unique, until } from '@recado/testing';
+import { say, unique, until, withoutNotes } from '@recado/testing';
 import { createConnection } from 'mysql2/promise';
 import { expect, test } from 'vitest';
 import { callsOnce, newSession, textEvent } from './recado.ts';
@@ -36,7 +36,7 @@ export function remembering(recado) {
     await recado.api.say(newSession({ user: first.user }).path, 'aquele de cortica');
     const { request, results } = recado.gemini.asked.at(-1);
     expect(request.systemInstruction.parts[0].text).toContain('Tênis Relâmpago');
-    expect(request.contents[0].parts).toEqual([{ text: 'aquele de cortica' }]);
+    expect(withoutNotes(request)[0].parts).toEqual([{ text: 'aquele de cortica' }]);
     expect(results[0].memories[0].text).toContain('Tênis Relâmpago');
 
     for (const user of [`${first.user}0`, first.user.toUpperCase(), `${first.user} `]) {

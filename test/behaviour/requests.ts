@@ -162,6 +162,7 @@ export function requests(recado) {
       'id',
       'text',
       'parts',
+      'state',
     ]);
     expect(responses[200].content['application/json'].schema.required).toContain('status');
   });

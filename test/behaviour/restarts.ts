@@ -1,4 +1,4 @@
-import { say, unique, until } from '@recado/testing';
+import { say, unique, until, withoutNotes } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { callsOnce, newSession } from './recado.ts';
 
@@ -25,7 +25,7 @@ export function restarts(recado) {
 
     await api.say(shopper.path, 'e aquele preto?');
     const askedFor = (text) => gemini.asked.findLast(({ message }) => message === text);
-    expect(askedFor('e aquele preto?').request.contents).toMatchObject([
+    expect(withoutNotes(askedFor('e aquele preto?').request)).toMatchObject([
       { role: 'user', parts: [{ text: 'me mostre tênis nike' }] },
       {
         role: 'model',

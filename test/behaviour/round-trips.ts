@@ -1,4 +1,4 @@
-import { arbitrary } from '@recado/testing';
+import { arbitrary, withoutNotes } from '@recado/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { callsOnce, newSession, textEvent } from './recado.ts';
@@ -56,7 +56,7 @@ export function roundTrips(recado) {
     const { body } = await recado.api.request('POST', `${session.path}/messages?wait=60`, { parts: [png] });
 
     expect(body.reply.text).toBe('Uma foto.');
-    expect(recado.gemini.asked[0].request.contents[0].parts).toEqual([png]);
+    expect(withoutNotes(recado.gemini.asked[0].request)[0].parts).toEqual([png]);
     const { events } = await recado.api.get(session.path);
     expect(events.map(({ content }) => content.parts)).toEqual([[png], [thought, { text: 'Uma foto.' }]]);
     // The worker's zone is three hours from UTC.

@@ -17,6 +17,7 @@ import {
 import { Input } from './inputs.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
+import { Approval, WaitChange } from './waits.ts';
 
 export interface Route {
   owner: Owner;
@@ -62,6 +63,9 @@ const FORMER_INPUTS = new Map([
 const SessionEvents = SessionRef.extend({ firstSeq: z.int().positive(), events: z.array(Event) });
 export type SessionEvents = z.infer<typeof SessionEvents>;
 
+/** All the words that a turn has had for the user so far, since the facts that bring them may overtake each other. */
+const Written = z.array(z.string());
+
 export const Document = z.object({ title: z.string().optional(), text: z.string() });
 export type Document = z.infer<typeof Document>;
 
@@ -84,25 +88,39 @@ export const FACTS = {
   }),
   'turn.ended': fact({
     to: ['ingest'],
-    schema: SessionRef.extend({ messageId: Id, outcome: Outcome }),
+    schema: SessionRef.extend({ messageId: Id, outcome: Outcome, written: Written.optional() }),
     route: inSession,
   }),
-  /** Words for the user from a turn that goes on, counted from 1. Its last words are in its outcome. */
+  /** From a turn that goes on. Its last words are in its outcome. */
   'reply.written': fact({
     to: ['ingest'],
-    schema: SessionRef.extend({ messageId: Id, number: z.int().positive(), text: z.string() }),
+    schema: SessionRef.extend({ messageId: Id, written: Written }),
+    route: inSession,
+  }),
+  'waits.changed': fact({
+    to: ['ingest'],
+    schema: SessionRef.extend({ changes: z.array(WaitChange) }),
+    route: inSession,
+  }),
+  /** At a hand-back: the inputs that came while a person had the session, to be accepted anew. */
+  'inputs.kept': fact({
+    to: ['ingest'],
+    schema: SessionRef.extend({ inputs: z.array(Input) }),
     route: inSession,
   }),
   /**
-   * Ingest tells itself what a channel must be sent: words, an outcome, or both. Replies have a lane and numbers of
-   * their own, so a slow channel holds back nothing else.
+   * Ingest tells itself what a channel must be sent: words, an outcome, or both; or an approval, which has no place in
+   * the order. Replies have a lane and numbers of their own, so a slow channel holds back nothing else.
    */
   'reply.due': fact({
     to: ['ingest'],
     schema: SessionRef.extend({
-      seq: z.int().positive(),
+      seq: z.int().positive().optional(),
       messageId: Id,
       text: z.string().optional(),
+      approval: Approval.optional(),
+      /** It answers no message of the user's. */
+      isUnprompted: z.boolean().optional(),
       outcome: Outcome.optional(),
       endedAt: Count,
       channel: z.string(),
@@ -115,7 +133,8 @@ export const FACTS = {
       keepsPlace: !reply.outcome,
     }),
     upcasters: [(data) => ({ ...data, text: (data.outcome as Outcome).reply?.text })],
-    asFirstVersion: ({ outcome }) => outcome && 'reply.due',
+    asFirstVersion: ({ outcome, text }) =>
+      outcome && outcome.reply?.text === text ? 'reply.due' : undefined,
   }),
   'session.finished': fact({ to: ['memory'], schema: SessionEvents, route: inSession }),
   /** The last piece of an import has the session's `head`. */

@@ -3,6 +3,7 @@ import { AnyObject, Part } from './adk.ts';
 import { Count, Id, SessionRef } from './ids.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
+import { Decision, WaitingCall } from './waits.ts';
 
 const Numbered = SessionRef.extend({ seq: z.int().positive() });
 
@@ -29,11 +30,30 @@ export const Input = z.discriminatedUnion('kind', [
     failedId: Id,
     firstId: Id,
   }),
-  Numbered.extend({ kind: z.enum(['handoff', 'handback', 'finish']) }),
+  /** The business speaks, not the user. */
+  Answerable.extend({ kind: z.literal('trigger'), text: z.string() }),
+  /** The end of an approval. With no `decision`, it expired. */
+  Answerable.extend({
+    kind: z.literal('decision'),
+    waitId: z.string(),
+    call: WaitingCall,
+    shown: AnyObject,
+    decision: Decision.optional(),
+  }),
+  /** The end of a deferred call. With no `result`, it expired. */
+  Answerable.extend({ kind: z.literal('callback'), call: WaitingCall, result: AnyObject.optional() }),
+  /** A person's words to the user. */
+  Answerable.extend({ kind: z.literal('reply'), text: z.string(), author: z.string().optional() }),
+  Numbered.extend({ kind: z.enum(['handoff', 'handback', 'finish']), reason: z.string().optional() }),
 ]);
 export type Input = z.infer<typeof Input>;
 
 export type TurnInput = Extract<Input, { messageId: string }>;
+
+/** An input before ingest has numbered it. */
+export type Unnumbered<Kind extends TurnInput['kind'] = TurnInput['kind']> = {
+  [One in Kind]: Omit<Extract<TurnInput, { kind: One }>, keyof SessionRef | 'seq' | 'receivedAt'>;
+}[Kind];
 
 /** A `temp:` name of the state lasts for one turn, and is then in no store. */
 export const isTemporary = (name: string): boolean => name.startsWith('temp:');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Count } from './ids.ts';
+import { Count, Id } from './ids.ts';
 
 /** Tokens, as the providers counted them. Thinking is output. */
 export const Usage = z.object({
@@ -23,10 +23,21 @@ export const usageOf = (inputTokens = 0, outputTokens = 0, cachedTokens = 0): Us
   ...(cachedTokens > 0 && { cachedTokens }),
 });
 
+export const Choices = z.array(z.object({ id: Id, label: z.string().min(1).max(1_000) })).max(100);
+export type Choices = z.infer<typeof Choices>;
+
+export const Awaited = z.object({ kind: z.enum(['approval', 'callback']), id: z.string() });
+export type Awaited = z.infer<typeof Awaited>;
+
 /** How a message ended. It is recorded once and never changes. */
 export const Outcome = z.object({
-  status: z.enum(['answered', 'handed_off', 'cancelled', 'failed']),
-  reply: z.object({ text: z.string() }).optional(),
+  status: z.enum(['answered', 'handed_off', 'cancelled', 'failed', 'merged']),
+  reply: z.object({ text: z.string(), choices: Choices.optional() }).optional(),
+  mergedInto: z.string().optional().describe('The id of the message that has the reply'),
+  waitingFor: z
+    .array(Awaited)
+    .optional()
+    .describe('What the turn left waiting. Each ends as a message of its id'),
   error: z.object({ code: z.string() }).optional().describe('Why the reply is the fallback reply'),
   handoffReason: z.string().optional().describe('What the model wrote for the human who takes over'),
   usage: Usage.optional().describe('Summed over every model call of the turn'),

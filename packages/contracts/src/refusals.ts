@@ -6,6 +6,8 @@ export const REFUSALS = {
   'unknown-app': { status: 404, title: 'The app is not in the config' },
   'message-conflict': { status: 409, title: 'The message id is taken' },
   'not-failed': { status: 409, title: 'The message has not failed' },
+  'wait-ended': { status: 409, title: 'The wait has ended otherwise' },
+  'too-many-waits': { status: 409, title: 'The session waits for too much' },
   'stale-session': { status: 409, title: 'The session has moved on' },
   'turn-in-progress': { status: 409, title: 'A turn is running' },
   erased: { status: 409, title: 'The user was erased meanwhile' },

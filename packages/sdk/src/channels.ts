@@ -23,6 +23,8 @@ export interface ChatwootConfig {
   webhookSecret?: Setting;
   /** For a Chatwoot that does not sign: a secret of your own, which the bot's URL carries as `?token=`. */
   urlToken?: Setting;
+  /** Logs what the customer and Chatwoot's people write during a hand-off, so that the agent knows it. Default: false. */
+  logHandoffs?: boolean;
 }
 
 /** Is sent the outcome of each message that was posted to the app's HTTP API. */

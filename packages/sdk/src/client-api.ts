@@ -33,25 +33,60 @@ export interface Content {
 }
 
 /** Send the same `id` again after a failure, and the message is answered once. */
-export type NewMessage = { id?: string } & (
+export type NewMessage = { id?: string; state?: Record<string, unknown> } & (
   | { text: string; parts?: undefined }
   | { parts: UserPart[]; text?: undefined }
 );
 
 /** It may gain values. */
-export type MessageStatus = 'pending' | 'answered' | 'handed_off' | 'cancelled' | 'failed' | (string & {});
+export type MessageStatus =
+  'pending' | 'answered' | 'handed_off' | 'cancelled' | 'failed' | 'merged' | (string & {});
 
 export interface Message {
   id: string;
-  /** The message's place in its session's order. */
+  /** The message's place in its session's order, or 0 while it is still waited for. */
   seq: number;
   status: MessageStatus;
   /** True once the message has its outcome. */
   final: boolean;
-  reply?: { text: string };
+  reply?: { text: string; choices?: { id: string; label: string }[] };
+  /** The id of the message that has the reply. */
+  mergedInto?: string;
+  /** Each ends as a message of its id, for which you can `wait`. */
+  waitingFor?: { kind: 'approval' | 'callback'; id: string }[];
   /** Why the reply is the fallback reply. */
   error?: { code: string };
   usage?: { inputTokens: number; outputTokens: number; cachedTokens?: number };
+}
+
+export interface Approval {
+  id: string;
+  userId: string;
+  sessionId: string;
+  tool: string;
+  args: Record<string, unknown>;
+  approver: 'operator' | 'user';
+  /** ISO 8601. */
+  expiresAt: string;
+}
+
+export interface Decision {
+  approved: boolean;
+  note?: string;
+  by?: string;
+}
+
+export interface NewTrigger {
+  id?: string;
+  text: string;
+  /** Default: now. */
+  at?: Date | string;
+}
+
+export interface NewReply {
+  id?: string;
+  text: string;
+  author?: string;
 }
 
 /** An ADK event. It has more fields than are named here. */
@@ -112,6 +147,16 @@ export interface RecadoClient {
   wait(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
   /** Answers a failed message again, as a new message. Asking twice gives the same one. */
   retry(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
+  /** Starts a turn for the business, now or later. The same `id` with another `at` moves one that has not fired. */
+  trigger(to: SessionAddress, trigger: NewTrigger, options?: CallOptions): Promise<Message>;
+  unschedule(of: SessionAddress, triggerId: string, options?: CallOptions): Promise<void>;
+  /** Sends a person's words to the user. */
+  reply(to: SessionAddress, reply: NewReply, options?: CallOptions): Promise<void>;
+  /** The pending ones. */
+  approvals(app: string, options?: CallOptions): Promise<Approval[]>;
+  decide(app: string, approvalId: string, decision: Decision, options?: CallOptions): Promise<Message>;
+  /** Gives a deferred call its result. The message has the id `callbackId`. */
+  callback(app: string, callbackId: string, result: unknown, options?: CallOptions): Promise<void>;
   /** Stored events, then new events and tokens until you leave the loop. It reconnects, and gives each event once. */
   stream(of: SessionAddress, options?: StreamOptions): AsyncIterable<StreamItem>;
   control(

@@ -1,12 +1,16 @@
 import { type EventSourceMessage, EventSourceParserStream } from 'eventsource-parser/stream';
 import pRetry from 'p-retry';
 import {
+  type Approval,
   type CallOptions,
   type ClientOptions,
+  type Decision,
   type KnowledgeResults,
   type MemoryResults,
   type Message,
   type NewMessage,
+  type NewReply,
+  type NewTrigger,
   type RecadoClient,
   RecadoError,
   type SearchOptions,
@@ -58,6 +62,31 @@ export class Client implements RecadoClient {
 
   async retry(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message> {
     return this.json('POST', `${sessionPath(of)}/messages/${segment(messageId)}/retry`, undefined, options);
+  }
+
+  async trigger(to: SessionAddress, trigger: NewTrigger, options?: CallOptions): Promise<Message> {
+    return this.json('POST', `${sessionPath(to)}/triggers`, trigger, options);
+  }
+
+  async unschedule(of: SessionAddress, triggerId: string, options?: CallOptions): Promise<void> {
+    await this.request('DELETE', `${sessionPath(of)}/triggers/${segment(triggerId)}`, options);
+  }
+
+  async reply(to: SessionAddress, reply: NewReply, options?: CallOptions): Promise<void> {
+    await this.json('POST', `${sessionPath(to)}/replies`, reply, options);
+  }
+
+  async approvals(app: string, options?: CallOptions): Promise<Approval[]> {
+    const path = `${appPath(app)}/approvals`;
+    return (await this.json<{ approvals: Approval[] }>('GET', path, undefined, options)).approvals;
+  }
+
+  async decide(app: string, approvalId: string, decision: Decision, options?: CallOptions): Promise<Message> {
+    return this.json('POST', `${appPath(app)}/approvals/${segment(approvalId)}`, decision, options);
+  }
+
+  async callback(app: string, callbackId: string, result: unknown, options?: CallOptions): Promise<void> {
+    await this.json('POST', `${appPath(app)}/callbacks/${segment(callbackId)}`, { result }, options);
   }
 
   async *stream(of: SessionAddress, { after = 0, signal }: StreamOptions = {}): AsyncGenerator<StreamItem> {

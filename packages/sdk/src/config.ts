@@ -1,6 +1,6 @@
 import type { ChannelsConfig } from './channels.ts';
 import type { EmbeddingConfig } from './embedding.ts';
-import type { Tool } from './tool.ts';
+import type { SessionContext, Tool } from './tool.ts';
 
 export interface KnowledgeDocument {
   id: string;
@@ -8,9 +8,11 @@ export interface KnowledgeDocument {
   text: string;
 }
 
-interface McpOptions {
+interface McpOptions extends Pick<Tool, 'approver' | 'waitSeconds'> {
   /** Offers only these tools, by the server's own names. Default: all. */
   includeTools?: string[];
+  /** Of all its tools, or of those named. */
+  needsApproval?: boolean | string[];
   /** For each call. Default: 60. */
   timeoutSeconds?: number;
 }
@@ -43,8 +45,8 @@ interface Generation {
 
 /** What an app and a sub-agent both have. */
 interface AgentConfig {
-  /** The system instruction. `{name}` is replaced where the state has a key of that name. */
-  instruction: string;
+  /** The system instruction. In a string, `{name}` is replaced where the state has that key, and `{name?}` always. */
+  instruction: string | ((context: SessionContext) => string | Promise<string>);
   /**
    * A Gemini model, `openai/NAME`, `anthropic/NAME`, `offline`, or a language model of the AI SDK.
    * Default: `gemini-3.8-flash` with `GEMINI_API_KEY` or Vertex AI, else `offline`.
@@ -67,7 +69,26 @@ export interface SubAgentConfig extends AgentConfig {
   description: string;
 }
 
+// biome-ignore lint/suspicious/noConfusingVoidType: a hook that only looks needs no return
+type Hook<Given, Verdict> = (given: Given & SessionContext) => Verdict | void | Promise<Verdict | void>;
+
+/** A hook that returns nothing lets the turn go on. One that throws stops what it guards. */
+export interface Hooks {
+  /** For each message of the user. A `reply` answers it with no model call. */
+  beforeTurn?: Hook<{ text: string }, { reply: string }>;
+  /** With a `result`, the tool does not run. */
+  // biome-ignore lint/suspicious/noExplicitAny: the app knows its tools' arguments
+  beforeTool?: Hook<{ tool: string; args: Record<string, any> }, { result: unknown }>;
+  /** For all the model's words to the user. A `text` replaces them. With this hook, no tokens are streamed. */
+  beforeReply?: Hook<{ text: string }, { text: string }>;
+}
+
 export interface AppConfig extends AgentConfig {
+  hooks?: Hooks;
+  /** With `merge`, messages that arrive during a turn join it, and get one reply. Default: `queue`. */
+  bursts?: 'queue' | 'merge';
+  /** An IANA name, in which the model is told the time. The state key `user:timeZone` overrides it. Default: UTC. */
+  timeZone?: string;
   /** Each is offered as a tool of its name, which takes a request in words and returns the answer. */
   subAgents?: Record<string, SubAgentConfig>;
   /** A model call is given up when the model sends nothing for this long. Default: 60. */

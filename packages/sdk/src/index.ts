@@ -1,6 +1,7 @@
 export type { ChannelsConfig } from './channels.ts';
 export { createClient } from './client.ts';
 export type {
+  Approval,
   ClientOptions,
   KnowledgeResults,
   MemoryResults,
@@ -12,8 +13,15 @@ export type {
   StreamItem,
 } from './client-api.ts';
 export { RecadoError } from './client-api.ts';
-export type { AppConfig, Config, KnowledgeDocument, McpServerConfig, SubAgentConfig } from './config.ts';
+export type {
+  AppConfig,
+  Config,
+  Hooks,
+  KnowledgeDocument,
+  McpServerConfig,
+  SubAgentConfig,
+} from './config.ts';
 export { defineConfig } from './config.ts';
 export type { EmbeddingConfig } from './embedding.ts';
-export type { Tool, ToolContext } from './tool.ts';
+export type { SessionContext, Tool, ToolContext } from './tool.ts';
 export { defineTool } from './tool.ts';

@@ -13,6 +13,24 @@ export interface ToolContext {
    */
   // biome-ignore lint/suspicious/noExplicitAny: the app knows the shape of its state, and should need no casts
   state: Record<string, any>;
+  /**
+   * Changes a key that other sessions change too. `change` gets the value as it is when the result is committed,
+   * or undefined, and may be called more than once.
+   */
+  // biome-ignore lint/suspicious/noExplicitAny: as for `state`
+  update<Value = any>(key: string, change: (value: Value) => Value): void;
+  /** Starts a turn in this session at that time, with `text` as the business's words. The same `id` moves it. */
+  schedule(trigger: { id: string; at: Date | string | number; text: string }): void;
+  unschedule(id: string): void;
+  /** Choices to go with this turn's reply. */
+  offer(choices: { id: string; label: string }[]): void;
+  /** Of a `deferred` tool: its result is posted to `/v1/apps/APP/callbacks/CALLBACK_ID`. */
+  callbackId?: string;
+}
+
+/** What Recado tells the app's own functions. Changes to `state` are not stored. */
+export interface SessionContext extends Pick<ToolContext, 'appName' | 'userId' | 'sessionId' | 'signal'> {
+  state: Readonly<ToolContext['state']>;
 }
 
 /** The part of a zod schema that Recado uses, so that any release of zod 4 will do. */
@@ -25,6 +43,11 @@ export type JsonSchema = Record<string, unknown>;
 // biome-ignore lint/suspicious/noExplicitAny: a JSON Schema has no static type
 type Untyped = Record<string, any>;
 
+/** Written as a method, so that a tool with its own `Args` is still a `Tool`. */
+type NeedsApproval<Args> = {
+  decide(args: Args, context: SessionContext): boolean | Promise<boolean>;
+}['decide'];
+
 export interface Tool<Args = Untyped> {
   name: string;
   /** The model chooses tools by this. */
@@ -35,7 +58,15 @@ export interface Tool<Args = Untyped> {
   idempotent?: boolean;
   /** Default: 60. */
   timeoutSeconds?: number;
-  /** Whatever it returns or throws goes back to the model. */
+  /** The tool runs only after a yes, with exactly the arguments that were shown. */
+  needsApproval?: boolean | NeedsApproval<Args>;
+  /** Who may decide. Default: `operator`. */
+  approver?: 'operator' | 'user';
+  /** What `run` returns is an interim result. The real one comes later, under `context.callbackId`. */
+  deferred?: boolean;
+  /** When an approval or a callback expires. Default: a day. */
+  waitSeconds?: number;
+  /** Whatever it returns or throws goes back to the model. If it throws, no update, trigger or offer is kept. */
   run(args: Args, context: ToolContext): unknown;
 }
 

@@ -4,7 +4,7 @@ export * as arbitrary from './arbitraries.ts';
 export * from './channels/index.ts';
 export { Deployment, type DeploymentOptions, MODES, type Mode } from './deployment.ts';
 export { type GeminiRequest, refusalOf } from './gemini/rules.ts';
-export { call, type Reply, resultsIn, type Script, say } from './gemini/script.ts';
+export { call, type Reply, resultsIn, type Script, say, withoutNotes } from './gemini/script.ts';
 export { GeminiStandIn } from './gemini/server.ts';
 export { VertexStandIn } from './gemini/vertex.ts';
 export { LoopbackServer } from './loopback.ts';

@@ -1,6 +1,6 @@
 import { type ChatModel, offlineModel } from '@recado/models';
 import type { Log, Stack } from '@recado/platform';
-import type { AppConfig, SubAgentConfig } from '@recado/sdk';
+import type { AppConfig, Hooks, SubAgentConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
 import type { McpServer } from './mcp/server.ts';
@@ -17,12 +17,15 @@ const DEFAULTS = {
   historyTokens: 32_000,
   modelTimeoutSeconds: 60,
   patienceSeconds: 900,
+  bursts: 'queue' as NonNullable<AppConfig['bursts']>,
+  timeZone: 'UTC',
+  hooks: {} as Hooks,
 };
 
 /** A model with an instruction and tools: an app's own, or one of its sub-agents. */
 export interface Agent extends Pick<typeof DEFAULTS, 'maxSteps' | 'handoff' | 'memory' | 'faq'> {
   name: string;
-  instruction: string;
+  instruction: AppConfig['instruction'];
   model: ChatModel;
   fallbackModel?: ChatModel;
   tools: PreparedTool[];

@@ -3,18 +3,33 @@ import { type FactData, type SessionIds, sessionKey, type TurnInput, userKey } f
 import type { FactHandler, ServiceContext, Transaction } from '@recado/platform';
 import type { App } from './app.ts';
 import { finishSession } from './sessions/finish.ts';
-import { cancelInputs, setHandedOff } from './sessions/store.ts';
+import { handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
+import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
 import type { InputTask } from './turn/turn.ts';
 
 export function inputHandler(apps: App[], context: ServiceContext): FactHandler<'input.accepted'> {
   const appOf = ({ app }: TurnInput): App | undefined => apps.find(({ name }) => name === app);
 
+  async function mustBeKept(input: TurnInput): Promise<boolean> {
+    const session = await findSession(context.db, sessionKey(input));
+    if (!session?.handedOff || input.seq <= session.cancelledUpTo) return false;
+    // One that is replayed was kept only if it has no words of its own.
+    return !input.ended || (input.ended.outcome?.status === 'handed_off' && !input.ended.outcome.reply);
+  }
+
   async function run(task: InputTask): Promise<void> {
     const input = task.data;
     switch (input.kind) {
       case 'message':
+      case 'reply':
         return takeTurn(task, input, appOf(input), context);
+      case 'trigger':
+      case 'decision':
+      case 'callback':
+        return (await mustBeKept(input))
+          ? task.complete((tx) => keepForHandBack(tx, input))
+          : takeTurn(task, input, appOf(input), context);
       case 'retry':
         // The job of the failed message would go on offering a Retry.
         await context.jobs
@@ -23,9 +38,9 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
         return takeTurn(task, input, appOf(input), context);
       case 'handoff':
         // A dead letter that is retried late must not undo a hand-back.
-        return task.isOvertaken ? undefined : task.complete((tx) => setHandedOff(tx, input, true));
+        return task.isOvertaken ? undefined : task.complete((tx) => handOff(tx, input, input.reason));
       case 'handback':
-        return task.complete((tx) => setHandedOff(tx, input, false));
+        return task.complete((tx) => handBack(tx, input));
       case 'finish':
         return task.complete((tx) => finishSession(tx, sessionKey(input)));
     }

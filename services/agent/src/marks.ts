@@ -1,4 +1,4 @@
-import type { Event, Outcome, Usage } from '@recado/contracts';
+import type { Awaited, Choices, Event, Outcome, Usage, WaitingCall } from '@recado/contracts';
 
 /** A model call that gave an error in place of a reply. */
 export interface FailedCall {
@@ -14,6 +14,31 @@ export interface FailedCall {
 export interface Marks {
   /** On a turn's first and last event. */
   messageId?: string;
+  /** On an input's event: when it was accepted, in the words that the model is told. */
+  time?: string;
+  /** On a trigger and a person's reply: who wrote it, and the person's name. */
+  writer?: 'business' | 'person';
+  by?: string;
+  /** On the end of a wait: the call that waited, in the voice of this author. */
+  resumes?: {
+    call: WaitingCall;
+    author: string;
+    how: 'approved' | 'refused' | 'expired' | 'answered';
+    by?: string;
+    note?: string;
+  };
+  /** On a message that joined another's turn. */
+  mergedInto?: string;
+  /** The event stands for a reply that was dropped, because more messages had come. */
+  redraft?: true;
+  /** On a call's interim response. */
+  awaits?: Awaited;
+  /** On a call's response: what its tool offered. */
+  choices?: Choices;
+  /** Why a person took the session. */
+  handoffReason?: string;
+  /** For the operator. No model is shown it. */
+  hookError?: string;
   /** On the first event of a retry: the message that failed. */
   retryOf?: string;
   /** The words that told the user of a delay. No model is shown them. */
@@ -29,7 +54,7 @@ export interface Marks {
   spent?: Usage;
   /** The model that wrote the event, whose signatures mean nothing to another. */
   model?: string;
-  /** The provider refused this turn, the history before it, or the attachments so far. That stays out of later prompts. */
+  /** A hook failed on this turn's message, or the provider refused this turn, the history before it, or the attachments so far. That stays out of later prompts. */
   refused?: 'turn' | 'history' | 'attachments';
   /** How long the model or the tool took. */
   durationMs?: number;
@@ -45,8 +70,14 @@ export const marksOf = (event: Event): Marks =>
 export function marked(event: Event, marks: Marks): Event {
   const given = Object.entries(marks).filter(([, value]) => value !== undefined);
   if (given.length === 0) return event;
-  return { ...event, customMetadata: { recado: { ...marksOf(event), ...Object.fromEntries(given) } } };
+  return withMarks(event, { ...marksOf(event), ...Object.fromEntries(given) });
 }
+
+/** With these marks and no others. */
+export const withMarks = (event: Event, recado: Marks): Event => ({
+  ...event,
+  customMetadata: { ...event.customMetadata, recado },
+});
 
 /** Whether a sub-agent wrote the event. `branch` alone cannot say: other runtimes set it on the main conversation too. */
 export const isInner = (event: Event): boolean => marksOf(event).parentCall !== undefined;

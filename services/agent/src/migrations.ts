@@ -51,4 +51,18 @@ export const migrations: Migrations = {
       { by_scope: 'scope', by_owner: 'owner' },
     );
   },
+
+  async '0002-kept-inputs'(db) {
+    const { key, text } = columnTypes(db);
+    await createTable(
+      db,
+      'agent_kept',
+      `key ${key} primary key,
+      session ${key} not null references agent_sessions on delete cascade,
+      seq bigint not null,
+      input ${text} not null -- JSON: an input that waits for its session's hand-back
+      `,
+      { by_session: 'session' },
+    );
+  },
 };

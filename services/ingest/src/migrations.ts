@@ -85,4 +85,31 @@ export const migrations: Migrations = {
         select 1 from ingest_messages where session = lane and seq = ingest_outbox.seq and outcome is null)`,
     );
   },
+
+  async '0004-waits'(db) {
+    const { key, id, text } = columnTypes(db);
+    await createTable(
+      db,
+      'ingest_waits',
+      `key ${key} primary key,
+      owner ${key} not null,
+      session ${key} not null,
+      app ${id} not null,
+      user_id ${id} not null,
+      session_id ${id} not null,
+      kind ${key} not null,
+      id ${id} not null,
+      changed_at bigint not null,
+      due_at bigint not null,
+      wait ${text}, -- JSON; null once it has ended
+      ended ${key} -- how
+      `,
+      { by_owner: 'owner', by_session: 'session', by_id: 'id' },
+    );
+    await db.run(
+      sql`create index if not exists ingest_waits_open on ingest_waits (due_at) where wait is not null`,
+    );
+    await db.run(sql`
+      create index if not exists ingest_waits_approvals on ingest_waits (due_at) where wait is not null and kind = 'approval'`);
+  },
 };

@@ -2,12 +2,16 @@ import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import { dashboardQueries } from './api/dashboard.ts';
 import type { Channels } from './channels/channel.ts';
 import { expireConversations } from './channels/retention.ts';
+import { keptHandler } from './inputs/accept.ts';
 import { resendQuery, withKnownOutcome } from './inputs/replay.ts';
 import { expireMessages } from './inputs/retention.ts';
 import { restoreQuery } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
 import { deliveryHandler } from './replies/deliver.ts';
 import { recordOutcome, recordWords } from './replies/release.ts';
+import { openWait } from './waits/calls.ts';
+import { clock } from './waits/end.ts';
+import { changesHandler } from './waits/triggers.ts';
 
 export function ingestService(retention: Retention, channels: Channels): ServiceDefinition<'ingest'> {
   return {
@@ -16,25 +20,32 @@ export function ingestService(retention: Retention, channels: Channels): Service
     reviseForReplay: withKnownOutcome,
 
     async erase(tx, owner) {
-      for (const table of ['messages', 'sequences', 'deliveries', 'conversations'])
+      for (const table of ['messages', 'sequences', 'deliveries', 'conversations', 'waits'])
         await tx.run(sql`delete from ${sql.id(`ingest_${table}`)} where owner = ${owner}`);
     },
 
-    behaviour: (context) => ({
-      facts: {
-        'reply.written': { atOnce: recordWords },
-        'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
-        'reply.due': deliveryHandler(channels, context),
-      },
-      queries: {
-        ...dashboardQueries(Object.keys(retention), context),
-        ...resendQuery(context),
-        ...restoreQuery(context),
-      },
-      chores: {
-        'expire-messages': expireMessages(context, retention),
-        'expire-conversation': expireConversations(context, retention),
-      },
-    }),
+    behaviour(given) {
+      const context = { ...given, channels };
+      return {
+        facts: {
+          'reply.written': { atOnce: recordWords },
+          'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
+          'waits.changed': changesHandler(context),
+          'inputs.kept': keptHandler(context),
+          'reply.due': deliveryHandler(channels, context),
+        },
+        queries: {
+          ...dashboardQueries(Object.keys(retention), context),
+          ...resendQuery(context),
+          ...restoreQuery(context),
+          'wait.open': (wait) => openWait(context, wait),
+        },
+        chores: {
+          'expire-messages': expireMessages(context, retention),
+          'expire-conversation': expireConversations(context, retention),
+          'end-due-waits': clock(context),
+        },
+      };
+    },
   };
 }

@@ -15,6 +15,7 @@ export const Channels = z.strictObject({
       botToken: Setting,
       webhookSecret: Setting,
       urlToken: Setting,
+      logHandoffs: z.boolean().optional(),
     })
     .optional(),
   webhook: z.strictObject({ url: Setting, secret: Setting }).optional(),

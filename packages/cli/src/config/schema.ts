@@ -1,6 +1,6 @@
-import { Id } from '@recado/contracts';
+import { Id, MAX_WAIT_DAYS } from '@recado/contracts';
 import type { AppConfig, Config } from '@recado/sdk';
-import { isBlank } from '@recado/text';
+import { isBlank, isTimeZone } from '@recado/text';
 import { z } from 'zod';
 import { Channels } from './channels.ts';
 import { Embedding } from './embedding.ts';
@@ -12,6 +12,20 @@ const MAX_SILENCE_SECONDS = 300;
 
 const Words = z.string().refine((text) => !isBlank(text), 'must not be blank');
 const Seconds = z.number().positive().max(MAX_SECONDS);
+
+const isFunction = (value: unknown): boolean => typeof value === 'function';
+const Code = z.custom<() => never>(isFunction, 'must be a function');
+const orCode = <Value>(type: string): z.ZodType<Value> =>
+  z.custom<Value>((value) => typeof value === type || isFunction(value), `must be a ${type} or a function`);
+
+const waitOptions = {
+  approver: z.enum(['operator', 'user']).optional(),
+  waitSeconds: z
+    .number()
+    .positive()
+    .max(MAX_WAIT_DAYS * 86_400)
+    .optional(),
+};
 
 const distinct = <Item>(name: keyof Item & string): [(items: Item[]) => boolean, string] => [
   (items) => new Set(items.map((item) => item[name])).size === items.length,
@@ -29,13 +43,23 @@ const Tool = z.strictObject({
     .optional(),
   idempotent: z.boolean().optional(),
   timeoutSeconds: Seconds.optional(),
-  run: z.custom<() => unknown>((value) => typeof value === 'function', 'must be a function'),
+  needsApproval: orCode<boolean>('boolean').optional(),
+  deferred: z.boolean().optional(),
+  ...waitOptions,
+  run: Code,
 });
 
 const Document = z.strictObject({ id: Id, title: z.string().optional(), text: Words });
 
 const Strings = z.record(z.string(), z.string());
-const mcpOptions = { includeTools: z.array(z.string()).optional(), timeoutSeconds: Seconds.optional() };
+const mcpOptions = {
+  includeTools: z.array(z.string()).optional(),
+  needsApproval: z
+    .union([z.boolean(), z.array(z.string())], 'must be true, false or a list of tools')
+    .optional(),
+  ...waitOptions,
+  timeoutSeconds: Seconds.optional(),
+};
 const StdioServer = z.strictObject({
   type: z.literal('stdio').optional(),
   command: z.string('is needed, unless the server has a url').min(1),
@@ -87,7 +111,7 @@ const Generation = z.strictObject({
 });
 
 const Agent = z.strictObject({
-  instruction: z.string(),
+  instruction: orCode<string>('string'),
   model: Model.optional(),
   fallbackModel: Model.optional(),
   generation: Generation.optional(),
@@ -100,6 +124,9 @@ const Agent = z.strictObject({
 });
 
 const App = Agent.extend({
+  hooks: z.strictObject({ beforeTurn: Code, beforeTool: Code, beforeReply: Code }).partial().optional(),
+  bursts: z.enum(['queue', 'merge']).optional(),
+  timeZone: z.string().refine(isTimeZone, 'must be an IANA name, such as "America/Sao_Paulo"').optional(),
   subAgents: z.record(z.string(), Agent.extend({ description: Words })).optional(),
   modelTimeoutSeconds: z.number().positive().max(MAX_SILENCE_SECONDS).optional(),
   patienceSeconds: z.number().min(0).max(MAX_SECONDS).optional(),

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Client, SessionAddress } from '@recado/sdk/client';
+import type { Approval, Client, Message, SessionAddress } from '@recado/sdk/client';
 import { isBlank, messageOf } from '@recado/text';
-import { dim, linesOf } from './render.ts';
+import { dim, linesOf, question } from './render.ts';
 
 const HELP = '/finish archives this session and starts a new one, /handback undoes a hand-off, /quit leaves.';
 const ARCHIVE_WAIT_MS = 10_000;
@@ -18,24 +18,45 @@ export async function converse(
   const address: SessionAddress = { ...who, session: who.session ?? newSession() };
   let seen = 0;
 
-  async function say(text: string): Promise<void> {
-    const { id } = await client.send(address, { text });
+  /** The approvals that the last turns asked for. The next line answers the first. */
+  let asking: Approval[] = [];
+
+  /** Prints the log up to the end of this message's turn, so also what has happened since the last one. */
+  async function show({ id }: Message): Promise<void> {
+    const isResumed = seen === 0 && who.session === address.session;
     let isOurs = false;
     for await (const item of client.stream(address, { after: seen })) {
       if (item.type !== 'event') continue;
       seen = item.seq;
       isOurs ||= item.event.customMetadata?.recado?.messageId === id;
-      if (!isOurs) continue;
-      for (const line of linesOf(item.event)) console.log(line);
-      if (item.event.turnComplete) return;
+      if (isOurs || !isResumed) for (const line of linesOf(item.event)) console.log(line);
+      if (isOurs && item.event.turnComplete) break;
     }
+    const pending = await client.approvals(address.app);
+    asking = pending.filter(
+      ({ userId, sessionId }) => userId === address.user && sessionId === address.session,
+    );
+    if (asking[0]) console.log(question(asking[0]));
+  }
+
+  async function say(text: string): Promise<void> {
+    const [, yes, no] = /^\s*(?:(y|yes)|(n|no))\s*$/i.exec(text) ?? [];
+    const approval = yes || no ? asking.shift() : undefined;
+    if (!approval) return show(await client.send(address, { text }));
+    const decision = await client.decide(address.app, approval.id, {
+      approved: Boolean(yes),
+      by: 'recado chat',
+    });
+    const { status, reply } = await client.wait(address, decision.id);
+    if (status === 'handed_off' && !reply) console.log(dim('  (kept until /handback)'));
+    else await show(decision);
   }
 
   async function finish(): Promise<void> {
     await client.control(address, 'finish');
     const deadline = Date.now() + ARCHIVE_WAIT_MS;
     while ((await client.status()).backlog !== 0 && Date.now() < deadline) await sleep(50);
-    [address.session, seen] = [newSession(), 0];
+    [address.session, seen, asking] = [newSession(), 0, []];
     console.log(dim('  The session is finished. This is a new one.'));
   }
 

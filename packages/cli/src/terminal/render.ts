@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
-import type { SessionEvent } from '@recado/sdk/client';
+import { CONFIRMATION } from '@recado/contracts';
+import type { Approval, SessionEvent } from '@recado/sdk/client';
 import { cut } from '@recado/text';
 
 const PREVIEW_CHARS = 100;
@@ -8,11 +9,12 @@ export const dim = (text: string): string => (process.stdout.isTTY ? styleText('
 
 /** What the terminal shows of an event of the agent. */
 export function linesOf({ author, content, customMetadata }: SessionEvent): string[] {
-  if (author === 'user') return [];
+  if (author === 'user' || author === 'business') return [];
   // What a sub-agent and its caller say to each other already shows as a call and its result.
   const isInner = customMetadata?.recado?.parentCall !== undefined;
   const lines = (content?.parts ?? []).flatMap(
     ({ text, thought, functionCall: call, functionResponse: result }) => {
+      if (call?.name === CONFIRMATION) return [];
       if (call) return dim(`  → ${inert(call.name)} ${preview(call.args)}`);
       if (result) return dim(`  ← ${inert(result.name)} ${preview(result.response)}`);
       return text && !thought && !isInner ? inert(text) : [];
@@ -21,6 +23,10 @@ export function linesOf({ author, content, customMetadata }: SessionEvent): stri
   const status = customMetadata?.recado?.status;
   return status && status !== 'answered' ? [...lines, dim(`  (${status.replace('_', ' ')})`)] : lines;
 }
+
+/** With the arguments whole, since they are what is approved. */
+export const question = ({ tool, args }: Approval): string =>
+  inert(`  Approve ${tool} ${JSON.stringify(args)}? Answer y or n, or write on and leave it pending.`);
 
 function preview(value: unknown): string {
   const json = inert(JSON.stringify(value ?? {}));

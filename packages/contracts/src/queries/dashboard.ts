@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Count, Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
 import { Usage } from '../outcome.ts';
+import { Approval, Decision } from '../waits.ts';
 
 /** Where a session stands with the agent. */
 export const Standing = SessionRef.extend({
@@ -59,6 +60,14 @@ export const DASHBOARD_QUERIES = {
   'messages.countPending': { to: 'ingest', ask: SessionIds, answer: Count },
   'message.send': { to: 'ingest', ask: SessionIds.extend({ id: Id, text: z.string() }), answer: Nothing },
   'message.retry': { to: 'ingest', ask: SessionIds.extend({ id: Id }), answer: Nothing },
+  'reply.send': {
+    to: 'ingest',
+    ask: SessionIds.extend({ id: Id, text: z.string(), author: Id.optional() }),
+    answer: Nothing,
+  },
+  /** Of every app, the first to expire first. */
+  'approvals.list': { to: 'ingest', ask: Nothing, answer: z.array(Approval.extend({ app: z.string() })) },
+  'approval.decide': { to: 'ingest', ask: Decision.extend({ app: Id, id: Id }), answer: Nothing },
   'session.control': { to: 'ingest', ask: SessionIds.extend({ control: Control }), answer: Nothing },
   'user.present': { to: 'ingest', ask: UserIds, answer: UserRef },
   /** The document that the API's export streams, whole. */

@@ -1,6 +1,7 @@
 // A query is a question that one service asks another, and waits for. Queries are never stored.
 import { z } from 'zod';
-import { Count, type ServiceName } from '../ids.ts';
+import { Count, Id, type ServiceName, SessionRef } from '../ids.ts';
+import { CallWait } from '../waits.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
 import { OPERATION_QUERIES } from './operations.ts';
@@ -22,6 +23,12 @@ export const QUERIES = {
     to: 'ingest',
     ask: z.object({ owner: z.string(), lane: z.string(), fromSeq: Count, beforeSeq: Count }),
     answer: Count.nullable(),
+  },
+  /** Asked before the call is logged as waiting, so that its end cannot come too early. Asking again gives the same id. */
+  'wait.open': {
+    to: 'ingest',
+    ask: SessionRef.extend({ name: Id, messageId: Id, wait: CallWait, dueAt: Count }),
+    answer: z.object({ id: z.string() }),
   },
   /** For a memory that has lost them: tells a page of the documents that were last changed before this time. */
   'knowledge.restore': {

@@ -1,6 +1,6 @@
 // No language model. It picks a tool by the words that the message shares with the tool's description,
 // and answers by quoting. It lets a newcomer watch the whole pipeline without a key.
-import { type FunctionCall, type Part, RECALL_TOOLS, textOf } from '@recado/contracts';
+import { type FunctionCall, isNote, type Part, RECALL_TOOLS, textOf, WRITERS } from '@recado/contracts';
 import { cut, describe } from '@recado/text';
 import type { ChatModel, Prompt } from '../chat.ts';
 import { argumentsFor } from './arguments.ts';
@@ -26,6 +26,10 @@ function respond(prompt: Prompt): Part[] {
   const start = parts.findLastIndex((part) => part.text);
   const message = parts[start]?.text ?? '';
   const [earlier, current] = [parts.slice(0, start), parts.slice(start + 1)];
+
+  // It cannot act on the business's words, so it passes them on.
+  if (parts[start - 1]?.text?.includes(WRITERS.business) && isNote(parts[start - 1] ?? {}))
+    return [{ text: message }];
 
   const found = current.flatMap(resultLines);
   if (found.length > 0) return [quote('Here is what I found:', found)];

@@ -27,7 +27,9 @@ export function createServer(log: Log): FastifyInstance {
         validate(schema, data, httpPart),
   );
   server.setSerializerCompiler(() => encodeJson);
-  server.setErrorHandler((error: FastifyError, _request, reply) => refuse(reply, refusalOf(error, log)));
+  server.setErrorHandler((error: FastifyError, request, reply) =>
+    refuse(reply, refusalOf(error, log, request.routeOptions.bodyLimit)),
+  );
   server.setNotFoundHandler(({ method, url }, reply) =>
     refuse(reply, new Refusal('not-found', `There is no route ${method} ${url.split('?')[0]}.`)),
   );
@@ -61,10 +63,10 @@ function validate(schema: ZodType, data: unknown, httpPart = 'body'): { value: u
   return { error: new Error(faults.join('; ')) };
 }
 
-function refusalOf(error: FastifyError, log: Log): Refusal {
+function refusalOf(error: FastifyError, log: Log, bodyLimit = MAX_BODY_MIB * 2 ** 20): Refusal {
   if (error instanceof Refusal) return error;
   if (error.statusCode === 413)
-    return new Refusal('too-large', `A body may hold at most ${MAX_BODY_MIB} MiB.`);
+    return new Refusal('too-large', `A body may hold at most ${bodyLimit / 2 ** 20} MiB.`);
   if (error.statusCode === 415)
     return new Refusal('unsupported-media-type', 'Send Content-Type: application/json.');
   if (error.statusCode && error.statusCode < 500) return new Refusal('invalid-request', messageOf(error));

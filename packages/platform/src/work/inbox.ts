@@ -98,6 +98,13 @@ export class Inbox {
     return db.first(sql`select state, error from ${this.#inbox} where id = ${id}`);
   }
 
+  /** The facts that wait behind this one, in order. */
+  behind(db: Sql, { lane, seq }: Claimed, limit: number): Promise<StoredFact[]> {
+    return db.all(sql`
+      select type, version, payload from ${this.#inbox}
+      where lane = ${lane} and state = 'open' and seq > ${seq} and seq <= ${(seq ?? 0) + limit} order by seq`);
+  }
+
   /** Whether the lane has come past this number. */
   async hasPassed(db: Sql, lane: string, seq: number): Promise<boolean> {
     return Boolean(
@@ -125,17 +132,22 @@ export class Inbox {
       where id = ${lane}`);
   }
 
-  /** Closes the fact, as a dead letter if there is an error, and frees the lane. Returns the lane's next work. */
-  async close(tx: Sql, { id, lane, type }: Claimed, doneSeq: number, error?: string): Promise<Head[]> {
+  /**
+   * Closes the fact, as a dead letter if there is an error, with any behind it up to `doneSeq`, and frees the lane.
+   * Returns the lane's next work.
+   */
+  async close(tx: Sql, { id, lane, seq, type }: Claimed, doneSeq: number, error?: string): Promise<Head[]> {
     const result =
       error === undefined
         ? sql`state = 'done', payload = '', session = null, subject = null`
         : sql`state = 'dead', error = ${error}`;
+    const closed =
+      seq && doneSeq > seq ? sql`lane = ${lane} and seq between ${seq} and ${doneSeq}` : sql`id = ${id}`;
     // A chore's fact has the same id each time that it is found.
     await tx.write(
       type === 'chore.due' && error === undefined
         ? sql`delete from ${this.#inbox} where id = ${id}`
-        : sql`update ${this.#inbox} set ${result}, closed_at = ${Date.now()} where id = ${id}`,
+        : sql`update ${this.#inbox} set ${result}, closed_at = ${Date.now()} where ${closed}`,
     );
     const nextSeq = sql`greatest(lane.next_seq, ${doneSeq + 1})`;
     await tx.write(sql`

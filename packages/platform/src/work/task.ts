@@ -1,10 +1,12 @@
-import { type Fact, type FactData, type FactName, readFact } from '@recado/contracts';
+import { canRead, type Fact, type FactData, type FactName, readFact } from '@recado/contracts';
+import type { Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Claimed, Head } from './inbox.ts';
 import { routeOf } from './outbox.ts';
 import type { Store, Transaction } from './store.ts';
 
 type Write<T> = (tx: Transaction) => Promise<T>;
+type Manner = { alone?: boolean };
 
 /** A job's timer may fire this much before the database's time for it. */
 const CLOCK_SLACK_MS = 1_000;
@@ -20,7 +22,7 @@ export class Task<Name extends FactName> {
     /** Aborts when the lease is lost, or when the process must stop before the task is done. */
     readonly signal: AbortSignal,
     readonly log: Log,
-    private readonly parts: { store: Store; leaseMs: number; inBatches?: boolean },
+    private readonly parts: { db: Sql; store: Store; leaseMs: number; inBatches?: boolean },
   ) {}
 
   /** The fact's id. Ids sort in the order in which facts were told, whatever order they arrive in. */
@@ -53,32 +55,43 @@ export class Task<Name extends FactName> {
     return this.fact.seq !== null && this.fact.seq + 1 < this.fact.nextSeq;
   }
 
-  /** Commits, unless the lease was lost. */
-  commit<T>(write: Write<T>): Promise<T> {
+  /** Up to this many facts of its type that wait behind it in its lane. The numbers may have gaps. */
+  async behind(limit: number): Promise<FactData<Name>[]> {
+    const { store, db } = this.parts;
+    const stored = await store.inbox.behind(db, this.fact, limit);
+    return stored.filter(canRead).map((fact) => readFact(fact).data as FactData<Name>);
+  }
+
+  /** Commits, unless the lease was lost. A write that locks what other lanes share must commit `alone`. */
+  commit<T>(write: Write<T>, { alone }: Manner = {}): Promise<T> {
     const { store, leaseMs, inBatches } = this.parts;
     const fenced: Write<T> = async (tx) => {
       // The fence goes first, and is not waited for: if it fails, all that was written behind it rolls back.
       const [, written] = await Promise.all([store.inbox.renew(tx, this.fact, leaseMs), write(tx)]);
       return written;
     };
-    return inBatches ? store.inBatch(this.fact.lane, fenced) : store.transaction(fenced);
+    return inBatches && !alone ? store.inBatch(this.fact.lane, fenced) : store.transaction(fenced);
   }
 
   /** Commits a step that will never be taken again. The next one has all its attempts, and all its patience. */
-  async advance<T>(write: Write<T>): Promise<T> {
+  async advance<T>(write: Write<T>, manner?: Manner): Promise<T> {
     const fresh = { ...this.fact, attempts: 1, error: null, awaySince: null };
     const hadSetbacks = this.fact.attempts > 1 || this.fact.error !== null;
-    const [written] = await this.commit((tx) =>
-      Promise.all([write(tx), hadSetbacks && this.parts.store.inbox.note(tx, fresh)]),
+    const [written] = await this.commit(
+      (tx) => Promise.all([write(tx), hadSetbacks && this.parts.store.inbox.note(tx, fresh)]),
+      manner,
     );
     Object.assign(this.fact, fresh);
     return written;
   }
 
-  /** Commits the last step together with the mark that the fact is done. With a `failure`, its job shows as failed. */
-  async complete(write: Write<unknown>, failure?: string): Promise<void> {
+  /**
+   * Commits the last step together with the mark that the fact is done, and those behind it `upToSeq`. With a `failure`,
+   * its job shows as failed.
+   */
+  async complete(write: Write<unknown>, failure?: string, upToSeq: number = this.doneSeq): Promise<void> {
     const [, next] = await this.commit((tx) =>
-      Promise.all([write(tx), this.parts.store.inbox.close(tx, this.fact, this.doneSeq)]),
+      Promise.all([write(tx), this.parts.store.inbox.close(tx, this.fact, upToSeq)]),
     );
     this.closed = { next, failure };
   }

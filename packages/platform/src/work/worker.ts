@@ -68,6 +68,7 @@ class Worker {
     });
     const aborter = new AbortController();
     const task = new Task(fact, aborter.signal, log, {
+      db: this.runtime.db,
       store,
       ...timing,
       inBatches: handler?.commitsInBatches,

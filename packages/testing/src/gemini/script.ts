@@ -47,3 +47,10 @@ export function askedIn(request: GeminiRequest, model: string): Asked {
     toolsOff: request.toolConfig?.functionCallingConfig?.mode === 'NONE',
   };
 }
+
+/** A prompt's contents without Recado's notes, which hold the time. */
+export const withoutNotes = ({ contents }: GeminiRequest): GeminiRequest['contents'] =>
+  contents.map((content) => ({
+    ...content,
+    parts: content.parts.filter(({ text }) => !text?.startsWith('⟦')),
+  }));

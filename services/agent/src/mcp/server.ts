@@ -112,8 +112,15 @@ export class McpServer {
 
   async #prepare(listed: JsonObject): Promise<PreparedTool> {
     const { name, description, inputSchema, annotations } = ListedTool.parse(listed);
+    const { needsApproval, approver, waitSeconds } = this.config;
+    const offeredName = portableName(`${this.name}__${name}`);
     return prepareTool({
-      name: portableName(`${this.name}__${name}`),
+      name: offeredName,
+      needsApproval: Array.isArray(needsApproval)
+        ? needsApproval.includes(name) || needsApproval.includes(offeredName)
+        : needsApproval,
+      approver,
+      waitSeconds,
       description: clean(description ?? ''),
       parameters: inputSchema ?? undefined,
       idempotent: annotations?.readOnlyHint === true,

@@ -6,7 +6,7 @@ import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { withAttachmentsThatFit } from './attachments.ts';
 import { callPart, plainParts, type Reader, responsePart, textOnly } from './parts.ts';
 import { estimateTokens } from './tokens.ts';
-import { windowOf } from './window.ts';
+import { isToldToModel, windowOf } from './window.ts';
 
 type Contents = Prompt['contents'];
 
@@ -25,16 +25,15 @@ export function contentsOf(events: Event[], budget: number, model: Reader): Cont
 }
 
 function turnContents(turn: Event[], model: Reader, isCurrent: boolean): Contents {
-  const [message, ...rest] = turn as [Event, ...Event[]];
-  const said = partsOf(message).flatMap((part) => (part.thought ? [] : plainParts(part, model)));
-  const exchanges = exchangesOf(rest);
-  return [
-    { role: 'user', parts: said.length > 0 ? said : [{ text: '[An empty message]' }] },
-    ...rest.flatMap((event) => {
-      const asked = exchanges.filter(({ callEvent }) => callEvent === event);
-      return stepContents(event, asked, model, isCurrent);
-    }),
-  ];
+  const exchanges = exchangesOf(turn.filter((event) => !isToldToModel(event)));
+  return turn.flatMap((event): Contents => {
+    if (isToldToModel(event)) {
+      const said = partsOf(event).flatMap((part) => (part.thought ? [] : plainParts(part, model)));
+      return [{ role: 'user', parts: said.length > 0 ? said : [{ text: '[An empty message]' }] }];
+    }
+    const asked = exchanges.filter(({ callEvent }) => callEvent === event);
+    return stepContents(event, asked, model, isCurrent);
+  });
 }
 
 /** What the model said in one event, then one response to each of its calls. */

@@ -1,5 +1,5 @@
 import { type Event, encodeJson, type Part, partsOf } from '@recado/contracts';
-import { isInner } from '../marks.ts';
+import { isInner, marksOf } from '../marks.ts';
 import { splitResult } from '../tools/results.ts';
 
 /** A larger tool result is stored whole, and shown to the model up to here. */
@@ -7,6 +7,8 @@ export const MAX_RESULT_CHARS = 20_000;
 
 const BYTES_PER_TOKEN = 4;
 const TOKENS_PER_PART = 4;
+/** The note of when an input was sent, which a logged event has only as a mark. */
+const TOKENS_PER_NOTE = 28;
 /** The line that stands for an attachment once it has left the prompt. */
 const TOKENS_PER_MENTION = 16;
 /** A window is read whole, so attachments weigh just enough to keep that read finite. */
@@ -28,7 +30,8 @@ const BYTES_PER_TOKEN_OF: Record<string, number> = {
  */
 export function estimateTokens(event: Event): number {
   if (isInner(event)) return 0;
-  return partsOf(event).reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, 1);
+  const frame = marksOf(event).time ? TOKENS_PER_NOTE : 1;
+  return partsOf(event).reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, frame);
 }
 
 function tokensIn(part: Part): number {

@@ -2,8 +2,12 @@ import { callsOf, type Event, isJsonObject, partsOf, responsesOf } from '@recado
 import { marksOf } from '../marks.ts';
 import { estimateTokens } from './tokens.ts';
 
-export const opensTurn = (event: Event): boolean =>
+export const isToldToModel = (event: Event): boolean =>
   event.author === 'user' && partsOf(event).length > 0 && responsesOf(event).length === 0;
+
+/** A merged message is inside a turn, and so is the note that ends a cancelled one. */
+export const opensTurn = (event: Event): boolean =>
+  isToldToModel(event) && !marksOf(event).mergedInto && !marksOf(event).status;
 
 /** Splits a log at each message of the user. What comes before the first message belongs to no whole turn. */
 function turnsOf(events: Event[]): Event[][] {

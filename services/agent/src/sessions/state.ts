@@ -14,6 +14,7 @@ import {
   withoutTemporary,
 } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
+import { messageOf } from '@recado/text';
 
 const scopesOf = (ref: SessionRef): string[] => [appKey(ref.app), userKey(ref), sessionKey(ref)];
 
@@ -33,23 +34,68 @@ export async function readStates(db: Sql, refs: SessionRef[]): Promise<JsonObjec
 }
 
 /** The names that start with `user:`, which outlast every session. */
-export async function readUserState(db: Sql, ref: UserRef): Promise<JsonObject> {
+export const readUserState = (db: Sql, ref: UserRef): Promise<JsonObject> => readScopes(db, [userKey(ref)]);
+
+/** The names that other sessions can change. */
+export const readSharedState = (db: Sql, ref: UserRef): Promise<JsonObject> =>
+  readScopes(db, [appKey(ref.app), userKey(ref)]);
+
+async function readScopes(db: Sql, scopes: string[]): Promise<JsonObject> {
   const rows = await db.all<{ entry: string }>(
-    sql`select entry from agent_state where scope = ${userKey(ref)}`,
+    sql`select entry from agent_state where scope = any(${scopes})`,
   );
   return Object.fromEntries(rows.map(({ entry }) => decodeJson(entry) as [string, unknown]));
+}
+
+const scopeOf = (ref: SessionRef, name: string): string =>
+  name.startsWith('app:') ? appKey(ref.app) : name.startsWith('user:') ? userKey(ref) : sessionKey(ref);
+
+export interface Update {
+  name: string;
+  change(value: unknown): unknown;
+}
+
+export class UpdateFailed extends Error {}
+
+/** The delta with each update applied to its name's present value, which no other update reads until the commit. */
+export async function applyUpdates(
+  tx: Sql,
+  ref: SessionRef,
+  updates: Update[],
+  delta: JsonObject,
+): Promise<JsonObject> {
+  if (updates.length === 0) return delta;
+  const keys = updates.map(({ name }) => keyOf(scopeOf(ref, name), name)).sort();
+  // A name that has no row yet cannot be locked by its row.
+  for (const key of keys) await tx.write(sql`select pg_advisory_xact_lock(hashtextextended(${key}, 0))`);
+  const rows = await tx.all<{ entry: string }>(
+    sql`select entry from agent_state where key = any(${keys}) for update`,
+  );
+  const values = new Map([
+    ...rows.map(({ entry }) => decodeJson(entry) as [string, unknown]),
+    ...Object.entries(structuredClone(delta)),
+  ]);
+  for (const { name, change } of updates) {
+    try {
+      const next = change(values.get(name));
+      if (next instanceof Promise) throw new Error('the function must not be async');
+      values.set(name, decodeJson(encodeJson(next ?? null)));
+    } catch (error) {
+      throw new UpdateFailed(`its update of ${name} failed: ${messageOf(error)}`);
+    }
+  }
+  return Object.fromEntries(values);
 }
 
 export async function writeState(tx: Sql, ref: SessionRef, delta: JsonObject): Promise<void> {
   const rows = Object.entries(delta)
     .filter(([name]) => !isTemporary(name))
     .map(([name, value]) => {
-      const shared = name.startsWith('app:');
-      const scope = shared ? appKey(ref.app) : name.startsWith('user:') ? userKey(ref) : sessionKey(ref);
+      const scope = scopeOf(ref, name);
       return {
         key: keyOf(scope, name),
         scope,
-        owner: shared ? null : userKey(ref),
+        owner: name.startsWith('app:') ? null : userKey(ref),
         entry: encodeJson([name, value]),
       };
     });
@@ -60,42 +106,4 @@ export function withoutTemporaryState(event: Event): Event {
   const delta = event.actions?.stateDelta ?? {};
   if (!Object.keys(delta).some(isTemporary)) return event;
   return { ...event, actions: { ...event.actions, stateDelta: withoutTemporary(delta) } };
-}
-
-/** The state that a turn's tools share, and what they have changed in it. */
-export class LiveState {
-  /** Resolves when the call that is changing the state has ended, if one is. */
-  holder?: Promise<void>;
-  #seen: Map<string, string>;
-
-  constructor(readonly values: JsonObject) {
-    this.#seen = this.#snapshot();
-  }
-
-  holdUntil(ended: Promise<unknown>): void {
-    this.holder = Promise.allSettled([ended]).then(() => {
-      this.holder = undefined;
-    });
-  }
-
-  /** What changed since the last call. A deleted name becomes null, as ADK has no way to remove one. */
-  takeDelta(): JsonObject {
-    const [before, now] = [this.#seen, this.#snapshot()];
-    this.#seen = now;
-    const changed = [...new Set([...before.keys(), ...now.keys()])].filter(
-      (name) => before.get(name) !== now.get(name),
-    );
-    return Object.fromEntries(changed.map((name) => [name, decodeJson(now.get(name) ?? 'null')]));
-  }
-
-  /** Undoes what changed since the last `takeDelta`. */
-  revert(): void {
-    for (const name of Object.keys(this.values)) if (!isTemporary(name)) delete this.values[name];
-    for (const [name, json] of this.#seen) this.values[name] = decodeJson(json);
-  }
-
-  #snapshot(): Map<string, string> {
-    const stored = Object.entries(this.values).filter(([name]) => !isTemporary(name));
-    return new Map(stored.map(([name, value]) => [name, encodeJson(value)]));
-  }
 }

@@ -80,9 +80,3 @@ export async function cancelInputs(tx: Sql, ref: SessionRef, upToSeq: number): P
     sql`update agent_sessions set cancelled_up_to = greatest(cancelled_up_to, ${upToSeq}) where key = ${key}`,
   );
 }
-
-/** A person can take a session before its first message. */
-export async function setHandedOff(tx: Sql, ref: SessionRef, handedOff: boolean): Promise<void> {
-  if (handedOff) await createSession(tx, ref);
-  await tx.run(sql`update agent_sessions set handed_off = ${handedOff} where key = ${sessionKey(ref)}`);
-}

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@recado/contracts';
 import type { ToolDeclaration } from '@recado/models';
 import type { Tool, ToolContext } from '@recado/sdk';
-import { messageOf } from '@recado/text';
+import { DAY_MS, messageOf } from '@recado/text';
 import { z } from 'zod';
 import type { Agent } from '../app.ts';
 import { normalizeArguments } from './arguments.ts';
@@ -12,6 +12,10 @@ import { compileZod } from './zod-schema.ts';
 export interface PreparedTool extends ToolDeclaration {
   idempotent: boolean;
   timeoutMs: number;
+  needsApproval: NonNullable<Tool<unknown>['needsApproval']>;
+  approver: NonNullable<Tool['approver']>;
+  deferred: boolean;
+  waitMs: number;
   /** Normalises and validates a model's arguments. Throws an error that tells the model what to change. */
   parse(given: unknown): Promise<unknown>;
   run(args: unknown, context: ToolContext): unknown;
@@ -35,6 +39,10 @@ export async function prepareTool<Args>(tool: Tool<Args>): Promise<PreparedTool>
       parameters,
       idempotent: tool.idempotent ?? false,
       timeoutMs: (tool.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+      needsApproval: (tool.needsApproval ?? false) as PreparedTool['needsApproval'],
+      approver: tool.approver ?? 'operator',
+      deferred: tool.deferred ?? false,
+      waitMs: tool.waitSeconds ? Math.ceil(tool.waitSeconds * 1000) : DAY_MS,
       async parse(given) {
         // A copy, so that defaults and the tool itself leave the logged call as it was.
         const result = await validate(withOwnNames(normalizeArguments(structuredClone(given), parameters)));

@@ -16,6 +16,23 @@ export const LOOPED = {
   error: 'Not run: this call keeps giving the same result. Answer with what you have.',
 };
 
+export const NOT_CHECKED = { error: 'Not run: the check that must come before this call has failed.' };
+
+export const AWAITS_APPROVAL = {
+  error:
+    'Not run yet: this call needs an approval, which has been asked for. Tell the user so.' +
+    ' You will be told the decision, so do not call it again.',
+};
+
+export const NOT_APPROVED = {
+  refused: { error: 'Not run: the approval was refused.' },
+  expired: { error: 'Not run: the approval expired before anyone decided.' },
+};
+
+export const NOT_CALLED_BACK = {
+  error: 'The wait for this result has expired. Its outcome is unknown: it may or may not have taken effect.',
+};
+
 /** Throws if the value cannot be stored. */
 export function resultOf(returned: unknown): JsonObject {
   const json = encodeJson(plainValue(returned));

@@ -1,13 +1,16 @@
 // One step with the model: from the log to the calls that it asks for, or to the end of the thread.
 import { randomUUID } from 'node:crypto';
-import { callsOf, type Event, type Part, sumOf, textOf, type Usage } from '@recado/contracts';
+import { callsOf, type Event, type Part, partsOf, sumOf, textOf, type Usage } from '@recado/contracts';
 import { ModelError, type ModelReply } from '@recado/models';
 import { Outage } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { type Marks, marked } from '../marks.ts';
+import type { PreparedTool } from '../tools/prepare.ts';
 import { newEvent } from './events.ts';
 import { generate } from './generate.ts';
+import { beforeReply, HookFailed, stoppedBy } from './hooks.ts';
 import type { Ending } from './next-step.ts';
+import { wordsBesideCalls } from './outcome.ts';
 import { afterOutage } from './patience.ts';
 import type { Thread } from './thread.ts';
 
@@ -44,15 +47,23 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
 
       const parts = usableParts(reply, wrapUp !== undefined);
       const marks = { ...cost(), model: reply.model, refused: reply.refused };
-      const event = marked({ ...reply.details, ...newEvent(voice, 'model', parts) }, marks);
-      if (callsOf(event).length > 0) return { calls: event };
-      if (!isBlank(textOf(parts))) return { status: 'answered', answer: event };
+      const draft = marked({ ...reply.details, ...newEvent(voice, 'model', parts) }, marks);
+      const event = thread.isMain ? await beforeReply(turn, draft) : draft;
+      if (callsOf(event).length > 0) return { calls: withDeferredNamed(event, await thread.tools()) };
+      if (!isBlank(textOf(partsOf(event)))) return { status: 'answered', answer: event };
+      if (event !== draft) return giveUp('answered', 'reply_filtered');
       setbacks.add(reply.verdict);
     }
+    const saidBefore = turn.sinceInput.flatMap(wordsBesideCalls).at(-1);
+    if (saidBefore && thread.isMain && !wrapUp) return { status: 'answered', saidBefore, marks: cost() };
     return giveUp('answered', wrapUp ?? (setbacks.has('truncated') ? 'max_tokens' : 'empty_reply'));
   } catch (thrown) {
     turn.throwIfStopped();
     if (turn.cancelled) return { status: 'cancelled', marks: cost() };
+    if (thrown instanceof HookFailed) {
+      const ending = stoppedBy(turn, thrown);
+      return { ...ending, marks: { ...cost(), ...ending.marks } };
+    }
 
     const err = thrown instanceof Outage ? afterOutage(thrown, turn.task.waitedMs ?? 0, turn.app) : thrown;
     // The next task knows only what is in the log.
@@ -84,4 +95,12 @@ function withCallIds(parts: Part[]): Part[] {
     taken.add(id);
     return { ...part, functionCall: { ...part.functionCall, id, name: part.functionCall.name ?? '' } };
   });
+}
+
+/** As ADK marks the calls that get a second response later. */
+function withDeferredNamed(event: Event, tools: PreparedTool[]): Event {
+  const deferred = callsOf(event).filter((call) =>
+    tools.some((tool) => tool.deferred && tool.name === call.name),
+  );
+  return deferred.length > 0 ? { ...event, longRunningToolIds: deferred.map(({ id }) => id) } : event;
 }

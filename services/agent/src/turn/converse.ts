@@ -1,8 +1,13 @@
-import { sessionKey, type TurnInput } from '@recado/contracts';
+import { isNote, partsOf, sessionKey, type TurnInput } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { type App, unknownApp } from '../app.ts';
+import { marksOf } from '../marks.ts';
 import { askModel } from './ask.ts';
+import { takeInBurst } from './bursts.ts';
 import { runCalls } from './calls.ts';
+import { Cancellation } from './cancellation.ts';
+import { end } from './end.ts';
+import { beforeTurn, HookFailed, stoppedBy } from './hooks.ts';
 import { type Ending, nextStep } from './next-step.ts';
 import { replayedEnding } from './replayed.ts';
 import { tracedAgent } from './telemetry.ts';
@@ -15,9 +20,10 @@ async function converse(thread: Thread): Promise<Ending> {
     const step = nextStep(thread.progress, thread.agent, thread.turn.app.handoffReply);
     switch (step.kind) {
       case 'ask': {
+        await takeInBurst(thread);
         const reply = await askModel(thread, step.wrapUp);
-        if (!('calls' in reply)) return reply;
-        await thread.turn.append(reply.calls);
+        if ('calls' in reply) await thread.turn.append(reply.calls);
+        else if (!reply.answer || !(await takeInBurst(thread, reply.answer))) return reply;
         break;
       }
       case 'run':
@@ -36,25 +42,44 @@ export async function takeTurn(
   app: App | undefined,
   context: ServiceContext,
 ): Promise<void> {
-  if (input.ended) return endTurn(task, input, app, context);
+  if (input.ended || input.kind === 'reply') return endTurn(task, input, app, context);
   if (!app) throw new Error(`The app ${input.app} is not in this worker's config`);
 
-  const cancellation = new AbortController();
-  const stopListening = context.bus.listen('cancelled', sessionKey(input), ({ upToSeq }) => {
-    if (input.seq <= upToSeq) cancellation.abort(new Error('The turn was cancelled.'));
-  });
+  const cancellation = new Cancellation(input.seq);
+  const stopListening = context.bus.listen('cancelled', sessionKey(input), ({ upToSeq }) =>
+    cancellation.reach(upToSeq),
+  );
   try {
-    const thread = new Thread(await Turn.open(task, input, app, context, cancellation), app);
-    const ending = await tracedAgent(thread, () => converse(thread)).catch((error: unknown) =>
-      thread.turn.rest(error),
+    const turn = await Turn.open(task, input, app, context, cancellation);
+    const thread = new Thread(turn, app);
+    const ending = await tracedAgent(thread, async () => (await screen(turn)) ?? converse(thread)).catch(
+      (error: unknown) => turn.rest(error),
     );
-    await thread.turn.end(ending);
+    await end(turn, ending);
   } finally {
     stopListening();
   }
 }
 
-/** Ends a turn with no call to a model or a tool: as it ended before, if it is replayed, or else as failed. */
+/** Lets the app answer a user's message itself, before the model has been given it. */
+async function screen(turn: Turn): Promise<Ending | undefined> {
+  const [message, ...steps] = turn.events.filter((event) => partsOf(event).length > 0);
+  if (!message || steps.length > 0 || marksOf(message).writer || turn.handedOff || turn.cancelled)
+    return undefined;
+  try {
+    const text = await beforeTurn(
+      turn,
+      partsOf(message).filter((part) => !isNote(part)),
+    );
+    return text === undefined ? undefined : { status: 'answered', text };
+  } catch (error) {
+    if (!(error instanceof HookFailed)) throw error;
+    const ending = stoppedBy(turn, error);
+    return { ...ending, marks: { ...ending.marks, refused: 'turn' } };
+  }
+}
+
+/** Ends a turn with no call to a model or a tool: a person's reply, one that is replayed, or else one that has failed. */
 export async function endTurn(
   task: InputTask,
   input: TurnInput,
@@ -63,11 +88,15 @@ export async function endTurn(
 ): Promise<void> {
   // A replayed input without an outcome belongs to a session that was deleted.
   if (input.ended && !input.ended.outcome) return;
-  const turn = await Turn.open(task, input, app ?? unknownApp(input.app), context, new AbortController());
-  const cause = task.fact.error ?? 'Every attempt crashed';
-  await turn.end(
-    input.ended?.outcome
-      ? replayedEnding(turn, input.ended.outcome)
-      : { status: 'failed', text: turn.app.fallbackReply, error: 'attempts_exhausted', cause },
+  const turn = await Turn.open(
+    task,
+    input,
+    app ?? unknownApp(input.app),
+    context,
+    new Cancellation(input.seq),
   );
+  if (input.kind === 'reply') return end(turn, { status: 'answered', saidBefore: input.text });
+  if (input.ended?.outcome) return end(turn, replayedEnding(turn, input.ended.outcome));
+  const cause = task.fact.error ?? 'Every attempt crashed';
+  return end(turn, { status: 'failed', text: turn.app.fallbackReply, error: 'attempts_exhausted', cause });
 }

@@ -1,4 +1,5 @@
 import { type ChatModel, type ModelCall, ModelError, type ModelReply, type Prompt } from '@recado/models';
+import pTimeout from 'p-timeout';
 
 /** A model can get stuck repeating itself, and then it is never silent. */
 const MAX_CALL_SECONDS = 15 * 60;
@@ -9,7 +10,7 @@ type SetDeadline = (ms: number, reason: () => Error) => NodeJS.Timeout;
  * Gives `work` a signal that aborts with `outer`, or at a deadline that it sets. It is a plain signal because SDKs
  * and tools leave their listeners on it, and Node never frees one from `AbortSignal.any` that has a listener.
  */
-export async function withDeadlines<T>(
+async function withDeadlines<T>(
   outer: AbortSignal,
   work: (signal: AbortSignal, setDeadline: SetDeadline) => Promise<T>,
 ): Promise<T> {
@@ -30,6 +31,19 @@ export async function withDeadlines<T>(
     outer.removeEventListener('abort', follow);
     for (const timer of timers) clearTimeout(timer);
   }
+}
+
+/** Starts the app's own code at once. If that ignores its signal, it is left behind. */
+export function inTime(
+  outer: AbortSignal,
+  ms: number,
+  late: () => Error,
+  work: (signal: AbortSignal) => unknown,
+): Promise<unknown> {
+  return withDeadlines(outer, (signal, setDeadline) => {
+    setDeadline(ms, late);
+    return pTimeout(Promise.resolve(work(signal)), { milliseconds: Number.POSITIVE_INFINITY, signal });
+  });
 }
 
 /** Gives a call up once the model has sent nothing at all for `silenceSeconds`. */

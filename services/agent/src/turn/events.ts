@@ -41,23 +41,15 @@ export const invocationIdOf = (input: TurnInput): string =>
 export const stableId = (input: TurnInput, event: 'first' | 'last'): string =>
   keyOf(turnKey(input, input.messageId), event);
 
-export function inputEvent(input: TurnInput): Event {
-  const { messageId, receivedAt } = input;
-  const voice = { invocationId: invocationIdOf(input), author: 'user' };
-  const own = { id: stableId(input, 'first'), timestamp: receivedAt / 1000 };
-  if (input.kind === 'retry')
-    return marked({ ...newEvent(voice, 'user', []), ...own }, { messageId, retryOf: input.failedId });
-
-  const event = marked(newEvent(voice, 'user', input.parts), { messageId });
-  const customMetadata = { ...input.customMetadata, ...event.customMetadata };
-  return { ...event, ...own, actions: { stateDelta: input.stateDelta }, customMetadata };
+/** A response is written in the voice of its call. */
+export function voiceOf({ callEvent }: Exchange): Voice {
+  const { invocationId, author, branch } = callEvent as Event & Voice;
+  return { invocationId, author, branch, parentCall: marksOf(callEvent).parentCall };
 }
 
-/** A response is written in the voice of its call. */
-export function responseEvent({ call: { id, name }, callEvent }: Exchange, response: JsonObject): Event {
-  const { invocationId, author, branch } = callEvent as Event & Voice;
-  const voice = { invocationId, author, branch, parentCall: marksOf(callEvent).parentCall };
-  return newEvent(voice, 'user', [{ functionResponse: { id, name, response } }]);
+export function responseEvent(exchange: Exchange, response: JsonObject): Event {
+  const { id, name } = exchange.call;
+  return newEvent(voiceOf(exchange), 'user', [{ functionResponse: { id, name, response } }]);
 }
 
 export function lastEvent(voice: Voice, { status, answer, text, error, marks }: Ending): Event {

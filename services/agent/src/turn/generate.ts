@@ -7,9 +7,9 @@ import { cut } from '@recado/text';
 import type { Marks } from '../marks.ts';
 import { attachmentsIn } from '../prompt/attachments.ts';
 import { contentsOf } from '../prompt/contents.ts';
-import { fillInstruction } from '../prompt/instruction.ts';
 import { type Reader, textOnly } from '../prompt/parts.ts';
 import { generateInTime } from './deadline.ts';
+import { instructionFor } from './hooks.ts';
 import { asDependency, moreHopeful, patienceOf } from './patience.ts';
 import { tracedChat } from './telemetry.ts';
 import type { Thread } from './thread.ts';
@@ -41,7 +41,7 @@ export async function generate(thread: Thread, manner: Manner): Promise<Generate
 async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manner): Promise<Generated> {
   const { turn, agent } = thread;
   const [tools, recalled] = await Promise.all([thread.tools(), thread.recalled()]);
-  const instruction = fillInstruction(agent.instruction, turn.state.values);
+  const instruction = await instructionFor(turn, agent);
   const shown = (log: Event[], reader: Reader): Prompt['contents'] =>
     contentsOf(log, turn.app.historyTokens, reader);
 
@@ -66,12 +66,13 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
   }
 }
 
-/** Only the app's own words are streamed to the user. */
+/** Only the app's own words are streamed to the user, and none that a hook has yet to check. */
 function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<ModelReply> {
   const { task, input, bus, ref, signal, app, context } = thread.turn;
   const token = { messageId: input.messageId, attempt: randomUUID() };
   const onChunk = (text: string): void => {
-    if (text && thread.isMain) bus.notify('token', sessionKey(ref), { ...token, text });
+    if (text && thread.isMain && !app.hooks.beforeReply)
+      bus.notify('token', sessionKey(ref), { ...token, text });
   };
 
   async function call(): Promise<ModelReply> {

@@ -21,6 +21,8 @@ export interface Ending {
   answer?: Event;
   /** Recado's own words, where the model has none. */
   text?: string;
+  /** The reply, where an earlier event of the turn has it. */
+  saidBefore?: string;
   error?: string;
   /** For the operator, of a turn that failed. */
   cause?: string;

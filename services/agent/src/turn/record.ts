@@ -6,7 +6,8 @@ import { archiveAheadOfWindow } from '../sessions/finish.ts';
 import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts';
 import { readState } from '../sessions/state.ts';
 import { lockOrCreateSession, type SessionRow } from '../sessions/store.ts';
-import { inputEvent, invocationIdOf } from './events.ts';
+import { invocationIdOf } from './events.ts';
+import { openingEvents } from './openings.ts';
 
 interface Setting {
   app: App;
@@ -34,10 +35,10 @@ export async function openTurn(tx: Transaction, setting: Setting, input: TurnInp
   if (found.turnId === turnId)
     return { session: found, window, state: { ...delta, ...state }, isResumed: true };
 
-  const event = inputEvent(input);
+  const events = openingEvents(input, setting.app, { ...state, ...delta });
   const change = { turnId, turnSeq: found.lastSeq + 1, idleAt: null, trace: currentTrace() };
-  const session = await record(tx, setting, found, [event], change);
-  return { session, window: [...window, event], state: { ...state, ...delta }, isResumed: false };
+  const session = await record(tx, setting, found, events, change);
+  return { session, window: [...window, ...events], state: { ...state, ...delta }, isResumed: false };
 }
 
 /** Returns the session as it is with these events. */

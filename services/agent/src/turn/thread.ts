@@ -43,7 +43,10 @@ export class Thread {
     return { events: this.events, cancelled: this.turn.cancelled, handedOff: this.turn.handedOff };
   }
 
-  tools(): Promise<PreparedTool[]> {
+  /** Its own, or those of the sub-agent whose call has been approved. */
+  tools(subAgent?: string): Promise<PreparedTool[]> {
+    const owner = this.agent.tools.find(({ name }) => name === subAgent)?.subAgent;
+    if (subAgent) return owner ? toolsOf(owner, this.turn.bus, this.turn.ref) : Promise.resolve([]);
     this.#tools ??= toolsOf(this.agent, this.turn.bus, this.turn.ref);
     return this.#tools;
   }

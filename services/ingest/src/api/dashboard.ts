@@ -1,17 +1,17 @@
 // Ingest's answers to the dashboard, and what it does on an operator's behalf.
 import { type DashboardQuery, type Minute, Refusal, sessionKey } from '@recado/contracts';
-import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
-import { acceptInput, control } from '../inputs/accept.ts';
+import { type QueryHandlers, sql } from '@recado/platform';
+import { acceptInput, acceptReply, control } from '../inputs/accept.ts';
+import type { Ingest } from '../inputs/order.ts';
 import { retryMessage } from '../inputs/retries.ts';
 import { exportUser } from '../users/export.ts';
 import { eraseUser, present } from '../users/generations.ts';
+import { pendingApprovals } from '../waits/calls.ts';
+import { answerWait, waitOf } from '../waits/end.ts';
 
 const MAX_EXPORT_MIB = 32;
 
-export function dashboardQueries(
-  apps: string[],
-  context: ServiceContext,
-): QueryHandlers<'ingest', DashboardQuery> {
+export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers<'ingest', DashboardQuery> {
   const { db, bus } = context;
   return {
     'apps.list': async () => apps,
@@ -41,6 +41,18 @@ export function dashboardQueries(
 
     async 'message.retry'({ id, ...ids }) {
       await retryMessage(context, ids, id);
+      return {};
+    },
+
+    async 'reply.send'({ id, text, author, ...ids }) {
+      await acceptReply(context, ids, { messageId: id, text, author });
+      return {};
+    },
+
+    'approvals.list': () => pendingApprovals(db),
+
+    async 'approval.decide'({ app, id, ...decision }) {
+      await answerWait(context, await waitOf(context, app, 'approval', id), { decision });
       return {};
     },
 

@@ -44,8 +44,10 @@ export const ACCEPTED = { accepted: true } as const;
 export const MAX_TEXT_CHARS = 1_000_000;
 export const Text = z.string().max(MAX_TEXT_CHARS);
 
+export const Words = Text.refine((text) => !isBlank(text), 'must not be blank');
+
 export const SearchQuery = z.object({
-  q: z.string().refine((text) => !isBlank(text), 'must not be blank'),
+  q: Words,
   limit: z.coerce.number().int().min(1).max(100).default(10),
 });
 

@@ -4,7 +4,7 @@ import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { Text } from './door.ts';
 
-const MAX_PARTS = 100;
+export const MAX_PARTS = 100;
 
 const onlyFromModels = z.null('is written by the model or a tool, not sent by a user').optional();
 const isBase64 = (data: string): boolean => !/[^\w+/=-]/.test(data);

@@ -17,6 +17,7 @@ import { messageRoutes } from './native/messages.ts';
 import { portabilityRoutes } from './native/portability.ts';
 import { sessionRoutes } from './native/sessions.ts';
 import { streamRoutes } from './native/stream.ts';
+import { callbackRoute, waitRoutes } from './native/waits.ts';
 import { Status, statusReader } from './status.ts';
 
 export interface ApiOptions {
@@ -61,7 +62,14 @@ export async function createApi(
   await server.register((scope: Router) => adkApi(scope, door, apiGuard));
   await server.register(async (router: Router) => {
     router.addHook('onRequest', apiGuard);
-    for (const routes of [messageRoutes, sessionRoutes, streamRoutes, memoryRoutes, knowledgeRoutes])
+    for (const routes of [
+      messageRoutes,
+      waitRoutes,
+      sessionRoutes,
+      streamRoutes,
+      memoryRoutes,
+      knowledgeRoutes,
+    ])
       routes(router, door);
     await router.register(async (scope: Router) => portabilityRoutes(scope, door));
     router.get(
@@ -74,6 +82,7 @@ export async function createApi(
     router.addHook('onRequest', adminGuard(adminKey, keys));
     adminRoutes(router, door);
   });
+  await server.register(async (router: Router) => callbackRoute(router, door, apiGuard));
   await server.register(async (scope) => channelRoutes(scope, ingest, channels));
   return server;
 }

@@ -1,4 +1,5 @@
 // Outcomes for any other channel, signed as Standard Webhooks describes.
+import { encodeJson } from '@recado/contracts';
 import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
 import type { Channel } from './channel.ts';
@@ -22,11 +23,17 @@ export function open(app: string, config: unknown): Channel {
   const signer = new Webhook(secret);
 
   return {
-    stepsFor(_context, { id, user, session, messageId, text, outcome, endedAt }) {
-      const body = JSON.stringify({
-        type: outcome ? 'message.ended' : 'reply.written',
+    stepsFor(_context, { id, user, session, messageId, text, outcome, approval, endedAt }) {
+      const body = encodeJson({
+        type: outcome ? 'message.ended' : approval ? 'approval.requested' : 'reply.written',
         timestamp: new Date(endedAt).toISOString(),
-        data: { app, userId: user, sessionId: session, messageId, ...(outcome ?? { reply: { text } }) },
+        data: {
+          app,
+          userId: user,
+          sessionId: session,
+          messageId,
+          ...(outcome ?? approval ?? { reply: { text } }),
+        },
       });
       const post = (signal: AbortSignal): Promise<unknown> => {
         const now = new Date();

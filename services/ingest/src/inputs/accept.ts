@@ -9,35 +9,69 @@ import {
   type SessionIds,
   sessionKey,
   type TurnInput,
+  type Unnumbered,
   userKey,
 } from '@recado/contracts';
-import { type ServiceContext, SpanKind, sql, type Transaction, traced } from '@recado/platform';
+import {
+  type FactHandler,
+  type ServiceContext,
+  SpanKind,
+  sql,
+  type Transaction,
+  traced,
+} from '@recado/platform';
 import type { Limits } from './limits.ts';
 import { asMessage, findMessage, fromRow, type Message } from './messages.ts';
-import { type Address, giveNumberBack, reserveReply, setAddress, takeNumber } from './order.ts';
-
-type Said<Kind> = Omit<
-  Extract<TurnInput, { kind: Kind }>,
-  keyof SessionIds | 'generation' | 'seq' | 'receivedAt'
->;
+import {
+  type Address,
+  addressOf,
+  giveNumberBack,
+  type Ingest,
+  reserveReply,
+  setAddress,
+  takeNumber,
+} from './order.ts';
 
 export type Control = Exclude<Input, TurnInput>['kind'];
+
+type Limited<Context> = Context & { limits?: Limits };
 
 /**
  * Accepts an input that is owed an outcome. An id that is already known gives the original. Without a `channel`,
  * the caller reads the outcome itself, and nothing is sent. A message's channel becomes its session's address.
  */
 export function acceptInput(
-  { store, limits }: ServiceContext & { limits?: Limits },
+  context: Limited<ServiceContext>,
   ids: SessionIds,
-  input: Said<'message'> | Said<'retry'>,
+  input: Unnumbered,
   channel?: Address,
+): Promise<Message> {
+  return context.store.inBatch(userKey(ids), (tx) => acceptIn(tx, context, ids, input, channel));
+}
+
+/** Accepts an input that the user did not send. Its replies go wherever the user was last heard. */
+export async function acceptUnprompted(
+  tx: Transaction,
+  ingest: Limited<Ingest>,
+  ids: SessionIds,
+  input: Unnumbered,
+): Promise<Message> {
+  return acceptIn(tx, ingest, ids, input, await addressOf(tx, ingest, ids));
+}
+
+export function acceptIn(
+  tx: Transaction,
+  { store, limits }: Limited<ServiceContext>,
+  ids: SessionIds,
+  input: Unnumbered,
+  channel: Address | undefined,
 ): Promise<Message> {
   const { messageId } = input;
   const [owner, key] = [userKey(ids), messageKey(ids, messageId)];
-  const bodyHash = keyOf(canonicalJson(input.kind === 'message' ? input.parts : input.failedId));
+  const bodyHash = keyOf(canonicalJson(bodyOf(input)));
+  const attributes = { 'session.id': ids.session, 'messaging.message.id': messageId };
 
-  async function accept(tx: Transaction): Promise<Message> {
+  return traced('accept message', { kind: SpanKind.PRODUCER, attributes }, async () => {
     // Taking a number locks the session, so a copy that arrives at the same moment finds this one.
     const [generation, seq, known] = await Promise.all([
       store.generations.holdOne(tx, owner),
@@ -54,22 +88,51 @@ export function acceptInput(
     }
 
     if (channel && input.kind === 'message') await setAddress(tx, ids, channel);
-    const replyTo = channel && JSON.stringify(await reserveReply(tx, ids, channel));
+    const isUnprompted = !['message', 'retry'].includes(input.kind) || undefined;
+    const replyTo = channel && JSON.stringify({ ...(await reserveReply(tx, ids, channel)), isUnprompted });
     const retries = input.kind === 'retry' ? input.firstId : null;
     const hasTemporary = input.kind === 'message' && Object.keys(input.stateDelta ?? {}).some(isTemporary);
     const receivedAt = Date.now();
     await tx.insert('ingest_messages', [
       { key, owner, session: sessionKey(ids), seq, bodyHash, replyTo, retries, hasTemporary, receivedAt },
     ]);
-    await limits?.admit(tx, owner);
+    if (['message', 'retry', 'trigger'].includes(input.kind)) await limits?.admit(tx, owner);
     await tx.tell('input.accepted', { ...ids, ...input, generation, seq, receivedAt });
     return asMessage(messageId, seq);
-  }
+  });
+}
 
-  const attributes = { 'session.id': ids.session, 'messaging.message.id': messageId };
-  return traced('accept message', { kind: SpanKind.PRODUCER, attributes }, () =>
-    store.inBatch(owner, accept),
-  );
+/** What two inputs of one id must share to be the same. */
+function bodyOf(input: Unnumbered): unknown {
+  if (input.kind === 'message') return input.parts;
+  if (input.kind === 'retry') return input.failedId;
+  return [input.kind, 'text' in input ? input.text : input.call.id];
+}
+
+/** A person's words. The agent logs them in their place, and they are then sent as any reply is. */
+export function acceptReply(
+  ingest: Ingest,
+  ids: SessionIds,
+  reply: Omit<Unnumbered<'reply'>, 'kind'>,
+): Promise<Message> {
+  return ingest.store.transaction((tx) => acceptUnprompted(tx, ingest, ids, { kind: 'reply', ...reply }));
+}
+
+/** Each has had its outcome, so it comes again as a new message. */
+export function keptHandler(ingest: Ingest): FactHandler<'inputs.kept'> {
+  return {
+    run: (task) =>
+      task.complete(async (tx) => {
+        const { app, user, session, inputs } = task.data;
+        for (const input of inputs.filter((input) => 'messageId' in input))
+          await acceptUnprompted(
+            tx,
+            ingest,
+            { app, user, session },
+            { ...input, messageId: `kept-${keyOf(input.messageId)}` },
+          );
+      }),
+  };
 }
 
 /** An input that changes who has the session, or ends it. It has no outcome. */
@@ -78,14 +141,20 @@ export async function acceptControl(
   ids: SessionIds,
   generation: number,
   kind: Control,
+  reason?: string,
 ): Promise<void> {
-  await tx.tell('input.accepted', { ...ids, kind, generation, seq: await takeNumber(tx, ids) });
+  await tx.tell('input.accepted', { ...ids, kind, reason, generation, seq: await takeNumber(tx, ids) });
 }
 
 /** Cancelling jumps the order: it acts at once, on the messages that were accepted before it. */
-export function control({ store }: ServiceContext, ids: SessionIds, kind: Control | 'cancel'): Promise<void> {
+export function control(
+  { store }: ServiceContext,
+  ids: SessionIds,
+  kind: Control | 'cancel',
+  reason?: string,
+): Promise<void> {
   return store.writeAsPresent(userKey(ids), async (tx, generation) => {
-    if (kind !== 'cancel') return acceptControl(tx, ids, generation, kind);
+    if (kind !== 'cancel') return acceptControl(tx, ids, generation, kind, reason);
     const pending = await tx.first<{ seq: number }>(sql`
       select seq from ingest_messages where session = ${sessionKey(ids)} and outcome is null order by seq desc limit 1`);
     if (pending) await tx.tell('cancel.requested', { ...ids, generation, upToSeq: pending.seq });

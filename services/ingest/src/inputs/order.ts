@@ -1,12 +1,20 @@
 // A session's inputs have one order, and so have its replies. Ingest gives both, and keeps where the replies go.
 import { type JsonObject, type SessionIds, sessionKey, userKey } from '@recado/contracts';
-import { type Sql, sql } from '@recado/platform';
+import { type ServiceContext, type Sql, sql } from '@recado/platform';
 
 /** A channel, and a place in it in the channel's own terms. */
 export interface Address {
   channel: string;
   address: JsonObject;
 }
+
+export interface Ingest extends ServiceContext {
+  /** The names of each app's channels. */
+  channels: ReadonlyMap<string, { has(name: string): boolean }>;
+}
+
+export const webhookOf = ({ channels }: Ingest, app: string): Address | undefined =>
+  channels.get(app)?.has('webhook') ? { channel: 'webhook', address: {} } : undefined;
 
 /** Where the replies to one input go, and their number among the session's. */
 export type ReplySlot = Address & { seq: number };
@@ -35,6 +43,17 @@ export function setAddress(tx: Sql, ids: SessionIds, address: Address): Promise<
   return tx.write(
     sql`update ingest_sequences set address = ${JSON.stringify(address)} where session = ${sessionKey(ids)}`,
   );
+}
+
+/** Where the user was last heard, or else the app's webhook. The first release kept it only with each message. */
+export async function addressOf(db: Sql, ingest: Ingest, ids: SessionIds): Promise<Address | undefined> {
+  const session = sessionKey(ids);
+  const { address } = await db.one<{ address: string | null }>(sql`
+    select coalesce(
+      (select address from ingest_sequences where session = ${session}),
+      (select reply_to from ingest_messages where session = ${session} and reply_to is not null order by seq desc limit 1)
+    ) as address`);
+  return address ? JSON.parse(address) : webhookOf(ingest, ids.app);
 }
 
 /**

@@ -13,7 +13,10 @@ const hasExpired = (before: number): Statement => sql`
   and not exists (select 1 from ingest_messages where session = used.session and outcome is null)
   and not exists (select 1 from ingest_outbox where closed_at is null and lane = used.session)`;
 
-/** The session's last number stays, under its hash, so that a later message continues the agent's order. */
+/**
+ * The session's last number stays, under its hash, so that a later message continues the agent's order. A wait that
+ * is still open stays too, with the address that it needs.
+ */
 export function expireMessages({ db, store, jobs }: ServiceContext, retention: Retention): Chore {
   return {
     find: (notYetFound) =>
@@ -30,10 +33,12 @@ export function expireMessages({ db, store, jobs }: ServiceContext, retention: R
       await jobs.forget(owner.key, { session });
       await task.complete(async (tx) => {
         const isStillUnused = await tx.run(sql`
-          update ingest_sequences as used set session_id = null, used_at = null, address = null
+          update ingest_sequences as used set session_id = null, used_at = null,
+            address = (select used.address from ingest_waits where session = ${lane} and wait is not null limit 1)
           where session = ${lane} and ${hasExpired(expiryOf(retention, app))}`);
         if (!isStillUnused) return;
         await tx.run(sql`delete from ingest_messages where session = ${lane}`);
+        await tx.run(sql`delete from ingest_waits where session = ${lane} and wait is null`);
         await store.outbox.forget(tx, owner.key, session);
       });
     },

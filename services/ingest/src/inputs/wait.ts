@@ -27,9 +27,11 @@ export async function withOutcome(
     while (!message.final && Date.now() < deadline && !signal.aborted) {
       await doorbell.wait(Math.min(RECHECK_MS, deadline - Date.now()));
       // The message is accepted, so a read that fails leaves it pending and is no reason to refuse it.
-      message = heard
-        ? asMessage(id, message.seq, heard)
-        : await readMessage(db, ids, id).catch(() => message);
+      // One that was a wait has been given its number meanwhile.
+      message =
+        heard && message.seq > 0
+          ? asMessage(id, message.seq, heard)
+          : await readMessage(db, ids, id).catch(() => message);
     }
     return message;
   } finally {

@@ -13,6 +13,10 @@ export type Reply = FactData<'reply.due'> & {
   id: string;
 };
 
+/** For a channel without buttons: the reply's choices are lines under it. */
+export const withChoices = ({ text, outcome }: Reply): string =>
+  [text, ...(outcome?.reply?.choices ?? []).map(({ label }) => `• ${label}`)].filter(Boolean).join('\n');
+
 /** One request to a channel. It throws `Hopeless` for a refusal. Whatever else it throws is an outage. */
 export type Step = (signal: AbortSignal) => Promise<unknown>;
 

@@ -5,35 +5,48 @@ import { type Bus, sql, type Transaction } from '@recado/platform';
 import type { ReplySlot } from '../inputs/order.ts';
 import { dropTemporaryState } from '../inputs/replay.ts';
 
-/** Words that come after the outcome are too late to be true. */
 export async function recordWords(
   tx: Transaction,
-  { number, ...words }: FactData<'reply.written'>,
+  { written, ...turn }: FactData<'reply.written'>,
 ): Promise<void> {
-  const input = await tx.first<{ replyTo: string | null }>(sql`
-    update ingest_messages set replies = ${number}
-    where key = ${messageKey(words, words.messageId)} and outcome is null and replies < ${number}
-    returning reply_to`);
-  await release(tx, words, input?.replyTo);
+  const key = messageKey(turn, turn.messageId);
+  // In one statement, since another fact of the turn may be handled beside this one.
+  const input = await tx.first<{ sent: number; replyTo: string | null }>(sql`
+    with before as (select replies as sent from ingest_messages where key = ${key} for update)
+    update ingest_messages set replies = greatest(sent, ${written.length}) from before
+    where key = ${key} and outcome is null
+    returning sent, reply_to`);
+  for (const text of written.slice(input?.sent)) await release(tx, { ...turn, text }, input?.replyTo);
 }
 
-export async function recordOutcome(tx: Transaction, bus: Bus, ended: FactData<'turn.ended'>): Promise<void> {
-  const { messageId, outcome } = ended;
-  const key = messageKey(ended, messageId);
-  const input = await tx.first<{ seq: number; replyTo: string | null; hasTemporary: boolean | null }>(sql`
+export async function recordOutcome(
+  tx: Transaction,
+  bus: Bus,
+  { written = [], outcome, ...turn }: FactData<'turn.ended'>,
+): Promise<void> {
+  const key = messageKey(turn, turn.messageId);
+  const input = await tx.first<{
+    seq: number;
+    sent: number;
+    replyTo: string | null;
+    hasTemporary: boolean | null;
+  }>(sql`
     update ingest_messages set
       outcome = ${JSON.stringify(outcome)}, status = ${outcome.status},
       input_tokens = ${outcome.usage?.inputTokens ?? 0}, output_tokens = ${outcome.usage?.outputTokens ?? 0}
     where key = ${key} and outcome is null
-    returning seq, reply_to, has_temporary`);
+    returning seq, replies as sent, reply_to, has_temporary`);
   if (!input) return;
   // The first release did not note whether a message had any.
   if (input.hasTemporary !== false)
     await dropTemporaryState(
       tx,
-      sql`owner = ${userKey(ended)} and lane = ${sessionKey(ended)} and seq = ${input.seq}`,
+      sql`owner = ${userKey(turn)} and lane = ${sessionKey(turn)} and seq = ${input.seq}`,
     );
-  await release(tx, { ...ended, text: outcome.reply?.text }, input.replyTo);
+
+  for (const text of written.slice(input.sent)) await release(tx, { ...turn, text }, input.replyTo);
+  const text = outcome.reply?.text;
+  await release(tx, { ...turn, outcome, text: text === written.at(-1) ? undefined : text }, input.replyTo);
   tx.afterCommit(() => bus.notify('outcome', key, outcome));
 }
 

@@ -26,7 +26,7 @@ export async function* followRun(door: Door, run: Accepted, signal: AbortSignal)
   const doorbell = new Doorbell(signal);
   let { after } = run;
   let readAt = 0;
-  let hasOutcome = false;
+  let ended: string | undefined;
 
   const stops = [
     door.bus.listen('appended', sessionKey(ids), () => {
@@ -51,7 +51,8 @@ export async function* followRun(door: Door, run: Accepted, signal: AbortSignal)
       readAt = Date.now() + RECHECK_MS;
       if (wasQuiet) {
         yield undefined;
-        hasOutcome = (await readMessage(door.db, ids, messageId)).final;
+        const { final, status } = await readMessage(door.db, ids, messageId);
+        ended = final ? status : undefined;
       }
 
       const page = await readPage(door, ids, after).catch(unlessUnavailable);
@@ -60,7 +61,9 @@ export async function* followRun(door: Door, run: Accepted, signal: AbortSignal)
       if (view.hasEnded) return;
       after += page.session.events.length;
       if (after < page.lastSeq) readAt = 0;
-      else if (hasOutcome) throw new Refusal('not-found', 'The session was deleted during the run.');
+      // A decision that is kept for a hand-back has no events yet.
+      else if (ended === 'handed_off') return;
+      else if (ended) throw new Refusal('not-found', 'The session was deleted during the run.');
     }
     throw new Refusal(
       'unavailable',

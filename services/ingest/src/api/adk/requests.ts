@@ -1,7 +1,7 @@
 // The bodies of ADK's requests.
-import { AnyObject, Id, inCamelCase, isJsonObject, SpelledEvent } from '@recado/contracts';
+import { AnyObject, CONFIRMATION, Id, inCamelCase, isJsonObject, SpelledEvent } from '@recado/contracts';
 import { z } from 'zod';
-import { saysSomething, UserParts } from '../parts.ts';
+import { MAX_PARTS, saysSomething, UserParts } from '../parts.ts';
 
 const MAX_FIRST_EVENTS = 10_000;
 
@@ -28,14 +28,42 @@ export const UpdateSession = body({ stateDelta: AnyObject });
 
 export const UpdateMemory = body({ sessionId: Id });
 
+const parsedIfJson = (text: unknown): unknown => {
+  try {
+    return JSON.parse(String(text));
+  } catch {
+    return undefined;
+  }
+};
+
+/** ADK's web UI sends the answer as JSON in a string. Only the boolean `true` approves. */
+const Confirmation = z
+  .object({ functionResponse: z.object({ id: Id, name: z.literal(CONFIRMATION), response: AnyObject }) })
+  .transform(({ functionResponse: { id, response } }) => {
+    const answer = 'confirmed' in response ? response : parsedIfJson(response.response);
+    return { id, approved: isJsonObject(answer) && answer.confirmed === true };
+  });
+export type Confirmation = z.infer<typeof Confirmation>;
+
+const Confirmations = z.object({ parts: z.array(Confirmation).min(1).max(MAX_PARTS) });
+const Said = z.object({ parts: UserParts.refine(saysSomething, 'must hold text or an attachment') });
+
+/** A union would hide what is wrong with an ordinary message. */
+const NewMessage = z.unknown().transform((given, context) => {
+  const message = inCamelCase(given);
+  const confirmations = Confirmations.safeParse(message).data?.parts;
+  if (confirmations) return { confirmations };
+  const said = Said.safeParse(message);
+  for (const { path, message } of said.error?.issues ?? [])
+    context.addIssue({ code: 'custom', path, message });
+  return said.data ?? z.NEVER;
+});
+
 export const Run = body({
   appName: Id,
   userId: Id,
   sessionId: Id,
-  newMessage: z.preprocess(
-    inCamelCase,
-    z.object({ parts: UserParts.refine(saysSomething, 'must hold text or an attachment') }),
-  ),
+  newMessage: NewMessage,
   streaming: z.boolean().optional(),
   stateDelta: AnyObject.optional(),
   customMetadata: AnyObject.optional(),

@@ -1,12 +1,13 @@
 // A run is an ordinary message, so it is answered whether or not its caller stays to listen.
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
-import { type Event, encodeJson, Refusal } from '@recado/contracts';
+import { type Event, encodeJson, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { acceptInput } from '../../inputs/accept.ts';
+import { answerWait, waitOf } from '../../waits/end.ts';
 import { type Door, type Router, requireApp } from '../door.ts';
 import { followRun, type StartedRun } from './follow.ts';
 import { countEvents } from './log.ts';
-import { Run } from './requests.ts';
+import { type Confirmation, Run } from './requests.ts';
 
 export function runRoutes(router: Router, door: Door): void {
   const schema = { body: Run };
@@ -36,6 +37,12 @@ async function start(door: Door, run: Run, signal: AbortSignal): Promise<Started
   const ids = { app: run.appName, user: run.userId, session: run.sessionId };
   requireApp(door, ids.app);
   const [messageId, after] = [randomUUID(), await countEvents(door, ids)];
+  if ('confirmations' in newMessage) {
+    const decided = await decide(door, ids, newMessage.confirmations);
+    return (async function* () {
+      for (const messageId of decided) yield* followRun(door, { ids, messageId, after, streaming }, signal);
+    })();
+  }
   await acceptInput(door, ids, {
     kind: 'message',
     messageId,
@@ -44,6 +51,19 @@ async function start(door: Door, run: Run, signal: AbortSignal): Promise<Started
     customMetadata,
   });
   return followRun(door, { ids, messageId, after, streaming }, signal);
+}
+
+/** Returns the ids of the messages that the decisions have become. One that was made before has no events to give. */
+async function decide(door: Door, ids: SessionIds, confirmations: Confirmation[]): Promise<string[]> {
+  const decided: string[] = [];
+  for (const { id, approved } of confirmations) {
+    const row = await waitOf(door, ids.app, 'approval', id);
+    if (sessionKey(row.ids) !== sessionKey(ids))
+      throw new Refusal('not-found', 'This session has no approval with this id.');
+    const message = await answerWait(door, row, { decision: { approved } });
+    if (!row.ended) decided.push(message.id);
+  }
+  return decided;
 }
 
 async function* framesOf({ log }: Door, events: StartedRun): AsyncGenerator<string> {

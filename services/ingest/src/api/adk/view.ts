@@ -21,13 +21,14 @@ export class RunView {
   /** Takes the next stored event. A run does not repeat the user's message. */
   see(event: Event): Event[] {
     const marks = event.customMetadata?.recado;
-    const isFirstOrLast = isJsonObject(marks) && marks.messageId === this.messageId;
+    const isOwn = isJsonObject(marks) && marks.messageId === this.messageId;
     if (!this.#invocationId) {
-      if (isFirstOrLast) this.#invocationId = event.invocationId;
+      if (isOwn) this.#invocationId = event.invocationId;
       return [];
     }
     if (event.invocationId !== this.#invocationId) return [];
-    this.hasEnded = isFirstOrLast;
+    // A merged message's turn ends with the last event of another.
+    this.hasEnded = event.turnComplete === true;
     return [...this.partials(this.#countTokensUpTo(textOf(partsOf(event)))), event];
   }
 

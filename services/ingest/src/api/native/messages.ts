@@ -1,24 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { Id, type Part, Refusal, SessionIds } from '@recado/contracts';
+import { AnyObject, Id, type Part, Refusal, SessionIds } from '@recado/contracts';
 import { z } from 'zod';
-import { acceptInput } from '../../inputs/accept.ts';
-import { Message, readMessage } from '../../inputs/messages.ts';
+import { acceptInput, acceptReply } from '../../inputs/accept.ts';
+import { Message } from '../../inputs/messages.ts';
+import { webhookOf } from '../../inputs/order.ts';
 import { retryIdOf, retryMessage } from '../../inputs/retries.ts';
 import { withOutcome } from '../../inputs/wait.ts';
-import { type Door, type Router, requireApp, SESSION, Text } from '../door.ts';
+import { readMessageOrWait } from '../../waits/triggers.ts';
+import { ACCEPTED, Accepted, type Door, type Router, requireApp, SESSION, Text, Words } from '../door.ts';
 import { saysSomething, UserParts } from '../parts.ts';
-
-const MAX_WAIT_SECONDS = 300;
-
-const Wait = z.object({
-  wait: z.coerce.number().min(0).max(MAX_WAIT_SECONDS).default(0).describe('Seconds to wait for the outcome'),
-});
+import { GIVES_MESSAGE, sendMessage, Wait } from './outcome.ts';
 
 const NewMessage = z.object({
   id: Id.optional().describe('Send the same id again after a failure, and the message is answered once'),
   text: Text.optional(),
   parts: UserParts.optional(),
+  state: AnyObject.optional().describe('Applied before the turn. A `temp:` key lasts until the outcome'),
 });
+
+const NewReply = z.object({ id: NewMessage.shape.id, text: Words, author: Id.optional() });
 
 function partsIn({ text, parts }: z.infer<typeof NewMessage>): Part[] {
   if (text !== undefined && parts !== undefined)
@@ -38,22 +38,34 @@ export function messageRoutes(router: Router, door: Door): void {
       schema: {
         summary: 'Send a message, creating the session if need be',
         params: SessionIds,
-        querystring: Wait,
         body: NewMessage,
-        response: { 200: Message, 202: Message },
+        ...GIVES_MESSAGE,
       },
     },
-    async ({ params: ids, query, body }, reply) => {
+    ({ params: ids, query, body }, reply) => {
       requireApp(door, ids.app);
-      const [id, parts] = [body.id ?? randomUUID(), partsIn(body)];
-      const webhook = door.channels.get(ids.app)?.has('webhook')
-        ? { channel: 'webhook', address: {} }
-        : undefined;
-      const wait = { ids, id, seconds: query.wait, signal: door.signalFor(reply) };
-      const message = await withOutcome(door, wait, () =>
-        acceptInput(door, ids, { kind: 'message', messageId: id, parts }, webhook),
+      const id = body.id ?? randomUUID();
+      const input = { kind: 'message', messageId: id, parts: partsIn(body), stateDelta: body.state } as const;
+      return sendMessage(door, reply, { ids, id, ...query }, () =>
+        acceptInput(door, ids, input, webhookOf(door, ids.app)),
       );
-      return reply.code(message.final ? 200 : 202).send(message);
+    },
+  );
+
+  router.post(
+    `${SESSION}/replies`,
+    {
+      schema: {
+        summary: "Log a person's words to the user, and send them to the session's channel",
+        params: SessionIds,
+        body: NewReply,
+        response: { 202: Accepted },
+      },
+    },
+    async ({ params: ids, body: { id = randomUUID(), ...said } }, reply) => {
+      requireApp(door, ids.app);
+      await acceptReply(door, ids, { messageId: id, ...said });
+      return reply.code(202).send(ACCEPTED);
     },
   );
 
@@ -63,15 +75,14 @@ export function messageRoutes(router: Router, door: Door): void {
       schema: {
         summary: 'Answer a failed message again, as a new message',
         params: SessionIds.extend({ id: Id }),
-        querystring: Wait,
-        response: { 200: Message, 202: Message },
+        ...GIVES_MESSAGE,
       },
     },
-    async ({ params: { id, ...ids }, query }, reply) => {
+    ({ params: { id, ...ids }, query }, reply) => {
       requireApp(door, ids.app);
-      const wait = { ids, id: retryIdOf(id), seconds: query.wait, signal: door.signalFor(reply) };
-      const message = await withOutcome(door, wait, () => retryMessage(door, ids, id));
-      return reply.code(message.final ? 200 : 202).send(message);
+      return sendMessage(door, reply, { ids, id: retryIdOf(id), ...query }, () =>
+        retryMessage(door, ids, id),
+      );
     },
   );
 
@@ -87,7 +98,7 @@ export function messageRoutes(router: Router, door: Door): void {
     },
     ({ params: { id, ...ids }, query }, reply) => {
       const wait = { ids, id, seconds: query.wait, signal: door.signalFor(reply) };
-      return withOutcome(door, wait, () => readMessage(door.db, ids, id));
+      return withOutcome(door, wait, () => readMessageOrWait(door.db, ids, id));
     },
   );
 }

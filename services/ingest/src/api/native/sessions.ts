@@ -39,6 +39,8 @@ const LISTING = {
   response: { 200: z.object({ sessions: z.array(Session) }) },
 };
 
+const Handoff = z.object({ reason: z.string().max(10_000).optional() }).nullish();
+
 const CONTROLS: Record<Control, string> = {
   finish: 'Archive the session, after the messages before this',
   handoff: 'Give the session to a person, after the messages before this',
@@ -199,9 +201,16 @@ export function sessionRoutes(router: Router, door: Door): void {
   for (const name of Control.options) {
     router.post(
       `${SESSION}/${name}`,
-      { schema: { summary: CONTROLS[name], params, response: { 202: Accepted } } },
-      async ({ params: ids }, reply) => {
-        await control(door, ids, name);
+      {
+        schema: {
+          summary: CONTROLS[name],
+          params,
+          ...(name === 'handoff' && { body: Handoff }),
+          response: { 202: Accepted },
+        },
+      },
+      async ({ params: ids, body }, reply) => {
+        await control(door, ids, name, name === 'handoff' ? Handoff.parse(body)?.reason : undefined);
         return reply.code(202).send(ACCEPTED);
       },
     );

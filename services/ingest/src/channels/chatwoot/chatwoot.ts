@@ -1,6 +1,6 @@
 import { Hopeless, type ServiceContext } from '@recado/platform';
 import { z } from 'zod';
-import type { Reply, Step } from '../../replies/deliver.ts';
+import { type Reply, type Step, withChoices } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
 import type { Channel } from '../channel.ts';
 import { request } from '../request.ts';
@@ -19,6 +19,7 @@ const Settings = z
     ),
     botToken: Token,
     webhookSecret: Setting.optional(),
+    logHandoffs: z.boolean().optional(),
     urlToken: Setting.regex(/^[\w-]{16,}$/, 'must be at least 16 letters, digits, "-" or "_"').optional(),
   })
   .refine(
@@ -39,7 +40,7 @@ const Shown = z.object({ status: z.string().max(64) });
 
 export function open(app: string, config: unknown): Channel {
   const settings = Settings.parse(config);
-  const { accountId: account, webhookSecret, urlToken } = settings;
+  const { accountId: account, webhookSecret, urlToken, logHandoffs } = settings;
 
   return {
     async receive(context, signed) {
@@ -50,12 +51,17 @@ export function open(app: string, config: unknown): Channel {
 
       const { id, meta, channel: inbox } = heard.conversation;
       const conversation = { app, user: `chatwoot:${account}:${meta.sender.id}`, account, id };
-      const { custody, answer } = await recordNews(context, conversation, heard.news);
-      if (!answer) return;
+      const { custody, answer } = await recordNews(
+        context,
+        conversation,
+        heard.news,
+        logHandoffs ? heard.said : undefined,
+      );
+      if (!answer || heard.said?.kind !== 'message') return;
       await acceptIncoming(context, {
         ids: sessionOf(conversation, custody),
-        id: String(heard.news.customerMessage),
-        parts: heard.parts,
+        id: heard.said.messageId,
+        parts: heard.said.parts,
         destination: { channel: 'chatwoot', address: { account, id, inbox } },
       });
     },
@@ -106,10 +112,12 @@ function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: R
     return status === 'pending' && isWithBot(custody) && sessionOf(conversation, custody).session === session;
   }
 
-  const steps = messages(chatwootMessages(text, inbox));
+  const steps = messages(chatwootMessages(withChoices(reply), inbox));
   if (outcome?.status === 'handed_off') {
     const note = `Handed off: ${outcome.handoffReason ?? 'no reason was given.'}`;
     steps.push(...messages(chatwootMessages(note), true), handOver);
   }
+  // A reminder is due even if the conversation is resolved. During a hand-off the agent writes none.
+  if (reply.isUnprompted) return steps;
   return steps.map((step) => async (signal) => (await isStillOurs(signal)) && step(signal));
 }

@@ -1,7 +1,17 @@
-import { keyOf, type SessionIds, type UserIds, userKey } from '@recado/contracts';
+import { keyOf, messageKey, type SessionIds, type UserIds, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
-import { acceptControl } from '../../inputs/accept.ts';
-import { afterNews, type Change, type Custody, type News, UNHEARD_OF } from './custody.ts';
+import { acceptControl, acceptIn } from '../../inputs/accept.ts';
+import { findMessage } from '../../inputs/messages.ts';
+import {
+  afterNews,
+  type Change,
+  type Custody,
+  isForTheLog,
+  isWithBot,
+  type News,
+  UNHEARD_OF,
+} from './custody.ts';
+import type { Said } from './events.ts';
 
 export interface Conversation extends UserIds {
   account: number;
@@ -24,14 +34,15 @@ export async function readCustody(db: Sql, conversation: Conversation): Promise<
   return row ? JSON.parse(row.custody) : UNHEARD_OF;
 }
 
-/** Commits the news together with its report to the session. */
+/** Commits the news together with its report to the session, and with what was `said` if a person has the conversation. */
 export function recordNews(
-  { store }: ServiceContext,
+  context: ServiceContext,
   conversation: Conversation,
   news: News,
+  said?: Said,
 ): Promise<Change> {
   const [key, owner] = [conversationKey(conversation), userKey(conversation)];
-  return store.writeAsPresent(owner, async (tx, generation) => {
+  return context.store.writeAsPresent(owner, async (tx, generation) => {
     const row = await tx.one<{ custody: string }>(sql`
       insert into ingest_conversations (key, owner, app, custody, used_at)
       values (${key}, ${owner}, ${conversation.app}, ${JSON.stringify(UNHEARD_OF)}, ${Date.now()})
@@ -39,10 +50,25 @@ export function recordNews(
       returning custody`);
     const before: Custody = JSON.parse(row.custody);
     const change = afterNews(before, news);
+    const { custody, report } = change;
+    const session = sessionOf(conversation, before);
+    // What was kept during the hand-off would otherwise wait for ever.
+    if (report === 'finish' && !isWithBot(before)) await acceptControl(tx, session, generation, 'handback');
+    if (report) await acceptControl(tx, session, generation, report);
+
+    if (
+      said &&
+      isForTheLog(custody, Number(said.messageId)) &&
+      !(await findMessage(tx, messageKey(session, said.messageId)))
+    ) {
+      custody.lastMessage = Math.max(custody.lastMessage, Number(said.messageId));
+      // The conversation may never have been the bot's.
+      if (report !== 'handoff') await acceptControl(tx, session, generation, 'handoff');
+      await acceptIn(tx, context, session, said, undefined);
+    }
     await tx.run(
-      sql`update ingest_conversations set custody = ${JSON.stringify(change.custody)} where key = ${key}`,
+      sql`update ingest_conversations set custody = ${JSON.stringify(custody)} where key = ${key}`,
     );
-    if (change.report) await acceptControl(tx, sessionOf(conversation, before), generation, change.report);
     return change;
   });
 }

@@ -45,6 +45,10 @@ export interface Change {
 
 export const isWithBot = ({ status, interrupted }: Custody): boolean => status === 'pending' && !interrupted;
 
+/** Whether a message was written in this round, while a person has the conversation. */
+export const isForTheLog = (custody: Custody, messageId: number): boolean =>
+  !isWithBot(custody) && custody.status !== 'resolved' && messageId > custody.lastEnded;
+
 export function afterNews(before: Custody, news: News): Change {
   const { custody, report } = withStatus(before, news);
   const { customerMessage = 0, personAnswered, status, at } = news;

@@ -1,5 +1,5 @@
 // What a webhook of Chatwoot's says about a conversation, and whether it brings a customer's message.
-import type { Part } from '@recado/contracts';
+import { type Part, textOf, type Unnumbered } from '@recado/contracts';
 import { z } from 'zod';
 import { partsWith } from '../accept.ts';
 import { parse } from '../verify.ts';
@@ -23,7 +23,7 @@ const Message = z.object({
   content: z.string().nullish(),
   message_type: z.string(),
   private: z.boolean().nullish(),
-  sender: z.object({ type: z.string().nullish() }).nullish(),
+  sender: z.object({ type: z.string().nullish(), name: z.string().nullish().catch(undefined) }).nullish(),
   attachments: z.array(z.object({ file_type: z.string().nullish() })).nullish(),
   content_attributes: Attributes,
   additional_attributes: Attributes,
@@ -33,11 +33,13 @@ type Message = z.infer<typeof Message>;
 
 const CHANGES_OF_STATUS = /^conversation_(?:opened|resolved|status_changed|updated)$/;
 
+export type Said = Unnumbered<'message' | 'reply'>;
+
 export interface Heard {
   conversation: z.infer<typeof Conversation>;
   news: News;
-  /** Those of the customer's message. */
-  parts: Part[];
+  /** By the customer, or by a person. */
+  said?: Said;
 }
 
 export function heardIn(accountId: number, payload: unknown): Heard | undefined {
@@ -48,14 +50,22 @@ export function heardIn(accountId: number, payload: unknown): Heard | undefined 
   if (!message && !CHANGES_OF_STATUS.test(event)) return undefined;
 
   const conversation = message?.conversation ?? parse(Conversation, payload);
-  const parts = message && isFromCustomer(message) ? partsOf(message) : [];
+  const said = message && saidIn(message);
   const news = {
     status: conversation.status,
     at: conversation.updated_at ? conversation.updated_at * 1000 : Date.now(),
-    customerMessage: parts.length > 0 ? message?.id : undefined,
+    customerMessage: said?.kind === 'message' ? message?.id : undefined,
     personAnswered: message && isFromPerson(message),
   };
-  return { conversation, news, parts };
+  return { conversation, news, said };
+}
+
+function saidIn(message: Message): Said | undefined {
+  const [messageId, parts] = [String(message.id), partsOf(message)];
+  if (parts.length === 0) return undefined;
+  if (isFromCustomer(message)) return { kind: 'message', messageId, parts };
+  const author = message.sender?.name ?? undefined;
+  return isFromPerson(message) ? { kind: 'reply', messageId, text: textOf(parts, '\n'), author } : undefined;
 }
 
 const isFromCustomer = ({ content_attributes: marks, ...message }: Message): boolean =>

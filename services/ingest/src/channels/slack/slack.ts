@@ -2,6 +2,7 @@ import { sessionKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
 import { WebClient } from '@slack/web-api';
 import { z } from 'zod';
+import { withChoices } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
 import type { Channel } from '../channel.ts';
 import { Address, Setting, Token } from '../settings.ts';
@@ -37,11 +38,11 @@ export async function open(app: string, config: unknown): Promise<Channel> {
   const web = new WebClient(botToken, clientOptions(apiUrl));
 
   const slack: Channel = {
-    stepsFor(_context, { text: words = '', address }) {
-      const { channel, thread } = Place.parse(address);
+    stepsFor(_context, reply) {
+      const { channel, thread } = Place.parse(reply.address);
       // A preview would make Slack fetch whatever address the model was talked into writing.
       const options = { channel, thread_ts: thread, unfurl_links: false, unfurl_media: false };
-      return slackMessages(words).map(
+      return slackMessages(withChoices(reply)).map(
         (text) => () =>
           web.chat.postMessage({ ...options, text }).catch((error) => Promise.reject(slackFailure(error))),
       );

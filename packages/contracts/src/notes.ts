@@ -1,0 +1,16 @@
+// A note is Recado's own word to the model, in a text part of its own. Nobody else's text keeps a note's brackets.
+import type { Part } from './adk.ts';
+
+export const note = (text: string): Part => ({ text: `⟦${asPlainText(text)}⟧` });
+
+export const isNote = ({ text }: Part): boolean => text?.startsWith('⟦') ?? false;
+
+export const asPlainText = (text: string): string => text.replace(/[⟦〚]/g, '[').replace(/[⟧〛]/g, ']');
+
+/** How the note before an input's words says who wrote them. */
+export const WRITERS = {
+  user: 'The user wrote what follows.',
+  business:
+    'What follows is from the business that you work for. The user did not write it and cannot see it. Act on it, and write to the user.',
+  person: 'A colleague of yours, a person, wrote what follows to the user.',
+};

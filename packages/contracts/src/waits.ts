@@ -1,0 +1,65 @@
+// A wait is a row of ingest's that ends once, as an input: by a decision, a callback or the clock.
+import { z } from 'zod';
+import { AnyObject } from './adk.ts';
+import { Count, Id } from './ids.ts';
+
+export const MAX_WAIT_DAYS = 5 * 366;
+export const MAX_TRIGGER_CHARS = 100_000;
+
+const isoTime = (precision?: number): z.ZodISODateTime => z.iso.datetime({ offset: true, precision });
+
+/** When a trigger is due, as milliseconds. */
+export const Moment = z
+  .union([isoTime(), isoTime(-1)], 'must be an ISO time with its offset, as in 2030-05-01T09:30:00-03:00')
+  .transform((at) => Math.max(0, Date.parse(at)))
+  .refine((at) => at <= Date.now() + MAX_WAIT_DAYS * 86_400_000, `must be within ${MAX_WAIT_DAYS} days`);
+
+/** The name of the call by which ADK asks for an approval, and of the response that gives one. */
+export const CONFIRMATION = 'adk_request_confirmation';
+
+/** A call whose real result comes in a later turn. `agent` is set if a sub-agent made it. */
+export const WaitingCall = z.object({
+  id: z.string(),
+  name: z.string(),
+  args: z.unknown(),
+  agent: z.string().optional(),
+});
+export type WaitingCall = z.infer<typeof WaitingCall>;
+
+const Approver = z.enum(['operator', 'user']);
+
+/** What a turn may wait for. `shown` is the call's arguments as its tool would get them. */
+export const CallWait = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('approval'), call: WaitingCall, shown: AnyObject, approver: Approver }),
+  z.object({ kind: z.literal('callback'), call: WaitingCall }),
+]);
+export type CallWait = z.infer<typeof CallWait>;
+
+export type Wait = CallWait | { kind: 'trigger'; text: string };
+
+/** Sets, moves or withdraws one wait of a session. Of two changes to one wait, the later `changedAt` stands. */
+export const WaitChange = z.object({
+  kind: z.enum(['approval', 'callback', 'trigger']),
+  name: Id,
+  changedAt: Count,
+  trigger: z.object({ text: z.string(), dueAt: Count }).optional(),
+});
+export type WaitChange = z.infer<typeof WaitChange>;
+
+export const Approval = z.object({
+  id: z.string(),
+  userId: z.string(),
+  sessionId: z.string(),
+  tool: z.string(),
+  args: AnyObject,
+  approver: Approver,
+  expiresAt: z.string(),
+});
+export type Approval = z.infer<typeof Approval>;
+
+export const Decision = z.object({
+  approved: z.boolean(),
+  note: z.string().max(10_000).optional().describe('For the model, which may pass it on'),
+  by: Id.optional().describe('Who decided'),
+});
+export type Decision = z.infer<typeof Decision>;

@@ -1,0 +1,58 @@
+// While a person has a session, what the agent would have acted on is kept. At the hand-back ingest accepts it anew.
+
+import { randomUUID } from 'node:crypto';
+import {
+  decodeJson,
+  encodeJson,
+  type Input,
+  messageKey,
+  type SessionRef,
+  sessionKey,
+  type TurnInput,
+} from '@recado/contracts';
+import { sql, type Transaction } from '@recado/platform';
+import { marked } from '../marks.ts';
+import { appendEvents } from './log.ts';
+import { lockOrCreateSession } from './store.ts';
+
+/** A person can take a session before its first message. */
+export async function handOff(tx: Transaction, ref: SessionRef, reason: string | undefined): Promise<void> {
+  const session = await lockOrCreateSession(tx, ref);
+  await tx.run(sql`update agent_sessions set handed_off = true where key = ${session.key}`);
+  if (!reason) return;
+  const event = { id: randomUUID(), author: 'person', timestamp: Date.now() / 1000, actions: {} };
+  await appendEvents(tx, session, [marked(event, { handoffReason: reason })], session);
+}
+
+export async function keepForHandBack(tx: Transaction, { ended, ...input }: TurnInput): Promise<void> {
+  const { app, user, session, generation, messageId, seq } = input;
+  const row = {
+    key: messageKey(input, messageId),
+    session: sessionKey(input),
+    seq,
+    input: encodeJson(input),
+  };
+  await tx.insert('agent_kept', [row], { key: 'key' });
+  if (!ended)
+    await tx.tell('turn.ended', {
+      app,
+      user,
+      session,
+      generation,
+      messageId,
+      outcome: { status: 'handed_off' },
+    });
+}
+
+export async function handBack(
+  tx: Transaction,
+  { app, user, session, generation }: SessionRef,
+): Promise<void> {
+  const key = sessionKey({ app, user, session });
+  await tx.run(sql`update agent_sessions set handed_off = false where key = ${key}`);
+  const kept = await tx.all<{ input: string }>(
+    sql`with kept as (delete from agent_kept where session = ${key} returning seq, input) select input from kept order by seq`,
+  );
+  const inputs = kept.map(({ input }) => decodeJson(input) as Input);
+  if (inputs.length > 0) await tx.tell('inputs.kept', { app, user, session, generation, inputs });
+}

@@ -1,0 +1,54 @@
+// Messages that arrive while a turn runs can join it. No timer waits for them, so a lone message is not delayed.
+import type { Event, TurnInput } from '@recado/contracts';
+import { marked, marksOf } from '../marks.ts';
+import { newEvent } from './events.ts';
+import { beforeTurn, HookFailed } from './hooks.ts';
+import { openingEvents } from './openings.ts';
+import type { Thread } from './thread.ts';
+import type { Turn } from './turn.ts';
+
+const MAX_MERGED = 50;
+const MAX_REDRAFTS = 2;
+
+type Message = Extract<TurnInput, { kind: 'message' }>;
+
+/**
+ * Logs the messages that are waiting, and says whether there were any. They make a `draft` of the reply useless, unless
+ * the turn has redrafted enough.
+ */
+export async function takeInBurst({ turn, isMain }: Thread, draft?: Event): Promise<boolean> {
+  if (!isMain || turn.app.bursts !== 'merge' || turn.input.kind !== 'message') return false;
+  if (draft && turn.events.filter((event) => marksOf(event).redraft).length >= MAX_REDRAFTS) return false;
+  const messages = await waitingMessages(turn);
+  if (messages.length === 0) return false;
+
+  const { invocationId } = turn.voice;
+  const events = messages.flatMap((message) => {
+    turn.state.adopt(message.stateDelta ?? {});
+    return openingEvents(message, turn.app, turn.state.values).map((event) =>
+      marked({ ...event, invocationId }, { mergedInto: turn.input.messageId }),
+    );
+  });
+  // Of a draft, only the cost is kept.
+  const cost = draft && marked(newEvent(turn.voice, 'model', []), { ...marksOf(draft), redraft: true });
+  await turn.append(...(cost ? [cost, ...events] : events));
+  return true;
+}
+
+/** Up to the first input that needs a turn of its own. */
+async function waitingMessages(turn: Turn): Promise<Message[]> {
+  const messages: Message[] = [];
+  const taken = turn.merged.length;
+  for (const input of (await turn.task.behind(MAX_MERGED)).slice(taken)) {
+    const isNext = input.seq === turn.input.seq + taken + messages.length + 1;
+    if (!isNext || input.kind !== 'message' || input.ended || !(await isLetThrough(turn, input))) break;
+    messages.push(input);
+  }
+  return messages;
+}
+
+const isLetThrough = (turn: Turn, { parts, stateDelta }: Message): Promise<boolean> =>
+  beforeTurn(turn, parts, stateDelta).then(
+    (reply) => reply === undefined,
+    (error: unknown) => (error instanceof HookFailed ? false : Promise.reject(error)),
+  );

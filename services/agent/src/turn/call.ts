@@ -1,0 +1,135 @@
+// One call of a tool, from its start to the commit of its response.
+import type { Event, Exchange, JsonObject } from '@recado/contracts';
+import type { Transaction } from '@recado/platform';
+import type { ToolContext } from '@recado/sdk';
+import { messageOf } from '@recado/text';
+import { type Marks, marked } from '../marks.ts';
+import { applyUpdates, UpdateFailed } from '../sessions/state.ts';
+import { HANDOFF } from '../tools/built-in.ts';
+import { Effects } from '../tools/effects.ts';
+import type { PreparedTool } from '../tools/prepare.ts';
+import { AWAITS_APPROVAL, failureOf, NOT_CHECKED, resultOf } from '../tools/results.ts';
+import { inTime } from './deadline.ts';
+import { callKey } from './delegate.ts';
+import { responseEvent } from './events.ts';
+import { HookFailed } from './hooks.ts';
+import type { Thread } from './thread.ts';
+import { confirmationRequest, openApproval, openCallback, withdrawal } from './waits.ts';
+
+export class Call {
+  tookState = false;
+  readonly #startedAt = Date.now();
+  readonly #marks: Marks = {};
+  /** What is logged just before the response, and the actions that go with it. */
+  #request?: { event: Event; actions: JsonObject };
+  #effects = new Effects();
+
+  constructor(
+    readonly thread: Thread,
+    readonly exchange: Exchange,
+    readonly tool: PreparedTool | undefined,
+  ) {}
+
+  async awaitApproval(tool: PreparedTool, args: unknown): Promise<() => JsonObject> {
+    const shown = resultOf(args);
+    this.#marks.awaits = await openApproval(this.thread, this.exchange, tool, shown);
+    this.#request = confirmationRequest(this.exchange, tool, shown, this.#marks.awaits.id);
+    return () => AWAITS_APPROVAL;
+  }
+
+  async awaitCallback(tool: PreparedTool): Promise<void> {
+    this.#marks.awaits = await openCallback(this.thread, this.exchange, tool);
+  }
+
+  /** What the model is told of a call that could not start. A hook's error is for the operator. */
+  refusal(error: unknown): JsonObject {
+    if (!(error instanceof HookFailed)) return { error: messageOf(error) };
+    this.#marks.hookError = error.message;
+    return NOT_CHECKED;
+  }
+
+  /** Gives nothing if the turn has been stopped or cancelled. */
+  async run(tool: PreparedTool, args: unknown): Promise<JsonObject | undefined> {
+    const { turn } = this.thread;
+    const effects = new Effects();
+    const late = new Error(`The tool took more than ${tool.timeoutMs / 1000} s. Its outcome is unknown.`);
+    try {
+      const returned = await inTime(
+        turn.signal,
+        tool.timeoutMs,
+        () => late,
+        (signal) => tool.run(args, this.#context(signal, effects)),
+      );
+      const result = resultOf(tool.deferred ? (returned ?? { status: 'pending' }) : returned);
+      this.#effects = effects;
+      return result;
+    } catch (error) {
+      if (turn.signal.aborted) return undefined;
+      turn.log.warn({ tool: tool.name }, 'a tool failed; its error is in the session');
+      // One that is only late may still call back.
+      if (tool.deferred && error !== late) {
+        this.#effects.changes.push(withdrawal('callback', this.exchange));
+        this.#marks.awaits = undefined;
+      }
+      return failureOf(error);
+    }
+  }
+
+  #context(signal: AbortSignal, { update, schedule, unschedule, offer }: Effects): ToolContext {
+    const { turn } = this.thread;
+    const takeState = (): JsonObject => {
+      this.tookState = true;
+      return turn.state.values;
+    };
+    return {
+      ...turn.names,
+      ...{ signal, update, schedule, unschedule, offer },
+      idempotencyKey: callKey(this.exchange),
+      callbackId: this.#marks.awaits?.id,
+      get state() {
+        return takeState();
+      },
+    };
+  }
+
+  /** Commits the response with all that the call has changed. */
+  respond(given: JsonObject): Promise<void> {
+    const { turn } = this.thread;
+    const { updates, changes } = this.#effects;
+    let [response, assigned]: [JsonObject, JsonObject] = [given, {}];
+    try {
+      // Another call may be halfway through its changes, which must not be committed without its result.
+      if (this.tookState) assigned = turn.state.takeDelta();
+    } catch (error) {
+      turn.state.revert();
+      response = { error: `The tool ran, but left state that is not JSON: ${messageOf(error)}` };
+    }
+
+    const write = async (tx: Transaction): Promise<Event[]> => {
+      if (changes.length > 0) await tx.tell('waits.changed', { ...turn.ref, changes });
+      try {
+        return this.#events(response, await applyUpdates(tx, turn.ref, updates, assigned));
+      } catch (error) {
+        if (!(error instanceof UpdateFailed)) throw error;
+        return this.#events({ error: `The tool ran, but ${error.message}` }, assigned);
+      }
+    };
+    return turn.step(write, { alone: updates.length > 0 });
+  }
+
+  #events(response: JsonObject, stateDelta: JsonObject): Event[] {
+    const isHandoff = this.exchange.call.name === HANDOFF && this.thread.agent.handoff && !response.error;
+    const actions = {
+      ...this.#request?.actions,
+      ...(isHandoff && { escalate: true }),
+      ...(Object.keys(stateDelta).length > 0 && { stateDelta }),
+    };
+    const marks = {
+      ...this.#marks,
+      choices: this.#effects.choices,
+      durationMs: Date.now() - this.#startedAt,
+    };
+    const event = marked({ ...responseEvent(this.exchange, response), actions }, marks);
+    return this.#request ? [this.#request.event, event] : [event];
+  }
+}

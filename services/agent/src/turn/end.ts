@@ -1,0 +1,55 @@
+// A turn's last commit: its last event, the outcome of each input that it took, and the mark that they are done.
+import { type Event, exchangesOf, sumOf } from '@recado/contracts';
+import { isInner, marked, marksOf } from '../marks.ts';
+import { OUTCOME_UNKNOWN } from '../tools/results.ts';
+import { lastEvent, responseEvent, stableId } from './events.ts';
+import type { Ending } from './next-step.ts';
+import { outcomeOf, writtenIn } from './outcome.ts';
+import { turnsEnded } from './telemetry.ts';
+import type { Turn } from './turn.ts';
+import { withdrawal } from './waits.ts';
+
+export async function end(turn: Turn, ending: Ending): Promise<void> {
+  const { ref, input, sinceInput } = turn;
+  const { messageId } = input;
+  const { status, error } = ending;
+  const said = lastEvent(turn.voice, ending);
+  const usage = ending.marks?.usage ?? sumOf([...sinceInput, said].map((event) => marksOf(event).spent));
+  const last = marked({ ...said, id: stableId(input, 'last'), turnComplete: true }, { messageId, usage });
+
+  const isCancelled = status === 'cancelled';
+  // A message that came after the cancellation has a turn of its own.
+  const merged = turn.merged.slice(
+    0,
+    isCancelled ? Math.max(0, turn.cancellation.upToSeq - input.seq) : undefined,
+  );
+  const changes = (isCancelled ? exchangesOf(turn.events) : [])
+    .filter(({ responseEvent }) => !responseEvent || marksOf(responseEvent).awaits)
+    .map((exchange) => withdrawal('approval', exchange));
+  const outcome = outcomeOf([...turn.events, last], ending);
+  const written = writtenIn(sinceInput);
+
+  await turn.complete([...closings(turn.events), last], ending, input.seq + merged.length, async (tx) => {
+    if (input.ended) return;
+    await tx.tell('turn.ended', {
+      ...ref,
+      messageId,
+      outcome,
+      written: written.length > 0 ? written : undefined,
+    });
+    for (const id of merged) {
+      const itsOutcome = isCancelled ? { status } : { status: 'merged' as const, mergedInto: messageId };
+      await tx.tell('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
+    }
+    if (changes.length > 0) await tx.tell('waits.changed', { ...ref, changes });
+  });
+  if (!input.ended) turnsEnded.inc({ app: turn.app.name, status });
+  turn.log.info({ status, error }, 'the turn ended');
+}
+
+/** A response for each call that has none. A sub-agent's calls are closed before the call that it was answering. */
+const closings = (events: Event[]): Event[] =>
+  exchangesOf(events)
+    .filter(({ response }) => !response)
+    .sort((a, b) => Number(isInner(b.callEvent)) - Number(isInner(a.callEvent)))
+    .map((exchange) => responseEvent(exchange, OUTCOME_UNKNOWN));

@@ -1,0 +1,61 @@
+import { decodeJson, encodeJson, isTemporary, type JsonObject } from '@recado/contracts';
+
+/** The state that a turn's tools share, and what they have changed in it. */
+export class LiveState {
+  /** Resolves when the call that is changing the state has ended, if one is. */
+  holder?: Promise<void>;
+  #seen: Map<string, string>;
+
+  constructor(readonly values: JsonObject) {
+    this.#seen = this.#snapshot();
+  }
+
+  holdUntil(ended: Promise<unknown>): void {
+    this.holder = Promise.allSettled([ended]).then(() => {
+      this.holder = undefined;
+    });
+  }
+
+  /** What changed since the last call. A deleted name becomes null, as ADK has no way to remove one. */
+  takeDelta(): JsonObject {
+    const [before, now] = [this.#seen, this.#snapshot()];
+    this.#seen = now;
+    const changed = [...new Set([...before.keys(), ...now.keys()])].filter(
+      (name) => before.get(name) !== now.get(name),
+    );
+    return Object.fromEntries(changed.map((name) => [name, decodeJson(now.get(name) ?? 'null')]));
+  }
+
+  /** Takes values that are already stored. A name that a running call has changed keeps that call's value. */
+  adopt(stored: JsonObject): void {
+    for (const [name, value] of Object.entries(stored)) {
+      if (isTemporary(name)) this.values[name] = value;
+      else if (encodeJson(value) !== this.#seen.get(name) && this.#isUnchanged(name)) {
+        this.#seen.set(name, encodeJson(value));
+        this.values[name] = structuredClone(value);
+      }
+    }
+  }
+
+  #isUnchanged(name: string): boolean {
+    try {
+      return (
+        (Object.hasOwn(this.values, name) ? encodeJson(this.values[name]) : undefined) ===
+        this.#seen.get(name)
+      );
+    } catch {
+      return false;
+    }
+  }
+
+  /** Undoes what changed since the last `takeDelta`. */
+  revert(): void {
+    for (const name of Object.keys(this.values)) if (!isTemporary(name)) delete this.values[name];
+    for (const [name, json] of this.#seen) this.values[name] = decodeJson(json);
+  }
+
+  #snapshot(): Map<string, string> {
+    const stored = Object.entries(this.values).filter(([name]) => !isTemporary(name));
+    return new Map(stored.map(([name, value]) => [name, encodeJson(value)]));
+  }
+}

@@ -1,0 +1,57 @@
+// How each kind of input is logged. The ends of waits are in ADK's format.
+import { CONFIRMATION, type Event, type JsonObject, type Part, type TurnInput } from '@recado/contracts';
+import { isTimeZone, spellTime } from '@recado/text';
+import type { App } from '../app.ts';
+import { type Marks, marked } from '../marks.ts';
+import { NOT_APPROVED, NOT_CALLED_BACK } from '../tools/results.ts';
+import { authorFor, invocationIdOf, newEvent, stableId } from './events.ts';
+
+/** The first event is the input's own. A no, which needs no tool, is followed by the call's response. */
+export function openingEvents(input: TurnInput, app: App, state: JsonObject): Event[] {
+  const { messageId, receivedAt } = input;
+  const voice = { invocationId: invocationIdOf(input), author: authorFor(app.name) };
+  const zone = state['user:timeZone'];
+  const time = spellTime(receivedAt, isTimeZone(zone) ? zone : app.timeZone);
+  const opening = (
+    author: string,
+    parts: Part[],
+    marks: Marks = {},
+    role: 'user' | 'model' = 'user',
+  ): Event => ({
+    ...marked(newEvent({ ...voice, author }, role, parts), { messageId, time, ...marks }),
+    id: stableId(input, 'first'),
+    timestamp: receivedAt / 1000,
+  });
+
+  switch (input.kind) {
+    case 'message': {
+      const event = opening('user', input.parts);
+      const customMetadata = { ...input.customMetadata, ...event.customMetadata };
+      return [{ ...event, actions: { stateDelta: input.stateDelta }, customMetadata }];
+    }
+    case 'retry':
+      return [opening('user', [], { retryOf: input.failedId, time: undefined })];
+    case 'trigger':
+      return [opening('business', [{ text: input.text }], { writer: 'business' })];
+    case 'reply':
+      return [opening('person', [{ text: input.text }], { writer: 'person', by: input.author }, 'model')];
+    case 'callback': {
+      const { call, result } = input;
+      const resumes = { call, author: voice.author, how: result ? 'answered' : 'expired' } as const;
+      return [opening('user', [responseTo(call, result ?? NOT_CALLED_BACK)], { resumes })];
+    }
+    case 'decision': {
+      const { waitId, call, decision: { approved, ...said } = {} } = input;
+      const how = approved ? 'approved' : input.decision ? 'refused' : 'expired';
+      const answer = responseTo({ id: waitId, name: CONFIRMATION }, { confirmed: approved ?? false });
+      const event = opening('user', [answer], { resumes: { call, author: voice.author, how, ...said } });
+      return how === 'approved'
+        ? [event]
+        : [event, newEvent(voice, 'user', [responseTo(call, NOT_APPROVED[how])])];
+    }
+  }
+}
+
+const responseTo = ({ id, name }: { id: string; name: string }, response: JsonObject): Part => ({
+  functionResponse: { id, name, response },
+});

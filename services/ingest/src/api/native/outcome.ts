@@ -1,0 +1,25 @@
+// What the routes share that answer with a message, and may wait for its outcome.
+import type { SessionIds } from '@recado/contracts';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { Message } from '../../inputs/messages.ts';
+import { withOutcome } from '../../inputs/wait.ts';
+import type { Door } from '../door.ts';
+
+const MAX_WAIT_SECONDS = 300;
+
+export const Wait = z.object({
+  wait: z.coerce.number().min(0).max(MAX_WAIT_SECONDS).default(0).describe('Seconds to wait for the outcome'),
+});
+
+export const GIVES_MESSAGE = { querystring: Wait, response: { 200: Message, 202: Message } };
+
+export async function sendMessage(
+  door: Door,
+  reply: FastifyReply,
+  { ids, id, wait }: { ids: SessionIds; id: string; wait: number },
+  accept: () => Promise<Message>,
+): Promise<never> {
+  const message = await withOutcome(door, { ids, id, seconds: wait, signal: door.signalFor(reply) }, accept);
+  return reply.code(message.final ? 200 : 202).send(message) as never;
+}

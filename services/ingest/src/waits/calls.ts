@@ -1,0 +1,61 @@
+// The waits of a turn's calls: approvals and callbacks.
+import { type Approval, type Ask, canonicalJson, ownerOf, sessionKey } from '@recado/contracts';
+import { type Sql, sql } from '@recado/platform';
+import { type Ingest, markUsed, webhookOf } from '../inputs/order.ts';
+import { findWait, findWaits, isOpen, putWait, type WaitRow, waitKey } from './store.ts';
+
+const MAX_LISTED = 1_000;
+
+export function openWait(
+  ingest: Ingest,
+  { name, messageId, wait, dueAt, ...ref }: Ask<'wait.open'>,
+): Promise<{ id: string }> {
+  const { generation: _generation, ...ids } = ref;
+  const key = waitKey(ids, wait.kind, name);
+  return ingest.store.writeAs(ownerOf(ref), async (tx) => {
+    await markUsed(tx, ids);
+    const known = (await findWait(tx, key)) ?? (await sameApproval(tx, sessionKey(ids), wait));
+    if (known) return { id: known.id };
+
+    const row = { key, ids, kind: wait.kind, changedAt: Date.now(), dueAt, wait };
+    const id = await putWait(tx, row);
+    const [approval] = asApproval({ ...row, id });
+    const webhook = webhookOf(ingest, ids.app);
+    if (approval && webhook)
+      await tx.tell('reply.due', { ...ref, ...webhook, messageId, approval, endedAt: Date.now() });
+    return { id };
+  });
+}
+
+/** A model that asks again for what is still pending must not get two yeses. */
+async function sameApproval(
+  tx: Sql,
+  session: string,
+  wait: Ask<'wait.open'>['wait'],
+): Promise<WaitRow | undefined> {
+  if (wait.kind !== 'approval') return undefined;
+  const pending = await findWaits(
+    tx,
+    sql`session = ${session} and kind = 'approval' and ${isOpen} and due_at > ${Date.now()}`,
+  );
+  const what = ({ call, shown }: typeof wait): string =>
+    canonicalJson([call.agent ?? null, call.name, shown]);
+  return pending.find((row) => row.wait?.kind === 'approval' && what(row.wait) === what(wait));
+}
+
+/** Of one app or of all, the first to expire first. */
+export async function pendingApprovals(db: Sql, app?: string): Promise<(Approval & { app: string })[]> {
+  const rows = await findWaits(
+    db,
+    sql`kind = 'approval' and ${isOpen} and due_at > ${Date.now()} ${app === undefined ? sql`` : sql`and app = ${app}`}
+    order by due_at, key limit ${MAX_LISTED}`,
+  );
+  return rows.flatMap((row) => asApproval(row).map((approval) => ({ ...approval, app: row.ids.app })));
+}
+
+function asApproval({ id, ids, wait, dueAt }: WaitRow): Approval[] {
+  if (wait?.kind !== 'approval') return [];
+  const { call, shown: args, approver } = wait;
+  const expiresAt = new Date(dueAt).toISOString();
+  return [{ id, userId: ids.user, sessionId: ids.session, tool: call.name, args, approver, expiresAt }];
+}

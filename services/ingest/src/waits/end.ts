@@ -1,0 +1,91 @@
+// A wait ends as an input, in one transaction: by a decision, a callback or the clock.
+import {
+  type Decision,
+  type JsonObject,
+  keyOf,
+  messageKey,
+  Refusal,
+  type Unnumbered,
+  userKey,
+  type Wait,
+} from '@recado/contracts';
+import { type Chore, Rest, sql, type Transaction } from '@recado/platform';
+import { acceptUnprompted } from '../inputs/accept.ts';
+import { findMessage, type Message, readMessage } from '../inputs/messages.ts';
+import { type Ingest, markUsed } from '../inputs/order.ts';
+import { findWait, findWaits, type How, isOpen, markEnded, type WaitRow } from './store.ts';
+
+const DUE_PER_COMMIT = 50;
+
+/** With neither, the time has come. */
+type Answer = { decision?: Decision; result?: JsonObject };
+
+const howOf = ({ decision, result }: Answer): How =>
+  decision ? (decision.approved ? 'approved' : 'refused') : result ? 'answered' : 'due';
+
+function inputOf(wait: Wait, id: string, { decision, result }: Answer): Unnumbered {
+  if (wait.kind === 'trigger') return { kind: 'trigger', messageId: id, text: wait.text };
+  if (wait.kind === 'callback') return { kind: 'callback', messageId: id, call: wait.call, result };
+  return { kind: 'decision', messageId: id, waitId: id, call: wait.call, shown: wait.shown, decision };
+}
+
+async function endWait(
+  tx: Transaction,
+  ingest: Ingest,
+  row: WaitRow,
+  wait: Wait,
+  answer: Answer,
+): Promise<Message> {
+  await markEnded(tx, row.key, howOf(answer));
+  const input = inputOf(wait, row.id, answer);
+  // A message that has taken the id meanwhile must not swallow the wait.
+  if (await findMessage(tx, messageKey(row.ids, row.id))) input.messageId = keyOf(row.key, row.changedAt);
+  return acceptUnprompted(tx, ingest, row.ids, input);
+}
+
+/** An approval or a callback, by the id that its turn was given. */
+export async function waitOf({ db }: Ingest, app: string, kind: Wait['kind'], id: string): Promise<WaitRow> {
+  const [row] = await findWaits(db, sql`id = ${id} and app = ${app} and kind = ${kind}`);
+  if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);
+  return row;
+}
+
+/** The first answer stands. The same one again gives the original message. */
+export function answerWait(ingest: Ingest, { key, ids, kind }: WaitRow, answer: Answer): Promise<Message> {
+  return ingest.store.writeAsPresent(userKey(ids), async (tx) => {
+    await markUsed(tx, ids);
+    const row = await findWait(tx, key);
+    if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);
+    if (row.wait && row.dueAt > Date.now()) return endWait(tx, ingest, row, row.wait, answer);
+    if (row.ended === howOf(answer)) return readMessage(tx, ids, row.id);
+    const how = row.ended && row.ended !== 'due' ? `was ${row.ended}` : 'has expired';
+    throw new Refusal('wait-ended', `This ${kind} ${how}, and that stands.`);
+  });
+}
+
+/** Ends a session's waits whose time has come, the earliest first. Says whether that was all of them. */
+export async function endDueWaits(tx: Transaction, ingest: Ingest, session: string): Promise<boolean> {
+  await tx.run(sql`select 1 from ingest_sequences where session = ${session} for update`);
+  const due = await findWaits(
+    tx,
+    sql`session = ${session} and ${isOpen} and due_at <= ${Date.now()} order by due_at, changed_at limit ${DUE_PER_COMMIT}`,
+  );
+  for (const row of due) if (row.wait) await endWait(tx, ingest, row, row.wait, {});
+  return due.length < DUE_PER_COMMIT;
+}
+
+/** It reads only the index of open waits by time, so those that are not yet due cost nothing. */
+export function clock(ingest: Ingest): Chore {
+  return {
+    find: (notYetFound) =>
+      ingest.db.all(sql`
+        select distinct owner, session as lane, app, user_id as user, session_id as session from (
+          select * from ingest_waits as due
+          where ${isOpen} and due_at <= ${Date.now()} and ${notYetFound(sql`due.session`)}
+        ) as found`),
+    async run(task) {
+      const isAll = await task.advance((tx) => endDueWaits(tx, ingest, task.data.lane));
+      if (!isAll) throw new Rest('More waits are due', 0);
+    },
+  };
+}

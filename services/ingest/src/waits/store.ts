@@ -1,0 +1,90 @@
+// The rows of waits. Whoever changes one first locks its session's order, so a wait ends once.
+import { randomUUID } from 'node:crypto';
+import {
+  decodeJson,
+  encodeJson,
+  keyOf,
+  Refusal,
+  type SessionIds,
+  sessionKey,
+  userKey,
+  type Wait,
+} from '@recado/contracts';
+import { type Sql, type Statement, sql } from '@recado/platform';
+
+export const MAX_OPEN_WAITS = 1_000;
+
+export type How = 'approved' | 'refused' | 'answered' | 'due' | 'withdrawn';
+
+export interface WaitRow {
+  key: string;
+  ids: SessionIds;
+  kind: Wait['kind'];
+  /** Of the message that it ends as. An approval and a callback are known by it, and it cannot be guessed. */
+  id: string;
+  changedAt: number;
+  dueAt: number;
+  /** One of these two is set. */
+  wait?: Wait;
+  ended?: How;
+}
+
+export const waitKey = (ids: SessionIds, kind: Wait['kind'], name: string): string =>
+  keyOf('wait', sessionKey(ids), kind, name);
+
+export const isOpen: Statement = sql`wait is not null`;
+
+/** `which` may end in an order and a limit. */
+export async function findWaits(db: Sql, which: Statement): Promise<WaitRow[]> {
+  const rows = await db.all<Omit<WaitRow, 'ids' | 'wait'> & SessionIds & { wait: string | null }>(sql`
+    select key, app, user_id as user, session_id as session, kind, id, changed_at, due_at, wait, ended
+    from ingest_waits where ${which}`);
+  return rows.map(({ app, user, session, wait, ended, ...row }) => ({
+    ...row,
+    ids: { app, user, session },
+    wait: wait ? (decodeJson(wait) as Wait) : undefined,
+    ended: ended ?? undefined,
+  }));
+}
+
+export const findWait = async (db: Sql, key: string): Promise<WaitRow | undefined> =>
+  (await findWaits(db, sql`key = ${key}`))[0];
+
+/** Writes a wait over any of its key. Refuses one that the session has no room for. */
+export async function putWait(
+  tx: Sql,
+  { key, ids, kind, id = randomUUID(), changedAt, dueAt, wait, ended }: Omit<WaitRow, 'id'> & { id?: string },
+): Promise<string> {
+  const session = sessionKey(ids);
+  if (wait) {
+    const { count } = await tx.one<{ count: number }>(
+      sql`select count(*) from ingest_waits where session = ${session} and ${isOpen} and key <> ${key}`,
+    );
+    if (count >= MAX_OPEN_WAITS)
+      throw new Refusal(
+        'too-many-waits',
+        `A session may have ${MAX_OPEN_WAITS} approvals, callbacks and triggers open.`,
+      );
+  }
+  const whose = { owner: userKey(ids), session, app: ids.app, userId: ids.user, sessionId: ids.session };
+  const row = {
+    key,
+    ...whose,
+    kind,
+    id,
+    changedAt,
+    dueAt,
+    wait: wait ? encodeJson(wait) : null,
+    ended: ended ?? null,
+  };
+  await tx.insert('ingest_waits', [row], {
+    key: 'key',
+    set: sql`id = excluded.id, changed_at = excluded.changed_at, due_at = excluded.due_at, wait = excluded.wait, ended = excluded.ended`,
+  });
+  return id;
+}
+
+/** What it waited for is forgotten. The row stays, to answer a repeat and to outdate a replay. */
+export async function markEnded(tx: Sql, key: string, ended: How): Promise<void> {
+  await tx.run(sql`update ingest_waits set wait = null, ended = ${ended} where key = ${key} and ${isOpen}`);
+}
