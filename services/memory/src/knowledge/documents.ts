@@ -1,8 +1,10 @@
 import { appKey, documentKey, keyOf } from '@recado/contracts';
-import { sql, type Task } from '@recado/platform';
+import { inBatches, list, sql, type Task } from '@recado/platform';
 import { clean } from '@recado/text';
-import { indexSources, removePassages } from '../index/keywords.ts';
-import { passagesOfDocument } from '../index/passages.ts';
+import { indexSources, passageIdsOf, removePassages } from '../index/keywords.ts';
+import { passagesOfDocument } from './passages.ts';
+
+const IDS_PER_STATEMENT = 1_000;
 
 /** Indexes the new version, if there is one, and then swaps it for the old one in a single commit. */
 export async function replaceDocument(task: Task<'document.changed'>): Promise<void> {
@@ -10,13 +12,21 @@ export async function replaceDocument(task: Task<'document.changed'>): Promise<v
   const owner = documentKey(app, docId);
   const place = { owner: { key: owner, generation }, scope: appKey(app), parent: owner, ids: { app } };
   const source = keyOf(owner, generation);
+  const version = {
+    key: source,
+    seq: 0,
+    author: '',
+    writtenAt: 0,
+    texts: document ? passagesOfDocument(document) : [],
+  };
+  const current = new Set(passageIdsOf(version));
 
-  if (document) {
-    const texts = passagesOfDocument(document);
-    await indexSources(task, place, [{ key: source, seq: 0, author: '', writtenAt: 0, texts }]);
-  }
+  await indexSources(task, place, [version]);
   await task.complete(async (tx) => {
-    await removePassages(tx, sql`owner = ${owner} and source <> ${source}`);
+    // A replay may find this same version as an earlier release cut it.
+    const held = await tx.all<{ id: string }>(sql`select id from memory_passages where owner = ${owner}`);
+    const stale = held.map(({ id }) => id).filter((id) => !current.has(id));
+    for (const ids of inBatches(stale, IDS_PER_STATEMENT)) await removePassages(tx, sql`id in ${list(ids)}`);
     await tx.run(sql`delete from memory_documents where owner = ${owner}`);
     if (document)
       await tx.insert('memory_documents', [{ source, owner, docId, title: clean(document.title ?? '') }]);
