@@ -150,6 +150,9 @@ importers:
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
       undici:
         specifier: ^7.30.5
         version: 7.30.5

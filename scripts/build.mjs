@@ -25,6 +25,7 @@ const forNode = await build({
     recado: 'packages/cli/src/index.ts',
     index: 'packages/sdk/src/index.ts',
     adk: 'packages/sdk/src/adk/index.ts',
+    'convert-worker': 'packages/cli/src/files/convert/worker.ts',
   },
   outdir: dist,
   bundle: true,

@@ -6,6 +6,8 @@ import { arbitrary } from '@recado/testing';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { afterAll, describe, expect, test } from 'vitest';
+import { documentsOf } from '../src/files/documents.ts';
+import { faultOf } from '../src/files/faults.ts';
 import { readKnowledge } from '../src/files/knowledge.ts';
 import { sessionsIn } from '../src/files/sessions.ts';
 
@@ -13,10 +15,10 @@ describe('session files', () => {
   const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  async function streamed(content) {
+  async function streamed(content, encoding) {
     writeFileSync(join(folder, 'file'), content);
     const sessions = [];
-    for await (const { head, pieces } of sessionsIn(join(folder, 'file')))
+    for await (const { head, pieces } of sessionsIn(join(folder, 'file'), encoding))
       sessions.push({ ...head, events: pieces.flatMap(({ read }) => decodeJson(read())) });
     return sessions;
   }
@@ -44,6 +46,14 @@ describe('session files', () => {
       expect(await streamed(iconv.encode(text, encoding, { addBOM: true }))).toEqual(whole);
   });
 
+  test('a file that is not Unicode is read in the encoding that is named, and in no other', async () => {
+    const events = [{ author: 'user', id: '1', output: 'Завтрак до десяти' }];
+    const bytes = iconv.encode(encodeJson(events), 'windows-1251');
+    expect((await streamed(bytes, 'windows-1251'))[0].events).toEqual(events);
+    await expect(streamed(bytes).catch(faultOf)).resolves.toMatch(/--encoding/);
+    await expect(streamed(bytes, 'utf-8')).rejects.toThrow(/is not utf-8/);
+  });
+
   test('any event streams unchanged', () =>
     fc.assert(
       fc.asyncProperty(fc.array(arbitrary.event, { minLength: 1 }), async (events) => {
@@ -69,11 +79,12 @@ describe('knowledge files', () => {
   ];
   const table = (header, by) =>
     `${header}\r\nQual é o preço?${by}"São 5 €; ou “10”, com\r\nfrete."\r\nHá troca?${by}Sim.\r\n`;
-  const read = (name, content) => readKnowledge(name, Buffer.from(content));
+  const read = (name, content, encoding) => readKnowledge(name, Buffer.from(content), encoding);
+  const documents = (name, content) => documentsOf(name, read(name, content).entries);
 
   test.each([
     ['commas', 'a.csv', table('question,answer', ',')],
-    ['semicolons in Windows-1252', 'a.CSV', iconv.encode(table('Dúvida;Resposta', ';'), 'windows-1252')],
+    ['semicolons', 'a.CSV', table('Dúvida;Resposta', ';')],
     ['a BOM and a sep line', 'a.csv', `\ufeffsep=;\r\n${table('"Pregunta";"Respuesta"', ';')}`],
     [
       'Unicode text',
@@ -106,7 +117,12 @@ describe('knowledge files', () => {
     expect(read('a.md', '# Trocas\r\nEm 30 dias.').entries).toEqual([
       { title: 'Trocas', text: '# Trocas\nEm 30 dias.' },
     ]);
-    const sizes = read('a.txt', 'Uma frase. '.repeat(100_000)).entries.map(({ text }) => text.length);
+    const sizes = [
+      ...documents(
+        'a.txt',
+        Array.from({ length: 100_000 }, (_, n) => `${n} frase.`.padStart(11)).join(''),
+      ).values(),
+    ].map(({ text }) => text.length);
     expect(Math.max(...sizes)).toBeLessThanOrEqual(1_000_000);
     expect(sizes.reduce((sum, size) => sum + size)).toBeGreaterThan(1_099_000);
   });
@@ -117,5 +133,99 @@ describe('knowledge files', () => {
     ['a.csv', 'question,answer\nOpen?,"Yes\nShut?,No', /broken after line 1/],
     ['a.xlsx', 'PK\x03\x04\0', /Office file/],
     ['a.md', ' \n', /nothing in it/],
-  ])('%s with %j is refused', (name, content, reason) => expect(() => read(name, content)).toThrow(reason));
+  ])('%s with %j is refused', (name, content, reason) =>
+    expect(() => documents(name, content)).toThrow(reason),
+  );
+
+  test('ids are those that files have always had', () => {
+    expect([...documents('a.md', '# Trocas\nEm 30 dias.').keys()]).toEqual(['a.md']);
+    expect([...documents('a.csv', table('question,answer', ',')).keys()]).toEqual([
+      'a.csv#2af61a9288e7',
+      'a.csv#58884a3e421d',
+    ]);
+    expect(() => documents(`${'long/'.repeat(51)}a.md`, 'Text')).toThrow(/255 characters/);
+  });
+
+  describe('encodings', () => {
+    test('Windows-1252 is the default, and is said to be', () => {
+      expect(read('a.csv', iconv.encode(table('Dúvida;Resposta', ';'), 'windows-1252'))).toEqual({
+        entries,
+        notes: [expect.stringContaining('Windows-1252')],
+      });
+    });
+
+    test.each([
+      'A MAÇÃ, a “IRMÃ” e as AÇÕES… custam 5 €; 1º andar, 20 m².',
+      '¿Mañana? ¡Sí! L’hôtel où l’œuf est créé — « déjà » ‹ ici ›.',
+      'Größe „süß“ ‚ja‘; hääyö, Škoda™, 5‰.',
+    ])('%j reads as Windows-1252', (text) =>
+      expect(read('a.txt', iconv.encode(text, 'windows-1252')).entries[0].text).toBe(text),
+    );
+
+    test.each([
+      ['macintosh', 'O café é até às dez.'],
+      ['macroman', 'Não há promoção.'],
+      ['windows-1251', 'Завтрак до десяти.'],
+      ['koi8-r', 'Завтрак до десяти.'],
+      ['shift_jis', '朝食は十時までです'],
+      ['gbk', '早餐供应到十点钟'],
+    ])('%s is refused until it is named', (encoding, words) => {
+      const text = `Hotel\n${words}`;
+      expect(() => read('a.txt', iconv.encode(text, encoding))).toThrow(/Line 2 is not UTF-8.*--encoding/);
+      expect(read('a.txt', iconv.encode(text, encoding), encoding)).toEqual({
+        entries: [{ text }],
+        notes: [],
+      });
+      expect(read('a.txt', text, encoding).entries).toEqual([{ text }]);
+    });
+
+    test.each([undefined, 'utf-8'])(
+      'a stray byte in UTF-8 is refused by its line, with the encoding %s',
+      (encoding) => {
+        const bytes = Buffer.concat([
+          Buffer.from('Café\r\naté\r\nàs '),
+          Buffer.from([0x96]),
+          Buffer.from(' dez'),
+        ]);
+        expect(() => read('a.md', bytes, encoding)).toThrow(/Line 3 is not UTF-8/i);
+      },
+    );
+  });
+
+  test.each([
+    ['--- \ntitle: Trocas\n---  \n', 'Trocas'],
+    ['\ufeff---\r\nlast-updated: 2027-01-02\r\nTitle: "Trocas: \\"já\\""\r\n---\r\n', 'Trocas: "já"'],
+    [
+      '---\n# a comment\ntitle: >-\n  Trocas e\n  devoluções\nseo:\n  title: Other\n...\n',
+      'Trocas e devoluções',
+    ],
+    ['---\ntitle: Trocas: um guia\ntags: [a]\n---\n', 'Trocas: um guia'],
+    ['---\ntitle: 2027.10 # the edition\n---\n', '2027.10'],
+    ['---\ntitle:\ndraft: no\n---\n', undefined],
+    ['---\n---\n', undefined],
+  ])('the front matter %j gives the title %j, and is left out', (matter, title) =>
+    expect(read('a.md', `${matter}Em 30 dias.`).entries).toEqual([{ title, text: 'Em 30 dias.' }]),
+  );
+
+  test.each([
+    ['a.md', '---\nPlease note: we close at ten.\n---\nMore.'],
+    ['a.md', 'import duties are paid by you\n\nexport is free. <!-- never closed'],
+    [
+      'a.mdx',
+      "We also\nimport wine.\n\n```js\n\nimport a from 'a'\n<!-- shown -->\n```\n\nType `{/* this */}`.",
+    ],
+    ['a.txt', 'A <!-- plain --> text.'],
+  ])('%s keeps all of %j', (name, text) => expect(read(name, text).entries[0].text).toBe(text));
+
+  test.each([
+    ['a.md', "import Tabs from '@theme/Tabs';\n\n<!-- a\ndraft -->\n<style>\np {}\n</style>\n"],
+    [
+      'a.mdx',
+      "import {\n  A,\n} from './a'\nimport './a.css'\n\nexport const meta = {\n  a: 1,\n\n  b: 2,\n}\n\n{/* draft */}\n",
+    ],
+  ])('%s leaves out %j', (name, hidden) =>
+    expect(read(name, `${hidden}\n# Trocas\nEm 30 dias.`).entries).toEqual([
+      { title: 'Trocas', text: '# Trocas\nEm 30 dias.' },
+    ]),
+  );
 });

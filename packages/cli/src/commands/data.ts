@@ -13,6 +13,7 @@ export function dataCommands(recado: Command): void {
     .argument('<file...>', 'sessions in any ADK dialect, JSON Lines, or an export')
     .option('--app <name>', 'the app (default: the one that the file names, or the first in the config)')
     .option('--user <id>', 'the user (default: the one that the file names)')
+    .option('--encoding <name>', 'of files that are not UTF-8 or UTF-16, such as windows-1252')
     .action(async (files, options) => (await import('./import.ts')).importFiles(files, options));
 
   command('export', 'Print every session of a user, as JSON.', 'recado export --user ana > ana.json')
@@ -32,16 +33,20 @@ export function dataCommands(recado: Command): void {
 
   knowledge(
     'add',
-    'Add files. A file that was added before is replaced.',
-    'recado knowledge add --app shop faq.csv returns.md',
+    'Add files and folders. A file that was added before is replaced.',
+    'recado knowledge add --app shop faq.csv returns.pdf policies/',
   )
-    .argument('<file...>', 'Markdown, text, JSON, or CSV with questions and answers')
+    .argument(
+      '<file...>',
+      'PDF, Word, HTML, Markdown, text, JSON, CSV with questions and answers, or a folder',
+    )
     .option(...APP_OPTION)
-    .option('--name <name>', "what to call the file in the knowledge base (default: the file's name)")
+    .option('--name <name>', 'what to call the file or folder in the knowledge base (default: its own name)')
+    .option('--encoding <name>', 'of files that are not UTF-8 or UTF-16 (default: windows-1252)')
     .action(async (files, options) => (await import('./knowledge.ts')).addKnowledge(files, options));
 
   knowledge('remove', 'Remove files that were added.', 'recado knowledge remove faq.csv')
-    .argument('<name...>')
+    .argument('<name...>', 'as it was added; that of a folder ends in "/"')
     .option(...APP_OPTION)
     .action(async (names, options) => (await import('./knowledge.ts')).removeKnowledge(names, options));
 }

@@ -1,13 +1,6 @@
 import { RecadoError } from '@recado/sdk/client';
-import { messageOf } from '@recado/text';
+import { faultOf } from '../files/faults.ts';
 import { inert } from '../terminal/render.ts';
-
-const FAULTS: Record<string, string> = {
-  ENOENT: 'There is no such file.',
-  EISDIR: 'This is a folder. Name the files in it.',
-  EACCES: 'You may not read this file.',
-  ERR_ENCODING_INVALID_ENCODED_DATA: 'The file is not UTF-8 or UTF-16. Save it as UTF-8.',
-};
 
 /** Prints what `work` says of each file. A bad file fails the command, and does not stop the files after it. */
 export async function eachFile(files: string[], work: (file: string) => Promise<string>): Promise<void> {
@@ -16,11 +9,14 @@ export async function eachFile(files: string[], work: (file: string) => Promise<
       console.log(inert(`${file}: ${await work(file)}`));
     } catch (error) {
       if (error instanceof RecadoError && error.status !== 400 && error.status !== 413) throw error;
-      const fault = FAULTS[(error as { code?: string }).code ?? ''] ?? messageOf(error);
-      console.error(inert(`recado: ${file}: ${fault.replace(/\s*\n\s*/g, ' ')}`));
-      process.exitCode = 1;
+      refuse(file, error);
     }
   }
+}
+
+export function refuse(file: string, error: unknown): void {
+  console.error(inert(`recado: ${file}: ${faultOf(error)}`));
+  process.exitCode = 1;
 }
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>

@@ -2,10 +2,15 @@ import { encodeJson, type SessionHead } from '@recado/contracts';
 import { type Client, userPath } from '@recado/sdk/client';
 import { readSettings } from '../config/settings.ts';
 import { type Piece, sessionsIn } from '../files/sessions.ts';
+import { checkEncoding } from '../files/text.ts';
 import { clientFor, firstApp } from './client.ts';
 import { counted, eachFile } from './each-file.ts';
 
-export async function importFiles(files: string[], named: { app?: string; user?: string }): Promise<void> {
+export async function importFiles(
+  files: string[],
+  named: { app?: string; user?: string; encoding?: string },
+): Promise<void> {
+  checkEncoding(named.encoding);
   const settings = readSettings(process.env);
   const client = clientFor(settings);
   let configured: string | undefined;
@@ -13,7 +18,7 @@ export async function importFiles(files: string[], named: { app?: string; user?:
   await eachFile(files, async (file) => {
     const total = { sessions: 0, events: 0 };
     const owners = new Set<string>();
-    for await (const { head, pieces } of sessionsIn(file)) {
+    for await (const { head, pieces } of sessionsIn(file, named.encoding)) {
       const user = named.user ?? head.userId;
       if (!user) throw new Error('The session names no user. Say whose it is with --user.');
       if (!named.app && !head.appName) configured ??= await firstApp(settings);

@@ -1,41 +1,81 @@
-import { readFile, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
-import { keyOf } from '@recado/contracts';
+import { statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import type { Client } from '@recado/sdk/client';
 import { readSettings } from '../config/settings.ts';
-import type { Entry } from '../files/fields.ts';
-import { readKnowledge } from '../files/knowledge.ts';
+import { Converter } from '../files/convert/converter.ts';
+import { fileNameIn, isFrom, readDocuments } from '../files/documents.ts';
+import { type Entry, firstOf } from '../files/fields.ts';
+import { findFiles } from '../files/find.ts';
+import { checkEncoding } from '../files/text.ts';
 import { withProgress } from '../terminal/progress.ts';
+import { inert } from '../terminal/render.ts';
 import { clientFor, firstApp } from './client.ts';
-import { counted, eachFile } from './each-file.ts';
-
-const MAX_FILE_MIB = 128;
-const HASH_CHARS = 12;
-const ENTRY_SUFFIX = new RegExp(`^(#[\\da-f]{${HASH_CHARS}})?$`);
+import { counted, eachFile, refuse } from './each-file.ts';
 
 interface Base {
   client: Client;
   path: string;
 }
 
-export async function addKnowledge(files: string[], options: { app?: string; name?: string }): Promise<void> {
-  const nameOf = (file: string): string => options.name ?? basename(file).normalize();
-  const twice = [...new Set(files)].map(nameOf).find((name, place, names) => names.indexOf(name) !== place);
+/** A file or a folder that the command was given. */
+interface Given {
+  path: string;
+  name: string;
+  /** The name of each file that it stands for, by its path. */
+  files: [string, string][];
+}
+
+export async function addKnowledge(
+  paths: string[],
+  options: { app?: string; name?: string; encoding?: string },
+): Promise<void> {
+  checkEncoding(options.encoding);
+  const given = paths.flatMap((path) => lookAt(path, (options.name ?? basename(resolve(path))).normalize()));
+  const names = new Map(given.flatMap(({ files }) => files));
+  const twice = [...names.values()].sort().find((name, place, sorted) => name === sorted[place + 1]);
   if (twice)
     throw new Error(
       `Two files would be named "${twice}", and one would replace the other. Add each alone, with its own --name.`,
     );
 
   const base = await baseOf(options.app);
-  await eachFile(files, async (file) => {
-    if ((await stat(file)).size > MAX_FILE_MIB * 2 ** 20)
-      throw new Error(`A file may hold at most ${MAX_FILE_MIB} MiB.`);
-    const { entries, notes } = readKnowledge(file, await readFile(file));
-    const documents = documentsOf(nameOf(file), entries);
-    const removed = await replace(base, nameOf(file), documents);
+  const converter = new Converter();
+  await eachFile([...names.keys()], async (path) => {
+    const name = names.get(path) as string;
+    const { documents, notes } = await readDocuments({ path, name }, converter, options.encoding);
+    const removed = await replace(base, name, documents);
     const summary = `${counted(documents.size, 'entry', 'entries')}${removed > 0 ? `, ${removed} removed` : ''}`;
     return [summary, ...notes].join('; ');
-  });
+  }).finally(() => converter.close());
+
+  const added = new Set(names.values());
+  for (const { path, name } of given.filter(({ name }) => name.endsWith('/'))) {
+    const gone = [...new Set((await heldFrom(base, name)).map(fileNameIn))].filter(
+      (file) => !added.has(file),
+    );
+    if (gone.length > 0)
+      console.log(
+        inert(`${path}: not found here, and kept until "recado knowledge remove": ${firstOf(gone)}`),
+      );
+  }
+}
+
+/** A file in a folder is named by the folder's name and its path from there. */
+function lookAt(path: string, name: string): Given[] {
+  try {
+    if (!statSync(path).isDirectory()) return [{ path, name, files: [[path, name]] }];
+    const { files, others, closed } = findFiles('**', path);
+    for (const folder of closed) refuse(folder.path, folder.error);
+    if (others.length > 0) console.log(inert(`${path}: left out ${firstOf(others)}`));
+    if (files.length === 0) throw new Error('There is nothing in it to add.');
+    const prefix = name.replace(/\/?$/, '/');
+    return [
+      { path, name: prefix, files: files.map((file) => [join(path, file), prefix + file.normalize()]) },
+    ];
+  } catch (error) {
+    refuse(path, error);
+    return [];
+  }
 }
 
 export async function removeKnowledge(names: string[], options: { app?: string }): Promise<void> {
@@ -55,29 +95,24 @@ async function baseOf(app: string | undefined): Promise<Base> {
   };
 }
 
-/** By id. An entry among several is named by its content, so one that has not changed is not embedded again. */
-function documentsOf(name: string, entries: Entry[]): Map<string, Entry> {
-  const idOf = ({ title = '', text }: Entry): string =>
-    entries.length === 1 ? name : `${name}#${keyOf(title, text).slice(0, HASH_CHARS)}`;
-  return new Map(entries.map((entry) => [idOf(entry), entry]));
-}
-
-/** Adds before it removes, so that no question goes unanswered meanwhile. Returns how many it removed. */
-async function replace({ client, path }: Base, name: string, documents: Map<string, Entry>): Promise<number> {
-  const listed = await client.json<{ documents: { docId: string }[] }>(
+async function heldFrom({ client, path }: Base, name: string): Promise<string[]> {
+  const { documents } = await client.json<{ documents: { docId: string }[] }>(
     'GET',
     `${path}/documents?prefix=${encodeURIComponent(name)}`,
   );
-  const held = new Set(
-    listed.documents.map(({ docId }) => docId).filter((id) => ENTRY_SUFFIX.test(id.slice(name.length))),
-  );
+  return documents.map(({ docId }) => docId).filter((id) => isFrom(name, id));
+}
+
+/** Adds before it removes, so that no question goes unanswered meanwhile. Returns how many it removed. */
+async function replace(base: Base, name: string, documents: Map<string, Entry>): Promise<number> {
+  const held = new Set(await heldFrom(base, name));
   const fresh = [...documents.keys()].filter((id) => id === name || !held.has(id));
   const stale = [...held].filter((id) => !documents.has(id));
 
   await withProgress(name, [...fresh, ...stale], (id) =>
-    client.json(
+    base.client.json(
       documents.has(id) ? 'PUT' : 'DELETE',
-      `${path}/knowledge/${encodeURIComponent(id)}`,
+      `${base.path}/knowledge/${encodeURIComponent(id)}`,
       documents.get(id),
     ),
   );

@@ -1,7 +1,7 @@
 // Questions and answers, as spreadsheets save them.
 import { isBlank, messageOf } from '@recado/text';
 import { parse } from 'csv-parse/sync';
-import { type Entry, findFields, type Reading } from './fields.ts';
+import { type Entry, findFields, firstOf, type Reading } from './fields.ts';
 
 interface Layout {
   delimiter: string;
@@ -37,8 +37,7 @@ export function readCsv(saved: string): Reading {
   const unused = names.filter((name, place) => name !== '' && place !== question && place !== answer);
   const notes = [
     unused.length > 0 && `left out the columns ${unused.join(', ')}`,
-    unanswered.length > 0 &&
-      `left out rows with no answer, on line ${unanswered.slice(0, 10).join(', ')}${unanswered.length > 10 ? ' and more' : ''}`,
+    unanswered.length > 0 && `left out rows with no answer, on line ${firstOf(unanswered)}`,
   ];
   return { entries, notes: notes.filter((note) => note !== false) };
 }

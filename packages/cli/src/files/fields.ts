@@ -41,3 +41,7 @@ export function findFields(names: string[]): { question: number; answer: number 
     signs.map((sign) => plain.findIndex((name) => sign.test(name))).find((place) => place >= 0) ?? -1;
   return { question: find(QUESTION), answer: find(ANSWER) };
 }
+
+/** A list that is short enough for a note. */
+export const firstOf = (items: (string | number)[]): string =>
+  `${items.slice(0, 10).join(', ')}${items.length > 10 ? ' and more' : ''}`;

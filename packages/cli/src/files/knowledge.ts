@@ -1,52 +1,46 @@
-// Reads a file as the entries of a knowledge base. The file's ending says how.
+// Reads a text file as the entries of a knowledge base. The file's ending says how.
 import { extname } from 'node:path';
 import {
   decodeJsonLines,
   isJsonObject,
   isTooDeep,
-  kindOfText,
   looksLikeSession,
   MAX_JSON_DEPTH,
 } from '@recado/contracts';
-import { chunk, cut, describe, isBlank } from '@recado/text';
+import { describe, isBlank } from '@recado/text';
 import { readCsv } from './csv.ts';
 import { type Entry, findFields, type Reading } from './fields.ts';
-import { decodeText } from './text.ts';
+import { readProse, shownOfMarkdown, shownOfMdx } from './prose.ts';
+import { textOf } from './text.ts';
 
-/** The limits of one document in the API. */
-const MAX = { title: 1_000, text: 1_000_000 };
-
-export function readKnowledge(name: string, bytes: Buffer): Reading {
-  const text = decodeText(bytes).replace(/\r\n?/g, '\n');
-  if (/^%PDF|^\{\\rtf|^PK\p{Cc}|(?:\0[^\0]*){8}/u.test(text.slice(0, 4_096)))
-    throw new Error(
-      `This seems to be ${kindOfText(text) ?? 'rich text'}. Save it as Markdown, text, JSON or CSV.`,
-    );
-  const { entries, notes } = isBlank(text)
-    ? { entries: [], notes: [] }
-    : readerOf(name)(text.replaceAll('\0', ''));
-  if (entries.length === 0) throw new Error('There is nothing in it to add.');
-  return { entries: entries.flatMap(withinLimits), notes };
-}
-
-function readerOf(name: string): (text: string) => Reading {
-  const ending = extname(name).toLowerCase();
-  if (['.csv', '.tsv'].includes(ending)) return readCsv;
-  if (['.json', '.jsonl', '.ndjson'].includes(ending)) return readJson;
+const READERS: Record<string, (text: string) => Reading> = {
+  '.csv': readCsv,
+  '.tsv': readCsv,
+  '.json': readJson,
+  '.jsonl': readJson,
+  '.ndjson': readJson,
+  '.md': (text) => readProse(text, shownOfMarkdown),
+  '.markdown': (text) => readProse(text, shownOfMarkdown),
+  '.mdx': (text) => readProse(text, shownOfMdx),
   // Excel's "Unicode text" is a table that ends in .txt.
-  return (text) => (ending === '.txt' && hasTabbedHeader(text) ? readCsv(text) : readProse(text));
+  '.txt': (text) => (hasTabbedHeader(text) ? readCsv(text) : readProse(text)),
+  '.rst': readProse,
+  '.adoc': readProse,
+};
+export const TEXT_ENDINGS = Object.keys(READERS);
+
+export const endingOf = (file: string): string => extname(file).toLowerCase();
+
+export function readKnowledge(file: string, bytes: Buffer, encoding?: string): Reading {
+  const { text, notes } = textOf(bytes, encoding);
+  if (isBlank(text)) return { entries: [], notes };
+  const reading = (READERS[endingOf(file)] ?? readProse)(text);
+  return { entries: reading.entries, notes: [...notes, ...reading.notes] };
 }
 
 function hasTabbedHeader(text: string): boolean {
   const headers = text.split('\n', 10).map((line) => findFields(line.split('\t')));
   return headers.some(({ question, answer }) => question >= 0 && answer >= 0 && question !== answer);
-}
-
-function readProse(text: string): Reading {
-  const [matter = '', fields = ''] = /^---\n(\w+:.*?)\n---\n/s.exec(text) ?? [];
-  const body = text.slice(matter.length).trim();
-  const title = /^title: *["']?(.+?)["']? *$/m.exec(fields)?.[1] ?? /^# +(.+)/.exec(body)?.[1];
-  return { entries: body ? [{ title: title?.trim(), text: body }] : [], notes: [] };
 }
 
 function readJson(text: string): Reading {
@@ -81,9 +75,3 @@ function entriesOf(value: unknown): Entry[] {
 }
 
 const isList = (field: unknown): boolean => Array.isArray(field) && field.some(isJsonObject);
-
-function withinLimits({ title, text }: Entry): Entry[] {
-  const whole = title && title.length > MAX.title ? `${title}\n${text}` : text;
-  const parts = whole.length > MAX.text ? chunk(whole, MAX.text / 2) : [whole];
-  return parts.map((part) => ({ title: title && cut(title, MAX.title), text: part }));
-}

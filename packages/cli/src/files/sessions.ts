@@ -13,13 +13,16 @@ export interface Piece {
  * The sessions of a file, one at a time and each in pieces. A session's ids may follow its events, so all
  * pieces but the last wait on disk until it ends.
  */
-export async function* sessionsIn(file: string): AsyncGenerator<{ head: SessionHead; pieces: Piece[] }> {
+export async function* sessionsIn(
+  file: string,
+  encoding?: string,
+): AsyncGenerator<{ head: SessionHead; pieces: Piece[] }> {
   const spool = new Spool();
   const growing = new Pieces<IncomingEvent>();
   let reader = new SessionReader();
   let pieces: Piece[] = [];
   try {
-    for await (const found of findSessions(streamText(file))) {
+    for await (const found of findSessions(streamText(file, encoding))) {
       if ('event' in found) {
         const event = reader.event(found.event);
         const full = event && growing.add(event);

@@ -1,0 +1,21 @@
+import type { Reading } from '../fields.ts';
+
+export interface Job {
+  ending: string;
+  /** What the knowledge base calls the file. */
+  name: string;
+  bytes: Buffer;
+  encoding?: string;
+}
+
+const html = async ({ bytes, encoding }: Job): Promise<Reading> =>
+  (await import('./html.ts')).readHtml(bytes, encoding);
+
+/** By ending. Each loads its library when it is first needed. */
+export const CONVERTERS: Record<string, (job: Job) => Promise<Reading>> = {
+  '.pdf': async ({ bytes, name }) => (await import('./pdf.ts')).readPdf(bytes, name),
+  '.docx': async ({ bytes }) => (await import('./word.ts')).readWord(bytes),
+  '.html': html,
+  '.htm': html,
+  '.xhtml': html,
+};

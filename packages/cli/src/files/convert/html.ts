@@ -1,0 +1,123 @@
+// HTML as Markdown: what a visitor reads, with its headings, lists and tables.
+import { NodeHtmlMarkdown } from 'node-html-markdown';
+import { serializeOuter } from 'parse5';
+import type { Reading } from '../fields.ts';
+import { pageOf } from '../prose.ts';
+import { textOf } from '../text.ts';
+import { attributeOf, childrenOf, findAll, holds, type Node, parsePage, wordsOf } from './dom.ts';
+import { markdownTable } from './table.ts';
+
+const DECLARED_ENCODING = /<(?:meta|\?xml)[^<>]*(?:charset|encoding)=["']?([\w-]+)/i;
+const HEADING = /^h[1-6]$/;
+const CONTAINER = /^(html|body|main|article|section|div|details|summary|td|th|caption)$/;
+const STRUCTURE = /^(h[1-6]|table)$/;
+/** The library's time grows with the square of what it is given, so it gets about this many nodes at once. */
+const BATCH = 200;
+const MAX_SPAN = 1_000;
+
+const library = new NodeHtmlMarkdown(
+  // The text is searched and never rendered, so only what would pass for a heading is escaped.
+  { blockElements: ['legend', 'option'], globalEscape: [/^(?= ?#+ )/, '\\'], lineStartEscape: [/(?!)/, ''] },
+  {
+    a: ({ node }) => {
+      const href = node.getAttribute('href') ?? '';
+      const leadsOut = /^(https?|mailto|tel):/i.test(href) && !href.endsWith(node.textContent?.trim() ?? '');
+      return leadsOut ? { prefix: '[', postfix: `](${href})` } : {};
+    },
+    img: ({ node }) => ({ content: `${node.getAttribute('alt') ?? ''} ` }),
+    pre: ({ node }) => ({ content: `\`\`\`\n${node.textContent?.trim()}\n\`\`\`` }),
+  },
+);
+
+export function readHtml(bytes: Buffer, encoding?: string): Reading {
+  const declared = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 4_096))?.[1];
+  const { text, notes } = textOf(bytes, encoding ?? declared);
+  const { title, nodes } = parsePage(text);
+  return { ...pageOf(markdownOf(nodes), title), notes };
+}
+
+export const markdownOf = (nodes: Node[]): string => [...blocksOf(nodes)].filter(Boolean).join('\n\n');
+
+/** Headings and tables are written here. The library would join the words of a cell, and shift those after a merged one. */
+function* blocksOf(nodes: Node[]): Generator<string> {
+  let batch: Node[] = [];
+  for (const node of nodes) {
+    const isOwn = STRUCTURE.test(node.nodeName) || isContainer(node);
+    if (!isOwn) batch.push(node);
+    if (!isOwn && (batch.length < BATCH || !/^(p|li|dd|br)$/.test(node.nodeName))) continue;
+    yield translated(batch);
+    batch = [];
+    if (HEADING.test(node.nodeName)) yield headingOf(node);
+    else if (node.nodeName === 'table') yield* tableOf(node);
+    else if (isOwn) yield* blocksOf(childrenOf(node));
+  }
+  yield translated(batch);
+}
+
+const isContainer = (node: Node): boolean =>
+  CONTAINER.test(node.nodeName) ||
+  holds(node, STRUCTURE) ||
+  (childrenOf(node).length > BATCH && node.nodeName !== 'pre');
+
+function translated(nodes: Node[]): string {
+  if (nodes.every((node) => 'value' in node && node.value === ' ')) return '';
+  const markdown = library.translate(nodes.map((node) => serializeOuter(node)).join(''));
+  return markdown
+    .replace(/(?<! ) +$|^ (?=\S)/gm, '')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}
+
+/** Without the mark that some sites add as a link to it. */
+function headingOf(heading: Node): string {
+  const words = wordsOf(heading).replace(/ ?¶$| #$|\u200b/g, '');
+  return words && `${'#'.repeat(Number(heading.nodeName[1]))} ${words}`;
+}
+
+function* tableOf(table: Node): Generator<string> {
+  const rows = findAll(childrenOf(table), /^tr$/).map((row) => findAll(childrenOf(row), /^t[dh]$/));
+  // A row of one cell above the header is the table's title.
+  const start = isLayout(table, rows) ? rows.length : rows.findIndex((cells) => cells.length > 1);
+  const captions = childrenOf(table).filter(({ nodeName }) => nodeName === 'caption');
+  yield* blocksOf([...captions, ...rows.slice(0, start).flat()]);
+  if (start === rows.length) return;
+
+  const grid = gridOf(rows.slice(start));
+  const depth = Math.max(
+    1,
+    rows.slice(start).findIndex((cells) => cells.some(({ nodeName }) => nodeName === 'td')),
+  );
+  const header = (grid[depth - 1] ?? []).map((_, column) =>
+    [...new Set(grid.slice(0, depth).map((cells) => cells[column]))].join(' '),
+  );
+  yield markdownTable([header, ...grid.slice(depth).filter((cells) => cells.some(Boolean))]);
+}
+
+/** Older pages, e-mails and letterheads use tables to place their text. */
+function isLayout(table: Node, rows: Node[][]): boolean {
+  return (
+    rows.filter((cells) => cells.length > 1).length < 2 ||
+    attributeOf(table, 'role') === 'presentation' ||
+    holds(table, /^table$/) ||
+    rows.flat().some((cell) => holds(cell, HEADING) && wordsOf(cell).length > 300)
+  );
+}
+
+/** A merged cell is written in every place that it covers, so that each row can be read alone. */
+function gridOf(rows: Node[][]): string[][] {
+  const grid = rows.map((): string[] => []);
+  for (const [row, cells] of rows.entries()) {
+    let column = 0;
+    for (const cell of cells) {
+      const span = (name: string): number =>
+        Math.min(Math.max(Number(attributeOf(cell, name)) || 1, 1), MAX_SPAN);
+      const text = holds(cell, /^(a|img|del|s)$/)
+        ? markdownOf(childrenOf(cell)).replaceAll('**', '')
+        : wordsOf(cell);
+      while (grid[row]?.[column] !== undefined) column++;
+      for (const covered of grid.slice(row, row + span('rowspan')))
+        for (let across = 0; across < span('colspan'); across++) covered[column + across] = text;
+    }
+  }
+  return grid;
+}

@@ -1,0 +1,187 @@
+// A PDF holds only pieces of text and their places. This finds a page's paragraphs, and which stand side by side.
+// It keeps the order in which they were drawn, since word processors draw column by column and cell by cell.
+
+/** In points, from the top left of the page. */
+export interface Fragment {
+  text: string;
+  left: number;
+  right: number;
+  baseline: number;
+  size: number;
+  /** Absent in code, and in a line of several fonts. */
+  font?: string;
+}
+
+export interface Box {
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+}
+
+export interface Paragraph extends Box {
+  lines: Fragment[];
+  size: number;
+}
+
+export interface Cell extends Box {
+  paragraphs: Paragraph[];
+}
+
+/** Most rows are one cell with one paragraph. */
+export type Row = Cell[];
+
+export interface Page {
+  rows: Row[];
+  height: number;
+}
+
+// Distances, in font sizes.
+const SPACE = 0.15;
+const CELL_GAP = 0.8;
+const MARK_GAP = 3;
+const MAX_INDENT = 4;
+const LINE_PITCH = 1.8;
+const PARAGRAPH_GAP = 1.2;
+
+const DOT_LEADER = /(?: ?\.){5,} ?/g;
+export const LIST_MARK =
+  /^(?:[•◦▪●○■‣·*–-]|\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)]|\d{1,2}(?:\.\d{1,2})+\.?)(?=\s|$)/;
+
+export const rowsOf = (fragments: Fragment[]): Row[] => sideBySide(paragraphsOf(linesOf(fragments)));
+
+export const isLarge = ({ size }: Paragraph, usual: number): boolean => size > usual * 1.1;
+
+export const boxOf = (boxes: Box[]): Box =>
+  boxes.reduce((a, b) => ({
+    left: Math.min(a.left, b.left),
+    right: Math.max(a.right, b.right),
+    top: Math.min(a.top, b.top),
+    bottom: Math.max(a.bottom, b.bottom),
+  }));
+
+/** Negative if they are apart. */
+export const sharedWidth = (a: Pick<Box, 'left' | 'right'>, b: Pick<Box, 'left' | 'right'>): number =>
+  Math.min(a.right, b.right) - Math.max(a.left, b.left);
+
+/** Splits a list before each item that does not continue the group before it. */
+function grouped<Item>(
+  items: Item[],
+  continues: (item: Item, group: Item[], last: Item) => boolean,
+): Item[][] {
+  const groups: Item[][] = [];
+  for (const item of items) {
+    const group = groups.at(-1);
+    if (group && continues(item, group, group.at(-1) as Item)) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
+/** Fragments at one height are a line, or several if wide gaps part them. */
+function linesOf(fragments: Fragment[]): Fragment[] {
+  const levels = grouped(fragments, (next, _level, last) => {
+    const size = Math.max(last.size, next.size);
+    return Math.abs(next.baseline - last.baseline) < size * 0.6 && next.left > last.right - size;
+  }).map((level) =>
+    grouped(level, (next, line, last) => isNear(next, last, line.length === 1 && last === level[0])).map(
+      joined,
+    ),
+  );
+
+  for (const [place, level] of levels.entries())
+    if (isJustified(level, levels[place - 1]) || isJustified(level, levels[place + 1]))
+      levels[place] = [joined(level)];
+  return levels.flat();
+}
+
+/** The gap after a bullet or a clause's number may be wider. */
+function isNear(next: Fragment, last: Fragment, opensLine: boolean): boolean {
+  const isMark = opensLine && last.text.trim().replace(LIST_MARK, '') === '';
+  return next.left - last.right < Math.max(last.size, next.size) * (isMark ? MARK_GAP : CELL_GAP);
+}
+
+/** Words that were spread evenly, to be as wide as the neighbouring line. */
+function isJustified(words: Fragment[], [line, other]: Fragment[] = []): boolean {
+  const [first, last] = [words[0] as Fragment, words.at(-1) as Fragment];
+  if (!line || other || Math.abs(line.baseline - first.baseline) > first.size * LINE_PITCH) return false;
+  const gaps = words.slice(1).map(({ left }, place) => left - (words[place] as Fragment).right);
+  const isAsWide =
+    Math.abs(line.right - last.right) < 1 && Math.abs(line.left - first.left) < first.size * MAX_INDENT;
+  return isAsWide && gaps.every((gap) => Math.abs(gap - Number(gaps[0])) < 1);
+}
+
+/** It has the size and the baseline of its longest fragment, which a raised footnote mark is not. */
+export function joined(fragments: Fragment[]): Fragment {
+  const longest = fragments.reduce((a, b) => (b.text.length > a.text.length ? b : a));
+  const spaced = fragments.map(({ text, left, size }, place) =>
+    left - (fragments[place - 1]?.right ?? left) > size * SPACE ? ` ${text}` : text,
+  );
+  return {
+    ...longest,
+    text: spaced.join('').replace(/\s+/g, ' ').replace(DOT_LEADER, ' … ').trim(),
+    left: (fragments[0] as Fragment).left,
+    right: (fragments.at(-1) as Fragment).right,
+    font: fragments.every(({ font }) => font === longest.font) ? longest.font : undefined,
+  };
+}
+
+export function paragraphsOf(lines: Fragment[]): Paragraph[] {
+  return grouped(lines, (line, _group, last) => {
+    const pitch = (line.baseline - last.baseline) / line.size;
+    const [leftward, rightward] = [last.left - line.left, line.right - last.right];
+    const isAligned =
+      leftward < line.size * MAX_INDENT || Math.abs(rightward) < 1 || Math.abs(leftward - rightward) < 1;
+    return (
+      line.size === last.size &&
+      pitch > 0.6 &&
+      pitch <= LINE_PITCH &&
+      sharedWidth(line, last) > 0 &&
+      isAligned
+    );
+  }).map(paragraphOf);
+}
+
+export function paragraphOf(lines: Fragment[]): Paragraph {
+  const boxes = lines.map(({ left, right, baseline, size }) => ({
+    left,
+    right,
+    top: baseline - size,
+    bottom: baseline,
+  }));
+  return { ...boxOf(boxes), lines, size: lines[0]?.size ?? 0 };
+}
+
+const cellOf = (paragraphs: Paragraph[]): Cell => ({ ...boxOf(paragraphs), paragraphs });
+
+function sideBySide(paragraphs: Paragraph[]): Row[] {
+  const rows: Row[] = [];
+  for (const next of paragraphs) {
+    const row = rows.at(-1) ?? [];
+    const [before, cell] = [row.at(-2), row.at(-1)];
+    if (before && cell && isBelow(next, cell) && next.left >= before.right)
+      row[row.length - 1] = cellOf([...cell.paragraphs, next]);
+    else if (before && isBeside(next, row)) row.push(cellOf([next]));
+    else if (cell && isBeside(next, row))
+      rows.splice(-1, 1, ...opened(cell.paragraphs[0] as Paragraph, next));
+    else rows.push([cellOf([next])]);
+  }
+  return rows;
+}
+
+const isBelow = (next: Paragraph, cell: Cell): boolean =>
+  sharedWidth(next, cell) > 0 && next.top > cell.top && next.top - cell.bottom < next.size * PARAGRAPH_GAP;
+
+function isBeside(next: Paragraph, row: Row): boolean {
+  const { top, bottom } = boxOf(row);
+  const lastLine = row.at(-1)?.paragraphs.at(-1)?.lines.at(-1);
+  return next.left >= (lastLine?.right ?? 0) && next.top < bottom && next.bottom > top;
+}
+
+/** Text just above a table runs into its first cell, and is parted from it here. A cell that is centred on its row stays whole. */
+function opened(first: Paragraph, second: Paragraph): Row[] {
+  const isCentred = Math.abs(first.top + first.bottom - second.top - second.bottom) < first.size / 2;
+  const start = isCentred ? 0 : first.lines.findIndex(({ baseline }) => baseline > second.top);
+  const row = [cellOf([paragraphOf(first.lines.slice(start))]), cellOf([second])];
+  return start > 0 ? [[cellOf([paragraphOf(first.lines.slice(0, start))])], row] : [row];
+}

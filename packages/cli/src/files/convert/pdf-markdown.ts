@@ -1,0 +1,140 @@
+// Writes the pages of a PDF as Markdown. Each page repeats the headings and the table header that it continues.
+import { type Fragment, isLarge, LIST_MARK, type Page, type Paragraph } from './pdf-layout.ts';
+import { partedFromMargins } from './pdf-margins.ts';
+import type { Table } from './pdf-tables.ts';
+import { markdownTable } from './table.ts';
+
+type Block = { level: number; heading: string } | { rows: string[][] } | { text: string };
+
+/** What a document's own pages say of how it was set. */
+interface Style {
+  /** Those of most of its text. */
+  size: number;
+  font?: string;
+  /** Largest first. */
+  headingSizes: number[];
+  /** Whether words are hyphenated to fill lines, and the words that stand whole in some line. */
+  isHyphenated: boolean;
+  words: Set<string>;
+}
+
+const MAX_HEADING_CHARS = 150;
+const LOWEST_LEVEL = 6;
+const BROKEN_WORD = /(?<!\p{L})(\p{L}+)[-‐\u00ad]\n(\p{Ll}+)/gu;
+/** As by the end of a column. */
+const BROKEN_SENTENCE = /\n\n(?=\p{Ll}+ )(?<=^[^#|\n].*[\p{L},]\n\n)/gmu;
+
+export function markdownOfPages(pages: Page[]): string[] {
+  const style = styleOf(pages.flatMap(({ rows }) => rows.flat().flatMap(({ paragraphs }) => paragraphs)));
+  let open: Block[] = [];
+  let header: string[] | undefined;
+
+  return partedFromMargins(pages, style.size).map(({ running, parts }) => {
+    const [first, ...rest] = parts.flatMap((part) => blocksOf(part, style));
+    if (!first) return running.join('\n\n');
+    const above = (block: Block): Block[] => open.filter((heading) => levelOf(heading) < levelOf(block));
+    const blocks = [...running.map((text) => ({ text })), ...above(first), continued(first, header), ...rest];
+    for (const block of blocks) if ('heading' in block) open = [...above(block), block];
+    const last = blocks.at(-1) as Block;
+    header = 'rows' in last ? last.rows[0] : undefined;
+    return blocks.map(markdownOf).join('\n\n').replace(BROKEN_SENTENCE, ' ');
+  });
+}
+
+const levelOf = (block: Block): number => ('level' in block ? block.level : Number.POSITIVE_INFINITY);
+
+function continued(block: Block, header: string[] | undefined): Block {
+  if (!('rows' in block) || !header) return block;
+  const [top = []] = block.rows;
+  return top.length === header.length && top.join() !== header.join()
+    ? { rows: [header, ...block.rows] }
+    : block;
+}
+
+function markdownOf(block: Block): string {
+  if ('heading' in block) return `${'#'.repeat(block.level)} ${block.heading}`;
+  return 'rows' in block ? markdownTable(block.rows) : block.text.replace(/^(?=#+ |```|~~~)/gm, '\\');
+}
+
+function styleOf(paragraphs: Paragraph[]): Style {
+  const lines = paragraphs.flatMap((paragraph) => paragraph.lines);
+  const size = commonest(lines, (line) => line.size) ?? 0;
+  const larger = paragraphs.filter(
+    (paragraph) => isLarge(paragraph, size) && couldBeHeading(paragraph.lines),
+  );
+  const text = lines.map((line) => line.text.toLowerCase()).join('\n');
+  const words = new Set(text.match(/\p{L}+(?:-\p{L}+)*/gu));
+  return {
+    size,
+    font: commonest(
+      lines.filter(({ font }) => font),
+      (line) => line.font,
+    ),
+    headingSizes: [...new Set(larger.map((paragraph) => paragraph.size))].sort((a, b) => b - a),
+    isHyphenated: [...text.matchAll(BROKEN_WORD)].some(([, start, end]) => words.has(`${start}${end}`)),
+    words,
+  };
+}
+
+function commonest<Value>(lines: Fragment[], pick: (line: Fragment) => Value): Value | undefined {
+  const chars = new Map<Value, number>();
+  for (const line of lines) chars.set(pick(line), (chars.get(pick(line)) ?? 0) + line.text.length);
+  return [...chars].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+function couldBeHeading(lines: Fragment[]): boolean {
+  const text = lines.map((line) => line.text).join(' ');
+  return text.length <= MAX_HEADING_CHARS && /\p{L}{2}/u.test(text) && !/^[\p{Ll}•]|[.,;]$| … /u.test(text);
+}
+
+/** A heading is set larger than the text, or is a line in a font of its own, such as bold. */
+function blocksOf(part: Table | Paragraph, style: Style): Block[] {
+  if (Array.isArray(part))
+    return [
+      {
+        rows: part.map((row) =>
+          row.map((cell) =>
+            textOf(
+              cell.flatMap(({ lines }) => lines),
+              style,
+            ),
+          ),
+        ),
+      },
+    ];
+
+  const rank = style.headingSizes.indexOf(part.size);
+  if (rank >= 0 && couldBeHeading(part.lines))
+    return [
+      {
+        level: Math.min(rank + 1, LOWEST_LEVEL - 1),
+        heading: textOf(part.lines, style).replaceAll('\n', ' '),
+      },
+    ];
+
+  const [first, ...rest] = part.lines as [Fragment, ...Fragment[]];
+  const standsOut = first.font && first.font !== style.font && first.font !== rest[0]?.font;
+  if (!standsOut || part.size < style.size || !couldBeHeading([first]))
+    return [{ text: textOf(part.lines, style) }];
+  const heading = { level: LOWEST_LEVEL, heading: first.text };
+  return rest.length > 0 ? [heading, { text: textOf(rest, style) }] : [heading];
+}
+
+/** Joins the lines that only the page's width had parted. */
+function textOf(lines: Fragment[], { isHyphenated, words }: Style): string {
+  const edge = Math.max(...lines.map(({ right }) => right));
+  return lines
+    .map((line, place) => {
+      const next = lines[place + 1]?.text ?? '';
+      const wordWidth = (next.split(' ')[0]?.length ?? 0) * line.size * 0.6;
+      const isFull = line.right + wordWidth > edge && !/[.:!?]\s*$/.test(line.text);
+      const isWrapped =
+        !LIST_MARK.test(next) && (isFull || /^\p{Ll}/u.test(next)) && !/\p{L}[-‐\u00ad]\s*$/u.test(line.text);
+      return `${line.text}${isWrapped ? ' ' : '\n'}`;
+    })
+    .join('')
+    .replace(BROKEN_WORD, (_, start, end) =>
+      isHyphenated && !words.has(`${start}-${end}`.toLowerCase()) ? `${start}${end}` : `${start}-${end}`,
+    )
+    .trim();
+}

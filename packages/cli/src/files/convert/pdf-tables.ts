@@ -1,0 +1,85 @@
+// Tells a table from text that merely stands side by side: its rows of several cells follow each other.
+import {
+  type Box,
+  boxOf,
+  type Cell,
+  joined,
+  type Paragraph,
+  paragraphOf,
+  paragraphsOf,
+  type Row,
+  sharedWidth,
+} from './pdf-layout.ts';
+
+/** For each row and column, its paragraphs. */
+export type Table = Paragraph[][][];
+
+/** In font sizes. */
+const MAX_ROW_GAP = 3;
+
+export function tablesAndParagraphs(rows: Row[]): (Table | Paragraph)[] {
+  const found: (Table | Paragraph)[] = [];
+  for (let start = 0; start < rows.length; ) {
+    const end = endOfTable(rows, start);
+    const some = rows.slice(start, end);
+    found.push(...(some.length > 1 ? tableOrColumns(tableOf(some)) : alone(some.flat())));
+    start = end;
+  }
+  return found;
+}
+
+/** Two cells of a line each are one line, such as a number and its heading. More are a row that a page's end has cut off. */
+function alone(row: Row): (Table | Paragraph)[] {
+  const paragraphs = row.flatMap((cell) => cell.paragraphs);
+  const lines = paragraphs.flatMap((paragraph) => paragraph.lines);
+  if (lines.length > row.length) return paragraphs;
+  return [row.length > 2 ? tableOf([row]) : paragraphOf([joined(lines)])];
+}
+
+/** Some programs draw columns of prose line by line across the page. Their "cells" begin in mid-sentence. */
+function tableOrColumns(table: Table): (Table | Paragraph)[] {
+  const columns = (table[0] ?? []).map((_, place) =>
+    table.flatMap((row) => row[place] ?? []).flatMap(({ lines }) => lines),
+  );
+  const isProse = (lines: Paragraph['lines']): boolean =>
+    lines.filter(({ text }) => /^\p{Ll}\S* \S+ \S+ /u.test(text)).length >= lines.length / 2;
+  const isLineByLine = columns.every((lines) => lines.length <= table.length && isProse(lines));
+  return isLineByLine ? columns.flatMap(paragraphsOf) : [table];
+}
+
+/** A row of one cell is part of a table if it fits in a column, and the table goes on after it. */
+function endOfTable(rows: Row[], start: number): number {
+  const first = rows[start] as Row;
+  let end = start + 1;
+  if (first.length === 1) return end;
+  for (let at = end; at < rows.length; at++) {
+    const row = rows[at] as Row;
+    const gap = (boxOf(row).top - boxOf(rows[at - 1] as Row).bottom) / sizeOf(row);
+    const straddles = (cell: Cell): boolean =>
+      first.filter((other) => sharedWidth(cell, other) > 0).length > 1;
+    if (gap < -1 || gap > MAX_ROW_GAP) break;
+    if (row.length > 1) end = at + 1;
+    else if (row.some(straddles) || sizeOf(row) > sizeOf(first) || gap > MAX_ROW_GAP / 2) break;
+  }
+  return end;
+}
+
+const sizeOf = ([cell]: Row): number => cell?.paragraphs[0]?.size ?? 1;
+
+/** The fullest rows say where the columns are. An empty cell draws nothing, so other rows are placed by those. */
+function tableOf(rows: Row[]): Table {
+  const width = Math.max(...rows.map(({ length }) => length));
+  const full = rows.filter(({ length }) => length === width);
+  const columns = Array.from({ length: width }, (_, place) => boxOf(full.map((row) => row[place] as Box)));
+  const placeOf = (cell: Cell): number => {
+    const shares = columns.map((column) => sharedWidth(column, cell));
+    return shares.indexOf(Math.max(...shares));
+  };
+  return rows.map((row) =>
+    columns.map((_, place) =>
+      row
+        .filter((cell, own) => (row.length === width ? own : placeOf(cell)) === place)
+        .flatMap(({ paragraphs }) => paragraphs),
+    ),
+  );
+}

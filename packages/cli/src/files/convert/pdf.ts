@@ -1,0 +1,64 @@
+// A PDF, as an entry for each page.
+import { isBlank, messageOf } from '@recado/text';
+import { getDocumentProxy } from 'unpdf';
+import { firstOf, type Reading } from '../fields.ts';
+import { type Fragment, type Page, rowsOf } from './pdf-layout.ts';
+import { markdownOfPages } from './pdf-markdown.ts';
+
+const MAX_PAGES = 5_000;
+
+type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+
+export async function readPdf(bytes: Buffer, name: string): Promise<Reading> {
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, stopAtErrors: true }).catch(
+    refuse,
+  );
+  const pages: Page[] = [];
+  try {
+    if (pdf.numPages > MAX_PAGES) throw new Error(`A PDF may have at most ${MAX_PAGES} pages. Split it.`);
+    for (let number = 1; number <= pdf.numPages; number++)
+      pages.push(await pageOf(pdf, number).catch(refuse));
+  } finally {
+    await pdf.destroy();
+  }
+
+  const texts = markdownOfPages(pages).map((text, place) => ({ text, number: place + 1 }));
+  const blank = texts.filter(({ text }) => isBlank(text)).map(({ number }) => number);
+  if (blank.length === texts.length)
+    throw new Error('It has no text, as a scan has none. Run OCR on it first.');
+  return {
+    entries: texts
+      .filter(({ text }) => !isBlank(text))
+      .map(({ text, number }) => ({ title: `${name}, page ${number}`, text })),
+    notes: blank.length > 0 ? [`found no text on page ${firstOf(blank)}`] : [],
+  };
+}
+
+function refuse(error: unknown): never {
+  if (error instanceof Error && error.name === 'PasswordException')
+    throw new Error('It is locked with a password. Save a copy without one.');
+  throw new Error(`It is damaged, or is no PDF. ${messageOf(error)}`);
+}
+
+async function pageOf(pdf: Pdf, number: number): Promise<Page> {
+  const page = await pdf.getPage(number);
+  const { items, styles } = await page.getTextContent();
+  const view = page.getViewport({ scale: 1 });
+  const fragments = items.flatMap((item): Fragment[] => {
+    if (!('str' in item) || isBlank(item.str)) return [];
+    const [a, b, c, d, e, f] = item.transform;
+    const [x, y] = view.convertToViewportPoint(e, f);
+    // Measured along the text's own direction, so that a table on its side reads as an upright one.
+    const turn = (view.rotation * Math.PI) / 180 - Math.atan2(b, a);
+    const left = x * Math.cos(turn) + y * Math.sin(turn);
+    const baseline = y * Math.cos(turn) - x * Math.sin(turn);
+    const font = styles[item.fontName]?.fontFamily === 'monospace' ? undefined : item.fontName;
+    // Symbol fonts give bullets as private characters.
+    const text = item.str.replace(/^\p{Co}$/u, '•').replace(/\p{Cc}/gu, ' ');
+    return [
+      { text, left, right: left + item.width, baseline, size: Math.round(Math.hypot(c, d) * 2) / 2, font },
+    ];
+  });
+  page.cleanup();
+  return { rows: rowsOf(fragments), height: view.height };
+}

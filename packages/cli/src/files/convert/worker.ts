@@ -1,0 +1,12 @@
+// The entry of the thread that `Converter` starts.
+import { parentPort } from 'node:worker_threads';
+import { CONVERTERS, type Job } from './converters.ts';
+
+parentPort?.on('message', async ({ bytes, ...job }: Job) => {
+  const answer = await CONVERTERS[job.ending]?.({ ...job, bytes: Buffer.from(bytes) }).catch(
+    (error: Error) => ({
+      fault: /call stack/.test(error.message) ? 'It is nested too deeply to read.' : error.message,
+    }),
+  );
+  parentPort?.postMessage(answer);
+});

@@ -1,0 +1,44 @@
+// Which files a folder or a pattern stands for.
+import { readdirSync, realpathSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { CONVERTERS } from './convert/converters.ts';
+import { endingOf, TEXT_ENDINGS } from './knowledge.ts';
+
+export interface Found {
+  /** Relative to the folder that was searched, with "/" on every system. */
+  files: string[];
+  /** Files whose ending no reader takes. */
+  others: string[];
+  /** Folders that could not be listed and links that lead nowhere, by their whole path. */
+  closed: { path: string; error: unknown }[];
+}
+
+const MAX_FILES = 10_000;
+const ENDINGS = new Set([...TEXT_ENDINGS, ...Object.keys(CONVERTERS)]);
+/** Word and Excel keep such a file beside one that is open. */
+const LOCK_FILE = /^~\$/;
+
+/** Hidden files are passed over. */
+export function findFiles(pattern: string, folder: string): Found {
+  const closed: Found['closed'] = [];
+  // The library passes in silence over a folder that it cannot list, and over a broken link.
+  const noting = <Look extends (path: string, ...rest: never[]) => unknown>(look: Look): Look =>
+    ((path, ...rest) => {
+      try {
+        return look(path, ...rest);
+      } catch (error) {
+        closed.push({ path: resolve(path), error });
+        throw error;
+      }
+    }) as Look;
+  const fs = { readdirSync: noting(readdirSync), realpathSync: noting(realpathSync) };
+
+  const all = globSync(pattern, { cwd: folder, ignore: '**/node_modules', fs })
+    .filter((file) => !LOCK_FILE.test(basename(file)))
+    .sort();
+  const files = all.filter((file) => ENDINGS.has(endingOf(file)));
+  if (files.length > MAX_FILES)
+    throw new Error(`More than ${MAX_FILES} files are in ${resolve(folder, pattern)}. Name fewer at once.`);
+  return { files, others: all.filter((file) => !ENDINGS.has(endingOf(file))), closed };
+}
