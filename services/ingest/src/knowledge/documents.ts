@@ -35,11 +35,15 @@ export function listDocuments(db: Sql, app: string, prefix: string): Promise<{ d
     select doc_id from ingest_documents where app = ${app} and starts_with(doc_id, ${prefix}) order by doc_id`);
 }
 
-/** Makes the knowledge base agree with the config. What has not changed is not embedded again. */
+/**
+ * Makes the knowledge base agree with the config. What has not changed is not embedded again, and what
+ * came from a file that cannot be read now is not deleted.
+ */
 export async function loadConfiguredKnowledge(
   context: ServiceContext,
   app: string,
   documents: KnowledgeDocument[],
+  isUnread: (docId: string) => boolean = () => false,
 ): Promise<void> {
   const rows = await context.db.all<{ docId: string; configHash: string | null }>(sql`
     select doc_id, case when fact is not null then config_hash end as config_hash
@@ -51,7 +55,8 @@ export async function loadConfiguredKnowledge(
     if (loaded.get(docId) !== hash) await changeDocument(context, { app, docId }, document, hash);
     loaded.delete(docId);
   }
-  for (const docId of loaded.keys()) await changeDocument(context, { app, docId }, null);
+  for (const docId of loaded.keys())
+    if (!isUnread(docId)) await changeDocument(context, { app, docId }, null);
 }
 
 const RESTORED_PER_PAGE = 100;

@@ -10,7 +10,7 @@ import {
 } from '@recado/contracts';
 import { chunk, clean, cut, describe } from '@recado/text';
 
-const PASSAGE_CHARS = 1_200;
+export const PASSAGE_CHARS = 1_200;
 const HEADING_CHARS = 300;
 
 /**
@@ -49,5 +49,5 @@ function passagesOf(heading: string, body: string): string[] {
   return chunks.length === 0 ? [head] : chunks.map((text) => `${head}\n${text}`);
 }
 
-const withoutEncodedBytes = (text: string): string =>
+export const withoutEncodedBytes = (text: string): string =>
   text.replace(/(?<![\w+/-])[\w+/-]{500}[\w+/=-]*/g, '[bytes]');
