@@ -1,14 +1,26 @@
+import { dirname, resolve } from 'node:path';
 import { createApi, ingestService, loadConfiguredKnowledge, openChannels } from '@recado/ingest';
+import type { ConfiguredFiles } from '../../files/configured.ts';
+import { inert } from '../../terminal/render.ts';
 import type { Prepared, Setup } from '../setup.ts';
 
-export async function prepare({ config: { apps }, settings, stack }: Setup): Promise<Prepared<'ingest'>> {
+export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
+  const { config, settings, stack } = setup;
+  const { apps } = config;
   const channels = await openChannels(apps);
+  const files = await readKnowledgeFiles(setup);
   return {
     definition: ingestService(apps, channels),
 
     async openApi(ingest, checks) {
-      for (const [name, app] of Object.entries(apps))
-        await loadConfiguredKnowledge(ingest, name, app.knowledge ?? []);
+      for (const [name, app] of Object.entries(apps)) {
+        const { documents = [], isUnread } = files.get(name) ?? {};
+        const byId = new Map(
+          [...documents, ...(app.knowledge ?? [])].map((document) => [document.id, document]),
+        );
+        await loadConfiguredKnowledge(ingest, name, [...byId.values()], isUnread);
+      }
+      files.clear();
       const api = await createApi(ingest, {
         apps: Object.keys(apps),
         channels,
@@ -24,4 +36,22 @@ export async function prepare({ config: { apps }, settings, stack }: Setup): Pro
       return api.listen({ host: settings.HOST, port: settings.PORT });
     },
   };
+}
+
+/** By app. They are read before any service starts, whose memory would count against the cap on reading. */
+async function readKnowledgeFiles({
+  config,
+  settings,
+  announce,
+}: Setup): Promise<Map<string, ConfiguredFiles>> {
+  const files = new Map<string, ConfiguredFiles>();
+  for (const [app, { knowledgeFiles }] of Object.entries(config.apps)) {
+    if (!knowledgeFiles) continue;
+    const { readConfiguredFiles } = await import('../../files/configured.ts');
+    const read = await readConfiguredFiles(knowledgeFiles, resolve(dirname(settings.RECADO_CONFIG ?? '.')));
+    if (read.notes.length > 0)
+      announce([`In the knowledgeFiles of ${app}:`, ...read.notes.map(inert)].join('\n  '));
+    files.set(app, read);
+  }
+  return files;
 }
