@@ -68,6 +68,9 @@ export function knowledgeFiles(recado) {
     expect((await knowledge('add', 'guides/')).stdout).toMatch(
       /kept .*: guides\/spa\/ru.txt, guides\/spa\/sauna.HTM\n$/,
     );
+    // A file whose own name ends in "/", as a page's address may, is no folder.
+    expect((await knowledge('add', 'guides/guide.docx', '--name', 'guides/')).stdout).toMatch(/: 1 entry\n$/);
+    expect((await knowledge('remove', 'guides/')).stdout).toBe('guides/: 1 entry removed\n');
     expect((await knowledge('remove', 'guides/')).stdout).toBe('guides/: 5 entries removed\n');
   });
 }

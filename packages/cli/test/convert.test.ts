@@ -106,6 +106,11 @@ describe('PDF', () => {
     ],
   ])('%s', async (_kind, texts, expected) => expect(await read(drawn(...texts))).toEqual([expected]));
 
+  test('a sentence that is spread before a line break is no table', async () => {
+    const page = drawn([50, 200, 'Pay'], [117.2, 200, 'Pay'], [184.4, 200, 'first.'], [50, 212, 'Then go.']);
+    expect(await read(page)).toEqual(['Pay Pay first.\nThen go.']);
+  });
+
   test('a table on its side reads as an upright one', async () => {
     const upright = drawn(...row(400, 'Size', 'Fee'), ...row(414, 'Small', '10'));
     expect(await read(`0 1 -1 0 600 100 cm ${upright}`)).toEqual([table(['Size', 'Fee'], ['Small', '10'])]);
@@ -172,6 +177,10 @@ describe('HTML', () => {
     const items = Array.from({ length: 1_000 }, (_, n) => `Item ${n}`);
     expect(read(`<ul><li>${items.join('<li>')}</ul>`).text.match(/Item \d+/g)).toEqual(items);
   });
+
+  test.each(['utf-8', 'nonsense'])('a page in Windows-1252 that declares %s still reads', (charset) =>
+    expect(read(iconv.encode(`<meta charset=${charset}><p>Café`, 'windows-1252')).text).toBe('Café'),
+  );
 
   test('a page is read in the encoding that it declares', () =>
     expect(read(iconv.encode('<meta charset="windows-1251"><p>Завтрак', 'windows-1251')).text).toBe(

@@ -20,7 +20,8 @@ interface Base {
 /** A file or a folder that the command was given. */
 interface Given {
   path: string;
-  name: string;
+  /** What the names of a folder's files begin with. */
+  prefix?: string;
   /** The name of each file that it stands for, by its path. */
   files: [string, string][];
 }
@@ -43,35 +44,30 @@ export async function addKnowledge(
   await eachFile([...names.keys()], async (path) => {
     const name = names.get(path) as string;
     const { documents, notes } = await readDocuments({ path, name }, converter, options.encoding);
-    const removed = await replace(base, name, documents);
+    const held = (await idsStartingWith(base, name)).filter((id) => isFrom(name, id));
+    const removed = await replace(base, name, held, documents);
     const summary = `${counted(documents.size, 'entry', 'entries')}${removed > 0 ? `, ${removed} removed` : ''}`;
     return [summary, ...notes].join('; ');
   }).finally(() => converter.close());
 
   const added = new Set(names.values());
-  for (const { path, name } of given.filter(({ name }) => name.endsWith('/'))) {
-    const gone = [...new Set((await heldFrom(base, name)).map(fileNameIn))].filter(
-      (file) => !added.has(file),
-    );
-    if (gone.length > 0)
-      console.log(
-        inert(`${path}: not found here, and kept until "recado knowledge remove": ${firstOf(gone)}`),
-      );
+  for (const { path, prefix } of given) {
+    const held = new Set(prefix ? (await idsStartingWith(base, prefix)).map(fileNameIn) : []);
+    const gone = firstOf([...held].filter((name) => !added.has(name)));
+    if (gone) console.log(inert(`${path}: no longer here, and kept until you remove them: ${gone}`));
   }
 }
 
 /** A file in a folder is named by the folder's name and its path from there. */
 function lookAt(path: string, name: string): Given[] {
   try {
-    if (!statSync(path).isDirectory()) return [{ path, name, files: [[path, name]] }];
+    if (!statSync(path).isDirectory()) return [{ path, files: [[path, name]] }];
     const { files, others, closed } = findFiles('**', path);
     for (const folder of closed) refuse(folder.path, folder.error);
     if (others.length > 0) console.log(inert(`${path}: left out ${firstOf(others)}`));
     if (files.length === 0) throw new Error('There is nothing in it to add.');
     const prefix = name.replace(/\/?$/, '/');
-    return [
-      { path, name: prefix, files: files.map((file) => [join(path, file), prefix + file.normalize()]) },
-    ];
+    return [{ path, prefix, files: files.map((file) => [join(path, file), prefix + file.normalize()]) }];
   } catch (error) {
     refuse(path, error);
     return [];
@@ -80,8 +76,12 @@ function lookAt(path: string, name: string): Given[] {
 
 export async function removeKnowledge(names: string[], options: { app?: string }): Promise<void> {
   const base = await baseOf(options.app);
-  await eachFile(names, async (name) => {
-    const removed = await replace(base, name.normalize(), new Map());
+  await eachFile(names, async (given) => {
+    const name = given.normalize();
+    const ids = await idsStartingWith(base, name);
+    const own = ids.filter((id) => isFrom(name, id));
+    const isFolder = own.length === 0 && name.endsWith('/');
+    const removed = await replace(base, name, isFolder ? ids : own, new Map());
     if (removed === 0) throw new Error('The knowledge base has nothing of this name.');
     return `${counted(removed, 'entry', 'entries')} removed`;
   });
@@ -95,24 +95,29 @@ async function baseOf(app: string | undefined): Promise<Base> {
   };
 }
 
-async function heldFrom({ client, path }: Base, name: string): Promise<string[]> {
+async function idsStartingWith({ client, path }: Base, prefix: string): Promise<string[]> {
   const { documents } = await client.json<{ documents: { docId: string }[] }>(
     'GET',
-    `${path}/documents?prefix=${encodeURIComponent(name)}`,
+    `${path}/documents?prefix=${encodeURIComponent(prefix)}`,
   );
-  return documents.map(({ docId }) => docId).filter((id) => isFrom(name, id));
+  return documents.map(({ docId }) => docId);
 }
 
 /** Adds before it removes, so that no question goes unanswered meanwhile. Returns how many it removed. */
-async function replace(base: Base, name: string, documents: Map<string, Entry>): Promise<number> {
-  const held = new Set(await heldFrom(base, name));
+async function replace(
+  { client, path }: Base,
+  name: string,
+  before: string[],
+  documents: Map<string, Entry>,
+): Promise<number> {
+  const held = new Set(before);
   const fresh = [...documents.keys()].filter((id) => id === name || !held.has(id));
   const stale = [...held].filter((id) => !documents.has(id));
 
   await withProgress(name, [...fresh, ...stale], (id) =>
-    base.client.json(
+    client.json(
       documents.has(id) ? 'PUT' : 'DELETE',
-      `${base.path}/knowledge/${encodeURIComponent(id)}`,
+      `${path}/knowledge/${encodeURIComponent(id)}`,
       documents.get(id),
     ),
   );

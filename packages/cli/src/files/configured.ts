@@ -23,7 +23,7 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
   const notes: string[] = [];
   const unread: string[] = [];
   const refuse = (name: string, error: unknown): void => {
-    unread.push(name, `${name}/`);
+    unread.push(name);
     notes.push(`${name}: ${faultOf(error)} What it held before is kept.`);
   };
 
@@ -50,7 +50,7 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
   return {
     documents,
     notes: [...new Set(notes)],
-    isUnread: (docId) => unread.some((name) => isFrom(name, docId)),
+    isUnread: (docId) => unread.some((name) => isFrom(name, docId) || docId.startsWith(`${name}/`)),
   };
 }
 

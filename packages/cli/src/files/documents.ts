@@ -47,9 +47,7 @@ export function documentsOf(name: string, whole: Entry[]): Map<string, Entry> {
 
 export const fileNameIn = (docId: string): string => docId.replace(ENTRY_SUFFIX, '');
 
-/** A name that ends in "/" is a folder's. */
-export const isFrom = (name: string, docId: string): boolean =>
-  docId === name || fileNameIn(docId) === name || (name.endsWith('/') && docId.startsWith(name));
+export const isFrom = (name: string, docId: string): boolean => docId === name || fileNameIn(docId) === name;
 
 function withinLimits({ title, text }: Entry): Entry[] {
   const whole = title && title.length > MAX.title ? `${title}\n${text}` : text;

@@ -4,6 +4,8 @@ import { Worker } from 'node:worker_threads';
 import type { Reading } from '../fields.ts';
 import type { Job } from './converters.ts';
 
+/** The build puts `worker.ts` beside the command. */
+const ENTRY = new URL('convert-worker.js', import.meta.url);
 const MAX_MEMORY_MIB = 1_024;
 const MAX_SECONDS = 120;
 const WATCH_MS = 20;
@@ -15,7 +17,7 @@ export class Converter {
   #thread: Worker | undefined;
 
   async convert(job: Job): Promise<Reading> {
-    this.#thread ??= new Worker(new URL('convert-worker.js', import.meta.url), { resourceLimits: HEAP });
+    this.#thread ??= new Worker(ENTRY, { resourceLimits: HEAP });
     const { signal, end } = watchLimits();
     this.#thread.postMessage(job);
     const [answer] = await once(this.#thread, 'message', { signal })

@@ -1,4 +1,5 @@
 // HTML as Markdown: what a visitor reads, with its headings, lists and tables.
+import iconv from 'iconv-lite';
 import { NodeHtmlMarkdown } from 'node-html-markdown';
 import { serializeOuter } from 'parse5';
 import type { Reading } from '../fields.ts';
@@ -7,7 +8,8 @@ import { textOf } from '../text.ts';
 import { attributeOf, childrenOf, findAll, holds, type Node, parsePage, wordsOf } from './dom.ts';
 import { markdownTable } from './table.ts';
 
-const DECLARED_ENCODING = /<(?:meta|\?xml)[^<>]*(?:charset|encoding)=["']?([\w-]+)/i;
+/** Templates declare UTF-8 whatever the editor saves, and it needs no declaring. */
+const DECLARED_ENCODING = /<(?:meta|\?xml)[^<>]*(?:charset|encoding)=["']?(?!utf)([\w-]+)/i;
 const HEADING = /^h[1-6]$/;
 const CONTAINER = /^(html|body|main|article|section|div|details|summary|td|th|caption)$/;
 const STRUCTURE = /^(h[1-6]|table)$/;
@@ -30,8 +32,8 @@ const library = new NodeHtmlMarkdown(
 );
 
 export function readHtml(bytes: Buffer, encoding?: string): Reading {
-  const declared = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 4_096))?.[1];
-  const { text, notes } = textOf(bytes, encoding ?? declared);
+  const declared = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 4_096))?.[1] ?? '';
+  const { text, notes } = textOf(bytes, encoding ?? (iconv.encodingExists(declared) ? declared : undefined));
   const { title, nodes } = parsePage(text);
   return { ...pageOf(markdownOf(nodes), title), notes };
 }

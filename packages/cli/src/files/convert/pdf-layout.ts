@@ -90,8 +90,7 @@ function linesOf(fragments: Fragment[]): Fragment[] {
   );
 
   for (const [place, level] of levels.entries())
-    if (isJustified(level, levels[place - 1]) || isJustified(level, levels[place + 1]))
-      levels[place] = [joined(level)];
+    if (isJustified(level, [levels[place - 1], levels[place + 1]])) levels[place] = [joined(level)];
   return levels.flat();
 }
 
@@ -101,14 +100,19 @@ function isNear(next: Fragment, last: Fragment, opensLine: boolean): boolean {
   return next.left - last.right < Math.max(last.size, next.size) * (isMark ? MARK_GAP : CELL_GAP);
 }
 
-/** Words that were spread evenly, to be as wide as the neighbouring line. */
-function isJustified(words: Fragment[], [line, other]: Fragment[] = []): boolean {
+/** Evenly spread words, which read as a sentence or are as wide as a neighbouring line. */
+function isJustified(words: Fragment[], neighbours: (Fragment[] | undefined)[]): boolean {
   const [first, last] = [words[0] as Fragment, words.at(-1) as Fragment];
-  if (!line || other || Math.abs(line.baseline - first.baseline) > first.size * LINE_PITCH) return false;
   const gaps = words.slice(1).map(({ left }, place) => left - (words[place] as Fragment).right);
-  const isAsWide =
-    Math.abs(line.right - last.right) < 1 && Math.abs(line.left - first.left) < first.size * MAX_INDENT;
-  return isAsWide && gaps.every((gap) => Math.abs(gap - Number(gaps[0])) < 1);
+  if (gaps.some((gap) => Math.abs(gap - Number(gaps[0])) >= 1)) return false;
+
+  const isAsWide = (line: Fragment): boolean =>
+    Math.abs(line.baseline - first.baseline) <= first.size * LINE_PITCH &&
+    Math.abs(line.left - first.left) < first.size * MAX_INDENT &&
+    Math.abs(line.right - last.right) < 1;
+  const isSentence =
+    gaps.length > 1 && /\p{Ll}[.:!?]$/u.test(last.text) && words.every(({ text }) => !text.includes(' '));
+  return isSentence || neighbours.some((lines) => lines?.length === 1 && lines.every(isAsWide));
 }
 
 /** It has the size and the baseline of its longest fragment, which a raised footnote mark is not. */

@@ -1,5 +1,5 @@
 // Running headers, footers and page numbers, which would otherwise come up in every search.
-import { isLarge, type Page, type Paragraph } from './pdf-layout.ts';
+import { isLarge, type Page, type Paragraph, paragraphOf } from './pdf-layout.ts';
 import { type Table, tablesAndParagraphs } from './pdf-tables.ts';
 
 /** The share of a page's height, at its top and at its bottom. */
@@ -39,14 +39,10 @@ export function partedFromMargins(
   });
 }
 
-/** Empty for what stands within the margins, for a large heading, and for a table of several rows. */
+/** Empty unless it stands in a margin, and is neither a large heading nor a table of several rows. */
 function marginalText(part: Table | Paragraph, height: number, textSize: number): string {
   if (Array.isArray(part) && part.length > 1) return '';
-  const paragraphs = [part].flat(3);
-  const isMarginal = (paragraph: Paragraph): boolean =>
-    !isLarge(paragraph, textSize) &&
-    (paragraph.bottom < height * MARGIN || paragraph.top > height * (1 - MARGIN));
-  return paragraphs.every(isMarginal)
-    ? paragraphs.flatMap(({ lines }) => lines.map(({ text }) => text)).join(' ')
-    : '';
+  const whole = Array.isArray(part) ? paragraphOf(part.flat(2)) : part;
+  const isInMargin = whole.bottom < height * MARGIN || whole.top > height * (1 - MARGIN);
+  return isInMargin && !isLarge(whole, textSize) ? whole.lines.map(({ text }) => text).join(' ') : '';
 }

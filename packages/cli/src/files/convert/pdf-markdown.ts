@@ -59,6 +59,7 @@ function markdownOf(block: Block): string {
 function styleOf(paragraphs: Paragraph[]): Style {
   const lines = paragraphs.flatMap((paragraph) => paragraph.lines);
   const size = commonest(lines, (line) => line.size) ?? 0;
+  const inOneFont = lines.filter(({ font }) => font);
   const larger = paragraphs.filter(
     (paragraph) => isLarge(paragraph, size) && couldBeHeading(paragraph.lines),
   );
@@ -66,10 +67,7 @@ function styleOf(paragraphs: Paragraph[]): Style {
   const words = new Set(text.match(/\p{L}+(?:-\p{L}+)*/gu));
   return {
     size,
-    font: commonest(
-      lines.filter(({ font }) => font),
-      (line) => line.font,
-    ),
+    font: commonest(inOneFont, (line) => line.font),
     headingSizes: [...new Set(larger.map((paragraph) => paragraph.size))].sort((a, b) => b - a),
     isHyphenated: [...text.matchAll(BROKEN_WORD)].some(([, start, end]) => words.has(`${start}${end}`)),
     words,
@@ -89,33 +87,16 @@ function couldBeHeading(lines: Fragment[]): boolean {
 
 /** A heading is set larger than the text, or is a line in a font of its own, such as bold. */
 function blocksOf(part: Table | Paragraph, style: Style): Block[] {
-  if (Array.isArray(part))
-    return [
-      {
-        rows: part.map((row) =>
-          row.map((cell) =>
-            textOf(
-              cell.flatMap(({ lines }) => lines),
-              style,
-            ),
-          ),
-        ),
-      },
-    ];
+  if (Array.isArray(part)) return [{ rows: part.map((row) => row.map((cell) => textOf(cell, style))) }];
 
+  const text = textOf(part.lines, style);
   const rank = style.headingSizes.indexOf(part.size);
   if (rank >= 0 && couldBeHeading(part.lines))
-    return [
-      {
-        level: Math.min(rank + 1, LOWEST_LEVEL - 1),
-        heading: textOf(part.lines, style).replaceAll('\n', ' '),
-      },
-    ];
+    return [{ level: Math.min(rank + 1, LOWEST_LEVEL - 1), heading: text.replaceAll('\n', ' ') }];
 
   const [first, ...rest] = part.lines as [Fragment, ...Fragment[]];
   const standsOut = first.font && first.font !== style.font && first.font !== rest[0]?.font;
-  if (!standsOut || part.size < style.size || !couldBeHeading([first]))
-    return [{ text: textOf(part.lines, style) }];
+  if (!standsOut || part.size < style.size || !couldBeHeading([first])) return [{ text }];
   const heading = { level: LOWEST_LEVEL, heading: first.text };
   return rest.length > 0 ? [heading, { text: textOf(rest, style) }] : [heading];
 }
@@ -127,9 +108,9 @@ function textOf(lines: Fragment[], { isHyphenated, words }: Style): string {
     .map((line, place) => {
       const next = lines[place + 1]?.text ?? '';
       const wordWidth = (next.split(' ')[0]?.length ?? 0) * line.size * 0.6;
-      const isFull = line.right + wordWidth > edge && !/[.:!?]\s*$/.test(line.text);
+      const isFull = line.right + wordWidth > edge && !/[.:!?]$/.test(line.text);
       const isWrapped =
-        !LIST_MARK.test(next) && (isFull || /^\p{Ll}/u.test(next)) && !/\p{L}[-‐\u00ad]\s*$/u.test(line.text);
+        !LIST_MARK.test(next) && (isFull || /^\p{Ll}/u.test(next)) && !/\p{L}[-‐\u00ad]$/u.test(line.text);
       return `${line.text}${isWrapped ? ' ' : '\n'}`;
     })
     .join('')

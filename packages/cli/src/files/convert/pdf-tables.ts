@@ -3,6 +3,7 @@ import {
   type Box,
   boxOf,
   type Cell,
+  type Fragment,
   joined,
   type Paragraph,
   paragraphOf,
@@ -11,8 +12,8 @@ import {
   sharedWidth,
 } from './pdf-layout.ts';
 
-/** For each row and column, its paragraphs. */
-export type Table = Paragraph[][][];
+/** For each row and column, its lines. */
+export type Table = Fragment[][][];
 
 /** In font sizes. */
 const MAX_ROW_GAP = 3;
@@ -30,18 +31,15 @@ export function tablesAndParagraphs(rows: Row[]): (Table | Paragraph)[] {
 
 /** Two cells of a line each are one line, such as a number and its heading. More are a row that a page's end has cut off. */
 function alone(row: Row): (Table | Paragraph)[] {
-  const paragraphs = row.flatMap((cell) => cell.paragraphs);
-  const lines = paragraphs.flatMap((paragraph) => paragraph.lines);
-  if (lines.length > row.length) return paragraphs;
+  const lines = row.flatMap(linesIn);
+  if (lines.length > row.length) return row.flatMap(({ paragraphs }) => paragraphs);
   return [row.length > 2 ? tableOf([row]) : paragraphOf([joined(lines)])];
 }
 
 /** Some programs draw columns of prose line by line across the page. Their "cells" begin in mid-sentence. */
 function tableOrColumns(table: Table): (Table | Paragraph)[] {
-  const columns = (table[0] ?? []).map((_, place) =>
-    table.flatMap((row) => row[place] ?? []).flatMap(({ lines }) => lines),
-  );
-  const isProse = (lines: Paragraph['lines']): boolean =>
+  const columns = (table[0] ?? []).map((_, place) => table.flatMap((row) => row[place] ?? []));
+  const isProse = (lines: Fragment[]): boolean =>
     lines.filter(({ text }) => /^\p{Ll}\S* \S+ \S+ /u.test(text)).length >= lines.length / 2;
   const isLineByLine = columns.every((lines) => lines.length <= table.length && isProse(lines));
   return isLineByLine ? columns.flatMap(paragraphsOf) : [table];
@@ -64,6 +62,7 @@ function endOfTable(rows: Row[], start: number): number {
   return end;
 }
 
+const linesIn = ({ paragraphs }: Cell): Fragment[] => paragraphs.flatMap(({ lines }) => lines);
 const sizeOf = ([cell]: Row): number => cell?.paragraphs[0]?.size ?? 1;
 
 /** The fullest rows say where the columns are. An empty cell draws nothing, so other rows are placed by those. */
@@ -77,9 +76,7 @@ function tableOf(rows: Row[]): Table {
   };
   return rows.map((row) =>
     columns.map((_, place) =>
-      row
-        .filter((cell, own) => (row.length === width ? own : placeOf(cell)) === place)
-        .flatMap(({ paragraphs }) => paragraphs),
+      row.filter((cell, own) => (row.length === width ? own : placeOf(cell)) === place).flatMap(linesIn),
     ),
   );
 }

@@ -44,8 +44,9 @@ async function pageOf(pdf: Pdf, number: number): Promise<Page> {
   const page = await pdf.getPage(number);
   const { items, styles } = await page.getTextContent();
   const view = page.getViewport({ scale: 1 });
-  const fragments = items.flatMap((item): Fragment[] => {
-    if (!('str' in item) || isBlank(item.str)) return [];
+  const drawn = items.filter((item) => 'str' in item);
+  const fragments = drawn.flatMap((item): Fragment[] => {
+    if (isBlank(item.str)) return [];
     const [a, b, c, d, e, f] = item.transform;
     const [x, y] = view.convertToViewportPoint(e, f);
     // Measured along the text's own direction, so that a table on its side reads as an upright one.
@@ -55,10 +56,14 @@ async function pageOf(pdf: Pdf, number: number): Promise<Page> {
     const font = styles[item.fontName]?.fontFamily === 'monospace' ? undefined : item.fontName;
     // Symbol fonts give bullets as private characters.
     const text = item.str.replace(/^\p{Co}$/u, '•').replace(/\p{Cc}/gu, ' ');
-    return [
-      { text, left, right: left + item.width, baseline, size: Math.round(Math.hypot(c, d) * 2) / 2, font },
-    ];
+    const size = Math.round(Math.hypot(c, d) * 2) / 2;
+    return [{ text, left, right: left + item.width, baseline, size, font }];
   });
   page.cleanup();
-  return { rows: rowsOf(fragments), height: view.height };
+  const isReadable = isText(drawn.map(({ str }) => str).join(''));
+  return { rows: isReadable ? rowsOf(fragments) : [], height: view.height };
 }
+
+/** A font that does not say which letters it draws gives control and private characters. */
+const isText = (drawn: string): boolean =>
+  drawn.replace(/[\p{Cc}\p{Co}\ufffd]/gu, '').length > drawn.length * 0.75;

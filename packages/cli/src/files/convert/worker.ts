@@ -2,6 +2,9 @@
 import { parentPort } from 'node:worker_threads';
 import { CONVERTERS, type Job } from './converters.ts';
 
+// The PDF library leaves promises behind in a damaged file, besides the one that reports it.
+process.on('unhandledRejection', () => {});
+
 parentPort?.on('message', async ({ bytes, ...job }: Job) => {
   const answer = await CONVERTERS[job.ending]?.({ ...job, bytes: Buffer.from(bytes) }).catch(
     (error: Error) => ({
