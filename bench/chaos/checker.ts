@@ -1,8 +1,9 @@
 // Judges a run from outside: by the public API, the tools' ledger and what the model was sent.
 // It shares no code with the services.
-import { readFileSync } from 'node:fs';
 import type { Api } from '@recado/testing';
-import type { Cluster } from './cluster.ts';
+import { checkGuests } from './check-guests.ts';
+import { type Cluster, ledgerOf, type Run } from './cluster.ts';
+import type { Staff } from './staff.ts';
 import type { Conversation, SentMessage } from './users.ts';
 
 interface LoggedPart {
@@ -23,6 +24,9 @@ export const VIOLATIONS = [
   'call without exactly one response',
   'non-idempotent tool run twice',
   'idempotency key changed',
+  'wait that did not end once',
+  'tool run without its yes',
+  'answer to a wait ignored',
   'invalid prompt',
   'not searchable',
   'archived twice',
@@ -40,9 +44,9 @@ export interface Verdict {
   outcomes: Record<string, number>;
 }
 
-type Report = (kind: (typeof VIOLATIONS)[number], detail: string) => void;
+export type Report = (kind: (typeof VIOLATIONS)[number], detail: string) => void;
 
-export async function check(cluster: Cluster, conversations: Conversation[]): Promise<Verdict> {
+export async function check(cluster: Cluster, conversations: Conversation[], staff: Staff): Promise<Verdict> {
   const verdict: Verdict = { violations: [], outcomes: {} };
   const report: Report = (kind, detail) => void verdict.violations.push({ kind, detail });
   const api = cluster.doors[0] as Api;
@@ -54,7 +58,8 @@ export async function check(cluster: Cluster, conversations: Conversation[]): Pr
       verdict.outcomes[status] = (verdict.outcomes[status] ?? 0) + 1;
     }
   }
-  checkLedger(cluster.ledger, report);
+  await checkGuests(api, staff, ledgerOf(cluster), verdict.outcomes, report);
+  checkLedger(ledgerOf(cluster), report);
   for (const refusal of cluster.gemini.refusals) report('invalid prompt', refusal);
   for (const crash of cluster.copies.flatMap((copy) => copy.crashes)) report('crash', crash);
   const { deadLetters } = await api.get('/v1/status');
@@ -120,12 +125,11 @@ async function checkMessage(
   return status;
 }
 
-function checkLedger(file: string, report: Report): void {
+function checkLedger(runs: Run[], report: Report): void {
   const firstKeys = new Map<string, string>();
-  for (const line of readFileSync(file, 'utf8').split('\n').filter(Boolean)) {
-    const { name, message, idempotencyKey } = JSON.parse(line);
+  for (const { name, message, idempotencyKey } of runs) {
     const firstKey = firstKeys.get(`${name} ${message}`);
-    if (firstKey && name === 'charge') report('non-idempotent tool run twice', message);
+    if (firstKey && name !== 'lookup') report('non-idempotent tool run twice', message);
     else if (firstKey && firstKey !== idempotencyKey) report('idempotency key changed', message);
     firstKeys.set(`${name} ${message}`, firstKey ?? idempotencyKey);
   }

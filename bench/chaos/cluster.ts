@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -57,6 +58,20 @@ export interface Cluster {
   ledger: string;
   stop(): Promise<void>;
 }
+
+export interface Run {
+  name: string;
+  message: string;
+  idempotencyKey: string;
+  callbackId?: string;
+}
+
+/** Every run of a tool so far. */
+export const ledgerOf = ({ ledger }: Cluster): Run[] =>
+  readFileSync(ledger, 'utf8')
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
 
 /** The four real servers, and two copies of each service. */
 export async function startCluster(): Promise<Cluster> {

@@ -8,6 +8,7 @@ import { FAULTS } from './faults.ts';
 import { scriptedModel } from './model.ts';
 import { OUTAGES, WAITING_SESSIONS, waitThrough } from './outage.ts';
 import { randomFrom, shuffled } from './random.ts';
+import { Staff } from './staff.ts';
 import { converse, newConversation } from './users.ts';
 
 const { seed, messages, sessions, rounds, outageSeconds } = new Command('npm run chaos --')
@@ -43,13 +44,24 @@ async function strikeAll(): Promise<void> {
 
 const perSession = Math.ceil(messages / sessions);
 const meanPauseMs = (faults.length * BETWEEN_FAULTS_MS) / perSession;
-const conversations = Array.from({ length: sessions }, (_, number) => newConversation(number));
+// Every third session is with the app that merges bursts and waits.
+const everyone = Array.from({ length: sessions }, (_, number) =>
+  newConversation(number, number % 3 === 2 ? 'hotel' : 'chaos'),
+);
+const conversations = everyone.filter(({ user }) => user.includes('chaos'));
+const staff = new Staff(
+  cluster,
+  seed,
+  everyone.filter((one) => !conversations.includes(one)),
+);
 
 try {
   await Promise.all([
     strikeAll(),
-    ...conversations.map((conversation, number) => {
-      const ids = Array.from({ length: perSession }, (_, index) => `s${number}m${index}x`);
+    staff.sendTriggers(faults.length * BETWEEN_FAULTS_MS),
+    ...everyone.map((conversation, number) => {
+      const letter = staff.guests.includes(conversation) ? 'g' : 's';
+      const ids = Array.from({ length: perSession }, (_, index) => `${letter}${number}m${index}x`);
       return converse(cluster.doors, conversation, { ids, meanPauseMs, random: randomFrom(seed, number) });
     }),
   ]);
@@ -61,23 +73,26 @@ try {
       console.log('Stuck:', await api.get('/v1/status')),
     );
   await drain();
+  await staff.leave();
+  await drain();
 
   const inOutages: Verdict['violations'] = [];
   for (const name of outageSeconds > 0 ? Object.keys(OUTAGES) : []) {
     const waiting = Array.from({ length: WAITING_SESSIONS }, (_, at) =>
-      newConversation(conversations.length + at),
+      newConversation(sessions + conversations.length + at),
     );
     conversations.push(...waiting);
     inOutages.push(...(await waitThrough(cluster, name, outageSeconds, waiting)));
     await drain();
   }
 
-  const { violations, outcomes } = await check(cluster, conversations);
+  const { violations, outcomes } = await check(cluster, conversations, staff);
   violations.push(...inOutages);
-  const sent = conversations.flatMap((conversation) => conversation.messages);
+  const all = [...conversations, ...staff.guests];
+  const sent = all.flatMap((conversation) => conversation.messages);
   const repeated = sent.filter(({ receipts }) => receipts.length > 1).length;
   console.log(
-    `\nSeed ${seed}: ${sent.length} messages over ${conversations.length} sessions, ${repeated} sent more than once.`,
+    `\nSeed ${seed}: ${sent.length} messages over ${all.length} sessions, ${repeated} sent more than once.`,
   );
   console.log(
     `${faults.length} faults, of which ${faultsInTurn} landed inside a turn. Outcomes: ${JSON.stringify(outcomes)}`,

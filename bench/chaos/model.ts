@@ -5,6 +5,7 @@ import { pick, randomFrom } from './random.ts';
 
 /** The steps of a turn, each a list of calls. */
 const PLANS = [[], [['lookup']], [['charge']], [['charge', 'lookup']], [['lookup'], ['charge']]];
+const GUESTS_PLANS = [[], [['charge']], [['refund']], [['book', 'lookup']], [['remind'], ['refund']]];
 
 /**
  * Follows a plan that depends only on the message. No two answers are alike, so a message that is answered
@@ -14,7 +15,8 @@ export function scriptedModel(seed: number, inTurn: Set<string>): Script {
   return async ({ message, results }) => {
     inTurn.add(message);
     const random = randomFrom(seed, message);
-    const plan = pick(PLANS, random);
+    // What is not one word is a reminder, or the end of a wait.
+    const plan = message.includes(' ') ? [] : pick(message.startsWith('g') ? GUESTS_PLANS : PLANS, random);
     await sleep(20 + random() * 400);
 
     const step = plan.find((_, index) => plan.slice(0, index).flat().length === results.length);

@@ -1,22 +1,50 @@
-// The app under chaos. Its tools write each run to a ledger, which no fault touches.
+// The apps under chaos. Their tools write each run to a ledger, which no fault touches.
 import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineConfig, defineTool, type Tool } from 'recado';
 import { z } from 'zod';
 
-const ledgered = (name: string, idempotent: boolean): Tool<{ message: string }> =>
+type Args = { message: string };
+
+const WAIT_SECONDS = 20;
+
+const ledgered = (name: string, options: Partial<Tool<Args>> = {}): Tool<Args> =>
   defineTool({
     name,
     description: `The tool ${name}.`,
     parameters: z.object({ message: z.string() }),
-    idempotent,
-    async run({ message }, { idempotencyKey }) {
-      appendFileSync(process.env.LEDGER ?? '', `${JSON.stringify({ name, message, idempotencyKey })}\n`);
+    ...options,
+    async run(args, context) {
+      const { idempotencyKey, callbackId } = context;
+      appendFileSync(
+        process.env.LEDGER ?? '',
+        `${JSON.stringify({ name, ...args, idempotencyKey, callbackId })}\n`,
+      );
       await sleep(30);
+      await options.run?.(args, context);
       return { done: true };
     },
   });
 
+const tools = [ledgered('charge'), ledgered('lookup', { idempotent: true })];
+
+const remind = ledgered('remind', {
+  run: ({ message }, { schedule }) =>
+    schedule({ id: message, at: Date.now() + 3_000, text: `reminder of ${message}` }),
+});
+
 export default defineConfig({
-  apps: { chaos: { instruction: 'Answer.', tools: [ledgered('charge', false), ledgered('lookup', true)] } },
+  apps: {
+    chaos: { instruction: 'Answer.', tools },
+    hotel: {
+      instruction: 'Answer.',
+      bursts: 'merge',
+      tools: [
+        ...tools,
+        remind,
+        ledgered('refund', { needsApproval: true, waitSeconds: WAIT_SECONDS }),
+        ledgered('book', { deferred: true, waitSeconds: WAIT_SECONDS }),
+      ],
+    },
+  },
 });

@@ -18,10 +18,15 @@ export interface Conversation {
 const REQUEST_TIMEOUT_MS = 3_000;
 const PATIENCE_MS = 180_000;
 
-/** As a careful client does: tries either door, with the same body, until one accepts. */
-export async function insist<Answer>(doors: Api[], path: string, body: object = {}): Promise<Answer> {
+/** As a careful client does: tries either door, with the same body, until one accepts. An answer too late for its wait gives nothing. */
+export async function insist<Answer>(
+  doors: Api[],
+  path: string,
+  body: object = {},
+  method = 'POST',
+): Promise<Answer> {
   const request = {
-    method: 'POST',
+    method,
     body: JSON.stringify(body),
     headers: { 'content-type': 'application/json' },
   };
@@ -30,16 +35,20 @@ export async function insist<Answer>(doors: Api[], path: string, body: object = 
       ...request,
       signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
     })
-      .then(async (response) => ({ status: response.status, body: (await response.json()) as Answer }))
+      .then(async (response) => ({
+        status: response.status,
+        body: JSON.parse((await response.text()) || '{}') as Answer,
+      }))
       .catch(() => undefined);
     if (answer && answer.status < 300) return answer.body;
+    if (answer?.status === 409 && /approvals|callbacks/.test(path)) return undefined as Answer;
     if (answer && answer.status < 500) throw new Error(`${path} was refused: ${JSON.stringify(answer.body)}`);
   }
   throw new Error(`${path} was never accepted`);
 }
 
-export function newConversation(number: number): Conversation {
-  const user = `/v1/apps/chaos/users/u${number}`;
+export function newConversation(number: number, app = 'chaos'): Conversation {
+  const user = `/v1/apps/${app}/users/u${number}`;
   return { user, session: `${user}/sessions/s${number}`, messages: [] };
 }
 

@@ -13,6 +13,7 @@ export default defineConfig({
           accountId: process.env.CHATWOOT_ACCOUNT_ID,
           botToken: process.env.CHATWOOT_BOT_TOKEN,
           webhookSecret: process.env.CHATWOOT_WEBHOOK_SECRET,
+          logHandoffs: true,
         },
       },
     },

@@ -57,3 +57,16 @@ export const textEvent = (text, fields = {}) => ({
   content: { role: 'user', parts: [{ text }] },
   ...fields,
 });
+
+/** A model that makes the call that a message spells out, as `name {"args":1}`, and then says what it was told. */
+export function obeys({ message, results }) {
+  const [, name, args] = /^(\w+) (\{.*\})$/.exec(message) ?? [];
+  return name && results.length === 0
+    ? call(name, JSON.parse(args))
+    : say(JSON.stringify(results.at(-1) ?? message));
+}
+
+export const order = (name, args = {}) => `${name} ${JSON.stringify(args)}`;
+
+/** What the model was last shown, as one text. */
+export const lastPrompt = ({ gemini }) => JSON.stringify(gemini.asked.at(-1).request.contents);

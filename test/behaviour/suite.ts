@@ -1,10 +1,12 @@
 import { describe } from 'vitest';
 import { adkApi } from './adk-api.ts';
+import { bursts } from './bursts.ts';
 import { client } from './client.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
 import { models } from './models.ts';
 import { outages } from './outages.ts';
+import { ownCode } from './own-code.ts';
 import { portability } from './portability.ts';
 import { useRecado } from './recado.ts';
 import { remembering } from './remembering.ts';
@@ -12,8 +14,10 @@ import { requests } from './requests.ts';
 import { restarts } from './restarts.ts';
 import { roundTrips } from './round-trips.ts';
 import { searching } from './searching.ts';
+import { speakers } from './speakers.ts';
 import { subAgents } from './sub-agents.ts';
 import { turns } from './turns.ts';
+import { waits } from './waits.ts';
 
 /** What a user can observe. It is the same in both modes, and one Recado serves all of it. */
 export function behaviour(mode) {
@@ -26,6 +30,10 @@ export function behaviour(mode) {
   describe('models', () => models(recado));
   describe('outages', () => outages(recado));
   describe('sub-agents', () => subAgents(recado));
+  describe('bursts', () => bursts(recado));
+  describe('waits', () => waits(recado));
+  describe('who spoke, and when', () => speakers(recado));
+  describe("the app's own code", () => ownCode(recado));
   describe('long sessions', () => longSessions(recado));
   describe('requests', () => requests(recado));
   describe('round trips', () => roundTrips(recado));

@@ -82,6 +82,64 @@ export function chatwootTests(recado, chatwoot) {
     expect(recado.gemini.asked.at(-1).request.contents).toHaveLength(1);
   });
 
+  test('words beside a call go out before the tool has a result, and once, even if no more follow', async () => {
+    const conversation = chatwoot.newConversation();
+    recado.gemini.script = async ({ results }) => {
+      if (results.length === 0) return { parts: [{ text: 'Booked.' }, { functionCall: { name: 'menu' } }] };
+      await until('the words have arrived', () => conversation.actions.length > 0);
+      return say('');
+    };
+    await settle(chatwoot.message(conversation, 'oi'));
+    expect(conversation.actions).toEqual([{ reply: 'Booked.' }, { reply: '• Tea' }]);
+
+    recado.gemini.script = ({ results }) => (results.length === 0 ? call('menu') : say('Which?'));
+    await settle(chatwoot.message(conversation, 'more'));
+    expect(conversation.actions.at(-1)).toEqual({ reply: 'Which?\n• Tea' });
+  });
+
+  test('a reminder reaches a conversation that was handed off and then resolved', async () => {
+    recado.gemini.script = handsOffWhenAsked;
+    const conversation = chatwoot.newConversation();
+    const session = `${userOf(conversation)}/sessions/chatwoot:7:${conversation.id}:1`;
+    await settle(chatwoot.message(conversation, 'atendente'));
+    await recado.api.request('POST', `${session}/triggers?wait=30`, { text: 'kept' });
+    await settle(chatwoot.changeStatus(conversation, 'resolved'));
+    await recado.api.request('POST', `${session}/triggers`, { text: 'later' });
+    await settle();
+
+    expect(conversation.actions.slice(-2)).toEqual([{ reply: 're: kept' }, { reply: 're: later' }]);
+  });
+
+  test.each([
+    ['with logHandoffs', 'other/channels/chatwoot?token=a-token-in-the-url', true],
+    ['without it', 'shop/channels/chatwoot', false],
+  ])('what was written during a hand-off, %s', async (_, path, isKnown) => {
+    recado.gemini.script = handsOffWhenAsked;
+    const conversation = chatwoot.newConversation();
+    const byAna = () =>
+      chatwoot.message(conversation, 'I waived the fee', {
+        ...BY_A_PERSON,
+        sender: { type: 'user', name: 'Ana' },
+      });
+    for (const payload of [
+      () => chatwoot.message(conversation, 'atendente'),
+      () => chatwoot.message(conversation, 'room 12'),
+      byAna,
+      () => chatwoot.changeStatus(conversation, 'pending'),
+      () => chatwoot.message(conversation, 'thanks'),
+    ]) {
+      const made = payload();
+      for (const _twice of [1, 2]) await post(recado, path, chatwoot, made);
+      await recado.api.settled();
+    }
+
+    const prompt = JSON.stringify(recado.gemini.asked.at(-1).request.contents);
+    expect(prompt.match(/room 12|Ana|I waived the fee/g)).toEqual(
+      isKnown ? ['room 12', 'Ana', 'I waived the fee'] : null,
+    );
+    expect(conversation.actions.slice(3)).toEqual([{ reply: 're: thanks' }]);
+  });
+
   test('a conversation that is made pending again goes back to the bot, even if those webhooks are lost', async () => {
     recado.gemini.script = handsOffWhenAsked;
     const conversation = chatwoot.newConversation();

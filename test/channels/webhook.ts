@@ -25,6 +25,29 @@ export function webhookTests(recado, webhook) {
     expect(recado.gemini.asked).toHaveLength(3);
   });
 
+  test('the webhook is told of an approval, of words beside a call, and of what the user did not prompt', async () => {
+    recado.gemini.script = ({ message, results }) =>
+      message === 'oi' && results.length === 0
+        ? { parts: [{ text: 'One moment.' }, { functionCall: { name: 'refund' } }] }
+        : say('Done.');
+    const session = newSession();
+    const [{ id }] = (await recado.api.say(session.path, 'oi')).waitingFor;
+    await recado.api.request('POST', `/v1/apps/shop/approvals/${id}?wait=30`, { approved: true });
+    await recado.api.request('POST', `${session.path}/replies`, { text: 'Ana here.' });
+    await recado.api.settled();
+
+    const [approvals, replies] = [true, false].map((is) =>
+      receivedFor(session).filter(({ type }) => (type === 'approval.requested') === is),
+    );
+    expect(approvals).toMatchObject([{ data: { id, tool: 'refund', args: {}, approver: 'operator' } }]);
+    expect(replies.map(({ type, data }) => `${type}: ${data.reply.text}`)).toEqual([
+      'reply.written: One moment.',
+      'message.ended: Done.',
+      'message.ended: Done.',
+      'message.ended: Ana here.',
+    ]);
+  });
+
   test('a crash between the answer and its delivery loses nothing, and runs no turn again', async () => {
     const session = newSession();
     let tried = false;

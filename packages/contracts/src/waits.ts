@@ -21,7 +21,7 @@ export const CONFIRMATION = 'adk_request_confirmation';
 export const WaitingCall = z.object({
   id: z.string(),
   name: z.string(),
-  args: z.unknown(),
+  args: z.unknown().optional(),
   agent: z.string().optional(),
 });
 export type WaitingCall = z.infer<typeof WaitingCall>;

@@ -37,5 +37,8 @@ export async function openChannels(apps: Record<string, { channels?: ChannelsCon
 /** An empty variable is one that is not set, and a secret from a file ends in a line break. */
 const withoutBlanks = (config: object): object =>
   Object.fromEntries(
-    Object.entries(config).map(([key, value]) => [key, String(value ?? '').trim() || undefined]),
+    Object.entries(config).map(([key, value]) => [
+      key,
+      typeof value === 'boolean' ? value : String(value ?? '').trim() || undefined,
+    ]),
   );

@@ -85,7 +85,9 @@ export function waitRoutes(router: Router, door: Door): void {
     },
     async ({ params: { app } }) => {
       requireApp(door, app);
-      return { approvals: await pendingApprovals(door.db, app) };
+      return {
+        approvals: (await pendingApprovals(door.db, app)).map(({ app: _app, ...approval }) => approval),
+      };
     },
   );
 

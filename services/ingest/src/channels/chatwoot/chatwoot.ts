@@ -71,7 +71,8 @@ export function open(app: string, config: unknown): Channel {
 }
 
 function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: Reply): Step[] {
-  const { app, user, session, text, outcome } = reply;
+  const { app, user, session, outcome } = reply;
+  const text = withChoices(reply);
   // Messages that follow a hand-off end `handed_off` too, but with no reply.
   if (!text) return [];
 
@@ -112,7 +113,7 @@ function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: R
     return status === 'pending' && isWithBot(custody) && sessionOf(conversation, custody).session === session;
   }
 
-  const steps = messages(chatwootMessages(withChoices(reply), inbox));
+  const steps = messages(chatwootMessages(text, inbox));
   if (outcome?.status === 'handed_off') {
     const note = `Handed off: ${outcome.handoffReason ?? 'no reason was given.'}`;
     steps.push(...messages(chatwootMessages(note), true), handOver);
