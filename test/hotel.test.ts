@@ -42,7 +42,11 @@ test("a guest's stay: a refund, a table, a wake-up call, a pillow and a person",
 });
 
 test('recado chat asks for an approval, and takes a yes or a no', async () => {
-  const chat = new RecadoProcess(['chat', '--app', 'hotel'], { RECADO_URL: recado.api.url }, { input: 'Refund 70\nn\nRefund 80\nWhich pillows?\nyes\n');
+  const chat = new RecadoProcess(
+    ['chat', '--app', 'hotel'],
+    { RECADO_URL: recado.api.url },
+    { input: 'Refund 70\nn\nRefund 80\nWhich pillows?\nyes\n' },
+  );
 
   expect(await chat.exited).toBe(0);
   expect(chat.stdout.match(/Approve refund \S+|- error: .*refused|- refunded: \d+/g)).toEqual([
@@ -52,4 +56,4 @@ test('recado chat asks for an approval, and takes a yes or a no', async () => {
     'Approve refund {"amount":80}?',
     '- refunded: 80',
   ]);
-} });
+});
