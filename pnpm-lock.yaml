@@ -156,9 +156,6 @@ importers:
       tinyglobby:
         specifier: ^0.2.17
         version: 0.2.17
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
       unpdf:
         specifier: 1.7.0
         version: 1.7.0
@@ -214,6 +211,9 @@ importers:
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       vite:
         specifier: ^8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1)

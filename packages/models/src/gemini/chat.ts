@@ -5,7 +5,6 @@ import type { ChatModel, Generation, ModelReply } from '../chat.ts';
 import { ModelError } from '../errors.ts';
 import { geminiClient, geminiError, providerOf } from './client.ts';
 import { GEMINI_READS } from './family.ts';
-import { plainFetch } from './fetch.ts';
 import { requestOf } from './request.ts';
 
 const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|IMAGE/;
@@ -17,7 +16,7 @@ const VERDICTS: Record<string, ModelReply['verdict']> = {
 };
 
 export function geminiChat(name: string, access: GoogleAccess, generation: Generation = {}): ChatModel {
-  const { models } = geminiClient(access, plainFetch);
+  const { models } = geminiClient(access);
   const target = { model: name, generation, isVertex: access.vertex !== undefined };
   return {
     name,

@@ -12,15 +12,12 @@ const NO_CREDENTIALS = /default credentials|GOOGLE_APPLICATION_CREDENTIALS|inval
 export const providerOf = ({ vertex }: GoogleAccess): string => (vertex ? 'gcp.vertex_ai' : 'gcp.gemini');
 
 /** The SDK's own retries stay off: they ignore the delay that a 429 asks for, and would hold a worker. */
-export function geminiClient(
-  { apiKey, baseUrl, vertex }: GoogleAccess,
-  fetch?: typeof globalThis.fetch,
-): GoogleGenAI {
+export function geminiClient({ apiKey, baseUrl, vertex }: GoogleAccess): GoogleGenAI {
   return new GoogleGenAI({
     apiKey,
     vertexai: vertex !== undefined,
     ...vertex,
-    httpOptions: { baseUrl, fetch },
+    httpOptions: { baseUrl },
   });
 }
 
