@@ -38,6 +38,8 @@ export interface FactType<Schema extends z.ZodType, To extends ServiceName> {
   /** The first turns version 1 into version 2, and so on. `type` is the name that the fact is stored under. */
   upcasters?: ((data: JsonObject, type: string) => JsonObject)[];
   formerNames?: string[];
+  /** It comes by the thousand with nobody waiting, and so yields to live work. */
+  isBulk?: boolean;
   /** The name under which a reader of version 1 understands this data, if there is one. */
   asFirstVersion?(data: z.infer<Schema>): string | undefined;
 }
@@ -66,6 +68,9 @@ export type SessionEvents = z.infer<typeof SessionEvents>;
 /** All the words that a turn has had for the user so far, since the facts that bring them may overtake each other. */
 const Written = z.array(z.string());
 
+/** What tells a deleted session from a later one of the same id. */
+export const Deleted = z.object({ number: Count, updatedAt: Count });
+
 export const Document = z.object({ title: z.string().optional(), text: z.string() });
 export type Document = z.infer<typeof Document>;
 
@@ -86,6 +91,8 @@ export const FACTS = {
     schema: SessionRef.extend({ upToSeq: Count }),
     route: inSession,
   }),
+  /** The agent has deleted the session already. This is for one whose database is restored from before that. */
+  'session.deleted': fact({ to: ['agent'], schema: SessionRef.extend(Deleted.shape), route: inSession }),
   'turn.ended': fact({
     to: ['ingest'],
     schema: SessionRef.extend({ messageId: Id, outcome: Outcome, written: Written.optional() }),
@@ -139,6 +146,7 @@ export const FACTS = {
   'session.finished': fact({ to: ['memory'], schema: SessionEvents, route: inSession }),
   /** The last piece of an import has the session's `head`. */
   'session.imported': fact({
+    isBulk: true,
     to: ['memory'],
     schema: SessionEvents.extend({
       head: ImportedHead.optional(),
@@ -152,6 +160,7 @@ export const FACTS = {
     route: () => ({ owner: { key: keyOf('reindex'), generation: 0 }, lane: keyOf('reindex') }),
   }),
   'row.found': fact({
+    isBulk: true,
     to: ['memory'],
     schema: z.object({ owner: Owner, lane: z.string(), row: Count }),
     route: ({ owner, lane }) => ({ owner, lane }),

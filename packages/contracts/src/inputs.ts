@@ -5,14 +5,18 @@ import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
 import { Decision, WaitingCall } from './waits.ts';
 
+/** Of an input that has already ended. It has no outcome if its session was deleted. */
+export const Ended = z.object({ outcome: Outcome.optional() });
+export type Ended = z.infer<typeof Ended>;
+
 const Numbered = SessionRef.extend({ seq: z.int().positive() });
 
 /** An input that starts a turn, and is given an outcome under its `messageId`. */
 const Answerable = Numbered.extend({
   messageId: Id,
   receivedAt: Count,
-  /** Set by a replay, on an input that has already ended. It has no outcome if its session was deleted. */
-  ended: z.object({ outcome: Outcome.optional() }).optional(),
+  /** Set by a replay. */
+  ended: Ended.optional(),
 });
 
 /** Anything that takes a place in a session's order. Ingest numbers it, and the agent takes it in that order. */

@@ -26,6 +26,8 @@ const NAMES = new Map(
 
 export const factNameOf = (type: string): FactName | undefined => NAMES.get(type);
 
+export const isBulk = (type: string): boolean => TYPES[factNameOf(type) as FactName]?.isBulk ?? false;
+
 const versionOf = (name: FactName): number => 1 + (TYPES[name].upcasters?.length ?? 0);
 
 export function canRead({ type, version }: Omit<StoredFact, 'payload'>): boolean {

@@ -1,10 +1,13 @@
 import type { ServiceName, Workload } from '@recado/contracts';
+import { migrate } from './database/schema.ts';
 import { sql } from './database/sql.ts';
 import { type Checks, Stack } from './lifecycle.ts';
+import { catchUp, horizonOf } from './operations/catch-up.ts';
 import { serveOperations } from './operations/serve.ts';
 import { readWorkload } from './operations/workload.ts';
 import type { Resources, ServiceContext, ServiceDefinition } from './work/definition.ts';
 import { startWork } from './work/start.ts';
+import { workMigrations } from './work/tables.ts';
 
 export interface RunningService extends ServiceContext {
   /** For the servers that this service alone uses. */
@@ -18,7 +21,13 @@ export async function startService<Service extends ServiceName>(
   resources: Resources,
 ): Promise<RunningService> {
   const stack = new Stack();
+  await migrate(resources.db, definition.name, {
+    ...workMigrations(definition.name),
+    ...definition.migrations,
+  });
+  const horizon = await horizonOf(resources.db, definition.name);
   const runtime = await startWork(definition, resources, stack);
+  if (horizon) stack.defer(catchUp(runtime, horizon));
   serveOperations(runtime, resources.concurrency, stack, definition.reviseForReplay);
   return {
     ...runtime,

@@ -1,2 +1,3 @@
 export { type App, type Host, prepareApp } from './app.ts';
 export { agentService } from './service.ts';
+export { blameTool } from './tools/containment.ts';

@@ -1,6 +1,13 @@
 // What the agent does with each input of a session, in the session's order. It alone knows who has the session.
-import { type FactData, type SessionIds, sessionKey, type TurnInput, userKey } from '@recado/contracts';
-import type { FactHandler, ServiceContext, Transaction } from '@recado/platform';
+import {
+  type FactData,
+  type Input,
+  type SessionIds,
+  sessionKey,
+  type TurnInput,
+  userKey,
+} from '@recado/contracts';
+import { type FactHandler, Rest, type ServiceContext, type Transaction } from '@recado/platform';
 import type { App } from './app.ts';
 import { finishSession } from './sessions/finish.ts';
 import { handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
@@ -19,7 +26,7 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
   }
 
   async function run(task: InputTask): Promise<void> {
-    const input = task.data;
+    const input = await withKnownEnding(task, context);
     switch (input.kind) {
       case 'message':
       case 'reply':
@@ -54,6 +61,25 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
       context.bus.ask('message.retry', { ...(ids as SessionIds), id }),
     commitsInBatches: true,
   };
+}
+
+/** Longer than an input normally waits, and shorter than any restore. */
+const FRESH_MS = 2_000;
+/** For this long after its start the agent waits for a silent ingest. Later, turns go on without it. */
+const STARTING_SECONDS = 20;
+
+/** A database that was restored from a backup holds inputs that have ended since. Ingest knows. */
+async function withKnownEnding({ data, fact }: InputTask, { bus }: ServiceContext): Promise<Input> {
+  const isFresh = fact.attempts === 1 && Date.now() - fact.receivedAt < FRESH_MS;
+  if (isFresh || !('messageId' in data) || data.ended) return data;
+  const { app, user, session, generation, messageId, seq } = data;
+  const known = await bus
+    .ask('input.ended', { app, user, session, generation, messageId, seq }, FRESH_MS)
+    .catch(() => {
+      if (process.uptime() < STARTING_SECONDS)
+        throw new Rest('Ingest must first say whether this input has ended', FRESH_MS / 4);
+    });
+  return { ...data, ...known };
 }
 
 /** It may arrive before the inputs that it cancels, or again long after they have ended. */

@@ -35,6 +35,8 @@ export interface Marks {
   awaits?: Awaited;
   /** On a call's response: what its tool offered. */
   choices?: Choices;
+  /** This tool is about to run while nothing else does, in this attempt at its step. */
+  triedAlone?: { tool: string; attempts: number };
   /** Why a person took the session. */
   handoffReason?: string;
   /** For the operator. No model is shown it. */

@@ -6,6 +6,7 @@ import { dashboardQueries } from './sessions/dashboard.ts';
 import { finishIdleSessions } from './sessions/finish.ts';
 import { sessionQueries } from './sessions/queries.ts';
 import { expireSessions } from './sessions/retention.ts';
+import { deleteIfRestored } from './sessions/store.ts';
 
 export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
   return {
@@ -21,6 +22,7 @@ export function agentService(apps: App[], retention: Retention): ServiceDefiniti
       facts: {
         'input.accepted': inputHandler(apps, context),
         'cancel.requested': { atOnce: (tx, request) => cancel(tx, context, request) },
+        'session.deleted': { atOnce: deleteIfRestored },
       },
       queries: { ...sessionQueries(apps, context), ...dashboardQueries(context) },
       chores: {

@@ -154,7 +154,7 @@ class Session {
       const task = {
         data,
         log,
-        fact: { attempts: 1 },
+        fact: { attempts: 1, receivedAt: Date.now() },
         signal: aborter.signal,
         commit,
         advance: commit,

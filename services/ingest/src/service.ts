@@ -3,7 +3,7 @@ import { dashboardQueries } from './api/dashboard.ts';
 import type { Channels } from './channels/channel.ts';
 import { expireConversations } from './channels/retention.ts';
 import { keptHandler } from './inputs/accept.ts';
-import { resendQuery, withKnownOutcome } from './inputs/replay.ts';
+import { replayQueries, withKnownOutcome } from './inputs/replay.ts';
 import { expireMessages } from './inputs/retention.ts';
 import { restoreQuery } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
@@ -36,7 +36,7 @@ export function ingestService(retention: Retention, channels: Channels): Service
         },
         queries: {
           ...dashboardQueries(Object.keys(retention), context),
-          ...resendQuery(context),
+          ...replayQueries(context),
           ...restoreQuery(context),
           'wait.open': (wait) => openWait(context, wait),
         },

@@ -1,6 +1,7 @@
 // A query is a question that one service asks another, and waits for. Queries are never stored.
 import { z } from 'zod';
-import { Count, Id, type ServiceName, SessionRef } from '../ids.ts';
+import { Count, Id, Owner, type ServiceName, SessionRef } from '../ids.ts';
+import { Ended } from '../inputs.ts';
 import { CallWait } from '../waits.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
@@ -23,6 +24,18 @@ export const QUERIES = {
     to: 'ingest',
     ask: z.object({ owner: z.string(), lane: z.string(), fromSeq: Count, beforeSeq: Count }),
     answer: Count.nullable(),
+  },
+  /** For an agent that may have been restored from a backup: how an input has ended, as a replay would say. */
+  'input.ended': {
+    to: 'ingest',
+    ask: SessionRef.extend({ messageId: Id, seq: Count }),
+    answer: z.object({ ended: Ended.optional() }),
+  },
+  /** For an ingest that may have been: a page of the facts that the agent has received after this one. */
+  'facts.received': {
+    to: 'agent',
+    ask: z.object({ after: z.string() }),
+    answer: z.array(z.object({ id: z.string(), owner: Owner, lane: z.string(), seq: Count.nullable() })),
   },
   /** Asked before the call is logged as waiting, so that its end cannot come too early. Asking again gives the same id. */
   'wait.open': {

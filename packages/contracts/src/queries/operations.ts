@@ -68,6 +68,11 @@ const OPERATIONS = {
   listDeadLetters: { ask: z.object({ limit: z.int().positive() }), answer: z.array(DeadLetter) },
   /** Without ids, all of them. Answers with the ids that it found. */
   retryDeadLetters: { ask: z.object({ ids: z.array(z.string()).optional() }), answer: z.array(z.string()) },
+  /** Whether the receiver had, before this time, sent a receipt for a fact after this one. */
+  hasDelivered: {
+    ask: z.object({ receiver: Service, after: z.string(), before: Count }),
+    answer: z.boolean(),
+  },
   countReplay: { ask: ReplayFilter, answer: Count },
   /** Sends one page, of the facts after the id `after`. `last` is missing when there were none. */
   replay: {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AnyObject, Event, Session } from '../adk.ts';
+import { Deleted } from '../facts.ts';
 import { Count, Id, SessionRef, UserRef } from '../ids.ts';
 
 export const SESSION_QUERIES = {
@@ -25,7 +26,7 @@ export const SESSION_QUERIES = {
     ask: SessionRef.extend({ state: AnyObject, events: z.array(Event).optional() }),
     answer: z.object({ created: z.boolean() }),
   },
-  'session.delete': { to: 'agent', ask: SessionRef, answer: z.object({}) },
+  'session.delete': { to: 'agent', ask: SessionRef, answer: z.object({ deleted: Deleted.optional() }) },
   'session.append': {
     to: 'agent',
     ask: SessionRef.extend({ event: Event, after: Count }),

@@ -11,7 +11,7 @@ import type { Bus } from '../bus/bus.ts';
 const ACTIVITY_TIMEOUT_MS = 2_000;
 
 /** Who tells each service its facts. Ingest comes first, so that an erasure is replayed before anything else. */
-const SENDERS: Record<ServiceName, ServiceName[]> = {
+export const SENDERS: Record<ServiceName, ServiceName[]> = {
   ingest: ['agent'],
   agent: ['ingest'],
   memory: ['ingest', 'agent'],

@@ -44,6 +44,12 @@ export function serveOperations(runtime: Runtime, slots: number, stack: Stack, r
     },
     retryDeadLetters: ({ ids }) => store.revive(ids ? sql`id in ${list(['', ...ids])}` : sql`true`),
 
+    async hasDelivered({ receiver, after, before }) {
+      const delivered = sql`receiver = ${receiver} and id > ${after} and id < ${firstIdAt(before)} and closed_at < ${before}`;
+      return Boolean(
+        await db.first(sql`select id from ${tableOf(service, 'outbox')} where ${delivered} limit 1`),
+      );
+    },
     async countReplay(filter) {
       const counting = sql`select count(*) as count from ${tableOf(service, 'outbox')} where ${matching(filter)}`;
       return (await db.one<{ count: number }>(counting)).count;

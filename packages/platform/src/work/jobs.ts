@@ -1,9 +1,11 @@
 // A job stands for one fact, from when it is next in its lane. The work itself is in the database, so a job that is
 // lost costs time only: the sweep makes another.
-import { type Owner, type ServiceName, type Subject, subjectOf } from '@recado/contracts';
+import { isBulk, type Owner, type ServiceName, type Subject, subjectOf } from '@recado/contracts';
 import { DelayedError, type Job, type Processor, type Queue, type Worker, type WorkerOptions } from 'bullmq';
 import type { Log } from '../log.ts';
+import { Fairness } from './fairness.ts';
 import type { Head } from './inbox.ts';
+import { timeOf } from './outbox.ts';
 
 export const QUEUE_NAMES: Record<ServiceName, string> = {
   ingest: 'deliveries',
@@ -33,6 +35,9 @@ export interface QueueBackend {
   close(): Promise<void>;
 }
 
+/** A fact that is older than this when it gets its job is most likely being replayed. */
+const OLD_MS = 30 * 60_000;
+
 /** What becomes of a job. One that is `gone` leaves no trace. */
 export type JobEnd =
   | { is: 'completed' | 'gone' }
@@ -49,11 +54,17 @@ export class Jobs {
     private readonly log: Log,
   ) {}
 
+  readonly #fairness = new Fairness();
+
   /** For facts that have just come to the head of their lane. A job that is there already stays as it is. */
   add(heads: Head[]): Promise<unknown> {
     const adding = heads.map((head) => {
       const data = { ...subjectOf(head.subject), lane: head.lane, fact: head.id };
-      return this.queue.add(head.type, data, { ...KEPT, jobId: idOf(head) });
+      return this.queue.add(head.type, data, {
+        ...KEPT,
+        jobId: idOf(head),
+        priority: this.#priorityOf(head, data),
+      });
     });
     return Promise.all(adding).catch(this.#lost);
   }
@@ -90,6 +101,11 @@ export class Jobs {
       if (Object.entries(about).every(([name, value]) => job?.data[name as keyof Subject] === value))
         await job?.remove();
     }
+  }
+
+  #priorityOf({ id, type, owner, lane }: Head, { app }: Subject): number | undefined {
+    const isOld = type !== 'chore.due' && timeOf(id) < Date.now() - OLD_MS;
+    return this.#fairness.priorityOf({ app, owner, lane, isBulk: isOld || isBulk(type) }, Date.now());
   }
 
   async #idsOf(owner: string, states: Parameters<Queue['getRanges']>[0]): Promise<string[]> {

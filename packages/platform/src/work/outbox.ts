@@ -32,6 +32,8 @@ const ENVELOPE_COLUMNS: Statement = sql`id, type, version, receiver, owner, gene
 export const firstIdAt = (time: number): string =>
   timeOrderedId({ msecs: Math.max(0, time), seq: 0, random: new Uint8Array(16) });
 
+export const timeOf = (id: string): number => Number.parseInt(id.replace('-', '').slice(0, 12), 16);
+
 export function addressed<Name extends FactName>(
   name: Name,
   data: FactData<Name>,

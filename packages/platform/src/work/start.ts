@@ -1,7 +1,6 @@
 // What every service is: a database with a store, a receiver, a queue with its worker, and a sweep.
 import { problem, type QueryName, type ServiceName } from '@recado/contracts';
 import { Bus } from '../bus/bus.ts';
-import { migrate } from '../database/schema.ts';
 import type { Stack } from '../lifecycle.ts';
 import type { FactHandler, Handlers, Resources, Runtime, ServiceDefinition } from './definition.ts';
 import { Jobs, QUEUE_NAMES } from './jobs.ts';
@@ -10,17 +9,15 @@ import { receiver } from './receive.ts';
 import { Hopeless, Rest } from './settle.ts';
 import { Store } from './store.ts';
 import { startSweep } from './sweep.ts';
-import { workMigrations } from './tables.ts';
 import { startWorker } from './worker.ts';
 
 export async function startWork<Service extends ServiceName>(
-  { name: service, migrations, erase, behaviour, problems = [] }: ServiceDefinition<Service>,
+  { name: service, erase, behaviour, problems = [] }: ServiceDefinition<Service>,
   resources: Resources,
   stack: Stack,
 ): Promise<Runtime> {
   const { db, transport, queues, timing } = resources;
   const log = resources.log.child({ service });
-  await migrate(db, service, { ...workMigrations(service), ...migrations });
 
   const queue = queues
     .queue(QUEUE_NAMES[service])

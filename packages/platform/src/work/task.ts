@@ -3,10 +3,11 @@ import type { Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Claimed, Head } from './inbox.ts';
 import { routeOf } from './outbox.ts';
+import type { Solitude } from './solitude.ts';
 import type { Store, Transaction } from './store.ts';
 
 type Write<T> = (tx: Transaction) => Promise<T>;
-type Manner = { alone?: boolean };
+type Manner = { unbatched?: boolean };
 
 /** A job's timer may fire this much before the database's time for it. */
 const CLOCK_SLACK_MS = 1_000;
@@ -22,7 +23,13 @@ export class Task<Name extends FactName> {
     /** Aborts when the lease is lost, or when the process must stop before the task is done. */
     readonly signal: AbortSignal,
     readonly log: Log,
-    private readonly parts: { db: Sql; store: Store; leaseMs: number; inBatches?: boolean },
+    private readonly parts: {
+      db: Sql;
+      store: Store;
+      solitude: Solitude;
+      leaseMs: number;
+      inBatches?: boolean;
+    },
   ) {}
 
   /** The fact's id. Ids sort in the order in which facts were told, whatever order they arrive in. */
@@ -55,6 +62,16 @@ export class Task<Name extends FactName> {
     return this.fact.seq !== null && this.fact.seq + 1 < this.fact.nextSeq;
   }
 
+  /** Whether its process has died twice during the present step. Once is any deploy or power cut. */
+  get isSuspect(): boolean {
+    return this.fact.attempts > 2 && this.fact.error === null;
+  }
+
+  /** Does what may have killed the process while the process does nothing else. It may throw a `Rest`. */
+  alone<T>(work: () => Promise<T>): Promise<T> {
+    return this.parts.solitude.alone(work);
+  }
+
   /** Up to this many facts of its type that wait behind it in its lane. The numbers may have gaps. */
   async behind(limit: number): Promise<FactData<Name>[]> {
     const { store, db } = this.parts;
@@ -62,15 +79,15 @@ export class Task<Name extends FactName> {
     return stored.filter(canRead).map((fact) => readFact(fact).data as FactData<Name>);
   }
 
-  /** Commits, unless the lease was lost. A write that locks what other lanes share must commit `alone`. */
-  commit<T>(write: Write<T>, { alone }: Manner = {}): Promise<T> {
+  /** Commits, unless the lease was lost. A write that locks what other lanes share must be `unbatched`. */
+  commit<T>(write: Write<T>, { unbatched }: Manner = {}): Promise<T> {
     const { store, leaseMs, inBatches } = this.parts;
     const fenced: Write<T> = async (tx) => {
       // The fence goes first, and is not waited for: if it fails, all that was written behind it rolls back.
       const [, written] = await Promise.all([store.inbox.renew(tx, this.fact, leaseMs), write(tx)]);
       return written;
     };
-    return inBatches && !alone ? store.inBatch(this.fact.lane, fenced) : store.transaction(fenced);
+    return inBatches && !unbatched ? store.inBatch(this.fact.lane, fenced) : store.transaction(fenced);
   }
 
   /** Commits a step that will never be taken again. The next one has all its attempts, and all its patience. */

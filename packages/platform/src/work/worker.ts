@@ -12,6 +12,7 @@ import { type FactHandler, inLane, type Resources, type Runtime } from './defini
 import { type Claimed, LeaseLost } from './inbox.ts';
 import { endJob, type JobData, type JobEnd, QUEUE_NAMES } from './jobs.ts';
 import { Hopeless, MAX_ATTEMPTS, Rest, settlementOf } from './settle.ts';
+import { Solitude } from './solitude.ts';
 import { Task } from './task.ts';
 
 const TASK_SECONDS = histogram('task_seconds', 'Tasks, and how long they took', 'service', 'fact', 'result');
@@ -24,15 +25,20 @@ export function startWorker(runtime: Runtime, { queues, concurrency }: Resources
   const { service, timing, log } = runtime;
   const handBack = new AbortController();
   setMaxListeners(0, handBack.signal);
-  const worker = new Worker(runtime, handBack.signal);
+  const solitude = new Solitude();
+  const worker = new Worker(runtime, handBack.signal, solitude);
   const consumer = queues
-    .worker(QUEUE_NAMES[service], async (job, token) => endJob(job, token, await worker.work(job)), {
-      concurrency,
-      lockDuration: timing.leaseMs,
-      stalledInterval: timing.sweepMs / 2,
-      // Crashes are counted in the inbox.
-      maxStalledCount: 2 ** 30,
-    })
+    .worker(
+      QUEUE_NAMES[service],
+      async (job, token) => endJob(job, token, await solitude.among(() => worker.work(job))),
+      {
+        concurrency,
+        lockDuration: timing.leaseMs,
+        stalledInterval: timing.sweepMs / 2,
+        // Crashes are counted in the inbox.
+        maxStalledCount: 2 ** 30,
+      },
+    )
     .on('error', (err) => log.debug({ err }, 'the worker lost its queue'));
 
   return async () => {
@@ -49,6 +55,7 @@ class Worker {
   constructor(
     private readonly runtime: Runtime,
     private readonly handBack: AbortSignal,
+    private readonly solitude: Solitude,
   ) {}
 
   async work(job: Job<JobData>): Promise<JobEnd> {
@@ -70,6 +77,7 @@ class Worker {
     const task = new Task(fact, aborter.signal, log, {
       db: this.runtime.db,
       store,
+      solitude: this.solitude,
       ...timing,
       inBatches: handler?.commitsInBatches,
     });

@@ -8,7 +8,7 @@ import {
   sessionKey,
   userKey,
 } from '@recado/contracts';
-import type { QueryHandlers, ServiceContext, Transaction } from '@recado/platform';
+import { type QueryHandlers, type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
 import { appendEvents, readPage } from './log.ts';
 import { readState, readStates, readUserState, writeState } from './state.ts';
@@ -80,10 +80,24 @@ export function sessionQueries(
 
     'session.delete': (ref) =>
       store.writeAs(ownerOf(ref), async (tx) => {
-        refuseDuringTurn(await lockSession(tx, sessionKey(ref)));
+        const row = await lockSession(tx, sessionKey(ref));
+        refuseDuringTurn(row);
         await deleteSession(tx, sessionKey(ref));
-        return {};
+        return { deleted: row && { number: row.number, updatedAt: row.updatedAt } };
       }),
+
+    async 'facts.received'({ after }) {
+      const facts = await db.all<{
+        id: string;
+        key: string;
+        generation: number;
+        lane: string;
+        seq: number | null;
+      }>(sql`
+        select id, owner as key, generation, lane, seq from agent_inbox
+        where id > ${after} and type <> 'chore.due' order by id limit 1000`);
+      return facts.map(({ key, generation, ...fact }) => ({ ...fact, owner: { key, generation } }));
+    },
 
     'session.append': ({ event, after, ...ref }) =>
       store.writeAs(ownerOf(ref), async (tx) => {

@@ -6,12 +6,13 @@ import { messageOf } from '@recado/text';
 import { type Marks, marked } from '../marks.ts';
 import { applyUpdates, UpdateFailed } from '../sessions/state.ts';
 import { HANDOFF } from '../tools/built-in.ts';
+import { contained } from '../tools/containment.ts';
 import { Effects } from '../tools/effects.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
 import { AWAITS_APPROVAL, failureOf, NOT_CHECKED, resultOf } from '../tools/results.ts';
 import { inTime } from './deadline.ts';
 import { callKey } from './delegate.ts';
-import { responseEvent } from './events.ts';
+import { newEvent, responseEvent, voiceOf } from './events.ts';
 import { HookFailed } from './hooks.ts';
 import type { Thread } from './thread.ts';
 import { confirmationRequest, openApproval, openCallback, withdrawal } from './waits.ts';
@@ -49,7 +50,21 @@ export class Call {
   }
 
   /** Gives nothing if the turn has been stopped or cancelled. */
-  async run(tool: PreparedTool, args: unknown): Promise<JsonObject | undefined> {
+  run(tool: PreparedTool, args: unknown): Promise<JsonObject | undefined> {
+    const { turn } = this.thread;
+    if (!turn.task.isSuspect || !turn.inherited(this.exchange.callEvent)) return this.#run(tool, args);
+    return turn.task.alone(async () => {
+      turn.log.warn(
+        { tool: tool.name },
+        'the worker has died twice during this call, which is now tried alone',
+      );
+      const triedAlone = { tool: tool.name, attempts: turn.task.fact.attempts };
+      await turn.note(marked(newEvent(voiceOf(this.exchange), 'model', []), { triedAlone }));
+      return this.#run(tool, args);
+    });
+  }
+
+  async #run(tool: PreparedTool, args: unknown): Promise<JsonObject | undefined> {
     const { turn } = this.thread;
     const effects = new Effects();
     const late = new Error(`The tool took more than ${tool.timeoutMs / 1000} s. Its outcome is unknown.`);
@@ -58,7 +73,8 @@ export class Call {
         turn.signal,
         tool.timeoutMs,
         () => late,
-        (signal) => tool.run(args, this.#context(signal, effects)),
+        (signal) =>
+          contained(tool.name, turn.log, signal, () => tool.run(args, this.#context(signal, effects))),
       );
       const result = resultOf(tool.deferred ? (returned ?? { status: 'pending' }) : returned);
       this.#effects = effects;
@@ -114,7 +130,7 @@ export class Call {
         return this.#events({ error: `The tool ran, but ${error.message}` }, assigned);
       }
     };
-    return turn.step(write, { alone: updates.length > 0 });
+    return turn.step(write, { unbatched: updates.length > 0 });
   }
 
   #events(response: JsonObject, stateDelta: JsonObject): Event[] {

@@ -52,13 +52,27 @@ export async function takeTurn(
   try {
     const turn = await Turn.open(task, input, app, context, cancellation);
     const thread = new Thread(turn, app);
-    const ending = await tracedAgent(thread, async () => (await screen(turn)) ?? converse(thread)).catch(
-      (error: unknown) => turn.rest(error),
-    );
+    const ending = await tracedAgent(
+      thread,
+      async () => convicted(turn) ?? (await screen(turn)) ?? converse(thread),
+    ).catch((error: unknown) => turn.rest(error));
     await end(turn, ending);
   } finally {
     stopListening();
   }
+}
+
+/** A tool that was tried alone, and then the worker died again, is what kills it. */
+function convicted({ events, task, log, app }: Turn): Ending | undefined {
+  const { tool, attempts } = events.slice(-1).map(marksOf)[0]?.triedAlone ?? {};
+  if (!attempts || !task.isSuspect || task.fact.attempts <= attempts) return undefined;
+  log.error({ tool }, 'this tool kills its worker, so its turn fails');
+  return {
+    status: 'failed',
+    text: app.fallbackReply,
+    error: 'tool_crashed',
+    cause: `The tool ${tool} kills its worker`,
+  };
 }
 
 /** Lets the app answer a user's message itself, before the model has been given it. */

@@ -132,7 +132,7 @@ export class Turn {
   }
 
   /** Commits a step. Results that arrive together are committed in the order of their arrival. */
-  step(step: Step, manner?: { alone: boolean }): Promise<void> {
+  step(step: Step, manner?: { unbatched: boolean }): Promise<void> {
     return this.#inOrder(step, (write) => this.task.advance(write, manner));
   }
 

@@ -19,7 +19,7 @@ const WEB_FONTS = /<link href="https:[^>]*>/g;
 const SCRIPT = '<script type="module" src="/bull-board.js"></script></body>';
 
 /** The changes that do what they say. The others would be undone by the sweep, or make a job that stands for nothing. */
-const TRUSTED = /\/(pause|resume|concurrency|rate-limit|release|promote|retry|:queueStatus)$/;
+const TRUSTED = /\/(pause|resume|concurrency|rate-limit|release|promote|priority|retry|:queueStatus)$/;
 const HAS_ENDED = /^(completed|failed)$/;
 
 function adapterOf(queue: Queue<JobData>): BullMQAdapter {

@@ -3,7 +3,7 @@ import { Refusal } from '@recado/contracts';
 import type { JobData } from '@recado/platform/work/jobs';
 import type { Queue } from 'bullmq';
 
-const STATES = ['failed', 'delayed', 'active', 'waiting', 'completed'] as const;
+const STATES = ['failed', 'delayed', 'active', 'waiting', 'prioritized', 'completed'] as const;
 const SEARCHED_IN_EACH_STATE = 5_000;
 const SHOWN = 100;
 

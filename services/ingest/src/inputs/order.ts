@@ -30,7 +30,8 @@ async function use(tx: Sql, ids: SessionIds, numbers: number): Promise<number> {
     insert into ingest_sequences (session, owner, last_seq, app, session_id, used_at)
     values (${sessionKey(ids)}, ${userKey(ids)}, ${numbers}, ${ids.app}, ${ids.session}, ${Date.now()})
     on conflict (session) do update set
-      last_seq = ingest_sequences.last_seq + ${numbers}, session_id = excluded.session_id, used_at = excluded.used_at
+      last_seq = ingest_sequences.last_seq + ${numbers},
+      app = excluded.app, session_id = excluded.session_id, used_at = excluded.used_at
     returning last_seq`);
   return lastSeq;
 }

@@ -1,6 +1,8 @@
 // The inputs that are kept for replay, and what ingest has learnt of them since.
 import {
+  type Ask,
   decodeJson,
+  type Ended,
   encodeJson,
   factNameOf,
   type JsonObject,
@@ -29,15 +31,23 @@ export const withKnownOutcome: Reviser = async (tx, stored) => {
     return isOver ? encodeJson({ ...data, upToSeq: 0 }) : undefined;
   }
   if (name !== 'input.accepted' || !('messageId' in data)) return undefined;
-  const row = await findMessage(tx, messageKey(data, data.messageId));
-  const outcome = row?.seq === data.seq ? row.outcome : undefined;
-  return outcome === null
-    ? undefined
-    : encodeJson({ ...data, ended: { outcome: outcome && JSON.parse(outcome) } });
+  const ended = await endingOf(tx, data);
+  return ended && encodeJson({ ...data, ended });
 };
 
-export function resendQuery({ store }: ServiceContext): QueryHandlers<'ingest', 'facts.resend'> {
+async function endingOf(db: Sql, input: Ask<'input.ended'>): Promise<Ended | undefined> {
+  const row = await findMessage(db, messageKey(input, input.messageId));
+  const outcome = row?.seq === input.seq ? row.outcome : undefined;
+  return outcome === null ? undefined : { outcome: outcome && JSON.parse(outcome) };
+}
+
+export function replayQueries({
+  db,
+  store,
+}: ServiceContext): QueryHandlers<'ingest', 'facts.resend' | 'input.ended'> {
   return {
+    'input.ended': async (input) => ({ ended: await endingOf(db, input) }),
+
     async 'facts.resend'({ owner, lane, fromSeq, beforeSeq }) {
       const missing = sql`owner = ${owner} and lane = ${lane} and seq >= ${fromSeq} and seq < ${beforeSeq}`;
       const sent = await store.outbox.resend(missing, sql`seq`, withKnownOutcome);

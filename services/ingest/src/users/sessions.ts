@@ -1,11 +1,13 @@
-import { type SessionIds, sessionKey, userKey } from '@recado/contracts';
+import { ownerOf, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
 import { present } from './generations.ts';
 
 /** Deletes the agent's log and what the session waits for, and with them all that a replay could make the session from. */
 export async function deleteSession(context: ServiceContext, ids: SessionIds): Promise<void> {
-  await context.bus.ask('session.delete', await present(context, ids));
-  await context.db.transaction(async (tx) => {
+  const ref = await present(context, ids);
+  const { deleted } = await context.bus.ask('session.delete', ref);
+  await context.store.writeAs(ownerOf(ref), async (tx) => {
+    if (deleted) await tx.tell('session.deleted', { ...ref, ...deleted });
     await tx.run(sql`delete from ingest_messages where session = ${sessionKey(ids)} and outcome is not null`);
     // The rows stay, so that a replay sets no trigger again.
     await tx.run(sql`

@@ -1,4 +1,4 @@
-import { agentService, type Host, prepareApp } from '@recado/agent';
+import { agentService, blameTool, type Host, prepareApp } from '@recado/agent';
 import { type ChatModel, chooseChatModel, MissingKey, offlineModel } from '@recado/models';
 import { StartupError } from '@recado/platform';
 import type { AppConfig } from '@recado/sdk';
@@ -7,6 +7,11 @@ import type { Prepared, Setup } from '../setup.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
   const { log, stack } = setup;
+  process.on('uncaughtException', (err) => {
+    if (blameTool(err)) return;
+    log.fatal({ err }, 'an exception was not caught');
+    process.exit(1);
+  });
   /** Apps that named no model, and got none. */
   const modelless = new Set<string>();
   const apps = Object.entries(setup.config.apps).map(([name, config]) =>

@@ -1,5 +1,11 @@
 import { dirname, resolve } from 'node:path';
-import { createApi, ingestService, loadConfiguredKnowledge, openChannels } from '@recado/ingest';
+import {
+  catchUpWithAgent,
+  createApi,
+  ingestService,
+  loadConfiguredKnowledge,
+  openChannels,
+} from '@recado/ingest';
 import type { ConfiguredFiles } from '../../files/configured.ts';
 import { inert } from '../../terminal/render.ts';
 import type { Prepared, Setup } from '../setup.ts';
@@ -13,6 +19,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
     definition: ingestService(apps, channels),
 
     async openApi(ingest, checks) {
+      stack.defer(await catchUpWithAgent(ingest));
       for (const [name, app] of Object.entries(apps)) {
         const { documents = [], isUnread } = files.get(name) ?? {};
         const byId = new Map(

@@ -1,0 +1,60 @@
+// A tool runs in the process that serves everyone else. This keeps what it can of a tool's faults to that tool's call.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Log } from '@recado/platform';
+
+const TICK_MS = 500;
+const BLOCKED_MS = 2_000;
+
+interface Run {
+  tool: string;
+  log: Log;
+  fail(error: unknown): void;
+}
+
+const current = new AsyncLocalStorage<Run>();
+/** Those that have run since the last tick, and whether they still do. */
+const recent = new Map<Run, boolean>();
+
+/** Starts a tool at once. What a timer or a listener of its throws is the call's error. */
+export function contained(
+  tool: string,
+  log: Log,
+  signal: AbortSignal,
+  work: () => unknown,
+): Promise<unknown> {
+  const run: Run = { tool, log, fail() {} };
+  if (recent.size === 0) tickFrom(performance.now());
+  recent.set(run, true);
+  return new Promise((resolve, reject) => {
+    run.fail = reject;
+    signal.addEventListener('abort', () => reject(signal.reason));
+    Promise.resolve(current.run(run, work)).then(resolve, reject);
+  }).finally(() => recent.set(run, false));
+}
+
+/** For an exception that nothing caught. False if no tool is behind it. */
+export function blameTool(error: unknown): boolean {
+  const run = current.getStore();
+  run?.log.error(
+    { tool: run.tool },
+    'a tool threw where nothing could catch it; a call that is still open gets the error',
+  );
+  run?.fail(error);
+  return run !== undefined;
+}
+
+function tickFrom(then: number): void {
+  setTimeout(() => {
+    const [now, runs] = [performance.now(), [...recent.keys()]];
+    const seconds = Math.round((now - then - TICK_MS) / 1000);
+    if (now - then - TICK_MS >= BLOCKED_MS) {
+      const tools = [...new Set(runs.map(({ tool }) => tool))];
+      runs[0]?.log.warn(
+        { tools, seconds },
+        'the event loop was blocked while these tools ran, which delays every turn',
+      );
+    }
+    for (const [run, isRunning] of recent) if (!isRunning) recent.delete(run);
+    if (recent.size > 0) tickFrom(now);
+  }, TICK_MS).unref();
+}

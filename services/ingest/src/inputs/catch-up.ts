@@ -1,0 +1,40 @@
+// Ingest gives the numbers and the generations, so after a restore from a backup it must not give old ones again.
+import { type Answer, Refusal } from '@recado/contracts';
+import { every, type ServiceContext, type Stop, sql } from '@recado/platform';
+
+const ASK_MS = 2_000;
+
+/** Takes over what the agent has received since the newest fact here. If the agent is silent, that is left for later. */
+export async function catchUpWithAgent(context: ServiceContext): Promise<Stop> {
+  const { id } = await context.db.one<{ id: string | null }>(sql`select max(id) as id from ingest_outbox`);
+  let after: string | undefined = id ?? '';
+
+  async function goOn(): Promise<void> {
+    while (after !== undefined) {
+      const page: Answer<'facts.received'> = await context.bus.ask('facts.received', { after }, ASK_MS);
+      for (const fact of page) await takeOver(context, fact);
+      after = page.at(-1)?.id;
+    }
+  }
+  const attempt = (): Promise<void> =>
+    goOn().catch((err) => context.log.debug({ err }, 'the agent has not been asked yet'));
+  await attempt();
+  return every(ASK_MS, attempt);
+}
+
+async function takeOver(
+  { store }: ServiceContext,
+  { owner, lane, seq }: Answer<'facts.received'>[number],
+): Promise<void> {
+  await store
+    .writeAs(owner, async (tx) => {
+      if (seq === null) return;
+      await tx.insert('ingest_sequences', [{ session: lane, owner: owner.key, lastSeq: seq, app: '' }], {
+        key: 'session',
+        set: sql`last_seq = greatest(ingest_sequences.last_seq, excluded.last_seq)`,
+      });
+    })
+    .catch((error: unknown) => {
+      if (!(error instanceof Refusal && error.code === 'erased')) throw error;
+    });
+}
