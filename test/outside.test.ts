@@ -218,6 +218,15 @@ test('each provider is sent the attachments that it can read', async () => {
   expect(withoutNotes(lastAsked().request)[0].parts).toEqual([voice]);
 });
 
+test('an MCP tool waits for its approval, and a name that the server lacks is a warning', async () => {
+  expect((await resultOf('remote__search', { query: 'nike' }, 'wary')).error).toContain('needs an approval');
+  const [{ id }] = (await recado.api.get('/v1/apps/wary/approvals')).approvals;
+  await recado.api.request('POST', `/v1/apps/wary/approvals/${id}?wait=30`, { approved: true });
+
+  expect(lastAsked().results).toEqual([{ output: 'remote search nike' }]);
+  expect(recado.deployment.logs).toMatch(/serch.*needsApproval/);
+});
+
 test('MCP tools are named by their server, and a bad tool or a missing server costs only itself', async () => {
   await until('the stdio server is up', async () => (await resultOf('local__search')).output);
 

@@ -4,6 +4,7 @@ export default defineConfig({
   apps: {
     support: {
       instruction: 'You answer customers from the FAQ. Hand off what you cannot solve, and say why.',
+      bursts: 'merge',
       handoff: true,
       handoffReply: 'I am passing you to a colleague.',
       knowledge: [{ id: 'returns', title: 'Returns', text: 'Returns are free for 30 days.' }],

@@ -4,6 +4,7 @@ export default defineConfig({
   apps: {
     helper: {
       instruction: 'You help a team in Slack. Answer briefly.',
+      bursts: 'merge',
       channels: {
         slack: {
           botToken: process.env.SLACK_BOT_TOKEN,

@@ -18,6 +18,8 @@ export default defineConfig({
       // With GEMINI_API_KEY set, the model is Gemini. Without it, an offline responder stands in.
       instruction: 'You help the customers of a shop. Be brief, and use your tools for facts.',
       tools: [orderStatus],
+      // Messages that come in a row get one reply.
+      bursts: 'merge',
       knowledge: [{ id: 'returns', title: 'Returns', text: 'You can return any item within 30 days.' }],
     },
   },

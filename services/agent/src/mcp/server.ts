@@ -108,6 +108,12 @@ export class McpServer {
     );
     this.#tools = (await Promise.all(prepared)).flat();
     this.#listing = listing;
+    const names = [...listed, ...this.#tools].map(({ name }) => name);
+    const unknown = [this.config.needsApproval]
+      .flat()
+      .filter((name) => typeof name === 'string' && !names.includes(name));
+    if (unknown.length > 0)
+      this.log.warn({ tools: unknown }, 'needsApproval names tools that the MCP server does not have');
   }
 
   async #prepare(listed: JsonObject): Promise<PreparedTool> {

@@ -3,7 +3,7 @@ import { newEvent } from './events.ts';
 import type { Ending } from './next-step.ts';
 import type { Turn } from './turn.ts';
 
-const REFUSED_TURNS = ['prompt_blocked', 'model_rejected'];
+const REFUSED_TURNS = ['prompt_blocked', 'model_rejected', 'hook_failed'];
 
 /** The ending of a turn that the log has lost but ingest remembers. Its steps are gone, and are not taken again. */
 export function replayedEnding({ voice, input }: Turn, { status, reply, error, usage }: Outcome): Ending {

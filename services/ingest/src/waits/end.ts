@@ -80,8 +80,8 @@ export function clock(ingest: Ingest): Chore {
     find: (notYetFound) =>
       ingest.db.all(sql`
         select distinct owner, session as lane, app, user_id as user, session_id as session from (
-          select * from ingest_waits as due
-          where ${isOpen} and due_at <= ${Date.now()} and ${notYetFound(sql`due.session`)}
+          select * from (select * from ingest_waits where ${isOpen} and due_at <= ${Date.now()} order by due_at) as due
+          where ${notYetFound(sql`due.session`)}
         ) as found`),
     async run(task) {
       const isAll = await task.advance((tx) => endDueWaits(tx, ingest, task.data.lane));
