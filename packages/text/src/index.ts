@@ -1,7 +1,10 @@
 export { chunk } from './chunk.ts';
 export { asksWhen, DAY_MS, type Period, periodsIn, tellsWhen } from './dates.ts';
 export { describe } from './describe.ts';
+export { otherSpellingsOf } from './numbers.ts';
+export { askingOf, greetedIn, isQuestion, sentencesOf } from './speech.ts';
 export { clean, cut, isBlank, messageOf } from './strings.ts';
-export { analyse, keywordsOf, stemsOf, termsOf } from './terms.ts';
+export { analyse, keywordsOf, stemIn, stemsOf, termsOf } from './terms.ts';
 export { isTimeZone, spellTime } from './times.ts';
-export { fold } from './words.ts';
+export { isTypoOf, otherBeginningsOf } from './typos.ts';
+export { fold, isSpelt } from './words.ts';

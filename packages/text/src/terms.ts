@@ -4,7 +4,7 @@ import { englishStem } from './stems/english.ts';
 import { iberianStem } from './stems/iberian.ts';
 import { snowballStemmer } from './stems/snowball.ts';
 import { ENGLISH, IBERIAN, isStopWord } from './stop-words.ts';
-import { wordsOf } from './words.ts';
+import { type Word, wordsOf } from './words.ts';
 
 type Stemmer = (word: string) => string;
 
@@ -13,13 +13,20 @@ const markedIberianStem: Stemmer = (word) => `~${iberianStem(word)}`;
 const BOTH = [englishStem, markedIberianStem];
 const russianStem = snowballStemmer('russian');
 
+/** A term without the mark of its language. */
+export const stemIn = (term: string): string => (term.startsWith('~') ? term.slice(1) : term);
+
 /** Every term that a word may be filed under. */
 export function stemsOf(word: string, stemmers: Stemmer[] = BOTH): string[] {
   if (/^[a-z]+$/.test(word)) return stemmers.map((stem) => stem(word));
   return [/^[а-я]+$/.test(word) ? russianStem(word) : word];
 }
 
-export const keywordsOf = (text: string): string[] => wordsOf(text).filter((word) => !isStopWord(word));
+/** A stop word counts where it is written as a name: "the IT department", "ask Will". */
+const keywordsAmong = (words: Word[]): string[] =>
+  words.filter(({ text, looksLikeName }) => looksLikeName || !isStopWord(text)).map(({ text }) => text);
+
+export const keywordsOf = (text: string): string[] => keywordsAmong(wordsOf(text));
 
 /** Every term that a text may be filed under. */
 export const termsOf = (text: string): string[] => keywordsOf(text).flatMap((word) => stemsOf(word));
@@ -27,18 +34,22 @@ export const termsOf = (text: string): string[] => keywordsOf(text).flatMap((wor
 export interface Analysis {
   /** The number of keywords. */
   length: number;
-  frequencies: Map<string, number>;
+  /** Each keyword once, with the terms to file it under. */
+  keywords: { word: string; terms: string[]; frequency: number }[];
 }
 
-/** The terms to file a passage under. */
 export function analyse(text: string): Analysis {
   const words = wordsOf(text);
-  const stemmers = stemmersFor(words);
-  const keywords = words.filter((word) => !isStopWord(word));
+  const stemmers = stemmersFor(words.map((word) => word.text));
+  const all = keywordsAmong(words);
   const frequencies = new Map<string, number>();
-  for (const term of keywords.flatMap((word) => stemsOf(word, stemmers)))
-    frequencies.set(term, (frequencies.get(term) ?? 0) + 1);
-  return { length: keywords.length, frequencies };
+  for (const word of all) frequencies.set(word, (frequencies.get(word) ?? 0) + 1);
+  const keywords = [...frequencies].map(([word, frequency]) => ({
+    word,
+    terms: stemsOf(word, stemmers),
+    frequency,
+  }));
+  return { length: all.length, keywords };
 }
 
 /** A language is clear when it has two stop words, and four times as many as the other. */

@@ -1,44 +1,76 @@
 // Splits text of any script into words, with no language given.
+import { amountOf, joinedNumbersIn, withAsciiDigits } from './numbers.ts';
+
+export interface Word {
+  /** Folded. */
+  text: string;
+  /** It is in capitals, or has one where no sentence starts. */
+  looksLikeName: boolean;
+}
 
 /** Longer runs of letters are keys or encoded bytes, which nobody types. */
 const MAX_WORD_CHARS = 64;
+/** More words than this, and no small letter, are shouting and not abbreviations. */
+const MAX_ABBREVIATIONS = 3;
 
 const CJK = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]`;
 const SOUTHEAST_ASIAN = String.raw`[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
 const SPACED = String.raw`(?:(?!${CJK}|${SOUTHEAST_ASIAN})[\p{L}\p{N}])(?:(?!${CJK}|${SOUTHEAST_ASIAN})[\p{L}\p{N}\p{M}])*`;
 const RUN = new RegExp(
   [
-    `(?<cjk>${CJK}+)`,
-    `(?<southeastAsian>${SOUTHEAST_ASIAN}+)`,
-    String.raw`(?<language>[a-z](?:\+\+|#))`,
-    String.raw`${SPACED}(?:(?:-|(?<=\d)[./](?=\d))${SPACED})*`,
+    `(${CJK}+)`,
+    `(${SOUTHEAST_ASIAN}+)`,
+    String.raw`([a-zA-Z](?:\+\+|#))`,
+    String.raw`${SPACED}(?:(?:-|(?<=\d)[.,/'’](?=\d))${SPACED})*`,
   ].join('|'),
   'gu',
 );
-const CONTRACTION = /\b[a-z]{2,6}n['’]t\b|(?<=[a-z])['’](?:s|d|m|ll|re|ve)\b/g;
+const SPELT = new RegExp(String.raw`^(?:(?!${CJK})[\p{L}\p{M}])+$`, 'u');
+const CONTRACTION = /\b[a-z]{2,6}n['’]t\b|(?<=[a-z])['’](?:s|d|m|ll|re|ve)\b/gi;
 /** Latin, Greek and Cyrillic accents, but not the breve of й; Hebrew and Arabic vowel points; soft hyphens. */
-const IGNORED_MARKS = /(?!(?<=и)\u0306)[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\u00ad/g;
+const IGNORED_MARKS = /(?!(?<=[иИ])\u0306)[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\u00ad/g;
+/** Where `trackingCode` and `PDFFile` part, but not `IDs`. */
+const HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+
+const unaccented = (text: string): string =>
+  text.normalize('NFKD').replace(IGNORED_MARKS, '').replace(/[‐‑]/g, '-').normalize('NFC');
+const lowered = (text: string): string => text.toLowerCase().replaceAll('ß', 'ss');
 
 /** The same text whatever its case, accents and width. */
-export function fold(text: string): string {
-  return text
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(IGNORED_MARKS, '')
-    .replaceAll('ß', 'ss')
-    .replace(/[‐‑]/g, '-')
-    .normalize('NFC');
+export const fold = (text: string): string => lowered(unaccented(text));
+
+/** Whether a word is made of letters, and so can be misspelt or left unfinished. Codes and numbers cannot. */
+export const isSpelt = (word: string): boolean => SPELT.test(word);
+
+/** In order, and last the numbers that were written in groups. Stop words are still among them. */
+export function wordsOf(written: string): Word[] {
+  const text = withAsciiDigits(unaccented(written)).replace(CONTRACTION, ' ');
+  const runs = [...text.matchAll(RUN)];
+  const isShouted = runs.length > MAX_ABBREVIATIONS && !/\p{Ll}/u.test(text);
+  const words: Word[] = [];
+  function add(pieces: string[], looksLikeName = false): void {
+    for (const piece of pieces)
+      if (piece.length <= MAX_WORD_CHARS) words.push({ text: lowered(piece), looksLikeName });
+  }
+
+  for (const { 0: run, 1: cjk, 2: southeastAsian, 3: language, index } of runs) {
+    if (cjk) add(piecesOfCjk(run));
+    else if (southeastAsian) add(dictionaryWords(run));
+    else if (language || /^\p{Ll}+$/u.test(run)) add([run]);
+    else add(partsAndWhole(run), !isShouted && isWrittenAsName(run, text, index));
+  }
+  add(joinedNumbersIn(text).filter((number) => !words.some((word) => word.text === number)));
+  return words;
 }
 
-/** Folded, and in order. Stop words are still among them. */
-export function wordsOf(text: string): string[] {
-  return [...fold(text).replace(CONTRACTION, ' ').matchAll(RUN)]
-    .flatMap(({ 0: run, groups }) => {
-      if (groups?.cjk) return piecesOfCjk(run);
-      if (groups?.southeastAsian) return dictionaryWords(run);
-      return groups?.language ? [run] : partsAndWhole(run);
-    })
-    .filter((word) => word.length <= MAX_WORD_CHARS);
+function isWrittenAsName(run: string, text: string, at: number): boolean {
+  if (/^\p{Lu}{2,}(?:-|$)/u.test(run)) return true;
+  if (!/^\p{Lu}\p{Ll}*$/u.test(run) || run === 'I') return false;
+  if (/[\p{L},&] +$/u.test(text.slice(Math.max(0, at - 3), at))) return true;
+  // The one common first name that is also a stop word: "Will called", but not "Will you call?"
+  return /^Will\b(?! (?:I|you|he|she|it|we|they|the|th[ie]\w+|that|my|your|do|be)\b)/.test(
+    text.slice(at, at + 12),
+  );
 }
 
 /** Every pair of characters, which needs no dictionary. A Han character is also a word by itself. */
@@ -60,9 +92,17 @@ function dictionaryWords(run: string): string[] {
   return [...segmenter.segment(whole)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
 }
 
-/** So that AB-1234, AB1234 and AB 1234 find each other, as do wi-fi and wifi. But 3.5 is not 35. */
+/** So that AB-1234, AB1234 and AB 1234 find each other, as do wi-fi and wifi, or dueDate and due date. */
 function partsAndWhole(run: string): string[] {
-  const parts = /^([a-z]+)(\d+)$/.exec(run)?.slice(1) ?? run.split(/[-./]/);
+  const [, letters, digits] = /^([a-z]+)(\d+)$/i.exec(run) ?? [];
+  if (letters && digits) return [...partsAndWhole(letters), digits, run];
+  const amount = amountOf(run);
+  if (amount) return amount;
+  const [, quantity = '', unit] = /^(\d[\d.,]*)([a-z]+)$/i.exec(run) ?? [];
+  if (unit) return [...partsAndWhole(quantity), unit, run];
+  if (run.includes(',')) return run.split(',').flatMap(partsAndWhole);
+
+  const parts = run.split(/[-./'’]/).flatMap((part) => (/\d/.test(part) ? part : part.split(HUMP)));
   if (parts.length === 1) return parts;
   return [...parts, /^[\d./-]{3,5}$/.test(run) ? run : parts.join('')];
 }

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { analyse, keywordsOf, termsOf } from '../src/index.ts';
+import { analyse, isTypoOf, keywordsOf, otherBeginningsOf, termsOf } from '../src/index.ts';
 
-const finds = (query, stored) => termsOf(query).some((term) => analyse(stored).frequencies.has(term));
+const filedUnder = (text) => analyse(text).keywords.flatMap(({ terms }) => terms);
+const finds = (query, stored) => termsOf(query).some((term) => filedUnder(stored).includes(term));
 
 test.each([
   ['painting', 'I painted it for my sister'],
@@ -34,12 +35,39 @@ test.each([
   ['wifi', 'the Wi-Fi password'],
   ['C++', 'I write c++.'],
   ['M', 'my size is M'],
+  ['11912345678', 'ligue (11) 91234-5678'],
+  ['11912345678', '+55 11 91234 5678'],
+  ['(11) 91234-5678', 'phone: +5511912345678'],
+  ['4155550132', '+1 (415) 555-0132'],
+  ['4111111111111111', 'card 4111 1111 1111 1111'],
+  ['1000', 'a limit of 1,000 points'],
+  ['1,000', 'R$ 1.000,00'],
+  ['1250000', '1 250 000 €'],
+  ['100000', '₹1,00,000'],
+  ['1299.9', 'R$1.299,90'],
+  ['42', 'sizes 41,42'],
+  ['123', 'الطلب ١٢٣'],
+  ['kg', 'up to 23kg'],
+  ['tracking', 'trackingCode: BR1'],
+  ['trackingCode', 'tracking_code: BR1'],
+  ['file', 'PDFFile'],
+  ['iphone', 'an iPhone15'],
+  ['IT', 'Ask the IT department'],
+  ['US', 'US size 9'],
+  ['Who is Will?', 'Will called'],
+  ['Will', 'I asked Will'],
+  ['the Who', 'tickets for The Who'],
 ])('"%s" finds "%s"', (query, stored) => expect(finds(query, stored)).toBe(true));
 
 test.each([
   ['c++', 'I write C and C#'],
   ['care', 'I sold the car to my sister'],
   ['35', 'version 3.5'],
+  ['19990', 'it costs 199.90'],
+  ['1000', 'a limit of 1,000,000'],
+  ['IT', 'It is broken, fix it'],
+  ['IT', 'WHY IS IT NOT HERE YET'],
+  ['Will', 'Will you call? I will.'],
   ['M', "I'm sure it's what they don't want"],
   ['what is the', 'what is the time'],
   ['法国的首都是哪里', '这是我的鞋'],
@@ -53,11 +81,30 @@ test('any text is found by each of its keywords, under terms that the index can 
   fc.assert(
     fc.property(fc.array(unit, { maxLength: 30 }), (pieces) => {
       const text = pieces.join('');
-      const { frequencies, length } = analyse(text);
-      expect(length).toBe(keywordsOf(text).length);
-      expect(termsOf(text)).toEqual(expect.arrayContaining([...frequencies.keys()]));
-      for (const term of frequencies.keys()) expect(term).toMatch(/^[^\s\0]{1,65}$/u);
+      expect(analyse(text).length).toBe(keywordsOf(text).length);
+      expect(termsOf(text)).toEqual(expect.arrayContaining(filedUnder(text)));
+      for (const term of filedUnder(text)) expect(term).toMatch(/^[^\s\0]{1,65}$/u);
     }),
     { seed: 1 },
   );
 });
+
+test.each([
+  ['estacionamneto', 'estacionamento', true],
+  ['resevration', 'reservation', true],
+  ['acomodation', 'accommodation', true],
+  ['hotle', 'hotel', true],
+  ['ohtel', 'hotel', true],
+  ['motel', 'hotel', false],
+  ['bot', 'boot', false],
+  ['parkign', 'barking', false],
+])('"%s" is a typo of "%s": %s', (typed, word, is) => expect(isTypoOf(typed, word)).toBe(is));
+
+test.each([
+  'restacionamento',
+  'stacionamento',
+  'setacionamento',
+  'extacionamento',
+  'esacionamento',
+  'esatcionamento',
+])('"%s" may begin with "est"', (typed) => expect(otherBeginningsOf(typed, 3)).toContain('est'));
