@@ -179,6 +179,51 @@ describe.runIf(hasServers)('ranking', () => {
     expect(await texts('boot')).toContain('one brown boot');
   });
 
+  test('a typo or a beginning finds the word, below the word itself, but codes and numbers stay exact', async () => {
+    const said = [
+      'O estacionamento é grátis',
+      'hidromassagem',
+      `A suíte tem hidro. ${'Outras coisas. '.repeat(20)}Fim`,
+    ];
+    const { texts } = await memoryOf(
+      ...[...said, 'pedido 123456789 XK72PQ9', 'three dogs'].map((text) => [`shop: ${text}`]),
+    );
+    for (const typed of ['estacionamneto', 'etsacionamento', 'stacionamento', 'estasionamneto', 'estac'])
+      expect(await texts(typed)).toEqual([said[0]]);
+    expect(await texts('hidro')).toEqual([said[2], said[1]]);
+    expect(await texts('3')).toEqual(['three dogs']);
+    for (const typed of ['123456780', '12345', 'XK72PQ8', 'XK72', 'est'])
+      expect(await texts(typed)).toEqual([]);
+  });
+
+  test('a question is searched wherever it stands in a long paste, and counts for more', async () => {
+    const log = Array.from({ length: 90 }, (_, n) => `WARN worker${n} timeout after ${n}ms in queue`).join(
+      '\n',
+    );
+    const { texts } = await memoryOf(
+      ['shop: Refunds take five days'],
+      ['user: worker3 had a timeout in the queue'],
+    );
+    const question = 'How long do refunds take?';
+    for (const query of [`${log}\n${question}`, `${question}\n${log}`, `${log}\n${question}\n${log}`])
+      expect(await texts(query)).toEqual(['Refunds take five days', 'worker3 had a timeout in the queue']);
+    expect(await texts(`${log.repeat(20)} tell me about refunds`)).toContain('Refunds take five days');
+  });
+
+  test('a name by which the app greets the user stands for the user', async () => {
+    const { texts } = await memoryOf(
+      ['shop: Hi Ana! Bicycles are on sale'],
+      ['shop: Thanks, Ana.'],
+      ['user: my old red bicycle is from Recife'],
+    );
+    expect((await texts("Ana's bicycle"))[0]).toBe('my old red bicycle is from Recife');
+  });
+
+  test('what tells comes before what only asks', async () => {
+    const { texts } = await memoryOf(['user: Is the pool heated?'], ['shop: The pool is heated all year']);
+    expect((await texts('heated pool'))[0]).toBe('The pool is heated all year');
+  });
+
   test('indexing again changes nothing, and unindexing leaves nothing', async () => {
     const { user, archived, index, hits } = await memoryOf([
       'user: red shoes',
@@ -191,7 +236,7 @@ describe.runIf(hasServers)('ranking', () => {
 
     for (const db of databases) {
       await commitTo(db)((tx) => unindexArchived(tx, ...archived[0]));
-      for (const table of ['memory_postings', 'memory_passages', 'memory_tallies'])
+      for (const table of ['memory_shelves', 'memory_scopes', 'memory_passages', 'memory_tallies'])
         expect(await db.all(sql`select * from ${sql.id(table)} where scope = ${userKey(user)}`)).toEqual([]);
     }
   });

@@ -1,4 +1,4 @@
-import { columnTypes, createTable, type Migrations } from '@recado/platform';
+import { columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
 
 export const migrations: Migrations = {
   async '0001-archive-and-index'(db) {
@@ -65,4 +65,54 @@ export const migrations: Migrations = {
       primary key (scope, term, passage)`,
     );
   },
+
+  async '0002-shelves'(db) {
+    const { key, id, text } = columnTypes(db);
+    await createTable(
+      db,
+      'memory_scopes',
+      `scope ${key} primary key,
+      next_number int not null,
+      filed int not null -- how many passages its shelves hold
+      `,
+    );
+    await createTable(
+      db,
+      'memory_shelves',
+      `scope ${key} not null,
+      shelf ${id} not null,
+      block int not null,
+      entries ${text} ${db.dialect === 'mysql' ? 'collate utf8mb4_bin' : ''} not null,
+      primary key (scope, shelf, block)`,
+      { by_block: 'scope, block' },
+    );
+    // Every search would otherwise unpack the rows of its commonest words, and every write pack them again.
+    if (db.dialect === 'postgres')
+      await db.run(sql`alter table memory_shelves alter entries set storage external`);
+    // Its number on the shelves, and the percent of it that is questions. Both are null until it is filed.
+    await addColumns(db, 'memory_passages', ['number', 'asking'], { by_number: 'number, scope' });
+    // The row of `agent_memories` that has the event's attachments, if its content here is without them.
+    await addColumns(db, 'memory_events', ['row_id']);
+  },
 };
+
+/** Adds numbers that may be null, and their indexes. In MySQL that is one statement, which happens whole or not at all. */
+async function addColumns(
+  db: Sql,
+  table: string,
+  names: string[],
+  indexes: Record<string, string> = {},
+): Promise<void> {
+  const columns = names.map((name) => `add ${name} bigint`);
+  const named = Object.entries(indexes).map(([name, on]) => ({ name: `${table}_${name}`, on }));
+  if (db.dialect === 'postgres') {
+    await db.run(sql.raw(`alter table ${table} ${columns.join(', ')}`));
+    for (const { name, on } of named) await db.run(sql.raw(`create index ${name} on ${table} (${on})`));
+    return;
+  }
+  const isThere = await db.first(sql`
+    select 1 from information_schema.columns
+    where table_schema = database() and table_name = ${table} and column_name = ${names[0]}`);
+  const changes = [...columns, ...named.map(({ name, on }) => `add index ${name} (${on})`)];
+  if (!isThere) await db.run(sql.raw(`alter table ${table} ${changes.join(', ')}`));
+}

@@ -11,7 +11,9 @@ export const Memory = z.object({
   author: z.string(),
   timestamp: z.string().describe('ISO 8601'),
   text: z.string().describe('The passage that matched'),
-  content: Content.describe("The event's native ADK content"),
+  content: Content.describe(
+    "The event's native ADK content. Once a response holds 8 MiB, it lacks its attachments or is only the passage",
+  ),
   score: z.number().describe('Orders this response, and means nothing beyond it'),
 });
 export type Memory = z.infer<typeof Memory>;

@@ -4,6 +4,8 @@ import {
   encodeJson,
   keyOf,
   ownerOf,
+  type Part,
+  partsOf,
   type SessionRef,
   sessionKey,
 } from '@recado/contracts';
@@ -39,7 +41,13 @@ export async function archiveEvents(
   const text = fresh.flatMap(({ texts }) => texts).join('\n\n');
   await task.complete(async (tx) => {
     await addRow(tx, task, events, text);
-    await addEvents(tx, data, fresh);
+    const added = sql`select max(id) as id from agent_memories where owner = ${ownerOf(data).key} and fact_id = ${task.id}`;
+    await addEvents(
+      tx,
+      data,
+      fresh,
+      events.some(hasAttachments) ? (await tx.one<{ id: number }>(added)).id : null,
+    );
   });
 }
 
@@ -52,6 +60,7 @@ export async function indexArchived(
   committer: Committer,
   ref: SessionRef,
   events: Event[],
+  rowId: number | null = null,
 ): Promise<void> {
   const owner = ownerOf(ref).key;
   const { lastSeq } = await db.one<{ lastSeq: number }>(sql`
@@ -65,7 +74,8 @@ export async function indexArchived(
     await committer.commit(async (tx) => {
       const keys = sources.map(({ key }) => key);
       await removePassagesOf(tx, ref, keys, new Set(sources.flatMap(passageIdsOf)));
-      await addEvents(tx, ref, sources);
+      await tx.run(sql`delete from memory_events where source in ${list(keys)}`);
+      await addEvents(tx, ref, sources, rowId);
     });
   }
 }
@@ -80,7 +90,7 @@ export async function unindexArchived(tx: Transaction, ref: SessionRef, events: 
 }
 
 // ADK JS reuses an id to replace an event, and imports bring ids of any quality. So content counts too.
-const sourceKey = (ref: SessionRef, { id, content }: Event): string =>
+export const sourceKey = (ref: SessionRef, { id, content }: Event): string =>
   keyOf(sessionKey(ref), id, canonicalJson(content));
 
 function sourcesOf(ref: SessionRef, events: Event[], firstSeq: number): EventSource[] {
@@ -118,7 +128,27 @@ function indexPassages(committer: Committer, ref: SessionRef, sources: Source[])
   return indexSources(committer, place, sources);
 }
 
-function addEvents(tx: Sql, ref: SessionRef, sources: EventSource[]): Promise<void> {
+/** Its own, or one in a tool's result. */
+const hasAttachment = (part: Part): boolean =>
+  Boolean(part.inlineData) ||
+  [part.functionResponse?.parts ?? []].flat().some((inner) => (inner as Part | null)?.inlineData);
+
+export const hasAttachments = (event: Event): boolean => partsOf(event).some(hasAttachment);
+
+/** The bytes of attachments are kept once, in the row of `agent_memories`. */
+function contentBeside(event: Event, rowId: number | null): { content: string; rowId: number | null } {
+  if (rowId === null || !hasAttachments(event))
+    return { content: encodeJson(event.content ?? {}), rowId: null };
+  const parts = partsOf(event).flatMap((part) => {
+    if (part.inlineData) return [];
+    return hasAttachment(part)
+      ? { ...part, functionResponse: { ...part.functionResponse, parts: undefined } }
+      : part;
+  });
+  return { content: encodeJson({ ...event.content, parts }), rowId };
+}
+
+function addEvents(tx: Sql, ref: SessionRef, sources: EventSource[], rowId: number | null): Promise<void> {
   const owner = ownerOf(ref).key;
   const rows = sources.map(({ key, seq, event }) => ({
     source: key,
@@ -127,7 +157,7 @@ function addEvents(tx: Sql, ref: SessionRef, sources: EventSource[]): Promise<vo
     seq,
     eventId: clean(event.id),
     author: clean(event.author),
-    content: encodeJson(event.content ?? {}),
+    ...contentBeside(event, rowId),
   }));
   return tx.insert('memory_events', rows, { key: 'source' });
 }

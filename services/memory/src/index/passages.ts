@@ -12,6 +12,8 @@ import { chunk, clean, cut, describe } from '@recado/text';
 
 export const PASSAGE_CHARS = 1_200;
 const HEADING_CHARS = 300;
+/** About a megabyte. The rest of an event is archived, but not searchable. */
+const PASSAGES_PER_EVENT = 1_000;
 
 /**
  * For each event: what was said, and each tool result under the call that asked for it. Thoughts are left
@@ -28,15 +30,26 @@ export function passagesOfEvents(events: Event[]): Map<Event, string[]> {
       const said = passagesOf('', textOf(partsOf(event), '\n'));
       const results = responsesOf(event)
         .filter(({ name }) => !RECALL_TOOLS.has(name))
-        .flatMap((result) =>
+        .map((result) =>
           passagesOf(heading(result.name, callBehind.get(result)?.args), describe(result.response)),
         );
       const unanswered = exchanges
         .filter(({ callEvent, response }) => callEvent === event && !response)
-        .flatMap(({ call }) => passagesOf('', heading(call.name, call.args)));
-      return [event, [...said, ...results, ...unanswered]];
+        .map(({ call }) => passagesOf('', heading(call.name, call.args)));
+      return [event, withinLimit([said, ...results, ...unanswered])];
     }),
   );
+}
+
+/** The first passages of each text, so that one huge result does not hide those beside it. */
+function withinLimit(texts: string[][]): string[] {
+  const fairShare = Math.floor(PASSAGES_PER_EVENT / texts.length);
+  let spare = texts.reduce((left, { length }) => left - Math.min(length, fairShare), PASSAGES_PER_EVENT);
+  return texts.flatMap((passages) => {
+    const taken = passages.slice(0, fairShare + spare);
+    spare -= Math.max(0, taken.length - fairShare);
+    return taken;
+  });
 }
 
 export const passagesOfDocument = ({ title = '', text }: Document): string[] => passagesOf(title, text);

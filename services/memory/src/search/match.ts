@@ -1,15 +1,10 @@
 // The first step of ranking: BM25 within one scope, to find the passages that deserve a closer look.
 import { DAY_MS, type Period } from '@recado/text';
+import { sourcePartOf } from '../index/keywords.ts';
+import type { Posting } from '../index/shelves.ts';
+import type { Found } from './lookup.ts';
 import type { Question } from './question.ts';
-import { BM25, BOOSTS, NAME_WEIGHT } from './weights.ts';
-
-export interface Posting {
-  term: string;
-  passage: string;
-  frequency: number;
-  termCount: number;
-  writtenAt: number;
-}
+import { BM25, BOOSTS, NEAR_WEIGHT } from './weights.ts';
 
 export interface ScopeSize {
   passages: number;
@@ -23,44 +18,59 @@ export interface Scored {
   isVerbatim: boolean;
 }
 
-export interface Match extends Scored {
+export interface Match extends Omit<Scored, 'id'>, Pick<Posting, 'passage' | 'part'> {
   /** What each word of the question earns here: 0 if the passage lacks it. */
   earned: number[];
 }
 
-/** Best first. */
+export type Matches = Map<Posting['passage'], Match>;
+
+/** `found` is for the question's words, and `verbatim` are the postings of its whole text. */
 export function matchesOf(
-  { words, verbatim, periods }: Question,
-  postings: Posting[],
+  { words, periods }: Question,
+  found: Found[],
+  verbatim: Posting[],
   size: ScopeSize,
-): Match[] {
-  const matches = new Map<string, Match>();
-  function matchOf({ passage: id, writtenAt }: Posting): Match {
-    const match = matches.get(id) ?? {
-      id,
-      score: 0,
-      writtenAt,
-      isVerbatim: false,
-      earned: words.map(() => 0),
-    };
-    matches.set(id, match);
+): Matches {
+  const matches: Matches = new Map();
+  function matchOf({ passage, part, writtenAt }: Posting): Match {
+    const known = matches.get(passage);
+    if (known) return known;
+    const match = { passage, part, score: 0, writtenAt, isVerbatim: false, earned: words.map(() => 0) };
+    matches.set(passage, match);
     return match;
   }
 
   const meanLength = size.terms / size.passages || 1;
-  for (const [index, { terms, isName }] of words.entries()) {
-    const found = postings.filter(({ term }) => terms.includes(term));
-    const spread = Math.min(new Set(found.map(({ passage }) => passage)).size, size.passages);
-    const worth = Math.log((size.passages + 1) / (spread + 0.5)) * (isName ? NAME_WEIGHT : 1);
-    for (const posting of found) {
-      const { earned } = matchOf(posting);
-      earned[index] = Math.max(earned[index] ?? 0, worth * saturated(posting, meanLength));
+  for (const [index, { exact, near, scale }] of found.entries()) {
+    /** Returns the least that a passage earned. */
+    function credit(postings: Posting[], spread: number, weight: number, most: number): number {
+      const rarity = Math.log((size.passages + 1) / (Math.min(spread * scale, size.passages) + 0.5));
+      const worth = rarity * weight * (words[index]?.weight ?? 1);
+      let least = most;
+      for (const posting of postings) {
+        const { earned } = matchOf(posting);
+        const value = Math.min(most, worth * saturated(posting, meanLength));
+        earned[index] = Math.max(earned[index] ?? 0, value);
+        least = Math.min(least, value);
+      }
+      return least;
     }
+    const spread = spreadOf(exact);
+    const least = credit(exact, spread, 1, Number.POSITIVE_INFINITY);
+    credit(near, spread + spreadOf(near), NEAR_WEIGHT, NEAR_WEIGHT * least);
   }
-  for (const posting of postings) if (posting.term === verbatim) matchOf(posting).isVerbatim = true;
+  for (const posting of verbatim) matchOf(posting).isVerbatim = true;
   for (const match of matches.values()) match.score = sum(match.earned) * dateBoost(match.writtenAt, periods);
-  return [...matches.values()].sort(bestFirst);
+  return matches;
 }
+
+/** How many passages these are the postings of. */
+export const spreadOf = (postings: Posting[]): number => new Set(postings.map(({ passage }) => passage)).size;
+
+/** The same for the passages of one source, which are numbered in a row. */
+export const sourceOf = ({ passage, part }: Match): number | string =>
+  typeof passage === 'number' ? passage - part : sourcePartOf(passage);
 
 function saturated({ frequency, termCount }: Posting, meanLength: number): number {
   const { k1, b } = BM25;
@@ -77,9 +87,13 @@ export function dateBoost(writtenAt: number, periods: Period[]): number {
 
 export const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
-/** The query's very words first. Of equals the newer, and then an order that is the same on every database. */
-export const bestFirst = (a: Scored, b: Scored): number =>
+/** The query's very words first, and of equals the newer. */
+const byMerit = (a: Omit<Scored, 'id'>, b: Omit<Scored, 'id'>): number =>
   Number(b.isVerbatim) - Number(a.isVerbatim) ||
   (a.isVerbatim ? 0 : b.score - a.score) ||
-  b.writtenAt - a.writtenAt ||
-  (a.id < b.id ? -1 : 1);
+  b.writtenAt - a.writtenAt;
+
+/** With no ties, so that it is the same on every database. */
+export const bestFirst = (a: Scored, b: Scored): number => byMerit(a, b) || (a.id < b.id ? -1 : 1);
+export const bestMatchFirst = (a: Match, b: Match): number =>
+  byMerit(a, b) || (a.passage > b.passage ? -1 : 1);

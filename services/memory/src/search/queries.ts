@@ -1,14 +1,6 @@
-import {
-  type Ask,
-  appKey,
-  type Content,
-  decodeJson,
-  type Memory,
-  ownerOf,
-  type SearchMode,
-  sessionKey,
-} from '@recado/contracts';
-import { list, type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
+import { type Ask, appKey, type Memory, ownerOf, type SearchMode, sessionKey } from '@recado/contracts';
+import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
+import { contentsOf, fitting } from './contents.ts';
 import { type Hit, search } from './search.ts';
 
 type EventHit = Hit<{ sessionId: string; eventId: string; author: string }>;
@@ -36,17 +28,10 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
     });
   }
 
-  async function contentsOf(hits: EventHit[]): Promise<Map<string, Content>> {
-    if (hits.length === 0) return new Map();
-    const rows = await context.db.all<{ source: string; content: string }>(sql`
-      select source, content from memory_events where source in ${list(hits.map(({ source }) => source))}`);
-    return new Map(rows.map(({ source, content }) => [source, decodeJson(content) as Content]));
-  }
-
   return {
     async 'memory.recall'(question) {
       const { mode, hits } = await searchEvents(question);
-      return { mode, memories: hits.slice(0, question.limit).map(asMemory) };
+      return { mode, memories: fitting(hits.slice(0, question.limit).map(asMemory)) };
     },
 
     // Each hit carries its event's whole content, so an event is given once, by its best passage.
@@ -54,10 +39,11 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
       const { mode, hits } = await searchEvents(question);
       const isBest = (hit: EventHit): boolean => hit === hits.find(({ source }) => source === hit.source);
       const best = hits.filter(isBest).slice(0, question.limit);
-      const contents = await contentsOf(best);
+      const memories = fitting(best.map(asMemory));
+      const contents = await contentsOf(context.db, question, best.slice(0, memories.length));
       return {
         mode,
-        memories: best.map((hit) => ({ ...asMemory(hit), content: contents.get(hit.source) ?? {} })),
+        memories: memories.map((memory, index) => ({ ...memory, content: contents[index] ?? {} })),
       };
     },
 
@@ -65,7 +51,7 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
       const { mode, hits } = await searchEvents(question);
       return {
         mode,
-        memories: hits.slice(0, question.limit).map((hit) => ({ ...asMemory(hit), why: hit.why })),
+        memories: fitting(hits.slice(0, question.limit).map((hit) => ({ ...asMemory(hit), why: hit.why }))),
       };
     },
 
@@ -93,7 +79,9 @@ export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memo
       });
       return {
         mode,
-        results: hits.slice(0, limit).map(({ docId, title, text, score }) => ({ docId, title, text, score })),
+        results: fitting(
+          hits.slice(0, limit).map(({ docId, title, text, score }) => ({ docId, title, text, score })),
+        ),
       };
     },
   };

@@ -1,15 +1,19 @@
 // What a query asks for: words, and perhaps an author and a time.
-import { asksWhen, fold, keywordsOf, type Period, periodsIn, stemsOf, termsOf } from '@recado/text';
-import { verbatimTerm } from '../index/keywords.ts';
+import { asksWhen, cut, fold, keywordsOf, type Period, periodsIn, stemsOf, termsOf } from '@recado/text';
+import { verbatimTerm } from '../index/shelves.ts';
+import { gistOf } from './gist.ts';
+import { ASIDE_WEIGHT } from './weights.ts';
 
 export interface Word {
   text: string;
   /** A passage has the word if it has any of these. */
   terms: string[];
-  isName: boolean;
+  /** 1 for a word of the subject. Others are taken as they are spelt. */
+  weight: number;
 }
 
 export interface Question {
+  /** Of a long query, only the gist. */
   text: string;
   /** The text without the authors' names. Its vector is then near what they said, not near what was said to them. */
   topic: string;
@@ -24,30 +28,49 @@ export interface Question {
 }
 
 const MAX_WORDS = 64;
+const MAX_TOPIC_CHARS = 600;
+/** No passage is longer. */
+const MAX_VERBATIM_CHARS = 2_000;
 const ROLES = ['user', 'model', 'assistant', 'agent', 'bot', 'system', 'tool'];
-const TALKING =
-  'talk say tell ask discuss chat conversation happen conversar falar disse perguntar hablar dije preguntar';
+const TALKING = `talk say tell ask discuss chat conversation happen mention remember remind
+  conversar falar disse perguntar lembrar mencionar hablar dije preguntar recordar`;
 
-export function questionOf(text: string, scope: { app: string; authors: string[] }, now: Date): Question {
-  const keywords = new Set(keywordsOf(text));
-  const authors = scope.authors.filter((author) => keywords.has(nameOf(author, scope.app) ?? ''));
+export function questionOf(query: string, scope: { app: string; authors: string[] }, now: Date): Question {
+  const { gist: text, rest: pasted } = gistOf(query);
+  const keywords = keywordsOf(text);
+  const authors = scope.authors.filter((author) => keywords.includes(nameOf(author, scope.app) ?? ''));
   const names = new Set(authors.flatMap(keywordsOf));
-  const topic = text.replace(/(\p{L}+)(?:['’]s)?/gu, (whole, word) => (names.has(fold(word)) ? '' : whole));
-  const words = [...keywords].map((word) => ({ text: word, terms: stemsOf(word), isName: names.has(word) }));
-  const { periods, rest } = periodsIn(topic, now);
+  const unnamed = text.replace(/(\p{L}+)(?:['’]s)?/gu, (whole, word) => (names.has(fold(word)) ? '' : whole));
+  const { periods, rest: undated } = periodsIn(unnamed, now);
+
+  const dates =
+    periods.length > 0 ? keywordsOf(fold(unnamed)).filter((word) => !keywordsOf(undated).includes(word)) : [];
+  const isAside = (word: string): boolean => names.has(word) || dates.includes(word) || isOfTalking(word);
+  const asked = keywords.map((word) => wordOf(word, isAside(word) ? ASIDE_WEIGHT : 1));
+  const others = [...new Set(keywordsOf(pasted))].slice(0, MAX_WORDS);
+  // Together they count no more than the gist does.
+  const otherWeight = Math.min(ASIDE_WEIGHT, (asked.length || 1) / others.length);
 
   return {
     text,
-    topic: keywordsOf(topic).length > 0 ? topic : text,
-    // Two forms of one word count once.
-    words: [...new Map(words.map((word) => [word.terms[0], word])).values()].slice(0, MAX_WORDS),
-    verbatim: verbatimTerm(text),
+    topic: cut(
+      `${keywordsOf(unnamed).length > 0 ? unnamed : text}${pasted && `\n${pasted}`}`,
+      MAX_TOPIC_CHARS,
+    ),
+    words: distinct([...asked, ...others.map((word) => wordOf(word, otherWeight))]).slice(0, MAX_WORDS),
+    verbatim: verbatimTerm(cut(query, MAX_VERBATIM_CHARS)),
     authors: new Set(authors),
     periods,
     asksWhen: asksWhen(text),
-    asksWhatWasSaid: periods.length > 0 && isOnlyOfTalking(rest),
+    asksWhatWasSaid: periods.length > 0 && keywordsOf(undated).every(isOfTalking),
   };
 }
+
+const wordOf = (text: string, weight: number): Word => ({ text, terms: stemsOf(text), weight });
+
+/** Two forms of one word count once. */
+const distinct = (words: Word[]): Word[] =>
+  words.filter((word) => word === words.find(({ terms }) => terms[0] === word.terms[0]));
 
 /** What people call an author: the first name. A role, the app or an id such as `order_agent` has none. */
 function nameOf(author: string, app: string): string | undefined {
@@ -56,7 +79,9 @@ function nameOf(author: string, app: string): string | undefined {
   return words.some((word) => ROLES.includes(word)) ? undefined : words[0];
 }
 
-function isOnlyOfTalking(text: string): boolean {
-  const talking = termsOf(TALKING);
-  return keywordsOf(text).every((word) => stemsOf(word).some((term) => talking.includes(term)));
+let talking: Set<string> | undefined;
+
+function isOfTalking(word: string): boolean {
+  talking ??= new Set(termsOf(TALKING));
+  return stemsOf(word).some((term) => talking?.has(term));
 }

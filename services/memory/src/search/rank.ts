@@ -1,8 +1,9 @@
 // The second step: each match is weighed in its conversation, since "42" answers the question before it.
 import type { Explanation } from '@recado/contracts';
-import { bestFirst, dateBoost, type Match, type Scored, sum } from './match.ts';
+import { bestFirst, dateBoost, type Match, type Matches, type Scored, sum } from './match.ts';
 import type { Question } from './question.ts';
 import {
+  ANSWER_SHARE,
   BOOSTS,
   FULL_CLOSENESS,
   NEIGHBOUR_SHARES,
@@ -13,6 +14,10 @@ import {
 
 export interface Placed {
   id: string;
+  /** This and `asking` are null until it is filed. */
+  number: number | null;
+  /** The percent of it that is questions. */
+  asking: number | null;
   parent: string;
   seq: number;
   author: string;
@@ -32,27 +37,33 @@ export interface Ranked extends Scored {
 /** What each word of the question earns, and last what the vector does. */
 type Evidence = number[];
 
-/** `places` are those of the matches, of the close vectors, and of their neighbours. Best first. */
-export function rank(question: Question, matches: Match[], close: Close[], places: Placed[]): Ranked[] {
+/** `places` are those of the best matches, of the close vectors, and of their neighbours. Best first. */
+export function rank(question: Question, all: Matches, close: Close[], places: Placed[]): Ranked[] {
+  const matches = new Map<string, Match>();
+  for (const { id, number } of places) {
+    const match = all.get(number ?? id) ?? all.get(id);
+    if (match) matches.set(id, match);
+  }
   const own = evidenceOf(question, matches, close);
   const inEvent = bestInEachEvent(places, own);
   const inSession = new Map(
     [...inEvent].map(([parent, events]) => [parent, sum([...events.values()].reduce(greaterOfEach))]),
   );
-  const verbatim = new Set(matches.filter(({ isVerbatim }) => isVerbatim).map(({ id }) => id));
+  const questions = new Set(places.flatMap(({ parent, seq, asking }) => (asking ? `${parent} ${seq}` : [])));
 
   function borrowedBy({ parent, seq, termCount }: Placed, has: Evidence): number {
     // One word is a look-up, which wants only the passages that have it.
     if (question.words.length < 2) return 0;
     const need = Math.min(1, SHORT_PASSAGE / termCount);
     let best = has;
-    for (const [distance, share] of NEIGHBOUR_SHARES) {
+    for (const [distance, usual] of NEIGHBOUR_SHARES) {
       const offer = inEvent.get(parent)?.get(seq + distance);
-      if (offer)
-        best = greaterOfEach(
-          best,
-          offer.map((value) => value * share * need),
-        );
+      if (!offer) continue;
+      const share = distance === -1 && questions.has(`${parent} ${seq - 1}`) ? ANSWER_SHARE : usual;
+      best = greaterOfEach(
+        best,
+        offer.map((value) => value * share * need),
+      );
     }
     return sum(best) - sum(has);
   }
@@ -70,10 +81,17 @@ export function rank(question: Question, matches: Match[], close: Close[], place
     };
     const words = question.words.filter((_, index) => has[index]).map(({ text }) => text);
     const why = { words, adds, boosts: {} };
-    const hit = { id, writtenAt, isVerbatim: verbatim.has(id), score: sum(Object.values(adds)), why };
+    const hit = {
+      id,
+      writtenAt,
+      isVerbatim: matches.get(id)?.isVerbatim ?? false,
+      score: sum(Object.values(adds)),
+      why,
+    };
     const boosts = {
       author: question.authors.has(author) ? BOOSTS.author : 1,
       date: dateBoost(writtenAt, question.periods),
+      asking: 1 - ((1 - BOOSTS.asking) * (place.asking ?? 0)) / 100,
     };
     return [boosted(hit, boosts)];
   });
@@ -99,10 +117,10 @@ function belowFullMatches({ words }: Question, hits: Ranked[]): Ranked[] {
 }
 
 /** Keywords and vectors each count relative to their best, so that their weights suit any data and any model. */
-function evidenceOf({ words }: Question, matches: Match[], close: Close[]): Map<string, Evidence> {
-  const best = Math.max(Number.MIN_VALUE, ...matches.map(({ earned }) => sum(earned)));
+function evidenceOf({ words }: Question, matches: Map<string, Match>, close: Close[]): Map<string, Evidence> {
+  const best = Math.max(Number.MIN_VALUE, ...[...matches.values()].map(({ earned }) => sum(earned)));
   const evidence = new Map(
-    matches.map(({ id, earned }) => [id, [...earned.map((value) => value / best), 0]]),
+    [...matches].map(([id, { earned }]) => [id, [...earned.map((value) => value / best), 0]]),
   );
   const closest = Math.max(FULL_CLOSENESS, ...close.map(({ closeness }) => closeness));
   for (const { id, closeness } of close) {

@@ -1,14 +1,17 @@
 import type { SearchMode } from '@recado/contracts';
 import { list, type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
-import { clean, cut } from '@recado/text';
+import { clean } from '@recado/text';
 import { sourcePartOf } from '../index/keywords.ts';
-import { matchesOf, type Posting } from './match.ts';
+import { oldPostingsOf } from '../index/old-postings.ts';
+import { fewAtOnce } from './few-at-once.ts';
+import { lookUp } from './lookup.ts';
+import { bestMatchFirst, type Matches, matchesOf, sourceOf } from './match.ts';
+import { withGreeted } from './names.ts';
 import { type Question, questionOf } from './question.ts';
 import { type Ranked, rank } from './rank.ts';
-import { outlineOf, placesAround, postingsDuring, postingsOf } from './reads.ts';
+import { type Outline, outlineOf, placesAround, postingsDuring, rowsOf } from './reads.ts';
 import { byReranker, byWording, finished } from './wording.ts';
 
-const MAX_QUERY_CHARS = 2_000;
 const VECTOR_DEADLINE_MS = 2_000;
 const RERANK_MS = 1_500;
 /** How many passages each step hands to the next, at least. */
@@ -44,21 +47,25 @@ export async function search<Source>(
 ): Promise<{ mode: SearchMode; hits: Hit<Source>[] }> {
   const outline = await outlineOf(db, scope);
   if (outline.passages === 0) return { mode: 'keyword', hits: [] };
-  const question = questionOf(clean(cut(query, MAX_QUERY_CHARS)), { app, ...outline }, new Date());
+  const asked = questionOf(clean(query), { app, ...outline }, new Date());
   const atLeast = (count: number): number => Math.max(count, limit * CANDIDATES_PER_HIT);
 
-  const [allMatches, vectors] = await Promise.all([
-    postingsFor(db, scope, question).then((postings) => matchesOf(question, postings, outline)),
+  const [{ question, matches }, vectors] = await Promise.all([
+    fewAtOnce(scope, () => match(db, scope, outline, asked)),
     bus
-      .ask('vectors.nearest', { scope, query: question.topic, limit: CLOSE_VECTORS }, VECTOR_DEADLINE_MS)
+      .ask('vectors.nearest', { scope, query: asked.topic, limit: CLOSE_VECTORS }, VECTOR_DEADLINE_MS)
       .catch(() => null),
   ]);
   const mode = vectors?.close ? 'hybrid' : 'keyword';
   const close = vectors?.close ?? [];
-  const matches = firstOf(allMatches, atLeast(MATCHES), perSource);
+  const best = firstOf([...matches.values()].sort(bestMatchFirst), atLeast(MATCHES), perSource, sourceOf);
 
-  const places = await placesAround(db, [...new Set([...matches, ...close].map(({ id }) => id))]);
-  const finalists = firstOf(rank(question, matches, close, places), atLeast(FINALISTS), perSource);
+  const places = await placesAround(db, scope, [
+    ...best.map(({ passage }) => passage),
+    ...close.map(({ id }) => id),
+  ]);
+  const ranked = rank(question, matches, close, places);
+  const finalists = firstOf(ranked, atLeast(FINALISTS), perSource, ({ id }) => sourcePartOf(id));
   if (finalists.length === 0) return { mode, hits: [] };
 
   const rows = await db.all<Passage & Source>(sql`
@@ -67,9 +74,9 @@ export async function search<Source>(
   const read = new Map(rows.map((row) => [row.id, row]));
   const hits = byWording(
     question,
-    finalists.flatMap((ranked): Hit<Source>[] => {
-      const row = read.get(ranked.id);
-      return row ? [{ ...row, ...ranked }] : [];
+    finalists.flatMap((finalist): Hit<Source>[] => {
+      const row = read.get(finalist.id);
+      return row ? [{ ...row, ...finalist }] : [];
     }),
   );
   if (!vectors?.reranks) return { mode, hits: finished(hits) };
@@ -81,19 +88,47 @@ export async function search<Source>(
   return { mode, hits: finished(byReranker(hits, logOdds)) };
 }
 
-async function postingsFor(db: Sql, scope: string, question: Question): Promise<Posting[]> {
-  const terms = question.words.flatMap((word) => word.terms);
-  const postings = await postingsOf(db, scope, [...terms, question.verbatim]);
-  const term = terms.at(-1);
-  if (!question.asksWhatWasSaid || !term) return postings;
-  return [...postings, ...(await postingsDuring(db, scope, question.periods, term, MATCHES))];
+/** The index also tells which of the words are names, so the question comes back better understood. */
+async function match(
+  db: Sql,
+  scope: string,
+  outline: Outline,
+  asked: Question,
+): Promise<{ question: Question; matches: Matches }> {
+  const words = [...asked.words, { text: asked.verbatim, terms: [asked.verbatim], weight: 0 }];
+  const [filed, unfiled, during] = await Promise.all([
+    lookUp((probes) => rowsOf(db, scope, probes), words, outline.blocks),
+    outline.isAllFiled
+      ? []
+      : oldPostingsOf(
+          db,
+          scope,
+          words.flatMap(({ terms }) => terms),
+        ),
+    asked.asksWhatWasSaid ? postingsDuring(db, scope, asked.periods, MATCHES) : [],
+  ]);
+  const found = filed.map((some, index) => ({
+    ...some,
+    exact: some.exact.concat(
+      unfiled.filter(({ term }) => words[index]?.terms.includes(term)),
+      index === asked.words.length - 1 ? during : [],
+    ),
+  }));
+  const verbatim = found.pop()?.exact ?? [];
+  const question = withGreeted(asked, found, outline.authors);
+  return { question, matches: matchesOf(question, found, verbatim, outline) };
 }
 
-function firstOf<Item extends { id: string }>(items: Item[], count: number, perSource: number): Item[] {
+function firstOf<Item>(
+  items: Item[],
+  count: number,
+  perSource: number,
+  sourceOf: (item: Item) => unknown,
+): Item[] {
   const taken: Item[] = [];
-  const counts = new Map<string, number>();
+  const counts = new Map<unknown, number>();
   for (const item of items) {
-    const source = sourcePartOf(item.id);
+    const source = sourceOf(item);
     counts.set(source, (counts.get(source) ?? 0) + 1);
     if (Number(counts.get(source)) <= perSource && taken.push(item) === count) break;
   }

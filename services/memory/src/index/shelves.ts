@@ -1,0 +1,147 @@
+// How the keyword index is packed. A scope's passages are numbered, and each thousand are a block. A row holds one
+// shelf of one block: a line for each word, `term word posting posting …`. A row for each posting took ten times as
+// long to write.
+import { keyOf } from '@recado/contracts';
+import { analyse, fold, greetedIn, isSpelt, stemIn } from '@recado/text';
+
+/** What a search must know of a passage to choose among very many, repeated in each of its postings. */
+export interface Posting {
+  /** The passage's number. One that is not filed yet has only its id. */
+  passage: number | string;
+  frequency: number;
+  termCount: number;
+  /** Which of its source's passages it is, from 0. */
+  part: number;
+  writtenAt: number;
+}
+
+export interface ShelfRow {
+  shelf: string;
+  block: number;
+  entries: string;
+}
+
+export interface Entry {
+  term: string;
+  /** As the passages spell it. */
+  word: string;
+  /** Read only if asked for, since most entries of a row are other words'. */
+  postings(): Posting[];
+}
+
+/** A passage, as the index sees it. */
+export interface Filing extends Omit<Posting, 'passage' | 'frequency'> {
+  /** The start of each entry that it belongs in, with its shelf. */
+  headings: { shelf: string; heading: string; frequency: number }[];
+}
+
+export const PASSAGES_PER_BLOCK = 1_000;
+export const SHELF_LETTERS = 3;
+const SHARED_SHELVES = 128;
+const RADIX = 36;
+
+export const blockOf = (number: number): number => Math.floor(number / PASSAGES_PER_BLOCK);
+
+/**
+ * Words that begin alike stand together, where a typo or a beginning can be compared with them all. Codes, numbers and
+ * pairs of characters are many, rare and only ever matched exactly, so they share a few shelves.
+ */
+export function shelfOf(term: string): string {
+  const stem = stemIn(term);
+  if (isSpelt(stem)) return stem.slice(0, SHELF_LETTERS).toWellFormed();
+  let hash = 0;
+  for (let at = 0; at < stem.length; at++) hash = (hash * 31 + stem.charCodeAt(at)) % SHARED_SHELVES;
+  return `#${hash}`;
+}
+
+/** The same for two texts that differ only in case, accents, spacing and the punctuation after words. */
+export const verbatimTerm = (text: string): string =>
+  `=${keyOf(fold(text).replace(/[\s¿¡]|[.,!?](?!\d)/g, '') || text).slice(0, 16)}`;
+
+/** Stands in an entry where the word would, if an author greets somebody by the term. */
+export const greetingBy = (author: string): string => `@${keyOf(author).slice(0, 8)}`;
+
+export function filingOf(passage: { text: string; author: string; part: number; writtenAt: number }): Filing {
+  const { length, keywords } = analyse(passage.text);
+  const greeted = greetedIn(passage.text);
+  const headings: Filing['headings'] = [];
+  function add(term: string, word: string, frequency: number): void {
+    headings.push({
+      shelf: shelfOf(term),
+      heading: headingOf(term) + (word === term ? '' : word),
+      frequency,
+    });
+  }
+  for (const { word, terms, frequency } of keywords) {
+    for (const term of terms) add(term, word, frequency);
+    if (greeted.includes(word)) add(String(terms[0]), greetingBy(passage.author), 1);
+  }
+  add(verbatimTerm(passage.text), '', 1);
+  return { headings, termCount: length, part: passage.part, writtenAt: passage.writtenAt };
+}
+
+/** What to append to the rows, for passages that are numbered from `first`. */
+export function rowsFor(filings: Filing[], first: number): ShelfRow[] {
+  const blocks = new Map<number, Map<string, Map<string, string>>>();
+  for (const [index, { headings, termCount, part, writtenAt }] of filings.entries()) {
+    const shelves = within(blocks, blockOf(first + index));
+    const fields = [(first + index) % PASSAGES_PER_BLOCK, termCount, part, Math.floor(writtenAt / 1000)];
+    const posting = ` ${fields.map((field) => field.toString(RADIX)).join(',')}`;
+    for (const { shelf, heading, frequency } of headings) {
+      const entries = within(shelves, shelf);
+      const repeats = frequency > 1 ? `,${frequency.toString(RADIX)}` : '';
+      entries.set(heading, (entries.get(heading) ?? heading) + posting + repeats);
+    }
+  }
+  return [...blocks].flatMap(([block, shelves]) =>
+    [...shelves].map(([shelf, entries]) => ({ shelf, block, entries: [...entries.values()].join('') })),
+  );
+}
+
+function within<Key, Value>(maps: Map<Key, Map<string, Value>>, key: Key): Map<string, Value> {
+  const map = maps.get(key) ?? new Map<string, Value>();
+  if (map.size === 0) maps.set(key, map);
+  return map;
+}
+
+/** How every entry of a term begins. */
+export const headingOf = (term: string): string => `\n${term} `;
+
+export const isGreeting = ({ word }: Entry): boolean => word.startsWith('@');
+
+/** Those that begin in one of these ways. A word may have several: one for each time that the row grew. */
+export function entriesIn({ block, entries }: Omit<ShelfRow, 'shelf'>, starts: string[] = ['\n']): Entry[] {
+  const found: Entry[] = [];
+  for (const start of starts) {
+    for (let at = entries.indexOf(start); at >= 0; at = entries.indexOf(start, at + 1)) {
+      const end = entries.indexOf('\n', at + 1);
+      const [term = '', word, ...packed] = entries.slice(at + 1, end < 0 ? undefined : end).split(' ');
+      found.push({ term, word: word || term, postings: () => packed.map((each) => postingIn(block, each)) });
+    }
+  }
+  return found;
+}
+
+/** The row's entries, with only the postings of these passages. */
+export function keeping(numbers: ReadonlySet<unknown>, { block, entries }: ShelfRow): string {
+  const kept = entries.split('\n').map((line) => {
+    const [term, word, ...all] = line.split(' ');
+    const postings = all.filter((packed) => numbers.has(numberIn(block, packed)));
+    return postings.length > 0 ? `\n${term} ${word} ${postings.join(' ')}` : '';
+  });
+  return kept.join('');
+}
+
+const numberIn = (block: number, packed: string): number =>
+  block * PASSAGES_PER_BLOCK + Number.parseInt(packed, RADIX);
+
+function postingIn(block: number, packed: string): Posting {
+  const [, termCount = '', part = '', seconds = '', frequency = '1'] = packed.split(',');
+  return {
+    passage: numberIn(block, packed),
+    frequency: Number.parseInt(frequency, RADIX),
+    termCount: Number.parseInt(termCount, RADIX),
+    part: Number.parseInt(part, RADIX),
+    writtenAt: Number.parseInt(seconds, RADIX) * 1000,
+  };
+}

@@ -1,0 +1,25 @@
+import { Refusal } from '@recado/contracts';
+import { Semaphore } from 'async-mutex';
+
+const AT_ONCE = 2;
+/** Whoever asked has given up by then. */
+const MAX_WAIT_MS = 10_000;
+
+const lines = new Map<string, { slots: Semaphore; length: number }>();
+
+/** However many search one scope, they take few of the connections and leave the process time for others. */
+export async function fewAtOnce<T>(scope: string, work: () => Promise<T>): Promise<T> {
+  const line = lines.get(scope) ?? { slots: new Semaphore(AT_ONCE), length: 0 };
+  lines.set(scope, line);
+  line.length++;
+  const deadline = Date.now() + MAX_WAIT_MS;
+  try {
+    return await line.slots.runExclusive(() => {
+      if (Date.now() > deadline)
+        throw new Refusal('unavailable', 'Too many searches at once. Try again shortly.');
+      return work();
+    });
+  } finally {
+    if (--line.length === 0) lines.delete(scope);
+  }
+}

@@ -1,0 +1,31 @@
+// In a chat the authors are roles, such as `user`. A name in the query is theirs if the other side greets them by it.
+import { greetingBy } from '../index/shelves.ts';
+import type { Found } from './lookup.ts';
+import type { Question } from './question.ts';
+import { ASIDE_WEIGHT } from './weights.ts';
+
+const MIN_GREETINGS = 2;
+/** Who greets by a name more often than this is not the one who bears it. */
+const STRAY_SHARE = 0.2;
+
+/** `found` is for the question's words, and `authors` are all of the scope's. */
+export function withGreeted(question: Question, found: Found[], authors: string[]): Question {
+  if (question.authors.size > 0) return question;
+  const bearers = found.map(({ greetings }) => bearersOf(greetings, authors));
+  return {
+    ...question,
+    words: question.words.map((word, index) =>
+      bearers[index]?.length ? { ...word, weight: Math.min(word.weight, ASIDE_WEIGHT) } : word,
+    ),
+    authors: new Set(bearers.flatMap((some, index) => (question.words[index]?.weight === 1 ? some : []))),
+  };
+}
+
+function bearersOf(greetings: string[], authors: string[]): string[] {
+  if (greetings.length < MIN_GREETINGS) return [];
+  const greeted = authors.filter((author) => {
+    const own = greetingBy(author);
+    return greetings.filter((greeting) => greeting === own).length <= STRAY_SHARE * greetings.length;
+  });
+  return greeted.includes('user') ? ['user'] : greeted;
+}
