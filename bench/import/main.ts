@@ -8,7 +8,9 @@ import { type Deployment, type RecadoProcess, until } from '@recado/testing';
 import { command, withRecado } from './harness.ts';
 
 const smaller = Number(process.argv[2] ?? 2_000);
-assert(Number.isInteger(smaller) && smaller > 0, 'Usage: npm run bench:import -- [EVENTS]');
+assert(Number.isInteger(smaller) && smaller > 0, 'Usage: npm run bench:import -- [EVENTS] [BIN]');
+/** The `dist/recado.js` of another build. */
+const bin = process.argv[3];
 
 function writeSession(file: string, count: number): void {
   appendFileSync(file, '{"events":[');
@@ -56,7 +58,8 @@ async function measure(recado: Deployment, events: number): Promise<Record<strin
   assert.equal(await run.exited, 0, run.stderr);
   const accepted = seconds();
 
-  const isDone = async (): Promise<boolean> => (await sleep(500, recado.api.get('/v1/status'))).backlog === 0;
+  const isDone = async (): Promise<boolean> =>
+    (await sleep(250).then(() => recado.api.get('/v1/status'))).backlog === 0;
   await until('all is indexed', isDone, 3_600_000);
   const result = {
     events,
@@ -73,5 +76,5 @@ async function measure(recado: Deployment, events: number): Promise<Record<strin
 
 const results = [];
 for (const events of [smaller, smaller * 10])
-  results.push(await withRecado((recado) => measure(recado, events)));
+  results.push(await withRecado((recado) => measure(recado, events), bin));
 console.table(results);

@@ -1,5 +1,5 @@
 // Search time on real servers, for one large user: alone, and then among others.
-import { userKey } from '@recado/contracts';
+import { type SearchMode, userKey } from '@recado/contracts';
 import { type Database, sql } from '@recado/platform';
 import { openMysql } from '@recado/platform/database/mysql';
 import { openPostgres } from '@recado/platform/database/postgres';
@@ -13,64 +13,99 @@ export interface LatencyOptions {
   passages: number;
   dimensions: number;
   memoryOn: 'mysql' | 'postgres';
+  bin?: string;
 }
 
 const USER = 'large';
 const OWN_PASSAGES = 10_000;
 const OTHER_PASSAGES = 500;
 const PER_SESSION = 25;
+const PER_LONG_SESSION = 500;
 const WARM_UP = 50;
 const SEARCHES = 300;
+const BURSTS = 40;
+const MEMORY_TABLES = {
+  memory_events: 'owner',
+  memory_passages: 'scope',
+  memory_scopes: 'scope',
+  memory_shelves: 'scope',
+  memory_tallies: 'scope',
+} as const;
 
 export async function measureLatency(
   data: DataSet,
-  { passages, dimensions, memoryOn }: LatencyOptions,
+  { passages, dimensions, memoryOn, bin }: LatencyOptions,
 ): Promise<void> {
   const stopDatabases = await startDatabases();
-  const questions = data.subjects.flatMap((subject) => subject.questions.map(({ text }) => text));
   // The stand-in's vectors are less alike than a real model's, and a search should have as many to weigh.
   const embedding = { dimensions, minSimilarity: 0.1 };
 
-  await withRecado('real servers', { embedding, memoryOn }, async ({ api, settings }) => {
+  await withRecado('real servers', { embedding, memoryOn, bin }, async ({ api, settings }) => {
     const memory = (memoryOn === 'mysql' ? openMysql : openPostgres)(String(settings.MEMORY_DATABASE_URL));
     const vectors = openPostgres(String(settings.EMBEDDING_DATABASE_URL));
     await remember(api, userOf(data, USER, OWN_PASSAGES));
     await settle(api);
     await until('the HNSW graph holds every vector', () => isGraphGrown(vectors), PATIENCE_MS);
-    console.log(await timeSearches(api, questions));
+    console.log(await timeSearches(api, data));
 
-    await remember(api, userOf(data, 'other', OTHER_PASSAGES));
-    await settle(api);
-    const other = userKey({ app: APP, user: 'other' });
-    const copies = (passages - OWN_PASSAGES) / OTHER_PASSAGES - 1;
-    await Promise.all([
-      copyUser(
-        memory,
-        {
-          memory_events: 'owner',
-          memory_passages: 'scope',
-          memory_postings: 'scope',
-          memory_tallies: 'scope',
-        },
-        other,
-        copies,
-      ),
-      copyUser(vectors, { embedding_vectors: 'scope' }, other, copies),
-    ]);
+    if (passages > OWN_PASSAGES) {
+      await remember(api, userOf(data, 'other', OTHER_PASSAGES));
+      await settle(api);
+      const other = userKey({ app: APP, user: 'other' });
+      const copies = (passages - OWN_PASSAGES) / OTHER_PASSAGES - 1;
+      await Promise.all([
+        copyUser(memory, MEMORY_TABLES, other, copies),
+        copyUser(vectors, { embedding_vectors: 'scope' }, other, copies),
+      ]);
+      console.log(await timeSearches(api, data));
+    }
     await Promise.all([memory.close(), vectors.close()]);
-    console.log(await timeSearches(api, questions));
+  }).finally(stopDatabases);
+}
+
+/** By keywords alone. The two users are asked in turn, so that other work on the machine slows both alike. */
+export async function measureGrowth(
+  data: DataSet,
+  options: Pick<LatencyOptions, 'memoryOn' | 'bin'>,
+): Promise<void> {
+  const stopDatabases = await startDatabases();
+  await withRecado('real servers', { embedding: { model: 'none' }, ...options }, async ({ api }) => {
+    await remember(api, userOf(data, USER, OWN_PASSAGES, PER_LONG_SESSION));
+    await remember(api, userOf(data, 'huge', 10 * OWN_PASSAGES, PER_LONG_SESSION));
+    await settle(api);
+    const time = (user: string, n: number): Promise<number> =>
+      timeSearch(api, user, questionAt(data, n), 'keyword');
+
+    const [large, huge, beside]: [number[], number[], number[]] = [[], [], []];
+    for (let n = 0; n < WARM_UP + SEARCHES; n++) {
+      large.push(await time(USER, n));
+      huge.push(await time('huge', n));
+    }
+    for (let n = 0; n < BURSTS; n++) {
+      const burst = Array.from({ length: 10 }, (_, each) => time('huge', 10 * n + each));
+      beside.push(await time(USER, n));
+      await Promise.all(burst);
+    }
+    console.log(`${OWN_PASSAGES} passages: ${percentilesOf(large.slice(WARM_UP))}`);
+    console.log(`${10 * OWN_PASSAGES} passages: ${percentilesOf(huge.slice(WARM_UP))}`);
+    console.log(`the first, just behind ten searches of the second: ${percentilesOf(beside)}`);
   }).finally(stopDatabases);
 }
 
 /** The data set's texts over and over, each numbered so that no two are the same. */
-function userOf({ subjects }: DataSet, user: string, passages: number): Pick<Subject, 'user' | 'sessions'> {
+function userOf(
+  { subjects }: DataSet,
+  user: string,
+  passages: number,
+  perSession: number = PER_SESSION,
+): Pick<Subject, 'user' | 'sessions'> {
   const all = subjects.flatMap(({ sessions }) => sessions.flatMap(({ entries }) => entries));
   const entries = Array.from({ length: Math.ceil(passages / all.length) }, () => all)
     .flat()
     .map((entry, n) => ({ ...entry, id: `e${n}`, text: `${entry.text} ${n}` }));
-  const sessions = Array.from({ length: passages / PER_SESSION }, (_, n) => ({
+  const sessions = Array.from({ length: passages / perSession }, (_, n) => ({
     id: `s${n}`,
-    entries: entries.slice(n * PER_SESSION, (n + 1) * PER_SESSION),
+    entries: entries.slice(n * perSession, (n + 1) * perSession),
   }));
   return { user, sessions };
 }
@@ -80,16 +115,28 @@ async function isGraphGrown(vectors: Database): Promise<boolean> {
   return !(await vectors.first(sql`select 1 from embedding_tallies where in_graph < reals`));
 }
 
-async function timeSearches(api: Api, questions: string[]): Promise<string> {
+function questionAt({ subjects }: DataSet, n: number): string {
+  const questions = subjects.flatMap((subject) => subject.questions);
+  return String(questions[(n * 7) % questions.length]?.text);
+}
+
+async function timeSearch(api: Api, user: string, query: string, expected: SearchMode): Promise<number> {
+  const started = performance.now();
+  const { mode } = await api.search(memoryOf(user), query);
+  if (mode !== expected) throw new Error(`A search was ${mode}, and should have been ${expected}.`);
+  return performance.now() - started;
+}
+
+async function timeSearches(api: Api, data: DataSet): Promise<string> {
   const times: number[] = [];
-  for (let n = 0; n < WARM_UP + SEARCHES; n++) {
-    const started = performance.now();
-    const { mode } = await api.search(memoryOf(USER), String(questions[(n * 7) % questions.length]));
-    if (n >= WARM_UP) times.push(performance.now() - started);
-    if (mode !== 'hybrid') throw new Error('A search went without vectors.');
-  }
-  times.sort((a, b) => a - b);
-  const at = (share: number): string => Number(times[Math.floor(share * times.length)]).toFixed(1);
+  for (let n = 0; n < WARM_UP + SEARCHES; n++)
+    times.push(await timeSearch(api, USER, questionAt(data, n), 'hybrid'));
   const { vectors } = await api.get('/v1/status');
-  return `among ${vectors.real} passages: p50 ${at(0.5)} ms, p95 ${at(0.95)} ms, p99 ${at(0.99)} ms`;
+  return `among ${vectors.real} passages: ${percentilesOf(times.slice(WARM_UP))}`;
+}
+
+function percentilesOf(times: number[]): string {
+  const sorted = times.toSorted((a, b) => a - b);
+  const at = (share: number): string => Number(sorted[Math.floor(share * sorted.length)]).toFixed(1);
+  return `p50 ${at(0.5)} ms, p95 ${at(0.95)} ms, p99 ${at(0.99)} ms`;
 }

@@ -5,7 +5,7 @@ import { messageOf } from '@recado/text';
 import { Command, Option } from 'commander';
 import { z } from 'zod';
 import { type DataSet, dataSetOf } from './data-sets.ts';
-import { measureLatency } from './latency.ts';
+import { measureGrowth, measureLatency } from './latency.ts';
 import { measureRecall, type Variant } from './recall.ts';
 
 const VARIANTS = ['keywords', 'embedder-down', 'embedder', 'reranker'] as const;
@@ -15,20 +15,27 @@ const command = new Command('npm run bench:recall --')
   .addOption(new Option('--only <variants...>', 'the rows to measure').choices(VARIANTS))
   .option('--embedder <model>', 'for the last two rows', 'local/Xenova/all-MiniLM-L6-v2')
   .option('--reranker <model>', 'for the last row', 'local/cross-encoder/ms-marco-MiniLM-L6-v2')
+  .option('--skip <count>', 'leave out the first conversations, such as the 3 that were tuned on')
+  .option('--bin <file>', 'measure the `dist/recado.js` of another build')
+  .option('--growth', 'compare the search times of a user and one ten times as large instead')
   .option('--latency', 'time searches on real servers instead')
   .option('--passages <count>', 'with --latency: of all users', '200000')
   .addOption(
     new Option('--dimensions <count>', 'with --latency').choices(['384', '768', '1536']).default('384'),
   )
   .addOption(
-    new Option('--memory-on <database>', 'with --latency').choices(['mysql', 'postgres']).default('mysql'),
+    new Option('--memory-on <database>', 'with --latency or --growth')
+      .choices(['mysql', 'postgres'])
+      .default('mysql'),
   )
   .parse();
 const options = command.opts();
+const pathOf = (file: string): string => resolve(process.env.INIT_CWD ?? '', file);
+const bin = options.bin && pathOf(options.bin);
 
 function readDataSet(file: string): DataSet {
   try {
-    const text = new TextDecoder().decode(readFileSync(resolve(process.env.INIT_CWD ?? '', file)));
+    const text = new TextDecoder().decode(readFileSync(pathOf(file)));
     return dataSetOf(JSON.parse(text)) ?? command.error(`${file} is neither LoCoMo nor FaQuAD.`);
   } catch (error) {
     return command.error(`Cannot read ${file}: ${messageOf(error)}`);
@@ -49,7 +56,7 @@ async function printRecall(data: DataSet): Promise<void> {
   };
   console.log(`${data.name}, ${data.subjects.flatMap(({ questions }) => questions).length} questions`);
   for (const name of VARIANTS.filter((variant) => only?.includes(variant) ?? true)) {
-    const lines = await measureRecall(data, variants[name]).catch((error: unknown) => {
+    const lines = await measureRecall(data, variants[name], bin).catch((error: unknown) => {
       // A local model is optional, unless its row was asked for.
       if (only || variants[name].mode === 'keyword') process.exitCode = 1;
       return [`not measured: ${messageOf(error).trim().split('\n').at(-1)}`];
@@ -64,7 +71,13 @@ if (options.latency) {
     passages: countOf('passages'),
     dimensions: countOf('dimensions'),
     memoryOn: options.memoryOn,
+    bin,
   });
-} else await printRecall(data);
+} else if (options.growth) await measureGrowth(data, { memoryOn: options.memoryOn, bin });
+else {
+  const subjects = data.subjects.slice(options.skip ? countOf('skip') : 0);
+  if (subjects.length === 0) command.error('--skip leaves nothing to measure.');
+  await printRecall({ ...data, subjects });
+}
 // A Recado that failed to start leaves its stand-in listening.
 process.exit();

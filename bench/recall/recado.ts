@@ -11,7 +11,7 @@ export const PATIENCE_MS = 30 * 60_000;
 
 export async function withRecado<T>(
   mode: Mode,
-  { embedding, memoryOn }: { embedding: object } & Pick<DeploymentOptions, 'memoryOn'>,
+  { embedding, memoryOn, bin }: { embedding: object } & Pick<DeploymentOptions, 'memoryOn' | 'bin'>,
   use: (deployment: Deployment) => Promise<T>,
 ): Promise<T> {
   const passedOn = Object.entries(process.env).filter(([name]) => PASSED_ON.test(name));
@@ -20,7 +20,7 @@ export async function withRecado<T>(
     BENCH_EMBEDDING: JSON.stringify(embedding),
     LOG_LEVEL: 'warn',
   };
-  const deployment = await Deployment.start(mode, { config: CONFIG, settings, memoryOn });
+  const deployment = await Deployment.start(mode, { config: CONFIG, settings, memoryOn, bin });
   return use(deployment).finally(() => deployment.stop());
 }
 

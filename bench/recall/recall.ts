@@ -1,4 +1,5 @@
 import type { Api } from '@recado/testing';
+import { CONDITIONS, type Condition } from './conditions.ts';
 import type { DataSet, Subject } from './data-sets.ts';
 import { memoryOf, remember, settle, withRecado } from './recado.ts';
 
@@ -9,20 +10,23 @@ export interface Variant {
   embedderIsDown?: boolean;
 }
 
-const DEPTHS = [1, 5, 10];
+const DEPTHS = [10, 5, 1];
 
-const withoutAccents = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '');
-
-/** One line of figures for each way of typing the questions. */
-export function measureRecall({ name, subjects }: DataSet, variant: Variant): Promise<string[]> {
-  return withRecado('embedded', variant, async ({ api, gemini }) => {
+/** One line of figures for each condition. */
+export function measureRecall(
+  { name, subjects }: DataSet,
+  variant: Variant,
+  bin?: string,
+): Promise<string[]> {
+  return withRecado('embedded', { ...variant, bin }, async ({ api, gemini }) => {
     if (variant.embedderIsDown) gemini.embedder = () => 503;
-    for (const subject of subjects) await remember(api, subject);
+    for (const stored of new Set(CONDITIONS[name].map((condition) => condition.stored)))
+      for (const subject of subjects) await remember(api, stored(subject));
     await settle(api);
 
-    const lines = [await recallOf(api, subjects, variant, String)];
-    if (name === 'FaQuAD')
-      lines.push(`${await recallOf(api, subjects, variant, withoutAccents)}  (typed without accents)`);
+    const lines: string[] = [];
+    for (const condition of CONDITIONS[name])
+      lines.push(condition.name.padEnd(21) + (await recallOf(api, subjects, variant, condition)));
     return lines;
   });
 }
@@ -32,10 +36,10 @@ async function recallOf(
   api: Api,
   subjects: Subject[],
   variant: Variant,
-  typed: (text: string) => string,
+  { stored, typed }: Condition,
 ): Promise<string> {
   const places: number[][] = [];
-  for (const { user, questions } of subjects) {
+  for (const { user, questions } of subjects.map(stored)) {
     for (const { text, evidence } of questions) {
       const { mode, memories } = await api.search(memoryOf(user), typed(text));
       if (mode !== variant.mode)
