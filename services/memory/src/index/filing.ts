@@ -1,5 +1,6 @@
 // Puts passages on a scope's shelves, and takes them off. Each begins by locking the scope's row, so they take turns.
 import { inBatches, list, type Sql, type Statement, sql } from '@recado/platform';
+import { insertInBulk } from './bulk.ts';
 import { blockOf, type Filing, keeping, PASSAGES_PER_BLOCK, rowsFor, type ShelfRow } from './shelves.ts';
 
 const ROWS_PER_STATEMENT = 2_000;
@@ -52,17 +53,15 @@ export async function prune(tx: Sql, scope: string, block: number): Promise<void
 export const numbered = (db: Sql, scope: string, numbers: number[]): Statement =>
   sql`scope = ${scope} and number ${db.dialect === 'mysql' ? sql`in (${numbers})` : sql`= any(${numbers})`}`;
 
-/** The rows are bound as one value, since building a statement with a value for each field took longer than running it. */
-async function append(tx: Sql, scope: string, rows: ShelfRow[]): Promise<void> {
-  const insert = sql`insert into memory_shelves (scope, shelf, block, entries)`;
-  for (const group of inBatches(rows, ROWS_PER_STATEMENT)) {
-    await tx.write(
-      tx.dialect === 'mysql'
-        ? sql`${insert} values ${group.map(({ shelf, block, entries }) => [scope, shelf, block, entries])} as added
-            on duplicate key update entries = concat(memory_shelves.entries, added.entries)`
-        : sql`${insert} select ${scope}, * from jsonb_to_recordset(${JSON.stringify(group)}::text::jsonb)
-              as added (shelf text, block int, entries text)
-            on conflict (scope, shelf, block) do update set entries = memory_shelves.entries || excluded.entries`,
-    );
-  }
+function append(tx: Sql, scope: string, rows: ShelfRow[]): Promise<void> {
+  const onConflict =
+    tx.dialect === 'mysql'
+      ? sql`on duplicate key update`
+      : sql`on conflict (scope, shelf, block) do update set`;
+  return insertInBulk(
+    tx,
+    'memory_shelves',
+    rows.map((row) => ({ scope, ...row })),
+    sql`${onConflict} entries = concat(memory_shelves.entries, excluded.entries)`,
+  );
 }

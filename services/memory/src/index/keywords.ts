@@ -2,6 +2,7 @@
 import { keyOf, type Owner } from '@recado/contracts';
 import { inBatches, list, type Sql, type Statement, sql, type Task } from '@recado/platform';
 import { askingOf, clean, cut } from '@recado/text';
+import { insertInBulk } from './bulk.ts';
 import { file, unfile } from './filing.ts';
 import { removeOldPostings } from './old-postings.ts';
 import { filingOf } from './shelves.ts';
@@ -68,7 +69,7 @@ export async function indexSources(
         asking: askingOf(passage.text),
         terms: '',
       }));
-      await tx.insert('memory_passages', rows);
+      await insertInBulk(tx, 'memory_passages', rows);
       const passages = group.map(({ id, text }) => ({ id, text }));
       await tx.tell('passages.indexed', { ...ids, owner, scope, passages });
       await tally(tx, rows, 1);
