@@ -34,6 +34,11 @@ export const migrations: Migrations = {
     await keepTallies(db, 'update', { new: 1, old: -1 });
     await keepTallies(db, 'delete', { old: -1 });
   },
+
+  /** A fallback vector is nearly all zeros. Postgres soon gives up on a real one, which it cannot make smaller. */
+  async '0002-compressed-vectors'(db) {
+    await db.run(sql`alter table embedding_vectors alter embedding set storage extended`);
+  },
 };
 
 /** By trigger, so that no writer can forget. `signs` says how the rows before and after a statement count. */

@@ -11,6 +11,7 @@ import { replaceDocument } from './knowledge/documents.ts';
 import { restoreKnowledge, restoreMigrations } from './knowledge/restore.ts';
 import { migrations } from './migrations.ts';
 import { searchQueries } from './search/queries.ts';
+import { upgradeIndex } from './upgrade.ts';
 
 export function memoryService(retention: Retention): ServiceDefinition<'memory'> {
   return {
@@ -35,6 +36,7 @@ export function memoryService(retention: Retention): ServiceDefinition<'memory'>
       chores: {
         'claim-rows': claimRowsChore(context.db),
         'restore-knowledge': restoreKnowledge(context),
+        'upgrade-index': upgradeIndex(context.db),
         'expire-rows': expireRows(context, retention),
         'expire-imports': expireImports(context, retention),
       },

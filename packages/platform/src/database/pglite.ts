@@ -11,6 +11,9 @@ export interface PgliteConnection {
   release(): void;
 }
 
+/** PGlite passes bytes on as they are, but encodes a string slowly: it took a tenth of an import. */
+const asBytes = (text: unknown): string => Buffer.from(String(text)) as unknown as string;
+
 /** Postgres inside the process. It has one connection, which every service and queue borrows in turn. */
 export class EmbeddedPostgres {
   readonly #mutex = new Mutex();
@@ -30,7 +33,7 @@ export class EmbeddedPostgres {
     // PGlite never waits for I/O, so a busy one would otherwise starve sockets and timers.
     await nextTurnOfEventLoop();
     const release = await this.#mutex.acquire();
-    const options = { parsers: { [types.INT8]: parseInt8 } };
+    const options = { parsers: { [types.INT8]: parseInt8 }, serializers: { [types.TEXT]: asBytes } };
     return {
       release,
       // Only `exec` takes several statements at once, as migrations need.

@@ -1,6 +1,19 @@
-import { decodeJson, type Event, keyOf, readSessions, timedEvents } from '@recado/contracts';
+import {
+  canonicalJson,
+  decodeJson,
+  type Event,
+  keyOf,
+  readSessions,
+  type SessionRef,
+  sessionKey,
+  timedEvents,
+} from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import type { Row } from './rows.ts';
+
+// ADK JS reuses an id to replace an event, and imports bring ids of any quality. So content counts too.
+export const sourceKey = (ref: SessionRef, { id, content }: Event): string =>
+  keyOf(sessionKey(ref), id, canonicalJson(content));
 
 /** A row's events. Other software's are read as an import is, and what is not event JSON is one text by `system`. */
 export function eventsOf(row: Row): Event[] {

@@ -43,5 +43,5 @@ export async function reindexRow(task: Task<'row.found'>, db: Sql): Promise<void
       await tx.one(sql`select id from agent_memories where id = ${row.id} for share`);
       return write(tx);
     });
-  await indexArchived(db, { commit }, { ...idsOf(row), generation }, eventsOf(row));
+  await indexArchived(db, { commit }, { ...idsOf(row), generation }, eventsOf(row), row.id);
 }
