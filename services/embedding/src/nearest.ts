@@ -1,5 +1,5 @@
 // A small scope is searched exactly. The vectors of a large one move into an HNSW graph in the background, and
-// those not yet moved are still searched exactly, so none is missed on the way.
+// those not yet moved are still searched exactly.
 import { keyOf } from '@recado/contracts';
 import { type Chore, type Database, Rest, type Sql, type Statement, sql } from '@recado/platform';
 import { toSql } from './store.ts';
@@ -22,6 +22,8 @@ interface Similar {
 
 /** Vectors times dimensions. An exact search reads this many in about 15 ms. */
 const LARGE_SCOPE_VALUES = 3_000_000;
+/** It compares no more than this, however far the graph lags behind an import. */
+const MAX_EXACT_VALUES = 3 * LARGE_SCOPE_VALUES;
 /** Small, since embedded Postgres holds up the whole process while it adds them. */
 const MOVE_BATCH = 25;
 const EF_SEARCH = 100;
@@ -41,28 +43,33 @@ export async function nearest(
   limit: number,
 ): Promise<Similar[]> {
   const vector = toSql(query);
-  const similar = sql`
-    select passage as id, -(embedding <#> ${vector}) as similarity from embedding_vectors where scope = ${scope}`;
-  const exactly = (among: Statement = sql``): Promise<Similar[]> =>
-    db.all(sql`
-      ${similar} and space = ${space} and not fallback ${among} order by similarity desc, passage limit ${limit}`);
+  const similarIn = (rows: Statement): Statement =>
+    sql`select passage as id, -(embedding <#> ${vector}) as similarity from ${rows}`;
+  const ofScope = sql`embedding_vectors where scope = ${scope}`;
+  function exactly(among: Statement = sql``): Promise<Similar[]> {
+    const some = sql`(
+      select passage, embedding from ${ofScope} and space = ${space} and not fallback ${among}
+      limit ${Math.ceil(MAX_EXACT_VALUES / dimensions)}) as compared`;
+    return db.all(sql`${similarIn(some)} order by similarity desc, passage limit ${limit}`);
+  }
   if (inGraph === 0) return exactly();
 
   const [moved, unmoved] = await Promise.all([
     db.transaction(async (tx) => {
       // Without sorting, the graph is the only plan left, whatever the statistics say.
-      await tx.run(sql`
+      await tx.write(sql`
         select set_config('hnsw.iterative_scan', 'relaxed_order', true),
           set_config('hnsw.ef_search', ${String(EF_SEARCH)}, true), set_config('enable_sort', 'off', true)`);
       return tx.all<Similar>(sql`
-        ${similar} and ${graphOf(scope, space).members}
+        ${similarIn(ofScope)} and ${graphOf(scope, space).members}
         order by ${halved(dimensions)} <#> ${vector} limit ${limit}`);
     }),
     inGraph < reals ? exactly(sql`and not in_graph`) : [],
   ]);
   // The scan gives up when it meets too many vectors that are deleted, or another scope's.
-  if (moved.length < Math.min(limit, inGraph)) return exactly();
-  return [...moved, ...unmoved].sort((a, b) => b.similarity - a.similarity).slice(0, limit);
+  const others = moved.length < Math.min(limit, inGraph) ? await exactly() : unmoved;
+  const distinct = new Map([...moved, ...others].map((similar) => [similar.id, similar]));
+  return [...distinct.values()].sort((a, b) => b.similarity - a.similarity).slice(0, limit);
 }
 
 export function growGraphs(

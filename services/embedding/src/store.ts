@@ -11,8 +11,15 @@ export interface VectorRow {
 }
 
 /** A unit vector, sent as whole numbers and scaled back: the embedded Postgres reads fractions very slowly. */
-export const toSql = (vector: number[]): Statement =>
-  sql`l2_normalize(${pgvector.toSql(vector.map((value) => Math.round(value * 1e7)))}::vector)`;
+export function toSql(vector: number[]): Statement {
+  const whole = (values: number[]): number[] => values.map((value) => Math.round(value * 1e7));
+  let used = vector.length;
+  while (vector[used - 1] === 0) used--;
+  if (2 * used > vector.length) return sql`l2_normalize(${pgvector.toSql(whole(vector))}::vector)`;
+  // Trailing zeros, of which a fallback has very many, are not sent.
+  const entries = whole(vector.slice(0, used)).map((value, at) => `${at + 1}:${value}`);
+  return sql`l2_normalize(${`{${entries}}/${vector.length}`}::sparsevec)::vector`;
+}
 
 export interface Unfilled {
   passage: string;

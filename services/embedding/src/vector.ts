@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** The values at unit length, or nothing if they are not a usable vector of this size. */
 export function unitVector(values: unknown, dimensions: number): number[] | undefined {
@@ -9,15 +9,13 @@ export function unitVector(values: unknown, dimensions: number): number[] | unde
 }
 
 /**
- * Noise that depends only on the text, so that no row is ever empty or of the wrong size.
- * It means nothing, and is never ranked.
+ * Noise that depends only on the text, so that no row is ever empty or of the wrong size. It means nothing, and is
+ * never ranked. Nearly all of it is zeros, which cost little to send and to store.
  */
 export function fallbackVector(text: string, dimensions: number): number[] {
-  const seed = createHash('sha256').update(text).digest();
-  const blocks = Array.from({ length: Math.ceil(dimensions / seed.length) }, (_, block) =>
-    createHash('sha256').update(seed).update(String(block)).digest(),
-  );
-  const values = [...Buffer.concat(blocks).subarray(0, dimensions)].map((byte) => byte - 127.5);
-  const length = Math.hypot(...values);
-  return values.map((value) => value / length);
+  const noise = [...hash('sha256', text, 'buffer').subarray(0, dimensions)].map((byte) => byte - 127.5);
+  const length = Math.hypot(...noise);
+  const values = new Array<number>(dimensions).fill(0);
+  for (const [at, value] of noise.entries()) values[at] = value / length;
+  return values;
 }
