@@ -44,7 +44,7 @@ describe.runIf(hasServers)('ranking', () => {
     const index = () =>
       Promise.all(
         databases.map(async (db) => {
-          for (const session of archived) await indexArchived(db, { commit: commitTo(db) }, ...session);
+          for (const session of archived) await indexArchived(db, { commit: commitTo(db) }, ...session, null);
         }),
       );
     await index();

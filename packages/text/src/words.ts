@@ -33,11 +33,15 @@ const IGNORED_MARKS = /(?!(?<=[иИ])\u0306)[\u0300-\u036f]|[\u0591-\u05bd]|[\u0
 const HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
 const unaccented = (text: string): string =>
-  text.normalize('NFKD').replace(IGNORED_MARKS, '').replace(/[‐‑]/g, '-').normalize('NFC');
-const lowered = (text: string): string => text.toLowerCase().replaceAll('ß', 'ss');
+  text
+    .normalize('NFKD')
+    .replace(IGNORED_MARKS, '')
+    .replace(/[ßẞ]/g, 'ss')
+    .replace(/[‐‑]/g, '-')
+    .normalize('NFC');
 
 /** The same text whatever its case, accents and width. */
-export const fold = (text: string): string => lowered(unaccented(text));
+export const fold = (text: string): string => unaccented(text).toLowerCase();
 
 /** Whether a word is made of letters, and so can be misspelt or left unfinished. Codes and numbers cannot. */
 export const isSpelt = (word: string): boolean => SPELT.test(word);
@@ -50,13 +54,13 @@ export function wordsOf(written: string): Word[] {
   const words: Word[] = [];
   function add(pieces: string[], looksLikeName = false): void {
     for (const piece of pieces)
-      if (piece.length <= MAX_WORD_CHARS) words.push({ text: lowered(piece), looksLikeName });
+      if (piece.length <= MAX_WORD_CHARS) words.push({ text: piece.toLowerCase(), looksLikeName });
   }
 
   for (const { 0: run, 1: cjk, 2: southeastAsian, 3: language, index } of runs) {
     if (cjk) add(piecesOfCjk(run));
     else if (southeastAsian) add(dictionaryWords(run));
-    else if (language || /^\p{Ll}+$/u.test(run)) add([run]);
+    else if (language) add([run]);
     else add(partsAndWhole(run), !isShouted && isWrittenAsName(run, text, index));
   }
   add(joinedNumbersIn(text).filter((number) => !words.some((word) => word.text === number)));
@@ -64,6 +68,7 @@ export function wordsOf(written: string): Word[] {
 }
 
 function isWrittenAsName(run: string, text: string, at: number): boolean {
+  if (!/^\p{Lu}/u.test(run)) return false;
   if (/^\p{Lu}{2,}(?:-|$)/u.test(run)) return true;
   if (!/^\p{Lu}\p{Ll}*$/u.test(run) || run === 'I') return false;
   if (/[\p{L},&] +$/u.test(text.slice(Math.max(0, at - 3), at))) return true;
@@ -94,6 +99,7 @@ function dictionaryWords(run: string): string[] {
 
 /** So that AB-1234, AB1234 and AB 1234 find each other, as do wi-fi and wifi, or dueDate and due date. */
 function partsAndWhole(run: string): string[] {
+  if (/^(?:[A-Z]?[a-z]+|\d+)$/.test(run)) return [run];
   const [, letters, digits] = /^([a-z]+)(\d+)$/i.exec(run) ?? [];
   if (letters && digits) return [...partsAndWhole(letters), digits, run];
   const amount = amountOf(run);

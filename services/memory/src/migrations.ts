@@ -1,4 +1,4 @@
-import { columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
+import { addColumns, columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
 
 export const migrations: Migrations = {
   async '0001-archive-and-index'(db) {
@@ -90,29 +90,16 @@ export const migrations: Migrations = {
     if (db.dialect === 'postgres')
       await db.run(sql`alter table memory_shelves alter entries set storage external`);
     // Its number on the shelves, and the percent of it that is questions. Both are null until it is filed.
-    await addColumns(db, 'memory_passages', ['number', 'asking'], { by_number: 'number, scope' });
+    await addColumns(db, 'memory_passages', { number: 'int', asking: 'int' });
+    if (!(await hasIndexByNumber(db)))
+      await db.run(sql`create index memory_passages_by_number on memory_passages (number, scope)`);
     // The row of `agent_memories` that has the event's attachments, if its content here is without them.
-    await addColumns(db, 'memory_events', ['row_id']);
+    await addColumns(db, 'memory_events', { row_id: 'bigint' });
   },
 };
 
-/** Adds numbers that may be null, and their indexes. In MySQL that is one statement, which happens whole or not at all. */
-async function addColumns(
-  db: Sql,
-  table: string,
-  names: string[],
-  indexes: Record<string, string> = {},
-): Promise<void> {
-  const columns = names.map((name) => `add ${name} bigint`);
-  const named = Object.entries(indexes).map(([name, on]) => ({ name: `${table}_${name}`, on }));
-  if (db.dialect === 'postgres') {
-    await db.run(sql.raw(`alter table ${table} ${columns.join(', ')}`));
-    for (const { name, on } of named) await db.run(sql.raw(`create index ${name} on ${table} (${on})`));
-    return;
-  }
-  const isThere = await db.first(sql`
-    select 1 from information_schema.columns
-    where table_schema = database() and table_name = ${table} and column_name = ${names[0]}`);
-  const changes = [...columns, ...named.map(({ name, on }) => `add index ${name} (${on})`)];
-  if (!isThere) await db.run(sql.raw(`alter table ${table} ${changes.join(', ')}`));
+/** Only in MySQL can a migration that failed have left it. */
+async function hasIndexByNumber(db: Sql): Promise<boolean> {
+  const index = sql`show index from memory_passages where key_name = 'memory_passages_by_number'`;
+  return db.dialect === 'mysql' && (await db.first(index)) !== undefined;
 }

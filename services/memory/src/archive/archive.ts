@@ -1,14 +1,4 @@
-import {
-  canonicalJson,
-  type Event,
-  encodeJson,
-  keyOf,
-  ownerOf,
-  type Part,
-  partsOf,
-  type SessionRef,
-  sessionKey,
-} from '@recado/contracts';
+import { type Event, ownerOf, type SessionRef, sessionKey } from '@recado/contracts';
 import { inBatches, list, type Sql, sql, type Task, type Transaction } from '@recado/platform';
 import { clean } from '@recado/text';
 import {
@@ -19,6 +9,8 @@ import {
   type Source,
 } from '../index/keywords.ts';
 import { passagesOfEvents } from '../index/passages.ts';
+import { contentBeside, hasAttachments } from './attachments.ts';
+import { sourceKey } from './events.ts';
 import { addRow } from './rows.ts';
 
 type EventSource = Source & { event: Event };
@@ -60,7 +52,7 @@ export async function indexArchived(
   committer: Committer,
   ref: SessionRef,
   events: Event[],
-  rowId: number | null = null,
+  rowId: number | null,
 ): Promise<void> {
   const owner = ownerOf(ref).key;
   const { lastSeq } = await db.one<{ lastSeq: number }>(sql`
@@ -88,10 +80,6 @@ export async function unindexArchived(tx: Transaction, ref: SessionRef, events: 
     await tx.run(sql`delete from memory_events where source in ${list(keys)}`);
   }
 }
-
-// ADK JS reuses an id to replace an event, and imports bring ids of any quality. So content counts too.
-export const sourceKey = (ref: SessionRef, { id, content }: Event): string =>
-  keyOf(sessionKey(ref), id, canonicalJson(content));
 
 function sourcesOf(ref: SessionRef, events: Event[], firstSeq: number): EventSource[] {
   const passages = passagesOfEvents(events);
@@ -126,26 +114,6 @@ function indexPassages(committer: Committer, ref: SessionRef, sources: Source[])
   const { app, user, session } = ref;
   const place = { owner, scope: owner.key, parent: sessionKey(ref), ids: { app, user, session } };
   return indexSources(committer, place, sources);
-}
-
-/** Its own, or one in a tool's result. */
-const hasAttachment = (part: Part): boolean =>
-  Boolean(part.inlineData) ||
-  [part.functionResponse?.parts ?? []].flat().some((inner) => (inner as Part | null)?.inlineData);
-
-export const hasAttachments = (event: Event): boolean => partsOf(event).some(hasAttachment);
-
-/** The bytes of attachments are kept once, in the row of `agent_memories`. */
-function contentBeside(event: Event, rowId: number | null): { content: string; rowId: number | null } {
-  if (rowId === null || !hasAttachments(event))
-    return { content: encodeJson(event.content ?? {}), rowId: null };
-  const parts = partsOf(event).flatMap((part) => {
-    if (part.inlineData) return [];
-    return hasAttachment(part)
-      ? { ...part, functionResponse: { ...part.functionResponse, parts: undefined } }
-      : part;
-  });
-  return { content: encodeJson({ ...event.content, parts }), rowId };
 }
 
 function addEvents(tx: Sql, ref: SessionRef, sources: EventSource[], rowId: number | null): Promise<void> {

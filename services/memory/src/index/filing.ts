@@ -22,8 +22,12 @@ export async function file(tx: Sql, scope: string, filings: Filing[]): Promise<n
 /** For passages whose own rows are deleted already. */
 export async function unfile(tx: Sql, scope: string, numbers: number[]): Promise<void> {
   if (numbers.length === 0) return;
-  await tx.run(sql`update memory_scopes set filed = filed - ${numbers.length} where scope = ${scope}`);
+  await uncount(tx, scope, numbers.length);
   for (const block of new Set(numbers.map(blockOf))) await prune(tx, scope, block);
+}
+
+export async function uncount(tx: Sql, scope: string, count: number): Promise<void> {
+  await tx.run(sql`update memory_scopes set filed = filed - ${count} where scope = ${scope}`);
   await tx.run(sql`delete from memory_scopes where scope = ${scope} and filed = 0`);
 }
 

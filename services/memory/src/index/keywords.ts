@@ -96,7 +96,7 @@ export async function removePassages(tx: Sql, condition: Statement): Promise<voi
 }
 
 /** Keeps the size of a scope and its authors, so that a search need not count them. */
-export async function tally(tx: Sql, passages: Tallied[], sign: 1 | -1): Promise<void> {
+async function tally(tx: Sql, passages: Tallied[], sign: 1 | -1): Promise<void> {
   const scope = passages[0]?.scope;
   for (const author of [...new Set(passages.map((passage) => passage.author))].sort()) {
     const own = passages.filter((passage) => passage.author === author);

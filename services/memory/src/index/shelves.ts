@@ -1,6 +1,6 @@
 // How the keyword index is packed. A scope's passages are numbered, and each thousand are a block. A row holds one
-// shelf of one block: a line for each word, `term word posting posting …`. A row for each posting took ten times as
-// long to write.
+// shelf of one block: a line for each word, `term word posting posting …`. A posting is its passage's place in
+// the block, length, part and second, and a frequency above 1. A row for each posting took ten times as long to write.
 import { keyOf } from '@recado/contracts';
 import { analyse, fold, greetedIn, isSpelt, stemIn } from '@recado/text';
 
@@ -39,6 +39,7 @@ export const PASSAGES_PER_BLOCK = 1_000;
 export const SHELF_LETTERS = 3;
 const SHARED_SHELVES = 128;
 const RADIX = 36;
+const [ZERO, LETTER_A] = ['0'.charCodeAt(0), 'a'.charCodeAt(0)];
 
 export const blockOf = (number: number): number => Math.floor(number / PASSAGES_PER_BLOCK);
 
@@ -85,7 +86,12 @@ export function rowsFor(filings: Filing[], first: number): ShelfRow[] {
   const blocks = new Map<number, Map<string, Map<string, string>>>();
   for (const [index, { headings, termCount, part, writtenAt }] of filings.entries()) {
     const shelves = within(blocks, blockOf(first + index));
-    const fields = [(first + index) % PASSAGES_PER_BLOCK, termCount, part, Math.floor(writtenAt / 1000)];
+    const fields = [
+      (first + index) % PASSAGES_PER_BLOCK,
+      termCount,
+      part,
+      Math.max(0, Math.floor(writtenAt / 1000)),
+    ];
     const posting = ` ${fields.map((field) => field.toString(RADIX)).join(',')}`;
     for (const { shelf, heading, frequency } of headings) {
       const entries = within(shelves, shelf);
@@ -115,8 +121,10 @@ export function entriesIn({ block, entries }: Omit<ShelfRow, 'shelf'>, starts: s
   for (const start of starts) {
     for (let at = entries.indexOf(start); at >= 0; at = entries.indexOf(start, at + 1)) {
       const end = entries.indexOf('\n', at + 1);
-      const [term = '', word, ...packed] = entries.slice(at + 1, end < 0 ? undefined : end).split(' ');
-      found.push({ term, word: word || term, postings: () => packed.map((each) => postingIn(block, each)) });
+      const line = entries.slice(at + 1, end < 0 ? undefined : end);
+      const [term = '', word = ''] = line.split(' ', 2);
+      const postings = (): Posting[] => postingsIn(block, line, term.length + word.length + 2);
+      found.push({ term, word: word || term, postings });
     }
   }
   return found;
@@ -126,22 +134,28 @@ export function entriesIn({ block, entries }: Omit<ShelfRow, 'shelf'>, starts: s
 export function keeping(numbers: ReadonlySet<unknown>, { block, entries }: ShelfRow): string {
   const kept = entries.split('\n').map((line) => {
     const [term, word, ...all] = line.split(' ');
-    const postings = all.filter((packed) => numbers.has(numberIn(block, packed)));
+    const postings = all.filter((packed) =>
+      numbers.has(block * PASSAGES_PER_BLOCK + Number.parseInt(packed, RADIX)),
+    );
     return postings.length > 0 ? `\n${term} ${word} ${postings.join(' ')}` : '';
   });
   return kept.join('');
 }
 
-const numberIn = (block: number, packed: string): number =>
-  block * PASSAGES_PER_BLOCK + Number.parseInt(packed, RADIX);
-
-function postingIn(block: number, packed: string): Posting {
-  const [, termCount = '', part = '', seconds = '', frequency = '1'] = packed.split(',');
-  return {
-    passage: numberIn(block, packed),
-    frequency: Number.parseInt(frequency, RADIX),
-    termCount: Number.parseInt(termCount, RADIX),
-    part: Number.parseInt(part, RADIX),
-    writtenAt: Number.parseInt(seconds, RADIX) * 1000,
-  };
+/** Digit by digit, since splitting the line took several times as long, and a search may read 30,000 postings. */
+function postingsIn(block: number, line: string, start: number): Posting[] {
+  const postings: Posting[] = [];
+  let at = start;
+  function field(): number {
+    let value = 0;
+    for (let code = line.charCodeAt(at++); code >= ZERO; code = line.charCodeAt(at++))
+      value = value * RADIX + (code >= LETTER_A ? code - LETTER_A + 10 : code - ZERO);
+    return value;
+  }
+  while (at < line.length) {
+    const passage = block * PASSAGES_PER_BLOCK + field();
+    const [termCount, part, writtenAt] = [field(), field(), field() * 1000];
+    postings.push({ passage, termCount, part, writtenAt, frequency: line[at - 1] === ',' ? field() : 1 });
+  }
+  return postings;
 }

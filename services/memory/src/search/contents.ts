@@ -1,8 +1,8 @@
 // A hit carries its event's content, as far as a response has room for it.
 import { type Content, decodeJson, type Event, encodeJson, type UserRef, userKey } from '@recado/contracts';
 import { list, type Sql, sql } from '@recado/platform';
-import { hasAttachments, sourceKey } from '../archive/archive.ts';
-import { eventsOf } from '../archive/events.ts';
+import { hasAttachments } from '../archive/attachments.ts';
+import { eventsOf, sourceKey } from '../archive/events.ts';
 import { readRow } from '../archive/rows.ts';
 
 const MIB = 2 ** 20;

@@ -25,6 +25,8 @@ export interface Match extends Omit<Scored, 'id'>, Pick<Posting, 'passage' | 'pa
 
 export type Matches = Map<Posting['passage'], Match>;
 
+const SORTED_AT_ONCE = 300;
+
 /** `found` is for the question's words, and `verbatim` are the postings of its whole text. */
 export function matchesOf(
   { words, periods }: Question,
@@ -95,5 +97,14 @@ const byMerit = (a: Omit<Scored, 'id'>, b: Omit<Scored, 'id'>): number =>
 
 /** With no ties, so that it is the same on every database. */
 export const bestFirst = (a: Scored, b: Scored): number => byMerit(a, b) || (a.id < b.id ? -1 : 1);
-export const bestMatchFirst = (a: Match, b: Match): number =>
-  byMerit(a, b) || (a.passage > b.passage ? -1 : 1);
+
+const bestMatchFirst = (a: Match, b: Match): number => byMerit(a, b) || (a.passage > b.passage ? -1 : 1);
+
+/** Best first. There may be tens of thousands, and those far down are put in order only if they are asked for. */
+export function* bestOf(matches: Matches): Generator<Match> {
+  const all = [...matches.values()];
+  const bar = new Float64Array(all.map(({ score }) => score)).sort().at(-SORTED_AT_ONCE) ?? 0;
+  const isHigh = ({ score, isVerbatim }: Match): boolean => isVerbatim || score >= bar;
+  yield* all.filter(isHigh).sort(bestMatchFirst);
+  yield* all.filter((match) => !isHigh(match)).sort(bestMatchFirst);
+}

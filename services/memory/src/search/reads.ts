@@ -1,5 +1,5 @@
 // What a search reads. Every statement stays within one scope's part of an index.
-import { list, type Sql, sql } from '@recado/platform';
+import { list, type Sql, type Statement, sql } from '@recado/platform';
 import type { Period } from '@recado/text';
 import { numbered } from '../index/filing.ts';
 import { PASSAGES_PER_BLOCK, type Posting } from '../index/shelves.ts';
@@ -68,28 +68,31 @@ export async function postingsDuring(
   }));
 }
 
-/** Where these passages are, and the first passage of each event near them. Each is given by its number or its id. */
-export async function placesAround(
+/** Where passages are, each given by its number or its id, and the first passage of each event near the `leading` ones. */
+export async function placesOf(
   db: Sql,
   scope: string,
   passages: Posting['passage'][],
+  leading: Posting['passage'][],
 ): Promise<Placed[]> {
-  const numbers = passages.filter((passage) => typeof passage === 'number');
-  const ids = passages.filter((passage) => typeof passage === 'string');
-  const conditions = [
-    ...(numbers.length > 0 ? [numbered(db, scope, numbers)] : []),
-    ...(ids.length > 0 ? [sql`id in ${list(ids)}`] : []),
-  ];
-  if (conditions.length === 0) return [];
-  const hits = conditions.map(
-    (condition) => sql`select id, parent, seq from memory_passages where ${condition}`,
+  if (passages.length === 0) return [];
+  function conditionsFor(some: Posting['passage'][]): Statement[] {
+    const numbers = some.filter((passage) => typeof passage === 'number');
+    const ids = some.filter((passage) => typeof passage === 'string');
+    return [
+      ...(numbers.length > 0 ? [numbered(db, scope, numbers)] : []),
+      ...(ids.length > 0 ? [sql`id in ${list(ids)}`] : []),
+    ];
+  }
+  const place = sql`select p.id, p.number, p.asking, p.parent, p.seq, p.author, p.term_count, p.written_at`;
+  const own = conditionsFor(passages).map(
+    (condition) => sql`${place} from memory_passages p where ${condition}`,
   );
-  const columns = sql`p.id, p.number, p.asking, p.parent, p.seq, p.author, p.term_count, p.written_at`;
-  const places = await db.all<Placed>(sql`
-    with hit as (${sql.join(hits, ' union all ')})
-    select ${columns} from hit join memory_passages p on p.id = hit.id
-    union all
-    select ${columns} from hit cross join (${DISTANCES}) as near
-    join memory_passages p on p.parent = hit.parent and p.part = 0 and p.seq = hit.seq + near.distance`);
-  return [...new Map(places.map((place) => [place.id, place])).values()];
+  const near = conditionsFor(leading).map(
+    (condition) => sql`
+      ${place} from (select parent, seq from memory_passages where ${condition}) as hit cross join (${DISTANCES}) as near
+      join memory_passages p on p.parent = hit.parent and p.part = 0 and p.seq = hit.seq + near.distance`,
+  );
+  const places = await db.all<Placed>(sql.join([...own, ...near], ' union all '));
+  return [...new Map(places.map((placed) => [placed.id, placed])).values()];
 }

@@ -5,11 +5,11 @@ import { sourcePartOf } from '../index/keywords.ts';
 import { oldPostingsOf } from '../index/old-postings.ts';
 import { fewAtOnce } from './few-at-once.ts';
 import { lookUp } from './lookup.ts';
-import { bestMatchFirst, type Matches, matchesOf, sourceOf } from './match.ts';
+import { bestOf, type Matches, matchesOf, sourceOf } from './match.ts';
 import { withGreeted } from './names.ts';
 import { type Question, questionOf } from './question.ts';
 import { type Ranked, rank } from './rank.ts';
-import { type Outline, outlineOf, placesAround, postingsDuring, rowsOf } from './reads.ts';
+import { type Outline, outlineOf, placesOf, postingsDuring, rowsOf } from './reads.ts';
 import { byReranker, byWording, finished } from './wording.ts';
 
 const VECTOR_DEADLINE_MS = 2_000;
@@ -58,12 +58,11 @@ export async function search<Source>(
   ]);
   const mode = vectors?.close ? 'hybrid' : 'keyword';
   const close = vectors?.close ?? [];
-  const best = firstOf([...matches.values()].sort(bestMatchFirst), atLeast(MATCHES), perSource, sourceOf);
+  const best = firstOf(bestOf(matches), atLeast(MATCHES), perSource, sourceOf).map(({ passage }) => passage);
+  const closest = close.map(({ id }) => id);
+  const leading = [...best.slice(0, atLeast(FINALISTS)), ...closest.slice(0, FINALISTS / 2)];
 
-  const places = await placesAround(db, scope, [
-    ...best.map(({ passage }) => passage),
-    ...close.map(({ id }) => id),
-  ]);
+  const places = await placesOf(db, scope, [...best, ...closest], leading);
   const ranked = rank(question, matches, close, places);
   const finalists = firstOf(ranked, atLeast(FINALISTS), perSource, ({ id }) => sourcePartOf(id));
   if (finalists.length === 0) return { mode, hits: [] };
@@ -120,7 +119,7 @@ async function match(
 }
 
 function firstOf<Item>(
-  items: Item[],
+  items: Iterable<Item>,
   count: number,
   perSource: number,
   sourceOf: (item: Item) => unknown,
