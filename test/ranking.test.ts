@@ -8,7 +8,9 @@ import { openMysql } from '../packages/platform/src/database/mysql.ts';
 import { openPostgres } from '../packages/platform/src/database/postgres.ts';
 import { migrate } from '../packages/platform/src/database/schema.ts';
 import { sql } from '../packages/platform/src/index.ts';
+import { termsOf } from '../packages/text/src/index.ts';
 import { indexArchived, unindexArchived } from '../services/memory/src/archive/archive.ts';
+import { auditor, fileUnfiled, pruneRemoved, unfiledOf } from '../services/memory/src/index/catch-up.ts';
 import { migrations } from '../services/memory/src/migrations.ts';
 import { searchQueries } from '../services/memory/src/search/queries.ts';
 
@@ -222,6 +224,41 @@ describe.runIf(hasServers)('ranking', () => {
   test('what tells comes before what only asks', async () => {
     const { texts } = await memoryOf(['user: Is the pool heated?'], ['shop: The pool is heated all year']);
     expect((await texts('heated pool'))[0]).toBe('The pool is heated all year');
+  });
+
+  test('what the release indexed is found before, while and after it is filed, and its removals are noticed', async () => {
+    const { user, texts } = await memoryOf(['user: red shoes'], ['user: red hat'], ['user: brown shoes']);
+    const scope = userKey(user);
+    const onBoth = (work) => Promise.all(databases.map((db) => work(db, { commit: commitTo(db) })));
+    const before = await texts('red shoes');
+    await onBoth(async (db) => {
+      const passages = await db.all(sql`select * from memory_passages where scope = ${scope}`);
+      const postings = passages.flatMap(({ id, text, termCount, writtenAt }) =>
+        termsOf(text).map((term) => ({ scope, term, passage: id, frequency: 1, termCount, writtenAt })),
+      );
+      await db.insert('memory_postings', postings);
+      await db.run(sql`update memory_passages set number = null, asking = null where scope = ${scope}`);
+      for (const table of ['memory_shelves', 'memory_scopes'])
+        await db.run(sql`delete from ${sql.id(table)} where scope = ${scope}`);
+    });
+
+    for (const count of [1, 2]) {
+      expect(await texts('red shoes')).toEqual(before);
+      await onBoth(async (db, committer) => fileUnfiled(committer, scope, await unfiledOf(db, scope, count)));
+    }
+    expect([await texts('red shoes'), await texts('brwon')]).toEqual([before, ['brown shoes']]);
+
+    await onBoth(async (db, committer) => {
+      await db.run(sql`delete from memory_passages where scope = ${scope} and text = 'red hat'`);
+      await db.run(sql`update memory_tallies set passages = passages - 1 where scope = ${scope}`);
+      expect(await auditor(db)()).toEqual([scope]);
+      await pruneRemoved(committer, scope);
+      expect(await auditor(db)()).toEqual([]);
+      expect(
+        await db.all(sql`select * from memory_shelves where scope = ${scope} and shelf = 'hat'`),
+      ).toEqual([]);
+    });
+    expect(await texts('red')).toEqual(['red shoes']);
   });
 
   test('indexing again changes nothing, and unindexing leaves nothing', async () => {

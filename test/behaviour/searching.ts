@@ -68,6 +68,43 @@ export function searching(recado) {
     expect((await recado.api.get(`${session.memory}?q=couro&limit=2`)).memories).toHaveLength(2);
   });
 
+  test('numbers, keys and names are found however they are written', async () => {
+    const session = newSession();
+    const tracked = { functionResponse: { name: 'track', response: { trackingCode: 'BR1', total: 1299.9 } } };
+    await remember(session, textEvent('', { content: { parts: [tracked] } }));
+    const said = ['(11) 91234-5678', 'up to 1,000', 'the IT department', 'the sales department'];
+    for (const text of said) await remember({ ...session, id: text }, textEvent(text));
+
+    for (const [index, query] of ['11912345678', '1000', 'IT department'].entries())
+      expect((await texts(session, query))[0]).toBe(said[index]);
+    for (const query of ['tracking code', 'R$ 1.299,90'])
+      expect((await texts(session, query))[0]).toContain('BR1');
+  });
+
+  test('hits have their attachments while the response has room, and the export has them all', async () => {
+    const session = newSession();
+    const events = ['A', 'B', 'C'].map((letter, n) => {
+      const photo = { inlineData: { mimeType: 'image/png', data: letter.repeat(3 * 2 ** 20) } };
+      return textEvent('', {
+        timestamp: 1_760_000_000 - n,
+        content: { role: 'user', parts: [{ text: 'a photo' }, photo] },
+      });
+    });
+    await remember(session, ...events);
+
+    const sizes = (contents) =>
+      contents.map(({ parts }) => parts.map(({ text, inlineData }) => text ?? inlineData.data.length));
+    const whole = sizes(events.map(({ content }) => content));
+    expect(sizes((await found(session, 'a photo')).map(({ content }) => content))).toEqual([
+      whole[0],
+      whole[1],
+      ['a photo'],
+    ]);
+    const { sessions } = await recado.api.get(`${session.userPath}/export`);
+    expect(sizes(sessions[0].events.map(({ content }) => content))).toEqual(whole);
+    expect((await recado.api.request('DELETE', session.userPath)).status).toBe(202);
+  });
+
   test('real vectors do not help while the embedder is down for the query, and the answer says so', async () => {
     const session = newSession();
     await remember(session, textEvent('red shoes'));

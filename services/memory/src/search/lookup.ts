@@ -79,7 +79,7 @@ export async function lookUp(read: Read, words: Word[], blocks: number): Promise
       exact: newest.exact.concat(rest.exact),
       greetings: newest.greetings.concat(rest.greetings),
       near: entriesOf(near, word).flatMap((entry) => (isNear(word, entry) ? entry.postings() : [])),
-      scale: blocks / (blocks - Math.max(0, ...unread)),
+      scale: unread.length > 0 ? blocks / (blocks - Math.max(...unread)) : 1,
     };
   });
 }
