@@ -209,7 +209,9 @@ describe.runIf(hasServers)('ranking', () => {
     const question = 'How long do refunds take?';
     for (const query of [`${log}\n${question}`, `${question}\n${log}`, `${log}\n${question}\n${log}`])
       expect(await texts(query)).toEqual(['Refunds take five days', 'worker3 had a timeout in the queue']);
-    expect(await texts(`${log.repeat(20)} tell me about refunds`)).toContain('Refunds take five days');
+    expect(await texts(`${log.repeat(20)} tell me about refunds. Thanks.`)).toContain(
+      'Refunds take five days',
+    );
   });
 
   test('a name by which the app greets the user stands for the user', async () => {

@@ -2,9 +2,9 @@
 import { keywordsOf } from './terms.ts';
 
 const GREETINGS = `[Hh]i|[Hh]ey|[Hh]ello|[Bb]ye|[Tt]hanks|[Tt]hank you|[Oo]i|[Oo]l[aá]|[Tt]chau|[Oo]brigad[oa]|[Hh]ola|[Gg]racias`;
-const GREETED = new RegExp(String.raw`\b(?:${GREETINGS}),? (\p{Lu}\p{Ll}+) ?[,.!?]`, 'gu');
+const GREETED = new RegExp(String.raw`(?<![\p{L}"'“])(?:${GREETINGS}),? (\p{Lu}\p{Ll}+) ?[,.!?]`, 'gu');
 
-/** Whom a text greets or thanks by name, folded: "Thanks, Ana!" */
+/** Whom a text greets or thanks by name, folded: "Thanks, Ana!" A quoted greeting is not its own. */
 export const greetedIn = (text: string): string[] =>
   [...text.matchAll(GREETED)].flatMap(([, name = '']) => keywordsOf(name));
 

@@ -1,7 +1,7 @@
 import { stemsOf } from '@recado/text';
 import { expect, test } from 'vitest';
 import { passagesOfEvents } from '../src/index/passages.ts';
-import { entriesIn, filingOf, keeping, PASSAGES_PER_BLOCK, rowsFor } from '../src/index/shelves.ts';
+import { entriesIn, filingOf, keeping, NUMBERS_PER_BLOCK, rowsFor } from '../src/index/shelves.ts';
 import { fewAtOnce } from '../src/search/few-at-once.ts';
 import { lookUp } from '../src/search/lookup.ts';
 
@@ -12,7 +12,7 @@ test('postings come off a shelf as they went on, across blocks, and can be taken
     filing('boots'),
     filing('the boots and the boots', { part: 40, writtenAt: 1_760_000_000_000 }),
   ];
-  const rows = rowsFor(filings, PASSAGES_PER_BLOCK - 1).filter(({ shelf }) => shelf === 'boo');
+  const rows = rowsFor(filings, NUMBERS_PER_BLOCK - 1).filter(({ shelf }) => shelf === 'boo');
   expect(rows.flatMap((row) => entriesIn(row, ['\nboot ']).flatMap((entry) => entry.postings()))).toEqual([
     { passage: 999, frequency: 1, termCount: 1, part: 0, writtenAt: 0 },
     { passage: 1000, frequency: 2, termCount: 2, part: 40, writtenAt: 1_760_000_000_000 },
@@ -23,7 +23,7 @@ test('postings come off a shelf as they went on, across blocks, and can be taken
 test('of a million passages, a common word is read within a limit and counted right, and a rare one is read whole', async () => {
   const BLOCKS = 1_000;
   const [common, rare] = [
-    Array(PASSAGES_PER_BLOCK).fill(filing('it is the order')),
+    Array(NUMBERS_PER_BLOCK).fill(filing('it is the order')),
     [filing('it is the orchid')],
   ].map((filings) => rowsFor(filings, 0).find(({ shelf }) => shelf.startsWith('or')));
   const read = async (probes) =>
@@ -37,7 +37,7 @@ test('of a million passages, a common word is read within a limit and counted ri
 
   const [order, orchid] = await lookUp(read, words, BLOCKS);
   expect(order.exact.length).toBeLessThan(50_000);
-  expect(order.exact.length * order.scale).toBeCloseTo(BLOCKS * PASSAGES_PER_BLOCK);
+  expect(order.exact.length * order.scale).toBeCloseTo(BLOCKS * NUMBERS_PER_BLOCK);
   expect([orchid.exact.length, orchid.scale]).toEqual([BLOCKS, 1]);
 });
 

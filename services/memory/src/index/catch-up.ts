@@ -4,7 +4,7 @@ import { inBatches, list, type NotYetFound, type Sql, sql } from '@recado/platfo
 import { askingOf } from '@recado/text';
 import { file, prune, uncount } from './filing.ts';
 import { type Committer, PASSAGES_PER_COMMIT } from './keywords.ts';
-import { filingOf, PASSAGES_PER_BLOCK } from './shelves.ts';
+import { filingOf, NUMBERS_PER_BLOCK } from './shelves.ts';
 
 const SCOPES_PER_AUDIT = 500;
 
@@ -69,7 +69,7 @@ export async function pruneRemoved(committer: Committer, scope: string): Promise
     const { present } = await tx.one<{ present: number }>(
       sql`select count(number) as present from memory_passages where scope = ${scope}`,
     );
-    return { removed: filed - present, blocks: Math.ceil(nextNumber / PASSAGES_PER_BLOCK) };
+    return { removed: filed - present, blocks: Math.ceil(nextNumber / NUMBERS_PER_BLOCK) };
   });
   if (removed === 0) return;
   for (let block = 0; block < blocks; block++)

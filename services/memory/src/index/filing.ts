@@ -1,22 +1,30 @@
 // Puts passages on a scope's shelves, and takes them off. Each begins by locking the scope's row, so they take turns.
 import { inBatches, list, type Sql, type Statement, sql } from '@recado/platform';
 import { insertInBulk } from './bulk.ts';
-import { blockOf, type Filing, keeping, PASSAGES_PER_BLOCK, rowsFor, type ShelfRow } from './shelves.ts';
+import {
+  blockOf,
+  type Filing,
+  keeping,
+  NUMBERS_PER_BLOCK,
+  numbersUsedBy,
+  rowsFor,
+  type ShelfRow,
+} from './shelves.ts';
 
 const ROWS_PER_STATEMENT = 2_000;
 
 /** Returns the number of the first passage. The others follow it. */
 export async function file(tx: Sql, scope: string, filings: Filing[]): Promise<number> {
-  const count = filings.length;
-  await tx.insert('memory_scopes', [{ scope, nextNumber: count, filed: count }], {
+  const [count, used] = [filings.length, numbersUsedBy(filings)];
+  await tx.insert('memory_scopes', [{ scope, nextNumber: used, filed: count }], {
     key: 'scope',
-    set: sql`next_number = memory_scopes.next_number + ${count}, filed = memory_scopes.filed + ${count}`,
+    set: sql`next_number = memory_scopes.next_number + ${used}, filed = memory_scopes.filed + ${count}`,
   });
   const { nextNumber } = await tx.one<{ nextNumber: number }>(
     sql`select next_number from memory_scopes where scope = ${scope}`,
   );
-  await append(tx, scope, rowsFor(filings, nextNumber - count));
-  return nextNumber - count;
+  await append(tx, scope, rowsFor(filings, nextNumber - used));
+  return nextNumber - used;
 }
 
 /** For passages whose own rows are deleted already. */
@@ -33,7 +41,7 @@ export async function uncount(tx: Sql, scope: string, count: number): Promise<vo
 
 /** Leaves in a block only the postings of passages that still exist. The caller has locked the scope. */
 export async function prune(tx: Sql, scope: string, block: number): Promise<void> {
-  const all = Array.from({ length: PASSAGES_PER_BLOCK }, (_, offset) => block * PASSAGES_PER_BLOCK + offset);
+  const all = Array.from({ length: NUMBERS_PER_BLOCK }, (_, offset) => block * NUMBERS_PER_BLOCK + offset);
   const ofBlock = sql`memory_shelves where scope = ${scope} and block = ${block}`;
   const [present, rows] = await Promise.all([
     tx.all<{ number: number }>(sql`select number from memory_passages where ${numbered(tx, scope, all)}`),

@@ -1,4 +1,4 @@
-// How the keyword index is packed. A scope's passages are numbered, and each thousand are a block. A row holds one
+// How the keyword index is packed. A scope's passages are numbered, and a thousand numbers are a block. A row holds one
 // shelf of one block: a line for each word, `term word posting posting …`. A posting is its passage's place in
 // the block, length, part and second, and a frequency above 1. A row for each posting took ten times as long to write.
 import { keyOf } from '@recado/contracts';
@@ -35,13 +35,14 @@ export interface Filing extends Omit<Posting, 'passage' | 'frequency'> {
   headings: { shelf: string; heading: string; frequency: number }[];
 }
 
-export const PASSAGES_PER_BLOCK = 1_000;
+export const NUMBERS_PER_BLOCK = 1_000;
 export const SHELF_LETTERS = 3;
+const POSTINGS_PER_NUMBER = 20;
 const SHARED_SHELVES = 128;
 const RADIX = 36;
 const [ZERO, LETTER_A] = ['0'.charCodeAt(0), 'a'.charCodeAt(0)];
 
-export const blockOf = (number: number): number => Math.floor(number / PASSAGES_PER_BLOCK);
+export const blockOf = (number: number): number => Math.floor(number / NUMBERS_PER_BLOCK);
 
 /**
  * Words that begin alike stand together, where a typo or a beginning can be compared with them all. Codes, numbers and
@@ -81,13 +82,20 @@ export function filingOf(passage: { text: string; author: string; part: number; 
   return { headings, termCount: length, part: passage.part, writtenAt: passage.writtenAt };
 }
 
+/** Long passages use up numbers without taking them, so that no block grows slow to rewrite. */
+export const numbersUsedBy = (filings: Filing[]): number =>
+  Math.max(
+    filings.length,
+    Math.ceil(filings.reduce((sum, { headings }) => sum + headings.length, 0) / POSTINGS_PER_NUMBER),
+  );
+
 /** What to append to the rows, for passages that are numbered from `first`. */
 export function rowsFor(filings: Filing[], first: number): ShelfRow[] {
   const blocks = new Map<number, Map<string, Map<string, string>>>();
   for (const [index, { headings, termCount, part, writtenAt }] of filings.entries()) {
     const shelves = within(blocks, blockOf(first + index));
     const fields = [
-      (first + index) % PASSAGES_PER_BLOCK,
+      (first + index) % NUMBERS_PER_BLOCK,
       termCount,
       part,
       Math.max(0, Math.floor(writtenAt / 1000)),
@@ -132,14 +140,10 @@ export function entriesIn({ block, entries }: Omit<ShelfRow, 'shelf'>, starts: s
 
 /** The row's entries, with only the postings of these passages. */
 export function keeping(numbers: ReadonlySet<unknown>, { block, entries }: ShelfRow): string {
-  const kept = entries.split('\n').map((line) => {
-    const [term, word, ...all] = line.split(' ');
-    const postings = all.filter((packed) =>
-      numbers.has(block * PASSAGES_PER_BLOCK + Number.parseInt(packed, RADIX)),
-    );
-    return postings.length > 0 ? `\n${term} ${word} ${postings.join(' ')}` : '';
-  });
-  return kept.join('');
+  const isKept = (place: string): boolean =>
+    numbers.has(block * NUMBERS_PER_BLOCK + Number.parseInt(place, RADIX));
+  const kept = entries.replace(/ (\w+),\S+/g, (posting, place) => (isKept(place) ? posting : ''));
+  return kept.length === entries.length ? entries : kept.replace(/\n\S+ \S*(?=\n|$)/g, '');
 }
 
 /** Digit by digit, since splitting the line took several times as long, and a search may read 30,000 postings. */
@@ -153,7 +157,7 @@ function postingsIn(block: number, line: string, start: number): Posting[] {
     return value;
   }
   while (at < line.length) {
-    const passage = block * PASSAGES_PER_BLOCK + field();
+    const passage = block * NUMBERS_PER_BLOCK + field();
     const [termCount, part, writtenAt] = [field(), field(), field() * 1000];
     postings.push({ passage, termCount, part, writtenAt, frequency: line[at - 1] === ',' ? field() : 1 });
   }

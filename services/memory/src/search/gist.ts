@@ -5,21 +5,23 @@ import { clean, cut, isQuestion, sentencesOf } from '@recado/text';
 const SHORT_CHARS = 500;
 /** How much of each end of a query is read. */
 const END_CHARS = 10_000;
-const SENTENCE_CHARS = 200;
 const QUESTIONS = 3;
+/** How much of a sentence or a line counts. */
+const PHRASE = { chars: 300, words: 24 };
 
 const lastOf = (text: string, length: number): string => clean(text.slice(-length));
+const startOf = (text: string): string =>
+  cut(text, PHRASE.chars).split(/\s+/).slice(0, PHRASE.words).join(' ');
+const endOf = (text: string): string =>
+  lastOf(text, PHRASE.chars).split(/\s+/).slice(-PHRASE.words).join(' ');
 
-/** The gist is the last few questions, or else the last sentence and the first. The rest begins with those two. */
+/** The gist is the last few questions, or else the last line and the first. The rest begins with the query's end. */
 export function gistOf(query: string): { gist: string; rest: string } {
   if (query.length <= SHORT_CHARS) return { gist: query, rest: '' };
   const read = query.length > 2 * END_CHARS ? `${cut(query, END_CHARS)}\n${lastOf(query, END_CHARS)}` : query;
-  const sentences = sentencesOf(read);
-  const ends = [lastOf(sentences.at(-1) ?? '', SENTENCE_CHARS), cut(sentences[0] ?? '', SENTENCE_CHARS)].join(
-    '\n',
-  );
-  const questions = sentences.filter(isQuestion).slice(-QUESTIONS).reverse();
-  if (questions.length === 0) return { gist: ends, rest: read };
-  const gist = questions.map((question) => lastOf(question, SENTENCE_CHARS)).join('\n');
-  return { gist, rest: `${ends}\n${read}` };
+  const questions = sentencesOf(read).filter(isQuestion).slice(-QUESTIONS).reverse();
+  const lines = read.trim().split('\n');
+  const gist =
+    questions.length > 0 ? questions.map(endOf) : [endOf(lines.at(-1) ?? ''), startOf(lines[0] ?? '')];
+  return { gist: gist.join('\n'), rest: `${endOf(read.trim())}\n${read}` };
 }

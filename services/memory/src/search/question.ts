@@ -8,7 +8,7 @@ export interface Word {
   text: string;
   /** A passage has the word if it has any of these. */
   terms: string[];
-  /** 1 for a word of the subject. Others are taken as they are spelt. */
+  /** 1 for a word of the subject. Only such a word is suspected of a typo. */
   weight: number;
 }
 
@@ -32,8 +32,11 @@ const MAX_TOPIC_CHARS = 600;
 /** No passage is longer. */
 const MAX_VERBATIM_CHARS = 2_000;
 const ROLES = ['user', 'model', 'assistant', 'agent', 'bot', 'system', 'tool'];
-const TALKING = `talk say tell ask discuss chat conversation happen mention remember remind
-  conversar falar disse perguntar lembrar mencionar hablar dije preguntar recordar`;
+const TALKING =
+  'talk say tell ask discuss chat conversation happen conversar falar disse perguntar hablar dije preguntar';
+/** "Can you remind me what you mentioned about…" */
+const FRAMING =
+  /^(?:(?:mention|remember|remind|discuss|talk)(?:ed)?|lembr[aoe]r?|mencion(?:ou|ei|aste)|recuerdas?)$/;
 
 export function questionOf(query: string, scope: { app: string; authors: string[] }, now: Date): Question {
   const { gist: text, rest: pasted } = gistOf(query);
@@ -43,9 +46,10 @@ export function questionOf(query: string, scope: { app: string; authors: string[
   const unnamed = text.replace(/(\p{L}+)(?:['’]s)?/gu, (whole, word) => (names.has(fold(word)) ? '' : whole));
   const { periods, rest: undated } = periodsIn(unnamed, now);
 
+  const undatedWords = keywordsOf(undated);
   const dates =
-    periods.length > 0 ? keywordsOf(fold(unnamed)).filter((word) => !keywordsOf(undated).includes(word)) : [];
-  const isAside = (word: string): boolean => names.has(word) || dates.includes(word) || isOfTalking(word);
+    periods.length > 0 ? keywordsOf(fold(unnamed)).filter((word) => !undatedWords.includes(word)) : [];
+  const isAside = (word: string): boolean => names.has(word) || dates.includes(word) || FRAMING.test(word);
   const asked = keywords.map((word) => wordOf(word, isAside(word) ? ASIDE_WEIGHT : 1));
   const others = [...new Set(keywordsOf(pasted))].slice(0, MAX_WORDS);
   // Together they count no more than the gist does.
@@ -62,7 +66,7 @@ export function questionOf(query: string, scope: { app: string; authors: string[
     authors: new Set(authors),
     periods,
     asksWhen: asksWhen(text),
-    asksWhatWasSaid: periods.length > 0 && keywordsOf(undated).every(isOfTalking),
+    asksWhatWasSaid: periods.length > 0 && isOnlyOfTalking(undated),
   };
 }
 
@@ -79,9 +83,9 @@ function nameOf(author: string, app: string): string | undefined {
   return words.some((word) => ROLES.includes(word)) ? undefined : words[0];
 }
 
-let talking: Set<string> | undefined;
-
-function isOfTalking(word: string): boolean {
-  talking ??= new Set(termsOf(TALKING));
-  return stemsOf(word).some((term) => talking?.has(term));
+function isOnlyOfTalking(text: string): boolean {
+  const talking = termsOf(TALKING);
+  return keywordsOf(text).every(
+    (word) => FRAMING.test(word) || stemsOf(word).some((term) => talking.includes(term)),
+  );
 }

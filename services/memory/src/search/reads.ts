@@ -2,7 +2,7 @@
 import { list, type Sql, type Statement, sql } from '@recado/platform';
 import type { Period } from '@recado/text';
 import { numbered } from '../index/filing.ts';
-import { PASSAGES_PER_BLOCK, type Posting } from '../index/shelves.ts';
+import { NUMBERS_PER_BLOCK, type Posting } from '../index/shelves.ts';
 import type { Probe, Row } from './lookup.ts';
 import type { ScopeSize } from './match.ts';
 import type { Placed } from './rank.ts';
@@ -31,7 +31,7 @@ export async function outlineOf(db: Sql, scope: string): Promise<Outline> {
     passages: total('passages'),
     terms: total('terms'),
     authors: rows.map(({ author }) => author),
-    blocks: Math.ceil((rows[0]?.nextNumber ?? 0) / PASSAGES_PER_BLOCK),
+    blocks: Math.ceil((rows[0]?.nextNumber ?? 0) / NUMBERS_PER_BLOCK),
     isAllFiled: rows[0]?.filed === total('passages'),
   };
 }
