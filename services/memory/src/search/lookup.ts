@@ -78,7 +78,7 @@ export async function lookUp(read: Read, words: Word[], blocks: number): Promise
     return {
       exact: newest.exact.concat(rest.exact),
       greetings: newest.greetings.concat(rest.greetings),
-      near: entriesOf(near, word).flatMap((entry) => (isNear(word, entry) ? entry.postings() : [])),
+      near: postingsOf(entriesOf(near, word).filter((entry) => isNear(word, entry))),
       scale: unread.length > 0 ? blocks / (blocks - Math.max(...unread)) : 1,
     };
   });
@@ -125,13 +125,20 @@ const entriesOf = (readings: Reading[], word: Word, starts?: string[]): Entry[] 
     reading.word === word ? reading.rows.flatMap((row) => entriesIn(row, starts)) : [],
   );
 
+/** `flatMap` takes several times as long. */
+function postingsOf(entries: Entry[]): Posting[] {
+  const all: Posting[] = [];
+  for (const entry of entries) for (const posting of entry.postings()) all.push(posting);
+  return all;
+}
+
 type Exact = Pick<Found, 'exact' | 'greetings'>;
 
 function exactIn(readings: Reading[], word: Word): Exact {
   const entries = entriesOf(readings, word, word.terms.map(headingOf));
   return {
-    exact: entries.flatMap((entry) => (isGreeting(entry) ? [] : entry.postings())),
-    greetings: entries.flatMap((entry) => (isGreeting(entry) ? entry.postings().map(() => entry.word) : [])),
+    exact: postingsOf(entries.filter((entry) => !isGreeting(entry))),
+    greetings: entries.filter(isGreeting).flatMap((entry) => entry.postings().map(() => entry.word)),
   };
 }
 

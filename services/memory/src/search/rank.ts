@@ -80,27 +80,34 @@ export function rank(question: Question, all: Matches, close: Close[], places: P
       session: SESSION_SHARE * (inSession.get(place.parent) ?? 0),
     };
     const words = question.words.filter((_, index) => has[index]).map(({ text }) => text);
-    const why = { words, adds, boosts: {} };
-    const hit = {
-      id,
-      writtenAt,
-      isVerbatim: matches.get(id)?.isVerbatim ?? false,
-      score: sum(Object.values(adds)),
-      why,
-    };
     const boosts = {
       author: question.authors.has(author) ? BOOSTS.author : 1,
       date: dateBoost(writtenAt, question.periods),
       asking: 1 - ((1 - BOOSTS.asking) * (place.asking ?? 0)) / 100,
     };
-    return [boosted(hit, boosts)];
+    const score = times(boosts, sum(Object.values(adds)));
+    return [
+      {
+        id,
+        writtenAt,
+        isVerbatim: matches.get(id)?.isVerbatim ?? false,
+        score,
+        why: { words, adds, boosts },
+      },
+    ];
   });
   return belowFullMatches(question, ranked);
 }
 
+const times = (boosts: Record<string, number>, score: number): number =>
+  Object.values(boosts).reduce((product, factor) => product * factor, score);
+
 export function boosted<Hit extends Ranked>(hit: Hit, boosts: Record<string, number>): Hit {
-  const score = Object.values(boosts).reduce((product, factor) => product * factor, hit.score);
-  return { ...hit, score, why: { ...hit.why, boosts: { ...hit.why.boosts, ...boosts } } };
+  return {
+    ...hit,
+    score: times(boosts, hit.score),
+    why: { ...hit.why, boosts: { ...hit.why.boosts, ...boosts } },
+  };
 }
 
 /** Sorts, with a passage that only borrowed below every one that has all the words, unless its author was asked for. */

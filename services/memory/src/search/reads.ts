@@ -68,12 +68,12 @@ export async function postingsDuring(
   }));
 }
 
-/** Where passages are, each given by its number or its id, and the first passage of each event near the `leading` ones. */
+/** Where passages are, each given by its number or its id, and the first passage of each event near the first few. Some come twice. */
 export async function placesOf(
   db: Sql,
   scope: string,
   passages: Posting['passage'][],
-  leading: Posting['passage'][],
+  few: number,
 ): Promise<Placed[]> {
   if (passages.length === 0) return [];
   function conditionsFor(some: Posting['passage'][]): Statement[] {
@@ -88,11 +88,10 @@ export async function placesOf(
   const own = conditionsFor(passages).map(
     (condition) => sql`${place} from memory_passages p where ${condition}`,
   );
-  const near = conditionsFor(leading).map(
+  const near = conditionsFor(passages.slice(0, few)).map(
     (condition) => sql`
       ${place} from (select parent, seq from memory_passages where ${condition}) as hit cross join (${DISTANCES}) as near
       join memory_passages p on p.parent = hit.parent and p.part = 0 and p.seq = hit.seq + near.distance`,
   );
-  const places = await db.all<Placed>(sql.join([...own, ...near], ' union all '));
-  return [...new Map(places.map((placed) => [placed.id, placed])).values()];
+  return db.all(sql.join([...own, ...near], ' union all '));
 }

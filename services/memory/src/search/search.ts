@@ -1,4 +1,4 @@
-import type { SearchMode } from '@recado/contracts';
+import type { Answer, SearchMode } from '@recado/contracts';
 import { list, type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
 import { clean } from '@recado/text';
 import { sourcePartOf } from '../index/keywords.ts';
@@ -8,14 +8,15 @@ import { lookUp } from './lookup.ts';
 import { bestOf, type Matches, matchesOf, sourceOf } from './match.ts';
 import { withGreeted } from './names.ts';
 import { type Question, questionOf } from './question.ts';
-import { type Ranked, rank } from './rank.ts';
+import { type Placed, type Ranked, rank } from './rank.ts';
 import { type Outline, outlineOf, placesOf, postingsDuring, rowsOf } from './reads.ts';
 import { byReranker, byWording, finished } from './wording.ts';
 
 const VECTOR_DEADLINE_MS = 2_000;
 const RERANK_MS = 1_500;
 /** How many passages each step hands to the next, at least. */
-const MATCHES = 100;
+const MATCHES = 60;
+const LATEST_OF_A_TIME = 100;
 const CLOSE_VECTORS = 50;
 const FINALISTS = 30;
 /** Ranked passages may share a source, or belong to one that is still being indexed. */
@@ -50,20 +51,29 @@ export async function search<Source>(
   const asked = questionOf(clean(query), { app, ...outline }, new Date());
   const atLeast = (count: number): number => Math.max(count, limit * CANDIDATES_PER_HIT);
 
-  const [{ question, matches }, vectors] = await Promise.all([
-    fewAtOnce(scope, () => match(db, scope, outline, asked)),
-    bus
-      .ask('vectors.nearest', { scope, query: asked.topic, limit: CLOSE_VECTORS }, VECTOR_DEADLINE_MS)
-      .catch(() => null),
-  ]);
-  const mode = vectors?.close ? 'hybrid' : 'keyword';
-  const close = vectors?.close ?? [];
-  const best = firstOf(bestOf(matches), atLeast(MATCHES), perSource, sourceOf).map(({ passage }) => passage);
-  const closest = close.map(({ id }) => id);
-  const leading = [...best.slice(0, atLeast(FINALISTS)), ...closest.slice(0, FINALISTS / 2)];
+  async function byKeywords(): Promise<{ question: Question; matches: Matches; places: Placed[] }> {
+    const { question, matches } = await match(db, scope, outline, asked);
+    const best = firstOf(bestOf(matches), atLeast(MATCHES), perSource, sourceOf).map(
+      ({ passage }) => passage,
+    );
+    return { question, matches, places: await placesOf(db, scope, best, atLeast(FINALISTS)) };
+  }
 
-  const places = await placesOf(db, scope, [...best, ...closest], leading);
-  const ranked = rank(question, matches, close, places);
+  async function byVectors(): Promise<Answer<'vectors.nearest'> & { places: Placed[] }> {
+    const nearest = await bus
+      .ask('vectors.nearest', { scope, query: asked.topic, limit: CLOSE_VECTORS }, VECTOR_DEADLINE_MS)
+      .catch(() => ({ close: null, reranks: false }));
+    const closest = nearest.close?.map(({ id }) => id) ?? [];
+    return { ...nearest, places: await placesOf(db, scope, closest, FINALISTS / 2) };
+  }
+
+  const [{ question, matches, places }, vectors] = await Promise.all([
+    fewAtOnce(scope, byKeywords),
+    byVectors(),
+  ]);
+  const mode = vectors.close ? 'hybrid' : 'keyword';
+  const distinct = new Map([...places, ...vectors.places].map((place) => [place.id, place]));
+  const ranked = rank(question, matches, vectors.close ?? [], [...distinct.values()]);
   const finalists = firstOf(ranked, atLeast(FINALISTS), perSource, ({ id }) => sourcePartOf(id));
   if (finalists.length === 0) return { mode, hits: [] };
 
@@ -78,7 +88,7 @@ export async function search<Source>(
       return row ? [{ ...row, ...finalist }] : [];
     }),
   );
-  if (!vectors?.reranks) return { mode, hits: finished(hits) };
+  if (!vectors.reranks) return { mode, hits: finished(hits) };
 
   const texts = hits.slice(0, FINALISTS).map(({ author, text }) => (author ? `${author}: ${text}` : text));
   const logOdds = await bus
@@ -104,7 +114,7 @@ async function match(
           scope,
           words.flatMap(({ terms }) => terms),
         ),
-    asked.asksWhatWasSaid ? postingsDuring(db, scope, asked.periods, MATCHES) : [],
+    asked.asksWhatWasSaid ? postingsDuring(db, scope, asked.periods, LATEST_OF_A_TIME) : [],
   ]);
   const found = filed.map((some, index) => ({
     ...some,

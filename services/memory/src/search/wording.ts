@@ -15,7 +15,8 @@ export function byWording<Hit extends Ranked & { text: string }>(question: Quest
   return hits
     .map((hit) =>
       boosted(hit, {
-        phrase: asked.length > 0 ? 1 + (BOOSTS.phrase - 1) * phraseShare(hit.text) : 1,
+        phrase:
+          asked.length > 0 && hit.why.words.length > 1 ? 1 + (BOOSTS.phrase - 1) * phraseShare(hit.text) : 1,
         when: question.asksWhen && tellsWhen(hit.text) ? BOOSTS.when : 1,
       }),
     )
