@@ -67,6 +67,7 @@ export async function indexSources(
         number: first + index,
         termCount: filings[index]?.termCount ?? 0,
         asking: askingOf(passage.text),
+        // It has no old postings.
         terms: '',
       }));
       await insertInBulk(tx, 'memory_passages', rows);

@@ -68,7 +68,7 @@ export async function postingsDuring(
   }));
 }
 
-/** Where passages are, each given by its number or its id, and the first passage of each event near the first few. Some come twice. */
+/** Where these passages are, and the first passage of each event near the first few of them. Some come twice. */
 export async function placesOf(
   db: Sql,
   scope: string,

@@ -105,15 +105,12 @@ async function match(
   asked: Question,
 ): Promise<{ question: Question; matches: Matches }> {
   const words = [...asked.words, { text: asked.verbatim, terms: [asked.verbatim], weight: 0 }];
-  const [filed, unfiled, during] = await Promise.all([
-    lookUp((probes) => rowsOf(db, scope, probes), words, outline.blocks),
-    outline.isAllFiled
-      ? []
-      : oldPostingsOf(
-          db,
-          scope,
-          words.flatMap(({ terms }) => terms),
-        ),
+  const terms = words.flatMap((word) => word.terms);
+  // In this order, a passage that is filed meanwhile is read twice, and not missed.
+  const unfiled = outline.isAllFiled ? [] : await oldPostingsOf(db, scope, terms);
+  const { blocks } = outline.isAllFiled ? outline : await outlineOf(db, scope);
+  const [filed, during] = await Promise.all([
+    lookUp((probes) => rowsOf(db, scope, probes), words, blocks),
     asked.asksWhatWasSaid ? postingsDuring(db, scope, asked.periods, LATEST_OF_A_TIME) : [],
   ]);
   const found = filed.map((some, index) => ({
