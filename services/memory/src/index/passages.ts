@@ -1,8 +1,9 @@
 // What is searchable in a session or a document, cut into passages.
 import {
-  type Document,
+  callsOf,
   type Event,
   exchangesOf,
+  type JsonObject,
   partsOf,
   RECALL_TOOLS,
   responsesOf,
@@ -25,8 +26,11 @@ export function passagesOfEvents(events: Event[]): Map<Event, string[]> {
   const heading = (name: string, args: unknown): string =>
     `${name}(${describe(args).replaceAll('\n', '; ')})`;
 
+  const blocked = blockedIn(events);
+
   return new Map(
     events.map((event) => {
+      if (blocked.has(event)) return [event, []];
       const said = passagesOf('', textOf(partsOf(event), '\n'));
       const results = responsesOf(event)
         .filter(({ name }) => !RECALL_TOOLS.has(name))
@@ -41,6 +45,20 @@ export function passagesOfEvents(events: Event[]): Map<Event, string[]> {
   );
 }
 
+/** What a provider has blocked would come back through a recall: all that a turn was given after the model's last step. */
+function blockedIn(events: Event[]): Set<Event> {
+  return new Set(
+    events.flatMap((last) => {
+      if ((last.customMetadata?.recado as JsonObject | null | undefined)?.error !== 'prompt_blocked')
+        return [];
+      const turn = events.filter(
+        (event) => event.invocationId === last.invocationId && event.branch === last.branch,
+      );
+      return turn.slice(turn.findLastIndex((event) => callsOf(event).length > 0) + 1);
+    }),
+  );
+}
+
 /** The first passages of each text, so that one huge result does not hide those beside it. */
 function withinLimit(texts: string[][]): string[] {
   const fairShare = Math.floor(PASSAGES_PER_EVENT / texts.length);
@@ -51,8 +69,6 @@ function withinLimit(texts: string[][]): string[] {
     return taken;
   });
 }
-
-export const passagesOfDocument = ({ title = '', text }: Document): string[] => passagesOf(title, text);
 
 /** Every chunk of the body repeats the heading, so that each makes sense alone. */
 function passagesOf(heading: string, body: string): string[] {
