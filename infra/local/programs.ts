@@ -1,4 +1,4 @@
-// Finds the four server programs, and installs the missing ones into a cache folder. Nothing needs root.
+// Finds the servers' programs, and installs the missing ones into a cache folder. Nothing needs root.
 import { execFile } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
@@ -18,7 +18,7 @@ const CONDA_PACKAGES = ['postgresql', 'pgvector', 'mysql-server', 'valkey-server
 export async function findPrograms(): Promise<Programs> {
   const [databases, nats] = await Promise.all([
     (await databasesOnPath()) ?? databasesFromConda(),
-    onPath('nats-server') ?? natsFromDebian(),
+    onPath('nats-server') ?? fromDebian('nats-server').then((root) => join(root, 'usr/sbin/nats-server')),
   ]);
   return { ...databases, nats };
 }
@@ -45,28 +45,7 @@ async function databasesOnPath(): Promise<Omit<Programs, 'nats'> | undefined> {
 }
 
 async function databasesFromConda(): Promise<Omit<Programs, 'nats'>> {
-  const prefix = join(CACHE, 'conda');
-  const installed = join(prefix, 'installed');
-  if (!existsSync(installed)) {
-    const conda = onPath('micromamba') ?? onPath('mamba') ?? onPath('conda');
-    if (!conda)
-      throw new Error(
-        'Put Postgres with pgvector, MySQL and Redis on PATH, or install micromamba to fetch them.',
-      );
-    await rm(prefix, { recursive: true, force: true });
-    await run(conda, [
-      'create',
-      '-y',
-      '-q',
-      '-p',
-      prefix,
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      ...CONDA_PACKAGES,
-    ]);
-    await writeFile(installed, '');
-  }
+  const prefix = await fromConda('conda', CONDA_PACKAGES, 'Postgres with pgvector, MySQL and Redis');
   const bin = (name: string): string => join(prefix, 'bin', name);
   return {
     postgres: bin('postgres'),
@@ -76,10 +55,25 @@ async function databasesFromConda(): Promise<Omit<Programs, 'nats'>> {
   };
 }
 
-async function natsFromDebian(): Promise<string> {
-  const program = join(CACHE, 'nats-server');
-  if (existsSync(program)) return program;
-  if (!onPath('apt-get')) throw new Error('Put nats-server on PATH.');
+/** The command that starts PgBouncer. */
+export async function findPgBouncer(): Promise<[string, ...string[]]> {
+  const installed = onPath('pgbouncer');
+  if (installed) return [installed];
+  const root = await fromDebian('pgbouncer', 'libevent-2.1-7', 'libc-ares2');
+  const libraries = (await readdir(join(root, 'usr/lib'))).map((name) => join(root, 'usr/lib', name));
+  return ['env', `LD_LIBRARY_PATH=${libraries.join(delimiter)}`, join(root, 'usr/sbin/pgbouncer')];
+}
+
+/** Docker's own reader of Compose files, which needs no engine for that. */
+export const findCompose = async (): Promise<string> =>
+  onPath('docker-compose') ??
+  join(await fromConda('compose', ['docker-compose'], 'docker-compose'), 'bin/docker-compose');
+
+/** Unpacks a package, with those that it needs, and returns the folder. */
+async function fromDebian(name: string, ...needed: string[]): Promise<string> {
+  const root = join(CACHE, `debian-${name}`);
+  if (existsSync(root)) return root;
+  if (!onPath('apt-get')) throw new Error(`Put ${name} on PATH.`);
 
   await mkdir(CACHE, { recursive: true });
   const cwd = await mkdtemp(join(CACHE, 'apt-'));
@@ -88,12 +82,35 @@ async function natsFromDebian(): Promise<string> {
     const ownLists = ['-o', `Dir::State::Lists=${cwd}`, '-o', `Dir::Cache=${cwd}`];
     // One unreachable source fails the update, though the others may have the package.
     await run('apt-get', [...ownLists, 'update']).catch(() => {});
-    await run('apt-get', [...ownLists, 'download', 'nats-server'], { cwd });
-    const archive = (await readdir(cwd)).find((name) => name.endsWith('.deb')) ?? '';
-    await run('dpkg-deb', ['-x', archive, 'files'], { cwd });
-    await rename(join(cwd, 'files/usr/sbin/nats-server'), program);
-    return program;
+    await run('apt-get', [...ownLists, 'download', name, ...needed], { cwd });
+    for (const archive of (await readdir(cwd)).filter((file) => file.endsWith('.deb')))
+      await run('dpkg-deb', ['-x', archive, 'files'], { cwd });
+    await rename(join(cwd, 'files'), root);
+    return root;
   } finally {
     await rm(cwd, { recursive: true, force: true });
   }
+}
+
+/** Installs packages into a folder of this name, and returns it. */
+async function fromConda(name: string, packages: string[], otherwise: string): Promise<string> {
+  const prefix = join(CACHE, name);
+  const installed = join(prefix, 'installed');
+  if (existsSync(installed)) return prefix;
+  const conda = onPath('micromamba') ?? onPath('mamba') ?? onPath('conda');
+  if (!conda) throw new Error(`Put ${otherwise} on PATH, or install micromamba to fetch them.`);
+  await rm(prefix, { recursive: true, force: true });
+  await run(conda, [
+    'create',
+    '-y',
+    '-q',
+    '-p',
+    prefix,
+    '--override-channels',
+    '-c',
+    'conda-forge',
+    ...packages,
+  ]);
+  await writeFile(installed, '');
+  return prefix;
 }

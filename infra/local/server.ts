@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chown, mkdtemp, readdir, rm } from 'node:fs/promises';
+import { chown, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
@@ -11,6 +11,8 @@ export interface Recipe {
   name: string;
   /** Run once, on the empty folder. */
   prepare?(folder: string): Command;
+  /** By name. Written into the folder before each start, for the server's user alone to read. */
+  files?(port: number): Record<string, string>;
   run(folder: string, port: number): Command;
   /** What the server prints when it takes connections. */
   ready: RegExp;
@@ -40,8 +42,12 @@ export class Server {
   }
 
   async start(): Promise<void> {
-    const { prepare, run, ready } = this.recipe;
+    const { prepare, files, run, ready } = this.recipe;
     if (prepare && (await readdir(this.folder)).length === 0) await this.#spawn(prepare(this.folder));
+    for (const [name, content] of Object.entries(files?.(this.port) ?? {})) {
+      await writeFile(join(this.folder, name), content, { mode: 0o600 });
+      if (IDENTITY) await chown(join(this.folder, name), IDENTITY.uid, IDENTITY.gid);
+    }
     await this.#spawn(run(this.folder, this.port), ready);
   }
 

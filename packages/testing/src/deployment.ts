@@ -1,13 +1,13 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { natsServer, provision, redisServer, type Server } from '@recado/infra';
+import { natsServer, provision, redisServer, type Server, vectorDatabase } from '@recado/infra';
 import { Api, unique } from './api.ts';
 import { GeminiStandIn } from './gemini/server.ts';
 import { RecadoProcess } from './process.ts';
 import { hasServers, sharedServers } from './shared-servers.ts';
 
-export type Mode = 'embedded' | 'real servers';
+export type Mode = 'embedded' | 'one Postgres' | 'real servers';
 
 export const MODES: Mode[] = hasServers ? ['embedded', 'real servers'] : ['embedded'];
 
@@ -17,6 +17,8 @@ export interface DeploymentOptions {
   /** On real servers: the services of each process. By default each service has its own. */
   processes?: string[][];
   memoryOn?: 'mysql' | 'postgres';
+  /** Gives the settings of servers that the test has set up itself. */
+  urls?(): Promise<NodeJS.ProcessEnv>;
   /** The `recado` command of another build. */
   bin?: string;
 }
@@ -36,7 +38,7 @@ export class Deployment {
     readonly gemini: GeminiStandIn,
     readonly folder: string,
     readonly settings: NodeJS.ProcessEnv,
-    /** Its own NATS and Redis, which a test may kill or empty. Embedded there are none. */
+    /** On real servers: its own NATS and Redis, which a test may kill or empty. */
     readonly servers: { nats?: Server; redis?: Server },
     private readonly groups: string[][],
   ) {
@@ -46,7 +48,7 @@ export class Deployment {
   static async start(mode: Mode, options: DeploymentOptions): Promise<Deployment> {
     const gemini = await GeminiStandIn.start();
     const folder = await mkdtemp(join(tmpdir(), 'recado-test-'));
-    const { urls, ...servers } = mode === 'embedded' ? { urls: {} } : await ownServers(options);
+    const { urls, ...servers } = await serversFor(mode, options);
     const settings = {
       ...gemini.settings,
       ...urls,
@@ -59,7 +61,7 @@ export class Deployment {
       TZ: 'America/Sao_Paulo',
       ...options.settings,
     };
-    const groups = mode === 'embedded' ? [APART.flat()] : (options.processes ?? APART);
+    const groups = mode === 'real servers' ? (options.processes ?? APART) : [APART.flat()];
     const deployment = new Deployment(mode, gemini, folder, settings, servers, groups);
     deployment.bin = options.bin;
     await deployment.startMissing();
@@ -71,11 +73,12 @@ export class Deployment {
     const missing = this.groups.filter((group) => !this.processes.has(group.join(' ')));
     await Promise.all(
       missing.map(async (group) => {
-        const recado = new RecadoProcess(
-          this.mode === 'embedded' ? ['dev'] : ['serve', ...group],
-          this.settings,
-          { bin: this.bin },
-        );
+        const args = {
+          embedded: ['dev'],
+          'one Postgres': ['serve', 'all'],
+          'real servers': ['serve', ...group],
+        };
+        const recado = new RecadoProcess(args[this.mode], this.settings, { bin: this.bin });
         this.processes.set(group.join(' '), recado);
         this.api.url = (await recado.ready()) ?? this.api.url;
       }),
@@ -102,15 +105,22 @@ export class Deployment {
   }
 }
 
-async function ownServers({
-  memoryOn,
-}: DeploymentOptions): Promise<{ urls: NodeJS.ProcessEnv; nats: Server; redis: Server }> {
+async function serversFor(
+  mode: Mode,
+  { memoryOn, urls, bin }: DeploymentOptions,
+): Promise<{ urls: NodeJS.ProcessEnv; nats?: Server; redis?: Server }> {
+  if (urls || mode === 'embedded') return { urls: (await urls?.()) ?? {} };
   const { programs, postgres, mysql } = sharedServers();
+  if (mode === 'one Postgres')
+    return { urls: { DATABASE_URL: await vectorDatabase(postgres, unique('test')) } };
+
   const [nats, redis, databases] = await Promise.all([
     natsServer(programs),
     redisServer(programs),
     provision({ postgres, mysql: memoryOn === 'postgres' ? undefined : mysql }, unique('test')),
   ]);
+  // The first release cannot log in to MySQL with a password otherwise.
+  if (bin && memoryOn !== 'postgres') databases.MEMORY_DATABASE_URL += '?allowPublicKeyRetrieval=true';
   return {
     nats,
     redis,

@@ -10,6 +10,7 @@ export { VertexStandIn } from './gemini/vertex.ts';
 export { LoopbackServer } from './loopback.ts';
 export * as openai from './openai/index.ts';
 export { RecadoProcess } from './process.ts';
+export { TcpProxy } from './proxy.ts';
 export { ResponsesStandIn } from './responses/server.ts';
 export { hasServers, sharedServers } from './shared-servers.ts';
 export { until } from './until.ts';
