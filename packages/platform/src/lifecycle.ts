@@ -44,7 +44,8 @@ export function every(periodMs: number, work: () => Promise<void>): Stop {
 }
 
 const SERVER_WAIT_MS = 10_000;
-const STILL_STARTING = /ECONNREFUSED|ECONNRESET|CONNECTION_REFUSED|EAI_AGAIN|starting up|LOADING/i;
+const STILL_STARTING =
+  /ECONNREFUSED|ECONNRESET|CONNECTION_REFUSED|EAI_AGAIN|starting up|LOADING|temporarily unavailable|^TIMEOUT$/i;
 
 /** Gives a server that is still starting a few seconds. The error names the setting, never its secret value. */
 export async function waitForServer<T>(setting: string, connect: () => Promise<T>): Promise<T> {
@@ -57,6 +58,7 @@ export async function waitForServer<T>(setting: string, connect: () => Promise<T
       shouldRetry: ({ error }) => STILL_STARTING.test(messageOf(error)),
     });
   } catch (error) {
+    if (error instanceof StartupError) throw error;
     throw new StartupError(`Cannot connect to the server in ${setting}: ${messageOf(error)}`);
   }
 }

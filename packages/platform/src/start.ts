@@ -1,6 +1,5 @@
 import type { ServiceName, Workload } from '@recado/contracts';
 import { migrate } from './database/schema.ts';
-import { sql } from './database/sql.ts';
 import { type Checks, Stack } from './lifecycle.ts';
 import { catchUp, horizonOf } from './operations/catch-up.ts';
 import { serveOperations } from './operations/serve.ts';
@@ -31,7 +30,10 @@ export async function startService<Service extends ServiceName>(
   serveOperations(runtime, resources.concurrency, stack, definition.reviseForReplay);
   return {
     ...runtime,
-    checks: { [`${definition.name} database`]: () => runtime.db.run(sql`select 1`) },
+    checks: {
+      [`${definition.name} database`]: () => runtime.db.check(),
+      [`disk space for the ${definition.name} database`]: () => runtime.db.checkDisk(),
+    },
     workload: () => readWorkload(runtime),
     stop: () => stack.stop(),
   };

@@ -1,4 +1,5 @@
 import type { Driver, Result } from './driver.ts';
+import { FELL_SILENT } from './silence.ts';
 import { type DialectName, Sql, type Statement, sql, textFor } from './sql.ts';
 
 type Send = (statement: Statement) => Promise<Result>;
@@ -11,6 +12,7 @@ class OpenTransaction extends Sql {
   #failure?: unknown;
   #lastWrite?: Promise<unknown>;
   #ended = false;
+  mayHaveCommitted = false;
 
   constructor(
     dialect: DialectName,
@@ -35,10 +37,12 @@ class OpenTransaction extends Sql {
     if (this.#failure) throw this.#failure;
   }
 
-  async around<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
+  async around<T>(work: (tx: Sql) => Promise<T>, afterBegin?: Statement): Promise<T> {
     try {
       await this.write(BEGIN);
+      if (afterBegin) await this.write(afterBegin);
       const result = await work(this);
+      this.mayHaveCommitted = true;
       await this.#end(COMMIT);
       if (this.#failure) throw this.#failure;
       return result;
@@ -57,26 +61,63 @@ class OpenTransaction extends Sql {
 
 const [BEGIN, COMMIT, ROLLBACK] = [sql`begin`, sql`commit`, sql`rollback`];
 const DEADLOCK_CODES: ReadonlySet<unknown> = new Set(['40P01', 'ER_LOCK_DEADLOCK']);
-const DEADLOCK_ATTEMPTS = 4;
+const DISK_FULL_CODES: ReadonlySet<unknown> = new Set(['53100', 'ER_DISK_FULL', 'ER_RECORD_FILE_FULL']);
+const ATTEMPTS = 4;
+
+const codeOf = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code;
+
+const IS_READ_ONLY: Record<DialectName, Statement> = {
+  postgres: sql`select current_setting('transaction_read_only') = 'on' as is_read_only`,
+  mysql: sql`select @@read_only or @@transaction_read_only as is_read_only`,
+};
+
+/** A new table needs new space, where a new row may fit into a gap. */
+const A_MEGABYTE: Record<DialectName, Statement> = {
+  postgres: sql`select generate_series(1, 30000) as filling`,
+  mysql: sql`select repeat('x', 1000000) as filling`,
+};
 
 export class Database extends Sql {
+  #hasMetFullDisk = false;
+
   constructor(private readonly driver: Driver) {
     super(driver.name, (statement) => this.#borrow(async (send) => send(statement)));
   }
 
   /**
-   * `work` runs again after a deadlock, and embedded it holds the only connection. So it does nothing but
-   * SQL, and only through `tx`.
+   * `work` runs again after a deadlock or on a connection that fell silent, and embedded it holds the only
+   * connection. So it does nothing but SQL, and only through `tx`.
    */
   async transaction<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
+      let tx: OpenTransaction | undefined;
       try {
-        return await this.#borrow((send) => new OpenTransaction(this.dialect, send).around(work));
+        return await this.#borrow((send) => {
+          tx = new OpenTransaction(this.dialect, send);
+          return tx.around(work, this.driver.afterBegin);
+        });
       } catch (error) {
-        const deadlocked = DEADLOCK_CODES.has((error as { code?: unknown }).code);
-        if (!deadlocked || attempt === DEADLOCK_ATTEMPTS) throw error;
+        const isUndone =
+          DEADLOCK_CODES.has(codeOf(error)) || (codeOf(error) === FELL_SILENT && !tx?.mayHaveCommitted);
+        if (!isUndone || attempt === ATTEMPTS) throw error;
       }
     }
+  }
+
+  /** Throws if the database does not answer, or takes no writes. */
+  async check(): Promise<void> {
+    const { isReadOnly } = await this.one<{ isReadOnly: unknown }>(IS_READ_ONLY[this.dialect]);
+    if (isReadOnly) throw new Error('The database is read-only');
+  }
+
+  /** Throws from when a statement finds the disk full until there is room again. */
+  async checkDisk(): Promise<void> {
+    if (!this.#hasMetFullDisk) return;
+    await this.transaction(async (tx) => {
+      await tx.run(sql`create table if not exists recado_room as ${A_MEGABYTE[this.dialect]}`);
+      await tx.run(sql`drop table if exists recado_room`);
+    });
+    this.#hasMetFullDisk = false;
   }
 
   close(): Promise<void> {
@@ -85,6 +126,13 @@ export class Database extends Sql {
 
   async #borrow<T>(use: (send: Send) => Promise<T>): Promise<T> {
     const { query, release } = await this.driver.connect();
-    return use((statement) => query(textFor(this.dialect, statement), statement.values)).finally(release);
+    try {
+      return await use((statement) => query(textFor(this.dialect, statement), statement.values));
+    } catch (error) {
+      this.#hasMetFullDisk ||= DISK_FULL_CODES.has(codeOf(error));
+      throw error;
+    } finally {
+      release();
+    }
   }
 }

@@ -1,3 +1,9 @@
+import type { Statement } from './statement.ts';
+
+export const POOL_SIZE = 10;
+/** To open a connection, or to wait for one of the pool's. */
+export const CONNECT_MS = 10_000;
+
 export interface Result {
   rows: unknown[];
   /** The rows that were matched. */
@@ -12,6 +18,8 @@ export interface Connection {
 
 export interface Driver {
   name: 'postgres' | 'mysql';
+  /** Runs first in every transaction. */
+  afterBegin?: Statement;
   connect(): Promise<Connection>;
   close(): Promise<void>;
 }

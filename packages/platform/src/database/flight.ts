@@ -31,10 +31,13 @@ const { prepareValue } = (pg as unknown as { utils: { prepareValue(value: unknow
 
 const preparedOn = new WeakMap<pg.PoolClient, Prepared>();
 
-/** Statements that are given together leave together, and those given meanwhile take the next flight. */
-export function connectionOver(client: pg.PoolClient): Connection {
-  const prepared = preparedOn.get(client) ?? new Map();
-  preparedOn.set(client, prepared);
+/**
+ * Statements that are given together leave together, and those given meanwhile take the next flight. Behind a pooler
+ * none can be prepared, since the next transaction may get another server process.
+ */
+export function connectionOver(client: pg.PoolClient, { prepares }: { prepares: boolean }): Connection {
+  if (prepares && !preparedOn.has(client)) preparedOn.set(client, new Map());
+  const prepared = preparedOn.get(client);
   const waiting: Passenger[] = [];
   let [busy, stale, failed] = [false, false, false];
 
@@ -71,7 +74,7 @@ class Flight implements pg.Submittable {
 
   constructor(
     private readonly passengers: Passenger[],
-    private readonly prepared: Prepared,
+    private readonly prepared: Prepared | undefined,
     private readonly parserOf: (type: number) => Column['parse'],
     private readonly onLanding: (error?: unknown) => void,
   ) {}
@@ -97,13 +100,14 @@ class Flight implements pg.Submittable {
 
   #statementFor(text: string, values: readonly unknown[]): { name: string; columns?: Column[] } {
     const { prepared } = this;
+    if (!prepared) return { name: '' };
     if (!prepared.has(text) && values.length <= MAX_PREPARED_VALUES && prepared.size < MAX_PREPARED)
       prepared.set(text, { name: `recado_${prepared.size}` });
     return prepared.get(text) ?? { name: '' };
   }
 
   get #current(): ReturnType<Prepared['get']> {
-    return this.prepared.get(this.passengers[this.#results.length]?.text ?? '');
+    return this.prepared?.get(this.passengers[this.#results.length]?.text ?? '');
   }
 
   handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {

@@ -1,22 +1,28 @@
-import { createPool, type ResultSetHeader } from 'mysql2';
+import type { Socket } from 'node:net';
+import { type ConnectionOptions, createConnection, createPool, type ResultSetHeader } from 'mysql2';
+import pTimeout from 'p-timeout';
+import { splitTls } from '../tls.ts';
 import { Database } from './database.ts';
+import { CONNECT_MS, POOL_SIZE } from './driver.ts';
+import { QUIET_MS, SilenceWatch, type Working } from './silence.ts';
 
 const SESSION_SETUP = [
   // What Postgres does: a statement sees what is committed, and locks no gaps.
   'set session transaction isolation level read committed',
-  // wait_timeout ends the transaction of a frozen worker, and with it the worker's locks.
-  "set session sql_mode = 'STRICT_ALL_TABLES,ANSI_QUOTES', time_zone = '+00:00', wait_timeout = 10",
+  // The timeouts end the transaction of a frozen or silent worker, and with it the worker's locks.
+  `set session sql_mode = 'STRICT_ALL_TABLES,ANSI_QUOTES', time_zone = '+00:00',
+    wait_timeout = 10, net_read_timeout = 10, net_write_timeout = 10`,
 ];
 
-export function openMysql(url: string): Database {
+export function openMysql(url: string, poolSize: number = POOL_SIZE): Database {
   const pool = createPool({
-    uri: url,
+    ...addressOf(url),
     charset: 'utf8mb4',
     timezone: 'Z',
     decimalNumbers: true,
-    connectionLimit: 10,
+    connectionLimit: poolSize,
     // The pool retires an idle connection before wait_timeout does, but only if maxIdle is below the limit.
-    maxIdle: 9,
+    maxIdle: poolSize - 1,
     idleTimeout: 5_000,
   });
   // A connection runs its statements in order, so these come before any other.
@@ -24,21 +30,64 @@ export function openMysql(url: string): Database {
     for (const statement of SESSION_SETUP)
       connection.query(statement, (error) => error && connection.destroy());
   });
+  const watch = new SilenceWatch({ working: () => working(url) });
 
   return new Database({
     name: 'mysql',
     async connect() {
-      const connection = await pool.promise().getConnection();
-      return {
-        async query(text, values) {
-          const [result] = await connection.query(text, [...values]);
-          return Array.isArray(result)
-            ? { rows: result }
-            : { rows: [], rowCount: (result as ResultSetHeader).affectedRows };
+      const getting = pool.promise().getConnection();
+      const message = 'No connection to MySQL came free in time';
+      const connection = await pTimeout(getting, { milliseconds: CONNECT_MS, message }).catch((error) => {
+        getting.then((late) => late.release()).catch(() => {});
+        throw error;
+      });
+      return watch.over(
+        {
+          async query(text, values) {
+            const [result] = await connection.query(text, [...values]);
+            return Array.isArray(result)
+              ? { rows: result }
+              : { rows: [], rowCount: (result as ResultSetHeader).affectedRows };
+          },
+          release: () => connection.release(),
         },
-        release: () => connection.release(),
-      };
+        socketOf(connection.connection),
+        { id: connection.threadId, byText: true },
+      );
     },
     close: () => pool.promise().end(),
   });
+}
+
+function addressOf(given: string): ConnectionOptions {
+  // mysql2's own `ssl` is an object in JSON, or the name of a profile.
+  if (/[?&]ssl=(\{|%7B|Amazon)/i.test(given)) return { uri: given };
+  const { url: uri, tls } = splitTls(given);
+  // Without TLS, the first login after a server's start encrypts its password with a key that the server sends.
+  if (!tls) return { uri, allowPublicKeyRetrieval: !/[?&]allowPublicKeyRetrieval=/.test(uri) };
+  const { verify, ...files } = tls;
+  return {
+    uri,
+    ssl: { ...files, rejectUnauthorized: verify !== 'nothing', verifyIdentity: verify === 'host' },
+  };
+}
+
+const socketOf = (connection: object): Socket => (connection as { stream: Socket }).stream;
+
+/** A user sees only their own connections here. */
+async function working(url: string): Promise<Working[] | 'unsure'> {
+  const question = `
+    select id as id, left(info, 1000) as text from information_schema.processlist
+    where command <> 'Sleep' and coalesce(state, '') not like '% client'`;
+  const connection = createConnection(addressOf(url)).on('error', () => {});
+  try {
+    const [rows] = await pTimeout(connection.promise().query(question), { milliseconds: QUIET_MS });
+    return rows as Working[];
+  } catch (error) {
+    if ((error as { code?: string }).code?.startsWith('ER_')) return 'unsure';
+    throw error;
+  } finally {
+    connection.end(() => {});
+    setTimeout(() => socketOf(connection).destroy(), QUIET_MS).unref();
+  }
 }

@@ -1,0 +1,85 @@
+// A connection can fall silent without closing, as when a NAT forgets it or a failover moves the server. No fixed
+// deadline tells that from a long migration, so the server is asked, on a new connection, what it is working on.
+import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Connection } from './driver.ts';
+
+/** How long a statement may be silent before the server is asked about it, and how long it has to answer that. */
+export const QUIET_MS = 5_000;
+/** For an answer that left the server just before it was asked. */
+const IN_TRANSIT_MS = 1_000;
+
+export const FELL_SILENT = 'FELL_SILENT';
+const fellSilent = (): Error =>
+  Object.assign(new Error('The connection to the database fell silent'), { code: FELL_SILENT });
+
+/** A statement that the server is working on, and the id of its connection. */
+export interface Working {
+  id: number;
+  text: string | null;
+}
+
+interface WatchedServer {
+  /** Gives `unsure` if the server is there but will not say, as when it has no room for another connection. */
+  working(): Promise<Working[] | 'unsure'>;
+  /** Ends the server's side of a connection, if the server would otherwise keep its locks. */
+  end?(id: number): Promise<unknown>;
+}
+
+/** Watches the connections of one pool. */
+export class SilenceWatch {
+  readonly #idle = new Set<Socket>();
+  #asking?: Promise<Working[] | 'unsure'>;
+
+  constructor(private readonly server: WatchedServer) {}
+
+  /** Behind a pooler the connection's `id` means nothing to the server, and a statement is known `byText`. */
+  over(connection: Connection, socket: Socket, { id, byText }: { id?: number; byText: boolean }): Connection {
+    const pending: string[] = [];
+    const isMine = (one: Working): boolean =>
+      one.id === id || (byText && pending.some((text) => startAlike(text, one.text)));
+
+    const onQuiet = async (): Promise<void> => {
+      const heard = socket.bytesRead;
+      const isWaiting = (): boolean => pending.length > 0 && socket.bytesRead === heard;
+      if (!isWaiting()) return;
+      const working = await this.#working();
+      await sleep(IN_TRANSIT_MS);
+      if (!isWaiting()) return;
+      if (working === 'unsure' || working.some(isMine)) return void socket.setTimeout(QUIET_MS);
+      // What silenced one has likely silenced the idle ones too, and finding that out one by one would take minutes.
+      for (const dead of [socket, ...this.#idle]) dead.destroy(fellSilent());
+      if (id !== undefined) this.server.end?.(id).catch(() => {});
+    };
+
+    if (!this.#idle.delete(socket)) socket.once('close', () => this.#idle.delete(socket));
+    socket.setTimeout(QUIET_MS).on('timeout', onQuiet);
+    return {
+      query(text, values) {
+        pending.push(text);
+        return connection.query(text, values).finally(() => pending.shift());
+      },
+      release: () => {
+        socket.setTimeout(0).off('timeout', onQuiet);
+        if (!socket.destroyed) this.#idle.add(socket);
+        connection.release();
+      },
+    };
+  }
+
+  #working(): Promise<Working[] | 'unsure'> {
+    this.#asking ??= this.server
+      .working()
+      .catch(() => [])
+      .finally(() => {
+        this.#asking = undefined;
+      });
+    return this.#asking;
+  }
+}
+
+/** Servers cut a long statement short, and MySQL has the values in place of the question marks. */
+function startAlike(sent: string, shown: string | null): boolean {
+  const [ours = '', theirs] = [sent.split('?')[0]?.trim(), shown?.trim()];
+  return theirs ? ours.startsWith(theirs) || theirs.startsWith(ours) : false;
+}
