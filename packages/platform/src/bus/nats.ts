@@ -1,24 +1,35 @@
+import { readFileSync } from 'node:fs';
 import { SERVICES } from '@recado/contracts';
-import { type ConnectionOptions, connect, Events, type Msg, type NatsConnection } from 'nats';
+import {
+  type ConnectionOptions,
+  connect,
+  credsAuthenticator,
+  ErrorCode,
+  Events,
+  type JetStreamManager,
+  type Msg,
+  type NatsConnection,
+  type NatsError,
+} from 'nats';
 import { StartupError, type Stop, waitForServer } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
+import { splitTls, tlsOptions } from '../tls.ts';
 import { pack, unpack } from './pages.ts';
 import { Streams } from './streams.ts';
 import type { Transport } from './transport.ts';
 
-export async function connectNats(url: string, log: Log): Promise<Transport> {
-  const options = {
-    ...serversIn(url),
-    maxReconnectAttempts: -1,
-    reconnectTimeWait: 500,
-    pingInterval: 10_000,
-  };
-  const nats = await waitForServer('NATS_URL', () => connect({ ...options, noAsyncTraces: true }));
-  const manager = await nats.jetstreamManager().catch(() => {
-    throw new StartupError('The server in NATS_URL has no JetStream. Start it with --jetstream.');
-  });
-  const streams = new Streams(nats, manager, log);
-  for (const service of SERVICES) await streams.ensure(service);
+export interface NatsAddress {
+  /** One address, or several with commas. */
+  url: string;
+  /** The path of a `.creds` file. */
+  credentials?: string;
+}
+
+export async function connectNats(address: NatsAddress, log: Log, namespace?: string): Promise<Transport> {
+  const { nats, manager } = await waitForServer('NATS_URL', () => dialNats(address));
+  const inNamespace = (subject: string): string => (namespace ? `${namespace}.${subject}` : subject);
+  const streams = new Streams(nats, manager, log, namespace);
+  await waitForServer('NATS_URL', () => Promise.all(SERVICES.map((service) => streams.prepare(service))));
   const isConnected = watch(nats, log);
 
   function subscribe(
@@ -32,7 +43,7 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
         .then((text) => handle(text, message))
         .catch((err: unknown) => log.warn({ err, subject }, 'a message from NATS was not handled'));
     };
-    const subscription = nats.subscribe(subject, { queue: group, callback });
+    const subscription = nats.subscribe(inNamespace(subject), { queue: group, callback });
     return () => subscription.unsubscribe();
   }
 
@@ -45,7 +56,7 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
     async request(subject, text, timeout) {
       if (!isConnected()) throw new Error('NATS is away');
       const { data, headers } = pack(nats, text);
-      return unpack(nats, await nats.request(subject, data, { timeout, headers }));
+      return unpack(nats, await nats.request(inNamespace(subject), data, { timeout, headers }));
     },
     respond: (subject, answer) =>
       subscribe(subject, 'responders', async (text, message) => {
@@ -56,7 +67,7 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
     broadcast(subject, text) {
       if (!isConnected()) return;
       const { data, headers } = pack(nats, text);
-      nats.publish(subject, data, { headers });
+      nats.publish(inNamespace(subject), data, { headers });
     },
     listen: (subject, hear, group) => subscribe(subject, group, hear),
 
@@ -70,19 +81,57 @@ export async function connectNats(url: string, log: Log): Promise<Transport> {
   };
 }
 
-/** Takes one address or several with commas. The client ignores credentials in a URL, so they are lifted out. */
+export async function dialNats({
+  url,
+  credentials,
+}: NatsAddress): Promise<{ nats: NatsConnection; manager: JetStreamManager }> {
+  const nats = await connect({
+    ...serversIn(url),
+    ...(credentials && { authenticator: credsAuthenticator(readCredentials(credentials)) }),
+    timeout: 10_000,
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 500,
+    // A connection that has fallen silent is replaced after two pings without an answer.
+    pingInterval: 4_000,
+    noAsyncTraces: true,
+  }).catch((error: NatsError) => {
+    throw error.code === ErrorCode.ServerOptionNotAvailable ? new Error('It does not offer TLS') : error;
+  });
+  const manager = await nats.jetstreamManager().catch(async (error: NatsError) => {
+    await nats.close();
+    if (error.code !== ErrorCode.JetStreamNotEnabled || error.api_error?.err_code === NO_LEADER_YET)
+      throw error;
+    throw new StartupError('The server in NATS_URL has no JetStream. Start it with --jetstream.');
+  });
+  return { nats, manager };
+}
+
+const NO_LEADER_YET = 10008;
+
+function readCredentials(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    // The message would repeat the setting, which may by mistake be the secret itself.
+    const { code } = error as NodeJS.ErrnoException;
+    throw new StartupError(`NATS_CREDS must be the path of a .creds file (${code}).`);
+  }
+}
+
+/** The client ignores the scheme and the credentials of a URL, so they are lifted out. */
 function serversIn(setting: string): ConnectionOptions {
   const addresses = setting
-    .split(',')
-    .map((address) => (address.includes('://') ? address : `nats://${address}`));
-  if (!addresses.every((address) => URL.canParse(address))) {
-    throw new StartupError('NATS_URL must look like nats://host:4222.');
-  }
-  const urls = addresses.map((address) => new URL(address));
+    .split(/\s*,\s*/)
+    .map((address) => splitTls(address.includes('://') ? address : `nats://${address}`));
+  if (!addresses.every(({ url }) => /^(nats|tls):/i.test(url) && URL.canParse(url)))
+    throw new StartupError('NATS_URL must look like nats://host:4222 or tls://host:4222.');
+  const urls = addresses.map(({ url }) => new URL(url));
   const [user, pass] = [urls[0]?.username, urls[0]?.password].map((part) => decodeURIComponent(part ?? ''));
+  const tls = addresses.find(({ tls }) => tls)?.tls;
   return {
     servers: urls.map(({ host }) => host),
-    ...(urls[0]?.protocol === 'tls:' && { tls: {} }),
+    ...(urls.some(({ protocol }) => protocol === 'tls:') && { tls: {} }),
+    ...(tls && { tls: tlsOptions(tls) as ConnectionOptions['tls'] }),
     ...(user && (pass ? { user, pass } : { token: user })),
   };
 }

@@ -1,10 +1,12 @@
 // Facts on JetStream: a work-queue stream for each receiver, from which a fact goes when it is acknowledged.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { type Owner, SERVICES, type ServiceName } from '@recado/contracts';
 import { DAY_MS } from '@recado/text';
 import {
   AckPolicy,
   type ConsumerMessages,
+  DiscardPolicy,
   type JetStreamClient,
   type JetStreamManager,
   type JsMsg,
@@ -13,6 +15,7 @@ import {
   nanos,
   RetentionPolicy,
   StorageType,
+  type StreamConfig,
 } from 'nats';
 import type { Stop } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
@@ -26,9 +29,17 @@ const RETRY_MS = 500;
 const MAX_AGE_MS = DAY_MS;
 const PULL = { max_messages: 200, expires: 4_000, idle_heartbeat: 2_000 };
 
-const streamOf = (receiver: ServiceName): string => `recado-${receiver}`;
-const subjectOf = (receiver: ServiceName, { key, generation }: Owner): string =>
-  `recado.facts.${receiver}.${key}.${generation}`;
+/** Enough to lose a node of a cluster. */
+const REPLICAS = 3;
+/** By JetStream's error code, what to ask for instead. */
+const CONCESSIONS: Record<number, Partial<StreamConfig>> = {
+  // The cluster has too few nodes just now. The next start tries again.
+  10005: { num_replicas: 1 },
+  10023: { num_replicas: 1 },
+  // The account demands a size. A fact that finds the stream full waits in its outbox.
+  10113: { max_bytes: 64 * 2 ** 20, discard: DiscardPolicy.New },
+};
+
 const isMissing = (error: unknown): boolean => (error as NatsError).api_error?.code === 404;
 
 export class Streams {
@@ -38,18 +49,43 @@ export class Streams {
     private readonly nats: NatsConnection,
     private readonly manager: JetStreamManager,
     private readonly log: Log,
+    private readonly namespace?: string,
   ) {
     this.#client = nats.jetstream();
   }
 
+  /** At start. A stream that was made with too few replicas gets more, if the cluster has room for them. */
+  async prepare(receiver: ServiceName): Promise<void> {
+    await this.#ensure(receiver);
+    const { config } = await this.manager.streams.info(this.#streamOf(receiver));
+    if (config.num_replicas >= this.#replicas) return;
+    await this.manager.streams
+      .update(config.name, { num_replicas: this.#replicas })
+      .catch((err: unknown) => this.log.warn({ err, stream: config.name }, 'a stream lacks replicas'));
+  }
+
+  get #replicas(): number {
+    return this.nats.info?.cluster ? REPLICAS : 1;
+  }
+
+  #streamOf(receiver: ServiceName): string {
+    return `${this.namespace ? `${this.namespace}-` : ''}recado-${receiver}`;
+  }
+
+  #subjectOf(receiver: ServiceName, owner?: Owner): string {
+    const rest = owner ? `${owner.key}.${owner.generation}` : '>';
+    return `${this.namespace ? `${this.namespace}.` : ''}recado.facts.${receiver}.${rest}`;
+  }
+
   /** Creates the receiver's stream and consumer unless they exist. */
-  async ensure(receiver: ServiceName): Promise<void> {
-    const name = streamOf(receiver);
+  async #ensure(receiver: ServiceName): Promise<void> {
+    const name = this.#streamOf(receiver);
     await this.manager.streams.info(name).catch((error: unknown) => {
       if (!isMissing(error)) throw error;
-      return this.manager.streams.add({
+      return this.#add({
         name,
-        subjects: [`recado.facts.${receiver}.>`],
+        subjects: [this.#subjectOf(receiver)],
+        num_replicas: this.#replicas,
         retention: RetentionPolicy.Workqueue,
         storage: StorageType.File,
         max_age: nanos(MAX_AGE_MS),
@@ -65,9 +101,20 @@ export class Streams {
     });
   }
 
+  #add(config: Partial<StreamConfig>): Promise<unknown> {
+    return this.manager.streams.add(config).catch((error: NatsError) => {
+      const conceded = { ...config, ...CONCESSIONS[error.api_error?.err_code ?? 0] };
+      if (isDeepStrictEqual(conceded, config)) throw error;
+      return this.#add(conceded);
+    });
+  }
+
   async publish(envelope: Envelope): Promise<void> {
     const { data, headers } = pack(this.nats, JSON.stringify(envelope));
-    const subject = subjectOf(envelope.receiver, { key: envelope.owner, generation: envelope.generation });
+    const subject = this.#subjectOf(envelope.receiver, {
+      key: envelope.owner,
+      generation: envelope.generation,
+    });
     await this.#client.publish(subject, data, { headers });
   }
 
@@ -77,7 +124,7 @@ export class Streams {
     let pull: ConsumerMessages | undefined;
 
     const round = async (): Promise<void> => {
-      const consumer = await this.#client.consumers.get(streamOf(receiver), CONSUMER);
+      const consumer = await this.#client.consumers.get(this.#streamOf(receiver), CONSUMER);
       if (stopping) return;
       pull = await consumer.fetch(PULL);
       if (stopping) pull.stop();
@@ -90,7 +137,7 @@ export class Streams {
         await round().catch(async (err: unknown) => {
           this.log.debug({ err }, 'the pull from NATS failed');
           await sleep(RETRY_MS);
-          if (!stopping) await this.ensure(receiver).catch(() => {});
+          if (!stopping) await this.#ensure(receiver).catch(() => {});
         });
       }
     })();
@@ -120,15 +167,15 @@ export class Streams {
   }
 
   async oldestWaiting(receiver: ServiceName): Promise<number | undefined> {
-    await this.ensure(receiver);
-    const { ack_floor } = await this.manager.consumers.info(streamOf(receiver), CONSUMER);
-    const { state } = await this.manager.streams.info(streamOf(receiver));
+    await this.#ensure(receiver);
+    const { ack_floor } = await this.manager.consumers.info(this.#streamOf(receiver), CONSUMER);
+    const { state } = await this.manager.streams.info(this.#streamOf(receiver));
     if (state.messages === 0) return undefined;
 
     // A purge or a crash can leave the consumer ahead of facts that it never got. A new one starts from them.
     if (state.first_seq <= ack_floor.stream_seq) {
-      await this.manager.consumers.delete(streamOf(receiver), CONSUMER);
-      await this.ensure(receiver);
+      await this.manager.consumers.delete(this.#streamOf(receiver), CONSUMER);
+      await this.#ensure(receiver);
     }
     return Date.parse(state.first_ts);
   }
@@ -136,8 +183,8 @@ export class Streams {
   /** One by one, because a filtered purge makes the consumers of NATS 2.9 skip every other fact too. */
   async purge(owner: Owner): Promise<void> {
     for (const receiver of SERVICES) {
-      const subject = subjectOf(receiver, owner);
-      while (await this.#deleteLast(streamOf(receiver), subject));
+      const subject = this.#subjectOf(receiver, owner);
+      while (await this.#deleteLast(this.#streamOf(receiver), subject));
     }
   }
 

@@ -1,8 +1,7 @@
-// BullMQ's Postgres backend, on the embedded database.
-import { EventEmitter } from 'node:events';
-import { createPostgresBackend, type PgPool, type PgQueryable, Queue, runMigrations, Worker } from 'bullmq';
+import { type PgQueryable, runMigrations } from 'bullmq';
 import type { EmbeddedPostgres } from '../../database/pglite.ts';
-import type { JobData, QueueBackend } from '../jobs.ts';
+import type { QueueBackend } from '../jobs.ts';
+import { poolOf, type Query, queuesIn } from './pool.ts';
 
 export async function embeddedQueues(postgres: EmbeddedPostgres): Promise<QueueBackend> {
   const setup = await postgres.borrow(String);
@@ -13,37 +12,10 @@ export async function embeddedQueues(postgres: EmbeddedPostgres): Promise<QueueB
     setup.release();
   }
 
-  const connection = poolOver(postgres);
-  // BullMQ's types name the backend, though a queue behaves alike on either.
-  return {
-    queue: (name) => new Queue(name, { connection }, createPostgresBackend) as unknown as Queue<JobData>,
-    worker: (name, work, settings) =>
-      new Worker(
-        name,
-        work,
-        { ...settings, connection },
-        createPostgresBackend,
-      ) as unknown as Worker<JobData>,
-    check: async () => {},
-    close: async () => {},
-  };
-}
-
-/** What BullMQ needs of a `pg.Pool`. Its statements stand alone, so each borrows the connection for itself. */
-function poolOver(postgres: EmbeddedPostgres): PgPool {
-  async function query(text: string, values?: readonly unknown[]): Promise<unknown> {
+  const query: Query = async (text, values) => {
     const connection = await postgres.borrow(String);
     return connection.query(text, values).finally(connection.release);
-  }
-
-  async function connect(): Promise<EventEmitter> {
-    const client = new EventEmitter();
-    const release = postgres.pglite.onNotification((channel, payload) =>
-      client.emit('notification', { channel, payload }),
-    );
-    return Object.assign(client, { query, release });
-  }
-
-  const pool = new EventEmitter().setMaxListeners(0);
-  return Object.assign(pool, { query, connect, end: async (): Promise<void> => {} }) as unknown as PgPool;
+  };
+  const pool = poolOf(query, (hear) => postgres.pglite.onNotification(hear));
+  return { ...queuesIn(pool), check: async () => {}, close: async () => {} };
 }

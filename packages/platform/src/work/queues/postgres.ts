@@ -1,0 +1,59 @@
+// Queues on a Postgres server, with nothing that lasts beyond a transaction, so that a pooler may stand between.
+// In place of LISTEN, a process wakes its own workers. They find the jobs of another copy within seconds.
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type PgQueryable, runMigrations } from 'bullmq';
+import { postgresDriver, withPostgres } from '../../database/postgres.ts';
+import type { QueueBackend } from '../jobs.ts';
+import { type Listen, poolOf, type Query, queuesIn } from './pool.ts';
+
+const POOL_SIZE = 5;
+const MIGRATION_MS = 60_000;
+const RETRY_MS = 500;
+/** A job that a crash loses is made again by the sweep, so none waits for the disk. */
+const SETTINGS = `select set_config('search_path', 'bullmq', true), set_config('synchronous_commit', 'off', true)`;
+const JOBS_CHANNEL = 'bullmq_jobs';
+
+export async function postgresQueues(url: string): Promise<QueueBackend> {
+  await withPostgres(url, (client) => runMigrations(client as PgQueryable), MIGRATION_MS);
+  const driver = postgresDriver(url, POOL_SIZE, String);
+
+  /** The two leave in one flight, which is one transaction. */
+  const query: Query = async (text, values = []) => {
+    const connection = await driver.connect();
+    const both = Promise.all([connection.query(SETTINGS, []), connection.query(text, values)]);
+    return (await both.finally(connection.release))[1];
+  };
+
+  const bell = new EventEmitter().setMaxListeners(0);
+  const ring = (queue: string): boolean => bell.emit('ring', JOBS_CHANNEL, queue);
+  const listen: Listen = (hear) => {
+    bell.on('ring', hear);
+    return () => bell.off('ring', hear);
+  };
+
+  const forWorkers: Query = async (text, values) => {
+    if (/^LISTEN |'application_name'/m.test(text)) return { rows: [] };
+    // After most errors a worker asks again at once.
+    return query(text, values).catch((error: unknown) => sleep(RETRY_MS).then(() => Promise.reject(error)));
+  };
+  const { worker } = queuesIn(poolOf(forWorkers, listen));
+
+  return {
+    queue(name) {
+      const ringing: Query = (text, values) => query(text, values).finally(() => ring(name));
+      return queuesIn(poolOf(ringing, listen)).queue(name);
+    },
+    worker(name, work, settings) {
+      // A job that is delayed ends in an error, and the worker must learn when it is due.
+      const ringing: typeof work = (...job) =>
+        work(...job).catch((error: unknown) => {
+          ring(name);
+          throw error;
+        });
+      return worker(name, ringing, { ...settings, runRetryDelay: RETRY_MS });
+    },
+    check: async () => void (await query('select 1')),
+    close: driver.close,
+  };
+}
