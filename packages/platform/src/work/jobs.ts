@@ -22,7 +22,7 @@ export interface JobData extends Subject {
   error?: string;
 }
 
-/** Where BullMQ keeps its jobs: in Redis, or in the embedded Postgres. */
+/** Where BullMQ keeps its jobs: in Redis, or in Postgres. */
 export interface QueueBackend {
   queue(name: string): Queue<JobData>;
   worker(
@@ -30,7 +30,7 @@ export interface QueueBackend {
     work: Processor<JobData>,
     settings: Omit<WorkerOptions, 'connection'>,
   ): Worker<JobData>;
-  /** Throws if the backend cannot be reached. */
+  /** Throws if the backend cannot be reached, or takes no jobs. */
   check(): Promise<void>;
   close(): Promise<void>;
 }
@@ -46,9 +46,13 @@ export type JobEnd =
 
 const KEPT = { removeOnComplete: { count: 200 }, removeOnFail: { count: 1_000 } };
 
+const WARN_EVERY_MS = 30_000;
+
 const idOf = ({ owner, generation, id }: Head): string => `${owner}-${generation}-${id}`;
 
 export class Jobs {
+  #warnedAt = 0;
+
   constructor(
     readonly queue: Queue<JobData>,
     private readonly log: Log,
@@ -66,7 +70,7 @@ export class Jobs {
         priority: this.#priorityOf(head, data),
       });
     });
-    return Promise.all(adding).catch(this.#lost);
+    return Promise.all(adding).catch(this.failed);
   }
 
   /** For facts that should run now, whatever has become of their jobs. */
@@ -77,7 +81,7 @@ export class Jobs {
       await job?.remove();
       return this.add([head]);
     });
-    return Promise.all(ensuring).catch(this.#lost);
+    return Promise.all(ensuring).catch((err) => this.log.debug({ err }, 'a job was left to the sweep'));
   }
 
   /** Removes the jobs of an owner's earlier generations. False if one is still running. */
@@ -112,7 +116,12 @@ export class Jobs {
     return (await this.queue.getRanges(states, 0, -1)).filter((id) => id.startsWith(`${owner}-`));
   }
 
-  readonly #lost = (err: unknown): void => this.log.debug({ err }, 'a job was left to the sweep');
+  /** A queue that is in trouble fails every job, so only one failure in a while is a warning. */
+  readonly failed = (err: unknown): void => {
+    const isNews = Date.now() > this.#warnedAt + WARN_EVERY_MS;
+    if (isNews) this.#warnedAt = Date.now();
+    this.log[isNews ? 'warn' : 'debug']({ err }, 'the queue failed; its work waits for the sweep');
+  };
 }
 
 /** Tells BullMQ, from the function that is running the job. */

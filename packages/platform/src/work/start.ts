@@ -19,10 +19,9 @@ export async function startWork<Service extends ServiceName>(
   const { db, transport, queues, timing } = resources;
   const log = resources.log.child({ service });
 
-  const queue = queues
-    .queue(QUEUE_NAMES[service])
-    .on('error', (err) => log.debug({ err }, 'the queue failed'));
+  const queue = queues.queue(QUEUE_NAMES[service]);
   const [jobs, bus] = [new Jobs(queue, log), new Bus(transport, log)];
+  queue.on('error', jobs.failed);
   const store = new Store({ service, db, bus, jobs, log, erase });
   const context = { db, bus, store, jobs, log, outages: new Outages(service, db, log, timing.retryMs) };
   const { facts, queries, chores = {} } = behaviour(context);
@@ -59,7 +58,7 @@ export async function startWork<Service extends ServiceName>(
   stack.defer(store.outbox.closeOnReceipts());
   stack.defer(startWorker(runtime, resources));
   stack.defer(transport.consume(service, receiver(runtime)));
-  stack.defer(startSweep(runtime));
+  stack.defer(startSweep(runtime, queues));
   for (const [query, handle] of Object.entries(queries))
     stack.defer(bus.answer(query as QueryName, handle as never));
   return runtime;

@@ -5,6 +5,7 @@ import { list, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
 import { queueChore } from './chores.ts';
 import type { Runtime } from './definition.ts';
+import type { QueueBackend } from './jobs.ts';
 import { firstIdAt } from './outbox.ts';
 import { tableOf } from './tables.ts';
 
@@ -12,7 +13,7 @@ const LANES_PER_SWEEP = 500;
 const FIRST_RETURN = 8;
 const PRUNE_EVERY_MS = 10 * 60_000;
 
-export function startSweep(runtime: Runtime): Stop {
+export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
   const { store, jobs, timing, chores } = runtime;
   const wakeResting = restingWaker(runtime);
 
@@ -39,6 +40,7 @@ export function startSweep(runtime: Runtime): Stop {
     routine('server', 'use its database', timing.sweepMs, () => wakeNeglected(runtime).then(wakeResting)),
     routine('server', 'send facts', timing.sweepMs, () => store.outbox.resendLost(timing.graceMs)),
     routine('queue', 'take jobs', timing.sweepMs, async () => {
+      await queues.check();
       if (await jobs.queue.isPaused()) throw new Error(`the queue ${jobs.queue.name} is paused`);
     }),
     routine('queue', 'mend its lanes', timing.gapMs / 4, () =>

@@ -22,7 +22,7 @@ const GIVE_UP_ATTEMPTS = 3;
 
 /** Stopping it gives running tasks a while, and then asks them to hand back. */
 export function startWorker(runtime: Runtime, { queues, concurrency }: Resources): Stop {
-  const { service, timing, log } = runtime;
+  const { service, timing, jobs } = runtime;
   const handBack = new AbortController();
   setMaxListeners(0, handBack.signal);
   const solitude = new Solitude();
@@ -39,7 +39,7 @@ export function startWorker(runtime: Runtime, { queues, concurrency }: Resources
         maxStalledCount: 2 ** 30,
       },
     )
-    .on('error', (err) => log.debug({ err }, 'the worker lost its queue'));
+    .on('error', jobs.failed);
 
   return async () => {
     const deadline = setTimeout(() => handBack.abort(new Rest('The worker stopped', 0)), timing.drainMs);
