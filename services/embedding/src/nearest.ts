@@ -27,6 +27,8 @@ const MAX_EXACT_VALUES = 3 * LARGE_SCOPE_VALUES;
 /** Small, since embedded Postgres holds up the whole process while it adds them. */
 const MOVE_BATCH = 25;
 const EF_SEARCH = 100;
+/** A graph needs `halfvec` and iterative scans. With an older pgvector every scope is searched exactly. */
+const HAS_GRAPHS = sql`(select string_to_array(extversion, '.')::int[] >= '{0,8}' from pg_extension where extname = 'vector')`;
 
 export function tallyOf(db: Sql, scope: string, { space }: Space): Promise<Tally | undefined> {
   return db.first(
@@ -81,7 +83,8 @@ export function growGraphs(
     find: (notYetFound) =>
       db.all(sql`
         select scope as owner, scope as lane from embedding_tallies
-        where space = ${space} and reals >= ${largeScope} and in_graph < reals and ${notYetFound(sql`scope`)}`),
+        where space = ${space} and reals >= ${largeScope} and in_graph < reals and ${HAS_GRAPHS}
+          and ${notYetFound(sql`scope`)}`),
 
     async run(task) {
       const scope = task.data.lane;

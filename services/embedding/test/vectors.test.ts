@@ -111,6 +111,17 @@ describe.each(MODES)('%s', (mode) => {
     expect(await found(model, 'a2', 'q', 50)).toHaveLength(20);
   });
 
+  test.runIf(mode === 'embedded')('with a pgvector before 0.8, no graph is grown', async () => {
+    const model = modelOf('m', 8);
+    await add(model, 'old', ['x', 'y']);
+    const { extversion } = await db.one(sql`select extversion from pg_extension where extname = 'vector'`);
+    const findsWork = async (version) => {
+      await db.run(sql`update pg_extension set extversion = ${version} where extname = 'vector'`);
+      return runOnce(growGraphs(db, model.provider, 2));
+    };
+    expect([await findsWork('0.7.4'), await findsWork(extversion)]).toEqual([false, true]);
+  });
+
   test('a graph takes vectors of more than 2,000 dimensions', async () => {
     const model = modelOf('m', 3072);
     await add(model, 'b', ['x', 'y']);
