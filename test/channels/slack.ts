@@ -43,6 +43,27 @@ export function slackTests(recado, slack) {
     expect(postedTo(message)[0].thread_ts).toBeUndefined();
   });
 
+  test('a forwarded message is read as a quotation, with its files, and a preview of a link is not', async () => {
+    const attachments = [
+      {
+        is_share: true,
+        author_name: 'Bia',
+        text: 'Order 5521\nis &lt;late&gt;',
+        files: [{ name: 'note.pdf' }],
+      },
+      { from_url: 'https://a.example', text: 'a preview' },
+    ];
+    const forward = slackMessage('', { attachments });
+    await send(forward);
+    await recado.api.settled();
+
+    expect(recado.gemini.asked[0].request.contents[0].parts.slice(-2).map(({ text }) => text)).toEqual([
+      expect.stringContaining('note.pdf'),
+      '[Forwarded from Bia]\n> Order 5521\n> is <late>',
+    ]);
+    expect(postedTo(forward)).toHaveLength(1);
+  });
+
   test('a mention that comes as two events is one turn, and the app then follows that thread alone', async () => {
     recado.gemini.script = echo;
     const mention = inChannel('<@UBOT> hello');
@@ -132,11 +153,31 @@ export function slackTests(recado, slack) {
 
     let tries = 0;
     slack.trouble = () => (++tries === 1 ? 'hang up' : undefined);
-    slack.push({ type: 'disconnect', reason: 'refresh_requested' });
+    for (const socket of slack.sockets.clients) socket.terminate();
     await until('it has tried again', () => tries === 2);
     await exchange(first);
     await exchange(second);
     await recado.api.settled();
     expect([postedTo(first).length, postedTo(second).length]).toEqual([1, 1]);
+  });
+
+  test('when Slack asks for a new connection, the old one serves until the new one is open', async () => {
+    const [old] = await until('connected', () => slack.sockets.clients.size === 1 && slack.sockets.clients);
+    let isReplacing = false;
+    slack.trouble = async () => {
+      if (isReplacing) return;
+      isReplacing = true;
+      const envelope = slack.push({ type: 'events_api', payload: slack.callback(slackMessage('meanwhile')) });
+      await until('acknowledged on the old one', () => slack.acknowledged.includes(envelope));
+    };
+    const replaced = new Promise((resolve) =>
+      slack.sockets.once('connection', () => resolve(old.readyState)),
+    );
+    slack.push({ type: 'disconnect', reason: 'warning' });
+
+    expect(await replaced).toBe(old.OPEN);
+    await until('the old one is closed', () => old.readyState === old.CLOSED);
+    expect(slack.sockets.clients.size).toBe(1);
+    await recado.api.settled();
   });
 }

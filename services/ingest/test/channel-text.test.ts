@@ -18,6 +18,11 @@ test.each([
   ['<!channel> <@U1> [x](!here) & co', '&lt;!channel&gt; &lt;@U1&gt; [x](!here) &amp; co'],
   ['```js\nif (a > b) **c\n```', '```\nif (a &gt; b) **c\n```'],
   ['| a |\n|---|\n| 1 |', '```\n| a |\n|---|\n| 1 |\n```'],
+  [
+    '| Room | Book |\n|-|-|\n| **Suite** `7` | [here](https://a.example/x) |\n| ~5 m~ | <!here> |',
+    '```\n| Room    | Book                       |\n|---------|----------------------------|\n' +
+      '| Suite 7 | here (https://a.example/x) |\n| ~5 m~   | &lt;!here&gt;                    |\n```',
+  ],
   ['> quoted\n> twice', '> quoted\n> twice'],
   ['~5 to~10, snake_case, it\'s "so"', '~5 to~10, snake_case, it\'s "so"'],
 ])('Slack gets %j as %j', (markdown, mrkdwn) => {

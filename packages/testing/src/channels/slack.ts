@@ -7,7 +7,7 @@ import { type Answer, ChannelStandIn } from './stand-in.ts';
 
 const MAX_TEXT_CHARS = 4_000;
 
-/** The two methods of Slack's Web API that Recado calls, and the far end of Socket Mode. */
+/** The methods of Slack's Web API that Recado calls, and the far end of Socket Mode. */
 export class SlackStandIn extends ChannelStandIn {
   static readonly BOT = 'UBOT';
 
@@ -67,13 +67,15 @@ export class SlackStandIn extends ChannelStandIn {
 
   protected answer({ url, headers }: IncomingMessage, body: string): Answer {
     const opensSocket = url === '/api/apps.connections.open';
-    if (!opensSocket && url !== '/api/chat.postMessage') return refusal('unknown_method');
+    if (!opensSocket && !/^\/api\/(chat.postMessage|auth.test)$/.test(url ?? ''))
+      return refusal('unknown_method');
     const token = opensSocket ? this.#secrets.SLACK_APP_TOKEN : this.#secrets.SLACK_BOT_TOKEN;
     if (headers.authorization !== `Bearer ${token}`) return refusal('invalid_auth');
     if (opensSocket) {
       const { port } = this.sockets.address() as AddressInfo;
       return { status: 200, body: { ok: true, url: `ws://127.0.0.1:${port}` } };
     }
+    if (url === '/api/auth.test') return { status: 200, body: { ok: true, user_id: SlackStandIn.BOT } };
 
     const message = Object.fromEntries(new URLSearchParams(body));
     if (!message.channel) return refusal('channel_not_found');

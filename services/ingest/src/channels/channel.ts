@@ -12,6 +12,8 @@ export interface SignedRequest {
 export interface Channel extends Sender {
   /** Verifies a request and stores what it says. Returning acknowledges it, with this body. */
   receive?(context: ServiceContext, request: SignedRequest): Promise<object | undefined>;
+  /** Throws if the channel does not answer, or refuses the settings. No user notices it. */
+  check?(signal: AbortSignal): Promise<unknown>;
   /** For a channel that Recado connects to. */
   listen?(context: ServiceContext): Stop;
 }

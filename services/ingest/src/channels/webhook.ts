@@ -47,5 +47,7 @@ export function open(app: string, config: unknown): Channel {
       };
       return [post];
     },
+    // Whatever it answers to a request without a message, it is there.
+    check: (signal) => fetch(url, { method: 'HEAD', redirect: 'manual', signal }),
   };
 }

@@ -6,6 +6,20 @@ import { type Incoming, partsWith } from '../accept.ts';
 const SlackId = z.string().regex(/^\w{1,64}$/);
 const Timestamp = z.string().regex(/^[\d.]{1,32}$/);
 
+const Files = z.array(z.object({ name: z.string().nullish() })).nullish();
+
+/** A forwarded message, or one whose link was pasted. Previews of other links do not fit. */
+const Quoted = z
+  .object({
+    is_share: z.boolean().nullish(),
+    is_msg_unfurl: z.boolean().nullish(),
+    author_name: z.string().nullish(),
+    text: z.string().nullish(),
+    fallback: z.string().nullish(),
+    files: Files,
+  })
+  .refine(({ is_share, is_msg_unfurl }) => is_share || is_msg_unfurl);
+
 /** Edits, deletions, notices and whatever a bot posts do not fit. */
 const Callback = z.object({
   type: z.literal('event_callback'),
@@ -22,7 +36,8 @@ const Callback = z.object({
     ts: Timestamp,
     thread_ts: Timestamp.nullish(),
     text: z.string().nullish(),
-    files: z.array(z.object({ name: z.string().nullish() })).nullish(),
+    files: Files,
+    attachments: z.array(Quoted.optional().catch(undefined)).nullish(),
   }),
 });
 
@@ -47,7 +62,9 @@ export function heardIn(app: string, payload: unknown): Heard | undefined {
 
   const words =
     mentioned === self && !isBlank(text.slice(mention.length)) ? text.slice(mention.length) : text;
-  const parts = partsWith(plainText(words), event.files?.map(({ name }) => name ?? 'a file') ?? []);
+  const quoted = event.attachments?.filter((attachment) => attachment !== undefined) ?? [];
+  const files = [event, ...quoted].flatMap(({ files }) => files ?? []).map(({ name }) => name ?? 'a file');
+  const parts = partsWith([plainText(words), ...quoted.map(quotation)].filter(Boolean).join('\n\n'), files);
   if (parts.length === 0) return undefined;
 
   // Where others can read the reply, the channel stands in for the user, so nobody's own memory is in reach.
@@ -63,6 +80,11 @@ export function heardIn(app: string, payload: unknown): Heard | undefined {
     destination: { channel: 'slack', address: { channel, thread } },
     addressed,
   };
+}
+
+function quotation({ author_name: author, text, fallback }: z.infer<typeof Quoted>): string {
+  const lines = plainText(text || fallback || '').replace(/^(?=.)/gm, '> ');
+  return `[Forwarded${author ? ` from ${author}` : ''}]\n${lines}`.trimEnd();
 }
 
 const ESCAPES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };

@@ -6,6 +6,8 @@ export const MAX_MESSAGE_CHARS = 4_000;
 const MAX_LINK_CHARS = 1_500;
 /** The lexer's time grows faster than its input. A longer reply is sent as it was written. */
 const MAX_MARKDOWN_CHARS = 50_000;
+/** A longer cell sticks out, so that it does not widen every row. */
+const MAX_COLUMN_CHARS = 40;
 const FENCE = '```';
 
 /** What looks like HTML is text. */
@@ -59,7 +61,7 @@ function render(anyToken: Token): string {
       // What follows the opening fence is dropped only if it is a language's name.
       return fenced(/^[\w+#.-]*$/.test(token.lang ?? '') ? token.text : `${token.lang}\n${token.text}`);
     case 'table':
-      return fenced(token.raw);
+      return fenced(grid(token));
     case 'blockquote':
       return blocks(token.tokens, '\n').replace(/^/gm, '> ');
     case 'list':
@@ -82,6 +84,29 @@ function listItem({ ordered, start }: Tokens.List, item: Tokens.ListItem, index:
   const bullet = ordered ? `${Number(start) + index}.` : '•';
   const box = item.task ? (item.checked ? '☑ ' : '☐ ') : '';
   return `${bullet} ${box}${blocks(item.tokens, '\n').replaceAll('\n', '\n    ')}`;
+}
+
+/** Slack has no tables in text, and no markup inside code. So the cells are plain words, in columns. */
+function grid({ header, rows }: Tokens.Table): string {
+  const cells = [header, ...rows].map((row) => row.map(({ tokens }) => plainWords(tokens)));
+  const widths = header.map((_, at) =>
+    Math.min(Math.max(...cells.map((row) => row[at]?.length ?? 0)), MAX_COLUMN_CHARS),
+  );
+  const [titles, ...lines] = cells.map(
+    (row) => `| ${row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join(' | ')} |`,
+  );
+  return [titles, `|${widths.map((width) => '-'.repeat(width + 2)).join('|')}|`, ...lines].join('\n');
+}
+
+function plainWords(tokens: Token[]): string {
+  const words = (tokens as MarkedToken[]).map((token) => {
+    if (token.type === 'del' && !token.raw.startsWith('~~')) return token.raw;
+    const text =
+      'tokens' in token && token.tokens ? plainWords(token.tokens) : 'text' in token ? token.text : ' ';
+    if (token.type === 'del') return `~${text}~`;
+    return 'href' in token && !token.href.endsWith(text) ? `${text} (${token.href})` : text;
+  });
+  return words.join('').replace(/<br\s*\/?>/gi, ' ');
 }
 
 function link({ href, text, raw }: Tokens.Link | Tokens.Image): string {

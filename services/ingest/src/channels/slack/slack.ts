@@ -47,6 +47,10 @@ export async function open(app: string, config: unknown): Promise<Channel> {
           web.chat.postMessage({ ...options, text }).catch((error) => Promise.reject(slackFailure(error))),
       );
     },
+    async check() {
+      await web.auth.test();
+      if (appToken) await new WebClient(appToken, clientOptions(apiUrl)).apps.connections.open();
+    },
   };
 
   if (signingSecret) {

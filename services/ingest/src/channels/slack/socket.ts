@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '@recado/contracts';
 import type { Log, Stop } from '@recado/platform';
 import { SocketModeClient } from '@slack/socket-mode';
+import { z } from 'zod';
 import { clientOptions, SILENT, slackFailure } from './client.ts';
 
 const SHORTEST_WAIT_MS = 250;
@@ -19,14 +20,39 @@ interface Envelope {
   ack(): Promise<void>;
 }
 
+const Refresh = z.object({ type: z.literal('disconnect'), reason: z.enum(['warning', 'refresh_requested']) });
+
+/** With its own reconnecting off, the SDK would hang up as soon as Slack asks for a new connection. */
+class Client extends SocketModeClient {
+  protected override async onWebSocketMessage(
+    ...message: Parameters<SocketModeClient['onWebSocketMessage']>
+  ): Promise<void> {
+    if (isRefresh(message[0])) this.emit('refresh');
+    else await super.onWebSocketMessage(...message);
+  }
+}
+
+function isRefresh(frame: unknown): boolean {
+  try {
+    return Refresh.safeParse(JSON.parse(String(frame))).success;
+  } catch {
+    return false;
+  }
+}
+
 /** Stays connected. The SDK's own reconnecting is off: it would end the process if Slack could not be reached. */
 export function keepSocketOpen(socket: Socket): Stop {
   const stopping = new AbortController();
   const { signal } = stopping;
   void (async (): Promise<void> => {
+    let retiring: Client | undefined;
     for (let waitMs = SHORTEST_WAIT_MS; !signal.aborted; ) {
       try {
-        await connectOnce(socket, signal);
+        const { client, isOver } = await connect(socket, signal);
+        // Only now, so that Slack always has a connection to send on.
+        void retiring?.disconnect();
+        retiring = client;
+        await isOver;
         waitMs = SHORTEST_WAIT_MS;
       } catch (error) {
         waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS);
@@ -39,9 +65,12 @@ export function keepSocketOpen(socket: Socket): Stop {
   return () => stopping.abort();
 }
 
-/** Returns when the connection ends, as Slack makes it do every few hours. */
-async function connectOnce({ appToken, apiUrl, log, store }: Socket, signal: AbortSignal): Promise<void> {
-  const client = new SocketModeClient({
+/** A connection is over when it ends, or when Slack asks for a new one, as it does every few hours. */
+async function connect(
+  { appToken, apiUrl, log, store }: Socket,
+  signal: AbortSignal,
+): Promise<{ client: Client; isOver: Promise<unknown> }> {
+  const client = new Client({
     appToken,
     logger: SILENT,
     autoReconnectEnabled: false,
@@ -60,13 +89,14 @@ async function connectOnce({ appToken, apiUrl, log, store }: Socket, signal: Abo
   });
 
   const disconnect = (): void => void client.disconnect();
-  const ended = new Promise((resolve) => client.once('disconnected', resolve));
+  const forget = (): void => signal.removeEventListener('abort', disconnect);
+  const isOver = new Promise((resolve) => client.once('disconnected', resolve).once('refresh', resolve));
   signal.addEventListener('abort', disconnect);
-  try {
-    await client.start();
-    log.info('Socket Mode is connected to Slack');
-    await ended;
-  } finally {
-    signal.removeEventListener('abort', disconnect);
-  }
+  client.once('disconnected', forget);
+  await client.start().catch((error: unknown) => {
+    forget();
+    throw error;
+  });
+  log.info('Socket Mode is connected to Slack');
+  return { client, isOver };
 }
