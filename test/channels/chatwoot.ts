@@ -174,6 +174,51 @@ export function chatwootTests(recado, chatwoot) {
     expect(recado.gemini.asked).toHaveLength(2);
   });
 
+  test("an e-mail's subject, a place, a contact and a transcript reach the model, and the bot is seen typing", async () => {
+    const conversation = chatwoot.newConversation();
+    recado.gemini.script = async () => (await until('typing', () => conversation.typing.length)) && say('ok');
+    const attachments = [
+      { file_type: 'location', fallback_title: 'Hotel Sol', coordinates_lat: -23.5, coordinates_long: -46.6 },
+      { file_type: 'contact', fallback_title: '+5511912345678' },
+      { file_type: 'audio', transcribed_text: 'cadê o pedido?' },
+      { file_type: 'image', transcribed_text: '', coordinates_lat: 0, coordinates_long: 0 },
+    ];
+    const content_attributes = { email: { subject: 'Order 5521 is late' } };
+    await settle(chatwoot.message(conversation, 'See subject', { attachments, content_attributes }));
+
+    expect(
+      recado.gemini.asked[0].request.contents[0].parts.slice(-2).flatMap(({ text }) => text.split('\n')),
+    ).toEqual([
+      '[An attachment, which you cannot read: image]',
+      '[Subject: Order 5521 is late]',
+      '[A location: Hotel Sol, latitude -23.5, longitude -46.6]',
+      '[A contact: +5511912345678]',
+      '[A voice message: cadê o pedido?]',
+      'See subject',
+    ]);
+    expect(conversation.typing).toEqual(['on', 'off']);
+  });
+
+  test('a conversation that is assigned to another bot is left to it, even if a reply is ready', async () => {
+    const conversation = chatwoot.newConversation();
+    const assignTo = (id) =>
+      Object.assign(conversation.meta, { assignee: { id }, assignee_type: 'AgentBot' });
+    recado.gemini.script = ({ message }) => {
+      if (message === 'taken meanwhile') assignTo(4);
+      return say(`re: ${message}`);
+    };
+    for (const [bot, text] of [
+      [4, 'theirs'],
+      [3, 'ours'],
+      [3, 'taken meanwhile'],
+    ]) {
+      assignTo(bot);
+      await settle(chatwoot.message(conversation, text));
+    }
+    expect(recado.gemini.asked.map(({ message }) => message)).toEqual(['ours', 'taken meanwhile']);
+    expect(conversation.actions).toEqual([{ reply: 're: ours' }]);
+  });
+
   test('a hand-off that is interrupted by an outage goes on where it was', async () => {
     recado.gemini.script = handsOffWhenAsked;
     let failed = false;

@@ -19,6 +19,8 @@ export interface ChatwootConfig {
   accountId: Setting | number;
   /** The agent bot's access token. */
   botToken: Setting;
+  /** The agent bot's id. With it, conversations that are assigned to another bot are left to that one. */
+  botId?: Setting | number;
   /** The agent bot's secret, with which Chatwoot signs. */
   webhookSecret?: Setting;
   /** For a Chatwoot that does not sign: a secret of your own, which the bot's URL carries as `?token=`. */

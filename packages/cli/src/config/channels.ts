@@ -3,6 +3,7 @@ import { z } from 'zod';
 
 /** Every process loads the config, so only the shape is checked here. Ingest checks the values. */
 const Setting = z.string().optional();
+const Numbered = z.union([z.string(), z.number(), z.nan()]).optional();
 
 export const Channels = z.strictObject({
   slack: z
@@ -11,8 +12,9 @@ export const Channels = z.strictObject({
   chatwoot: z
     .strictObject({
       url: Setting,
-      accountId: z.union([z.string(), z.number(), z.nan()]).optional(),
+      accountId: Numbered,
       botToken: Setting,
+      botId: Numbered,
       webhookSecret: Setting,
       urlToken: Setting,
       logHandoffs: z.boolean().optional(),

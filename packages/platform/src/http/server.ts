@@ -10,6 +10,8 @@ const MAX_BODY_MIB = 32;
 export function createServer(log: Log): FastifyInstance {
   const server = Fastify({
     bodyLimit: MAX_BODY_MIB * 2 ** 20,
+    // A request that arrives during a stop is still served. Chatwoot would not send it again after a 503.
+    return503OnClosing: false,
     // Ids are checked by their schema, which can say what is wrong. The router would answer 404.
     routerOptions: { maxParamLength: 16_384 },
     frameworkErrors: (error, _request, reply) => refuse(reply, refusalOf(error, log)),

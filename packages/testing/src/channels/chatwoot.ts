@@ -3,19 +3,22 @@ import type { IncomingMessage } from 'node:http';
 import { type Answer, ChannelStandIn } from './stand-in.ts';
 
 const ACCOUNT = 7;
-const ROUTE = new RegExp(`^/api/v1/accounts/${ACCOUNT}/conversations/(\\d+)(?:/(messages|toggle_status))?$`);
+const ROUTE = new RegExp(
+  `^/api/v1/accounts/${ACCOUNT}/conversations/(\\d+)(?:/(messages|toggle_status|toggle_typing_status))?$`,
+);
 
 export interface Conversation {
   id: number;
   status: string;
-  meta: { sender: { id: number } };
+  meta: { sender: { id: number }; assignee?: { id: number }; assignee_type?: string };
+  typing: string[];
   /** What the bot did, in order. */
   actions: ({ reply: string } | { note: string } | { status: string })[];
 }
 
 /** What an agent bot may do in Chatwoot, and the payloads of its webhooks. A test posts those itself. */
 export class ChatwootStandIn extends ChannelStandIn {
-  /** Older releases refuse to show a bot a conversation. */
+  /** Older releases refuse to show a bot a conversation, or its typing to the customer. */
   showsConversations = true;
   readonly #conversations = new Map<number, Conversation>();
   readonly #secrets = {
@@ -37,6 +40,7 @@ export class ChatwootStandIn extends ChannelStandIn {
       id: ++this.#lastId,
       status: 'pending',
       meta: { sender: { id: contact } },
+      typing: [],
       actions: [],
     };
     this.#conversations.set(conversation.id, conversation);
@@ -82,7 +86,12 @@ export class ChatwootStandIn extends ChannelStandIn {
     if (!action)
       return this.showsConversations ? { status: 200, body: shown(conversation) } : { status: 401 };
 
-    const { status, content, message_type, private: isNote } = JSON.parse(body);
+    const { status, typing_status, content, message_type, private: isNote } = JSON.parse(body);
+    if (action === 'toggle_typing_status') {
+      if (!this.showsConversations) return { status: 401 };
+      conversation.typing.push(typing_status);
+      return { status: 200 };
+    }
     if (action === 'toggle_status') {
       conversation.status = status ?? (conversation.status === 'open' ? 'resolved' : 'open');
       conversation.actions.push({ status: conversation.status });

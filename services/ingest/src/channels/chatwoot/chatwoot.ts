@@ -8,7 +8,7 @@ import { Address, Setting, Token } from '../settings.ts';
 import { jsonOf, type Signing, verifySignature, verifyToken } from '../verify.ts';
 import { type Conversation, readCustody, recordNews, sessionOf } from './conversations.ts';
 import { isWithBot } from './custody.ts';
-import { heardIn } from './events.ts';
+import { heardIn, Standing, statusOf } from './events.ts';
 import { chatwootMessages } from './text.ts';
 
 const Settings = z
@@ -18,6 +18,9 @@ const Settings = z
       Number,
     ),
     botToken: Token,
+    botId: Setting.regex(/^\d{1,15}$/, "must be the bot's number")
+      .transform(Number)
+      .optional(),
     webhookSecret: Setting.optional(),
     logHandoffs: z.boolean().optional(),
     urlToken: Setting.regex(/^[\w-]{16,}$/, 'must be at least 16 letters, digits, "-" or "_"').optional(),
@@ -35,8 +38,9 @@ const SIGNING: Signing = {
   beforeBody: (timestamp) => `${timestamp}.`,
 };
 
+const TYPING_MS = 2_000;
+
 const Place = z.object({ account: z.int(), id: z.int(), inbox: z.string().nullish() });
-const Shown = z.object({ status: z.string().max(64) });
 
 export function open(app: string, config: unknown): Channel {
   const settings = Settings.parse(config);
@@ -46,7 +50,7 @@ export function open(app: string, config: unknown): Channel {
     async receive(context, signed) {
       if (webhookSecret) verifySignature(signed, SIGNING, webhookSecret);
       if (urlToken) verifyToken(signed, urlToken);
-      const heard = heardIn(account, jsonOf(signed));
+      const heard = heardIn(settings, jsonOf(signed));
       if (!heard) return;
 
       const { id, meta, channel: inbox } = heard.conversation;
@@ -64,13 +68,46 @@ export function open(app: string, config: unknown): Channel {
         parts: heard.said.parts,
         destination: { channel: 'chatwoot', address: { account, id, inbox } },
       });
+      void showTyping(settings, { account, id }, 'on');
     },
 
     stepsFor: (context, reply) => stepsFor(settings, context, reply),
+
+    /** No conversation has the number 0, but Chatwoot looks at the token before it says so. */
+    async check(signal) {
+      const { address, headers } = apiOf(settings, { account, id: 0 });
+      const init = { method: 'POST', headers, body: '{}', redirect: 'manual', signal } as const;
+      const { status } = await fetch(`${address}/messages`, init);
+      if (status !== 404) throw new Error(`Chatwoot answered ${status}`);
+    },
   };
 }
 
-function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: Reply): Step[] {
+const apiOf = (
+  { url, botToken }: Settings,
+  { account, id }: z.infer<typeof Place>,
+): { address: string; headers: Record<string, string> } => ({
+  address: `${url}/api/v1/accounts/${account}/conversations/${id}`,
+  headers: { api_access_token: botToken, 'content-type': 'application/json' },
+});
+
+/** A courtesy, which never fails. Older releases do not let a bot show it. */
+async function showTyping(
+  settings: Settings,
+  place: z.infer<typeof Place>,
+  status: 'on' | 'off',
+): Promise<void> {
+  const { address, headers } = apiOf(settings, place);
+  const [body, signal] = [JSON.stringify({ typing_status: status }), AbortSignal.timeout(TYPING_MS)];
+  await request('Chatwoot', `${address}/toggle_typing_status`, {
+    method: 'POST',
+    headers,
+    body,
+    signal,
+  }).catch(() => {});
+}
+
+function stepsFor(settings: Settings, context: ServiceContext, reply: Reply): Step[] {
   const { app, user, session, outcome } = reply;
   const text = withChoices(reply);
   // Messages that follow a hand-off end `handed_off` too, but with no reply.
@@ -78,8 +115,7 @@ function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: R
 
   const { account, id, inbox } = Place.parse(reply.address);
   const conversation: Conversation = { app, user, account, id };
-  const address = `${url}/api/v1/accounts/${account}/conversations/${id}`;
-  const headers = { api_access_token: botToken, 'content-type': 'application/json' };
+  const { address, headers } = apiOf(settings, conversation);
 
   const post = (path: string, body: object, signal: AbortSignal): Promise<unknown> =>
     request('Chatwoot', `${address}/${path}`, {
@@ -107,7 +143,7 @@ function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: R
     const shown = await request('Chatwoot', address, { headers, signal }, (answer) => answer.json()).catch(
       (error: unknown) => (error instanceof Hopeless ? undefined : Promise.reject(error)),
     );
-    const status = Shown.safeParse(shown).data?.status ?? 'pending';
+    const status = statusOf(Standing.catch({ status: 'pending' }).parse(shown), settings.botId);
     if (status !== 'pending') await recordNews(context, conversation, { status, at });
     const custody = await readCustody(context.db, conversation);
     return status === 'pending' && isWithBot(custody) && sessionOf(conversation, custody).session === session;
@@ -120,5 +156,10 @@ function stepsFor({ url, botToken }: Settings, context: ServiceContext, reply: R
   }
   // A reminder is due even if the conversation is resolved. During a hand-off the agent writes none.
   if (reply.isUnprompted) return steps;
-  return steps.map((step) => async (signal) => (await isStillOurs(signal)) && step(signal));
+  const guarded = steps.map(
+    (step): Step =>
+      async (signal) =>
+        (await isStillOurs(signal)) && step(signal),
+  );
+  return [...guarded, () => showTyping(settings, conversation, 'off')];
 }

@@ -7,16 +7,41 @@ import type { News } from './custody.ts';
 
 const Account = z.object({ id: z.int() }).nullish();
 
-const Conversation = z.object({
+/** Releases from mid-2026 on name a conversation's owner, which can be a bot. */
+const Assignment = z.object({
+  assignee: z.object({ id: z.int() }).nullish().catch(undefined),
+  assignee_type: z.string().nullish().catch(undefined),
+});
+
+export const Standing = z.object({ status: z.string().max(64), meta: Assignment.optional() });
+
+/** An inbox's bot is also sent the conversations that were assigned to another, and they too are `pending`. */
+export function statusOf({ status, meta }: z.infer<typeof Standing>, botId: number | undefined): string {
+  const owner = meta?.assignee_type === 'AgentBot' ? meta.assignee?.id : undefined;
+  return status === 'pending' && botId && owner && owner !== botId ? 'with another bot' : status;
+}
+
+const Conversation = Standing.extend({
   id: z.int(),
-  status: z.string().max(64),
   channel: z.string().nullish(),
   /** In seconds. Older releases do not send it. */
   updated_at: z.number().nullish().catch(undefined),
-  meta: z.object({ sender: z.object({ id: z.int() }) }),
+  meta: Assignment.extend({ sender: z.object({ id: z.int() }) }),
 });
 
 const Attributes = z.record(z.string(), z.unknown()).catch({});
+
+const Words = z.string().nullish().catch(undefined);
+const Degrees = z.number().nullish().catch(undefined);
+
+const Attachment = z.object({
+  file_type: z.string().nullish(),
+  /** A place's name, or a contact's number. */
+  fallback_title: Words,
+  coordinates_lat: Degrees,
+  coordinates_long: Degrees,
+  transcribed_text: Words,
+});
 
 const Message = z.object({
   id: z.int(),
@@ -24,7 +49,7 @@ const Message = z.object({
   message_type: z.string(),
   private: z.boolean().nullish(),
   sender: z.object({ type: z.string().nullish(), name: z.string().nullish().catch(undefined) }).nullish(),
-  attachments: z.array(z.object({ file_type: z.string().nullish() })).nullish(),
+  attachments: z.array(Attachment).nullish(),
   content_attributes: Attributes,
   additional_attributes: Attributes,
   conversation: Conversation,
@@ -42,7 +67,10 @@ export interface Heard {
   said?: Said;
 }
 
-export function heardIn(accountId: number, payload: unknown): Heard | undefined {
+export function heardIn(
+  { accountId, botId }: { accountId: number; botId?: number },
+  payload: unknown,
+): Heard | undefined {
   const { event, account } = parse(z.object({ event: z.string(), account: Account }), payload);
   // A bot can serve several accounts, whose conversations have the same numbers.
   if (account && account.id !== accountId) return undefined;
@@ -52,7 +80,7 @@ export function heardIn(accountId: number, payload: unknown): Heard | undefined 
   const conversation = message?.conversation ?? parse(Conversation, payload);
   const said = message && saidIn(message);
   const news = {
-    status: conversation.status,
+    status: statusOf(conversation, botId),
     at: conversation.updated_at ? conversation.updated_at * 1000 : Date.now(),
     customerMessage: said?.kind === 'message' ? message?.id : undefined,
     personAnswered: message && isFromPerson(message),
@@ -79,5 +107,21 @@ const isFromPerson = ({ content_attributes: marks, ...message }: Message): boole
   !marks.automation_rule_id &&
   !message.additional_attributes.campaign_id;
 
-const partsOf = ({ content, attachments }: Message): Part[] =>
-  partsWith(content ?? '', attachments?.map(({ file_type }) => file_type ?? 'file') ?? []);
+function partsOf({ content, attachments, content_attributes: marks }: Message): Part[] {
+  const subject = Words.parse(Attributes.parse(marks.email).subject);
+  const readable = attachments?.flatMap((attachment) => wordsIn(attachment) ?? []) ?? [];
+  const unreadable = attachments?.filter((attachment) => !wordsIn(attachment)) ?? [];
+  const text = [subject && `[Subject: ${subject}]`, ...readable, content].filter(Boolean).join('\n');
+  return partsWith(
+    text,
+    unreadable.map(({ file_type }) => file_type ?? 'file'),
+  );
+}
+
+function wordsIn(attachment: z.infer<typeof Attachment>): string | undefined {
+  const { file_type: kind, fallback_title: title, coordinates_lat: lat, coordinates_long: long } = attachment;
+  if (attachment.transcribed_text) return `[A voice message: ${attachment.transcribed_text}]`;
+  const details = [title, lat || long ? `latitude ${lat}, longitude ${long}` : undefined].filter(Boolean);
+  if (details.length === 0) return undefined;
+  return `[${kind === 'location' || kind === 'contact' ? `A ${kind}` : 'An attachment'}: ${details.join(', ')}]`;
+}
