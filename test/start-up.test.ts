@@ -76,6 +76,31 @@ test.each([
     /RECADO_API_KEYS must be set/,
   ],
   ['missing servers', ['serve', 'agent'], () => ({}), /Set NATS_URL, REDIS_URL, AGENT_DATABASE_URL,/],
+  ['no database for all', ['serve', 'all'], () => ({}), /Set DATABASE_URL, or run "recado dev"/],
+  [
+    'one worker on Postgres alone',
+    ['serve', 'agent'],
+    () => ({ DATABASE_URL: 'postgres://a:secret@127.0.0.1/b' }),
+    /Set NATS_URL, REDIS_URL, or/,
+  ],
+  [
+    'MySQL for all',
+    ['serve', 'all'],
+    () => ({ DATABASE_URL: 'mysql://a:secret@127.0.0.1/b' }),
+    /DATABASE_URL must start with postgres/,
+  ],
+  [
+    'a namespace with a dot',
+    ['serve', 'all'],
+    () => ({ RECADO_NAMESPACE: 'a.b' }),
+    /RECADO_NAMESPACE must be/,
+  ],
+  [
+    'a move with nothing to move',
+    ['move', '--to', 'postgres://a:secret@127.0.0.1/b'],
+    () => ({ RECADO_DATA_DIR: join(folder, 'none') }),
+    /holds no data/,
+  ],
   [
     'the wrong kind of database',
     ['serve', 'agent'],

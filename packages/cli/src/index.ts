@@ -27,9 +27,27 @@ command(
   'PORT=3000 recado dev',
 ).action(async () => (await import('./commands/dev.ts')).dev());
 
-command('serve', 'Run the named services on NATS, Redis and their databases.', 'recado serve agent memory')
-  .addArgument(new Argument('<service...>').choices([...SERVICES, 'dashboard']))
+command(
+  'serve',
+  'Run services on real servers: all of them on one Postgres, or any of them with NATS and Redis too.',
+  'DATABASE_URL=postgres://recado:secret@db/recado recado serve all',
+)
+  .addArgument(new Argument('<service...>').choices(['all', ...SERVICES, 'dashboard']))
   .action(async (names) => (await import('./commands/serve.ts')).serve(names));
+
+command(
+  'move',
+  'Copy the data of a stopped "recado dev", whole, into an empty Postgres.',
+  'recado move --to postgres://recado:secret@db/recado',
+)
+  .requiredOption('--to <url>', 'the database')
+  .action(async (options) => (await import('./commands/move.ts')).move(options));
+
+command(
+  'doctor',
+  'Try every configured server, model and channel, and say what to change.',
+  'recado doctor',
+).action(async () => (await import('./commands/doctor.ts')).doctor());
 
 command('chat', 'Chat with a running Recado, and watch its tool calls.', 'recado chat --app shop --user ana')
   .option(...APP_OPTION)

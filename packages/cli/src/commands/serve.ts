@@ -1,18 +1,22 @@
 import { setFlagsFromString } from 'node:v8';
-import type { ServiceName } from '@recado/contracts';
+import { SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog } from '@recado/platform';
-import { realServers, serverUrls } from '../compose/distributed.ts';
+import { addressesFor } from '../compose/addresses.ts';
+import { withCloudRunPort } from '../compose/doors.ts';
 import { processLifetime } from '../compose/process.ts';
+import { realServers } from '../compose/real-servers.ts';
 import { startRecado } from '../compose/start.ts';
 import { findConfig, loadConfig } from '../config/load.ts';
 import { readSettings } from '../config/settings.ts';
 
-export async function serve(chosen: (ServiceName | 'dashboard')[]): Promise<void> {
+export async function serve(chosen: (ServiceName | 'dashboard' | 'all')[]): Promise<void> {
   // On a machine with memory to spare, V8 lets a busy heap grow to four times what is live before it collects.
   setFlagsFromString('--heap-growing-percent=50');
-  const names = chosen.filter((name) => name !== 'dashboard');
-  const settings = readSettings(process.env);
-  const urls = serverUrls(names, settings);
+  const isChosen = (name: ServiceName | 'dashboard'): boolean =>
+    chosen.includes(name) || chosen.includes('all');
+  const [names, withDashboard] = [SERVICES.filter(isChosen), isChosen('dashboard')];
+  const settings = readSettings(withCloudRunPort(process.env, { names, withDashboard }));
+  const addresses = addressesFor(names, settings);
   const needsApps = names.includes('ingest') || names.includes('agent');
   const config = (await (needsApps ? loadConfig : findConfig)(settings.RECADO_CONFIG)) ?? { apps: {} };
   const log = createLog(settings.LOG_LEVEL ?? 'info');
@@ -21,14 +25,14 @@ export async function serve(chosen: (ServiceName | 'dashboard')[]): Promise<void
   const notes: string[] = [];
   const { api, dashboard } = await startRecado({
     names,
-    withDashboard: chosen.includes('dashboard'),
+    withDashboard,
     config,
     settings,
     log,
     stack,
     keysOptional: false,
     announce: (note) => notes.unshift(note),
-    openServers: () => realServers(urls, log, stack),
+    openServers: () => realServers(addresses, { settings, log, stack }),
   });
   for (const note of notes) log.warn(note);
   if (dashboard) console.log(`The dashboard is at ${dashboard}`);

@@ -8,6 +8,18 @@ import { messageOf } from '@recado/text';
 import type { Setup } from './setup.ts';
 import type { Plan } from './start.ts';
 
+/**
+ * Cloud Run, which sets K_SERVICE, wants every service to listen on PORT. Elsewhere PORT stays the API's, since
+ * processes on one machine may share their settings.
+ */
+export function withCloudRunPort(
+  environment: NodeJS.ProcessEnv,
+  { names, withDashboard }: Pick<Plan, 'names' | 'withDashboard'>,
+): NodeJS.ProcessEnv {
+  if (!environment.K_SERVICE || names.includes('ingest')) return environment;
+  return { [withDashboard ? 'DASHBOARD_PORT' : 'OPS_PORT']: environment.PORT, ...environment };
+}
+
 /** Runs before any service starts. Keys come first, so that one line names all that are missing. */
 export async function checkDoors({ names, withDashboard, settings, announce }: Plan): Promise<void> {
   const { HOST, PORT, DASHBOARD_PORT, OPS_PORT, RECADO_ADMIN_KEY, RECADO_API_KEYS } = settings;

@@ -15,7 +15,8 @@ export async function embeddedServers(folder: string, log: Log, stack: Stack): P
   return {
     transport: localTransport(),
     queues,
-    database: async () => postgres.database(),
+    database: () => postgres.database(),
+    checks: {},
     alone: true,
   };
 }

@@ -3,13 +3,10 @@ import type { Checks, Database, Resources } from '@recado/platform';
 
 /** What the services run on. Only the two modules that make one of these know which way Recado is running. */
 export interface Servers extends Pick<Resources, 'transport' | 'queues' | 'alone'> {
-  database(service: ServiceName): Promise<Database>;
+  database(service: ServiceName): Database;
+  /** For the servers behind the bus and the queues. */
+  checks: Checks;
 }
 
 export const upperCase = (service: ServiceName): Uppercase<ServiceName> =>
   service.toUpperCase() as Uppercase<ServiceName>;
-
-export const serverChecks = ({ transport, queues }: Servers): Checks => ({
-  NATS: transport.check,
-  Redis: queues.check,
-});

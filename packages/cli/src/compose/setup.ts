@@ -25,7 +25,7 @@ export interface Prepared<Service extends ServiceName> {
 }
 
 export function orWithoutKey<Model>(
-  { keysOptional }: Setup,
+  { keysOptional }: Pick<Setup, 'keysOptional'>,
   choice: Promise<Model>,
   replacement: Model,
 ): Promise<Model> {

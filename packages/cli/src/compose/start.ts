@@ -3,7 +3,7 @@ import { SERVICES, type ServiceName } from '@recado/contracts';
 import { DEFAULT_TIMING, type RunningService, startService } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import { checkDoors, openHealthDoor } from './doors.ts';
-import { type Servers, serverChecks, upperCase } from './servers.ts';
+import { type Servers, upperCase } from './servers.ts';
 import { openDashboard } from './services/dashboard.ts';
 import type { Prepared, Setup } from './setup.ts';
 import { exportTraces } from './traces.ts';
@@ -35,7 +35,7 @@ export async function startRecado(plan: Plan): Promise<{ api?: string; dashboard
     stack.defer(await exportTraces(names.length === 1 ? `recado-${names[0]}` : 'recado'));
 
   const servers = await plan.openServers();
-  const checks = serverChecks(servers);
+  const checks = { ...servers.checks };
   let api: string | undefined;
   for (const service of services) {
     const running = await start(plan, service, servers);
@@ -49,11 +49,13 @@ export async function startRecado(plan: Plan): Promise<{ api?: string; dashboard
 async function start(
   { settings, log, stack }: Setup,
   { definition }: Prepared<ServiceName>,
-  { database, ...shared }: Servers,
+  { database, transport, queues, alone }: Servers,
 ): Promise<RunningService> {
   const running = await startService(definition, {
-    ...shared,
-    db: await database(definition.name),
+    transport,
+    queues,
+    alone,
+    db: database(definition.name),
     concurrency: settings[`${upperCase(definition.name)}_CONCURRENCY`],
     timing: { ...DEFAULT_TIMING, retentionMs: settings.RECADO_REPLAY_DAYS * DAY_MS },
     log,

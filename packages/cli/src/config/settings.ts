@@ -40,7 +40,13 @@ const Settings = z.object({
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url('http', 'https'),
 
   NATS_URL: z.string().optional(),
+  NATS_CREDS: z.string().optional(),
   REDIS_URL: url('redis', 'rediss'),
+  RECADO_NAMESPACE: z
+    .string()
+    .regex(/^[\w-]{1,40}$/, 'must be up to 40 letters, digits, "-" or "_"')
+    .optional(),
+  DATABASE_URL: z.string().optional(),
   INGEST_DATABASE_URL: postgresUrl,
   AGENT_DATABASE_URL: postgresUrl,
   MEMORY_DATABASE_URL: url('mysql', 'postgres', 'postgresql'),

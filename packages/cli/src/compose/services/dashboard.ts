@@ -1,4 +1,4 @@
-import { type Servers, serverChecks } from '../servers.ts';
+import type { Servers } from '../servers.ts';
 import type { Setup } from '../setup.ts';
 
 /** Returns its URL. */
@@ -7,7 +7,7 @@ export async function openDashboard({ settings, log, stack }: Setup, servers: Se
   const dashboard = await createDashboard({
     transport: servers.transport,
     queues: servers.queues,
-    checks: serverChecks(servers),
+    checks: servers.checks,
     adminKey: settings.RECADO_ADMIN_KEY,
     apiKeys: settings.RECADO_API_KEYS,
     log,

@@ -1,6 +1,13 @@
 import { dirname, resolve } from 'node:path';
 import { embeddingService } from '@recado/embedding';
-import { chooseEmbedder, chooseReranker, LocalModelError, type LocalPlaces } from '@recado/models';
+import {
+  chooseEmbedder,
+  chooseReranker,
+  type Embedder,
+  LocalModelError,
+  type LocalPlaces,
+  type Reranker,
+} from '@recado/models';
 import { StartupError } from '@recado/platform';
 import type { Settings } from '../../config/settings.ts';
 import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
@@ -8,7 +15,17 @@ import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
 const DEFAULT_DIMENSIONS = 1536;
 
 export async function prepare(setup: Setup): Promise<Prepared<'embedding'>> {
-  const { model, dimensions: asked, minSimilarity, reranker: rerankerName } = setup.config.embedding ?? {};
+  const models = await chooseModels(setup);
+  if (!models.embedder) setup.announce('There is no embedder, so search uses keywords alone.');
+  return {
+    definition: embeddingService({ ...models, minSimilarity: setup.config.embedding?.minSimilarity }),
+  };
+}
+
+export async function chooseModels(
+  setup: Pick<Setup, 'config' | 'settings' | 'keysOptional'>,
+): Promise<{ embedder: Embedder | undefined; reranker: Reranker | undefined; dimensions: number }> {
+  const { model, dimensions: asked, reranker: rerankerName } = setup.config.embedding ?? {};
   const places = localPlaces(setup.settings);
   const choice = chooseEmbedder(model, asked ?? DEFAULT_DIMENSIONS, setup.settings, places);
   const embedder = await orWithoutKey(setup, choice, undefined).catch(stopTheStart);
@@ -19,8 +36,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'embedding'>> {
     throw new StartupError(
       `${model} has ${dimensions} dimensions. Remove embedding.dimensions from the config.`,
     );
-  if (!embedder) setup.announce('There is no embedder, so search uses keywords alone.');
-  return { definition: embeddingService({ embedder, reranker, dimensions, minSimilarity }) };
+  return { embedder, reranker, dimensions };
 }
 
 function localPlaces({ RECADO_CONFIG, RECADO_DATA_DIR }: Settings): LocalPlaces {

@@ -1,0 +1,54 @@
+// Which servers the settings ask for.
+import { SERVICES, type ServiceName } from '@recado/contracts';
+import { StartupError } from '@recado/platform';
+import { required, type Settings } from '../config/settings.ts';
+import { upperCase } from './servers.ts';
+
+export interface DatabaseAddress {
+  setting: string;
+  url: string;
+  /** Those that keep their tables there. */
+  services: ServiceName[];
+}
+
+export interface Addresses {
+  databases: DatabaseAddress[];
+  /** With the queues on Postgres, the bus is in the process. */
+  brokers: { nats: string; redis: string } | { postgres: string };
+}
+
+const ownSetting = (service: ServiceName): `${Uppercase<ServiceName>}_DATABASE_URL` =>
+  `${upperCase(service)}_DATABASE_URL`;
+
+export function addressesFor(names: readonly ServiceName[], settings: Settings): Addresses {
+  const databases = databasesOf(names, settings);
+  const isWhole = SERVICES.every((name) => names.includes(name));
+  if (isWhole && !settings.NATS_URL && !settings.REDIS_URL)
+    return { databases, brokers: { postgres: sharedDatabase(settings) } };
+
+  const unset = settings.DATABASE_URL ? [] : names.map(ownSetting);
+  const { NATS_URL: nats, REDIS_URL: redis } = required(settings, ['NATS_URL', 'REDIS_URL', ...unset]);
+  return { databases, brokers: { nats, redis } };
+}
+
+/** Each database once. A service for which none is set is left out. */
+export function databasesOf(names: readonly ServiceName[], settings: Settings): DatabaseAddress[] {
+  const byUrl = new Map<string, DatabaseAddress>();
+  for (const name of names) {
+    const own = settings[ownSetting(name)];
+    const url = own ?? (settings.DATABASE_URL && sharedDatabase(settings));
+    if (!url) continue;
+    const address = byUrl.get(url) ?? { setting: own ? ownSetting(name) : 'DATABASE_URL', url, services: [] };
+    byUrl.set(url, { ...address, services: [...address.services, name] });
+  }
+  return [...byUrl.values()];
+}
+
+export const isPostgres = (url: string): boolean => /^postgres(ql)?:\/\//.test(url);
+
+/** Checked only where it is used, since a tool's own database may go by the same name. */
+function sharedDatabase(settings: Settings): string {
+  const url = required(settings, ['DATABASE_URL']).DATABASE_URL;
+  if (isPostgres(url)) return url;
+  throw new StartupError('DATABASE_URL must start with postgres:// or postgresql://.');
+}

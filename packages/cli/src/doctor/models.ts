@@ -1,0 +1,54 @@
+import { chooseChatModel, offlineModel, type Prompt } from '@recado/models';
+import type { AppConfig, Config } from '@recado/sdk';
+import { chooseModels } from '../compose/services/embedding.ts';
+import type { Settings } from '../config/settings.ts';
+import { TRIAL_MS, type Trial } from './trial.ts';
+
+/** With a tool, since some models refuse only a request that has one. */
+const PROMPT: Prompt = {
+  instruction: 'Answer with one word.',
+  recalled: [],
+  contents: [{ role: 'user', parts: [{ text: 'Say hello.' }] }],
+  tools: [
+    { name: 'do_nothing', description: 'Does nothing.', parameters: { type: 'object', properties: {} } },
+  ],
+  toolsOff: false,
+};
+
+export function modelTrials(config: Config, settings: Settings): Trial[] {
+  const chats = Object.entries(config.apps).flatMap(([name, app]) => [
+    chatTrial(`apps.${name}.model`, app.model, app, settings),
+    ...(app.fallbackModel ? [chatTrial(`apps.${name}.fallbackModel`, app.fallbackModel, app, settings)] : []),
+    ...Object.entries(app.subAgents ?? {}).flatMap(([subName, sub]) =>
+      (['model', 'fallbackModel'] as const)
+        .filter((key) => sub[key])
+        .map((key) =>
+          chatTrial(`apps.${name}.subAgents.${subName}.${key}`, sub[key], { ...app, ...sub }, settings),
+        ),
+    ),
+  ]);
+  return [...chats, { subject: 'embedding', run: () => tryEmbedder(config, settings) }];
+}
+
+function chatTrial(
+  subject: string,
+  given: AppConfig['model'],
+  { generation }: Pick<AppConfig, 'generation'>,
+  settings: Settings,
+): Trial {
+  async function run(): Promise<string[]> {
+    const model = await chooseChatModel(given, settings, generation);
+    if (model === offlineModel && !given)
+      return ['There is no language model. Set GEMINI_API_KEY, turn Vertex AI on, or name a model.'];
+    await model.generate(PROMPT, { signal: AbortSignal.timeout(TRIAL_MS), onChunk: () => {} });
+    return [];
+  }
+  return { subject, run };
+}
+
+async function tryEmbedder(config: Config, settings: Settings): Promise<string[]> {
+  const { embedder, dimensions } = await chooseModels({ config, settings, keysOptional: false });
+  const [vector] = (await embedder?.embed(['hello'], 'query', AbortSignal.timeout(TRIAL_MS))) ?? [];
+  if (!vector || vector.length === dimensions) return [];
+  return [`Its vectors have ${vector.length} dimensions, not ${dimensions}. Set embedding.dimensions.`];
+}

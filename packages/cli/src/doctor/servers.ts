@@ -1,0 +1,73 @@
+import { SERVICES } from '@recado/contracts';
+import { type Sql, sql } from '@recado/platform';
+import { dialNats } from '@recado/platform/bus/nats';
+import { inspectRedis } from '@recado/platform/work/queues/redis';
+import { type DatabaseAddress, databasesOf } from '../compose/addresses.ts';
+import { pgvectorFault } from '../compose/pgvector.ts';
+import { openDatabase } from '../compose/real-servers.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Trial } from './trial.ts';
+
+const MYSQL_PACKET_BYTES = 256 * 2 ** 20;
+
+export function serverTrials(settings: Settings): Trial[] {
+  const { NATS_URL, NATS_CREDS, REDIS_URL, RECADO_NAMESPACE } = settings;
+  const trials: Trial[] = databasesOf(SERVICES, settings).map((address) => ({
+    subject: address.setting,
+    run: () => tryDatabase(address, address.setting === 'DATABASE_URL' && !REDIS_URL),
+  }));
+  if (NATS_URL || REDIS_URL) {
+    const natsFaults = (url: string): Promise<string[]> =>
+      dialNats({ url, credentials: NATS_CREDS }).then(({ nats }) => nats.close().then(() => []));
+    trials.push(
+      {
+        subject: 'NATS_URL',
+        run: async () => (NATS_URL ? natsFaults(NATS_URL) : [bothOrNeither('REDIS_URL')]),
+      },
+      {
+        subject: 'REDIS_URL',
+        run: async () =>
+          REDIS_URL ? inspectRedis(REDIS_URL, RECADO_NAMESPACE) : [bothOrNeither('NATS_URL')],
+      },
+    );
+  }
+  return trials;
+}
+
+const bothOrNeither = (other: string): string => `Set it, or unset ${other} to run on Postgres alone.`;
+
+async function tryDatabase(address: DatabaseAddress, holdsQueues: boolean): Promise<string[]> {
+  const db = await openDatabase(address);
+  try {
+    await db.check();
+    const faults = await (db.dialect === 'mysql' ? mysqlFaults(db) : postgresFaults(db, holdsQueues));
+    if (address.services.includes('embedding')) faults.push(await pgvectorFault(db));
+    return faults.filter((fault) => typeof fault === 'string');
+  } finally {
+    await db.close();
+  }
+}
+
+type Fault = string | false | undefined;
+
+async function postgresFaults(db: Sql, holdsQueues: boolean): Promise<Fault[]> {
+  const { encoding, mayAddTables, mayHaveQueues } = await db.one<Record<string, unknown>>(sql`
+    select current_setting('server_encoding') as encoding,
+      has_schema_privilege(current_schema(), 'create') as may_add_tables,
+      has_database_privilege(current_database(), 'create') as may_have_queues`);
+  return [
+    encoding !== 'UTF8' && `Its encoding is ${encoding}. Create the database with encoding UTF8.`,
+    (!mayAddTables || (holdsQueues && !mayHaveQueues)) &&
+      'This user may not create all that Recado needs. Make it the owner of the database.',
+  ];
+}
+
+async function mysqlFaults(db: Sql): Promise<Fault[]> {
+  const { version, packet, hasCollation } = await db.one<Record<string, unknown>>(sql`
+    select version() as version, @@max_allowed_packet as packet,
+      exists (select 1 from information_schema.collations where collation_name = 'utf8mb4_0900_bin') as has_collation`);
+  return [
+    !hasCollation && `It is version ${version}. Use MySQL 8.0.17 or later.`,
+    Number(packet) < MYSQL_PACKET_BYTES && 'The largest events will not fit. Set max_allowed_packet to 256M.',
+  ];
+}
