@@ -8,6 +8,16 @@ x-settings: &settings
   REDIS_URL: redis://redis:6379
   OPS_PORT: "9090"
   LOG_LEVEL: ${LOG_LEVEL:-}
+  # All of .env reaches the services, except for these.
+  HOST: 0.0.0.0
+  PORT: "8080"
+  DASHBOARD_PORT: "8081"
+  RECADO_DATA_DIR: /data
+  POSTGRES_PASSWORD: ""
+  INGEST_DATABASE_PASSWORD: ""
+  AGENT_DATABASE_PASSWORD: ""
+  MEMORY_DATABASE_PASSWORD: ""
+  EMBEDDING_DATABASE_PASSWORD: ""
 
 x-model-keys: &model-keys
   GEMINI_API_KEY: ${GEMINI_API_KEY:-}
@@ -38,12 +48,14 @@ x-service: &service
   build: { context: ., dockerfile: infra/Dockerfile }
   restart: unless-stopped
   init: true
+  env_file:
+    - { path: .env, required: false }
   volumes:
     - ${RECADO_CONFIG_DIR:-./examples/shop}:/app/config:ro
   depends_on: *on-postgres
   healthcheck:
     <<: *often
-    test: [CMD, wget, -qO-, "http://127.0.0.1:9090/readyz"]
+    test: [CMD, node, -e, "fetch('http://127.0.0.1:9090/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
 
 services:
   ingest:
@@ -53,8 +65,8 @@ services:
       - ${RECADO_PUBLISH:-127.0.0.1:8080}:8080
     environment:
       <<: *settings
-      RECADO_API_KEYS: ${RECADO_API_KEYS:-}
-      RECADO_ADMIN_KEY: ${RECADO_ADMIN_KEY:-}
+      RECADO_API_KEYS: ${RECADO_API_KEYS:?set it to a secret for the API}
+      RECADO_ADMIN_KEY: ${RECADO_ADMIN_KEY:?set it to a secret for the dashboard}
       SLACK_BOT_TOKEN: ${SLACK_BOT_TOKEN:-}
       SLACK_APP_TOKEN: ${SLACK_APP_TOKEN:-}
       SLACK_SIGNING_SECRET: ${SLACK_SIGNING_SECRET:-}
@@ -82,7 +94,7 @@ services:
       mysql: { condition: service_healthy }
     environment:
       <<: *settings
-      MEMORY_DATABASE_URL: mysql://memory:${MEMORY_DATABASE_PASSWORD:-memory}@mysql/memory
+      MEMORY_DATABASE_URL: mysql://memory:${MEMORY_DATABASE_PASSWORD:-memory}@mysql/memory?ssl-mode=REQUIRED
 
   embedding:
     <<: *service
@@ -101,7 +113,7 @@ services:
       redis: { condition: service_healthy }
     environment:
       <<: *settings
-      RECADO_ADMIN_KEY: ${RECADO_ADMIN_KEY:-}
+      RECADO_ADMIN_KEY: ${RECADO_ADMIN_KEY:?set it to a secret for the dashboard}
 
   nats:
     image: nats:2.12-alpine

@@ -1,12 +1,13 @@
 # Build from the repository's root: docker build -f infra/Dockerfile .
-FROM node:22-alpine AS build
+FROM node:22-slim AS build
 WORKDIR /app
 COPY . .
 RUN npm run setup \
  && rm -rf node_modules \
  && npx -y pnpm@12.30.1 install --frozen-lockfile --ignore-scripts --prod --filter recado
 
-FROM node:22-alpine
+# Not Alpine: the runtime of local models needs glibc.
+FROM node:22-slim
 ENV NODE_ENV=production HOST=0.0.0.0 RECADO_DATA_DIR=/data
 WORKDIR /app
 COPY --from=build /app/package.json ./

@@ -19,7 +19,7 @@ import { subAgents } from './sub-agents.ts';
 import { turns } from './turns.ts';
 import { waits } from './waits.ts';
 
-/** What a user can observe. It is the same in both modes, and one Recado serves all of it. */
+/** What a user can observe. It is the same in every mode, and one Recado serves all of it. */
 export function behaviour(mode) {
   const recado = useRecado(mode, {
     settings: { RECADO_API_KEYS: 'first-key,second-key', RECADO_ADMIN_KEY: 'admin-key' },

@@ -1,0 +1,110 @@
+// docker-compose.yml and the Dockerfile, as far as they can be run without an engine.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { findCompose } from '@recado/infra';
+import { Api, RecadoProcess, sharedServers } from '@recado/testing';
+import getPort from 'get-port';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { CONTAINERS } from './containers.ts';
+import { buildImage } from './image.ts';
+
+const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
+const KEYS = 'RECADO_API_KEYS=api-key\nRECADO_ADMIN_KEY=admin-key\n';
+const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
+let compose = '';
+let image = {};
+
+/** What Compose makes of the file, with this `.env` beside it. */
+function servicesWith(dotEnv) {
+  const project = mkdtempSync(join(folder, 'project-'));
+  copyFileSync(join(REPOSITORY, 'docker-compose.yml'), join(project, 'docker-compose.yml'));
+  for (const name of ['infra', 'examples']) symlinkSync(join(REPOSITORY, name), join(project, name));
+  writeFileSync(join(project, '.env'), dotEnv);
+  const options = { cwd: project, env: { PATH: process.env.PATH }, stdio: 'pipe' };
+  return JSON.parse(execFileSync(compose, ['config', '--format', 'json'], options)).services;
+}
+
+beforeAll(async () => {
+  compose = await findCompose();
+  image = await buildImage({ ...servicesWith(KEYS).agent.build, context: REPOSITORY }, folder);
+}, 300_000);
+afterAll(() => rmSync(folder, { recursive: true }), 120_000);
+
+test('the image has glibc, which local models need, and prints its help', () => {
+  expect(image.base).toMatch(/^node:\d+-(slim|bookworm|trixie)/);
+  const [program, ...args] = [...image.entrypoint, ...image.command].map(image.inside);
+  expect(String(execFileSync(program, args))).toContain('Usage: recado');
+});
+
+test('without keys, Compose stops at once and names one', () => {
+  expect(() => servicesWith('')).toThrow(/RECADO_(API_KEYS|ADMIN_KEY).*set it to a secret/);
+});
+
+test(".env reaches the services, but not its ports or another service's password", () => {
+  const dotEnv = `${KEYS}TOOL_SECRET=for-tools\nOTEL_SERVICE_NAME=shop\nPORT=3000\nMEMORY_DATABASE_PASSWORD=hidden\n`;
+  const { environment } = servicesWith(dotEnv).agent;
+  expect(environment).toMatchObject({ TOOL_SECRET: 'for-tools', OTEL_SERVICE_NAME: 'shop', PORT: '8080' });
+  expect(JSON.stringify(environment)).not.toContain('hidden');
+});
+
+/** Starts a service from the image. The network's hosts and the container's ports become ports of loopback. */
+async function start({ command, environment, volumes, healthcheck, ports: published = [] }, servers) {
+  const ports = new Map();
+  for (const port of ['8080', '8081', '9090']) ports.set(port, await getPort({ host: '127.0.0.1' }));
+  const local = (text) =>
+    image
+      .inside(text.replace(volumes[0].target, volumes[0].source))
+      .replace('0.0.0.0', '127.0.0.1')
+      .replace(/(?<=^|:)(8080|8081|9090)\b/, (port) => ports.get(port))
+      .replace(/(?<=@|\/\/)([a-z]+)(:\d+)?(?=\/|$)/, (_, host) => `127.0.0.1:${servers[host].port}`);
+
+  const settings = Object.entries({ ...image.environment, ...environment }).map(([name, value]) => [
+    name,
+    local(value),
+  ]);
+  const bin = local(image.entrypoint[1]);
+  const recado = new RecadoProcess(command, Object.fromEntries(settings), { bin, cwd: image.cwd });
+  onTestFinished(() => recado.kill());
+  const [, program, ...args] = healthcheck.test.map(local);
+  const isHealthy = () => spawnSync(program, args).status === 0;
+  await recado.ready();
+  return { recado, isHealthy, url: `http://127.0.0.1:${ports.get(String(published[0]?.target))}` };
+}
+
+test("the image's services start on Compose's servers, are healthy, and play the demo", async () => {
+  const services = Object.entries(servicesWith(`${KEYS}AGENT_DATABASE_PASSWORD=chosen\n`));
+  const each = async (isBuilt, run) =>
+    Object.fromEntries(
+      await Promise.all(
+        services
+          .filter(([, { build }]) => Boolean(build) === isBuilt)
+          .map(async ([name, service]) => [name, await run(service, name)]),
+      ),
+    );
+  const servers = await each(false, (service, name) => CONTAINERS[name](service, sharedServers().programs));
+  onTestFinished(() => Promise.all(Object.values(servers).map((server) => server.remove())));
+  const running = await each(true, (service) => start(service, servers));
+
+  const healthy = Object.keys(running).filter((name) => running[name].isHealthy());
+  expect(healthy.sort()).toEqual(['agent', 'dashboard', 'embedding', 'ingest', 'memory']);
+  await new Api(running.ingest.url, 'api-key').settled();
+  const chat = new RecadoProcess(
+    ['chat', '--app', 'shop'],
+    { RECADO_URL: running.ingest.url, RECADO_API_KEYS: 'api-key' },
+    {
+      input:
+        'me mostre tênis nike\no que é a suite alexa?\n/finish\nqual era aquele com palmilha de cortica?\n',
+    },
+  );
+  expect(await chat.exited).toBe(0);
+  expect(chat.stdout).toMatch(/Nike Relâmpago[\s\S]*sala de provas[\s\S]*→ load_memory[\s\S]*Nike Maré/);
+  expect((await new Api(running.dashboard.url, 'admin-key').get('/queues/api/queues')).queues).toHaveLength(
+    4,
+  );
+
+  await servers.mysql.kill();
+  expect(running.memory.isHealthy()).toBe(false);
+});
