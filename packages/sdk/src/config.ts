@@ -93,6 +93,8 @@ export interface AppConfig extends AgentConfig {
   subAgents?: Record<string, SubAgentConfig>;
   /** A model call is given up when the model sends nothing for this long. Default: 60. */
   modelTimeoutSeconds?: number;
+  /** Bearer keys that open this app alone. Only ingest needs them, and at least one must be set there. */
+  apiKeys?: (string | undefined)[];
   /** How long a turn waits for a model that is down or rate limited, from its first failure. Default: 900. */
   patienceSeconds?: number;
   /** Sent once on the user's channel, when a turn has waited 30 s for its model. */

@@ -13,6 +13,6 @@ export async function chat({
   const settings = readSettings(process.env);
   const app = named ?? (await firstApp(settings));
   const client = clientFor(settings);
-  await client.status();
+  await client.approvals(app);
   await converse(client, { app, ...who });
 }

@@ -6,6 +6,7 @@ import { embeddedServers } from '../compose/embedded.ts';
 import { lockFolder } from '../compose/folder-lock.ts';
 import { processLifetime } from '../compose/process.ts';
 import { startRecado } from '../compose/start.ts';
+import { keysByApp } from '../config/keys.ts';
 import { loadConfig } from '../config/load.ts';
 import { readSettings } from '../config/settings.ts';
 import { converse } from '../terminal/conversation.ts';
@@ -41,6 +42,7 @@ export async function dev(): Promise<void> {
 
   const [app] = Object.keys(config.apps);
   if (!onTerminal || !url || !app) return;
-  await converse(new Client({ url, key: settings.RECADO_API_KEYS[0] }), { app, user: 'you' });
+  const key = settings.RECADO_API_KEYS[0] ?? keysByApp(config).get(app)?.[0];
+  await converse(new Client({ url, key }), { app, user: 'you' });
   await shutDown();
 }

@@ -5,6 +5,7 @@ import { createServer } from 'node:net';
 import { type Checks, StartupError } from '@recado/platform';
 import { isLoopback } from '@recado/platform/http/guard';
 import { messageOf } from '@recado/text';
+import { everyApiKey } from '../config/keys.ts';
 import type { Setup } from './setup.ts';
 import type { Plan } from './start.ts';
 
@@ -21,10 +22,10 @@ export function withCloudRunPort(
 }
 
 /** Runs before any service starts. Keys come first, so that one line names all that are missing. */
-export async function checkDoors({ names, withDashboard, settings, announce }: Plan): Promise<void> {
-  const { HOST, PORT, DASHBOARD_PORT, OPS_PORT, RECADO_ADMIN_KEY, RECADO_API_KEYS } = settings;
+export async function checkDoors({ names, withDashboard, config, settings, announce }: Plan): Promise<void> {
+  const { HOST, PORT, DASHBOARD_PORT, OPS_PORT, RECADO_ADMIN_KEY } = settings;
   const withApi = names.includes('ingest');
-  const hasApiKeys = RECADO_API_KEYS.length > 0;
+  const hasApiKeys = everyApiKey(config, settings).length > 0;
   if (withApi && withDashboard && PORT !== 0 && PORT === DASHBOARD_PORT)
     throw new StartupError(`PORT and DASHBOARD_PORT are both ${PORT}. Set one of them to another port.`);
 

@@ -129,6 +129,7 @@ const App = Agent.extend({
   timeZone: z.string().refine(isTimeZone, 'must be an IANA name, such as "America/Sao_Paulo"').optional(),
   subAgents: z.record(z.string(), Agent.extend({ description: Words })).optional(),
   modelTimeoutSeconds: z.number().positive().max(MAX_SILENCE_SECONDS).optional(),
+  apiKeys: z.array(z.string().optional()).optional(),
   patienceSeconds: z.number().min(0).max(MAX_SECONDS).optional(),
   delayReply: Words.optional(),
   fallbackReply: Words.optional(),

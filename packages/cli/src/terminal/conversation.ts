@@ -55,7 +55,13 @@ export async function converse(
   async function finish(): Promise<void> {
     await client.control(address, 'finish');
     const deadline = Date.now() + ARCHIVE_WAIT_MS;
-    while ((await client.status()).backlog !== 0 && Date.now() < deadline) await sleep(50);
+    // An app's own key may not read the status.
+    const isArchiving = (): Promise<boolean> =>
+      client.status().then(
+        ({ backlog }) => backlog !== 0,
+        () => false,
+      );
+    while ((await isArchiving()) && Date.now() < deadline) await sleep(50);
     [address.session, seen, asking] = [newSession(), 0, []];
     console.log(dim('  The session is finished. This is a new one.'));
   }

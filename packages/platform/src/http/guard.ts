@@ -23,11 +23,18 @@ export function guard(keys: string[], setting: string): Guard {
 }
 
 function bearerGuard(keys: string[], setting: string): Guard {
+  const hasKey = keyMatcher(keys);
+  return async (request, reply) => {
+    if (!hasKey(request)) unauthorized(reply, `Send "Authorization: Bearer KEY" with a key from ${setting}.`);
+  };
+}
+
+/** Tells whether a request bears one of these keys. */
+export function keyMatcher(keys: string[]): (request: FastifyRequest) => boolean {
   const digests = keys.map(digest);
-  return async ({ headers }, reply) => {
+  return ({ headers }) => {
     const offered = digest(/^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
-    if (digests.some((known) => timingSafeEqual(known, offered))) return;
-    unauthorized(reply, `Send "Authorization: Bearer KEY" with a key from ${setting}.`);
+    return digests.some((known) => timingSafeEqual(known, offered));
   };
 }
 

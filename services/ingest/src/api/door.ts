@@ -14,6 +14,7 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { Channels } from '../channels/channel.ts';
 import type { Limits } from '../inputs/limits.ts';
+import type { Keys } from './keys.ts';
 
 export type Router = FastifyInstance<
   RawServerDefault,
@@ -28,6 +29,7 @@ export interface Door extends ServiceContext {
   apps: ReadonlySet<string>;
   channels: Channels;
   limits: Limits;
+  keys: Keys;
   /** Aborts when the client goes away, or the server starts to close. */
   signalFor(reply: FastifyReply): AbortSignal;
 }

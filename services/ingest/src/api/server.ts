@@ -1,6 +1,6 @@
 import swagger from '@fastify/swagger';
 import type { Checks, RunningService } from '@recado/platform';
-import { adminGuard, guard } from '@recado/platform/http/guard';
+import { adminGuard } from '@recado/platform/http/guard';
 import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
 import type { FastifyInstance } from 'fastify';
@@ -10,6 +10,7 @@ import { channelRoutes } from '../channels/routes.ts';
 import { type LimitSettings, Limits } from '../inputs/limits.ts';
 import { adkApi } from './adk/api.ts';
 import type { Door, Router } from './door.ts';
+import { type ApiKeys, Keys } from './keys.ts';
 import { adminRoutes } from './native/admin.ts';
 import { knowledgeRoutes } from './native/knowledge.ts';
 import { memoryRoutes } from './native/memory.ts';
@@ -24,7 +25,7 @@ export interface ApiOptions {
   apps: string[];
   channels: Channels;
   limits: LimitSettings;
-  keys: string[];
+  keys: ApiKeys;
   adminKey: string | undefined;
   checks: Checks;
 }
@@ -39,6 +40,7 @@ export async function createApi(
     apps: new Set(apps),
     channels,
     limits: new Limits(limits),
+    keys: new Keys(keys),
     signalFor: requestSignals(server),
   };
 
@@ -58,10 +60,9 @@ export async function createApi(
   });
   server.get('/openapi.json', { schema: { hide: true } }, async () => server.swagger());
 
-  const apiGuard = guard(keys, 'RECADO_API_KEYS');
-  await server.register((scope: Router) => adkApi(scope, door, apiGuard));
+  await server.register((scope: Router) => adkApi(scope, door));
   await server.register(async (router: Router) => {
-    router.addHook('onRequest', apiGuard);
+    router.addHook('onRequest', door.keys.guard);
     for (const routes of [
       messageRoutes,
       waitRoutes,
@@ -79,10 +80,10 @@ export async function createApi(
     );
   });
   await server.register(async (router: Router) => {
-    router.addHook('onRequest', adminGuard(adminKey, keys));
+    router.addHook('onRequest', adminGuard(adminKey, door.keys.all));
     adminRoutes(router, door);
   });
-  await server.register(async (router: Router) => callbackRoute(router, door, apiGuard));
+  await server.register(async (router: Router) => callbackRoute(router, door, door.keys.guard));
   await server.register(async (scope) => channelRoutes(scope, ingest, channels));
   return server;
 }

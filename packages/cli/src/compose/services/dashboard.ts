@@ -1,15 +1,19 @@
+import { everyApiKey } from '../../config/keys.ts';
 import type { Servers } from '../servers.ts';
 import type { Setup } from '../setup.ts';
 
 /** Returns its URL. */
-export async function openDashboard({ settings, log, stack }: Setup, servers: Servers): Promise<string> {
+export async function openDashboard(
+  { config, settings, log, stack }: Setup,
+  servers: Servers,
+): Promise<string> {
   const { createDashboard } = await import('@recado/dashboard');
   const dashboard = await createDashboard({
     transport: servers.transport,
     queues: servers.queues,
     checks: servers.checks,
     adminKey: settings.RECADO_ADMIN_KEY,
-    apiKeys: settings.RECADO_API_KEYS,
+    apiKeys: everyApiKey(config, settings),
     log,
   });
   stack.defer(() => dashboard.close());

@@ -6,6 +6,7 @@ import {
   loadConfiguredKnowledge,
   openChannels,
 } from '@recado/ingest';
+import { keysByApp, requireListedKeys } from '../../config/keys.ts';
 import type { ConfiguredFiles } from '../../files/configured.ts';
 import { inert } from '../../terminal/render.ts';
 import type { Prepared, Setup } from '../setup.ts';
@@ -13,6 +14,7 @@ import type { Prepared, Setup } from '../setup.ts';
 export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
   const { config, settings, stack } = setup;
   const { apps } = config;
+  requireListedKeys(config);
   const channels = await openChannels(apps);
   const files = await readKnowledgeFiles(setup);
   return {
@@ -35,7 +37,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
           maxBacklog: settings.RECADO_MAX_BACKLOG,
           messagesPerMinute: settings.RECADO_MESSAGES_PER_MINUTE,
         },
-        keys: settings.RECADO_API_KEYS,
+        keys: { general: settings.RECADO_API_KEYS, byApp: keysByApp(config) },
         adminKey: settings.RECADO_ADMIN_KEY,
         checks,
       });

@@ -1,6 +1,6 @@
 // Google ADK's REST API, in the shapes of its Python server.
 import { REFUSALS, Refusal } from '@recado/contracts';
-import type { FastifyError, FastifyReply, FastifyRequest, onRequestAsyncHookHandler } from 'fastify';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Door, Router } from '../door.ts';
 import { allowLocalPages } from './local-pages.ts';
@@ -11,7 +11,7 @@ import { sessionRoutes } from './sessions.ts';
 const ADK_VERSION = '2.6.0';
 
 /** Needs a scope of its own, for its errors and CORS. */
-export async function adkApi(scope: Router, door: Door, guard: onRequestAsyncHookHandler): Promise<void> {
+export async function adkApi(scope: Router, door: Door): Promise<void> {
   // ADK publishes the OpenAPI document of these routes, so they stay out of Recado's.
   scope.addHook('onRoute', (route) => {
     route.schema = { ...route.schema, hide: true };
@@ -22,7 +22,7 @@ export async function adkApi(scope: Router, door: Door, guard: onRequestAsyncHoo
   scope.get('/health', async () => ({ status: 'ok' }));
 
   await scope.register(async (router: Router) => {
-    router.addHook('onRequest', guard);
+    router.addHook('onRequest', door.keys.anyKeyGuard);
     router.get('/version', async () => ({
       version: ADK_VERSION,
       language: 'typescript',
@@ -31,10 +31,16 @@ export async function adkApi(scope: Router, door: Door, guard: onRequestAsyncHoo
     router.get(
       '/list-apps',
       { schema: { querystring: z.object({ detailed: z.stringbool().default(false) }) } },
-      async ({ query }) => (query.detailed ? { apps: [...door.apps].map(describeApp) } : [...door.apps]),
+      async (request) => {
+        const apps = [...door.apps].filter((app) => door.keys.opens(request, app));
+        return request.query.detailed ? { apps: apps.map(describeApp) } : apps;
+      },
     );
-    sessionRoutes(router, door);
     runRoutes(router, door);
+  });
+  await scope.register(async (router: Router) => {
+    router.addHook('onRequest', door.keys.guard);
+    sessionRoutes(router, door);
   });
 }
 

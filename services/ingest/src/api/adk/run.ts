@@ -13,6 +13,7 @@ export function runRoutes(router: Router, door: Door): void {
   const schema = { body: Run };
 
   router.post('/run', { schema }, async ({ body }, reply) => {
+    door.keys.require(reply, body.appName);
     const signal = door.signalFor(reply);
     const events: Event[] = [];
     for await (const event of await start(door, { ...body, streaming: false }, signal))
@@ -21,6 +22,7 @@ export function runRoutes(router: Router, door: Door): void {
   });
 
   router.post('/run_sse', { schema }, async ({ body }, reply) => {
+    door.keys.require(reply, body.appName);
     const events = await start(door, body, door.signalFor(reply));
     return reply
       .headers({

@@ -1,0 +1,22 @@
+import { StartupError } from '@recado/platform/lifecycle';
+import type { Config } from '@recado/sdk';
+import type { Settings } from './settings.ts';
+
+/** Of the apps that list `apiKeys`. An entry whose variable is not set is left out. */
+export function keysByApp({ apps }: Config): Map<string, string[]> {
+  const listing = Object.entries(apps).filter(([, { apiKeys }]) => apiKeys?.length);
+  return new Map(
+    listing.map(([app, { apiKeys = [] }]) => [app, apiKeys.flatMap((key) => key?.trim() || [])]),
+  );
+}
+
+export const everyApiKey = (config: Config, { RECADO_API_KEYS }: Settings): string[] => [
+  ...RECADO_API_KEYS,
+  ...[...keysByApp(config).values()].flat(),
+];
+
+/** Or a variable that was forgotten would leave the API open. */
+export function requireListedKeys(config: Config): void {
+  for (const [app, keys] of keysByApp(config))
+    if (keys.length === 0) throw new StartupError(`App "${app}" lists apiKeys, and none of them is set.`);
+}
