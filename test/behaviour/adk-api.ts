@@ -20,6 +20,33 @@ export function adkApi(recado) {
     return { ...session, created, run, adkUser: user, adkPath: `${user}/sessions/${session.id}` };
   }
 
+  test("the secrets in auth data are stored, and left out of what ADK's routes return", async () => {
+    const { api, gemini } = recado;
+    const oauth2 = { client_id: 'shown', client_secret: 'hidden', accessToken: 'hidden' };
+    const credential = { auth_type: 'oauth2', oauth2 };
+    const asking = { name: 'adk_request_credential', id: 'c', args: { authConfig: { oauth2 } } };
+    const event = textEvent('', {
+      content: { role: 'model', parts: [{ functionCall: asking }] },
+      actions: { requestedAuthConfigs: { c: { oauth2 } } },
+    });
+    const { created, run, path, adkPath } = await started({
+      state: { credential, token: 'no secret' },
+      events: [event],
+    });
+    gemini.script = callsOnce('echo', { value: credential });
+
+    const answers = [
+      created,
+      await api.request('POST', '/run', run('oi')),
+      await api.request('POST', '/run_sse', run('de novo')),
+      await api.request('GET', adkPath),
+    ];
+    for (const { text } of answers)
+      expect([text.includes('shown'), text.includes('hidden')]).toEqual([true, false]);
+    expect(created.body.state.token).toBe('no secret');
+    expect((await api.get(path)).state.credential).toEqual(credential);
+  });
+
   test('sessions are created, listed, patched and deleted in the shapes of the Python server', async () => {
     const { api } = recado;
     const events = [textEvent('oi', { invocation_id: 'e-1', actions: { state_delta: { my_key: 1 } } })];

@@ -3,6 +3,7 @@ import { REFUSALS, Refusal } from '@recado/contracts';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Door, Router } from '../door.ts';
+import { withoutCredentials } from './credentials.ts';
 import { allowLocalPages } from './local-pages.ts';
 import { runRoutes } from './run.ts';
 import { sessionRoutes } from './sessions.ts';
@@ -17,6 +18,7 @@ export async function adkApi(scope: Router, door: Door): Promise<void> {
     route.schema = { ...route.schema, hide: true };
   });
   scope.setErrorHandler(refuse);
+  scope.addHook('preSerialization', async (_request, _reply, payload) => withoutCredentials(payload));
   allowLocalPages(scope, ['/health', '/version', '/list-apps', '/run', '/run_sse', '/apps/*']);
 
   scope.get('/health', async () => ({ status: 'ok' }));

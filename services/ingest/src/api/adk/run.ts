@@ -5,6 +5,7 @@ import { type Event, encodeJson, Refusal, type SessionIds, sessionKey } from '@r
 import { acceptInput } from '../../inputs/accept.ts';
 import { answerWait, waitOf } from '../../waits/end.ts';
 import { type Door, type Router, requireApp } from '../door.ts';
+import { withoutCredentials } from './credentials.ts';
 import { followRun, type StartedRun } from './follow.ts';
 import { countEvents } from './log.ts';
 import { type Confirmation, Run } from './requests.ts';
@@ -71,7 +72,8 @@ async function decide(door: Door, ids: SessionIds, confirmations: Confirmation[]
 async function* framesOf({ log }: Door, events: StartedRun): AsyncGenerator<string> {
   try {
     // A comment keeps proxies from closing a quiet stream.
-    for await (const event of events) yield event ? `data: ${encodeJson(event)}\n\n` : ':\n\n';
+    for await (const event of events)
+      yield event ? `data: ${encodeJson(withoutCredentials(event))}\n\n` : ':\n\n';
   } catch (err) {
     if (!(err instanceof Refusal)) log.error({ err }, 'a run could not be followed');
     const error =
