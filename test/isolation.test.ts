@@ -1,8 +1,9 @@
 // No conversation suffers for another.
 import { fileURLToPath } from 'node:url';
-import { hasServers, say, unique, until } from '@recado/testing';
-import { describe, expect, test } from 'vitest';
+import { hasServers, RecadoProcess, say, unique, until } from '@recado/testing';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { newSession, obeys, order, useRecado } from './behaviour/recado.ts';
+import { query } from './behaviour/stores.ts';
 
 const config = fileURLToPath(new URL('fixtures/isolation.config.mjs', import.meta.url));
 const send = ({ api }, { path }, text) => api.request('POST', `${path}/messages`, { id: 'm', text });
@@ -51,6 +52,42 @@ describe('a bad tool', () => {
       expect((await outcomeOf(recado, session)).status).toBe('answered');
     expect(deployment.logs).toMatch(/"tool":"exit".*kills its worker/);
   }, 120_000);
+});
+
+describe.skipIf(!hasServers)('a tool that blocks the event loop', () => {
+  const recado = useRecado('real servers', {
+    config,
+    memoryOn: 'postgres',
+    processes: [['ingest', 'memory', 'embedding'], ['agent']],
+  });
+
+  test('for longer than a lease is a delay and a warning, though another worker stands by', async () => {
+    const [blocking, writing, gate] = [newSession(), newSession(), unique('gate')];
+    recado.gemini.script = obeys;
+    await send(recado, writing, order('slow_write', { gate }));
+    await until('the write is running', () => recado.runsIn(writing).length > 0);
+    await send(recado, blocking, order('block'));
+    const { settings } = recado.deployment;
+    const other = new RecadoProcess(['serve', 'agent'], settings);
+    onTestFinished(() => other.kill());
+    await other.ready();
+
+    const leases = 'select min(held_until) as until from agent_lanes where lease is not null';
+    const heldUntil = async () => Number((await query(settings.AGENT_DATABASE_URL, leases))[0][0].until);
+    const first = await heldUntil();
+    await until(
+      'the leases have been kept well past their end',
+      async () => (await heldUntil()) > first + 14_000,
+    );
+    for (const name of [gate, 'unblock']) recado.open(name);
+
+    expect((await outcomeOf(recado, writing)).reply.text).toBe(JSON.stringify({ passed: gate }));
+    expect((await outcomeOf(recado, blocking)).status).toBe('answered');
+    expect(JSON.stringify(await recado.api.get(blocking.path))).not.toContain('"attempt"');
+    await until('the warning is logged', () =>
+      /"block".*event loop was blocked/.test(recado.deployment.logs),
+    );
+  });
 });
 
 describe.each(['embedded', ...(hasServers ? ['real servers'] : [])])('a busy tenant, %s', (mode) => {

@@ -32,6 +32,7 @@ export const VIOLATIONS = [
   'archived twice',
   'dead letter',
   'crash',
+  'innocent turn failed',
   'outage replaced an answer',
   'slow return from an outage',
   'provider hammered',
@@ -59,6 +60,13 @@ export async function check(cluster: Cluster, conversations: Conversation[], sta
     }
   }
   await checkGuests(api, staff, ledgerOf(cluster), verdict.outcomes, report);
+  if (verdict.outcomes.failed) report('innocent turn failed', `${verdict.outcomes.failed} of them`);
+  for (const [message, tool] of cluster.guilty) {
+    const { final, status } = await api.get(message);
+    if (!final) report('lost', `${message} with ${tool}`);
+    else if (status === 'failed' && tool !== 'exit')
+      report('innocent turn failed', `${message} with ${tool}`);
+  }
   checkLedger(ledgerOf(cluster), report);
   for (const refusal of cluster.gemini.refusals) report('invalid prompt', refusal);
   for (const crash of cluster.copies.flatMap((copy) => copy.crashes)) report('crash', crash);
@@ -129,7 +137,8 @@ function checkLedger(runs: Run[], report: Report): void {
   const firstKeys = new Map<string, string>();
   for (const { name, message, idempotencyKey } of runs) {
     const firstKey = firstKeys.get(`${name} ${message}`);
-    if (firstKey && name !== 'lookup') report('non-idempotent tool run twice', message);
+    if (firstKey && name !== 'lookup' && !message.startsWith('bad:'))
+      report('non-idempotent tool run twice', message);
     else if (firstKey && firstKey !== idempotencyKey) report('idempotency key changed', message);
     firstKeys.set(`${name} ${message}`, firstKey ?? idempotencyKey);
   }

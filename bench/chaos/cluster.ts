@@ -6,8 +6,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { launchServers, type Servers } from '@recado/infra';
-import { Api, GeminiStandIn, RecadoProcess } from '@recado/testing';
+import { Api, GeminiStandIn, RecadoProcess, TcpProxy } from '@recado/testing';
 import getPort from 'get-port';
+
+/** With which a bad tool ends its process. */
+const TOOL_EXIT_CODE = 7;
 
 /** One copy of a service, which is started again whenever it exits, as a supervisor would. */
 export class Copy {
@@ -39,7 +42,8 @@ export class Copy {
 
   async #supervise(started: RecadoProcess): Promise<void> {
     const code = await started.exited;
-    if (code) this.crashes.push(`${this.service} exited with ${code}: ${started.stderr.slice(-1_500)}`);
+    if (code && code !== TOOL_EXIT_CODE)
+      this.crashes.push(`${this.service} exited with ${code}: ${started.stderr.slice(-1_500)}`);
     await this.start();
   }
 
@@ -51,11 +55,15 @@ export class Copy {
 
 export interface Cluster {
   servers: Servers;
+  /** By the setting that leads through each. */
+  proxies: Map<string, TcpProxy>;
   copies: Copy[];
   /** One for each copy of ingest. */
   doors: Api[];
   gemini: GeminiStandIn;
   ledger: string;
+  /** The paths of the messages that call a bad tool, and its name. */
+  guilty: Map<string, string>;
   stop(): Promise<void>;
 }
 
@@ -75,14 +83,24 @@ export const ledgerOf = ({ ledger }: Cluster): Run[] =>
 
 /** The four real servers, and two copies of each service. */
 export async function startCluster(): Promise<Cluster> {
-  const { servers, settings: urls } = await launchServers();
+  const { servers, settings: direct } = await launchServers();
+  const proxies = new Map<string, TcpProxy>();
+  for (const [name, url] of Object.entries(direct)) proxies.set(name, await TcpProxy.before(String(url)));
+  const urls = Object.fromEntries([...proxies].map(([name, { url }]) => [name, url]));
   const gemini = await GeminiStandIn.start();
   const folder = await mkdtemp(join(tmpdir(), 'recado-chaos-'));
   const ledger = join(folder, 'ledger.jsonl');
   await writeFile(ledger, '');
 
   const config = fileURLToPath(new URL('recado.config.ts', import.meta.url));
-  const settings = { ...urls, ...gemini.settings, RECADO_CONFIG: config, LEDGER: ledger, LOG_LEVEL: 'warn' };
+  const settings = {
+    ...urls,
+    ...gemini.settings,
+    RECADO_CONFIG: config,
+    LEDGER: ledger,
+    TOOL_EXIT_CODE: `${TOOL_EXIT_CODE}`,
+    LOG_LEVEL: 'warn',
+  };
   const ports = [await getPort({ host: '127.0.0.1' }), await getPort({ host: '127.0.0.1' })];
   const copies = SERVICES.flatMap((service) =>
     ports.map((port) => new Copy(service, { ...settings, PORT: `${port}` })),
@@ -91,13 +109,15 @@ export async function startCluster(): Promise<Cluster> {
 
   return {
     servers,
+    proxies,
     copies,
     doors: ports.map((port) => new Api(`http://127.0.0.1:${port}`)),
     gemini,
     ledger,
+    guilty: new Map(),
     async stop() {
       await Promise.all(copies.map((copy) => copy.stop()));
-      gemini.close();
+      for (const server of [gemini, ...proxies.values()]) server.close();
       await Promise.all(Object.values(servers).map((server) => server.remove()));
       await rm(folder, { recursive: true });
     },

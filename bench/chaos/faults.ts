@@ -3,6 +3,7 @@ import { SERVICES, type ServiceName } from '@recado/contracts';
 import type { Server } from '@recado/infra';
 import type { Cluster, Copy } from './cluster.ts';
 import { pick } from './random.ts';
+import { insist } from './users.ts';
 
 export interface Fault {
   name: string;
@@ -57,10 +58,29 @@ function onServer(
   };
 }
 
+const silence = (name: string, setting: string): Fault => ({
+  name: `silence ${name}`,
+  strike: async ({ proxies }) => proxies.get(setting)?.fallSilent(),
+});
+
+const badTool = (tool: string): Fault => ({
+  name: `tool ${tool}`,
+  strike({ doors, guilty }) {
+    const messages = `/v1/apps/careless/users/u/sessions/s${guilty.size}/messages`;
+    guilty.set(`${messages}/m`, tool);
+    return insist(doors, messages, { id: 'm', text: `bad:${tool}:${guilty.size}` });
+  },
+});
+
 export const FAULTS: Fault[] = [
   ...SERVICES.map((service) => onService('kill', service, (copy) => copy.process.kill('SIGKILL'))),
   ...SERVICES.map((service) => onService('freeze', service, freeze)),
   onService('terminate', 'agent', (copy) => copy.process.kill('SIGTERM')),
   ...(['redis', 'nats', 'postgres', 'mysql'] as const).map((name) => onServer('restart', name, restart)),
   ...(['redis', 'nats'] as const).map((name) => onServer('empty', name, (server) => server.empty())),
+  silence('postgres', 'AGENT_DATABASE_URL'),
+  silence('mysql', 'MEMORY_DATABASE_URL'),
+  silence('redis', 'REDIS_URL'),
+  silence('nats', 'NATS_URL'),
+  ...['throw_later', 'exit', 'block'].map(badTool),
 ];

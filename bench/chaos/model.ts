@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Script, say } from '@recado/testing';
+import { call, type Script, say } from '@recado/testing';
 import { pick, randomFrom } from './random.ts';
 
 /** The steps of a turn, each a list of calls. */
@@ -13,6 +13,8 @@ const GUESTS_PLANS = [[], [['charge']], [['refund']], [['book', 'lookup']], [['r
  */
 export function scriptedModel(seed: number, inTurn: Set<string>): Script {
   return async ({ message, results }) => {
+    const [, badTool] = /^bad:(\w+)/.exec(message) ?? [];
+    if (badTool) return results.length > 0 ? say('Over.') : call(badTool, { message });
     inTurn.add(message);
     const random = randomFrom(seed, message);
     // What is not one word is a reminder, or the end of a wait.

@@ -7,6 +7,9 @@ import { z } from 'zod';
 type Args = { message: string };
 
 const WAIT_SECONDS = 20;
+/** Longer than a lease. */
+const BLOCK_MS = 14_000;
+const TOOL_EXIT_CODE = Number(process.env.TOOL_EXIT_CODE);
 
 const ledgered = (name: string, options: Partial<Tool<Args>> = {}): Tool<Args> =>
   defineTool({
@@ -33,8 +36,17 @@ const remind = ledgered('remind', {
     schedule({ id: message, at: Date.now() + 3_000, text: `reminder of ${message}` }),
 });
 
+const bad = (name: string, run: () => unknown): Tool<Args> => ledgered(name, { idempotent: true, run });
+
+const badTools = [
+  bad('throw_later', () => new Promise(() => setTimeout(() => JSON.parse('{')))),
+  bad('exit', () => process.exit(TOOL_EXIT_CODE)),
+  bad('block', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BLOCK_MS)),
+];
+
 export default defineConfig({
   apps: {
+    careless: { instruction: 'Answer.', tools: badTools },
     chaos: { instruction: 'Answer.', tools },
     hotel: {
       instruction: 'Answer.',

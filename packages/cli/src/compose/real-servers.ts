@@ -18,6 +18,7 @@ export async function realServers({ databases, brokers }: Addresses, host: Host)
   return {
     ...(await ('postgres' in brokers ? onPostgres(brokers.postgres, host) : onNatsAndRedis(brokers, host))),
     database: (service) => opened.get(service) as Database,
+    urlOf: (service) => databases.find(({ services }) => services.includes(service))?.url,
     alone: false,
   };
 }

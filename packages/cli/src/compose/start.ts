@@ -49,13 +49,14 @@ export async function startRecado(plan: Plan): Promise<{ api?: string; dashboard
 async function start(
   { settings, log, stack }: Setup,
   { definition }: Prepared<ServiceName>,
-  { database, transport, queues, alone }: Servers,
+  { database, urlOf, transport, queues, alone }: Servers,
 ): Promise<RunningService> {
   const running = await startService(definition, {
     transport,
     queues,
     alone,
     db: database(definition.name),
+    keeperUrl: definition.name === 'agent' ? urlOf?.('agent') : undefined,
     concurrency: settings[`${upperCase(definition.name)}_CONCURRENCY`],
     timing: { ...DEFAULT_TIMING, retentionMs: settings.RECADO_REPLAY_DAYS * DAY_MS },
     log,

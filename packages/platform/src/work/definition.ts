@@ -77,6 +77,8 @@ export type QueryHandlers<Service extends ServiceName, Only extends QueryName = 
 /** What the composition root gives a service. Nothing here says whether the servers are real or embedded. */
 export interface Resources {
   db: Database;
+  /** Of `db`, if it is on a Postgres server and the service runs code that may block the event loop. */
+  keeperUrl?: string;
   transport: Transport;
   queues: QueueBackend;
   concurrency: number;

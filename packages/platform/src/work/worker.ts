@@ -11,6 +11,7 @@ import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import { type FactHandler, inLane, type Resources, type Runtime } from './definition.ts';
 import { type Claimed, LeaseLost } from './inbox.ts';
 import { endJob, type JobData, type JobEnd, QUEUE_NAMES } from './jobs.ts';
+import { Keeper } from './keeper.ts';
 import { Hopeless, MAX_ATTEMPTS, Rest, settlementOf } from './settle.ts';
 import { Solitude } from './solitude.ts';
 import { Task } from './task.ts';
@@ -21,12 +22,15 @@ const TASK_SECONDS = histogram('task_seconds', 'Tasks, and how long they took', 
 const GIVE_UP_ATTEMPTS = 3;
 
 /** Stopping it gives running tasks a while, and then asks them to hand back. */
-export function startWorker(runtime: Runtime, { queues, concurrency }: Resources): Stop {
-  const { service, timing, jobs } = runtime;
+export function startWorker(runtime: Runtime, { queues, concurrency, keeperUrl }: Resources): Stop {
+  const { service, timing, jobs, log } = runtime;
   const handBack = new AbortController();
   setMaxListeners(0, handBack.signal);
   const solitude = new Solitude();
-  const worker = new Worker(runtime, handBack.signal, solitude);
+  const keeper = keeperUrl
+    ? new Keeper({ service, databaseUrl: keeperUrl, leaseMs: timing.leaseMs }, log)
+    : undefined;
+  const worker = new Worker(runtime, handBack.signal, solitude, keeper);
   const consumer = queues
     .worker(
       QUEUE_NAMES[service],
@@ -45,6 +49,7 @@ export function startWorker(runtime: Runtime, { queues, concurrency }: Resources
     const deadline = setTimeout(() => handBack.abort(new Rest('The worker stopped', 0)), timing.drainMs);
     await consumer.close();
     clearTimeout(deadline);
+    await keeper?.stop();
   };
 }
 
@@ -56,6 +61,7 @@ class Worker {
     private readonly runtime: Runtime,
     private readonly handBack: AbortSignal,
     private readonly solitude: Solitude,
+    private readonly keeper: Keeper | undefined,
   ) {}
 
   async work(job: Job<JobData>): Promise<JobEnd> {
@@ -82,7 +88,9 @@ class Worker {
       inBatches: handler?.commitsInBatches,
     });
 
+    this.keeper?.tell(fact, true);
     const heartbeat = setInterval(() => {
+      this.keeper?.tell(fact, true);
       store.inbox
         .renew(db, fact, timing.leaseMs)
         .catch((err) => err instanceof LeaseLost && aborter.abort(err));
@@ -103,6 +111,7 @@ class Worker {
       return await this.#settle(task, aborter.signal.reason ?? error);
     } finally {
       clearInterval(heartbeat);
+      this.keeper?.tell(fact, false);
       this.handBack.removeEventListener('abort', handBack);
     }
   }
