@@ -27,8 +27,9 @@ export type {
   ServiceContext,
   ServiceDefinition,
 } from './work/definition.ts';
+export { Journal } from './work/journal.ts';
 export type { Caller, Dependency, Outages } from './work/outages.ts';
-export type { Reviser } from './work/outbox.ts';
+export { firstIdAt, type Reviser, timeOf } from './work/outbox.ts';
 export { Hopeless, Outage, Rest } from './work/settle.ts';
 export type { Transaction } from './work/store.ts';
 export type { Task } from './work/task.ts';

@@ -5,7 +5,7 @@ import { type Statement, sql } from '../database/sql.ts';
 /** Every table carries its service's name, so that services can share a database without sharing a table. */
 export const tableOf = (
   service: ServiceName,
-  name: 'outbox' | 'inbox' | 'lanes' | 'generations' | 'outages',
+  name: 'outbox' | 'inbox' | 'lanes' | 'generations' | 'outages' | 'journal',
 ): Statement => sql.id(`${service}_${name}`);
 
 export function workMigrations(service: ServiceName): Migrations {
