@@ -18,6 +18,7 @@ import { Input } from './inputs.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
 import { Approval, WaitChange } from './waits.ts';
+import { ProfileRecord, profileLane } from './profile.ts';
 
 export interface Route {
   owner: Owner;
@@ -53,6 +54,8 @@ const inSession = (ref: SessionRef): Route => ({
   lane: sessionKey(ref),
   session: ref.session,
 });
+
+const inSubject = ({ owner, subject }: ProfileRecord): Route => ({ owner, lane: subject });
 
 /** Version 1 had a fact for each kind of input. */
 const FORMER_INPUTS = new Map([
@@ -165,6 +168,16 @@ export const FACTS = {
     schema: z.object({ owner: Owner, lane: z.string(), row: Count }),
     route: ({ owner, lane }) => ({ owner, lane }),
   }),
+  /** Memory tells itself to learn from the row that this fact made. */
+  'profile.due': fact({
+    to: ['memory'],
+    schema: SessionRef.extend({ archivedBy: z.string() }),
+    route: (ref) => ({ ...inSession(ref), lane: profileLane(ref) }),
+  }),
+  /** A lesson, for ingest to keep. */
+  'profile.learned': fact({ to: ['ingest'], schema: ProfileRecord, route: inSubject }),
+  /** What a person has done to a profile, or any record for a memory that has lost it. */
+  'profile.recorded': fact({ to: ['memory'], schema: ProfileRecord, route: inSubject }),
   /** A document's version is its generation: the highest wins, and a null document is a deletion. */
   'document.changed': fact({
     to: ['memory'],

@@ -9,6 +9,7 @@ export * from './notes.ts';
 export * from './notices.ts';
 export * from './outcome.ts';
 export * from './problems.ts';
+export * from './profile.ts';
 export * from './queries/index.ts';
 export * from './refusals.ts';
 export * from './versions.ts';

@@ -12,6 +12,8 @@ export const NOTICES = {
   appended: z.object({}),
   /** By session key: a piece of the reply that the model is writing. A new `attempt` starts the text again. */
   token: z.object({ messageId: z.string(), attempt: z.string(), text: z.string() }),
+  /** To `all`: memory has something new on the user of this key. */
+  remembered: z.string(),
   /** By session key. */
   cancelled: z.object({ upToSeq: Count }),
 };

@@ -6,6 +6,7 @@ import { CallWait } from '../waits.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
 import { OPERATION_QUERIES } from './operations.ts';
+import { PROFILE_QUERIES } from './profile.ts';
 import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
 
@@ -17,6 +18,7 @@ export const QUERIES = {
   ...SESSION_QUERIES,
   ...SEARCH_QUERIES,
   ...ARCHIVE_QUERIES,
+  ...PROFILE_QUERIES,
   ...DASHBOARD_QUERIES,
   ...OPERATION_QUERIES,
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
