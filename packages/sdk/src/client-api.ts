@@ -126,6 +126,24 @@ export interface KnowledgeResults {
   results: { docId: string; title: string; text: string; score: number }[];
 }
 
+export interface ProfileEntry {
+  id: string;
+  text: string;
+  /** Quoted from the user or from a tool's result, or written by a person. It may gain values. */
+  source: 'user' | 'tool' | 'person' | (string & {});
+  quote?: string;
+  sessionId?: string;
+  eventId?: string;
+  /** ISO 8601: when it was said or written, and when it ended. */
+  since: string;
+  until?: string;
+}
+
+export interface ProfileOptions extends CallOptions {
+  /** Adds the entries that have ended. */
+  history?: boolean;
+}
+
 export interface CallOptions {
   signal?: AbortSignal;
 }
@@ -167,6 +185,13 @@ export interface RecadoClient {
   /** Searches the user's finished sessions, best first. */
   searchMemory(of: UserAddress, query: string, options?: SearchOptions): Promise<MemoryResults>;
   searchKnowledge(app: string, query: string, options?: SearchOptions): Promise<KnowledgeResults>;
+  /** Oldest first. */
+  profile(of: UserAddress, options?: ProfileOptions): Promise<{ entries: ProfileEntry[] }>;
+  /** Adds or corrects an entry, which no model then changes. Resolves once that is stored. */
+  setProfileEntry(of: UserAddress, id: string, text: string, options?: CallOptions): Promise<void>;
+  deleteProfileEntry(of: UserAddress, id: string, options?: CallOptions): Promise<void>;
+  /** Takes a session out of memory, with what was learned from it alone. */
+  forget(of: SessionAddress, options?: CallOptions): Promise<void>;
 }
 
 /** Recado refused the request, or could not be reached, in which case there is no status. */

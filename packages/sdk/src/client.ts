@@ -11,6 +11,8 @@ import {
   type NewMessage,
   type NewReply,
   type NewTrigger,
+  type ProfileEntry,
+  type ProfileOptions,
   type RecadoClient,
   RecadoError,
   type SearchOptions,
@@ -122,6 +124,27 @@ export class Client implements RecadoClient {
 
   async searchKnowledge(app: string, query: string, options?: SearchOptions): Promise<KnowledgeResults> {
     return this.#search(`/v1/apps/${segment(app)}/knowledge`, query, options);
+  }
+
+  async profile(of: UserAddress, options: ProfileOptions = {}): Promise<{ entries: ProfileEntry[] }> {
+    return this.json(
+      'GET',
+      `${userPath(of)}/profile?history=${options.history ?? false}`,
+      undefined,
+      options,
+    );
+  }
+
+  async setProfileEntry(of: UserAddress, id: string, text: string, options?: CallOptions): Promise<void> {
+    await this.json('PUT', `${userPath(of)}/profile/${segment(id)}`, { text }, options);
+  }
+
+  async deleteProfileEntry(of: UserAddress, id: string, options?: CallOptions): Promise<void> {
+    await this.json('DELETE', `${userPath(of)}/profile/${segment(id)}`, undefined, options);
+  }
+
+  async forget(of: SessionAddress, options?: CallOptions): Promise<void> {
+    await this.json('DELETE', `${userPath(of)}/memory/${segment(of.session)}`, undefined, options);
   }
 
   status(): Promise<{ backlog: number | null; deadLetters: number }> {

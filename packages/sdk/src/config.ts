@@ -107,6 +107,11 @@ export interface AppConfig extends AgentConfig {
   handoffReply?: string;
   /** Offers `load_memory`, and preloads memory on a session's first turn. Default: true. */
   memory?: boolean;
+  /**
+   * Learns a profile of each user, with one model call for each finish. `model` is the app's by default, and
+   * `instruction` says what else to keep or leave out. Default: false.
+   */
+  profile?: boolean | { model?: AgentConfig['model']; instruction?: string };
   /** Offers `faq_lookup`. Default: true. */
   faq?: boolean;
   /** Put into the app's knowledge base at start. */

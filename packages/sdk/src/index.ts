@@ -7,6 +7,7 @@ export type {
   MemoryResults,
   Message,
   NewMessage,
+  ProfileEntry,
   RecadoClient,
   SessionAddress,
   SessionEvent,

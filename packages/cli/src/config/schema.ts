@@ -136,6 +136,9 @@ const App = Agent.extend({
   handoff: z.boolean().optional(),
   handoffReply: Words.optional(),
   memory: z.boolean().optional(),
+  profile: z
+    .union([z.boolean(), z.strictObject({ model: Model.optional(), instruction: Words.optional() })])
+    .optional(),
   faq: z.boolean().optional(),
   knowledge: z
     .array(Document)
