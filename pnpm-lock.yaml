@@ -422,6 +422,9 @@ importers:
       '@recado/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
+      '@recado/models':
+        specifier: workspace:*
+        version: link:../../packages/models
       '@recado/platform':
         specifier: workspace:*
         version: link:../../packages/platform

@@ -8,6 +8,7 @@ import { models } from './models.ts';
 import { outages } from './outages.ts';
 import { ownCode } from './own-code.ts';
 import { portability } from './portability.ts';
+import { profile } from './profile.ts';
 import { useRecado } from './recado.ts';
 import { remembering } from './remembering.ts';
 import { requests } from './requests.ts';
@@ -26,6 +27,7 @@ export function behaviour(mode) {
   });
   describe('remembering', () => remembering(recado));
   describe('searching', () => searching(recado));
+  describe('the profile', () => profile(recado));
   describe('turns', () => turns(recado));
   describe('models', () => models(recado));
   describe('outages', () => outages(recado));

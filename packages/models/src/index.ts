@@ -1,5 +1,6 @@
 export { MissingKey, type ProviderSettings } from './access.ts';
 export type { AiSdkModel } from './ai-sdk/versions.ts';
+export { Aside } from './aside.ts';
 export { attachedTo } from './attachments.ts';
 export * from './chat.ts';
 export * from './choose-chat.ts';

@@ -9,6 +9,7 @@ import { restoreQuery } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
 import { deliveryHandler } from './replies/deliver.ts';
 import { recordOutcome, recordWords } from './replies/release.ts';
+import { journal, profileQueries } from './users/profile.ts';
 import { openWait } from './waits/calls.ts';
 import { clock } from './waits/end.ts';
 import { changesHandler } from './waits/triggers.ts';
@@ -16,11 +17,11 @@ import { changesHandler } from './waits/triggers.ts';
 export function ingestService(retention: Retention, channels: Channels): ServiceDefinition<'ingest'> {
   return {
     name: 'ingest',
-    migrations,
+    migrations: { ...migrations, '0005-profiles': (db) => journal.create(db) },
     reviseForReplay: withKnownOutcome,
 
     async erase(tx, owner) {
-      for (const table of ['messages', 'sequences', 'deliveries', 'conversations', 'waits'])
+      for (const table of ['messages', 'sequences', 'deliveries', 'conversations', 'waits', 'journal'])
         await tx.run(sql`delete from ${sql.id(`ingest_${table}`)} where owner = ${owner}`);
     },
 
@@ -32,17 +33,20 @@ export function ingestService(retention: Retention, channels: Channels): Service
           'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
           'waits.changed': changesHandler(context),
           'inputs.kept': keptHandler(context),
+          'profile.learned': { atOnce: (tx, lesson) => journal.keep(tx, lesson) },
           'reply.due': deliveryHandler(channels, context),
         },
         queries: {
           ...dashboardQueries(Object.keys(retention), context),
           ...replayQueries(context),
           ...restoreQuery(context),
+          ...profileQueries(context),
           'wait.open': (wait) => openWait(context, wait),
         },
         chores: {
           'expire-messages': expireMessages(context, retention),
           'expire-conversation': expireConversations(context, retention),
+          'tidy-profiles': journal.tidy(context.db, retention),
           'end-due-waits': clock(context),
         },
       };

@@ -1,1 +1,2 @@
+export type { Learner } from './profile/learn.ts';
 export { memoryService } from './service.ts';

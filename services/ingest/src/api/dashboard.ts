@@ -12,7 +12,7 @@ import { answerWait, waitOf } from '../waits/end.ts';
 const MAX_EXPORT_MIB = 32;
 
 export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers<'ingest', DashboardQuery> {
-  const { db, bus } = context;
+  const { db } = context;
   return {
     'apps.list': async () => apps,
 
@@ -65,7 +65,7 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
 
     async 'user.export'(ids) {
       let document = '';
-      for await (const piece of await exportUser(bus, await present(context, ids))) {
+      for await (const piece of await exportUser(context, await present(context, ids))) {
         document += piece;
         if (document.length > MAX_EXPORT_MIB * 2 ** 20) {
           throw new Refusal(

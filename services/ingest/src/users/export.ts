@@ -5,11 +5,13 @@ import {
   encodeJson,
   type JsonObject,
   keyOf,
+  type Profile,
   type Session,
   type SessionRef,
   type UserRef,
 } from '@recado/contracts';
-import type { Bus } from '@recado/platform';
+import type { Bus, ServiceContext } from '@recado/platform';
+import { exportedProfile } from './profile.ts';
 
 const PAGE = 500;
 
@@ -20,7 +22,8 @@ interface Holding {
 }
 
 /** Resolves once both services have answered, so that a silent one is an error and not half a document. */
-export async function exportUser(bus: Bus, user: UserRef): Promise<AsyncIterable<string>> {
+export async function exportUser(context: ServiceContext, user: UserRef): Promise<AsyncIterable<string>> {
+  const { bus } = context;
   const held = new Map<string, Holding>();
   // The agent is asked first: a session that leaves it meanwhile is then found in the archive.
   for (let after: number | undefined = 0; after !== undefined; ) {
@@ -34,16 +37,21 @@ export async function exportUser(bus: Bus, user: UserRef): Promise<AsyncIterable
   }
   for (const { session, rows } of await bus.ask('archive.list', user))
     held.set(session, { ...held.get(session), rows });
-  return writeSessions(bus, user, held);
+  return writeUser(bus, user, held, await exportedProfile(context, user));
 }
 
-async function* writeSessions(bus: Bus, user: UserRef, held: Map<string, Holding>): AsyncGenerator<string> {
+async function* writeUser(
+  bus: Bus,
+  user: UserRef,
+  held: Map<string, Holding>,
+  profile?: Profile,
+): AsyncGenerator<string> {
   yield '{"sessions":[';
   for (const [index, session] of [...held.keys()].sort().entries()) {
     yield index === 0 ? '\n' : ',\n';
     yield* writeSession(bus, { ...user, session }, held.get(session) ?? {});
   }
-  yield '\n]}\n';
+  yield profile ? `\n],"profile":${encodeJson(profile)}}\n` : '\n]}\n';
 }
 
 /** The archive comes first. It is the older part of the log, or all that is left of it. */

@@ -21,9 +21,11 @@ const EVENTS_PER_STATEMENT = 500;
 export async function archiveEvents(
   task: Task<'session.finished' | 'session.imported'>,
   db: Sql,
+  isWanted: (event: Event) => boolean,
+  withRow: (tx: Transaction) => Promise<void>,
 ): Promise<void> {
   const { data } = task;
-  const sources = sourcesOf(data, data.events, data.firstSeq);
+  const sources = sourcesOf(data, data.events, data.firstSeq).filter(({ event }) => isWanted(event));
   const archived = await knownSeqs(db, sources);
   const fresh = sources.filter(({ key }) => !archived.has(key));
   if (fresh.length === 0) return;
@@ -32,6 +34,7 @@ export async function archiveEvents(
   const events = fresh.map(({ event }) => event);
   const text = fresh.flatMap(({ texts }) => texts).join('\n\n');
   await task.complete(async (tx) => {
+    await withRow(tx);
     await addRow(tx, task, events, text);
     const added = sql`select max(id) as id from agent_memories where owner = ${ownerOf(data).key} and fact_id = ${task.id}`;
     await addEvents(
@@ -95,7 +98,7 @@ function sourcesOf(ref: SessionRef, events: Event[], firstSeq: number): EventSou
 }
 
 /** A time that no date can hold counts as 1970. */
-const millisecondsOf = ({ timestamp }: Event): number =>
+export const millisecondsOf = ({ timestamp }: Event): number =>
   new Date(Math.round(timestamp * 1000)).getTime() || 0;
 
 async function knownSeqs(db: Sql, sources: Source[]): Promise<Map<string, number>> {

@@ -10,9 +10,9 @@ import {
 import { type Sql, sql, type Task } from '@recado/platform';
 
 /** The import that was accepted last wins, whichever arrives last. */
-export async function keepHead(task: Task<'session.imported'>): Promise<void> {
+export async function keepHead(task: Task<'session.finished' | 'session.imported'>): Promise<void> {
   const { id: factId, data } = task;
-  if (!data.head) return;
+  if (!('head' in data) || !data.head) return;
   const session = sessionKey(data);
   await task.commit(async (tx) => {
     const { state, lastUpdateTime } = await readHead(tx, data);

@@ -7,7 +7,9 @@ type EventHit = Hit<{ sessionId: string; eventId: string; author: string }>;
 
 const PASSAGES_PER_EVENT = 3;
 
-export function searchQueries(context: ServiceContext): Omit<QueryHandlers<'memory'>, `archive.${string}`> {
+export function searchQueries(
+  context: ServiceContext,
+): Omit<QueryHandlers<'memory'>, `${'archive' | 'profile'}.${string}`> {
   async function searchEvents({
     query,
     limit,

@@ -1,6 +1,19 @@
-import { memoryService } from '@recado/memory';
-import type { Prepared, Setup } from '../setup.ts';
+import { type Learner, memoryService } from '@recado/memory';
+import { Aside, chooseChatModel, offlineModel } from '@recado/models';
+import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
 
-export async function prepare({ config }: Setup): Promise<Prepared<'memory'>> {
-  return { definition: memoryService(config.apps) };
+export async function prepare(setup: Setup): Promise<Prepared<'memory'>> {
+  const { config, settings, keysOptional } = setup;
+  const learners = new Map<string, Learner>();
+  const problems: { kind: 'model'; detail: string }[] = [];
+  for (const [app, { profile, model: ofApp }] of Object.entries(config.apps)) {
+    if (!profile) continue;
+    const { model: named = ofApp, instruction } = profile === true ? {} : profile;
+    const model = await orWithoutKey(setup, chooseChatModel(named, settings), offlineModel);
+    const detail = `App "${app}" learns no profiles, since that takes a language model.`;
+    if (model !== offlineModel) learners.set(app, { aside: new Aside(model, 'profiles'), instruction });
+    else if (keysOptional) setup.announce(detail);
+    else problems.push({ kind: 'model', detail });
+  }
+  return { definition: { ...memoryService(config.apps, learners), problems } };
 }

@@ -1,9 +1,12 @@
-import { MemoryResults, UserIds } from '@recado/contracts';
+import { EntryText, Id, MemoryResults, Profile, SessionIds, UserIds } from '@recado/contracts';
+import { z } from 'zod';
 import { eraseUser, present } from '../../users/generations.ts';
+import { editEntry, forgetSession } from '../../users/profile.ts';
 import { ACCEPTED, Accepted, type Door, type Router, SearchQuery, USER } from '../door.ts';
 
 export function memoryRoutes(router: Router, door: Door): void {
   const params = UserIds;
+  const ofEntry = { params: UserIds.extend({ id: Id }), response: { 202: Accepted } };
 
   router.get(
     `${USER}/memory`,
@@ -17,6 +20,55 @@ export function memoryRoutes(router: Router, door: Door): void {
     },
     async ({ params: ids, query: { q, limit } }) =>
       door.bus.ask('memory.search', { ...(await present(door, ids)), query: q, limit }),
+  );
+
+  router.delete(
+    `${USER}/memory/:session`,
+    {
+      schema: {
+        summary: 'Forget a session, and what was learned from it alone',
+        params: SessionIds,
+        response: { 202: Accepted },
+      },
+    },
+    async ({ params: ids }, reply) => {
+      await forgetSession(door, ids);
+      return reply.code(202).send(ACCEPTED);
+    },
+  );
+
+  router.get(
+    `${USER}/profile`,
+    {
+      schema: {
+        summary: "Read a user's profile",
+        params,
+        querystring: z.object({
+          history: z.stringbool().default(false).describe('Adds the entries that have ended'),
+        }),
+        response: { 200: Profile },
+      },
+    },
+    async ({ params: ids, query: { history } }) =>
+      door.bus.ask('profile.read', { ...(await present(door, ids)), history }),
+  );
+
+  router.put(
+    `${USER}/profile/:id`,
+    { schema: { ...ofEntry, summary: 'Add or correct an entry', body: z.object({ text: EntryText }) } },
+    async ({ params: { id, ...ids }, body }, reply) => {
+      await editEntry(door, ids, id, body.text);
+      return reply.code(202).send(ACCEPTED);
+    },
+  );
+
+  router.delete(
+    `${USER}/profile/:id`,
+    { schema: { ...ofEntry, summary: 'Delete an entry, with its history' } },
+    async ({ params: { id, ...ids } }, reply) => {
+      await editEntry(door, ids, id, null);
+      return reply.code(202).send(ACCEPTED);
+    },
   );
 
   router.delete(

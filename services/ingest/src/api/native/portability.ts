@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { decodeSessions, Refusal, readSessions, Session, UserIds } from '@recado/contracts';
+import { decodeSessions, Profile, Refusal, readSessions, Session, UserIds } from '@recado/contracts';
 import { z } from 'zod';
 import { exportUser } from '../../users/export.ts';
 import { present } from '../../users/generations.ts';
@@ -49,14 +49,14 @@ export function portabilityRoutes(router: Router, door: Door): void {
     `${USER}/export`,
     {
       schema: {
-        summary: 'Export every session of a user, live or imported',
+        summary: 'Export every session of a user, live or imported, and their profile',
         params,
-        response: { 200: z.object({ sessions: z.array(Session) }) },
+        response: { 200: z.object({ sessions: z.array(Session), profile: Profile.optional() }) },
       },
     },
     async ({ params: ids }, reply) => {
       // A failure on the way breaks the connection, so that a part is never taken for the whole.
-      const stream = Readable.from(await exportUser(door.bus, await present(door, ids)), {
+      const stream = Readable.from(await exportUser(door, await present(door, ids)), {
         objectMode: false,
       });
       return reply.type('application/json; charset=utf-8').send(stream as never);

@@ -1,0 +1,55 @@
+// A model call that no user waits for.
+import type { ChatModel, ModelReply, Prompt } from './chat.ts';
+import { ModelError } from './errors.ts';
+
+const MAX_SECONDS = 180;
+
+type Diagnosis = { retryAfterMs?: number } | 'broken' | 'there' | undefined;
+
+/** One job that a model does aside. It is a dependency of its own, so that its failures hold back no turn. */
+export class Aside {
+  readonly kind = 'model';
+  readonly name: string;
+
+  constructor(
+    readonly model: ChatModel,
+    job: string,
+  ) {
+    this.name = `${model.name} (${job})`;
+  }
+
+  diagnose(error: unknown): Diagnosis {
+    if (!(error instanceof ModelError)) return undefined;
+    if (error.fault === 'rejected') return 'there';
+    return error.fault === 'denied' ? 'broken' : error;
+  }
+
+  async ask(
+    { instruction, text, tools = [] }: { instruction: string; text: string; tools?: Prompt['tools'] },
+    outer: AbortSignal,
+  ): Promise<ModelReply> {
+    outer.throwIfAborted();
+    const aborter = new AbortController();
+    const follow = (): void => aborter.abort(outer.reason);
+    const late = new ModelError('unavailable', `${this.model.name} took over ${MAX_SECONDS} s`);
+    const timer = setTimeout(() => aborter.abort(late), MAX_SECONDS * 1000);
+    outer.addEventListener('abort', follow);
+    try {
+      return await this.model.generate(
+        {
+          instruction,
+          recalled: [],
+          contents: [{ role: 'user', parts: [{ text }] }],
+          tools,
+          toolsOff: false,
+        },
+        { signal: aborter.signal, onChunk() {} },
+      );
+    } catch (error) {
+      throw aborter.signal.reason ?? error;
+    } finally {
+      clearTimeout(timer);
+      outer.removeEventListener('abort', follow);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+// Ingest keeps every profile's journal, so that a memory which is lost costs no model call and no person's edit.
+import {
+  decodeJson,
+  entryKey,
+  keyOf,
+  MAX_ENTRIES,
+  type Owner,
+  ownerOf,
+  type Profile,
+  type ProfileRecord,
+  Refusal,
+  type SessionIds,
+  sessionKey,
+  type UserIds,
+  type UserRef,
+  userKey,
+} from '@recado/contracts';
+import { Journal, type QueryHandlers, type ServiceContext, sql, type Transaction } from '@recado/platform';
+import { clean } from '@recado/text';
+
+export const journal = new Journal<ProfileRecord>('ingest', 'profile.recorded');
+
+const RESTORED_PER_PAGE = 100;
+
+/** A null text deletes the entry. */
+export function editEntry(
+  { store }: ServiceContext,
+  user: UserIds,
+  entry: string,
+  text: string | null,
+): Promise<void> {
+  return store.writeAsPresent(userKey(user), async (tx, generation) => {
+    const head = await nextOf(tx, { ...user, generation }, entryKey(userKey(user), entry));
+    if (text === null) return record(tx, { ...head, kind: 'deletion', removes: true });
+    await requireRoom(tx, head.owner, head.subject);
+    await record(tx, { ...head, kind: 'edit', entry, text: clean(text).trim() });
+  });
+}
+
+export function forgetSession({ store }: ServiceContext, ids: SessionIds): Promise<void> {
+  return store.writeAsPresent(userKey(ids), async (tx, generation) => {
+    const head = await nextOf(tx, { ...ids, generation }, sessionKey(ids));
+    await tx.run(sql`
+      delete from ingest_outbox where owner = ${head.owner.key} and lane = ${head.subject} and type = 'session.imported'`);
+    await record(tx, { ...head, kind: 'forgetting', removes: true });
+  });
+}
+
+/** A subject's records are made one at a time, and each is later than the last, whatever the clocks say. */
+async function nextOf(
+  tx: Transaction,
+  user: UserRef,
+  subject: string,
+): Promise<Pick<ProfileRecord, 'id' | 'owner' | 'app' | 'subject' | 'at'>> {
+  const owner = ownerOf(user);
+  await tx.run(sql`select pg_advisory_xact_lock(hashtext(${owner.key}))`);
+  const last = (await journal.read(tx, owner, sql`subject = ${subject}`)).at(-1);
+  const at = Math.max(Date.now(), (last?.at ?? 0) + 1);
+  return { id: keyOf(subject, at), owner, app: user.app, subject, at };
+}
+
+async function requireRoom(tx: Transaction, { key, generation }: Owner, subject: string): Promise<void> {
+  const { others } = await tx.one<{ others: number }>(sql`
+    select count(distinct subject) as others from ${journal.table}
+    where owner = ${key} and generation = ${generation} and kind = 'edit' and subject <> ${subject}`);
+  if (others >= MAX_ENTRIES)
+    throw new Refusal(
+      'too-large',
+      `People have written ${MAX_ENTRIES} entries in this profile. Delete one first.`,
+    );
+}
+
+async function record(tx: Transaction, item: ProfileRecord): Promise<void> {
+  await journal.keep(tx, item);
+  await tx.tell('profile.recorded', item);
+}
+
+/** With its history, or nothing if it has no entry. Memory is asked only if there are records. */
+export async function exportedProfile(
+  { db, bus }: ServiceContext,
+  user: UserRef,
+): Promise<Profile | undefined> {
+  if (!(await db.first(sql`select id from ${journal.table} where owner = ${userKey(user)} limit 1`))) return;
+  const profile = await bus.ask('profile.read', { ...user, history: true });
+  return profile.entries.length > 0 ? profile : undefined;
+}
+
+export function profileQueries(
+  context: ServiceContext,
+): QueryHandlers<'ingest', 'profile.records' | 'profile.restore' | 'profile.edit' | 'session.forget'> {
+  const { db, store } = context;
+  return {
+    'profile.records': (ref) => journal.read(db, ownerOf(ref), sql`subject = ${sessionKey(ref)}`),
+
+    async 'profile.restore'({ before, after }) {
+      const page = await db.all<{ id: string; owner: string }>(sql`
+        select id, owner from ${journal.table} where id > ${after} and made_at < ${before}
+        order by id limit ${RESTORED_PER_PAGE}`);
+      for (const { id, owner } of page) {
+        await store.writeAsPresent(owner, async (tx, generation) => {
+          const row = await tx.first<{ record: string }>(
+            sql`select record from ${journal.table} where id = ${id} and generation = ${generation} for share`,
+          );
+          if (row) await tx.tell('profile.recorded', decodeJson(row.record) as ProfileRecord);
+        });
+      }
+      return { next: page[RESTORED_PER_PAGE - 1]?.id };
+    },
+
+    'profile.edit': ({ id, text, ...user }) => editEntry(context, user, id, text).then(() => ({})),
+    'session.forget': (ids) => forgetSession(context, ids).then(() => ({})),
+  };
+}

@@ -1,0 +1,99 @@
+// What a user's records add up to. Only the times of the events count, never the order of the records.
+import { entryKey, type Finding, type ProfileEntry, type ProfileRecord } from '@recado/contracts';
+
+/** An entry, for one stretch of time. */
+export type Belief = Omit<ProfileEntry, 'since' | 'until'> & { since: number; until?: number };
+
+export interface Beliefs {
+  /** Oldest first, the ended ones too. */
+  entries: Belief[];
+  /** What a model had learned and a person has since corrected or deleted. */
+  overruled: string[];
+  /** Whether a person has written or deleted the entry, so that no model may touch it. */
+  isSettled(id: string): boolean;
+  /** The entries that were ever found to contradict this one. */
+  rivalsOf(id: string): string[];
+}
+
+type Dated = Finding & { sessionId: string };
+type Edit = Extract<ProfileRecord, { kind: 'edit' }>;
+
+export function beliefsFrom(all: ProfileRecord[]): Beliefs {
+  const removals = all.filter((record) => 'removes' in record);
+  const records = all
+    .filter(({ subject, at }) => !removals.some((removal) => removal.subject === subject && removal.at >= at))
+    .sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1));
+  const findings = records
+    .flatMap((record) =>
+      record.kind === 'lesson'
+        ? record.findings.map((found) => ({ ...found, sessionId: record.session }))
+        : [],
+    )
+    .sort((a, b) => a.saidAt - b.saidAt);
+  const edits = records.filter((record) => record.kind === 'edit');
+
+  const removed = new Set(removals.map(({ subject }) => subject));
+  const isDeleted = (id: string): boolean =>
+    removed.size > 0 && removed.has(entryKey(all[0]?.owner.key ?? '', id));
+  const editedAt = (id: string): number | undefined => edits.find(({ entry }) => entry === id)?.at;
+  const isSettled = (id: string): boolean => editedAt(id) !== undefined || isDeleted(id);
+
+  const rivals = rivalsIn(findings);
+  // A deleted entry takes part until here, so that what it had ended stays ended.
+  const learned = learnedFrom(findings, rivals);
+  const standing = learned.flatMap((belief) =>
+    isDeleted(belief.id) ? [] : endedBy(belief, editedAt(belief.id)),
+  );
+  return {
+    entries: [...standing, ...edits.map(asWritten)].sort((a, b) => a.since - b.since),
+    overruled: [...new Set(learned.filter(({ id }) => isSettled(id)).map(({ text }) => text))],
+    isSettled,
+    rivalsOf: (id) => [...(rivals.get(id) ?? [])],
+  };
+}
+
+export const currentOf = ({ entries }: Beliefs): Belief[] =>
+  entries.filter(({ until }) => until === undefined);
+
+/** Contradiction goes both ways, so that a finding which is older than its rival is the one that ends. */
+function rivalsIn(findings: Finding[]): Map<string, Set<string>> {
+  const rivals = new Map<string, Set<string>>();
+  const add = (one: string, other: string): unknown =>
+    rivals.set(one, (rivals.get(one) ?? new Set()).add(other));
+  for (const { entry, contradicts } of findings) {
+    for (const other of contradicts) {
+      if (!entry || entry.id === other) continue;
+      add(entry.id, other);
+      add(other, entry.id);
+    }
+  }
+  return rivals;
+}
+
+/** An entry that is found again while it is current keeps its first quotation. */
+function learnedFrom(findings: Dated[], rivals: Map<string, Set<string>>): Belief[] {
+  const learned: Belief[] = [];
+  const current = new Map<string, Belief>();
+  for (const { entry, contradicts, saidAt, ...evidence } of findings) {
+    for (const id of entry ? (rivals.get(entry.id) ?? []) : contradicts) {
+      const ended = current.get(id);
+      if (ended) ended.until = saidAt;
+      current.delete(id);
+    }
+    if (!entry || current.has(entry.id)) continue;
+    const belief = { ...entry, ...evidence, since: saidAt };
+    learned.push(belief);
+    current.set(entry.id, belief);
+  }
+  return learned;
+}
+
+function endedBy(belief: Belief, time: number | undefined): Belief[] {
+  if (time === undefined) return [belief];
+  return belief.since > time ? [] : [{ ...belief, until: Math.min(belief.until ?? time, time) }];
+}
+
+function asWritten({ entry: id, text, at }: Edit, index: number, edits: Edit[]): Belief {
+  const next = edits.find(({ entry }, later) => later > index && entry === id);
+  return { id, text, source: 'person', since: at, until: next?.at };
+}

@@ -1,0 +1,78 @@
+// Code, and not the model, decides which of its proposals become findings.
+import { type Finding, isJsonObject, keyOf, MAX_ENTRIES } from '@recado/contracts';
+import { clean, fold, isBlank } from '@recado/text';
+import { type Belief, type Beliefs, currentOf } from './beliefs.ts';
+import { MAX_PROPOSALS, Proposal } from './request.ts';
+import type { Line } from './transcript.ts';
+
+/** Why a proposal was dropped. */
+export type Flaw = 'malformed' | 'unquoted' | 'unknown_entry' | 'settled' | 'over_limit';
+
+/** Less than this could be found anywhere, unless it is all that the line says. */
+const MIN_QUOTE_CHARS = 6;
+const MAX_CONTRADICTED = 20;
+
+export function judge(proposals: unknown[], page: Line[], beliefs: Beliefs): (Finding | Flaw)[] {
+  const current = currentOf(beliefs);
+  const known = new Map(current.map(({ id, text }) => [id, { id, text }]));
+  let room = MAX_ENTRIES - current.length;
+
+  return proposals.map((given, index) => {
+    if (index >= MAX_PROPOSALS) return 'over_limit';
+    const proposal = Proposal.safeParse(withoutNulls(given)).data;
+    if (!proposal) return 'malformed';
+    const { action, id = '', text = '', quote } = proposal;
+    const line = quotedBy(proposal, page);
+    if (!line) return 'unquoted';
+
+    const target = action === 'add' ? undefined : known.get(id);
+    if (action !== 'add' && !target) return 'unknown_entry';
+    const isWritten = action === 'add' || action === 'replace';
+    if (isWritten && isBlank(text)) return 'malformed';
+    const entry = isWritten ? entryFor(text, current) : action === 'confirm' ? target : undefined;
+    if ([target, entry].some((touched) => touched && beliefs.isSettled(touched.id))) return 'settled';
+    if (entry && !known.has(entry.id) && action === 'add' && room-- <= 0) return 'over_limit';
+
+    // Also what the target had ended, which must not come back if the target's session is forgotten.
+    const lineage = beliefs.rivalsOf(id).filter((rival) => !known.has(rival));
+    const contradicts =
+      action === 'replace' || action === 'end' ? [...lineage, id].slice(-MAX_CONTRADICTED) : [];
+    const { from: source, eventId, saidAt } = line;
+    return { entry, contradicts, source, quote: clean(quote).trim(), eventId, saidAt };
+  });
+}
+
+const withoutNulls = (value: unknown): unknown =>
+  isJsonObject(value)
+    ? Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null))
+    : value;
+
+/** Case, accents, spacing and punctuation are let pass. Words and their order are not. */
+const wordingOf = (text: string): string =>
+  fold(text)
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+    .trim();
+
+type Quotable = Line & { from: Finding['source'] };
+
+/** The line that the model named if the quotation is there, or else the last one that has it. */
+function quotedBy({ line: number = 0, quote }: Proposal, page: Line[]): Quotable | undefined {
+  const quoted = wordingOf(quote);
+  const hasIt = (line: Line | undefined): line is Quotable => {
+    if (!line || line.from === 'assistant' || quoted === '') return false;
+    const said = wordingOf(line.text);
+    return said === quoted || (quoted.length >= MIN_QUOTE_CHARS && said.includes(quoted));
+  };
+  const named = page[number - 1];
+  return hasIt(named) ? named : page.findLast(hasIt);
+}
+
+/** The same words are the same entry, whichever session they were learned from. */
+function entryFor(text: string, current: Belief[]): { id: string; text: string } {
+  const sameness = (words: string): string =>
+    fold(words)
+      .replace(/\s+/g, ' ')
+      .replace(/^ |[ .!]+$/g, '');
+  const same = current.find((belief) => sameness(belief.text) === sameness(text));
+  return { id: same?.id ?? keyOf(sameness(text)).slice(0, 12), text: same?.text ?? clean(text).trim() };
+}

@@ -1,0 +1,58 @@
+// Forgetting a session covers all that it held by then, whenever and however often memory is told of that.
+import { type Event, encodeJson, type Owner, ownerOf, sessionKey } from '@recado/contracts';
+import { firstIdAt, type Sql, sql, type Task, type Transaction, timeOfId } from '@recado/platform';
+import { millisecondsOf, unindexArchived } from '../archive/archive.ts';
+import { eventsOf } from '../archive/events.ts';
+import { claimRows, idsOf, type RowIds, readRow } from '../archive/rows.ts';
+import { passagesOfEvents } from '../index/passages.ts';
+import { journal } from './journal.ts';
+
+/** An event's own time may be wrong, so it is also forgotten if memory had been told of it by then. */
+export const isForgotten = (event: Event, toldAt: number, forgottenAt: number): boolean =>
+  Math.min(millisecondsOf(event), toldAt) <= forgottenAt;
+
+/** Tells which of a fact's events may be archived, or gives nothing if the whole fact is forgotten. */
+export async function unforgotten(
+  { id, data }: Task<'session.finished' | 'session.imported'>,
+  db: Sql,
+): Promise<((event: Event) => boolean) | undefined> {
+  const forgottenAt = await journal.removedAt(db, ownerOf(data), sessionKey(data));
+  const toldAt = timeOfId(id);
+  return toldAt <= forgottenAt ? undefined : (event) => !isForgotten(event, toldAt, forgottenAt);
+}
+
+/** Runs in the session's lane, so nothing is archived of it meanwhile. */
+export async function forgetArchived(task: Task<'profile.recorded'>, db: Sql): Promise<void> {
+  const { owner, subject, at } = task.data;
+  await claimRows(db);
+  const rows = await db.all<RowIds>(
+    sql`select id, app_name, user_id, session_id from agent_memories where owner = ${owner.key}`,
+  );
+  for (const row of rows.filter((row) => sessionKey(idsOf(row)) === subject))
+    await task.advance((tx) => forgetRow(tx, owner, row.id, at));
+  await task.commit((tx) =>
+    tx.run(sql`delete from memory_imports where session = ${subject} and fact_id < ${firstIdAt(at + 1)}`),
+  );
+}
+
+async function forgetRow(tx: Transaction, { key, generation }: Owner, id: number, at: number): Promise<void> {
+  await tx.run(sql`select id from agent_memories where id = ${id} for update`);
+  const row = await readRow(tx, key, id);
+  if (!row) return;
+  const ids = idsOf(row);
+  const events = eventsOf(row);
+  // Other software's row goes whole, since it is not Recado's to rewrite.
+  const kept = events.filter((event) => row.factId && !isForgotten(event, timeOfId(row.factId), at));
+  if (kept.length > 0 && kept.length === events.length) return;
+
+  // The open ones too: sent again after the removal, they would bring the vectors back.
+  await tx.run(sql`
+    delete from memory_outbox where owner = ${key} and session = ${ids.session} and type = 'passages.indexed'`);
+  await unindexArchived(tx, { ...ids, generation }, events);
+  if (kept.length === 0) return void (await tx.run(sql`delete from agent_memories where id = ${id}`));
+
+  const text = [...passagesOfEvents(kept).values()].flat().join('\n\n');
+  await tx.run(sql`
+    update agent_memories set content = ${encodeJson(kept)}, text_content = ${text}, event_count = ${kept.length}
+    where id = ${id}`);
+}

@@ -1,0 +1,106 @@
+// Learning from one archived row: a model call for each page of it that has no lesson on record.
+import { callsOf, type Finding, keyOf, ownerOf, type ProfileRecord, sessionKey } from '@recado/contracts';
+import type { Aside, ModelReply } from '@recado/models';
+import {
+  counter,
+  expiryOf,
+  Rest,
+  type Retention,
+  type ServiceContext,
+  sql,
+  type Task,
+  timeOfId,
+} from '@recado/platform';
+import { z } from 'zod';
+import { eventsOf } from '../archive/events.ts';
+import { readRow } from '../archive/rows.ts';
+import { judge } from './findings.ts';
+import { isForgotten } from './forget.ts';
+import { journal, readBeliefs } from './journal.ts';
+import { requestFor, TOOL } from './request.ts';
+import { type Line, pagesOf } from './transcript.ts';
+
+/** How an app with `profile` learns. */
+export interface Learner {
+  aside: Aside;
+  instruction?: string;
+}
+
+const INGEST_IS_AWAY_MS = 2_000;
+
+const PROPOSALS = counter('profile_proposals_total', 'Changes that a model proposed', 'app', 'result');
+const TOKENS = counter('profile_tokens_total', 'Tokens spent on profiles', 'app', 'kind');
+
+export async function learn(
+  task: Task<'profile.due'>,
+  learner: Learner | undefined,
+  context: ServiceContext,
+  retention: Retention,
+): Promise<void> {
+  const { db, bus } = context;
+  const { archivedBy, ...ref } = task.data;
+  const [owner, subject, at] = [ownerOf(ref), sessionKey(ref), timeOfId(archivedBy)];
+  const archived = sql`select id from agent_memories where owner = ${owner.key} and fact_id = ${archivedBy}`;
+  const found = await db.first<{ id: number }>(archived);
+  const row = found && (await readRow(db, owner.key, found.id));
+  // A replay may bring back a row whose lesson has expired.
+  if (!learner || !row || at < expiryOf(retention, ref.app)) return;
+
+  const recorded = await bus.ask('profile.records', ref).catch(() => {
+    throw new Rest('Ingest does not answer', INGEST_IS_AWAY_MS);
+  });
+  await task.commit(async (tx) => {
+    for (const record of recorded) if (record.kind === 'lesson') await journal.keep(tx, record);
+  });
+  const records = [...recorded, ...(await journal.read(db, owner, sql`subject = ${subject}`))];
+  const forgettings = records.filter(({ kind }) => kind === 'forgetting');
+  const events = eventsOf(row).filter(
+    (event) => !forgettings.some((each) => isForgotten(event, at, each.at)),
+  );
+
+  for (const [index, page] of pagesOf(events).entries()) {
+    const id = keyOf('lesson', archivedBy, index);
+    if (records.some((record) => record.id === id)) continue;
+    const findings = await findingsIn(page, task, learner, context);
+    const { app, session } = ref;
+    const model = learner.aside.model.name;
+    const lesson: ProfileRecord = { kind: 'lesson', id, owner, app, subject, at, session, model, findings };
+    await task.advance(async (tx) => {
+      // Forgetting and retention work in other lanes, and may have taken the row meanwhile.
+      if (!(await tx.first(sql`${archived} for share`))) return;
+      await journal.keep(tx, lesson);
+      await tx.tell('profile.learned', lesson);
+    });
+  }
+}
+
+async function findingsIn(
+  page: Line[],
+  task: Task<'profile.due'>,
+  { aside, instruction }: Learner,
+  { db, outages }: ServiceContext,
+): Promise<Finding[]> {
+  const { app } = task.data;
+  const beliefs = await readBeliefs(db, ownerOf(task.data));
+  const request = requestFor(page, beliefs, instruction);
+  const reply = await outages.call(aside, task, () => aside.ask(request, task.signal));
+  TOKENS.inc({ app, kind: 'input' }, reply.usage?.inputTokens ?? 0);
+  TOKENS.inc({ app, kind: 'output' }, reply.usage?.outputTokens ?? 0);
+
+  const judged = judge(proposalsIn(reply), page, beliefs);
+  for (const each of judged) PROPOSALS.inc({ app, result: typeof each === 'string' ? each : 'kept' });
+  return judged.filter((each) => typeof each !== 'string');
+}
+
+const Arguments = z.object({ changes: z.array(z.unknown()).nullish() });
+
+/** A model that answers in words, or is not allowed to answer, proposes nothing. One that went wrong is asked again. */
+function proposalsIn({ verdict, parts }: ModelReply): unknown[] {
+  if (verdict === 'blocked' || verdict === 'filtered') return [];
+  if (verdict !== 'done') throw new Error(`The model's changes to a profile were ${verdict}`);
+  return callsOf({ content: { parts } }).flatMap(({ name, args }) => {
+    const parsed = Arguments.safeParse(args ?? {});
+    if (name !== TOOL || !parsed.success) throw new Error("The model's changes to a profile were malformed");
+    return parsed.data.changes ?? [];
+  });
+}

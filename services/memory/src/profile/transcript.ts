@@ -1,0 +1,66 @@
+// A finished session, as the model that learns from it reads it.
+import { type Event, type Finding, partsOf, RECALL_TOOLS, responsesOf, textOf } from '@recado/contracts';
+import { chunk, clean, cut, describe, isBlank } from '@recado/text';
+import { z } from 'zod';
+import { millisecondsOf } from '../archive/archive.ts';
+
+export interface Line {
+  /** Only the user and tools may be quoted. */
+  from: Finding['source'] | 'assistant';
+  text: string;
+  eventId: string;
+  saidAt: number;
+}
+
+const MAX_CHARS = { user: 20_000, tool: 4_000, assistant: 1_000 };
+/** A longer transcript takes more than one model call. */
+const PAGE_CHARS = 100_000;
+/** Its number, time and speaker. */
+const CHARS_PER_LINE = 70;
+
+/** What the agent has noted on an event. */
+const Marks = z
+  .object({ parentCall: z.string(), refused: z.string(), status: z.string() })
+  .partial()
+  .catch({});
+const marksOf = (event: Event): z.infer<typeof Marks> => Marks.parse(event.customMetadata?.recado);
+
+/** Nothing, if neither the user nor a tool says anything. */
+export function pagesOf(events: Event[]): Line[][] {
+  const pages: Line[][] = [];
+  let room = 0;
+  for (const line of linesOf(events)) {
+    room -= line.text.length + CHARS_PER_LINE;
+    if (room < 0) {
+      pages.push([]);
+      room = PAGE_CHARS - line.text.length;
+    }
+    pages.at(-1)?.push(line);
+  }
+  return pages.filter((page) => page.some(({ from }) => from !== 'assistant'));
+}
+
+/** Left out are turns that were refused or cancelled, what was recalled, and what a sub-agent says or is told. */
+function linesOf(events: Event[]): Line[] {
+  const isVoid = (event: Event): boolean =>
+    marksOf(event).refused === 'turn' || marksOf(event).status === 'cancelled';
+  const voidTurns = new Set(events.filter(isVoid).flatMap(({ invocationId }) => invocationId ?? []));
+  const delegations = new Set(events.flatMap((event) => marksOf(event).parentCall ?? []));
+
+  return events.flatMap((event) => {
+    if (voidTurns.has(event.invocationId ?? '')) return [];
+    const line = (from: Line['from'], text: string): Line[] => {
+      const texts = from === 'user' ? chunk(text, MAX_CHARS.user) : [cut(text, MAX_CHARS[from])];
+      const place = { from, eventId: clean(event.id), saidAt: millisecondsOf(event) };
+      return texts.filter((text) => !isBlank(text)).map((text) => ({ ...place, text: clean(text) }));
+    };
+    const said = marksOf(event).parentCall ? '' : textOf(partsOf(event), '\n');
+    const results = responsesOf(event).filter(
+      ({ id, name }) => !RECALL_TOOLS.has(name) && !delegations.has(id ?? ''),
+    );
+    return [
+      ...line(event.author === 'user' ? 'user' : 'assistant', said),
+      ...results.flatMap(({ name, response }) => line('tool', `${name}: ${describe(response)}`)),
+    ];
+  });
+}

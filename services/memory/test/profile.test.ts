@@ -1,0 +1,98 @@
+import { entryKey } from '@recado/contracts';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { beliefsFrom, currentOf } from '../src/profile/beliefs.ts';
+import { judge } from '../src/profile/findings.ts';
+import { pagesOf } from '../src/profile/transcript.ts';
+
+const owner = { key: 'ana', generation: 0 };
+const line = (text, saidAt = 1, from = 'user') => ({ from, text, eventId: `e${saidAt}`, saidAt });
+const textsOf = (records) => currentOf(beliefsFrom(records)).map(({ text }) => text);
+
+/** The records after a model has read of each floor in this order, and has always replaced the current one. */
+function learned(floors) {
+  const records = [];
+  for (const floor of floors) {
+    const [beliefs, text] = [beliefsFrom(records), `floor ${floor}`];
+    const id = currentOf(beliefs)[0]?.id;
+    const findings = judge(
+      [{ action: id ? 'replace' : 'add', id, text, quote: text }],
+      [line(text, floor)],
+      beliefs,
+    );
+    records.push({
+      kind: 'lesson',
+      id: text,
+      owner,
+      subject: text,
+      session: text,
+      at: records.length,
+      findings,
+    });
+  }
+  return records;
+}
+
+const floors = fc.uniqueArray(fc.nat(50), { minLength: 2, maxLength: 8 });
+
+test('the latest statement stands, in whatever order sessions are learned and whichever is forgotten', () => {
+  fc.assert(
+    fc.property(floors, (order) => {
+      const records = learned(order);
+      expect(textsOf(records)).toEqual([`floor ${Math.max(...order)}`]);
+      expect(beliefsFrom(records.toReversed()).entries).toEqual(beliefsFrom(records).entries);
+      for (const gone of order) {
+        const forgetting = { kind: 'forgetting', removes: true, owner, subject: `floor ${gone}`, at: 99 };
+        const latest = Math.max(...order.filter((floor) => floor !== gone));
+        expect(textsOf([forgetting, ...records])).toEqual([`floor ${latest}`]);
+      }
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+test('deleting an entry does not bring back the one that it ended', () => {
+  const records = learned([1, 2]);
+  const subject = entryKey(owner.key, currentOf(beliefsFrom(records))[0].id);
+  expect(textsOf([...records, { kind: 'deletion', removes: true, owner, subject, at: 9 }])).toEqual([]);
+});
+
+test.each([
+  [{ quote: 'NAO COMO  carne!' }, 'user'],
+  [{ quote: 'não como carne', line: 2, id: null }, 'user'],
+  [{ quote: 'Sim' }, 'user'],
+  [{ quote: 'como peixe' }, 'unquoted'],
+  [{ quote: 'você é vegana', line: 2 }, 'unquoted'],
+  [{ quote: 'como' }, 'unquoted'],
+  [{ quote: '...' }, 'unquoted'],
+  [{ quote: 'Sim', text: ' ' }, 'malformed'],
+  [{ quote: 7 }, 'malformed'],
+  [{ quote: 'Sim', action: 'end', id: 'none' }, 'unknown_entry'],
+])('the proposal %j is judged %s', (fields, verdict) => {
+  const page = [line('Eu não como carne.'), line('Então você é vegana?', 2, 'assistant'), line('Sim.', 3)];
+  const [judged] = judge([{ action: 'add', text: 'Vegan', ...fields }], page, beliefsFrom([]));
+  expect(judged.source ?? judged).toBe(verdict);
+});
+
+test("a sub-agent's answer and a refused turn are not read, and a long session is read whole, in pages", () => {
+  const event = (author, part, recado = {}, invocationId = 'a') => ({
+    id: 'e',
+    author,
+    invocationId,
+    timestamp: 1,
+    content: { parts: [part] },
+    customMetadata: { recado },
+  });
+  const events = [
+    event('user', { text: 'blocked' }, {}, 'b'),
+    event('shop', { text: 'sorry' }, { refused: 'turn' }, 'b'),
+    event('user', { text: 'hello' }),
+    event('clerk', { text: 'a guess' }, { parentCall: 'c' }),
+    event('shop', { functionResponse: { id: 'c', name: 'clerk', response: { answer: 'a guess' } } }),
+  ];
+  expect(pagesOf(events)).toMatchObject([[{ text: 'hello' }]]);
+
+  const pages = pagesOf([event('user', { text: `${'word '.repeat(50_000)}end` })]);
+  expect(pages).toHaveLength(3);
+  expect(pages.at(-1).at(-1).text).toMatch(/end$/);
+});
