@@ -1,5 +1,5 @@
 // The routes behind the pages. They change with the pages, and are no part of the public API.
-import { Control, Count, Id, SessionFilter, SessionIds, UserIds } from '@recado/contracts';
+import { Control, Count, EntryText, Id, SessionFilter, SessionIds, UserIds } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
@@ -51,6 +51,15 @@ export function pageRoutes(server: FastifyInstance, bus: Bus): void {
     async ({ query: { query, ...ids } }) =>
       bus.ask('memory.explain', { ...(await bus.ask('user.present', ids)), query, limit: HITS }),
   );
+  router.get('/api/profile', { schema: { querystring: UserIds } }, async ({ query }) =>
+    bus.ask('profile.read', { ...(await bus.ask('user.present', query)), history: true }),
+  );
+  router.post(
+    '/api/profile',
+    { schema: { body: UserIds.extend({ id: Id, text: EntryText.nullable() }) } },
+    ({ body }) => bus.ask('profile.edit', body),
+  );
+  router.post('/api/forget', { schema: { body: SessionIds } }, ({ body }) => bus.ask('session.forget', body));
   router.get('/api/export', { schema: { querystring: UserIds } }, async ({ query }, reply) =>
     reply.type('application/json').send(await bus.ask('user.export', query, EXPORT_TIMEOUT_MS)),
   );

@@ -20,5 +20,6 @@ export interface Views {
   '/api/timeline': TimelinePage;
   '/api/jobs': FoundJobs;
   '/api/memory': Answer<'memory.explain'>;
+  '/api/profile': Answer<'profile.read'>;
   '/v1/admin/dead-letters': Awaited<ReturnType<Operator['deadLetters']>>;
 }

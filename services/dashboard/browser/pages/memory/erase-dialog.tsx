@@ -26,7 +26,8 @@ export function EraseDialog({ ids, onErase, onClose }: Props): VNode {
           Erase {ids.user} from {ids.app}?
         </h2>
         <p class="muted">
-          Their messages, sessions, state, memories and vectors are deleted. No replay brings them back.
+          Their messages, sessions, state, profile, memories and vectors are deleted. No replay brings them
+          back.
         </p>
         <label>
           Type the user's id to confirm

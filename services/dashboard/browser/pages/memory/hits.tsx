@@ -8,7 +8,14 @@ import { Badge, Empty, Loaded } from '../../parts/states.tsx';
 
 type Hit = Views['/api/memory']['memories'][number];
 
-export function Hits({ ids, query, version }: { ids: UserIds; query: string; version: number }): VNode {
+interface Props {
+  ids: UserIds;
+  query: string;
+  version: number;
+  onForget(session: string): void;
+}
+
+export function Hits({ ids, query, version, onForget }: Props): VNode {
   const view = useView('/api/memory', { ...ids, query }, { version });
   return (
     <Loaded view={view}>
@@ -43,6 +50,9 @@ export function Hits({ ids, query, version }: { ids: UserIds; query: string; ver
                   <p class="said" dir="auto">
                     {hit.text}
                   </p>
+                  <button type="button" class="small" onClick={() => onForget(hit.sessionId)}>
+                    Forget the session…
+                  </button>
                 </div>
                 <Why {...hit} largest={largest} />
               </article>

@@ -1,4 +1,4 @@
-import type { UserIds } from '@recado/contracts';
+import type { SessionIds, UserIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { download, post } from '../../lib/api.ts';
@@ -9,6 +9,7 @@ import { Page } from '../../parts/page.tsx';
 import { Empty, Outcome } from '../../parts/states.tsx';
 import { EraseDialog } from './erase-dialog.tsx';
 import { Hits } from './hits.tsx';
+import { Profile } from './profile.tsx';
 
 export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
   const apps = useView('/api/apps').data ?? [];
@@ -42,10 +43,17 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
       return `${ids.user} is being erased from every store.`;
     });
 
+  const forget = (ids: SessionIds): unknown =>
+    confirm(`Forget the session ${ids.session}, and what was learned from it alone? Its log stays.`) &&
+    action.run(async () => {
+      await post('/api/forget', ids);
+      return `The session ${ids.session} is being forgotten.`;
+    });
+
   return (
     <Page
       title="Memory"
-      about="Search a user's finished sessions, as the agent does."
+      about="Read and correct a user's profile, and search their finished sessions as the agent does."
       actions={
         <>
           <button type="button" onClick={withUser(save)}>
@@ -80,8 +88,14 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
         </button>
       </form>
       <Outcome of={action} />
+      {app && user && <Profile key={`${app}/${user}`} ids={{ app, user }} />}
       {app && user && query ? (
-        <Hits ids={{ app, user }} query={query} version={searches} />
+        <Hits
+          ids={{ app, user }}
+          query={query}
+          version={searches}
+          onForget={(session) => forget({ app, user, session })}
+        />
       ) : (
         <Empty icon="memory" title="Ask what a user might ask">
           Each hit shows the words that matched, and what made up its score.
