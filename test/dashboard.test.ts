@@ -137,6 +137,33 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     expect(await recado.api.get(`${session.userPath}/export`)).toEqual({ sessions: [] });
   });
 
+  test('a profile is added to, corrected and deleted from, and a session is forgotten', async () => {
+    const session = newSession();
+    await recado.api.say(session.path, 'Prefiro lona');
+    await recado.api.finish(session.path);
+    const accept = (dialog) => dialog.accept();
+    page.on('dialog', accept);
+    onTestFinished(() => page.off('dialog', accept));
+
+    await open('memory', { app: 'shop', user: session.user, query: 'lona' });
+    await page.getByLabel('New entry').fill('Vegan');
+    await press('Add');
+    await press('Correct');
+    await page.getByLabel('Correction').fill('Vegetarian');
+    await press('Save');
+    await see('History: 1 change');
+    expect((await recado.api.get(`${session.userPath}/profile`)).entries).toMatchObject([
+      { text: 'Vegetarian' },
+    ]);
+    await press('Delete');
+    await see('It has no current entry.');
+
+    await page.getByRole('button', { name: 'Forget the session…' }).first().click();
+    await see(`The session ${session.id} is being forgotten.`);
+    await recado.api.settled();
+    expect((await recado.api.search(session.memory, 'lona')).memories).toEqual([]);
+  });
+
   test.runIf(hasServers)('a dead letter shows its error, and is retried', async () => {
     const db = new pg.Client(recado.deployment.settings.MEMORY_DATABASE_URL);
     await db.connect();
