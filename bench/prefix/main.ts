@@ -1,0 +1,93 @@
+// How much of each prompt a provider has just seen: the start that it shares with the prompt before it.
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { call, Deployment, type GeminiRequest, say, unique } from '@recado/testing';
+import { randomFrom } from '../chaos/random.ts';
+import { printTable, sum } from '../speed/figures.ts';
+
+const { values: options } = parseArgs({
+  options: { turns: { type: 'string', default: '300' } },
+});
+
+const VOCABULARY = 3_000;
+const REMEMBERED = 1_000;
+const CASES = [
+  { name: 'A user with no memory', app: 'plain', isKnown: false },
+  { name: 'Recall and a profile', app: 'plain', isKnown: true },
+  { name: 'Recall, a profile and `summaries`', app: 'summarised', isKnown: true },
+];
+
+/** Made-up words, some much commoner than others, so that every message has something to recall. */
+function writer(label: string): (words: number) => string {
+  const random = randomFrom(label);
+  const word = (): string =>
+    [...Math.floor(VOCABULARY ** random() + 100).toString()]
+      .map((digit) => `${'bdfgklmnpt'[+digit]}a`)
+      .join('');
+  return (words) => Array.from({ length: words }, word).join(' ');
+}
+
+async function promptsOf(
+  { api, gemini }: Deployment,
+  { app, isKnown }: (typeof CASES)[number],
+): Promise<string[]> {
+  const [user, write] = [`/v1/apps/${app}/users/${unique('user')}`, writer('prefix')];
+  if (isKnown) {
+    const events = Array.from({ length: REMEMBERED }, () => ({
+      author: 'user',
+      content: { parts: [{ text: write(30) }] },
+    }));
+    await api.request('POST', `${user}/memory`, { id: 'earlier', events });
+    for (let entry = 0; entry < 10; entry++)
+      await api.request('PUT', `${user}/profile/${entry}`, { text: write(8) });
+    await api.settled();
+  }
+
+  const prompts: string[] = [];
+  const writeSummary = writer('summary');
+  for (let turn = 0; turn < Number(options.turns); turn++) {
+    gemini.script = ({ request, results }) => {
+      if (!request.tools) return say(writeSummary(400));
+      prompts.push(inOrderOfCaching(request));
+      return turn % 3 === 0 && results.length === 0 ? call('order_status', { order: turn }) : say(write(60));
+    };
+    await api.say(`${user}/sessions/long`, write(25));
+    gemini.asked.length = 0;
+  }
+  return prompts;
+}
+
+const inOrderOfCaching = ({ tools, systemInstruction, contents }: GeminiRequest): string =>
+  JSON.stringify([tools, systemInstruction, contents]);
+
+function sharedStart(one: string, other: string): number {
+  let length = 0;
+  while (length < one.length && one[length] === other[length]) length++;
+  return length;
+}
+
+const config = fileURLToPath(new URL('recado.config.ts', import.meta.url));
+const deployment = await Deployment.start('embedded', { config });
+try {
+  const rows = [['Session', 'Prompts', 'Cuts', 'Shared, from the first cut on', 'Largest prompt, KB']];
+  for (const each of CASES) {
+    const prompts = await promptsOf(deployment, each);
+    const pairs = prompts.slice(1).map((prompt, index) => {
+      const before = prompts[index] ?? '';
+      const shared = sharedStart(prompt, before);
+      return { shared, size: prompt.length, isCut: shared < before.length / 2 && before.length > 10_000 };
+    });
+    const full = pairs.slice(pairs.findIndex(({ isCut }) => isCut));
+    const share = sum(full.map(({ shared }) => shared)) / sum(full.map(({ size }) => size));
+    rows.push([
+      each.name,
+      `${prompts.length}`,
+      `${pairs.filter(({ isCut }) => isCut).length}`,
+      `${(100 * share).toFixed(1)}%`,
+      (Math.max(...pairs.map(({ size }) => size)) / 1_000).toFixed(0),
+    ]);
+  }
+  printTable(rows);
+} finally {
+  await deployment.stop();
+}
