@@ -94,6 +94,8 @@ export interface ServiceContext {
   store: Store;
   jobs: Jobs;
   outages: Outages;
+  /** What this copy has found wrong and no table holds, by the routine that found it. */
+  problems: Map<string, Problem>;
   log: Log;
 }
 
@@ -102,6 +104,4 @@ export interface Runtime extends ServiceContext {
   timing: Timing;
   handlers: Handlers;
   chores: Record<string, Chore>;
-  /** What this copy has found wrong and no table holds, by the routine that found it. */
-  problems: Map<string, Problem>;
 }

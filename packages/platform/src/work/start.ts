@@ -23,7 +23,9 @@ export async function startWork<Service extends ServiceName>(
   const [jobs, bus] = [new Jobs(queue, log), new Bus(transport, log)];
   queue.on('error', jobs.failed);
   const store = new Store({ service, db, bus, jobs, log, erase });
-  const context = { db, bus, store, jobs, log, outages: new Outages(service, db, log, timing.retryMs) };
+  const outages = new Outages(service, db, log, timing.retryMs);
+  const known = new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())]));
+  const context = { db, bus, store, jobs, log, outages, problems: known };
   const { facts, queries, chores = {} } = behaviour(context);
 
   const everyServiceHandles: { [Name in 'user.erased' | 'chore.due']: FactHandler<Name> } = {
@@ -45,7 +47,6 @@ export async function startWork<Service extends ServiceName>(
     timing,
     chores,
     handlers: { ...facts, ...everyServiceHandles } as Handlers,
-    problems: new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())])),
   };
 
   await queue.waitUntilReady();
