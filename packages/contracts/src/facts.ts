@@ -17,8 +17,8 @@ import {
 import { Input } from './inputs.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
-import { Approval, WaitChange } from './waits.ts';
 import { ProfileRecord, profileLane } from './profile.ts';
+import { Approval, WaitChange } from './waits.ts';
 
 export interface Route {
   owner: Owner;
@@ -145,6 +145,12 @@ export const FACTS = {
     upcasters: [(data) => ({ ...data, text: (data.outcome as Outcome).reply?.text })],
     asFirstVersion: ({ outcome, text }) =>
       outcome && outcome.reply?.text === text ? 'reply.due' : undefined,
+  }),
+  /** The agent tells itself, in a lane that holds back no turn. */
+  'summary.due': fact({
+    to: ['agent'],
+    schema: SessionRef,
+    route: (ref) => ({ ...inSession(ref), lane: keyOf('summary', sessionKey(ref)) }),
   }),
   'session.finished': fact({ to: ['memory'], schema: SessionEvents, route: inSession }),
   /** The last piece of an import has the session's `head`. */

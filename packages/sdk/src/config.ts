@@ -105,13 +105,15 @@ export interface AppConfig extends AgentConfig {
   handoff?: boolean;
   /** What the user gets when the model hands off without a word. */
   handoffReply?: string;
-  /** Offers `load_memory`, and preloads memory on a session's first turn. Default: true. */
+  /** Offers `load_memory`, and recalls memory on every turn. Default: true. */
   memory?: boolean;
   /**
    * Learns a profile of each user, with one model call for each finish. `model` is the app's by default, and
    * `instruction` says what else to keep or leave out. Default: false.
    */
   profile?: boolean | { model?: AgentConfig['model']; instruction?: string };
+  /** Has a model, the app's by default, summarise what leaves the window. Default: false. */
+  summaries?: boolean | { model?: AgentConfig['model'] };
   /** Offers `faq_lookup`. Default: true. */
   faq?: boolean;
   /** Put into the app's knowledge base at start. */

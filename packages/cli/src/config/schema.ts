@@ -139,6 +139,7 @@ const App = Agent.extend({
   profile: z
     .union([z.boolean(), z.strictObject({ model: Model.optional(), instruction: Words.optional() })])
     .optional(),
+  summaries: z.union([z.boolean(), z.strictObject({ model: Model.optional() })]).optional(),
   faq: z.boolean().optional(),
   knowledge: z
     .array(Document)

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Content } from '../adk.ts';
 import { Count, Id, SessionRef, UserRef } from '../ids.ts';
+import { ProfileEntry } from '../profile.ts';
 
 export const SearchMode = z.enum(['hybrid', 'keyword']);
 export type SearchMode = z.infer<typeof SearchMode>;
@@ -49,8 +50,13 @@ export const SEARCH_QUERIES = {
   /** The same search without each event's content, which can be megabytes that a model is never shown. */
   'memory.recall': {
     to: 'memory',
-    ask: UserRef.extend(Search),
-    answer: MemoryResults.extend({ memories: z.array(Memory.omit({ content: true })) }),
+    ask: UserRef.extend({ ...Search, withProfile: z.boolean().optional() }),
+    answer: MemoryResults.extend({
+      memories: z.array(Memory.omit({ content: true })),
+      profile: z.array(ProfileEntry).optional(),
+      /** With the profile: memory has nothing on the user, and sends the notice `remembered` when it has. */
+      isStranger: z.boolean().optional(),
+    }),
   },
   'memory.explain': {
     to: 'memory',
