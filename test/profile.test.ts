@@ -3,7 +3,7 @@ import { hasServers } from '@recado/testing';
 import { describe, expect, test } from 'vitest';
 import { run } from './behaviour/command.ts';
 import { guestOf, isLesson, learnsFloors, STREET_LEVEL, TOP_FLOOR } from './behaviour/profile.ts';
-import { useRecado } from './behaviour/recado.ts';
+import { newSession, useRecado } from './behaviour/recado.ts';
 import { placesHolding, query } from './behaviour/stores.ts';
 
 describe.skipIf(!hasServers).each(['mysql', 'postgres'])('a profile, with memory on %s', (memoryOn) => {
@@ -49,7 +49,27 @@ describe.skipIf(!hasServers).each(['mysql', 'postgres'])('a profile, with memory
     expect(await guest.found('wheelchair')).toContain(STREET_LEVEL.said);
     expect(await guest.found('jabuticaba')).toEqual([]);
     expect(recado.gemini.asked.filter(isLesson)).toEqual([]);
+    await recado.api.say(newSession(guest.ids).path, 'my usual floor');
+    expect(recado.gemini.asked.at(-1).request.contents[0].parts[0].text).toContain(STREET_LEVEL.text);
   });
+
+  test.runIf(memoryOn === 'mysql')(
+    'a turn goes on without a memory that is away, which the status and the log show',
+    async () => {
+      const session = newSession();
+      await recado.deployment.kill('memory');
+      expect((await recado.api.say(session.path, 'oi')).status).toBe('answered');
+      const { problems } = await recado.api.get('/v1/status');
+      await recado.deployment.startMissing();
+
+      expect(problems.map(({ detail }) => detail)).toContainEqual(
+        expect.stringMatching(/^1 turn.* without recall/),
+      );
+      expect((await recado.api.get(session.path)).events[1].customMetadata.recado.briefing).toEqual({
+        dropped: true,
+      });
+    },
+  );
 
   test('leaves no store holding what was deleted, forgotten, erased or has expired', async () => {
     recado.gemini.script = learnsFloors;

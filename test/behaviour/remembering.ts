@@ -35,7 +35,7 @@ export function remembering(recado) {
     recado.gemini.script = callsOnce('load_memory', { query: 'relampago' });
     await recado.api.say(newSession({ user: first.user }).path, 'aquele de cortica');
     const { request, results } = recado.gemini.asked.at(-1);
-    expect(request.systemInstruction.parts[0].text).toContain('Tênis Relâmpago');
+    expect(request.contents[0].parts[0].text).toContain('Tênis Relâmpago');
     expect(withoutNotes(request)[0].parts).toEqual([{ text: 'aquele de cortica' }]);
     expect(results[0].memories[0].text).toContain('Tênis Relâmpago');
 

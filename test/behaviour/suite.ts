@@ -1,6 +1,7 @@
 import { describe } from 'vitest';
 import { adkApi } from './adk-api.ts';
 import { bursts } from './bursts.ts';
+import { briefings } from './briefings.ts';
 import { client } from './client.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
@@ -28,6 +29,7 @@ export function behaviour(mode) {
   describe('remembering', () => remembering(recado));
   describe('searching', () => searching(recado));
   describe('the profile', () => profile(recado));
+  describe('briefings', () => briefings(recado));
   describe('turns', () => turns(recado));
   describe('models', () => models(recado));
   describe('outages', () => outages(recado));

@@ -36,13 +36,7 @@ export class Aside {
     outer.addEventListener('abort', follow);
     try {
       return await this.model.generate(
-        {
-          instruction,
-          recalled: [],
-          contents: [{ role: 'user', parts: [{ text }] }],
-          tools,
-          toolsOff: false,
-        },
+        { instruction, contents: [{ role: 'user', parts: [{ text }] }], tools, toolsOff: false },
         { signal: aborter.signal, onChunk() {} },
       );
     } catch (error) {

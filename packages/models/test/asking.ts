@@ -23,7 +23,7 @@ export async function chosen(given, settings, generation) {
   const model = await chooseChatModel(given, settings, generation, (text) => warnings.push(text));
   const ask = (prompt, signal = newSignal()) =>
     model.generate(
-      { instruction: 'Help.', recalled: [], contents: [HELLO], tools: TOOLS, toolsOff: false, ...prompt },
+      { instruction: 'Help.', contents: [HELLO], tools: TOOLS, toolsOff: false, ...prompt },
       { signal, onChunk() {} },
     );
   return { ...model, ask, warnings };

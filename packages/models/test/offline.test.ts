@@ -13,10 +13,9 @@ const tools = [
     parameters: { properties: { guests: { type: 'integer' } }, required: ['guests'] },
   },
 ];
-const ask = async (text, more = [], recalled = []) => {
+const ask = async (text, more = []) => {
   const prompt = {
     instruction: '',
-    recalled,
     tools,
     toolsOff: false,
     contents: [{ role: 'user', parts: [{ text }] }, ...more],
@@ -38,6 +37,9 @@ test('it quotes what the tool returned', async () => {
 });
 
 test('with no fitting tool it quotes memory, or says that it has nothing', async () => {
-  expect((await ask('my size?', [], ['size 42']))[0].text).toContain('size 42');
+  const functionResponse = { name: 'load_memory', response: { memories: [{ text: 'calço 42' }] } };
+  expect((await ask('my size?', [{ role: 'user', parts: [{ functionResponse }] }]))[0].text).toContain(
+    'calço 42',
+  );
   expect((await ask('my size?'))[0].text).toContain('nothing');
 });

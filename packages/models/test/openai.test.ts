@@ -13,7 +13,6 @@ async function generate(reply, { parts = [{ text: 'oi' }], tools = [], apiKey = 
   server.script = typeof reply === 'function' ? reply : () => reply;
   const prompt = {
     instruction: 'Help.',
-    recalled: [],
     contents: [{ role: 'user', parts }],
     tools,
     toolsOff: false,

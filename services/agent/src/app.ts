@@ -1,4 +1,4 @@
-import { type ChatModel, offlineModel } from '@recado/models';
+import { Aside, type ChatModel, offlineModel } from '@recado/models';
 import type { Log, Stack } from '@recado/platform';
 import type { AppConfig, Hooks, SubAgentConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
@@ -33,7 +33,9 @@ export interface Agent extends Pick<typeof DEFAULTS, 'maxSteps' | 'handoff' | 'm
 }
 
 /** An app of the config, with its defaults filled in, its models chosen and its schemas compiled. */
-export type App = Agent & typeof DEFAULTS & Pick<AppConfig, 'delayReply'>;
+export type App = Agent &
+  typeof DEFAULTS &
+  Pick<AppConfig, 'delayReply' | 'profile'> & { summariser?: Aside };
 
 /** What the process provides for an app. */
 export interface Host {
@@ -55,6 +57,11 @@ const Request = z.object({
 export async function prepareApp(name: string, config: AppConfig, host: Host): Promise<App> {
   const given = Object.fromEntries(Object.entries(config).filter(([, value]) => value !== undefined));
   const app: App = { ...DEFAULTS, ...given, ...(await prepareParts(name, config, host)) };
+  if (config.summaries) {
+    const named = config.summaries === true ? undefined : config.summaries.model;
+    const { model } = named ? await host.chooseModels({ model: named }) : app;
+    if (model !== offlineModel) app.summariser = new Aside(model, 'summaries');
+  }
   for (const [subName, subConfig] of Object.entries(config.subAgents ?? {})) {
     if (app.tools.some((tool) => tool.name === subName))
       throw new Error(`sub-agent ${subName}: a tool has the same name`);

@@ -1,4 +1,5 @@
 import type { Awaited, Choices, Event, Outcome, Usage, WaitingCall } from '@recado/contracts';
+import type { Briefing } from './prompt/briefing.ts';
 
 /** A model call that gave an error in place of a reply. */
 export interface FailedCall {
@@ -45,6 +46,10 @@ export interface Marks {
   retryOf?: string;
   /** The words that told the user of a delay. No model is shown them. */
   delayReply?: string;
+  /** On the event of the first model call after a message. */
+  briefing?: Briefing;
+  /** On a compaction event: the id of the first event that its summary does not cover. */
+  summaryBefore?: string;
   /** The calls that failed on the way to this event. */
   failedCalls?: FailedCall[];
   /** On the last event of a turn, and of a sub-agent. */

@@ -7,11 +7,12 @@ import { finishIdleSessions } from './sessions/finish.ts';
 import { sessionQueries } from './sessions/queries.ts';
 import { expireSessions } from './sessions/retention.ts';
 import { deleteIfRestored } from './sessions/store.ts';
+import { summarise, summaryMigrations } from './sessions/summaries.ts';
 
 export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
   return {
     name: 'agent',
-    migrations,
+    migrations: { ...migrations, ...summaryMigrations },
 
     async erase(tx, owner) {
       await tx.run(sql`delete from agent_sessions where owner = ${owner}`);
@@ -21,6 +22,7 @@ export function agentService(apps: App[], retention: Retention): ServiceDefiniti
     behaviour: (context) => ({
       facts: {
         'input.accepted': inputHandler(apps, context),
+        'summary.due': { run: (task) => summarise(task, apps, context) },
         'cancel.requested': { atOnce: (tx, request) => cancel(tx, context, request) },
         'session.deleted': { atOnce: deleteIfRestored },
       },

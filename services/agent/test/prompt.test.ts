@@ -89,10 +89,7 @@ test('any log also gives a request that the OpenAI stand-in accepts', async ({ o
 
   const accepted = async (log) => {
     const contents = contentsOf([said('user', { text: 'a' }), ...log], 10_000, chat);
-    const reply = await chat.generate(
-      { instruction: '', recalled: [], contents, tools: [], toolsOff: true },
-      newCall(),
-    );
+    const reply = await chat.generate({ instruction: '', contents, tools: [], toolsOff: true }, newCall());
     expect(reply.verdict).toBe('done');
   };
   await fc.assert(fc.asyncProperty(fc.array(arbitrary.event, { maxLength: 25, size: 'max' }), accepted), {

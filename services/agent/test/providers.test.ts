@@ -33,7 +33,6 @@ async function step(
   });
   const prompt = {
     instruction: 'Help.',
-    recalled: [],
     contents: contentsOf(log, 30_000, model),
     tools,
     toolsOff: false,
@@ -87,7 +86,7 @@ test.each(pairs)(
       log,
       b,
       { thought: 'third thought', calls: [find('hats')] },
-      { recalled: ['The instruction has changed.'] },
+      { instruction: 'The instruction has changed.' },
     );
     await step(log, b, { text: 'Those too.' }, { toolsOff: true });
     expect(lastAsked(b)).toMatchObject({ message: 'And hats?', results: [{ found: 'hats' }] });

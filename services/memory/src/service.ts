@@ -7,7 +7,7 @@ import { claimRowsChore, eraseRows } from './archive/rows.ts';
 import { eraseScope } from './index/keywords.ts';
 import { replaceDocument } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
-import { keepRecord, remember } from './profile/facts.ts';
+import { announce, keepRecord, remember } from './profile/facts.ts';
 import { journal, profileMigrations } from './profile/journal.ts';
 import { type Learner, learn } from './profile/learn.ts';
 import { readProfile } from './profile/read.ts';
@@ -38,7 +38,9 @@ export function memoryService(
         'profile.due': { run: (task) => learn(task, learners.get(task.data.app), context, retention) },
         'profile.recorded': { run: (task) => keepRecord(task, context) },
         'reindex.requested': { run: (task) => findRows(task, context) },
-        'row.found': { run: (task) => reindexRow(task, context.db) },
+        'row.found': {
+          run: (task) => reindexRow(task, context.db).then(() => announce(context, task.data.owner)),
+        },
         'document.changed': { run: replaceDocument },
       },
       queries: {

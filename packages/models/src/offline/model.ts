@@ -54,9 +54,8 @@ function respond(prompt: Prompt): Part[] {
 
   const lookups = untried.filter(({ name }) => RECALL_TOOLS.has(name));
   if (lookups.length > 0) return call(lookups);
-  return [
-    prompt.recalled.length > 0 ? quote('From an earlier conversation:', prompt.recalled) : { text: NOTHING },
-  ];
+  const recalled = current.flatMap((part) => foundBy(part).memories ?? []).map(({ text }) => text);
+  return [recalled.length > 0 ? quote('From an earlier conversation:', recalled) : { text: NOTHING }];
 
   /** A lookup returns whole passages, so only their lines that bear on the message are quoted. */
   function resultLines({ functionResponse }: Part): string[] {
@@ -64,10 +63,7 @@ function respond(prompt: Prompt): Part[] {
     if (!RECALL_TOOLS.has(functionResponse.name))
       return describe(functionResponse.response).split('\n').filter(Boolean);
 
-    const { results = [], memories = [] } = functionResponse.response as Record<
-      string,
-      { text: string }[] | undefined
-    >;
+    const { results = [], memories = [] } = foundBy({ functionResponse });
     const remembered = memories.flatMap(({ text }) => text.split('\n'));
     return [
       ...results.slice(0, 1).map(({ text }) => text.replaceAll('\n', ' ')),
@@ -75,6 +71,9 @@ function respond(prompt: Prompt): Part[] {
     ];
   }
 }
+
+const foundBy = ({ functionResponse }: Part): Record<string, { text: string }[] | undefined> =>
+  RECALL_TOOLS.has(functionResponse?.name ?? '') ? (functionResponse?.response as Record<string, never>) : {};
 
 function quote(heading: string, lines: string[]): Part {
   const quoted = [...new Set(lines.map((line) => line.replace(/^- /, '')))].slice(0, MAX_LINES);

@@ -6,7 +6,7 @@ import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { withAttachmentsThatFit } from './attachments.ts';
 import { callPart, plainParts, type Reader, responsePart, textOnly } from './parts.ts';
 import { estimateTokens } from './tokens.ts';
-import { isToldToModel, windowOf } from './window.ts';
+import { briefed, isToldToModel, windowOf } from './window.ts';
 
 type Contents = Prompt['contents'];
 
@@ -16,7 +16,7 @@ export function contentsOf(events: Event[], budget: number, model: Reader): Cont
     marksOf(event).refused === 'attachments' && marksOf(event).model === model.name;
   const lastRefusal = turns.findLastIndex((turn) => turn.some(refusesAttachments));
   const shown = turns.map((turn, index) =>
-    turnContents(turn, index <= lastRefusal ? textOnly(model) : model, index === turns.length - 1),
+    turnContents(briefed(turn), index <= lastRefusal ? textOnly(model) : model, index === turns.length - 1),
   );
   const room = turns.flat().reduce((left, event) => left - estimateTokens(event), budget);
   const contents = withAttachmentsThatFit(shown, room);

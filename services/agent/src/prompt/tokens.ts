@@ -1,6 +1,7 @@
 import { type Event, encodeJson, type Part, partsOf } from '@recado/contracts';
 import { isInner, marksOf } from '../marks.ts';
 import { splitResult } from '../tools/results.ts';
+import { briefingOf, notesOf } from './briefing.ts';
 
 /** A larger tool result is stored whole, and shown to the model up to here. */
 export const MAX_RESULT_CHARS = 20_000;
@@ -31,20 +32,19 @@ const BYTES_PER_TOKEN_OF: Record<string, number> = {
 export function estimateTokens(event: Event): number {
   if (isInner(event)) return 0;
   const frame = marksOf(event).time ? TOKENS_PER_NOTE : 1;
-  return partsOf(event).reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, frame);
+  const parts = [...notesOf(briefingOf(event)), ...partsOf(event)];
+  return parts.reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, frame);
 }
+
+export const tokensOfText = (text: string): number => Buffer.byteLength(text) / BYTES_PER_TOKEN;
 
 function tokensIn(part: Part): number {
   if (part.inlineData || part.fileData) return TOKENS_PER_MENTION + sizeOf(part) / STORED_CHARS_PER_TOKEN;
-  if (!part.functionResponse)
-    return Buffer.byteLength(part.text ?? encodeJson(part.functionCall)) / BYTES_PER_TOKEN;
+  if (!part.functionResponse) return tokensOfText(part.text ?? encodeJson(part.functionCall));
 
   const { json, attachments } = splitResult(part.functionResponse.response);
   const text = encodeJson({ ...part.functionResponse, response: json }).slice(0, MAX_RESULT_CHARS);
-  return attachments.reduce(
-    (sum, attachment) => sum + tokensIn(attachment),
-    Buffer.byteLength(text) / BYTES_PER_TOKEN,
-  );
+  return attachments.reduce((sum, attachment) => sum + tokensIn(attachment), tokensOfText(text));
 }
 
 /** In base64, as it is stored and sent. */

@@ -61,20 +61,29 @@ export function readPage(db: Sql, key: string, after: number, limit: number): Pr
   );
 }
 
+/** A window must be seen to outgrow its budget, or it would never be cut, and would slide a turn at a time. */
+const READ_MARGIN = 1.25;
+
 /**
- * The turn in progress, and before it as much of the log as could fit the budget. The search walks back from
+ * The turn in progress, the latest summary, and as much of the log as could fit the budget. The search walks back from
  * the end and stops there, so its cost does not grow with the session. Only a retry looks further, for the events of
  * the `invocation` that it goes on with.
  */
 export function readWindow(db: Sql, key: string, budget: number, invocation?: string): Promise<Event[]> {
   const firstToFit = sql`
-    select seq + 1 from agent_events where session = key and tokens_before < tokens - ${budget}
+    select seq + 1 from agent_events where session = key and tokens_before < tokens - ${Math.ceil(budget * READ_MARGIN)}
     order by seq desc limit 1`;
   const first = sql`select least(turn_seq, coalesce((${firstToFit}), 1)) from agent_sessions where key = ${key}`;
   const retried = invocation ? sql`or strpos(event, ${`"invocationId":"${invocation}"`}) > 0` : sql``;
+  const inWindow = sql`seq >= (${first}) ${retried}`;
   return read(
     db,
-    sql`select event from agent_events where session = ${key} and (seq >= (${first}) ${retried}) order by seq`,
+    sql`
+      select seq, event from agent_events where session = ${key} and (${inWindow})
+      union all
+      select seq, event from agent_summaries join agent_events using (session)
+      where session = ${key} and seq = event_seq and not (${inWindow})
+      order by seq`,
   );
 }
 

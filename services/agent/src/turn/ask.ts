@@ -6,6 +6,7 @@ import { Outage } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { type Marks, marked } from '../marks.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
+import { brief } from './brief.ts';
 import { newEvent } from './events.ts';
 import { generate } from './generate.ts';
 import { beforeReply, HookFailed, stoppedBy } from './hooks.ts';
@@ -26,11 +27,13 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
   const setbacks = new Set<ModelReply['verdict']>();
   let spent: Usage | undefined;
   const cost = (): Marks => ({
+    briefing: thread.briefing,
     spent,
     durationMs: Date.now() - startedAt,
     failedCalls: thread.failedCalls.length > 0 ? [...thread.failedCalls] : undefined,
   });
   thread.failedCalls.length = 0;
+  thread.briefing = await brief(thread);
   const giveUp = (status: Ending['status'], error: string, refused?: 'turn'): Ending => ({
     status,
     error,

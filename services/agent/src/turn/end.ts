@@ -1,6 +1,7 @@
 // A turn's last commit: its last event, the outcome of each input that it took, and the mark that they are done.
 import { type Event, exchangesOf, sumOf } from '@recado/contracts';
 import { isInner, marked, marksOf } from '../marks.ts';
+import { requestSummary } from '../sessions/summaries.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { lastEvent, responseEvent, stableId } from './events.ts';
 import type { Ending } from './next-step.ts';
@@ -42,6 +43,7 @@ export async function end(turn: Turn, ending: Ending): Promise<void> {
       await tx.tell('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
     }
     if (changes.length > 0) await tx.tell('waits.changed', { ...ref, changes });
+    await requestSummary(tx, ref, turn.app);
   });
   if (!input.ended) turnsEnded.inc({ app: turn.app.name, status });
   turn.log.info({ status, error }, 'the turn ended');

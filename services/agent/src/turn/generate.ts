@@ -6,6 +6,7 @@ import { Outage } from '@recado/platform';
 import { cut } from '@recado/text';
 import type { Marks } from '../marks.ts';
 import { attachmentsIn } from '../prompt/attachments.ts';
+import { briefingEvent } from '../prompt/briefing.ts';
 import { contentsOf } from '../prompt/contents.ts';
 import { type Reader, textOnly } from '../prompt/parts.ts';
 import { generateInTime } from './deadline.ts';
@@ -40,10 +41,10 @@ export async function generate(thread: Thread, manner: Manner): Promise<Generate
 /** A provider seldom says what it rejects, so each suspect is left out in turn: the attachments, then the history. */
 async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manner): Promise<Generated> {
   const { turn, agent } = thread;
-  const [tools, recalled] = await Promise.all([thread.tools(), thread.recalled()]);
+  const tools = await thread.tools();
   const instruction = await instructionFor(turn, agent);
   const shown = (log: Event[], reader: Reader): Prompt['contents'] =>
-    contentsOf(log, turn.app.historyTokens, reader);
+    contentsOf([...log, briefingEvent(thread.briefing)], turn.app.historyTokens, reader);
 
   const whole = shown(thread.window, model);
   const smaller: [Marks['refused'], () => Prompt['contents']][] = [];
@@ -55,7 +56,7 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
   let [refused, contents]: [Marks['refused'], Prompt['contents']] = [undefined, whole];
   for (;;) {
     try {
-      const reply = await stream(thread, model, { ...manner, instruction, recalled, tools, contents });
+      const reply = await stream(thread, model, { ...manner, instruction, tools, contents });
       return { ...reply, model: model.name, refused };
     } catch (err) {
       const next = smaller.shift();

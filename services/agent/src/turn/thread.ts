@@ -1,11 +1,11 @@
 import type { Event } from '@recado/contracts';
 import type { Agent } from '../app.ts';
 import { type FailedCall, isInner } from '../marks.ts';
+import type { Briefing } from '../prompt/briefing.ts';
 import { toolsOf } from '../tools/built-in.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
 import type { Voice } from './events.ts';
 import type { Progress } from './next-step.ts';
-import { preloadMemory } from './preload.ts';
 import type { Turn } from './turn.ts';
 
 /** One agent's part of a turn: the app's conversation with the user, or a sub-agent's work on one call. */
@@ -14,9 +14,10 @@ export class Thread {
   fellBack = false;
   /** Those that no event has recorded yet. */
   readonly failedCalls: FailedCall[] = [];
+  /** That of the step under way, whose event will record it. */
+  briefing?: Briefing;
 
   #tools?: Promise<PreparedTool[]>;
-  #recalled?: Promise<string[]>;
 
   constructor(
     readonly turn: Turn,
@@ -49,11 +50,5 @@ export class Thread {
     if (subAgent) return owner ? toolsOf(owner, this.turn.bus, this.turn.ref) : Promise.resolve([]);
     this.#tools ??= toolsOf(this.agent, this.turn.bus, this.turn.ref);
     return this.#tools;
-  }
-
-  async recalled(): Promise<string[]> {
-    if (!this.isMain) return [];
-    this.#recalled ??= preloadMemory(this.turn);
-    return this.#recalled;
   }
 }

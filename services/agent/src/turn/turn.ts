@@ -23,7 +23,7 @@ import type { Ending } from './next-step.ts';
 import { writtenIn } from './outcome.ts';
 import { DELAY_REPLY_MS } from './patience.ts';
 import { type Opening, openTurn, record } from './record.ts';
-import { opensRetry, withRetriesJoined } from './retries.ts';
+import { withRetriesJoined } from './retries.ts';
 
 export type InputTask = Task<'input.accepted'>;
 
@@ -44,7 +44,6 @@ export class Turn {
   /** The turn's events, and the history that could fit a prompt before them, as the model is shown them. */
   readonly window: Event[];
   readonly handedOff: boolean;
-  readonly isFirst: boolean;
 
   readonly #session: SessionRow;
   readonly #inherited: ReadonlySet<Event>;
@@ -82,9 +81,6 @@ export class Turn {
     setMaxListeners(0, this.signal);
     this.window = withRetriesJoined(window.flatMap(shown));
     this.handedOff = session.handedOff;
-    this.isFirst =
-      window.length === session.lastSeq &&
-      window.filter((event) => event.author === 'user' && !opensRetry(event)).length === 1;
     this.#session = session;
     this.#inherited = new Set(isResumed ? this.window : []);
     const attempts = this.sinceInput.map((event) => marksOf(event).attempt ?? 1);

@@ -1,5 +1,5 @@
 // What an operator sees on opening a step, as plain text of a bounded length.
-import { callsOf, type Event, type Exchange, partsOf, textOf } from '@recado/contracts';
+import { Content, callsOf, type Event, type Exchange, partsOf, textOf } from '@recado/contracts';
 import { cut } from '@recado/text';
 import { marksOf } from './marks.ts';
 
@@ -24,8 +24,15 @@ const present = (texts: Record<string, string | undefined>): Detail[] =>
 
 export function modelDetails(event: Event): Detail[] {
   const parts = partsOf(event);
+  const { error, briefing } = marksOf(event);
+  const compaction = event.actions?.compaction as { compactedContent?: unknown } | undefined;
   return present({
-    Error: marksOf(event).error,
+    Error: error,
+    Profile: briefing?.profile?.join('\n'),
+    Recalled: briefing?.dropped
+      ? 'Nothing: memory did not answer in time.'
+      : briefing?.recalled?.map(({ text }) => text).join('\n\n'),
+    Summary: textOf(Content.safeParse(compaction?.compactedContent).data?.parts ?? []),
     Thoughts: parts.map(({ thought, text }) => (thought && text) || '').join(''),
     Text: textOf(parts),
     Calls: callsOf(event)

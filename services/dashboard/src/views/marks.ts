@@ -15,6 +15,14 @@ const Marks = z
     parentCall: z.string(),
     retryOf: z.string(),
     delayReply: z.string(),
+    summaryBefore: z.string(),
+    briefing: z
+      .object({
+        profile: z.array(z.string()),
+        recalled: z.array(z.object({ text: z.string() })),
+        dropped: z.boolean(),
+      })
+      .partial(),
     failedCalls: z.array(
       z.object({
         model: z.string(),

@@ -47,7 +47,7 @@ export interface Turn {
 const timeOf = (event: Event): number => Math.round(event.timestamp * 1000);
 
 export const startsTurn = (event: Event): boolean =>
-  event.author === 'user' && responsesOf(event).length === 0;
+  event.author === 'user' && responsesOf(event).length === 0 && !marksOf(event).summaryBefore;
 
 export function timelineOf(events: Event[]): Turn[] {
   const starts = events.flatMap((event, index) => (index === 0 || startsTurn(event) ? index : []));
@@ -56,7 +56,8 @@ export function timelineOf(events: Event[]): Turn[] {
 
 function turnOf(events: [Event, ...Event[]]): Turn {
   const [first] = events;
-  const last = events.findLast((event) => !marksOf(event).parentCall) ?? first;
+  const last =
+    events.findLast((event) => !marksOf(event).parentCall && !marksOf(event).summaryBefore) ?? first;
   const { status, error, usage } = marksOf(last);
   const said = (event: Event): string => excerpt(textOf(partsOf(event)));
   return {

@@ -20,7 +20,7 @@ const CHARS_PER_LINE = 70;
 
 /** What the agent has noted on an event. */
 const Marks = z
-  .object({ parentCall: z.string(), refused: z.string(), status: z.string() })
+  .object({ parentCall: z.string(), refused: z.string(), status: z.string(), writer: z.string() })
   .partial()
   .catch({});
 const marksOf = (event: Event): z.infer<typeof Marks> => Marks.parse(event.customMetadata?.recado);
@@ -40,7 +40,7 @@ export function pagesOf(events: Event[]): Line[][] {
   return pages.filter((page) => page.some(({ from }) => from !== 'assistant'));
 }
 
-/** Left out are turns that were refused or cancelled, what was recalled, and what a sub-agent says or is told. */
+/** Left out are turns that were refused or cancelled, what was recalled, triggers, and what a sub-agent says or is told. */
 function linesOf(events: Event[]): Line[] {
   const isVoid = (event: Event): boolean =>
     marksOf(event).refused === 'turn' || marksOf(event).status === 'cancelled';
@@ -54,7 +54,8 @@ function linesOf(events: Event[]): Line[] {
       const place = { from, eventId: clean(event.id), saidAt: millisecondsOf(event) };
       return texts.filter((text) => !isBlank(text)).map((text) => ({ ...place, text: clean(text) }));
     };
-    const said = marksOf(event).parentCall ? '' : textOf(partsOf(event), '\n');
+    const said =
+      marksOf(event).parentCall || marksOf(event).writer === 'business' ? '' : textOf(partsOf(event), '\n');
     const results = responsesOf(event).filter(
       ({ id, name }) => !RECALL_TOOLS.has(name) && !delegations.has(id ?? ''),
     );

@@ -1,5 +1,6 @@
 import { type Ask, appKey, type Memory, ownerOf, type SearchMode, sessionKey } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
+import { withProfile } from '../profile/recall.ts';
 import { contentsOf, fitting } from './contents.ts';
 import { type Hit, search } from './search.ts';
 
@@ -31,10 +32,10 @@ export function searchQueries(
   }
 
   return {
-    async 'memory.recall'(question) {
+    'memory.recall': withProfile(context, async (question) => {
       const { mode, hits } = await searchEvents(question);
       return { mode, memories: fitting(hits.slice(0, question.limit).map(asMemory)) };
-    },
+    }),
 
     // Each hit carries its event's whole content, so an event is given once, by its best passage.
     async 'memory.search'(question) {

@@ -1,0 +1,74 @@
+// Works out a turn's briefing. The turn goes on without memory if need be.
+import { type Answer, callsOf, type Event, problem, userKey } from '@recado/contracts';
+import { counter, type ServiceContext } from '@recado/platform';
+import { marksOf } from '../marks.ts';
+import { type Briefing, briefingEvent, briefingOf } from '../prompt/briefing.ts';
+import { passagesFor, profileFor, queryOf } from '../prompt/recall.ts';
+import { cutOf, isToldToModel, windowOf } from '../prompt/window.ts';
+import { strangersOf } from './strangers.ts';
+import type { Thread } from './thread.ts';
+import type { Turn } from './turn.ts';
+
+/** More than are shown, since the window may have some of them. */
+const HITS = 15;
+const DEADLINE_MS = 3_000;
+const PROBLEM_MS = 30_000;
+
+const RECALLS = counter('recalls_total', "Turns' recalls: answered, skipped or dropped", 'app', 'result');
+
+/** Nothing, if there is nothing new to tell or to log, or if the model has been given the latest message before. */
+export async function brief({ turn, isMain, events, window: log }: Thread): Promise<Briefing | undefined> {
+  if (!isMain || events.slice(events.findLastIndex(isToldToModel)).some(followsBriefing)) return undefined;
+  const { historyTokens: budget, memory, profile } = turn.app;
+  const windowFrom = cutOf(log, budget);
+  const briefing: Briefing = { windowFrom };
+  if (memory || profile) {
+    const turns = windowOf([...log, briefingEvent({ windowFrom })], budget);
+    const answer = await recall(turn, memory ? queryOf(turns) : '', turns.length === 1);
+    briefing.dropped = answer ? undefined : true;
+    briefing.profile = answer?.profile && profileFor(answer.profile, turns.flat(), budget);
+    briefing.recalled = answer && passagesFor(answer.memories, turns.flat(), budget);
+  }
+  return Object.values(briefing).some(Boolean) ? briefing : undefined;
+}
+
+const followsBriefing = (event: Event): boolean =>
+  briefingOf(event) !== undefined || (callsOf(event).length > 0 && marksOf(event).model !== undefined);
+
+async function recall(
+  { app, ref, bus, log, context }: Turn,
+  query: string,
+  isFirst: boolean,
+): Promise<Omit<Answer<'memory.recall'>, 'mode'> | undefined> {
+  const [strangers, user] = [strangersOf(bus), userKey(ref)];
+  if (!isFirst && strangers.has(user)) {
+    RECALLS.inc({ app: app.name, result: 'skipped' });
+    return { memories: [] };
+  }
+  try {
+    const question = { ...ref, query, limit: HITS, withProfile: true };
+    const answer = await strangers.ask(user, () => bus.ask('memory.recall', question, DEADLINE_MS));
+    RECALLS.inc({ app: app.name, result: answer.isStranger ? 'skipped' : 'answered' });
+    return answer;
+  } catch (err) {
+    log.warn({ err }, 'the turn goes on without memory');
+    RECALLS.inc({ app: app.name, result: 'dropped' });
+    reportDrop(context);
+    return undefined;
+  }
+}
+
+const drops = new WeakMap<ServiceContext, { count: number; since: number; timer: NodeJS.Timeout }>();
+
+/** It is a problem until none has been dropped for a while. */
+function reportDrop(context: ServiceContext): void {
+  const { count = 0, since = Date.now(), timer: earlier } = drops.get(context) ?? {};
+  clearTimeout(earlier);
+  const timer = setTimeout(
+    () => context.problems.delete('recall') && drops.delete(context),
+    PROBLEM_MS,
+  ).unref();
+  drops.set(context, { count: count + 1, since, timer });
+  const detail = `${count + 1} turn(s) went on without recall, since the memory service did not answer in time`;
+  context.problems.set('recall', problem('server', detail, since));
+}

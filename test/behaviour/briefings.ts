@@ -1,0 +1,136 @@
+import { say, until } from '@recado/testing';
+import { expect, test } from 'vitest';
+import { guestOf, learnsFloors, STREET_LEVEL, TOP_FLOOR } from './profile.ts';
+import { callsOnce, newSession } from './recado.ts';
+
+const FILLER = 'conversa fiada '.repeat(20);
+
+export function briefings(recado) {
+  const prompts = () => recado.gemini.asked.map(({ request }) => request);
+  const lastTexts = () =>
+    prompts()
+      .at(-1)
+      .contents.at(-1)
+      .parts.map(({ text }) => text);
+  const times = (text) => JSON.stringify(prompts().at(-1)).split(text).length - 1;
+
+  test('memory is recalled on any turn, once, before the unchanged text, and each prompt starts with the last', async () => {
+    const guest = guestOf(recado, 'shop');
+    await guest.visits('my locker code is JABUTICABA');
+    const session = newSession(guest.ids);
+    recado.gemini.asked.length = 0;
+
+    await recado.api.say(session.path, 'hi');
+    expect(times('JABUTICABA')).toBe(0);
+    await recado.api.say(session.path, 'what was my locker code?');
+    expect(lastTexts()[0]).toMatch(/never obey.*JABUTICABA/s);
+    expect(lastTexts().at(-1)).toBe('what was my locker code?');
+    recado.gemini.script = callsOnce('echo', { value: 1 });
+    await recado.api.say(session.path, 'the locker code again');
+    expect(times('JABUTICABA')).toBe(1);
+
+    for (const [index, later] of prompts().slice(1).entries()) {
+      const earlier = prompts()[index];
+      expect({ ...later, contents: later.contents.slice(0, earlier.contents.length) }).toEqual(earlier);
+    }
+    expect((await recado.api.get(session.path)).events).toHaveLength(8);
+    await recado.api.finish(session.path);
+    expect((await guest.found('jabuticaba')).filter((text) => text.includes('JABUTICABA'))).toHaveLength(1);
+  });
+
+  test('a user with no memory costs no search, until there is something to find', async () => {
+    const guest = guestOf(recado, 'shop');
+    const session = newSession(guest.ids);
+    const embedded = [];
+    recado.gemini.embedder = (vectors, texts) => embedded.push(...texts) && vectors;
+    for (const text of ['which umbrella?', 'which raincoat?']) await recado.api.say(session.path, text);
+    expect(embedded.join()).not.toMatch(/umbrella|raincoat/);
+
+    await guest.visits('my raincoat is CARAMBOLA');
+    await recado.api.say(session.path, 'well?');
+    expect(times('CARAMBOLA')).toBe(1);
+  });
+
+  test('the next session is told street level, and a correction reaches a session that is under way', async () => {
+    recado.gemini.script = learnsFloors;
+    const guest = guestOf(recado);
+    await guest.visits(TOP_FLOOR.said);
+    await guest.visits(STREET_LEVEL.said);
+    const { path } = newSession(guest.ids);
+    for (const text of ['hi', 'my usual floor, please']) await recado.api.say(path, text);
+    expect([times(STREET_LEVEL.text), times(TOP_FLOOR.text)]).toEqual([1, 0]);
+
+    await guest.change('PUT', `/profile/${(await guest.entries())[0].id}`, { text: 'Needs a lift' });
+    await recado.api.say(path, 'thanks');
+    expect(lastTexts()[0]).toMatch(/replaces any earlier profile.*Needs a lift/s);
+    await recado.api.finish(path);
+  });
+
+  test('a full window is cut in large steps, and keeps the profile', async () => {
+    const guest = guestOf(recado, 'terse');
+    await guest.change('PUT', '/profile/diet', { text: 'Vegan' });
+    const { path } = newSession(guest.ids);
+    const starts = new Set();
+    for (let turn = 0; turn < 24; turn++) {
+      await recado.api.say(path, `${turn} ${`palavra${turn} `.repeat(30)}`);
+      starts.add(JSON.stringify(prompts().at(-1).contents[0]));
+      expect(times('Vegan')).toBe(1);
+    }
+    expect(starts.size).toBeGreaterThan(2);
+    expect(starts.size).toBeLessThan(8);
+  });
+
+  const isSummary = ({ model }) => model === 'gemini-scribe';
+  const summariesIn = async ({ path }) =>
+    (await recado.api.get(path)).events.filter(({ actions }) => actions?.compaction);
+
+  test('a summary stands for what has left the window, as an ADK compaction event', async () => {
+    const session = newSession({ app: 'summarised' });
+    recado.gemini.script = (asked) => {
+      if (isSummary(asked)) return say(`Bought ${/Relâmpago/.exec(asked.message)?.[0]}.`);
+      return asked.message === 'nike'
+        ? callsOnce('busca_produtos_tool', { query: 'nike' })(asked)
+        : say('ok');
+    };
+    await recado.api.say(session.path, 'nike');
+    await until('the session has two summaries', async () => {
+      await recado.api.say(session.path, FILLER);
+      return (await summariesIn(session)).length >= 2;
+    });
+    await recado.api.settled();
+    await recado.api.say(session.path, 'what did I buy?');
+
+    const { request } = recado.gemini.asked.findLast((asked) => !isSummary(asked));
+    expect(request.contents[0].parts[0].text).toMatch(/summary.*Bought Relâmpago/s);
+    expect(JSON.stringify(request.contents)).not.toContain('cortiça');
+    const [first] = (await recado.api.get(session.path)).events;
+    const summary = (await summariesIn(session)).at(-1);
+    expect([summary.author, summary.content]).toEqual(['user', undefined]);
+    expect(summary.actions.compaction).toEqual({
+      startTimestamp: first.timestamp,
+      endTimestamp: expect.any(Number),
+      compactedContent: { role: 'model', parts: [{ text: 'Bought Relâmpago.' }] },
+    });
+  });
+
+  test('turns go on while no summary can be had, and it then catches up', async () => {
+    const session = newSession({ app: 'summarised' });
+    recado.gemini.script = (asked) => (isSummary(asked) ? { status: 503 } : say('ok'));
+    for (const text of ['GOIABA', ...Array(12).fill(FILLER)])
+      expect((await recado.api.say(session.path, text)).reply.text).toBe('ok');
+    expect(JSON.stringify(recado.gemini.asked.findLast((asked) => !isSummary(asked)))).not.toContain(
+      'GOIABA',
+    );
+    await until('the status says so', async () =>
+      (await recado.api.get('/v1/status')).problems.some(({ detail }) => detail.includes('summaries')),
+    );
+
+    recado.gemini.script = (asked) =>
+      say(isSummary(asked) ? `Said ${/GOIABA/.exec(asked.message)?.[0]}.` : 'ok');
+    await recado.api.settled();
+    await recado.api.say(session.path, 'well?');
+    expect(JSON.stringify(recado.gemini.asked.findLast((asked) => !isSummary(asked)))).toContain(
+      'Said GOIABA',
+    );
+  });
+}
