@@ -6,15 +6,15 @@ import { randomFrom } from '../chaos/random.ts';
 import { printTable, sum } from '../speed/figures.ts';
 
 const { values: options } = parseArgs({
-  options: { turns: { type: 'string', default: '300' } },
+  options: { turns: { type: 'string', default: '300' }, only: { type: 'string' } },
 });
 
 const VOCABULARY = 3_000;
 const REMEMBERED = 1_000;
 const CASES = [
-  { name: 'A user with no memory', app: 'plain', isKnown: false },
-  { name: 'Recall and a profile', app: 'plain', isKnown: true },
-  { name: 'Recall, a profile and `summaries`', app: 'summarised', isKnown: true },
+  { id: 'stranger', name: 'A user with no memory', app: 'plain', isKnown: false },
+  { id: 'recall', name: 'Recall and a profile', app: 'plain', isKnown: true },
+  { id: 'summaries', name: 'Recall, a profile and `summaries`', app: 'summarised', isKnown: true },
 ];
 
 /** Made-up words, some much commoner than others, so that every message has something to recall. */
@@ -70,14 +70,16 @@ const config = fileURLToPath(new URL('recado.config.ts', import.meta.url));
 const deployment = await Deployment.start('embedded', { config });
 try {
   const rows = [['Session', 'Prompts', 'Cuts', 'Shared, from the first cut on', 'Largest prompt, KB']];
-  for (const each of CASES) {
+  for (const each of CASES.filter(({ id }) => id === (options.only ?? id))) {
     const prompts = await promptsOf(deployment, each);
     const pairs = prompts.slice(1).map((prompt, index) => {
       const before = prompts[index] ?? '';
       const shared = sharedStart(prompt, before);
       return { shared, size: prompt.length, isCut: shared < before.length / 2 && before.length > 10_000 };
     });
-    const full = pairs.slice(pairs.findIndex(({ isCut }) => isCut));
+    const firstCut = pairs.findIndex(({ isCut }) => isCut);
+    if (firstCut < 0) throw new Error(`${options.turns} turns do not fill the window.`);
+    const full = pairs.slice(firstCut);
     const share = sum(full.map(({ shared }) => shared)) / sum(full.map(({ size }) => size));
     rows.push([
       each.name,
