@@ -1,7 +1,7 @@
 import { describe } from 'vitest';
 import { adkApi } from './adk-api.ts';
-import { bursts } from './bursts.ts';
 import { briefings } from './briefings.ts';
+import { bursts } from './bursts.ts';
 import { client } from './client.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
