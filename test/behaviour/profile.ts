@@ -23,7 +23,7 @@ export function learnsFloors(asked) {
   return call('change_profile', { changes });
 }
 
-export function guestOf(recado, app = 'hotel') {
+export function guestOf(recado, app = 'inn') {
   const { user, userPath, memory } = newSession({ app });
   const change = async (method, path, body) => {
     expect((await recado.api.request(method, userPath + path, body)).status).toBe(202);
