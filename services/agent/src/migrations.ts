@@ -65,4 +65,18 @@ export const migrations: Migrations = {
       { by_session: 'session' },
     );
   },
+
+  async '0003-summaries'(db) {
+    const { key, text } = columnTypes(db);
+    await createTable(
+      db,
+      'agent_summaries',
+      `session ${key} primary key references agent_sessions on delete cascade,
+      is_due boolean not null, -- a fact is on its way, or is a dead letter
+      next_seq bigint not null default 1, -- the first event that no summary covers
+      event_seq bigint, -- the latest compaction event, its text, and the time from which it covers
+      summary ${text},
+      since double precision`,
+    );
+  },
 };

@@ -7,12 +7,12 @@ import { finishIdleSessions } from './sessions/finish.ts';
 import { sessionQueries } from './sessions/queries.ts';
 import { expireSessions } from './sessions/retention.ts';
 import { deleteIfRestored } from './sessions/store.ts';
-import { summarise, summaryMigrations } from './sessions/summaries.ts';
+import { summarise } from './sessions/summaries.ts';
 
 export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
   return {
     name: 'agent',
-    migrations: { ...migrations, ...summaryMigrations },
+    migrations,
 
     async erase(tx, owner) {
       await tx.run(sql`delete from agent_sessions where owner = ${owner}`);

@@ -1,5 +1,6 @@
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
 import { dropTemporaryState } from './inputs/replay.ts';
+import { journal } from './users/profile.ts';
 
 export const migrations: Migrations = {
   async '0001-messages'(db) {
@@ -112,4 +113,6 @@ export const migrations: Migrations = {
     await db.run(sql`
       create index if not exists ingest_waits_approvals on ingest_waits (due_at) where wait is not null and kind = 'approval'`);
   },
+
+  '0005-profiles': (db) => journal.create(db),
 };

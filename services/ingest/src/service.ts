@@ -17,7 +17,7 @@ import { changesHandler } from './waits/triggers.ts';
 export function ingestService(retention: Retention, channels: Channels): ServiceDefinition<'ingest'> {
   return {
     name: 'ingest',
-    migrations: { ...migrations, '0005-profiles': (db) => journal.create(db) },
+    migrations,
     reviseForReplay: withKnownOutcome,
 
     async erase(tx, owner) {

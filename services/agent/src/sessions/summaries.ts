@@ -1,17 +1,7 @@
 // A session's summary is written before its window is full, in a lane of its own, so no turn waits for it.
 import { decodeJson, type Event, type SessionRef, sessionKey, textOf } from '@recado/contracts';
 import type { Aside } from '@recado/models';
-import {
-  columnTypes,
-  counter,
-  createTable,
-  type Migrations,
-  type ServiceContext,
-  type Sql,
-  sql,
-  type Task,
-  type Transaction,
-} from '@recado/platform';
+import { counter, type ServiceContext, type Sql, sql, type Task, type Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
 import { compactionEvent, requestFor, type Stretch, stretchOf, summaryIn } from '../prompt/summary.ts';
 import { appendEvents } from './log.ts';
@@ -23,22 +13,6 @@ const DUE_AT = 0.8;
 const BUDGETS_BACK = 8;
 
 const SUMMARIES = counter('summaries_total', 'Summaries that a model was asked for', 'app', 'result');
-
-export const summaryMigrations: Migrations = {
-  async '0003-summaries'(db) {
-    const { key, text } = columnTypes(db);
-    await createTable(
-      db,
-      'agent_summaries',
-      `session ${key} primary key references agent_sessions on delete cascade,
-      is_due boolean not null, -- a fact is on its way, or is a dead letter
-      next_seq bigint not null default 1, -- the first event that no summary covers
-      event_seq bigint, -- the latest compaction event, its text, and the time from which it covers
-      summary ${text},
-      since double precision`,
-    );
-  },
-};
 
 interface Standing {
   /** The session's, which tells it from one that had its id before. */
