@@ -1,6 +1,6 @@
 // Forgetting a session covers all that it held by then, whenever and however often memory is told of that.
 import { type Event, encodeJson, type Owner, ownerOf, sessionKey } from '@recado/contracts';
-import { firstIdAt, type Sql, sql, type Task, type Transaction, timeOfId } from '@recado/platform';
+import { firstIdAt, type Sql, sql, type Task, type Transaction, timeOf } from '@recado/platform';
 import { millisecondsOf, unindexArchived } from '../archive/archive.ts';
 import { eventsOf } from '../archive/events.ts';
 import { claimRows, idsOf, type RowIds, readRow } from '../archive/rows.ts';
@@ -17,7 +17,7 @@ export async function unforgotten(
   db: Sql,
 ): Promise<((event: Event) => boolean) | undefined> {
   const forgottenAt = await journal.removedAt(db, ownerOf(data), sessionKey(data));
-  const toldAt = timeOfId(id);
+  const toldAt = timeOf(id);
   return toldAt <= forgottenAt ? undefined : (event) => !isForgotten(event, toldAt, forgottenAt);
 }
 
@@ -42,7 +42,7 @@ async function forgetRow(tx: Transaction, { key, generation }: Owner, id: number
   const ids = idsOf(row);
   const events = eventsOf(row);
   // Other software's row goes whole, since it is not Recado's to rewrite.
-  const kept = events.filter((event) => row.factId && !isForgotten(event, timeOfId(row.factId), at));
+  const kept = events.filter((event) => row.factId && !isForgotten(event, timeOf(row.factId), at));
   if (kept.length > 0 && kept.length === events.length) return;
 
   // The open ones too: sent again after the removal, they would bring the vectors back.

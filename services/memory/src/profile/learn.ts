@@ -9,7 +9,7 @@ import {
   type ServiceContext,
   sql,
   type Task,
-  timeOfId,
+  timeOf,
 } from '@recado/platform';
 import { z } from 'zod';
 import { eventsOf } from '../archive/events.ts';
@@ -39,7 +39,7 @@ export async function learn(
 ): Promise<void> {
   const { db, bus } = context;
   const { archivedBy, ...ref } = task.data;
-  const [owner, subject, at] = [ownerOf(ref), sessionKey(ref), timeOfId(archivedBy)];
+  const [owner, subject, at] = [ownerOf(ref), sessionKey(ref), timeOf(archivedBy)];
   const archived = sql`select id from agent_memories where owner = ${owner.key} and fact_id = ${archivedBy}`;
   const found = await db.first<{ id: number }>(archived);
   const row = found && (await readRow(db, owner.key, found.id));
