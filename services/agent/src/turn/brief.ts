@@ -1,5 +1,5 @@
 // Works out a turn's briefing. The turn goes on without memory if need be.
-import { type Answer, callsOf, type Event, problem, userKey } from '@recado/contracts';
+import { type Answer, callsOf, type Event, problem, Refusal, userKey } from '@recado/contracts';
 import { counter, type ServiceContext } from '@recado/platform';
 import { marksOf } from '../marks.ts';
 import { type Briefing, briefingEvent, briefingOf } from '../prompt/briefing.ts';
@@ -51,6 +51,7 @@ async function recall(
     RECALLS.inc({ app: app.name, result: answer.isStranger ? 'skipped' : 'answered' });
     return answer;
   } catch (err) {
+    if (err instanceof Refusal && err.code === 'erased') return { memories: [] };
     log.warn({ err }, 'the turn goes on without memory');
     RECALLS.inc({ app: app.name, result: 'dropped' });
     reportDrop(context);
