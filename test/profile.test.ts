@@ -47,7 +47,7 @@ describe.skipIf(!hasServers).each(['mysql', 'postgres'])('a profile, with memory
 
     expect(await guest.entries('?history=true')).toEqual(before);
     expect(await other.entries()).toEqual([]);
-    expect(await guest.found('wheelchair')).toContain(STREET_LEVEL.said);
+    expect(await guest.found('step-free')).toContain(STREET_LEVEL.said);
     expect(await guest.found('jabuticaba')).toEqual([]);
     expect(recado.gemini.asked.filter(isLesson)).toEqual([]);
     await recado.api.say(newSession(guest.ids).path, 'my usual floor');

@@ -74,6 +74,14 @@ export function profile(recado) {
     expect(lessons()).toHaveLength(2);
   });
 
+  test("a current entry's words find the passage that it quotes", async () => {
+    const guest = newGuest();
+    await guest.visits(STREET_LEVEL.said);
+    expect((await guest.found('step-free room'))[0]).toBe(STREET_LEVEL.said);
+    await guest.change('DELETE', `/profile/${(await guest.entries())[0].id}`);
+    expect(await guest.found('step-free room')).toEqual([]);
+  });
+
   test('a session that is imported late does not undo a newer one', async () => {
     const guest = newGuest();
     await guest.visits(STREET_LEVEL.said);

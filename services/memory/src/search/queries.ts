@@ -1,5 +1,6 @@
 import { type Ask, appKey, type Memory, ownerOf, type SearchMode, sessionKey } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
+import { entryPostings } from '../profile/keys.ts';
 import { withProfile } from '../profile/recall.ts';
 import { contentsOf, fitting } from './contents.ts';
 import { type Hit, search } from './search.ts';
@@ -28,6 +29,7 @@ export function searchQueries(
       perSource: PASSAGES_PER_EVENT,
       sources,
       columns,
+      extraKeys: (terms) => entryPostings(context.db, owner, terms),
     });
   }
 

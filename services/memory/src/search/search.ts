@@ -3,6 +3,7 @@ import { list, type ServiceContext, type Sql, type Statement, sql } from '@recad
 import { clean } from '@recado/text';
 import { sourcePartOf } from '../index/keywords.ts';
 import { oldPostingsOf } from '../index/old-postings.ts';
+import type { Posting } from '../index/shelves.ts';
 import { fewAtOnce } from './few-at-once.ts';
 import { lookUp } from './lookup.ts';
 import { bestOf, type Matches, matchesOf, sourceOf } from './match.ts';
@@ -32,6 +33,8 @@ interface Search {
   /** The table of the passages' sources, and which of its columns a hit carries. */
   sources: Statement;
   columns: Statement;
+  /** Postings of these terms that are not in the index. */
+  extraKeys?(terms: string[]): Promise<(Posting & { term: string })[]>;
 }
 
 interface Passage {
@@ -44,7 +47,7 @@ export type Hit<Source> = Ranked & Passage & Source & { author?: string };
 
 export async function search<Source>(
   { db, bus }: ServiceContext,
-  { app, scope, query, limit, perSource, sources, columns }: Search,
+  { app, scope, query, limit, perSource, sources, columns, extraKeys }: Search,
 ): Promise<{ mode: SearchMode; hits: Hit<Source>[] }> {
   const outline = await outlineOf(db, scope);
   if (outline.passages === 0) return { mode: 'keyword', hits: [] };
@@ -52,7 +55,7 @@ export async function search<Source>(
   const atLeast = (count: number): number => Math.max(count, limit * CANDIDATES_PER_HIT);
 
   async function byKeywords(): Promise<{ question: Question; matches: Matches; places: Placed[] }> {
-    const { question, matches } = await match(db, scope, outline, asked);
+    const { question, matches } = await match(db, scope, outline, asked, extraKeys);
     const best = firstOf(bestOf(matches), atLeast(MATCHES), perSource, sourceOf).map(
       ({ passage }) => passage,
     );
@@ -103,20 +106,22 @@ async function match(
   scope: string,
   outline: Outline,
   asked: Question,
+  extraKeys: Search['extraKeys'],
 ): Promise<{ question: Question; matches: Matches }> {
   const words = [...asked.words, { text: asked.verbatim, terms: [asked.verbatim], weight: 0 }];
   const terms = words.flatMap((word) => word.terms);
   // In this order, a passage that is filed meanwhile is read twice, and not missed.
   const unfiled = outline.isAllFiled ? [] : await oldPostingsOf(db, scope, terms);
   const { blocks } = outline.isAllFiled ? outline : await outlineOf(db, scope);
-  const [filed, during] = await Promise.all([
+  const [filed, during, extra] = await Promise.all([
     lookUp((probes) => rowsOf(db, scope, probes), words, blocks),
     asked.asksWhatWasSaid ? postingsDuring(db, scope, asked.periods, LATEST_OF_A_TIME) : [],
+    extraKeys?.(terms) ?? [],
   ]);
   const found = filed.map((some, index) => ({
     ...some,
     exact: some.exact.concat(
-      unfiled.filter(({ term }) => words[index]?.terms.includes(term)),
+      [...unfiled, ...extra].filter(({ term }) => words[index]?.terms.includes(term)),
       index === asked.words.length - 1 ? during : [],
     ),
   }));
