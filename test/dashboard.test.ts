@@ -5,6 +5,8 @@ import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CONFIG, callsOnce, newSession, useRecado } from './behaviour/recado.ts';
 import { hasChromium, useTab } from './browser/chromium.ts';
+import { conversations } from './browser/conversations.ts';
+import { dashboardUrl, operatorIn } from './browser/operator.ts';
 
 test.each([
   [
@@ -30,15 +32,12 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
   let page: Page;
   let url: string;
 
-  const open = (path, params = {}) => page.goto(`${url}/#/${path}?${new URLSearchParams(params)}`);
-  const openTimeline = ({ app, user, id }) => open('sessions/timeline', { app, user, session: id });
-  const press = (name) => page.getByRole('button', { name, exact: true }).click();
-  const see = (text, within = page) =>
-    within.getByText(text, { exact: true }).filter({ visible: true }).first().waitFor();
+  const { open, openTimeline, press, see } = operatorIn(tab);
 
   beforeAll(async () => {
     page = tab.page;
-    url = /The dashboard is at (\S+)/.exec(recado.deployment.logs)[1];
+    url = dashboardUrl(recado);
+    tab.url = url;
     await page.goto(url);
     await page.getByLabel('Admin key').fill('api-secret');
     await press('Sign in');
@@ -253,3 +252,5 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     expect((await page.goto(`${url}/queues`)).status()).toBe(401);
   });
 });
+
+describe.runIf(hasChromium)('conversations on the dashboard, in Chromium', conversations);

@@ -2,6 +2,7 @@ import { type FunctionComponent, render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { refusals } from './lib/api.ts';
 import { type PageProps, useRoute } from './lib/route.ts';
+import { ApprovalsPage } from './pages/approvals/page.tsx';
 import { ChatPage } from './pages/chat/page.tsx';
 import { DeadLettersPage } from './pages/dead-letters.tsx';
 import { JobsPage } from './pages/jobs.tsx';
@@ -17,6 +18,7 @@ const PAGES = new Map<string, FunctionComponent<PageProps>>([
   ['chat', ChatPage],
   ['sessions', SessionsPage],
   ['sessions/timeline', SessionPage],
+  ['approvals', ApprovalsPage],
   ['memory', MemoryPage],
   ['jobs', JobsPage],
   ['dead-letters', DeadLettersPage],

@@ -33,6 +33,18 @@ export type Minute = z.infer<typeof Minute>;
 export const Control = z.enum(['finish', 'handoff', 'handback', 'cancel']);
 export type Control = z.infer<typeof Control>;
 
+/** What a session waits for, and until when. A callback's id is a secret, so it is not here. */
+export const OpenWait = z.discriminatedUnion('kind', [
+  Approval.pick({ id: true, tool: true, approver: true }).extend({
+    kind: z.literal('approval'),
+    dueAt: Count,
+  }),
+  z.object({ kind: z.literal('callback'), tool: z.string(), dueAt: Count }),
+  /** `text` is cut short. */
+  z.object({ kind: z.literal('trigger'), text: z.string(), dueAt: Count }),
+]);
+export type OpenWait = z.infer<typeof OpenWait>;
+
 const Nothing = z.object({});
 
 export const DASHBOARD_QUERIES = {
@@ -67,8 +79,21 @@ export const DASHBOARD_QUERIES = {
   },
   /** Of every app, the first to expire first. */
   'approvals.list': { to: 'ingest', ask: Nothing, answer: z.array(Approval.extend({ app: z.string() })) },
-  'approval.decide': { to: 'ingest', ask: Decision.extend({ app: Id, id: Id }), answer: Nothing },
-  'session.control': { to: 'ingest', ask: SessionIds.extend({ control: Control }), answer: Nothing },
+  'approvals.count': { to: 'ingest', ask: Nothing, answer: Count },
+  /** Refuses one that is the user's to decide. `isRepeat` says that the same decision had been made before. */
+  'approval.decide': {
+    to: 'ingest',
+    ask: Decision.extend({ app: Id, id: Id }),
+    answer: z.object({ isRepeat: z.boolean() }),
+  },
+  /** The first to be due first. */
+  'waits.list': { to: 'ingest', ask: SessionIds, answer: z.array(OpenWait) },
+  /** `reason` is a hand-off's. */
+  'session.control': {
+    to: 'ingest',
+    ask: SessionIds.extend({ control: Control, reason: z.string().optional() }),
+    answer: Nothing,
+  },
   'user.present': { to: 'ingest', ask: UserIds, answer: UserRef },
   /** The document that the API's export streams, whole. */
   'user.export': { to: 'ingest', ask: UserIds, answer: z.string() },

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { post } from '../lib/api.ts';
+import { number } from '../lib/format.ts';
 import { linkTo } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
 import { Icon, type IconName } from './icon.tsx';
@@ -9,6 +10,7 @@ const SECTIONS: { page: string; label: string; icon: IconName }[] = [
   { page: '', label: 'Overview', icon: 'overview' },
   { page: 'chat', label: 'Chat', icon: 'chat' },
   { page: 'sessions', label: 'Sessions', icon: 'sessions' },
+  { page: 'approvals', label: 'Approvals', icon: 'approvals' },
   { page: 'memory', label: 'Memory', icon: 'memory' },
   { page: 'jobs', label: 'Jobs', icon: 'jobs' },
   { page: 'dead-letters', label: 'Dead letters', icon: 'letter' },
@@ -21,6 +23,16 @@ export const Brand = (): VNode => (
     Recado
   </span>
 );
+
+function PendingCount(): VNode | null {
+  const { data, error } = useView('/api/approvals/count', {}, { everyMs: 2_000 });
+  if (error || !data?.pending) return null;
+  return (
+    <span class="count" title="Pending">
+      {number(data.pending)}
+    </span>
+  );
+}
 
 export function Shell({ page, children }: { page: string; children: ComponentChildren }): VNode {
   const access = useView('/api/access');
@@ -49,6 +61,7 @@ export function Shell({ page, children }: { page: string; children: ComponentChi
           >
             <Icon name={section.icon} />
             {section.label}
+            {section.page === 'approvals' && <PendingCount />}
           </a>
         ))}
         <a href="/queues">

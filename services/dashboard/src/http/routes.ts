@@ -1,16 +1,18 @@
 // The routes behind the pages. They change with the pages, and are no part of the public API.
-import { Control, Count, EntryText, Id, SessionFilter, SessionIds, UserIds } from '@recado/contracts';
+import { Control, Count, Decision, EntryText, Id, SessionFilter, SessionIds, UserIds } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import { readApprovals } from '../views/approvals.ts';
 import { overviewReader } from '../views/overview.ts';
 import { readProgress, readTimeline } from '../views/session.ts';
 
 const SESSIONS_PER_PAGE = 50;
 const HITS = 20;
 const MAX_TEXT_CHARS = 100_000;
+const MAX_REASON_CHARS = 10_000;
 const EXPORT_TIMEOUT_MS = 120_000;
 
 const Text = z
@@ -41,8 +43,30 @@ export function pageRoutes(server: FastifyInstance, bus: Bus): void {
   router.post('/api/retry', { schema: { body: SessionIds.extend({ id: Id }) } }, ({ body }) =>
     bus.ask('message.retry', body),
   );
-  router.post('/api/control', { schema: { body: SessionIds.extend({ control: Control }) } }, ({ body }) =>
-    bus.ask('session.control', body),
+  router.post(
+    '/api/control',
+    {
+      schema: {
+        body: SessionIds.extend({ control: Control, reason: Text.max(MAX_REASON_CHARS).optional() }),
+      },
+    },
+    ({ body }) => bus.ask('session.control', body),
+  );
+  router.post(
+    '/api/reply',
+    { schema: { body: SessionIds.extend({ id: Id, text: Text, author: Id.optional() }) } },
+    ({ body }) => bus.ask('reply.send', body),
+  );
+  router.get('/api/waits', { schema: { querystring: SessionIds } }, ({ query }) =>
+    bus.ask('waits.list', query),
+  );
+
+  router.get('/api/approvals', () => readApprovals(bus));
+  router.get('/api/approvals/count', async () => ({ pending: await bus.ask('approvals.count', {}) }));
+  router.post(
+    '/api/decision',
+    { schema: { body: Decision.extend({ app: Id, id: Id, by: Id }) } },
+    ({ body }) => bus.ask('approval.decide', body),
   );
 
   router.get(

@@ -16,7 +16,7 @@ export function excerpt(text: string): string {
   return shown === text ? text : `${shown}\n… and ${hidden} more characters, which an export has`;
 }
 
-const asJson = (value: unknown): string | undefined =>
+export const asJson = (value: unknown): string | undefined =>
   JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'bigint' ? String(inner) : inner), 2);
 
 const present = (texts: Record<string, string | undefined>): Detail[] =>
@@ -43,10 +43,14 @@ export function modelDetails(event: Event): Detail[] {
 
 export function toolDetails({ call, response, responseEvent }: Exchange): Detail[] {
   const changes = responseEvent?.actions?.stateDelta ?? {};
+  const awaits = responseEvent && marksOf(responseEvent).awaits;
+  // Whoever has a callback's id can give the call its result, and a tool may well return or store it.
+  const written = (value: unknown): string | undefined =>
+    awaits?.kind === 'callback' ? asJson(value)?.replaceAll(awaits.id, '(callback id)') : asJson(value);
   return present({
     Arguments: asJson(call.args ?? {}),
-    Result: asJson(response?.response),
-    'State changes': Object.keys(changes).length > 0 ? asJson(changes) : undefined,
+    Result: written(response?.response),
+    'State changes': Object.keys(changes).length > 0 ? written(changes) : undefined,
   });
 }
 

@@ -1,4 +1,4 @@
-import { Count, type Event, Usage } from '@recado/contracts';
+import { Awaited, Choices, Count, type Event, Usage, WaitingCall } from '@recado/contracts';
 import { z } from 'zod';
 
 /** Those of the agent's notes on an event that a timeline shows. Any client may append events, so they are parsed. */
@@ -23,6 +23,20 @@ const Marks = z
         dropped: z.boolean(),
       })
       .partial(),
+    writer: z.enum(['business', 'person']),
+    by: z.string(),
+    resumes: z.object({
+      call: WaitingCall,
+      how: z.enum(['approved', 'refused', 'expired', 'answered']),
+      by: z.string().optional(),
+      note: z.string().optional(),
+    }),
+    mergedInto: z.string(),
+    redraft: z.boolean(),
+    awaits: Awaited,
+    choices: Choices,
+    handoffReason: z.string(),
+    hookError: z.string(),
     failedCalls: z.array(
       z.object({
         model: z.string(),

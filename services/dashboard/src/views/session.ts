@@ -1,7 +1,8 @@
 import type { Answer, Event, SessionIds, SessionRef } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
+import { startsTurn } from './sayings.ts';
 import { unlessSilent } from './silence.ts';
-import { startsTurn, type Turn, timelineOf } from './timeline.ts';
+import { type Turn, timelineOf } from './timeline.ts';
 
 /** How far a session has come, as each service sees it. The part of a silent service is missing. */
 export interface Progress {
@@ -37,7 +38,7 @@ export interface TimelinePage {
 
 const EVENTS_PER_PAGE = 200;
 
-/** The turns that lead up to an event, by default the last. A page starts at a message where it can. */
+/** The turns that lead up to an event, by default the last. A page starts at an input where it can. */
 export async function readTimeline(bus: Bus, ids: SessionIds, upTo?: number): Promise<TimelinePage> {
   const standing = await bus.ask('session.standing', ids);
   if (!standing) return { turns: [] };

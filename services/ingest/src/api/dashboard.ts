@@ -1,6 +1,7 @@
 // Ingest's answers to the dashboard, and what it does on an operator's behalf.
-import { type DashboardQuery, type Minute, Refusal, sessionKey } from '@recado/contracts';
+import { type DashboardQuery, type Minute, type OpenWait, Refusal, sessionKey } from '@recado/contracts';
 import { type QueryHandlers, sql } from '@recado/platform';
+import { cut } from '@recado/text';
 import { acceptInput, acceptReply, control } from '../inputs/accept.ts';
 import type { Ingest } from '../inputs/order.ts';
 import { retryMessage } from '../inputs/retries.ts';
@@ -8,11 +9,18 @@ import { exportUser } from '../users/export.ts';
 import { eraseUser, present } from '../users/generations.ts';
 import { pendingApprovals } from '../waits/calls.ts';
 import { answerWait, waitOf } from '../waits/end.ts';
+import { findWaits, isOpen, type WaitRow } from '../waits/store.ts';
 
 const MAX_EXPORT_MIB = 32;
+const TRIGGER_CHARS_SHOWN = 300;
 
 export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers<'ingest', DashboardQuery> {
   const { db } = context;
+  function requireApp(app: string): void {
+    if (!apps.includes(app))
+      throw new Refusal('unknown-app', `There is no app named "${app}" in the config.`);
+  }
+
   return {
     'apps.list': async () => apps,
 
@@ -33,8 +41,7 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
     },
 
     async 'message.send'({ id, text, ...ids }) {
-      if (!apps.includes(ids.app))
-        throw new Refusal('unknown-app', `There is no app named "${ids.app}" in the config.`);
+      requireApp(ids.app);
       await acceptInput(context, ids, { kind: 'message', messageId: id, parts: [{ text }] });
       return {};
     },
@@ -45,19 +52,35 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
     },
 
     async 'reply.send'({ id, text, author, ...ids }) {
+      requireApp(ids.app);
       await acceptReply(context, ids, { messageId: id, text, author });
       return {};
     },
 
     'approvals.list': () => pendingApprovals(db),
 
-    async 'approval.decide'({ app, id, ...decision }) {
-      await answerWait(context, await waitOf(context, app, 'approval', id), { decision });
-      return {};
+    async 'approvals.count'() {
+      const { count } = await db.one<{ count: number }>(sql`
+        select count(*) as count from ingest_waits where kind = 'approval' and ${isOpen} and due_at > ${Date.now()}`);
+      return count;
     },
 
-    async 'session.control'({ control: kind, ...ids }) {
-      await control(context, ids, kind);
+    async 'approval.decide'({ app, id, ...decision }) {
+      const row = await waitOf(context, app, 'approval', id);
+      if (row.wait?.kind === 'approval' && row.wait.approver === 'user')
+        throw new Refusal('invalid-request', 'Only the user may decide this approval.');
+      await answerWait(context, row, { decision });
+      return { isRepeat: row.ended !== undefined };
+    },
+
+    async 'waits.list'(ids) {
+      const rows = await findWaits(db, sql`session = ${sessionKey(ids)} and ${isOpen} order by due_at, key`);
+      return rows.flatMap(asOpenWait);
+    },
+
+    async 'session.control'({ control: kind, reason, ...ids }) {
+      if (kind === 'handoff') requireApp(ids.app);
+      await control(context, ids, kind, reason);
       return {};
     },
 
@@ -82,4 +105,19 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
       return {};
     },
   };
+}
+
+function asOpenWait({ id, dueAt, wait }: WaitRow): OpenWait[] {
+  switch (wait?.kind) {
+    case 'approval':
+      return [{ kind: 'approval', dueAt, id, tool: wait.call.name, approver: wait.approver }];
+    case 'callback':
+      return [{ kind: 'callback', dueAt, tool: wait.call.name }];
+    case 'trigger': {
+      const start = cut(wait.text, TRIGGER_CHARS_SHOWN);
+      return [{ kind: 'trigger', dueAt, text: start === wait.text ? start : `${start}…` }];
+    }
+    case undefined:
+      return [];
+  }
 }

@@ -1,10 +1,12 @@
 import type { SessionIds } from '@recado/contracts';
 import { Fragment, type VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Turn } from '../../../src/views/index.ts';
+import type { Saying, Turn } from '../../../src/views/index.ts';
+import { post } from '../../lib/api.ts';
+import { Composer, type Message } from '../../parts/composer.tsx';
 import { Empty } from '../../parts/states.tsx';
+import { inputsOf, isByPerson, Offered, speakerOf } from '../session/sayings.tsx';
 import { TurnStatus } from '../session/turn.tsx';
-import { Composer, type Message } from './composer.tsx';
 
 interface Props {
   ids: SessionIds;
@@ -15,14 +17,16 @@ interface Props {
 export function Conversation({ ids, turns, onSent }: Props): VNode {
   // A message is in no turn until the agent takes it up, which may be much later.
   const [queued, setQueued] = useState<Message[]>([]);
-  const isQueued = ({ id }: Message): boolean => !turns.some(({ messageId }) => messageId === id);
+  const isQueued = ({ id }: Message): boolean =>
+    !turns.flatMap(inputsOf).some(({ messageId }) => messageId === id);
   const waiting = queued.filter(isQueued);
-  useEffect(() => setQueued((messages) => messages.filter(isQueued)), [turns.at(-1)?.id]);
+  useEffect(() => setQueued((messages) => messages.filter(isQueued)), [turns]);
 
   const log = useRef<HTMLDivElement>(null);
   useEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [turns.at(-1)?.end, waiting.length]);
 
-  function sent(message: Message): void {
+  async function send(message: Message): Promise<void> {
+    await post('/api/message', { ...ids, ...message });
     setQueued((messages) => [...messages, message]);
     onSent();
   }
@@ -38,23 +42,34 @@ export function Conversation({ ids, turns, onSent }: Props): VNode {
         )}
         {turns.map((turn) => (
           <Fragment key={turn.id}>
-            {turn.message && <Bubble from="user" text={turn.message.text} />}
+            {inputsOf(turn).map((input, index) => (
+              <InputBubble key={index} input={input} />
+            ))}
             {turn.status && turn.reply && <Bubble from="agent" text={turn.reply} />}
+            <Offered {...turn} />
             {!turn.status && turn === turns.at(-1) && <Bubble from="agent working" text="Working…" />}
-            {(turn.status !== 'answered' || turn.error) && <TurnStatus {...turn} />}
+            {(turn.status !== 'answered' || turn.error) && !isByPerson(turn) && <TurnStatus {...turn} />}
           </Fragment>
         ))}
         {waiting.map(({ id, text }) => (
           <Bubble key={id} from="user queued" text={text} />
         ))}
       </div>
-      <Composer ids={ids} onSent={sent} />
+      <Composer label="Message" placeholder="Write a message" takesFocus send={send} />
     </section>
   );
 }
 
-const Bubble = ({ from, text }: { from: string; text: string }): VNode => (
+function InputBubble({ input }: { input: Saying }): VNode {
+  if (input.kind === 'message') return <Bubble from="user" text={input.text} />;
+  return (
+    <Bubble from={input.kind === 'reply' ? 'person' : 'aside'} who={speakerOf(input)} text={input.text} />
+  );
+}
+
+const Bubble = ({ from, who, text }: { from: string; who?: string; text: string }): VNode => (
   <p class={`bubble said ${from}`} dir="auto">
+    {who && <bdi class="who">{who}</bdi>}
     {text}
   </p>
 );

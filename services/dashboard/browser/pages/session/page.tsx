@@ -2,18 +2,23 @@ import type { VNode } from 'preact';
 import { post } from '../../lib/api.ts';
 import { linkTo, type PageProps } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
+import { useView } from '../../lib/use-view.ts';
 import { Page } from '../../parts/page.tsx';
 import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
 import { Controls } from './controls.tsx';
+import { Desk } from './desk.tsx';
 import { Journey } from './journey.tsx';
 import { TurnCard } from './turn.tsx';
 import { useSession } from './use-session.ts';
+import { Waits } from './waits.tsx';
 
 export function SessionPage({ params: { app = '', user = '', session = '', upTo } }: PageProps): VNode {
   const ids = { app, user, session };
   const { progress, timeline } = useSession(ids, upTo);
+  const agent = progress.data?.agent;
+  const waits = useView('/api/waits', ids, { everyMs: 2_000, version: agent?.lastSeq });
   const action = useAction();
-  const isLive = !upTo && Boolean(progress.data?.agent?.inTurn);
+  const isLive = !upTo && Boolean(agent?.inTurn);
   const retry = (id?: string): unknown =>
     action.run(async () => void (await post('/api/retry', { ...ids, id })));
 
@@ -30,6 +35,7 @@ export function SessionPage({ params: { app = '', user = '', session = '', upTo 
     >
       <Outcome of={action} />
       <Loaded view={progress}>{(data) => <Journey progress={data} />}</Loaded>
+      {progress.data?.ingest && <Loaded view={waits}>{(data) => <Waits waits={data} />}</Loaded>}
       {progress.data && (
         <Loaded view={timeline}>
           {({ turns, earlier }) => (
@@ -58,6 +64,9 @@ export function SessionPage({ params: { app = '', user = '', session = '', upTo 
             </>
           )}
         </Loaded>
+      )}
+      {agent && !upTo && (
+        <Desk key={linkTo('', ids)} ids={ids} handedOff={agent.handedOff} onChange={progress.refresh} />
       )}
     </Page>
   );

@@ -1,7 +1,8 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import type { Turn } from '../../../src/views/index.ts';
 import { dateTime, duration } from '../../lib/format.ts';
 import { Badge, type Tone } from '../../parts/states.tsx';
+import { inputsOf, isByPerson, Offered, speakerOf } from './sayings.tsx';
 import { tokens, Waterfall } from './waterfall.tsx';
 
 const TONES = new Map<string, Tone>([
@@ -23,12 +24,16 @@ interface Props {
 }
 
 export function TurnCard({ turn, isRunning, onRetry }: Props): VNode {
-  const { message, reply, usage, start, end } = turn;
+  const { reply, usage, start, end } = turn;
   return (
     <article class="turn card">
       <header class="row spread">
         <span class="row">
-          {isRunning ? <Badge tone="busy">Running</Badge> : <TurnStatus {...turn} />}
+          {isRunning ? (
+            <Badge tone="busy">Running</Badge>
+          ) : (
+            turn.message?.kind !== 'reply' && <TurnStatus {...turn} />
+          )}
           <time class="muted small">{dateTime(start)}</time>
           {turn.retryOf && <Badge>Retry of {turn.retryOf}</Badge>}
           {turn.status === 'failed' && onRetry && (
@@ -39,29 +44,46 @@ export function TurnCard({ turn, isRunning, onRetry }: Props): VNode {
         </span>
         <span class="row small">
           {usage && <span class="muted">Tokens: {tokens(usage)}</span>}
-          {!isRunning && <strong>{duration(end - start)}</strong>}
+          {!isRunning && !isByPerson(turn) && <strong>{duration(end - start)}</strong>}
         </span>
       </header>
-      {message && !turn.retryOf && (
+      {inputsOf(turn).map((input, index) => (
+        <Line key={index} who={speakerOf(input)}>
+          {input.text}
+          {input.attachments.map((type, index) => (
+            <Badge key={index}>{type}</Badge>
+          ))}
+          {turn.merged.includes(input) && <Badge>merged</Badge>}
+        </Line>
+      ))}
+      {turn.steps.length > 0 && <Waterfall turn={turn} isRunning={isRunning} />}
+      {turn.hookErrors.map((error) => (
+        <Line key={error} who="Hook">
+          <span class="bad">{error}</span>
+        </Line>
+      ))}
+      {[turn.delayReply, reply].filter(Boolean).map((words) => (
+        <Line key={words} who="Agent">
+          {words}
+        </Line>
+      ))}
+      {turn.choices.length > 0 && (
         <div class="saying">
-          <span class="who">User</span>
-          <p class="said" dir="auto">
-            {message.text}
-            {message.attachments.map((type, index) => (
-              <Badge key={index}>{type}</Badge>
-            ))}
-          </p>
+          <span class="who">Choices</span>
+          <Offered {...turn} />
         </div>
       )}
-      {turn.steps.length > 0 && <Waterfall turn={turn} isRunning={isRunning} />}
-      {[turn.delayReply, reply].filter(Boolean).map((words) => (
-        <div class="saying" key={words}>
-          <span class="who">Agent</span>
-          <p class="said" dir="auto">
-            {words}
-          </p>
-        </div>
-      ))}
+      {turn.handoffReason && <Line who="Hand-off">{turn.handoffReason}</Line>}
+      {turn.status === 'merged' && <p class="muted">It joined an earlier turn, which has the reply.</p>}
     </article>
   );
 }
+
+const Line = ({ who, children }: { who: string; children: ComponentChildren }): VNode => (
+  <div class="saying">
+    <span class="who">{who}</span>
+    <p class="said" dir="auto">
+      {children}
+    </p>
+  </div>
+);

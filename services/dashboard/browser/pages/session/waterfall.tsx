@@ -34,7 +34,7 @@ const Steps = ({ steps, axis, depth }: Place & { steps: Step[] }): VNode => (
 );
 
 function StepRow({ step, axis, depth }: Place & { step: Step }): VNode {
-  const { kind, name, start, end, failed, usage, details } = step;
+  const { kind, name, start, end, failed, remark, usage, details } = step;
   const share = (ms: number): string => `${(100 * Math.max(0, ms)) / Math.max(1, axis.end - axis.start)}%`;
   const line = (
     <>
@@ -44,6 +44,7 @@ function StepRow({ step, axis, depth }: Place & { step: Step }): VNode {
           {name}
         </span>
         {failed && <Badge tone="bad">Error</Badge>}
+        {remark && <Badge>{remark}</Badge>}
       </span>
       <span class="track" aria-hidden="true">
         <i

@@ -1,33 +1,39 @@
-import type { SessionIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { post, randomId } from '../../lib/api.ts';
-import { submitted } from '../../lib/route.ts';
-import { useAction } from '../../lib/use-action.ts';
-import { Outcome } from '../../parts/states.tsx';
+import { randomId } from '../lib/api.ts';
+import { submitted } from '../lib/route.ts';
+import { useAction } from '../lib/use-action.ts';
+import { Outcome } from './states.tsx';
 
 export interface Message {
   id: string;
   text: string;
 }
 
-export function Composer({ ids, onSent }: { ids: SessionIds; onSent(message: Message): void }): VNode {
+interface Props {
+  label: string;
+  placeholder: string;
+  /** When it first appears. */
+  takesFocus: boolean;
+  send(message: Message): Promise<void>;
+}
+
+export function Composer({ label, placeholder, takesFocus, send }: Props): VNode {
   const action = useAction();
   const field = useRef<HTMLTextAreaElement>(null);
-  /** A message whose sending failed keeps its id, so that sending it again cannot have it answered twice. */
+  /** A message whose sending failed keeps its id, so that sending it again cannot deliver it twice. */
   const unsent = useRef<Message | undefined>(undefined);
-  useEffect(() => field.current?.focus({ preventScroll: true }), []);
+  useEffect(() => void (takesFocus && field.current?.focus({ preventScroll: true })), []);
 
-  function send(event: SubmitEvent): void {
+  function submit(event: SubmitEvent): void {
     const { text = '' } = submitted(event);
     if (!text.trim()) return;
     action.run(async () => {
       const message = unsent.current?.text === text ? unsent.current : { id: randomId(), text };
       unsent.current = message;
-      await post('/api/message', { ...ids, ...message });
+      await send(message);
       unsent.current = undefined;
       if (field.current) field.current.value = field.current.value.replace(text, '');
-      onSent(message);
       return undefined;
     });
   }
@@ -39,14 +45,14 @@ export function Composer({ ids, onSent }: { ids: SessionIds; onSent(message: Mes
   }
 
   return (
-    <form class="composer" onSubmit={send}>
+    <form class="composer" onSubmit={submit}>
       <Outcome of={action} />
       <textarea
         ref={field}
         name="text"
         rows={1}
-        aria-label="Message"
-        placeholder="Write a message"
+        aria-label={label}
+        placeholder={placeholder}
         onKeyDown={sendOnEnter}
       />
       <button type="submit" class="primary">

@@ -1,0 +1,84 @@
+import type { Answer } from '@recado/contracts';
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { post } from '../../lib/api.ts';
+import { linkTo } from '../../lib/route.ts';
+import { useAction } from '../../lib/use-action.ts';
+import { Due } from '../../parts/due.tsx';
+import { Badge, Notice, Outcome } from '../../parts/states.tsx';
+import type { Entry } from './use-inbox.ts';
+
+interface Props extends Entry {
+  isSought: boolean;
+  /** Gives the operator's name, or asks for it. */
+  sign(): string | undefined;
+  onDecided(): void;
+}
+
+export function ApprovalCard({ approval, hasEnded, isSought, sign, onDecided }: Props): VNode {
+  const { id, app, userId, sessionId, tool, args, approver, expiresAt } = approval;
+  const action = useAction();
+  const card = useRef<HTMLElement>(null);
+  const note = useRef<HTMLInputElement>(null);
+  useEffect(() => void (isSought && card.current?.focus()), [isSought]);
+
+  function decide(approved: boolean): void {
+    const by = sign();
+    if (!by) return;
+    // The buttons are about to go, and the keyboard must go on from here.
+    card.current?.focus({ preventScroll: true });
+    action.run(async () => {
+      const decision = { app, id, approved, by, note: note.current?.value.trim() || undefined };
+      const { isRepeat } = await post<Answer<'approval.decide'>>('/api/decision', decision).finally(
+        onDecided,
+      );
+      const how = approved ? 'approved' : 'refused';
+      return isRepeat ? `It was ${how} already. The first name and note stand.` : `You ${how} it.`;
+    });
+  }
+
+  const isOpen = !hasEnded && !action.report;
+  return (
+    <article ref={card} class="approval card" tabIndex={-1} aria-label={`${tool} for ${userId}`}>
+      <header class="row spread">
+        <div>
+          <h2 class="row">
+            {tool}{' '}
+            <Badge tone={isOpen && approver === 'operator' ? 'warn' : 'plain'}>For the {approver}</Badge>
+          </h2>
+          <p class="muted small">
+            {app} · <bdi>{userId}</bdi> ·{' '}
+            <a href={linkTo('sessions/timeline', { app, user: userId, session: sessionId })}>{sessionId}</a>
+          </p>
+        </div>
+        <span class={isOpen ? undefined : 'unseen'}>
+          <Due verb="Expires" at={Date.parse(expiresAt)} />
+        </span>
+      </header>
+      <pre>{args}</pre>
+      <footer>
+        <Outcome of={action} />
+        {hasEnded && !action.report && !action.error && !action.busy && (
+          <Notice>No longer pending: it was decided elsewhere or withdrawn, or it expired.</Notice>
+        )}
+        {isOpen && approver === 'user' && <p class="muted">Only the user may decide this one.</p>}
+        {isOpen && approver === 'operator' && (
+          <div class="row">
+            <input
+              ref={note}
+              maxLength={10_000}
+              aria-label="Note"
+              placeholder="Optional note, which the user may be told"
+            />
+            <button type="button" class="primary" disabled={action.busy} onClick={() => decide(true)}>
+              Approve
+            </button>
+            <button type="button" class="danger" disabled={action.busy} onClick={() => decide(false)}>
+              Refuse
+            </button>
+          </div>
+        )}
+      </footer>
+    </article>
+  );
+}

@@ -1,0 +1,72 @@
+import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
+import type { Approvals } from '../../../src/views/index.ts';
+import { number } from '../../lib/format.ts';
+import type { PageProps } from '../../lib/route.ts';
+import { useOperatorName } from '../../lib/use-operator-name.ts';
+import { useView } from '../../lib/use-view.ts';
+import { NameField } from '../../parts/name-field.tsx';
+import { Page } from '../../parts/page.tsx';
+import { Empty, Loaded, Notice } from '../../parts/states.tsx';
+import { ApprovalCard } from './card.tsx';
+import { useInbox } from './use-inbox.ts';
+
+export function ApprovalsPage({ params: { id } }: PageProps): VNode {
+  const view = useView('/api/approvals', {}, { everyMs: 3_000 });
+  return (
+    <Page title="Approvals" about="Calls that run only after a yes, with exactly the arguments shown here.">
+      <Loaded view={view}>{(list) => <Inbox list={list} sought={id} onDecided={view.refresh} />}</Loaded>
+    </Page>
+  );
+}
+
+interface Props {
+  list: Approvals;
+  /** The id of the approval that a link led to. */
+  sought?: string;
+  onDecided(): void;
+}
+
+function Inbox({ list, sought, onDecided }: Props): VNode {
+  const { entries, clearEnded } = useInbox(list);
+  const name = useOperatorName();
+  const nameField = useRef<HTMLInputElement>(null);
+
+  function sign(): string | undefined {
+    nameField.current?.setCustomValidity(name.value ? '' : 'A decision is recorded with your name.');
+    nameField.current?.reportValidity();
+    nameField.current?.setCustomValidity('');
+    return name.value;
+  }
+
+  return (
+    <>
+      <div class="row spread">
+        <NameField name={name} field={nameField} />
+        <button type="button" disabled={!entries.some(({ hasEnded }) => hasEnded)} onClick={clearEnded}>
+          Clear the ended
+        </button>
+      </div>
+      {list.isFull && (
+        <Notice tone="warn">
+          The list is full: it holds the {number(list.approvals.length)} that expire first. Any others appear
+          as these end.
+        </Notice>
+      )}
+      {entries.map((entry) => (
+        <ApprovalCard
+          key={entry.approval.id}
+          {...entry}
+          isSought={entry.approval.id === sought}
+          sign={sign}
+          onDecided={onDecided}
+        />
+      ))}
+      {entries.length === 0 && (
+        <Empty icon="approvals" title="No approval is pending">
+          A call of a tool with <code>needsApproval</code> waits here until it is decided or expires.
+        </Empty>
+      )}
+    </>
+  );
+}

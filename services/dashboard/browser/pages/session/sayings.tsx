@@ -1,0 +1,33 @@
+// The words of a turn, as the timeline and the chat both name them.
+import type { VNode } from 'preact';
+import type { Saying, Turn } from '../../../src/views/index.ts';
+
+const SPEAKERS: Record<Saying['kind'], string> = {
+  message: 'User',
+  trigger: 'Trigger',
+  reply: 'Person',
+  decision: 'Decision',
+  callback: 'Callback',
+  handoff: 'Hand-off',
+};
+
+export const speakerOf = ({ kind, by }: Saying): string => [SPEAKERS[kind], by].filter(Boolean).join(': ');
+
+/** A retry says nothing of its own. */
+export const inputsOf = ({ message, retryOf, merged }: Turn): Saying[] =>
+  message && !retryOf ? [message, ...merged] : merged;
+
+/** A person's reply and a hand-off are only logged, and ask nothing of the agent. */
+export const isByPerson = ({ message }: Turn): boolean =>
+  message?.kind === 'reply' || message?.kind === 'handoff';
+
+export const Offered = ({ choices }: Turn): VNode | null =>
+  choices.length === 0 ? null : (
+    <ul class="offered row" aria-label="Choices offered">
+      {choices.map((label, index) => (
+        <li key={index} dir="auto">
+          {label}
+        </li>
+      ))}
+    </ul>
+  );

@@ -1,0 +1,31 @@
+import type { Answer } from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+import { asJson } from './details.ts';
+
+/** Its arguments are text, and whole. A browser that parsed them would round a long integer. */
+export type PendingApproval = Omit<Answer<'approvals.list'>[number], 'args'> & { args: string };
+
+export interface Approvals {
+  approvals: PendingApproval[];
+  /** Whether ingest listed as many as it will, so that more may be pending. */
+  isFull: boolean;
+}
+
+const MAX_LISTED = 1_000;
+
+export async function readApprovals(bus: Bus): Promise<Approvals> {
+  const pending = await bus.ask('approvals.list', {});
+  return {
+    approvals: pending.map((approval) => ({ ...approval, args: spelledOut(asJson(approval.args) ?? '') })),
+    isFull: pending.length >= MAX_LISTED,
+  };
+}
+
+/** Characters that are not drawn, or that reorder others, would have an operator approve something else than they read. */
+const spelledOut = (json: string): string =>
+  json.replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, (unseen) =>
+    unseen
+      .split('')
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+      .join(''),
+  );

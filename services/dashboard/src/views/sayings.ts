@@ -1,0 +1,43 @@
+// What each kind of input says, and who said it.
+import { CONFIRMATION, type Event, partsOf, responsesOf, textOf } from '@recado/contracts';
+import { attachmentsOf, excerpt } from './details.ts';
+import { type Marks, marksOf } from './marks.ts';
+
+export interface Saying {
+  kind: 'message' | 'trigger' | 'reply' | 'decision' | 'callback' | 'handoff';
+  messageId?: string;
+  /** The name of the person who wrote a reply. */
+  by?: string;
+  text: string;
+  attachments: string[];
+}
+
+export const wordsOf = (event: Event): string => excerpt(textOf(partsOf(event)));
+
+/** Marks tell Recado's inputs, and authors do not: an app may be named `business` or `person`. */
+export function startsTurn(event: Event): boolean {
+  const { writer, resumes, handoffReason, mergedInto } = marksOf(event);
+  if (writer || resumes || handoffReason) return true;
+  return event.author === 'user' && !mergedInto && responsesOf(event).length === 0;
+}
+
+export function sayingOf(event: Event): Saying {
+  const { messageId, writer, by, resumes, handoffReason } = marksOf(event);
+  const saying = { messageId, text: wordsOf(event), attachments: attachmentsOf(event) };
+  if (handoffReason) return { ...saying, kind: 'handoff', text: excerpt(handoffReason) };
+  if (writer) return { ...saying, kind: writer === 'business' ? 'trigger' : 'reply', by };
+  if (!resumes) return { ...saying, kind: 'message' };
+  return responsesOf(event).some(({ name }) => name === CONFIRMATION)
+    ? { ...saying, kind: 'decision', text: excerpt(decisionNews(resumes)) }
+    : { ...saying, kind: 'callback', text: excerpt(callbackNews(resumes)) };
+}
+
+type Resumed = NonNullable<Marks['resumes']>;
+
+function decisionNews({ call, how, by, note }: Resumed): string {
+  if (how === 'expired') return `The approval of ${call.name} expired before anyone decided.`;
+  return `${call.name} was ${how}${by ? ` by ${by}` : ''}.${note ? `\nNote: ${note}` : ''}`;
+}
+
+const callbackNews = ({ call, how }: Resumed): string =>
+  how === 'expired' ? `The result of ${call.name} did not come in time.` : `The result of ${call.name} came.`;

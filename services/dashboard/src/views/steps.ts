@@ -1,0 +1,165 @@
+// What a turn did and when: its waits, its model calls and its tool calls.
+import {
+  CONFIRMATION,
+  callsOf,
+  type Event,
+  type Exchange,
+  exchangesOf,
+  isJsonObject,
+  partsOf,
+  responsesOf,
+  type Usage,
+} from '@recado/contracts';
+import { z } from 'zod';
+import { type Detail, excerpt, modelDetails, toolDetails } from './details.ts';
+import { type Marks, marksOf } from './marks.ts';
+import { startsTurn } from './sayings.ts';
+
+export interface Step {
+  kind: 'wait' | 'retry' | 'model' | 'tool';
+  name: string;
+  /** In milliseconds, as all times here. A call that has no result yet has no end. */
+  start: number;
+  end?: number;
+  failed?: boolean;
+  /** Why the step did not have its usual effect, though nothing went wrong. */
+  remark?: string;
+  usage?: Usage;
+  details: Detail[];
+  /** Those of the sub-agent that this call started. */
+  steps: Step[];
+}
+
+export const timeOf = (event: Event): number => Math.round(event.timestamp * 1000);
+
+export function stepsOf([first, ...rest]: [Event, ...Event[]]): Step[] {
+  // A merged message has the time at which it was sent, which may be before the event ahead of it.
+  const events = [withResumedCall(first), ...rest.filter((event) => !marksOf(event).mergedInto)];
+  const exchanges = exchangesOf(events);
+  const main: Step[] = [];
+  const byCall = new Map<string | null | undefined, Step>();
+  let [before, attempt] = [timeOf(first), 1];
+
+  for (const event of events) {
+    const marks = marksOf(event);
+    const steps = (marks.parentCall && byCall.get(marks.parentCall)?.steps) || main;
+    const start = marks.durationMs === undefined ? before : timeOf(event) - marks.durationMs;
+    const pause = { start: before, end: Math.max(before, start), details: [], steps: [] };
+
+    if (marks.attempt !== undefined && marks.attempt > attempt) {
+      attempt = marks.attempt;
+      const end = marks.durationMs === undefined ? timeOf(event) : pause.end;
+      steps.push({ ...pause, end, kind: 'retry', name: `Until attempt ${attempt}` });
+    } else if (event === events[1] && marks.durationMs !== undefined && startsTurn(first)) {
+      steps.unshift({ ...pause, kind: 'wait', name: 'Waiting for a worker' });
+    }
+
+    const failures = marks.failedCalls?.map(failedStep) ?? [];
+    steps.push(...failures);
+    // An event that has only failed calls behind it is no call itself.
+    if (isModelCall(event) && (failures.length === 0 || marks.model || marks.spent))
+      steps.push(modelStep(event, failures.at(-1)?.end ?? start));
+    for (const exchange of exchanges.filter(({ callEvent }) => callEvent === event)) {
+      const step = exchange.call.name === CONFIRMATION ? confirmationStep(exchange) : toolStep(exchange);
+      byCall.set(exchange.call.id, step);
+      steps.push(step);
+    }
+    before = timeOf(event);
+  }
+  return main;
+}
+
+/** The end of a wait brings a response to a call of an earlier turn, so that call is put before it. */
+function withResumedCall(opening: Event): Event {
+  const functionCall = marksOf(opening).resumes?.call;
+  return functionCall
+    ? { ...opening, content: { role: 'user', parts: [{ functionCall }, ...partsOf(opening)] } }
+    : opening;
+}
+
+/** Recado ends some turns in words that no model wrote. Those have a status, and no duration. */
+function isModelCall(event: Event): boolean {
+  const { status, durationMs } = marksOf(event);
+  if (startsTurn(event) || responsesOf(event).length > 0) return false;
+  if (callsOf(event).some(({ name }) => name === CONFIRMATION)) return false;
+  return durationMs !== undefined || (event.content?.role === 'model' && status === undefined);
+}
+
+function modelStep(event: Event, start: number): Step {
+  const { model, spent, error, redraft } = marksOf(event);
+  return {
+    kind: 'model',
+    name: model ?? event.author,
+    start,
+    end: timeOf(event),
+    failed: error !== undefined,
+    remark: redraft ? 'Draft dropped' : undefined,
+    usage: spent,
+    details: modelDetails(event),
+    steps: [],
+  };
+}
+
+function failedStep({
+  model,
+  httpStatus,
+  error,
+  startedAt,
+  durationMs,
+}: NonNullable<Marks['failedCalls']>[number]): Step {
+  const name = httpStatus ? `${model}: ${httpStatus}` : model;
+  const details = [{ label: 'Error', text: excerpt(error) }];
+  return {
+    kind: 'model',
+    name,
+    start: startedAt,
+    end: startedAt + durationMs,
+    failed: true,
+    details,
+    steps: [],
+  };
+}
+
+function toolStep(exchange: Exchange): Step {
+  const { call, callEvent, response, responseEvent } = exchange;
+  const end = responseEvent && timeOf(responseEvent);
+  const durationMs = responseEvent && marksOf(responseEvent).durationMs;
+  const whyNotRun = whyNotRunOf(exchange);
+  const isInterim = responseEvent && marksOf(responseEvent).awaits?.kind === 'callback';
+  return {
+    kind: 'tool',
+    name: call.name,
+    start: end === undefined || durationMs === undefined ? timeOf(callEvent) : end - durationMs,
+    end,
+    failed: !whyNotRun && isJsonObject(response?.response) && Boolean(response.response.error),
+    remark: whyNotRun ?? (isInterim ? 'Interim result' : undefined),
+    details: toolDetails(exchange),
+    steps: [],
+  };
+}
+
+/** The model is told each of these as an error, which it is not. */
+function whyNotRunOf({ callEvent, responseEvent }: Exchange): string | undefined {
+  if (responseEvent && marksOf(responseEvent).awaits?.kind === 'approval') return 'Needs approval';
+  const how = marksOf(callEvent).resumes?.how;
+  return how === 'refused' || (how === 'expired' && responseEvent !== callEvent) ? 'Not run' : undefined;
+}
+
+const Confirmation = z.object({
+  originalFunctionCall: z.object({ name: z.string(), args: z.unknown().optional() }),
+});
+
+/** Recado logs the decision in a later turn. Another runtime's log has it as this call's response. */
+function confirmationStep(exchange: Exchange): Step {
+  const { call, callEvent, responseEvent } = exchange;
+  const original = Confirmation.safeParse(call.args).data?.originalFunctionCall;
+  if (!original) return toolStep(exchange);
+  return {
+    kind: 'wait',
+    name: `Asked to approve ${original.name}`,
+    start: timeOf(callEvent),
+    end: timeOf(responseEvent ?? callEvent),
+    details: toolDetails({ ...exchange, call: original }),
+    steps: [],
+  };
+}
