@@ -146,6 +146,15 @@ export function conversations() {
       (await eventsOf(guest)).filter(({ author, content }) => author === 'person' && content),
     ).toHaveLength(1);
 
+    for (const text of ['Well?', 'Hello?', 'Anyone?']) {
+      await page.evaluate(() => scrollTo(0, document.documentElement.scrollHeight));
+      await recado.api.say(guest.path, text);
+      await see(text);
+    }
+    const newest = await page.getByRole('article').last().boundingBox();
+    const desk = await page.getByRole('region', { name: 'Write as a person' }).boundingBox();
+    expect(newest.y + newest.height).toBeLessThan(desk.y);
+
     await press('Hand back');
     await page.getByRole('button', { name: 'Take the session' }).waitFor();
     expect(await recado.api.say(guest.path, 'Hello again')).toMatchObject({ status: 'answered' });
@@ -154,6 +163,20 @@ export function conversations() {
     expect(await page.getByRole('log').innerText()).toMatch(
       /Hand-off\s+An upset guest\s+Person: Bia\s+A <b>plumber/,
     );
+  });
+
+  test('a yes while a person has the session says that it waits for the hand-back', async () => {
+    const guest = await asking('refund');
+    await openTimeline(guest);
+    await press('Take the session');
+    await see('A person has this session');
+    await page.getByLabel('Your name').fill('Bia');
+    await page.getByRole('link', { name: 'refund' }).click();
+    await press('Approve', cardOf(guest));
+    await see('You approved it. That takes effect when the session is handed back.');
+    await page.goBack();
+    await press('Hand back');
+    await see('refund was approved by Bia.');
   });
 
   test("a session shows what it waits for, but no callback's id, and then how each wait ended", async () => {

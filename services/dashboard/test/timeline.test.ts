@@ -100,3 +100,42 @@ test('the pages of a long session hold each turn once, and whole', async () => {
     Array.from({ length: 150 }, (_, n) => [`${n}`, `re ${n}`]),
   );
 });
+
+test("another runtime's approval stays in its turn, and lasts until it is answered", () => {
+  const name = 'adk_request_confirmation';
+  const turns = timelineOf([
+    user(0, { text: 'Refund me' }),
+    model(100, call('refund')),
+    model(110, call(name, { originalFunctionCall: call('refund').functionCall })),
+    user(900, result(name, { confirmed: true })),
+    tool(950, result('refund', {})),
+  ]);
+
+  expect(turns.map(({ steps }) => outline(steps))).toEqual([
+    [
+      ['model', 0, 100],
+      ['tool', 100, 950],
+      ['wait', 110, 900],
+    ],
+  ]);
+});
+
+test('a page starts at a trigger, and never at a message that joined a turn', async () => {
+  const log = Array.from({ length: 101 }, (_, n) => [
+    n % 2
+      ? user(n * 10, { text: 'Oi' })
+      : event('business', 'user')(n * 10, { text: 'Remind' }, { writer: 'business' }),
+    ...(n % 2 ? [user(n * 10 + 1, { text: 'Oi?' }, { mergedInto: 'first' })] : []),
+    model(n * 10 + 2, { text: 'ok' }),
+  ]).flat();
+  const bus = {
+    ask: async (name, { after, limit }) =>
+      name === 'session.standing'
+        ? { lastSeq: log.length }
+        : { session: { events: log.slice(after, after + limit) } },
+  };
+
+  // The last 200 events up to here begin with a merged message.
+  const { turns, earlier } = await readTimeline(bus, {}, 203);
+  expect([turns[0].message.kind, earlier]).toEqual(['trigger', 5]);
+});

@@ -84,7 +84,7 @@ export const DASHBOARD_QUERIES = {
   'approval.decide': {
     to: 'ingest',
     ask: Decision.extend({ app: Id, id: Id }),
-    answer: z.object({ isRepeat: z.boolean() }),
+    answer: SessionIds.extend({ isRepeat: z.boolean() }),
   },
   /** The first to be due first. */
   'waits.list': { to: 'ingest', ask: SessionIds, answer: z.array(OpenWait) },

@@ -5,7 +5,7 @@ import { isBlank } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import { readApprovals } from '../views/approvals.ts';
+import { decide, readApprovals } from '../views/approvals.ts';
 import { overviewReader } from '../views/overview.ts';
 import { readProgress, readTimeline } from '../views/session.ts';
 
@@ -66,7 +66,7 @@ export function pageRoutes(server: FastifyInstance, bus: Bus): void {
   router.post(
     '/api/decision',
     { schema: { body: Decision.extend({ app: Id, id: Id, by: Id }) } },
-    ({ body }) => bus.ask('approval.decide', body),
+    ({ body }) => decide(bus, body),
   );
 
   router.get(

@@ -1,6 +1,7 @@
-import type { Answer } from '@recado/contracts';
+import type { Answer, Ask } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { asJson } from './details.ts';
+import { unlessSilent } from './silence.ts';
 
 /** Its arguments are text, and whole. A browser that parsed them would round a long integer. */
 export type PendingApproval = Omit<Answer<'approvals.list'>[number], 'args'> & { args: string };
@@ -19,6 +20,18 @@ export async function readApprovals(bus: Bus): Promise<Approvals> {
     approvals: pending.map((approval) => ({ ...approval, args: spelledOut(asJson(approval.args) ?? '') })),
     isFull: pending.length >= MAX_LISTED,
   };
+}
+
+export interface Decided {
+  isRepeat: boolean;
+  /** A person has the session, so the agent acts on the decision only at the hand-back. */
+  isKept: boolean;
+}
+
+export async function decide(bus: Bus, decision: Ask<'approval.decide'>): Promise<Decided> {
+  const { isRepeat, ...ids } = await bus.ask('approval.decide', decision);
+  const standing = await unlessSilent(bus, 'session.standing', ids);
+  return { isRepeat, isKept: standing?.handedOff ?? false };
 }
 
 /** Characters that are not drawn, or that reorder others, would have an operator approve something else than they read. */

@@ -6,7 +6,7 @@ import type { FoundJobs } from './jobs.ts';
 import type { Overview } from './overview.ts';
 import type { Progress, TimelinePage } from './session.ts';
 
-export type { Approvals, PendingApproval } from './approvals.ts';
+export type { Approvals, Decided, PendingApproval } from './approvals.ts';
 export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
 export type { Saying } from './sayings.ts';

@@ -70,7 +70,7 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
       if (row.wait?.kind === 'approval' && row.wait.approver === 'user')
         throw new Refusal('invalid-request', 'Only the user may decide this approval.');
       await answerWait(context, row, { decision });
-      return { isRepeat: row.ended !== undefined };
+      return { ...row.ids, isRepeat: row.ended !== undefined };
     },
 
     async 'waits.list'(ids) {

@@ -1,6 +1,6 @@
-import type { Answer } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import type { Decided } from '../../../src/views/index.ts';
 import { post } from '../../lib/api.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
@@ -29,11 +29,10 @@ export function ApprovalCard({ approval, hasEnded, isSought, sign, onDecided }: 
     card.current?.focus({ preventScroll: true });
     action.run(async () => {
       const decision = { app, id, approved, by, note: note.current?.value.trim() || undefined };
-      const { isRepeat } = await post<Answer<'approval.decide'>>('/api/decision', decision).finally(
-        onDecided,
-      );
+      const { isRepeat, isKept } = await post<Decided>('/api/decision', decision).finally(onDecided);
       const how = approved ? 'approved' : 'refused';
-      return isRepeat ? `It was ${how} already. The first name and note stand.` : `You ${how} it.`;
+      if (isRepeat) return `It was ${how} already. The first name and note stand.`;
+      return `You ${how} it.${isKept ? ' That takes effect when the session is handed back.' : ''}`;
     });
   }
 
@@ -68,7 +67,7 @@ export function ApprovalCard({ approval, hasEnded, isSought, sign, onDecided }: 
               ref={note}
               maxLength={10_000}
               aria-label="Note"
-              placeholder="Optional note, which the user may be told"
+              placeholder="Note (the user may be told)"
             />
             <button type="button" class="primary" disabled={action.busy} onClick={() => decide(true)}>
               Approve

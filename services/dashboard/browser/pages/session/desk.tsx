@@ -57,7 +57,7 @@ export function Desk({ ids, handedOff, onChange }: Props): VNode {
           name="reason"
           maxLength={10_000}
           aria-label="Reason"
-          placeholder="Optional reason, which the user does not see"
+          placeholder="Reason (the user is not told)"
         />
         <button type="submit">Take the session</button>
       </div>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { post } from '../../lib/api.ts';
 import { linkTo, type PageProps } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
+import { useFollowEnd } from '../../lib/use-follow-end.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Page } from '../../parts/page.tsx';
 import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
@@ -17,6 +18,7 @@ export function SessionPage({ params: { app = '', user = '', session = '', upTo 
   const { progress, timeline } = useSession(ids, upTo);
   const agent = progress.data?.agent;
   const waits = useView('/api/waits', ids, { everyMs: 2_000, version: agent?.lastSeq });
+  useFollowEnd(timeline.data, Boolean(agent?.handedOff));
   const action = useAction();
   const isLive = !upTo && Boolean(agent?.inTurn);
   const retry = (id?: string): unknown =>
