@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Api, call, say, unique, until } from '@recado/testing';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { createClient } from '../../dist/index.js';
+import { run } from './command.ts';
 import { lastPrompt, newSession, obeys, order } from './recado.ts';
 import { team } from './sub-agents.ts';
 
@@ -110,7 +111,7 @@ export function waits(recado) {
     });
 
     test("is logged as ADK logs it, and answered through ADK's route by the boolean true alone", async () => {
-      const run = async (...parts) =>
+      const runWith = async (...parts) =>
         recado.api.request('POST', '/run', {
           appName: 'hotel',
           userId: session.user,
@@ -141,7 +142,7 @@ export function waits(recado) {
         { actions: { requestedToolConfirmations: { [callId]: { confirmed: false } } } },
       ]);
 
-      const { body } = await run(
+      const { body } = await runWith(
         answer(yes, { response: '{"confirmed":true}' }),
         answer(no, { confirmed: 'true' }),
       );
@@ -286,6 +287,27 @@ export function waits(recado) {
       expect((await ask('book')).reply.text).toContain('Not run');
       expect(ran()).toEqual([]);
     });
+  });
+
+  test('an export has the open waits, and can be imported', async () => {
+    await waitFor('book');
+    await post(`${session.path}/replies`, { text: 'Ana here.' });
+    await recado.api.request('POST', `${session.path}/triggers`, {
+      text: 'check in',
+      at: inMs(2 * 86_400_000),
+    });
+    await recado.api.settled();
+    const exported = await recado.api.get(`${session.userPath}/export`);
+    const file = join(recado.deployment.folder, unique('export'));
+    writeFileSync(file, JSON.stringify(exported));
+
+    const open = { sessionId: session.id, dueAt: expect.any(String) };
+    expect(exported.waits).toEqual([
+      { ...open, kind: 'callback', call: { id: expect.any(String), name: 'book', args: {} } },
+      { ...open, kind: 'trigger', text: 'check in' },
+    ]);
+    expect(JSON.stringify(exported.sessions)).toContain('Ana here.');
+    expect(await run(recado.deployment, ['import', file])).toMatchObject({ code: 0 });
   });
 
   test('what ends during a hand-off is kept, and acted on at the hand-back', async () => {

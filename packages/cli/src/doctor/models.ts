@@ -7,7 +7,6 @@ import { TRIAL_MS, type Trial } from './trial.ts';
 /** With a tool, since some models refuse only a request that has one. */
 const PROMPT: Prompt = {
   instruction: 'Answer with one word.',
-  recalled: [],
   contents: [{ role: 'user', parts: [{ text: 'Say hello.' }] }],
   tools: [
     { name: 'do_nothing', description: 'Does nothing.', parameters: { type: 'object', properties: {} } },

@@ -1,5 +1,14 @@
 // The routes behind the pages. They change with the pages, and are no part of the public API.
-import { Control, Count, Decision, EntryText, Id, SessionFilter, SessionIds, UserIds } from '@recado/contracts';
+import {
+  Control,
+  Count,
+  Decision,
+  EntryText,
+  Id,
+  SessionFilter,
+  SessionIds,
+  UserIds,
+} from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import type { FastifyInstance } from 'fastify';

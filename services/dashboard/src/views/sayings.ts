@@ -16,9 +16,9 @@ export const wordsOf = (event: Event): string => excerpt(textOf(partsOf(event)))
 
 /** Marks tell Recado's inputs, and authors do not: an app may be named `business` or `person`. */
 export function startsTurn(event: Event): boolean {
-  const { writer, resumes, handoffReason, mergedInto } = marksOf(event);
+  const { writer, resumes, handoffReason, mergedInto, summaryBefore } = marksOf(event);
   if (writer || resumes || handoffReason) return true;
-  return event.author === 'user' && !mergedInto && responsesOf(event).length === 0;
+  return event.author === 'user' && !mergedInto && !summaryBefore && responsesOf(event).length === 0;
 }
 
 export function sayingOf(event: Event): Saying {

@@ -5,12 +5,12 @@ import {
   encodeJson,
   type JsonObject,
   keyOf,
-  type Profile,
   type Session,
   type SessionRef,
   type UserRef,
 } from '@recado/contracts';
 import type { Bus, ServiceContext } from '@recado/platform';
+import { exportedWaits } from '../waits/store.ts';
 import { exportedProfile } from './profile.ts';
 
 const PAGE = 500;
@@ -37,21 +37,26 @@ export async function exportUser(context: ServiceContext, user: UserRef): Promis
   }
   for (const { session, rows } of await bus.ask('archive.list', user))
     held.set(session, { ...held.get(session), rows });
-  return writeUser(bus, user, held, await exportedProfile(context, user));
+  const [profile, waits] = await Promise.all([
+    exportedProfile(context, user),
+    exportedWaits(context.db, user),
+  ]);
+  return writeUser(bus, user, held, { profile, waits });
 }
 
 async function* writeUser(
   bus: Bus,
   user: UserRef,
   held: Map<string, Holding>,
-  profile?: Profile,
+  beside: JsonObject,
 ): AsyncGenerator<string> {
   yield '{"sessions":[';
   for (const [index, session] of [...held.keys()].sort().entries()) {
     yield index === 0 ? '\n' : ',\n';
     yield* writeSession(bus, { ...user, session }, held.get(session) ?? {});
   }
-  yield profile ? `\n],"profile":${encodeJson(profile)}}\n` : '\n]}\n';
+  const rest = encodeJson(beside).slice(1);
+  yield `\n]${rest === '}' ? '' : ','}${rest}\n`;
 }
 
 /** The archive comes first. It is the older part of the log, or all that is left of it. */

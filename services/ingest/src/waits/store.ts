@@ -7,6 +7,7 @@ import {
   Refusal,
   type SessionIds,
   sessionKey,
+  type UserIds,
   userKey,
   type Wait,
 } from '@recado/contracts';
@@ -87,4 +88,15 @@ export async function putWait(
 /** What it waited for is forgotten. The row stays, to answer a repeat and to outdate a replay. */
 export async function markEnded(tx: Sql, key: string, ended: How): Promise<void> {
   await tx.run(sql`update ingest_waits set wait = null, ended = ${ended} where key = ${key} and ${isOpen}`);
+}
+
+/** A user's open waits, if there are any. */
+export async function exportedWaits(db: Sql, user: UserIds): Promise<object[] | undefined> {
+  const rows = await findWaits(db, sql`owner = ${userKey(user)} and ${isOpen} order by due_at, key`);
+  const waits = rows.map(({ ids, dueAt, wait }) => ({
+    sessionId: ids.session,
+    dueAt: new Date(dueAt).toISOString(),
+    ...wait,
+  }));
+  return waits.length > 0 ? waits : undefined;
 }
