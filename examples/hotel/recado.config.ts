@@ -55,6 +55,7 @@ export default defineConfig({
         `You serve a hotel's guest, who is in room ${state.room ?? 'unknown'}. Be brief.`,
       timeZone: 'America/Sao_Paulo',
       bursts: 'merge',
+      profile: true,
       handoff: true,
       tools: [refund, bookTable, wakeUp, pillows],
       hooks: {

@@ -20,6 +20,9 @@ export default defineConfig({
       tools: [orderStatus],
       // Messages that come in a row get one reply.
       bursts: 'merge',
+      // Each costs a model call now and then: to learn about the user, and to sum up a long session.
+      profile: true,
+      summaries: true,
       knowledge: [{ id: 'returns', title: 'Returns', text: 'You can return any item within 30 days.' }],
     },
   },

@@ -84,7 +84,7 @@ export function searching(recado) {
   test('hits have their attachments while the response has room, and the export has them all', async () => {
     const session = newSession();
     const events = ['A', 'B', 'C'].map((letter, n) => {
-      const photo = { inlineData: { mimeType: 'image/png', data: letter.repeat(3 * 2 ** 20) } };
+      const photo = { inlineData: { mimeType: 'image/png', data: letter.repeat(6 * 2 ** 20) } };
       return textEvent('', {
         timestamp: 1_760_000_000 - n,
         content: { role: 'user', parts: [{ text: 'a photo' }, photo] },

@@ -7,7 +7,7 @@ import { readRow } from '../archive/rows.ts';
 
 const MIB = 2 ** 20;
 /** For the contents of all hits, and for everything else in them. */
-const RESPONSE_BYTES = { contents: 8 * MIB, rest: 2 * MIB };
+const RESPONSE_BYTES = { contents: 16 * MIB, rest: 2 * MIB };
 /** How much of the archive one search reads to find attachments. */
 const ARCHIVE_BYTES = 32 * MIB;
 /** A hundred such contents fit, so they are read without a look at the room. */
