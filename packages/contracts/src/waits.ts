@@ -4,6 +4,7 @@ import { AnyObject } from './adk.ts';
 import { Count, Id } from './ids.ts';
 
 export const MAX_WAIT_DAYS = 5 * 366;
+export const MAX_APPROVALS_LISTED = 1_000;
 export const MAX_TRIGGER_CHARS = 100_000;
 
 const isoTime = (precision?: number): z.ZodISODateTime => z.iso.datetime({ offset: true, precision });

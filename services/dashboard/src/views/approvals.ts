@@ -1,4 +1,4 @@
-import type { Answer, Ask } from '@recado/contracts';
+import { type Answer, type Ask, MAX_APPROVALS_LISTED } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { asJson } from './details.ts';
 import { unlessSilent } from './silence.ts';
@@ -12,13 +12,11 @@ export interface Approvals {
   isFull: boolean;
 }
 
-const MAX_LISTED = 1_000;
-
 export async function readApprovals(bus: Bus): Promise<Approvals> {
   const pending = await bus.ask('approvals.list', {});
   return {
     approvals: pending.map((approval) => ({ ...approval, args: spelledOut(asJson(approval.args) ?? '') })),
-    isFull: pending.length >= MAX_LISTED,
+    isFull: pending.length >= MAX_APPROVALS_LISTED,
   };
 }
 

@@ -1,10 +1,15 @@
 // The waits of a turn's calls: approvals and callbacks.
-import { type Approval, type Ask, canonicalJson, ownerOf, sessionKey } from '@recado/contracts';
+import {
+  type Approval,
+  type Ask,
+  canonicalJson,
+  MAX_APPROVALS_LISTED,
+  ownerOf,
+  sessionKey,
+} from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { type Ingest, markUsed, webhookOf } from '../inputs/order.ts';
 import { findWait, findWaits, isOpen, putWait, type WaitRow, waitKey } from './store.ts';
-
-const MAX_LISTED = 1_000;
 
 export function openWait(
   ingest: Ingest,
@@ -48,7 +53,7 @@ export async function pendingApprovals(db: Sql, app?: string): Promise<(Approval
   const rows = await findWaits(
     db,
     sql`kind = 'approval' and ${isOpen} and due_at > ${Date.now()} ${app === undefined ? sql`` : sql`and app = ${app}`}
-    order by due_at, key limit ${MAX_LISTED}`,
+    order by due_at, key limit ${MAX_APPROVALS_LISTED}`,
   );
   return rows.flatMap((row) => asApproval(row).map((approval) => ({ ...approval, app: row.ids.app })));
 }
