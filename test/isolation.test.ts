@@ -118,6 +118,6 @@ describe.each(['embedded', ...(hasServers ? ['real servers'] : [])])('a busy ten
     held.resolve();
     await recado.api.settled();
 
-    expect(recado.gemini.asked.findIndex(({ message }) => message === 'quiet')).toBeLessThan(6);
+    expect(recado.gemini.asked.findIndex(({ message }) => message === 'quiet')).toBeLessThan(10);
   });
 });

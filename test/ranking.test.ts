@@ -12,6 +12,7 @@ import { termsOf } from '../packages/text/src/index.ts';
 import { indexArchived, unindexArchived } from '../services/memory/src/archive/archive.ts';
 import { auditor, fileUnfiled, pruneRemoved, unfiledOf } from '../services/memory/src/index/catch-up.ts';
 import { migrations } from '../services/memory/src/migrations.ts';
+import { profileMigrations } from '../services/memory/src/profile/journal.ts';
 import { searchQueries } from '../services/memory/src/search/queries.ts';
 
 describe.runIf(hasServers)('ranking', () => {
@@ -20,7 +21,7 @@ describe.runIf(hasServers)('ranking', () => {
     const { postgres, mysql } = sharedServers();
     const urls = await provision({ postgres, mysql }, unique('test'));
     databases.push(openMysql(urls.MEMORY_DATABASE_URL), openPostgres(urls.AGENT_DATABASE_URL));
-    await Promise.all(databases.map((db) => migrate(db, 'memory', migrations)));
+    await Promise.all(databases.map((db) => migrate(db, 'memory', { ...migrations, ...profileMigrations })));
   });
   afterAll(() => Promise.all(databases.map((db) => db.close())));
 

@@ -7,7 +7,9 @@ import pg from 'pg';
 /** Runs the statements in order, and returns the rows of each. */
 export async function query(url, ...statements) {
   const isMysql = url.startsWith('mysql:');
-  const client = isMysql ? await createConnection(url) : new pg.Client(url);
+  const client = isMysql
+    ? await createConnection({ uri: url, allowPublicKeyRetrieval: true })
+    : new pg.Client(url);
   if (!isMysql) await client.connect();
   const results = [];
   try {

@@ -46,11 +46,19 @@ export type JobEnd =
 
 const KEPT = { removeOnComplete: { count: 200 }, removeOnFail: { count: 1_000 } };
 
+/** In a queue no longer than this, first come is first served. */
+const SHORT_QUEUE = 4;
+const RECOUNT_MS = 100;
+
 const WARN_EVERY_MS = 30_000;
 
 const idOf = ({ owner, generation, id }: Head): string => `${owner}-${generation}-${id}`;
 
 export class Jobs {
+  readonly #fairness = new Fairness();
+  /** How many jobs wait for a slot: the last count, and those that this copy has added since. */
+  #queued = 0;
+  #countedAt = 0;
   #warnedAt = 0;
 
   constructor(
@@ -58,10 +66,10 @@ export class Jobs {
     private readonly log: Log,
   ) {}
 
-  readonly #fairness = new Fairness();
-
   /** For facts that have just come to the head of their lane. A job that is there already stays as it is. */
-  add(heads: Head[]): Promise<unknown> {
+  async add(heads: Head[]): Promise<unknown> {
+    if (heads.length > 0 && this.#queued >= SHORT_QUEUE && Date.now() > this.#countedAt + RECOUNT_MS)
+      await this.#recount();
     const adding = heads.map((head) => {
       const data = { ...subjectOf(head.subject), lane: head.lane, fact: head.id };
       return this.queue.add(head.type, data, {
@@ -109,7 +117,18 @@ export class Jobs {
 
   #priorityOf({ id, type, owner, lane }: Head, { app }: Subject): number | undefined {
     const isOld = type !== 'chore.due' && timeOf(id) < Date.now() - OLD_MS;
-    return this.#fairness.priorityOf({ app, owner, lane, isBulk: isOld || isBulk(type) }, Date.now());
+    const priority = this.#fairness.priorityOf(
+      { app, owner, lane, isBulk: isOld || isBulk(type) },
+      Date.now(),
+    );
+    return ++this.#queued > SHORT_QUEUE ? priority : undefined;
+  }
+
+  async #recount(): Promise<void> {
+    const before = this.#queued;
+    this.#countedAt = Date.now();
+    const count = await this.queue.getJobCountByTypes('waiting', 'prioritized').catch(() => before);
+    this.#queued += count - before;
   }
 
   async #idsOf(owner: string, states: Parameters<Queue['getRanges']>[0]): Promise<string[]> {
