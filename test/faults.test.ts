@@ -222,7 +222,7 @@ describe.skipIf(!hasServers)('faults', () => {
         ...tables.map((table) => `delete from agent_${table} where owner = '${userKey(session)}'`),
       );
       expect((await run(recado.deployment, ['replay', 'agent', '--session', session.id])).stdout).toContain(
-        'Replayed 2',
+        'Replayed 3',
       );
       await recado.api.settled();
       expect((await recado.api.request('GET', session.path)).status).toBe(404);

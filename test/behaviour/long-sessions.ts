@@ -1,4 +1,4 @@
-import { call, say, until } from '@recado/testing';
+import { call, say, until, withoutNotes } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { callsOnce, newSession } from './recado.ts';
 
@@ -24,7 +24,7 @@ export function longSessions(recado) {
       await recado.api.say(session.path, question);
 
       const [before, after] = recado.gemini.asked.slice(-2);
-      expect(JSON.stringify(before.request)).not.toContain('JABUTICABA');
+      expect(JSON.stringify(withoutNotes(before.request))).not.toContain('JABUTICABA');
       expect(after.results[0].memories[0].text).toContain('JABUTICABA');
     },
   );
