@@ -14,7 +14,7 @@ const usageMetadata = { promptTokenCount: 50, candidatesTokenCount: 10, totalTok
 
 /** Calls the tool, and answers only if the tool's result has come back. */
 function replyTo(contents: Content[]): Part {
-  const questions = contents.flatMap(({ role, parts }) => (role === 'user' && parts?.[0]?.text) || []);
+  const questions = contents.flatMap(({ role, parts }) => (role === 'user' && parts?.at(-1)?.text) || []);
   const order = orderIn(questions.at(-1) ?? '');
   if (!order) throw new Error('The last message names no order.');
 

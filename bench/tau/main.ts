@@ -26,6 +26,9 @@ function lineOf(
   return role === 'tool' ? { text: '', calls, result: resultIn(text) } : { text, calls };
 }
 
+/** Recado's notes, such as the time, come before the user's words. */
+const withoutNotes = (line: Line): Line => ({ ...line, text: line.text.replace(/^(⟦[^⟧]*⟧\n)+/, '') });
+
 function storedLine(event: Event): Line {
   const [response] = responsesOf(event);
   const calls = callsOf(event).map(({ name, args }) => ({ name, args }));
@@ -66,7 +69,7 @@ async function play(api: Api, model: openai.StandIn, messages: Message[], number
 
   const [_system, ...prompt] = model.asked.splice(0).at(-1)?.request.messages ?? [];
   deepStrictEqual(
-    prompt.map((message) => lineOf(message, JSON.parse)),
+    prompt.map((message) => withoutNotes(lineOf(message, JSON.parse))),
     recorded.slice(0, -1),
   );
 }
