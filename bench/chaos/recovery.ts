@@ -29,7 +29,10 @@ async function longestWait({ session }: { session: string }, stop: AbortSignal):
 
 try {
   const relevant = FAULTS.filter(({ name }) => !/(freeze|kill) (memory|embedding)/.test(name));
+  // Queries go astray for minutes after it, and the status with them.
+  relevant.sort((a, b) => Number(a.name === 'silence nats') - Number(b.name === 'silence nats'));
   for (const { name, strike } of [{ name: 'no fault', strike: async (): Promise<void> => {} }, ...relevant]) {
+    await (cluster.doors[0] as Api).settled();
     const stop = new AbortController();
     const waits = Array.from({ length: SESSIONS }, (_, number) =>
       longestWait(newConversation(number), stop.signal),
@@ -39,7 +42,6 @@ try {
     await sleep(TRAFFIC_AROUND_FAULT_MS);
     stop.abort();
     console.log(`${name.padEnd(18)} ${(Math.max(...(await Promise.all(waits))) / 1000).toFixed(1)} s`);
-    await (cluster.doors[0] as Api).settled();
   }
 } finally {
   await cluster.stop();
