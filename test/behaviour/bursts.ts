@@ -10,11 +10,10 @@ export function bursts(recado) {
     Promise.all(ids.map((id) => recado.api.get(`${session.path}/messages/${id}?wait=30`)));
   /** Sends a message, and waits until the agent has received it. */
   async function arrive(session, id, more) {
-    const before = (await recado.api.get('/v1/status')).services.agent.backlog;
     await post(session, id, more);
     await until(
       'the agent has it',
-      async () => (await recado.api.get('/v1/status')).services.agent.backlog > before,
+      async () => (await recado.api.get('/v1/status')).services.ingest.backlog === 0,
     );
   }
   const said = ({ request }) =>
