@@ -3,6 +3,7 @@ import { adkApi } from './adk-api.ts';
 import { briefings } from './briefings.ts';
 import { bursts } from './bursts.ts';
 import { client } from './client.ts';
+import { hindsight } from './hindsight.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
 import { models } from './models.ts';
@@ -32,6 +33,7 @@ export function behaviour(mode) {
   describe('briefings', () => briefings(recado));
   describe('turns', () => turns(recado));
   describe('models', () => models(recado));
+  describe('in hindsight', () => hindsight(recado, mode));
   describe('outages', () => outages(recado));
   describe('sub-agents', () => subAgents(recado));
   describe('bursts', () => bursts(recado));

@@ -6,6 +6,7 @@ export const Usage = z.object({
   inputTokens: Count,
   outputTokens: Count,
   cachedTokens: Count.optional().describe("The input tokens that came from the provider's cache, if any did"),
+  cost: z.number().optional().describe("By the app's prices, if every model that was asked has one"),
 });
 export type Usage = z.infer<typeof Usage>;
 
@@ -14,8 +15,26 @@ export function sumOf(usages: (Usage | undefined)[]): Usage | undefined {
   const known = usages.filter((usage) => usage !== undefined);
   if (known.length === 0) return undefined;
   const total = (kind: keyof Usage): number => known.reduce((sum, usage) => sum + (usage[kind] ?? 0), 0);
-  return usageOf(total('inputTokens'), total('outputTokens'), total('cachedTokens'));
+  const tokens = usageOf(total('inputTokens'), total('outputTokens'), total('cachedTokens'));
+  return known.every(({ cost }) => cost !== undefined) ? { ...tokens, cost: rounded(total('cost')) } : tokens;
 }
+
+/** Of a million tokens. */
+interface Price {
+  input: number;
+  cachedInput?: number;
+  output: number;
+}
+
+export function priced(usage: Usage, price: Price | undefined): Usage {
+  if (!price) return usage;
+  const { inputTokens, outputTokens, cachedTokens = 0 } = usage;
+  const { input, cachedInput = input, output } = price;
+  const cost = (inputTokens - cachedTokens) * input + cachedTokens * cachedInput + outputTokens * output;
+  return { ...usage, cost: rounded(cost / 1e6) };
+}
+
+const rounded = (cost: number): number => Number(cost.toPrecision(12));
 
 export const usageOf = (inputTokens = 0, outputTokens = 0, cachedTokens = 0): Usage => ({
   inputTokens,
@@ -28,6 +47,12 @@ export type Choices = z.infer<typeof Choices>;
 
 export const Awaited = z.object({ kind: z.enum(['approval', 'callback']), id: z.string() });
 export type Awaited = z.infer<typeof Awaited>;
+
+export const Feedback = z.object({
+  score: z.literal([1, -1], 'must be 1 or -1'),
+  comment: z.string().max(10_000).optional(),
+});
+export type Feedback = z.infer<typeof Feedback>;
 
 /** How a message ended. It is recorded once and never changes. */
 export const Outcome = z.object({

@@ -56,7 +56,8 @@ export interface Message {
   waitingFor?: { kind: 'approval' | 'callback'; id: string }[];
   /** Why the reply is the fallback reply. */
   error?: { code: string };
-  usage?: { inputTokens: number; outputTokens: number; cachedTokens?: number };
+  usage?: { inputTokens: number; outputTokens: number; cachedTokens?: number; cost?: number };
+  feedback?: { score: 1 | -1; comment?: string };
 }
 
 export interface Approval {
@@ -165,6 +166,13 @@ export interface RecadoClient {
   wait(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
   /** Answers a failed message again, as a new message. Asking twice gives the same one. */
   retry(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
+  /** Rates the reply to a message. The latest rating stands. */
+  feedback(
+    of: SessionAddress,
+    messageId: string,
+    feedback: NonNullable<Message['feedback']>,
+    options?: CallOptions,
+  ): Promise<void>;
   /** Starts a turn for the business, now or later. The same `id` with another `at` moves one that has not fired. */
   trigger(to: SessionAddress, trigger: NewTrigger, options?: CallOptions): Promise<Message>;
   unschedule(of: SessionAddress, triggerId: string, options?: CallOptions): Promise<void>;

@@ -66,6 +66,15 @@ export class Client implements RecadoClient {
     return this.json('POST', `${sessionPath(of)}/messages/${segment(messageId)}/retry`, undefined, options);
   }
 
+  async feedback(
+    of: SessionAddress,
+    messageId: string,
+    feedback: NonNullable<Message['feedback']>,
+    options?: CallOptions,
+  ): Promise<void> {
+    await this.json('POST', `${sessionPath(of)}/messages/${segment(messageId)}/feedback`, feedback, options);
+  }
+
   async trigger(to: SessionAddress, trigger: NewTrigger, options?: CallOptions): Promise<Message> {
     return this.json('POST', `${sessionPath(to)}/triggers`, trigger, options);
   }
@@ -162,6 +171,7 @@ export class Client implements RecadoClient {
         ? {}
         : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
     const response = await this.request(method, path, { ...init, signal });
+    if (response.status === 204) return undefined as Answer;
     return JSON.parse(await response.text().catch((cause) => this.#unreachable(cause, signal)));
   }
 

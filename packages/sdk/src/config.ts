@@ -91,6 +91,8 @@ export interface AppConfig extends AgentConfig {
   timeZone?: string;
   /** Each is offered as a tool of its name, which takes a request in words and returns the answer. */
   subAgents?: Record<string, SubAgentConfig>;
+  /** What a million tokens cost, by the model's name. Outcomes then have `usage.cost`. None is built in. */
+  prices?: Record<string, { input: number; cachedInput?: number; output: number }>;
   /** A model call is given up when the model sends nothing for this long. Default: 60. */
   modelTimeoutSeconds?: number;
   /** Bearer keys that open this app alone. Only ingest needs them, and at least one must be set there. */

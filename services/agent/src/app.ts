@@ -20,6 +20,7 @@ const DEFAULTS = {
   bursts: 'queue' as NonNullable<AppConfig['bursts']>,
   timeZone: 'UTC',
   hooks: {} as Hooks,
+  prices: {} as NonNullable<AppConfig['prices']>,
 };
 
 /** A model with an instruction and tools: an app's own, or one of its sub-agents. */

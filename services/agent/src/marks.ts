@@ -48,6 +48,8 @@ export interface Marks {
   delayReply?: string;
   /** On the event of the first model call after a message. */
   briefing?: Briefing;
+  /** On the event of a model call: the model that was asked last, and the keys of what it was given. */
+  preamble?: { model: string; instruction?: string; tools: string; toolsOff?: true };
   /** On a compaction event: the id of the first event that its summary does not cover. */
   summaryBefore?: string;
   /** The calls that failed on the way to this event. */

@@ -79,4 +79,17 @@ export const migrations: Migrations = {
       since double precision`,
     );
   },
+
+  async '0004-preambles'(db) {
+    const { key, text } = columnTypes(db);
+    await createTable(
+      db,
+      'agent_preambles',
+      `key ${key} primary key,
+      session ${key} references agent_sessions on delete cascade,
+      text ${text} not null -- JSON: an instruction, or the tools
+      `,
+      { by_session: 'session' },
+    );
+  },
 };

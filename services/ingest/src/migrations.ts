@@ -115,4 +115,14 @@ export const migrations: Migrations = {
   },
 
   '0005-profiles': (db) => journal.create(db),
+
+  async '0005-ratings'(db) {
+    const { text } = columnTypes(db);
+    await addColumns(db, 'ingest_messages', {
+      cached_tokens: 'bigint not null default 0',
+      cost: 'double precision',
+      score: 'smallint',
+      feedback: text,
+    });
+  },
 };

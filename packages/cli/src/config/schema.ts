@@ -11,6 +11,7 @@ const MAX_SECONDS = 20 * 24 * 3_600;
 const MAX_SILENCE_SECONDS = 300;
 
 const Words = z.string().refine((text) => !isBlank(text), 'must not be blank');
+const Price = z.number().min(0);
 const Seconds = z.number().positive().max(MAX_SECONDS);
 
 const isFunction = (value: unknown): boolean => typeof value === 'function';
@@ -128,6 +129,9 @@ const App = Agent.extend({
   bursts: z.enum(['queue', 'merge']).optional(),
   timeZone: z.string().refine(isTimeZone, 'must be an IANA name, such as "America/Sao_Paulo"').optional(),
   subAgents: z.record(z.string(), Agent.extend({ description: Words })).optional(),
+  prices: z
+    .record(z.string(), z.strictObject({ input: Price, cachedInput: Price.optional(), output: Price }))
+    .optional(),
   modelTimeoutSeconds: z.number().positive().max(MAX_SILENCE_SECONDS).optional(),
   apiKeys: z.array(z.string().optional()).optional(),
   patienceSeconds: z.number().min(0).max(MAX_SECONDS).optional(),

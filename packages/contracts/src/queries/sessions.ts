@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { AnyObject, Event, Session } from '../adk.ts';
+import { AnyObject, Content, Event, Session } from '../adk.ts';
 import { Deleted } from '../facts.ts';
-import { Count, Id, SessionRef, UserRef } from '../ids.ts';
+import { Count, Id, SessionIds, SessionRef, UserRef } from '../ids.ts';
 
 export const SESSION_QUERIES = {
   'session.read': {
@@ -19,6 +19,21 @@ export const SESSION_QUERIES = {
     to: 'agent',
     ask: z.object({ app: Id, after: Count, limit: z.int().positive() }),
     answer: z.object({ sessions: z.array(Session.extend({ generation: Count })), next: Count.optional() }),
+  },
+  /** What the model was given in the call behind an event, without attachments' bytes. Nothing, if no call is. */
+  'prompt.shown': {
+    to: 'agent',
+    ask: SessionIds.extend({ eventId: z.string() }),
+    answer: z
+      .object({
+        model: z.string(),
+        /** Absent if a function made it of a state that had `temp:` names. */
+        instruction: z.string().optional(),
+        tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: AnyObject })),
+        toolsOff: z.boolean(),
+        contents: z.array(Content),
+      })
+      .nullable(),
   },
   'user.state': { to: 'agent', ask: UserRef, answer: z.object({ state: AnyObject }) },
   'session.create': {

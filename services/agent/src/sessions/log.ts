@@ -74,7 +74,7 @@ export function readWindow(db: Sql, key: string, budget: number, invocation?: st
     select seq + 1 from agent_events where session = key and tokens_before < tokens - ${Math.ceil(budget * READ_MARGIN)}
     order by seq desc limit 1`;
   const first = sql`select least(turn_seq, coalesce((${firstToFit}), 1)) from agent_sessions where key = ${key}`;
-  const retried = invocation ? sql`or strpos(event, ${`"invocationId":"${invocation}"`}) > 0` : sql``;
+  const retried = invocation ? sql`or ${has('invocationId', invocation)}` : sql``;
   const inWindow = sql`seq >= (${first}) ${retried}`;
   return read(
     db,
@@ -86,6 +86,42 @@ export function readWindow(db: Sql, key: string, budget: number, invocation?: st
       order by seq`,
   );
 }
+
+/** What the window of this invocation held, or more, when it came to the event of number `seq`. */
+export function readWindowBefore(
+  db: Sql,
+  key: string,
+  budget: number,
+  seq: number,
+  invocation: string,
+): Promise<Event[]> {
+  const before = sql`from agent_events where session = ${key} and seq < ${seq}`;
+  const start = sql`select min(tokens_before) ${before} and ${has('invocationId', invocation)}`;
+  return read(
+    db,
+    sql`
+      select event ${before}
+      and (tokens_before >= (${start}) - ${Math.ceil(budget * READ_MARGIN)} or strpos(event, '"summaryBefore":') > 0)
+      order by seq`,
+  );
+}
+
+export async function findEvent(
+  db: Sql,
+  key: string,
+  id: string,
+): Promise<{ seq: number; event: Event } | undefined> {
+  const rows = await db.all<{ seq: number; event: string }>(
+    sql`select seq, event from agent_events where session = ${key} and ${has('id', id)}`,
+  );
+  return rows
+    .map(({ seq, event }) => ({ seq, event: decodeJson(event) as Event }))
+    .find(({ event }) => event.id === id);
+}
+
+/** True also of an event that has the field further down. */
+const has = (field: string, value: string): Statement =>
+  sql`strpos(event, ${`"${field}":${encodeJson(value)}`}) > 0`;
 
 async function read(db: Sql, statement: Statement): Promise<Event[]> {
   const rows = await db.all<{ event: string }>(statement);

@@ -11,6 +11,7 @@ import {
 import { type QueryHandlers, type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
 import { appendEvents, readPage } from './log.ts';
+import { promptBehind } from './prompts.ts';
 import { readState, readStates, readUserState, writeState } from './state.ts';
 import {
   createSession,
@@ -63,6 +64,13 @@ export function sessionQueries(
     },
 
     'session.listAll': ({ app, after, limit }) => listPage({ app }, after, limit),
+
+    'prompt.shown': (asked) =>
+      promptBehind(
+        db,
+        apps.find(({ name }) => name === asked.app),
+        asked,
+      ),
 
     async 'user.state'(ref) {
       await store.admit(ownerOf(ref));

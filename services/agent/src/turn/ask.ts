@@ -28,11 +28,13 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
   let spent: Usage | undefined;
   const cost = (): Marks => ({
     briefing: thread.briefing,
+    preamble: thread.preamble,
     spent,
     durationMs: Date.now() - startedAt,
     failedCalls: thread.failedCalls.length > 0 ? [...thread.failedCalls] : undefined,
   });
   thread.failedCalls.length = 0;
+  thread.preamble = undefined;
   thread.briefing = await brief(thread);
   const giveUp = (status: Ending['status'], error: string, refused?: 'turn'): Ending => ({
     status,

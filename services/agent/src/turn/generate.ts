@@ -1,6 +1,6 @@
 // One reply from a thread's models: from the fallback if the first is down, to a smaller prompt if that is rejected.
 import { randomUUID } from 'node:crypto';
-import { type Event, sessionKey } from '@recado/contracts';
+import { type Event, isTemporary, priced, sessionKey, withoutTemporary } from '@recado/contracts';
 import { type ChatModel, ModelError, type ModelReply, type Prompt } from '@recado/models';
 import { Outage } from '@recado/platform';
 import { cut } from '@recado/text';
@@ -8,7 +8,9 @@ import type { Marks } from '../marks.ts';
 import { attachmentsIn } from '../prompt/attachments.ts';
 import { briefingEvent } from '../prompt/briefing.ts';
 import { contentsOf } from '../prompt/contents.ts';
+import { fillInstruction } from '../prompt/instruction.ts';
 import { type Reader, textOnly } from '../prompt/parts.ts';
+import type { Names } from '../sessions/preambles.ts';
 import { generateInTime } from './deadline.ts';
 import { instructionFor } from './hooks.ts';
 import { asDependency, moreHopeful, patienceOf } from './patience.ts';
@@ -43,6 +45,11 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
   const { turn, agent } = thread;
   const tools = await thread.tools();
   const instruction = await instructionFor(turn, agent);
+  thread.preamble = {
+    model: model.name,
+    ...namePreamble(thread, instruction, tools),
+    toolsOff: manner.toolsOff || undefined,
+  };
   const shown = (log: Event[], reader: Reader): Prompt['contents'] =>
     contentsOf([...log, briefingEvent(thread.briefing)], turn.app.historyTokens, reader);
 
@@ -57,7 +64,8 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
   for (;;) {
     try {
       const reply = await stream(thread, model, { ...manner, instruction, tools, contents });
-      return { ...reply, model: model.name, refused };
+      const usage = reply.usage && priced(reply.usage, turn.app.prices[model.name]);
+      return { ...reply, usage, model: model.name, refused };
     } catch (err) {
       const next = smaller.shift();
       if (!next || !(err instanceof ModelError && err.fault === 'rejected')) throw err;
@@ -65,6 +73,18 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
       turn.log.warn({ err }, `the model rejected the prompt; trying without the ${refused}`);
     }
   }
+}
+
+/** No store may hold `temp:` state, and what a function has made of it cannot be told apart. */
+function namePreamble({ turn, agent }: Thread, told: string, tools: Prompt['tools']): Names {
+  const { values } = turn.state;
+  const withoutSecrets = (): string | undefined =>
+    typeof agent.instruction === 'string'
+      ? fillInstruction(agent.instruction, withoutTemporary(values))
+      : undefined;
+  const instruction = Object.keys(values).some(isTemporary) ? withoutSecrets() : told;
+  const preamble = { instruction, tools, historyTokens: turn.app.historyTokens };
+  return turn.preambles.name(preamble, instruction !== agent.instruction);
 }
 
 /** Only the app's own words are streamed to the user, and none that a hook has yet to check. */

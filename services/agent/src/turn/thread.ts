@@ -1,6 +1,6 @@
 import type { Event } from '@recado/contracts';
 import type { Agent } from '../app.ts';
-import { type FailedCall, isInner } from '../marks.ts';
+import { type FailedCall, isInner, type Marks } from '../marks.ts';
 import type { Briefing } from '../prompt/briefing.ts';
 import { toolsOf } from '../tools/built-in.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
@@ -14,8 +14,9 @@ export class Thread {
   fellBack = false;
   /** Those that no event has recorded yet. */
   readonly failedCalls: FailedCall[] = [];
-  /** That of the step under way, whose event will record it. */
+  /** Those of the step under way, whose event will record them. */
   briefing?: Briefing;
+  preamble?: Marks['preamble'];
 
   #tools?: Promise<PreparedTool[]>;
 
@@ -34,10 +35,8 @@ export class Thread {
     return this.turn.events.filter(({ branch }) => branch === this.voice.branch);
   }
 
-  /** All that the model may be shown. To a sub-agent, whoever sent the request is the user. */
   get window(): Event[] {
-    if (this.isMain) return this.turn.window.filter((event) => !isInner(event));
-    return this.events.map((event, index) => (index === 0 ? { ...event, author: 'user' } : event));
+    return windowFor(this.voice.branch, this.turn.window, this.turn.events);
   }
 
   get progress(): Progress {
@@ -51,4 +50,12 @@ export class Thread {
     this.#tools ??= toolsOf(this.agent, this.turn.bus, this.turn.ref);
     return this.#tools;
   }
+}
+
+/** All that a thread's model may be shown. To a sub-agent, whoever sent the request is the user. */
+export function windowFor(branch: Event['branch'], log: Event[], turn: Event[]): Event[] {
+  if (!branch) return log.filter((event) => !isInner(event));
+  return turn
+    .filter((event) => event.branch === branch)
+    .map((event, index) => (index === 0 ? { ...event, author: 'user' } : event));
 }

@@ -14,6 +14,7 @@ import { marked, marksOf } from '../marks.ts';
 import { shown } from '../prompt/shown.ts';
 import { opensTurn } from '../prompt/window.ts';
 import type { SessionChange } from '../sessions/log.ts';
+import { Preambles } from '../sessions/preambles.ts';
 import { readSharedState } from '../sessions/state.ts';
 import { refOf, type SessionRow } from '../sessions/store.ts';
 import type { Cancellation } from './cancellation.ts';
@@ -44,6 +45,7 @@ export class Turn {
   /** The turn's events, and the history that could fit a prompt before them, as the model is shown them. */
   readonly window: Event[];
   readonly handedOff: boolean;
+  readonly preambles: Preambles;
 
   readonly #session: SessionRow;
   readonly #inherited: ReadonlySet<Event>;
@@ -81,6 +83,9 @@ export class Turn {
     setMaxListeners(0, this.signal);
     this.window = withRetriesJoined(window.flatMap(shown));
     this.handedOff = session.handedOff;
+    this.preambles = new Preambles(context.db, session.key, (key) =>
+      this.window.some((event) => marksOf(event).preamble?.instruction === key),
+    );
     this.#session = session;
     this.#inherited = new Set(isResumed ? this.window : []);
     const attempts = this.sinceInput.map((event) => marksOf(event).attempt ?? 1);
@@ -190,7 +195,8 @@ export class Turn {
     return appended;
   }
 
-  #record(tx: Transaction, events: Event[], change: SessionChange): Promise<SessionRow> {
+  async #record(tx: Transaction, events: Event[], change: SessionChange): Promise<SessionRow> {
+    await this.preambles.save(tx);
     const stamped = events.map((event) => marked(event, { attempt: this.#attempt }));
     return record(tx, this, this.#session, stamped, change);
   }

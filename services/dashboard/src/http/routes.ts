@@ -46,6 +46,11 @@ export function pageRoutes(server: FastifyInstance, bus: Bus): void {
     { schema: { querystring: SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() }) } },
     ({ query: { upTo, ...ids } }) => readTimeline(bus, ids, upTo),
   );
+  router.get(
+    '/api/prompt',
+    { schema: { querystring: SessionIds.extend({ eventId: z.string() }) } },
+    ({ query }) => bus.ask('prompt.shown', query),
+  );
   router.post('/api/message', { schema: { body: SessionIds.extend({ id: Id, text: Text }) } }, ({ body }) =>
     bus.ask('message.send', body),
   );

@@ -1,5 +1,5 @@
 // A message, as the API shows it: an input that is owed an outcome, with that outcome once it has one.
-import { messageKey, Outcome, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import { Feedback, messageKey, Outcome, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { z } from 'zod';
 
@@ -8,6 +8,7 @@ export const Message = Outcome.extend({
   seq: z.int().describe("The message's place in its session's order"),
   status: z.enum(['pending', ...Outcome.shape.status.options]).describe('May gain values'),
   final: z.boolean().describe('True once the message has its outcome'),
+  feedback: Feedback.optional(),
 });
 export type Message = z.infer<typeof Message>;
 
@@ -15,6 +16,7 @@ interface MessageRow {
   seq: number;
   bodyHash: string;
   outcome: string | null;
+  feedback: string | null;
   replyTo: string | null;
   /** Of a retry: the id of the user's message. */
   retries: string | null;
@@ -32,10 +34,14 @@ export async function hasPendingMessage(db: Sql, ids: SessionIds): Promise<boole
 }
 
 export const findMessage = (db: Sql, key: string): Promise<MessageRow | undefined> =>
-  db.first(sql`select seq, body_hash, outcome, reply_to, retries from ingest_messages where key = ${key}`);
+  db.first(
+    sql`select seq, body_hash, outcome, feedback, reply_to, retries from ingest_messages where key = ${key}`,
+  );
 
-export const fromRow = (id: string, { seq, outcome }: MessageRow): Message =>
-  asMessage(id, seq, outcome === null ? undefined : JSON.parse(outcome));
+export const fromRow = (id: string, { seq, outcome, feedback }: MessageRow): Message => ({
+  ...asMessage(id, seq, outcome === null ? undefined : JSON.parse(outcome)),
+  ...(feedback && { feedback: Feedback.parse(JSON.parse(feedback)) }),
+});
 
 export const asMessage = (id: string, seq: number, outcome?: Outcome): Message => ({
   id,

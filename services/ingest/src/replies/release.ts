@@ -33,7 +33,8 @@ export async function recordOutcome(
   }>(sql`
     update ingest_messages set
       outcome = ${JSON.stringify(outcome)}, status = ${outcome.status},
-      input_tokens = ${outcome.usage?.inputTokens ?? 0}, output_tokens = ${outcome.usage?.outputTokens ?? 0}
+      input_tokens = ${outcome.usage?.inputTokens ?? 0}, output_tokens = ${outcome.usage?.outputTokens ?? 0},
+      cached_tokens = ${outcome.usage?.cachedTokens ?? 0}, cost = ${outcome.usage?.cost ?? null}
     where key = ${key} and outcome is null
     returning seq, replies as sent, reply_to, has_temporary`);
   if (!input) return;

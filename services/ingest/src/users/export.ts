@@ -10,6 +10,7 @@ import {
   type UserRef,
 } from '@recado/contracts';
 import type { Bus, ServiceContext } from '@recado/platform';
+import { exportedFeedback } from '../inputs/feedback.ts';
 import { exportedWaits } from '../waits/store.ts';
 import { exportedProfile } from './profile.ts';
 
@@ -37,11 +38,12 @@ export async function exportUser(context: ServiceContext, user: UserRef): Promis
   }
   for (const { session, rows } of await bus.ask('archive.list', user))
     held.set(session, { ...held.get(session), rows });
-  const [profile, waits] = await Promise.all([
+  const [profile, waits, feedback] = await Promise.all([
     exportedProfile(context, user),
     exportedWaits(context.db, user),
+    exportedFeedback(context.db, user),
   ]);
-  return writeUser(bus, user, held, { profile, waits });
+  return writeUser(bus, user, held, { profile, waits, feedback });
 }
 
 async function* writeUser(

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { AnyObject, Id, type Part, Refusal, SessionIds } from '@recado/contracts';
+import { AnyObject, Feedback, Id, type Part, Refusal, SessionIds } from '@recado/contracts';
 import { z } from 'zod';
 import { acceptInput, acceptReply } from '../../inputs/accept.ts';
+import { giveFeedback } from '../../inputs/feedback.ts';
 import { Message } from '../../inputs/messages.ts';
 import { webhookOf } from '../../inputs/order.ts';
 import { retryIdOf, retryMessage } from '../../inputs/retries.ts';
@@ -83,6 +84,21 @@ export function messageRoutes(router: Router, door: Door): void {
       return sendMessage(door, reply, { ids, id: retryIdOf(id), ...query }, () =>
         retryMessage(door, ids, id),
       );
+    },
+  );
+
+  router.post(
+    `${SESSION}/messages/:id/feedback`,
+    {
+      schema: {
+        summary: 'Rate the reply to a message',
+        params: SessionIds.extend({ id: Id }),
+        body: Feedback,
+      },
+    },
+    async ({ params: { id, ...ids }, body }, reply) => {
+      await giveFeedback(door.db, ids, id, body);
+      return reply.code(204).send();
     },
   );
 
