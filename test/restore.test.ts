@@ -1,37 +1,57 @@
 // Each service in turn is put back to a real dump, while the others go on.
 import { execFile } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { findMysqlClient } from '@recado/infra';
 import { hasServers, say, sharedServers, unique, until } from '@recado/testing';
 import { describe, expect, test } from 'vitest';
-import { callsOnce, newSession, useRecado } from './behaviour/recado.ts';
+import { callsOnce, newSession, obeys, order, useRecado } from './behaviour/recado.ts';
 import { placesHolding } from './behaviour/stores.ts';
+
+const run = (folder, program, ...args) => promisify(execFile)(join(folder, program), args);
+
+async function dumpPostgres(url, file) {
+  const bin = dirname(sharedServers().programs.postgres);
+  await run(bin, 'pg_dump', '--format=custom', `--file=${file}`, `--dbname=${url}`);
+  const flags = ['--clean', '--if-exists', '--no-owner', '--single-transaction'];
+  return () => run(bin, 'pg_restore', ...flags, `--dbname=${url}`, file);
+}
+
+async function dumpMysql(url, file) {
+  const [bin, { hostname, port, pathname }] = [await findMysqlClient(), new URL(url)];
+  const database = [
+    '--no-defaults',
+    `--host=${hostname}`,
+    `--port=${port}`,
+    '--user=root',
+    pathname.slice(1),
+  ];
+  await run(
+    bin,
+    'mysqldump',
+    ...database,
+    '--single-transaction',
+    '--set-gtid-purged=OFF',
+    `--result-file=${file}`,
+  );
+  return () => run(bin, 'mysql', ...database, '--commands', `--execute=source ${file}`);
+}
 
 describe.skipIf(!hasServers)('after a restore from a backup', () => {
   const recado = useRecado('real servers', {
-    memoryOn: 'postgres',
     processes: [['ingest'], ['agent'], ['memory', 'embedding']],
   });
-  const run = (program, ...args) =>
-    promisify(execFile)(join(dirname(sharedServers().programs.postgres), program), args);
 
   /** Gives the function that restores it. */
   async function dump(service) {
     const { settings, folder } = recado.deployment;
     const [url, file] = [settings[`${service.toUpperCase()}_DATABASE_URL`], join(folder, unique('dump'))];
-    await run('pg_dump', '--format=custom', `--file=${file}`, `--dbname=${url}`);
+    const load = await (url.startsWith('mysql:') ? dumpMysql : dumpPostgres)(url, file);
     return async () => {
       await recado.api.settled();
       await recado.deployment.kill(service);
-      await run(
-        'pg_restore',
-        '--clean',
-        '--if-exists',
-        '--no-owner',
-        '--single-transaction',
-        `--dbname=${url}`,
-        file,
-      );
+      await load();
       await recado.deployment.startMissing();
     };
   }
@@ -61,9 +81,14 @@ describe.skipIf(!hasServers)('after a restore from a backup', () => {
     expect([recado.runsIn(inTurn).length, recado.gemini.asked]).toEqual([1, []]);
   });
 
-  test('ingest gives no old number or generation again, and learns the outcome that it lacks', async () => {
+  test('ingest gives no old number or generation again, learns the outcome that it lacks, and a second yes runs nothing', async () => {
     const [erased, longer, inTurn] = [newSession(), newSession(), newSession()];
     for (const { path } of [erased, longer]) await recado.api.say(path, 'segredo', 'first');
+    const guest = newSession({ app: 'hotel' });
+    recado.gemini.script = obeys;
+    const [{ id }] = (await recado.api.say(guest.path, order('refund', { amount: 500 }))).waitingFor;
+    const approve = () =>
+      recado.api.request('POST', `/v1/apps/hotel/approvals/${id}?wait=30`, { approved: true });
     let restore = () => {};
     recado.gemini.script = async ({ message }) => {
       if (message === 'dump') restore = await dump('ingest');
@@ -71,6 +96,7 @@ describe.skipIf(!hasServers)('after a restore from a backup', () => {
     };
     await recado.api.say(inTurn.path, 'dump', 'm');
     await recado.api.say(longer.path, 'dois');
+    await approve();
     await recado.api.request('DELETE', erased.userPath);
     await restore();
 
@@ -78,6 +104,8 @@ describe.skipIf(!hasServers)('after a restore from a backup', () => {
     expect(await recado.api.say(erased.path, 'oi')).toMatchObject({ seq: 1, status: 'answered' });
     expect(await recado.api.say(longer.path, 'três')).toMatchObject({ seq: 3, status: 'answered' });
     expect((await recado.api.get(`${inTurn.path}/messages/m?wait=30`)).status).toBe('answered');
+    expect((await approve()).body).toMatchObject({ status: 'answered', reply: { text: 'ok' } });
+    expect(recado.runsIn(guest)).toHaveLength(1);
   });
 
   test('memory has what was archived since, and nothing of a user who was erased since', async () => {
@@ -96,5 +124,28 @@ describe.skipIf(!hasServers)('after a restore from a backup', () => {
     );
     await recado.api.settled();
     expect(await placesHolding(recado.deployment, erased.user)).toEqual([]);
+  });
+
+  test('a photo has one lasting copy in each service, and memory gets it again even if its log was deleted', async () => {
+    const restore = await dump('memory');
+    const sessions = [newSession(), newSession()];
+    const photos = sessions.map(() => randomBytes(300_000).toString('base64'));
+    for (const [at, { path }] of sessions.entries()) {
+      const parts = [{ text: 'abacaxi' }, { inlineData: { mimeType: 'image/png', data: photos[at] } }];
+      await recado.api.request('POST', `${path}/messages?wait=30`, { parts });
+      await recado.api.finish(path);
+    }
+    await recado.api.request('DELETE', sessions[1].path);
+    const places = async (photo) => (await placesHolding(recado.deployment, photo.slice(0, 99))).sort();
+    expect(await places(photos[0])).toEqual(['agent_events', 'agent_memories', 'ingest_outbox']);
+    await restore();
+
+    for (const [at, { memory }] of sessions.entries()) {
+      const hit = await until(
+        'it has caught up',
+        async () => (await recado.api.search(memory, 'abacaxi')).memories[0],
+      );
+      expect(hit.content.parts[1].inlineData.data).toBe(photos[at]);
+    }
   });
 });

@@ -1,5 +1,5 @@
 export { launchServers, type Servers } from './launch.ts';
-export { findCompose, findPgBouncer, findPrograms, type Programs } from './programs.ts';
+export { findCompose, findMysqlClient, findPgBouncer, findPrograms, type Programs } from './programs.ts';
 export { asSuperuser, PASSWORD, provision, vectorDatabase } from './provision.ts';
 export { Server } from './server.ts';
 export * from './servers.ts';

@@ -64,6 +64,13 @@ export async function findPgBouncer(): Promise<[string, ...string[]]> {
   return ['env', `LD_LIBRARY_PATH=${libraries.join(delimiter)}`, join(root, 'usr/sbin/pgbouncer')];
 }
 
+/** The folder of `mysqldump` and `mysql`. */
+export const findMysqlClient = async (): Promise<string> =>
+  dirname(
+    onPath('mysqldump') ??
+      join(await fromConda('mysql-client', ['mysql-client'], 'mysqldump'), 'bin/mysqldump'),
+  );
+
 /** Docker's own reader of Compose files, which needs no engine for that. */
 export const findCompose = async (): Promise<string> =>
   onPath('docker-compose') ??

@@ -39,7 +39,7 @@ export interface FactType<Schema extends z.ZodType, To extends ServiceName> {
   /** The first turns version 1 into version 2, and so on. `type` is the name that the fact is stored under. */
   upcasters?: ((data: JsonObject, type: string) => JsonObject)[];
   formerNames?: string[];
-  /** It comes by the thousand with nobody waiting, and so yields to live work. */
+  /** It comes by the thousand with nobody waiting, and so yields to live work. One fact can say that in its data too. */
   isBulk?: boolean;
   /** The name under which a reader of version 1 understands this data, if there is one. */
   asFirstVersion?(data: z.infer<Schema>): string | undefined;
@@ -201,6 +201,7 @@ export const FACTS = {
       scope: z.string(),
       ...SessionIds.partial().shape,
       passages: z.array(z.object({ id: z.string(), text: z.string() })),
+      isBulk: z.boolean().optional(),
     }),
     route: ({ owner, session }) => ({ owner, lane: owner.key, session }),
   }),
@@ -212,6 +213,7 @@ export const FACTS = {
   }),
   /** Carries only the new generation, whose arrival deletes the older rows. It is kept, so it names no user. */
   'user.erased': fact({
+    isBulk: true,
     to: ['ingest', 'agent', 'memory', 'embedding'],
     schema: z.object({ owner: Owner }),
     route: ({ owner }) => ({ owner, lane: owner.key }),
@@ -219,7 +221,13 @@ export const FACTS = {
   /** What a chore has found. It never travels: a service puts it straight into its own inbox. */
   'chore.due': fact({
     to: [],
-    schema: z.object({ chore: z.string(), owner: Owner, lane: z.string(), ...SessionIds.partial().shape }),
+    schema: z.object({
+      chore: z.string(),
+      owner: Owner,
+      lane: z.string(),
+      ...SessionIds.partial().shape,
+      isBulk: z.boolean().optional(),
+    }),
     route: ({ owner, lane, session }) => ({ owner, lane, session }),
   }),
 };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnyObject, Part } from './adk.ts';
-import { Count, Id, SessionRef } from './ids.ts';
+import { Count, Id, keyOf, SessionRef } from './ids.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
 import { Decision, WaitingCall } from './waits.ts';
@@ -64,3 +64,6 @@ export const isTemporary = (name: string): boolean => name.startsWith('temp:');
 
 export const withoutTemporary = (delta: JsonObject): JsonObject =>
   Object.fromEntries(Object.entries(delta).filter(([name]) => !isTemporary(name)));
+
+/** An input that was kept during a hand-off has had its outcome, so it comes again under this id. */
+export const keptIdOf = (messageId: string): string => `kept-${keyOf(messageId)}`;

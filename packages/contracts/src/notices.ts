@@ -6,6 +6,8 @@ import { Outcome } from './outcome.ts';
 export const NOTICES = {
   /** By sender: these facts are committed in their receiver's inbox. */
   receipts: z.array(z.string()),
+  /** By a query's id: its asker has left. */
+  abandoned: z.object({}),
   /** By message key. */
   outcome: Outcome,
   /** By session key: the log has grown. */

@@ -63,6 +63,7 @@ export const Subject = z
     messageId: z.string(),
     docId: z.string(),
     chore: z.string(),
+    isBulk: z.boolean(),
   })
   .partial();
 export type Subject = z.infer<typeof Subject>;

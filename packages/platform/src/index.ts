@@ -2,7 +2,7 @@
 // only those that it uses.
 
 export { inBatches } from './batch.ts';
-export { Bus } from './bus/bus.ts';
+export { type Asker, Bus } from './bus/bus.ts';
 export type { Database } from './database/database.ts';
 export { addColumns, columnTypes, createTable, type Migrations } from './database/schema.ts';
 export { list, type Sql, type Statement, sql } from './database/sql.ts';

@@ -27,7 +27,7 @@ export async function startService<Service extends ServiceName>(
   const horizon = await horizonOf(resources.db, definition.name);
   const runtime = await startWork(definition, resources, stack);
   if (horizon) stack.defer(catchUp(runtime, horizon));
-  serveOperations(runtime, resources.concurrency, stack, definition.reviseForReplay);
+  serveOperations(runtime, resources.concurrency, stack);
   return {
     ...runtime,
     checks: {

@@ -2,6 +2,7 @@
 import {
   type FactData,
   type Input,
+  keptIdOf,
   type SessionIds,
   sessionKey,
   type TurnInput,
@@ -9,10 +10,14 @@ import {
 } from '@recado/contracts';
 import { type FactHandler, Rest, type ServiceContext, type Transaction } from '@recado/platform';
 import type { App } from './app.ts';
+import { marksOf } from './marks.ts';
 import { finishSession } from './sessions/finish.ts';
 import { handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
+import { findEvent } from './sessions/log.ts';
 import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
+import { stableId } from './turn/events.ts';
+import { outcomeOf } from './turn/outcome.ts';
 import type { InputTask } from './turn/turn.ts';
 
 export function inputHandler(apps: App[], context: ServiceContext): FactHandler<'input.accepted'> {
@@ -27,6 +32,7 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
 
   async function run(task: InputTask): Promise<void> {
     const input = await withKnownEnding(task, context);
+    if (await answerFromLog(task, input, context)) return;
     switch (input.kind) {
       case 'message':
       case 'reply':
@@ -80,6 +86,23 @@ async function withKnownEnding({ data, fact }: InputTask, { bus }: ServiceContex
         throw new Rest('Ingest must first say whether this input has ended', FRESH_MS / 4);
     });
   return { ...data, ...known };
+}
+
+/** An ingest that was restored from a backup opens waits that have ended since. Their tools must not run again. */
+async function answerFromLog(task: InputTask, input: Input, { db }: ServiceContext): Promise<boolean> {
+  if ((input.kind !== 'decision' && input.kind !== 'callback') || input.ended) return false;
+  const { app, user, session, generation, messageId } = input;
+  for (const id of [messageId, keptIdOf(messageId)]) {
+    const last = await findEvent(db, sessionKey(input), stableId({ ...input, messageId: id }, 'last'));
+    if (!last) continue;
+    const { status = 'answered', error } = marksOf(last.event);
+    const outcome = outcomeOf([last.event], { status, error });
+    await task.complete((tx) =>
+      tx.tell('turn.ended', { app, user, session, generation, messageId, outcome }),
+    );
+    return true;
+  }
+  return false;
 }
 
 /** It may arrive before the inputs that it cancels, or again long after they have ended. */

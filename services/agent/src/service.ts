@@ -4,15 +4,16 @@ import { cancel, inputHandler } from './inputs.ts';
 import { migrations } from './migrations.ts';
 import { dashboardQueries } from './sessions/dashboard.ts';
 import { finishIdleSessions } from './sessions/finish.ts';
-import { sessionQueries } from './sessions/queries.ts';
+import { withLargeEvents } from './sessions/large-events.ts';
+import { deleteIfRestored, sessionQueries } from './sessions/queries.ts';
 import { expireSessions } from './sessions/retention.ts';
-import { deleteIfRestored } from './sessions/store.ts';
 import { summarise } from './sessions/summaries.ts';
 
 export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
   return {
     name: 'agent',
     migrations,
+    revise: withLargeEvents,
 
     async erase(tx, owner) {
       await tx.run(sql`delete from agent_sessions where owner = ${owner}`);

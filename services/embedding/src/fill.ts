@@ -44,6 +44,7 @@ export async function fillVectors(
 /** Replaces fallback vectors, and those of another model. Its progress is in the rows, so it resumes by itself. */
 export function healVectors(db: Sql, provider: Provider): Chore {
   return {
+    isBulk: true,
     find: async (notYetFound) =>
       provider.embedder ? ownersWithUnfilled(db, provider.space, notYetFound) : [],
     async run(task) {

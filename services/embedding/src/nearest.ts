@@ -80,6 +80,7 @@ export function growGraphs(
   largeScope: number = Math.ceil(LARGE_SCOPE_VALUES / dimensions),
 ): Chore {
   return {
+    isBulk: true,
     find: (notYetFound) =>
       db.all(sql`
         select scope as owner, scope as lane from embedding_tallies

@@ -18,7 +18,7 @@ export function ingestService(retention: Retention, channels: Channels): Service
   return {
     name: 'ingest',
     migrations,
-    reviseForReplay: withKnownOutcome,
+    revise: withKnownOutcome,
 
     async erase(tx, owner) {
       for (const table of ['messages', 'sequences', 'deliveries', 'conversations', 'waits', 'journal'])

@@ -8,6 +8,7 @@ const PASSAGES_PER_TASK = 5_000;
 export function upgradeIndex(db: Sql): Chore {
   const audit = auditor(db);
   return {
+    isBulk: true,
     async find(notYetFound) {
       const scopes = new Set([...(await scopesWithUnfiled(db, notYetFound)), ...(await audit())]);
       return [...scopes].map((scope) => ({ owner: scope, lane: scope }));

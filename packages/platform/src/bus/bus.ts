@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import {
   type Answer,
   type Ask,
@@ -16,8 +17,14 @@ import type { Log } from '../log.ts';
 import { continueTrace, currentTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import type { Transport } from './transport.ts';
 
-type Request = { question: unknown; trace: string | null };
+/** It has an `id` if its asker may leave before its time is up. */
+type Request = { question: unknown; trace: string | null; timeoutMs?: number; id?: string };
 type Reply = { answer: unknown } | { problem: RefusalCode; detail: string };
+
+/** Whoever waits for an answer. Long work looks between its steps whether they still do. */
+export interface Asker {
+  throwIfGone(): void;
+}
 
 const QUERY_TIMEOUT_MS = 15_000;
 
@@ -33,21 +40,40 @@ export class Bus {
     name: Name,
     question: Ask<Name>,
     timeoutMs = QUERY_TIMEOUT_MS,
+    signal?: AbortSignal,
   ): Promise<Answer<Name>> {
     const { to, answer } = QUERIES[name];
-    const request = encodeJson({ question, trace: currentTrace() } satisfies Request);
-    const text = await this.transport.request(`recado.queries.${name}`, request, timeoutMs).catch(() => {
-      throw new Refusal('unavailable', `The ${to} service did not answer. Try again shortly.`);
-    });
+    const id = signal && randomUUID();
+    const abandon = (): void => this.notify('abandoned', id ?? '', {});
+    signal?.addEventListener('abort', abandon);
+    const request = encodeJson({ question, trace: currentTrace(), timeoutMs, id } satisfies Request);
+    const text = await this.transport
+      .request(`recado.queries.${name}`, request, timeoutMs)
+      .catch(() => {
+        throw new Refusal('unavailable', `The ${to} service did not answer. Try again shortly.`);
+      })
+      .finally(() => signal?.removeEventListener('abort', abandon));
     const reply = decodeJson(text) as Reply;
     if ('problem' in reply) throw new Refusal(reply.problem, reply.detail);
     return answer.parse(reply.answer) as Answer<Name>;
   }
 
-  answer<Name extends QueryName>(name: Name, handle: (question: Ask<Name>) => Promise<Answer<Name>>): Stop {
+  answer<Name extends QueryName>(
+    name: Name,
+    handle: (question: Ask<Name>, asker: Asker) => Promise<Answer<Name>>,
+  ): Stop {
     const { to, ask } = QUERIES[name];
-    const reply = async ({ question, trace }: Request): Promise<Reply> => {
-      const work = (): Promise<unknown> => handle(ask.parse(question) as Ask<Name>);
+    const reply = async ({ question, trace, timeoutMs = QUERY_TIMEOUT_MS, id }: Request): Promise<Reply> => {
+      let goneAt = Date.now() + timeoutMs;
+      const stopListening = id
+        ? this.listen('abandoned', id, () => {
+            goneAt = 0;
+          })
+        : undefined;
+      const throwIfGone = (): void => {
+        if (Date.now() > goneAt) throw new Refusal('unavailable', 'Nobody waits for the answer any more.');
+      };
+      const work = (): Promise<unknown> => handle(ask.parse(question) as Ask<Name>, { throwIfGone });
       try {
         // Only a query that serves a traced message gets a span: polls for the status would drown the rest.
         return {
@@ -62,6 +88,8 @@ export class Bus {
           problem: 'unavailable',
           detail: `The ${to} service failed to answer. Its log has the cause.`,
         };
+      } finally {
+        stopListening?.();
       }
     };
     return this.transport.respond(`recado.queries.${name}`, async (text) =>

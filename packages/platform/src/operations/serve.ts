@@ -11,14 +11,14 @@ import { list, type Statement, sql } from '../database/sql.ts';
 import type { Stack } from '../lifecycle.ts';
 import type { Runtime } from '../work/definition.ts';
 import { SUBJECT } from '../work/inbox.ts';
-import { firstIdAt, type Reviser } from '../work/outbox.ts';
+import { firstIdAt } from '../work/outbox.ts';
 import { tableOf } from '../work/tables.ts';
 import { readActivity } from './activity.ts';
 import { serveGauges } from './gauges.ts';
 import { announceCopy, Roster } from './roster.ts';
 import { readProblems, readWorkload } from './workload.ts';
 
-export function serveOperations(runtime: Runtime, slots: number, stack: Stack, revise?: Reviser): void {
+export function serveOperations(runtime: Runtime, slots: number, stack: Stack): void {
   const { service, db, bus, store } = runtime;
   const roster = new Roster(bus.transport, service);
   const handlers: { [Name in Operation]: (ask: Ask<`agent.${Name}`>) => Promise<Answer<`agent.${Name}`>> } = {
@@ -55,7 +55,7 @@ export function serveOperations(runtime: Runtime, slots: number, stack: Stack, r
       return (await db.one<{ count: number }>(counting)).count;
     },
     async replay({ after, ...filter }) {
-      const page = await store.outbox.resend(sql`${matching(filter)} and id > ${after}`, sql`id`, revise);
+      const page = await store.outbox.resend(sql`${matching(filter)} and id > ${after}`, sql`id`);
       return { count: page.length, last: page.at(-1)?.id };
     },
   };

@@ -17,6 +17,8 @@ export interface Found extends Partial<SessionIds> {
 export type NotYetFound = (lane: Statement) => Statement;
 
 export interface Chore {
+  /** Nobody waits for it, so it yields to live work. */
+  isBulk?: boolean;
   find(notYetFound: NotYetFound): Promise<Found[]>;
   /** The work may no longer be due by now. One that has more to do throws a `Rest`, to let others go first. */
   run(task: Task<'chore.due'>): Promise<void>;
@@ -44,7 +46,7 @@ export async function queueChore(
       if (generation === undefined) return [];
       return {
         id: prefix + rest.lane,
-        ...addressed('chore.due', { ...rest, chore: name, owner: { key, generation } }),
+        ...addressed('chore.due', { ...rest, chore: name, isBulk: chore.isBulk, owner: { key, generation } }),
       };
     });
     return store.inbox.add(tx, facts);

@@ -11,7 +11,7 @@ import type {
   ServiceName,
   Subject,
 } from '@recado/contracts';
-import type { Bus } from '../bus/bus.ts';
+import type { Asker, Bus } from '../bus/bus.ts';
 import type { Transport } from '../bus/transport.ts';
 import type { Database } from '../database/database.ts';
 import type { Migrations } from '../database/schema.ts';
@@ -30,7 +30,7 @@ export interface ServiceDefinition<Service extends ServiceName> {
   migrations: Migrations;
   /** Deletes all that the service holds on an owner, whose next generation is starting. */
   erase(tx: Sql, owner: string): Promise<void>;
-  reviseForReplay?: Reviser;
+  revise?: Reviser;
   /** What is wrong for as long as it runs, such as a setting. */
   problems?: Omit<Problem, 'since'>[];
   behaviour(context: ServiceContext): {
@@ -71,7 +71,7 @@ export function inLane(handler: Handlers[string]): FactHandler<FactName> | undef
 }
 
 export type QueryHandlers<Service extends ServiceName, Only extends QueryName = QueryName> = {
-  [Name in QueriesFor<Service> & Only]: (question: Ask<Name>) => Promise<Answer<Name>>;
+  [Name in QueriesFor<Service> & Only]: (question: Ask<Name>, asker: Asker) => Promise<Answer<Name>>;
 };
 
 /** What the composition root gives a service. Nothing here says whether the servers are real or embedded. */

@@ -14,7 +14,7 @@ export interface Claimant {
   app?: string;
   owner: string;
   lane: string;
-  /** Imports, reindexing and old facts yield to all else. */
+  /** It yields to all else. */
   isBulk: boolean;
 }
 

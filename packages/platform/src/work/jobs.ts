@@ -115,10 +115,10 @@ export class Jobs {
     }
   }
 
-  #priorityOf({ id, type, owner, lane }: Head, { app }: Subject): number | undefined {
+  #priorityOf({ id, type, owner, lane }: Head, subject: Subject): number | undefined {
     const isOld = type !== 'chore.due' && timeOf(id) < Date.now() - OLD_MS;
     const priority = this.#fairness.priorityOf(
-      { app, owner, lane, isBulk: isOld || isBulk(type) },
+      { app: subject.app, owner, lane, isBulk: isOld || (subject.isBulk ?? isBulk(type)) },
       Date.now(),
     );
     return ++this.#queued > SHORT_QUEUE ? priority : undefined;

@@ -19,7 +19,7 @@ import type { Log } from '../log.ts';
 import { currentTrace } from '../telemetry/traces.ts';
 import { tableOf } from './tables.ts';
 
-/** Lets the sender add what it has learnt since it told a fact. Returns the new payload, if there is one. */
+/** For a fact that is sent again: its payload with what the sender has learnt since, or keeps elsewhere, if anything. */
 export type Reviser = (tx: Sql, fact: StoredFact) => Promise<string | undefined>;
 
 const PAGE = 100;
@@ -55,18 +55,25 @@ export class Outbox {
     private readonly db: Database,
     private readonly bus: Bus,
     private readonly log: Log,
+    private readonly revise?: Reviser,
   ) {
     this.#table = tableOf(service, 'outbox');
   }
 
   /** Stores a fact, once for each receiver. The caller sends the envelopes after it has committed. */
-  async add<Name extends FactName>(tx: Sql, name: Name, data: FactData<Name>): Promise<Envelope[]> {
+  async add<Name extends FactName>(
+    tx: Sql,
+    name: Name,
+    data: FactData<Name>,
+    kept?: FactData<Name>,
+  ): Promise<Envelope[]> {
     const shared = addressed(name, data);
+    const { payload } = kept ? writeFact(name, kept) : shared;
     const letters = FACTS[name].to.map((receiver) => ({ id: timeOrderedId(), receiver, ...shared }));
     const now = Date.now();
     await tx.insert(
       `${this.service}_outbox`,
-      letters.map((letter) => ({ ...letter, createdAt: now, sentAt: now })),
+      letters.map((letter) => ({ ...letter, payload, createdAt: now, sentAt: now })),
     );
     return letters.map((letter) => ({ ...letter, sender: this.service }));
   }
@@ -117,7 +124,7 @@ export class Outbox {
   }
 
   /** Opens one page of facts again, and sends them. A receiver that still has one ignores it. */
-  async resend(which: Statement, order: Statement, revise?: Reviser): Promise<Omit<Envelope, 'sender'>[]> {
+  async resend(which: Statement, order: Statement): Promise<Omit<Envelope, 'sender'>[]> {
     const page = await this.db.transaction(async (tx) => {
       const ids = await tx.all<{ id: string }>(
         sql`select id from ${this.#table} where ${which} order by ${order} limit ${sql.lit(PAGE)}`,
@@ -128,12 +135,7 @@ export class Outbox {
       const facts = await tx.all<Envelope>(
         sql`select ${ENVELOPE_COLUMNS} from ${this.#table} where ${inPage}`,
       );
-      for (const fact of facts) {
-        const payload = await revise?.(tx, fact);
-        if (payload === undefined) continue;
-        await tx.run(sql`update ${this.#table} set payload = ${payload} where id = ${fact.id}`);
-        fact.payload = payload;
-      }
+      for (const fact of facts) fact.payload = (await this.revise?.(tx, fact)) ?? fact.payload;
       return facts.sort((a, b) => (a.id < b.id ? -1 : 1));
     });
     await Promise.all(page.map((fact) => this.send({ ...fact, sender: this.service })));

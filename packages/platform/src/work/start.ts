@@ -12,7 +12,7 @@ import { startSweep } from './sweep.ts';
 import { startWorker } from './worker.ts';
 
 export async function startWork<Service extends ServiceName>(
-  { name: service, erase, behaviour, problems = [] }: ServiceDefinition<Service>,
+  { name: service, erase, revise, behaviour, problems = [] }: ServiceDefinition<Service>,
   resources: Resources,
   stack: Stack,
 ): Promise<Runtime> {
@@ -22,7 +22,7 @@ export async function startWork<Service extends ServiceName>(
   const queue = queues.queue(QUEUE_NAMES[service]);
   const [jobs, bus] = [new Jobs(queue, log), new Bus(transport, log)];
   queue.on('error', jobs.failed);
-  const store = new Store({ service, db, bus, jobs, log, erase });
+  const store = new Store({ service, db, bus, jobs, log, erase, revise });
   const outages = new Outages(service, db, log, timing.retryMs);
   const known = new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())]));
   const context = { db, bus, store, jobs, log, outages, problems: known };

@@ -8,11 +8,12 @@ import type { Log } from '../log.ts';
 import { Generations } from './generations.ts';
 import { Inbox } from './inbox.ts';
 import type { Jobs } from './jobs.ts';
-import { Outbox } from './outbox.ts';
+import { Outbox, type Reviser } from './outbox.ts';
 
 /** A transaction that can tell facts. They are published if it commits, and only then. */
 export interface Transaction extends Sql {
-  tell<Name extends FactName>(type: Name, data: FactData<Name>): Promise<void>;
+  /** The outbox holds `kept` in place of the data, if the service's `revise` can make the one from the other. */
+  tell<Name extends FactName>(type: Name, data: FactData<Name>, kept?: FactData<Name>): Promise<void>;
   afterCommit(effect: () => void): void;
 }
 
@@ -24,6 +25,7 @@ interface StoreParts {
   log: Log;
   /** Deletes what the service itself holds on an owner. */
   erase(tx: Sql, owner: string): Promise<void>;
+  revise?: Reviser;
 }
 
 /** A service's outbox, inbox and generations: the one way in which any service writes. */
@@ -33,8 +35,8 @@ export class Store {
   readonly generations: Generations;
 
   constructor(private readonly parts: StoreParts) {
-    const { service, db, bus, log } = parts;
-    this.outbox = new Outbox(service, db, bus, log);
+    const { service, db, bus, log, revise } = parts;
+    this.outbox = new Outbox(service, db, bus, log, revise);
     this.inbox = new Inbox(service);
     this.generations = new Generations(service);
   }
@@ -44,8 +46,8 @@ export class Store {
     const result = await this.parts.db.transaction((tx) => {
       effects = [];
       const afterCommit = (effect: () => void): void => void effects.push(effect);
-      const tell: Transaction['tell'] = async (type, data) => {
-        for (const envelope of await this.outbox.add(tx, type, data))
+      const tell: Transaction['tell'] = async (type, data, kept) => {
+        for (const envelope of await this.outbox.add(tx, type, data, kept))
           afterCommit(() => this.outbox.send(envelope));
       };
       return work(Object.assign(tx, { tell, afterCommit }));

@@ -1,4 +1,4 @@
-import { canRead, type Fact, type FactData, type FactName, readFact } from '@recado/contracts';
+import { canRead, type Fact, type FactData, type FactName, isBulk, readFact } from '@recado/contracts';
 import type { Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Claimed, Head } from './inbox.ts';
@@ -40,6 +40,10 @@ export class Task<Name extends FactName> {
   get data(): FactData<Name> {
     this.#read ??= readFact(this.fact);
     return this.#read.data as FactData<Name>;
+  }
+
+  get isBulk(): boolean {
+    return isBulk(this.fact.type);
   }
 
   /** The number that its lane has come to once the fact is closed. */

@@ -7,6 +7,7 @@ import {
   sql,
   type Transaction,
 } from '@recado/platform';
+import { withStandIns } from './large-events.ts';
 import { readPage } from './log.ts';
 import { AS_FOUND, lockSession, refOf, type SessionRow } from './store.ts';
 
@@ -38,7 +39,9 @@ async function archive(tx: Transaction, session: SessionRow, upToSeq: number): P
     const page = await readPage(tx, key, told, Math.min(EVENTS_PER_FACT, upToSeq - told));
     const events = told + page.length < upToSeq ? upToLastMessage(page) : page;
     const finished = { ...refOf(session), firstSeq: told + 1, events };
-    await continueTrace(session.trace ?? currentTrace(), () => tx.tell('session.finished', finished));
+    await continueTrace(session.trace ?? currentTrace(), () =>
+      tx.tell('session.finished', finished, withStandIns(finished)),
+    );
     told += events.length;
   }
   const tokensBeforeNext = sql`select tokens_before from agent_events where session = ${key} and seq = ${upToSeq + 1}`;

@@ -1,6 +1,7 @@
 import {
   type DashboardQuery,
   type Event,
+  type FactData,
   type JsonObject,
   ownerOf,
   Refusal,
@@ -10,6 +11,7 @@ import {
 } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
+import { moveLargeEventsToOutbox } from './large-events.ts';
 import { appendEvents, readPage } from './log.ts';
 import { promptBehind } from './prompts.ts';
 import { readState, readStates, readUserState, writeState } from './state.ts';
@@ -90,6 +92,7 @@ export function sessionQueries(
       store.writeAs(ownerOf(ref), async (tx) => {
         const row = await lockSession(tx, sessionKey(ref));
         refuseDuringTurn(row);
+        await moveLargeEventsToOutbox(tx, ref);
         await deleteSession(tx, sessionKey(ref));
         return { deleted: row && { number: row.number, updatedAt: row.updatedAt } };
       }),
@@ -122,6 +125,13 @@ export function sessionQueries(
         return { seq: await appendOutsideTurn(tx, row, [event]) };
       }),
   };
+}
+
+export async function deleteIfRestored(tx: Transaction, deleted: FactData<'session.deleted'>): Promise<void> {
+  const row = await findSession(tx, sessionKey(deleted));
+  if (row?.number !== deleted.number || row.updatedAt > deleted.updatedAt) return;
+  await moveLargeEventsToOutbox(tx, deleted);
+  await deleteSession(tx, row.key);
 }
 
 function asAdkSession(row: SessionRow, state: JsonObject, events: Event[]): Session {

@@ -17,6 +17,7 @@ const hasExpired = (before: number): Statement => sql`
 /** With a user's last session goes their `user:` state. */
 export function expireSessions({ db, store, jobs }: ServiceContext, retention: Retention): Chore {
   return {
+    isBulk: true,
     find: (notYetFound) =>
       findExpired(
         db,

@@ -1,4 +1,4 @@
-import { type FactData, type SessionRef, sessionKey, userKey } from '@recado/contracts';
+import { type SessionRef, sessionKey, userKey } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '@recado/platform';
 
 export interface SessionRow {
@@ -72,11 +72,6 @@ export function listSessions(
 export async function deleteSession(tx: Sql, key: string): Promise<void> {
   await tx.run(sql`delete from agent_sessions where key = ${key}`);
   await tx.run(sql`delete from agent_state where scope = ${key}`);
-}
-
-export async function deleteIfRestored(tx: Sql, deleted: FactData<'session.deleted'>): Promise<void> {
-  const row = await findSession(tx, sessionKey(deleted));
-  if (row?.number === deleted.number && row.updatedAt <= deleted.updatedAt) await deleteSession(tx, row.key);
 }
 
 export async function cancelInputs(tx: Sql, ref: SessionRef, upToSeq: number): Promise<void> {

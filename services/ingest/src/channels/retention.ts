@@ -9,6 +9,7 @@ import {
 
 export function expireConversations({ db }: ServiceContext, retention: Retention): Chore {
   return {
+    isBulk: true,
     find: (notYetFound) =>
       findExpired(
         db,

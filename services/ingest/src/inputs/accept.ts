@@ -3,6 +3,7 @@ import {
   canonicalJson,
   type Input,
   isTemporary,
+  keptIdOf,
   keyOf,
   messageKey,
   Refusal,
@@ -118,7 +119,6 @@ export function acceptReply(
   return ingest.store.transaction((tx) => acceptUnprompted(tx, ingest, ids, { kind: 'reply', ...reply }));
 }
 
-/** Each has had its outcome, so it comes again as a new message. */
 export function keptHandler(ingest: Ingest): FactHandler<'inputs.kept'> {
   return {
     run: (task) =>
@@ -129,7 +129,7 @@ export function keptHandler(ingest: Ingest): FactHandler<'inputs.kept'> {
             tx,
             ingest,
             { app, user, session },
-            { ...input, messageId: `kept-${keyOf(input.messageId)}` },
+            { ...input, messageId: keptIdOf(input.messageId) },
           );
       }),
   };

@@ -50,7 +50,7 @@ export function replayQueries({
 
     async 'facts.resend'({ owner, lane, fromSeq, beforeSeq }) {
       const missing = sql`owner = ${owner} and lane = ${lane} and seq >= ${fromSeq} and seq < ${beforeSeq}`;
-      const sent = await store.outbox.resend(missing, sql`seq`, withKnownOutcome);
+      const sent = await store.outbox.resend(missing, sql`seq`);
       return sent.length > 0 ? Math.min(...sent.map(({ seq }) => seq ?? 0)) : null;
     },
   };

@@ -19,6 +19,7 @@ const hasExpired = (before: number): Statement => sql`
  */
 export function expireMessages({ db, store, jobs }: ServiceContext, retention: Retention): Chore {
   return {
+    isBulk: true,
     find: (notYetFound) =>
       findExpired(
         db,

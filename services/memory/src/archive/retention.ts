@@ -43,6 +43,7 @@ export function expireRows({ db, store, jobs }: ServiceContext, retention: Reten
   }
 
   return {
+    isBulk: true,
     find: (notYetFound) =>
       findExpired(
         db,
@@ -70,6 +71,7 @@ export function expireRows({ db, store, jobs }: ServiceContext, retention: Reten
 
 export function expireImports({ db, jobs }: ServiceContext, retention: Retention): Chore {
   return {
+    isBulk: true,
     find: (notYetFound) =>
       findExpired(
         db,

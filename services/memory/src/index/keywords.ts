@@ -30,7 +30,7 @@ interface Tallied {
 }
 
 /** A task, or anything else that commits only while the owner's generation lasts. */
-export type Committer = Pick<Task<never>, 'commit'>;
+export type Committer = Pick<Task<never>, 'commit'> & { isBulk?: boolean };
 
 export const PASSAGES_PER_COMMIT = 500;
 const MAX_AUTHOR_CHARS = 255;
@@ -72,7 +72,13 @@ export async function indexSources(
       }));
       await insertInBulk(tx, 'memory_passages', rows);
       const passages = group.map(({ id, text }) => ({ id, text }));
-      await tx.tell('passages.indexed', { ...ids, owner, scope, passages });
+      await tx.tell('passages.indexed', {
+        ...ids,
+        owner,
+        scope,
+        passages,
+        isBulk: committer.isBulk || undefined,
+      });
       await tally(tx, rows, 1);
     });
   }

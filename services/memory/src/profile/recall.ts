@@ -7,13 +7,13 @@ import { readProfile } from './read.ts';
 type Recall = QueryHandlers<'memory'>['memory.recall'];
 
 export function withProfile(context: ServiceContext, search: Recall): Recall {
-  return async (question) => {
-    if (!question.withProfile) return search(question);
+  return async (question, asker) => {
+    if (!question.withProfile) return search(question, asker);
     const [profile, hasPassages] = await Promise.all([
       readProfile(context, question),
       context.db.first(sql`select scope from memory_tallies where scope = ${userKey(question)} limit 1`),
     ]);
-    if (hasPassages && !isBlank(question.query)) return { ...(await search(question)), profile };
+    if (hasPassages && !isBlank(question.query)) return { ...(await search(question, asker)), profile };
     return { mode: 'keyword', memories: [], profile, isStranger: !hasPassages && profile.length === 0 };
   };
 }

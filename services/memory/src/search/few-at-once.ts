@@ -1,9 +1,6 @@
-import { Refusal } from '@recado/contracts';
 import { Semaphore } from 'async-mutex';
 
 const AT_ONCE = 2;
-/** Whoever asked has given up by then. */
-const MAX_WAIT_MS = 10_000;
 
 const lines = new Map<string, { slots: Semaphore; length: number }>();
 
@@ -12,13 +9,8 @@ export async function fewAtOnce<T>(scope: string, work: () => Promise<T>): Promi
   const line = lines.get(scope) ?? { slots: new Semaphore(AT_ONCE), length: 0 };
   lines.set(scope, line);
   line.length++;
-  const deadline = Date.now() + MAX_WAIT_MS;
   try {
-    return await line.slots.runExclusive(() => {
-      if (Date.now() > deadline)
-        throw new Refusal('unavailable', 'Too many searches at once. Try again shortly.');
-      return work();
-    });
+    return await line.slots.runExclusive(work);
   } finally {
     if (--line.length === 0) lines.delete(scope);
   }

@@ -1,5 +1,5 @@
 import { type Ask, appKey, type Memory, ownerOf, type SearchMode, sessionKey } from '@recado/contracts';
-import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
+import { type Asker, type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { entryPostings } from '../profile/keys.ts';
 import { withProfile } from '../profile/recall.ts';
 import { contentsOf, fitting } from './contents.ts';
@@ -12,36 +12,39 @@ const PASSAGES_PER_EVENT = 3;
 export function searchQueries(
   context: ServiceContext,
 ): Omit<QueryHandlers<'memory'>, `${'archive' | 'profile'}.${string}`> {
-  async function searchEvents({
-    query,
-    limit,
-    ...ref
-  }: Ask<'memory.search'>): Promise<{ mode: SearchMode; hits: EventHit[] }> {
+  async function searchEvents(
+    { query, limit, ...ref }: Ask<'memory.search'>,
+    asker: Asker,
+  ): Promise<{ mode: SearchMode; hits: EventHit[] }> {
     const owner = ownerOf(ref);
     await context.store.admit(owner);
     const columns = sql`session_id, event_id, memory_events.author`;
     const sources = sql`memory_events`;
-    return search(context, {
-      app: ref.app,
-      scope: owner.key,
-      query,
-      limit,
-      perSource: PASSAGES_PER_EVENT,
-      sources,
-      columns,
-      extraKeys: (terms) => entryPostings(context.db, owner, terms),
-    });
+    return search(
+      context,
+      {
+        app: ref.app,
+        scope: owner.key,
+        query,
+        limit,
+        perSource: PASSAGES_PER_EVENT,
+        sources,
+        columns,
+        extraKeys: (terms) => entryPostings(context.db, owner, terms),
+      },
+      asker,
+    );
   }
 
   return {
-    'memory.recall': withProfile(context, async (question) => {
-      const { mode, hits } = await searchEvents(question);
+    'memory.recall': withProfile(context, async (question, asker) => {
+      const { mode, hits } = await searchEvents(question, asker);
       return { mode, memories: fitting(hits.slice(0, question.limit).map(asMemory)) };
     }),
 
     // Each hit carries its event's whole content, so an event is given once, by its best passage.
-    async 'memory.search'(question) {
-      const { mode, hits } = await searchEvents(question);
+    async 'memory.search'(question, asker) {
+      const { mode, hits } = await searchEvents(question, asker);
       const isBest = (hit: EventHit): boolean => hit === hits.find(({ source }) => source === hit.source);
       const best = hits.filter(isBest).slice(0, question.limit);
       const memories = fitting(best.map(asMemory));
@@ -52,8 +55,8 @@ export function searchQueries(
       };
     },
 
-    async 'memory.explain'(question) {
-      const { mode, hits } = await searchEvents(question);
+    async 'memory.explain'(question, asker) {
+      const { mode, hits } = await searchEvents(question, asker);
       return {
         mode,
         memories: fitting(hits.slice(0, question.limit).map((hit) => ({ ...asMemory(hit), why: hit.why }))),
@@ -72,16 +75,20 @@ export function searchQueries(
       return { archivedEvents, passages: passages.map(({ id }) => id) };
     },
 
-    async 'knowledge.search'({ app, query, limit }) {
-      const { mode, hits } = await search<{ docId: string; title: string }>(context, {
-        app,
-        scope: appKey(app),
-        perSource: Number.POSITIVE_INFINITY,
-        query,
-        limit,
-        sources: sql`memory_documents`,
-        columns: sql`doc_id, title`,
-      });
+    async 'knowledge.search'({ app, query, limit }, asker) {
+      const { mode, hits } = await search<{ docId: string; title: string }>(
+        context,
+        {
+          app,
+          scope: appKey(app),
+          perSource: Number.POSITIVE_INFINITY,
+          query,
+          limit,
+          sources: sql`memory_documents`,
+          columns: sql`doc_id, title`,
+        },
+        asker,
+      );
       return {
         mode,
         results: fitting(

@@ -1,5 +1,5 @@
 import type { Answer, SearchMode } from '@recado/contracts';
-import { list, type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
+import { type Asker, list, type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
 import { clean } from '@recado/text';
 import { sourcePartOf } from '../index/keywords.ts';
 import { oldPostingsOf } from '../index/old-postings.ts';
@@ -48,6 +48,7 @@ export type Hit<Source> = Ranked & Passage & Source & { author?: string };
 export async function search<Source>(
   { db, bus }: ServiceContext,
   { app, scope, query, limit, perSource, sources, columns, extraKeys }: Search,
+  asker: Asker,
 ): Promise<{ mode: SearchMode; hits: Hit<Source>[] }> {
   const outline = await outlineOf(db, scope);
   if (outline.passages === 0) return { mode: 'keyword', hits: [] };
@@ -55,7 +56,9 @@ export async function search<Source>(
   const atLeast = (count: number): number => Math.max(count, limit * CANDIDATES_PER_HIT);
 
   async function byKeywords(): Promise<{ question: Question; matches: Matches; places: Placed[] }> {
+    asker.throwIfGone();
     const { question, matches } = await match(db, scope, outline, asked, extraKeys);
+    asker.throwIfGone();
     const best = firstOf(bestOf(matches), atLeast(MATCHES), perSource, sourceOf).map(
       ({ passage }) => passage,
     );
@@ -74,6 +77,7 @@ export async function search<Source>(
     fewAtOnce(scope, byKeywords),
     byVectors(),
   ]);
+  asker.throwIfGone();
   const mode = vectors.close ? 'hybrid' : 'keyword';
   const distinct = new Map([...places, ...vectors.places].map((place) => [place.id, place]));
   const ranked = rank(question, matches, vectors.close ?? [], [...distinct.values()]);
@@ -93,6 +97,7 @@ export async function search<Source>(
   );
   if (!vectors.reranks) return { mode, hits: finished(hits) };
 
+  asker.throwIfGone();
   const texts = hits.slice(0, FINALISTS).map(({ author, text }) => (author ? `${author}: ${text}` : text));
   const logOdds = await bus
     .ask('passages.rerank', { query: question.text, texts, withinMs: RERANK_MS }, VECTOR_DEADLINE_MS)

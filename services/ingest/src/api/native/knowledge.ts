@@ -56,6 +56,7 @@ export function knowledgeRoutes(router: Router, door: Door): void {
         response: { 200: KnowledgeResults },
       },
     },
-    ({ params: { app }, query: { q, limit } }) => door.bus.ask('knowledge.search', { app, query: q, limit }),
+    ({ params: { app }, query: { q, limit } }, reply) =>
+      door.bus.ask('knowledge.search', { app, query: q, limit }, undefined, door.signalFor(reply)),
   );
 }

@@ -18,8 +18,13 @@ export function memoryRoutes(router: Router, door: Door): void {
         response: { 200: MemoryResults },
       },
     },
-    async ({ params: ids, query: { q, limit } }) =>
-      door.bus.ask('memory.search', { ...(await present(door, ids)), query: q, limit }),
+    async ({ params: ids, query: { q, limit } }, reply) =>
+      door.bus.ask(
+        'memory.search',
+        { ...(await present(door, ids)), query: q, limit },
+        undefined,
+        door.signalFor(reply),
+      ),
   );
 
   router.delete(
