@@ -5,7 +5,7 @@ export { inBatches } from './batch.ts';
 export { type Asker, Bus } from './bus/bus.ts';
 export type { Database } from './database/database.ts';
 export { addColumns, columnTypes, createTable, type Migrations } from './database/schema.ts';
-export { list, type Sql, type Statement, sql } from './database/sql.ts';
+export { type Later, list, type Sql, type Statement, sql } from './database/sql.ts';
 export { type Checks, every, Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
 export { createLog, type Log } from './log.ts';
 export { Operator } from './operations/operator.ts';

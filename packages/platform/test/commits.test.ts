@@ -35,6 +35,10 @@ describe.skipIf(!hasServers)('a batched commit', () => {
 
   test.each([
     ['throws', (tx) => add('bad')(tx).then(() => Promise.reject(new Error('no')))],
+    [
+      'requires a row that is missing',
+      (tx) => add('bad')(tx).then(() => tx.require(sql`select 1 where false`, RangeError)),
+    ],
     ['makes a write that fails', (tx) => add('bad')(tx).then(() => add('bad')(tx))],
   ])('a member that %s fails alone', async (_how, bad) => {
     const ends = await Promise.allSettled([
@@ -45,6 +49,14 @@ describe.skipIf(!hasServers)('a batched commit', () => {
 
     expect(ends.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
     expect(await ids()).toEqual(['a', 'c']);
+  });
+
+  test('fails with the error of the requirement that is not met, and of no other', async () => {
+    const committing = inBatch('a', async (tx) => {
+      await tx.require(sql`select 1`, TypeError);
+      await tx.require(sql`select 1 where false`, RangeError);
+    });
+    await expect(committing).rejects.toThrow(RangeError);
   });
 
   test('a member that waits for a lock holds back no other', async () => {

@@ -4,6 +4,7 @@ import {
   type Input,
   keptIdOf,
   type SessionIds,
+  type Subject,
   sessionKey,
   type TurnInput,
   userKey,
@@ -18,10 +19,11 @@ import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
 import { stableId } from './turn/events.ts';
 import { outcomeOf } from './turn/outcome.ts';
+import { readStart } from './turn/record.ts';
 import type { InputTask } from './turn/turn.ts';
 
 export function inputHandler(apps: App[], context: ServiceContext): FactHandler<'input.accepted'> {
-  const appOf = ({ app }: TurnInput): App | undefined => apps.find(({ name }) => name === app);
+  const appOf = ({ app }: Subject): App | undefined => apps.find(({ name }) => name === app);
 
   async function mustBeKept(input: TurnInput): Promise<boolean> {
     const session = await findSession(context.db, sessionKey(input));
@@ -60,6 +62,10 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
   }
 
   return {
+    readAhead(tx, subject) {
+      const app = subject.messageId && appOf(subject);
+      return app ? readStart(tx, app, subject as SessionIds) : undefined;
+    },
     run,
     giveUp: (task) =>
       'messageId' in task.data ? endTurn(task, task.data, appOf(task.data), context) : run(task),

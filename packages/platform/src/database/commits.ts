@@ -18,20 +18,18 @@ export function batchedCommits<Tx extends Sql>(transact: Transact<Tx>): BatchedC
   const inProgress = new Set<string>();
 
   const join = batched(async (members: { key: string; work(tx: Tx): Promise<unknown> }[]) => {
-    let mayHaveCommitted = false;
+    let shared: Tx | undefined;
     const committing = transact(async (tx) => {
+      shared = tx;
       if (members.length === 1) return [await members[0]?.work(tx)];
       if (tx.dialect === 'postgres') await tx.write(IMPATIENCE);
       // In the order in which a batch of facts locks its lanes.
       const inOrder = members.toSorted((a, b) => (a.key < b.key ? -1 : 1));
       const started = new Map(inOrder.map((member) => [member, member.work(tx)]));
-      const results = await Promise.all(members.map((member) => started.get(member)));
-      await tx.flush();
-      mayHaveCommitted = true;
-      return results;
+      return Promise.all(members.map((member) => started.get(member)));
     });
     return committing.catch((error: unknown) => {
-      if (mayHaveCommitted) return members.map(() => committing);
+      if (shared?.mayHaveCommitted) return members.map(() => committing);
       throw error;
     });
   });

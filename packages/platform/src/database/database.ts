@@ -1,6 +1,7 @@
+import { messageOf } from '@recado/text';
 import type { Driver, Result } from './driver.ts';
 import { FELL_SILENT } from './silence.ts';
-import { type DialectName, Sql, type Statement, sql, textFor } from './sql.ts';
+import { type DialectName, type ErrorClass, Sql, type Statement, sql, textFor } from './sql.ts';
 
 type Send = (statement: Statement) => Promise<Result>;
 
@@ -10,9 +11,8 @@ type Send = (statement: Statement) => Promise<Result>;
  */
 class OpenTransaction extends Sql {
   #failure?: unknown;
-  #lastWrite?: Promise<unknown>;
   #ended = false;
-  mayHaveCommitted = false;
+  readonly #required = new Set<ErrorClass>();
 
   constructor(
     dialect: DialectName,
@@ -24,17 +24,20 @@ class OpenTransaction extends Sql {
     );
   }
 
-  override async write(statement: Statement): Promise<void> {
-    const written = this.execute(statement);
-    if (this.dialect === 'mysql') return void (await written);
-    this.#lastWrite = written.catch((error: unknown) => {
+  protected override async letRun(running: Promise<unknown>): Promise<void> {
+    if (this.dialect === 'mysql') return void (await running);
+    running.catch((error: unknown) => {
       this.#failure ??= error;
     });
   }
 
-  override async flush(): Promise<void> {
-    await this.#lastWrite;
-    if (this.#failure) throw this.#failure;
+  /** Postgres checks it, so that the commit can travel along. Plain SQL raises an error only by a cast that fails. */
+  override require(statement: Statement, Failure: ErrorClass): Promise<void> {
+    if (this.dialect === 'mysql') return super.require(statement, Failure);
+    this.#required.add(Failure);
+    return this.write(sql`
+      with required as (${statement})
+      select (${sql.lit(labelOf(Failure))} || count(*))::int from required having count(*) = 0`);
   }
 
   async around<T>(work: (tx: Sql) => Promise<T>, afterBegin?: Statement): Promise<T> {
@@ -48,8 +51,10 @@ class OpenTransaction extends Sql {
       return result;
     } catch (error) {
       const cause = this.#failure ?? error;
+      if ((cause as { severity?: unknown } | undefined)?.severity === 'ERROR') this.mayHaveCommitted = false;
       await this.#end(ROLLBACK).catch(() => {});
-      throw cause;
+      const Failure = [...this.#required].find((one) => messageOf(cause).includes(labelOf(one)));
+      throw Failure ? new Failure() : cause;
     }
   }
 
@@ -58,6 +63,8 @@ class OpenTransaction extends Sql {
     return this.send(statement);
   }
 }
+
+const labelOf = ({ name }: ErrorClass): string => `Recado rolls back for ${name}; rows: `;
 
 const [BEGIN, COMMIT, ROLLBACK] = [sql`begin`, sql`commit`, sql`rollback`];
 const DEADLOCK_CODES: ReadonlySet<unknown> = new Set(['40P01', 'ER_LOCK_DEADLOCK']);

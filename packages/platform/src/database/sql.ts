@@ -15,11 +15,19 @@ export interface OnConflict {
   set?: Statement;
 }
 
+/** What a statement has read, to be asked for once its transaction has committed. */
+export type Later<Value> = () => Promise<Value>;
+
+export type ErrorClass = new () => Error;
+
 /** Postgres binds at most 65,535 values to a statement, and PGlite half of that. */
 const MAX_VALUES = 30_000;
 
 /** Runs SQL, in a transaction or outside one. Columns are snake_case in SQL and camelCase in rows. */
 export class Sql {
+  /** Of a transaction that has failed: false if it is certain that nothing was committed. */
+  mayHaveCommitted = false;
+
   constructor(
     readonly dialect: DialectName,
     protected readonly execute: (statement: Statement) => Promise<Result>,
@@ -47,12 +55,27 @@ export class Sql {
   }
 
   /** For a statement whose result is not needed, which spares a transaction a round trip. */
-  async write(statement: Statement): Promise<void> {
-    await this.execute(statement);
+  write(statement: Statement): Promise<void> {
+    return this.letRun(this.execute(statement));
   }
 
-  /** Waits for the writes so far, and throws if one failed. */
-  async flush(): Promise<void> {}
+  /** For a read that nothing in the transaction depends on. It spares the round trip too. */
+  async later<Row>(statement: Statement): Promise<Later<Row[]>> {
+    const rows = this.all<Row>(statement);
+    await this.letRun(rows);
+    return () => rows;
+  }
+
+  /** Fails the transaction with this error unless the statement gives a row, or on MySQL matches one. */
+  async require(statement: Statement, Failure: ErrorClass): Promise<void> {
+    const { rows, rowCount } = await this.execute(statement);
+    if (!rowCount && rows.length === 0) throw new Failure();
+  }
+
+  /** Waits for a statement, unless the transaction is sure to learn of its failure without that. */
+  protected async letRun(running: Promise<unknown>): Promise<void> {
+    await running;
+  }
 
   async insert<Row extends object>(table: string, rows: Row[], onConflict?: OnConflict): Promise<void> {
     const fields = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];

@@ -38,7 +38,7 @@ export async function queueChore(
       limit ${sql.lit(LANES_PER_SWEEP)}`,
   );
   if (found.length === 0) return;
-  const { heads } = await store.transaction(async (tx) => {
+  const heads = await store.transaction(async (tx) => {
     const owners = found.map(({ owner }) => owner);
     const generations = await store.generations.hold(tx, owners, 'share skip locked');
     const facts = found.flatMap(({ owner: key, ...rest }) => {
@@ -51,7 +51,7 @@ export async function queueChore(
     });
     return store.inbox.add(tx, facts);
   });
-  await jobs.add(await heads);
+  await jobs.add(await heads());
 }
 
 /** By app. An app with no `retentionDays` keeps everything. */

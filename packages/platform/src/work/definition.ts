@@ -15,7 +15,7 @@ import type { Asker, Bus } from '../bus/bus.ts';
 import type { Transport } from '../bus/transport.ts';
 import type { Database } from '../database/database.ts';
 import type { Migrations } from '../database/schema.ts';
-import type { Sql } from '../database/sql.ts';
+import type { Later, Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Chore } from './chores.ts';
 import type { Jobs, QueueBackend } from './jobs.ts';
@@ -46,6 +46,8 @@ export interface ServiceDefinition<Service extends ServiceName> {
 export interface FactHandler<Name extends FactName> {
   /** May run more than once. If it returns without calling `complete`, the fact is done all the same. */
   run(task: Task<Name>): Promise<void>;
+  /** Reads in the claim's round trip what `run` will need first. It takes no locks. */
+  readAhead?(tx: Sql, subject: Subject): Promise<Later<unknown>> | undefined;
   /** Runs in place of `run` once a step's attempts are spent. Without it the fact becomes a dead letter. */
   giveUp?(task: Task<Name>): Promise<void>;
   /** What an operator's Retry does with a job that was completed with a failure. */

@@ -4,6 +4,8 @@ import { tableOf } from './tables.ts';
 
 type Lock = 'share' | 'update' | 'share skip locked';
 
+class OwnerMovedOn extends Error {}
+
 /** The highest generation that a service has seen of each owner. */
 export class Generations {
   readonly #table: Statement;
@@ -22,19 +24,35 @@ export class Generations {
   /** Reads the generations, and keeps them from changing until the transaction ends. One that is skipped is missing. */
   async hold(tx: Sql, owners: string[], lock: Lock = 'share'): Promise<Map<string, number>> {
     const theirs = sql`select owner, generation from ${this.#table} where owner in ${list(owners)} order by owner`;
-    const [rows, skipped] = await Promise.all([
-      tx.all<{ owner: string; generation: number }>(sql`${theirs} for ${sql.raw(lock)}`),
-      lock.includes('skip') ? tx.all<{ owner: string }>(theirs) : [],
-    ]);
-    const held = new Map(rows.map(({ owner, generation }) => [owner, generation]));
-    const seen = new Set([...rows, ...skipped].map(({ owner }) => owner));
-    const unseen = [...new Set(owners)].filter((owner) => !seen.has(owner)).sort();
-    if (unseen.length === 0) return held;
+    await this.#addMissing(tx, owners);
+    const rows = await tx.all<{ owner: string; generation: number }>(sql`${theirs} for ${sql.raw(lock)}`);
+    return new Map(rows.map(({ owner, generation }) => [owner, generation]));
+  }
 
-    // Only a row can be locked.
-    const firstRows = unseen.map((owner) => ({ owner, generation: 0 }));
-    await tx.insert(`${this.service}_generations`, firstRows, { key: 'owner' });
-    return this.hold(tx, owners, lock);
+  /** As `hold`, with no round trip, for owners who are most likely in their first generation. If not, the transaction fails. */
+  async holdFirst(tx: Sql, owners: string[]): Promise<Map<string, number>> {
+    const first = new Map(owners.map((owner) => [owner, 0]));
+    await this.#addMissing(tx, owners);
+    const held = sql`select 1 from ${this.#table} where owner in ${list(owners)} and generation = 0 for share skip locked`;
+    await tx.require(sql`select 1 from (${held}) as held having count(*) = ${first.size}`, OwnerMovedOn);
+    return first;
+  }
+
+  /** Only a row can be locked. One that is there is left alone, since an insert would wait for its erasure. */
+  async #addMissing(tx: Sql, owners: string[]): Promise<void> {
+    if (tx.dialect === 'postgres')
+      return tx.write(sql`
+        insert into ${this.#table} select given, 0 from unnest(${owners}::text[]) as given
+        where not exists (select 1 from ${this.#table} where owner = given) order by given on conflict do nothing`);
+    const seen = await tx.all<{ owner: string }>(
+      sql`select owner from ${this.#table} where owner in ${list(owners)}`,
+    );
+    const unseen = [...new Set(owners)].filter((owner) => !seen.some((row) => row.owner === owner)).sort();
+    await tx.insert(
+      `${this.service}_generations`,
+      unseen.map((owner) => ({ owner, generation: 0 })),
+      { key: 'owner' },
+    );
   }
 
   async holdOne(tx: Sql, owner: string, lock?: Lock): Promise<number> {

@@ -1,9 +1,8 @@
 // The facts that a service has received, in lanes. One worker at a time holds a lane, by a lease.
 // Every change to a lane's work first locks the lane's row, so no arrival slips past a worker that is leaving.
-import { randomUUID } from 'node:crypto';
 import { type ServiceName, type StoredFact, subjectOf } from '@recado/contracts';
 import type { Envelope } from '../bus/transport.ts';
-import { list, type Sql, type Statement, sql } from '../database/sql.ts';
+import { type Later, list, type Sql, type Statement, sql } from '../database/sql.ts';
 import { tableOf } from './tables.ts';
 
 /** The fact whose turn it is in its lane. `subject` is JSON that holds its ids. */
@@ -24,7 +23,9 @@ export interface Claimed extends StoredFact, Pick<Envelope, 'id' | 'lane' | 'seq
 }
 
 /** Another worker has the lane now, or its owner was erased. Nothing more may be written. */
-export class LeaseLost extends Error {}
+export class LeaseLost extends Error {
+  override message = 'The lease was lost';
+}
 
 /** A row that the first release received has no subject, and its payload serves. */
 export const SUBJECT: Statement = sql`coalesce(subject, payload) as subject`;
@@ -39,7 +40,7 @@ export class Inbox {
   }
 
   /** A fact that is already here changes nothing. Returns the work that is ready in these facts' lanes. */
-  async add(tx: Sql, facts: Omit<Envelope, 'sender' | 'receiver'>[]): Promise<{ heads: Promise<Head[]> }> {
+  async add(tx: Sql, facts: Omit<Envelope, 'sender' | 'receiver'>[]): Promise<Later<Head[]>> {
     const now = Date.now();
     const lanes = new Map(facts.map(({ lane, owner }) => [lane, { id: lane, owner, dueAt: now }]));
     await tx.insert(
@@ -54,8 +55,7 @@ export class Inbox {
       receivedAt: now,
     }));
     await tx.insert(`${this.service}_inbox`, rows, { key: 'id' });
-    // Not waited for, so that the read travels with the commit.
-    return { heads: this.heads(tx, [...lanes.keys()]).catch(() => []) };
+    return this.heads(tx, [...lanes.keys()]);
   }
 
   /** Of a row `lane`. A gap in the order holds back everything behind it. */
@@ -66,32 +66,40 @@ export class Inbox {
   }
 
   /** Of those lanes that no worker holds. */
-  async heads(db: Sql, lanes: string[]): Promise<Head[]> {
-    if (lanes.length === 0) return [];
-    return db.all(sql`
+  async heads(db: Sql, lanes: string[]): Promise<Later<Head[]>> {
+    if (lanes.length === 0) return async () => [];
+    return db.later(sql`
       select fact.id, type, fact.owner, generation, fact.lane, ${SUBJECT}
       from ${this.#lanes} as lane join ${this.#inbox} as fact on fact.id = ${this.#next()}
       where lane.id in ${list(lanes)} and (lease is null or held_until <= ${Date.now()}) order by due_at`);
   }
 
   /** Takes the lane, if it is free and this fact is its next. The attempt is counted now, so that a crash counts too. */
-  async claim(tx: Sql, lane: string, id: string, leaseMs: number): Promise<Claimed | undefined> {
-    const [lease, now] = [randomUUID(), Date.now()];
+  async claim(
+    tx: Sql,
+    { lane, id, lease }: Pick<Claimed, 'lane' | 'id' | 'lease'>,
+    leaseMs: number,
+  ): Promise<Later<Claimed | undefined>> {
+    const now = Date.now();
     // A claim need not wait for the disk: if the database crashes and loses it, its worker is fenced out.
     if (tx.dialect === 'postgres') await tx.write(sql`set local synchronous_commit = off`);
-    const [free, fact] = await Promise.all([
-      tx.first<Pick<Claimed, 'nextSeq' | 'heldUntil'>>(sql`
-        select next_seq, held_until from ${this.#lanes}
-        where id = ${lane} and (lease is null or held_until <= ${now}) for update`),
-      tx.first<Claimed>(sql`
-        select id, type, version, lane, seq, trace, payload, attempts, error, away_since, received_at from ${this.#inbox}
-        where id = ${id} and id = (select ${this.#next()} from ${this.#lanes} as lane where lane.id = ${lane})`),
-    ]);
-    if (!free || !fact) return undefined;
+    const isFree = sql`id = ${lane} and (lease is null or held_until <= ${now})`;
+    const before = await tx.later<{ heldUntil: number }>(
+      sql`select held_until from ${this.#lanes} where ${isFree} for update`,
+    );
     await tx.write(sql`
-      update ${this.#lanes} set lease = ${lease}, held_until = ${now + leaseMs}, waits_for = null where id = ${lane}`);
-    await tx.write(sql`update ${this.#inbox} set attempts = attempts + 1 where id = ${id}`);
-    return { ...fact, ...free, attempts: fact.attempts + 1, lease };
+      update ${this.#lanes} as lane set lease = ${lease}, held_until = ${now + leaseMs}, waits_for = null
+      where ${isFree} and ${this.#next()} = ${id}`);
+    const nextSeq = sql`(select next_seq from ${this.#lanes} as lane where lane.id = ${lane} and lease = ${lease})`;
+    const isClaimed = sql`id = ${id} and state = 'open' and ${nextSeq} is not null`;
+    await tx.write(sql`update ${this.#inbox} set attempts = attempts + 1 where ${isClaimed}`);
+    const facts = await tx.later<Claimed>(sql`
+      select id, type, version, lane, seq, trace, payload, attempts, error, away_since, received_at, ${nextSeq} as next_seq
+      from ${this.#inbox} where ${isClaimed}`);
+    return async () => {
+      const [[fact], [free]] = [await facts(), await before()];
+      return fact && { ...fact, heldUntil: free?.heldUntil ?? 0, lease };
+    };
   }
 
   stateOf(db: Sql, id: string): Promise<{ state: 'open' | 'done' | 'dead'; error: string } | undefined> {
@@ -112,12 +120,19 @@ export class Inbox {
     );
   }
 
-  /** Extends the lease, and in a transaction locks it until the commit. This is the fence before each write. */
-  async renew(tx: Sql, { lane, lease }: Claimed, leaseMs: number): Promise<void> {
-    const held = await tx.run(
-      sql`update ${this.#lanes} set held_until = ${Date.now() + leaseMs} where id = ${lane} and lease = ${lease}`,
-    );
-    if (held === 0) throw new LeaseLost('The lease was lost');
+  /** Extends the lease, and says whether it was still held. */
+  async renew(db: Sql, fact: Claimed, leaseMs: number): Promise<boolean> {
+    return (await db.run(this.#renewal(fact, leaseMs))) > 0;
+  }
+
+  /** Extends the lease and locks it until the commit, or else fails the transaction. It comes before each write. */
+  fence(tx: Sql, fact: Claimed, leaseMs: number): Promise<void> {
+    const returning = tx.dialect === 'postgres' ? sql`returning 1` : sql``;
+    return tx.require(sql`${this.#renewal(fact, leaseMs)} ${returning}`, LeaseLost);
+  }
+
+  #renewal({ lane, lease }: Claimed, leaseMs: number): Statement {
+    return sql`update ${this.#lanes} set held_until = ${Date.now() + leaseMs} where id = ${lane} and lease = ${lease}`;
   }
 
   note(tx: Sql, { id, attempts, error, awaySince }: Claimed): Promise<void> {
@@ -136,7 +151,12 @@ export class Inbox {
    * Closes the fact, as a dead letter if there is an error, with any behind it up to `doneSeq`, and frees the lane.
    * Returns the lane's next work.
    */
-  async close(tx: Sql, { id, lane, seq, type }: Claimed, doneSeq: number, error?: string): Promise<Head[]> {
+  async close(
+    tx: Sql,
+    { id, lane, seq, type }: Claimed,
+    doneSeq: number,
+    error?: string,
+  ): Promise<Later<Head[]>> {
     const result =
       error === undefined
         ? sql`state = 'done', payload = '', session = null, subject = null`
@@ -158,8 +178,8 @@ export class Inbox {
   }
 
   /** Ends the rest of these lanes, and returns their work. A lane that has none is no longer due. */
-  async wake(tx: Sql, lanes: string[]): Promise<Head[]> {
-    if (lanes.length === 0) return [];
+  async wake(tx: Sql, lanes: string[]): Promise<Later<Head[]>> {
+    if (lanes.length === 0) return async () => [];
     const free = sql`id in ${list(lanes)} and (lease is null or held_until <= ${Date.now()})`;
     // Locked first, so that the next statement sees whatever arrived meanwhile.
     await tx.write(sql`select id from ${this.#lanes} where ${free} order by id for update`);

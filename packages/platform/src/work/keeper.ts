@@ -3,7 +3,6 @@
 import { Worker as Thread } from 'node:worker_threads';
 import type { ServiceName } from '@recado/contracts';
 import type { Log } from '../log.ts';
-import type { Claimed } from './inbox.ts';
 
 const ENTRY = new URL('keeper-thread.js', import.meta.url);
 
@@ -11,11 +10,8 @@ export interface KeeperSettings {
   service: ServiceName;
   databaseUrl: string;
   leaseMs: number;
-}
-
-/** Sent at a task's start, with each of its heartbeats, and at its end. */
-export interface KeeperNews extends Pick<Claimed, 'lane' | 'lease'> {
-  isHeld: boolean;
+  /** What all the leases of this worker begin with. */
+  leasePrefix: string;
 }
 
 export class Keeper {
@@ -28,8 +24,9 @@ export class Keeper {
       .unref();
   }
 
-  tell({ lane, lease }: Claimed, isHeld: boolean): void {
-    this.#thread.postMessage({ lane, lease, isHeld } satisfies KeeperNews);
+  /** Says that the event loop is turning. */
+  reassure(): void {
+    this.#thread.postMessage(null);
   }
 
   stop(): Promise<unknown> {

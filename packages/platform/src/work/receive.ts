@@ -6,10 +6,10 @@ import type { Handlers, Runtime } from './definition.ts';
 import type { Transaction } from './store.ts';
 
 export function receiver(runtime: Runtime): (envelope: Envelope) => Promise<void> {
-  const inBatch = batched((envelopes: Envelope[]) => receive(runtime, envelopes, runtime.handlers));
+  const inBatch = batched((envelopes: Envelope[]) => receive(runtime, envelopes, true));
   // A fact that fails even alone is left to its lane, which counts its attempts.
   const isReceived = (envelope: Envelope): Promise<boolean | undefined> =>
-    inBatch(envelope).catch(async () => (await receive(runtime, [envelope], {}))[0]);
+    inBatch(envelope).catch(async () => (await receive(runtime, [envelope], false))[0]);
 
   // An erasure can take long. Only its owner's facts wait for it, and they share one connection.
   const erasures = new Map<string, Promise<void>>();
@@ -35,23 +35,27 @@ export function receiver(runtime: Runtime): (envelope: Envelope) => Promise<void
  * that it calls for itself, by a later generation, or one that is under way.
  */
 function receive(
-  { store, jobs, bus }: Runtime,
+  { store, jobs, bus, handlers }: Runtime,
   envelopes: Envelope[],
-  handlers: Handlers,
+  isFirstTry: boolean,
 ): Promise<boolean[]> {
   return store.transaction(async (tx) => {
     const owners = envelopes.map(({ owner }) => owner);
-    const known = await store.generations.hold(tx, owners, 'share skip locked');
+    const known = await (isFirstTry && envelopes.every(({ generation }) => generation === 0)
+      ? store.generations.holdFirst(tx, owners)
+      : store.generations.hold(tx, owners, 'share skip locked'));
     const received = envelopes.filter(({ owner, generation }) => generation <= (known.get(owner) ?? -1));
     const current = received.filter(({ owner, generation }) => generation === known.get(owner));
 
-    const handled = await Promise.all(current.map((envelope) => handleAtOnce(tx, envelope, handlers)));
+    const handled = await Promise.all(
+      current.map((envelope) => isFirstTry && handleAtOnce(tx, envelope, handlers)),
+    );
     const queued = current
       .filter((_, at) => !handled[at])
       .map(({ sender: _, receiver: __, ...fact }) => fact);
-    const { heads } = await store.inbox.add(tx, queued);
+    const heads = await store.inbox.add(tx, queued);
     tx.afterCommit(() => {
-      void heads.then((ready) => jobs.add(ready));
+      void heads().then((ready) => jobs.add(ready));
       for (const sender of new Set(received.map((envelope) => envelope.sender))) {
         const ids = received.filter((envelope) => envelope.sender === sender).map(({ id }) => id);
         bus.notify('receipts', sender, ids);

@@ -116,7 +116,7 @@ export class Store {
   /** Ends the rest of these lanes, and sees to it that the next fact of each has a job. */
   async wake(tx: Transaction, lanes: string[]): Promise<void> {
     const heads = await this.inbox.wake(tx, lanes);
-    tx.afterCommit(() => void this.parts.jobs.ensure(heads));
+    tx.afterCommit(() => void heads().then((ready) => this.parts.jobs.ensure(ready)));
   }
 
   /** Gives dead letters a fresh set of attempts, and returns their ids. */

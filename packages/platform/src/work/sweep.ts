@@ -63,7 +63,7 @@ async function wakeNeglected({ service, db, store, jobs, timing }: Runtime): Pro
     select id from ${tableOf(service, 'lanes')}
     where due_at <= ${now - timing.graceMs} and held_until <= ${now} order by due_at limit ${sql.lit(LANES_PER_SWEEP)}`);
   const lanes = rows.map(({ id }) => id);
-  const heads = await store.inbox.heads(db, lanes);
+  const heads = await (await store.inbox.heads(db, lanes))();
   await jobs.ensure(heads);
   const idle = lanes.filter((id) => !heads.some(({ lane }) => lane === id));
   if (idle.length > 0) await store.transaction((tx) => store.wake(tx, idle));

@@ -1,5 +1,5 @@
 import { canRead, type Fact, type FactData, type FactName, isBulk, readFact } from '@recado/contracts';
-import type { Sql } from '../database/sql.ts';
+import type { Later, Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Claimed, Head } from './inbox.ts';
 import { routeOf } from './outbox.ts';
@@ -20,6 +20,8 @@ export class Task<Name extends FactName> {
 
   constructor(
     readonly fact: Claimed,
+    /** What its handler's `readAhead` gave. */
+    readonly ahead: Later<unknown> | undefined,
     /** Aborts when the lease is lost, or when the process must stop before the task is done. */
     readonly signal: AbortSignal,
     readonly log: Log,
@@ -87,9 +89,8 @@ export class Task<Name extends FactName> {
   commit<T>(write: Write<T>, { unbatched }: Manner = {}): Promise<T> {
     const { store, leaseMs, inBatches } = this.parts;
     const fenced: Write<T> = async (tx) => {
-      // The fence goes first, and is not waited for: if it fails, all that was written behind it rolls back.
-      const [, written] = await Promise.all([store.inbox.renew(tx, this.fact, leaseMs), write(tx)]);
-      return written;
+      await store.inbox.fence(tx, this.fact, leaseMs);
+      return write(tx);
     };
     return inBatches && !unbatched ? store.inBatch(this.fact.lane, fenced) : store.transaction(fenced);
   }
@@ -114,6 +115,6 @@ export class Task<Name extends FactName> {
     const [, next] = await this.commit((tx) =>
       Promise.all([write(tx), this.parts.store.inbox.close(tx, this.fact, upToSeq)]),
     );
-    this.closed = { next, failure };
+    this.closed = { next: await next(), failure };
   }
 }

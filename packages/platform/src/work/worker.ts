@@ -1,10 +1,10 @@
 // The work loop: claim a job's fact, run its handler, settle.
-import { setMaxListeners } from 'node:events';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canRead, type FactName, factNameOf, readFact } from '@recado/contracts';
 import type { Job } from 'bullmq';
 import { type BatchedCommit, batchedCommits } from '../database/commits.ts';
-import { type Sql, sql } from '../database/sql.ts';
+import { type Later, type Sql, sql } from '../database/sql.ts';
 import type { Stop } from '../lifecycle.ts';
 import { histogram } from '../telemetry/metrics.ts';
 import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
@@ -24,13 +24,15 @@ const GIVE_UP_ATTEMPTS = 3;
 /** Stopping it gives running tasks a while, and then asks them to hand back. */
 export function startWorker(runtime: Runtime, { queues, concurrency, keeperUrl }: Resources): Stop {
   const { service, timing, jobs, log } = runtime;
-  const handBack = new AbortController();
-  setMaxListeners(0, handBack.signal);
-  const solitude = new Solitude();
+  const worker = new Worker(runtime);
+  const { solitude, leasePrefix } = worker;
   const keeper = keeperUrl
-    ? new Keeper({ service, databaseUrl: keeperUrl, leaseMs: timing.leaseMs }, log)
+    ? new Keeper({ service, databaseUrl: keeperUrl, leaseMs: timing.leaseMs, leasePrefix }, log)
     : undefined;
-  const worker = new Worker(runtime, handBack.signal, solitude, keeper);
+  const heartbeat = setInterval(() => {
+    keeper?.reassure();
+    worker.renewLeases();
+  }, timing.leaseMs / 4);
   const consumer = queues
     .worker(
       QUEUE_NAMES[service],
@@ -46,26 +48,41 @@ export function startWorker(runtime: Runtime, { queues, concurrency, keeperUrl }
     .on('error', jobs.failed);
 
   return async () => {
-    const deadline = setTimeout(() => handBack.abort(new Rest('The worker stopped', 0)), timing.drainMs);
+    const deadline = setTimeout(() => worker.handBack(), timing.drainMs);
     await consumer.close();
     clearTimeout(deadline);
+    clearInterval(heartbeat);
     await keeper?.stop();
   };
 }
 
 class Worker {
+  readonly solitude = new Solitude();
+  readonly leasePrefix = randomBytes(8).toString('hex');
   /** Claims have batches of their own, since they do not wait for the disk. */
   readonly #inBatch: BatchedCommit<Sql> = batchedCommits((work) => this.runtime.db.transaction(work));
 
-  constructor(
-    private readonly runtime: Runtime,
-    private readonly handBack: AbortSignal,
-    private readonly solitude: Solitude,
-    private readonly keeper: Keeper | undefined,
-  ) {}
+  readonly #running = new Map<Claimed, AbortController>();
+  #isHandingBack = false;
+
+  constructor(private readonly runtime: Runtime) {}
+
+  renewLeases(): void {
+    const { store, timing } = this.runtime;
+    for (const [fact, aborter] of this.#running)
+      this.#inBatch(fact.lane, (tx) => store.inbox.renew(tx, fact, timing.leaseMs)).then(
+        (isHeld) => isHeld || aborter.abort(new LeaseLost()),
+        () => {},
+      );
+  }
+
+  handBack(): void {
+    this.#isHandingBack = true;
+    for (const aborter of this.#running.values()) aborter.abort(new Rest('The worker stopped', 0));
+  }
 
   async work(job: Job<JobData>): Promise<JobEnd> {
-    const fact = await this.#claim(job);
+    const { fact, ahead } = await this.#claim(job);
     if (!fact) return this.#withoutWork(job);
 
     const { service, db, store, timing } = this.runtime;
@@ -80,23 +97,15 @@ class Worker {
       chore,
     });
     const aborter = new AbortController();
-    const task = new Task(fact, aborter.signal, log, {
-      db: this.runtime.db,
+    const task = new Task(fact, ahead, aborter.signal, log, {
+      db,
       store,
       solitude: this.solitude,
       ...timing,
       inBatches: handler?.commitsInBatches,
     });
 
-    this.keeper?.tell(fact, true);
-    const heartbeat = setInterval(() => {
-      this.keeper?.tell(fact, true);
-      store.inbox
-        .renew(db, fact, timing.leaseMs)
-        .catch((err) => err instanceof LeaseLost && aborter.abort(err));
-    }, timing.leaseMs / 4);
-    const handBack = (): void => aborter.abort(this.handBack.reason);
-    this.handBack.addEventListener('abort', handBack);
+    this.#running.set(fact, aborter);
     const span = {
       kind: SpanKind.CONSUMER,
       attributes: { 'recado.service': service, 'session.id': session },
@@ -110,19 +119,27 @@ class Worker {
       stopTimer({ result: error instanceof Rest ? 'postponed' : 'failed' });
       return await this.#settle(task, aborter.signal.reason ?? error);
     } finally {
-      clearInterval(heartbeat);
-      this.keeper?.tell(fact, false);
-      this.handBack.removeEventListener('abort', handBack);
+      this.#running.delete(fact);
     }
   }
 
-  #claim({ data: { lane, fact }, attemptsMade }: Job<JobData>): Promise<Claimed | undefined> {
+  #claim({ name, data, attemptsMade }: Job<JobData>): Promise<{ fact?: Claimed; ahead?: Later<unknown> }> {
     const { store, timing } = this.runtime;
+    const { lane, fact: id } = data;
     return this.#onceDatabaseIsBack(async () => {
-      if (!lane || !fact) return void (lane && (await store.transaction((tx) => store.wake(tx, [lane]))));
+      if (lane && !id) await store.transaction((tx) => store.wake(tx, [lane]));
+      if (!lane || !id) return {};
       // A job fails only for good, so one that has failed before is here because an operator pressed Retry.
-      if (attemptsMade > 0) await store.revive(sql`id = ${fact}`);
-      return this.#inBatch(lane, (tx) => store.inbox.claim(tx, lane, fact, timing.leaseMs));
+      if (attemptsMade > 0) await store.revive(sql`id = ${id}`);
+      const { fact, ahead } = await this.#inBatch(lane, async (tx) => ({
+        fact: await store.inbox.claim(
+          tx,
+          { lane, id, lease: this.leasePrefix + randomUUID() },
+          timing.leaseMs,
+        ),
+        ahead: await this.#handlerOf(name)?.readAhead?.(tx, data),
+      }));
+      return { fact: await fact(), ahead };
     });
   }
 
@@ -157,7 +174,7 @@ class Worker {
         const next = await task.commit((tx) =>
           store.inbox.close(tx, task.fact, task.doneSeq, settlement.error),
         );
-        task.closed = { next, failure: settlement.error };
+        task.closed = { next: await next(), failure: settlement.error };
         task.log.error({ err }, 'the fact is now a dead letter');
         return this.#done(task);
       }
@@ -184,7 +201,7 @@ class Worker {
       try {
         return await ask(wasAway);
       } catch (err) {
-        if (err instanceof LeaseLost || this.handBack.aborted) throw err;
+        if (err instanceof LeaseLost || this.#isHandingBack) throw err;
         if (!wasAway) this.runtime.log.warn({ err }, 'the database is away; waiting for it');
         await sleep(this.runtime.timing.retryMs);
       }

@@ -21,15 +21,14 @@ export async function finishSession(tx: Transaction, key: string): Promise<void>
   await tx.run(sql`update agent_sessions set idle_at = null where key = ${key}`);
 }
 
-/** Archives ended turns well before they fall out of a window of this size, so that load_memory finds them. */
-export async function archiveAheadOfWindow(
-  tx: Transaction,
-  session: SessionRow,
+/** Ended turns are archived well before they fall out of a window of this size, so that load_memory finds them. */
+export const isDueForArchive = (
+  session: Pick<SessionRow, 'tokens' | 'archivedTokens'>,
   budget: number,
-): Promise<void> {
-  const ended = session.turnSeq === null ? session.lastSeq : session.turnSeq - 1;
-  if (session.tokens - session.archivedTokens > budget / 2) await archive(tx, session, ended);
-}
+): boolean => session.tokens - session.archivedTokens > budget / 2;
+
+export const archiveEndedTurns = (tx: Transaction, session: SessionRow): Promise<void> =>
+  archive(tx, session, session.turnSeq === null ? session.lastSeq : session.turnSeq - 1);
 
 async function archive(tx: Transaction, session: SessionRow, upToSeq: number): Promise<void> {
   const { key, archivedSeq } = session;

@@ -21,7 +21,7 @@ export async function handOff(tx: Transaction, ref: SessionRef, reason: string |
   await tx.run(sql`update agent_sessions set handed_off = true where key = ${session.key}`);
   if (!reason) return;
   const event = { id: randomUUID(), author: 'person', timestamp: Date.now() / 1000, actions: {} };
-  await appendEvents(tx, session, [marked(event, { handoffReason: reason })], session);
+  await appendEvents(tx, ref, [marked(event, { handoffReason: reason })], session);
 }
 
 export async function keepForHandBack(tx: Transaction, { ended, ...input }: TurnInput): Promise<void> {

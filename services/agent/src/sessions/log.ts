@@ -1,9 +1,9 @@
 // A session's log: whole ADK events, append-only, ordered by sequence number and never by time.
-import { decodeJson, type Event, encodeJson } from '@recado/contracts';
-import { type Sql, type Statement, sql } from '@recado/platform';
+import { decodeJson, type Event, encodeJson, type SessionRef, sessionKey } from '@recado/contracts';
+import { type Later, type Sql, type Statement, sql } from '@recado/platform';
 import { estimateTokens } from '../prompt/tokens.ts';
 import { withoutTemporaryState, writeState } from './state.ts';
-import { refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
+import { SESSION_COLUMNS, type SessionRow } from './store.ts';
 
 /** What an append may change in the session besides its log. */
 export interface SessionChange {
@@ -14,13 +14,13 @@ export interface SessionChange {
   trace?: string | null;
 }
 
-/** Appends one or more events, and applies their state deltas. Returns the session as it now is. */
+/** Appends one or more events, and applies their state deltas. Gives the session as it then is. */
 export async function appendEvents(
   tx: Sql,
-  before: SessionRow,
+  ref: SessionRef,
   given: Event[],
   change: SessionChange,
-): Promise<SessionRow> {
+): Promise<Later<SessionRow>> {
   const events = given.map(withoutTemporaryState);
   let tokens = 0;
   const rows = events.map((event, index) => {
@@ -29,14 +29,14 @@ export async function appendEvents(
     return row;
   });
   const changes = events.flatMap((event) => Object.entries(event.actions?.stateDelta ?? {}));
-  await writeState(tx, refOf(before), Object.fromEntries(changes));
-  return tx.one<SessionRow>(sql`
+  await writeState(tx, ref, Object.fromEntries(changes));
+  const sessions = await tx.later<SessionRow>(sql`
     with session as (
       update agent_sessions set
         last_seq = last_seq + ${events.length}, tokens = tokens + ${tokens}, updated_at = ${Date.now()},
         turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
         handed_off = handed_off or ${change.handOff ?? false}, trace = coalesce(${change.trace ?? null}, trace)
-      where key = ${before.key}
+      where key = ${sessionKey(ref)}
       returning ${SESSION_COLUMNS}
     ), logged as (
       insert into agent_events (session, seq, tokens_before, event)
@@ -44,6 +44,7 @@ export async function appendEvents(
       from session, (values ${sql.join(rows)}) as added (place, tokens_before, event)
     )
     select * from session`);
+  return async () => (await sessions())[0] as SessionRow;
 }
 
 /** A page stops growing at this size, though it always holds one event. */
@@ -69,22 +70,25 @@ const READ_MARGIN = 1.25;
  * the end and stops there, so its cost does not grow with the session. Only a retry looks further, for the events of
  * the `invocation` that it goes on with.
  */
-export function readWindow(db: Sql, key: string, budget: number, invocation?: string): Promise<Event[]> {
+export async function readWindow(
+  db: Sql,
+  key: string,
+  budget: number,
+  invocation?: string,
+): Promise<Later<Event[]>> {
   const firstToFit = sql`
     select seq + 1 from agent_events where session = key and tokens_before < tokens - ${Math.ceil(budget * READ_MARGIN)}
     order by seq desc limit 1`;
   const first = sql`select least(turn_seq, coalesce((${firstToFit}), 1)) from agent_sessions where key = ${key}`;
   const retried = invocation ? sql`or ${has('invocationId', invocation)}` : sql``;
   const inWindow = sql`seq >= (${first}) ${retried}`;
-  return read(
-    db,
-    sql`
+  const rows = await db.later<{ event: string }>(sql`
       select seq, event from agent_events where session = ${key} and (${inWindow})
       union all
       select seq, event from agent_summaries join agent_events using (session)
       where session = ${key} and seq = event_seq and not (${inWindow})
-      order by seq`,
-  );
+      order by seq`);
+  return async () => (await rows()).map(({ event }) => decodeJson(event) as Event);
 }
 
 /** What the window of this invocation held, or more, when it came to the event of number `seq`. */

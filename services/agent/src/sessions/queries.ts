@@ -31,9 +31,9 @@ export function sessionQueries(
 ): Omit<QueryHandlers<'agent'>, DashboardQuery> {
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {
     const idleAt = idleTime(apps.find(({ name }) => name === row.app) ?? unknownApp(row.app));
-    const { lastSeq } = await appendEvents(tx, row, events, { turnId: null, turnSeq: null, idleAt });
+    await appendEvents(tx, refOf(row), events, { turnId: null, turnSeq: null, idleAt });
     tx.afterCommit(() => bus.notify('appended', row.key, {}));
-    return lastSeq;
+    return row.lastSeq + events.length;
   }
 
   async function listPage(
@@ -57,7 +57,7 @@ export function sessionQueries(
       const row = await findSession(db, sessionKey(ref));
       if (!row) return null;
       const events = await readPage(db, row.key, after, Math.min(limit, row.lastSeq - after));
-      return { session: asAdkSession(row, await readState(db, ref), events), lastSeq: row.lastSeq };
+      return { session: asAdkSession(row, await (await readState(db, ref))(), events), lastSeq: row.lastSeq };
     },
 
     async 'session.list'({ after, limit, ...ref }) {
@@ -76,7 +76,7 @@ export function sessionQueries(
 
     async 'user.state'(ref) {
       await store.admit(ownerOf(ref));
-      return { state: await readUserState(db, ref) };
+      return { state: await (await readUserState(db, ref))() };
     },
 
     'session.create': ({ state, events = [], ...ref }) =>

@@ -7,20 +7,20 @@ import {
   isTemporary,
   type JsonObject,
   keyOf,
+  type SessionIds,
   type SessionRef,
   sessionKey,
   type UserRef,
   userKey,
   withoutTemporary,
 } from '@recado/contracts';
-import { type Sql, sql } from '@recado/platform';
+import { type Later, type Sql, sql } from '@recado/platform';
 import { messageOf } from '@recado/text';
 
-const scopesOf = (ref: SessionRef): string[] => [appKey(ref.app), userKey(ref), sessionKey(ref)];
+const scopesOf = (ids: SessionIds): string[] => [appKey(ids.app), userKey(ids), sessionKey(ids)];
 
-export async function readState(db: Sql, ref: SessionRef): Promise<JsonObject> {
-  return (await readStates(db, [ref]))[0] ?? {};
-}
+export const readState = (db: Sql, ids: SessionIds): Promise<Later<JsonObject>> =>
+  readScopes(db, scopesOf(ids));
 
 /** In one query. */
 export async function readStates(db: Sql, refs: SessionRef[]): Promise<JsonObject[]> {
@@ -34,17 +34,19 @@ export async function readStates(db: Sql, refs: SessionRef[]): Promise<JsonObjec
 }
 
 /** The names that start with `user:`, which outlast every session. */
-export const readUserState = (db: Sql, ref: UserRef): Promise<JsonObject> => readScopes(db, [userKey(ref)]);
+export const readUserState = (db: Sql, ref: UserRef): Promise<Later<JsonObject>> =>
+  readScopes(db, [userKey(ref)]);
 
 /** The names that other sessions can change. */
-export const readSharedState = (db: Sql, ref: UserRef): Promise<JsonObject> =>
+export const readSharedState = (db: Sql, ref: UserRef): Promise<Later<JsonObject>> =>
   readScopes(db, [appKey(ref.app), userKey(ref)]);
 
-async function readScopes(db: Sql, scopes: string[]): Promise<JsonObject> {
-  const rows = await db.all<{ entry: string }>(
+async function readScopes(db: Sql, scopes: string[]): Promise<Later<JsonObject>> {
+  const rows = await db.later<{ entry: string }>(
     sql`select entry from agent_state where scope = any(${scopes})`,
   );
-  return Object.fromEntries(rows.map(({ entry }) => decodeJson(entry) as [string, unknown]));
+  return async () =>
+    Object.fromEntries((await rows()).map(({ entry }) => decodeJson(entry) as [string, unknown]));
 }
 
 const scopeOf = (ref: SessionRef, name: string): string =>

@@ -1,5 +1,5 @@
 import { type SessionRef, sessionKey, userKey } from '@recado/contracts';
-import { type Sql, type Statement, sql } from '@recado/platform';
+import { type Later, type Sql, type Statement, sql } from '@recado/platform';
 
 export interface SessionRow {
   key: string;
@@ -35,21 +35,38 @@ export const refOf = ({ app, userId, sessionId, generation }: SessionRow): Sessi
   generation,
 });
 
-export function findSession(db: Sql, key: string): Promise<SessionRow | undefined> {
-  return db.first(sql`select ${SESSION_COLUMNS} from agent_sessions where key = ${key}`);
+export async function readSession(db: Sql, key: string): Promise<Later<SessionRow | undefined>> {
+  const rows = await db.later<SessionRow>(
+    sql`select ${SESSION_COLUMNS} from agent_sessions where key = ${key}`,
+  );
+  return async () => (await rows())[0];
 }
+
+export const findSession = async (db: Sql, key: string): Promise<SessionRow | undefined> =>
+  (await readSession(db, key))();
 
 export function lockSession(tx: Sql, key: string): Promise<SessionRow | undefined> {
   return tx.first(sql`select ${SESSION_COLUMNS} from agent_sessions where key = ${key} for update`);
 }
 
 /** Returns the new session, or nothing if it already exists. */
-export function createSession(tx: Sql, ref: SessionRef): Promise<SessionRow | undefined> {
-  return tx.first(sql`
-    insert into agent_sessions (key, owner, app, user_id, session_id, generation, updated_at)
-    values (${sessionKey(ref)}, ${userKey(ref)}, ${ref.app}, ${ref.user}, ${ref.session}, ${ref.generation}, ${Date.now()})
-    on conflict (key) do nothing
-    returning ${SESSION_COLUMNS}`);
+export const createSession = (tx: Sql, ref: SessionRef): Promise<SessionRow | undefined> =>
+  tx.first(creation(ref));
+
+const creation = (ref: SessionRef): Statement => sql`
+  insert into agent_sessions (key, owner, app, user_id, session_id, generation, updated_at)
+  values (${sessionKey(ref)}, ${userKey(ref)}, ${ref.app}, ${ref.user}, ${ref.session}, ${ref.generation}, ${Date.now()})
+  on conflict (key) do nothing
+  returning ${SESSION_COLUMNS}`;
+
+export class SessionChanged extends Error {}
+
+/** Locks the session, or creates it if none was read. The transaction fails if its log has changed since that read. */
+export function holdAsRead(tx: Sql, ref: SessionRef, read: SessionRow | undefined): Promise<void> {
+  const unchanged = sql`
+    select 1 from agent_sessions
+    where key = ${sessionKey(ref)} and number = ${read?.number} and last_seq = ${read?.lastSeq} for update`;
+  return tx.require(read ? unchanged : creation(ref), SessionChanged);
 }
 
 export async function lockOrCreateSession(tx: Sql, ref: SessionRef): Promise<SessionRow> {

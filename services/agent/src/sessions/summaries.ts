@@ -59,9 +59,9 @@ export async function summarise(
     );
     if (written) {
       const { turnId, turnSeq, idleAt } = session;
-      const { lastSeq } = await appendEvents(tx, session, [written.event], { turnId, turnSeq, idleAt });
+      await appendEvents(tx, task.data, [written.event], { turnId, turnSeq, idleAt });
       await tx.run(sql`
-        update agent_summaries set event_seq = ${lastSeq}, summary = ${written.summary}, since = ${written.since}
+        update agent_summaries set event_seq = ${session.lastSeq + 1}, summary = ${written.summary}, since = ${written.since}
         where session = ${key}`);
       tx.afterCommit(() => context.bus.notify('appended', key, {}));
     }

@@ -1,56 +1,111 @@
-// What a turn's commits do to its session.
-import { type Event, type JsonObject, sessionKey, type TurnInput } from '@recado/contracts';
-import { type Bus, currentTrace, type Transaction } from '@recado/platform';
+// What a turn's commits do to its session. Each of them is one round trip, since none waits for what it reads.
+import {
+  type Event,
+  type JsonObject,
+  type SessionIds,
+  type SessionRef,
+  sessionKey,
+  type TurnInput,
+} from '@recado/contracts';
+import {
+  type Bus,
+  currentTrace,
+  type Later,
+  type ServiceContext,
+  type Sql,
+  type Transaction,
+} from '@recado/platform';
 import type { App } from '../app.ts';
-import { archiveAheadOfWindow } from '../sessions/finish.ts';
+import { tokensOf } from '../prompt/window.ts';
+import { archiveEndedTurns, isDueForArchive } from '../sessions/finish.ts';
 import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts';
 import { readState } from '../sessions/state.ts';
-import { lockOrCreateSession, type SessionRow } from '../sessions/store.ts';
+import { findSession, holdAsRead, readSession, SessionChanged, type SessionRow } from '../sessions/store.ts';
 import { invocationIdOf } from './events.ts';
 import { openingEvents } from './openings.ts';
+import type { InputTask } from './turn.ts';
 
 interface Setting {
   app: App;
   bus: Bus;
+  ref: SessionRef;
 }
 
-export interface Opening {
-  session: SessionRow;
+/** What a turn starts from. */
+interface Start {
+  session?: SessionRow;
   window: Event[];
   state: JsonObject;
+}
+
+export interface Opening extends Required<Start> {
   /** Whether an earlier task began the turn. */
   isResumed: boolean;
 }
 
-/** Reads what the turn starts from, and logs its input unless an earlier task did. */
-export async function openTurn(tx: Transaction, setting: Setting, input: TurnInput): Promise<Opening> {
-  const turnId = invocationIdOf(input);
-  const [found, window, state] = await Promise.all([
-    lockOrCreateSession(tx, input),
-    readWindow(tx, sessionKey(input), setting.app.historyTokens, input.kind === 'retry' ? turnId : undefined),
-    readState(tx, input),
-  ]);
-  // The delta's `temp:` names are not stored, and last for this turn.
-  const delta = input.kind === 'message' ? input.stateDelta : {};
-  if (found.turnId === turnId)
-    return { session: found, window, state: { ...delta, ...state }, isResumed: true };
-
-  const events = openingEvents(input, setting.app, { ...state, ...delta });
-  const change = { turnId, turnSeq: found.lastSeq + 1, idleAt: null, trace: currentTrace() };
-  const session = await record(tx, setting, found, events, change);
-  return { session, window: [...window, ...events], state: { ...state, ...delta }, isResumed: false };
+/** The session is read first, so that whatever is appended meanwhile shows as a change to it. */
+export async function readStart(db: Sql, app: App, ids: SessionIds, retried?: string): Promise<Later<Start>> {
+  const session = await readSession(db, sessionKey(ids));
+  const window = await readWindow(db, sessionKey(ids), app.historyTokens, retried);
+  const state = await readState(db, ids);
+  return async () => ({ session: await session(), window: await window(), state: await state() });
 }
 
-/** Returns the session as it is with these events. */
+/** Logs the turn's input, unless an earlier task did. */
+export async function openTurn(
+  task: InputTask,
+  { db, bus }: ServiceContext,
+  app: App,
+  input: TurnInput,
+): Promise<Opening> {
+  const turnId = invocationIdOf(input);
+  const retried = input.kind === 'retry' ? turnId : undefined;
+  // The delta's `temp:` names are not stored, and last for this turn.
+  const delta = input.kind === 'message' ? input.stateDelta : {};
+
+  async function openFrom({ session: found, window, state }: Start): Promise<Opening> {
+    if (found?.turnId === turnId) {
+      // Read again, for a cancellation whose notice came before anyone listened.
+      const session = (await findSession(db, found.key)) ?? found;
+      return { session, window, state: { ...delta, ...state }, isResumed: true };
+    }
+    const events = openingEvents(input, app, { ...state, ...delta });
+    const change = { turnId, turnSeq: (found?.lastSeq ?? 0) + 1, idleAt: null, trace: currentTrace() };
+    const session = await task.commit(async (tx) => {
+      await holdAsRead(tx, input, found);
+      return record(tx, { app, bus, ref: input }, found, events, change);
+    });
+    return {
+      session: await session(),
+      window: [...window, ...events],
+      state: { ...state, ...delta },
+      isResumed: false,
+    };
+  }
+
+  for (let start = retried ? undefined : (task.ahead as Later<Start> | undefined); ; start = undefined) {
+    start ??= await readStart(db, app, input, retried);
+    try {
+      return await openFrom(await start());
+    } catch (error) {
+      if (!(error instanceof SessionChanged)) throw error;
+    }
+  }
+}
+
+/** Gives the session as it is with these events. `before` is the session as it was last seen. */
 export async function record(
   tx: Transaction,
-  { app, bus }: Setting,
-  before: SessionRow,
+  { app, bus, ref }: Setting,
+  before: SessionRow | undefined,
   events: Event[],
   change: SessionChange,
-): Promise<SessionRow> {
-  const session = await appendEvents(tx, before, events, change);
-  await archiveAheadOfWindow(tx, session, app.historyTokens);
-  tx.afterCommit(() => bus.notify('appended', session.key, {}));
+): Promise<Later<SessionRow>> {
+  const session = await appendEvents(tx, ref, events, change);
+  const { tokens = 0, archivedTokens = 0 } = before ?? {};
+  const mayBeDue = isDueForArchive({ tokens: tokens + tokensOf(events), archivedTokens }, app.historyTokens);
+  if (mayBeDue && isDueForArchive(await session(), app.historyTokens))
+    await archiveEndedTurns(tx, await session());
+  tx.afterCommit(() => bus.notify('appended', sessionKey(ref), {}));
   return session;
 }

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { callsOf, type Event, responsesOf, type SessionRef, type TurnInput } from '@recado/contracts';
 import {
   type Bus,
+  type Later,
   type Log,
   Outage,
   type ServiceContext,
@@ -47,7 +48,8 @@ export class Turn {
   readonly handedOff: boolean;
   readonly preambles: Preambles;
 
-  readonly #session: SessionRow;
+  /** As the last commit left it. */
+  #session: SessionRow;
   readonly #inherited: ReadonlySet<Event>;
   readonly #attempt: number | undefined;
   readonly #failure = new AbortController();
@@ -60,7 +62,7 @@ export class Turn {
     context: ServiceContext,
     cancellation: Cancellation,
   ): Promise<Turn> {
-    const opening = await task.commit((tx) => openTurn(tx, { app, bus: context.bus }, input));
+    const opening = await openTurn(task, context, app, input);
     return new Turn(task, input, app, context, cancellation, opening);
   }
 
@@ -171,7 +173,7 @@ export class Turn {
   #inOrder(step: Step, commit: <T>(write: (tx: Transaction) => Promise<T>) => Promise<T>): Promise<void> {
     const { turnId, turnSeq } = this.#session;
     const appended = this.#appending.then(async () => {
-      const [events, session, shared] = await commit(async (tx) => {
+      const { events, session, shared } = await commit(async (tx) => {
         const events = await step(tx);
         if (writtenIn(events).length > 0) {
           const written = writtenIn([...this.sinceInput, ...events]);
@@ -179,15 +181,15 @@ export class Turn {
         }
         // A call may start next, and must see what other sessions have changed.
         const isOfCalls = events.some((event) => callsOf(event).length + responsesOf(event).length > 0);
-        return Promise.all([
-          events,
-          this.#record(tx, events, { turnId, turnSeq, idleAt: null }),
-          isOfCalls ? readSharedState(tx, this.ref) : {},
-        ]);
+        const session = await this.#record(tx, events, { turnId, turnSeq, idleAt: null });
+        return { events, session, shared: isOfCalls ? await readSharedState(tx, this.ref) : undefined };
       });
+      this.#session = await session();
       // The notice of a cancellation can be lost, so every commit looks too.
-      this.cancellation.reach(session.cancelledUpTo);
-      this.state.adopt(Object.assign(shared, ...events.map(({ actions }) => actions?.stateDelta)));
+      this.cancellation.reach(this.#session.cancelledUpTo);
+      this.state.adopt(
+        Object.assign((await shared?.()) ?? {}, ...events.map(({ actions }) => actions?.stateDelta)),
+      );
       this.window.push(...events.flatMap(shown));
     });
     this.#appending = appended;
@@ -195,7 +197,7 @@ export class Turn {
     return appended;
   }
 
-  async #record(tx: Transaction, events: Event[], change: SessionChange): Promise<SessionRow> {
+  async #record(tx: Transaction, events: Event[], change: SessionChange): Promise<Later<SessionRow>> {
     await this.preambles.save(tx);
     const stamped = events.map((event) => marked(event, { attempt: this.#attempt }));
     return record(tx, this, this.#session, stamped, change);
