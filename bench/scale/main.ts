@@ -24,18 +24,19 @@ async function scale(stack: Stack, { workers, slots, modelMs, turns, rounds }: O
     return rates;
   };
 
-  const one = await measure(1);
-  await Promise.all(Array.from({ length: workers - 1 }, () => recado.serve('agent')));
-  const many = await measure(workers);
+  const rates: number[][] = [];
+  for (let running = 1; running <= workers; running *= 2) {
+    await Promise.all(Array.from({ length: Math.floor(running / 2) }, () => recado.serve('agent')));
+    rates.push(await measure(running));
+  }
   printTable([
     ['Agent workers', 'Turns/s', 'Ratio'],
-    ['1', spread(one), ratio(one, one)],
-    [`${workers}`, spread(many), ratio(many, one)],
+    ...rates.map((rate, at) => [`${2 ** at}`, spread(rate), ratio(rate, rates[0] ?? [])]),
   ]);
 }
 
 await new Command('npm run bench:scale --')
-  .option('--workers <n>', 'agent workers, to set against one', count, 4)
+  .option('--workers <n>', 'agent workers, doubled from one up to this', count, 8)
   .option('--slots <n>', 'turns at once in a worker', count, 8)
   .option('--model-ms <n>', 'how long a model call takes; a turn has two', count, 500)
   .option('--turns <n>', 'turns of each user in a round', count, 5)

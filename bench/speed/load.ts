@@ -37,6 +37,13 @@ export class Load {
     return JSON.parse(text);
   }
 
+  /** Opens a stream, and reads it from then on. */
+  async follow(path: string): Promise<void> {
+    const { statusCode, body } = await this.#pool.request({ path, method: 'GET' });
+    if (statusCode !== 200) throw new Error(`${path} gave ${statusCode}.`);
+    body.on('error', () => {}).resume();
+  }
+
   /** The reply to a new message, or without `text` to the message at that path. */
   async reply(path: string, text?: string): Promise<string> {
     const sent = text === undefined ? undefined : { text };

@@ -1,11 +1,13 @@
 // `npm run bench`. docs/performance.md has the method.
 import { Command, Option } from 'commander';
 import { action, count } from './command.ts';
+import { arrivals } from './modes/arrivals.ts';
 import { backlog } from './modes/backlog.ts';
 import { compare } from './modes/compare.ts';
 import { idle, soak } from './modes/footprint.ts';
 import { history } from './modes/history.ts';
 import { stored } from './modes/stored.ts';
+import { streams } from './modes/streams.ts';
 import { PEERS } from './peers.ts';
 
 const SYSTEMS = ['recado', ...Object.keys(PEERS)];
@@ -27,12 +29,27 @@ const inRounds = (name: string, isDefault = false): Command =>
 inRounds('compare', true)
   .description('Recado beside its peers')
   .addOption(new Option('--only <systems...>', 'which to run').choices(SYSTEMS).default(SYSTEMS))
-  .option('--profile <folder>', "where to write a CPU profile of each of Recado's services")
+  .option('--postgres-ms <n>', 'how far away Postgres is, each way', count)
   .action(action(compare));
 
 program
+  .command('arrivals')
+  .description('turns that start at a steady rate, with a model as slow as a real one')
+  .option('--per-second <n>', 'new turns', count, 60)
+  .option('--model-ms <n>', 'how long a model call takes; a turn has two', count, 5_000)
+  .option('--seconds <n>', 'for how long', count, 60)
+  .action(action(arrivals));
+
+program
+  .command('streams')
+  .description('CPU with many streams open, and nothing to send')
+  .option('--streams <n>', 'how many', count, 3_000)
+  .option('--seconds <n>', 'for how long', count, 60)
+  .action(action(streams));
+
+program
   .command('history')
-  .description('a turn in a long session, against one in a session a tenth as long')
+  .description('a turn in a long session, against one in a session a tenth as long, and in a new one')
   .option('--events <n>', 'in the long session', count, 10_000)
   .option('--tokens <n>', 'the budget for history, which both sessions must fill', count, 32_000)
   .option('--turns <n>', 'timed in each session', count, 40)

@@ -1,17 +1,23 @@
 // Installs and starts what is in bench/peers.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findPrograms, postgresServer } from '@recado/infra';
+import { findNode, findPrograms, postgresServer } from '@recado/infra';
 import type { Stack } from '@recado/platform';
 import pg from 'pg';
 import { type Child, modelSettings, startChild } from './children.ts';
+import type { Distance } from './distance.ts';
 import { Load } from './load.ts';
 import type { System } from './recado.ts';
 
-export const PEERS = { langgraph: 'LangGraph', adk: 'ADK JS', mastra: 'Mastra', floor: 'Floor' };
+export const PEERS = {
+  langchain: 'LangChain',
+  langgraph: 'LangGraph',
+  adk: 'ADK JS',
+  mastra: 'Mastra',
+  floor: 'Floor',
+};
 export type PeerName = keyof typeof PEERS;
 
 const FOLDER = new URL('../peers/', import.meta.url);
@@ -22,9 +28,14 @@ const NO_TELEMETRY = {
 };
 
 /** The peers share one Postgres, set up as Recado's is, and each has a database in it. */
-export async function startPeers(stack: Stack, model: Child, names: PeerName[]): Promise<System[]> {
+export async function startPeers(
+  stack: Stack,
+  model: Child,
+  names: PeerName[],
+  distance?: Distance,
+): Promise<System[]> {
   if (names.length === 0) return [];
-  const execPath = newerNode();
+  const execPath = await findNode();
   install(execPath);
   console.log(`The peers run on Node ${execFileSync(execPath, ['--version']).toString().trim()}.`);
 
@@ -39,28 +50,12 @@ export async function startPeers(stack: Stack, model: Child, names: PeerName[]):
   const settings = { ...modelSettings(model), ...NO_TELEMETRY, NODE_ENV: 'production' };
   return Promise.all(
     names.map(async (name) => {
-      const env = { ...settings, DATABASE_URL: `${server}/${name}` };
+      const near = { DATABASE_URL: `${server}/${name}` };
+      const env = { ...settings, ...((await distance?.apply(near)) ?? near) };
       const { url, pid } = await startChild(stack, new URL(`${name}.ts`, FOLDER), { execPath, env });
       return { name: PEERS[name], load: new Load(stack, url), pids: { server: pid } };
     }),
   );
-}
-
-/** Mastra needs Node 22, which from 22.18 also runs the peers' TypeScript as it is. */
-function newerNode(): string {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major > 22 || (major === 22 && minor >= 18)) return process.execPath;
-
-  const prefix = join(tmpdir(), `recado-node22-${process.getuid?.() ?? 0}`);
-  const node = join(prefix, 'bin', 'node');
-  if (existsSync(node)) return node;
-  try {
-    const from = ['--override-channels', '-c', 'conda-forge'];
-    execFileSync('micromamba', ['create', '-y', '-q', '-p', prefix, ...from, 'nodejs=22']);
-    return node;
-  } catch (cause) {
-    throw new Error('Run this on Node 22.18 or later, or install micromamba to fetch it.', { cause });
-  }
 }
 
 function install(node: string): void {

@@ -1,4 +1,4 @@
-// Loaded into each service by `--profile`. Node 20 does not take --cpu-prof from NODE_OPTIONS.
+// Loaded into each service when PROFILE_DIR is set. Node 20 does not take --cpu-prof from NODE_OPTIONS.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { Session } from 'node:inspector';
 import { join } from 'node:path';

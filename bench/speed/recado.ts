@@ -1,13 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { SERVICES, type ServiceName } from '@recado/contracts';
-import { launchServers } from '@recado/infra';
+import { findNode, launchServers } from '@recado/infra';
 import type { Stack } from '@recado/platform';
 import { RecadoProcess } from '@recado/testing';
 import { type Child, modelSettings } from './children.ts';
+import type { Distance } from './distance.ts';
 import { drain, Load, type Round, type Shape } from './load.ts';
 
 const CONFIG = fileURLToPath(new URL('recado.config.ts', import.meta.url));
+const { BENCH_NODE, PROFILE_DIR } = process.env;
+const PROFILING = PROFILE_DIR && {
+  PROFILE_DIR,
+  NODE_OPTIONS: `--import ${new URL('profiler.mjs', import.meta.url)}`,
+};
 const POLL_MS = 250;
 const STUCK_MS = 120_000;
 
@@ -31,10 +37,23 @@ export class Recado implements System {
     readonly settings: NodeJS.ProcessEnv,
   ) {}
 
-  static async start(stack: Stack, model: Child, settings: NodeJS.ProcessEnv = {}): Promise<Recado> {
-    const { servers, settings: urls } = await launchServers();
+  static async start(
+    stack: Stack,
+    model: Child,
+    settings: NodeJS.ProcessEnv = {},
+    distance?: Distance,
+  ): Promise<Recado> {
+    const { servers, settings: near } = await launchServers();
+    const urls = (await distance?.apply(near)) ?? near;
     stack.defer(() => Promise.all(Object.values(servers).map((server) => server.remove())));
-    const all = { ...urls, ...modelSettings(model), RECADO_CONFIG: CONFIG, PORT: '0', ...settings };
+    const all = {
+      ...urls,
+      ...modelSettings(model),
+      RECADO_CONFIG: CONFIG,
+      PORT: '0',
+      ...PROFILING,
+      ...settings,
+    };
     const recado = new Recado(stack, all);
     await Promise.all(SERVICES.map((service) => recado.serve(service)));
     return recado;
@@ -42,7 +61,9 @@ export class Recado implements System {
 
   /** Starts one more copy of a service. */
   async serve(service: ServiceName): Promise<RecadoProcess> {
-    const started = new RecadoProcess(['serve', service], this.settings);
+    const started = new RecadoProcess(['serve', service], this.settings, {
+      node: BENCH_NODE ?? (await findNode()),
+    });
     this.processes[service] = started;
     this.stack.defer(() => started.kill('SIGTERM'));
     const url = await started.ready();

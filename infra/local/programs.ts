@@ -64,6 +64,12 @@ export async function findPgBouncer(): Promise<[string, ...string[]]> {
   return ['env', `LD_LIBRARY_PATH=${libraries.join(delimiter)}`, join(root, 'usr/sbin/pgbouncer')];
 }
 
+/** The Node that benchmarks run on. */
+export const findNode = async (): Promise<string> =>
+  Number.parseInt(process.versions.node, 10) >= 24
+    ? process.execPath
+    : join(await fromConda('node-24', ['nodejs=24'], 'Node 24'), 'bin/node');
+
 /** The folder of `mysqldump` and `mysql`. */
 export const findMysqlClient = async (): Promise<string> =>
   dirname(

@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Stack } from '@recado/platform';
 import { startModel } from '../children.ts';
+import { Distance } from '../distance.ts';
 import { alternate, median, printTable, ratio, spread } from '../figures.ts';
-import type { Shape } from '../load.ts';
+import { type Shape, timed } from '../load.ts';
 import { type PeerName, startPeers } from '../peers.ts';
 import { play, Recado, type System } from '../recado.ts';
 import { watchCpu } from '../usage.ts';
@@ -10,7 +12,7 @@ export interface CompareOptions extends Shape {
   only: (PeerName | 'recado')[];
   rounds: number;
   warmUp: number;
-  profile?: string;
+  postgresMs?: number;
 }
 
 interface Figures {
@@ -21,15 +23,12 @@ interface Figures {
 const SESSIONS_ALONE = 40;
 
 export async function compare(stack: Stack, options: CompareOptions): Promise<void> {
-  const { only, profile } = options;
+  const { only, postgresMs } = options;
   const model = await startModel(stack);
   const peers = only.filter((name) => name !== 'recado');
-  const profiling = {
-    NODE_OPTIONS: `--import ${new URL('../profiler.mjs', import.meta.url)}`,
-    PROFILE_DIR: profile,
-  };
-  const systems = await startPeers(stack, model, peers);
-  if (only.includes('recado')) systems.unshift(await Recado.start(stack, model, profile ? profiling : {}));
+  const distance = postgresMs ? new Distance(stack, postgresMs) : undefined;
+  const systems = await startPeers(stack, model, peers, distance);
+  if (only.includes('recado')) systems.unshift(await Recado.start(stack, model, {}, distance));
 
   await alternate(systems, options.warmUp, (system) => play(system, options));
   const figures = await alternate(systems, options.rounds, (system) => measure(system, options));
@@ -47,6 +46,17 @@ export async function compare(stack: Stack, options: CompareOptions): Promise<vo
   ]);
   for (const [index, { name }] of systems.entries())
     console.log(`${name}, CPU ms a turn: ${describeCpu(figures[index] ?? [])}`);
+  if (distance) for (const system of systems) await countRoundTrips(system, distance, options.turns);
+}
+
+/** What all systems ask of Postgres while they are idle is counted for as long again, and taken off. */
+async function countRoundTrips({ name, load }: System, distance: Distance, turns: number): Promise<void> {
+  const before = distance.roundTrips;
+  const seconds = await timed(() => load.round({ atOnce: 1, sessions: SESSIONS_ALONE, turns }));
+  const after = distance.roundTrips;
+  await sleep(seconds * 1_000);
+  const perTurn = (after - before - (distance.roundTrips - after)) / (SESSIONS_ALONE * turns);
+  console.log(`${name}, round trips to Postgres in a turn alone: ${perTurn.toFixed(1)}`);
 }
 
 async function measure(system: System, shape: Shape): Promise<Figures> {

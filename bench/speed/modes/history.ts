@@ -9,7 +9,13 @@ const EVENTS_PER_TURN = 4;
 /** With it, a budget of 32,000 tokens is full after about 500 events. */
 const PADDING = ' I ordered it a while ago.'.repeat(30);
 
-/** A turn late in a long session, against one in a session a tenth as long. */
+interface Case {
+  name: string;
+  events: number;
+  path(): string;
+}
+
+/** A turn late in a long session, against one in a session a tenth as long, and one in a new session. */
 export async function history(
   stack: Stack,
   options: Record<'events' | 'turns' | 'tokens', number>,
@@ -18,36 +24,39 @@ export async function history(
     HISTORY_TOKENS: `${options.tokens}`,
   });
   const { load } = recado;
-  const sessions = [options.events / 10, options.events].map((events) => ({ events, path: newSession() }));
-  await Promise.all(sessions.map(({ path, events }) => fill(load, path, events)));
+  const long = [options.events / 10, options.events].map((events) => ({ events, path: newSession() }));
+  await Promise.all(long.map(({ path, events }) => fill(load, path, events)));
+  const cases: Case[] = [
+    { name: 'New, of a new user', events: 0, path: newSession },
+    { name: 'New, of a user with memory', events: 0, path: () => `${long[0]?.path}-${newId()}` },
+    ...long.map(({ events, path }) => ({ name: `After ${events} events`, events, path: () => path })),
+  ];
 
-  const measure = async ({
-    path,
-    events,
-  }: (typeof sessions)[number]): Promise<{ ms: number; seen: number }> => {
+  const measure = async ({ path, events }: Case): Promise<{ ms: number; seen: number }> => {
     const order = newId();
     let reply = '';
     const seconds = await timed(async () => {
-      reply = await load.reply(`${path}/messages`, questionOn(order) + PADDING);
+      reply = await load.reply(`${path()}/messages`, questionOn(order) + PADDING);
     });
     const seen = turnsIn(reply);
     expectAnswer(reply, order, seen);
-    if (seen * EVENTS_PER_TURN > events) throw new Error(`${events} events do not fill the token budget.`);
+    if (events > 0 && seen * EVENTS_PER_TURN > events)
+      throw new Error(`${events} events do not fill the token budget.`);
     return { ms: seconds * 1_000, seen };
   };
   // The first of these turns send all the earlier events to be archived and embedded.
-  await alternate(sessions, Math.ceil(options.turns / 2), measure);
+  await alternate(cases, Math.ceil(options.turns / 2), measure);
   await recado.settled();
-  const figures = await alternate(sessions, options.turns, measure);
+  const figures = await alternate(cases, options.turns, measure);
 
   const times = figures.map((turns) => turns.map(({ ms }) => ms));
   printTable([
-    ['Earlier events', 'Turns in the prompt', 'A turn, ms', 'Ratio'],
-    ...sessions.map(({ events }, index) => [
-      `${events}`,
+    ['Session', 'Turns in the prompt', 'A turn, ms', '÷ the first', '÷ the second'],
+    ...cases.map(({ name }, index) => [
+      name,
       spread(figures[index]?.map(({ seen }) => seen) ?? []),
       spread(times[index] ?? []),
-      ratio(times[index] ?? [], times[0] ?? []),
+      ...times.slice(0, 2).map((base) => ratio(times[index] ?? [], base)),
     ]),
   ]);
 }

@@ -14,9 +14,14 @@ export class RecadoProcess {
   constructor(
     args: string[],
     settings: NodeJS.ProcessEnv,
-    { cwd, input, bin = BIN }: { cwd?: string; input?: string; bin?: string } = {},
+    {
+      cwd,
+      input,
+      bin = BIN,
+      node = process.execPath,
+    }: Partial<Record<'cwd' | 'input' | 'bin' | 'node', string>> = {},
   ) {
-    const child = spawn(process.execPath, [bin, ...args], {
+    const child = spawn(node, [bin, ...args], {
       cwd,
       env: { PATH: process.env.PATH, ...settings },
     });

@@ -24,15 +24,17 @@ export async function realServers({ databases, brokers }: Addresses, host: Host)
 }
 
 /** Services that share a database share a pool, small enough for two copies on a Postgres with its defaults. */
-export async function openDatabase({ url, services }: DatabaseAddress): Promise<Database> {
-  const poolSize = POOL_SIZE * Math.min(services.length, 2);
+export async function openDatabase(
+  { url, services }: DatabaseAddress,
+  poolSize: number = POOL_SIZE * Math.min(services.length, 2),
+): Promise<Database> {
   return isPostgres(url)
     ? (await import('@recado/platform/database/postgres')).openPostgres(url, poolSize)
     : (await import('@recado/platform/database/mysql')).openMysql(url, poolSize);
 }
 
-async function connect(address: DatabaseAddress, { log, stack }: Host): Promise<Database> {
-  const db = await waitForServer(address.setting, () => openDatabase(address));
+async function connect(address: DatabaseAddress, { settings, log, stack }: Host): Promise<Database> {
+  const db = await waitForServer(address.setting, () => openDatabase(address, settings.DATABASE_POOL_SIZE));
   stack.defer(() => db.close());
   await waitForServer(address.setting, () => db.run(sql`select 1`));
   const fault = address.services.includes('embedding') && (await pgvectorFault(db));

@@ -16,7 +16,7 @@ const url = (...schemes: string[]): z.ZodOptional<z.ZodString> =>
     .optional();
 
 const port = wholeNumber(0, 65_535);
-const concurrency = wholeNumber(1, 1_000);
+const concurrency = wholeNumber(1, 10_000);
 const postgresUrl = url('postgres', 'postgresql');
 const commaSeparated = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
 
@@ -51,9 +51,10 @@ const Settings = z.object({
   AGENT_DATABASE_URL: postgresUrl,
   MEMORY_DATABASE_URL: url('mysql', 'postgres', 'postgresql'),
   EMBEDDING_DATABASE_URL: postgresUrl,
+  DATABASE_POOL_SIZE: wholeNumber(2, 1_000).optional(),
 
   INGEST_CONCURRENCY: concurrency.default(16),
-  AGENT_CONCURRENCY: concurrency.default(32),
+  AGENT_CONCURRENCY: concurrency.default(1_000),
   MEMORY_CONCURRENCY: concurrency.default(4),
   EMBEDDING_CONCURRENCY: concurrency.default(4),
 

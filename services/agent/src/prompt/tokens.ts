@@ -25,15 +25,22 @@ const BYTES_PER_TOKEN_OF: Record<string, number> = {
   application: 50,
 };
 
+/** A turn weighs each event of its window several times for each model call. */
+const estimates = new WeakMap<Event, number>();
+
 /**
  * A rough size of the event's words in the app's prompt. It needs no tokenizer, and so is the same for every model.
  * Attachments are counted apart, and get the room that words leave.
  */
 export function estimateTokens(event: Event): number {
   if (isInner(event)) return 0;
+  const known = estimates.get(event);
+  if (known !== undefined) return known;
   const frame = marksOf(event).time ? TOKENS_PER_NOTE : 1;
   const parts = [...notesOf(briefingOf(event)), ...partsOf(event)];
-  return parts.reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, frame);
+  const tokens = parts.reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, frame);
+  estimates.set(event, tokens);
+  return tokens;
 }
 
 export const tokensOfText = (text: string): number => Buffer.byteLength(text) / BYTES_PER_TOKEN;

@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Stack } from '@recado/platform';
+import { startModel } from '../children.ts';
+import { percentile, printTable } from '../figures.ts';
+import { drain, expectAnswer, newId, timed } from '../load.ts';
+import { Recado } from '../recado.ts';
+import { questionOn } from '../task.ts';
+import { residentMb } from '../usage.ts';
+
+const USERS = 200;
+const CALLS_PER_TURN = 2;
+
+/** Turns start at a steady rate, however many are under way. Each is of a user who has memory to be searched. */
+export async function arrivals(
+  stack: Stack,
+  { perSecond, modelMs, seconds }: Record<'perSecond' | 'modelMs' | 'seconds', number>,
+): Promise<void> {
+  const recado = await Recado.start(stack, await startModel(stack, modelMs));
+  const { load, processes, pids } = recado;
+  const users = Array.from({ length: USERS }, () => `/v1/apps/bench/users/${newId()}`);
+  await drain(users, 8, (user) => load.request(`${user}/memory`, { id: 'past', events: pastOrders() }));
+  await recado.settled();
+
+  const turns: Promise<number>[] = [];
+  const start = performance.now();
+  let peakMb = 0;
+  for (let number = 0; number < perSecond * seconds; number++) {
+    await sleep(start + (number * 1_000) / perSecond - performance.now());
+    const [order, path] = [newId(), `${users[number % USERS]}/sessions/${newId()}/messages`];
+    turns.push(timed(async () => expectAnswer(await load.reply(path, questionOn(order)), order, 1)));
+    peakMb = Math.max(peakMb, residentMb(pids.agent ?? 0));
+  }
+  const times = await Promise.all(turns);
+
+  const modelSeconds = (CALLS_PER_TURN * modelMs) / 1_000;
+  const dropped =
+    (processes.agent.stdout + processes.agent.stderr).split('goes on without memory').length - 1;
+  printTable([
+    ['Turns', "p95 ÷ the model's time", 'Slowest', 'Recalls dropped', "The agent's peak, MB"],
+    [
+      `${times.length}`,
+      ...[0.95, 1].map((share) => (percentile(times, share) / modelSeconds).toFixed(2)),
+      `${dropped}`,
+      peakMb.toFixed(0),
+    ],
+  ]);
+}
+
+const pastOrders = (): object[] =>
+  Array.from({ length: 20 }, () => ({
+    id: newId(),
+    author: 'user',
+    content: { role: 'user', parts: [{ text: `I placed order ${newId()} last week.` }] },
+  }));
