@@ -1,4 +1,4 @@
-import type { Awaited, Choices, Event, Outcome, Usage, WaitingCall } from '@recado/contracts';
+import type { Awaited, Choices, Event, JsonObject, Outcome, Usage, WaitingCall } from '@recado/contracts';
 import type { Briefing } from './prompt/briefing.ts';
 
 /** A model call that gave an error in place of a reply. */
@@ -17,6 +17,8 @@ export interface Marks {
   messageId?: string;
   /** On an input's event: when it was accepted, in the words that the model is told. */
   time?: string;
+  /** On a session's first event, if a turn wrote it: the state that it found, without `app:` names. */
+  stateBefore?: JsonObject;
   /** On a trigger and a person's reply: who wrote it, and the person's name. */
   writer?: 'business' | 'person';
   by?: string;

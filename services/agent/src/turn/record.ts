@@ -1,6 +1,7 @@
 // What a turn's commits do to its session. Each of them is one round trip, since none waits for what it reads.
 import {
   type Event,
+  encodeJson,
   type JsonObject,
   type SessionIds,
   type SessionRef,
@@ -16,6 +17,7 @@ import {
   type Transaction,
 } from '@recado/platform';
 import type { App } from '../app.ts';
+import { marked } from '../marks.ts';
 import { tokensOf } from '../prompt/window.ts';
 import { archiveEndedTurns, isDueForArchive } from '../sessions/finish.ts';
 import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts';
@@ -69,7 +71,9 @@ export async function openTurn(
       const session = (await findSession(db, found.key)) ?? found;
       return { session, window, state: { ...delta, ...state }, isResumed: true };
     }
-    const events = openingEvents(input, app, { ...state, ...delta });
+    const events = openingEvents(input, app, { ...state, ...delta }).map((event) =>
+      found?.lastSeq || input.ended ? event : withStateBefore(event, state),
+    );
     const change = { turnId, turnSeq: (found?.lastSeq ?? 0) + 1, idleAt: null, trace: currentTrace() };
     const session = await task.commit(async (tx) => {
       await holdAsRead(tx, input, found);
@@ -91,6 +95,16 @@ export async function openTurn(
       if (!(error instanceof SessionChanged)) throw error;
     }
   }
+}
+
+/** Later turns read the mark with their window. */
+const MAX_STATE_BEFORE_CHARS = 16_384;
+
+/** No event has set the state that a session starts with, so its first change would lose it. `app:` names are every user's. */
+function withStateBefore(event: Event, state: JsonObject): Event {
+  const own = Object.entries(state).filter(([name]) => !name.startsWith('app:'));
+  const isKept = own.length > 0 && encodeJson(own).length <= MAX_STATE_BEFORE_CHARS;
+  return isKept ? marked(event, { stateBefore: Object.fromEntries(own) }) : event;
 }
 
 /** Gives the session as it is with these events. `before` is the session as it was last seen. */
