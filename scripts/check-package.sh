@@ -43,6 +43,8 @@ check() {
 
   "${clean[@]}" "RECADO_URL=$api" timeout 60 node_modules/.bin/jiti client.mts | tee answer
   grep -q 'Calling order_status' answer && grep -q 'arrives on Friday' answer || fail 'the answer is wrong'
+  "${clean[@]}" "RECADO_URL=$api" $recado eval --since 1h --report eval.html | tee evaluated
+  grep -q 'the same: 1' evaluated && grep -q order_status eval.html || fail 'recado eval did not play the turn'
   for path in / /dashboard.js /dashboard.css /queues; do
     curl -fsS --noproxy '*' -o /dev/null "$dashboard$path" || fail "the dashboard has no $path"
   done

@@ -1,11 +1,13 @@
 // Plays recorded tool-calling conversations through a real Recado, and checks that each comes back whole:
-// in its replies, in its session, and in the last prompt that the model was sent.
+// in its replies, in its session, and in the last prompt that the model was sent. Then it tries `recado eval` on them.
 import { deepStrictEqual } from 'node:assert';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { callsOf, type Event, partsOf, responsesOf, textOf } from '@recado/contracts';
 import { type Api, Deployment, openai } from '@recado/testing';
 import { callsIn, type Message, readConversations } from './conversations.ts';
+import { checkEval } from './eval.ts';
+import { follow } from './script.ts';
 
 /** One message, in a form that a recording, a prompt and a session can all be put in. */
 interface Line {
@@ -35,19 +37,11 @@ function storedLine(event: Event): Line {
   return { text: textOf(partsOf(event)), calls, ...(response && { result: response.response }) };
 }
 
-function recordedReply({ content, tool_calls }: Message): openai.Reply {
-  const calls = (tool_calls ?? []).flatMap(({ id, function: call }) =>
-    openai.callDeltas(call.name, call.arguments, id),
-  );
-  return { deltas: [...openai.textDeltas(content ?? ''), ...calls] };
-}
-
 /** Throws if anything differs from the recording. */
 async function play(api: Api, model: openai.StandIn, messages: Message[], number: number): Promise<void> {
   const session = `/v1/apps/tau/users/${number}/sessions/${number}`;
   const fromModel = messages.filter(({ role }) => role === 'assistant');
-  const replies = fromModel.map(recordedReply);
-  model.script = () => replies.shift() ?? { status: 400, message: 'The recording has no more replies' };
+  follow(model, messages);
 
   const heard: string[] = [];
   for (const { role, content } of messages) {
@@ -67,7 +61,7 @@ async function play(api: Api, model: openai.StandIn, messages: Message[], number
     messages.flatMap((message) => message.tool_call_id ?? callsIn([message]).map(({ id }) => id)),
   );
 
-  const [_system, ...prompt] = model.asked.splice(0).at(-1)?.request.messages ?? [];
+  const [_system, ...prompt] = model.asked.at(-1)?.request.messages ?? [];
   deepStrictEqual(
     prompt.map((message) => withoutNotes(lineOf(message, JSON.parse))),
     recorded.slice(0, -1),
@@ -89,14 +83,18 @@ async function playAll(file: string): Promise<boolean> {
       (error: Error) => console.error(`Conversation ${number}: ${error.message}`),
     );
   }
-  await deployment.stop();
-  model.close();
-
   const all = conversations.flat();
   console.log(
     `${whole} of ${conversations.length} conversations came back whole (${all.length} messages, ${callsIn(all).length} tool calls).`,
   );
-  return whole === conversations.length;
+  try {
+    if (whole < conversations.length) return false;
+    console.log(await checkEval(deployment, model, conversations));
+    return true;
+  } finally {
+    await deployment.stop();
+    model.close();
+  }
 }
 
 const [file] = process.argv.slice(2);

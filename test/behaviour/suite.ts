@@ -3,6 +3,7 @@ import { adkApi } from './adk-api.ts';
 import { briefings } from './briefings.ts';
 import { bursts } from './bursts.ts';
 import { client } from './client.ts';
+import { evaluation } from './evaluation.ts';
 import { hindsight } from './hindsight.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
@@ -34,6 +35,7 @@ export function behaviour(mode) {
   describe('turns', () => turns(recado));
   describe('models', () => models(recado));
   describe('in hindsight', () => hindsight(recado, mode));
+  describe('recado eval', () => evaluation(recado, mode));
   describe('outages', () => outages(recado));
   describe('sub-agents', () => subAgents(recado));
   describe('bursts', () => bursts(recado));

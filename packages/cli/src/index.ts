@@ -4,7 +4,7 @@
 import { SERVICES } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { Argument, Command } from 'commander';
-import { APP_OPTION, commandOf } from './commands/command.ts';
+import { APP_OPTION, commandOf, upTo } from './commands/command.ts';
 import { dataCommands } from './commands/data.ts';
 import { operationCommands } from './commands/operations.ts';
 
@@ -54,6 +54,23 @@ command('chat', 'Chat with a running Recado, and watch its tool calls.', 'recado
   .option('--user <id>', 'who you are', 'you')
   .option('--session <id>', 'a session to continue (default: a new one)')
   .action(async (options) => (await import('./commands/chat.ts')).chat(options));
+
+command(
+  'eval',
+  'Play recorded sessions against the config, and show what changes. No tool runs, and nothing is stored or sent.',
+  'recado eval --since 7d --thumbs-down --report eval.html',
+)
+  .argument('[file...]', 'exports, or sessions in any ADK dialect (default: those of a running Recado)')
+  .option('--since <time>', 'only turns from an ISO 8601 time on, or from so long ago: 30m, 2h, 7d')
+  .option('--failed', 'only turns that ended in the fallback reply')
+  .option('--thumbs-down', 'only turns that a user rated down')
+  .option('--limit <turns>', 'pay for no more turns than this, the latest', upTo(1_000_000), 500)
+  .option('--concurrency <turns>', 'how many to play at once', upTo(100), 1)
+  .option('--app <name>', 'the app to play against (default: the one that each session names)')
+  .option('--json', 'print the report as JSON')
+  .option('--report <file>', 'also write it as a page, to open in a browser')
+  .option('--encoding <name>', 'of files that are not UTF-8 or UTF-16, such as windows-1252')
+  .action(async (files, options) => (await import('./commands/eval.ts')).evaluate(files, options));
 
 dataCommands(recado);
 operationCommands(recado);

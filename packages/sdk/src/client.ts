@@ -194,6 +194,15 @@ export class Client implements RecadoClient {
     );
   }
 
+  /** A page, and every page that follows it. */
+  async *pages(path: string): AsyncGenerator<Response> {
+    for (let next: string | undefined = path; next; ) {
+      const response = await this.request('GET', next);
+      yield response;
+      next = /<([^>]+)>; *rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
+    }
+  }
+
   #search<Results>(path: string, q: string, { limit, signal }: SearchOptions = {}): Promise<Results> {
     const query = new URLSearchParams({ q, ...(limit !== undefined && { limit: String(limit) }) });
     return this.json('GET', `${path}?${query}`, undefined, { signal });

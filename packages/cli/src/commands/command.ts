@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 
 /** Every command's help ends with an example. */
 export const commandOf =
@@ -7,3 +7,10 @@ export const commandOf =
     parent.command(name).description(description).addHelpText('after', `\nExample:\n  ${example}`);
 
 export const APP_OPTION = ['--app <name>', 'the app (default: the first in the config)'] as const;
+
+export const upTo =
+  (most: number) =>
+  (text: string): number => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+  };

@@ -13,8 +13,8 @@ import {
 import { messageOf } from '@recado/text';
 import { type ParsedElementInfo, Tokenizer, TokenParser } from '@streamparser/json';
 
-/** A session ends after its events, with its other fields. A bare list of events has none. */
-export type Found = { event: unknown } | { end: JsonObject | undefined };
+/** A session ends after its events, with its other fields. A bare list of events has none. An export ends in the same way. */
+export type Found = { event: unknown } | { end: JsonObject | undefined } | { besideSessions: JsonObject };
 
 const SESSIONS = ['$', '$.*', '$.sessions.*'];
 const PATHS = [
@@ -97,7 +97,8 @@ class Finder {
   /** What is left of a file or a line, once its lists have been taken. */
   #takeWhole(value: unknown): void {
     if (Array.isArray(value) && !this.#isEmpty) this.endLooseEvents();
-    else if (!(isJsonObject(value) && Array.isArray(value.sessions))) this.#takeItem(value);
+    else if (isJsonObject(value) && Array.isArray(value.sessions)) this.found.push({ besideSessions: value });
+    else this.#takeItem(value);
   }
 
   #takeItem(value: unknown): void {

@@ -29,6 +29,7 @@ export async function* sessionsIn(
         if (full) pieces.push({ count: full.length, read: spool.put(encodeJson(full)) });
         continue;
       }
+      if (!('end' in found)) continue;
       const last = growing.rest();
       yield {
         head: reader.head(found.end),

@@ -29,11 +29,7 @@ export class Connection {
   /** Reads a page, and every page that follows it. */
   async pages<Page>(path: string): Promise<Page[]> {
     const pages: Page[] = [];
-    for (let next: string | undefined = path; next; ) {
-      const response = await this.#client.request('GET', next);
-      pages.push((await response.json()) as Page);
-      next = /<([^>]+)>; *rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
-    }
+    for await (const response of this.#client.pages(path)) pages.push((await response.json()) as Page);
     return pages;
   }
 }

@@ -29,7 +29,7 @@ export class McpServer {
   #closed = false;
 
   constructor(
-    private readonly name: string,
+    readonly name: string,
     private readonly config: McpServerConfig,
     private readonly log: Log,
   ) {

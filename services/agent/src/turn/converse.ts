@@ -15,7 +15,7 @@ import { Thread } from './thread.ts';
 import { type InputTask, Turn } from './turn.ts';
 
 /** The main loop, of an app and of each sub-agent that it calls. Every step is committed before the next one starts. */
-async function converse(thread: Thread): Promise<Ending> {
+export async function converse(thread: Thread): Promise<Ending> {
   for (;;) {
     const step = nextStep(thread.progress, thread.agent, thread.turn.app.handoffReply);
     switch (step.kind) {
@@ -76,7 +76,7 @@ function convicted({ events, task, log, app }: Turn): Ending | undefined {
 }
 
 /** Lets the app answer a user's message itself, before the model has been given it. */
-async function screen(turn: Turn): Promise<Ending | undefined> {
+export async function screen(turn: Turn): Promise<Ending | undefined> {
   const [message, ...steps] = turn.events.filter((event) => partsOf(event).length > 0);
   if (!message || steps.length > 0 || marksOf(message).writer || turn.handedOff || turn.cancelled)
     return undefined;

@@ -66,7 +66,7 @@ export class Turn {
     return new Turn(task, input, app, context, cancellation, opening);
   }
 
-  private constructor(
+  constructor(
     readonly task: InputTask,
     readonly input: TurnInput,
     readonly app: App,

@@ -1,4 +1,4 @@
-import { agentService, blameTool, type Host, prepareApp } from '@recado/agent';
+import { type App, agentService, blameTool, type Host, prepareApp } from '@recado/agent';
 import { type ChatModel, chooseChatModel, MissingKey, offlineModel } from '@recado/models';
 import { StartupError } from '@recado/platform';
 import type { AppConfig } from '@recado/sdk';
@@ -6,7 +6,7 @@ import { messageOf } from '@recado/text';
 import type { Prepared, Setup } from '../setup.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
-  const { log, stack } = setup;
+  const { log } = setup;
   process.on('uncaughtException', (err) => {
     if (blameTool(err)) return;
     log.fatal({ err }, 'an exception was not caught');
@@ -14,6 +14,16 @@ export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
   });
   /** Apps that named no model, and got none. */
   const modelless = new Set<string>();
+  const definition = agentService(await prepareApps(setup, modelless), setup.config.apps);
+  const problems = [...modelless].map((app) => ({
+    kind: 'model' as const,
+    detail: `App "${app}" has no language model. Set GEMINI_API_KEY, turn Vertex AI on, or name a model.`,
+  }));
+  return { definition: { ...definition, problems: setup.keysOptional ? [] : problems } };
+}
+
+export function prepareApps(setup: Setup, modelless = new Set<string>()): Promise<App[]> {
+  const { log, stack } = setup;
   const apps = Object.entries(setup.config.apps).map(([name, config]) =>
     prepareApp(name, config, { chooseModels: modelChooser(name, setup, modelless), log, stack }).catch(
       (error: unknown) => {
@@ -21,12 +31,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
       },
     ),
   );
-  const definition = agentService(await Promise.all(apps), setup.config.apps);
-  const problems = [...modelless].map((app) => ({
-    kind: 'model' as const,
-    detail: `App "${app}" has no language model. Set GEMINI_API_KEY, turn Vertex AI on, or name a model.`,
-  }));
-  return { definition: { ...definition, problems: setup.keysOptional ? [] : problems } };
+  return Promise.all(apps);
 }
 
 /** Chooses for an app and for its sub-agents, and says each thing about their models once. */
@@ -58,7 +63,7 @@ function modelChooser(app: string, setup: Setup, modelless: Set<string>): Host['
   };
 }
 
-function once(say: (text: string) => void): (text: string) => void {
+export function once(say: (text: string) => void): (text: string) => void {
   const said = new Set<string>();
   return (text) => {
     if (!said.has(text)) say(text);

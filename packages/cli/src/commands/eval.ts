@@ -1,0 +1,120 @@
+import { Console } from 'node:console';
+import { access, constants, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { App } from '@recado/agent';
+import { encodeJson } from '@recado/contracts';
+import { createLog, Stack } from '@recado/platform';
+import type { Config } from '@recado/sdk';
+import { once, prepareApps } from '../compose/services/agent.ts';
+import { loadConfig } from '../config/load.ts';
+import { readSettings, type Settings } from '../config/settings.ts';
+import { pageOf } from '../eval/page.ts';
+import { recordingsIn, recordingsOf, usersSince } from '../eval/recordings.ts';
+import { hasPassed } from '../eval/report.ts';
+import { playAll } from '../eval/run.ts';
+import { type Picked, Selection } from '../eval/selection.ts';
+import { textOf } from '../eval/text.ts';
+import { faultOf } from '../files/faults.ts';
+import { checkEncoding, streamText } from '../files/text.ts';
+import { withProgress } from '../terminal/progress.ts';
+import { inert } from '../terminal/render.ts';
+import { clientFor } from './client.ts';
+import { timeOf } from './time.ts';
+
+interface Options {
+  app?: string;
+  since?: string;
+  failed?: true;
+  thumbsDown?: true;
+  limit: number;
+  concurrency: number;
+  json?: true;
+  report?: string;
+  encoding?: string;
+}
+
+/** Whatever is wrong with the options, the config or a file is found before the first turn is paid for. */
+export async function evaluate(files: string[], options: Options): Promise<never> {
+  // Standard output is the report's alone, whatever the config's own code prints.
+  globalThis.console = new Console(process.stderr);
+  if (files.length === 0 && !options.since)
+    throw new Error('Name the files to play, or a time with --since.');
+  const since = options.since
+    ? Date.parse(timeOf(options.since, Date.now())) / 1000
+    : Number.NEGATIVE_INFINITY;
+  checkEncoding(options.encoding);
+  if (options.report) await checkFolderOf(options.report);
+  const settings = readSettings(process.env);
+  const config = await loadConfig(settings.RECADO_CONFIG);
+  const names = appsOf(config, options.app);
+
+  const selection = new Selection({ ...options, since });
+  for (const file of files) await readFile(selection, file, options.encoding);
+  if (files.length === 0) for (const app of names) await readRecent(selection, app, since, settings);
+
+  const needed = new Set(selection.picked.map((picked) => appNameFor(picked, names)));
+  const apps = Object.fromEntries(Object.entries(config.apps).filter(([name]) => needed.has(name)));
+  const warn = once((text) => console.error(inert(text)));
+  const [log, stack] = [createLog(settings.LOG_LEVEL ?? 'silent'), new Stack()];
+  const setup = { config: { ...config, apps }, settings, keysOptional: false, announce: warn, log, stack };
+  const prepared = await prepareApps(setup);
+  const appFor = (picked: Picked): App =>
+    prepared.find(({ name }) => name === appNameFor(picked, names)) as App;
+  const report = await playAll(selection, { appFor, concurrency: options.concurrency, log, warn });
+  await stack.stop();
+
+  await print(options.json ? `${encodeJson(report)}\n` : textOf(report, process.stdout.columns));
+  if (options.report) await writeFile(options.report, pageOf(report));
+  process.exit(hasPassed(report) ? 0 : 1);
+}
+
+const checkFolderOf = (file: string): Promise<void> =>
+  access(dirname(file), constants.W_OK).catch(() => {
+    throw new Error(
+      `The report cannot be written, since ${dirname(file)} is no folder that you may write in.`,
+    );
+  });
+
+function appsOf({ apps }: Config, named: string | undefined): string[] {
+  const names = Object.keys(apps);
+  if (named === undefined) return names;
+  if (names.includes(named)) return [named];
+  throw new Error(`The config has no app "${named}". It has: ${names.join(', ')}.`);
+}
+
+/** The one that the session names, unless there is no choice. */
+function appNameFor({ turn: { session } }: Picked, names: string[]): string {
+  const name = names.length === 1 ? names[0] : names.find((name) => name === session.appName);
+  if (name) return name;
+  throw new Error(
+    inert(
+      `The session "${session.id}" is of no app in the config. Choose one with --app: ${names.join(', ')}.`,
+    ),
+  );
+}
+
+async function readFile(selection: Selection, file: string, encoding?: string): Promise<void> {
+  try {
+    let turns = 0;
+    for await (const recording of recordingsIn(streamText(file, encoding))) turns += selection.add(recording);
+    if (turns === 0) throw new Error('It has no message from a user, and so no turn to play.');
+  } catch (error) {
+    throw new Error(inert(`${file}: ${faultOf(error)}`));
+  }
+}
+
+async function readRecent(
+  selection: Selection,
+  app: string,
+  since: number,
+  settings: Settings,
+): Promise<void> {
+  const client = clientFor(settings);
+  await withProgress(`users of ${app}`, [...(await usersSince(client, app, since))], async (user) => {
+    for await (const recording of recordingsOf(client, app, user)) selection.add(recording);
+  });
+}
+
+/** A reader such as `head` may stop early. */
+const print = (text: string): Promise<unknown> =>
+  new Promise((resolve) => process.stdout.on('error', resolve).write(text, resolve));

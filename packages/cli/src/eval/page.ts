@@ -1,0 +1,116 @@
+// The report as one HTML file, which runs no script and loads nothing.
+import type { CallMade, Side } from '@recado/agent';
+import { counted } from '../commands/each-file.ts';
+import {
+  callText,
+  endingText,
+  leftOutLines,
+  placeOf,
+  type Report,
+  remarksOn,
+  SIDES,
+  type SideName,
+  shortJson,
+  type TurnReport,
+  UNMATCHED,
+  usageText,
+  VERDICTS,
+  type Verdict,
+} from './report.ts';
+
+const RESULT_CHARS = 4_000;
+
+class Html {
+  constructor(readonly source: string) {}
+}
+
+type Content = Html | string | number | undefined | Content[];
+
+/** Whatever is put in is text, unless this made it. */
+const html = (strings: TemplateStringsArray, ...contents: Content[]): Html =>
+  new Html(String.raw({ raw: strings }, ...contents.map(sourceOf)));
+
+function sourceOf(content: Content): string {
+  if (content instanceof Html) return content.source;
+  if (Array.isArray(content)) return content.map(sourceOf).join('');
+  return String(content ?? '').replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+export function pageOf(report: Report): string {
+  const { turns, verdicts, usage } = report;
+  const found = (Object.keys(VERDICTS) as Verdict[]).filter((verdict) => verdicts[verdict] > 0);
+  return html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>recado eval</title>
+<style>${STYLE}</style>
+<header>
+  <h1>${counted(turns.length, 'recorded turn')}, played again</h1>
+  <nav>${found.map((verdict) => html`<a class="${verdict}" href="#${verdict}"><b>${verdicts[verdict]}</b> ${VERDICTS[verdict]}</a>`)}</nav>
+  ${SIDES.map((name) => html`<p class="muted sentence">${name}: ${usageText(usage[name])}</p>`)}
+  ${leftOutLines(report).map((line) => html`<p class="remark">${line}</p>`)}
+</header>
+<main>${found.map(
+    (verdict) => html`
+  <h2 id="${verdict}" class="${verdict} sentence">${VERDICTS[verdict]}</h2>
+  ${turns.filter((turn) => turn.verdict === verdict).map(turnHtml)}`,
+  )}
+</main>
+</html>
+`.source;
+}
+
+const turnHtml = (turn: TurnReport): Html => html`
+  <details class="turn" ${turn.verdict === 'same' ? '' : 'open'}>
+    <summary><bdi>${placeOf(turn)}</bdi> <time class="muted">${turn.time.slice(0, 16).replace('T', ' ')} UTC</time></summary>
+    <p class="said input" dir="auto">${turn.input}</p>
+    ${remarksOn(turn).map((line) => html`<p class="said remark">${line}</p>`)}
+    <div class="sides">${SIDES.map((name) => sideHtml(name, turn[name]))}</div>
+  </details>`;
+
+const sideHtml = (name: SideName, side: Side): Html => html`
+      <section>
+        <h3 class="sentence">${name} <span class="muted">${usageText(side.usage, side.models)}</span></h3>
+        ${side.calls.map((call) => callHtml(name, call))}
+        <p class="said" dir="auto">${side.reply}</p>
+        ${endingText(side) && html`<p class="remark">${endingText(side)}</p>`}
+      </section>`;
+
+function callHtml(side: SideName, call: CallMade): Html {
+  return html`<details class="call ${call.unmatched && 'unmatched'}">
+          <summary><code>${callText(call)}</code> ${call.unmatched && html`<b>${UNMATCHED[side]}</b>`}</summary>
+          <code>${shortJson(call.result, RESULT_CHARS)}</code>
+        </details>`;
+}
+
+const STYLE = html`
+  :root { color-scheme: light dark; --line: 1px solid light-dark(#e2e2ea, #2b2e3a); --bad: light-dark(#c32a3b, #ff8590); }
+  * { box-sizing: border-box; margin: 0; }
+  body { max-width: 76rem; margin: auto; padding: 1.5rem 1rem; font: 0.875rem / 1.5 system-ui, sans-serif; overflow-wrap: anywhere;
+    background: light-dark(#f6f6f9, #0f1015); color: light-dark(#1a1b25, #e9eaf0); }
+  h1 { font-size: 1.5rem; }
+  h2 { font-size: 1.0625rem; margin: 2rem 0 0.5rem; }
+  h3 { font-size: inherit; }
+  code { font: 0.75rem / 1.55 ui-monospace, Menlo, Consolas, monospace; }
+  summary { cursor: pointer; }
+  nav { display: flex; flex-wrap: wrap; gap: 0.75rem; margin: 1rem 0; }
+  nav a, .turn { border: var(--line); border-radius: 8px; background: light-dark(#fff, #181a21); }
+  nav a { padding: 0.5rem 1rem; text-decoration: none; }
+  nav b { display: block; font-size: 1.625rem; }
+  .turn { margin-bottom: 0.5rem; }
+  .turn > summary, .turn > p, section { padding: 0.5rem 1rem; }
+  .turn > summary { font-weight: 600; }
+  .turn > .input { margin: 0 1rem 0.5rem; border-radius: 6px; background: light-dark(#eeedfd, #26244a); }
+  .sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); }
+  section { display: grid; gap: 0.5rem; align-content: start; border-top: var(--line); }
+  .call { padding: 0.25rem 0.5rem; border-radius: 6px; background: light-dark(#f1f1f6, #21232d); }
+  .unmatched { outline: 1px solid var(--bad); }
+  .said { white-space: pre-wrap; }
+  .sentence::first-letter { text-transform: uppercase; }
+  .muted { color: light-dark(#61647a, #9b9fb3); font-weight: normal; }
+  .failed, .different_calls, .unmatched b { color: var(--bad); }
+  .same_calls, .remark { color: light-dark(#935b00, #efb54e); }
+  .same { color: light-dark(#137644, #55cf8f); }
+`;

@@ -1,0 +1,75 @@
+// Where recorded sessions come from: files, or a running Recado.
+import {
+  decodeJson,
+  Feedback,
+  type IncomingEvent,
+  type JsonObject,
+  type SavedSession,
+  Session,
+  SessionReader,
+} from '@recado/contracts';
+import { appPath, type Client, userPath } from '@recado/sdk/client';
+import { z } from 'zod';
+import { findSessions } from '../files/json-stream.ts';
+
+const Rating = Feedback.extend({ sessionId: z.string(), messageId: z.string() });
+export type Rating = z.infer<typeof Rating>;
+
+/** One export, or else all the sessions of a file. */
+export interface Recording {
+  sessions: SavedSession[];
+  ratings: Rating[];
+}
+
+export async function* recordingsIn(texts: AsyncIterable<string>): AsyncGenerator<Recording> {
+  const sessions: SavedSession[] = [];
+  const events: IncomingEvent[] = [];
+  let reader = new SessionReader();
+  for await (const found of findSessions(texts)) {
+    if ('event' in found) {
+      const event = reader.event(found.event);
+      if (event) events.push(event);
+    } else if ('end' in found) {
+      sessions.push({ ...reader.head(found.end), events: events.splice(0) });
+      reader = new SessionReader();
+    } else {
+      yield { sessions: sessions.splice(0), ratings: ratingsIn(found.besideSessions) };
+    }
+  }
+  yield { sessions, ratings: [] };
+}
+
+const ratingsIn = ({ feedback }: JsonObject): Rating[] =>
+  [feedback].flat().flatMap((given) => Rating.safeParse(given).data ?? []);
+
+const Listing = z.object({ sessions: z.array(Session) });
+
+/** By user, of those who have been active since: the `app:` state, which an export lacks. */
+export async function usersSince(
+  client: Client,
+  app: string,
+  since: number,
+): Promise<Map<string, JsonObject>> {
+  const users = new Map<string, JsonObject>();
+  for await (const page of client.pages(`${appPath(app)}/sessions?limit=1000`)) {
+    for (const { userId, state, lastUpdateTime } of Listing.parse(decodeJson(await page.text())).sessions) {
+      const ofApp = Object.entries(state).filter(([name]) => name.startsWith('app:'));
+      if (lastUpdateTime >= since) users.set(userId, Object.fromEntries(ofApp));
+    }
+  }
+  return users;
+}
+
+export async function* recordingsOf(
+  client: Client,
+  app: string,
+  [user, appState]: [string, JsonObject],
+): AsyncGenerator<Recording> {
+  const { body } = await client.request('GET', `${userPath({ app, user })}/export`);
+  for await (const { sessions, ratings } of recordingsIn(
+    (body as ReadableStream).pipeThrough(new TextDecoderStream()),
+  )) {
+    const whole = sessions.map((session) => ({ ...session, state: { ...session.state, ...appState } }));
+    yield { sessions: whole, ratings };
+  }
+}

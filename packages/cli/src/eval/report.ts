@@ -1,0 +1,115 @@
+// What an evaluation found. `--json` prints it as it is, and the terminal and the page put it in these words.
+import type { CallMade, Comparison, Side } from '@recado/agent';
+import { canonicalJson, encodeJson, type Feedback, sumOf, type Usage } from '@recado/contracts';
+import { cut } from '@recado/text';
+import { counted } from '../commands/each-file.ts';
+
+export interface TurnReport extends Comparison {
+  app: string;
+  userId: string;
+  sessionId: string;
+  /** Among the session's turns, from 1. */
+  turn: number;
+  messageId?: string;
+  time: string;
+  feedback?: Feedback;
+}
+
+export type Verdict = Comparison['verdict'];
+
+export interface Report {
+  verdicts: Record<Verdict, number>;
+  leftOut: { overLimit: number; unplayable: number; unreached: number };
+  /** Why it stopped early, if it did. */
+  stopped?: string;
+  usage: { recorded?: Usage; played?: Usage };
+  turns: TurnReport[];
+}
+
+/** The gravest first. */
+export const VERDICTS: Record<Verdict, string> = {
+  failed: 'failed',
+  different_calls: 'different calls',
+  same_calls: 'same calls, other words',
+  same: 'the same',
+};
+
+const REMARK_CHARS = 200;
+
+export const SIDES = ['recorded', 'played'] as const;
+export type SideName = (typeof SIDES)[number];
+
+export function reportOf(turns: TurnReport[], leftOut: Report['leftOut'], stopped?: string): Report {
+  const verdicts = { same: 0, same_calls: 0, different_calls: 0, failed: 0 };
+  for (const { verdict } of turns) verdicts[verdict]++;
+  const usageOf = (side: SideName): Usage | undefined => sumOf(turns.map((turn) => turn[side].usage));
+  return {
+    verdicts,
+    leftOut,
+    stopped,
+    usage: { recorded: usageOf('recorded'), played: usageOf('played') },
+    turns,
+  };
+}
+
+export const hasPassed = ({ verdicts, stopped }: Report): boolean =>
+  verdicts.different_calls + verdicts.failed === 0 && stopped === undefined;
+
+export const placeOf = ({ app, userId, sessionId, turn }: TurnReport): string =>
+  `${app} / ${userId} / ${sessionId}, turn ${turn}`;
+
+export const callText = ({ agent, name, args }: CallMade): string =>
+  `${agent ? `${agent}: ` : ''}${name} ${encodeJson(args)}`;
+
+export const UNMATCHED: Record<SideName, string> = {
+  recorded: 'not made this time',
+  played: 'not in the recording, and not run',
+};
+
+/** What the two sides do not show by themselves. */
+export function remarksOn({ verdict, recorded, played, feedback }: TurnReport): string[] {
+  const remarks: string[] = [];
+  if (feedback) {
+    const thumb = feedback.score > 0 ? 'Thumbs up' : 'Thumbs down';
+    remarks.push(feedback.comment ? `${thumb}: ${feedback.comment}` : thumb);
+  }
+  if (
+    verdict === 'different_calls' &&
+    ![...recorded.calls, ...played.calls].some(({ unmatched }) => unmatched)
+  )
+    remarks.push('The calls came in another order.');
+  const results = new Set(recorded.calls.map(({ result }) => canonicalJson(result)));
+  for (const { name, result, unmatched } of played.calls)
+    if (!unmatched && !results.has(canonicalJson(result)))
+      remarks.push(`${name} had another result: ${shortJson(result, REMARK_CHARS)}`);
+  return remarks;
+}
+
+export function shortJson(value: unknown, chars: number): string {
+  const json = encodeJson(value);
+  return json.length > chars ? `${cut(json, chars)}…` : json;
+}
+
+/** Nothing, for an ordinary answer. */
+export const endingText = ({ status, error, cause }: Side): string =>
+  [status !== 'answered' && status.replace('_', ' '), error, cause].filter(Boolean).join(': ');
+
+const whole = new Intl.NumberFormat('en');
+const money = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
+export function usageText(usage: Usage | undefined, models: string[] = []): string {
+  if (!usage) return 'no tokens counted';
+  const { inputTokens, cachedTokens, outputTokens, cost } = usage;
+  const cached = cachedTokens ? ` (${whole.format(cachedTokens)} cached)` : '';
+  const tokens = [`${whole.format(inputTokens)} tokens in${cached}`, `${whole.format(outputTokens)} out`];
+  return [...tokens, ...(cost === undefined ? [] : [`cost ${money.format(cost)}`]), ...models].join(', ');
+}
+
+export function leftOutLines({ leftOut: { overLimit, unplayable, unreached }, stopped }: Report): string[] {
+  return [
+    overLimit &&
+      `Over the limit, and not played: ${counted(overLimit, 'older turn')}. Raise it with --limit.`,
+    unplayable && `Cancelled, unfinished or a person's, and not played: ${counted(unplayable, 'turn')}.`,
+    stopped && `Stopped with ${counted(unreached, 'turn')} to go. ${stopped}`,
+  ].flatMap((line) => line || []);
+}

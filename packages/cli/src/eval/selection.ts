@@ -1,0 +1,66 @@
+// Which of the recorded turns are played.
+import { hasFailed, isPlayable, messageIdsOf, type RecordedTurn, StateHistory, turnsIn } from '@recado/agent';
+import { type Feedback, type SavedSession, type Session, timedEvents } from '@recado/contracts';
+import type { Recording } from './recordings.ts';
+
+export interface Criteria {
+  /** In seconds, as an event's time is. */
+  since: number;
+  limit: number;
+  failed?: boolean;
+  thumbsDown?: boolean;
+}
+
+export interface Picked {
+  turn: RecordedTurn;
+  feedback?: Feedback;
+}
+
+export class Selection {
+  readonly states = new StateHistory();
+  /** Turns that meet the criteria and are not picked. */
+  readonly leftOut = { overLimit: 0, unplayable: 0 };
+  /** In the order in which they were read. */
+  picked: Picked[] = [];
+
+  constructor(private readonly criteria: Criteria) {}
+
+  /** Returns how many turns the recording has, picked or not. */
+  add({ sessions, ratings }: Recording): number {
+    let count = 0;
+    for (const session of sessions.map(completed)) {
+      this.states.add(session);
+      const own = ratings.filter(({ sessionId }) => sessionId === session.id);
+      for (const turn of turnsIn(session)) {
+        count++;
+        const rating = own.findLast(({ messageId }) => messageIdsOf(turn).includes(messageId));
+        const candidate = { turn, feedback: rating && { score: rating.score, comment: rating.comment } };
+        if (!this.#isWanted(candidate)) continue;
+        if (isPlayable(turn)) this.picked.push(candidate);
+        else this.leftOut.unplayable++;
+      }
+    }
+    this.#keepLatest();
+    return count;
+  }
+
+  #isWanted({ turn, feedback }: Picked): boolean {
+    const { since, failed, thumbsDown } = this.criteria;
+    if (turn.opening.timestamp < since) return false;
+    if (!failed && !thumbsDown) return true;
+    return Boolean((failed && hasFailed(turn)) || (thumbsDown && feedback?.score === -1));
+  }
+
+  #keepLatest(): void {
+    const byTime = this.picked.toSorted((a, b) => a.turn.opening.timestamp - b.turn.opening.timestamp);
+    const tooOld = new Set(byTime.slice(0, -this.criteria.limit));
+    this.picked = this.picked.filter((picked) => !tooOld.has(picked));
+    this.leftOut.overLimit += tooOld.size;
+  }
+}
+
+function completed(saved: SavedSession): Session {
+  const { id, appName, userId, state, lastUpdateTime = 0 } = saved;
+  const events = timedEvents(saved, Date.now() / 1000);
+  return { id, appName: appName ?? '', userId: userId || 'user', state: state ?? {}, events, lastUpdateTime };
+}

@@ -1,0 +1,81 @@
+// The report for a terminal. It leaves out the turns that were the same.
+import { styleText } from 'node:util';
+import type { Side } from '@recado/agent';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { counted } from '../commands/each-file.ts';
+import { inert } from '../terminal/render.ts';
+import {
+  callText,
+  endingText,
+  leftOutLines,
+  placeOf,
+  type Report,
+  remarksOn,
+  SIDES,
+  type SideName,
+  type TurnReport,
+  UNMATCHED,
+  usageText,
+  VERDICTS,
+  type Verdict,
+} from './report.ts';
+
+const MIN_COLUMNS = 80;
+const GUTTER = ' │ ';
+const COLOURS = { failed: 'red', different_calls: 'red', same_calls: 'yellow', same: 'green' } as const;
+
+/** Where `columns` is too few or unknown, as in a pipe, one side follows the other and no line is broken. */
+export function textOf(report: Report, columns = 0): string {
+  const { turns, verdicts, usage } = report;
+  if (turns.length === 0) return lines(['No turn was played.', ...leftOutLines(report).map(plain)]);
+  const counts = (Object.keys(VERDICTS) as Verdict[])
+    .filter((verdict) => verdicts[verdict] > 0)
+    .map((verdict) => styleText(COLOURS[verdict], `${VERDICTS[verdict]}: ${verdicts[verdict]}`));
+  return lines([
+    ...turns.filter(({ verdict }) => verdict !== 'same').flatMap((turn) => turnLines(turn, columns)),
+    `Played ${counted(turns.length, 'turn')}.`,
+    ...counts.map(indented),
+    `Recorded: ${usageText(usage.recorded)}`,
+    `Played:   ${usageText(usage.played)}`,
+    ...leftOutLines(report).map(plain),
+  ]);
+}
+
+const lines = (texts: string[]): string => `${texts.join('\n')}\n`;
+const plain = (text: string): string => inert(text).replaceAll('\t', ' ');
+const indented = (text: string): string => text.replace(/^/gm, '  ');
+
+function turnLines(turn: TurnReport, columns: number): string[] {
+  const [recorded = [], played = []] = SIDES.map((name) => sideLines(name, turn[name]));
+  const body = columns < MIN_COLUMNS ? [...recorded, ...played] : sideBySide(recorded, played, columns - 2);
+  return [
+    `${styleText('bold', plain(placeOf(turn)))}: ${styleText(COLOURS[turn.verdict], VERDICTS[turn.verdict])}`,
+    ...[turn.input.replace(/^/gm, '> '), ...remarksOn(turn)].map(plain).concat(body).map(indented),
+    '',
+  ];
+}
+
+function sideLines(name: SideName, side: Side): string[] {
+  const calls = side.calls.map((call) =>
+    call.unmatched
+      ? styleText('red', plain(`${name === 'played' ? '+' : '-'} ${callText(call)} (${UNMATCHED[name]})`))
+      : plain(`→ ${callText(call)}`),
+  );
+  const rest = [side.reply, endingText(side) && `(${endingText(side)})`].filter(Boolean).map(plain);
+  return [
+    styleText('dim', plain(`${name}: ${usageText(side.usage, side.models)}`)),
+    ...[...calls, ...rest].map(indented),
+  ];
+}
+
+function sideBySide(left: string[], right: string[], columns: number): string[] {
+  const width = Math.floor((columns - GUTTER.length) / 2);
+  const [lefts = [], rights = []] = [left, right].map((side) =>
+    wrapAnsi(side.map((text) => text.replace(/^ {2}/gm, '')).join('\n'), width, { hard: true }).split('\n'),
+  );
+  return Array.from({ length: Math.max(lefts.length, rights.length) }, (_, row) => {
+    const text = lefts[row] ?? '';
+    return text + ' '.repeat(Math.max(0, width - stringWidth(text))) + GUTTER + (rights[row] ?? '');
+  });
+}

@@ -1,0 +1,169 @@
+// What a turn did when it was recorded and when it was played, and how the two differ.
+import {
+  callsOf,
+  canonicalJson,
+  type Event,
+  exchangesOf,
+  keyOf,
+  type Outcome,
+  partsOf,
+  priced,
+  sumOf,
+  textOf,
+  Usage,
+  usageOf,
+} from '@recado/contracts';
+import { isBlank } from '@recado/text';
+import { z } from 'zod';
+import type { App } from '../app.ts';
+import { isInner, marksOf } from '../marks.ts';
+import { shown } from '../prompt/shown.ts';
+import { HANDOFF } from '../tools/built-in.ts';
+import { identityOf } from '../turn/loop-guard.ts';
+import { wordsBesideCalls } from '../turn/outcome.ts';
+import { withRetriesJoined } from '../turn/retries.ts';
+import type { Played } from './play.ts';
+import type { RecordedTurn } from './recording.ts';
+
+export interface CallMade {
+  name: string;
+  args: unknown;
+  result?: unknown;
+  /** The sub-agent that made it. */
+  agent?: string;
+  /** The other side has no such call. */
+  unmatched?: true;
+}
+
+export interface Side {
+  status: Outcome['status'];
+  error?: string;
+  /** For the operator, of a turn that failed. */
+  cause?: string;
+  calls: CallMade[];
+  /** All that the user was told. */
+  reply: string;
+  models: string[];
+  usage?: Usage;
+}
+
+export interface Comparison {
+  verdict: 'same' | 'same_calls' | 'different_calls' | 'failed';
+  /** What the turn answered, in words. */
+  input: string;
+  recorded: Side;
+  played: Side;
+}
+
+export function compare({ events }: RecordedTurn, played: Played, app: App): Comparison {
+  const joined = withRetriesJoined(events.flatMap(shown));
+  const [then, now] = [placedCalls(joined, app), placedCalls(played.events, app)];
+  const sides = {
+    recorded: { ...sideOf(joined, then, now), usage: usageIn(events, app) },
+    played: { ...sideOf(played.events, now, then), usage: usageIn(played.events, app), cause: played.cause },
+  };
+  return { verdict: verdictOf(sides, isReordered(then, now)), input: inputIn(events), ...sides };
+}
+
+export const hadNoModel = ({ error = '' }: Side): boolean =>
+  ['model_unavailable', 'model_rate_limited', 'model_denied'].includes(error);
+
+function verdictOf(
+  { recorded, played }: Pick<Comparison, 'recorded' | 'played'>,
+  isReordered: boolean,
+): Comparison['verdict'] {
+  if (played.status === 'failed' && (played.error !== recorded.error || hadNoModel(played))) return 'failed';
+  if (isReordered || [...recorded.calls, ...played.calls].some(({ unmatched }) => unmatched))
+    return 'different_calls';
+  const results = ({ calls }: Side): string[] => calls.map(({ result }) => canonicalJson(result)).sort();
+  const rest = (side: Side): string => canonicalJson([side.reply, side.status, side.error, results(side)]);
+  return rest(recorded) === rest(played) ? 'same' : 'same_calls';
+}
+
+interface Placed {
+  made: CallMade;
+  branch: unknown;
+  /** The place of its event, which the calls of one step share. */
+  step: number;
+}
+
+/** By a key that the same call has on the other side. A sub-agent's request and a hand-off's reason are only words. */
+function placedCalls(events: Event[], { tools }: App): Map<string, Placed> {
+  const counts = new Map<string, number>();
+  return new Map(
+    exchangesOf(events).map(({ call, callEvent, response }) => {
+      const { name, args } = call;
+      const tool = tools.find((tool) => tool.name === name);
+      const agent = isInner(callEvent) ? callEvent.author : undefined;
+      const identity = keyOf(
+        agent ?? '',
+        (tool ? tool.subAgent : name === HANDOFF) ? name : identityOf(call),
+      );
+      counts.set(identity, (counts.get(identity) ?? 0) + 1);
+      const made = { name, args: args ?? {}, result: response?.response, agent };
+      const place = { branch: agent && callEvent.branch, step: events.indexOf(callEvent) };
+      return [keyOf(identity, counts.get(identity) ?? 0), { made, ...place }];
+    }),
+  );
+}
+
+/** Calls that are made at once, or by different sub-agents, have no order. */
+function isReordered(then: Map<string, Placed>, now: Map<string, Placed>): boolean {
+  const precedes = (a?: Placed, b?: Placed): boolean =>
+    !!a && !!b && a.branch === b.branch && a.step < b.step;
+  const keys = [...then.keys()];
+  return keys.some((a) =>
+    keys.some((b) => precedes(then.get(a), then.get(b)) && precedes(now.get(b), now.get(a))),
+  );
+}
+
+function sideOf(events: Event[], calls: Map<string, Placed>, others: Map<string, Placed>): Side {
+  const { status = 'answered', error } = marksOf(events.at(-1) as Event);
+  const words = events
+    .filter((event) => event.author !== 'user' && !isInner(event))
+    .flatMap((event) => (callsOf(event).length > 0 ? wordsBesideCalls(event) : textOf(partsOf(event))));
+  return {
+    status,
+    error,
+    calls: [...calls].map(([key, { made }]) => (others.has(key) ? made : { ...made, unmatched: true })),
+    reply: words.flatMap((text) => (isBlank(text) ? [] : text.trim())).join('\n\n'),
+    models: [...new Set(events.flatMap((event) => (marksOf(event).spent && marksOf(event).model) ?? []))],
+  };
+}
+
+const Tokens = z.int().nonnegative().catch(0);
+/** As ADK records it. */
+const UsageMetadata = z
+  .object({
+    promptTokenCount: Tokens,
+    candidatesTokenCount: Tokens,
+    thoughtsTokenCount: Tokens,
+    cachedContentTokenCount: Tokens,
+  })
+  .transform((counts) =>
+    usageOf(
+      counts.promptTokenCount,
+      counts.candidatesTokenCount + counts.thoughtsTokenCount,
+      counts.cachedContentTokenCount,
+    ),
+  );
+
+/** What was recorded with no cost gets one by the present prices. */
+function usageIn(events: Event[], { prices }: App): Usage | undefined {
+  const usages = events.map((event) => {
+    const { spent, model = String(event.modelVersion) } = marksOf(event);
+    const usage = Usage.safeParse(spent).data ?? UsageMetadata.safeParse(event.usageMetadata).data;
+    return usage && usage.cost === undefined ? priced(usage, prices[model]) : usage;
+  });
+  return sumOf(usages);
+}
+
+function inputIn([opening, ...steps]: Event[]): string {
+  const { writer, resumes } = marksOf(opening as Event);
+  if (resumes) return `[The wait of ${resumes.call.name}: ${resumes.how}]`;
+  const parts = [opening as Event, ...steps.filter((event) => marksOf(event).mergedInto)].flatMap(partsOf);
+  const said = parts.map(
+    ({ text, inlineData, fileData }) => text ?? `[${(inlineData ?? fileData)?.mimeType ?? 'attachment'}]`,
+  );
+  return (writer ? '[A trigger] ' : '') + said.join('\n');
+}

@@ -1,0 +1,93 @@
+// The turns of a recorded session, and the inputs that they answered. The log may be Recado's, or any ADK runtime's.
+import {
+  AnyObject,
+  CONFIRMATION,
+  callsOf,
+  type Event,
+  partsOf,
+  responsesOf,
+  type Session,
+  type SessionRef,
+  type TurnInput,
+  textOf,
+} from '@recado/contracts';
+import { z } from 'zod';
+import { isInner, marksOf } from '../marks.ts';
+import { shown } from '../prompt/shown.ts';
+import { opensTurn } from '../prompt/window.ts';
+import { opensRetry } from '../turn/retries.ts';
+
+export interface RecordedTurn {
+  session: Session;
+  /** Among the session's turns, from 1. */
+  number: number;
+  /** How many of the session's events came before it. */
+  start: number;
+  opening: Event;
+  /** From the opening on, with those of its retries. */
+  events: Event[];
+}
+
+const endsTurn = (event: Event): boolean => marksOf(event).status !== undefined && !isInner(event);
+
+export function turnsIn(session: Session): RecordedTurn[] {
+  const turns: RecordedTurn[] = [];
+  let open: RecordedTurn | undefined;
+  for (const [start, event] of session.events.entries()) {
+    if (opensRetry(event))
+      open = turns.findLast(({ opening }) => opening.invocationId === event.invocationId);
+    else if (shown(event).some(opensTurn)) {
+      open = { session, number: turns.length + 1, start, opening: event, events: [] };
+      turns.push(open);
+    }
+    open?.events.push(event);
+    if (endsTurn(event)) open = undefined;
+  }
+  return turns;
+}
+
+/** Whether the agent saw it through. One that was cancelled, is unfinished or was a person's has nothing to compare with. */
+export function isPlayable({ opening, events }: RecordedTurn): boolean {
+  const { messageId, writer } = marksOf(opening);
+  if (!messageId) return events.some((event) => event.author !== 'user' && partsOf(event).length > 0);
+  const { status } = marksOf(events.at(-1) ?? opening);
+  if (status === 'handed_off') return events.some((event) => callsOf(event).length > 0);
+  return writer !== 'person' && (status === 'answered' || status === 'failed');
+}
+
+/** Whether the user got the fallback reply, even if a retry made up for it. */
+export const hasFailed = ({ events }: RecordedTurn): boolean =>
+  events.some((event) => endsTurn(event) && marksOf(event).error !== undefined);
+
+/** Its own, and those of the messages that joined it and of its retries. */
+export const messageIdsOf = ({ events }: RecordedTurn): string[] =>
+  events.flatMap((event) => marksOf(event).messageId ?? []);
+
+/** The reverse of `openingEvents`. */
+export function inputOf(opening: Event, log: Event[], ref: SessionRef, seq: number): TurnInput {
+  const { messageId = opening.id, writer, resumes } = marksOf(opening);
+  const input = { ...ref, seq, messageId, receivedAt: Math.round(opening.timestamp * 1000) };
+  if (writer) return { ...input, kind: 'trigger', text: textOf(partsOf(opening)) };
+  if (!resumes) {
+    const stateDelta = opening.actions?.stateDelta ?? undefined;
+    return { ...input, kind: 'message', parts: partsOf(opening), stateDelta };
+  }
+
+  const { call, how, by, note } = resumes;
+  const [answer] = responsesOf(opening);
+  if (answer?.name !== CONFIRMATION) {
+    const result = how === 'answered' ? AnyObject.parse(answer?.response) : undefined;
+    return { ...input, kind: 'callback', call, result };
+  }
+  const request = log.flatMap(callsOf).findLast(({ id }) => id === answer.id);
+  return {
+    ...input,
+    kind: 'decision',
+    waitId: answer.id ?? '',
+    call,
+    shown: Request.safeParse(request?.args).data?.originalFunctionCall.args ?? {},
+    decision: how === 'expired' ? undefined : { approved: how === 'approved', by, note },
+  };
+}
+
+const Request = z.object({ originalFunctionCall: z.object({ args: AnyObject }) });

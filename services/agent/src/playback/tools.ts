@@ -1,0 +1,80 @@
+// An app whose tools are declared and checked as ever, and answer from a recording in place of running.
+import { callsOf, type Event, type Exchange, exchangesOf, type SessionRef } from '@recado/contracts';
+import { portableName } from '@recado/models';
+import type { Bus } from '@recado/platform';
+import type { ToolContext } from '@recado/sdk';
+import type { Agent } from '../app.ts';
+import { marksOf } from '../marks.ts';
+import type { McpServer } from '../mcp/server.ts';
+import { shown } from '../prompt/shown.ts';
+import { toolsOf } from '../tools/built-in.ts';
+import { type PreparedTool, prepareTool } from '../tools/prepare.ts';
+import { callKey } from '../turn/delegate.ts';
+import { identityOf } from '../turn/loop-guard.ts';
+import type { Turn } from '../turn/turn.ts';
+import type { RecordedTurn } from './recording.ts';
+
+const NOT_RECORDED = {
+  error: 'Not run: the recording has no result for this call. Answer with what you have.',
+};
+
+/** Each recorded result is given once, to a call of the same tool with the same arguments. */
+export class RecordedResults {
+  readonly #left: Exchange[];
+
+  constructor({ events }: RecordedTurn) {
+    this.#left = exchangesOf(events.flatMap(shown)).filter(
+      ({ responseEvent }) => responseEvent && marksOf(responseEvent).awaits?.kind !== 'approval',
+    );
+  }
+
+  /** With the changes to the state that came with it. */
+  give({ events }: Turn, context: ToolContext): unknown {
+    const asked = exchangesOf(events).find((exchange) => callKey(exchange) === context.idempotencyKey);
+    const at = this.#left.findIndex(({ call }) => asked && identityOf(call) === identityOf(asked.call));
+    if (at < 0) return NOT_RECORDED;
+    const [{ response, responseEvent }] = this.#left.splice(at, 1) as [Exchange];
+    const delta = responseEvent?.actions?.stateDelta;
+    if (delta) Object.assign(context.state, structuredClone(delta));
+    return response?.response;
+  }
+}
+
+interface Setting {
+  answer(context: ToolContext): unknown;
+  /** The session's. */
+  log: Event[];
+  bus: Bus;
+  ref: SessionRef;
+  warn(text: string): void;
+}
+
+export async function withToolsAnswering<Whose extends Agent>(
+  agent: Whose,
+  setting: Setting,
+): Promise<Whose> {
+  const served = await Promise.all(agent.mcpServers.map((server) => toolsOfServer(server, setting)));
+  const own = { ...agent, tools: [...agent.tools, ...served.flat()], mcpServers: [] };
+  // The built-in hand-off is left as it is, since all that it does is end the turn.
+  const offered = await toolsOf({ ...own, handoff: false }, setting.bus, setting.ref);
+  const tools = offered.map(async (tool) => ({
+    ...tool,
+    run: (_args: unknown, context: ToolContext) => setting.answer(context),
+    subAgent: tool.subAgent && (await withToolsAnswering(tool.subAgent, setting)),
+  }));
+  return { ...own, tools: await Promise.all(tools) };
+}
+
+/** A server is asked for its list of tools, and for nothing else. */
+async function toolsOfServer(server: McpServer, { log, warn }: Setting): Promise<PreparedTool[]> {
+  const listed = await server.tools();
+  if (listed.length > 0) return listed;
+  warn(
+    `The MCP server "${server.name}" lists no tools. Those that a session called are offered by name alone.`,
+  );
+  const names = log.flatMap(callsOf).map(({ name }) => name);
+  const prepared = [...new Set(names)]
+    .filter((name) => name.startsWith(portableName(`${server.name}__`)) && name === portableName(name))
+    .map((name) => prepareTool({ name, description: name, parameters: { type: 'object' }, run: () => {} }));
+  return Promise.all(prepared);
+}
