@@ -56,8 +56,8 @@ test("an ADK session is played at its own time and state, through the app's hook
     [
       ['hours?', [], 'Nine to five.'],
       [
-        order('add', { item: 'tea' }),
-        [['add', { item: 'tea' }, { added: true }, { cart: 'tea' }]],
+        order('add', { item: 'tea', count: '2' }),
+        [['add', { count: 2, item: 'tea' }, { added: true }, { cart: 'tea' }]],
         '{"added":true}',
       ],
     ],

@@ -67,7 +67,7 @@ async function playOne(
       messageId: messageIdsOf(turn)[0],
       time: new Date(opening.timestamp * 1000).toISOString(),
       feedback,
-      ...compare(turn, await play(turn, app, { state: states.before(turn), signal, log, warn }), app),
+      ...compare(turn, await play(turn, app, { state: states.before(turn), signal, log, warn })),
     };
   } catch (cause) {
     throw new Error(`Turn ${number} of the session "${session.id}" cannot be played`, { cause });

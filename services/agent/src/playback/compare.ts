@@ -19,11 +19,11 @@ import type { App } from '../app.ts';
 import { isInner, marksOf } from '../marks.ts';
 import { shown } from '../prompt/shown.ts';
 import { HANDOFF } from '../tools/built-in.ts';
-import { identityOf } from '../turn/loop-guard.ts';
 import { wordsBesideCalls } from '../turn/outcome.ts';
 import { withRetriesJoined } from '../turn/retries.ts';
 import type { Played } from './play.ts';
 import type { RecordedTurn } from './recording.ts';
+import { meaningOf } from './tools.ts';
 
 export interface CallMade {
   name: string;
@@ -55,7 +55,8 @@ export interface Comparison {
   played: Side;
 }
 
-export function compare({ events }: RecordedTurn, played: Played, app: App): Comparison {
+export function compare({ events }: RecordedTurn, played: Played): Comparison {
+  const { app } = played;
   const joined = withRetriesJoined(events.flatMap(shown));
   const [then, now] = [placedCalls(joined, app), placedCalls(played.events, app)];
   const sides = {
@@ -88,16 +89,16 @@ interface Placed {
 }
 
 /** By a key that the same call has on the other side. A sub-agent's request and a hand-off's reason are only words. */
-function placedCalls(events: Event[], { tools }: App): Map<string, Placed> {
+function placedCalls(events: Event[], app: App): Map<string, Placed> {
   const counts = new Map<string, number>();
   return new Map(
     exchangesOf(events).map(({ call, callEvent, response }) => {
       const { name, args } = call;
-      const tool = tools.find((tool) => tool.name === name);
+      const tool = app.tools.find((tool) => tool.name === name);
       const agent = isInner(callEvent) ? callEvent.author : undefined;
       const identity = keyOf(
         agent ?? '',
-        (tool ? tool.subAgent : name === HANDOFF) ? name : identityOf(call),
+        (tool ? tool.subAgent : name === HANDOFF) ? name : meaningOf(call, app),
       );
       counts.set(identity, (counts.get(identity) ?? 0) + 1);
       const made = { name, args: args ?? {}, result: response?.response, agent };

@@ -65,6 +65,8 @@ interface Setting {
 }
 
 export interface Played {
+  /** With every tool that was offered. */
+  app: App;
   /** From the input to the last. */
   events: Event[];
   /** For the operator, of a turn that failed. */
@@ -122,6 +124,7 @@ export async function play(
     if (ending.answer && (await takeInBurst(thread, ending.answer))) ending = await converse(thread);
   }
   return {
+    app,
     events: [...turn.events, lastEvent(turn.voice, ending)],
     cause: ending.marks?.hookError ?? ending.cause,
   };

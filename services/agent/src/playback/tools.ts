@@ -1,5 +1,12 @@
 // An app whose tools are declared and checked as ever, and answer from a recording in place of running.
-import { callsOf, type Event, type Exchange, exchangesOf, type SessionRef } from '@recado/contracts';
+import {
+  callsOf,
+  type Event,
+  type Exchange,
+  exchangesOf,
+  type FunctionCall,
+  type SessionRef,
+} from '@recado/contracts';
 import { portableName } from '@recado/models';
 import type { Bus } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
@@ -7,6 +14,7 @@ import type { Agent } from '../app.ts';
 import { marksOf } from '../marks.ts';
 import type { McpServer } from '../mcp/server.ts';
 import { shown } from '../prompt/shown.ts';
+import { normalizeArguments } from '../tools/arguments.ts';
 import { toolsOf } from '../tools/built-in.ts';
 import { type PreparedTool, prepareTool } from '../tools/prepare.ts';
 import { callKey } from '../turn/delegate.ts';
@@ -17,6 +25,17 @@ import type { RecordedTurn } from './recording.ts';
 const NOT_RECORDED = {
   error: 'Not run: the recording has no result for this call. Answer with what you have.',
 };
+
+/** The same for calls that differ only in what is put right before a tool runs, such as "20" for 20. */
+export function meaningOf({ name, args }: FunctionCall, { tools }: Agent): string {
+  const all = [...tools, ...tools.flatMap(({ subAgent }) => subAgent?.tools ?? [])];
+  const { parameters = {} } = all.find((tool) => tool.name === name) ?? {};
+  try {
+    return identityOf({ name, args: normalizeArguments(args, parameters) });
+  } catch {
+    return identityOf({ name, args });
+  }
+}
 
 /** Each recorded result is given once, to a call of the same tool with the same arguments. */
 export class RecordedResults {
@@ -29,9 +48,11 @@ export class RecordedResults {
   }
 
   /** With the changes to the state that came with it. */
-  give({ events }: Turn, context: ToolContext): unknown {
+  give({ events, app }: Turn, context: ToolContext): unknown {
     const asked = exchangesOf(events).find((exchange) => callKey(exchange) === context.idempotencyKey);
-    const at = this.#left.findIndex(({ call }) => asked && identityOf(call) === identityOf(asked.call));
+    const at = this.#left.findIndex(
+      ({ call }) => asked && meaningOf(call, app) === meaningOf(asked.call, app),
+    );
     if (at < 0) return NOT_RECORDED;
     const [{ response, responseEvent }] = this.#left.splice(at, 1) as [Exchange];
     const delta = responseEvent?.actions?.stateDelta;
