@@ -22,6 +22,7 @@ export function models(recado) {
 
     const [, asked, result, ...rest] = await marksIn(session);
     expect(asked).toEqual({
+      preamble: expect.any(Object),
       model: expect.any(String),
       durationMs: expect.any(Number),
       spent: { inputTokens: 20, outputTokens: 10 },

@@ -63,17 +63,23 @@ class Worker {
   readonly #inBatch: BatchedCommit<Sql> = batchedCommits((work) => this.runtime.db.transaction(work));
 
   readonly #running = new Map<Claimed, AbortController>();
+  readonly #renewing = new Set<Claimed>();
   #isHandingBack = false;
 
   constructor(private readonly runtime: Runtime) {}
 
   renewLeases(): void {
     const { store, timing } = this.runtime;
-    for (const [fact, aborter] of this.#running)
-      this.#inBatch(fact.lane, (tx) => store.inbox.renew(tx, fact, timing.leaseMs)).then(
-        (isHeld) => isHeld || aborter.abort(new LeaseLost()),
-        () => {},
-      );
+    for (const [fact, aborter] of this.#running) {
+      if (this.#renewing.has(fact)) continue;
+      this.#renewing.add(fact);
+      this.#inBatch(fact.lane, (tx) => store.inbox.renew(tx, fact, timing.leaseMs))
+        .then(
+          (isHeld) => isHeld || aborter.abort(new LeaseLost()),
+          () => {},
+        )
+        .finally(() => this.#renewing.delete(fact));
+    }
   }
 
   handBack(): void {

@@ -31,7 +31,7 @@ export class Preambles {
   readonly #lasting: Set<string>;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly session: string,
     private readonly isLogged: (key: string) => boolean,
   ) {
@@ -48,13 +48,20 @@ export class Preambles {
     };
   }
 
+  /** A row that all sessions share is written apart, so that no commit waits for another's. If that fails, the next turn writes it. */
   async save(tx: Transaction): Promise<void> {
-    const rows = [...this.#unsaved.values()].sort((a, b) => a.key.localeCompare(b.key));
-    await tx.insert('agent_preambles', rows, { key: 'key' });
+    const rows = [...this.#unsaved.values()];
+    await tx.insert(
+      'agent_preambles',
+      rows.filter(({ session }) => session),
+      { key: 'key' },
+    );
     tx.afterCommit(() => {
-      for (const { key, session } of rows) {
-        this.#unsaved.delete(key);
-        if (!session) this.#lasting.add(key);
+      for (const row of rows) {
+        this.#unsaved.delete(row.key);
+        if (row.session || this.#lasting.has(row.key)) continue;
+        this.#lasting.add(row.key);
+        this.db.insert('agent_preambles', [row], { key: 'key' }).catch(() => this.#lasting.delete(row.key));
       }
     });
   }
