@@ -116,6 +116,11 @@ export interface AppConfig extends AgentConfig {
   profile?: boolean | { model?: AgentConfig['model']; instruction?: string };
   /** Has a model, the app's by default, summarise what leaves the window. Default: false. */
   summaries?: boolean | { model?: AgentConfig['model'] };
+  /**
+   * Puts each voice note's words beside it. `model` is a Gemini model, `openai/NAME` or `local/ORG/NAME`. `language` is
+   * a code such as `pt`: a hint to a hosted model, and what a local one hears in place of English.
+   */
+  transcription?: { model: string; language?: string };
   /** Offers `faq_lookup`. Default: true. */
   faq?: boolean;
   /** Put into the app's knowledge base at start. */

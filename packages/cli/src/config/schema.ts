@@ -144,6 +144,15 @@ const App = Agent.extend({
     .union([z.boolean(), z.strictObject({ model: Model.optional(), instruction: Words.optional() })])
     .optional(),
   summaries: z.union([z.boolean(), z.strictObject({ model: Model.optional() })]).optional(),
+  transcription: z
+    .strictObject({
+      model: Words.refine((model) => !model.endsWith('/'), 'must name a model after the "/"'),
+      language: z
+        .string()
+        .regex(/^[a-z]{2,3}$/, 'must be a code such as "pt"')
+        .optional(),
+    })
+    .optional(),
   faq: z.boolean().optional(),
   knowledge: z
     .array(Document)
