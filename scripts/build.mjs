@@ -26,6 +26,7 @@ const forNode = await build({
     index: 'packages/sdk/src/index.ts',
     adk: 'packages/sdk/src/adk/index.ts',
     'convert-worker': 'packages/cli/src/files/convert/worker.ts',
+    'transcriber-process': 'packages/models/src/local/transcriber-process.ts',
     'keeper-thread': 'packages/platform/src/work/keeper-thread.ts',
   },
   outdir: dist,

@@ -6,6 +6,7 @@ import { createConnection } from 'mysql2/promise';
 import pg from 'pg';
 import { afterAll, describe, expect, test } from 'vitest';
 import { callsOnce, newSession, textEvent, useRecado } from './behaviour/recado.ts';
+import { hearing, voiceNote } from './behaviour/voice.ts';
 
 const spans = [];
 const collector = createServer(async (request, response) => {
@@ -128,6 +129,10 @@ describe.skipIf(!hasServers)('operations', () => {
     await shopAndFinish(session);
     const { events } = await recado.api.get(session.path);
     const remembered = await recado.api.search(session.memory, 'segredo par');
+    const speaker = newSession({ app: 'listening' });
+    recado.gemini.script = hearing(() => say('ok'));
+    await recado.api.request('POST', `${speaker.path}/messages`, { parts: [voiceNote('falado')] });
+    await recado.api.settled();
     recado.gemini.asked.length = 0;
 
     await command('replay', 'agent', '--session', session.id);
@@ -142,6 +147,10 @@ describe.skipIf(!hasServers)('operations', () => {
 
     expect(recado.gemini.asked).toEqual([]);
     expect(recado.runsIn(session)).toHaveLength(1);
+    expect((await recado.api.get(speaker.path)).events[0].content.parts).toEqual([
+      voiceNote('falado'),
+      { text: 'falado' },
+    ]);
     expect((await recado.api.get(session.path)).events.map(({ content }) => content)).toEqual([
       events[0].content,
       events[3].content,

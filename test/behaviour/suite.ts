@@ -21,6 +21,7 @@ import { searching } from './searching.ts';
 import { speakers } from './speakers.ts';
 import { subAgents } from './sub-agents.ts';
 import { turns } from './turns.ts';
+import { voiceNotes } from './voice-notes.ts';
 import { waits } from './waits.ts';
 
 /** What a user can observe. It is the same in every mode, and one Recado serves all of it. */
@@ -39,6 +40,7 @@ export function behaviour(mode) {
   describe('outages', () => outages(recado));
   describe('sub-agents', () => subAgents(recado));
   describe('bursts', () => bursts(recado));
+  describe('voice notes', () => voiceNotes(recado));
   describe('waits', () => waits(recado));
   describe('who spoke, and when', () => speakers(recado));
   describe("the app's own code", () => ownCode(recado));

@@ -14,7 +14,7 @@ import {
   SessionRef,
   sessionKey,
 } from './ids.ts';
-import { Input } from './inputs.ts';
+import { Input, Transcript } from './inputs.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
 import { ProfileRecord, profileLane } from './profile.ts';
@@ -105,6 +105,12 @@ export const FACTS = {
   'reply.written': fact({
     to: ['ingest'],
     schema: SessionRef.extend({ messageId: Id, written: Written }),
+    route: inSession,
+  }),
+  /** For ingest to keep, so that a replay brings the words back with no call to a model. */
+  'message.transcribed': fact({
+    to: ['ingest'],
+    schema: SessionRef.extend({ messageId: Id, seq: Count, transcripts: z.array(Transcript) }),
     route: inSession,
   }),
   'waits.changed': fact({

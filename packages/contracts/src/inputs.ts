@@ -5,8 +5,16 @@ import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
 import { Decision, WaitingCall } from './waits.ts';
 
+/** What a model made of one voice note: its words, which may be none, or an error. */
+export const Transcript = z.object({
+  model: z.string(),
+  text: z.string().optional(),
+  error: z.string().optional(),
+});
+export type Transcript = z.infer<typeof Transcript>;
+
 /** Of an input that has already ended. It has no outcome if its session was deleted. */
-export const Ended = z.object({ outcome: Outcome.optional() });
+export const Ended = z.object({ outcome: Outcome.optional(), transcripts: z.array(Transcript).optional() });
 export type Ended = z.infer<typeof Ended>;
 
 const Numbered = SessionRef.extend({ seq: z.int().positive() });
@@ -27,6 +35,8 @@ export const Input = z.discriminatedUnion('kind', [
     /** These two go on the message's event. */
     stateDelta: AnyObject.optional(),
     customMetadata: AnyObject.optional(),
+    /** Of its voice notes, in their order. The agent adds them to its own copy of the input. */
+    transcripts: z.array(Transcript).optional(),
   }),
   Answerable.extend({
     kind: z.literal('retry'),

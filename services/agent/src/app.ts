@@ -1,4 +1,4 @@
-import { Aside, type ChatModel, offlineModel } from '@recado/models';
+import { Aside, type ChatModel, offlineModel, type Transcriber } from '@recado/models';
 import type { Log, Stack } from '@recado/platform';
 import type { AppConfig, Hooks, SubAgentConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
@@ -36,13 +36,18 @@ export interface Agent extends Pick<typeof DEFAULTS, 'maxSteps' | 'handoff' | 'm
 /** An app of the config, with its defaults filled in, its models chosen and its schemas compiled. */
 export type App = Agent &
   typeof DEFAULTS &
-  Pick<AppConfig, 'delayReply' | 'profile'> & { summariser?: Aside };
+  Pick<AppConfig, 'delayReply' | 'profile' | 'transcription'> & {
+    summariser?: Aside;
+    transcriber?: Transcriber;
+  };
 
 /** What the process provides for an app. */
 export interface Host {
   chooseModels(
     config: Pick<AppConfig, 'model' | 'fallbackModel' | 'generation'>,
   ): Promise<Pick<Agent, 'model' | 'fallbackModel'>>;
+  /** Without it, no voice note is transcribed. */
+  chooseTranscriber?(name: string): Promise<Transcriber>;
   log: Log;
   stack: Stack;
 }
@@ -58,6 +63,7 @@ const Request = z.object({
 export async function prepareApp(name: string, config: AppConfig, host: Host): Promise<App> {
   const given = Object.fromEntries(Object.entries(config).filter(([, value]) => value !== undefined));
   const app: App = { ...DEFAULTS, ...given, ...(await prepareParts(name, config, host)) };
+  if (config.transcription) app.transcriber = await host.chooseTranscriber?.(config.transcription.model);
   if (config.summaries) {
     const named = config.summaries === true ? undefined : config.summaries.model;
     const { model } = named ? await host.chooseModels({ model: named }) : app;

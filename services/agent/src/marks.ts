@@ -30,6 +30,8 @@ export interface Marks {
     by?: string;
     note?: string;
   };
+  /** On a message: which of its parts were given to a transcriber. A note's words are in the part after it. */
+  voiceNotes?: { part: number; model: string; hasWords: boolean; error?: string }[];
   /** On a message that joined another's turn. */
   mergedInto?: string;
   /** The event stands for a reply that was dropped, because more messages had come. */

@@ -139,3 +139,18 @@ test('a page starts at a trigger, and never at a message that joined a turn', as
   const { turns, earlier } = await readTimeline(bus, {}, 203);
   expect([turns[0].message.kind, earlier]).toEqual(['trigger', 5]);
 });
+
+test('a voice note shows its words, or why it has none', () => {
+  const audio = { inlineData: { mimeType: 'audio/ogg', data: 'AAEC' } };
+  const voiceNotes = [
+    { part: 0, hasWords: true },
+    { part: 2, hasWords: false, error: 'It took over 60 s' },
+  ];
+  const message = { ...user(0, audio, { voiceNotes }), content: { parts: [audio, { text: 'Oi' }, audio] } };
+  expect(timelineOf([message])).toMatchObject([
+    {
+      message: { text: 'Oi', attachments: ['voice note, transcribed', 'voice note, not transcribed'] },
+      transcriptionErrors: ['It took over 60 s'],
+    },
+  ]);
+});

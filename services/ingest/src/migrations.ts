@@ -125,4 +125,6 @@ export const migrations: Migrations = {
       feedback: text,
     });
   },
+
+  '0008-transcripts': (db) => addColumns(db, 'ingest_messages', { transcripts: columnTypes(db).text }),
 };

@@ -3,7 +3,7 @@ import { dashboardQueries } from './api/dashboard.ts';
 import type { Channels } from './channels/channel.ts';
 import { expireConversations } from './channels/retention.ts';
 import { keptHandler } from './inputs/accept.ts';
-import { replayQueries, withKnownOutcome } from './inputs/replay.ts';
+import { keepTranscripts, replayQueries, withKnownOutcome } from './inputs/replay.ts';
 import { expireMessages } from './inputs/retention.ts';
 import { restoreQuery } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
@@ -31,6 +31,7 @@ export function ingestService(retention: Retention, channels: Channels): Service
         facts: {
           'reply.written': { atOnce: recordWords },
           'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
+          'message.transcribed': { atOnce: keepTranscripts },
           'waits.changed': changesHandler(context),
           'inputs.kept': keptHandler(context),
           'profile.learned': { atOnce: (tx, lesson) => journal.keep(tx, lesson) },

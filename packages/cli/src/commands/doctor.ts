@@ -5,6 +5,7 @@ import { channelTrials } from '../doctor/channels.ts';
 import { modelTrials } from '../doctor/models.ts';
 import { explained } from '../doctor/remedies.ts';
 import { serverTrials } from '../doctor/servers.ts';
+import { transcriberTrials } from '../doctor/transcribers.ts';
 import { TRIAL_MS, type Trial } from '../doctor/trial.ts';
 
 /** Tries everything at once, and prints a line for each. It changes nothing, and sends no user anything. */
@@ -13,7 +14,11 @@ export async function doctor(): Promise<never> {
   const servers = await orItsFailure('the servers', async () => serverTrials(settings));
   const configTrials = await orItsFailure('the config', async () => {
     const config = await loadConfig(settings.RECADO_CONFIG);
-    return [...modelTrials(config, settings), ...channelTrials(config)];
+    return [
+      ...modelTrials(config, settings),
+      ...transcriberTrials(config, settings),
+      ...channelTrials(config),
+    ];
   });
   if (servers.length === 0) console.log('No server is set, as "recado dev" needs none.');
 

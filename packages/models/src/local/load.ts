@@ -1,4 +1,4 @@
-// Models that run in this process, through a package that is too large for Recado to install by itself.
+// Models that run on this machine, through a package that is too large for Recado to install by itself.
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { messageOf } from '@recado/text';
@@ -15,6 +15,7 @@ export interface LocalPlaces {
 export class LocalModelError extends Error {}
 
 export type Tensor = { data: Float32Array };
+export type Recognise = (samples: Float32Array, options: object) => Promise<{ text: string }>;
 type Loader<T> = { from_pretrained(id: string, options?: object): Promise<T> };
 
 /** The little that Recado uses of the package, whose own types are not installed. */
@@ -25,6 +26,7 @@ interface Transformers {
     id: string,
     options: object,
   ): Promise<(text: string, options: object) => Promise<Tensor>>;
+  pipeline(task: 'automatic-speech-recognition', id: string, options: object): Promise<Recognise>;
   AutoTokenizer: Loader<(text: string, options: object) => object>;
   AutoModelForSequenceClassification: Loader<(inputs: object) => Promise<{ logits: Tensor }>>;
 }
@@ -37,7 +39,7 @@ export async function loadLocal<Model>(
   places: LocalPlaces,
   load: (transformers: Transformers, id: string, options: object) => Promise<Model>,
 ): Promise<Model> {
-  const transformers = requirePackage(name, places);
+  const transformers: Transformers = createRequire(import.meta.url)(findPackage(name, places));
   transformers.env.cacheDir = places.cacheFolder;
   if (places.hubUrl) transformers.env.remoteHost = places.hubUrl;
 
@@ -54,15 +56,12 @@ export async function loadLocal<Model>(
     });
 }
 
-function requirePackage(name: string, { configFolder }: LocalPlaces): Transformers {
+/** Gives the package's path, or throws how to install it. */
+export function findPackage(name: string, { configFolder }: LocalPlaces): string {
   for (const from of [join(configFolder, 'recado.config.js'), import.meta.url]) {
-    const require = createRequire(from);
     try {
-      require.resolve(PACKAGE);
-    } catch {
-      continue;
-    }
-    return require(PACKAGE);
+      return createRequire(from).resolve(PACKAGE);
+    } catch {}
   }
   throw new LocalModelError(
     `The model ${name} needs a package. In ${configFolder}, run: npm install --ignore-scripts ${PACKAGE}`,

@@ -113,6 +113,12 @@ export class Inbox {
       where lane = ${lane} and state = 'open' and seq > ${seq} and seq <= ${(seq ?? 0) + limit} order by seq`);
   }
 
+  amend(tx: Sql, lane: string, seq: number, { type, version, payload }: StoredFact): Promise<void> {
+    return tx.write(sql`
+      update ${this.#inbox} set type = ${type}, version = ${version}, payload = ${payload}
+      where lane = ${lane} and state = 'open' and seq = ${seq}`);
+  }
+
   /** Whether the lane has come past this number. */
   async hasPassed(db: Sql, lane: string, seq: number): Promise<boolean> {
     return Boolean(

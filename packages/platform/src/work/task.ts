@@ -1,4 +1,13 @@
-import { canRead, type Fact, type FactData, type FactName, isBulk, readFact } from '@recado/contracts';
+import {
+  canRead,
+  type Fact,
+  type FactData,
+  type FactName,
+  factNameOf,
+  isBulk,
+  readFact,
+  writeFact,
+} from '@recado/contracts';
 import type { Later, Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Claimed, Head } from './inbox.ts';
@@ -105,6 +114,15 @@ export class Task<Name extends FactName> {
     );
     Object.assign(this.fact, fresh);
     return written;
+  }
+
+  /** Commits a step that adds to the data of this numbered fact, or of one `behind` it, for later tasks to read. */
+  async amend(data: FactData<Name>, write: Write<unknown>): Promise<void> {
+    const name = factNameOf(this.fact.type) as Name;
+    const { lane, seq = 0 } = routeOf(name, data);
+    await this.advance((tx) =>
+      Promise.all([this.parts.store.inbox.amend(tx, lane, seq, writeFact(name, data)), write(tx)]),
+    );
   }
 
   /**

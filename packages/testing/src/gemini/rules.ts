@@ -138,6 +138,7 @@ function partFault(part: GeminiPart, role: string): string | false {
       'functionResponse.response must be an object of the user'
     );
   }
+  if (inlineData?.mimeType?.includes(';')) return `Unsupported MIME type: ${inlineData.mimeType}`;
   if (inlineData)
     return !(inlineData.data && READABLE.test(inlineData.mimeType ?? '')) && 'Unsupported inline data';
   return !text && !fileData?.fileUri && 'A part is empty';

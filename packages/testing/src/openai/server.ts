@@ -1,9 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { buffer, json } from 'node:stream/consumers';
 import { embeddingOf } from '../gemini/embeddings.ts';
 import { LoopbackServer, sendJson } from '../loopback.ts';
+import { uploadFault } from './audio.ts';
 import { type OpenAiRequest, refusalOf } from './rules.ts';
 import { type Asked, askedIn, type Reply, type Script, say } from './script.ts';
+
+type Failure = Extract<Reply, { status: number }>;
 
 const KEY = 'openai-stand-in-key';
 
@@ -17,6 +20,8 @@ export class StandIn extends LoopbackServer {
   /** The model behind every name, as on a gateway with aliases. */
   behind?: string;
   fingerprint?: string;
+  /** Gives a recording's words, or a failure. */
+  transcriber: (file: File, form: FormData) => string | Failure = () => 'ok';
   readonly asked: Asked[] = [];
   /** Why chat requests were refused. A test of Recado expects this to stay empty. */
   readonly refusals: string[] = [];
@@ -30,10 +35,11 @@ export class StandIn extends LoopbackServer {
   }
 
   protected async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const body = await json(request);
     const { authorization } = request.headers;
     if (authorization !== `Bearer ${KEY}`)
       return fail(response, { status: 401, message: `Incorrect API key provided: ${authorization}` });
+    if (request.url === '/v1/audio/transcriptions') return this.#transcribe(request, response);
+    const body = await json(request);
     if (request.url === '/v1/chat/completions') return this.#chat(body as OpenAiRequest, response);
     if (request.url === '/v1/embeddings') return this.#embed(body as { input: string[] }, response);
     return fail(response, { status: 404 });
@@ -67,6 +73,14 @@ export class StandIn extends LoopbackServer {
     response.end();
   }
 
+  async #transcribe(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const headers = { 'content-type': request.headers['content-type'] ?? '' };
+    const form = await new Response(new Uint8Array(await buffer(request)), { headers }).formData();
+    const fault = await uploadFault(form);
+    const text = fault ? { status: 400, message: fault } : this.transcriber(form.get('file') as File, form);
+    return typeof text === 'string' ? sendJson(response, 200, { text }) : fail(response, text);
+  }
+
   /** Only each vector's index says which text it is for, so they are sent last first. */
   #embed({ input, dimensions }: { input: string[]; dimensions?: number }, response: ServerResponse): void {
     if (dimensions && this.fixedDimensions) {
@@ -88,7 +102,7 @@ export class StandIn extends LoopbackServer {
 
 function fail(
   response: ServerResponse,
-  { status, message = 'Scripted failure', code, headers }: Extract<Reply, { status: number }>,
+  { status, message = 'Scripted failure', code, headers }: Failure,
 ): void {
   sendJson(response, status, { error: { message, code } }, headers);
 }

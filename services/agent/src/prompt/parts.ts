@@ -32,7 +32,7 @@ export function plainParts(part: Part, model: Reader): Part[] {
 }
 
 /** Browsers and phones send such types as `audio/ogg; codecs=opus` and `image/JPG`. */
-function bareType(mimeType: string): string {
+export function bareType(mimeType: string): string {
   const bare = clean(mimeType).replace(/;.*/s, '').trim().toLowerCase();
   return bare === 'image/jpg' ? 'image/jpeg' : bare;
 }

@@ -11,6 +11,7 @@ import {
   WRITERS,
 } from '@recado/contracts';
 import { type Marks, marksOf, withMarks } from '../marks.ts';
+import { withVoiceNotesTold } from './transcripts.ts';
 
 const WITHDRAWN = 'The request above was withdrawn before it was answered. Do not act on it.';
 
@@ -29,7 +30,8 @@ export function shown(event: Event): Event[] {
   const parts = partsOf(event).filter((part) => !isConfirmation(part));
   if (time || marks.writer) {
     const writer = WRITERS[marks.writer ?? 'user'];
-    return [from([saying(marks.by ? `${writer} Their name: ${marks.by}.` : writer), ...parts.map(plain)])];
+    const said = withVoiceNotesTold(parts.map(plain), marks);
+    return [from([saying(marks.by ? `${writer} Their name: ${marks.by}.` : writer), ...said])];
   }
   const isAsLogged = event.author !== 'user' && parts.length === partsOf(event).length;
   return isAsLogged || !event.content

@@ -1,11 +1,13 @@
 // Messages that arrive while a turn runs can join it. No timer waits for them, so a lone message is not delayed.
 import type { Event, TurnInput } from '@recado/contracts';
 import { marked, marksOf } from '../marks.ts';
+import { withTranscripts } from '../prompt/transcripts.ts';
 import { newEvent } from './events.ts';
 import { beforeTurn, HookFailed } from './hooks.ts';
 import { openingEvents } from './openings.ts';
 import type { Thread } from './thread.ts';
 import type { Turn } from './turn.ts';
+import { transcribeJoining } from './voice-notes.ts';
 
 const MAX_MERGED = 50;
 const MAX_REDRAFTS = 2;
@@ -41,14 +43,16 @@ async function waitingMessages(turn: Turn): Promise<Message[]> {
   const taken = turn.merged.length;
   for (const input of (await turn.task.behind(MAX_MERGED)).slice(taken)) {
     const isNext = input.seq === turn.input.seq + taken + messages.length + 1;
-    if (!isNext || input.kind !== 'message' || input.ended || !(await isLetThrough(turn, input))) break;
-    messages.push(input);
+    if (!isNext || input.kind !== 'message' || input.ended) break;
+    const message = await transcribeJoining(turn, input);
+    if (!message || !(await isLetThrough(turn, message))) break;
+    messages.push(message);
   }
   return messages;
 }
 
-const isLetThrough = (turn: Turn, { parts, stateDelta }: Message): Promise<boolean> =>
-  beforeTurn(turn, parts, stateDelta).then(
+const isLetThrough = (turn: Turn, { parts, transcripts, stateDelta }: Message): Promise<boolean> =>
+  beforeTurn(turn, withTranscripts(parts, transcripts).parts, stateDelta).then(
     (reply) => reply === undefined,
     (error: unknown) => (error instanceof HookFailed ? false : Promise.reject(error)),
   );

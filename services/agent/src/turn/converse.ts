@@ -13,6 +13,7 @@ import { replayedEnding } from './replayed.ts';
 import { tracedAgent } from './telemetry.ts';
 import { Thread } from './thread.ts';
 import { type InputTask, Turn } from './turn.ts';
+import { transcribeOpening } from './voice-notes.ts';
 
 /** The main loop, of an app and of each sub-agent that it calls. Every step is committed before the next one starts. */
 export async function converse(thread: Thread): Promise<Ending> {
@@ -50,7 +51,8 @@ export async function takeTurn(
     cancellation.reach(upToSeq),
   );
   try {
-    const turn = await Turn.open(task, input, app, context, cancellation);
+    const transcribed = await transcribeOpening(task, input, app, context, cancellation);
+    const turn = await Turn.open(task, transcribed, app, context, cancellation);
     const thread = new Thread(turn, app);
     const ending = await tracedAgent(
       thread,

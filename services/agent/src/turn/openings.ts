@@ -3,6 +3,7 @@ import { CONFIRMATION, type Event, type JsonObject, type Part, type TurnInput } 
 import { isTimeZone, spellTime } from '@recado/text';
 import type { App } from '../app.ts';
 import { type Marks, marked } from '../marks.ts';
+import { withTranscripts } from '../prompt/transcripts.ts';
 import { NOT_APPROVED, NOT_CALLED_BACK } from '../tools/results.ts';
 import { authorFor, invocationIdOf, newEvent, stableId } from './events.ts';
 
@@ -25,7 +26,11 @@ export function openingEvents(input: TurnInput, app: App, state: JsonObject): Ev
 
   switch (input.kind) {
     case 'message': {
-      const event = opening('user', input.parts);
+      const { parts, voiceNotes } = withTranscripts(
+        input.parts,
+        input.transcripts ?? input.ended?.transcripts,
+      );
+      const event = opening('user', parts, { voiceNotes });
       const customMetadata = { ...input.customMetadata, ...event.customMetadata };
       return [{ ...event, actions: { stateDelta: input.stateDelta }, customMetadata }];
     }

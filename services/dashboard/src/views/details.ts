@@ -55,7 +55,10 @@ export function toolDetails({ call, response, responseEvent }: Exchange): Detail
 }
 
 export const attachmentsOf = (event: Event): string[] =>
-  partsOf(event).flatMap(({ inlineData, fileData }) => {
+  partsOf(event).flatMap(({ inlineData, fileData }, index) => {
     const file = inlineData ?? fileData;
-    return file ? (file.mimeType ?? 'file') : [];
+    if (!file) return [];
+    const voiceNote = marksOf(event).voiceNotes?.find(({ part }) => part === index);
+    if (!voiceNote) return file.mimeType ?? 'file';
+    return `voice note, ${voiceNote.hasWords ? 'transcribed' : voiceNote.error ? 'not transcribed' : 'no words'}`;
   });

@@ -31,6 +31,7 @@ const Marks = z
       by: z.string().optional(),
       note: z.string().optional(),
     }),
+    voiceNotes: z.array(z.object({ part: Count, hasWords: z.boolean(), error: z.string().optional() })),
     mergedInto: z.string(),
     redraft: z.boolean(),
     awaits: Awaited,

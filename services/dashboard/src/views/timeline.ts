@@ -24,6 +24,7 @@ export interface Turn {
   /** What the model wrote for the person who takes over. */
   handoffReason?: string;
   hookErrors: string[];
+  transcriptionErrors: string[];
   /** Missing until the turn ends, and for ever if another runtime ran it. */
   status?: string;
   error?: string;
@@ -57,6 +58,13 @@ function turnOf(events: [Event, ...Event[]]): Turn {
     choices: (reply && offered?.map(({ label }) => label)) || [],
     handoffReason: handoffReasonIn(events),
     hookErrors: [...new Set(marks.flatMap(({ hookError }) => (hookError ? excerpt(hookError) : [])))],
+    transcriptionErrors: [
+      ...new Set(
+        marks
+          .flatMap(({ voiceNotes = [] }) => voiceNotes)
+          .flatMap(({ error }) => (error ? excerpt(error) : [])),
+      ),
+    ],
     // A hand-off is one event, and no turn follows it.
     status: marksOf(first).handoffReason ? 'handed_off' : status,
     error,

@@ -4,6 +4,7 @@ import {
   decodeJson,
   type Ended,
   encodeJson,
+  type FactData,
   factNameOf,
   type JsonObject,
   messageKey,
@@ -19,7 +20,6 @@ import {
   type Statement,
   sql,
 } from '@recado/platform';
-import { findMessage } from './messages.ts';
 
 /** What has ended is replayed as ended, so that an agent that has lost it takes no turn again, and cancels nothing. */
 export const withKnownOutcome: Reviser = async (tx, stored) => {
@@ -36,10 +36,26 @@ export const withKnownOutcome: Reviser = async (tx, stored) => {
 };
 
 async function endingOf(db: Sql, input: Ask<'input.ended'>): Promise<Ended | undefined> {
-  const row = await findMessage(db, messageKey(input, input.messageId));
-  const outcome = row?.seq === input.seq ? row.outcome : undefined;
-  return outcome === null ? undefined : { outcome: outcome && JSON.parse(outcome) };
+  const row = await db.first<{ outcome: string | null; transcripts: string | null }>(
+    sql`select outcome, transcripts from ingest_messages where ${rowOf(input)}`,
+  );
+  if (!row) return {};
+  const transcripts = row.transcripts ? JSON.parse(row.transcripts) : undefined;
+  return row.outcome === null ? undefined : { outcome: JSON.parse(row.outcome), transcripts };
 }
+
+export function keepTranscripts(
+  tx: Sql,
+  { transcripts, ...input }: FactData<'message.transcribed'>,
+): Promise<void> {
+  return tx.write(
+    sql`update ingest_messages set transcripts = ${JSON.stringify(transcripts)} where ${rowOf(input)}`,
+  );
+}
+
+/** A session that was deleted may have given the id to another message since. */
+const rowOf = (input: Ask<'input.ended'>): Statement =>
+  sql`key = ${messageKey(input, input.messageId)} and seq = ${input.seq}`;
 
 export function replayQueries({
   db,

@@ -4,6 +4,7 @@ import { StartupError } from '@recado/platform';
 import type { AppConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 import type { Prepared, Setup } from '../setup.ts';
+import { transcriberChooser } from '../transcribers.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
   const { log } = setup;
@@ -24,8 +25,9 @@ export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
 
 export function prepareApps(setup: Setup, modelless = new Set<string>()): Promise<App[]> {
   const { log, stack } = setup;
+  const host = { chooseTranscriber: transcriberChooser(setup), log, stack };
   const apps = Object.entries(setup.config.apps).map(([name, config]) =>
-    prepareApp(name, config, { chooseModels: modelChooser(name, setup, modelless), log, stack }).catch(
+    prepareApp(name, config, { ...host, chooseModels: modelChooser(name, setup, modelless) }).catch(
       (error: unknown) => {
         throw new StartupError(`App "${name}", ${messageOf(error)}`);
       },

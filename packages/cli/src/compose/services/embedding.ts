@@ -1,15 +1,13 @@
-import { dirname, resolve } from 'node:path';
 import { embeddingService } from '@recado/embedding';
 import {
   chooseEmbedder,
   chooseReranker,
   type Embedder,
   LocalModelError,
-  type LocalPlaces,
   type Reranker,
 } from '@recado/models';
 import { StartupError } from '@recado/platform';
-import type { Settings } from '../../config/settings.ts';
+import { localPlaces } from '../../config/local-models.ts';
 import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
 
 const DEFAULT_DIMENSIONS = 1536;
@@ -37,15 +35,6 @@ export async function chooseModels(
       `${model} has ${dimensions} dimensions. Remove embedding.dimensions from the config.`,
     );
   return { embedder, reranker, dimensions };
-}
-
-function localPlaces({ RECADO_CONFIG, RECADO_DATA_DIR }: Settings): LocalPlaces {
-  const { HF_HOME, HF_ENDPOINT } = process.env;
-  return {
-    configFolder: resolve(dirname(RECADO_CONFIG ?? '.')),
-    cacheFolder: resolve(HF_HOME || RECADO_DATA_DIR, 'onnx-models'),
-    hubUrl: HF_ENDPOINT,
-  };
 }
 
 function stopTheStart(error: unknown): never {

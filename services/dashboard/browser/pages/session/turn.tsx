@@ -56,6 +56,11 @@ export function TurnCard({ turn, isRunning, onRetry }: Props): VNode {
           {turn.merged.includes(input) && <Badge>merged</Badge>}
         </Line>
       ))}
+      {turn.transcriptionErrors.map((error) => (
+        <Line key={error} who="Voice note">
+          <span class="bad">{error}</span>
+        </Line>
+      ))}
       {turn.steps.length > 0 && <Waterfall turn={turn} isRunning={isRunning} />}
       {turn.hookErrors.map((error) => (
         <Line key={error} who="Hook">

@@ -1,0 +1,23 @@
+import { chooseTranscriber, LocalModelError, MissingKey, ModelError, type Transcriber } from '@recado/models';
+import { localPlaces } from '../config/local-models.ts';
+import type { Setup } from './setup.ts';
+
+/** Apps that name one model share it. In development, one that lacks its key or its package fails each note instead of the start. */
+export function transcriberChooser({
+  settings,
+  keysOptional,
+  announce,
+}: Setup): (name: string) => Promise<Transcriber> {
+  const chosen = new Map<string, Promise<Transcriber>>();
+  const choose = (name: string): Promise<Transcriber> =>
+    chooseTranscriber(name, settings, localPlaces(settings)).catch((error: unknown) => {
+      if (!keysOptional || !(error instanceof MissingKey || error instanceof LocalModelError)) throw error;
+      announce(`No voice note will be transcribed. ${error.message}`);
+      return { name, transcribe: () => Promise.reject(new ModelError('denied', error.message)) };
+    });
+  return (name) => {
+    const transcriber = chosen.get(name) ?? choose(name);
+    chosen.set(name, transcriber);
+    return transcriber;
+  };
+}

@@ -1,0 +1,21 @@
+import { googleAccess, openaiAccess, type ProviderSettings } from './access.ts';
+import type { LocalPlaces } from './local/load.ts';
+import { checkGoogleName } from './names.ts';
+import type { Transcriber } from './transcriber.ts';
+
+/** Turns a name from the config into a transcriber. An SDK is loaded only if it is chosen. */
+export async function chooseTranscriber(
+  name: string,
+  settings: ProviderSettings,
+  places: LocalPlaces,
+): Promise<Transcriber> {
+  if (name.startsWith('local/'))
+    return new (await import('./local/transcriber.ts')).LocalTranscriber(name, places);
+  if (name.startsWith('openai/')) {
+    const access = openaiAccess(name, settings);
+    return (await import('./openai/transcriber.ts')).openaiTranscriber(name, access);
+  }
+  checkGoogleName(name, 'a Gemini model, openai/NAME or local/ORG/NAME');
+  const access = googleAccess(name, settings);
+  return (await import('./gemini/transcriber.ts')).geminiTranscriber(name, access);
+}

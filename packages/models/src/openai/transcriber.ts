@@ -1,0 +1,26 @@
+import type { Access } from '../access.ts';
+import { ModelError } from '../errors.ts';
+import type { Transcriber } from '../transcriber.ts';
+import { openaiClient, openaiError, servedName } from './client.ts';
+
+/** The server goes by the file's name. For other types, the subtype is the ending. */
+const ENDINGS: Record<string, string> = { mpeg: 'mp3', mp4: 'm4a', wave: 'wav', 'vnd.wave': 'wav' };
+
+export function openaiTranscriber(name: string, access: Access): Transcriber {
+  const { transcriptions } = openaiClient(access).audio;
+  return {
+    name,
+    async transcribe({ mimeType, bytes, language }, signal) {
+      const subtype = mimeType.replace(/^audio\/(x-)?/, '');
+      const file = new File([new Uint8Array(bytes)], `voice.${ENDINGS[subtype] ?? subtype}`, {
+        type: mimeType,
+      });
+      const { text } = await transcriptions
+        .create({ model: servedName(name), file, ...(language && { language }) }, { signal })
+        .catch((error: unknown) => Promise.reject(openaiError(error)));
+      if (typeof text !== 'string')
+        throw new ModelError('unavailable', 'The OpenAI server sent no transcript');
+      return text;
+    },
+  };
+}

@@ -1,0 +1,122 @@
+// A message's voice notes are transcribed before it is logged. Each transcript is committed to the input, so none is made twice.
+import { sessionKey, type Transcript, type TurnInput } from '@recado/contracts';
+import { ModelError, type Transcriber, TranscriberBusy } from '@recado/models';
+import { type Caller, type Dependency, Outage, Rest, type ServiceContext } from '@recado/platform';
+import { clean, cut } from '@recado/text';
+import type { App } from '../app.ts';
+import { bareType } from '../prompt/parts.ts';
+import { isVoiceNote } from '../prompt/transcripts.ts';
+import { findSession } from '../sessions/store.ts';
+import type { Cancellation } from './cancellation.ts';
+import { inTime } from './deadline.ts';
+import { invocationIdOf } from './events.ts';
+import { afterOutage } from './patience.ts';
+import type { InputTask, Turn } from './turn.ts';
+
+/** In base64 this still fits a request to Gemini. */
+const MAX_MIB = 14;
+const MAX_NOTES = 10;
+const MAX_TRANSCRIPT_CHARS = 100_000;
+const ERROR_CHARS = 500;
+/** Far less than for the app's model, since a turn can go on without the words. */
+const PATIENCE_SECONDS = 15;
+const BUSY_MS = 1_000;
+
+type Message = Extract<TurnInput, { kind: 'message' }>;
+type Setting = Pick<Turn, 'task' | 'app' | 'context' | 'signal'>;
+
+const lacksTranscripts = ({ parts, transcripts = [] }: Message, { transcriber }: App): boolean =>
+  transcriber !== undefined && transcripts.length < parts.filter(isVoiceNote).length;
+
+/** The input that a turn is to be opened with. Throws if the transcriber is worth waiting for. */
+export async function transcribeOpening(
+  task: InputTask,
+  input: TurnInput,
+  app: App,
+  context: ServiceContext,
+  cancellation: Cancellation,
+): Promise<TurnInput> {
+  if (input.kind !== 'message' || !lacksTranscripts(input, app)) return input;
+  const session = await findSession(context.db, sessionKey(input));
+  if (session?.turnId === invocationIdOf(input)) return input;
+  cancellation.reach(session?.cancelledUpTo ?? 0);
+  const signal = AbortSignal.any([task.signal, cancellation.signal]);
+  return transcribeAll({ task, app, context, signal }, input, task).catch((error: unknown) => {
+    if (!cancellation.signal.aborted) throw error;
+    return input;
+  });
+}
+
+/** A message that is to join the turn. Gives nothing if it would have to wait, which it then does in a turn of its own. */
+export async function transcribeJoining(turn: Turn, message: Message): Promise<Message | undefined> {
+  if (!lacksTranscripts(message, turn.app)) return message;
+  return transcribeAll(turn, message, {}).catch((error: unknown) => {
+    turn.throwIfStopped();
+    if (!(error instanceof Rest || turn.cancelled)) throw error;
+    return undefined;
+  });
+}
+
+async function transcribeAll(setting: Setting, message: Message, caller: Caller): Promise<Message> {
+  const { app, user, session, generation, messageId, seq, parts } = message;
+  const notes = parts.filter(isVoiceNote);
+  const transcripts = [...(message.transcripts ?? [])];
+  for (const { inlineData } of notes.slice(transcripts.length)) {
+    const bytes = Buffer.from(inlineData?.data ?? '', 'base64');
+    const mimeType =
+      bytes.toString('latin1', 0, 4) === 'OggS' ? 'audio/ogg' : bareType(inlineData?.mimeType ?? '');
+    transcripts.push(await transcribeOne(setting, { mimeType, bytes, place: transcripts.length }, caller));
+    await setting.task.amend({ ...message, transcripts }, async (tx) => {
+      if (transcripts.length < notes.length) return;
+      await tx.tell('message.transcribed', { app, user, session, generation, messageId, seq, transcripts });
+    });
+  }
+  return { ...message, transcripts };
+}
+
+async function transcribeOne(
+  { task, app, context, signal }: Setting,
+  { place, ...audio }: { mimeType: string; bytes: Buffer; place: number },
+  { waitedMs, isHurried }: Caller,
+): Promise<Transcript> {
+  const transcriber = app.transcriber as Transcriber;
+  const { name: model, timeoutSeconds = app.modelTimeoutSeconds } = transcriber;
+  const patienceSeconds = Math.min(PATIENCE_SECONDS, app.patienceSeconds);
+  const startedAt = Date.now() - (waitedMs ?? 0);
+
+  async function call(): Promise<unknown> {
+    if (place >= MAX_NOTES) throw new ModelError('rejected', `A message had over ${MAX_NOTES} voice notes`);
+    if (audio.bytes.length > MAX_MIB * 2 ** 20)
+      throw new ModelError('rejected', `A voice note was over ${MAX_MIB} MiB`);
+    const late = (): Error => new ModelError('unavailable', `It took over ${timeoutSeconds} s`);
+    const { language } = app.transcription ?? {};
+    return inTime(signal, timeoutSeconds * 1000, late, (inner) =>
+      transcriber.transcribe({ ...audio, language }, inner),
+    );
+  }
+
+  try {
+    // At the end of its patience it makes a last call of its own.
+    const caller = { waitedMs, isHurried: isHurried || (waitedMs ?? 0) >= patienceSeconds * 1000 };
+    const text = (await context.outages.call(asDependency(model, signal), caller, call)) as string;
+    return { model, text: cut(clean(text).trim(), MAX_TRANSCRIPT_CHARS) };
+  } catch (thrown) {
+    signal.throwIfAborted();
+    if (thrown instanceof TranscriberBusy) throw new Rest(thrown.message, BUSY_MS);
+    const err =
+      thrown instanceof Outage ? afterOutage(thrown, Date.now() - startedAt, { patienceSeconds }) : thrown;
+    if (!(err instanceof ModelError)) throw err;
+    task.log.warn({ err }, 'the turn goes on without the words of a voice note');
+    return { model, error: cut(err.message, ERROR_CHARS) };
+  }
+}
+
+/** Even one note that is refused is a problem until another is transcribed, since nothing else would tell of it. */
+const asDependency = (model: string, signal: AbortSignal): Dependency => ({
+  kind: 'model',
+  name: `${model} (transcription)`,
+  diagnose(error) {
+    if (signal.aborted || !(error instanceof ModelError)) return undefined;
+    return error.fault === 'rejected' || error.fault === 'denied' ? 'broken' : error;
+  },
+});
