@@ -50,6 +50,7 @@ test.each(['recado.config.ts', 'recado.config.mjs'])('init neither replaces nor 
 test.each([
   ['docs/install.md', 'examples/starter/recado.config.ts'],
   ['docs/client.md', 'examples/starter/client.ts'],
+  ['docs/openai.md', 'examples/shop/openai.ts'],
 ])('%s shows %s as it is', (page, example) => {
   expect(read(page)).toContain(read(example));
 });

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { Api, RecadoProcess } from '@recado/testing';
+import { OpenAI } from 'openai';
 import { expect, test } from 'vitest';
 import { useRecado } from './behaviour/recado.ts';
 
@@ -17,6 +18,20 @@ test("an app's key opens its app, natively and as ADK, and ADK lists that app al
   expect(await statusOf('hotel-key', 'POST', '/run', run('hotel'))).toBe(200);
   expect((await hotel.get('/apps/hotel/users/u/sessions/s')).events).toHaveLength(4);
   expect(await hotel.get('/list-apps')).toEqual(['hotel']);
+});
+
+test("as OpenAI, an app's key lists and opens that app alone", async () => {
+  const as = (apiKey) => new OpenAI({ baseURL: `${recado.api.url}/openai/v1`, apiKey, maxRetries: 0 });
+  const ask = (model) =>
+    as('hotel-key').chat.completions.create({
+      model,
+      user: 'u',
+      messages: [{ role: 'user', content: 'oi' }],
+    });
+  expect((await as('hotel-key').models.list()).data).toMatchObject([{ id: 'hotel' }]);
+  expect((await ask('hotel')).choices[0].message.content).toBe('ok');
+  for (const refused of [() => ask('bank'), () => ask('unknown'), () => as('wrong').models.list()])
+    await expect(refused()).rejects.toBeInstanceOf(OpenAI.AuthenticationError);
 });
 
 test('it opens no other route: not of another app, nor of the whole server', async () => {

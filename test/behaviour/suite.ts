@@ -7,7 +7,9 @@ import { evaluation } from './evaluation.ts';
 import { hindsight } from './hindsight.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { longSessions } from './long-sessions.ts';
+import { mcpServer } from './mcp-server.ts';
 import { models } from './models.ts';
+import { openaiApi } from './openai-api.ts';
 import { outages } from './outages.ts';
 import { ownCode } from './own-code.ts';
 import { portability } from './portability.ts';
@@ -51,5 +53,7 @@ export function behaviour(mode) {
   describe('knowledge files', () => knowledgeFiles(recado));
   describe('the client', () => client(recado));
   describe('ADK REST', () => adkApi(recado));
+  describe("OpenAI's API", () => openaiApi(recado));
+  describe('the MCP server', () => mcpServer(recado));
   describe('restarts', () => restarts(recado));
 }

@@ -65,7 +65,7 @@ function validate(schema: ZodType, data: unknown, httpPart = 'body'): { value: u
   return { error: new Error(faults.join('; ')) };
 }
 
-function refusalOf(error: FastifyError, log: Log, bodyLimit = MAX_BODY_MIB * 2 ** 20): Refusal {
+export function refusalOf(error: FastifyError, log: Log, bodyLimit = MAX_BODY_MIB * 2 ** 20): Refusal {
   if (error instanceof Refusal) return error;
   if (error.statusCode === 413)
     return new Refusal('too-large', `A body may hold at most ${bodyLimit / 2 ** 20} MiB.`);

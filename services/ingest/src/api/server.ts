@@ -11,6 +11,7 @@ import { type LimitSettings, Limits } from '../inputs/limits.ts';
 import { adkApi } from './adk/api.ts';
 import type { Door, Router } from './door.ts';
 import { type ApiKeys, Keys } from './keys.ts';
+import { mcpRoutes } from './mcp/routes.ts';
 import { adminRoutes } from './native/admin.ts';
 import { knowledgeRoutes } from './native/knowledge.ts';
 import { memoryRoutes } from './native/memory.ts';
@@ -19,6 +20,7 @@ import { portabilityRoutes } from './native/portability.ts';
 import { sessionRoutes } from './native/sessions.ts';
 import { streamRoutes } from './native/stream.ts';
 import { callbackRoute, waitRoutes } from './native/waits.ts';
+import { openaiApi } from './openai/api.ts';
 import { Status, statusReader } from './status.ts';
 
 export interface ApiOptions {
@@ -61,6 +63,7 @@ export async function createApi(
   server.get('/openapi.json', { schema: { hide: true } }, async () => server.swagger());
 
   await server.register((scope: Router) => adkApi(scope, door));
+  await server.register((scope: Router) => openaiApi(scope, door));
   await server.register(async (router: Router) => {
     router.addHook('onRequest', door.keys.guard);
     for (const routes of [
@@ -70,6 +73,7 @@ export async function createApi(
       streamRoutes,
       memoryRoutes,
       knowledgeRoutes,
+      mcpRoutes,
     ])
       routes(router, door);
     await router.register(async (scope: Router) => portabilityRoutes(scope, door));

@@ -33,6 +33,16 @@ export async function hasPendingMessage(db: Sql, ids: SessionIds): Promise<boole
   return (await db.first(pending)) !== undefined;
 }
 
+/** Newest first. A pending one has no status. */
+export const latestMessages = (
+  db: Sql,
+  ids: SessionIds,
+  limit: number,
+): Promise<{ key: string; seq: number; status: Outcome['status'] | null }[]> =>
+  db.all(
+    sql`select key, seq, status from ingest_messages where session = ${sessionKey(ids)} order by seq desc limit ${limit}`,
+  );
+
 export const findMessage = (db: Sql, key: string): Promise<MessageRow | undefined> =>
   db.first(
     sql`select seq, body_hash, outcome, feedback, reply_to, retries from ingest_messages where key = ${key}`,

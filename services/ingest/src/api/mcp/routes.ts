@@ -1,0 +1,27 @@
+// A user's memory and the app's knowledge, as an MCP server. Each request has a server of its own, so any copy can answer it.
+import { UserIds } from '@recado/contracts';
+import { type Door, type Router, requireApp, USER } from '../door.ts';
+
+export function mcpRoutes(router: Router, door: Door): void {
+  // The SDK answers the other two with the 405 by which a client learns that there are no sessions.
+  for (const method of ['POST', 'GET', 'DELETE']) {
+    router.route({
+      method,
+      url: `${USER}/mcp`,
+      schema: {
+        summary: "MCP: search a user's memory and the app's knowledge, and remember",
+        hide: method !== 'POST',
+        params: UserIds,
+      },
+      exposeHeadRoute: false,
+      async handler({ params: ids, url, headers, body }, reply) {
+        requireApp(door, ids.app);
+        const init = { method, headers: headers as Record<string, string>, signal: door.signalFor(reply) };
+        const { mcpHandler } = await import('./server.ts');
+        return mcpHandler(door, ids).fetch(new Request(new URL(url, 'http://recado'), init), {
+          parsedBody: body,
+        });
+      },
+    });
+  }
+}

@@ -1,0 +1,63 @@
+// An answer in OpenAI's shapes.
+import { REFUSALS, type Refusal, type Usage } from '@recado/contracts';
+import type { Log } from '@recado/platform';
+import { refusalOf } from '@recado/platform/http/server';
+import type { FastifyError } from 'fastify';
+import type { Answer } from './answer.ts';
+
+interface Head {
+  id: string;
+  created: number;
+  model: string;
+}
+
+export async function completionOf(head: Head, answer: Answer): Promise<object> {
+  let content = '';
+  let usage: Usage | undefined;
+  for await (const piece of answer) [content, usage] = [content + piece.text, piece.usage];
+  const message = { role: 'assistant', content, refusal: null };
+  const choices = [{ index: 0, message, logprobs: null, finish_reason: 'stop' }];
+  return { ...head, object: 'chat.completion', choices, usage: tokensOf(usage) };
+}
+
+export async function* framesOf(
+  head: Head,
+  answer: Answer,
+  withUsage: boolean,
+  log: Log,
+): AsyncGenerator<string> {
+  const chunk = (fields: object): string => frame({ ...head, object: 'chat.completion.chunk', ...fields });
+  const choice = (delta: object, finish_reason: 'stop' | null = null): string =>
+    chunk({ choices: [{ index: 0, delta, finish_reason }] });
+
+  yield choice({ role: 'assistant', content: '' });
+  try {
+    let usage: Usage | undefined;
+    for await (const piece of answer) {
+      usage = piece.usage;
+      yield piece.text ? choice({ content: piece.text }) : ':\n\n';
+    }
+    yield choice({}, 'stop');
+    if (withUsage) yield chunk({ choices: [], usage: tokensOf(usage) });
+    yield 'data: [DONE]\n\n';
+  } catch (error) {
+    yield frame(errorOf(refusalOf(error as FastifyError, log)));
+  }
+}
+
+const frame = (data: object): string => `data: ${JSON.stringify(data)}\n\n`;
+
+function tokensOf(usage: Usage | undefined): object {
+  const { inputTokens = 0, outputTokens = 0, cachedTokens = 0 } = usage ?? {};
+  return {
+    prompt_tokens: inputTokens,
+    completion_tokens: outputTokens,
+    total_tokens: inputTokens + outputTokens,
+    prompt_tokens_details: { cached_tokens: cachedTokens },
+  };
+}
+
+export function errorOf({ code, message }: Refusal): object {
+  const type = REFUSALS[code].status < 500 ? 'invalid_request_error' : 'server_error';
+  return { error: { message, type, param: null, code: code === 'unknown-app' ? 'model_not_found' : code } };
+}
