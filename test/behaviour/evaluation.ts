@@ -4,6 +4,7 @@ import { run } from './command.ts';
 import { guestOf, isLesson } from './profile.ts';
 import { callsOnce, newSession, obeys, order } from './recado.ts';
 import { team } from './sub-agents.ts';
+import { hearing, isTranscription, voiceNote } from './voice.ts';
 
 export function evaluation(recado, mode) {
   /** An export is the same in every mode. */
@@ -33,6 +34,14 @@ export function evaluation(recado, mode) {
     expect([await exportOf(session), recado.runsIn(session)]).toEqual([exported, runs]);
     return { ...report, recorded: recorded.join() };
   }
+
+  onFiles('a voice note is played with the words that it was given', async () => {
+    const session = newSession({ app: 'listening' });
+    recado.gemini.script = hearing(() => say('ok'));
+    await post(`${session.path}/messages`, { parts: [voiceNote('spoken'), { text: 'typed' }] });
+    expect(isTranscription(recado.gemini.asked.shift())).toBe(true);
+    expect((await playsAsRecorded(session)).recorded).toContain('spoken in a voice note');
+  });
 
   onFiles('every kind of turn meets the prompts that it met, and no tool runs', async () => {
     const session = newSession({ app: 'hotel' });

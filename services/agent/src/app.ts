@@ -46,7 +46,7 @@ export interface Host {
   chooseModels(
     config: Pick<AppConfig, 'model' | 'fallbackModel' | 'generation'>,
   ): Promise<Pick<Agent, 'model' | 'fallbackModel'>>;
-  /** Without it, no voice note is transcribed. */
+  /** Without it no voice note is transcribed, as when recorded turns are played. */
   chooseTranscriber?(name: string): Promise<Transcriber>;
   log: Log;
   stack: Stack;

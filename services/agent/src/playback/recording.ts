@@ -14,6 +14,7 @@ import {
 import { z } from 'zod';
 import { isInner, marksOf } from '../marks.ts';
 import { shown } from '../prompt/shown.ts';
+import { withoutTranscripts } from '../prompt/transcripts.ts';
 import { opensTurn } from '../prompt/window.ts';
 import { opensRetry } from '../turn/retries.ts';
 
@@ -70,7 +71,12 @@ export function inputOf(opening: Event, log: Event[], ref: SessionRef, seq: numb
   if (writer) return { ...input, kind: 'trigger', text: textOf(partsOf(opening)) };
   if (!resumes) {
     const stateDelta = opening.actions?.stateDelta ?? undefined;
-    return { ...input, kind: 'message', parts: partsOf(opening), stateDelta };
+    return {
+      ...input,
+      kind: 'message',
+      ...withoutTranscripts(partsOf(opening), marksOf(opening)),
+      stateDelta,
+    };
   }
 
   const { call, how, by, note } = resumes;

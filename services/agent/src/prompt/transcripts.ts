@@ -27,6 +27,22 @@ export function withTranscripts(
   return { parts, voiceNotes: voiceNotes.length > 0 ? voiceNotes : undefined };
 }
 
+/** The reverse of `withTranscripts`. */
+export function withoutTranscripts(
+  logged: Part[],
+  { voiceNotes = [] }: Marks,
+): { parts: Part[]; transcripts: Transcript[] } {
+  return {
+    parts: logged.filter(
+      (_, index) => !voiceNotes.some(({ part, hasWords }) => hasWords && index === part + 1),
+    ),
+    transcripts: voiceNotes.map(({ part, hasWords, ...how }) => ({
+      ...how,
+      text: (hasWords && logged[part + 1]?.text) || undefined,
+    })),
+  };
+}
+
 /** Every model is shown the words in place of the sound. Where there are none, the sound stays for one that can hear. */
 export const withVoiceNotesTold = (logged: Part[], { voiceNotes }: Marks): Part[] =>
   logged.flatMap((part, index): Part[] => {

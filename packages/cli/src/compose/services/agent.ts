@@ -15,7 +15,8 @@ export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
   });
   /** Apps that named no model, and got none. */
   const modelless = new Set<string>();
-  const definition = agentService(await prepareApps(setup, modelless), setup.config.apps);
+  const apps = await prepareApps(setup, modelless, transcriberChooser(setup));
+  const definition = agentService(apps, setup.config.apps);
   const problems = [...modelless].map((app) => ({
     kind: 'model' as const,
     detail: `App "${app}" has no language model. Set GEMINI_API_KEY, turn Vertex AI on, or name a model.`,
@@ -23,15 +24,21 @@ export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
   return { definition: { ...definition, problems: setup.keysOptional ? [] : problems } };
 }
 
-export function prepareApps(setup: Setup, modelless = new Set<string>()): Promise<App[]> {
+export function prepareApps(
+  setup: Setup,
+  modelless = new Set<string>(),
+  chooseTranscriber?: Host['chooseTranscriber'],
+): Promise<App[]> {
   const { log, stack } = setup;
-  const host = { chooseTranscriber: transcriberChooser(setup), log, stack };
   const apps = Object.entries(setup.config.apps).map(([name, config]) =>
-    prepareApp(name, config, { ...host, chooseModels: modelChooser(name, setup, modelless) }).catch(
-      (error: unknown) => {
-        throw new StartupError(`App "${name}", ${messageOf(error)}`);
-      },
-    ),
+    prepareApp(name, config, {
+      chooseModels: modelChooser(name, setup, modelless),
+      chooseTranscriber,
+      log,
+      stack,
+    }).catch((error: unknown) => {
+      throw new StartupError(`App "${name}", ${messageOf(error)}`);
+    }),
   );
   return Promise.all(apps);
 }
