@@ -91,5 +91,8 @@ export function textOf(parts: Part[], separator = ''): string {
   return parts.flatMap((part) => (part.text && !part.thought ? part.text : [])).join(separator);
 }
 
+/** The tool by which a model gives the session to a person. */
+export const HANDOFF = 'handoff';
+
 /** Tools whose results are text that memory already holds. */
 export const RECALL_TOOLS: ReadonlySet<string> = new Set(['load_memory', 'preload_memory', 'faq_lookup']);

@@ -23,6 +23,8 @@ const Numbered = SessionRef.extend({ seq: z.int().positive() });
 const Answerable = Numbered.extend({
   messageId: Id,
   receivedAt: Count,
+  /** Of the user token that sent it, or that sent the input whose wait it ends. */
+  claims: AnyObject.optional(),
   /** Set by a replay. */
   ended: Ended.optional(),
 });

@@ -13,7 +13,13 @@ export const NOTICES = {
   /** By session key: the log has grown. */
   appended: z.object({}),
   /** By session key: a piece of the reply that the model is writing. A new `attempt` starts the text again. */
-  token: z.object({ messageId: z.string(), attempt: z.string(), text: z.string() }),
+  token: z.object({
+    messageId: z.string(),
+    attempt: z.string(),
+    text: z.string(),
+    /** The length of the attempt's text before this piece. The first release does not give it. */
+    offset: Count.optional(),
+  }),
   /** To `all`: memory has something new on the user of this key. */
   remembered: z.string(),
   /** By session key. */

@@ -29,10 +29,12 @@ export type WaitingCall = z.infer<typeof WaitingCall>;
 
 const Approver = z.enum(['operator', 'user']);
 
+const OfCall = z.object({ call: WaitingCall, claims: AnyObject.optional() });
+
 /** What a turn may wait for. `shown` is the call's arguments as its tool would get them. */
 export const CallWait = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('approval'), call: WaitingCall, shown: AnyObject, approver: Approver }),
-  z.object({ kind: z.literal('callback'), call: WaitingCall }),
+  OfCall.extend({ kind: z.literal('approval'), shown: AnyObject, approver: Approver }),
+  OfCall.extend({ kind: z.literal('callback') }),
 ]);
 export type CallWait = z.infer<typeof CallWait>;
 

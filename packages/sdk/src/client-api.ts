@@ -3,7 +3,7 @@
 export interface ClientOptions {
   /** The API's address, such as `http://127.0.0.1:8080`. */
   url: string;
-  /** One of `RECADO_API_KEYS`. */
+  /** One of `RECADO_API_KEYS`, or a user's token. */
   key?: string;
 }
 
@@ -154,6 +154,13 @@ export interface SearchOptions extends CallOptions {
   limit?: number;
 }
 
+export interface TokenOptions extends CallOptions {
+  /** Default: 3,600. */
+  ttlSeconds?: number;
+  /** Tools get them as `context.claims`. The user can read them, and cannot change them. */
+  claims?: Record<string, unknown>;
+}
+
 export interface StreamOptions extends CallOptions {
   /** The `seq` of the last event that you have. Default: 0, the session's start. */
   after?: number;
@@ -190,6 +197,8 @@ export interface RecadoClient {
     action: 'finish' | 'cancel' | 'handoff' | 'handback',
     options?: CallOptions,
   ): Promise<void>;
+  /** A bearer token for this user alone, to give to their browser. `expiresAt` is ISO 8601. */
+  createToken(of: UserAddress, options?: TokenOptions): Promise<{ token: string; expiresAt: string }>;
   /** Searches the user's finished sessions, best first. */
   searchMemory(of: UserAddress, query: string, options?: SearchOptions): Promise<MemoryResults>;
   searchKnowledge(app: string, query: string, options?: SearchOptions): Promise<KnowledgeResults>;

@@ -19,6 +19,7 @@ import {
   type SessionAddress,
   type StreamItem,
   type StreamOptions,
+  type TokenOptions,
   type UserAddress,
 } from './client-api.ts';
 
@@ -125,6 +126,13 @@ export class Client implements RecadoClient {
     options?: CallOptions,
   ): Promise<void> {
     await this.json('POST', `${sessionPath(of)}/${action}`, undefined, options);
+  }
+
+  async createToken(
+    of: UserAddress,
+    { signal, ...token }: TokenOptions = {},
+  ): ReturnType<RecadoClient['createToken']> {
+    return this.json('POST', `${userPath(of)}/tokens`, token, { signal });
   }
 
   async searchMemory(of: UserAddress, query: string, options?: SearchOptions): Promise<MemoryResults> {

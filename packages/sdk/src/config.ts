@@ -97,6 +97,12 @@ export interface AppConfig extends AgentConfig {
   modelTimeoutSeconds?: number;
   /** Bearer keys that open this app alone. Only ingest needs them, and at least one must be set there. */
   apiKeys?: (string | undefined)[];
+  browser?: {
+    /** The sites whose pages may call with a user's token, such as `https://shop.example`. */
+    origins?: string[];
+    /** Takes the JWTs of this identity provider as user tokens. Their `sub` is the user. */
+    jwt?: { jwksUrl: string; issuer: string; audience: string };
+  };
   /** How long a turn waits for a model that is down or rate limited, from its first failure. Default: 900. */
   patienceSeconds?: number;
   /** Sent once on the user's channel, when a turn has waited 30 s for its model. */

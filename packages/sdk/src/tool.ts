@@ -2,6 +2,9 @@ export interface ToolContext {
   appName: string;
   userId: string;
   sessionId: string;
+  /** The verified claims of the user token that started this turn, or the turn whose approval or callback it ends. */
+  // biome-ignore lint/suspicious/noExplicitAny: as for `state`
+  claims?: Readonly<Record<string, any>>;
   /** The same in every run of this call. Pass it on to any system that deduplicates. */
   idempotencyKey: string;
   /** Aborts when the call times out, the turn is cancelled, or the worker must stop. */
@@ -29,7 +32,8 @@ export interface ToolContext {
 }
 
 /** What Recado tells the app's own functions. Changes to `state` are not stored. */
-export interface SessionContext extends Pick<ToolContext, 'appName' | 'userId' | 'sessionId' | 'signal'> {
+export interface SessionContext
+  extends Pick<ToolContext, 'appName' | 'userId' | 'sessionId' | 'claims' | 'signal'> {
   state: Readonly<ToolContext['state']>;
 }
 

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
 import { dropTemporaryState } from './inputs/replay.ts';
 import { journal } from './users/profile.ts';
@@ -124,6 +125,15 @@ export const migrations: Migrations = {
       score: 'smallint',
       feedback: text,
     });
+  },
+
+  async '0007-tokens'(db) {
+    const { key, text } = columnTypes(db);
+    await createTable(db, 'ingest_secrets', `name ${key} primary key, secret ${text} not null`);
+    const secret = randomBytes(32).toString('hex');
+    await db.insert('ingest_secrets', [{ name: 'tokens', secret }], { key: 'name' });
+    await addColumns(db, 'ingest_generations', { erased_at: 'bigint not null default 0' });
+    await addColumns(db, 'ingest_waits', { approver: key });
   },
 
   '0008-transcripts': (db) => addColumns(db, 'ingest_messages', { transcripts: columnTypes(db).text }),

@@ -124,6 +124,18 @@ const Agent = z.strictObject({
   maxSteps: z.int().min(1).max(1_000).optional(),
 });
 
+const Origin = z
+  .string()
+  .regex(
+    /^[a-z][a-z\d+.-]*:\/\/[^\sA-Z/*?#@]+$/,
+    'must be an origin in lower case, with no path and no "*", as in https://shop.example',
+  );
+
+const Browser = z.strictObject({
+  origins: z.array(Origin).optional(),
+  jwt: z.strictObject({ jwksUrl: HttpServer.shape.url, issuer: Words, audience: Words }).optional(),
+});
+
 const App = Agent.extend({
   hooks: z.strictObject({ beforeTurn: Code, beforeTool: Code, beforeReply: Code }).partial().optional(),
   bursts: z.enum(['queue', 'merge']).optional(),
@@ -134,6 +146,7 @@ const App = Agent.extend({
     .optional(),
   modelTimeoutSeconds: z.number().positive().max(MAX_SILENCE_SECONDS).optional(),
   apiKeys: z.array(z.string().optional()).optional(),
+  browser: Browser.optional(),
   patienceSeconds: z.number().min(0).max(MAX_SECONDS).optional(),
   delayReply: Words.optional(),
   fallbackReply: Words.optional(),

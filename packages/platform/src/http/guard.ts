@@ -32,11 +32,14 @@ function bearerGuard(keys: string[], setting: string): Guard {
 /** Tells whether a request bears one of these keys. */
 export function keyMatcher(keys: string[]): (request: FastifyRequest) => boolean {
   const digests = keys.map(digest);
-  return ({ headers }) => {
-    const offered = digest(/^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
+  return (request) => {
+    const offered = digest(bearerOf(request));
     return digests.some((known) => timingSafeEqual(known, offered));
   };
 }
+
+export const bearerOf = ({ headers }: FastifyRequest): string =>
+  /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
 
 const digest = (key: string): Buffer => createHash('sha256').update(key).digest();
 

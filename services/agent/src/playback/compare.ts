@@ -4,6 +4,7 @@ import {
   canonicalJson,
   type Event,
   exchangesOf,
+  HANDOFF,
   keyOf,
   type Outcome,
   partsOf,
@@ -18,7 +19,6 @@ import { z } from 'zod';
 import type { App } from '../app.ts';
 import { isInner, marksOf } from '../marks.ts';
 import { shown } from '../prompt/shown.ts';
-import { HANDOFF } from '../tools/built-in.ts';
 import { wordsBesideCalls } from '../turn/outcome.ts';
 import { withRetriesJoined } from '../turn/retries.ts';
 import type { Played } from './play.ts';

@@ -1,10 +1,8 @@
-import type { SessionRef } from '@recado/contracts';
+import { HANDOFF, type SessionRef } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { z } from 'zod';
 import type { Agent } from '../app.ts';
 import { type PreparedTool, prepareTool } from './prepare.ts';
-
-export const HANDOFF = 'handoff';
 
 const HITS = 5;
 const Query = z.object({ query: z.string().describe('What to look for, in a few words') });

@@ -1,11 +1,10 @@
 // One call of a tool, from its start to the commit of its response.
-import type { Event, Exchange, JsonObject } from '@recado/contracts';
+import { type Event, type Exchange, HANDOFF, type JsonObject } from '@recado/contracts';
 import type { Transaction } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 import { type Marks, marked } from '../marks.ts';
 import { applyUpdates, UpdateFailed } from '../sessions/state.ts';
-import { HANDOFF } from '../tools/built-in.ts';
 import { contained } from '../tools/containment.ts';
 import { Effects } from '../tools/effects.ts';
 import type { PreparedTool } from '../tools/prepare.ts';

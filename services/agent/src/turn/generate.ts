@@ -90,10 +90,11 @@ function namePreamble({ turn, agent }: Thread, told: string, tools: Prompt['tool
 /** Only the app's own words are streamed to the user, and none that a hook has yet to check. */
 function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<ModelReply> {
   const { task, input, bus, ref, signal, app, context } = thread.turn;
-  const token = { messageId: input.messageId, attempt: randomUUID() };
+  const token = { messageId: input.messageId, attempt: randomUUID(), offset: 0 };
   const onChunk = (text: string): void => {
     if (text && thread.isMain && !app.hooks.beforeReply)
       bus.notify('token', sessionKey(ref), { ...token, text });
+    token.offset += text.length;
   };
 
   async function call(): Promise<ModelReply> {

@@ -1,8 +1,7 @@
 // What a turn's events say to the user.
-import { callsOf, type Event, type Outcome, partsOf, textOf } from '@recado/contracts';
+import { callsOf, type Event, HANDOFF, type Outcome, partsOf, textOf } from '@recado/contracts';
 import { clean, isBlank } from '@recado/text';
 import { isInner, marksOf } from '../marks.ts';
-import { HANDOFF } from '../tools/built-in.ts';
 import type { Ending } from './next-step.ts';
 
 /** The model's words beside its calls. Those beside a hand-off are the turn's last, and are not among them. */

@@ -35,8 +35,8 @@ type Step = (tx: Transaction) => Event[] | Promise<Event[]>;
 /** One task's part in answering an input: what is in the log so far, and the only way to add to it. */
 export class Turn {
   readonly ref: SessionRef;
-  /** The session's ids, as the app's own code is told them. */
-  readonly names: Pick<SessionContext, 'appName' | 'userId' | 'sessionId'>;
+  /** The session's ids and the input's claims, as the app's own code is told them. */
+  readonly names: Pick<SessionContext, 'appName' | 'userId' | 'sessionId' | 'claims'>;
   readonly voice: Voice;
   readonly state: LiveState;
   readonly log: Log;
@@ -75,7 +75,13 @@ export class Turn {
     { session, window, state, isResumed }: Opening,
   ) {
     this.ref = refOf(session);
-    this.names = { appName: session.app, userId: session.userId, sessionId: session.sessionId };
+    const { claims } = input;
+    this.names = {
+      appName: session.app,
+      userId: session.userId,
+      sessionId: session.sessionId,
+      ...(claims && { claims }),
+    };
     this.voice = { invocationId: invocationIdOf(input), author: authorFor(app.name) };
     this.bus = context.bus;
     this.state = new LiveState(state);

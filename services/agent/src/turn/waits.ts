@@ -107,7 +107,8 @@ async function openWait(
   tool: PreparedTool,
   wait: CallWait,
 ): Promise<Awaited> {
-  const question = { ...turn.ref, name: callKey(exchange), messageId: turn.input.messageId, wait };
+  const { messageId, claims } = turn.input;
+  const question = { ...turn.ref, name: callKey(exchange), messageId, wait: { ...wait, claims } };
   const { id } = await pRetry(
     () => turn.bus.ask('wait.open', { ...question, dueAt: Date.now() + tool.waitMs }),
     {

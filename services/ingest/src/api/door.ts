@@ -14,6 +14,7 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { Channels } from '../channels/channel.ts';
 import type { Limits } from '../inputs/limits.ts';
+import type { UserTokens } from '../users/tokens.ts';
 import type { Keys } from './keys.ts';
 
 export type Router = FastifyInstance<
@@ -30,7 +31,8 @@ export interface Door extends ServiceContext {
   channels: Channels;
   limits: Limits;
   keys: Keys;
-  /** Aborts when the client goes away, or the server starts to close. */
+  tokens: UserTokens;
+  /** Aborts when the client goes away, its user token expires, or the server starts to close. */
   signalFor(reply: FastifyReply): AbortSignal;
 }
 
@@ -42,6 +44,12 @@ export const AppParams = z.object({ app: Id });
 
 export const Accepted = z.object({ accepted: z.literal(true) });
 export const ACCEPTED = { accepted: true } as const;
+
+export const EVENT_STREAM = {
+  'content-type': 'text/event-stream',
+  'cache-control': 'no-store',
+  'x-accel-buffering': 'no',
+};
 
 export const MAX_TEXT_CHARS = 1_000_000;
 export const Text = z.string().max(MAX_TEXT_CHARS);

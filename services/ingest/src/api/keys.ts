@@ -23,8 +23,9 @@ export class Keys {
     this.#isOf = new Map([...byApp].map(([app, keys]) => [app, keyMatcher(keys)]));
   }
 
-  /** An app's key passes only where the path names that app. */
+  /** An app's key passes only where the path names that app. A user token has been checked before. */
   readonly guard: Guard = async (request, reply) => {
+    if (request.userToken) return;
     await this.anyKeyGuard(request, reply);
     this.require(reply, (request.params as { app?: string }).app);
   };

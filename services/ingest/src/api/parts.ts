@@ -1,5 +1,5 @@
 // What a user may send, by any protocol.
-import { Part } from '@recado/contracts';
+import { Part, Refusal } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { Text } from './door.ts';
@@ -21,6 +21,12 @@ const UserPart = Part.extend({
 });
 
 export const UserParts = z.array(UserPart).max(MAX_PARTS);
+
+/** A provider would read an address such as `gs://` with the business's own rights. */
+export function requireOwnFiles(parts: Part[]): void {
+  if (parts.some(({ fileData }) => fileData && !/^https:\/\//i.test(fileData.fileUri ?? '')))
+    throw new Refusal('invalid-request', 'A user attaches a file as its bytes, or by an https:// address.');
+}
 
 export const saysSomething = (parts: Part[]): boolean =>
   parts.some((part) => !isBlank(part.text ?? '') || part.inlineData || part.fileData);

@@ -3,12 +3,16 @@ import type { Checks, RunningService } from '@recado/platform';
 import { adminGuard } from '@recado/platform/http/guard';
 import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
+import { DAY_MS } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import type { Channels } from '../channels/channel.ts';
 import { channelRoutes } from '../channels/routes.ts';
 import { type LimitSettings, Limits } from '../inputs/limits.ts';
+import { UserTokens } from '../users/tokens.ts';
 import { adkApi } from './adk/api.ts';
+import { chatRoutes } from './ai-sdk/routes.ts';
+import { admitTokens, allowOrigins, type BrowserSettings } from './browser.ts';
 import type { Door, Router } from './door.ts';
 import { type ApiKeys, Keys } from './keys.ts';
 import { mcpRoutes } from './mcp/routes.ts';
@@ -19,6 +23,7 @@ import { messageRoutes } from './native/messages.ts';
 import { portabilityRoutes } from './native/portability.ts';
 import { sessionRoutes } from './native/sessions.ts';
 import { streamRoutes } from './native/stream.ts';
+import { tokenRoutes } from './native/tokens.ts';
 import { callbackRoute, waitRoutes } from './native/waits.ts';
 import { openaiApi } from './openai/api.ts';
 import { Status, statusReader } from './status.ts';
@@ -29,12 +34,14 @@ export interface ApiOptions {
   limits: LimitSettings;
   keys: ApiKeys;
   adminKey: string | undefined;
+  /** By app. */
+  browsers: ReadonlyMap<string, BrowserSettings>;
   checks: Checks;
 }
 
 export async function createApi(
   ingest: RunningService,
-  { apps, channels, limits, keys, adminKey, checks }: ApiOptions,
+  { apps, channels, limits, keys, adminKey, browsers, checks }: ApiOptions,
 ): Promise<FastifyInstance> {
   const server = createServer(ingest.log);
   const door: Door = {
@@ -43,9 +50,15 @@ export async function createApi(
     channels,
     limits: new Limits(limits),
     keys: new Keys(keys),
+    tokens: new UserTokens(
+      ingest,
+      new Map([...browsers].flatMap(([app, { jwt }]) => (jwt ? [[app, jwt]] : []))),
+    ),
     signalFor: requestSignals(server),
   };
 
+  await allowOrigins(server, browsers);
+  admitTokens(server, door.tokens, adminKey ? [adminKey, ...door.keys.all] : door.keys.all);
   healthRoutes(server, checks);
   await server.register(swagger, {
     transform: jsonSchemaTransform,
@@ -71,9 +84,11 @@ export async function createApi(
       waitRoutes,
       sessionRoutes,
       streamRoutes,
+      chatRoutes,
       memoryRoutes,
       knowledgeRoutes,
       mcpRoutes,
+      tokenRoutes,
     ])
       routes(router, door);
     await router.register(async (scope: Router) => portabilityRoutes(scope, door));
@@ -102,9 +117,12 @@ function requestSignals(server: FastifyInstance): Door['signalFor'] {
     const aborter = new AbortController();
     const end = (): void => {
       open.delete(end);
+      clearTimeout(expiry);
       reply.raw.shouldKeepAlive = false;
       aborter.abort('ended');
     };
+    const { userToken } = reply.request;
+    const expiry = userToken && setTimeout(end, Math.min(userToken.expiresAt - Date.now(), DAY_MS));
     open.add(end);
     reply.raw.once('close', end);
     return aborter.signal;

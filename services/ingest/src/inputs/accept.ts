@@ -97,7 +97,8 @@ export function acceptIn(
     await tx.insert('ingest_messages', [
       { key, owner, session: sessionKey(ids), seq, bodyHash, replyTo, retries, hasTemporary, receivedAt },
     ]);
-    if (['message', 'retry', 'trigger'].includes(input.kind)) await limits?.admit(tx, owner);
+    if (['message', 'retry', 'trigger'].includes(input.kind))
+      await limits?.admit(tx, owner, input.claims !== undefined);
     await tx.tell('input.accepted', { ...ids, ...input, generation, seq, receivedAt });
     return asMessage(messageId, seq);
   });

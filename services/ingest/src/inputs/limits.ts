@@ -8,6 +8,8 @@ export interface LimitSettings {
   messagesPerMinute?: number;
 }
 
+/** Where no rate is set. Anyone on the web may hold a user token. */
+const TOKEN_MESSAGES_PER_MINUTE = 30;
 const MINUTE_MS = 60_000;
 const RECOUNT_MS = 1_000;
 const BACKLOG_RETRY_SECONDS = 10;
@@ -20,9 +22,10 @@ export class Limits {
   constructor(private readonly settings: LimitSettings) {}
 
   /** Called in the transaction that has just stored a new message. Throws to take it back. */
-  async admit(tx: Sql, owner: string): Promise<void> {
+  async admit(tx: Sql, owner: string, isByToken: boolean): Promise<void> {
     const { maxBacklog, messagesPerMinute } = this.settings;
-    if (messagesPerMinute) await checkRate(tx, owner, messagesPerMinute);
+    if (messagesPerMinute || isByToken)
+      await checkRate(tx, owner, messagesPerMinute ?? TOKEN_MESSAGES_PER_MINUTE);
 
     // Between counts this copy adds its own messages, and knows of none that ended: so at the limit it counts more often.
     const age = Date.now() - this.#countedAt;

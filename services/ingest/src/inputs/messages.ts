@@ -1,5 +1,13 @@
 // A message, as the API shows it: an input that is owed an outcome, with that outcome once it has one.
-import { Feedback, messageKey, Outcome, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import {
+  Feedback,
+  messageKey,
+  Outcome,
+  Refusal,
+  type SessionIds,
+  sessionKey,
+  subjectOf,
+} from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { z } from 'zod';
 
@@ -20,6 +28,15 @@ interface MessageRow {
   replyTo: string | null;
   /** Of a retry: the id of the user's message. */
   retries: string | null;
+}
+
+/** Its id. A message's row holds only hashes, so that comes from its fact. */
+export async function newestPending(db: Sql, ids: SessionIds): Promise<string | undefined> {
+  const fact = await db.first<{ payload: string }>(sql`
+    select payload from ingest_messages as pending join ingest_outbox as fact
+      on fact.owner = pending.owner and lane = pending.session and fact.seq = pending.seq
+    where pending.session = ${sessionKey(ids)} and outcome is null order by pending.seq desc limit 1`);
+  return fact && subjectOf(fact.payload).messageId;
 }
 
 export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise<Message> {

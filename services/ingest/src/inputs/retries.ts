@@ -1,5 +1,15 @@
 // A failed message is answered again as a new message, since an outcome never changes.
-import { keyOf, messageKey, Refusal, type SessionIds, subjectOf } from '@recado/contracts';
+import {
+  decodeJson,
+  type JsonObject,
+  keyOf,
+  messageKey,
+  Refusal,
+  type SessionIds,
+  sessionKey,
+  subjectOf,
+  userKey,
+} from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import { z } from 'zod';
 import { acceptInput } from './accept.ts';
@@ -12,18 +22,38 @@ export async function retryMessage(
   context: ServiceContext,
   ids: SessionIds,
   failedId: string,
+  claims?: JsonObject,
 ): Promise<Message> {
-  const { status } = await readMessage(context.db, ids, failedId);
+  const { status, seq } = await readMessage(context.db, ids, failedId);
   if (status !== 'failed')
     throw new Refusal('not-failed', `Only a failed message is retried, and this one is ${status}.`);
+  return answerAgain(context, ids, failedId, claims ?? (await claimsOf(context.db, ids, seq)));
+}
+
+/** The turn goes on from what its tools returned, and its model is not shown the last words. */
+export async function answerAgain(
+  context: ServiceContext,
+  ids: SessionIds,
+  failedId: string,
+  claims: JsonObject | undefined,
+): Promise<Message> {
   const { retries, replyTo } = (await findMessage(context.db, messageKey(ids, failedId))) ?? {};
   const retry = {
     kind: 'retry' as const,
     messageId: retryIdOf(failedId),
     failedId,
     firstId: retries ?? failedId,
+    claims,
   };
   return acceptInput(context, ids, retry, replyTo ? JSON.parse(replyTo) : undefined);
+}
+
+/** From the fact that is kept for replay. */
+async function claimsOf(db: Sql, ids: SessionIds, seq: number): Promise<JsonObject | undefined> {
+  const fact = await db.first<{ payload: string }>(sql`
+    select payload from ingest_outbox
+    where owner = ${userKey(ids)} and lane = ${sessionKey(ids)} and seq = ${seq}`);
+  return fact && (decodeJson(fact.payload) as { claims?: JsonObject }).claims;
 }
 
 export const Unanswered = z.object({

@@ -6,10 +6,11 @@ import {
   MAX_APPROVALS_LISTED,
   ownerOf,
   sessionKey,
+  type UserIds,
 } from '@recado/contracts';
-import { type Sql, sql } from '@recado/platform';
+import { type Sql, type Statement, sql } from '@recado/platform';
 import { type Ingest, markUsed, webhookOf } from '../inputs/order.ts';
-import { findWait, findWaits, isOpen, putWait, type WaitRow, waitKey } from './store.ts';
+import { findWait, findWaits, isOpen, isOwnApproval, putWait, type WaitRow, waitKey } from './store.ts';
 
 export function openWait(
   ingest: Ingest,
@@ -50,13 +51,21 @@ async function sameApproval(
 
 /** Of one app or of all, the first to expire first. */
 export async function pendingApprovals(db: Sql, app?: string): Promise<(Approval & { app: string })[]> {
-  const rows = await findWaits(
-    db,
-    sql`kind = 'approval' and ${isOpen} and due_at > ${Date.now()} ${app === undefined ? sql`` : sql`and app = ${app}`}
-    order by due_at, key limit ${MAX_APPROVALS_LISTED}`,
-  );
+  const rows = await findPending(db, app === undefined ? sql`` : sql`and app = ${app}`);
   return rows.flatMap((row) => asApproval(row).map((approval) => ({ ...approval, app: row.ids.app })));
 }
+
+/** Those that are this user's to decide, in the same order. */
+export async function ownApprovals(db: Sql, user: UserIds): Promise<Approval[]> {
+  return (await findPending(db, sql`and ${isOwnApproval(user)}`)).flatMap(asApproval);
+}
+
+const findPending = (db: Sql, only: Statement): Promise<WaitRow[]> =>
+  findWaits(
+    db,
+    sql`kind = 'approval' and ${isOpen} and due_at > ${Date.now()} ${only}
+    order by due_at, key limit ${MAX_APPROVALS_LISTED}`,
+  );
 
 function asApproval({ id, ids, wait, dueAt }: WaitRow): Approval[] {
   if (wait?.kind !== 'approval') return [];

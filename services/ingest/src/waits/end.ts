@@ -6,6 +6,7 @@ import {
   messageKey,
   Refusal,
   type Unnumbered,
+  type UserIds,
   userKey,
   type Wait,
 } from '@recado/contracts';
@@ -13,7 +14,7 @@ import { type Chore, Rest, sql, type Transaction } from '@recado/platform';
 import { acceptUnprompted } from '../inputs/accept.ts';
 import { findMessage, type Message, readMessage } from '../inputs/messages.ts';
 import { type Ingest, markUsed } from '../inputs/order.ts';
-import { findWait, findWaits, type How, isOpen, markEnded, type WaitRow } from './store.ts';
+import { findWait, findWaits, type How, isOpen, isOwnApproval, markEnded, type WaitRow } from './store.ts';
 
 const DUE_PER_COMMIT = 50;
 
@@ -25,8 +26,9 @@ const howOf = ({ decision, result }: Answer): How =>
 
 function inputOf(wait: Wait, id: string, { decision, result }: Answer): Unnumbered {
   if (wait.kind === 'trigger') return { kind: 'trigger', messageId: id, text: wait.text };
-  if (wait.kind === 'callback') return { kind: 'callback', messageId: id, call: wait.call, result };
-  return { kind: 'decision', messageId: id, waitId: id, call: wait.call, shown: wait.shown, decision };
+  const ofCall = { messageId: id, call: wait.call, claims: wait.claims };
+  if (wait.kind === 'callback') return { kind: 'callback', ...ofCall, result };
+  return { kind: 'decision', ...ofCall, waitId: id, shown: wait.shown, decision };
 }
 
 async function endWait(
@@ -47,6 +49,13 @@ async function endWait(
 export async function waitOf({ db }: Ingest, app: string, kind: Wait['kind'], id: string): Promise<WaitRow> {
   const [row] = await findWaits(db, sql`id = ${id} and app = ${app} and kind = ${kind}`);
   if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);
+  return row;
+}
+
+/** Only an approval that is this user's to decide. */
+export async function ownApproval({ db }: Ingest, user: UserIds, id: string): Promise<WaitRow> {
+  const [row] = await findWaits(db, sql`id = ${id} and ${isOwnApproval(user)}`);
+  if (!row) throw new Refusal('not-found', 'This user has no approval of their own with this id.');
   return row;
 }
 

@@ -35,6 +35,15 @@ export const waitKey = (ids: SessionIds, kind: Wait['kind'], name: string): stri
 
 export const isOpen: Statement = sql`wait is not null`;
 
+export const isOwnApproval = (user: UserIds): Statement =>
+  sql`owner = ${userKey(user)} and approver = 'user'`;
+
+/** Whoever has a callback's id writes its result, so such an id is marked, to be kept from users. */
+const CALLBACK_PREFIX = 'rcb_';
+export const isCallbackId = (id: string): boolean => id.startsWith(CALLBACK_PREFIX);
+
+const newId = (kind: Wait['kind']): string => (kind === 'callback' ? CALLBACK_PREFIX : '') + randomUUID();
+
 /** `which` may end in an order and a limit. */
 export async function findWaits(db: Sql, which: Statement): Promise<WaitRow[]> {
   const rows = await db.all<Omit<WaitRow, 'ids' | 'wait'> & SessionIds & { wait: string | null }>(sql`
@@ -54,7 +63,7 @@ export const findWait = async (db: Sql, key: string): Promise<WaitRow | undefine
 /** Writes a wait over any of its key. Refuses one that the session has no room for. */
 export async function putWait(
   tx: Sql,
-  { key, ids, kind, id = randomUUID(), changedAt, dueAt, wait, ended }: Omit<WaitRow, 'id'> & { id?: string },
+  { key, ids, kind, id = newId(kind), changedAt, dueAt, wait, ended }: Omit<WaitRow, 'id'> & { id?: string },
 ): Promise<string> {
   const session = sessionKey(ids);
   if (wait) {
@@ -77,6 +86,7 @@ export async function putWait(
     dueAt,
     wait: wait ? encodeJson(wait) : null,
     ended: ended ?? null,
+    approver: wait?.kind === 'approval' ? wait.approver : null,
   };
   await tx.insert('ingest_waits', [row], {
     key: 'key',

@@ -39,6 +39,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
         },
         keys: { general: settings.RECADO_API_KEYS, byApp: keysByApp(config) },
         adminKey: settings.RECADO_ADMIN_KEY,
+        browsers: new Map(Object.entries(apps).map(([name, { browser = {} }]) => [name, browser])),
         checks,
       });
       stack.defer(() => api.close());

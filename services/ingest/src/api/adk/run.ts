@@ -4,10 +4,10 @@ import { Readable } from 'node:stream';
 import { type Event, encodeJson, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { acceptInput } from '../../inputs/accept.ts';
 import { answerWait, waitOf } from '../../waits/end.ts';
-import { type Door, type Router, requireApp } from '../door.ts';
+import { type Door, EVENT_STREAM, type Router, requireApp } from '../door.ts';
+import { followRun, type StartedRun } from '../follow.ts';
+import { countEvents } from '../log.ts';
 import { withoutCredentials } from './credentials.ts';
-import { followRun, type StartedRun } from './follow.ts';
-import { countEvents } from './log.ts';
 import { type Confirmation, Run } from './requests.ts';
 
 export function runRoutes(router: Router, door: Door): void {
@@ -25,13 +25,7 @@ export function runRoutes(router: Router, door: Door): void {
   router.post('/run_sse', { schema }, async ({ body }, reply) => {
     door.keys.require(reply, body.appName);
     const events = await start(door, body, door.signalFor(reply));
-    return reply
-      .headers({
-        'content-type': 'text/event-stream',
-        'cache-control': 'no-store',
-        'x-accel-buffering': 'no',
-      })
-      .send(Readable.from(framesOf(door, events)));
+    return reply.headers(EVENT_STREAM).send(Readable.from(framesOf(door, events)));
   });
 }
 

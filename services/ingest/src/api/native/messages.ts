@@ -8,9 +8,10 @@ import { webhookOf } from '../../inputs/order.ts';
 import { retryIdOf, retryMessage } from '../../inputs/retries.ts';
 import { withOutcome } from '../../inputs/wait.ts';
 import { readMessageOrWait } from '../../waits/triggers.ts';
+import { FOR_TOKENS } from '../browser.ts';
 import { ACCEPTED, Accepted, type Door, type Router, requireApp, SESSION, Text, Words } from '../door.ts';
-import { saysSomething, UserParts } from '../parts.ts';
-import { GIVES_MESSAGE, sendMessage, Wait } from './outcome.ts';
+import { requireOwnFiles, saysSomething, UserParts } from '../parts.ts';
+import { GIVES_MESSAGE, sendMessage, shownTo, Wait } from './outcome.ts';
 
 const NewMessage = z.object({
   id: Id.optional().describe('Send the same id again after a failure, and the message is answered once'),
@@ -36,6 +37,7 @@ export function messageRoutes(router: Router, door: Door): void {
   router.post(
     `${SESSION}/messages`,
     {
+      ...FOR_TOKENS,
       schema: {
         summary: 'Send a message, creating the session if need be',
         params: SessionIds,
@@ -43,10 +45,12 @@ export function messageRoutes(router: Router, door: Door): void {
         ...GIVES_MESSAGE,
       },
     },
-    ({ params: ids, query, body }, reply) => {
+    ({ params: ids, query, body, userToken }, reply) => {
       requireApp(door, ids.app);
-      const id = body.id ?? randomUUID();
-      const input = { kind: 'message', messageId: id, parts: partsIn(body), stateDelta: body.state } as const;
+      const [id, parts, claims] = [body.id ?? randomUUID(), partsIn(body), userToken?.claims];
+      if (userToken && body.state) throw new Refusal('invalid-request', "A user's token sets no state.");
+      if (userToken) requireOwnFiles(parts);
+      const input = { kind: 'message', messageId: id, parts, stateDelta: body.state, claims } as const;
       return sendMessage(door, reply, { ids, id, ...query }, () =>
         acceptInput(door, ids, input, webhookOf(door, ids.app)),
       );
@@ -73,16 +77,17 @@ export function messageRoutes(router: Router, door: Door): void {
   router.post(
     `${SESSION}/messages/:id/retry`,
     {
+      ...FOR_TOKENS,
       schema: {
         summary: 'Answer a failed message again, as a new message',
         params: SessionIds.extend({ id: Id }),
         ...GIVES_MESSAGE,
       },
     },
-    ({ params: { id, ...ids }, query }, reply) => {
+    ({ params: { id, ...ids }, query, userToken }, reply) => {
       requireApp(door, ids.app);
       return sendMessage(door, reply, { ids, id: retryIdOf(id), ...query }, () =>
-        retryMessage(door, ids, id),
+        retryMessage(door, ids, id, userToken?.claims),
       );
     },
   );
@@ -90,6 +95,7 @@ export function messageRoutes(router: Router, door: Door): void {
   router.post(
     `${SESSION}/messages/:id/feedback`,
     {
+      ...FOR_TOKENS,
       schema: {
         summary: 'Rate the reply to a message',
         params: SessionIds.extend({ id: Id }),
@@ -105,6 +111,7 @@ export function messageRoutes(router: Router, door: Door): void {
   router.get(
     `${SESSION}/messages/:id`,
     {
+      ...FOR_TOKENS,
       schema: {
         summary: 'Read a message, and its outcome if it has one',
         params: SessionIds.extend({ id: Id }),
@@ -112,9 +119,10 @@ export function messageRoutes(router: Router, door: Door): void {
         response: { 200: Message },
       },
     },
-    ({ params: { id, ...ids }, query }, reply) => {
-      const wait = { ids, id, seconds: query.wait, signal: door.signalFor(reply) };
-      return withOutcome(door, wait, () => readMessageOrWait(door.db, ids, id));
+    async (request, reply) => {
+      const { id, ...ids } = request.params;
+      const wait = { ids, id, seconds: request.query.wait, signal: door.signalFor(reply) };
+      return shownTo(request, await withOutcome(door, wait, () => readMessageOrWait(door.db, ids, id)));
     },
   );
 }

@@ -1,9 +1,10 @@
 // What the routes share that answer with a message, and may wait for its outcome.
 import type { SessionIds } from '@recado/contracts';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Message } from '../../inputs/messages.ts';
 import { withOutcome } from '../../inputs/wait.ts';
+import { seenMessage } from '../../users/view.ts';
 import type { Door } from '../door.ts';
 
 const MAX_WAIT_SECONDS = 300;
@@ -21,5 +22,8 @@ export async function sendMessage(
   accept: () => Promise<Message>,
 ): Promise<never> {
   const message = await withOutcome(door, { ids, id, seconds: wait, signal: door.signalFor(reply) }, accept);
-  return reply.code(message.final ? 200 : 202).send(message) as never;
+  return reply.code(message.final ? 200 : 202).send(shownTo(reply.request, message)) as never;
 }
+
+export const shownTo = ({ userToken }: FastifyRequest, message: Message): Message =>
+  userToken ? seenMessage(message) : message;

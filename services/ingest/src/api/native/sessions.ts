@@ -16,6 +16,7 @@ import { control } from '../../inputs/accept.ts';
 import { hasPendingMessage } from '../../inputs/messages.ts';
 import { present } from '../../users/generations.ts';
 import { deleteSession } from '../../users/sessions.ts';
+import { FOR_TOKENS } from '../browser.ts';
 import {
   ACCEPTED,
   Accepted,
@@ -202,6 +203,7 @@ export function sessionRoutes(router: Router, door: Door): void {
     router.post(
       `${SESSION}/${name}`,
       {
+        ...(name === 'cancel' && FOR_TOKENS),
         schema: {
           summary: CONTROLS[name],
           params,

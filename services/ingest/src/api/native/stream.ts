@@ -1,10 +1,13 @@
 import { once } from 'node:events';
-import type { ServerResponse } from 'node:http';
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { type Event, encodeJson, SessionIds, sessionKey } from '@recado/contracts';
 import { z } from 'zod';
 import { Doorbell } from '../../inputs/doorbell.ts';
 import { present } from '../../users/generations.ts';
-import { type Door, type Router, SESSION } from '../door.ts';
+import type { UserToken } from '../../users/tokens.ts';
+import { seenEvent, seenId, untornTokens } from '../../users/view.ts';
+import { FOR_TOKENS } from '../browser.ts';
+import { type Door, EVENT_STREAM, type Router, SESSION } from '../door.ts';
 
 const EVENTS_PER_READ = 200;
 /** Keeps proxies from closing a quiet stream, and bounds the wait after a lost notice. */
@@ -14,6 +17,7 @@ export function streamRoutes(router: Router, door: Door): void {
   router.get(
     `${SESSION}/stream`,
     {
+      ...FOR_TOKENS,
       schema: {
         summary:
           "Follow a session: its stored events from the start or from Last-Event-ID, and the model's tokens",
@@ -23,15 +27,11 @@ export function streamRoutes(router: Router, door: Door): void {
       },
       exposeHeadRoute: false,
     },
-    async ({ params: ids, headers }, reply) => {
+    async ({ params: ids, headers, userToken }, reply) => {
       const signal = door.signalFor(reply);
       const response = reply.hijack().raw;
-      response.writeHead(200, {
-        'content-type': 'text/event-stream',
-        'cache-control': 'no-store',
-        'x-accel-buffering': 'no',
-      });
-      await follow(door, ids, headers['last-event-id'], response, signal);
+      response.writeHead(200, { ...(reply.getHeaders() as OutgoingHttpHeaders), ...EVENT_STREAM });
+      await follow(door, { ids, from: headers['last-event-id'], userToken }, response, signal);
       response.end();
     },
   );
@@ -39,39 +39,46 @@ export function streamRoutes(router: Router, door: Door): void {
 
 async function follow(
   door: Door,
-  ids: SessionIds,
-  from: number,
+  { ids, from, userToken }: { ids: SessionIds; from: number; userToken?: UserToken },
   response: ServerResponse,
   signal: AbortSignal,
 ): Promise<void> {
   const doorbell = new Doorbell(signal);
+  const isUntorn = untornTokens();
   const stops = [
     door.bus.listen('appended', sessionKey(ids), doorbell.ring),
     door.bus.listen('token', sessionKey(ids), (token) => {
       // A client that has fallen behind misses tokens. It still gets the stored event with the whole text.
-      if (!response.writableNeedDrain) response.write(`event: token\ndata: ${encodeJson(token)}\n\n`);
+      if (response.writableNeedDrain || (userToken && !isUntorn(token))) return;
+      const { messageId, attempt, text } = token;
+      const shown = { messageId: userToken ? seenId(messageId) : messageId, attempt, text };
+      response.write(`event: token\ndata: ${encodeJson(shown)}\n\n`);
     }),
   ];
 
   for (let seq = from; !signal.aborted; ) {
     response.write(':\n\n');
-    const { events, lastSeq } = await eventsAfter(door, ids, seq).catch(() => ({ events: [], lastSeq: 0 }));
-    for (const event of events) response.write(`id: ${++seq}\nevent: event\ndata: ${encodeJson(event)}\n\n`);
+    const {
+      events = [],
+      lastSeq = 0,
+      generation,
+    } = await eventsAfter(door, ids, seq).catch((): Page => ({}));
+    if (userToken && generation !== undefined && generation !== userToken.generation) break;
+    for (const event of events) {
+      seq++;
+      const shown = userToken ? seenEvent(event) : event;
+      if (shown) response.write(`id: ${seq}\nevent: event\ndata: ${encodeJson(shown)}\n\n`);
+    }
     if (response.writableNeedDrain) await once(response, 'drain', { signal }).catch(() => {});
     if (seq >= lastSeq) await doorbell.wait(HEARTBEAT_MS);
   }
   for (const stop of stops) stop();
 }
 
-async function eventsAfter(
-  door: Door,
-  ids: SessionIds,
-  after: number,
-): Promise<{ events: Event[]; lastSeq: number }> {
-  const found = await door.bus.ask('session.read', {
-    ...(await present(door, ids)),
-    after,
-    limit: EVENTS_PER_READ,
-  });
-  return { events: found?.session.events ?? [], lastSeq: found?.lastSeq ?? 0 };
+type Page = { events?: Event[]; lastSeq?: number; generation?: number };
+
+async function eventsAfter(door: Door, ids: SessionIds, after: number): Promise<Page> {
+  const ref = await present(door, ids);
+  const found = await door.bus.ask('session.read', { ...ref, after, limit: EVENTS_PER_READ });
+  return { events: found?.session.events, lastSeq: found?.lastSeq, generation: ref.generation };
 }

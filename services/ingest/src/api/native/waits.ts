@@ -11,9 +11,10 @@ import {
 import type { Guard } from '@recado/platform/http/guard';
 import { z } from 'zod';
 import { Message } from '../../inputs/messages.ts';
-import { pendingApprovals } from '../../waits/calls.ts';
-import { answerWait, waitOf } from '../../waits/end.ts';
+import { ownApprovals, pendingApprovals } from '../../waits/calls.ts';
+import { answerWait, ownApproval, waitOf } from '../../waits/end.ts';
 import { setTrigger, withdrawTrigger } from '../../waits/triggers.ts';
+import { FOR_TOKENS } from '../browser.ts';
 import {
   ACCEPTED,
   Accepted,
@@ -77,14 +78,16 @@ export function waitRoutes(router: Router, door: Door): void {
   router.get(
     `${APP}/approvals`,
     {
+      ...FOR_TOKENS,
       schema: {
         summary: 'List the pending approvals, the first to expire first',
         params: AppParams,
         response: { 200: z.object({ approvals: z.array(Approval) }) },
       },
     },
-    async ({ params: { app } }) => {
+    async ({ params: { app }, userToken }) => {
       requireApp(door, app);
+      if (userToken) return { approvals: await ownApprovals(door.db, userToken) };
       return {
         approvals: (await pendingApprovals(door.db, app)).map(({ app: _app, ...approval }) => approval),
       };
@@ -94,6 +97,7 @@ export function waitRoutes(router: Router, door: Door): void {
   router.post(
     `${APP}/approvals/:id`,
     {
+      ...FOR_TOKENS,
       schema: {
         summary: 'Decide an approval. The first decision stands',
         params,
@@ -101,8 +105,9 @@ export function waitRoutes(router: Router, door: Door): void {
         ...GIVES_MESSAGE,
       },
     },
-    async ({ params: { app, id }, query, body: decision }, reply) => {
-      const row = await waitOf(door, app, 'approval', id);
+    async ({ params: { app, id }, query, body, userToken }, reply) => {
+      const row = await (userToken ? ownApproval(door, userToken, id) : waitOf(door, app, 'approval', id));
+      const decision = { ...body, by: userToken?.user ?? body.by };
       return sendMessage(door, reply, { ids: row.ids, id, ...query }, () =>
         answerWait(door, row, { decision }),
       );

@@ -1,9 +1,8 @@
 // A message's reply, as text that only grows: a client of this protocol cannot be told to take words back.
-import { type Notice, Refusal, type SessionIds, sessionKey, type Usage } from '@recado/contracts';
+import { type Notice, type SessionIds, sessionKey, type Usage } from '@recado/contracts';
 import { Doorbell } from '../../inputs/doorbell.ts';
-import { type Message, readMessage } from '../../inputs/messages.ts';
-import { withOutcome } from '../../inputs/wait.ts';
 import type { Door } from '../door.ts';
+import { outcomeOf } from '../follow.ts';
 import type { Accepted } from './repeats.ts';
 
 /** Keeps proxies from closing a quiet stream. */
@@ -46,18 +45,6 @@ export function answerTo(
     const choices = reply?.choices?.map(({ label }) => `\n- ${label}`).join('');
     yield { text: unsent + drafts.end(reply?.text ?? '') + (choices ? `\n${choices}` : ''), usage };
   })();
-}
-
-/** Of a message that joined a burst, that of the message which has the reply. */
-async function outcomeOf(door: Door, ids: SessionIds, id: string, signal: AbortSignal): Promise<Message> {
-  const wait = { ids, id, seconds: Number.POSITIVE_INFINITY, signal };
-  const message = await withOutcome(door, wait, () => readMessage(door.db, ids, id));
-  if (!message.final)
-    throw new Refusal(
-      'unavailable',
-      'Recado is stopping. The message is kept: send the request again for its answer.',
-    );
-  return message.mergedInto ? outcomeOf(door, ids, message.mergedInto, signal) : message;
 }
 
 /** A turn's model may write several times: beside its calls, after a failure, or again for a burst. */

@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { REFUSALS, type Refusal } from '@recado/contracts';
 import { refusalOf } from '@recado/platform/http/server';
 import type { FastifyError, FastifyReply } from 'fastify';
-import { type Door, type Router, requireApp } from '../door.ts';
+import { type Door, EVENT_STREAM, type Router, requireApp } from '../door.ts';
 import { type Answer, answerTo } from './answer.ts';
 import { completionOf, errorOf, framesOf } from './completion.ts';
 import { acceptOnce } from './repeats.ts';
@@ -37,11 +37,7 @@ export async function openaiApi(scope: Router, door: Door): Promise<void> {
       };
       if (!body.stream) return completionOf(head, answer);
       return reply
-        .headers({
-          'content-type': 'text/event-stream',
-          'cache-control': 'no-store',
-          'x-accel-buffering': 'no',
-        })
+        .headers(EVENT_STREAM)
         .send(Readable.from(framesOf(head, answer, body.stream_options?.include_usage ?? false, door.log)));
     },
   );

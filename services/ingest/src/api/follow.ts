@@ -1,10 +1,11 @@
 import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
-import { Doorbell } from '../../inputs/doorbell.ts';
-import { readMessage } from '../../inputs/messages.ts';
-import type { Door } from '../door.ts';
+import { Doorbell } from '../inputs/doorbell.ts';
+import { type Message, readMessage } from '../inputs/messages.ts';
+import { withOutcome } from '../inputs/wait.ts';
+import type { Door } from './door.ts';
 
 import { readPage } from './log.ts';
-import { RunView } from './view.ts';
+import { RunView } from './run-view.ts';
 
 /** Notices can be lost, so the log is read this often too. */
 const RECHECK_MS = 5_000;
@@ -55,7 +56,7 @@ export async function* followRun(door: Door, run: Accepted, signal: AbortSignal)
         ended = final ? status : undefined;
       }
 
-      const page = await readPage(door, ids, after).catch(unlessUnavailable);
+      const page = await readPage(door, ids, after).catch((error) => unlessEarly(error, ended));
       if (!page) continue;
       for (const event of page.session.events) yield* view.see(event);
       if (view.hasEnded) return;
@@ -74,7 +75,25 @@ export async function* followRun(door: Door, run: Accepted, signal: AbortSignal)
   }
 }
 
-/** The agent may be restarting, and will then go on with the turn. */
-function unlessUnavailable(error: unknown): undefined {
-  if (!(error instanceof Refusal && error.code === 'unavailable')) throw error;
+/** Of a message that joined a burst, that of the message which has the reply. */
+export async function outcomeOf(
+  door: Door,
+  ids: SessionIds,
+  id: string,
+  signal: AbortSignal,
+): Promise<Message> {
+  const wait = { ids, id, seconds: Number.POSITIVE_INFINITY, signal };
+  const message = await withOutcome(door, wait, () => readMessage(door.db, ids, id));
+  if (!message.final)
+    throw new Refusal(
+      'unavailable',
+      'Recado is stopping. The message is kept: send the request again for its answer.',
+    );
+  return message.mergedInto ? outcomeOf(door, ids, message.mergedInto, signal) : message;
+}
+
+/** The agent may be restarting, or have yet to make the session for its first message. */
+function unlessEarly(error: unknown, ended: string | undefined): undefined {
+  const code = error instanceof Refusal && error.code;
+  if (code !== 'unavailable' && (code !== 'not-found' || ended)) throw error;
 }

@@ -1,13 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { type Event, isJsonObject, type Notice, partsOf, textOf } from '@recado/contracts';
+import { untornTokens } from '../users/view.ts';
 
 type Token = Notice<'token'>;
+
+/** The same for the partial events of one attempt, which spell one text. */
+export const draftOf = ({ id }: Event): string => id.slice(0, id.lastIndexOf('.'));
 
 /** Picks one message's turn out of a session's events and tokens, and puts it in the order of an ADK run. */
 export class RunView {
   hasEnded = false;
   #invocationId?: string | null;
   readonly #tokens: Token[] = [];
+  readonly #isUntorn = untornTokens();
 
   constructor(
     private readonly app: string,
@@ -15,7 +20,7 @@ export class RunView {
   ) {}
 
   hear(token: Token): void {
-    if (token.messageId === this.messageId) this.#tokens.push(token);
+    if (token.messageId === this.messageId && this.#isUntorn(token)) this.#tokens.push(token);
   }
 
   /** Takes the next stored event. A run does not repeat the user's message. */
@@ -35,8 +40,8 @@ export class RunView {
   /** Takes the first tokens that are waiting, or all of them, as partial events. */
   partials(count: number = this.#tokens.length): Event[] {
     if (!this.#invocationId) return [];
-    return this.#tokens.splice(0, count).map(({ text }) => ({
-      id: randomUUID(),
+    return this.#tokens.splice(0, count).map(({ attempt, text }) => ({
+      id: `${attempt}.${randomUUID()}`,
       invocationId: this.#invocationId,
       author: this.app === 'user' ? 'agent' : this.app,
       timestamp: Date.now() / 1000,

@@ -1,0 +1,48 @@
+// A turn as chunks of a UI message. Whoever asks is shown only what its user may see, so a proxy can pass it on.
+import { partsOf, textOf } from '@recado/contracts';
+import { seenEvent, seenId } from '../../users/view.ts';
+import { ownApprovals } from '../../waits/calls.ts';
+import { followRun, outcomeOf } from '../follow.ts';
+import { draftOf } from '../run-view.ts';
+import type { Chat } from './inputs.ts';
+import { type Chunk, TextParts } from './text.ts';
+
+/** With `undefined` after each quiet spell. */
+export type Chunks = AsyncGenerator<Chunk | undefined>;
+
+/** `after` is a number of events that the session had before the message. */
+export async function* replyTo(
+  { door, ids }: Chat,
+  messageId: string,
+  after: number,
+  signal: AbortSignal,
+): Chunks {
+  const parts = new TextParts();
+  let hasSpoken = false;
+  yield { type: 'start-step' };
+  for await (const event of followRun(door, { ids, messageId, after, streaming: true }, signal)) {
+    const seen = event && seenEvent(event);
+    const words = seen?.content?.role === 'model' ? textOf(partsOf(seen)) : '';
+    if (!event) yield undefined;
+    else if (event.partial) yield* parts.hear(draftOf(event), words);
+    else if (words) {
+      hasSpoken = true;
+      yield* parts.settle(words);
+    }
+  }
+
+  const { id, status, reply, waitingFor = [] } = await outcomeOf(door, ids, messageId, signal);
+  yield* reply && !hasSpoken ? parts.settle(reply.text) : parts.withdraw();
+  if (reply?.choices) yield { type: 'data-choices', data: reply.choices };
+  // They come last, since a client looks for them in a message's last step.
+  for (const { id: approvalId, tool, args } of waitingFor.length > 0
+    ? await ownApprovals(door.db, ids)
+    : []) {
+    if (!waitingFor.some((wait) => wait.id === approvalId)) continue;
+    const call = { toolCallId: approvalId };
+    yield { type: 'tool-input-available', ...call, toolName: tool, input: args, providerExecuted: true };
+    yield { type: 'tool-approval-request', ...call, approvalId };
+  }
+  yield { type: 'message-metadata', messageMetadata: { messageId: seenId(id), status } };
+  yield { type: 'finish-step' };
+}

@@ -1,0 +1,121 @@
+// The AI SDK's UI message stream, for `useChat`. A chat is a session, and is answered whether or not its page stays.
+import { Readable } from 'node:stream';
+import { encodeJson, Refusal, SessionIds, UserIds } from '@recado/contracts';
+import type { FastifyReply } from 'fastify';
+import { newestPending } from '../../inputs/messages.ts';
+import { ownApprovals } from '../../waits/calls.ts';
+import { FOR_TOKENS } from '../browser.ts';
+import { type Door, EVENT_STREAM, type Router, requireApp, USER } from '../door.ts';
+import { countEvents, readSession } from '../log.ts';
+import { historyOf, replyIdOf } from './history.ts';
+import { type Asked, type Chat, decide, regenerate, send } from './inputs.ts';
+import { type Chunks, replyTo } from './reply.ts';
+import { ChatRequest, type Verdict } from './requests.ts';
+
+const STREAMS = { produces: ['text/event-stream'] };
+
+export function chatRoutes(router: Router, door: Door): void {
+  router.post(
+    `${USER}/chat`,
+    {
+      ...FOR_TOKENS,
+      schema: { summary: "Answer the AI SDK's useChat", params: UserIds, body: ChatRequest, ...STREAMS },
+    },
+    async ({ params, body: { session, message, regenerates }, userToken }, reply) => {
+      requireApp(door, params.app);
+      const chat = { door, ids: { ...params, session }, claims: userToken?.claims };
+      const signal = door.signalFor(reply);
+      // The count only saves reading, so a session that is new, or an agent that is away, holds nothing up.
+      const before = await countEvents(door, chat.ids).catch(() => 0);
+      const follow = ({ messageId, isRepeat }: Asked): Chunks =>
+        replyTo(chat, messageId, isRepeat ? 0 : before, signal);
+
+      if (message.role === 'assistant')
+        return stream(door, reply, await afterVerdicts(chat, message.parts, follow));
+      const asked = await (regenerates ? regenerate : send)(chat, message);
+      return stream(door, reply, follow(asked), asked.messageId);
+    },
+  );
+
+  router.get(
+    `${USER}/chat/:session/stream`,
+    {
+      ...FOR_TOKENS,
+      schema: { summary: 'Resume the reply that is under way, or 204', params: SessionIds, ...STREAMS },
+      exposeHeadRoute: false,
+    },
+    async ({ params: ids }, reply) => {
+      const messageId = await newestPending(door.db, ids);
+      if (messageId === undefined) return reply.code(204).send();
+      return stream(door, reply, replyTo({ door, ids }, messageId, 0, door.signalFor(reply)), messageId);
+    },
+  );
+
+  router.get(
+    `${USER}/chat/:session`,
+    { ...FOR_TOKENS, schema: { summary: "Read a chat as the AI SDK's UI messages", params: SessionIds } },
+    async ({ params: ids }) => {
+      const [session, approvals] = await Promise.all([
+        readSession(door, ids).catch(unless('not-found')),
+        ownApprovals(door.db, ids),
+      ]);
+      const pending = approvals.filter(({ sessionId }) => sessionId === ids.session);
+      return { messages: session instanceof Refusal ? [] : historyOf(session.events, pending) };
+    },
+  );
+}
+
+const unless =
+  (code: Refusal['code']) =>
+  (error: unknown): Refusal => {
+    if (error instanceof Refusal && error.code === code) return error;
+    throw error;
+  };
+
+/** Each decision has a turn of its own. They go on in the message that asked for them. */
+async function afterVerdicts(
+  chat: Chat,
+  verdicts: Verdict[],
+  follow: (asked: Asked) => Chunks,
+): Promise<Chunks> {
+  const decided: [Verdict, Asked | Refusal][] = [];
+  for (const verdict of verdicts)
+    decided.push([verdict, await decide(chat, verdict.approval).catch(unless('wait-ended'))]);
+
+  return (async function* () {
+    for (const [{ toolCallId, approval }, asked] of decided) {
+      if (asked instanceof Refusal) {
+        yield { type: 'tool-output-error', toolCallId, errorText: asked.message };
+        continue;
+      }
+      yield approval.approved
+        ? { type: 'tool-output-available', toolCallId, output: { approved: true } }
+        : { type: 'tool-output-denied', toolCallId };
+      yield* follow(asked);
+    }
+  })();
+}
+
+/** Without a message's id, the chunks go on in the client's last message. */
+function stream({ log }: Door, reply: FastifyReply, chunks: Chunks, messageId?: string): FastifyReply {
+  const frame = (chunk: object): string => `data: ${encodeJson(chunk)}\n\n`;
+  async function* frames(): AsyncGenerator<string> {
+    yield frame({ type: 'start', messageId: messageId && replyIdOf(messageId) });
+    try {
+      for await (const chunk of chunks) yield chunk ? frame(chunk) : ':\n\n';
+      yield frame({ type: 'finish', finishReason: 'stop' });
+    } catch (err) {
+      if (!(err instanceof Refusal)) log.error({ err }, 'a chat could not be followed');
+      // A stream that only ended would pass for a whole reply.
+      const isGone = err instanceof Refusal && err.code === 'not-found';
+      const errorText = isGone
+        ? 'The chat was deleted.'
+        : 'The stream was cut. The message is kept: resume the stream.';
+      yield frame({ type: 'error', errorText });
+    }
+    yield 'data: [DONE]\n\n';
+  }
+  return reply
+    .headers({ ...EVENT_STREAM, 'x-vercel-ai-ui-message-stream': 'v1' })
+    .send(Readable.from(frames()));
+}

@@ -1,0 +1,41 @@
+import { AnyObject, encodeJson, UserIds } from '@recado/contracts';
+import { z } from 'zod';
+import { type Door, type Router, requireApp, USER } from '../door.ts';
+
+const DEFAULT_TTL_SECONDS = 3_600;
+const MAX_TTL_SECONDS = 7 * 86_400;
+/** They travel in a header, of which proxies commonly take 8 KiB. */
+const MAX_CLAIMS_BYTES = 4_096;
+
+const NewToken = z.object({
+  ttlSeconds: z.int().min(1).max(MAX_TTL_SECONDS).optional().describe(`Default: ${DEFAULT_TTL_SECONDS}`),
+  claims: AnyObject.refine(
+    (claims) => Buffer.byteLength(encodeJson(claims)) <= MAX_CLAIMS_BYTES,
+    `must be at most ${MAX_CLAIMS_BYTES} bytes of JSON`,
+  )
+    .optional()
+    .describe('Tools get them as `context.claims`. The user can read them, and cannot change them'),
+});
+
+export function tokenRoutes(router: Router, door: Door): void {
+  router.post(
+    `${USER}/tokens`,
+    {
+      schema: {
+        summary: 'Mint a bearer token for this user alone',
+        params: UserIds,
+        body: NewToken.nullish(),
+        response: { 201: z.object({ token: z.string(), expiresAt: z.string() }) },
+      },
+    },
+    async ({ params: ids, body }, reply) => {
+      requireApp(door, ids.app);
+      const expiresAt = Date.now() + (body?.ttlSeconds ?? DEFAULT_TTL_SECONDS) * 1000;
+      const token = await door.tokens.mint(ids, expiresAt, body?.claims ?? {});
+      return reply
+        .code(201)
+        .header('cache-control', 'no-store')
+        .send({ token, expiresAt: new Date(expiresAt).toISOString() });
+    },
+  );
+}

@@ -1,0 +1,126 @@
+// A user token speaks for one user of one app. Recado mints it, or the app's identity provider signs it. Neither is
+// stored, so every copy of ingest can check both.
+import {
+  decodeJson,
+  encodeJson,
+  Id,
+  type JsonObject,
+  problem,
+  Refusal,
+  type UserIds,
+  userKey,
+} from '@recado/contracts';
+import { type ServiceContext, sql } from '@recado/platform';
+import { messageOf } from '@recado/text';
+import type { JWTPayload, JWTVerifyGetKey } from 'jose';
+import { z } from 'zod';
+import { lastErasure } from './generations.ts';
+
+export interface IdentityProvider {
+  jwksUrl: string;
+  issuer: string;
+  audience: string;
+}
+
+export interface UserToken extends UserIds {
+  generation: number;
+  /** In milliseconds. */
+  expiresAt: number;
+  claims: JsonObject;
+}
+
+/** What every minted token begins with. The rest is a JWT. */
+const PREFIX = 'rct_';
+const JWT = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
+
+/** The codes by which jose says that it has no keys to check a token with. Its others blame the token. */
+const NO_KEYS = ['ERR_JOSE_GENERIC', 'ERR_JWKS_TIMEOUT', 'ERR_JWKS_INVALID'];
+
+const Subject = z.object({ sub: Id, exp: z.number(), iat: z.number().default(0) });
+
+export class UserTokens {
+  #secret?: Uint8Array;
+  readonly #keySets = new Map<string, JWTVerifyGetKey>();
+
+  constructor(
+    private readonly context: ServiceContext,
+    private readonly providers: ReadonlyMap<string, IdentityProvider>,
+  ) {}
+
+  /** Where no app has a provider, a JWT is somebody else's, such as a proxy's. */
+  isToken(bearer: string): boolean {
+    return bearer.startsWith(PREFIX) || (this.providers.size > 0 && JWT.test(bearer));
+  }
+
+  async mint(ids: UserIds, expiresAt: number, claims: JsonObject): Promise<string> {
+    const { SignJWT } = await import('jose');
+    const generation = await this.context.store.generationOf(userKey(ids));
+    const own = { generation, claims: encodeJson(claims) };
+    const jwt = new SignJWT({ aud: ids.app, sub: ids.user, exp: expiresAt / 1000, ...own });
+    return PREFIX + (await jwt.setProtectedHeader({ alg: 'HS256' }).sign(await this.#readSecret()));
+  }
+
+  async verify(bearer: string, app: string): Promise<UserToken> {
+    const isMinted = bearer.startsWith(PREFIX);
+    const payload = await (isMinted ? this.#minted(bearer, app) : this.#provided(bearer, app));
+    const { sub: user, exp, iat } = Subject.safeParse(payload).data ?? refuse('it needs "sub" and "exp"');
+    const expiresAt = exp * 1000;
+    if (expiresAt <= Date.now()) refuse('it has expired');
+
+    const { generation, erasedAt } = await lastErasure(this.context.db, { app, user });
+    const isErased = isMinted ? payload.generation !== generation : iat * 1000 < erasedAt;
+    if (isErased) refuse('its user has been erased since it was made');
+    const claims = isMinted ? (decodeJson(String(payload.claims)) as JsonObject) : payload;
+    return { app, user, generation, expiresAt, claims };
+  }
+
+  async #minted(bearer: string, app: string): Promise<JWTPayload> {
+    const [{ jwtVerify }, secret] = await Promise.all([import('jose'), this.#readSecret()]);
+    const rules = { audience: app, algorithms: ['HS256'] };
+    return (await jwtVerify(bearer.slice(PREFIX.length), secret, rules).catch(refuse)).payload;
+  }
+
+  async #provided(bearer: string, app: string): Promise<JWTPayload> {
+    const { jwksUrl, ...rules } = this.providers.get(app) ?? refuse('this app has no "browser.jwt"');
+    const { jwtVerify } = await import('jose');
+    const keys = await this.#keysAt(jwksUrl);
+    return (await jwtVerify(bearer, keys, rules).catch(refuse)).payload;
+  }
+
+  /** jose caches the keys. While it cannot fetch them, the status says so. */
+  async #keysAt(url: string): Promise<JWTVerifyGetKey> {
+    const { createRemoteJWKSet } = await import('jose');
+    const fetchKey = this.#keySets.get(url) ?? createRemoteJWKSet(new URL(url));
+    this.#keySets.set(url, fetchKey);
+    const { problems } = this.context;
+
+    return async (header, token) => {
+      try {
+        const key = await fetchKey(header, token);
+        problems.delete(url);
+        return key;
+      } catch (error) {
+        const { code = '' } = error as { code?: string };
+        if (/^ERR_J/.test(code) && !NO_KEYS.includes(code)) throw error;
+        const detail = `Cannot fetch the identity provider's keys from ${new URL(url).origin}: ${messageOf(error)}`;
+        if (!problems.has(url)) problems.set(url, problem('server', detail, Date.now()));
+        throw new Refusal('unavailable', "The identity provider's keys cannot be fetched.");
+      }
+    };
+  }
+
+  async #readSecret(): Promise<Uint8Array> {
+    const stored = sql`select secret from ingest_secrets where name = 'tokens'`;
+    this.#secret ??= Buffer.from((await this.context.db.one<{ secret: string }>(stored)).secret, 'hex');
+    return this.#secret;
+  }
+}
+
+function refuse(cause: unknown): never {
+  if (cause instanceof Refusal) throw cause;
+  const hasExpired = (cause as { code?: string }).code === 'ERR_JWT_EXPIRED';
+  throw new Refusal(
+    'unauthorized',
+    `The token is refused: ${hasExpired ? 'it has expired' : messageOf(cause)}.`,
+  );
+}

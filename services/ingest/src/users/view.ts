@@ -1,0 +1,101 @@
+// What a user may see of their own session: words and choices. Each field is copied by name, so a new one stays hidden.
+import {
+  Choices,
+  callsOf,
+  type Event,
+  HANDOFF,
+  isNote,
+  keyOf,
+  type Notice,
+  type Part,
+  partsOf,
+  textOf,
+} from '@recado/contracts';
+import { z } from 'zod';
+import type { Message } from '../inputs/messages.ts';
+import { isCallbackId } from '../waits/store.ts';
+
+/** Any holder of a key may append events, so their marks are parsed. */
+const Marks = z
+  .object({
+    messageId: z.string(),
+    status: z.string(),
+    error: z.string(),
+    retryOf: z.string(),
+    mergedInto: z.string(),
+    choices: Choices,
+    by: z.string(),
+    writer: z.string(),
+    parentCall: z.string(),
+  })
+  .partial();
+type Marks = z.infer<typeof Marks>;
+
+export interface SeenEvent extends Pick<Event, 'id' | 'author' | 'timestamp' | 'content' | 'turnComplete'> {
+  customMetadata: { recado: Omit<Marks, 'writer' | 'parentCall'> };
+}
+
+/** A callback ends as a message of its id, which is a secret. */
+export const seenId = (messageId: string): string => (isCallbackId(messageId) ? keyOf(messageId) : messageId);
+
+/** Nothing, if the event has nothing for the user. */
+export function seenEvent(event: Event): SeenEvent | undefined {
+  const parsed = Marks.safeParse(event.customMetadata?.recado ?? {}).data;
+  if (!parsed || parsed.writer === 'business') return undefined;
+  const { writer: _writer, parentCall, ...marks } = parsed;
+  const { id, author, timestamp, turnComplete } = event;
+
+  // A sub-agent does not speak to the user, though its tools may offer choices.
+  if (parentCall !== undefined) {
+    const { choices } = marks;
+    return choices && { id, author: 'agent', timestamp, customMetadata: { recado: { choices } } };
+  }
+  const parts = author === 'user' ? sentIn(event) : wordsIn(event);
+  if (parts.length === 0 && !turnComplete && !marks.choices && !marks.retryOf) return undefined;
+  return {
+    ...{ id, author, timestamp, turnComplete },
+    content: parts.length > 0 ? { role: author === 'user' ? 'user' : 'model', parts } : undefined,
+    customMetadata: {
+      recado: {
+        ...marks,
+        messageId: marks.messageId && seenId(marks.messageId),
+        retryOf: marks.retryOf && seenId(marks.retryOf),
+      },
+    },
+  };
+}
+
+const sentIn = (event: Event): Part[] =>
+  partsOf(event).flatMap((part): Part[] => {
+    const { text, inlineData, fileData } = part;
+    if (inlineData) return [{ inlineData: { mimeType: inlineData.mimeType, data: inlineData.data } }];
+    if (fileData) return [{ fileData: { mimeType: fileData.mimeType, fileUri: fileData.fileUri } }];
+    return text && !part.thought && !isNote(part) ? [{ text }] : [];
+  });
+
+/** The words beside a hand-off come again as the turn's last. */
+function wordsIn(event: Event): Part[] {
+  const text = textOf(partsOf(event));
+  const isSaid = event.content?.role === 'model' && !callsOf(event).some(({ name }) => name === HANDOFF);
+  return text && isSaid ? [{ text }] : [];
+}
+
+/** Passes an attempt's tokens from its first to the first that was missed, so that no text is shown with a hole. */
+export function untornTokens(): (token: Notice<'token'>) => boolean {
+  let heard = { attempt: '', length: 0 };
+  return ({ attempt, text, offset }) => {
+    const length = attempt === heard.attempt ? heard.length : 0;
+    if ((offset ?? length) !== length) return false;
+    heard = { attempt, length: length + text.length };
+    return true;
+  };
+}
+
+export function seenMessage(message: Message): Message {
+  const { id, seq, status, final, reply, mergedInto, error, feedback, waitingFor = [] } = message;
+  const approvals = waitingFor.filter(({ kind }) => kind === 'approval');
+  return {
+    ...{ id, seq, status, final, reply, mergedInto, error, feedback },
+    waitingFor: approvals.length > 0 ? approvals : undefined,
+  };
+}
