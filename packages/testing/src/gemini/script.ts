@@ -1,8 +1,8 @@
 import type { GeminiPart, GeminiRequest } from './rules.ts';
 
 export type Reply =
-  /** A null finish reason is a stream that is cut between two frames. */
-  | { parts: GeminiPart[]; finishReason?: string | null; cachedTokens?: number }
+  /** A null finish reason is a stream that is cut between two frames. The last frame waits for `heldUntil`. */
+  | { parts: GeminiPart[]; finishReason?: string | null; cachedTokens?: number; heldUntil?: Promise<void> }
   | { blockReason: string }
   | Failure;
 

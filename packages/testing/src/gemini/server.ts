@@ -75,8 +75,11 @@ export class GeminiStandIn extends LoopbackServer {
     if (!streamed) return sendJson(response, 200, this.#frames(reply, model, false)[0]);
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const frame of this.#frames(reply, model, true))
+    const frames = this.#frames(reply, model, true);
+    for (const frame of frames) {
+      if (frame === frames.at(-1) && 'heldUntil' in reply) await reply.heldUntil;
       response.write(`data: ${JSON.stringify(frame)}\r\n\r\n`);
+    }
     response.end();
   }
 

@@ -1,0 +1,44 @@
+// The agent behind the chat page. docs/browser.md walks through it.
+import { defineConfig, defineTool } from 'recado';
+import { z } from 'zod';
+
+const menu = defineTool({
+  name: 'menu',
+  description: 'Show which breads the bakery has today.',
+  run(_, { offer }) {
+    const breads = ['Sourdough', 'Rye', 'Focaccia'];
+    offer(breads.map((bread) => ({ id: bread.toLowerCase(), label: `Order 1 loaf of ${bread}` })));
+    return { today: breads.join(', ') };
+  },
+});
+
+const order = defineTool({
+  name: 'order',
+  description: 'Order a loaf, or some loaves.',
+  parameters: z.object({ loaves: z.int().positive() }),
+  needsApproval: true,
+  approver: 'user',
+  // The claims come from the token that server.mjs minted, so neither the page nor the model can make them up.
+  run: ({ loaves }, { claims }) => ({ ordered: loaves, pickUpAt: claims?.branch ?? 'any branch' }),
+});
+
+const remind = defineTool({
+  name: 'remind',
+  description: 'Remind the customer in some seconds.',
+  parameters: z.object({ seconds: z.number().nonnegative() }),
+  run({ seconds }, { schedule }) {
+    schedule({ id: 'pick-up', at: Date.now() + seconds * 1000, text: 'Your bread is out of the oven.' });
+    return { reminderInSeconds: seconds };
+  },
+});
+
+export default defineConfig({
+  apps: {
+    bakery: {
+      instruction: "You serve a bakery's customers. Be brief, and write plain text.",
+      browser: { origins: [`http://localhost:${process.env.WEB_PORT ?? 3000}`] },
+      bursts: 'merge',
+      tools: [menu, order, remind],
+    },
+  },
+});
