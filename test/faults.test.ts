@@ -54,6 +54,24 @@ describe.skipIf(!hasServers)('faults', () => {
     };
   }
 
+  test('an idle stream gets an event whose notice was lost', async () => {
+    const session = newSession();
+    await recado.api.say(session.path, 'oi');
+    const { body } = await fetch(`${recado.api.url}${session.path}/stream`);
+    let read = '';
+    for await (const text of body.pipeThrough(new TextDecoderStream())) {
+      read += text;
+      if (read.includes('unannounced')) break;
+      if (!text.includes('id: 2')) continue;
+      await inDatabase(
+        'agent',
+        `insert into agent_events values ('${laneOf(session)}', 3, 0, '{"id":"unannounced","author":"user","timestamp":1}')`,
+        `update agent_sessions set last_seq = 3 where key = '${laneOf(session)}'`,
+      );
+    }
+    expect(read).toContain('id: 3');
+  });
+
   test('a job names its message, and is waiting, active, delayed and failed as its work is', async () => {
     const [session, gate] = [newSession(), unique('gate')];
     recado.gemini.script = ({ results }) =>

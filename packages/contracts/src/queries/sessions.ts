@@ -9,6 +9,8 @@ export const SESSION_QUERIES = {
     ask: SessionRef.extend({ after: Count, limit: z.int().positive() }),
     answer: z.object({ session: Session, lastSeq: Count }).nullable(),
   },
+  /** How many events each of these sessions has. */
+  'session.lengths': { to: 'agent', ask: z.object({ keys: z.array(z.string()) }), answer: z.array(Count) },
   'session.list': {
     to: 'agent',
     ask: UserRef.extend({ after: Count, limit: z.int().positive() }),

@@ -60,6 +60,14 @@ export function sessionQueries(
       return { session: asAdkSession(row, await (await readState(db, ref))(), events), lastSeq: row.lastSeq };
     },
 
+    async 'session.lengths'({ keys }) {
+      const rows = await db.all<SessionRow>(
+        sql`select key, last_seq from agent_sessions where key = any(${keys})`,
+      );
+      const lengths = new Map(rows.map(({ key, lastSeq }) => [key, lastSeq]));
+      return keys.map((key) => lengths.get(key) ?? 0);
+    },
+
     async 'session.list'({ after, limit, ...ref }) {
       await store.admit(ownerOf(ref));
       return listPage({ owner: userKey(ref) }, after, limit);

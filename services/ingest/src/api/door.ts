@@ -16,6 +16,7 @@ import type { Channels } from '../channels/channel.ts';
 import type { Limits } from '../inputs/limits.ts';
 import type { UserTokens } from '../users/tokens.ts';
 import type { Keys } from './keys.ts';
+import type { Lookout } from './lookout.ts';
 
 export type Router = FastifyInstance<
   RawServerDefault,
@@ -31,6 +32,7 @@ export interface Door extends ServiceContext {
   channels: Channels;
   limits: Limits;
   keys: Keys;
+  lookout: Lookout;
   tokens: UserTokens;
   /** Aborts when the client goes away, its user token expires, or the server starts to close. */
   signalFor(reply: FastifyReply): AbortSignal;

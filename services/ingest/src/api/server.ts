@@ -15,6 +15,7 @@ import { chatRoutes } from './ai-sdk/routes.ts';
 import { admitTokens, allowOrigins, type BrowserSettings } from './browser.ts';
 import type { Door, Router } from './door.ts';
 import { type ApiKeys, Keys } from './keys.ts';
+import { Lookout } from './lookout.ts';
 import { mcpRoutes } from './mcp/routes.ts';
 import { adminRoutes } from './native/admin.ts';
 import { knowledgeRoutes } from './native/knowledge.ts';
@@ -54,8 +55,10 @@ export async function createApi(
       ingest,
       new Map([...browsers].flatMap(([app, { jwt }]) => (jwt ? [[app, jwt]] : []))),
     ),
+    lookout: new Lookout(ingest),
     signalFor: requestSignals(server),
   };
+  server.addHook('onClose', async () => door.lookout.stop());
 
   await allowOrigins(server, browsers);
   admitTokens(server, door.tokens, adminKey ? [adminKey, ...door.keys.all] : door.keys.all);

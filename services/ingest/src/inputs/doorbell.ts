@@ -12,8 +12,8 @@ export class Doorbell {
     this.#wake?.();
   };
 
-  /** Returns at the next ring, when the signal aborts, or after the time. */
-  async wait(ms: number): Promise<void> {
+  /** Returns at the next ring, when the signal aborts, or after the time. Says whether it has rung. */
+  async wait(ms: number): Promise<boolean> {
     if (!this.#rung && !this.signal.aborted) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
@@ -22,6 +22,8 @@ export class Doorbell {
       });
       clearTimeout(timer);
     }
+    const hasRung = this.#rung;
     this.#rung = false;
+    return hasRung;
   }
 }

@@ -8,10 +8,11 @@ import type { UserToken } from '../../users/tokens.ts';
 import { seenEvent, seenId, untornTokens } from '../../users/view.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import { type Door, EVENT_STREAM, type Router, SESSION } from '../door.ts';
+import type { Follower } from '../lookout.ts';
 
 const EVENTS_PER_READ = 200;
-/** Keeps proxies from closing a quiet stream, and bounds the wait after a lost notice. */
-const HEARTBEAT_MS = 5_000;
+/** Keeps proxies from closing a quiet stream. */
+const HEARTBEAT_MS = 15_000;
 
 export function streamRoutes(router: Router, door: Door): void {
   router.get(
@@ -45,7 +46,9 @@ async function follow(
 ): Promise<void> {
   const doorbell = new Doorbell(signal);
   const isUntorn = untornTokens();
+  const follower: Follower = { seq: from, ring: doorbell.ring };
   const stops = [
+    door.lookout.watch(ids, follower),
     door.bus.listen('appended', sessionKey(ids), doorbell.ring),
     door.bus.listen('token', sessionKey(ids), (token) => {
       // A client that has fallen behind misses tokens. It still gets the stored event with the whole text.
@@ -56,21 +59,24 @@ async function follow(
     }),
   ];
 
-  for (let seq = from; !signal.aborted; ) {
+  for (let mustRead = true; !signal.aborted; ) {
     response.write(':\n\n');
-    const {
-      events = [],
-      lastSeq = 0,
-      generation,
-    } = await eventsAfter(door, ids, seq).catch((): Page => ({}));
-    if (userToken && generation !== undefined && generation !== userToken.generation) break;
-    for (const event of events) {
-      seq++;
-      const shown = userToken ? seenEvent(event) : event;
-      if (shown) response.write(`id: ${seq}\nevent: event\ndata: ${encodeJson(shown)}\n\n`);
+    if (mustRead) {
+      const {
+        events = [],
+        lastSeq = 0,
+        generation,
+      } = await eventsAfter(door, ids, follower.seq).catch((): Page => ({}));
+      follower.generation = generation;
+      if (userToken && generation !== undefined && generation !== userToken.generation) break;
+      for (const event of events) {
+        const [seq, shown] = [++follower.seq, userToken ? seenEvent(event) : event];
+        if (shown) response.write(`id: ${seq}\nevent: event\ndata: ${encodeJson(shown)}\n\n`);
+      }
+      if (response.writableNeedDrain) await once(response, 'drain', { signal }).catch(() => {});
+      if (follower.seq < lastSeq) continue;
     }
-    if (response.writableNeedDrain) await once(response, 'drain', { signal }).catch(() => {});
-    if (seq >= lastSeq) await doorbell.wait(HEARTBEAT_MS);
+    mustRead = await doorbell.wait(HEARTBEAT_MS);
   }
   for (const stop of stops) stop();
 }

@@ -1,0 +1,44 @@
+// The notice that a log has grown can be lost. One question for all the open streams makes up for that, so an idle
+// stream asks nothing itself.
+import { type SessionIds, sessionKey, userKey } from '@recado/contracts';
+import { every, type ServiceContext, type Stop, sql } from '@recado/platform';
+
+const LOOK_MS = 5_000;
+
+export interface Follower {
+  /** How far it has read, and in which generation of its user. That is unknown while its reads fail. */
+  seq: number;
+  generation?: number;
+  ring(): void;
+}
+
+export class Lookout {
+  readonly #followers = new Map<Follower, { session: string; owner: string }>();
+  readonly stop: Stop = every(LOOK_MS, () => this.#look().catch(() => {}));
+
+  constructor(private readonly context: ServiceContext) {}
+
+  /** Rings whenever the follower is found to be behind. */
+  watch(ids: SessionIds, follower: Follower): Stop {
+    this.#followers.set(follower, { session: sessionKey(ids), owner: userKey(ids) });
+    return () => void this.#followers.delete(follower);
+  }
+
+  async #look(): Promise<void> {
+    const watched = [...this.#followers];
+    if (watched.length === 0) return;
+    const { db, bus } = this.context;
+    const [erased, lengths] = await Promise.all([
+      db.all<{ owner: string; generation: number }>(sql`
+        select owner, generation from ingest_generations
+        where owner = any(${watched.map(([, { owner }]) => owner)}) and generation > 0`),
+      bus
+        .ask('session.lengths', { keys: watched.map(([, { session }]) => session) }, LOOK_MS)
+        .catch(() => []),
+    ]);
+    const generations = new Map(erased.map(({ owner, generation }) => [owner, generation]));
+    for (const [at, [follower, { owner }]] of watched.entries())
+      if (follower.seq < (lengths[at] ?? 0) || follower.generation !== (generations.get(owner) ?? 0))
+        follower.ring();
+  }
+}
