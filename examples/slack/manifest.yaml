@@ -13,6 +13,8 @@ oauth_config:
       - app_mentions:read
       - chat:write
       - im:history
+      - files:read
+      - users:read
       # These three, and their events below, let the app follow a thread with no further mention.
       - channels:history
       - groups:history
@@ -20,6 +22,9 @@ oauth_config:
 settings:
   socket_mode_enabled: true
   token_rotation_enabled: false
+  interactivity:
+    is_enabled: true
+    # For the Events API, give the same request_url here as below.
   event_subscriptions:
     # For the Events API, turn Socket Mode off above, and give:
     # request_url: https://YOUR-HOST/v1/apps/helper/channels/slack

@@ -1,9 +1,32 @@
 import { createHmac } from 'node:crypto';
 import { call, say, until } from '@recado/testing';
 import { expect, test } from 'vitest';
+import { inline, lastParts, otherHost, PHOTO } from './parts.ts';
 import { post } from './post.ts';
 
 const BY_A_PERSON = { message_type: 'outgoing', sender: { id: 1, type: 'user' } };
+
+export const chatwootAdapter = (recado, chatwoot) => ({
+  standIn: chatwoot,
+  isSend: (_body, url) => url.endsWith('/messages'),
+  tooFast: { status: 429, headers: { 'retry-after': '1' } },
+  refusal: { status: 422 },
+  newChat() {
+    const conversation = chatwoot.newConversation();
+    const { name, phone_number: phone } = conversation.meta.sender;
+    return {
+      contact: { name, phone },
+      message(text, file) {
+        const message = chatwoot.message(conversation, text, {
+          attachments: file && [chatwoot.attach(file)],
+        });
+        return { ...message, conversation: { ...message.conversation, channel: 'Channel::Whatsapp' } };
+      },
+      send: (payload) => post(recado, 'shop/channels/chatwoot', chatwoot, payload),
+      read: () => conversation.actions.map(({ reply }) => reply),
+    };
+  },
+});
 
 export function chatwootTests(recado, chatwoot) {
   const send = (payload, sign) => post(recado, 'shop/channels/chatwoot', chatwoot, payload, sign);
@@ -40,8 +63,7 @@ export function chatwootTests(recado, chatwoot) {
     expect(conversation.actions).toEqual([{ reply: 'ok' }]);
   });
 
-  test("only a customer's new message is answered, once, and the reply is no template", async () => {
-    recado.gemini.script = () => say('{{contact.email}} `{% endraw %}{{agent.name}}`');
+  test("only a customer's new message is answered", async () => {
     const conversation = chatwoot.newConversation();
     const message = chatwoot.message(conversation, null, { attachments: [{ file_type: 'image' }] });
     const others = [
@@ -51,14 +73,25 @@ export function chatwootTests(recado, chatwoot) {
       { account: { id: 8 } },
       { content_attributes: { email: { auto_reply: true } } },
     ];
-    await settle(...others.map((fields) => chatwoot.message(conversation, 'oi', fields)), message, message);
+    await settle(...others.map((fields) => chatwoot.message(conversation, 'oi', fields)), message);
 
     expect(recado.gemini.asked.map(({ message }) => message)).toEqual([
       expect.stringMatching(/attachment.*image/),
     ]);
-    expect(conversation.actions.map(({ reply }) => reply.replaceAll('\u200b', ''))).toEqual([
-      '{{contact.email}} `{% endraw %}{{agent.name}}`',
-    ]);
+    expect(conversation.actions).toEqual([{ reply: 'ok' }]);
+  });
+
+  test('a file is waited for while Chatwoot stores it, and is taken from Chatwoot and not from its storage', async () => {
+    const { url, asked } = await otherHost();
+    let tries = 0;
+    chatwoot.storageUrl = url;
+    chatwoot.fileTrouble = () => (++tries === 1 ? { status: 404 } : undefined);
+    await settle(
+      chatwoot.message(chatwoot.newConversation(), null, { attachments: [chatwoot.attach(PHOTO)] }),
+    );
+    chatwoot.storageUrl = undefined;
+
+    expect([lastParts(recado), tries, asked]).toEqual([[inline(PHOTO)], 2, []]);
   });
 
   test('a hand-off is one reply, a note and a change of status, and resolving starts a new session', async () => {

@@ -1,6 +1,33 @@
 import { call, say, unique, until } from '@recado/testing';
 import { expect, test } from 'vitest';
+import { obeys, order } from '../behaviour/recado.ts';
+import { inline, lastParts, PHOTO } from './parts.ts';
 import { post, slackMessage } from './post.ts';
+
+export const slackAdapter = (recado, slack) => ({
+  standIn: slack,
+  isSend: (_body, url) => url.endsWith('chat.postMessage'),
+  tooFast: { status: 429, headers: { 'retry-after': '1' } },
+  refusal: { status: 200, body: { ok: false, error: 'is_archived' } },
+  newChat() {
+    const { user, channel } = slackMessage('');
+    return {
+      contact: { name: `Name of ${user}` },
+      message: (text, file) =>
+        slackMessage(text, { user, channel, files: file && [slack.share(file, 'clip')] }),
+      send: (event) => post(recado, 'shop/channels/slack', slack, slack.callback(event)),
+      read: () =>
+        slack.posted
+          .filter((message) => message.channel === channel)
+          // What is still in brackets would notify somebody.
+          .map(({ text }) =>
+            text
+              .replace(/<.*?>/g, '')
+              .replace(/&(lt|gt|amp);/g, (_, name) => ({ lt: '<', gt: '>', amp: '&' })[name]),
+          ),
+    };
+  },
+});
 
 export function slackTests(recado, slack) {
   const send = (event) => post(recado, 'shop/channels/slack', slack, slack.callback(event));
@@ -27,20 +54,58 @@ export function slackTests(recado, slack) {
     expect(refused[2].body.detail).toMatch(/X-Slack-Request-Timestamp.*5 minutes/);
   });
 
-  test('a direct message is acknowledged before the model answers, and its retry makes no second turn', async () => {
+  test('a direct message is read without its escapes, and answered below it', async () => {
     const message = slackMessage('is 1 &lt; 2? see <https://a.example|this>');
-    recado.gemini.script = async (asked) =>
-      (await until('acknowledged', () => statuses.length === 2)) && echo(asked);
-    const statuses = [];
-    for (const _ of [1, 2]) statuses.push((await send(message)).status);
+    await send(message);
     await recado.api.settled();
 
-    expect(statuses).toEqual([200, 200]);
-    expect(recado.gemini.asked.map(({ message }) => message)).toEqual([
-      'is 1 < 2? see this (https://a.example)',
-    ]);
-    expect(postedTo(message)).toHaveLength(1);
-    expect(postedTo(message)[0].thread_ts).toBeUndefined();
+    expect(recado.gemini.asked[0].message).toBe('is 1 < 2? see this (https://a.example)');
+    expect(postedTo(message).map(({ thread_ts }) => thread_ts)).toEqual([undefined]);
+  });
+
+  test('the sign-in page is not taken for a file, and the status names the missing scope', async () => {
+    const shared = () => slackMessage('', { files: [slack.share(PHOTO, 'room.png')] });
+    const { scopes } = slack;
+    slack.scopes = ['users:read'];
+    await send(shared());
+    const { problems } = await recado.api.settled();
+    slack.scopes = scopes;
+    expect(problems).toMatchObject([{ kind: 'channel', detail: expect.stringContaining('files:read') }]);
+    expect(lastParts(recado)).toEqual([{ text: expect.stringMatching(/cannot read: room.png/) }]);
+
+    await send(shared());
+    expect((await recado.api.settled()).problems).toEqual([]);
+    expect(lastParts(recado)).toEqual([{ text: '[A file: room.png]' }, inline(PHOTO)]);
+  });
+
+  test("choices and a user's approval are buttons, and only that user's tap decides", async () => {
+    recado.gemini.script = obeys;
+    const { user, channel } = slackMessage('');
+    async function buttonsAfter(text) {
+      await send(slackMessage(text, { user, channel }));
+      await recado.api.settled();
+      return JSON.parse(postedTo({ channel }).at(-1).blocks).at(-1).elements;
+    }
+    async function tap(id, button) {
+      const actions = [{ ...button, action_ts: slackMessage('').ts }];
+      const payload = JSON.stringify({
+        type: 'block_actions',
+        user: { id },
+        channel: { id: channel },
+        message: {},
+        actions,
+      });
+      const asForm = (body) => ({ ...slack.sign(body), 'content-type': 'application/x-www-form-urlencoded' });
+      await post(recado, 'shop/channels/slack', slack, String(new URLSearchParams({ payload })), asForm);
+      await recado.api.settled();
+      return recado.gemini.asked.at(-1);
+    }
+    const [, second] = await buttonsAfter(order('menu', { labels: ['Tea', 'Milk &amp; &lt;honey&gt;'] }));
+    expect((await tap(user, second)).message).toBe('Milk & <honey>');
+
+    const [yes] = await buttonsAfter(order('pay', { amount: 3 }));
+    expect(JSON.stringify(await tap('USTRANGER', yes))).not.toContain('paid 3');
+    expect(JSON.stringify(await tap(user, yes))).toContain('paid 3');
   });
 
   test('a forwarded message is read as a quotation, with its files, and a preview of a link is not', async () => {
@@ -121,21 +186,6 @@ export function slackTests(recado, slack) {
     expect(await seenFor(slackMessage(question, { user, channel, thread_ts: '1.1' }))).toContain(
       'jabuticaba',
     );
-  });
-
-  test('a long reply is split, waits out a 429, and repeats neither a part nor the turn', async () => {
-    const words = Array.from({ length: 2_000 }, (_, index) => `word${index}`);
-    recado.gemini.script = () => say(words.join(' '));
-    const times = [];
-    slack.trouble = () =>
-      times.push(Date.now()) === 2 ? { status: 429, headers: { 'retry-after': '2' } } : undefined;
-    const message = slackMessage('tell me everything');
-    await send(message);
-    await recado.api.settled();
-
-    expect(postedTo(message).flatMap(({ text }) => text.split(' '))).toEqual(words);
-    expect(times[2] - times[1]).toBeGreaterThanOrEqual(2_000);
-    expect(recado.gemini.asked).toHaveLength(1);
   });
 
   test('Socket Mode acknowledges what it has stored, and connects again though Slack is down at first', async () => {

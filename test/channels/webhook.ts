@@ -1,6 +1,23 @@
-import { say, until } from '@recado/testing';
+import { say, unique, until } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { newSession } from '../behaviour/recado.ts';
+
+/** Its messages come by the API, with their files in them, and it takes a reply whole. */
+export const webhookAdapter = (recado, webhook) => ({
+  standIn: webhook,
+  isSend: () => true,
+  tooFast: { status: 429, headers: { 'retry-after': '1' } },
+  refusal: { status: 410 },
+  newChat() {
+    const { id, path } = newSession();
+    return {
+      message: (text) => ({ id: unique('message'), text }),
+      send: (message) => recado.api.request('POST', `${path}/messages`, message),
+      read: () =>
+        webhook.received.filter(({ data }) => data.sessionId === id).map(({ data }) => data.reply.text),
+    };
+  },
+});
 
 export function webhookTests(recado, webhook) {
   const receivedFor = ({ id }) => webhook.received.filter(({ data }) => data.sessionId === id);
@@ -46,23 +63,5 @@ export function webhookTests(recado, webhook) {
       'message.ended: Done.',
       'message.ended: Ana here.',
     ]);
-  });
-
-  test('a crash between the answer and its delivery loses nothing, and runs no turn again', async () => {
-    const session = newSession();
-    let tried = false;
-    webhook.trouble = () => {
-      tried = true;
-      return new Promise(() => {});
-    };
-    await recado.api.say(session.path, 'oi');
-    await until('the reply is on its way', () => tried);
-    await recado.deployment.kill('ingest');
-    webhook.trouble = () => undefined;
-    await recado.deployment.startMissing();
-    await recado.api.settled();
-
-    expect(receivedFor(session)).toHaveLength(1);
-    expect(recado.gemini.asked).toHaveLength(1);
   });
 }

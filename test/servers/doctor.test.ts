@@ -5,8 +5,10 @@ import {
   GeminiStandIn,
   SlackStandIn,
   sharedServers,
+  TelegramStandIn,
   unique,
   WebhookStandIn,
+  WhatsAppStandIn,
 } from '@recado/testing';
 import getPort from 'get-port';
 import { expect, test } from 'vitest';
@@ -15,9 +17,12 @@ import { diagnosis, printedBy, useScratch } from './scratch.ts';
 const servers = sharedServers();
 const keep = useScratch();
 const standIns = await keep(
-  Promise.all(
-    [GeminiStandIn, SlackStandIn, ChatwootStandIn, WebhookStandIn].map((standIn) => standIn.start()),
-  ),
+  Promise.all([
+    ...[GeminiStandIn, SlackStandIn, ChatwootStandIn, WhatsAppStandIn, WebhookStandIn].map((standIn) =>
+      standIn.start(),
+    ),
+    ...[true, false].map((hasWebhook) => TelegramStandIn.start({ hasWebhook })),
+  ]),
 );
 const [nats, redis] = await keep(
   Promise.all([natsServer, redisServer].map((start) => start(servers.programs))),
@@ -39,7 +44,7 @@ async function linesWith(settings) {
 test('when all is well, each server, model and channel has its line, and no user is sent anything', async () => {
   const { code, lines } = await linesWith({});
   expect(lines.filter((line) => !line.startsWith('ok'))).toEqual([]);
-  expect([code, lines.length]).toEqual([0, 6 + 3 + 5]);
+  expect([code, lines.length]).toEqual([0, 6 + 3 + 9]);
   expect([standIns[0].asked.length, standIns[1].posted]).toEqual([2, []]);
 });
 
@@ -55,6 +60,9 @@ test('each fault gets a line that says what to change, and shows no secret', asy
     GEMINI_API_KEY: 'wrong-secret',
     SLACK_APP_TOKEN: 'xapp-wrong-secret',
     CHATWOOT_BOT_TOKEN: 'wrong-secret',
+    WHATSAPP_ACCESS_TOKEN: 'wrong-secret',
+    TELEGRAM_API_URL: `http://${closed}`,
+    TELEGRAM_BOT_TOKEN: '42:wrong-secret',
     WEBHOOK_URL: `http://${closed}/`,
   });
 
@@ -71,9 +79,13 @@ test('each fault gets a line that says what to change, and shows no secret', asy
       /^FIX +embedding: .*Check the key/,
       /^ok +apps.shop.channels.slack/,
       /^FIX +apps.shop.channels.chatwoot: .*Correct the token/,
+      /^FIX +apps.shop.channels.whatsapp: .*Correct the token/,
+      /^FIX +apps.shop.channels.telegram: .*Start the server/,
       /^FIX +apps.shop.channels.webhook: .*Start the server/,
       /^FIX +apps.other.channels.slack: .*Correct the token/,
       /^FIX +apps.other.channels.chatwoot: /,
+      /^FIX +apps.other.channels.whatsapp: /,
+      /^FIX +apps.other.channels.telegram: .*Correct the token/,
     ].map((line) => expect.stringMatching(line)),
   );
   expect([code, text.includes('wrong-secret')]).toEqual([1, false]);

@@ -14,7 +14,7 @@ import {
   SessionRef,
   sessionKey,
 } from './ids.ts';
-import { Input, Transcript } from './inputs.ts';
+import { Input, Transcript, UnfetchedMessage } from './inputs.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
 import { ProfileRecord, profileLane } from './profile.ts';
@@ -57,6 +57,8 @@ const inSession = (ref: SessionRef): Route => ({
 
 const inSubject = ({ owner, subject }: ProfileRecord): Route => ({ owner, lane: subject });
 
+export const fetchLane = (session: string): string => keyOf('fetches', session);
+
 /** Version 1 had a fact for each kind of input. */
 const FORMER_INPUTS = new Map([
   ['message', 'message.received'],
@@ -87,6 +89,12 @@ export const FACTS = {
     ],
     formerNames: [...FORMER_INPUTS.values()],
     asFirstVersion: ({ kind }) => FORMER_INPUTS.get(kind),
+  }),
+  /** Ingest tells itself of a message that has its number, and goes to the agent once its channel has given the rest. */
+  'fetch.due': fact({
+    to: ['ingest'],
+    schema: UnfetchedMessage,
+    route: (message) => ({ ...inSession(message), lane: fetchLane(sessionKey(message)) }),
   }),
   /** Not an input: it jumps the order, and acts on the inputs up to its number. */
   'cancel.requested': fact({
@@ -141,12 +149,14 @@ export const FACTS = {
       endedAt: Count,
       channel: z.string(),
       address: AnyObject,
+      /** Only this step, which the channel took and did not deliver. With a `failure` it waits as a dead letter first. */
+      resend: z.object({ step: Count, failure: z.string().optional() }).optional(),
     }),
     route: (reply) => ({
       ...inSession(reply),
       lane: keyOf('replies', sessionKey(reply)),
       seq: reply.seq,
-      keepsPlace: !reply.outcome,
+      keepsPlace: !reply.outcome && !reply.resend,
     }),
     upcasters: [(data) => ({ ...data, text: (data.outcome as Outcome).reply?.text })],
     asFirstVersion: ({ outcome, text }) =>

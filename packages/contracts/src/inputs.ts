@@ -66,6 +66,19 @@ export type Input = z.infer<typeof Input>;
 
 export type TurnInput = Extract<Input, { messageId: string }>;
 
+/** What a message lacks, and its channel must be asked for. `source` and `contact` are in the channel's own terms. */
+export const Unfetched = z.object({
+  channel: z.string(),
+  /** Each takes the place of the part `at`. */
+  attachments: z.array(
+    z.object({ at: Count, source: z.string(), name: z.string().optional(), mimeType: z.string().optional() }),
+  ),
+  contact: z.string().optional(),
+});
+export type Unfetched = z.infer<typeof Unfetched>;
+
+export const UnfetchedMessage = Input.options[0].extend({ unfetched: Unfetched });
+
 /** An input before ingest has numbered it. */
 export type Unnumbered<Kind extends TurnInput['kind'] = TurnInput['kind']> = {
   [One in Kind]: Omit<Extract<TurnInput, { kind: One }>, keyof SessionRef | 'seq' | 'receivedAt'>;

@@ -2,6 +2,7 @@ export const REFUSALS = {
   'invalid-request': { status: 400, title: 'The request is not valid' },
   unauthorized: { status: 401, title: 'A valid key is needed' },
   'foreign-origin': { status: 403, title: 'The request comes from another site' },
+  forbidden: { status: 403, title: 'This is not allowed' },
   'not-found': { status: 404, title: 'Not found' },
   'unknown-app': { status: 404, title: 'The app is not in the config' },
   'message-conflict': { status: 409, title: 'The message id is taken' },

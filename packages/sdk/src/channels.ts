@@ -29,6 +29,31 @@ export interface ChatwootConfig {
   logHandoffs?: boolean;
 }
 
+/** One number of WhatsApp's Cloud API. */
+export interface WhatsAppConfig {
+  /** Meta's id for the number, which is not the number itself. */
+  phoneNumberId: Setting;
+  accessToken: Setting;
+  /** The Meta app's secret, with which webhooks are signed. */
+  appSecret: Setting;
+  /** A secret of your own, which Meta sends when you give it the webhook's address. */
+  verifyToken: Setting;
+  /** An approved template without variables. It goes out in place of a reply that the 24-hour window keeps out. */
+  template?: { name: Setting; language: Setting };
+  /** Default: `https://graph.facebook.com/v26.0`. */
+  apiUrl?: Setting;
+}
+
+/** With `webhookSecret` updates arrive by webhook, and without it by long polling. */
+export interface TelegramConfig {
+  /** From BotFather. */
+  botToken: Setting;
+  /** The `secret_token` that `setWebhook` was given. */
+  webhookSecret?: Setting;
+  /** Default: `https://api.telegram.org`. */
+  apiUrl?: Setting;
+}
+
 /** Is sent the outcome of each message that was posted to the app's HTTP API. */
 export interface WebhookConfig {
   url: Setting;
@@ -39,5 +64,7 @@ export interface WebhookConfig {
 export interface ChannelsConfig {
   slack?: SlackConfig;
   chatwoot?: ChatwootConfig;
+  whatsapp?: WhatsAppConfig;
+  telegram?: TelegramConfig;
   webhook?: WebhookConfig;
 }

@@ -139,7 +139,7 @@ export interface AppConfig extends AgentConfig {
   retentionDays?: number;
   /** The token budget for the conversation in a prompt. Default: 32,000. */
   historyTokens?: number;
-  /** Slack, Chatwoot, and a webhook for any other. */
+  /** WhatsApp, Telegram, Slack, Chatwoot, and a webhook for any other. */
   channels?: ChannelsConfig;
 }
 

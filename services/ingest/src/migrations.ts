@@ -127,6 +127,41 @@ export const migrations: Migrations = {
     });
   },
 
+  async '0006-channels'(db) {
+    const { key, id } = columnTypes(db);
+    await createTable(
+      db,
+      'ingest_contacts',
+      `key ${key} primary key, -- of one of the ids that WhatsApp has had for the user
+      owner ${key} not null,
+      session ${key} not null,
+      user_id ${id} not null,
+      heard_at bigint not null,
+      written_at bigint not null -- of their latest message, by WhatsApp's clock
+      `,
+      { by_owner: 'owner', by_session: 'session' },
+    );
+    await createTable(
+      db,
+      'ingest_sends',
+      `key ${key} primary key, -- of one step of a reply to WhatsApp. Its words are in the outbox
+      owner ${key} not null,
+      session ${key} not null,
+      reply_id ${key} not null,
+      step int not null,
+      sent_at bigint not null,
+      message ${key}, -- of the id that WhatsApp gave it
+      bounce ${key} -- what became of it, if it was not delivered
+      `,
+      { by_owner: 'owner', by_session: 'session, bounce', by_message: 'message' },
+    );
+    await createTable(
+      db,
+      'ingest_pollers',
+      `key ${key} primary key, lease ${key} not null, held_until bigint not null`,
+    );
+  },
+
   async '0007-tokens'(db) {
     const { key, text } = columnTypes(db);
     await createTable(db, 'ingest_secrets', `name ${key} primary key, secret ${text} not null`);

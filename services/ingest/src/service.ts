@@ -1,6 +1,7 @@
 import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
 import { dashboardQueries } from './api/dashboard.ts';
 import type { Channels } from './channels/channel.ts';
+import { fetchHandler } from './channels/fetch.ts';
 import { expireConversations } from './channels/retention.ts';
 import { keptHandler } from './inputs/accept.ts';
 import { keepTranscripts, replayQueries, withKnownOutcome } from './inputs/replay.ts';
@@ -21,7 +22,16 @@ export function ingestService(retention: Retention, channels: Channels): Service
     revise: withKnownOutcome,
 
     async erase(tx, owner) {
-      for (const table of ['messages', 'sequences', 'deliveries', 'conversations', 'waits', 'journal'])
+      for (const table of [
+        'messages',
+        'sequences',
+        'deliveries',
+        'conversations',
+        'waits',
+        'journal',
+        'contacts',
+        'sends',
+      ])
         await tx.run(sql`delete from ${sql.id(`ingest_${table}`)} where owner = ${owner}`);
     },
 
@@ -35,6 +45,7 @@ export function ingestService(retention: Retention, channels: Channels): Service
           'waits.changed': changesHandler(context),
           'inputs.kept': keptHandler(context),
           'profile.learned': { atOnce: (tx, lesson) => journal.keep(tx, lesson) },
+          'fetch.due': fetchHandler(channels, context),
           'reply.due': deliveryHandler(channels, context),
         },
         queries: {

@@ -1,7 +1,10 @@
+import { readHtml } from '@recado/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chatwootMessages } from '../src/channels/chatwoot/text.ts';
 import { MAX_MESSAGE_CHARS, slackMessages } from '../src/channels/slack/mrkdwn.ts';
+import { telegramMessages } from '../src/channels/telegram/html.ts';
+import { whatsAppTexts } from '../src/channels/whatsapp/messages.ts';
 
 const textOf = (...pieces) =>
   fc
@@ -27,6 +30,58 @@ test.each([
   ['~5 to~10, snake_case, it\'s "so"', '~5 to~10, snake_case, it\'s "so"'],
 ])('Slack gets %j as %j', (markdown, mrkdwn) => {
   expect(slackMessages(markdown)).toEqual([mrkdwn]);
+});
+
+test.each([
+  [
+    '# Sizes\n\n**bold**, *slanted*, ~~gone~~',
+    '*Sizes*\n\n*bold*, _slanted_, ~gone~',
+    '<b>Sizes</b>\n\n<b>bold</b>, <i>slanted</i>, <s>gone</s>',
+  ],
+  [
+    '[shop](https://a.example/?a="1"&b)',
+    'shop (https://a.example/?a="1"&b)',
+    '<a href="https://a.example/?a=%221%22&amp;b">shop</a>',
+  ],
+  ['[Ana](tg://user?id=1) <i>', '[Ana](tg://user?id=1) <i>', '[Ana](tg://user?id=1) &lt;i&gt;'],
+  ['> a\n>> b', '> a\n> > b', '<blockquote>a\nb</blockquote>'],
+  ['| a |\n|---|\n| 1 |', '```\n| a |\n|---|\n| 1 |\n```', '<pre>| a |\n|---|\n| 1 |</pre>'],
+])('%j is %j on WhatsApp, and %j on Telegram', (markdown, marked, html) => {
+  expect([whatsAppTexts(markdown), telegramMessages(markdown)]).toEqual([[marked], [html]]);
+});
+
+test.each([
+  ['WhatsApp', whatsAppTexts],
+  ['Telegram', (text) => telegramMessages(text).map(readHtml)],
+])('whatever the model writes, each %s message fits, can be read, and is whole', (_, messagesOf) => {
+  const markdown = textOf(
+    ...[
+      '<b>',
+      '<',
+      '&',
+      '[a Ж](https://a.example)',
+      '> ',
+      '```',
+      '`',
+      '\n```\n',
+      '**',
+      '- ',
+      '\n',
+      ' ',
+      '😀',
+      'Ж',
+    ],
+  );
+  fc.assert(
+    fc.property(markdown, (text) => {
+      const messages = messagesOf(text);
+      expect(messages.filter((one) => !(one?.trim() && one.length <= 4_096 && one.isWellFormed()))).toEqual(
+        [],
+      );
+      expect(messages.join('').split('Ж').length).toBeGreaterThanOrEqual(text.split('Ж').length);
+    }),
+    { seed: 1, numRuns: 30 },
+  );
 });
 
 test('a block of code that is split stays code, and loses no line', () => {

@@ -2,19 +2,25 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { sessionKey, userKey } from '@recado/contracts';
 import { createLog, DEFAULT_TIMING, Operator, Stack, sql, startService } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { embeddedQueues } from '@recado/platform/work/queues/pglite';
-import { SlackStandIn, unique, until } from '@recado/testing';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { SlackStandIn, TelegramStandIn, unique, until } from '@recado/testing';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { acceptIncoming } from '../src/channels/accept.ts';
 import { recordNews } from '../src/channels/chatwoot/conversations.ts';
+import { noteHeard } from '../src/channels/whatsapp/contacts.ts';
+import { recordSend } from '../src/channels/whatsapp/sends.ts';
 import { ingestService, openChannels } from '../src/index.ts';
 import { acceptInput } from '../src/inputs/accept.ts';
 import { eraseUser } from '../src/users/generations.ts';
 
 const stack = new Stack();
 const apps = { shop: {} };
+/** The inputs that have reached the agent. */
+const inputs = [];
 let slack: SlackStandIn;
 let ingest: Awaited<ReturnType<typeof startService>>;
 let agent: typeof ingest;
@@ -38,7 +44,7 @@ beforeAll(async () => {
     timing: { ...DEFAULT_TIMING, sweepMs: 200 },
     log: createLog('silent'),
   };
-  const facts = { 'input.accepted': { async atOnce() {} } };
+  const facts = { 'input.accepted': { atOnce: async (_tx, input) => void inputs.push(input) } };
   const idle = { name: 'agent', migrations: {}, async erase() {}, behaviour: () => ({ facts, queries: {} }) };
   agent = await startService(idle, { ...resources, db: postgres.database() });
   stack.defer(agent.stop);
@@ -116,23 +122,96 @@ test('a refusal is a dead letter at once, holds back no later reply, and is retr
   expect(await rowsIn('ingest_deliveries')).toBe(0);
 });
 
+test('the agent is told to wait for a message whose file is away, which in the end goes without it', async () => {
+  const { ids } = newSession();
+  const { url_private_download: source } = slack.share(
+    { bytes: Buffer.from('x'), type: 'image/png' },
+    'a.png',
+  );
+  slack.fileTrouble = () => ({ status: 503 });
+  const destination = { channel: 'slack', address: { channel: 'D1' } };
+  await acceptIncoming(ingest, {
+    ids,
+    id: 'a',
+    text: 'see',
+    attachments: [{ name: 'a.png', source }],
+    destination,
+  });
+  const gap = { owner: userKey(ids), lane: sessionKey(ids), fromSeq: 1, beforeSeq: 2 };
+  expect(await agent.bus.ask('facts.resend', gap)).toBe(1);
+
+  const arrived = await until('its patience has run out', async () => {
+    await ingest.db.run(
+      sql`update ingest_inbox set away_since = 1 where type = 'fetch.due' and away_since is not null`,
+    );
+    return inputs.find(({ session }) => session === ids.session);
+  });
+  expect(arrived).toMatchObject({
+    seq: 1,
+    parts: [{ text: expect.stringContaining('could not be fetched') }, { text: 'see' }],
+  });
+  expect((await ingest.workload()).problems).toMatchObject([
+    { kind: 'channel', detail: expect.stringContaining('503') },
+  ]);
+});
+
+test('of two copies one polls Telegram, and the other when that has stopped', async () => {
+  const telegram = await TelegramStandIn.start({ hasWebhook: false });
+  const config = { botToken: telegram.settings.TELEGRAM_BOT_TOKEN, apiUrl: telegram.url };
+  const channels = await openChannels({ shop: { channels: { telegram: config } } });
+  const start = () =>
+    channels
+      .get('shop')
+      .get('telegram')
+      .listen({ ...ingest, channels });
+  const chat = telegram.newChat();
+  async function write(text) {
+    telegram.queue(telegram.message(chat, { text }));
+    await until('it is confirmed', () => telegram.queued.length === 0);
+  }
+
+  const stopFirst = start();
+  await write('one');
+  const stopSecond = start();
+  onTestFinished(() => stopSecond().then(() => telegram.close()));
+  await write('two');
+  const { conflicts } = telegram;
+  await stopFirst();
+  await write('three');
+  await drained();
+  const texts = inputs.filter(({ user }) => user === `telegram:${chat.id}`).map(({ parts }) => parts[0].text);
+  expect([conflicts, texts.sort()]).toEqual([0, ['one', 'three', 'two']]);
+});
+
 test('erasure and retention leave nothing of what channels stored', async () => {
   const [erased, expiring] = [newSession(), newSession()];
   refuseSecondPart();
   for (const { ids, accept } of [erased, expiring]) {
     await accept('a');
     await recordNews(ingest, { ...ids, account: 1, id: 1 }, { status: 'open', at: 1 });
+    await noteHeard(ingest.db, ids, { userId: ids.user }, 1, 1);
+    await recordSend(
+      ingest,
+      { reply: { ...ids, generation: 0, id: ids.user }, step: 0, sentAt: 1 },
+      ids.user,
+    );
   }
   await erased.end('a', TWO_PARTS);
   await expiring.end('a');
   await drained();
-  const left = () => Promise.all(['ingest_deliveries', 'ingest_conversations'].map(rowsIn));
-  expect(await left()).toEqual([1, 2]);
+  const left = () =>
+    Promise.all(
+      ['deliveries', 'conversations', 'contacts', 'sends'].map((table) => rowsIn(`ingest_${table}`)),
+    );
+  expect(await left()).toEqual([1, 2, 2, 2]);
 
   await eraseUser(ingest, erased.ids);
-  expect(await left()).toEqual([0, 1]);
+  expect(await left()).toEqual([0, 1, 1, 1]);
 
   apps.shop.retentionDays = 1e-9;
   const replies = sql`select 1 from ingest_outbox where type = 'reply.due' and session = ${expiring.ids.session}`;
-  await until('all has expired', async () => (await left())[1] === 0 && !(await ingest.db.first(replies)));
+  await until(
+    'all has expired',
+    async () => (await left()).every((rows) => rows === 0) && !(await ingest.db.first(replies)),
+  );
 });

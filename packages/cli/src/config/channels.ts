@@ -20,5 +20,16 @@ export const Channels = z.strictObject({
       logHandoffs: z.boolean().optional(),
     })
     .optional(),
+  whatsapp: z
+    .strictObject({
+      phoneNumberId: Setting,
+      accessToken: Setting,
+      appSecret: Setting,
+      verifyToken: Setting,
+      template: z.strictObject({ name: Setting, language: Setting }).optional(),
+      apiUrl: Setting,
+    })
+    .optional(),
+  telegram: z.strictObject({ botToken: Setting, webhookSecret: Setting, apiUrl: Setting }).optional(),
   webhook: z.strictObject({ url: Setting, secret: Setting }).optional(),
 }) as z.ZodType<ChannelsConfig>;

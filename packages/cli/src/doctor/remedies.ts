@@ -23,7 +23,10 @@ const BY_MESSAGE: [RegExp, string][] = [
   [/does not exist|unknown database/i, 'Create it, or correct its name.'],
   [/read-only/, 'Give the address of the primary, and see that its disk has room.'],
   [/invalid url|URI malformed/i, 'Percent-encode the special characters of the password.'],
-  [/invalid_auth|not_authed|token_revoked|account_inactive|answered 40[13]/, 'Correct the token.'],
+  [
+    /invalid_auth|not_authed|token_revoked|account_inactive|answered (40[13]|190)\b|botToken/,
+    'Correct the token.',
+  ],
   [/time(d )?out|in time/i, 'Check the host and port, and any firewall on the way.'],
 ];
 

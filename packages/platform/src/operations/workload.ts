@@ -4,7 +4,11 @@ import { sql } from '../database/sql.ts';
 import type { Runtime } from '../work/definition.ts';
 import { tableOf } from '../work/tables.ts';
 
-const KINDS: Record<string, Problem['kind']> = { 'reply.due': 'channel', 'chore.due': 'chore' };
+const KINDS: Record<string, Problem['kind']> = {
+  'reply.due': 'channel',
+  'fetch.due': 'channel',
+  'chore.due': 'chore',
+};
 
 /** The counts are one statement, so that work moving from the inbox to the outbox is in one of them. */
 export async function readWorkload(runtime: Runtime): Promise<Workload> {

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { type Answer, ChannelStandIn } from './stand-in.ts';
+import { type Answer, ChannelStandIn, type File } from './stand-in.ts';
 
 const ACCOUNT = 7;
 const ROUTE = new RegExp(
@@ -10,7 +10,11 @@ const ROUTE = new RegExp(
 export interface Conversation {
   id: number;
   status: string;
-  meta: { sender: { id: number }; assignee?: { id: number }; assignee_type?: string };
+  meta: {
+    sender: { id: number; name: string; phone_number: string };
+    assignee?: { id: number };
+    assignee_type?: string;
+  };
   typing: string[];
   /** What the bot did, in order. */
   actions: ({ reply: string } | { note: string } | { status: string })[];
@@ -20,6 +24,8 @@ export interface Conversation {
 export class ChatwootStandIn extends ChannelStandIn {
   /** Older releases refuse to show a bot a conversation, or its typing to the customer. */
   showsConversations = true;
+  /** Where it keeps its files, if not on its own disk. */
+  storageUrl?: string;
   readonly #conversations = new Map<number, Conversation>();
   readonly #secrets = {
     CHATWOOT_BOT_TOKEN: 'bot-stand-in',
@@ -39,7 +45,7 @@ export class ChatwootStandIn extends ChannelStandIn {
     const conversation = {
       id: ++this.#lastId,
       status: 'pending',
-      meta: { sender: { id: contact } },
+      meta: { sender: { id: contact, name: `Contact ${contact}`, phone_number: '+12025550123' } },
       typing: [],
       actions: [],
     };
@@ -64,6 +70,12 @@ export class ChatwootStandIn extends ChannelStandIn {
     };
   }
 
+  /** As a message's `attachments` has it. */
+  attach(file: File): object {
+    const data_url = `${this.url}/rails/active_storage/blobs/redirect/${this.keep(file)}/file`;
+    return { file_type: file.type.split('/')[0], data_url };
+  }
+
   changeStatus(conversation: Conversation, status: string): object {
     conversation.status = status;
     const event = { open: 'conversation_opened', resolved: 'conversation_resolved' }[status];
@@ -78,7 +90,18 @@ export class ChatwootStandIn extends ChannelStandIn {
     };
   }
 
-  protected answer({ method, url, headers }: IncomingMessage, body: string): Answer {
+  protected answer(
+    { method, url, headers }: IncomingMessage,
+    body: string,
+  ): Answer | Promise<Answer | 'hang up'> {
+    const [, way, fileId] =
+      /^\/rails\/active_storage\/(blobs\/redirect|blobs\/proxy|disk)\/(\w+)\//.exec(url ?? '') ?? [];
+    if (way === 'blobs/redirect')
+      return {
+        status: 302,
+        headers: { location: `${this.storageUrl ?? ''}/rails/active_storage/disk/${fileId}/file` },
+      };
+    if (fileId) return this.serve(fileId);
     if (headers.api_access_token !== this.#secrets.CHATWOOT_BOT_TOKEN) return { status: 401 };
     const [, id, action] = ROUTE.exec(url ?? '') ?? [];
     const conversation = this.#conversations.get(Number(id));

@@ -1,3 +1,5 @@
 export { ChatwootStandIn } from './chatwoot.ts';
 export { SlackStandIn } from './slack.ts';
+export { readHtml, TelegramStandIn } from './telegram.ts';
 export { WebhookStandIn } from './webhook.ts';
+export { WhatsAppStandIn } from './whatsapp.ts';

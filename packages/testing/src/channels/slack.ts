@@ -3,14 +3,38 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer } from 'ws';
-import { type Answer, ChannelStandIn } from './stand-in.ts';
+import { z } from 'zod';
+import { type Answer, ChannelStandIn, type File } from './stand-in.ts';
 
 const MAX_TEXT_CHARS = 4_000;
+
+const textOf = (chars: number): z.ZodType => z.object({ text: z.string().min(1).max(chars) });
+
+const Blocks = z.array(
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('section'), text: textOf(3_000) }),
+    z.object({
+      type: z.literal('actions'),
+      elements: z
+        .array(z.object({ type: z.literal('button'), action_id: z.string().max(255), text: textOf(75) }))
+        .min(1)
+        .max(25),
+    }),
+  ]),
+);
+
+const SIGN_IN_PAGE = {
+  status: 200,
+  body: Buffer.from('<!DOCTYPE html>'),
+  headers: { 'content-type': 'text/html' },
+};
 
 /** The methods of Slack's Web API that Recado calls, and the far end of Socket Mode. */
 export class SlackStandIn extends ChannelStandIn {
   static readonly BOT = 'UBOT';
 
+  /** Those that the manifest has and an app may lack. */
+  scopes = ['files:read', 'users:read'];
   readonly posted: Record<string, string>[] = [];
   /** The ids of the envelopes that were acknowledged. */
   readonly acknowledged: string[] = [];
@@ -47,6 +71,15 @@ export class SlackStandIn extends ChannelStandIn {
     };
   }
 
+  /** As a message's `files` has it. */
+  share(file: File, name: string): object {
+    return {
+      name,
+      mimetype: file.type,
+      url_private_download: `${this.url}/files-pri/${this.keep(file)}/${name}`,
+    };
+  }
+
   sign(body: string, seconds: number = Math.floor(Date.now() / 1000)): Record<string, string> {
     const hmac = createHmac('sha256', this.#secrets.SLACK_SIGNING_SECRET).update(`v0:${seconds}:${body}`);
     return { 'x-slack-request-timestamp': String(seconds), 'x-slack-signature': `v0=${hmac.digest('hex')}` };
@@ -65,9 +98,16 @@ export class SlackStandIn extends ChannelStandIn {
     super.close();
   }
 
-  protected answer({ url, headers }: IncomingMessage, body: string): Answer {
+  protected answer({ url, headers }: IncomingMessage, body: string): Answer | Promise<Answer | 'hang up'> {
+    const [, fileId] = /^\/files-pri\/(\w+)\//.exec(url ?? '') ?? [];
+    if (fileId) {
+      const isLetIn =
+        headers.authorization === `Bearer ${this.#secrets.SLACK_BOT_TOKEN}` &&
+        this.scopes.includes('files:read');
+      return isLetIn ? this.serve(fileId) : SIGN_IN_PAGE;
+    }
     const opensSocket = url === '/api/apps.connections.open';
-    if (!opensSocket && !/^\/api\/(chat.postMessage|auth.test)$/.test(url ?? ''))
+    if (!opensSocket && !/^\/api\/(chat.postMessage|auth.test|users.info)$/.test(url ?? ''))
       return refusal('unknown_method');
     const token = opensSocket ? this.#secrets.SLACK_APP_TOKEN : this.#secrets.SLACK_BOT_TOKEN;
     if (headers.authorization !== `Bearer ${token}`) return refusal('invalid_auth');
@@ -78,9 +118,16 @@ export class SlackStandIn extends ChannelStandIn {
     if (url === '/api/auth.test') return { status: 200, body: { ok: true, user_id: SlackStandIn.BOT } };
 
     const message = Object.fromEntries(new URLSearchParams(body));
+    if (url === '/api/users.info') {
+      const user = { id: message.user, profile: { real_name: `Name of ${message.user}`, phone: '' } };
+      return this.scopes.includes('users:read')
+        ? { status: 200, body: { ok: true, user } }
+        : refusal('missing_scope');
+    }
     if (!message.channel) return refusal('channel_not_found');
     if (!message.text?.trim()) return refusal('no_text');
     if (message.text.length > MAX_TEXT_CHARS) return refusal('msg_too_long');
+    if (!Blocks.safeParse(JSON.parse(message.blocks ?? '[]')).success) return refusal('invalid_blocks');
     this.posted.push(message);
     return { status: 200, body: { ok: true } };
   }

@@ -1,40 +1,49 @@
-import { messageKey, type Part, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import { messageKey, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
-import { isBlank } from '@recado/text';
 import { acceptInput } from '../inputs/accept.ts';
 import type { Address } from '../inputs/order.ts';
+import { attachmentsToFetch, partsOf, stateOf, type Written } from './message.ts';
 
 /** More than a person types. It ends a loop with a program that answers every reply and looks like a person. */
 const MAX_MESSAGES_A_MINUTE = 20;
+/** On a phone, each picture of an album is a message. */
+export const MAX_MESSAGES_A_MINUTE_BY_PHONE = 120;
 
-export interface Incoming {
+export interface Incoming extends Written {
   ids: SessionIds;
-  id: string;
-  parts: Part[];
   destination: Address;
+  /** What the channel's `lookUp` needs, if it is to be asked for the contact. */
+  lookUp?: string;
 }
 
-/** A channel's id names one message, so a known id is a repeat even if its text was edited meanwhile. */
+/** A channel's id names one message, so a known id is a repeat even if its text was edited meanwhile. Says whether it is new. */
 export async function acceptIncoming(
   context: ServiceContext,
-  { ids, id, parts, destination }: Incoming,
-): Promise<void> {
+  incoming: Incoming,
+  maxAMinute: number = MAX_MESSAGES_A_MINUTE,
+): Promise<boolean> {
+  const { ids, id, destination, contact, lookUp } = incoming;
   const { recent, known } = await context.db.one<{ recent: number; known: boolean }>(sql`
     select count(*) as recent, exists (select 1 from ingest_messages where key = ${messageKey(ids, id)}) as known
     from ingest_messages where session = ${sessionKey(ids)} and received_at > ${Date.now() - 60_000}`);
-  if (known) return;
-  if (recent >= MAX_MESSAGES_A_MINUTE)
-    throw new Refusal('rate-limited', `A conversation may have ${MAX_MESSAGES_A_MINUTE} messages a minute.`);
+  if (known) return false;
+  if (recent >= maxAMinute)
+    throw new Refusal('rate-limited', `A conversation may have ${maxAMinute} messages a minute.`);
 
-  await acceptInput(context, ids, { kind: 'message', messageId: id, parts }, destination).catch(
-    (error: unknown) => {
-      if (!(error instanceof Refusal && error.code === 'message-conflict')) throw error;
-    },
+  const message = {
+    kind: 'message',
+    messageId: id,
+    parts: partsOf(incoming),
+    stateDelta: stateOf(contact),
+  } as const;
+  const attachments = attachmentsToFetch(incoming);
+  const unfetched =
+    attachments.length > 0 || lookUp
+      ? { channel: destination.channel, attachments, contact: lookUp }
+      : undefined;
+  return acceptInput(context, ids, message, destination, unfetched).then(
+    () => true,
+    (error: unknown) =>
+      error instanceof Refusal && error.code === 'message-conflict' ? false : Promise.reject(error),
   );
-}
-
-/** Files are not fetched. The model is told that there are some. */
-export function partsWith(text: string, attachments: string[]): Part[] {
-  const notes = attachments.map((name) => `[An attachment, which you cannot read: ${name}]`);
-  return [...notes, text].filter((text) => !isBlank(text)).map((text) => ({ text }));
 }

@@ -1,6 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ServiceContext, Stop } from '@recado/platform';
+import type { Stop } from '@recado/platform';
+import type { Ingest } from '../inputs/order.ts';
 import type { Sender } from '../replies/deliver.ts';
+import type { Download, Room } from './download.ts';
+import type { Contact } from './message.ts';
 
 export interface SignedRequest {
   headers: IncomingHttpHeaders;
@@ -11,14 +14,22 @@ export interface SignedRequest {
 /** Where an app meets its users. */
 export interface Channel extends Sender {
   /** Verifies a request and stores what it says. Returning acknowledges it, with this body. */
-  receive?(context: ServiceContext, request: SignedRequest): Promise<object | undefined>;
+  receive?(ingest: Ingest, request: SignedRequest): Promise<object | undefined>;
+  /** Answers the GET by which the channel asks whether the address is the app's. */
+  handshake?(query: SignedRequest['query']): string;
+  /** Fetches an attachment, after its message was acknowledged. */
+  download?(source: string, room: Room): Promise<Download>;
+  /** For a channel whose messages do not say who wrote them. It never fails. */
+  lookUp?(contact: string): Promise<Contact>;
   /** Throws if the channel does not answer, or refuses the settings. No user notices it. */
   check?(signal: AbortSignal): Promise<unknown>;
   /** For a channel that Recado connects to. */
-  listen?(context: ServiceContext): Stop;
+  listen?(ingest: Ingest): Stop;
 }
 
 /** By app, and then by the channel's name. */
 export type Channels = ReadonlyMap<string, ReadonlyMap<string, Channel>>;
 
 export const REQUEST_TIMEOUT_MS = 15_000;
+/** For what no user would miss, such as the sign of typing. */
+export const COURTESY_MS = 2_000;

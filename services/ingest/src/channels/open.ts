@@ -1,3 +1,4 @@
+import { isJsonObject } from '@recado/contracts';
 import { StartupError } from '@recado/platform';
 import type { ChannelsConfig } from '@recado/sdk';
 import { z } from 'zod';
@@ -10,6 +11,8 @@ const MODULES: Record<
 > = {
   slack: () => import('./slack/slack.ts'),
   chatwoot: () => import('./chatwoot/chatwoot.ts'),
+  whatsapp: () => import('./whatsapp/whatsapp.ts'),
+  telegram: () => import('./telegram/telegram.ts'),
   webhook: () => import('./webhook.ts'),
 };
 
@@ -35,10 +38,8 @@ export async function openChannels(apps: Record<string, { channels?: ChannelsCon
 }
 
 /** An empty variable is one that is not set, and a secret from a file ends in a line break. */
-const withoutBlanks = (config: object): object =>
-  Object.fromEntries(
-    Object.entries(config).map(([key, value]) => [
-      key,
-      typeof value === 'boolean' ? value : String(value ?? '').trim() || undefined,
-    ]),
-  );
+function withoutBlanks(setting: unknown): unknown {
+  if (typeof setting === 'boolean') return setting;
+  if (!isJsonObject(setting)) return String(setting ?? '').trim() || undefined;
+  return Object.fromEntries(Object.entries(setting).map(([key, value]) => [key, withoutBlanks(value)]));
+}

@@ -5,28 +5,37 @@ import { REQUEST_TIMEOUT_MS } from './channel.ts';
 
 const PASSING = new Set([408, 409, 425, 429]);
 
-/** Follows no redirect, which would take the secrets in the headers along. */
-export async function request<T = undefined>(
+type Init = RequestInit & { signal: AbortSignal; timeoutMs?: number };
+
+/** Follows no redirect, which would take the secrets in the headers along. `read` gets any answer, within the same time. */
+export async function exchange<T>(
   receiver: string,
-  url: string,
-  init: RequestInit & { signal: AbortSignal },
-  read?: (response: Response) => Promise<T>,
-): Promise<T | undefined> {
-  const late = new AbortController();
-  const timer = setTimeout(
-    () => late.abort(new Error(`${receiver} did not answer in time`)),
-    REQUEST_TIMEOUT_MS,
-  );
+  url: string | URL,
+  { timeoutMs = REQUEST_TIMEOUT_MS, ...init }: Init,
+  read: (response: Response) => Promise<T>,
+): Promise<T> {
+  const over = new AbortController();
+  const timer = setTimeout(() => over.abort(new Error(`${receiver} did not answer in time`)), timeoutMs);
   try {
-    const signal = AbortSignal.any([init.signal, late.signal]);
+    const signal = AbortSignal.any([init.signal, over.signal]);
     const response = await fetch(url, { ...init, redirect: 'manual', signal });
-    if (response.ok && read) return await read(response);
-    await response.body?.cancel();
-    if (!response.ok) throw failureOf(receiver, response.status, response.headers.get('retry-after'));
-    return undefined;
+    return await read(response).finally(() => response.body?.cancel().catch(() => {}));
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Throws unless the answer is a success. */
+export function request<T = undefined>(
+  receiver: string,
+  url: string,
+  init: Init,
+  read?: (response: Response) => Promise<T>,
+): Promise<T | undefined> {
+  return exchange(receiver, url, init, async (response) => {
+    if (!response.ok) throw failureOf(receiver, response.status, response.headers.get('retry-after'));
+    return read?.(response);
+  });
 }
 
 export function failureOf(receiver: string, status: number, retryAfter?: string | null): Error {

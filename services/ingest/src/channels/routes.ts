@@ -3,6 +3,7 @@ import type { ServiceContext } from '@recado/platform';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import type { Channels } from './channel.ts';
 
+const PATH = '/v1/apps/:app/channels/:channel';
 const MAX_BODY_MIB = 4;
 
 interface ChannelRoute {
@@ -13,6 +14,7 @@ interface ChannelRoute {
 
 /** Takes a scope of its own, with no key and no check of Host: each channel verifies the raw body itself. */
 export function channelRoutes(scope: FastifyInstance, context: ServiceContext, channels: Channels): void {
+  const ingest = { ...context, channels };
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   scope.setErrorHandler((error: FastifyError, request, reply) => {
@@ -27,18 +29,24 @@ export function channelRoutes(scope: FastifyInstance, context: ServiceContext, c
   });
 
   scope.post<ChannelRoute>(
-    '/v1/apps/:app/channels/:channel',
+    PATH,
     { bodyLimit: MAX_BODY_MIB * 2 ** 20, schema: { hide: true } },
     async ({ params, headers, query, body = Buffer.alloc(0) }) => {
       const receive = channels.get(params.app)?.get(params.channel)?.receive;
       if (!receive) throw new Refusal('not-found', 'The config has no such channel that takes requests.');
-      return (await receive(context, { headers, query, body })) ?? {};
+      return (await receive(ingest, { headers, query, body })) ?? {};
     },
   );
 
+  scope.get<ChannelRoute>(PATH, { schema: { hide: true } }, async ({ params, query }) => {
+    const handshake = channels.get(params.app)?.get(params.channel)?.handshake;
+    if (!handshake) throw new Refusal('not-found', 'The config has no such channel that takes a GET.');
+    return handshake(query);
+  });
+
   for (const { listen } of [...channels.values()].flatMap((ofApp) => [...ofApp.values()])) {
     if (!listen) continue;
-    const stop = listen(context);
+    const stop = listen(ingest);
     scope.addHook('onClose', async () => stop());
   }
 }

@@ -9,3 +9,6 @@ export const Address = Setting.refine(
   (url) => /^https?:\/\/[^/@]+(\/|$)/i.test(url) && URL.canParse(url),
   'must be an http:// or https:// address, with no user or password',
 );
+
+/** An address that paths are added to. */
+export const Root = Address.transform((url) => url.replace(/\/+$/, ''));

@@ -6,28 +6,32 @@ import type { SignedRequest } from './channel.ts';
 
 const TOLERANCE_MINUTES = 5;
 
-/** A hexadecimal HMAC-SHA256 over a timestamp and the raw body. */
+/** A hexadecimal HMAC-SHA256 over the raw body, and over a timestamp if the channel sends one. */
 export interface Signing {
   signatureHeader: string;
-  timestampHeader: string;
   /** What the signature starts with. */
   label: string;
-  beforeBody(timestamp: string): string;
+  timestamp?: { header: string; beforeBody(timestamp: string): string };
 }
 
-export function verifySignature({ headers, body }: SignedRequest, signing: Signing, secret: string): void {
-  const { signatureHeader, timestampHeader, label, beforeBody } = signing;
-  const [signature, timestamp] = [signatureHeader, timestampHeader].map(
-    (name) => headers[name.toLowerCase()],
-  );
-  if (typeof signature !== 'string' || typeof timestamp !== 'string')
-    throw new Refusal('unauthorized', `The request needs ${signatureHeader} and ${timestampHeader}.`);
+export function verifySignature(request: SignedRequest, signing: Signing, secret: string): void {
+  const { signatureHeader, label, timestamp } = signing;
+  const signature = headerOf(request, signatureHeader);
+  const seconds = timestamp ? headerOf(request, timestamp.header) : '';
 
-  const expected = createHmac('sha256', secret).update(beforeBody(timestamp)).update(body).digest('hex');
-  if (!isSame(signature, label + expected))
+  const hmac = createHmac('sha256', secret)
+    .update(timestamp?.beforeBody(seconds) ?? '')
+    .update(request.body);
+  if (!isSame(signature, label + hmac.digest('hex')))
     throw new Refusal('unauthorized', `${signatureHeader} was not made with the secret in the config.`);
-  if (!(Math.abs(Date.now() / 1000 - Number(timestamp)) <= TOLERANCE_MINUTES * 60))
-    throw new Refusal('unauthorized', `${timestampHeader} is more than ${TOLERANCE_MINUTES} minutes off.`);
+  if (timestamp && !(Math.abs(Date.now() / 1000 - Number(seconds)) <= TOLERANCE_MINUTES * 60))
+    throw new Refusal('unauthorized', `${timestamp.header} is more than ${TOLERANCE_MINUTES} minutes off.`);
+}
+
+export function headerOf({ headers }: SignedRequest, name: string): string {
+  const value = headers[name.toLowerCase()];
+  if (typeof value !== 'string') throw new Refusal('unauthorized', `The request needs ${name}.`);
+  return value;
 }
 
 export function verifyToken({ query }: SignedRequest, token: string): void {
@@ -36,7 +40,8 @@ export function verifyToken({ query }: SignedRequest, token: string): void {
 }
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-const isSame = (offered: string, known: string): boolean => timingSafeEqual(digest(offered), digest(known));
+export const isSame = (offered: string, known: string): boolean =>
+  timingSafeEqual(digest(offered), digest(known));
 
 export function jsonOf({ body }: SignedRequest): unknown {
   try {

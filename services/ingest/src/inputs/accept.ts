@@ -10,6 +10,7 @@ import {
   type SessionIds,
   sessionKey,
   type TurnInput,
+  type Unfetched,
   type Unnumbered,
   userKey,
 } from '@recado/contracts';
@@ -46,8 +47,9 @@ export function acceptInput(
   ids: SessionIds,
   input: Unnumbered,
   channel?: Address,
+  unfetched?: Unfetched,
 ): Promise<Message> {
-  return context.store.inBatch(userKey(ids), (tx) => acceptIn(tx, context, ids, input, channel));
+  return context.store.inBatch(userKey(ids), (tx) => acceptIn(tx, context, ids, input, channel, unfetched));
 }
 
 /** Accepts an input that the user did not send. Its replies go wherever the user was last heard. */
@@ -66,6 +68,7 @@ export function acceptIn(
   ids: SessionIds,
   input: Unnumbered,
   channel: Address | undefined,
+  unfetched?: Unfetched,
 ): Promise<Message> {
   const { messageId } = input;
   const [owner, key] = [userKey(ids), messageKey(ids, messageId)];
@@ -99,7 +102,9 @@ export function acceptIn(
     ]);
     if (['message', 'retry', 'trigger'].includes(input.kind))
       await limits?.admit(tx, owner, input.claims !== undefined);
-    await tx.tell('input.accepted', { ...ids, ...input, generation, seq, receivedAt });
+    const numbered = { ...ids, ...input, generation, seq, receivedAt };
+    if (unfetched && numbered.kind === 'message') await tx.tell('fetch.due', { ...numbered, unfetched });
+    else await tx.tell('input.accepted', numbered);
     return asMessage(messageId, seq);
   });
 }

@@ -6,6 +6,7 @@ import {
   encodeJson,
   type FactData,
   factNameOf,
+  fetchLane,
   type JsonObject,
   messageKey,
   readFact,
@@ -65,11 +66,22 @@ export function replayQueries({
     'input.ended': async (input) => ({ ended: await endingOf(db, input) }),
 
     async 'facts.resend'({ owner, lane, fromSeq, beforeSeq }) {
+      // Asked first, since a fetch that ends meanwhile leaves its input in the outbox.
+      if (await isFetching(db, owner, lane)) return fromSeq;
       const missing = sql`owner = ${owner} and lane = ${lane} and seq >= ${fromSeq} and seq < ${beforeSeq}`;
       const sent = await store.outbox.resend(missing, sql`seq`);
       return sent.length > 0 ? Math.min(...sent.map(({ seq }) => seq ?? 0)) : null;
     },
   };
+}
+
+/** Whether one of the session's messages has its number, and is not yet on its way. */
+async function isFetching(db: Sql, owner: string, session: string): Promise<boolean> {
+  const ofSession = sql`owner = ${owner} and lane = ${fetchLane(session)}`;
+  const open = await db.first(sql`
+    select 1 from ingest_outbox where ${ofSession} and closed_at is null
+    union all select 1 from ingest_inbox where ${ofSession} and state = 'open' limit 1`);
+  return open !== undefined;
 }
 
 /** Takes the `temp:` names out of these rows of the outbox. */

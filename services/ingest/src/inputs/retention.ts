@@ -38,7 +38,8 @@ export function expireMessages({ db, store, jobs }: ServiceContext, retention: R
             address = (select used.address from ingest_waits where session = ${lane} and wait is not null limit 1)
           where session = ${lane} and ${hasExpired(expiryOf(retention, app))}`);
         if (!isStillUnused) return;
-        await tx.run(sql`delete from ingest_messages where session = ${lane}`);
+        for (const table of ['messages', 'contacts', 'sends'])
+          await tx.run(sql`delete from ${sql.id(`ingest_${table}`)} where session = ${lane}`);
         await tx.run(sql`delete from ingest_waits where session = ${lane} and wait is null`);
         await store.outbox.forget(tx, owner.key, session);
       });

@@ -60,10 +60,23 @@ export function deliveryHandler(
       };
       const isOverdue = Date.now() - data.endedAt > PATIENCE_HOURS * HOUR_MS;
 
-      const steps = sender.stepsFor(context, { ...data, id });
+      const { resend } = data;
+      const steps = sender.stepsFor(context, { ...data, id }).slice(resend?.step, resend && resend.step + 1);
+      const noteDone = (stepsDone: number): Promise<unknown> =>
+        task.advance((tx) =>
+          tx.insert('ingest_deliveries', [{ id, owner: userKey(data), stepsDone }], {
+            key: 'id',
+            set: sql`steps_done = ${stepsDone}`,
+          }),
+        );
       const progress = await context.db.first<{ stepsDone: number }>(
         sql`select steps_done from ingest_deliveries where id = ${id}`,
       );
+      if (resend?.failure && !progress) {
+        // The row tells an operator's retry from this first time.
+        await noteDone(0);
+        throw new Hopeless(resend.failure);
+      }
       for (const [index, step] of [...steps.entries()].slice(progress?.stepsDone)) {
         signal.throwIfAborted();
         const caller = { waitedMs: task.waitedMs, isHurried: task.isHurried || isOverdue };
@@ -74,11 +87,7 @@ export function deliveryHandler(
           const givesUp = isOverdue && error instanceof Outage;
           throw givesUp ? new Hopeless(`Not sent in ${PATIENCE_HOURS} hours. ${error.message}`) : error;
         });
-        if (index === steps.length - 1) break;
-        const row = { id, owner: userKey(data), stepsDone: index + 1 };
-        await task.advance((tx) =>
-          tx.insert('ingest_deliveries', [row], { key: 'id', set: sql`steps_done = ${row.stepsDone}` }),
-        );
+        if (index < steps.length - 1) await noteDone(index + 1);
       }
       await task.complete((tx) => tx.run(sql`delete from ingest_deliveries where id = ${id}`));
     },

@@ -9,6 +9,7 @@ export async function deleteSession(context: ServiceContext, ids: SessionIds): P
   await context.store.writeAs(ownerOf(ref), async (tx) => {
     if (deleted) await tx.tell('session.deleted', { ...ref, ...deleted });
     await tx.run(sql`delete from ingest_messages where session = ${sessionKey(ids)} and outcome is not null`);
+    await tx.run(sql`delete from ingest_sends where session = ${sessionKey(ids)}`);
     // The rows stay, so that a replay sets no trigger again.
     await tx.run(sql`
       update ingest_waits set wait = null, ended = 'withdrawn', changed_at = ${Date.now()}

@@ -2,9 +2,10 @@ import { Hopeless, type ServiceContext } from '@recado/platform';
 import { z } from 'zod';
 import { type Reply, type Step, withChoices } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
-import type { Channel } from '../channel.ts';
+import { type Channel, COURTESY_MS } from '../channel.ts';
+import { type Download, download, Foreign, type Room } from '../download.ts';
 import { request } from '../request.ts';
-import { Address, Setting, Token } from '../settings.ts';
+import { Root, Setting, Token } from '../settings.ts';
 import { jsonOf, type Signing, verifySignature, verifyToken } from '../verify.ts';
 import { type Conversation, readCustody, recordNews, sessionOf } from './conversations.ts';
 import { isWithBot } from './custody.ts';
@@ -13,7 +14,7 @@ import { chatwootMessages } from './text.ts';
 
 const Settings = z
   .object({
-    url: Address.transform((url) => url.replace(/\/+$/, '')),
+    url: Root,
     accountId: Setting.regex(/^\d{1,15}$/, 'must be the number after /accounts/ in its address').transform(
       Number,
     ),
@@ -33,12 +34,9 @@ type Settings = z.infer<typeof Settings>;
 
 const SIGNING: Signing = {
   signatureHeader: 'X-Chatwoot-Signature',
-  timestampHeader: 'X-Chatwoot-Timestamp',
   label: 'sha256=',
-  beforeBody: (timestamp) => `${timestamp}.`,
+  timestamp: { header: 'X-Chatwoot-Timestamp', beforeBody: (timestamp) => `${timestamp}.` },
 };
-
-const TYPING_MS = 2_000;
 
 const Place = z.object({ account: z.int(), id: z.int(), inbox: z.string().nullish() });
 
@@ -61,17 +59,18 @@ export function open(app: string, config: unknown): Channel {
         heard.news,
         logHandoffs ? heard.said : undefined,
       );
-      if (!answer || heard.said?.kind !== 'message') return;
+      if (!answer || !heard.written) return;
       await acceptIncoming(context, {
+        ...heard.written,
         ids: sessionOf(conversation, custody),
-        id: heard.said.messageId,
-        parts: heard.said.parts,
         destination: { channel: 'chatwoot', address: { account, id, inbox } },
       });
       void showTyping(settings, { account, id }, 'on');
     },
 
     stepsFor: (context, reply) => stepsFor(settings, context, reply),
+
+    download: (source, room) => downloadFrom(settings, source, room),
 
     /** No conversation has the number 0, but Chatwoot looks at the token before it says so. */
     async check(signal) {
@@ -91,6 +90,15 @@ const apiOf = (
   headers: { api_access_token: botToken, 'content-type': 'application/json' },
 });
 
+/** Chatwoot sends the reader on to its storage, such as S3, but serves the same file itself under another path. */
+function downloadFrom({ url }: Settings, source: string, room: Room): Promise<Download> {
+  const host = { name: 'Chatwoot', isOwn: ({ origin }: URL) => origin === new URL(url).origin };
+  const proxied = source.replace('/active_storage/blobs/redirect/', '/active_storage/blobs/proxy/');
+  return download(host, source, room).catch((error: unknown) =>
+    error instanceof Foreign && proxied !== source ? download(host, proxied, room) : Promise.reject(error),
+  );
+}
+
 /** A courtesy, which never fails. Older releases do not let a bot show it. */
 async function showTyping(
   settings: Settings,
@@ -98,7 +106,7 @@ async function showTyping(
   status: 'on' | 'off',
 ): Promise<void> {
   const { address, headers } = apiOf(settings, place);
-  const [body, signal] = [JSON.stringify({ typing_status: status }), AbortSignal.timeout(TYPING_MS)];
+  const [body, signal] = [JSON.stringify({ typing_status: status }), AbortSignal.timeout(COURTESY_MS)];
   await request('Chatwoot', `${address}/toggle_typing_status`, {
     method: 'POST',
     headers,

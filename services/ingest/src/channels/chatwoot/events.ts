@@ -1,9 +1,11 @@
 // What a webhook of Chatwoot's says about a conversation, and whether it brings a customer's message.
-import { type Part, textOf, type Unnumbered } from '@recado/contracts';
+import { textOf, type Unnumbered } from '@recado/contracts';
 import { z } from 'zod';
-import { partsWith } from '../accept.ts';
+import { lines, partsOf, type Written } from '../message.ts';
 import { parse } from '../verify.ts';
 import type { News } from './custody.ts';
+
+const Words = z.string().nullish().catch(undefined);
 
 const Account = z.object({ id: z.int() }).nullish();
 
@@ -26,16 +28,17 @@ const Conversation = Standing.extend({
   channel: z.string().nullish(),
   /** In seconds. Older releases do not send it. */
   updated_at: z.number().nullish().catch(undefined),
-  meta: Assignment.extend({ sender: z.object({ id: z.int() }) }),
+  meta: Assignment.extend({ sender: z.object({ id: z.int(), name: Words, phone_number: Words }) }),
 });
 
 const Attributes = z.record(z.string(), z.unknown()).catch({});
 
-const Words = z.string().nullish().catch(undefined);
 const Degrees = z.number().nullish().catch(undefined);
 
 const Attachment = z.object({
   file_type: z.string().nullish(),
+  data_url: Words,
+  content_type: Words,
   /** A place's name, or a contact's number. */
   fallback_title: Words,
   coordinates_lat: Degrees,
@@ -48,7 +51,7 @@ const Message = z.object({
   content: z.string().nullish(),
   message_type: z.string(),
   private: z.boolean().nullish(),
-  sender: z.object({ type: z.string().nullish(), name: z.string().nullish().catch(undefined) }).nullish(),
+  sender: z.object({ type: z.string().nullish(), name: Words, phone_number: Words }).nullish(),
   attachments: z.array(Attachment).nullish(),
   content_attributes: Attributes,
   additional_attributes: Attributes,
@@ -63,8 +66,10 @@ export type Said = Unnumbered<'message' | 'reply'>;
 export interface Heard {
   conversation: z.infer<typeof Conversation>;
   news: News;
-  /** By the customer, or by a person. */
+  /** For the log of a hand-off: by the customer, or by a person. */
   said?: Said;
+  /** For an answer: by the customer. */
+  written?: Written;
 }
 
 export function heardIn(
@@ -85,11 +90,16 @@ export function heardIn(
     customerMessage: said?.kind === 'message' ? message?.id : undefined,
     personAnswered: message && isFromPerson(message),
   };
-  return { conversation, news, said };
+  return {
+    conversation,
+    news,
+    said,
+    written: said?.kind === 'message' ? message && writtenIn(message) : undefined,
+  };
 }
 
 function saidIn(message: Message): Said | undefined {
-  const [messageId, parts] = [String(message.id), partsOf(message)];
+  const [messageId, parts] = [String(message.id), partsOf(writtenIn(message))];
   if (parts.length === 0) return undefined;
   if (isFromCustomer(message)) return { kind: 'message', messageId, parts };
   const author = message.sender?.name ?? undefined;
@@ -107,15 +117,29 @@ const isFromPerson = ({ content_attributes: marks, ...message }: Message): boole
   !marks.automation_rule_id &&
   !message.additional_attributes.campaign_id;
 
-function partsOf({ content, attachments, content_attributes: marks }: Message): Part[] {
+function writtenIn({
+  id,
+  content,
+  attachments,
+  content_attributes: marks,
+  sender,
+  conversation,
+}: Message): Written {
   const subject = Words.parse(Attributes.parse(marks.email).subject);
   const readable = attachments?.flatMap((attachment) => wordsIn(attachment) ?? []) ?? [];
-  const unreadable = attachments?.filter((attachment) => !wordsIn(attachment)) ?? [];
-  const text = [subject && `[Subject: ${subject}]`, ...readable, content].filter(Boolean).join('\n');
-  return partsWith(
+  const files = attachments?.filter((attachment) => !wordsIn(attachment)) ?? [];
+  const text = lines(subject && `[Subject: ${subject}]`, ...readable, content);
+  const contact = conversation.meta.sender;
+  return {
+    id: String(id),
     text,
-    unreadable.map(({ file_type }) => file_type ?? 'file'),
-  );
+    attachments: files.map(({ file_type: kind, data_url: source, content_type: mimeType }) => ({
+      kind,
+      source,
+      mimeType,
+    })),
+    contact: { name: contact.name ?? sender?.name, phone: contact.phone_number ?? sender?.phone_number },
+  };
 }
 
 function wordsIn(attachment: z.infer<typeof Attachment>): string | undefined {

@@ -1,12 +1,25 @@
 // Which of Slack's events are messages for the app, and whose session each belongs to.
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
-import { type Incoming, partsWith } from '../accept.ts';
+import type { Incoming } from '../accept.ts';
+import { type Verdict, verdictIn } from '../buttons.ts';
+import { withEntities } from '../markdown.ts';
+import { type Attachment, partsOf } from '../message.ts';
 
 const SlackId = z.string().regex(/^\w{1,64}$/);
 const Timestamp = z.string().regex(/^[\d.]{1,32}$/);
 
-const Files = z.array(z.object({ name: z.string().nullish() })).nullish();
+const File = z.object({
+  name: z.string().nullish(),
+  mimetype: z.string().nullish(),
+  subtype: z.string().nullish(),
+  is_external: z.boolean().nullish(),
+  url_private: z.string().nullish(),
+  url_private_download: z.string().nullish(),
+});
+const Files = z.array(File).nullish();
+
+export const Profile = z.object({ real_name: z.string().nullish(), phone: z.string().nullish() });
 
 /** A forwarded message, or one whose link was pasted. Previews of other links do not fit. */
 const Quoted = z
@@ -31,6 +44,7 @@ const Callback = z.object({
     subtype: z.enum(['file_share', 'thread_broadcast', 'me_message']).nullish(),
     bot_id: z.null().optional(),
     user: SlackId,
+    user_profile: Profile.nullish().catch(undefined),
     channel: SlackId,
     channel_type: z.string().nullish(),
     ts: Timestamp,
@@ -41,21 +55,51 @@ const Callback = z.object({
   }),
 });
 
+const Tap = z.object({
+  type: z.literal('block_actions'),
+  user: z.object({ id: SlackId }),
+  channel: z.object({ id: SlackId }),
+  message: z.object({ thread_ts: Timestamp.nullish() }),
+  actions: z.tuple([z.object({ action_id: z.string(), value: z.string(), action_ts: Timestamp })]),
+});
+
 const MENTION_AT_START = /^\s*<@(\w+)(?:\|[^>]*)?>[\s,:]*/;
 
 export interface Heard extends Incoming {
   /** False for a message in a thread that does not name the app: it counts only if the app is in the thread. */
   addressed: boolean;
+  /** Slack's id for the writer of a direct message. */
+  writer?: string;
+  verdict?: Verdict;
 }
 
+export const isDirect = (channel: string): boolean => channel.startsWith('D');
+
+/** A tap is heard as its button's label, said to the app in the same place. */
 export function heardIn(app: string, payload: unknown): Heard | undefined {
+  const tap = Tap.safeParse(payload).data;
+  if (!tap) return messageIn(app, payload);
+  const [{ action_id, value, action_ts: ts }] = tap.actions;
+  const event = {
+    ...tap.message,
+    type: 'app_mention',
+    user: tap.user.id,
+    channel: tap.channel.id,
+    ts,
+    text: withEntities(value),
+  };
+  const heard = messageIn(app, { type: 'event_callback', event });
+  return heard && { ...heard, verdict: verdictIn(action_id) };
+}
+
+function messageIn(app: string, payload: unknown): Heard | undefined {
   const { event, authorizations } = Callback.safeParse(payload).data ?? {};
   const self = authorizations?.find(({ is_bot }) => is_bot)?.user_id;
   if (!event || event.user === self || event.user === 'USLACKBOT') return undefined;
 
   const { user, channel, ts, thread_ts } = event;
   const text = event.text ?? '';
-  const direct = event.channel_type ? event.channel_type === 'im' : channel.startsWith('D');
+  const direct = event.channel_type ? event.channel_type === 'im' : isDirect(channel);
   const addressed = direct || event.type === 'app_mention' || new RegExp(`<@${self}[|>]`).test(text);
   const [mention = '', mentioned] = MENTION_AT_START.exec(text) ?? [];
   if (!addressed && (!thread_ts || mentioned)) return undefined;
@@ -63,9 +107,12 @@ export function heardIn(app: string, payload: unknown): Heard | undefined {
   const words =
     mentioned === self && !isBlank(text.slice(mention.length)) ? text.slice(mention.length) : text;
   const quoted = event.attachments?.filter((attachment) => attachment !== undefined) ?? [];
-  const files = [event, ...quoted].flatMap(({ files }) => files ?? []).map(({ name }) => name ?? 'a file');
-  const parts = partsWith([plainText(words), ...quoted.map(quotation)].filter(Boolean).join('\n\n'), files);
-  if (parts.length === 0) return undefined;
+  const written = {
+    id: ts,
+    text: [plainText(words), ...quoted.map(quotation)].filter(Boolean).join('\n\n'),
+    attachments: [event, ...quoted].flatMap(({ files }) => files ?? []).map(attachmentOf),
+  };
+  if (partsOf(written).length === 0) return undefined;
 
   // Where others can read the reply, the channel stands in for the user, so nobody's own memory is in reach.
   const thread = thread_ts ?? (direct ? undefined : ts);
@@ -75,10 +122,19 @@ export function heardIn(app: string, payload: unknown): Heard | undefined {
       user: `slack:${direct ? user : channel}`,
       session: thread ? `slack:${channel}:${thread}` : `slack:${channel}`,
     },
-    id: ts,
-    parts: direct ? parts : [{ text: `[From @${user}]\n` }, ...parts],
+    ...written,
+    ...(direct ? { writer: user, contact: { name: event.user_profile?.real_name } } : { from: `@${user}` }),
     destination: { channel: 'slack', address: { channel, thread } },
     addressed,
+  };
+}
+
+function attachmentOf({ name, mimetype, subtype, is_external, ...urls }: z.infer<typeof File>): Attachment {
+  return {
+    name,
+    // Slack can call a voice clip a video.
+    mimeType: subtype === 'slack_audio' ? mimetype?.replace(/^video/, 'audio') : mimetype,
+    source: is_external ? undefined : (urls.url_private_download ?? urls.url_private),
   };
 }
 

@@ -2,14 +2,18 @@ import { sessionKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
 import { WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import { withChoices } from '../../replies/deliver.ts';
+import type { Ingest } from '../../inputs/order.ts';
+import type { Reply, Step } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
-import type { Channel } from '../channel.ts';
+import { decide, stepsWithApprovals } from '../buttons.ts';
+import type { Channel, SignedRequest } from '../channel.ts';
 import { Address, Setting, Token } from '../settings.ts';
 import { jsonOf, type Signing, verifySignature } from '../verify.ts';
+import { questionMessages, replyMessages } from './blocks.ts';
 import { clientOptions, slackFailure } from './client.ts';
-import { heardIn } from './events.ts';
-import { slackMessages } from './mrkdwn.ts';
+import { Contacts } from './contacts.ts';
+import { heardIn, isDirect } from './events.ts';
+import { downloadFile } from './files.ts';
 
 const Settings = z
   .object({
@@ -25,9 +29,8 @@ const Settings = z
 
 const SIGNING: Signing = {
   signatureHeader: 'X-Slack-Signature',
-  timestampHeader: 'X-Slack-Request-Timestamp',
   label: 'v0=',
-  beforeBody: (timestamp) => `v0:${timestamp}:`,
+  timestamp: { header: 'X-Slack-Request-Timestamp', beforeBody: (timestamp) => `v0:${timestamp}:` },
 };
 
 const Challenge = z.object({ type: z.literal('url_verification'), challenge: z.string() });
@@ -36,17 +39,21 @@ const Place = z.object({ channel: z.string(), thread: z.string().optional() });
 export async function open(app: string, config: unknown): Promise<Channel> {
   const { botToken, signingSecret, appToken, apiUrl } = Settings.parse(config);
   const web = new WebClient(botToken, clientOptions(apiUrl));
+  const contacts = new Contacts(botToken, apiUrl);
+
+  async function store(context: Ingest, payload: unknown): Promise<void> {
+    const heard = heardIn(app, payload);
+    if (!heard) return;
+    if (heard.verdict) return void (heard.writer && (await decide(context, heard.ids, heard.verdict)));
+    const inThread = sql`select 1 from ingest_messages where session = ${sessionKey(heard.ids)} limit 1`;
+    if (!heard.addressed && !(await context.db.first(inThread))) return;
+    await acceptIncoming(context, { ...heard, lookUp: await contacts.toLookUp(context.db, heard) });
+  }
 
   const slack: Channel = {
-    stepsFor(_context, reply) {
-      const { channel, thread } = Place.parse(reply.address);
-      // A preview would make Slack fetch whatever address the model was talked into writing.
-      const options = { channel, thread_ts: thread, unfurl_links: false, unfurl_media: false };
-      return slackMessages(withChoices(reply)).map(
-        (text) => () =>
-          web.chat.postMessage({ ...options, text }).catch((error) => Promise.reject(slackFailure(error))),
-      );
-    },
+    stepsFor: (context, reply) => stepsFor(web, context, reply),
+    download: (source, room) => downloadFile(botToken, web.slackApiUrl, source, room),
+    lookUp: (user) => contacts.lookUp(user),
     async check() {
       await web.auth.test();
       if (appToken) await new WebClient(appToken, clientOptions(apiUrl)).apps.connections.open();
@@ -56,8 +63,8 @@ export async function open(app: string, config: unknown): Promise<Channel> {
   if (signingSecret) {
     slack.receive = async (context, request) => {
       verifySignature(request, SIGNING, signingSecret);
-      const payload = jsonOf(request);
-      await store(context, app, payload);
+      const payload = payloadOf(request);
+      await store(context, payload);
       return Challenge.safeParse(payload).data;
     };
   }
@@ -68,15 +75,27 @@ export async function open(app: string, config: unknown): Promise<Channel> {
         appToken,
         apiUrl,
         log: context.log.child({ app }),
-        store: (payload) => store(context, app, payload),
+        store: (payload) => store(context, payload),
       });
   }
   return slack;
 }
 
-async function store(context: ServiceContext, app: string, payload: unknown): Promise<void> {
-  const heard = heardIn(app, payload);
-  if (!heard) return;
-  const inThread = sql`select 1 from ingest_messages where session = ${sessionKey(heard.ids)} limit 1`;
-  if (heard.addressed || (await context.db.first(inThread))) await acceptIncoming(context, heard);
+/** A tap comes as a form, with its JSON in one field. */
+function payloadOf(request: SignedRequest): unknown {
+  const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded');
+  const field = isForm && new URLSearchParams(request.body.toString()).get('payload');
+  return jsonOf(field ? { ...request, body: Buffer.from(field) } : request);
+}
+
+function stepsFor(web: WebClient, { db }: ServiceContext, reply: Reply): Step[] {
+  const { channel, thread } = Place.parse(reply.address);
+  // A preview would make Slack fetch whatever address the model was talked into writing.
+  const options = { channel, thread_ts: thread, unfurl_links: false, unfurl_media: false };
+  return stepsWithApprovals(db, reply, {
+    words: replyMessages(reply),
+    ask: isDirect(channel) ? questionMessages : undefined,
+    send: (message) =>
+      web.chat.postMessage({ ...options, ...message }).catch((error) => Promise.reject(slackFailure(error))),
+  });
 }

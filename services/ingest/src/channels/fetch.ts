@@ -1,0 +1,93 @@
+// A message with attachments is numbered and acknowledged at once, and goes to the agent when they are here. The
+// session's later inputs wait for it, so it always goes in the end, with a line in place of each file that did not come.
+import type { Part, Unfetched } from '@recado/contracts';
+import {
+  type Dependency,
+  type FactHandler,
+  Hopeless,
+  Outage,
+  type ServiceContext,
+  type Task,
+} from '@recado/platform';
+import { diagnose } from '../replies/deliver.ts';
+import type { Channel, Channels } from './channel.ts';
+import { type Download, Missing, Unfetchable } from './download.ts';
+import { type Contact, mention, stateOf, unreadable } from './message.ts';
+
+/** Of one message in all. In base64 that is still within the 20 MB that a model takes in a request. */
+const MAX_BYTES = 14 * 2 ** 20;
+const PATIENCE_MS = 120_000;
+/** Chatwoot announces a file while it is still storing it. */
+const MISSING_PATIENCE_MS = 10_000;
+
+type FetchTask = Task<'fetch.due'>;
+type Attachment = Unfetched['attachments'][number];
+
+export function fetchHandler(channels: Channels, context: ServiceContext): FactHandler<'fetch.due'> {
+  return {
+    async run(task) {
+      const { app, unfetched } = task.data;
+      const channel = channels.get(app)?.get(unfetched.channel);
+      const fetched = new Map<number, Part[]>();
+      let maxBytes = MAX_BYTES;
+      for (const attachment of unfetched.attachments) {
+        const file = await fetchFile(context, task, channel, attachment, maxBytes);
+        if (typeof file !== 'string') maxBytes -= file.bytes.length;
+        fetched.set(attachment.at, partsFor(attachment, file));
+      }
+      const contact = unfetched.contact ? await channel?.lookUp?.(unfetched.contact) : undefined;
+      await release(task, fetched, contact);
+    },
+    giveUp: (task) => release(task, new Map()),
+  };
+}
+
+function release(task: FetchTask, fetched: Map<number, Part[]>, contact?: Contact): Promise<void> {
+  const { unfetched: _unfetched, ...message } = task.data;
+  const parts = message.parts.flatMap((part, at) => fetched.get(at) ?? [part]);
+  const stateDelta = stateOf(contact) ?? message.stateDelta;
+  return task.complete((tx) => tx.tell('input.accepted', { ...message, parts, stateDelta }));
+}
+
+/** The file, or why there is none. Throws while it is worth waiting for. */
+async function fetchFile(
+  { outages }: ServiceContext,
+  task: FetchTask,
+  channel: Channel | undefined,
+  { source }: Attachment,
+  maxBytes: number,
+): Promise<Download | string> {
+  const { data, signal, waitedMs = 0 } = task;
+  const files: Dependency = {
+    kind: 'channel',
+    name: `The attachments on the ${data.unfetched.channel} channel of ${data.app}`,
+    diagnose(error) {
+      if (signal.aborted) return undefined;
+      return error instanceof Hopeless && !(error instanceof Unfetchable) ? 'broken' : diagnose(error);
+    },
+  };
+  const isLastTry = waitedMs >= PATIENCE_MS;
+  try {
+    return await outages.call(
+      files,
+      { waitedMs: task.waitedMs, isHurried: task.isHurried || isLastTry },
+      async () => channel?.download?.(source, { maxBytes, signal }) ?? Promise.reject(new Missing()),
+    );
+  } catch (err) {
+    if (err instanceof Missing && waitedMs < MISSING_PATIENCE_MS)
+      throw new Outage('An attachment is not there yet', Math.max(250, waitedMs / 2)).within(
+        MISSING_PATIENCE_MS,
+      );
+    if (err instanceof Outage && !isLastTry) throw err.within(PATIENCE_MS - waitedMs);
+    if (!(err instanceof Outage || err instanceof Hopeless)) throw err;
+    task.log.warn({ err }, 'a message goes on without its attachment');
+    return err instanceof Unfetchable ? err.message : 'it could not be fetched';
+  }
+}
+
+function partsFor({ name, mimeType }: Attachment, file: Download | string): Part[] {
+  if (typeof file === 'string') return [unreadable(`${name ?? mimeType ?? 'a file'}, since ${file}`)];
+  const [bareType] = (mimeType ?? file.mimeType ?? 'application/octet-stream').split(';');
+  const inline = { inlineData: { mimeType: bareType, data: file.bytes.toString('base64') } };
+  return name ? [{ text: mention('A file', name) }, inline] : [inline];
+}

@@ -1,0 +1,53 @@
+// A reply as Slack's messages, with buttons where they fit.
+import { chunk, isBlank } from '@recado/text';
+import type { KnownBlock } from '@slack/web-api';
+import { type Reply, withChoices } from '../../replies/deliver.ts';
+import { type Button, choicesOf, type Question } from '../buttons.ts';
+import { withEntities } from '../markdown.ts';
+import { slackMessages } from './mrkdwn.ts';
+
+const MAX_SECTION_CHARS = 3_000;
+const BUTTONS = { count: 25, labelChars: 75 };
+
+/** With blocks, the text is only for notifications and screen readers. */
+export interface Outgoing {
+  text: string;
+  blocks?: KnownBlock[];
+}
+
+export function replyMessages(reply: Reply): Outgoing[] {
+  const choices = choicesOf(reply);
+  const fit = choices.every(({ label }) => label.length <= BUTTONS.labelChars && !isBlank(label));
+  if (choices.length === 0 || choices.length > BUTTONS.count || !fit)
+    return slackMessages(withChoices(reply)).map((text) => ({ text }));
+
+  const messages = slackMessages(reply.text ?? '').map((text) => ({ text }));
+  const list = withEntities(withChoices({ ...reply, text: undefined }));
+  const last = messages.at(-1)?.text;
+  if (!last || last.length + list.length > MAX_SECTION_CHARS)
+    return [...messages, { text: list, blocks: [actionsOf(choices)] }];
+  // Unless it is verbatim, Slack makes a mention of "@here".
+  const section = { type: 'section', text: { type: 'mrkdwn', text: last, verbatim: true } } as const;
+  return [...messages.slice(0, -1), { text: `${last}\n${list}`, blocks: [section, actionsOf(choices)] }];
+}
+
+export function questionMessages({ text, buttons }: Question): Outgoing[] {
+  const [tool = ''] = text.split('\n');
+  return chunk(text, MAX_SECTION_CHARS).map((words, at, all) => ({
+    text: withEntities(tool),
+    blocks: [
+      { type: 'section', text: { type: 'plain_text', text: words } },
+      ...(at === all.length - 1 ? [actionsOf(buttons)] : []),
+    ],
+  }));
+}
+
+const actionsOf = (buttons: Button[]): KnownBlock => ({
+  type: 'actions',
+  elements: buttons.map(({ id, label }) => ({
+    type: 'button',
+    action_id: id,
+    value: label,
+    text: { type: 'plain_text', text: label },
+  })),
+});

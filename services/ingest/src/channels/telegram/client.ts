@@ -1,0 +1,53 @@
+// grammY's client, and what its errors mean. Telegram's addresses hold the token, so no error may show one.
+import { Hopeless } from '@recado/platform';
+import { Api, GrammyError, HttpError } from 'grammy';
+import { Busy } from '../../replies/deliver.ts';
+import { REQUEST_TIMEOUT_MS } from '../channel.ts';
+
+export interface Access {
+  botToken: string;
+  apiUrl: string;
+}
+
+/** grammY names the type of its own stand-in for the one that Node has. */
+export type Signal = Parameters<Api['getMe']>[0];
+
+export class Refused extends Hopeless {
+  constructor(
+    message: string,
+    /** Of a group that has become a supergroup. */
+    readonly newChatId?: number,
+  ) {
+    super(message);
+  }
+}
+
+export type Call = <T>(signal: AbortSignal, request: (api: Api, signal: Signal) => Promise<T>) => Promise<T>;
+
+/** Left to itself, grammY waits 500 s for an answer. */
+export function clientFor({ botToken, apiUrl }: Access, waitSeconds = 0): Call {
+  const api = new Api(botToken, {
+    apiRoot: apiUrl,
+    timeoutSeconds: waitSeconds + REQUEST_TIMEOUT_MS / 1000,
+    baseFetchConfig: { redirect: 'error' },
+  });
+  return (signal, request) =>
+    request(api, signal as Signal).catch((error: unknown) => Promise.reject(telegramFailure(error)));
+}
+
+function telegramFailure(error: unknown): unknown {
+  if (error instanceof HttpError) {
+    const { code, type } = error.error as { code?: string; type?: string };
+    return new Error(`Telegram did not answer ${code || type ? `(${code ?? type})` : 'in time'}`);
+  }
+  if (!(error instanceof GrammyError)) return error;
+  const { error_code: code, description, parameters } = error;
+  // To a token that is malformed, the answer is 404.
+  if (code === 401 || code === 404)
+    return new Refused(`Telegram answered ${code}, and does not know the botToken`);
+  const message = `Telegram answered ${code}: ${description}`;
+  if (parameters.retry_after !== undefined) return new Busy(message, parameters.retry_after * 1000);
+  return code < 500 && code !== 429
+    ? new Refused(message, parameters.migrate_to_chat_id)
+    : new Error(message);
+}

@@ -1,0 +1,93 @@
+// Long polling. Telegram serves one poller, so the copies of ingest take a lease, and only its holder asks.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { keyOf, Refusal } from '@recado/contracts';
+import { type Dependency, every, Outage, type ServiceContext, type Stop, sql } from '@recado/platform';
+import { Busy } from '../../replies/deliver.ts';
+import { type Access, clientFor } from './client.ts';
+import { UPDATE_KINDS } from './updates.ts';
+
+const WAIT_SECONDS = 25;
+const LEASE_MS = 6_000;
+const PAUSE_MS = 250;
+
+type Store = (update: unknown) => Promise<void>;
+
+export function keepPolling(context: ServiceContext, app: string, access: Access, store: Store): Stop {
+  const { db, log } = context;
+  const [key, lease] = [keyOf('telegram', app), randomUUID()];
+  let polling: { stopping: AbortController; isOver: Promise<void> } | undefined;
+
+  async function stopPolling(): Promise<void> {
+    polling?.stopping.abort();
+    await polling?.isOver;
+    polling = undefined;
+  }
+
+  const stopLeasing = every(LEASE_MS / 3, async () => {
+    const now = Date.now();
+    const taken = await db
+      .run(sql`
+        insert into ingest_pollers as poller (key, lease, held_until) values (${key}, ${lease}, ${now + LEASE_MS})
+        on conflict (key) do update set lease = excluded.lease, held_until = excluded.held_until
+        where poller.lease = ${lease} or poller.held_until < ${now}`)
+      .catch(() => 0);
+    if (!taken) return stopPolling();
+    if (polling) return;
+    log.info({ app }, 'this copy polls Telegram');
+    const stopping = new AbortController();
+    polling = { stopping, isOver: poll(context, app, access, store, stopping.signal) };
+  });
+
+  return async () => {
+    await stopLeasing();
+    await stopPolling();
+    await db.run(sql`delete from ingest_pollers where key = ${key} and lease = ${lease}`).catch(() => {});
+  };
+}
+
+/** An offset confirms the updates before it, so it moves only when they are stored. A new poller gets those again. */
+async function poll(
+  { outages, log }: ServiceContext,
+  app: string,
+  access: Access,
+  store: Store,
+  signal: AbortSignal,
+): Promise<void> {
+  const call = clientFor(access, WAIT_SECONDS);
+  const telegram: Dependency = {
+    kind: 'channel',
+    name: `The polling of Telegram for ${app}`,
+    diagnose: (error) =>
+      signal.aborted ? undefined : { retryAfterMs: error instanceof Busy ? error.retryAfterMs : undefined },
+  };
+  const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
+  const passOver = (err: unknown): void => {
+    if (!(err instanceof Refusal)) throw err;
+    log.warn({ app, err }, 'an update from Telegram was refused');
+  };
+
+  let offset: number | undefined;
+  // After a failure it does not wait for news, so that the status is soon well again.
+  for (let isWell = false; !signal.aborted; ) {
+    try {
+      const asking = { offset, timeout: isWell ? WAIT_SECONDS : 0, allowed_updates: UPDATE_KINDS };
+      const updates = await outages.call(telegram, { waitedMs: 0, isHurried: true }, () =>
+        call(signal, (api, signal) => api.getUpdates(asking, signal)),
+      );
+      // After an idle week the ids start anew, perhaps lower, so an offset is used only once.
+      offset = undefined;
+      for (const update of updates) {
+        await store(update).catch(passOver);
+        offset = update.update_id + 1;
+      }
+      if (updates.length === 0) await pause(PAUSE_MS);
+      isWell = true;
+    } catch (err) {
+      isWell = false;
+      if (!(err instanceof Outage || signal.aborted))
+        log.warn({ app, err }, 'an update from Telegram was not stored');
+      await pause(err instanceof Outage ? err.delayMs : LEASE_MS / 3);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import { StartupError } from '@recado/platform';
+import { isBlank } from '@recado/text';
+import { z } from 'zod';
+import { hasPendingMessage } from '../../inputs/messages.ts';
+import type { Ingest } from '../../inputs/order.ts';
+import { acceptIncoming, MAX_MESSAGES_A_MINUTE_BY_PHONE } from '../accept.ts';
+import { decide } from '../buttons.ts';
+import { type Channel, COURTESY_MS, REQUEST_TIMEOUT_MS } from '../channel.ts';
+import { type Download, download, Missing, type Room, TooLarge } from '../download.ts';
+import { Root, Setting } from '../settings.ts';
+import { headerOf, isSame, jsonOf } from '../verify.ts';
+import { type Call, clientFor, Refused } from './client.ts';
+import { keepPolling } from './poll.ts';
+import { stepsFor } from './send.ts';
+import { type Heard, heardIn, Place } from './updates.ts';
+
+const Settings = z.object({
+  botToken: Setting.regex(/^[\w:-]+$/, 'must be the token from BotFather, such as 123456:ABC-DEF'),
+  webhookSecret: Setting.regex(/^[\w-]{1,256}$/, 'must be up to 256 letters, digits, "-" or "_"').optional(),
+  apiUrl: Root.default('https://api.telegram.org'),
+});
+type Settings = z.infer<typeof Settings>;
+
+const SECRET_HEADER = 'X-Telegram-Bot-Api-Secret-Token';
+/** The sign of typing lasts 5 s, and is kept up for a minute at most. */
+const TYPING = { everyMs: 4_500, times: 13 };
+
+export function open(app: string, config: unknown): Channel {
+  const settings = Settings.parse(config);
+  const { botToken, webhookSecret } = settings;
+  const call = clientFor(settings);
+  const courtesy = (request: Parameters<Call>[1]): Promise<unknown> =>
+    call(AbortSignal.timeout(COURTESY_MS), request).catch(() => {});
+  const typingIn = new Set<string>();
+  let username: string | undefined;
+
+  async function namesTheBot(text: string): Promise<boolean> {
+    if (!text.includes('@')) return false;
+    username ??= (await call(AbortSignal.timeout(REQUEST_TIMEOUT_MS), (api, signal) => api.getMe(signal)))
+      .username;
+    return new RegExp(`@${username}\\b`, 'i').test(text);
+  }
+
+  async function showTyping({ db }: Ingest, ids: SessionIds, { chat, topic }: Place): Promise<void> {
+    const key = sessionKey(ids);
+    if (typingIn.has(key)) return;
+    typingIn.add(key);
+    for (let times = 0; times < TYPING.times; times++) {
+      if (times > 0 && !(await hasPendingMessage(db, ids).catch(() => false))) break;
+      await courtesy((api, signal) =>
+        api.sendChatAction(chat, 'typing', { message_thread_id: topic }, signal),
+      );
+      await sleep(TYPING.everyMs, undefined, { ref: false });
+    }
+    typingIn.delete(key);
+  }
+
+  /** Says whether an answer will follow. */
+  async function hear(ingest: Ingest, heard: Heard): Promise<boolean> {
+    if (heard.verdict) return decide(ingest, heard.ids, heard.verdict);
+    if (heard.tap ? isBlank(heard.text) : !heard.addressed && !(await namesTheBot(heard.text))) return false;
+    return acceptIncoming(ingest, heard, MAX_MESSAGES_A_MINUTE_BY_PHONE);
+  }
+
+  async function store(ingest: Ingest, update: unknown): Promise<void> {
+    const heard = heardIn(app, Number.parseInt(botToken, 10), update);
+    if (!heard) return;
+    const { ids, tap, verdict } = heard;
+    const place = Place.parse(heard.destination.address);
+    const isAnswered = await hear(ingest, heard);
+    if (isAnswered) void showTyping(ingest, ids, place);
+    if (!tap) return;
+    // The button spins until this is answered.
+    void courtesy((api, signal) => api.answerCallbackQuery(tap.id, {}, signal));
+    if (verdict && tap.from.id === place.chat)
+      void courtesy((api, signal) =>
+        api.editMessageReplyMarkup(place.chat, tap.message.message_id, {}, signal),
+      );
+  }
+
+  const telegram: Channel = {
+    stepsFor: (context, reply) => stepsFor(call, context, reply),
+    download: (id, room) => downloadFile(settings, call, id, room),
+    async check(signal) {
+      const { url } = await call(signal, (api, signal) => api.getWebhookInfo(signal));
+      if (url && !webhookSecret)
+        throw new StartupError(
+          'The bot has a webhook, so it cannot poll. Set webhookSecret, or call deleteWebhook.',
+        );
+      if (!url && webhookSecret)
+        throw new StartupError('The bot has no webhook. Call setWebhook, or unset webhookSecret to poll.');
+    },
+  };
+
+  if (!webhookSecret)
+    return {
+      ...telegram,
+      listen: (ingest) => keepPolling(ingest, app, settings, (update) => store(ingest, update)),
+    };
+  return {
+    ...telegram,
+    async receive(ingest, request) {
+      if (!isSame(headerOf(request, SECRET_HEADER), webhookSecret))
+        throw new Refusal('unauthorized', `${SECRET_HEADER} is not the webhookSecret in the config.`);
+      await store(ingest, jsonOf(request));
+    },
+  };
+}
+
+async function downloadFile(
+  { botToken, apiUrl }: Settings,
+  call: Call,
+  id: string,
+  room: Room,
+): Promise<Download> {
+  const file = await call(room.signal, (api, signal) => api.getFile(id, signal)).catch((error: unknown) => {
+    if (!(error instanceof Refused && /\bfile/.test(error.message))) throw error;
+    throw /too big/.test(error.message) ? new TooLarge() : new Missing();
+  });
+  if (!file.file_path) throw new Missing();
+  if ((file.file_size ?? 0) > room.maxBytes) throw new TooLarge();
+  const files = new URL(`${apiUrl}/file/bot${botToken}/`).href;
+  return download(
+    { name: 'Telegram', isOwn: ({ href }) => href.startsWith(files) },
+    files + file.file_path,
+    room,
+  );
+}

@@ -1,0 +1,160 @@
+// Which of Telegram's updates are for the app, and whose session each belongs to.
+import { z } from 'zod';
+import type { Incoming } from '../accept.ts';
+import { type Button, type Verdict, verdictIn } from '../buttons.ts';
+import { type Attachment, inReplyTo, lines, location, mention, partsOf } from '../message.ts';
+
+export const UPDATE_KINDS = ['message', 'callback_query'] as const;
+
+const MAX_DATA_BYTES = 64;
+
+const Words = z.string().optional();
+const Person = z.object({ id: z.int(), is_bot: z.boolean().optional(), first_name: Words, last_name: Words });
+const File = z.object({ file_id: z.string(), mime_type: Words, file_name: Words });
+const Point = z.object({ latitude: z.number(), longitude: z.number() });
+
+const Placed = z.object({
+  chat: z.object({ id: z.int(), type: z.string() }),
+  message_thread_id: z.int().optional(),
+  is_topic_message: z.boolean().optional(),
+});
+
+const Message = Placed.extend({
+  from: Person,
+  text: Words,
+  caption: Words,
+  photo: z.array(File).optional(),
+  voice: File.optional(),
+  audio: File.optional(),
+  video: File.optional(),
+  video_note: File.optional(),
+  document: File.optional(),
+  sticker: z.object({ emoji: Words }).optional(),
+  location: Point.optional(),
+  venue: z.object({ title: Words, address: Words }).optional(),
+  contact: Person.omit({ id: true })
+    .extend({ phone_number: z.string(), user_id: z.int().optional() })
+    .optional(),
+  poll: z.object({ question: z.string() }).optional(),
+  forward_origin: z.object({}).optional(),
+  quote: z.object({ text: z.string() }).optional(),
+  reply_to_message: z
+    .object({
+      from: Person.optional(),
+      text: Words,
+      caption: Words,
+      forum_topic_created: z.object({}).optional(),
+    })
+    .optional(),
+});
+type Message = z.infer<typeof Message>;
+
+const Keyboard = z.object({
+  inline_keyboard: z.array(z.array(z.object({ text: z.string(), callback_data: Words }))),
+});
+
+const Tap = z.object({
+  id: z.string(),
+  from: Person,
+  data: z.string(),
+  message: Placed.extend({ message_id: z.int(), reply_markup: Keyboard.optional() }),
+});
+export type Tap = z.infer<typeof Tap>;
+
+/** Edits, notices and posts in channels do not fit, or say nothing. */
+const Update = z.object({ update_id: z.int(), message: Message.optional(), callback_query: Tap.optional() });
+
+export const Place = z.object({ chat: z.int(), topic: z.int().optional() });
+export type Place = z.infer<typeof Place>;
+
+export interface Heard extends Incoming {
+  /** False for a message in a group that is no reply to the bot: it counts only if it names the bot. */
+  addressed: boolean;
+  tap?: Tap;
+  verdict?: Verdict;
+}
+
+export function heardIn(app: string, botId: number, payload: unknown): Heard | undefined {
+  const { update_id: id, message, callback_query: tap } = Update.safeParse(payload).data ?? {};
+  const [placed, from] = [message ?? tap?.message, message?.from ?? tap?.from];
+  if (!placed || !from || from.is_bot) return undefined;
+
+  // Where others can read the reply, the group stands in for the user, so nobody's own memory is in reach.
+  const isPrivate = placed.chat.type === 'private';
+  const place: Place = {
+    chat: placed.chat.id,
+    topic: placed.is_topic_message ? placed.message_thread_id : undefined,
+  };
+  const phone =
+    message?.contact?.user_id === from.id ? message.contact.phone_number.replace(/^\+?/, '+') : undefined;
+  const heard: Heard = {
+    ids: {
+      app,
+      user: `telegram:${isPrivate ? from.id : place.chat}`,
+      session: ['telegram', place.chat, place.topic].filter(Boolean).join(':'),
+    },
+    id: String(id),
+    ...(message ? contentOf(message) : { text: tap ? labelOf(tap) : '' }),
+    destination: { channel: 'telegram', address: place },
+    addressed: isPrivate || !message || repliedTo(message)?.from?.id === botId,
+    tap,
+    verdict: tap && isPrivate ? verdictIn(tap.data) : undefined,
+  };
+  if (!tap && partsOf(heard).length === 0) return undefined;
+  return isPrivate ? { ...heard, contact: { name: nameOf(from), phone } } : { ...heard, from: nameOf(from) };
+}
+
+const nameOf = (person: Pick<z.infer<typeof Person>, 'first_name' | 'last_name'>): string =>
+  [person.first_name, person.last_name].filter(Boolean).join(' ');
+
+/** In a topic, every message is a reply to the topic's creation. */
+const repliedTo = ({ reply_to_message: to }: Message): Message['reply_to_message'] =>
+  to?.forum_topic_created ? undefined : to;
+
+function contentOf(message: Message): Pick<Heard, 'text' | 'attachments'> {
+  const { sticker, location: point, venue, contact, poll, quote } = message;
+  const quoted = repliedTo(message);
+  const words = lines(
+    sticker && mention('A sticker', sticker.emoji),
+    point && location(point, venue?.title, venue?.address),
+    contact && mention('A contact', nameOf(contact), contact.phone_number),
+    poll && mention('A poll', poll.question),
+    message.text ?? message.caption,
+  );
+  const attachments = attachmentsOf(message);
+  if (!words && attachments.length === 0) return { text: '' };
+  const about = lines(
+    message.forward_origin && '[Forwarded]',
+    quoted && inReplyTo(quote?.text ?? quoted.text ?? quoted.caption),
+  );
+  return { text: lines(about, words), attachments };
+}
+
+/** What Telegram leaves unsaid, since it makes these files itself. */
+const TYPES: Record<string, string> = { photo: 'image/jpeg', voice: 'audio/ogg', video_note: 'video/mp4' };
+
+function attachmentsOf({ photo, voice, audio, video, video_note, document }: Message): Attachment[] {
+  // A photo comes in several sizes, the largest last.
+  return Object.entries({ photo: photo?.at(-1), voice, audio, video, video_note, document }).flatMap(
+    ([kind, file]) =>
+      file
+        ? { kind, name: file.file_name, mimeType: file.mime_type ?? TYPES[kind], source: file.file_id }
+        : [],
+  );
+}
+
+/** As much of the label as fits follows the id, since a tap on an old message comes without its keyboard. */
+export function dataOf({ id, label }: Button): string {
+  if (verdictIn(id)) return id;
+  const bytes = new Uint8Array(MAX_DATA_BYTES);
+  const data = `${id} ${label}`;
+  return data.slice(0, new TextEncoder().encodeInto(data, bytes).read);
+}
+
+function labelOf({ data, message }: Tap): string {
+  if (verdictIn(data)) return '';
+  const button = message.reply_markup?.inline_keyboard
+    .flat()
+    .find(({ callback_data }) => callback_data === data);
+  return button?.text ?? /^choice:\d+ (.*)/s.exec(data)?.[1] ?? '';
+}

@@ -1,0 +1,117 @@
+// The calls to Meta's Graph API, and what its errors mean.
+import { createHmac } from 'node:crypto';
+import type { JsonObject } from '@recado/contracts';
+import { Hopeless } from '@recado/platform';
+import { cut } from '@recado/text';
+import { z } from 'zod';
+import { Busy } from '../../replies/deliver.ts';
+import { type Download, download, isUnder, Missing, type Room, TooLarge } from '../download.ts';
+import { exchange, failureOf } from '../request.ts';
+
+const GRAPH = 'https://graph.facebook.com';
+const VERSION = 'v26.0';
+const MEDIA_DOMAINS = ['fbsbx.com', 'fbcdn.net', 'whatsapp.net'];
+
+export const WINDOW_CLOSED = 131047;
+const INVALID_PARAMETER = 100;
+const TOO_FAST_FOR_ONE_USER = 131056;
+const ONE_USER_PAUSE_MS = 6_000;
+/** Rate limits, and faults of Meta's own. They come with the status 400, as refusals do. */
+const PASSING = new Set([1, 2, 4, 80007, 130429, 131000, 131016, 131057]);
+
+/** Meta's own words for the first would repeat the token. */
+const MEANINGS = new Map([
+  [190, 'the access token is wrong, or has expired'],
+  [
+    WINDOW_CLOSED,
+    "the 24-hour window since the user's last message has closed, and no template is configured",
+  ],
+]);
+
+/** Of a request, or of a message that failed later. */
+export const Fault = z.object({
+  code: z.int(),
+  message: z.string().nullish(),
+  title: z.string().nullish(),
+  error_data: z.object({ details: z.string().nullish() }).nullish().catch(undefined),
+});
+export type Fault = z.infer<typeof Fault>;
+
+export const explained = ({ code, message, title, error_data: data }: Fault): string =>
+  `${code}: ${MEANINGS.get(code) ?? cut([message ?? title, data?.details].filter(Boolean).join('. '), 300)}`;
+
+export class Refused extends Hopeless {
+  constructor(readonly fault: Fault) {
+    super(`WhatsApp answered ${explained(fault)}`);
+  }
+}
+
+const Sent = z.object({ messages: z.array(z.object({ id: z.string() })) });
+const Media = z.object({ url: z.string(), file_size: z.coerce.number().catch(0) });
+
+interface Access {
+  phoneNumberId: string;
+  accessToken: string;
+  appSecret: string;
+  apiUrl?: string;
+}
+
+export class Graph {
+  readonly #root: string;
+  readonly #headers: Record<string, string>;
+
+  constructor(private readonly access: Access) {
+    const { apiUrl = GRAPH, accessToken } = access;
+    this.#root = /\/v[\d.]+$/.test(apiUrl) ? apiUrl : `${apiUrl}/${VERSION}`;
+    this.#headers = { authorization: `Bearer ${accessToken}` };
+  }
+
+  /** Gives the id of the message. */
+  async send(message: JsonObject, signal: AbortSignal): Promise<string | undefined> {
+    const body = { messaging_product: 'whatsapp', ...message };
+    const answer = await this.#call(`${this.access.phoneNumberId}/messages`, signal, body);
+    return Sent.safeParse(answer).data?.messages[0]?.id;
+  }
+
+  /** A file's address lasts five minutes, so each attempt asks for it anew. */
+  async download(id: string, room: Room): Promise<Download> {
+    const answer = await this.#call(encodeURIComponent(id), room.signal).catch((error: unknown) =>
+      Promise.reject(
+        error instanceof Refused && error.fault.code === INVALID_PARAMETER ? new Missing() : error,
+      ),
+    );
+    const { url, file_size: size } = Media.parse(answer);
+    if (size > room.maxBytes) throw new TooLarge();
+    const { origin } = new URL(this.#root);
+    const isOwn = (url: URL): boolean =>
+      url.origin === origin || (origin === GRAPH && MEDIA_DOMAINS.some((domain) => isUnder(url, domain)));
+    return download({ name: 'WhatsApp', isOwn, headers: this.#headers }, url, room);
+  }
+
+  /** With the proof, Meta checks the app's secret as well as the token and the number. */
+  check(signal: AbortSignal): Promise<unknown> {
+    const { phoneNumberId, accessToken, appSecret } = this.access;
+    const proof = createHmac('sha256', appSecret).update(accessToken).digest('hex');
+    return this.#call(`${phoneNumberId}?fields=display_phone_number&appsecret_proof=${proof}`, signal);
+  }
+
+  #call(path: string, signal: AbortSignal, body?: JsonObject): Promise<unknown> {
+    const headers = { ...this.#headers, ...(body && { 'content-type': 'application/json' }) };
+    const init = { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body), signal };
+    return exchange('WhatsApp', `${this.#root}/${path}`, init, async (response) => {
+      const answer: unknown = await response.json().catch(() => undefined);
+      if (!response.ok) throw failureIn(response, answer);
+      if (!answer) throw new Error('WhatsApp answered with something that is not its API');
+      return answer;
+    });
+  }
+}
+
+function failureIn({ status, headers }: Response, answer: unknown): Error {
+  const byStatus = failureOf('WhatsApp', status, headers.get('retry-after'));
+  const fault = z.object({ error: Fault }).safeParse(answer).data?.error;
+  if (!fault || byStatus instanceof Busy) return byStatus;
+  const refused = new Refused(fault);
+  if (fault.code === TOO_FAST_FOR_ONE_USER) return new Busy(refused.message, ONE_USER_PAUSE_MS);
+  return byStatus instanceof Hopeless && !PASSING.has(fault.code) ? refused : new Error(refused.message);
+}

@@ -1,0 +1,75 @@
+// A reply as WhatsApp's messages: its own markup, within its limits, with buttons or a list where the choices fit one.
+import type { JsonObject } from '@recado/contracts';
+import { chunk, cut, isBlank } from '@recado/text';
+import { type Reply, withChoices } from '../../replies/deliver.ts';
+import { type Button, choicesOf, POINTER, type Question } from '../buttons.ts';
+import { inMarkup, MARKS, type Markup, splitMarked } from '../markdown.ts';
+
+const MAX_TEXT_CHARS = 4_096;
+const MAX_BODY_CHARS = 1_024;
+const BUTTONS = { count: 3, titleChars: 20 };
+const ROWS = { count: 10, titleChars: 24, descriptionChars: 72 };
+
+const MARKUP: Markup = {
+  ...MARKS,
+  link(href, label) {
+    const target = href.replace(/^mailto:/i, '');
+    return MARKS.escaped(!label || target.endsWith(label) ? target : `${label} (${target})`);
+  },
+};
+
+/** The start of a fence. */
+const UNFINISHED = /(?<!`)`{1,2}$/;
+
+export const whatsAppTexts = (markdown: string): string[] =>
+  splitMarked(inMarkup(markdown, MARKUP), MAX_TEXT_CHARS, UNFINISHED);
+
+/** `words` is what a later quotation of it shows. */
+export interface Outgoing {
+  words: string;
+  content: JsonObject;
+}
+
+export function replyMessages(reply: Reply): Outgoing[] {
+  const action = actionFor(choicesOf(reply));
+  return messagesOf(whatsAppTexts(action ? (reply.text ?? '') : withChoices(reply)), action);
+}
+
+export const questionMessages = ({ text, buttons }: Question): Outgoing[] =>
+  messagesOf(chunk(text, MAX_TEXT_CHARS), actionFor(buttons));
+
+export const templateMessage = ({ name, language }: { name: string; language: string }): Outgoing => ({
+  words: '',
+  content: { type: 'template', template: { name, language: { code: language } } },
+});
+
+/** The last text carries the action, if it is short enough. */
+function messagesOf(texts: string[], action: JsonObject | undefined): Outgoing[] {
+  const plain = texts.map((body) => ({ words: body, content: { type: 'text', text: { body } } }));
+  if (!action) return plain;
+  const last = texts.at(-1);
+  const words = last && last.length <= MAX_BODY_CHARS ? last : POINTER;
+  const content = { type: 'interactive', interactive: { ...action, body: { text: words } } };
+  return [...(words === last ? plain.slice(0, -1) : plain), { words, content }];
+}
+
+/** A tap brings back only the title and the description, so one of them must hold the whole label. */
+function actionFor(buttons: Button[]): JsonObject | undefined {
+  const labels = buttons.map(({ label }) => label);
+  const fit = (count: number, chars: number): boolean =>
+    labels.length <= count &&
+    labels.every((label) => label.length <= chars && !isBlank(label) && !label.includes('\n'));
+  if (labels.length === 0 || new Set(labels).size < labels.length) return undefined;
+
+  if (fit(BUTTONS.count, BUTTONS.titleChars)) {
+    const replies = buttons.map(({ id, label }) => ({ type: 'reply', reply: { id, title: label } }));
+    return { type: 'button', action: { buttons: replies } };
+  }
+  if (!fit(ROWS.count, ROWS.descriptionChars)) return undefined;
+  const rows = buttons.map(({ id, label }) =>
+    label.length <= ROWS.titleChars
+      ? { id, title: label }
+      : { id, title: `${cut(label, ROWS.titleChars - 1)}…`, description: label },
+  );
+  return { type: 'list', action: { button: 'Options', sections: [{ rows }] } };
+}

@@ -1,0 +1,90 @@
+import { Refusal } from '@recado/contracts';
+import type { ServiceContext } from '@recado/platform';
+import { z } from 'zod';
+import type { Reply, Step } from '../../replies/deliver.ts';
+import { stepsWithApprovals } from '../buttons.ts';
+import { type Channel, COURTESY_MS } from '../channel.ts';
+import { Root, Setting, Token } from '../settings.ts';
+import { isSame, jsonOf, type Signing, verifySignature } from '../verify.ts';
+import { isTemplate, keepForAnswer } from './bounces.ts';
+import { newsIn } from './events.ts';
+import { Graph, Refused, WINDOW_CLOSED } from './graph.ts';
+import { questionMessages, replyMessages, templateMessage } from './messages.ts';
+import { store } from './receive.ts';
+import { receiptOf, recordSend, type Send } from './sends.ts';
+
+const Settings = z.object({
+  phoneNumberId: Setting.regex(/^\w{1,32}$/, "must be Meta's id for the number, and not the number itself"),
+  accessToken: Token,
+  appSecret: Setting,
+  verifyToken: Setting,
+  template: z.object({ name: Setting, language: Setting }).optional(),
+  apiUrl: Root.optional(),
+});
+type Template = z.infer<typeof Settings>['template'];
+
+const SIGNING: Signing = { signatureHeader: 'X-Hub-Signature-256', label: 'sha256=' };
+
+const Handshake = z.object({
+  'hub.mode': z.literal('subscribe'),
+  'hub.verify_token': z.string(),
+  'hub.challenge': z.string(),
+});
+
+const Place = z.object({ to: z.string().optional(), recipient: z.string().optional() });
+
+export function open(app: string, config: unknown): Channel {
+  const settings = Settings.parse(config);
+  const { phoneNumberId, appSecret, verifyToken, template } = settings;
+  const graph = new Graph(settings);
+
+  function showTyping(messageId: string): void {
+    const read = { status: 'read', message_id: messageId, typing_indicator: { type: 'text' } };
+    graph.send(read, AbortSignal.timeout(COURTESY_MS)).catch(() => {});
+  }
+
+  return {
+    handshake(query) {
+      const asked = Handshake.safeParse(query).data;
+      if (asked && isSame(asked['hub.verify_token'], verifyToken)) return asked['hub.challenge'];
+      throw new Refusal('forbidden', 'A subscription needs the verifyToken in the config.');
+    },
+
+    async receive(ingest, request) {
+      verifySignature(request, SIGNING, appSecret);
+      const news = newsIn(phoneNumberId, jsonOf(request));
+      if (news.passedOver > 0)
+        ingest.log.warn(
+          { app, count: news.passedOver },
+          'WhatsApp sent what is for another phoneNumberId, or is unreadable',
+        );
+      await store(ingest, { app, hasTemplate: template !== undefined, showTyping }, news);
+    },
+
+    stepsFor: (context, reply) => stepsFor(graph, template, context, reply),
+    download: (id, room) => graph.download(id, room),
+    check: (signal) => graph.check(signal),
+  };
+}
+
+function stepsFor(graph: Graph, template: Template, context: ServiceContext, reply: Reply): Step[] {
+  const recipient = { recipient_type: 'individual', ...Place.parse(reply.address) };
+  return stepsWithApprovals(context.db, reply, {
+    words: isTemplate(reply) && template ? [templateMessage(template)] : replyMessages(reply),
+    ask: questionMessages,
+    async send({ content }, signal, step) {
+      const send: Send = { reply, step, sentAt: Date.now() };
+      try {
+        const id = await graph.send(
+          { ...recipient, ...content, biz_opaque_callback_data: receiptOf(send) },
+          signal,
+        );
+        if (id) await recordSend(context, send, id);
+      } catch (error) {
+        const isClosed = error instanceof Refused && error.fault.code === WINDOW_CLOSED;
+        if (!isClosed || !template || isTemplate(reply)) throw error;
+        await keepForAnswer(context, send);
+      }
+    },
+  });
+}
