@@ -94,9 +94,11 @@ async function withKnownEnding({ data, fact }: InputTask, { bus }: ServiceContex
   return { ...data, ...known };
 }
 
-/** An ingest that was restored from a backup opens waits that have ended since. Their tools must not run again. */
+/** An ingest that was restored from a backup opens waits, and fetches attachments, whose turns have ended since. */
 async function answerFromLog(task: InputTask, input: Input, { db }: ServiceContext): Promise<boolean> {
-  if ((input.kind !== 'decision' && input.kind !== 'callback') || input.ended) return false;
+  if (!('messageId' in input) || input.ended) return false;
+  if (input.kind !== 'decision' && input.kind !== 'callback' && !(input.seq < task.fact.nextSeq))
+    return false;
   const { app, user, session, generation, messageId } = input;
   for (const id of [messageId, keptIdOf(messageId)]) {
     const last = await findEvent(db, sessionKey(input), stableId({ ...input, messageId: id }, 'last'));
