@@ -1,12 +1,15 @@
 import { readFile } from 'node:fs/promises';
-import { call, hasServers, RecadoProcess, say, until } from '@recado/testing';
+import { fileURLToPath } from 'node:url';
+import { Api, call, hasServers, RecadoProcess, say, until, WebhookStandIn } from '@recado/testing';
 import pg from 'pg';
 import type { Page } from 'playwright-core';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CONFIG, callsOnce, newSession, useRecado } from './behaviour/recado.ts';
 import { hasChromium, useTab } from './browser/chromium.ts';
 import { conversations } from './browser/conversations.ts';
+import { insights } from './browser/insights.ts';
 import { dashboardUrl, operatorIn } from './browser/operator.ts';
+import { troubles } from './browser/troubles.ts';
 
 test.each([
   [
@@ -32,7 +35,7 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
   let page: Page;
   let url: string;
 
-  const { open, openTimeline, press, see } = operatorIn(tab);
+  const { open, openTimeline, press, see, button, enter, takePhone, expectToFit } = operatorIn(tab);
 
   beforeAll(async () => {
     page = tab.page;
@@ -96,13 +99,13 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await page.getByRole('link', { name: 'Handed off' }).click();
     await page.getByRole('link', { name: session.id }).click();
     await press('Hand back');
-    await see('Answered');
+    await button('Take the session').waitFor();
 
     recado.gemini.script = () => ({ status: 429, retryDelay: '300s' });
     await recado.api.request('POST', `${session.path}/messages`, { id: 'late', text: 'E então?' });
     await see('The agent will try again.');
     await press('Cancel the turn');
-    await see('cancelled');
+    await see('Cancelled');
     expect(await recado.api.get(`${session.path}/messages/late?wait=30`)).toMatchObject({
       status: 'cancelled',
     });
@@ -132,7 +135,9 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await press('Erase the user…');
     await page.getByLabel("Type the user's id").fill(session.user);
     await press('Erase for good');
-    await see(`${session.user} is being erased from every store.`);
+    await see(
+      `Erased 1 live session, 1 archived session, and 1 message of ${session.user}. Now held: nothing.`,
+    );
     expect(await recado.api.get(`${session.userPath}/export`)).toEqual({ sessions: [] });
   });
 
@@ -163,52 +168,125 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     expect((await recado.api.search(session.memory, 'lona')).memories).toEqual([]);
   });
 
-  test.runIf(hasServers)('a dead letter shows its error, and is retried', async () => {
+  test.runIf(hasServers)('a dead letter shows its error, and a double click retries it alone', async () => {
     const db = new pg.Client(recado.deployment.settings.MEMORY_DATABASE_URL);
     await db.connect();
     onTestFinished(() => db.end());
-    const session = newSession();
-    await recado.api.say(session.path, 'Prefiro camurça');
-
+    const sessions = [newSession(), newSession()];
     await db.query('alter table agent_memories add constraint on_strike check (false) not valid');
-    await recado.api.request('POST', `${session.path}/finish`);
-    // The waits between all of its attempts would take a quarter of a minute.
-    const spendAttempts = "update memory_inbox set attempts = 100 where state = 'open' and error is not null";
-    await until('an attempt has failed', async () => (await db.query(spendAttempts)).rowCount);
-    await recado.api.settled();
-    await open('dead-letters');
-    expect(await page.getByRole('article').innerText()).toMatch(/session\.finished.*memory.*on_strike/s);
+    for (const { path } of sessions) {
+      await recado.api.say(path, 'Prefiro camurça');
+      await recado.api.request('POST', `${path}/finish`);
+    }
+    // The waits between all of their attempts would take a quarter of a minute.
+    await until('both are dead', async () => {
+      await db.query("update memory_inbox set attempts = 100 where state = 'open' and error is not null");
+      return (await recado.api.get('/v1/status')).deadLetters === 2;
+    });
+    await takePhone();
+    await open('');
+    await enter(page.getByRole('link', { name: 'Open the dead letters' }));
+    const [first, second] = [0, 1].map((index) => page.getByRole('article').nth(index));
+    expect(await first.innerText()).toMatch(/session\.finished.*memory.*on_strike/s);
+    await expectToFit();
 
     await db.query('alter table agent_memories drop constraint on_strike');
-    await press('Retry');
-    await see('No dead letters');
-    await openTimeline(session);
+    const retries = [];
+    page.on('request', (request) => request.url().endsWith('/retry') && retries.push(request.postDataJSON()));
+    const place = await button('Retry', first).boundingBox();
+    const click = () => page.mouse.dblclick(place.x + place.width / 2, place.y + place.height / 2);
+    await click();
+    await button('Clear the ended').and(page.locator(':enabled')).waitFor();
+    await click();
+    await enter(button('Retry', second));
+    await button('Retried', second).waitFor();
+    expect(retries).toEqual([
+      { ids: [await first.locator('code').innerText()] },
+      { ids: [await second.locator('code').innerText()] },
+    ]);
+    await openTimeline(sessions[0]);
     await see('Archived');
   });
 
-  test.runIf(hasServers)(
-    'with the agent stopped it shows the backlog and the gap, and then both go',
-    async () => {
-      recado.gemini.script = () => say('Voltei.');
+  describe.runIf(hasServers)('each silence is named for what it is', () => {
+    const stage = (name) => page.getByRole('listitem', { name });
+    const trouble = (title) =>
+      page.getByRole('alert').filter({ has: page.getByRole('heading', { name: title }) });
+    const send = ({ path }) => recado.api.request('POST', `${path}/messages`, { text: 'Oi' });
+
+    test('a stopped agent and a stopped ingest, of which nothing unknown is 0', async () => {
+      await takePhone();
       await recado.api.settled();
       await recado.deployment.kill('agent');
-      const sessions = [1, 2, 3].map(() => newSession());
-      for (const { path } of sessions)
-        expect((await recado.api.request('POST', `${path}/messages`, { text: 'Oi' })).status).toBe(202);
-
       await open('');
-      const agent = page.getByRole('listitem', { name: 'agent' });
-      await see('Missing', agent);
-      await see('3 queued', agent);
-      expect(await page.getByRole('alert').innerText()).toMatch(/Not answering: agent.*3 facts/);
+      await see(/^Nobody is answered until it is back/, trouble('The agent service is not running'));
+      await see('Unknown', stage('agent'));
+      await see('Unknown', page.locator('.figures > div', { hasText: 'Backlog' }));
 
+      const sessions = [1, 2, 3].map(() => newSession());
+      for (const session of sessions) expect((await send(session)).status).toBe(202);
+      // As the first release stored them.
+      const db = new pg.Client(recado.deployment.settings.INGEST_DATABASE_URL);
+      await db.connect();
+      await db.query('update ingest_messages set subject = null, app = null').finally(() => db.end());
+      await see('≥ 3 queued', stage('agent'));
+      await see('3', page.getByRole('region', { name: 'Waiting now' }));
+      await expectToFit();
+      await enter(page.getByRole('link', { name: sessions[0].user }));
+      await see('Oi', page.getByRole('region', { name: 'Queued' }));
+
+      await recado.deployment.kill('ingest');
+      await open('');
+      await see(/^No message is accepted/, trouble('The ingest service is not running'));
+      await see('Unknown', page.getByRole('region', { name: 'Waiting now' }));
+      await expectToFit();
+
+      recado.gemini.script = () => say('Voltei.');
       await recado.deployment.startMissing();
-      await see('1 worker', agent);
-      await see('0 queued', agent);
+      await see('0 queued', stage('agent'));
       await openTimeline(sessions[0]);
       await see('Voltei.');
-    },
-  );
+    });
+
+    test('a paused queue, and Redis', async () => {
+      await takePhone();
+      const queue = (verb) =>
+        new Api(url, 'admin-secret').request('PUT', `/queues/api/queues/turns/${verb}`, {});
+      await open('');
+      await queue('pause');
+      await see(/the queue turns is paused/, trouble('A queue is paused'));
+      await see('Paused', stage('agent'));
+      await queue('resume');
+
+      await recado.deployment.servers.redis.kill();
+      await see(/^Since /, trouble('Redis is away'));
+      await see('No Redis', stage('agent'));
+      await expectToFit();
+      await recado.deployment.servers.redis.start();
+      await trouble('Redis is away').waitFor({ state: 'detached' });
+    });
+
+    test('one frozen copy of two, which is asked nothing more', async () => {
+      await takePhone();
+      const copy = new RecadoProcess(['serve', 'agent'], recado.deployment.settings);
+      onTestFinished(() => copy.kill());
+      await copy.ready();
+      await open('');
+      await see('2 workers', stage('agent'));
+      copy.child.kill('SIGSTOP');
+      await see(new RegExp(`^Process ${copy.child.pid} `), trouble('A copy of the agent service is frozen'));
+      await see(/, 1 frozen$/, stage('agent'));
+      await expectToFit();
+      const dashboard = new Api(url, 'admin-secret');
+      const answers = await Promise.all(
+        Array.from({ length: 12 }, () => dashboard.request('GET', '/api/sessions')),
+      );
+      expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([200]));
+
+      await copy.kill();
+      await trouble('frozen').waitFor({ state: 'detached' });
+    });
+  });
 
   test('Bull Board has the four queues, and takes nothing from outside', async () => {
     const origins = new Set();
@@ -227,7 +305,7 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await open('');
     await page
       .getByRole('alert')
-      .filter({ hasText: /a model is failing.*overloaded/ })
+      .filter({ hasText: /A model is failing.*overloaded/ })
       .waitFor();
 
     await open('jobs', { text: session.user.toUpperCase() });
@@ -253,4 +331,24 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
   });
 });
 
-describe.runIf(hasChromium)('conversations on the dashboard, in Chromium', conversations);
+describe.runIf(hasChromium)('an operator at work, in Chromium', async () => {
+  const webhook = await WebhookStandIn.start();
+  const config = fileURLToPath(new URL('./fixtures/dashboard.config.mjs', import.meta.url));
+  const recado = useRecado('embedded', { config, settings: webhook.settings });
+  const tab = useTab();
+  const dashboard = new Api('');
+
+  beforeAll(() => {
+    tab.url = dashboardUrl(recado);
+    dashboard.url = tab.url;
+  });
+  afterEach(async () => {
+    await tab.page.unrouteAll({ behavior: 'ignoreErrors' });
+    await tab.page.goto('about:blank');
+  });
+  afterAll(() => webhook.close());
+
+  describe('with things going wrong, on a phone and by keyboard', () => troubles(recado, tab, webhook));
+  describe('looking closer, on a phone and by keyboard', () => insights(recado, tab));
+  describe('in conversations', () => conversations(recado, tab, dashboard));
+});

@@ -1,29 +1,15 @@
 // The operator's part in a conversation: approvals, a person's replies, and the turns that no user starts.
-import { fileURLToPath } from 'node:url';
-import { Api, call, say, until } from '@recado/testing';
+import { call, say, until } from '@recado/testing';
 import type { Page } from 'playwright-core';
-import { afterEach, beforeAll, expect, test } from 'vitest';
-import { callsOnce, newSession, useRecado } from '../behaviour/recado.ts';
-import { useTab } from './chromium.ts';
-import { dashboardUrl, operatorIn } from './operator.ts';
+import { beforeAll, expect, test } from 'vitest';
+import { callsOnce, newSession } from '../behaviour/recado.ts';
+import { operatorIn } from './operator.ts';
 
-const config = fileURLToPath(new URL('../fixtures/dashboard.config.mjs', import.meta.url));
-
-export function conversations() {
-  const recado = useRecado('embedded', { config });
-  const tab = useTab();
+export function conversations(recado, tab, dashboard) {
   const { open, openTimeline, press, see } = operatorIn(tab);
   let page: Page;
-  let dashboard: Api;
-
   beforeAll(() => {
     page = tab.page;
-    tab.url = dashboardUrl(recado);
-    dashboard = new Api(tab.url);
-  });
-  afterEach(async () => {
-    await page.unrouteAll({ behavior: 'ignoreErrors' });
-    await page.goto('about:blank');
   });
 
   const newGuest = () => newSession({ app: 'hotel' });
@@ -70,7 +56,7 @@ export function conversations() {
     await see('You refused it.');
     await cardOf(first).getByRole('link', { name: first.id }).click();
     const [asked, approved] = [0, 1].map((index) => page.getByRole('article').nth(index));
-    await see('answered', approved);
+    await see('Answered', approved);
     expect(await asked.innerText()).toMatch(/refund\s+Needs approval.*Asked to approve refund.*Noted/s);
     expect(await asked.innerText()).not.toMatch(/Error|no result yet/);
     await approved.locator('summary', { hasText: 'refund' }).click();
@@ -210,7 +196,7 @@ export function conversations() {
     await decide(approvalId, { approved: false });
 
     const turn = (index) => page.getByRole('article').nth(index);
-    await see('answered', turn(4));
+    await see('Answered', turn(4));
     await waits.waitFor({ state: 'detached' });
     await turn(2).locator('summary', { hasText: 'book' }).click();
     expect(await turn(2).innerText()).toMatch(
@@ -233,7 +219,7 @@ export function conversations() {
     }
     await see('3 messages with no outcome yet');
     areAllSent = true;
-    await see('Re: for two');
+    await see('Re: for two', page.locator('.bubble:not(.writing)'));
     expect(await page.locator('.bubble').allInnerTexts()).toEqual([
       'Hi',
       'I need a room',

@@ -55,6 +55,8 @@ const inSession = (ref: SessionRef): Route => ({
   session: ref.session,
 });
 
+export const replyLane = (ids: SessionIds): string => keyOf('replies', sessionKey(ids));
+
 const inSubject = ({ owner, subject }: ProfileRecord): Route => ({ owner, lane: subject });
 
 export const fetchLane = (session: string): string => keyOf('fetches', session);
@@ -154,7 +156,7 @@ export const FACTS = {
     }),
     route: (reply) => ({
       ...inSession(reply),
-      lane: keyOf('replies', sessionKey(reply)),
+      lane: replyLane(reply),
       seq: reply.seq,
       keepsPlace: !reply.outcome && !reply.resend,
     }),

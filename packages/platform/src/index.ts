@@ -9,6 +9,7 @@ export { type Later, list, type Sql, type Statement, sql } from './database/sql.
 export { type Checks, every, Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
 export { createLog, type Log } from './log.ts';
 export { Operator } from './operations/operator.ts';
+export { type Called, RollCall } from './operations/roll-call.ts';
 export { type RunningService, startService } from './start.ts';
 export { counter, gauge, histogram, readOnScrape } from './telemetry/metrics.ts';
 export { continueTrace, currentTrace, SpanKind, traced } from './telemetry/traces.ts';

@@ -1,7 +1,7 @@
 import type { Awaited, Choices, Event, JsonObject, Outcome, Usage, WaitingCall } from '@recado/contracts';
 import type { Briefing } from './prompt/briefing.ts';
 
-/** A model call that gave an error in place of a reply. */
+/** A model call that gave an error, or a reply that was of no use. */
 export interface FailedCall {
   model: string;
   httpStatus?: number;

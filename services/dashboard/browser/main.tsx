@@ -12,9 +12,11 @@ import { ReplayPage } from './pages/replay.tsx';
 import { SessionPage } from './pages/session/page.tsx';
 import { SessionsPage } from './pages/sessions.tsx';
 import { SignIn } from './pages/sign-in.tsx';
+import { UnansweredPage } from './pages/unanswered.tsx';
 import { Shell } from './parts/shell.tsx';
 
 const PAGES = new Map<string, FunctionComponent<PageProps>>([
+  ['unanswered', UnansweredPage],
   ['chat', ChatPage],
   ['sessions', SessionsPage],
   ['sessions/timeline', SessionPage],
@@ -38,5 +40,16 @@ function Dashboard(): VNode {
     </Shell>
   );
 }
+
+// By the second click of a double click, the button under the pointer may be another, or do something else.
+addEventListener(
+  'click',
+  (event) => {
+    if (event.detail < 2 || !(event.target as Element).closest('button')) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 render(<Dashboard />, document.body);

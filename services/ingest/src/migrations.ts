@@ -172,4 +172,18 @@ export const migrations: Migrations = {
   },
 
   '0008-transcripts': (db) => addColumns(db, 'ingest_messages', { transcripts: columnTypes(db).text }),
+
+  async '0009-unanswered'(db) {
+    const { key, id, text } = columnTypes(db);
+    await addColumns(db, 'ingest_messages', { app: id, subject: text, error: key });
+  },
+
+  async '0009-unanswered-index'(db) {
+    await db.run(sql`
+      update ingest_messages set error = substring(outcome from '"error":[{]"code":"([a-z_]+)"')
+      where strpos(outcome, '"error":{"code":"') > 0`);
+    await db.run(sql`
+      create index if not exists ingest_messages_unanswered on ingest_messages (received_at)
+      where error is not null or status in ('failed', 'handed_off', 'cancelled')`);
+  },
 };

@@ -1,5 +1,5 @@
 import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
-import { dashboardQueries } from './api/dashboard.ts';
+import { dashboardQueries } from './api/dashboard/queries.ts';
 import type { Channels } from './channels/channel.ts';
 import { fetchHandler } from './channels/fetch.ts';
 import { expireConversations } from './channels/retention.ts';

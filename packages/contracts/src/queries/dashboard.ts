@@ -1,7 +1,9 @@
 // What the dashboard asks, for an operator who sees across apps and users.
 import { z } from 'zod';
+import { textOf } from '../adk.ts';
 import { Count, Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
-import { Usage } from '../outcome.ts';
+import type { TurnInput } from '../inputs.ts';
+import { Feedback, Outcome, Usage } from '../outcome.ts';
 import { Approval, Decision } from '../waits.ts';
 
 /** Where a session stands with the agent. */
@@ -10,24 +12,92 @@ export const Standing = SessionRef.extend({
   archivedSeq: Count,
   inTurn: z.boolean(),
   handedOff: z.boolean(),
+  /** What a person or the model gave as the reason, while a person has the session. */
+  handoffReason: z.string().optional(),
   /** When it will be finished, unless a message comes first. */
   idleAt: Count.nullable(),
   updatedAt: Count,
 });
 export type Standing = z.infer<typeof Standing>;
 
+const Cursor = z.string().regex(/^\d{1,15}:[\da-f]{32}$/, 'must be the "next" of the previous page');
+
 export const SessionFilter = z.object({
-  /** A part of the app's name, the user's id or the session's id. */
-  text: Id.optional(),
+  /** A part of the app's name, the user's id or the session's id, whatever its case and accents. */
+  text: z.string().trim().max(255).optional(),
   only: z.enum(['inTurn', 'handedOff']).optional(),
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}:[\da-f]{32}$/, 'must be the "next" of the previous page')
-    .optional(),
+  cursor: Cursor.optional(),
 });
 
-/** The messages that were accepted in one minute, and what has become of them. */
-export const Minute = Usage.extend({ start: Count, messages: Count, failed: Count });
+/** The ways in which a session can lack a real answer. All but the first two are how its last message ended. */
+export const Lack = z.enum(['waiting', 'undelivered', 'failed', 'fallback', 'handed_off', 'cancelled']);
+export type Lack = z.infer<typeof Lack>;
+
+/** `since` does not apply to what is waiting or undelivered, which is wrong now however old it is. */
+export const LackFilter = z.object({
+  lacks: z.array(Lack).min(1),
+  error: z.string().optional(),
+  since: Count,
+  cursor: Cursor.optional(),
+});
+export type LackFilter = z.infer<typeof LackFilter>;
+
+/** `error` is an outcome's code, or what a channel said. */
+const Lacking = z.object({ lack: Lack, error: z.string().nullable(), since: Count });
+
+/** How far a session's messages have come. */
+export const Answering = z.object({
+  pending: Count,
+  /** Of its last message, unless that is pending. */
+  outcome: Outcome.pick({ status: true, error: true }).optional(),
+  /** Why its replies are not reaching its channel. */
+  undelivered: z.string().optional(),
+});
+export type Answering = z.infer<typeof Answering>;
+
+/** An input that may be in no turn yet. The `text` of a decision or a callback is its tool's name. */
+export const Unstarted = z.object({
+  kind: z.enum(['message', 'retry', 'trigger', 'decision', 'callback', 'reply']),
+  messageId: z.string(),
+  receivedAt: Count,
+  text: z.string(),
+  attachments: z.array(z.string()),
+});
+export type Unstarted = z.infer<typeof Unstarted>;
+
+const UNSTARTED_CHARS = 20_000;
+
+export function asUnstarted(input: TurnInput): Unstarted {
+  const { kind, messageId, receivedAt } = input;
+  const parts = kind === 'message' ? input.parts : [];
+  const files = parts.map((part) => part.inlineData ?? part.fileData).filter((file) => !!file);
+  const text = 'text' in input ? input.text : 'call' in input ? input.call.name : textOf(parts);
+  return {
+    kind,
+    messageId,
+    receivedAt,
+    text: text.length > UNSTARTED_CHARS ? `${text.slice(0, UNSTARTED_CHARS).toWellFormed()}…` : text,
+    attachments: files.map((file) => file.mimeType ?? 'file'),
+  };
+}
+
+/** Sums over messages. `cost` lacks that of the `unpriced` ones, which asked a model that has no price. */
+export const Spending = Usage.required().extend({
+  messages: Count,
+  unpriced: Count,
+  liked: Count,
+  disliked: Count,
+});
+export type Spending = z.infer<typeof Spending>;
+
+/** The messages that were accepted in one minute, and what has become of them. A fallback reply is `failed`. */
+export const Minute = Usage.extend({
+  start: Count,
+  messages: Count,
+  answered: Count,
+  pending: Count,
+  failed: Count,
+});
 export type Minute = z.infer<typeof Minute>;
 
 export const Control = z.enum(['finish', 'handoff', 'handback', 'cancel']);
@@ -65,11 +135,38 @@ export const DASHBOARD_QUERIES = {
       setback: z.object({ attempts: Count, error: z.string() }).optional(),
     }).nullable(),
   },
+  /** The inputs that wait for the session's hand-back, in order. */
+  'session.kept': { to: 'agent', ask: SessionIds, answer: z.array(Unstarted) },
 
   'apps.list': { to: 'ingest', ask: Nothing, answer: z.array(z.string()) },
   /** Minutes with no message are left out. */
   'messages.perMinute': { to: 'ingest', ask: z.object({ since: Count }), answer: z.array(Minute) },
-  'messages.countPending': { to: 'ingest', ask: SessionIds, answer: Count },
+  'messages.perApp': {
+    to: 'ingest',
+    ask: z.object({ since: Count }),
+    answer: z.array(Spending.extend({ app: z.string() })),
+  },
+  'messages.ofSession': {
+    to: 'ingest',
+    ask: SessionIds,
+    answer: Spending.extend({ feedback: z.array(Feedback.extend({ messageId: z.string() })) }),
+  },
+  /** In the order of the question. */
+  'messages.answering': { to: 'ingest', ask: z.array(SessionIds), answer: z.array(Answering) },
+  /** The first of those with no outcome, in order. */
+  'messages.pending': { to: 'ingest', ask: SessionIds, answer: z.array(Unstarted) },
+  /** `sessions` come longest without an answer first. `groups` count them, whatever the filter's error and cursor. */
+  'unanswered.find': {
+    to: 'ingest',
+    ask: LackFilter.extend({ limit: z.int().positive() }),
+    answer: z.object({
+      groups: z.array(Lacking.extend({ count: Count })),
+      sessions: z.array(Lacking.extend({ ...SessionIds.shape, messages: Count })),
+      next: z.string().optional(),
+    }),
+  },
+  /** Retries the session's failed messages since its last answer, and counts them. */
+  'session.retry': { to: 'ingest', ask: SessionIds, answer: Count },
   'message.send': { to: 'ingest', ask: SessionIds.extend({ id: Id, text: z.string() }), answer: Nothing },
   'message.retry': { to: 'ingest', ask: SessionIds.extend({ id: Id }), answer: Nothing },
   'reply.send': {
@@ -88,13 +185,14 @@ export const DASHBOARD_QUERIES = {
   },
   /** The first to be due first. */
   'waits.list': { to: 'ingest', ask: SessionIds, answer: z.array(OpenWait) },
-  /** `reason` is a hand-off's. */
+  /** `reason` is a hand-off's, and `upTo` the last message to cancel. */
   'session.control': {
     to: 'ingest',
-    ask: SessionIds.extend({ control: Control, reason: z.string().optional() }),
+    ask: SessionIds.extend({ control: Control, reason: z.string().optional(), upTo: Id.optional() }),
     answer: Nothing,
   },
   'user.present': { to: 'ingest', ask: UserIds, answer: UserRef },
+  'user.count': { to: 'ingest', ask: UserIds, answer: z.object({ messages: Count, waits: Count }) },
   /** The document that the API's export streams, whole. */
   'user.export': { to: 'ingest', ask: UserIds, answer: z.string() },
   'user.erase': { to: 'ingest', ask: UserIds, answer: Nothing },

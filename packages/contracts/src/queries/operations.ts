@@ -63,6 +63,7 @@ export const ReplayFilter = z.object({ receiver: Service, since: Count.optional(
 export type ReplayFilter = z.infer<typeof ReplayFilter>;
 
 const OPERATIONS = {
+  ping: { ask: z.object({}), answer: z.object({}) },
   workload: { ask: z.object({}), answer: Workload },
   activity: { ask: z.object({}), answer: Activity },
   listDeadLetters: { ask: z.object({ limit: z.int().positive() }), answer: z.array(DeadLetter) },

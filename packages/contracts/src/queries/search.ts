@@ -52,7 +52,7 @@ export const SEARCH_QUERIES = {
     to: 'memory',
     ask: UserRef.extend({ ...Search, withProfile: z.boolean().optional() }),
     answer: MemoryResults.extend({
-      memories: z.array(Memory.omit({ content: true })),
+      memories: z.array(Memory.omit({ content: true }).extend({ why: Explanation.optional() })),
       profile: z.array(ProfileEntry).optional(),
       /** With the profile: memory has nothing on the user, and sends the notice `remembered` when it has. */
       isStranger: z.boolean().optional(),

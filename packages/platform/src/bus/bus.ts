@@ -28,19 +28,26 @@ export interface Asker {
 
 const QUERY_TIMEOUT_MS = 15_000;
 
+const subjectOf = (name: QueryName, copy?: string): string =>
+  `recado.queries.${name}${copy ? `.${copy}` : ''}`;
+
 /** Queries and notices, typed and checked by the contracts. Facts go through the outbox. */
 export class Bus {
+  /** Names this copy of its service. */
+  readonly id: string = randomUUID();
+
   constructor(
     readonly transport: Transport,
     private readonly log: Log,
   ) {}
 
-  /** Throws a `Refusal`: the one that the other service raised, or `unavailable` if it is silent. */
+  /** Throws a `Refusal`: the one that the other service raised, or `unavailable` if it is silent. Any copy may answer, unless one is named. */
   async ask<Name extends QueryName>(
     name: Name,
     question: Ask<Name>,
     timeoutMs = QUERY_TIMEOUT_MS,
     signal?: AbortSignal,
+    copy?: string,
   ): Promise<Answer<Name>> {
     const { to, answer } = QUERIES[name];
     const id = signal && randomUUID();
@@ -48,7 +55,7 @@ export class Bus {
     signal?.addEventListener('abort', abandon);
     const request = encodeJson({ question, trace: currentTrace(), timeoutMs, id } satisfies Request);
     const text = await this.transport
-      .request(`recado.queries.${name}`, request, timeoutMs)
+      .request(subjectOf(name, copy), request, timeoutMs)
       .catch(() => {
         throw new Refusal('unavailable', `The ${to} service did not answer. Try again shortly.`);
       })
@@ -92,9 +99,10 @@ export class Bus {
         stopListening?.();
       }
     };
-    return this.transport.respond(`recado.queries.${name}`, async (text) =>
-      encodeJson(await reply(decodeJson(text) as Request)),
-    );
+    const respond = async (text: string): Promise<string> =>
+      encodeJson(await reply(decodeJson(text) as Request));
+    const stops = [undefined, this.id].map((copy) => this.transport.respond(subjectOf(name, copy), respond));
+    return () => Promise.all(stops.map((stop) => stop()));
   }
 
   notify<Name extends NoticeName>(name: Name, key: string, notice: Notice<Name>): void {

@@ -1,7 +1,7 @@
 // Which copies of which services are alive. Each says so every few seconds, and nobody keeps a register.
-import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Copy, type ServiceName } from '@recado/contracts';
+import type { Bus } from '../bus/bus.ts';
 import type { Transport } from '../bus/transport.ts';
 import { every, type Stop } from '../lifecycle.ts';
 
@@ -10,8 +10,8 @@ const ANNOUNCE_MS = 4_000;
 const FORGET_MS = 2.5 * ANNOUNCE_MS;
 
 /** A copy that stops in good order says that it has no slots, and is forgotten at once. */
-export function announceCopy(transport: Transport, service: ServiceName, slots: number): Stop {
-  const copy: Copy = { id: randomUUID(), service, host: hostname(), pid: process.pid, slots };
+export function announceCopy({ id, transport }: Bus, service: ServiceName, slots: number): Stop {
+  const copy: Copy = { id, service, host: hostname(), pid: process.pid, slots };
   const stop = every(ANNOUNCE_MS, async () =>
     transport.broadcast(`${SUBJECT}.${service}`, JSON.stringify(copy)),
   );
@@ -21,13 +21,15 @@ export function announceCopy(transport: Transport, service: ServiceName, slots: 
   };
 }
 
+export const hearCopies = (transport: Transport, service: ServiceName, hear: (copy: Copy) => void): Stop =>
+  transport.listen(`${SUBJECT}.${service}`, (text) => hear(Copy.parse(JSON.parse(text))));
+
 export class Roster {
   readonly #heard = new Map<string, { copy: Copy; at: number }>();
   readonly stop: Stop;
 
   constructor(transport: Transport, service: ServiceName) {
-    this.stop = transport.listen(`${SUBJECT}.${service}`, (text) => {
-      const copy = Copy.parse(JSON.parse(text));
+    this.stop = hearCopies(transport, service, (copy) => {
       this.#heard.set(copy.id, { copy, at: Date.now() });
       this.#forgetTheSilent();
     });

@@ -22,6 +22,7 @@ export function serveOperations(runtime: Runtime, slots: number, stack: Stack): 
   const { service, db, bus, store } = runtime;
   const roster = new Roster(bus.transport, service);
   const handlers: { [Name in Operation]: (ask: Ask<`agent.${Name}`>) => Promise<Answer<`agent.${Name}`>> } = {
+    ping: async () => ({}),
     workload: () => readWorkload(runtime),
     activity: async () => ({
       ...(await readActivity(db, service)),
@@ -61,7 +62,7 @@ export function serveOperations(runtime: Runtime, slots: number, stack: Stack): 
   };
 
   stack.defer(roster.stop);
-  stack.defer(announceCopy(bus.transport, service, slots));
+  stack.defer(announceCopy(bus, service, slots));
   serveGauges(runtime, () => roster.copies.reduce((sum, copy) => sum + copy.slots, 0) || slots, stack);
   for (const [name, handle] of Object.entries(handlers))
     stack.defer(bus.answer(`${service}.${name as Operation}`, handle as never));

@@ -16,6 +16,8 @@ const Briefing = z
     /** Whole, whenever it differs from the last one in the window. */
     profile: z.array(z.string()),
     recalled: z.array(Passage),
+    /** For the operator: where each of those is from, and why it ranked. No model is shown it. */
+    why: z.array(z.object({ sessionId: z.string(), score: z.number(), words: z.array(z.string()) })),
     /** Memory did not answer in time. */
     dropped: z.boolean(),
   })

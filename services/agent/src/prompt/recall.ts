@@ -1,7 +1,7 @@
 // What to ask memory on a turn, and which of its answers are worth their tokens.
 import { type Answer, type Event, isNote, type ProfileEntry, partsOf, textOf } from '@recado/contracts';
 import { cut, fold, keywordsOf } from '@recado/text';
-import { briefingOf, lastProfileIn, type Passage } from './briefing.ts';
+import { type Briefing, briefingOf, lastProfileIn, type Passage } from './briefing.ts';
 import { tokensOfText } from './tokens.ts';
 import { isToldToModel } from './window.ts';
 
@@ -62,6 +62,15 @@ export function passagesFor(hits: Hit[], window: Event[], budget: number): Passa
   const fitting = thatFit(passages, room);
   return fitting.length > 0 ? fitting : undefined;
 }
+
+/** A passage is the start of its hit's text. */
+export const whyRecalled = (passages: Passage[], hits: Hit[]): Briefing['why'] =>
+  passages.map(({ date, author, text }) => {
+    const hit = hits.find(
+      (hit) => hit.author === author && hit.timestamp.startsWith(date) && hit.text.startsWith(text),
+    );
+    return { sessionId: hit?.sessionId ?? '', score: hit?.score ?? 0, words: hit?.why?.words ?? [] };
+  });
 
 /** Nothing, if the window has it already. Where not all entries fit, people's come first, and then the newest. */
 export function profileFor(entries: ProfileEntry[], window: Event[], budget: number): string[] | undefined {

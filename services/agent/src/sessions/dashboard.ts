@@ -1,20 +1,36 @@
 // The agent's answers to the dashboard.
 import {
+  asUnstarted,
+  callsOf,
   type DashboardQuery,
   decodeJson,
   type Event,
+  HANDOFF,
   partsOf,
   type Standing,
   sessionKey,
+  type TurnInput,
   textOf,
 } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
-import { cut } from '@recado/text';
-import { findSession, refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
+import { cut, isBlank } from '@recado/text';
+import { marksOf } from '../marks.ts';
+import { asObject } from '../tools/arguments.ts';
+import { patternFor } from './pattern.ts';
+import { refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
 
 const OPENING_CHARS = 160;
 /** A first event that is larger holds an attachment, which a list of sessions should not have to read. */
 const OPENING_EVENT_BYTES = 65_536;
+const KEPT_SHOWN = 100;
+const REASON_CHARS = 10_000;
+
+/** A hand-off's reason is in the last event that a model wrote, or in a person's after that. */
+const COLUMNS = sql`${SESSION_COLUMNS}, (
+  select event from agent_events where handed_off and session = agent_sessions.key
+    and (strpos(event, '"handoffReason":') > 0 or strpos(event, '"model":') > 0)
+  order by seq desc limit 1) as handoff`;
+type Row = SessionRow & { handoff: string | null };
 
 const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handed_off` };
 
@@ -22,16 +38,16 @@ export function dashboardQueries({ db }: ServiceContext): QueryHandlers<'agent',
   return {
     async 'session.find'({ text, only, cursor, limit }) {
       const [time, key] = cursor?.split(':') ?? [];
-      const holdsText = (column: string): unknown =>
-        sql`strpos(lower(${sql.id(column)}), lower(${text}::text collate "C")) > 0`;
+      const pattern = patternFor(text ?? '');
+      const holdsText = (column: string): unknown => sql`${sql.id(column)} ~ ${pattern}`;
       const conditions = [
         sql`true`,
         text && sql`(${sql.join(['app', 'user_id', 'session_id'].map(holdsText), ' or ')})`,
         only && CONDITIONS[only],
         cursor && sql`(updated_at, key) < (${Number(time)}, ${key})`,
       ].filter(Boolean);
-      const rows = await db.all<SessionRow & { first: string | null }>(sql`
-        select ${SESSION_COLUMNS}, (
+      const rows = await db.all<Row & { first: string | null }>(sql`
+        select ${COLUMNS}, (
           select event from agent_events
           where session = agent_sessions.key and seq = 1 and octet_length(event) <= ${OPENING_EVENT_BYTES}
         ) as first
@@ -46,19 +62,44 @@ export function dashboardQueries({ db }: ServiceContext): QueryHandlers<'agent',
     },
 
     async 'session.standing'(ids) {
-      const row = await findSession(db, sessionKey(ids));
+      const row = await db.first<Row>(
+        sql`select ${COLUMNS} from agent_sessions where key = ${sessionKey(ids)}`,
+      );
       if (!row) return null;
       const setback = await db.first<{ attempts: number; error: string }>(sql`
         select attempts, error from agent_inbox
         where lane = ${row.key} and state = 'open' and error is not null order by seq limit 1`);
       return { ...standingOf(row), setback };
     },
+
+    async 'session.kept'(ids) {
+      const rows = await db.all<{ input: string }>(
+        sql`select input from agent_kept where session = ${sessionKey(ids)} order by seq limit ${KEPT_SHOWN}`,
+      );
+      return rows.map(({ input }) => asUnstarted(decodeJson(input) as TurnInput));
+    },
   };
 }
 
-function standingOf(row: SessionRow): Standing {
+function standingOf(row: Row): Standing {
   const { lastSeq, archivedSeq, handedOff, idleAt, updatedAt } = row;
-  return { ...refOf(row), lastSeq, archivedSeq, inTurn: row.turnId !== null, handedOff, idleAt, updatedAt };
+  const handoffReason = row.handoff ? reasonIn(decodeJson(row.handoff) as Event) : undefined;
+  return {
+    ...refOf(row),
+    lastSeq,
+    archivedSeq,
+    inTurn: row.turnId !== null,
+    handedOff,
+    handoffReason,
+    idleAt,
+    updatedAt,
+  };
+}
+
+function reasonIn(event: Event): string | undefined {
+  const call = callsOf(event).find(({ name }) => name === HANDOFF);
+  const reason = marksOf(event).handoffReason ?? asObject(call?.args)?.reason;
+  return typeof reason === 'string' && !isBlank(reason) ? cut(reason, REASON_CHARS) : undefined;
 }
 
 const openingOf = (event: string | null): string =>

@@ -20,6 +20,15 @@ const TRIES = 3;
 /** More calls than this in one reply are a model that has gone wrong. */
 const MAX_CALLS_PER_STEP = 128;
 
+const UNUSABLE: Record<ModelReply['verdict'], string> = {
+  done: 'The reply was empty, or had only calls that could not be made.',
+  truncated: 'The model ran out of output tokens.',
+  unsigned: 'The provider refused a thought signature in the prompt.',
+  malformed: 'The reply was malformed.',
+  filtered: 'The provider withheld the reply.',
+  blocked: 'The provider refused the prompt for what it says.',
+};
+
 /** Throws if the model may do better later; the turn is then taken up again from its log. */
 export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls: Event } | Ending> {
   const { turn, voice } = thread;
@@ -47,11 +56,13 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
     for (let tries = wrapUp ? 1 : TRIES; tries > 0; tries--) {
       const reply = await generate(thread, { toolsOff: wrapUp !== undefined, setbacks });
       spent = sumOf([spent, reply.usage]);
+      const parts = usableParts(reply, wrapUp !== undefined);
+      if (!parts.some((part) => part.functionCall) && isBlank(textOf(parts)))
+        thread.failedCalls.push({ ...reply.call, error: UNUSABLE[reply.verdict] });
       if (reply.verdict === 'blocked') return giveUp('answered', 'prompt_blocked', 'turn');
       if (reply.verdict === 'filtered') return giveUp('answered', 'reply_filtered');
 
-      const parts = usableParts(reply, wrapUp !== undefined);
-      const marks = { ...cost(), model: reply.model, refused: reply.refused };
+      const marks = { ...cost(), model: reply.call.model, refused: reply.refused };
       const draft = marked({ ...reply.details, ...newEvent(voice, 'model', parts) }, marks);
       const event = thread.isMain ? await beforeReply(turn, draft) : draft;
       if (callsOf(event).length > 0) return { calls: withDeferredNamed(event, await thread.tools()) };

@@ -3,7 +3,7 @@ import { type Answer, callsOf, type Event, problem, Refusal, userKey } from '@re
 import { counter, type ServiceContext } from '@recado/platform';
 import { marksOf } from '../marks.ts';
 import { type Briefing, briefingEvent, briefingOf } from '../prompt/briefing.ts';
-import { passagesFor, profileFor, queryOf } from '../prompt/recall.ts';
+import { passagesFor, profileFor, queryOf, whyRecalled } from '../prompt/recall.ts';
 import { cutOf, isToldToModel, windowOf } from '../prompt/window.ts';
 import { strangersOf } from './strangers.ts';
 import type { Thread } from './thread.ts';
@@ -28,6 +28,7 @@ export async function brief({ turn, isMain, events, window: log }: Thread): Prom
     briefing.dropped = answer ? undefined : true;
     briefing.profile = answer?.profile && profileFor(answer.profile, turns.flat(), budget);
     briefing.recalled = answer && passagesFor(answer.memories, turns.flat(), budget);
+    briefing.why = answer && briefing.recalled && whyRecalled(briefing.recalled, answer.memories);
   }
   return Object.values(briefing).some(Boolean) ? briefing : undefined;
 }

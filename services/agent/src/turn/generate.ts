@@ -4,7 +4,7 @@ import { type Event, isTemporary, priced, sessionKey, withoutTemporary } from '@
 import { type ChatModel, ModelError, type ModelReply, type Prompt } from '@recado/models';
 import { Outage } from '@recado/platform';
 import { cut } from '@recado/text';
-import type { Marks } from '../marks.ts';
+import type { FailedCall, Marks } from '../marks.ts';
 import { attachmentsIn } from '../prompt/attachments.ts';
 import { briefingEvent } from '../prompt/briefing.ts';
 import { contentsOf } from '../prompt/contents.ts';
@@ -18,7 +18,7 @@ import { tracedChat } from './telemetry.ts';
 import type { Thread } from './thread.ts';
 
 type Manner = Pick<Prompt, 'toolsOff' | 'setbacks'>;
-type Generated = ModelReply & Pick<Marks, 'model' | 'refused'>;
+type Generated = ModelReply & Pick<Marks, 'refused'> & { call: Omit<FailedCall, 'error'> };
 
 const ERROR_CHARS = 500;
 
@@ -63,9 +63,15 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
   let [refused, contents]: [Marks['refused'], Prompt['contents']] = [undefined, whole];
   for (;;) {
     try {
+      const startedAt = Date.now();
       const reply = await stream(thread, model, { ...manner, instruction, tools, contents });
       const usage = reply.usage && priced(reply.usage, turn.app.prices[model.name]);
-      return { ...reply, usage, model: model.name, refused };
+      return {
+        ...reply,
+        usage,
+        refused,
+        call: { model: model.name, startedAt, durationMs: Date.now() - startedAt },
+      };
     } catch (err) {
       const next = smaller.shift();
       if (!next || !(err instanceof ModelError && err.fault === 'rejected')) throw err;

@@ -1,5 +1,6 @@
 import type { Views } from '../../src/views/index.ts';
 import { type Params, searchOf } from './route.ts';
+import { refusalInWords } from './words.ts';
 
 /** Tells the application that a request was refused for want of the key. */
 export const refusals = new EventTarget();
@@ -12,7 +13,7 @@ async function request(url: string, init?: RequestInit): Promise<Response> {
   const problem: { detail?: string } = await response.json().catch(() => ({}));
   const detail = problem.detail ?? `The dashboard answered with status ${response.status}.`;
   if (response.status === 401) refusals.dispatchEvent(new Event('refused'));
-  throw new Error(detail);
+  throw new Error(refusalInWords(detail));
 }
 
 export async function get<Path extends keyof Views>(path: Path, params: Params = {}): Promise<Views[Path]> {

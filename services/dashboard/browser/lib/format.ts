@@ -4,8 +4,17 @@ const list = new Intl.ListFormat('en');
 export const number = (value: number): string =>
   value < 100_000 ? value.toLocaleString('en') : compact.format(value);
 
-export const counted = (count: number, noun: string): string =>
-  `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${number(count)} ${count === 1 ? noun : plural}`;
+
+/** Prices have no currency. */
+export const money = (cost: number): string =>
+  cost.toLocaleString(
+    'en',
+    cost < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 },
+  );
+
+export const percent = (part: number, whole: number): string => `${Math.round((100 * part) / (whole || 1))}%`;
 
 export const listed = (items: string[]): string => list.format(items);
 

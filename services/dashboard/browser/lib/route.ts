@@ -24,6 +24,10 @@ export function useRoute(): PageProps & { page: string } {
     follow();
     return () => removeEventListener('hashchange', follow);
   }, []);
+  return routeOf(hash);
+}
+
+export function routeOf(hash: string): PageProps & { page: string } {
   const [, page = '', search] = /^#\/([^?]*)(.*)$/.exec(hash) ?? [];
   return { page, params: Object.fromEntries(new URLSearchParams(search)) };
 }

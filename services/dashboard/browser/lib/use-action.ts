@@ -1,24 +1,29 @@
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 
 export interface Action {
   busy: boolean;
   error?: string;
   /** What the last piece of work had to report. */
   report?: string;
+  /** Forgets what came of the last. */
+  clear(): void;
   run(work: () => Promise<string | undefined>): Promise<void>;
 }
 
 /** Something that the operator set off, and what came of it. A second one is ignored while the first runs. */
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, 'run'>>({ busy: false });
+  const [state, setState] = useState<Omit<Action, 'run' | 'clear'>>({ busy: false });
+  const isRunning = useRef(false);
   async function run(work: Parameters<Action['run']>[0]): Promise<void> {
-    if (state.busy) return;
+    if (isRunning.current) return;
+    isRunning.current = true;
     setState({ busy: true });
     try {
       setState({ busy: false, report: await work() });
     } catch (error) {
       setState({ busy: false, error: (error as Error).message });
     }
+    isRunning.current = false;
   }
-  return { ...state, run };
+  return { ...state, run, clear: () => setState(({ busy }) => ({ busy })) };
 }

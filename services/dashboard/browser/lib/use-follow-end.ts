@@ -2,11 +2,19 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 
 const NEAR_END_PX = 80;
 
-/** Keeps a reader who is at the end of the page there, when a change of `content` makes it longer. */
-export function useFollowEnd(content: unknown, isWanted: boolean): void {
-  const wasAtEnd = useRef(false);
+/** Opens the page at its end once it `isReady`, and keeps a reader who is there at the end as it grows. */
+export function useFollowEnd(isReady: boolean): void {
   const page = document.documentElement;
+  const wasReady = useRef(false);
   // Measured while rendering, before the page has grown.
-  wasAtEnd.current = isWanted && scrollY > 0 && page.scrollHeight - scrollY - innerHeight < NEAR_END_PX;
-  useLayoutEffect(() => void (wasAtEnd.current && scrollTo(0, page.scrollHeight)), [content]);
+  const wasAtEnd = page.scrollHeight - scrollY - innerHeight < NEAR_END_PX;
+  const height = page.scrollHeight;
+  useLayoutEffect(() => {
+    const opens = isReady && !wasReady.current;
+    wasReady.current ||= isReady;
+    if (opens || (isReady && wasAtEnd && page.scrollHeight > height)) scrollTo(0, page.scrollHeight);
+    // The keyboard goes on from there too.
+    if (opens && scrollY > 0 && !document.activeElement?.matches('input, textarea'))
+      [...document.querySelectorAll('article')].at(-1)?.focus({ preventScroll: true });
+  });
 }

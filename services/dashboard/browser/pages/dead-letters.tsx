@@ -4,99 +4,117 @@ import { post } from '../lib/api.ts';
 import { ago, counted, dateTime, listed } from '../lib/format.ts';
 import { linkTo } from '../lib/route.ts';
 import { useAction } from '../lib/use-action.ts';
+import { useSteadyList } from '../lib/use-steady-list.ts';
 import { useView } from '../lib/use-view.ts';
+import { ClearEnded } from '../parts/clear-ended.tsx';
 import { Page } from '../parts/page.tsx';
 import { Badge, Empty, Loaded, Notice, Outcome } from '../parts/states.tsx';
 
-type DeadLetter = Views['/v1/admin/dead-letters']['deadLetters'][number];
+type List = Views['/v1/admin/dead-letters'];
+type DeadLetter = List['deadLetters'][number];
 
 const SHOWN = 100;
+
+async function retry(which: { ids: string[] } | { all: true }): Promise<string> {
+  const { retried, silent } = await post<{ retried: string[]; silent: string[] }>(
+    '/v1/admin/dead-letters/retry',
+    which,
+  );
+  if (retried.length === 0 && silent.length > 0)
+    throw new Error(`Not retried. No answer came from ${listed(silent)}.`);
+  return `Retrying ${counted(retried.length, 'dead letter')}. What fails again comes back here.`;
+}
 
 export function DeadLettersPage(): VNode {
   const view = useView('/v1/admin/dead-letters', { limit: `${SHOWN}` }, { everyMs: 3_000 });
   const action = useAction();
-  const retry = (which: { ids: string[] } | { all: true }): unknown =>
-    action.run(async () => {
-      const { retried } = await post<{ retried: string[] }>('/v1/admin/dead-letters/retry', which);
-      view.refresh();
-      return `Retrying ${counted(retried.length, 'dead letter')}. What fails again comes back here.`;
-    });
-
   return (
     <Page
       title="Dead letters"
       about="Facts that used up their attempts. They are kept until they are retried."
       actions={
-        Boolean(view.data?.deadLetters.length) && (
-          <button type="button" class="primary" onClick={() => retry({ all: true })}>
-            Retry all
-          </button>
-        )
+        <button
+          type="button"
+          class="primary"
+          disabled={!view.data?.deadLetters.length}
+          onClick={() => action.run(() => retry({ all: true }).finally(view.refresh))}
+        >
+          Retry all
+        </button>
       }
     >
-      <Outcome of={action} />
-      <Loaded view={view}>
-        {({ deadLetters, silent }) => (
-          <>
-            {silent.length > 0 && (
-              <Notice tone="warn">Not answering, and so not listed: {listed(silent)}.</Notice>
-            )}
-            {deadLetters.map((letter) => (
-              <Letter
-                key={letter.service + letter.id}
-                {...letter}
-                onRetry={() => retry({ ids: [letter.id] })}
-              />
-            ))}
-            {deadLetters.length === SHOWN && (
-              <p class="muted">These are the newest {SHOWN}. "Retry all" takes the older ones too.</p>
-            )}
-            {deadLetters.length === 0 && (
-              <Empty icon="letter" title="No dead letters">
-                Work that keeps failing would be listed here, with its error.
-              </Empty>
-            )}
-          </>
-        )}
-      </Loaded>
+      <Loaded view={view}>{(list) => <Letters {...list} />}</Loaded>
+      <div class="floating">
+        <Outcome of={action} />
+      </div>
     </Page>
   );
 }
 
-const Letter = ({
-  id,
-  service,
-  type,
-  app,
-  user,
-  session,
-  messageId,
-  error,
-  diedAt,
-  onRetry,
-}: DeadLetter & { onRetry(): void }): VNode => (
-  <article class="letter card">
-    <header class="row spread">
-      <div>
-        <h2 class="row">
-          {type} <Badge>{service}</Badge>
-        </h2>
-        <p class="muted small">
-          <time title={dateTime(diedAt)}>{ago(Date.parse(diedAt))}</time> ·{' '}
-          {[app, user].map((name) => name && `${name} · `)}
-          {session && (
-            <>
-              <a href={linkTo('sessions', { text: session })}>{session}</a> ·{' '}
-            </>
-          )}
-          {messageId && `${messageId} · `}
-          <code>{id}</code>
-        </p>
-      </div>
-      <button type="button" onClick={onRetry}>
-        Retry
-      </button>
-    </header>
-    <pre class="bad">{error}</pre>
-  </article>
-);
+function Letters({ deadLetters, silent }: List): VNode {
+  const isFull = deadLetters.length === SHOWN;
+  const list = useSteadyList(
+    deadLetters,
+    ({ service, id, diedAt }) => service + id + diedAt,
+    ({ service, diedAt }) =>
+      silent.includes(service) || (isFull && diedAt <= (deadLetters.at(-1)?.diedAt ?? '')),
+  );
+  return (
+    <>
+      {list.entries.length > 0 && (
+        <div class="row end">
+          <ClearEnded {...list} />
+        </div>
+      )}
+      {list.entries.map(({ key, item, hasEnded }) => (
+        <Letter key={key} {...item} hasEnded={hasEnded} />
+      ))}
+      {isFull && <p class="muted">These are the newest {SHOWN}. "Retry all" takes the older ones too.</p>}
+      {silent.length > 0 && (
+        <Notice tone="warn">Unknown for the services that do not answer: {listed(silent)}.</Notice>
+      )}
+      {list.entries.length + silent.length === 0 && (
+        <Empty icon="letter" title="No dead letters">
+          Work that keeps failing would be listed here, with its error.
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function Letter(letter: DeadLetter & { hasEnded: boolean }): VNode {
+  const { id, service, type, app, user, session, messageId, error, diedAt, hasEnded } = letter;
+  const action = useAction();
+  const isOver = hasEnded || Boolean(action.report);
+  return (
+    <article class={isOver ? 'letter card ended' : 'letter card'}>
+      <header class="row spread">
+        <div>
+          <h2 class="row">
+            {type} <Badge>{service}</Badge>
+          </h2>
+          <p class="muted small">
+            <time title={dateTime(diedAt)}>{ago(Date.parse(diedAt))}</time> ·{' '}
+            {[app, user].map((name) => name && `${name} · `)}
+            {session && (
+              <>
+                <a href={linkTo('sessions', { text: session })}>{session}</a> ·{' '}
+              </>
+            )}
+            {messageId && `${messageId} · `}
+            <code>{id}</code>
+          </p>
+        </div>
+        <button
+          type="button"
+          aria-disabled={isOver}
+          onClick={() => isOver || action.run(() => retry({ ids: [id] }))}
+        >
+          {isOver ? 'Retried' : 'Retry'}
+        </button>
+      </header>
+      <pre class="bad">{error}</pre>
+      {action.error && <Outcome of={action} />}
+    </article>
+  );
+}

@@ -2,7 +2,7 @@ import type { ServiceName } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { post } from '../lib/api.ts';
-import { counted, number } from '../lib/format.ts';
+import { counted, dateTime, number } from '../lib/format.ts';
 import { linkTo, type Params, submitted } from '../lib/route.ts';
 import { useAction } from '../lib/use-action.ts';
 import { Page } from '../parts/page.tsx';
@@ -17,16 +17,30 @@ const RECEIVERS: Record<ServiceName, string> = {
 
 const SCOPES = { all: 'Everything retained', since: 'Since a time', session: 'One session' };
 
+interface Filter {
+  service?: string;
+  since?: string;
+  session?: string;
+  all?: true;
+}
+
 interface Plan {
-  filter: object;
+  filter: Filter;
   total: number;
   /** Missing until the replay starts. */
   sent?: number;
 }
 
-function filterOf({ service, since, session }: Params): object {
+function filterOf({ service, since, session }: Params): Filter {
   if (since) return { service, since: new Date(since).toISOString() };
   return session ? { service, session } : { service, all: true };
+}
+
+function inWords({ service, since, session }: Filter): string {
+  const scope = since
+    ? `the facts since ${dateTime(since)}`
+    : session && `the facts of the session ${session}`;
+  return `To ${service}: ${scope ?? 'everything retained'}`;
 }
 
 const replay = (body: object): Promise<{ count: number; next?: string }> => post('/v1/admin/replay', body);
@@ -40,11 +54,22 @@ export function ReplayPage(): VNode {
   };
   useEffect(() => stop, []);
 
+  // A dry run that was under way when the form changed is of something that is no longer shown.
+  const changes = useRef(0);
+  function forget(): void {
+    changes.current++;
+    action.clear();
+    setPlan(undefined);
+  }
+
   function dryRun(event: SubmitEvent): void {
     const filter = filterOf(submitted(event));
-    action.run(
-      async () => void setPlan({ filter, total: (await replay({ ...filter, dryRun: true })).count }),
-    );
+    const asked = changes.current;
+    action.run(async () => {
+      const { count } = await replay({ ...filter, dryRun: true });
+      if (asked === changes.current) setPlan({ filter, total: count });
+      return undefined;
+    });
   }
 
   const start = ({ filter, total }: Plan): unknown =>
@@ -62,11 +87,12 @@ export function ReplayPage(): VNode {
 
   return (
     <Page title="Replay" about="Send retained facts to a service again. It ignores those that it still has.">
-      <form class="card stack" onSubmit={dryRun} onInput={() => setPlan(undefined)}>
-        <Choices disabled={action.busy && plan?.sent !== undefined} />
+      <form class="card stack" onSubmit={dryRun} onInput={forget}>
+        <Choices disabled={action.busy && plan?.sent !== undefined} isCounting={action.busy} />
       </form>
       {plan && (
         <section class="card stack" aria-label="Dry run and progress">
+          <h2>{inWords(plan.filter)}</h2>
           <div class="row spread">
             <p role="status">
               <span class="figure">{number(plan.sent ?? plan.total)}</span>{' '}
@@ -94,7 +120,7 @@ export function ReplayPage(): VNode {
   );
 }
 
-function Choices({ disabled }: { disabled: boolean }): VNode {
+function Choices({ disabled, isCounting }: { disabled: boolean; isCounting: boolean }): VNode {
   const [scope, setScope] = useState('all');
   return (
     <>
@@ -122,7 +148,7 @@ function Choices({ disabled }: { disabled: boolean }): VNode {
         {scope === 'since' && (
           <label>
             From, in your time zone
-            <input name="since" type="datetime-local" required />
+            <input name="since" type="datetime-local" max="9999-12-31T23:59" required />
           </label>
         )}
         {scope === 'session' && (
@@ -131,7 +157,9 @@ function Choices({ disabled }: { disabled: boolean }): VNode {
             <input name="session" required />
           </label>
         )}
-        <button type="submit">Dry run</button>
+        <button type="submit" aria-disabled={isCounting}>
+          Dry run
+        </button>
       </fieldset>
     </>
   );

@@ -1,40 +1,46 @@
-import type { Standing } from '@recado/contracts';
 import type { VNode } from 'preact';
 import type { Views } from '../../src/views/index.ts';
 import { ago, dateTime, number } from '../lib/format.ts';
 import { go, linkTo, type PageProps, submitted } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
+import { outcomeInWords } from '../lib/words.ts';
 import { Finder } from '../parts/finder.tsx';
 import { Page } from '../parts/page.tsx';
 import { Badge, Empty, Loaded } from '../parts/states.tsx';
+import { Tabs } from '../parts/tabs.tsx';
 
-const FILTERS = [
-  { only: undefined, label: 'All' },
-  { only: 'inTurn', label: 'In a turn' },
-  { only: 'handedOff', label: 'Handed off' },
+type Session = Views['/api/sessions']['sessions'][number];
+
+const FILTERS: [string | undefined, string][] = [
+  [undefined, 'All'],
+  ['inTurn', 'In a turn'],
+  ['handedOff', 'Handed off'],
 ];
 
 export function SessionsPage({ params: { text, only, cursor } }: PageProps): VNode {
   const view = useView('/api/sessions', { text, only, cursor }, { everyMs: 3_000 });
   return (
-    <Page title="Sessions" about="Of every app and user, the most recently active first.">
+    <Page
+      title="Sessions"
+      about={
+        <>
+          Of every app and user, the most recently active first.{' '}
+          <a href={linkTo('unanswered')}>Find them by outcome, error and time</a>
+        </>
+      }
+    >
       <div class="row spread">
         <Finder
           text={text}
           label="Part of a session, user or app"
           onSubmit={(event) => go('sessions', { ...submitted(event), only })}
         />
-        <div class="tabs">
-          {FILTERS.map((filter) => (
-            <a
-              key={filter.label}
-              href={linkTo('sessions', { text, only: filter.only })}
-              aria-current={filter.only === only}
-            >
-              {filter.label}
-            </a>
-          ))}
-        </div>
+        <Tabs
+          label="State"
+          options={FILTERS}
+          chosen={only}
+          linkOf={(only) => linkTo('sessions', { text, only })}
+        />
       </div>
       <Loaded view={view}>
         {({ sessions, next }) => (
@@ -75,12 +81,18 @@ const Table = ({ sessions }: Pick<Views['/api/sessions'], 'sessions'>): VNode =>
       </tr>
     </thead>
     <tbody>
-      {sessions.map(({ app, user, session, opening, ...standing }) => {
+      {sessions.map((standing) => {
+        const { app, user, session, opening, handoffReason } = standing;
         const href = linkTo('sessions/timeline', { app, user, session });
         return (
           <tr key={href}>
             <td class="wide">
               <a href={href}>{session}</a>
+              {handoffReason && (
+                <p class="warn clipped" title={handoffReason}>
+                  Hand-off: {handoffReason}
+                </p>
+              )}
               <p class="muted clipped">{opening}</p>
             </td>
             <td>{user}</td>
@@ -99,13 +111,14 @@ const Table = ({ sessions }: Pick<Views['/api/sessions'], 'sessions'>): VNode =>
   </table>
 );
 
-function State({
-  inTurn,
-  handedOff,
-  lastSeq,
-  archivedSeq,
-}: Omit<Standing, 'app' | 'user' | 'session'>): VNode {
+function State({ answering, inTurn, handedOff, lastSeq, archivedSeq }: Session): VNode {
+  if (answering?.undelivered) return <Badge tone="bad">Not delivered</Badge>;
   if (inTurn) return <Badge tone="busy">In a turn</Badge>;
+  if (answering?.pending) return <Badge tone="warn">Waiting</Badge>;
   if (handedOff) return <Badge tone="warn">Handed off</Badge>;
-  return lastSeq > 0 && archivedSeq === lastSeq ? <Badge>Finished</Badge> : <Badge tone="good">Open</Badge>;
+  if (!answering) return <Badge>Unknown</Badge>;
+  const { outcome } = answering;
+  if (!outcome) return <Badge>{lastSeq > 0 && archivedSeq === lastSeq ? 'Finished' : 'Open'}</Badge>;
+  const [label, tone] = outcomeInWords(outcome.status, outcome.error?.code);
+  return <Badge tone={tone}>{label}</Badge>;
 }

@@ -5,9 +5,11 @@ import { number } from '../lib/format.ts';
 import { linkTo } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
 import { Icon, type IconName } from './icon.tsx';
+import { countOf, isWorrying } from './lack.tsx';
 
 const SECTIONS: { page: string; label: string; icon: IconName }[] = [
   { page: '', label: 'Overview', icon: 'overview' },
+  { page: 'unanswered', label: 'Unanswered', icon: 'unanswered' },
   { page: 'chat', label: 'Chat', icon: 'chat' },
   { page: 'sessions', label: 'Sessions', icon: 'sessions' },
   { page: 'approvals', label: 'Approvals', icon: 'approvals' },
@@ -24,13 +26,44 @@ export const Brand = (): VNode => (
   </span>
 );
 
-function PendingCount(): VNode | null {
-  const { data, error } = useView('/api/approvals/count', {}, { everyMs: 2_000 });
-  if (error || !data?.pending) return null;
+type Counts = Record<string, { count?: number; title: string; isBad?: boolean }>;
+
+/** By page. A problem shows here whichever page is open. */
+function useCounts(): Counts {
+  const approvals = useView('/api/approvals/count', {}, { everyMs: 2_000 });
+  const overview = useView('/api/overview', {}, { everyMs: 3_000 });
+  const { troubles, waiting, failed } = (overview.error ? undefined : overview.data) ?? {};
+  const lacking = [...(waiting?.groups ?? []), ...(failed?.groups ?? [])].filter(isWorrying);
+  return {
+    '': { count: troubles?.length, title: 'Problems', isBad: true },
+    unanswered: { count: countOf(lacking), title: 'Sessions without a real answer', isBad: true },
+    approvals: { count: approvals.error ? undefined : approvals.data?.pending, title: 'Pending' },
+  };
+}
+
+function Sections({ page }: { page: string }): VNode {
+  const counts = useCounts();
   return (
-    <span class="count" title="Pending">
-      {number(data.pending)}
-    </span>
+    <>
+      {SECTIONS.map((section) => {
+        const { count = 0, title, isBad } = counts[section.page] ?? {};
+        return (
+          <a
+            key={section.page}
+            href={linkTo(section.page)}
+            aria-current={section.page === page.split('/')[0] ? 'page' : undefined}
+          >
+            <Icon name={section.icon} />
+            {section.label}
+            {count > 0 && (
+              <span class={isBad ? 'count alarm' : 'count'} title={title}>
+                {number(count)}
+              </span>
+            )}
+          </a>
+        );
+      })}
+    </>
   );
 }
 
@@ -53,17 +86,7 @@ export function Shell({ page, children }: { page: string; children: ComponentChi
       </button>
       <nav aria-label="Pages">
         <Brand />
-        {SECTIONS.map((section) => (
-          <a
-            key={section.page}
-            href={linkTo(section.page)}
-            aria-current={section.page === page.split('/')[0] ? 'page' : undefined}
-          >
-            <Icon name={section.icon} />
-            {section.label}
-            {section.page === 'approvals' && <PendingCount />}
-          </a>
-        ))}
+        <Sections page={page} />
         <a href="/queues">
           <Icon name="queues" />
           Queues

@@ -5,18 +5,23 @@ import {
   Decision,
   EntryText,
   Id,
+  Lack,
+  LackFilter,
   SessionFilter,
   SessionIds,
   UserIds,
 } from '@recado/contracts';
-import type { Bus } from '@recado/platform';
-import { isBlank } from '@recado/text';
+import type { RollCall } from '@recado/platform';
+import { clean, isBlank } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { decide, readApprovals } from '../views/approvals.ts';
+import { readHoldings } from '../views/holdings.ts';
 import { overviewReader } from '../views/overview.ts';
-import { readProgress, readTimeline } from '../views/session.ts';
+import { readPrompt } from '../views/prompt.ts';
+import { readAhead, readProgress, readSessions, readTimeline } from '../views/session.ts';
+import { Period, spendingReader, startOf, totalsReader } from '../views/totals.ts';
 
 const SESSIONS_PER_PAGE = 50;
 const HITS = 20;
@@ -29,28 +34,53 @@ const Text = z
   .max(MAX_TEXT_CHARS)
   .refine((text) => !isBlank(text), 'must not be blank');
 
-export function pageRoutes(server: FastifyInstance, bus: Bus): void {
+const Unanswered = LackFilter.extend({
+  lacks: z
+    .string()
+    .transform((lacks) => lacks.split(','))
+    .pipe(z.array(Lack).max(Lack.options.length)),
+  error: z.string().max(1_000).transform(clean).optional(),
+  since: Period.optional(),
+});
+
+export function pageRoutes(server: FastifyInstance, bus: RollCall): void {
   const router = server.withTypeProvider<ZodTypeProvider>();
 
   router.get('/api/overview', overviewReader(bus));
+  router.get('/api/totals', totalsReader(bus));
+  const readSpending = spendingReader(bus);
+  router.get('/api/spending', { schema: { querystring: z.object({ since: Period }) } }, ({ query }) =>
+    readSpending(query.since),
+  );
   router.get('/api/apps', () => bus.ask('apps.list', {}));
 
+  router.get('/api/unanswered', { schema: { querystring: Unanswered } }, ({ query: { since, ...filter } }) =>
+    bus.ask('unanswered.find', { ...filter, since: since ? startOf(since) : 0, limit: SESSIONS_PER_PAGE }),
+  );
+  router.post('/api/session/retry', { schema: { body: SessionIds } }, async ({ body }) => ({
+    retried: await bus.ask('session.retry', body),
+  }));
+
   router.get('/api/sessions', { schema: { querystring: SessionFilter } }, ({ query }) =>
-    bus.ask('session.find', { ...query, limit: SESSIONS_PER_PAGE }),
+    readSessions(bus, { ...query, limit: SESSIONS_PER_PAGE }),
   );
   router.get('/api/session', { schema: { querystring: SessionIds } }, ({ query }) =>
     readProgress(bus, query),
+  );
+  router.get('/api/session/ahead', { schema: { querystring: SessionIds } }, ({ query }) =>
+    readAhead(bus, query),
+  );
+  router.get('/api/session/spending', { schema: { querystring: SessionIds } }, ({ query }) =>
+    bus.ask('messages.ofSession', query),
   );
   router.get(
     '/api/timeline',
     { schema: { querystring: SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() }) } },
     ({ query: { upTo, ...ids } }) => readTimeline(bus, ids, upTo),
   );
-  router.get(
-    '/api/prompt',
-    { schema: { querystring: SessionIds.extend({ eventId: z.string() }) } },
-    ({ query }) => bus.ask('prompt.shown', query),
-  );
+  const ofCall = { schema: { querystring: SessionIds.extend({ eventId: z.string() }) } };
+  router.get('/api/prompt', ofCall, ({ query }) => bus.ask('prompt.shown', query));
+  router.get('/api/prompt/text', ofCall, ({ query }) => readPrompt(bus, query));
   router.post('/api/message', { schema: { body: SessionIds.extend({ id: Id, text: Text }) } }, ({ body }) =>
     bus.ask('message.send', body),
   );
@@ -61,7 +91,11 @@ export function pageRoutes(server: FastifyInstance, bus: Bus): void {
     '/api/control',
     {
       schema: {
-        body: SessionIds.extend({ control: Control, reason: Text.max(MAX_REASON_CHARS).optional() }),
+        body: SessionIds.extend({
+          control: Control,
+          reason: Text.max(MAX_REASON_CHARS).optional(),
+          upTo: Id.optional(),
+        }),
       },
     },
     ({ body }) => bus.ask('session.control', body),
@@ -98,6 +132,7 @@ export function pageRoutes(server: FastifyInstance, bus: Bus): void {
     ({ body }) => bus.ask('profile.edit', body),
   );
   router.post('/api/forget', { schema: { body: SessionIds } }, ({ body }) => bus.ask('session.forget', body));
+  router.get('/api/holdings', { schema: { querystring: UserIds } }, ({ query }) => readHoldings(bus, query));
   router.get('/api/export', { schema: { querystring: UserIds } }, async ({ query }, reply) =>
     reply.type('application/json').send(await bus.ask('user.export', query, EXPORT_TIMEOUT_MS)),
   );

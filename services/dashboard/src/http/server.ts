@@ -1,5 +1,5 @@
 import { Refusal } from '@recado/contracts';
-import { Bus, type Checks, type Log, Operator, type Resources } from '@recado/platform';
+import { type Checks, type Log, Operator, type Resources, RollCall } from '@recado/platform';
 import { healthRoutes } from '@recado/platform/http/health';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
 import { createServer } from '@recado/platform/http/server';
@@ -11,6 +11,7 @@ import { findJobs } from '../views/jobs.ts';
 import { accessGuard, type Keys, signInRoutes } from './access.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
 import { pageRoutes } from './routes.ts';
+import { streamRoute } from './stream.ts';
 
 export interface DashboardOptions extends Keys, Pick<Resources, 'transport' | 'queues'> {
   checks: Checks;
@@ -26,9 +27,10 @@ const HEADERS = new Map([
 
 export async function createDashboard(options: DashboardOptions): Promise<FastifyInstance> {
   const log = options.log.child({ service: 'dashboard' });
-  const bus = new Bus(options.transport, log);
+  const bus = new RollCall(options.transport, log);
   const server = createServer(log);
   server.addHook('onRequest', async (_request, reply) => void reply.raw.setHeaders(HEADERS));
+  server.addHook('onClose', async () => bus.stop());
   healthRoutes(server, options.checks);
   assetRoutes(server);
   signInRoutes(server, options);
@@ -44,6 +46,7 @@ export async function createDashboard(options: DashboardOptions): Promise<Fastif
 
     guarded.get('/', async (_request, reply) => sendDocument(reply));
     pageRoutes(guarded, bus);
+    streamRoute(guarded, bus);
     operatorRoutes(guarded, new Operator(bus));
     queueRoutes(guarded, { ...options, log });
   });

@@ -1,7 +1,7 @@
 // What an operator sees on opening a step, as plain text of a bounded length.
 import { Content, callsOf, type Event, type Exchange, partsOf, textOf } from '@recado/contracts';
 import { cut } from '@recado/text';
-import { marksOf } from './marks.ts';
+import { type Marks, marksOf } from './marks.ts';
 
 export interface Detail {
   label: string;
@@ -22,16 +22,28 @@ export const asJson = (value: unknown): string | undefined =>
 const present = (texts: Record<string, string | undefined>): Detail[] =>
   Object.entries(texts).flatMap(([label, text]) => (text ? { label, text: excerpt(text) } : []));
 
+type Briefing = Required<NonNullable<Marks['briefing']>>;
+
+function explained(
+  { text, author, date }: Briefing['recalled'][number],
+  why?: Briefing['why'][number],
+): string {
+  const source = `${author}, ${date}${why ? `, in ${why.sessionId}` : ''}`;
+  const cause = why?.words.length
+    ? `for the words ${why.words.join(', ')}`
+    : 'for its meaning or its neighbours';
+  return `${text}\n↳ ${source}${why ? `\n↳ score ${why.score.toFixed(2)}, ${cause}` : ''}`;
+}
+
 export function modelDetails(event: Event): Detail[] {
   const parts = partsOf(event);
-  const { error, briefing } = marksOf(event);
+  const { briefing } = marksOf(event);
   const compaction = event.actions?.compaction as { compactedContent?: unknown } | undefined;
   return present({
-    Error: error,
     Profile: briefing?.profile?.join('\n'),
     Recalled: briefing?.dropped
       ? 'Nothing: memory did not answer in time.'
-      : briefing?.recalled?.map(({ text }) => text).join('\n\n'),
+      : briefing?.recalled?.map((passage, index) => explained(passage, briefing.why?.[index])).join('\n\n'),
     Summary: textOf(Content.safeParse(compaction?.compactedContent).data?.parts ?? []),
     Thoughts: parts.map(({ thought, text }) => (thought && text) || '').join(''),
     Text: textOf(parts),

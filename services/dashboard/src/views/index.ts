@@ -2,31 +2,45 @@
 import type { Answer } from '@recado/contracts';
 import type { Operator } from '@recado/platform';
 import type { Approvals } from './approvals.ts';
+import type { Holdings } from './holdings.ts';
 import type { FoundJobs } from './jobs.ts';
 import type { Overview } from './overview.ts';
-import type { Progress, TimelinePage } from './session.ts';
+import type { Prompt } from './prompt.ts';
+import type { Ahead, Progress, SessionList, TimelinePage } from './session.ts';
+import type { Totals } from './totals.ts';
 
 export type { Approvals, Decided, PendingApproval } from './approvals.ts';
+export type { Detail } from './details.ts';
+export type { Holdings } from './holdings.ts';
 export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
 export type { Saying } from './sayings.ts';
-export type { Progress, TimelinePage } from './session.ts';
+export type { Ahead, Progress, TimelinePage } from './session.ts';
 export type { Step } from './steps.ts';
 export type { Turn } from './timeline.ts';
+export type { Period, Totals } from './totals.ts';
+export type { Trouble } from './troubles.ts';
 
 /** By path. */
 export interface Views {
   '/api/access': { needsKey: boolean };
   '/api/apps': string[];
   '/api/overview': Overview;
-  '/api/sessions': Answer<'session.find'>;
+  '/api/totals': Totals;
+  '/api/spending': Answer<'messages.perApp'>;
+  '/api/unanswered': Answer<'unanswered.find'>;
+  '/api/sessions': SessionList;
   '/api/session': Progress;
   '/api/timeline': TimelinePage;
+  '/api/session/ahead': Ahead;
+  '/api/session/spending': Answer<'messages.ofSession'>;
+  '/api/prompt/text': Prompt;
   '/api/waits': Answer<'waits.list'>;
   '/api/approvals': Approvals;
   '/api/approvals/count': { pending: number };
   '/api/jobs': FoundJobs;
   '/api/memory': Answer<'memory.explain'>;
   '/api/profile': Answer<'profile.read'>;
+  '/api/holdings': Holdings;
   '/v1/admin/dead-letters': Awaited<ReturnType<Operator['deadLetters']>>;
 }

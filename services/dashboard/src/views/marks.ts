@@ -19,10 +19,12 @@ const Marks = z
     briefing: z
       .object({
         profile: z.array(z.string()),
-        recalled: z.array(z.object({ text: z.string() })),
+        recalled: z.array(z.object({ text: z.string(), author: z.string(), date: z.string() })),
+        why: z.array(z.object({ sessionId: z.string(), score: z.number(), words: z.array(z.string()) })),
         dropped: z.boolean(),
       })
       .partial(),
+    preamble: z.object({ model: z.string() }),
     writer: z.enum(['business', 'person']),
     by: z.string(),
     resumes: z.object({

@@ -1,7 +1,10 @@
-import { type Activity, type Answer, type Minute, SERVICES, type ServiceName } from '@recado/contracts';
-import { type Bus, Operator } from '@recado/platform';
+import { type Activity, type Answer, type Lack, SERVICES, type ServiceName } from '@recado/contracts';
+import { Operator, type RollCall } from '@recado/platform';
 import { QUEUE_NAMES } from '@recado/platform/work/jobs';
+import { shared } from './shared.ts';
 import { unlessSilent } from './silence.ts';
+import { startOf } from './totals.ts';
+import { hindranceOf, type Reading, type Trouble, troublesOf } from './troubles.ts';
 
 /** A service, with the queue in front of it. */
 export interface Stage {
@@ -10,74 +13,69 @@ export interface Stage {
   /** Facts in its inbox, and those still in the outboxes of others. Only the latter are known of a silent service. */
   backlog: number;
   oldestWaitMs: number;
-  /** Null if the service is silent. */
+  /** Null if the service is silent. Its `copies` are those that are not frozen. */
   activity: Activity | null;
+  frozen: number;
+  /** What keeps it from its work, in a word or two. */
+  hindrance?: string;
 }
 
 export interface Overview {
+  troubles: Trouble[];
   stages: Stage[];
-  /** Each minute of the last hour, oldest first. This and `vectors` are null if their service is silent. */
-  minutes: Minute[] | null;
-  vectors: Answer<'vectors.count'> | null;
+  /** These two are missing if ingest is silent. */
+  waiting?: Answer<'unanswered.find'>;
+  failed?: Answer<'unanswered.find'>;
 }
 
-const MINUTE_MS = 60_000;
-const MINUTES_SHOWN = 60;
+const FRESH_MS = 500;
+const SESSIONS_SHOWN = 4;
 
-/** However many pages are open, the services are asked no more often than this. Totals scan more rows. */
-const ACTIVITY_FRESH_MS = 500;
-const TOTALS_FRESH_MS = 5_000;
-
-export function overviewReader(bus: Bus): () => Promise<Overview> {
-  const operator = new Operator(bus);
-  const readStages = shared(ACTIVITY_FRESH_MS, async () =>
-    stagesOf(await Promise.all(SERVICES.map((service) => operator.activity(service)))),
-  );
-  const readMinutes = shared(TOTALS_FRESH_MS, async () => {
-    const since = (Math.floor(Date.now() / MINUTE_MS) - MINUTES_SHOWN + 1) * MINUTE_MS;
-    const busy = await unlessSilent(bus, 'messages.perMinute', { since });
-    return busy ? everyMinute(since, busy) : null;
+export function overviewReader(bus: RollCall): () => Promise<Overview> {
+  const readServices = shared(FRESH_MS, async () => {
+    const readings = await Promise.all(SERVICES.map((service) => readService(bus, service)));
+    const isCutOff = await bus.transport.check().then(
+      () => false,
+      () => true,
+    );
+    return { troubles: troublesOf(readings, isCutOff), stages: stagesOf(readings, isCutOff) };
   });
-  const readVectors = shared(TOTALS_FRESH_MS, () => unlessSilent(bus, 'vectors.count', {}));
+  const readerOf = (...lacks: Lack[]): (() => Promise<Overview['waiting']>) =>
+    shared(
+      FRESH_MS,
+      () => unlessSilent(bus, 'unanswered.find', { lacks, since: startOf('day'), limit: SESSIONS_SHOWN }),
+      true,
+    );
+  const [readWaiting, readFailed] = [readerOf('waiting', 'undelivered'), readerOf('failed', 'fallback')];
 
   return async () => {
-    const [stages, minutes, vectors] = await Promise.all([readStages(), readMinutes(), readVectors()]);
-    return { stages, minutes, vectors: vectors ?? null };
+    const [services, waiting, failed] = await Promise.all([readServices(), readWaiting(), readFailed()]);
+    return { ...services, waiting, failed };
   };
 }
 
-/** `activities` are in the order of `SERVICES`. */
-function stagesOf(activities: (Activity | null)[]): Stage[] {
-  const unreceived = activities.flatMap((activity) => activity?.unreceived ?? []);
-  return SERVICES.map((service, index) => {
-    const activity = activities[index] ?? null;
+async function readService(bus: RollCall, service: ServiceName): Promise<Reading> {
+  const [activity, copies] = await Promise.all([
+    new Operator(bus).activity(service),
+    Promise.all(bus.call(service)),
+  ]);
+  return { service, activity, copies, heardAt: bus.heardAt(service) };
+}
+
+function stagesOf(readings: Reading[], isCutOff: boolean): Stage[] {
+  const unreceived = readings.flatMap(({ activity }) => activity?.unreceived ?? []);
+  return readings.map((reading) => {
+    const { service, activity, copies } = reading;
     const coming = unreceived.filter(({ receiver }) => receiver === service);
+    const frozen = copies.filter(({ state }) => state === 'frozen').map(({ id }) => id);
     return {
       service,
       queue: QUEUE_NAMES[service],
       backlog: coming.reduce((sum, { count }) => sum + count, activity?.queued ?? 0),
       oldestWaitMs: Math.max(activity?.oldestWaitMs ?? 0, ...coming.map(({ oldestMs }) => oldestMs)),
-      activity,
+      activity: activity && { ...activity, copies: activity.copies.filter(({ id }) => !frozen.includes(id)) },
+      frozen: frozen.length,
+      hindrance: isCutOff ? 'Unknown' : hindranceOf(reading),
     };
   });
-}
-
-function everyMinute(since: number, busy: Minute[]): Minute[] {
-  return Array.from({ length: MINUTES_SHOWN }, (_, index) => {
-    const start = since + index * MINUTE_MS;
-    const quiet = { start, messages: 0, failed: 0, inputTokens: 0, outputTokens: 0 };
-    return busy.find((minute) => minute.start === start) ?? quiet;
-  });
-}
-
-/** Callers share a reading that is under way, or that ended less than `freshMs` ago. */
-function shared<T>(freshMs: number, read: () => Promise<T>): () => Promise<T> {
-  let reading: Promise<T> | undefined;
-  const forget = (): void => {
-    reading = undefined;
-  };
-  return () => {
-    reading ??= read().finally(() => setTimeout(forget, freshMs).unref());
-    return reading;
-  };
 }

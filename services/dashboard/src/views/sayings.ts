@@ -4,7 +4,7 @@ import { attachmentsOf, excerpt } from './details.ts';
 import { type Marks, marksOf } from './marks.ts';
 
 export interface Saying {
-  kind: 'message' | 'trigger' | 'reply' | 'decision' | 'callback' | 'handoff';
+  kind: 'message' | 'retry' | 'trigger' | 'reply' | 'decision' | 'callback' | 'handoff';
   messageId?: string;
   /** The name of the person who wrote a reply. */
   by?: string;

@@ -1,4 +1,4 @@
-import type { Answer, Event, SessionIds, SessionRef } from '@recado/contracts';
+import type { Answer, Answering, Ask, Event, SessionIds, SessionRef, Unstarted } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { startsTurn } from './sayings.ts';
 import { unlessSilent } from './silence.ts';
@@ -6,7 +6,7 @@ import { type Turn, timelineOf } from './timeline.ts';
 
 /** How far a session has come, as each service sees it. The part of a silent service is missing. */
 export interface Progress {
-  ingest?: { pending: number };
+  ingest?: Answering;
   /** Null while the agent has not seen the session. */
   agent?: Answer<'session.standing'>;
   memory?: { archivedEvents: number; passages: number };
@@ -15,19 +15,50 @@ export interface Progress {
 
 export async function readProgress(bus: Bus, ids: SessionIds): Promise<Progress> {
   // Upstream first, so that work which moves on meanwhile is seen twice and never missed.
-  const pending = await unlessSilent(bus, 'messages.countPending', ids);
+  const [ingest] = (await unlessSilent(bus, 'messages.answering', [ids])) ?? [];
   const agent = await unlessSilent(bus, 'session.standing', ids);
-  const user = (await unlessSilent(bus, 'user.present', ids)) ?? agent;
+  const user = (ingest && (await unlessSilent(bus, 'user.present', ids))) ?? agent;
   const archive =
     user && (await unlessSilent(bus, 'memory.session', { ...ids, generation: user.generation }));
   return {
-    ingest: pending === undefined ? undefined : { pending },
+    ingest,
     agent,
     memory: archive
       ? { archivedEvents: archive.archivedEvents, passages: archive.passages.length }
       : undefined,
     embedding: await unlessSilent(bus, 'vectors.countOf', { passages: archive?.passages ?? [] }),
   };
+}
+
+/** A session's `answering` is missing if ingest is silent. */
+export interface SessionList {
+  sessions: (Answer<'session.find'>['sessions'][number] & { answering?: Answering })[];
+  next?: string;
+}
+
+export async function readSessions(bus: Bus, filter: Ask<'session.find'>): Promise<SessionList> {
+  const { sessions, next } = await bus.ask('session.find', filter);
+  const ids = sessions.map(({ app, user, session }) => ({ app, user, session }));
+  const answering = await unlessSilent(bus, 'messages.answering', ids);
+  return {
+    sessions: sessions.map((session, index) => ({ ...session, answering: answering?.[index] })),
+    next,
+  };
+}
+
+/** What is still to come in a session. */
+export interface Ahead {
+  /** Those of a running turn included. */
+  pending: Unstarted[];
+  kept: Unstarted[];
+}
+
+export async function readAhead(bus: Bus, ids: SessionIds): Promise<Ahead> {
+  const [pending, kept = []] = await Promise.all([
+    bus.ask('messages.pending', ids),
+    unlessSilent(bus, 'session.kept', ids),
+  ]);
+  return { pending, kept };
 }
 
 export interface TimelinePage {

@@ -25,6 +25,10 @@ export interface Step {
   /** Why the step did not have its usual effect, though nothing went wrong. */
   remark?: string;
   usage?: Usage;
+  /** What a failed model call said. */
+  error?: string;
+  /** The event by which a model call's prompt can be asked for. */
+  eventId?: string;
   details: Detail[];
   /** Those of the sub-agent that this call started. */
   steps: Step[];
@@ -49,16 +53,12 @@ export function stepsOf([first, ...rest]: [Event, ...Event[]]): Step[] {
     if (marks.attempt !== undefined && marks.attempt > attempt) {
       attempt = marks.attempt;
       const end = marks.durationMs === undefined ? timeOf(event) : pause.end;
-      steps.push({ ...pause, end, kind: 'retry', name: `Until attempt ${attempt}` });
+      steps.push({ ...pause, end, kind: 'retry', name: `Waiting for attempt ${attempt}` });
     } else if (event === events[1] && marks.durationMs !== undefined && startsTurn(first)) {
-      steps.unshift({ ...pause, kind: 'wait', name: 'Waiting for a worker' });
+      steps.unshift({ ...pause, kind: 'wait', name: 'Queued' });
     }
 
-    const failures = marks.failedCalls?.map(failedStep) ?? [];
-    steps.push(...failures);
-    // An event that has only failed calls behind it is no call itself.
-    if (isModelCall(event) && (failures.length === 0 || marks.model || marks.spent))
-      steps.push(modelStep(event, failures.at(-1)?.end ?? start));
+    steps.push(...modelSteps(event, start));
     for (const exchange of exchanges.filter(({ callEvent }) => callEvent === event)) {
       const step = exchange.call.name === CONFIRMATION ? confirmationStep(exchange) : toolStep(exchange);
       byCall.set(exchange.call.id, step);
@@ -85,19 +85,34 @@ function isModelCall(event: Event): boolean {
   return durationMs !== undefined || (event.content?.role === 'model' && status === undefined);
 }
 
-function modelStep(event: Event, start: number): Step {
-  const { model, spent, error, redraft } = marksOf(event);
-  return {
+function modelSteps(event: Event, start: number): Step[] {
+  const { model, preamble, failedCalls = [], spent, status, error, redraft } = marksOf(event);
+  const eventId = preamble && event.id;
+  const failures = failedCalls.map((call) => ({ ...failedStep(call), eventId }));
+  const last = failures.at(-1);
+  const logged = { usage: spent, details: modelDetails(event) };
+  // An event that has only failed calls behind it is no call itself.
+  if (last && !model && status !== 'cancelled')
+    return failures.with(-1, {
+      ...last,
+      ...logged,
+      details: logged.details.filter(({ label }) => label !== 'Text'),
+    });
+  if (!isModelCall(event)) return failures;
+  const isCut = status === 'cancelled' && !model;
+  const step: Step = {
     kind: 'model',
-    name: model ?? event.author,
-    start,
+    name: model ?? preamble?.model ?? event.author,
+    start: last?.end ?? start,
     end: timeOf(event),
     failed: error !== undefined,
-    remark: redraft ? 'Draft dropped' : undefined,
-    usage: spent,
-    details: modelDetails(event),
+    error,
+    remark: (redraft && 'Draft dropped') || (isCut && 'Cancelled') || undefined,
+    eventId,
+    ...logged,
     steps: [],
   };
+  return [...failures, step];
 }
 
 function failedStep({
@@ -107,15 +122,14 @@ function failedStep({
   startedAt,
   durationMs,
 }: NonNullable<Marks['failedCalls']>[number]): Step {
-  const name = httpStatus ? `${model}: ${httpStatus}` : model;
-  const details = [{ label: 'Error', text: excerpt(error) }];
   return {
     kind: 'model',
-    name,
+    name: httpStatus ? `${model}: ${httpStatus}` : model,
     start: startedAt,
     end: startedAt + durationMs,
     failed: true,
-    details,
+    error: excerpt(error),
+    details: [],
     steps: [],
   };
 }

@@ -1,5 +1,5 @@
 // From a session's events to turns.
-import { type Event, exchangesOf, isJsonObject, type Usage } from '@recado/contracts';
+import { type Choices, callsOf, type Event, exchangesOf, isJsonObject, type Usage } from '@recado/contracts';
 import { excerpt } from './details.ts';
 import { marksOf } from './marks.ts';
 import { type Saying, sayingOf, startsTurn, wordsOf } from './sayings.ts';
@@ -10,8 +10,8 @@ export interface Turn {
   messageId?: string;
   /** The failed message that this turn goes on with. */
   retryOf?: string;
-  /** What the user was told while the turn waited. */
-  delayReply?: string;
+  /** What the user was told before the turn had ended. */
+  interim: string[];
   start: number;
   end: number;
   /** Missing if the turn's first events are on an earlier page. */
@@ -19,8 +19,7 @@ export interface Turn {
   /** The messages that came while it ran, and share its reply. */
   merged: Saying[];
   reply?: string;
-  /** The labels of what was offered with the reply. */
-  choices: string[];
+  choices: Choices;
   /** What the model wrote for the person who takes over. */
   handoffReason?: string;
   hookErrors: string[];
@@ -44,18 +43,19 @@ function turnOf(events: [Event, ...Event[]]): Turn {
   const { status, error, usage } = marksOf(last);
   const marks = events.map(marksOf);
   const offered = status && !error ? marks.findLast(({ choices }) => choices)?.choices : undefined;
-  const reply = (last.author !== 'user' && !startsTurn(last) && wordsOf(last)) || undefined;
+  const reply =
+    (last.author !== 'user' && !startsTurn(last) && callsOf(last).length === 0 && wordsOf(last)) || undefined;
   return {
     id: first.id,
     messageId: marksOf(first).messageId,
     retryOf: marksOf(first).retryOf,
-    delayReply: marks.map(({ delayReply }) => delayReply).find(Boolean),
+    interim: events.flatMap(interimWordsOf).filter((words) => words !== reply),
     start: timeOf(first),
     end: Math.max(...events.map(timeOf)),
     message: startsTurn(first) ? sayingOf(first) : undefined,
     merged: events.filter((event) => marksOf(event).mergedInto).map(sayingOf),
     reply,
-    choices: (reply && offered?.map(({ label }) => label)) || [],
+    choices: (reply && offered) || [],
     handoffReason: handoffReasonIn(events),
     hookErrors: [...new Set(marks.flatMap(({ hookError }) => (hookError ? excerpt(hookError) : [])))],
     transcriptionErrors: [
@@ -71,6 +71,12 @@ function turnOf(events: [Event, ...Event[]]): Turn {
     usage,
     steps: stepsOf(events),
   };
+}
+
+function interimWordsOf(event: Event): string[] {
+  const { delayReply, parentCall } = marksOf(event);
+  const words = delayReply ?? (callsOf(event).length > 0 && !parentCall ? wordsOf(event) : '');
+  return words.trim() ? [words] : [];
 }
 
 function handoffReasonIn(events: Event[]): string | undefined {

@@ -63,7 +63,7 @@ export const SearchQuery = z.object({
   limit: z.coerce.number().int().min(1).max(100).default(10),
 });
 
-export function requireApp({ apps }: Door, app: string): void {
+export function requireApp({ apps }: Pick<Door, 'apps'>, app: string): void {
   if (!apps.has(app)) throw new Refusal('unknown-app', `There is no app named "${app}" in the config.`);
 }
 

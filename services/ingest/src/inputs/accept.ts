@@ -23,7 +23,7 @@ import {
   traced,
 } from '@recado/platform';
 import type { Limits } from './limits.ts';
-import { asMessage, findMessage, fromRow, type Message } from './messages.ts';
+import { asMessage, findMessage, fromRow, type Message, readMessage } from './messages.ts';
 import {
   type Address,
   addressOf,
@@ -97,8 +97,15 @@ export function acceptIn(
     const retries = input.kind === 'retry' ? input.firstId : null;
     const hasTemporary = input.kind === 'message' && Object.keys(input.stateDelta ?? {}).some(isTemporary);
     const receivedAt = Date.now();
+    const { app, user, session } = ids;
+    const whose = {
+      owner,
+      session: sessionKey(ids),
+      app,
+      subject: JSON.stringify({ app, user, session, messageId }),
+    };
     await tx.insert('ingest_messages', [
-      { key, owner, session: sessionKey(ids), seq, bodyHash, replyTo, retries, hasTemporary, receivedAt },
+      { key, ...whose, seq, bodyHash, replyTo, retries, hasTemporary, receivedAt },
     ]);
     if (['message', 'retry', 'trigger'].includes(input.kind))
       await limits?.admit(tx, owner, input.claims !== undefined);
@@ -152,17 +159,19 @@ export async function acceptControl(
   await tx.tell('input.accepted', { ...ids, kind, reason, generation, seq: await takeNumber(tx, ids) });
 }
 
-/** Cancelling jumps the order: it acts at once, on the messages that were accepted before it. */
+/** Cancelling jumps the order: it acts at once, on the messages that were accepted before it, or on those `upTo` one of them. */
 export function control(
   { store }: ServiceContext,
   ids: SessionIds,
   kind: Control | 'cancel',
-  reason?: string,
+  { reason, upTo }: { reason?: string; upTo?: string } = {},
 ): Promise<void> {
   return store.writeAsPresent(userKey(ids), async (tx, generation) => {
     if (kind !== 'cancel') return acceptControl(tx, ids, generation, kind, reason);
+    const notLater = upTo === undefined ? sql`` : sql`and seq <= ${(await readMessage(tx, ids, upTo)).seq}`;
     const pending = await tx.first<{ seq: number }>(sql`
-      select seq from ingest_messages where session = ${sessionKey(ids)} and outcome is null order by seq desc limit 1`);
+      select seq from ingest_messages where session = ${sessionKey(ids)} and outcome is null ${notLater}
+      order by seq desc limit 1`);
     if (pending) await tx.tell('cancel.requested', { ...ids, generation, upToSeq: pending.seq });
   });
 }

@@ -8,7 +8,7 @@ import {
   sessionKey,
   subjectOf,
 } from '@recado/contracts';
-import { type Sql, sql } from '@recado/platform';
+import { type Sql, type Statement, sql } from '@recado/platform';
 import { z } from 'zod';
 
 export const Message = Outcome.extend({
@@ -30,13 +30,17 @@ interface MessageRow {
   retries: string | null;
 }
 
-/** Its id. A message's row holds only hashes, so that comes from its fact. */
+/** JSON with the ids of a row `message`. For one that the first release accepted, its fact serves while that is kept. */
+export const SUBJECT: Statement = sql`coalesce(message.subject, (
+  select payload from ingest_outbox as fact
+  where fact.owner = message.owner and lane = message.session and fact.seq = message.seq))`;
+
+/** Its id. */
 export async function newestPending(db: Sql, ids: SessionIds): Promise<string | undefined> {
-  const fact = await db.first<{ payload: string }>(sql`
-    select payload from ingest_messages as pending join ingest_outbox as fact
-      on fact.owner = pending.owner and lane = pending.session and fact.seq = pending.seq
-    where pending.session = ${sessionKey(ids)} and outcome is null order by pending.seq desc limit 1`);
-  return fact && subjectOf(fact.payload).messageId;
+  const row = await db.first<{ subject: string }>(sql`
+    select ${SUBJECT} as subject from ingest_messages as message
+    where session = ${sessionKey(ids)} and outcome is null order by seq desc limit 1`);
+  return row && subjectOf(row.subject).messageId;
 }
 
 export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise<Message> {

@@ -13,7 +13,7 @@ import {
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import { z } from 'zod';
 import { acceptInput } from './accept.ts';
-import { findMessage, type Message, readMessage } from './messages.ts';
+import { findMessage, type Message, readMessage, SUBJECT } from './messages.ts';
 
 /** A message has one retry, so asking twice gives the same one. If that fails too, it is the one to retry. */
 export const retryIdOf = (failedId: string): string => `retry-${keyOf(failedId)}`;
@@ -69,30 +69,39 @@ export type Place = [receivedAt: number, session: string, seq: number];
 
 const PAGE = 100;
 
-/**
- * Failed messages that have no retry yet, and after which their session has had no answer, oldest first. A message's
- * row holds only hashes, so its ids come from the fact that is kept for replay.
- */
+/** Failed messages that have no retry yet, and after which their session has had no answer, oldest first. */
 export async function findUnanswered(
   db: Sql,
   after: Place,
+  only?: SessionIds,
 ): Promise<{ messages: Unanswered[]; next?: Place }> {
-  const rows = await db.all<{ receivedAt: number; session: string; seq: number; payload: string }>(sql`
-    select received_at, failed.session, failed.seq, payload
-    from ingest_messages as failed join ingest_outbox as fact
-      on fact.owner = failed.owner and lane = failed.session and fact.seq = failed.seq
-    where status = 'failed' and received_at >= ${after[0]}
-      and (received_at, failed.session, failed.seq) > (${after[0]}, ${after[1]}, ${after[2]})
+  const rows = await db.all<{ receivedAt: number; session: string; seq: number; subject: string | null }>(sql`
+    select received_at, session, seq, ${SUBJECT} as subject from ingest_messages as message
+    where status = 'failed' and received_at >= ${after[0]} ${only ? sql`and session = ${sessionKey(only)}` : sql``}
+      and (received_at, session, seq) > (${after[0]}, ${after[1]}, ${after[2]})
       and not exists (
-        select 1 from ingest_messages as later where later.session = failed.session and later.seq > failed.seq
+        select 1 from ingest_messages as later where later.session = message.session and later.seq > message.seq
           and later.retries is null and later.status in ('answered', 'handed_off'))
     order by 1, 2, 3 limit ${PAGE}`);
 
   const messages: Unanswered[] = [];
-  for (const { payload } of rows) {
-    const message = Unanswered.parse(subjectOf(payload));
+  for (const { subject } of rows) {
+    if (subject === null) continue;
+    const message = Unanswered.parse(subjectOf(subject));
     if (!(await findMessage(db, messageKey(message, retryIdOf(message.messageId))))) messages.push(message);
   }
   const last = rows[PAGE - 1];
   return { messages, next: last && [last.receivedAt, last.session, last.seq] };
+}
+
+/** Retries a session's unanswered messages, and counts them. */
+export async function retrySession(context: ServiceContext, ids: SessionIds): Promise<number> {
+  const failed: Unanswered[] = [];
+  for (let after: Place | undefined = [0, '', 0]; after; ) {
+    const page = await findUnanswered(context.db, after, ids);
+    failed.push(...page.messages);
+    after = page.next;
+  }
+  for (const { messageId } of failed) await retryMessage(context, ids, messageId);
+  return failed.length;
 }

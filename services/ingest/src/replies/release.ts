@@ -32,7 +32,7 @@ export async function recordOutcome(
     hasTemporary: boolean | null;
   }>(sql`
     update ingest_messages set
-      outcome = ${JSON.stringify(outcome)}, status = ${outcome.status},
+      outcome = ${JSON.stringify(outcome)}, status = ${outcome.status}, error = ${outcome.error?.code ?? null},
       input_tokens = ${outcome.usage?.inputTokens ?? 0}, output_tokens = ${outcome.usage?.outputTokens ?? 0},
       cached_tokens = ${outcome.usage?.cachedTokens ?? 0}, cost = ${outcome.usage?.cost ?? null}
     where key = ${key} and outcome is null

@@ -7,14 +7,17 @@ import {
   keyOf,
   type Session,
   type SessionRef,
+  type TurnInput,
   type UserRef,
 } from '@recado/contracts';
 import type { Bus, ServiceContext } from '@recado/platform';
 import { exportedFeedback } from '../inputs/feedback.ts';
+import { pendingInputs } from '../inputs/pending.ts';
 import { exportedWaits } from '../waits/store.ts';
 import { exportedProfile } from './profile.ts';
 
 const PAGE = 500;
+const SAID = ['parts', 'text', 'author', 'decision', 'result'];
 
 /** Where a session is held: in these rows of the archive, and in the agent's log. */
 interface Holding {
@@ -26,7 +29,8 @@ interface Holding {
 export async function exportUser(context: ServiceContext, user: UserRef): Promise<AsyncIterable<string>> {
   const { bus } = context;
   const held = new Map<string, Holding>();
-  // The agent is asked first: a session that leaves it meanwhile is then found in the archive.
+  // Upstream first: a message that ends meanwhile is then found in the log, and a session that leaves it in the archive.
+  const pending = await pendingInputs(context.db, { app: user.app, user: user.user });
   for (let after: number | undefined = 0; after !== undefined; ) {
     const page: { sessions: Session[]; next?: number } = await bus.ask('session.list', {
       ...user,
@@ -43,13 +47,14 @@ export async function exportUser(context: ServiceContext, user: UserRef): Promis
     exportedWaits(context.db, user),
     exportedFeedback(context.db, user),
   ]);
-  return writeUser(bus, user, held, { profile, waits, feedback });
+  return writeUser(bus, user, held, pending, { profile, waits, feedback });
 }
 
 async function* writeUser(
   bus: Bus,
   user: UserRef,
   held: Map<string, Holding>,
+  pending: AsyncIterable<TurnInput>,
   beside: JsonObject,
 ): AsyncGenerator<string> {
   yield '{"sessions":[';
@@ -57,8 +62,24 @@ async function* writeUser(
     yield index === 0 ? '\n' : ',\n';
     yield* writeSession(bus, { ...user, session }, held.get(session) ?? {});
   }
+  let count = 0;
+  for await (const input of pending)
+    yield `${count++ === 0 ? '\n],"pending":[' : ','}\n${encodeJson(asExported(input))}`;
   const rest = encodeJson(beside).slice(1);
   yield `\n]${rest === '}' ? '' : ','}${rest}\n`;
+}
+
+/** Without its state, which may have `temp:` names. */
+function asExported(input: TurnInput): JsonObject {
+  const { session, messageId, kind, receivedAt } = input;
+  const said = Object.entries(input).filter(([name]) => SAID.includes(name));
+  return {
+    sessionId: session,
+    id: messageId,
+    kind,
+    receivedAt: new Date(receivedAt).toISOString(),
+    ...Object.fromEntries(said),
+  };
 }
 
 /** The archive comes first. It is the older part of the log, or all that is left of it. */

@@ -39,7 +39,7 @@ export function searchQueries(
   return {
     'memory.recall': withProfile(context, async (question, asker) => {
       const { mode, hits } = await searchEvents(question, asker);
-      return { mode, memories: fitting(hits.slice(0, question.limit).map(asMemory)) };
+      return { mode, memories: fitting(hits.slice(0, question.limit).map(explained)) };
     }),
 
     // Each hit carries its event's whole content, so an event is given once, by its best passage.
@@ -57,10 +57,7 @@ export function searchQueries(
 
     async 'memory.explain'(question, asker) {
       const { mode, hits } = await searchEvents(question, asker);
-      return {
-        mode,
-        memories: fitting(hits.slice(0, question.limit).map((hit) => ({ ...asMemory(hit), why: hit.why }))),
-      };
+      return { mode, memories: fitting(hits.slice(0, question.limit).map(explained)) };
     },
 
     async 'memory.session'(ref) {
@@ -98,6 +95,11 @@ export function searchQueries(
     },
   };
 }
+
+const explained = (hit: EventHit): Omit<Memory, 'content'> & Pick<EventHit, 'why'> => ({
+  ...asMemory(hit),
+  why: hit.why,
+});
 
 function asMemory({ sessionId, eventId, author, writtenAt, text, score }: EventHit): Omit<Memory, 'content'> {
   return { sessionId, eventId, author, timestamp: new Date(writtenAt).toISOString(), text, score };

@@ -32,7 +32,10 @@ export async function connectRedis(url: string, log: Log, namespace?: string): P
   return {
     queue: (name) => new Queue(name, { prefix, connection: forQueues }),
     worker: (name, work, settings) => new Worker(name, work, { ...settings, prefix, connection: forWorkers }),
-    check: () => writeAsQueuesDo(forQueues, prefix),
+    check: () =>
+      writeAsQueuesDo(forQueues, prefix).catch((error: unknown) => {
+        throw forQueues.status === 'ready' ? error : new Error('Redis is away');
+      }),
     async close() {
       forWorkers.disconnect();
       forQueues.disconnect();

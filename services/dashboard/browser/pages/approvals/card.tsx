@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Decided } from '../../../src/views/index.ts';
+import type { Decided, PendingApproval } from '../../../src/views/index.ts';
 import { post } from '../../lib/api.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { Due } from '../../parts/due.tsx';
 import { Badge, Notice, Outcome } from '../../parts/states.tsx';
-import type { Entry } from './use-inbox.ts';
 
-interface Props extends Entry {
+interface Props {
+  approval: PendingApproval;
+  hasEnded: boolean;
   isSought: boolean;
   /** Gives the operator's name, or asks for it. */
   sign(): string | undefined;

@@ -4,12 +4,13 @@ import type { Approvals } from '../../../src/views/index.ts';
 import { number } from '../../lib/format.ts';
 import type { PageProps } from '../../lib/route.ts';
 import { useOperatorName } from '../../lib/use-operator-name.ts';
+import { useSteadyList } from '../../lib/use-steady-list.ts';
 import { useView } from '../../lib/use-view.ts';
+import { ClearEnded } from '../../parts/clear-ended.tsx';
 import { NameField } from '../../parts/name-field.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Empty, Loaded, Notice } from '../../parts/states.tsx';
 import { ApprovalCard } from './card.tsx';
-import { useInbox } from './use-inbox.ts';
 
 export function ApprovalsPage({ params: { id } }: PageProps): VNode {
   const view = useView('/api/approvals', {}, { everyMs: 3_000 });
@@ -28,7 +29,13 @@ interface Props {
 }
 
 function Inbox({ list, sought, onDecided }: Props): VNode {
-  const { entries, clearEnded } = useInbox(list);
+  const lastListed = list.approvals.at(-1)?.expiresAt ?? '';
+  const inbox = useSteadyList(
+    list.approvals,
+    ({ id }) => id,
+    ({ expiresAt }) => list.isFull && expiresAt >= lastListed,
+  );
+  const { entries } = inbox;
   const name = useOperatorName();
   const nameField = useRef<HTMLInputElement>(null);
 
@@ -43,9 +50,7 @@ function Inbox({ list, sought, onDecided }: Props): VNode {
     <>
       <div class="row spread">
         <NameField name={name} field={nameField} />
-        <button type="button" disabled={!entries.some(({ hasEnded }) => hasEnded)} onClick={clearEnded}>
-          Clear the ended
-        </button>
+        <ClearEnded {...inbox} />
       </div>
       {list.isFull && (
         <Notice tone="warn">
@@ -53,11 +58,12 @@ function Inbox({ list, sought, onDecided }: Props): VNode {
           as these end.
         </Notice>
       )}
-      {entries.map((entry) => (
+      {entries.map(({ key, item, hasEnded }) => (
         <ApprovalCard
-          key={entry.approval.id}
-          {...entry}
-          isSought={entry.approval.id === sought}
+          key={key}
+          approval={item}
+          hasEnded={hasEnded}
+          isSought={key === sought}
           sign={sign}
           onDecided={onDecided}
         />

@@ -1,59 +1,81 @@
 import type { SessionIds } from '@recado/contracts';
 import { Fragment, type VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Saying, Turn } from '../../../src/views/index.ts';
-import { post } from '../../lib/api.ts';
+import { post, randomId } from '../../lib/api.ts';
+import { routeOf } from '../../lib/route.ts';
+import { useAction } from '../../lib/use-action.ts';
 import { Composer, type Message } from '../../parts/composer.tsx';
-import { Empty } from '../../parts/states.tsx';
+import { Empty, Outcome } from '../../parts/states.tsx';
 import { inputsOf, isByPerson, Offered, speakerOf } from '../session/sayings.tsx';
 import { TurnStatus } from '../session/turn.tsx';
+import type { Session } from '../session/use-session.ts';
+import { useDraft } from './use-draft.ts';
 
-interface Props {
-  ids: SessionIds;
-  turns: Turn[];
-  onSent(): void;
-}
-
-export function Conversation({ ids, turns, onSent }: Props): VNode {
-  // A message is in no turn until the agent takes it up, which may be much later.
-  const [queued, setQueued] = useState<Message[]>([]);
-  const isQueued = ({ id }: Message): boolean =>
-    !turns.flatMap(inputsOf).some(({ messageId }) => messageId === id);
-  const waiting = queued.filter(isQueued);
-  useEffect(() => setQueued((messages) => messages.filter(isQueued)), [turns]);
-
+export function Conversation({ ids, session }: { ids: SessionIds; session: Session }): VNode {
+  const { progress, turns, running, queued, isLoaded } = session;
+  const draft = useDraft(ids, progress.refresh);
+  const picking = useAction();
   const log = useRef<HTMLDivElement>(null);
-  useEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [turns.at(-1)?.end, waiting.length]);
+  useEffect(
+    () => log.current?.scrollTo(0, log.current.scrollHeight),
+    [turns.at(-1)?.end, queued.length, draft],
+  );
 
   async function send(message: Message): Promise<void> {
-    await post('/api/message', { ...ids, ...message });
-    setQueued((messages) => [...messages, message]);
-    onSent();
+    // A click on Send may be what has just changed the user, which the address knows before the page does.
+    const { app, user, session } = routeOf(location.hash).params;
+    await post('/api/message', { app, user, session, ...message });
+    progress.refresh();
+  }
+  const pick = (text: string): unknown =>
+    picking.run(async () => void (await send({ id: randomId(), text })));
+
+  /** A draft is over once it is in the log, and void once its call has failed. */
+  function draftOf({ messageId, interim }: Turn): string | undefined {
+    const isLive = draft?.messageId === messageId && !progress.data?.agent?.setback;
+    return isLive && draft && !interim.includes(draft.text) ? draft.text : undefined;
   }
 
   return (
     <section class="conversation card">
       <div ref={log} role="log" aria-label="Conversation">
-        {turns.length + waiting.length === 0 && (
+        {isLoaded && turns.length + queued.length === 0 && (
           <Empty icon="chat" title="Say something">
             This is a real session: the app's model answers, and its tools run. Finish it to see it archived
             and embedded, then start a new one and ask what it remembers.
           </Empty>
         )}
-        {turns.map((turn) => (
-          <Fragment key={turn.id}>
-            {inputsOf(turn).map((input, index) => (
-              <InputBubble key={index} input={input} />
-            ))}
-            {turn.status && turn.reply && <Bubble from="agent" text={turn.reply} />}
-            <Offered {...turn} />
-            {!turn.status && turn === turns.at(-1) && <Bubble from="agent working" text="Working…" />}
-            {(turn.status !== 'answered' || turn.error) && !isByPerson(turn) && <TurnStatus {...turn} />}
-          </Fragment>
+        {turns.map((turn) => {
+          const isLast = turn === turns.at(-1);
+          const written = isLast && !turn.status ? draftOf(turn) : undefined;
+          return (
+            <Fragment key={turn.id}>
+              {inputsOf(turn).map((input, index) => (
+                <InputBubble key={index} input={input} />
+              ))}
+              {[...turn.interim, turn.reply].map(
+                (words, index) => words && <Bubble key={index} from="agent" text={words} />,
+              )}
+              <Offered {...turn} onPick={isLast && queued.length === 0 ? pick : undefined} />
+              {written ? (
+                <Bubble from="agent writing" text={written} />
+              ) : (
+                turn === running && <Bubble from="agent working" text="Working…" />
+              )}
+              {(turn.status !== 'answered' || turn.error) && !isByPerson(turn) && <TurnStatus {...turn} />}
+            </Fragment>
+          );
+        })}
+        {queued.map((input) => (
+          <Bubble
+            key={input.messageId}
+            from={input.kind === 'message' ? 'user queued' : 'aside'}
+            who={input.kind === 'message' ? undefined : speakerOf(input)}
+            text={input.text}
+          />
         ))}
-        {waiting.map(({ id, text }) => (
-          <Bubble key={id} from="user queued" text={text} />
-        ))}
+        <Outcome of={picking} />
       </div>
       <Composer label="Message" placeholder="Write a message" takesFocus send={send} />
     </section>

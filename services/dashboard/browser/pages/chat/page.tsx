@@ -8,7 +8,7 @@ import { useView } from '../../lib/use-view.ts';
 import { Page } from '../../parts/page.tsx';
 import { Loaded, Outcome } from '../../parts/states.tsx';
 import { Controls } from '../session/controls.tsx';
-import { Journey } from '../session/journey.tsx';
+import { Journey, Setbacks } from '../session/journey.tsx';
 import { useSession } from '../session/use-session.ts';
 import { Waterfall } from '../session/waterfall.tsx';
 import { Conversation } from './conversation.tsx';
@@ -38,7 +38,7 @@ export function ChatPage({ params: { app, user, session } }: PageProps): VNode {
       about="Send a message, and watch it cross the pipeline."
       actions={ids && <Speaker ids={ids} apps={apps.data ?? [ids.app]} />}
     >
-      {ids ? <Chat key={linkTo('chat', ids)} ids={ids} /> : <Loaded view={apps}>{() => null}</Loaded>}
+      {ids ? <Chat ids={ids} /> : <Loaded view={apps}>{() => null}</Loaded>}
     </Page>
   );
 }
@@ -70,23 +70,30 @@ const Speaker = ({ ids, apps }: { ids: SessionIds; apps: string[] }): VNode => (
 );
 
 function Chat({ ids }: { ids: SessionIds }): VNode {
-  const { progress, timeline } = useSession(ids);
+  const session = useSession(ids);
+  const { progress, turns, running } = session;
   const action = useAction();
-  const turns = timeline.data?.turns ?? [];
   const latest = turns.at(-1);
   return (
     <div class="chat">
-      <Conversation ids={ids} turns={turns} onSent={progress.refresh} />
+      <Conversation ids={ids} session={session} />
       <aside class="stack" aria-label="In the pipeline">
         <Loaded view={progress}>{(data) => <Journey progress={data} />}</Loaded>
-        {latest && latest.steps.length > 0 && (
+        <Setbacks {...progress.data} />
+        {latest && (latest.steps.length > 0 || running) && (
           <section class="card steps">
             <h2>The latest turn</h2>
-            <Waterfall key={latest.id} turn={latest} isRunning={!latest.status} />
+            <Waterfall
+              key={latest.id}
+              ids={ids}
+              turn={latest}
+              isRunning={latest === running}
+              isResting={Boolean(progress.data?.agent?.setback)}
+            />
           </section>
         )}
         <div class="row">
-          <Controls ids={ids} progress={progress.data} action={action} />
+          <Controls ids={ids} session={session} action={action} />
           {latest && <a href={linkTo('sessions/timeline', ids)}>Open the timeline</a>}
         </div>
         <Outcome of={action} />

@@ -1,6 +1,10 @@
 import type { UserIds } from '@recado/contracts';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
+import { useView } from '../../lib/use-view.ts';
+import { Dialog } from '../../parts/dialog.tsx';
+import { Loaded, Notice } from '../../parts/states.tsx';
+import { inWords, isNothing, nothingOn } from './holdings.ts';
 
 interface Props {
   ids: UserIds;
@@ -9,39 +13,45 @@ interface Props {
 }
 
 export function EraseDialog({ ids, onErase, onClose }: Props): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
   const [typed, setTyped] = useState('');
-  useEffect(() => dialog.current?.showModal(), []);
-
-  function erase(event: SubmitEvent): void {
-    event.preventDefault();
-    onErase(ids);
-    dialog.current?.close();
-  }
-
+  const held = useView('/api/holdings', { ...ids });
   return (
-    <dialog ref={dialog} class="card" aria-labelledby="erase-title" onClose={onClose}>
-      <form class="stack" onSubmit={erase}>
-        <h2 id="erase-title">
-          Erase {ids.user} from {ids.app}?
-        </h2>
-        <p class="muted">
-          Their messages, sessions, state, profile, memories and vectors are deleted. No replay brings them
-          back.
-        </p>
-        <label>
-          Type the user's id to confirm
-          <input autocomplete="off" onInput={({ currentTarget }) => setTyped(currentTarget.value)} />
-        </label>
-        <div class="row end">
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Keep
-          </button>
-          <button type="submit" class="danger" disabled={typed !== ids.user}>
-            Erase for good
-          </button>
-        </div>
-      </form>
-    </dialog>
+    <Dialog title={`Erase ${ids.user} from ${ids.app}?`} onClose={onClose}>
+      {(close) => (
+        <form
+          class="stack"
+          onSubmit={(event) => {
+            event.preventDefault();
+            onErase(ids);
+            close();
+          }}
+        >
+          <Loaded view={held}>
+            {(holdings) =>
+              isNothing(holdings) ? (
+                <Notice tone="warn">{nothingOn(ids)}</Notice>
+              ) : (
+                <p>
+                  This deletes <strong>{inWords(holdings)}</strong>, with their memories and vectors. No
+                  replay brings them back.
+                </p>
+              )
+            }
+          </Loaded>
+          <label>
+            Type the user's id to confirm
+            <input autocomplete="off" onInput={({ currentTarget }) => setTyped(currentTarget.value)} />
+          </label>
+          <div class="row end">
+            <button type="button" onClick={close}>
+              Keep
+            </button>
+            <button type="submit" class="danger" disabled={typed !== ids.user}>
+              Erase for good
+            </button>
+          </div>
+        </form>
+      )}
+    </Dialog>
   );
 }

@@ -1,14 +1,15 @@
 import type { SessionIds, UserIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { download, post } from '../../lib/api.ts';
+import { download, get, post } from '../../lib/api.ts';
 import { go, type PageProps, submitted } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Page } from '../../parts/page.tsx';
-import { Empty, Outcome } from '../../parts/states.tsx';
+import { Empty, Notice, Outcome } from '../../parts/states.tsx';
 import { EraseDialog } from './erase-dialog.tsx';
 import { Hits } from './hits.tsx';
+import { inWords, isNothing, nothingOn } from './holdings.ts';
 import { Profile } from './profile.tsx';
 
 export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
@@ -27,20 +28,30 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
 
   function search(event: SubmitEvent): void {
     go('memory', submitted(event));
+    action.clear();
     setSearches((count) => count + 1);
   }
 
   const save = (ids: UserIds): unknown =>
     action.run(async () => {
+      const held = await get('/api/holdings', ids);
+      if (isNothing(held)) throw new Error(`No file was saved. ${nothingOn(ids)}`);
       await download('/api/export', ids, `${ids.app}-${ids.user}.json`);
-      return `Exported everything held on ${ids.user}.`;
+      return `Exported ${ids.user}, who has ${inWords(held)}.`;
     });
 
   const erase = (ids: UserIds): unknown =>
     action.run(async () => {
+      const before = await get('/api/holdings', ids);
       await post('/api/erase', ids);
+      if (isNothing(before)) throw new Error(`There was nothing to erase. ${nothingOn(ids)}`);
+      const after = await get('/api/holdings', ids);
       go('memory', ids);
-      return `${ids.user} is being erased from every store.`;
+      setSearches((count) => count + 1);
+      const late = Object.values(after).includes(null)
+        ? ' A service that is away erases its part when it is back.'
+        : '';
+      return `Erased ${inWords(before)} of ${ids.user}. Now held: ${inWords(after)}.${late}`;
     });
 
   const forget = (ids: SessionIds): unknown =>
@@ -88,6 +99,7 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
         </button>
       </form>
       <Outcome of={action} />
+      {app && user && !action.report && !action.error && <Held ids={{ app, user }} version={searches} />}
       {app && user && <Profile key={`${app}/${user}`} ids={{ app, user }} />}
       {app && user && query ? (
         <Hits
@@ -103,5 +115,17 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
       )}
       {toErase && <EraseDialog ids={toErase} onErase={erase} onClose={() => setToErase(undefined)} />}
     </Page>
+  );
+}
+
+function Held({ ids, version }: { ids: UserIds; version: number }): VNode | null {
+  const { data } = useView('/api/holdings', ids, { version });
+  if (!data) return null;
+  return isNothing(data) ? (
+    <Notice tone="warn">{nothingOn(ids)}</Notice>
+  ) : (
+    <Notice>
+      Held on {ids.user}: {inWords(data)}.
+    </Notice>
   );
 }

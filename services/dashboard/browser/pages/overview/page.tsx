@@ -1,52 +1,37 @@
-import type { Problem } from '@recado/contracts';
-import type { RenderableProps, VNode } from 'preact';
-import type { Overview, Stage } from '../../../src/views/index.ts';
-import { counted, dateTime, duration, listed, number, sum } from '../../lib/format.ts';
-import { linkTo } from '../../lib/route.ts';
+import type { VNode } from 'preact';
+import type { Overview, Stage, Trouble } from '../../../src/views/index.ts';
+import { ago, counted, dateTime, duration, number, sum } from '../../lib/format.ts';
+import { linkTo, type PageProps } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
+import { errorInWords } from '../../lib/words.ts';
+import { Figure } from '../../parts/figure.tsx';
+import { isWorrying } from '../../parts/lack.tsx';
 import { Page } from '../../parts/page.tsx';
-import { Badge, Loaded, Notice } from '../../parts/states.tsx';
+import { Badge, Loaded } from '../../parts/states.tsx';
+import { Apps } from './apps.tsx';
 import { Pipeline } from './pipeline.tsx';
 import { Totals } from './totals.tsx';
+import { Users } from './users.tsx';
 
-const PROBLEMS: Record<Problem['kind'], string> = {
-  model: 'a model is failing',
-  embedder: 'the embedder is failing',
-  channel: 'replies are not being delivered',
-  server: 'a server is away',
-  queue: 'work is stuck',
-  chore: 'a chore is failing',
-};
-
-const problemsIn = ({ stages }: Overview): Problem[] =>
-  stages.flatMap(({ activity }) => activity?.problems ?? []);
-
-const isWell = (overview: Overview): boolean =>
-  overview.stages.every(({ activity }) => activity) && problemsIn(overview).length === 0;
-
-export function OverviewPage(): VNode {
+export function OverviewPage({ params: { since } }: PageProps): VNode {
   const view = useView('/api/overview', {}, { everyMs: 1_000 });
   return (
     <Page
       title="Overview"
-      about="Each service, and the queue that feeds it."
-      actions={view.data && !view.error && <Badge tone={isWell(view.data) ? 'good' : 'bad'}>Live</Badge>}
+      about="What is wrong, who has no answer, and how each service is doing."
+      actions={view.data && !view.error && <Verdict {...view.data} />}
     >
       <Loaded view={view}>
         {(overview) => (
           <>
-            <Troubles {...overview} />
-            {problemsIn(overview).map(({ kind, detail, since }) => (
-              <Notice key={detail} tone="bad">
-                <strong>
-                  Since {dateTime(since)}, {PROBLEMS[kind]}.
-                </strong>{' '}
-                {detail}
-              </Notice>
+            {overview.troubles.map((trouble) => (
+              <TroubleCard key={trouble.title} {...trouble} />
             ))}
+            <Users {...overview} />
             <Figures stages={overview.stages} />
             <Pipeline stages={overview.stages} />
-            <Totals {...overview} />
+            <Totals />
+            <Apps since={since} />
           </>
         )}
       </Loaded>
@@ -54,50 +39,61 @@ export function OverviewPage(): VNode {
   );
 }
 
-function Troubles({ stages }: Overview): VNode | null {
-  const silent = stages.filter(({ activity }) => !activity);
-  if (silent.length === 0) return null;
-  if (silent.length === stages.length)
-    return <Notice tone="bad">No service is answering. Either none is running, or NATS is away.</Notice>;
-  const waiting = sum(silent.map(({ backlog }) => backlog));
-  return (
-    <Notice tone="bad">
-      <strong>Not answering: {listed(silent.map(({ service }) => service))}.</strong>{' '}
-      {waiting > 0 ? `The backlog of ${counted(waiting, 'fact')} is stored` : 'New work is stored'}, and is
-      taken up when a worker is back.
-    </Notice>
-  );
+function Verdict({ troubles, waiting, failed }: Overview): VNode {
+  if (troubles.length > 0) return <Badge tone="bad">{counted(troubles.length, 'problem')}</Badge>;
+  if (!waiting || !failed) return <Badge tone="warn">Not all is known</Badge>;
+  const isWell = ![...waiting.groups, ...failed.groups].some(isWorrying);
+  return isWell ? <Badge tone="good">All is well</Badge> : <Badge tone="warn">Users are unanswered</Badge>;
 }
 
+const TroubleCard = ({ title, since, details, link }: Trouble): VNode => (
+  <section class="trouble notice bad" role="alert">
+    <header class="row spread">
+      <h2>{title}</h2>
+      {since && (
+        <time class="small" aria-live="off">
+          Since {dateTime(since)}, {ago(since)}
+        </time>
+      )}
+    </header>
+    {details.map((detail) => (
+      <p key={detail}>{errorInWords(detail)}</p>
+    ))}
+    {link && <a href={link.href}>{link.label}</a>}
+  </section>
+);
+
+/** A sum that lacks a silent service's part is only a floor, and a floor of nothing says nothing. */
 function Figures({ stages }: { stages: Stage[] }): VNode {
+  const isWhole = stages.every(({ activity }) => activity);
+  const told = (value: number, text = number(value)): string => {
+    if (isWhole) return text;
+    return value > 0 ? `≥ ${text}` : 'Unknown';
+  };
   const total = (count: 'active' | 'doneInLastMinute' | 'deadLetters' | 'failuresInLastHour'): number =>
     sum(stages.map(({ activity }) => activity?.[count] ?? 0));
-  const oldest = stages.reduce((a, b) => (b.oldestWaitMs > a.oldestWaitMs ? b : a));
+  const { oldestWaitMs, queue } = stages.reduce((a, b) => (b.oldestWaitMs > a.oldestWaitMs ? b : a));
+  const deadLetters = total('deadLetters');
   return (
     <dl class="figures card">
-      <Figure label="Backlog" value={number(sum(stages.map(({ backlog }) => backlog)))}>
-        {number(total('active'))} being worked on
+      <Figure label="Backlog" value={told(sum(stages.map(({ backlog }) => backlog)))}>
+        {isWhole ? `${number(total('active'))} being worked on` : 'a silent service is not counted'}
       </Figure>
-      <Figure label="Oldest wait" value={oldest.oldestWaitMs ? duration(oldest.oldestWaitMs) : 'None'}>
-        {oldest.oldestWaitMs ? `in ${oldest.queue}` : 'nothing is waiting'}
+      <Figure
+        label="Wait for a worker"
+        value={told(oldestWaitMs, oldestWaitMs ? duration(oldestWaitMs) : 'None')}
+      >
+        {oldestWaitMs > 0 ? `the longest, in ${queue}` : 'the longest, in any queue'}
       </Figure>
-      <Figure label="Throughput" value={number(total('doneInLastMinute'))}>
+      <Figure label="Throughput" value={told(total('doneInLastMinute'))}>
         facts in the last minute
       </Figure>
-      <Figure label="Failures" value={number(total('failuresInLastHour'))}>
+      <Figure label="Setbacks" value={told(total('failuresInLastHour'))}>
         in the last hour ·{' '}
-        <a href={linkTo('dead-letters')} class={total('deadLetters') > 0 ? 'bad' : undefined}>
-          {counted(total('deadLetters'), 'dead letter')}
+        <a href={linkTo('dead-letters')} class={deadLetters > 0 ? 'bad' : undefined}>
+          {isWhole ? counted(deadLetters, 'dead letter') : 'dead letters'}
         </a>
       </Figure>
     </dl>
   );
 }
-
-const Figure = ({ label, value, children }: RenderableProps<{ label: string; value: string }>): VNode => (
-  <div>
-    <dt>{label}</dt>
-    <dd class="figure">{value}</dd>
-    <dd class="muted">{children}</dd>
-  </div>
-);

@@ -21,15 +21,15 @@ export const Pipeline = ({ stages }: { stages: Stage[] }): VNode => (
   </ol>
 );
 
-function stateOf({ activity, backlog }: Stage): string {
-  if (!activity) return 'silent';
+function stateOf({ hindrance, backlog }: Stage): string {
+  if (hindrance) return 'silent';
   return backlog > 0 ? 'working' : 'idle';
 }
 
 const MARKS = 12;
 
 /** A mark for each doubling of the backlog, so that both 3 and 3,000 can be seen. */
-function Queue({ queue, backlog, oldestWaitMs }: Stage): VNode {
+function Queue({ queue, backlog, oldestWaitMs, activity }: Stage): VNode {
   const filled = Math.ceil(Math.log2(backlog + 1));
   return (
     <a class="queue" href={`/queues/queue/${queue}`}>
@@ -42,16 +42,21 @@ function Queue({ queue, backlog, oldestWaitMs }: Stage): VNode {
         </span>
       </span>
       <span class="row spread">
-        <span>
-          <strong>{number(backlog)}</strong> queued
-        </span>
+        {activity || backlog > 0 ? (
+          <span>
+            {!activity && '≥ '}
+            <strong>{number(backlog)}</strong> queued
+          </span>
+        ) : (
+          <strong>Unknown</strong>
+        )}
         {oldestWaitMs > 0 && <span>oldest {duration(oldestWaitMs)}</span>}
       </span>
     </a>
   );
 }
 
-function Service({ service, activity }: Stage): VNode {
+function Service({ service, activity, frozen, hindrance }: Stage): VNode {
   const copies = activity?.copies ?? [];
   const slots = sum(copies.map((copy) => copy.slots));
   return (
@@ -59,10 +64,13 @@ function Service({ service, activity }: Stage): VNode {
       <header class="row spread">
         <h2>{service}</h2>
         <span title={copies.map(({ host, pid }) => `${host}, process ${pid}`).join('\n')}>
-          {activity ? (
-            <Badge tone="good">{counted(copies.length, 'worker')}</Badge>
+          {hindrance ? (
+            <Badge tone="bad">{hindrance}</Badge>
           ) : (
-            <Badge tone="bad">Missing</Badge>
+            <Badge tone={frozen > 0 ? 'warn' : 'good'}>
+              {counted(copies.length, 'worker')}
+              {frozen > 0 && `, ${frozen} frozen`}
+            </Badge>
           )}
         </span>
       </header>
@@ -75,7 +83,7 @@ function Service({ service, activity }: Stage): VNode {
           </dd>
           <dt>Done, last minute</dt>
           <dd>{number(activity.doneInLastMinute)}</dd>
-          <dt>Failures, last hour</dt>
+          <dt>Setbacks, last hour</dt>
           <dd class={activity.failuresInLastHour > 0 ? 'warn' : undefined}>
             {number(activity.failuresInLastHour)}
           </dd>
@@ -84,7 +92,12 @@ function Service({ service, activity }: Stage): VNode {
         </dl>
       ) : (
         <p class="advice">
-          No worker answers. Start one with <code>recado serve {service}</code>, or look at its database.
+          Its figures are unknown.{' '}
+          {hindrance === 'Not running' && (
+            <>
+              Start it with <code>recado serve {service}</code>.
+            </>
+          )}
         </p>
       )}
     </section>

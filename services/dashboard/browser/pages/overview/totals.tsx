@@ -1,7 +1,7 @@
-import type { Minute } from '@recado/contracts';
+import type { Minute, VectorCounts } from '@recado/contracts';
 import type { RenderableProps, VNode } from 'preact';
-import type { Overview } from '../../../src/views/index.ts';
 import { clockTime, number, sum } from '../../lib/format.ts';
+import { useView } from '../../lib/use-view.ts';
 
 /** A part of a total. `colour` is a class. */
 interface Series {
@@ -11,8 +11,14 @@ interface Series {
 }
 
 const MESSAGES: Series[] = [
-  { label: 'ok', colour: 'first', of: ({ messages, failed }) => messages - failed },
+  { label: 'answered', colour: 'first', of: ({ answered }) => answered },
+  { label: 'waiting', colour: 'lacking', of: ({ pending }) => pending },
   { label: 'failed', colour: 'failed', of: ({ failed }) => failed },
+  {
+    label: 'other',
+    colour: 'wait',
+    of: ({ messages, answered, pending, failed }) => messages - answered - pending - failed,
+  },
 ];
 
 const TOKENS: Series[] = [
@@ -20,18 +26,23 @@ const TOKENS: Series[] = [
   { label: 'output', colour: 'second', of: ({ outputTokens }) => outputTokens },
 ];
 
-export const Totals = ({ minutes, vectors }: Overview): VNode => (
-  <div class="totals">
-    <Total title="Messages, last hour">{minutes && <Chart minutes={minutes} series={MESSAGES} />}</Total>
-    <Total title="Tokens, last hour">{minutes && <Chart minutes={minutes} series={TOKENS} />}</Total>
-    <Total title="Vectors">{vectors && <Vectors {...vectors} />}</Total>
-  </div>
-);
+export function Totals(): VNode | null {
+  const { data, error } = useView('/api/totals', {}, { everyMs: 2_000 });
+  if (!data && !error) return null;
+  const { minutes, vectors } = (error ? undefined : data) ?? {};
+  return (
+    <div class="totals">
+      <Total title="Messages, last hour">{minutes && <Chart minutes={minutes} series={MESSAGES} />}</Total>
+      <Total title="Tokens, last hour">{minutes && <Chart minutes={minutes} series={TOKENS} />}</Total>
+      <Total title="Vectors">{vectors && <Vectors {...vectors} />}</Total>
+    </div>
+  );
+}
 
 const Total = ({ title, children }: RenderableProps<{ title: string }>): VNode => (
   <section class="card" aria-label={title}>
     <h2>{title}</h2>
-    {children ?? <p class="muted">Unknown while its service is missing.</p>}
+    {children ?? <p class="muted">Unknown while its service does not answer.</p>}
   </section>
 );
 
@@ -41,11 +52,13 @@ const Legend = ({ shares }: { shares: Share[] }): VNode => (
   <div class="row spread">
     <span class="figure">{number(sum(shares.map(({ count }) => count)))}</span>
     <ul class="legend">
-      {shares.map(({ label, colour, count }) => (
-        <li key={label}>
-          <i class={`key ${colour}`} /> {number(count)} {label}
-        </li>
-      ))}
+      {shares
+        .filter(({ count }) => count > 0)
+        .map(({ label, colour, count }) => (
+          <li key={label}>
+            <i class={`key ${colour}`} /> {number(count)} {label}
+          </li>
+        ))}
     </ul>
   </div>
 );
@@ -75,7 +88,7 @@ function Chart({ minutes, series }: { minutes: Minute[]; series: Series[] }): VN
   );
 }
 
-function Vectors({ real, fallback, outdated = 0 }: NonNullable<Overview['vectors']>): VNode {
+function Vectors({ real, fallback, outdated = 0 }: VectorCounts): VNode {
   const shares = [
     { label: 'real', colour: 'first', count: real },
     { label: 'fallback', colour: 'lacking', count: fallback },

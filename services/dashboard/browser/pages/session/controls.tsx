@@ -1,31 +1,36 @@
 import type { Control, SessionIds } from '@recado/contracts';
 import type { VNode } from 'preact';
-import type { Progress } from '../../../src/views/index.ts';
 import { post } from '../../lib/api.ts';
+import { counted } from '../../lib/format.ts';
 import type { Action } from '../../lib/use-action.ts';
+import type { Session } from './use-session.ts';
 
 interface Props {
   ids: SessionIds;
-  progress?: Progress;
+  session: Session;
   action: Action;
 }
 
-/** Those of hand back, cancel and finish that would change something now. */
-export function Controls({ ids, progress: { agent, ingest } = {}, action }: Props): VNode {
-  const button = (control: Control, label: string): VNode => (
+/** Those of cancel, hand back and finish that would change something now. */
+export function Controls({ ids, session: { progress, current, queued }, action }: Props): VNode {
+  const { agent, ingest } = progress.data ?? {};
+  const pending = ingest?.pending ?? 0;
+  const button = (label: string, control: Control, upTo?: string): VNode => (
     <button
-      key={control}
+      key={label}
       type="button"
-      onClick={() => action.run(async () => void (await post('/api/control', { ...ids, control })))}
+      class={control === 'cancel' ? 'danger' : undefined}
+      onClick={() => action.run(async () => void (await post('/api/control', { ...ids, control, upTo })))}
     >
       {label}
     </button>
   );
   return (
     <>
-      {agent?.handedOff && button('handback', 'Hand back')}
-      {Boolean(ingest?.pending) && button('cancel', 'Cancel the turn')}
-      {agent && agent.archivedSeq < agent.lastSeq && button('finish', 'Finish')}
+      {pending > 0 && current && button('Cancel the turn', 'cancel', current)}
+      {pending > 1 && queued.length > 0 && button(`Cancel all ${counted(pending, 'message')}`, 'cancel')}
+      {agent?.handedOff && button('Hand back', 'handback')}
+      {agent && agent.archivedSeq < agent.lastSeq && button('Finish', 'finish')}
     </>
   );
 }

@@ -1,5 +1,5 @@
-import type { SessionIds } from '@recado/contracts';
-import type { VNode } from 'preact';
+import type { SessionIds, Standing } from '@recado/contracts';
+import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { post } from '../../lib/api.ts';
 import { submitted } from '../../lib/route.ts';
@@ -11,12 +11,15 @@ import { Notice, Outcome } from '../../parts/states.tsx';
 
 interface Props {
   ids: SessionIds;
-  handedOff: boolean;
+  standing?: Standing | null;
   onChange(): void;
+  /** The session's other buttons. */
+  children: ComponentChildren;
 }
 
 /** Where an operator takes a session, and then writes to its user. */
-export function Desk({ ids, handedOff, onChange }: Props): VNode {
+export function Desk({ ids, standing, onChange, children }: Props): VNode {
+  const { handedOff, handoffReason } = standing ?? {};
   const action = useAction();
   const name = useOperatorName();
   // A hand-off waits its turn in the session's order, which an outage can make long.
@@ -36,9 +39,17 @@ export function Desk({ ids, handedOff, onChange }: Props): VNode {
   if (handedOff)
     return (
       <section class="desk card" aria-label="Write as a person">
-        <div class="row spread">
+        <div>
           <h2>A person has this session</h2>
+          {handoffReason && (
+            <p class="reason said" dir="auto">
+              {handoffReason}
+            </p>
+          )}
+        </div>
+        <div class="row spread">
           <NameField name={name} />
+          <span class="row">{children}</span>
         </div>
         <Composer
           label="Reply"
@@ -48,18 +59,23 @@ export function Desk({ ids, handedOff, onChange }: Props): VNode {
         />
       </section>
     );
-  if (isAsked) return <Notice>The session is yours once the agent has ended what came before.</Notice>;
   return (
     <form class="take card stack" onSubmit={take}>
       <Outcome of={action} />
+      {isAsked && <Notice>The session is yours once the agent has ended what came before.</Notice>}
       <div class="row">
-        <input
-          name="reason"
-          maxLength={10_000}
-          aria-label="Reason"
-          placeholder="Reason (the user is not told)"
-        />
-        <button type="submit">Take the session</button>
+        {children}
+        {standing && !isAsked && (
+          <>
+            <input
+              name="reason"
+              maxLength={10_000}
+              aria-label="Reason"
+              placeholder="Reason (the user is not told)"
+            />
+            <button type="submit">Take the session</button>
+          </>
+        )}
       </div>
     </form>
   );

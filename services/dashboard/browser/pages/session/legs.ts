@@ -2,6 +2,7 @@
 import type { ServiceName } from '@recado/contracts';
 import type { Progress } from '../../../src/views/index.ts';
 import { counted, duration, number } from '../../lib/format.ts';
+import { errorInWords, outcomeInWords } from '../../lib/words.ts';
 
 export interface Leg {
   service: ServiceName;
@@ -16,12 +17,13 @@ export function legsOf(progress: Progress): Leg[] {
   return Object.entries({ ingest, agent, memory, embedding }).map(([name, say]) => {
     const service = name as ServiceName;
     const [state, title, note]: Saying =
-      progress[service] === undefined ? ['bad', 'Not answering', 'Its work is stored'] : say(progress);
+      progress[service] === undefined ? ['bad', 'Not answering', 'Its part is unknown'] : say(progress);
     return { service, state, title, note };
   });
 }
 
 function ingest({ ingest, agent }: Progress): Saying {
+  if (ingest?.undelivered) return ['bad', 'Not delivered', 'A reply has not reached its channel'];
   if (ingest?.pending)
     return ['done', 'Accepted', `${counted(ingest.pending, 'message')} with no outcome yet`];
   if (agent === null) return ['ahead', 'Accept', 'Stores and numbers each message'];
@@ -34,7 +36,17 @@ function agent({ ingest, agent }: Progress): Saying {
   if (ingest?.pending) return ['busy', 'Queued', 'Waiting for a worker'];
   if (!agent?.lastSeq) return ['ahead', 'Answer', 'Runs the model and its tools'];
   if (agent.handedOff) return ['warn', 'Handed off', 'Silent until it is handed back'];
-  return ['done', 'Answered', `${counted(agent.lastSeq, 'event')} in the log`];
+  const log = `${counted(agent.lastSeq, 'event')} in the log`;
+  if (!ingest) return ['ahead', 'Outcome unknown', log];
+  if (!ingest.outcome) return ['done', 'Logged', log];
+  const { status, error } = ingest.outcome;
+  const [title, tone] = outcomeInWords(status, error?.code);
+  if (tone === 'good') return ['done', title, log];
+  return [
+    tone === 'bad' ? 'bad' : 'warn',
+    title,
+    error ? errorInWords(error.code) : 'The agent gave no answer',
+  ];
 }
 
 function memory({ agent, memory }: Progress): Saying {

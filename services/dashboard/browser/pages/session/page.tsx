@@ -1,3 +1,4 @@
+import type { SessionIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { post } from '../../lib/api.ts';
 import { linkTo, type PageProps } from '../../lib/route.ts';
@@ -5,70 +6,92 @@ import { useAction } from '../../lib/use-action.ts';
 import { useFollowEnd } from '../../lib/use-follow-end.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Page } from '../../parts/page.tsx';
+import { SpendingFigures } from '../../parts/spending.tsx';
 import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
 import { Controls } from './controls.tsx';
 import { Desk } from './desk.tsx';
-import { Journey } from './journey.tsx';
+import { Journey, Setbacks } from './journey.tsx';
 import { TurnCard } from './turn.tsx';
+import { Unstarted } from './unstarted.tsx';
 import { useSession } from './use-session.ts';
 import { Waits } from './waits.tsx';
 
-export function SessionPage({ params: { app = '', user = '', session = '', upTo } }: PageProps): VNode {
-  const ids = { app, user, session };
-  const { progress, timeline } = useSession(ids, upTo);
-  const agent = progress.data?.agent;
+export const SessionPage = ({ params: { app = '', user = '', session = '', upTo } }: PageProps): VNode => (
+  <Timeline key={linkTo('', { app, user, session, upTo })} ids={{ app, user, session }} upTo={upTo} />
+);
+
+/** The present is at the end: the page opens there, and so what is wrong and what can be done is there too. */
+function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
+  const session = useSession(ids, upTo);
+  const { progress, timeline, turns, running, queued, kept } = session;
+  const { agent, ingest } = progress.data ?? {};
   const waits = useView('/api/waits', ids, { everyMs: 2_000, version: agent?.lastSeq });
-  useFollowEnd(timeline.data, Boolean(agent?.handedOff));
+  const spending = useView('/api/session/spending', ids, {
+    everyMs: 5_000,
+    version: `${ingest?.pending} ${agent?.lastSeq}`,
+  });
+  useFollowEnd(session.isLoaded);
   const action = useAction();
-  const isLive = !upTo && Boolean(agent?.inTurn);
   const retry = (id?: string): unknown =>
     action.run(async () => void (await post('/api/retry', { ...ids, id })));
+  const earlier = timeline.data?.earlier;
 
   return (
     <Page
-      title={session}
+      title={ids.session}
       about={
         <>
-          A session of <a href={linkTo('memory', { app, user })}>{user}</a> in {app} ·{' '}
-          <a href={linkTo('jobs', { text: session })}>Its jobs</a>
+          A session of <a href={linkTo('memory', { app: ids.app, user: ids.user })}>{ids.user}</a> in{' '}
+          {ids.app} · <a href={linkTo('jobs', { text: ids.session })}>Its jobs</a>
         </>
       }
-      actions={<Controls ids={ids} progress={progress.data} action={action} />}
     >
-      <Outcome of={action} />
       <Loaded view={progress}>{(data) => <Journey progress={data} />}</Loaded>
-      {progress.data?.ingest && <Loaded view={waits}>{(data) => <Waits waits={data} />}</Loaded>}
+      {spending.data && spending.data.inputTokens + spending.data.feedback.length > 0 && (
+        <section class="card flush" aria-label="Cost and feedback">
+          <SpendingFigures {...spending.data} />
+        </section>
+      )}
+      {earlier && <a href={linkTo('sessions/timeline', { ...ids, upTo: `${earlier}` })}>Earlier turns</a>}
+      {turns.map((turn) => (
+        <TurnCard
+          key={turn.id}
+          ids={ids}
+          turn={turn}
+          isRunning={turn === running}
+          isResting={Boolean(agent?.setback)}
+          feedback={spending.data?.feedback.find(({ messageId }) => messageId === turn.messageId)}
+          onRetry={
+            turns.some(({ retryOf }) => retryOf === turn.messageId) ? undefined : () => retry(turn.messageId)
+          }
+        />
+      ))}
       {progress.data && (
         <Loaded view={timeline}>
-          {({ turns, earlier }) => (
-            <>
-              {earlier && (
-                <a href={linkTo('sessions/timeline', { ...ids, upTo: `${earlier}` })}>Earlier turns</a>
-              )}
-              {turns.map((turn) => (
-                <TurnCard
-                  key={turn.id}
-                  turn={turn}
-                  isRunning={isLive && turn === turns.at(-1) && !turn.status}
-                  onRetry={
-                    turns.some(({ retryOf }) => retryOf === turn.messageId)
-                      ? undefined
-                      : () => retry(turn.messageId)
-                  }
-                />
-              ))}
-              {turns.length === 0 && (
-                <Empty icon="sessions" title="The agent has no events of this session">
-                  It has not started, or it was imported straight into memory, or it has been deleted.
-                </Empty>
-              )}
-              {upTo && <a href={linkTo('sessions/timeline', ids)}>Back to the latest turns</a>}
-            </>
-          )}
+          {() =>
+            turns.length + queued.length === 0 && (
+              <Empty icon="sessions" title="The agent has no events of this session">
+                It has not started, or it was imported straight into memory, or it has been deleted.
+              </Empty>
+            )
+          }
         </Loaded>
       )}
-      {agent && !upTo && (
-        <Desk key={linkTo('', ids)} ids={ids} handedOff={agent.handedOff} onChange={progress.refresh} />
+      {upTo ? (
+        <a href={linkTo('sessions/timeline', ids)}>Back to the latest turns</a>
+      ) : (
+        <>
+          <Setbacks {...progress.data} />
+          <Unstarted title="Queued" inputs={queued} />
+          <Unstarted title="Kept for the hand-back" inputs={kept} />
+          {ingest && <Loaded view={waits}>{(data) => <Waits waits={data} />}</Loaded>}
+          <Outcome of={action} />
+          {progress.data && (
+            <Desk ids={ids} standing={agent} onChange={progress.refresh}>
+              <Controls ids={ids} session={session} action={action} />
+            </Desk>
+          )}
+        </>
       )}
     </Page>
   );

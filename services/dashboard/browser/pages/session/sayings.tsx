@@ -4,6 +4,7 @@ import type { Saying, Turn } from '../../../src/views/index.ts';
 
 const SPEAKERS: Record<Saying['kind'], string> = {
   message: 'User',
+  retry: 'Retry',
   trigger: 'Trigger',
   reply: 'Person',
   decision: 'Decision',
@@ -11,7 +12,8 @@ const SPEAKERS: Record<Saying['kind'], string> = {
   handoff: 'Hand-off',
 };
 
-export const speakerOf = ({ kind, by }: Saying): string => [SPEAKERS[kind], by].filter(Boolean).join(': ');
+export const speakerOf = ({ kind, by }: Pick<Saying, 'kind' | 'by'>): string =>
+  [SPEAKERS[kind], by].filter(Boolean).join(': ');
 
 /** A retry says nothing of its own. */
 export const inputsOf = ({ message, retryOf, merged }: Turn): Saying[] =>
@@ -21,12 +23,21 @@ export const inputsOf = ({ message, retryOf, merged }: Turn): Saying[] =>
 export const isByPerson = ({ message }: Turn): boolean =>
   message?.kind === 'reply' || message?.kind === 'handoff';
 
-export const Offered = ({ choices }: Turn): VNode | null =>
+export const Offered = ({
+  choices,
+  onPick,
+}: Pick<Turn, 'choices'> & { onPick?(label: string): void }): VNode | null =>
   choices.length === 0 ? null : (
     <ul class="offered row" aria-label="Choices offered">
-      {choices.map((label, index) => (
+      {choices.map(({ label }, index) => (
         <li key={index} dir="auto">
-          {label}
+          {onPick ? (
+            <button type="button" onClick={() => onPick(label)}>
+              {label}
+            </button>
+          ) : (
+            <span>{label}</span>
+          )}
         </li>
       ))}
     </ul>

@@ -1,36 +1,40 @@
+import type { Feedback, SessionIds } from '@recado/contracts';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Turn } from '../../../src/views/index.ts';
-import { dateTime, duration } from '../../lib/format.ts';
-import { Badge, type Tone } from '../../parts/states.tsx';
+import { dateTime, duration, money, percent } from '../../lib/format.ts';
+import { errorInWords, outcomeInWords } from '../../lib/words.ts';
+import { Badge } from '../../parts/states.tsx';
 import { inputsOf, isByPerson, Offered, speakerOf } from './sayings.tsx';
 import { tokens, Waterfall } from './waterfall.tsx';
 
-const TONES = new Map<string, Tone>([
-  ['answered', 'good'],
-  ['handed_off', 'warn'],
-  ['failed', 'bad'],
-]);
-
 export function TurnStatus({ status, error }: Turn): VNode | null {
   if (!status) return null;
-  const tone = error && status === 'answered' ? 'warn' : TONES.get(status);
-  return <Badge tone={tone}>{[status, error].filter(Boolean).join(': ').replaceAll('_', ' ')}</Badge>;
+  const [label, tone] = outcomeInWords(status, error);
+  return (
+    <span class="row">
+      <Badge tone={tone}>{label}</Badge>
+      {error && <span class="bad small">{errorInWords(error)}</span>}
+    </span>
+  );
 }
 
 interface Props {
+  ids: SessionIds;
   turn: Turn;
   isRunning: boolean;
+  isResting: boolean;
+  feedback?: Feedback;
   onRetry?(): void;
 }
 
-export function TurnCard({ turn, isRunning, onRetry }: Props): VNode {
+export function TurnCard({ ids, turn, isRunning, isResting, feedback, onRetry }: Props): VNode {
   const { reply, usage, start, end } = turn;
   return (
-    <article class="turn card">
+    <article class="turn card" tabIndex={-1}>
       <header class="row spread">
         <span class="row">
           {isRunning ? (
-            <Badge tone="busy">Running</Badge>
+            <Badge tone={isResting ? 'warn' : 'busy'}>{isResting ? 'Trying again' : 'Running'}</Badge>
           ) : (
             turn.message?.kind !== 'reply' && <TurnStatus {...turn} />
           )}
@@ -43,10 +47,21 @@ export function TurnCard({ turn, isRunning, onRetry }: Props): VNode {
           )}
         </span>
         <span class="row small">
-          {usage && <span class="muted">Tokens: {tokens(usage)}</span>}
+          {usage && (
+            <span class="muted">
+              Tokens: {tokens(usage)}
+              {usage.cachedTokens && `, ${percent(usage.cachedTokens, usage.inputTokens)} cached`}
+              {usage.cost !== undefined && ` · Cost: ${money(usage.cost)}`}
+            </span>
+          )}
           {!isRunning && !isByPerson(turn) && <strong>{duration(end - start)}</strong>}
         </span>
       </header>
+      {turn.handoffReason && (
+        <Line who="Hand-off">
+          <strong>{turn.handoffReason}</strong>
+        </Line>
+      )}
       {inputsOf(turn).map((input, index) => (
         <Line key={index} who={speakerOf(input)}>
           {input.text}
@@ -61,14 +76,14 @@ export function TurnCard({ turn, isRunning, onRetry }: Props): VNode {
           <span class="bad">{error}</span>
         </Line>
       ))}
-      {turn.steps.length > 0 && <Waterfall turn={turn} isRunning={isRunning} />}
+      <Waterfall ids={ids} turn={turn} isRunning={isRunning} isResting={isResting} />
       {turn.hookErrors.map((error) => (
         <Line key={error} who="Hook">
           <span class="bad">{error}</span>
         </Line>
       ))}
-      {[turn.delayReply, reply].filter(Boolean).map((words) => (
-        <Line key={words} who="Agent">
+      {[...turn.interim, reply].filter(Boolean).map((words, index) => (
+        <Line key={index} who="Agent">
           {words}
         </Line>
       ))}
@@ -78,7 +93,14 @@ export function TurnCard({ turn, isRunning, onRetry }: Props): VNode {
           <Offered {...turn} />
         </div>
       )}
-      {turn.handoffReason && <Line who="Hand-off">{turn.handoffReason}</Line>}
+      {feedback && (
+        <Line who="Feedback">
+          <strong class={feedback.score > 0 ? 'good' : 'bad'}>
+            {feedback.score > 0 ? 'Thumbs up' : 'Thumbs down'}
+          </strong>{' '}
+          {feedback.comment}
+        </Line>
+      )}
       {turn.status === 'merged' && <p class="muted">It joined an earlier turn, which has the reply.</p>}
     </article>
   );

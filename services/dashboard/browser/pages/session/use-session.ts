@@ -1,17 +1,46 @@
-import type { SessionIds } from '@recado/contracts';
-import type { Progress, TimelinePage } from '../../../src/views/index.ts';
+import type { SessionIds, Unstarted } from '@recado/contracts';
+import type { Progress, TimelinePage, Turn } from '../../../src/views/index.ts';
 import { useView, type View } from '../../lib/use-view.ts';
 
-/** Progress is small, and is asked for often. The timeline is read again only when the log has grown. */
-export function useSession(
-  ids: SessionIds,
-  upTo?: string,
-): { progress: View<Progress>; timeline: View<TimelinePage> } {
+export interface Session {
+  progress: View<Progress>;
+  timeline: View<TimelinePage>;
+  turns: Turn[];
+  running?: Turn;
+  /** Accepted, and in no turn yet. Of a long queue, only the first. */
+  queued: Unstarted[];
+  kept: Unstarted[];
+  /** The last message of the turn that is running, or the one that is next to have a turn. */
+  current?: string;
+  isLoaded: boolean;
+}
+
+/** Progress is small, and is asked for often. The rest is read again only when that has changed. */
+export function useSession(ids: SessionIds, upTo?: string): Session {
   const progress = useView('/api/session', ids, { everyMs: 700 });
-  const timeline = useView(
-    '/api/timeline',
-    { ...ids, upTo },
-    { version: upTo ?? progress.data?.agent?.lastSeq },
-  );
-  return { progress, timeline };
+  const { agent, ingest } = progress.data ?? {};
+  const timeline = useView('/api/timeline', { ...ids, upTo }, { version: upTo ?? agent?.lastSeq });
+  const version = [ingest?.pending, ingest?.outcome?.status, agent?.lastSeq, agent?.handedOff].join();
+  const ahead = useView('/api/session/ahead', ids, { version });
+
+  const turns = timeline.data?.turns ?? [];
+  const { pending = [], kept = [] } = (upTo ? undefined : ahead.data) ?? {};
+  const messagesOf = ({ messageId, merged }: Turn): unknown[] => [
+    messageId,
+    ...merged.map((one) => one.messageId),
+  ];
+  const logged = new Set(turns.flatMap(messagesOf));
+  const last = turns.at(-1);
+  const running = !upTo && agent?.inTurn && !last?.status ? last : undefined;
+  const inTurn = pending.findLast(({ messageId }) => running && messagesOf(running).includes(messageId));
+  return {
+    progress,
+    timeline,
+    turns,
+    running,
+    queued: pending.filter(({ messageId }) => !logged.has(messageId)),
+    kept,
+    current: (inTurn ?? pending[0])?.messageId,
+    isLoaded: [progress, timeline, ahead].every(({ data, error }) => data ?? error),
+  };
 }

@@ -4,6 +4,7 @@ import {
   Control,
   Count,
   completeEvent,
+  Id,
   Refusal,
   Session,
   SessionIds,
@@ -40,7 +41,10 @@ const LISTING = {
   response: { 200: z.object({ sessions: z.array(Session) }) },
 };
 
-const Handoff = z.object({ reason: z.string().max(10_000).optional() }).nullish();
+const BODIES: Partial<Record<Control, z.ZodType<{ reason?: string; upTo?: string } | null | undefined>>> = {
+  handoff: z.object({ reason: z.string().max(10_000).optional() }).nullish(),
+  cancel: z.object({ upTo: Id.optional().describe('The id of the last message to cancel') }).nullish(),
+};
 
 const CONTROLS: Record<Control, string> = {
   finish: 'Archive the session, after the messages before this',
@@ -207,12 +211,12 @@ export function sessionRoutes(router: Router, door: Door): void {
         schema: {
           summary: CONTROLS[name],
           params,
-          ...(name === 'handoff' && { body: Handoff }),
+          ...(BODIES[name] && { body: BODIES[name] }),
           response: { 202: Accepted },
         },
       },
       async ({ params: ids, body }, reply) => {
-        await control(door, ids, name, name === 'handoff' ? Handoff.parse(body)?.reason : undefined);
+        await control(door, ids, name, BODIES[name]?.parse(body) ?? {});
         return reply.code(202).send(ACCEPTED);
       },
     );

@@ -1,47 +1,58 @@
 // Ingest's answers to the dashboard, and what it does on an operator's behalf.
-import { type DashboardQuery, type Minute, type OpenWait, Refusal, sessionKey } from '@recado/contracts';
+import {
+  asUnstarted,
+  type DashboardQuery,
+  type OpenWait,
+  Refusal,
+  sessionKey,
+  type Unstarted,
+  userKey,
+} from '@recado/contracts';
 import { type QueryHandlers, sql } from '@recado/platform';
 import { cut } from '@recado/text';
-import { acceptInput, acceptReply, control } from '../inputs/accept.ts';
-import type { Ingest } from '../inputs/order.ts';
-import { retryMessage } from '../inputs/retries.ts';
-import { exportUser } from '../users/export.ts';
-import { eraseUser, present } from '../users/generations.ts';
-import { pendingApprovals } from '../waits/calls.ts';
-import { answerWait, waitOf } from '../waits/end.ts';
-import { findWaits, isOpen, type WaitRow } from '../waits/store.ts';
+import { acceptInput, acceptReply, control } from '../../inputs/accept.ts';
+import type { Ingest } from '../../inputs/order.ts';
+import { pendingInputs } from '../../inputs/pending.ts';
+import { retryMessage, retrySession } from '../../inputs/retries.ts';
+import { exportUser } from '../../users/export.ts';
+import { eraseUser, present } from '../../users/generations.ts';
+import { pendingApprovals } from '../../waits/calls.ts';
+import { answerWait, waitOf } from '../../waits/end.ts';
+import { findWaits, isOpen, type WaitRow } from '../../waits/store.ts';
+import { requireApp } from '../door.ts';
+import { ofSession, perApp, perMinute } from './totals.ts';
+import { answeringOf, findLacking } from './unanswered.ts';
 
 const MAX_EXPORT_MIB = 32;
+const PENDING_SHOWN = 100;
 const TRIGGER_CHARS_SHOWN = 300;
 
 export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers<'ingest', DashboardQuery> {
   const { db } = context;
-  function requireApp(app: string): void {
-    if (!apps.includes(app))
-      throw new Refusal('unknown-app', `There is no app named "${app}" in the config.`);
-  }
+  const known = { apps: new Set(apps) };
 
   return {
     'apps.list': async () => apps,
 
-    'messages.perMinute': ({ since }) =>
-      db.all<Minute>(sql`
-        select
-          received_at / 60000 * 60000 as start,
-          count(*) as messages,
-          count(*) filter (where status = 'failed') as failed,
-          sum(input_tokens)::bigint as input_tokens,
-          sum(output_tokens)::bigint as output_tokens
-        from ingest_messages where received_at >= ${since} group by 1 order by 1`),
+    'messages.perMinute': ({ since }) => perMinute(db, since),
+    'messages.perApp': ({ since }) => perApp(db, since),
+    'messages.ofSession': (ids) => ofSession(db, ids),
+    'messages.answering': (sessions) => answeringOf(db, sessions),
+    'unanswered.find': (filter) => findLacking(db, filter),
 
-    async 'messages.countPending'(ids) {
-      const { count } = await db.one<{ count: number }>(sql`
-        select count(*) as count from ingest_messages where session = ${sessionKey(ids)} and outcome is null`);
-      return count;
+    async 'messages.pending'(ids) {
+      const shown: Unstarted[] = [];
+      for await (const input of await pendingInputs(db, ids, PENDING_SHOWN)) shown.push(asUnstarted(input));
+      return shown;
+    },
+
+    async 'session.retry'(ids) {
+      requireApp(known, ids.app);
+      return retrySession(context, ids);
     },
 
     async 'message.send'({ id, text, ...ids }) {
-      requireApp(ids.app);
+      requireApp(known, ids.app);
       await acceptInput(context, ids, { kind: 'message', messageId: id, parts: [{ text }] });
       return {};
     },
@@ -52,7 +63,7 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
     },
 
     async 'reply.send'({ id, text, author, ...ids }) {
-      requireApp(ids.app);
+      requireApp(known, ids.app);
       await acceptReply(context, ids, { messageId: id, text, author });
       return {};
     },
@@ -78,13 +89,19 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
       return rows.flatMap(asOpenWait);
     },
 
-    async 'session.control'({ control: kind, reason, ...ids }) {
-      if (kind === 'handoff') requireApp(ids.app);
-      await control(context, ids, kind, reason);
+    async 'session.control'({ control: kind, reason, upTo, ...ids }) {
+      if (kind === 'handoff') requireApp(known, ids.app);
+      await control(context, ids, kind, { reason, upTo });
       return {};
     },
 
     'user.present': (ids) => present(context, ids),
+
+    'user.count': (ids) =>
+      db.one(sql`
+        select
+          (select count(*) from ingest_messages where owner = ${userKey(ids)}) as messages,
+          (select count(*) from ingest_waits where owner = ${userKey(ids)} and ${isOpen}) as waits`),
 
     async 'user.export'(ids) {
       let document = '';

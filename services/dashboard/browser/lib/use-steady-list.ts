@@ -1,0 +1,40 @@
+import { useRef, useState } from 'preact/hooks';
+
+export interface Entry<Item> {
+  key: string;
+  item: Item;
+  hasEnded: boolean;
+}
+
+export interface SteadyList<Item> {
+  entries: Entry<Item>[];
+  clearEnded(): void;
+}
+
+/**
+ * Every item that the page has shown, in the order in which it first did. One that has left the list keeps its place
+ * until it is cleared: if the list closed up, a click could land on another's button. `mayBeUnlisted` says that an item
+ * could be missing only because the list is partial.
+ */
+export function useSteadyList<Item>(
+  items: Item[],
+  keyOf: (item: Item) => string,
+  mayBeUnlisted: (item: Item) => boolean = () => false,
+): SteadyList<Item> {
+  const shown = useRef(new Map<string, Item>()).current;
+  const [, setClearings] = useState(0);
+  for (const item of items) shown.set(keyOf(item), item);
+
+  const listed = new Set(items.map(keyOf));
+  const entries = [...shown].map(([key, item]) => ({
+    key,
+    item,
+    hasEnded: !listed.has(key) && !mayBeUnlisted(item),
+  }));
+
+  function clearEnded(): void {
+    for (const { key, hasEnded } of entries) if (hasEnded) shown.delete(key);
+    setClearings((count) => count + 1);
+  }
+  return { entries, clearEnded };
+}

@@ -1,0 +1,33 @@
+import type { Notice, SessionIds } from '@recado/contracts';
+import { useEffect, useState } from 'preact/hooks';
+import { searchOf } from '../../lib/route.ts';
+
+export type Draft = Notice<'token'>;
+
+/** The reply that the model is writing. A hidden page lets go of its stream, since a browser opens few to one host. */
+export function useDraft(ids: SessionIds, onAppended: () => void): Draft | undefined {
+  const url = `/api/stream${searchOf(ids)}`;
+  const [draft, setDraft] = useState<Draft>();
+  useEffect(() => {
+    let stream: EventSource | undefined;
+    function follow(): void {
+      stream?.close();
+      setDraft(undefined);
+      stream = document.hidden ? undefined : new EventSource(url);
+      stream?.addEventListener('appended', onAppended);
+      stream?.addEventListener('token', ({ data }) => {
+        const token: Draft = JSON.parse(data);
+        setDraft((old) =>
+          old?.attempt === token.attempt ? { ...token, text: old.text + token.text } : token,
+        );
+      });
+    }
+    follow();
+    document.addEventListener('visibilitychange', follow);
+    return () => {
+      document.removeEventListener('visibilitychange', follow);
+      stream?.close();
+    };
+  }, [url]);
+  return draft;
+}

@@ -1,0 +1,30 @@
+import type { Unstarted as Input } from '@recado/contracts';
+import type { VNode } from 'preact';
+import { ago, dateTime } from '../../lib/format.ts';
+import { Badge } from '../../parts/states.tsx';
+import { speakerOf } from './sayings.tsx';
+
+export function Unstarted({ title, inputs }: { title: string; inputs: Input[] }): VNode | null {
+  if (inputs.length === 0) return null;
+  return (
+    <section class="waits card" aria-label={title}>
+      <h2>{title}</h2>
+      <ul>
+        {inputs.map((input) => (
+          <li key={input.messageId}>
+            <span class="who">{speakerOf(input)}</span>
+            <p class="said" dir="auto">
+              {input.text}
+              {input.attachments.map((type, index) => (
+                <Badge key={index}>{type}</Badge>
+              ))}
+            </p>
+            <time class="muted small" title={dateTime(input.receivedAt)}>
+              {ago(input.receivedAt)}
+            </time>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

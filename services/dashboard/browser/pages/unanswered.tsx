@@ -1,0 +1,191 @@
+import type { Lack } from '@recado/contracts';
+import type { VNode } from 'preact';
+import { get, post } from '../lib/api.ts';
+import { ago, counted, dateTime } from '../lib/format.ts';
+import { go, linkTo, type PageProps, type Params } from '../lib/route.ts';
+import { useAction } from '../lib/use-action.ts';
+import { useSteadyList } from '../lib/use-steady-list.ts';
+import { useView } from '../lib/use-view.ts';
+import { errorInWords, PERIODS } from '../lib/words.ts';
+import { ClearEnded } from '../parts/clear-ended.tsx';
+import { countOf, type Found, LACKS, LackBadge, type Lacking, Who } from '../parts/lack.tsx';
+import { Page } from '../parts/page.tsx';
+import { Badge, Empty, Loaded, Outcome } from '../parts/states.tsx';
+
+const USUAL = 'waiting,undelivered,failed,fallback';
+const ANY_TIME = 'any';
+
+const OUTCOMES: [string, string][] = [
+  [USUAL, 'Waiting, or no real answer'],
+  ['waiting,undelivered', 'Waiting or not delivered'],
+  ['failed,fallback', 'Failed or fallback reply'],
+  ...Object.entries(LACKS).map(([lack, [label]]): [Lack, string] => [lack as Lack, label]),
+];
+
+async function retry({ app, user, session }: Lacking): Promise<number> {
+  return (await post<{ retried: number }>('/api/session/retry', { app, user, session })).retried;
+}
+
+/** Sessions that fail meanwhile, or fail again, are left for another time. */
+async function retryAll(filter: Params): Promise<string> {
+  const sessions: Lacking[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await get('/api/unanswered', { ...filter, lacks: 'failed', cursor });
+    sessions.push(...page.sessions);
+    cursor = page.next;
+  } while (cursor);
+
+  const refusals: string[] = [];
+  for (const session of sessions) await retry(session).catch(({ message }: Error) => refusals.push(message));
+  const report = `Answering ${counted(sessions.length - refusals.length, 'session')} again.`;
+  if (refusals.length > 0)
+    throw new Error(`${report} ${counted(refusals.length, 'other')} could not be: ${refusals[0]}`);
+  return report;
+}
+
+export function UnansweredPage({
+  params: { lacks = USUAL, since = 'day', error, cursor },
+}: PageProps): VNode {
+  const chosen = { lacks, since, error };
+  const filter = { ...chosen, since: since === ANY_TIME ? undefined : since };
+  const view = useView('/api/unanswered', { ...filter, cursor }, { everyMs: 2_000 });
+  const action = useAction();
+  const groups = view.data?.groups ?? [];
+  const failed = countOf(
+    groups.filter((group) => group.lack === 'failed' && (!error || group.error === error)),
+  );
+  const errors = [...new Set([...groups.map((group) => group.error), error])].flatMap((code) => code ?? []);
+
+  const choice = (label: string, name: keyof typeof chosen, options: [string, string][]): VNode => (
+    <label>
+      {label}
+      <select
+        value={chosen[name] ?? ''}
+        onChange={({ currentTarget }) => go('unanswered', { ...chosen, [name]: currentTarget.value })}
+      >
+        {options.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+
+  return (
+    <Page
+      title="Unanswered"
+      about="Sessions whose last message has had no real answer, the longest without one first."
+      actions={
+        <button
+          type="button"
+          class="primary"
+          disabled={failed === 0 || action.busy}
+          onClick={() => action.run(() => retryAll(filter).finally(view.refresh))}
+        >
+          {action.busy ? 'Retrying…' : `Retry all ${failed || ''} failed`}
+        </button>
+      }
+    >
+      <div class="fields filters">
+        {choice('Outcome', 'lacks', OUTCOMES)}
+        {choice('Error', 'error', [
+          ['', 'Any'],
+          ...errors.map((code): [string, string] => [code, errorInWords(code)]),
+        ])}
+        {choice('Time', 'since', [...PERIODS, [ANY_TIME, 'Any']])}
+      </div>
+      <Loaded view={view}>
+        {(found) => (
+          <>
+            <Sessions key={linkTo('', { ...chosen, cursor })} found={found} error={error} />
+            <div class="row spread">
+              <span>{cursor && <a href={linkTo('unanswered', chosen)}>Back to the first</a>}</span>
+              {found.next && (
+                <a href={linkTo('unanswered', { ...chosen, cursor: found.next })}>Later sessions</a>
+              )}
+            </div>
+          </>
+        )}
+      </Loaded>
+      <div class="floating">
+        <Outcome of={action} />
+      </div>
+    </Page>
+  );
+}
+
+function Sessions({ found: { groups, sessions, next }, error }: { found: Found; error?: string }): VNode {
+  const list = useSteadyList(
+    sessions,
+    ({ app, user, session, lack }) => linkTo(lack === 'undelivered' ? lack : '', { app, user, session }),
+    ({ since }) => Boolean(next) && since >= (sessions.at(-1)?.since ?? 0),
+  );
+  if (list.entries.length === 0)
+    return (
+      <Empty icon="done" title="No session matches">
+        A session leaves this list when its user gets an answer, from the agent or from a person.
+      </Empty>
+    );
+  return (
+    <>
+      <div class="row spread">
+        <strong>
+          {counted(countOf(groups.filter((group) => !error || group.error === error)), 'session')}
+        </strong>
+        <ClearEnded {...list} />
+      </div>
+      <table class="lacking card">
+        <thead>
+          <tr>
+            <th class="wide">User and session</th>
+            <th>Outcome</th>
+            <th class="numeric">Since</th>
+            <th class="numeric">Action</th>
+          </tr>
+        </thead>
+        <tbody>
+          {list.entries.map(({ key, item, hasEnded }) => (
+            <Row key={key} session={item} hasEnded={hasEnded} />
+          ))}
+        </tbody>
+      </table>
+    </>
+  );
+}
+
+function Row({ session, hasEnded }: { session: Lacking; hasEnded: boolean }): VNode {
+  const { lack, error, since, messages } = session;
+  const action = useAction();
+  const cause = error ? errorInWords(error) : counted(messages, 'message');
+  // Not `disabled`, which would take the keyboard's place from it.
+  const canRetry = lack === 'failed' && !hasEnded;
+  return (
+    <tr class={hasEnded ? 'ended' : undefined}>
+      <td class="wide">
+        <Who {...session} />
+        <p class={action.error ? 'bad small' : 'muted small clipped'} title={cause}>
+          {action.error ?? cause}
+        </p>
+      </td>
+      <td>{hasEnded ? <Badge>Moved on</Badge> : <LackBadge {...session} />}</td>
+      <td class="numeric muted" title={dateTime(since)}>
+        {ago(since)}
+      </td>
+      <td class="numeric">
+        {(canRetry || action.busy || action.report) && (
+          <button
+            type="button"
+            aria-disabled={!canRetry}
+            onClick={() =>
+              canRetry && action.run(async () => ((await retry(session)) > 0 ? 'Retried' : undefined))
+            }
+          >
+            {canRetry ? 'Retry' : 'Retried'}
+          </button>
+        )}
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,41 @@
+// What is held on a user, so that an export or an erasure can say what it takes.
+import type { UserIds, UserRef } from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+import { unlessSilent } from './silence.ts';
+
+/** A count is null if its service is silent. */
+export interface Holdings {
+  messages: number;
+  waits: number;
+  sessions: number | null;
+  stateKeys: number | null;
+  archives: number | null;
+  profileEntries: number | null;
+}
+
+const PAGE = 1_000;
+
+export async function readHoldings(bus: Bus, ids: UserIds): Promise<Holdings> {
+  const user = await bus.ask('user.present', ids);
+  const [counts, sessions, shared, archives, profile] = await Promise.all([
+    bus.ask('user.count', ids),
+    countSessions(bus, user),
+    unlessSilent(bus, 'user.state', user),
+    unlessSilent(bus, 'archive.list', user),
+    unlessSilent(bus, 'profile.read', { ...user, history: true }),
+  ]);
+  return {
+    ...counts,
+    sessions,
+    stateKeys: shared ? Object.keys(shared.state).length : null,
+    archives: archives?.length ?? null,
+    profileEntries: profile?.entries.length ?? null,
+  };
+}
+
+async function countSessions(bus: Bus, user: UserRef, after = 0, before = 0): Promise<number | null> {
+  const page = await unlessSilent(bus, 'session.list', { ...user, after, limit: PAGE });
+  if (!page) return null;
+  const count = before + page.sessions.length;
+  return page.next === undefined ? count : countSessions(bus, user, page.next, count);
+}

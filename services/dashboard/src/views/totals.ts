@@ -1,0 +1,58 @@
+// What has been done and spent. These read a range of messages, so open pages share each reading.
+import type { Answer, Minute } from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+import { z } from 'zod';
+import { shared } from './shared.ts';
+import { unlessSilent } from './silence.ts';
+
+/** Each is missing if its service is silent. */
+export interface Totals {
+  /** Each minute of the last hour, oldest first. */
+  minutes?: Minute[];
+  vectors?: Answer<'vectors.count'>;
+}
+
+const MINUTE_MS = 60_000;
+const MINUTES_SHOWN = 60;
+const FRESH_MS = 3_000;
+
+export function totalsReader(bus: Bus): () => Promise<Totals> {
+  async function readMinutes(): Promise<Totals['minutes']> {
+    const since = (Math.floor(Date.now() / MINUTE_MS) - MINUTES_SHOWN + 1) * MINUTE_MS;
+    const busy = await unlessSilent(bus, 'messages.perMinute', { since });
+    return busy && everyMinute(since, busy);
+  }
+  const minutes = shared(FRESH_MS, readMinutes, true);
+  const vectors = shared(FRESH_MS, () => unlessSilent(bus, 'vectors.count', {}));
+  return async () => {
+    const read = await Promise.all([minutes(), vectors()]);
+    return { minutes: read[0], vectors: read[1] };
+  };
+}
+
+function everyMinute(since: number, busy: Minute[]): Minute[] {
+  const quiet = { messages: 0, answered: 0, pending: 0, failed: 0, inputTokens: 0, outputTokens: 0 };
+  return Array.from({ length: MINUTES_SHOWN }, (_, index) => {
+    const start = since + index * MINUTE_MS;
+    return busy.find((minute) => minute.start === start) ?? { start, ...quiet };
+  });
+}
+
+/** How far back a page looks. */
+export const Period = z.enum(['hour', 'day', 'week', 'month']);
+export type Period = z.infer<typeof Period>;
+
+const HOURS: Record<Period, number> = { hour: 1, day: 24, week: 7 * 24, month: 30 * 24 };
+
+export const startOf = (period: Period): number => Date.now() - HOURS[period] * 60 * MINUTE_MS;
+
+export function spendingReader(bus: Bus): (period: Period) => Promise<Answer<'messages.perApp'>> {
+  const readers = new Map<Period, () => Promise<Answer<'messages.perApp'>>>();
+  return (period) => {
+    const read =
+      readers.get(period) ??
+      shared(FRESH_MS, () => bus.ask('messages.perApp', { since: startOf(period) }), true);
+    readers.set(period, read);
+    return read();
+  };
+}

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { errorInWords } from '../browser/lib/words.ts';
+import { troublesOf } from '../src/views/troubles.ts';
+
+const silent = (...states) => [
+  { service: 'agent', activity: null, copies: states.map((state) => ({ state, host: 'web', pid: 7 })) },
+];
+
+test.each([
+  [silent(), false, 'The agent service is not running'],
+  [silent('gone'), false, 'The agent service is not running'],
+  [silent('gone', 'frozen'), false, 'The agent service is frozen'],
+  [silent('there'), false, 'The agent service runs, but its database is away or too slow'],
+  [silent('gone'), true, 'NATS is away'],
+])('a silence is named by how its copies answer the roll call (%#)', (readings, isCutOff, title) => {
+  expect(troublesOf(readings, isCutOff).map((trouble) => trouble.title)).toEqual([title]);
+});
+
+test("a provider's error is shown by its message, even if it was cut short", () => {
+  const error =
+    'Gemini answered 429: {"error":{"code":429,"message":"Quota \\"day\\" is spent.\\nSee the con';
+  expect(errorInWords(error)).toBe('Gemini answered 429: Quota "day" is spent. See the con');
+  expect(errorInWords('The webhook answered 500')).toBe('The webhook answered 500');
+});

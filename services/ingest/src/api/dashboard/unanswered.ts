@@ -1,0 +1,114 @@
+// Who lacks a real answer. Each kind is found by a partial index, so the answered messages are never read.
+import {
+  type Answer,
+  type Answering,
+  type Ask,
+  type Lack,
+  Outcome,
+  replyLane,
+  SessionIds,
+  sessionKey,
+  subjectOf,
+} from '@recado/contracts';
+import { type Sql, type Statement, sql } from '@recado/platform';
+import { SUBJECT } from '../../inputs/messages.ts';
+
+/** A reply that has not failed, but is not sent after this long, is held up all the same. */
+const HELD_UP_MS = 30_000;
+
+const undeliveredReplies = (): Statement => sql`
+  select lane, id, received_at, coalesce(left(error, 300), 'It is still in the queue.') as error from ingest_inbox
+  where type = 'reply.due' and state in ('open', 'dead') and (error is not null or received_at < ${Date.now() - HELD_UP_MS})`;
+
+/** A message that joined another's turn shares that one's fate. */
+const IS_OWN = sql`status is distinct from 'merged'`;
+
+const ENDINGS = {
+  failed: sql`status = 'failed'`,
+  fallback: sql`status = 'answered' and error is not null`,
+  handed_off: sql`status = 'handed_off'`,
+  cancelled: sql`status = 'cancelled'`,
+};
+
+/** A row for each session. `key` is that of its message, or for what is undelivered the id of its fact. */
+function sessionsThatLack(lack: Lack, since: number): Statement {
+  const columns = (lane: string): Statement =>
+    sql`${sql.lit(lack)}::text as lack, ${sql.id(lane)} as lane, received_at as since`;
+  if (lack === 'waiting')
+    return sql`
+      select distinct on (session) ${columns('session')}, key, null::text as error,
+        count(*) over (partition by session) as messages
+      from ingest_messages where outcome is null order by session, seq`;
+  if (lack === 'undelivered')
+    return sql`
+      select distinct on (lane) ${columns('lane')}, id as key, error, count(*) over (partition by lane) as messages
+      from (${undeliveredReplies()}) as reply order by lane, id`;
+  // `offset 0` keeps this a look-up for each row. Joined, it would read every message.
+  return sql`
+    select ${columns('session')}, key, error::text, 1::bigint as messages from ingest_messages as message
+    where ${ENDINGS[lack]} and received_at >= ${since} and not exists (
+      select 1 from ingest_messages where session = message.session and seq > message.seq and ${IS_OWN} offset 0)`;
+}
+
+type Found = Answer<'unanswered.find'>;
+type Row = Omit<Found['sessions'][number], keyof SessionIds> & { lane: string; subject: string | null };
+
+export async function findLacking(
+  db: Sql,
+  { lacks, error, since, cursor, limit }: Ask<'unanswered.find'>,
+): Promise<Found> {
+  const all = sql.join(
+    lacks.map((lack) => sql`(${sessionsThatLack(lack, since)})`),
+    ' union all ',
+  );
+  const [time, lane] = cursor?.split(':') ?? [];
+  const conditions = [
+    sql`true`,
+    error && sql`error = ${error}`,
+    cursor && sql`(since, lane) > (${Number(time)}, ${lane})`,
+  ].filter(Boolean);
+  const [groups, rows] = await Promise.all([
+    db.all<Found['groups'][number]>(sql`
+      select lack, error, count(*) as count, min(since) as since from (${all}) as lacking
+      group by lack, error order by count desc, error`),
+    db.all<Row>(sql`
+      select lack, lane, since, error, messages, coalesce(
+        (select ${SUBJECT} from ingest_messages as message where message.key = page.key),
+        (select coalesce(subject, payload) from ingest_inbox where id = page.key)) as subject
+      from (
+        select lack, lane, since, key, error, messages from (${all}) as lacking
+        where ${sql.join(conditions, ' and ')} order by since, lane limit ${limit + 1}) as page
+      order by since, lane`),
+  ]);
+
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const sessions = rows.slice(0, limit).flatMap(({ lane, subject, ...row }) => {
+    const ids = SessionIds.safeParse(subjectOf(subject ?? '')).data;
+    return ids ? { ...ids, ...row } : [];
+  });
+  return { groups, sessions, next: last && `${last.since}:${last.lane}` };
+}
+
+export async function answeringOf(db: Sql, sessions: SessionIds[]): Promise<Answering[]> {
+  const rows = await db.all<{
+    pending: number;
+    status: string | null;
+    code: string | null;
+    undelivered: string | null;
+  }>(sql`
+    select status, last.error as code,
+      (select count(*) from ingest_messages where session = asked.key and outcome is null) as pending,
+      (select error from (${undeliveredReplies()}) as reply where lane = asked.replies order by id limit 1) as undelivered
+    from unnest(${sessions.map(sessionKey)}::text[], ${sessions.map(replyLane)}::text[]) with ordinality as asked (key, replies, place)
+    left join lateral (
+      select status, error from ingest_messages where session = asked.key and ${IS_OWN} order by seq desc limit 1
+    ) as last on true
+    order by place`);
+  return rows.map(({ pending, status, code, undelivered }) => ({
+    pending,
+    outcome: status
+      ? { status: Outcome.shape.status.parse(status), error: code ? { code } : undefined }
+      : undefined,
+    undelivered: undelivered ?? undefined,
+  }));
+}
