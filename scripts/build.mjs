@@ -75,3 +75,5 @@ const built = new Set(outputFiles.map(({ path }) => path));
 for (const name of readdirSync(dist)) {
   if (name.endsWith('.js') && !built.has(join(dist, name))) rmSync(join(dist, name));
 }
+
+await import('./empty-postgres.mjs');

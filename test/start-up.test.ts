@@ -46,6 +46,10 @@ test('with no key, the shop says what its model is, and the chat shows its tool 
   expect(handoff).toContain('(handed off)');
 });
 
+test('a first start says what it is doing', () => {
+  expect(shop.stdout).toMatch(/^This is the first start. Creating a database in /);
+});
+
 test('without a key, a request that a browser sends for another site is refused', async () => {
   const from = async (origin) =>
     (await new Api(url).request('GET', '/v1/status', undefined, { origin })).status;

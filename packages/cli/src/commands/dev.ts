@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { SERVICES } from '@recado/contracts';
 import { createLog } from '@recado/platform';
 import { Client } from '@recado/sdk/client';
@@ -30,7 +31,11 @@ export async function dev(): Promise<void> {
     stack,
     keysOptional: true,
     announce: (note) => notes.unshift(note),
-    openServers: () => embeddedServers(folder, log, stack),
+    openServers() {
+      if (!existsSync(join(folder, 'postgres')))
+        console.log(`This is the first start. Creating a database in ${settings.RECADO_DATA_DIR}…`);
+      return embeddedServers(folder, log, stack);
+    },
   });
   console.log(
     [

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { setImmediate as nextTurnOfEventLoop } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { PGlite, type Results, types } from '@electric-sql/pglite';
 import { vector } from '@electric-sql/pglite-pgvector';
 import { Mutex } from 'async-mutex';
@@ -10,6 +11,12 @@ export interface PgliteConnection {
   query(text: string, values?: readonly unknown[]): Promise<Results>;
   release(): void;
 }
+
+// By default V8 optimises much of Postgres that only a start uses, which costs a third of that start's CPU time.
+setFlagsFromString('--wasm-tiering-budget=30000000');
+
+/** Where the build's empty database is, from the bundle and from this source. Without it PGlite runs initdb. */
+const EMPTY = ['empty-postgres.tgz', '../../../../dist/empty-postgres.tgz'];
 
 /** PGlite passes bytes on as they are, but encodes a string slowly: it took a tenth of an import. */
 const asBytes = (text: unknown): string => Buffer.from(String(text)) as unknown as string;
@@ -21,8 +28,7 @@ export class EmbeddedPostgres {
   private constructor(readonly pglite: PGlite) {}
 
   static async open(folder: string): Promise<EmbeddedPostgres> {
-    if (!existsSync(folder)) await create(folder);
-    const pglite = await PGlite.create(folder, { extensions: { vector } });
+    const pglite = await openOrCreate(folder);
     // Its pages come from the system's cache, where reading at random costs little more than reading in order.
     await pglite.exec('set random_page_cost = 1.1');
     return new EmbeddedPostgres(pglite);
@@ -53,10 +59,19 @@ export class EmbeddedPostgres {
   }
 }
 
-/** Built beside its place and then renamed, so that a crash leaves no half-made database. */
-async function create(folder: string): Promise<void> {
-  const draft = `${folder}.new`;
-  await rm(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  await rename(draft, folder);
+/** A mark lies beside the folder until it is whole, so that a crash leaves no half-made database. */
+async function openOrCreate(folder: string): Promise<PGlite> {
+  const mark = `${folder}.unfinished`;
+  if (existsSync(folder) && !existsSync(mark)) return PGlite.create(folder, { extensions: { vector } });
+  await writeFile(mark, '');
+  await rm(folder, { recursive: true, force: true });
+  const pglite = await create(folder);
+  await rm(mark);
+  return pglite;
+}
+
+async function create(dataDir: string): Promise<PGlite> {
+  const archive = EMPTY.map((path) => new URL(path, import.meta.url)).find(existsSync);
+  const loadDataDir = archive && new Blob([await readFile(archive)], { type: 'application/gzip' });
+  return PGlite.create({ dataDir, loadDataDir, extensions: { vector } });
 }
