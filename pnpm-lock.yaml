@@ -90,6 +90,9 @@ importers:
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
+      dotenv:
+        specifier: ^18.0.10
+        version: 18.0.10
       eventsource-parser:
         specifier: ^3.1.1
         version: 3.1.1
@@ -109,7 +112,7 @@ importers:
         specifier: ^6.2.0
         version: 6.2.0
       jiti:
-        specifier: ^2.7.0
+        specifier: ~2.7.0
         version: 2.7.0
       jose:
         specifier: ^6.3.1
@@ -1571,6 +1574,11 @@ packages:
 
   domutils@3.2.2:
     resolution: {integrity: sha512-6kZKyUajlDuqlHKVX1w7gyslj9MPIXzIFiz/rGu35uC1wMi+kMhQwGhl4lt9unC9Vb9INnY9Z3/ZA3+FhASLaw==}
+
+  dotenv@18.0.10:
+    resolution: {integrity: sha512-89FAA1xchzK2mxVWdr5F/0rldwiueXs6zJM86rO66EzekR1iBdiXRthyG+m5GvkJaFH3C2LESzamTkgndmLT2A==}
+    engines: {node: '>=12'}
+    hasBin: true
 
   duck@0.1.12:
     resolution: {integrity: sha512-wkctla1O6VfP89gQ+J/yDesM0S7B7XLXjKGzXxMDVFg7uEn706niAtyYovKbyq1oT9YwDcly721/iUWoc8MVRg==}
@@ -3671,6 +3679,8 @@ snapshots:
       dom-serializer: 2.0.0
       domelementtype: 2.3.0
       domhandler: 5.0.3
+
+  dotenv@18.0.10: {}
 
   duck@0.1.12:
     dependencies:

@@ -7,23 +7,25 @@ import { Argument, Command } from 'commander';
 import { APP_OPTION, commandOf, upTo } from './commands/command.ts';
 import { dataCommands } from './commands/data.ts';
 import { operationCommands } from './commands/operations.ts';
+import { loadEnvFile } from './config/env-file.ts';
 
 const recado = new Command('recado')
   .description('A self-hosted backend for chat agents.')
   .addHelpText('after', '\nExample:\n  recado init && recado dev')
-  .showHelpAfterError();
+  .showHelpAfterError()
+  .hook('preAction', loadEnvFile);
 
 const command = commandOf(recado);
 
 command(
   'init',
-  'Write a starter config in this folder, unless it has one.',
+  'Write a starter config, a test and .env.example in this folder, unless it has a config.',
   'recado init && recado dev',
 ).action(async () => (await import('./commands/init.ts')).init());
 
 command(
   'dev',
-  'Run every service in one process, with no servers. On a terminal, also open a chat.',
+  'Run every service in one process, with no servers, and follow changes to the config. On a terminal, also open a chat.',
   'PORT=3000 recado dev',
 ).action(async () => (await import('./commands/dev.ts')).dev());
 

@@ -2,10 +2,10 @@ import { setFlagsFromString } from 'node:v8';
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog } from '@recado/platform';
 import { addressesFor } from '../compose/addresses.ts';
-import { withCloudRunPort } from '../compose/doors.ts';
+import { openHealthDoor, withCloudRunPort } from '../compose/doors.ts';
 import { processLifetime } from '../compose/process.ts';
 import { realServers } from '../compose/real-servers.ts';
-import { startRecado } from '../compose/start.ts';
+import { prepareProcess, prepareServices, startServices } from '../compose/start.ts';
 import { findConfig, loadConfig } from '../config/load.ts';
 import { readSettings } from '../config/settings.ts';
 
@@ -23,17 +23,15 @@ export async function serve(chosen: (ServiceName | 'dashboard' | 'all')[]): Prom
   const { stack } = processLifetime(log);
 
   const notes: string[] = [];
-  const { api, dashboard } = await startRecado({
-    names,
-    withDashboard,
-    config,
-    settings,
-    log,
-    stack,
-    keysOptional: false,
-    announce: (note) => notes.unshift(note),
-    openServers: () => realServers(addresses, { settings, log, stack }),
-  });
+  const announce = (note: string): unknown => notes.unshift(note);
+  const plan = { names, withDashboard, config, settings, log, stack, keysOptional: false, announce };
+  const prepared = await prepareServices(plan);
+  await prepareProcess(plan);
+  const running = await startServices(plan, prepared, await realServers(addresses, plan));
+  const api = await running.api?.listen({ host: settings.HOST, port: settings.PORT });
+  await openHealthDoor(plan, running.checks);
+  const dashboard = await running.dashboard?.listen({ host: settings.HOST, port: settings.DASHBOARD_PORT });
+
   for (const note of notes) log.warn(note);
   if (dashboard) console.log(`The dashboard is at ${dashboard}`);
   console.log(`Recado is ready${api ? ` at ${api}` : ''}, running ${chosen.join(', ')}`);

@@ -21,14 +21,11 @@ export function withCloudRunPort(
   return { [withDashboard ? 'DASHBOARD_PORT' : 'OPS_PORT']: environment.PORT, ...environment };
 }
 
-/** Runs before any service starts. Keys come first, so that one line names all that are missing. */
-export async function checkDoors({ names, withDashboard, config, settings, announce }: Plan): Promise<void> {
-  const { HOST, PORT, DASHBOARD_PORT, OPS_PORT, RECADO_ADMIN_KEY } = settings;
+/** One line names all the keys that are missing. */
+export function checkKeys({ names, withDashboard, config, settings, announce }: Plan): void {
+  const { HOST, RECADO_ADMIN_KEY } = settings;
   const withApi = names.includes('ingest');
   const hasApiKeys = everyApiKey(config, settings).length > 0;
-  if (withApi && withDashboard && PORT !== 0 && PORT === DASHBOARD_PORT)
-    throw new StartupError(`PORT and DASHBOARD_PORT are both ${PORT}. Set one of them to another port.`);
-
   const lacksAdminKey = withDashboard && !RECADO_ADMIN_KEY;
   requireKeysBeyondLoopback(HOST, [
     ...(lacksAdminKey ? ['RECADO_ADMIN_KEY'] : []),
@@ -36,6 +33,13 @@ export async function checkDoors({ names, withDashboard, config, settings, annou
   ]);
   if (lacksAdminKey && hasApiKeys)
     announce('The API has keys, so the dashboard stays closed until RECADO_ADMIN_KEY is set too.');
+}
+
+export async function checkPorts({ names, withDashboard, settings }: Plan): Promise<void> {
+  const { HOST, PORT, DASHBOARD_PORT, OPS_PORT } = settings;
+  const withApi = names.includes('ingest');
+  if (withApi && withDashboard && PORT !== 0 && PORT === DASHBOARD_PORT)
+    throw new StartupError(`PORT and DASHBOARD_PORT are both ${PORT}. Set one of them to another port.`);
 
   if (OPS_PORT !== undefined) await requireFreePort(HOST, OPS_PORT, 'OPS_PORT');
   if (withApi) await requireFreePort(HOST, PORT, 'PORT');

@@ -9,12 +9,15 @@ import type { Servers } from './servers.ts';
 export async function embeddedServers(folder: string, log: Log, stack: Stack): Promise<Servers> {
   const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));
   stack.defer(() => postgres.close());
-  const queues = await embeddedQueues(postgres);
+  const servers = await serversIn(postgres);
   stack.defer(startVacuum(postgres.database(), log));
+  return servers;
+}
 
+export async function serversIn(postgres: EmbeddedPostgres): Promise<Servers> {
   return {
     transport: localTransport(),
-    queues,
+    queues: await embeddedQueues(postgres),
     database: () => postgres.database(),
     checks: {},
     alone: true,

@@ -31,3 +31,13 @@ export function processLifetime(log: Log): Lifetime {
   );
   return { stack, shutDown };
 }
+
+/** For a process that runs tools: what a tool's timer or listener throws fails only that tool's call. */
+export async function containTools(log: Log): Promise<void> {
+  const { blameTool } = await import('@recado/agent');
+  process.on('uncaughtException', (err) => {
+    if (blameTool(err)) return;
+    log.fatal({ err }, 'an exception was not caught');
+    process.exit(1);
+  });
+}

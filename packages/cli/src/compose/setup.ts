@@ -2,6 +2,7 @@ import type { ServiceName } from '@recado/contracts';
 import { MissingKey } from '@recado/models';
 import type { Checks, Log, RunningService, ServiceDefinition, Stack } from '@recado/platform';
 import type { Config } from '@recado/sdk';
+import type { FastifyInstance } from 'fastify';
 import type { Settings } from '../config/settings.ts';
 
 /** What a service's definition is made from. */
@@ -13,15 +14,15 @@ export interface Setup {
   /** Tells the operator something at start-up. */
   announce(text: string): void;
   log: Log;
-  /** For whatever must be stopped with the process. */
+  /** For whatever must be stopped when this config is no longer used. */
   stack: Stack;
 }
 
 /** A service whose settings have been checked, and that has not yet touched a server. */
 export interface Prepared<Service extends ServiceName> {
   definition: ServiceDefinition<Service>;
-  /** Returns its URL. */
-  openApi?(service: RunningService, checks: Checks): Promise<string>;
+  /** It is not listening yet. */
+  createApi?(service: RunningService, checks: Checks, stack: Stack): Promise<FastifyInstance>;
 }
 
 export function orWithoutKey<Model>(

@@ -1,17 +1,18 @@
 // The composition root.
 import { SERVICES, type ServiceName } from '@recado/contracts';
-import { DEFAULT_TIMING, type RunningService, startService } from '@recado/platform';
+import { type Checks, DEFAULT_TIMING, type RunningService, startService } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
-import { checkDoors, openHealthDoor } from './doors.ts';
+import type { FastifyInstance } from 'fastify';
+import { checkKeys, checkPorts } from './doors.ts';
+import { containTools } from './process.ts';
 import { type Servers, upperCase } from './servers.ts';
-import { openDashboard } from './services/dashboard.ts';
+import { dashboardOn } from './services/dashboard.ts';
 import type { Prepared, Setup } from './setup.ts';
 import { exportTraces } from './traces.ts';
 
 export interface Plan extends Setup {
   names: readonly ServiceName[];
   withDashboard: boolean;
-  openServers(): Promise<Servers>;
 }
 
 /** A process imports only the services that it runs. */
@@ -22,28 +23,48 @@ const MODULES: Record<ServiceName, () => Promise<{ prepare(setup: Setup): Promis
   embedding: () => import('./services/embedding.ts'),
 };
 
-/** Starts the named services, downstream first, and then the doors. Returns the URLs of those that it opened. */
-export async function startRecado(plan: Plan): Promise<{ api?: string; dashboard?: string }> {
-  const { names, settings, stack } = plan;
+export interface Running {
+  services: RunningService[];
+  checks: Checks;
+  /** Neither is listening yet. */
+  api?: FastifyInstance;
+  dashboard?: FastifyInstance;
+}
+
+/** Checks all that the config and the settings ask for, and touches no server. Downstream services come first. */
+export async function prepareServices(plan: Plan): Promise<Prepared<ServiceName>[]> {
   const services: Prepared<ServiceName>[] = [];
-  for (const name of SERVICES.toReversed().filter((name) => names.includes(name))) {
+  for (const name of SERVICES.toReversed().filter((name) => plan.names.includes(name))) {
     const { prepare } = await MODULES[name]();
     services.push((await prepare(plan)) as Prepared<ServiceName>);
   }
-  await checkDoors(plan);
+  checkKeys(plan);
+  return services;
+}
+
+/** What a process does once, before its first service starts. */
+export async function prepareProcess(plan: Plan): Promise<void> {
+  const { names, settings, log, stack } = plan;
+  await checkPorts(plan);
+  if (names.includes('agent')) await containTools(log);
   if (settings.OTEL_EXPORTER_OTLP_ENDPOINT ?? settings.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT)
     stack.defer(await exportTraces(names.length === 1 ? `recado-${names[0]}` : 'recado'));
+}
 
-  const servers = await plan.openServers();
-  const checks = { ...servers.checks };
-  let api: string | undefined;
-  for (const service of services) {
-    const running = await start(plan, service, servers);
-    Object.assign(checks, running.checks);
-    api ??= await service.openApi?.(running, checks);
+export async function startServices(
+  plan: Plan,
+  prepared: Prepared<ServiceName>[],
+  servers: Servers,
+): Promise<Running> {
+  const running: Running = { services: [], checks: { ...servers.checks } };
+  for (const one of prepared) {
+    const service = await start(plan, one, servers);
+    running.services.push(service);
+    Object.assign(running.checks, service.checks);
+    running.api ??= await one.createApi?.(service, running.checks, plan.stack);
   }
-  await openHealthDoor(plan, checks);
-  return { api, dashboard: plan.withDashboard ? await openDashboard(plan, servers) : undefined };
+  if (plan.withDashboard) running.dashboard = await dashboardOn(plan, servers);
+  return running;
 }
 
 async function start(

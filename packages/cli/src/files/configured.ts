@@ -55,7 +55,7 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
 }
 
 /** What exists is taken by its name, though that may look like a pattern, as "Terms (2027).pdf" does. */
-function filesOf(entry: string, folder: string): Found {
+export function filesOf(entry: string, folder: string): Found {
   const path = resolve(folder, entry);
   try {
     if (!statSync(path).isDirectory()) return { files: [path], others: [], closed: [] };

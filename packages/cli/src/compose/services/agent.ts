@@ -1,4 +1,4 @@
-import { type App, agentService, blameTool, type Host, prepareApp } from '@recado/agent';
+import { type App, agentService, type Host, prepareApp } from '@recado/agent';
 import { type ChatModel, chooseChatModel, MissingKey, offlineModel } from '@recado/models';
 import { StartupError } from '@recado/platform';
 import type { AppConfig } from '@recado/sdk';
@@ -7,12 +7,6 @@ import type { Prepared, Setup } from '../setup.ts';
 import { transcriberChooser } from '../transcribers.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
-  const { log } = setup;
-  process.on('uncaughtException', (err) => {
-    if (blameTool(err)) return;
-    log.fatal({ err }, 'an exception was not caught');
-    process.exit(1);
-  });
   /** Apps that named no model, and got none. */
   const modelless = new Set<string>();
   const apps = await prepareApps(setup, modelless, transcriberChooser(setup));

@@ -1,12 +1,13 @@
+import type { FastifyInstance } from 'fastify';
 import { everyApiKey } from '../../config/keys.ts';
 import type { Servers } from '../servers.ts';
 import type { Setup } from '../setup.ts';
 
-/** Returns its URL. */
-export async function openDashboard(
+/** It is not listening yet. */
+export async function dashboardOn(
   { config, settings, log, stack }: Setup,
   servers: Servers,
-): Promise<string> {
+): Promise<FastifyInstance> {
   const { createDashboard } = await import('@recado/dashboard');
   const dashboard = await createDashboard({
     transport: servers.transport,
@@ -17,5 +18,5 @@ export async function openDashboard(
     log,
   });
   stack.defer(() => dashboard.close());
-  return dashboard.listen({ host: settings.HOST, port: settings.DASHBOARD_PORT });
+  return dashboard;
 }

@@ -12,23 +12,25 @@ import { inert } from '../../terminal/render.ts';
 import type { Prepared, Setup } from '../setup.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
-  const { config, settings, stack } = setup;
+  const { config, settings } = setup;
   const { apps } = config;
   requireListedKeys(config);
   const channels = await openChannels(apps);
   const files = await readKnowledgeFiles(setup);
+  let isKnowledgeLoaded = false;
   return {
     definition: ingestService(apps, channels),
 
-    async openApi(ingest, checks) {
+    async createApi(ingest, checks, stack) {
       stack.defer(await catchUpWithAgent(ingest));
-      for (const [name, app] of Object.entries(apps)) {
+      for (const [name, app] of isKnowledgeLoaded ? [] : Object.entries(apps)) {
         const { documents = [], isUnread } = files.get(name) ?? {};
         const byId = new Map(
           [...documents, ...(app.knowledge ?? [])].map((document) => [document.id, document]),
         );
         await loadConfiguredKnowledge(ingest, name, [...byId.values()], isUnread);
       }
+      isKnowledgeLoaded = true;
       files.clear();
       const api = await createApi(ingest, {
         apps: Object.keys(apps),
@@ -43,7 +45,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
         checks,
       });
       stack.defer(() => api.close());
-      return api.listen({ host: settings.HOST, port: settings.PORT });
+      return api;
     },
   };
 }

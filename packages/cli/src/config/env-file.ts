@@ -1,0 +1,25 @@
+import { readFileSync, statSync } from 'node:fs';
+import { messageOf } from '@recado/text';
+
+export const ENV_FILE = '.env';
+
+/** The variables that came from the file, and so may change with it. */
+let taken: string[] = [];
+
+/** Adds the variables of ./.env that the environment lacks. */
+export async function loadEnvFile(): Promise<void> {
+  const variables = await read().catch((error: unknown) => {
+    throw new Error(`Cannot read ${ENV_FILE}: ${messageOf(error)}`);
+  });
+  for (const name of taken) delete process.env[name];
+  taken = Object.keys(variables).filter((name) => process.env[name] === undefined);
+  for (const name of taken) process.env[name] = variables[name];
+}
+
+async function read(): Promise<Record<string, string>> {
+  // A folder of that name is a Python environment.
+  if (statSync(ENV_FILE, { throwIfNoEntry: false })?.isDirectory() !== false) return {};
+  // The parser of Node 20 loses the variable that follows an indented comment.
+  const [{ parse }, { textOf }] = await Promise.all([import('dotenv'), import('../files/text.ts')]);
+  return parse(textOf(readFileSync(ENV_FILE)).text);
+}
