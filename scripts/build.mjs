@@ -25,6 +25,7 @@ const forNode = await build({
     recado: 'packages/cli/src/index.ts',
     index: 'packages/sdk/src/index.ts',
     adk: 'packages/sdk/src/adk/index.ts',
+    testing: 'packages/cli/src/testing/index.ts',
     'convert-worker': 'packages/cli/src/files/convert/worker.ts',
     'transcriber-process': 'packages/models/src/local/transcriber-process.ts',
     'keeper-thread': 'packages/platform/src/work/keeper-thread.ts',
@@ -57,12 +58,12 @@ const forBrowser = await build({
 });
 
 // What `recado init` writes.
-const starter = {
-  path: join(dist, 'starter.config.ts'),
-  text: readFileSync(join(root, 'examples/starter/recado.config.ts'), 'utf8'),
-};
+const starters = ['recado.config.ts', 'agent.test.ts', '.env.example'].map((name) => ({
+  path: join(dist, `starter-${name}.txt`),
+  text: readFileSync(join(root, 'examples/starter', name), 'utf8'),
+}));
 
-const outputFiles = [...forNode.outputFiles, ...forBrowser.outputFiles, starter];
+const outputFiles = [...forNode.outputFiles, ...forBrowser.outputFiles, ...starters];
 
 // Unchanged files are left alone, so a build never disturbs a Recado that is running from dist/.
 mkdirSync(dist, { recursive: true });

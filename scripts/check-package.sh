@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs Recado as a user would, from its tarball and from its git URL, and gets an answer from each.
+# Installs Recado as a user would, from its tarball and from its git URL, and goes through the dev loop in each.
 # The git URL gives what is committed; the tarball, what is in the working tree.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -16,12 +16,24 @@ fail() {
   exit 1
 }
 
+await_line() {
+  until grep -q "$1" log; do
+    kill -0 "$server" && ((SECONDS < 900)) || fail "recado dev did not say \"$1\""
+    sleep 0.2
+  done
+}
+
+answers() {
+  "${clean[@]}" "RECADO_URL=$1" timeout 60 node_modules/.bin/jiti client.mts | tee answer
+  grep -q 'Calling order_status' answer && grep -q "$2" answer || fail 'the answer is wrong'
+}
+
 check() {
   local source=$1 manifest=$2
   echo "== $source, into $manifest"
   cd "$(mktemp -d -p "$scratch")"
   echo "$manifest" >package.json
-  npm install "$source"
+  npm install "$source" "vitest@$(node -p "require('$root/node_modules/vitest/package.json').version")"
   local recado=node_modules/.bin/recado
 
   $recado init
@@ -30,24 +42,30 @@ check() {
   "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 \
     --types node --typeRoots "$root/node_modules/@types" recado.config.ts client.mts misuse.ts
 
+  "${clean[@]}" node_modules/.bin/vitest run --testTimeout 120000
+
+  printf 'PORT=0\nDASHBOARD_PORT=0\n' | cat .env.example - >.env
   touch log
-  "${clean[@]}" PORT=0 DASHBOARD_PORT=0 LOG_LEVEL=warn $recado dev >log </dev/null &
+  "${clean[@]}" LOG_LEVEL=warn $recado dev >log </dev/null &
   server=$!
-  until grep -q 'Recado is ready' log; do
-    kill -0 "$server" && ((SECONDS < 900)) || fail 'recado dev did not start'
-    sleep 0.2
-  done
-  local api dashboard
+  await_line 'Recado is ready'
+  local api dashboard peak
+  peak=$(awk '/VmHWM/ { print int($2 / 1024) }' "/proc/$server/status")
+  echo "The first start took $peak MB."
+  ((peak < 600)) || fail 'that is too much'
   api=$(grep -oP 'Recado is ready at \Khttp://[\d.:]+' log)
   dashboard=$(grep -oP '(?i)dashboard.*?\Khttp://[\d.:]+' log)
 
-  "${clean[@]}" "RECADO_URL=$api" timeout 60 node_modules/.bin/jiti client.mts | tee answer
-  grep -q 'Calling order_status' answer && grep -q 'arrives on Friday' answer || fail 'the answer is wrong'
+  [[ $api != *:8080 ]] || fail '.env was not read'
+  answers "$api" 'arrives on Friday'
   "${clean[@]}" "RECADO_URL=$api" $recado eval --since 1h --report eval.html | tee evaluated
   grep -q 'the same: 1' evaluated && grep -q order_status eval.html || fail 'recado eval did not play the turn'
   for path in / /dashboard.js /dashboard.css /queues; do
     curl -fsS --noproxy '*' -o /dev/null "$dashboard$path" || fail "the dashboard has no $path"
   done
+  sed -i 's/Friday/Monday/' recado.config.ts
+  await_line 'Reloaded'
+  answers "$api" 'arrives on Monday'
 
   kill "$server"
   wait "$server"

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RecadoProcess } from '@recado/testing';
@@ -31,12 +31,29 @@ test("every command's help ends with an example of that command", async () => {
   expect(commands).toEqual(expect.arrayContaining([['init'], ['knowledge', 'add']]));
 });
 
-test('init writes the starter config', async () => {
+test('init writes the starter files, and has git ignore secrets and data', async () => {
   const folder = emptyFolder();
   expect(await run(['init'], folder)).toMatchObject({ code: 0, stderr: '' });
-  expect(readFileSync(join(folder, 'recado.config.ts'), 'utf8')).toBe(
-    read('examples/starter/recado.config.ts'),
-  );
+  for (const name of ['recado.config.ts', 'agent.test.ts', '.env.example'])
+    expect(readFileSync(join(folder, name), 'utf8')).toBe(read(`examples/starter/${name}`));
+  expect(readFileSync(join(folder, '.gitignore'), 'utf8')).toBe('.env\n.recado/\n');
+});
+
+test('init overwrites nothing, and adds to .gitignore only what it lacks', async () => {
+  const folder = emptyFolder();
+  const mine = { '.env.example': 'mine', 'agent.test.ts': 'mine', '.gitignore': '/.env\r\ndist' };
+  for (const [name, text] of Object.entries(mine)) writeFileSync(join(folder, name), text);
+  // A Python environment, which is no file of settings.
+  mkdirSync(join(folder, '.env'));
+  expect(await run(['init'], folder)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Left agent.test.ts'),
+  });
+  expect(Object.keys(mine).map((name) => readFileSync(join(folder, name), 'utf8'))).toEqual([
+    'mine',
+    'mine',
+    '/.env\r\ndist\r\n.recado/\r\n',
+  ]);
 });
 
 test.each(['recado.config.ts', 'recado.config.mjs'])('init neither replaces nor hides a %s', async (name) => {
@@ -51,6 +68,8 @@ test.each([
   ['docs/install.md', 'examples/starter/recado.config.ts'],
   ['docs/client.md', 'examples/starter/client.ts'],
   ['docs/openai.md', 'examples/shop/openai.ts'],
+  ['docs/testing.md', 'examples/starter/agent.test.ts'],
+  ['docs/testing.md', 'examples/hotel/agent.test.ts'],
 ])('%s shows %s as it is', (page, example) => {
   expect(read(page)).toContain(read(example));
 });

@@ -28,7 +28,14 @@ export class EmbeddedPostgres {
   private constructor(readonly pglite: PGlite) {}
 
   static async open(folder: string): Promise<EmbeddedPostgres> {
-    const pglite = await openOrCreate(folder);
+    return EmbeddedPostgres.#tuned(await openOrCreate(folder));
+  }
+
+  static async inMemory(): Promise<EmbeddedPostgres> {
+    return EmbeddedPostgres.#tuned(await create());
+  }
+
+  static async #tuned(pglite: PGlite): Promise<EmbeddedPostgres> {
     // Its pages come from the system's cache, where reading at random costs little more than reading in order.
     await pglite.exec('set random_page_cost = 1.1');
     return new EmbeddedPostgres(pglite);
@@ -70,8 +77,10 @@ async function openOrCreate(folder: string): Promise<PGlite> {
   return pglite;
 }
 
-async function create(dataDir: string): Promise<PGlite> {
+async function create(dataDir?: string): Promise<PGlite> {
   const archive = EMPTY.map((path) => new URL(path, import.meta.url)).find(existsSync);
   const loadDataDir = archive && new Blob([await readFile(archive)], { type: 'application/gzip' });
-  return PGlite.create({ dataDir, loadDataDir, extensions: { vector } });
+  // The timer that reports on a recovery would never stop, and keep the process alive.
+  const startParams = [...PGlite.defaultStartParams, '-c', 'log_startup_progress_interval=0'];
+  return PGlite.create({ dataDir, loadDataDir, startParams, extensions: { vector } });
 }

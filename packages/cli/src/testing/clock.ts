@@ -1,0 +1,25 @@
+/** Runs as the real one does, and can be moved on. */
+export class Clock {
+  #origin = Date.now() - performance.now();
+
+  readonly now = (): number => Math.floor(this.#origin + performance.now());
+
+  moveOn(ms: number): void {
+    this.#origin += ms;
+  }
+
+  /** Makes `Date` tell this time, to the services and to the app's tools alike. Returns what undoes that. */
+  install(): () => void {
+    const before = globalThis.Date;
+    const moved = new Proxy(before, {
+      get: (target, key) => (key === 'now' ? this.now : Reflect.get(target, key)),
+      construct: (target, args, kind) =>
+        Reflect.construct(target, args.length > 0 ? args : [this.now()], kind === moved ? target : kind),
+      apply: () => new before(this.now()).toString(),
+    }) as DateConstructor;
+    globalThis.Date = moved;
+    return () => {
+      if (globalThis.Date === moved) globalThis.Date = before;
+    };
+  }
+}

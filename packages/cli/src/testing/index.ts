@@ -1,0 +1,3 @@
+// `recado/testing`. Its types are in packages/sdk/src/testing.ts.
+export { testAgent } from './agent.ts';
+export { scripted } from './script.ts';

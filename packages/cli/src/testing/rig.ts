@@ -1,0 +1,96 @@
+// The services of one test agent. They run only during a call, so an agent that is left behind costs nothing.
+import { SERVICES, type ServiceName } from '@recado/contracts';
+import { createLog, Stack, sql } from '@recado/platform';
+import { prune } from '@recado/platform/work/sweep';
+import type { Config } from '@recado/sdk';
+import type { Servers } from '../compose/servers.ts';
+import type { Prepared } from '../compose/setup.ts';
+import { type Plan, prepareServices, startServices } from '../compose/start.ts';
+import { readSettings } from '../config/settings.ts';
+import { Clock } from './clock.ts';
+import { SharedDatabase } from './database.ts';
+import { scriptFaults } from './script.ts';
+import { Services } from './services.ts';
+
+const END_OF_TIME = 2 ** 47;
+
+export class Rig {
+  readonly #clock = new Clock();
+  #hasRun = false;
+
+  private constructor(
+    private readonly plan: Plan,
+    private readonly prepared: Prepared<ServiceName>[],
+  ) {}
+
+  /** If it is keyless, no key is taken from the environment, and what lacks one is done without. */
+  static async prepare(config: Config, isKeyless: boolean): Promise<Rig> {
+    const plan = planFor(config, isKeyless);
+    try {
+      return new Rig(plan, await prepareServices(plan));
+    } catch (error) {
+      await plan.stack.stop();
+      throw error;
+    }
+  }
+
+  static async migrate(servers: Servers): Promise<void> {
+    const { plan, prepared } = await Rig.prepare({ apps: {} }, true);
+    // Ingest is first, since a new memory asks it what there is to restore.
+    await new Rig(plan, prepared.toReversed()).#runOn(servers, async () => {});
+  }
+
+  async run<T>(work: (services: Services) => Promise<T>): Promise<T> {
+    requireRealTimers();
+    return database.lendTo(this, (servers) => this.#runOn(servers, work));
+  }
+
+  close(): Promise<void> {
+    return this.plan.stack.stop();
+  }
+
+  async #runOn<T>(servers: Servers, work: (services: Services) => Promise<T>): Promise<T> {
+    const stack = new Stack();
+    const db = servers.database('ingest');
+    stack.defer(this.#clock.install());
+    // Or the next start would take itself for a restore from a backup, and ask for these facts again.
+    for (const service of SERVICES) stack.defer(() => prune({ service, db }, END_OF_TIME));
+    try {
+      scriptFaults.length = 0;
+      const services = new Services(
+        await startServices({ ...this.plan, stack }, this.prepared, servers),
+        db,
+        this.#clock,
+      );
+      // The first start loads the knowledge.
+      if (!this.#hasRun) await services.settle();
+      this.#hasRun = true;
+      return await work(services);
+    } finally {
+      await stack.stop();
+      // Or Postgres would keep a timer for its statistics, set by a clock that is gone.
+      await db.run(sql`select pg_stat_force_next_flush()`);
+    }
+  }
+}
+
+function planFor(config: Config, isKeyless: boolean): Plan {
+  const { RECADO_CONFIG, LOG_LEVEL } = process.env;
+  const read = readSettings(isKeyless ? { RECADO_CONFIG, LOG_LEVEL } : process.env);
+  const settings = { ...read, HOST: '127.0.0.1', RECADO_API_KEYS: [], RECADO_MESSAGES_PER_MINUTE: undefined };
+  const log = createLog(settings.LOG_LEVEL ?? 'error');
+  return {
+    ...{ names: SERVICES, withDashboard: false, config, settings, log, stack: new Stack() },
+    keysOptional: isKeyless,
+    announce: (note) => log[note.includes('knowledgeFiles') ? 'error' : 'info'](note),
+  };
+}
+
+function requireRealTimers(): void {
+  if ('clock' in setTimeout)
+    throw new Error('recado/testing needs real timers. Use agent.advance() in place of fake ones.');
+}
+
+// This takes seconds, which on import count against no test's timeout.
+requireRealTimers();
+const database = await SharedDatabase.open(Rig.migrate);

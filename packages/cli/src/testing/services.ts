@@ -1,0 +1,75 @@
+// What a test agent does with its services while they run.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { decodeJson, encodeJson, SERVICES } from '@recado/contracts';
+import { type Sql, sql } from '@recado/platform';
+import { RecadoError } from '@recado/sdk';
+import type { FastifyInstance } from 'fastify';
+import type { Running } from '../compose/start.ts';
+import type { Clock } from './clock.ts';
+import { scriptFaults } from './script.ts';
+
+const LOOK_MS = 15;
+
+export class Services {
+  constructor(
+    private readonly running: Running,
+    private readonly db: Sql,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Asks the API, through no socket. `next` is the path of the next page. */
+  async ask<Answer>(
+    method: 'GET' | 'POST',
+    url: string,
+    body?: object,
+  ): Promise<{ answer: Answer; next?: string }> {
+    const { statusCode, payload, headers } = await (this.running.api as FastifyInstance).inject({
+      ...{ method, url, headers: { 'content-type': 'application/json' } },
+      payload: body && encodeJson(body),
+    });
+    const answer = decodeJson(payload);
+    if (statusCode < 400) return { answer: answer as Answer, next: /<(.*)>/.exec(String(headers.link))?.[1] };
+    const { detail, type } = answer as { detail: string; type: string };
+    throw new RecadoError(detail, statusCode, type.split(':').at(-1));
+  }
+
+  /** Resolves when no service has work, and none is due. */
+  async settle(): Promise<void> {
+    do {
+      while (await this.#isBusy()) await sleep(LOOK_MS);
+      await Promise.all(this.running.services.map((service) => service.queueChores()));
+    } while (await this.#isBusy());
+    if (scriptFaults[0]) throw new Error(scriptFaults[0]);
+  }
+
+  /** Moves the clock by this much at most, to the next time at which something is due. Says by how much. */
+  async moveOn(mostMs: number): Promise<number> {
+    const { dueAt } = await this.db.one<{ dueAt: number | null }>(sql`
+      select least(
+        (select min(due_at) from ingest_waits where wait is not null),
+        (select min(idle_at) from agent_sessions)
+      ) as due_at`);
+    const ms = Math.min(mostMs, Math.max(0, (dueAt ?? Number.POSITIVE_INFINITY) - this.clock.now()));
+    this.clock.moveOn(ms);
+    return ms;
+  }
+
+  /** The open waits of this kind. */
+  waits(kind: 'approval' | 'callback'): Promise<{ id: string; user: string; session: string }[]> {
+    return this.db.all(sql`
+      select id, user_id as user, session_id as session from ingest_waits where kind = ${kind} and wait is not null`);
+  }
+
+  /** One statement, so that work on its way from one service to the next is seen. Work that fails is not waited for. */
+  async #isBusy(): Promise<boolean> {
+    const open = SERVICES.flatMap((service) => [
+      `select type, error from ${service}_inbox where state <> 'done'`,
+      `select type, null from ${service}_outbox where closed_at is null`,
+    ]);
+    const fact = await this.db.first<{ type: string; error: string | null }>(
+      sql.raw(`${open.join(' union all ')} order by error limit 1`),
+    );
+    if (fact?.error) throw new Error(scriptFaults[0] ?? `The work for ${fact.type} failed: ${fact.error}`);
+    return fact !== undefined;
+  }
+}

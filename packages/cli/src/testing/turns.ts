@@ -1,0 +1,61 @@
+// A session's turns, as a test sees them.
+import { CONFIRMATION, type Event, exchangesOf, type Session, type SessionIds } from '@recado/contracts';
+import { type Message, RecadoError, type SessionEvent } from '@recado/sdk';
+import { sessionPath } from '@recado/sdk/client';
+import type { Turn } from '@recado/sdk/testing';
+import type { Services } from './services.ts';
+
+/** The turns that are not among the known ones. `messageId` has one even if it left no events, as when a person has the session. */
+export async function newTurns(
+  services: Services,
+  ids: SessionIds,
+  known: Turn[],
+  messageId?: string,
+): Promise<Turn[]> {
+  const { events, state } = await readSession(services, ids);
+  const byMessage = eventsByMessage(events);
+  if (messageId && !byMessage.has(messageId)) byMessage.set(messageId, []);
+
+  const { user, session } = ids;
+  const turns: Turn[] = [];
+  for (const [id, ofTurn] of byMessage) {
+    if (known.some((turn) => turn.id === id && turn.user === user && turn.session === session)) continue;
+    const { answer } = await services.ask<Message>(
+      'GET',
+      `${sessionPath(ids)}/messages/${encodeURIComponent(id)}`,
+    );
+    const { status, reply, waitingFor, error } = answer;
+    const calls = exchangesOf(ofTurn)
+      .filter(({ call }) => call.name !== CONFIRMATION)
+      .map(({ call, response }) => ({ tool: call.name ?? '', args: call.args, result: response?.response }));
+    turns.push({ id, user, session, status, reply, waitingFor, error, calls, state });
+  }
+  return turns;
+}
+
+function eventsByMessage(events: Event[]): Map<string, Event[]> {
+  const byMessage = new Map<string, Event[]>();
+  let first = 0;
+  for (const [index, { turnComplete, customMetadata }] of (events as SessionEvent[]).entries()) {
+    const id = turnComplete && customMetadata?.recado?.messageId;
+    if (!id) continue;
+    byMessage.set(id, events.slice(first, index + 1));
+    first = index + 1;
+  }
+  return byMessage;
+}
+
+/** One that has expired is empty. */
+async function readSession(services: Services, ids: SessionIds): Promise<Pick<Session, 'events' | 'state'>> {
+  const whole: Pick<Session, 'events' | 'state'> = { events: [], state: {} };
+  try {
+    for (let path: string | undefined = sessionPath(ids); path; ) {
+      const { answer, next }: { answer: Session; next?: string } = await services.ask('GET', path);
+      whole.events.push(...answer.events);
+      [whole.state, path] = [answer.state, next];
+    }
+  } catch (error) {
+    if (!(error instanceof RecadoError && error.status === 404)) throw error;
+  }
+  return whole;
+}

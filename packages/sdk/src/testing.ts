@@ -1,0 +1,74 @@
+// `recado/testing` as users see it. It starts the services, so its code is with the composition root.
+import type { Decision, Message, NewMessage } from './client-api.ts';
+import type { AppConfig, Config } from './config.ts';
+import type { Tool, ToolContext } from './tool.ts';
+
+type Model = NonNullable<AppConfig['model']>;
+
+export interface ScriptedCall {
+  tool: string;
+  args?: Record<string, unknown>;
+}
+
+/** One reply of the model: words, a call, or several of these together. */
+export type ScriptedStep = string | ScriptedCall | (string | ScriptedCall)[];
+
+export interface ScriptedModel extends Exclude<Model, string> {
+  /** All that it was shown at each call, as text: the instruction, what was recalled, and the conversation. */
+  readonly prompts: readonly string[];
+}
+
+/** A model that gives these replies in order. */
+export declare function scripted(steps: ScriptedStep[]): ScriptedModel;
+
+export interface TestOptions {
+  /** Default: the first in the config. */
+  app?: string;
+  /** Takes the place of the app's models, and of its sub-agents'. No profile or summary is then written. */
+  model?: Model;
+  /** By a tool's name, what runs in place of its `run`. Other tools are real. */
+  tools?: Record<string, Tool['run']>;
+}
+
+export interface Turn extends Pick<Message, 'id' | 'status' | 'reply' | 'waitingFor' | 'error'> {
+  user: string;
+  session: string;
+  /** Those of sub-agents included. `result` is what the model was told. */
+  calls: { tool: string; args: unknown; result: unknown }[];
+  /** The session's, with its `user:` and `app:` keys. */
+  state: ToolContext['state'];
+}
+
+/** Default: the user `user`, in the session `session`. */
+export interface Speaker {
+  user?: string;
+  session?: string;
+}
+
+/** They add up. */
+export interface Duration {
+  seconds?: number;
+  minutes?: number;
+  hours?: number;
+  days?: number;
+}
+
+/** Each call resolves when all the work that it set off is done. */
+export interface TestAgent {
+  say(message: string | NewMessage, as?: Speaker): Promise<Turn>;
+  /** Starts a turn with the business's words. */
+  trigger(text: string, to?: Speaker): Promise<Turn>;
+  /** `id` is one from `waitingFor`, and is needed only when several approvals are pending. */
+  decide(decision: Decision, id?: string): Promise<Turn>;
+  /** Gives a deferred call its result. `id` is as for `decide`. */
+  callback(result: unknown, id?: string): Promise<Turn>;
+  /** Moves the clock on, stopping at all that falls due. Gives the turns that this started. */
+  advance(duration: Duration): Promise<Turn[]>;
+  /** Every turn so far. */
+  readonly turns: readonly Turn[];
+  /** Needed only to end the app's MCP servers. */
+  close(): Promise<void>;
+}
+
+/** Runs an app in this process, with data and a clock of its own. */
+export declare function testAgent(config: Config, options?: TestOptions): Promise<TestAgent>;
