@@ -1,7 +1,14 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { parse } from 'dotenv';
 
 const BIN = fileURLToPath(new URL('../../../dist/recado.js', import.meta.url));
+
+/** An empty variable wins over the checkout's own .env, which may hold real keys. */
+const BLANKED = Object.fromEntries(
+  Object.keys(parse(existsSync('.env') ? readFileSync('.env') : '')).map((name) => [name, '']),
+);
 
 /** The built `recado` command, in a process of its own and with no setting but those given. */
 export class RecadoProcess {
@@ -23,7 +30,7 @@ export class RecadoProcess {
   ) {
     const child = spawn(node, [bin, ...args], {
       cwd,
-      env: { PATH: process.env.PATH, ...settings },
+      env: { ...(!cwd && BLANKED), PATH: process.env.PATH, ...settings },
     });
     child.stdin.end(input);
     child.stdout.setEncoding('utf8').on('data', (text) => {
