@@ -1,6 +1,7 @@
 // Judges a run from outside: by the public API, the tools' ledger and what the model was sent.
 // It shares no code with the services.
 import type { Api } from '@recado/testing';
+import { drain } from '../speed/load.ts';
 import { checkGuests } from './check-guests.ts';
 import { type Cluster, ledgerOf, type Run } from './cluster.ts';
 import type { Staff } from './staff.ts';
@@ -39,6 +40,8 @@ export const VIOLATIONS = [
   'outage not reported',
 ] as const;
 
+const AT_ONCE = 8;
+
 export interface Verdict {
   violations: { kind: (typeof VIOLATIONS)[number]; detail: string }[];
   /** Messages by status. */
@@ -52,13 +55,13 @@ export async function check(cluster: Cluster, conversations: Conversation[], sta
   const report: Report = (kind, detail) => void verdict.violations.push({ kind, detail });
   const api = cluster.doors[0] as Api;
 
-  for (const conversation of conversations) {
+  await drain(conversations, AT_ONCE, async (conversation) => {
     const turns = await turnsOf(api, conversation, report);
     for (const message of conversation.messages) {
       const status = await checkMessage(api, conversation, message, turns.get(message.id) ?? [], report);
       verdict.outcomes[status] = (verdict.outcomes[status] ?? 0) + 1;
     }
-  }
+  });
   await checkGuests(api, staff, ledgerOf(cluster), verdict.outcomes, report);
   if (verdict.outcomes.failed) report('innocent turn failed', `${verdict.outcomes.failed} of them`);
   for (const [message, tool] of cluster.guilty) {

@@ -42,7 +42,9 @@ export async function insist<Answer>(
       .catch(() => undefined);
     if (answer && answer.status < 300) return answer.body;
     if (answer?.status === 409 && /approvals|callbacks/.test(path)) return undefined as Answer;
-    if (answer && answer.status < 500) throw new Error(`${path} was refused: ${JSON.stringify(answer.body)}`);
+    // A door that wakes from a freeze finds that its requests have timed out.
+    if (answer && answer.status < 500 && answer.status !== 408)
+      throw new Error(`${path} was refused: ${JSON.stringify(answer.body)}`);
   }
   throw new Error(`${path} was never accepted`);
 }
