@@ -11,16 +11,17 @@ import { randomFrom, shuffled } from './random.ts';
 import { Staff } from './staff.ts';
 import { converse, newConversation } from './users.ts';
 
-const { seed, messages, sessions, rounds, outageSeconds } = new Command('npm run chaos --')
+const { seed, messages, sessions, rounds, apart, outageSeconds } = new Command('npm run chaos --')
   .option('--seed <n>', 'chooses the traffic and the faults', Number, 1)
   .option('--messages <n>', 'how many to send', Number, 2_000)
   .option('--sessions <n>', 'over how many sessions', Number, 100)
   .option('--rounds <n>', 'how often each kind of fault strikes', Number, 3)
+  .option('--apart <n>', 'seconds from one fault to the next', Number, 4)
   .option('--outage-seconds <n>', 'how long each outage of the model lasts, after the faults', Number, 180)
   .parse()
-  .opts<Record<'seed' | 'messages' | 'sessions' | 'rounds' | 'outageSeconds', number>>();
+  .opts<Record<'seed' | 'messages' | 'sessions' | 'rounds' | 'apart' | 'outageSeconds', number>>();
 
-const BETWEEN_FAULTS_MS = 4_000;
+const BETWEEN_FAULTS_MS = apart * 1_000;
 const DRAIN_MS = 300_000;
 
 const cluster = await startCluster();
