@@ -55,11 +55,14 @@ describe.runIf(hasServers)('ranking', () => {
     async function hits(query, limit = 10) {
       const [onMysql, onPostgres] = await Promise.all(
         databases.map((db) =>
-          searchQueries({ db, bus: silentBus, store: { async admit() {} } })['memory.explain']({
-            ...user,
-            query,
-            limit,
-          }),
+          searchQueries({ db, bus: silentBus, store: { async admit() {} } })['memory.explain'](
+            {
+              ...user,
+              query,
+              limit,
+            },
+            { throwIfGone() {} },
+          ),
         ),
       );
       expect(onMysql).toEqual(onPostgres);

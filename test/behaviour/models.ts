@@ -23,6 +23,7 @@ export function models(recado) {
     const [, asked, result, ...rest] = await marksIn(session);
     expect(asked).toEqual({
       preamble: expect.any(Object),
+      failedCalls: [expect.objectContaining({ error: expect.stringMatching(/empty/) })],
       model: expect.any(String),
       durationMs: expect.any(Number),
       spent: { inputTokens: 20, outputTokens: 10 },

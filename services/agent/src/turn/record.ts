@@ -67,8 +67,8 @@ export async function openTurn(
 
   async function openFrom({ session: found, window, state }: Start): Promise<Opening> {
     if (found?.turnId === turnId) {
-      // Read again, for a cancellation whose notice came before anyone listened.
-      const session = (await findSession(db, found.key)) ?? found;
+      // This takes the claim to the disk before a tool can crash, and sees a cancellation that came since the read.
+      const session = (await task.commit((tx) => findSession(tx, found.key))) ?? found;
       return { session, window, state: { ...delta, ...state }, isResumed: true };
     }
     const events = openingEvents(input, app, { ...state, ...delta }).map((event) =>
