@@ -1,24 +1,19 @@
 // What the agent does with each input of a session, in the session's order. It alone knows who has the session.
 import {
   type FactData,
-  type Input,
-  keptIdOf,
   type SessionIds,
   type Subject,
   sessionKey,
   type TurnInput,
   userKey,
 } from '@recado/contracts';
-import { type FactHandler, Rest, type ServiceContext, type Transaction } from '@recado/platform';
+import type { FactHandler, ServiceContext, Transaction } from '@recado/platform';
 import type { App } from './app.ts';
-import { marksOf } from './marks.ts';
+import { answerFromLog, withKnownEnding } from './restore.ts';
 import { finishSession } from './sessions/finish.ts';
 import { handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
-import { findEvent } from './sessions/log.ts';
 import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
-import { stableId } from './turn/events.ts';
-import { outcomeOf } from './turn/outcome.ts';
 import { readStart } from './turn/record.ts';
 import type { InputTask } from './turn/turn.ts';
 
@@ -73,44 +68,6 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
       context.bus.ask('message.retry', { ...(ids as SessionIds), id }),
     commitsInBatches: true,
   };
-}
-
-/** Longer than an input normally waits, and shorter than any restore. */
-const FRESH_MS = 2_000;
-/** For this long after its start the agent waits for a silent ingest. Later, turns go on without it. */
-const STARTING_SECONDS = 20;
-
-/** A database that was restored from a backup holds inputs that have ended since. Ingest knows. */
-async function withKnownEnding({ data, fact }: InputTask, { bus }: ServiceContext): Promise<Input> {
-  const isFresh = fact.attempts === 1 && Date.now() - fact.receivedAt < FRESH_MS;
-  if (isFresh || !('messageId' in data) || data.ended) return data;
-  const { app, user, session, generation, messageId, seq } = data;
-  const known = await bus
-    .ask('input.ended', { app, user, session, generation, messageId, seq }, FRESH_MS)
-    .catch(() => {
-      if (process.uptime() < STARTING_SECONDS)
-        throw new Rest('Ingest must first say whether this input has ended', FRESH_MS / 4);
-    });
-  return { ...data, ...known };
-}
-
-/** An ingest that was restored from a backup opens waits, and fetches attachments, whose turns have ended since. */
-async function answerFromLog(task: InputTask, input: Input, { db }: ServiceContext): Promise<boolean> {
-  if (!('messageId' in input) || input.ended) return false;
-  if (input.kind !== 'decision' && input.kind !== 'callback' && !(input.seq < task.fact.nextSeq))
-    return false;
-  const { app, user, session, generation, messageId } = input;
-  for (const id of [messageId, keptIdOf(messageId)]) {
-    const last = await findEvent(db, sessionKey(input), stableId({ ...input, messageId: id }, 'last'));
-    if (!last) continue;
-    const { status = 'answered', error } = marksOf(last.event);
-    const outcome = outcomeOf([last.event], { status, error });
-    await task.complete((tx) =>
-      tx.tell('turn.ended', { app, user, session, generation, messageId, outcome }),
-    );
-    return true;
-  }
-  return false;
 }
 
 /** It may arrive before the inputs that it cancels, or again long after they have ended. */

@@ -1,0 +1,46 @@
+// After a database is restored from a backup, inputs come again whose turns have ended. None of them may run twice.
+import { type Input, keptIdOf, sessionKey } from '@recado/contracts';
+import { Rest, type ServiceContext } from '@recado/platform';
+import { marksOf } from './marks.ts';
+import { findEvent } from './sessions/log.ts';
+import { stableId } from './turn/events.ts';
+import { outcomeOf } from './turn/outcome.ts';
+import type { InputTask } from './turn/turn.ts';
+
+/** Longer than an input normally waits, and shorter than any restore. */
+const FRESH_MS = 2_000;
+/** For this long after its start the agent waits for a silent ingest. Later, turns go on without it. */
+const STARTING_SECONDS = 20;
+
+/** A database that was restored from a backup holds inputs that have ended since. Ingest knows. */
+export async function withKnownEnding({ data, fact }: InputTask, { bus }: ServiceContext): Promise<Input> {
+  const isFresh = fact.attempts === 1 && Date.now() - fact.receivedAt < FRESH_MS;
+  if (isFresh || !('messageId' in data) || data.ended) return data;
+  const { app, user, session, generation, messageId, seq } = data;
+  const known = await bus
+    .ask('input.ended', { app, user, session, generation, messageId, seq }, FRESH_MS)
+    .catch(() => {
+      if (process.uptime() < STARTING_SECONDS)
+        throw new Rest('Ingest must first say whether this input has ended', FRESH_MS / 4);
+    });
+  return { ...data, ...known };
+}
+
+/** An ingest that was restored from a backup opens waits, and fetches attachments, whose turns have ended since. */
+export async function answerFromLog(task: InputTask, input: Input, { db }: ServiceContext): Promise<boolean> {
+  if (!('messageId' in input) || input.ended) return false;
+  if (input.kind !== 'decision' && input.kind !== 'callback' && !(input.seq < task.fact.nextSeq))
+    return false;
+  const { app, user, session, generation, messageId } = input;
+  for (const id of [messageId, keptIdOf(messageId)]) {
+    const last = await findEvent(db, sessionKey(input), stableId({ ...input, messageId: id }, 'last'));
+    if (!last) continue;
+    const { status = 'answered', error } = marksOf(last.event);
+    const outcome = outcomeOf([last.event], { status, error });
+    await task.complete((tx) =>
+      tx.tell('turn.ended', { app, user, session, generation, messageId, outcome }),
+    );
+    return true;
+  }
+  return false;
+}
