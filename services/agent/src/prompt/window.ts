@@ -69,7 +69,7 @@ function sinceCut(log: Event[]): { events: Event[]; summary?: string } {
   return { events: log.slice(start), summary };
 }
 
-export function summaryOf({ actions }: Event): string | undefined {
+function summaryOf({ actions }: Event): string | undefined {
   const content =
     isJsonObject(actions?.compaction) && Content.safeParse(actions.compaction.compactedContent).data;
   return (content && textOf(content.parts ?? [])) || undefined;

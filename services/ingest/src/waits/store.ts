@@ -13,7 +13,7 @@ import {
 } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '@recado/platform';
 
-export const MAX_OPEN_WAITS = 1_000;
+const MAX_OPEN_WAITS = 1_000;
 
 export type How = 'approved' | 'refused' | 'answered' | 'due' | 'withdrawn';
 
