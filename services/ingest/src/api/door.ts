@@ -15,8 +15,8 @@ import { z } from 'zod';
 import type { Channels } from '../channels/channel.ts';
 import type { Limits } from '../inputs/limits.ts';
 import type { UserTokens } from '../users/tokens.ts';
+import type { Lookout } from './follow/lookout.ts';
 import type { Keys } from './keys.ts';
-import type { Lookout } from './lookout.ts';
 
 export type Router = FastifyInstance<
   RawServerDefault,

@@ -5,8 +5,8 @@ import { type Event, encodeJson, Refusal, type SessionIds, sessionKey } from '@r
 import { acceptInput } from '../../inputs/accept.ts';
 import { answerWait, waitOf } from '../../waits/end.ts';
 import { type Door, EVENT_STREAM, type Router, requireApp } from '../door.ts';
-import { followRun, type StartedRun } from '../follow.ts';
-import { countEvents } from '../log.ts';
+import { countEvents } from '../follow/log.ts';
+import { followRun, type StartedRun } from '../follow/run.ts';
 import { withoutCredentials } from './credentials.ts';
 import { type Confirmation, Run } from './requests.ts';
 

@@ -14,7 +14,7 @@ import { present } from '../../users/generations.ts';
 import { importSessions } from '../../users/import.ts';
 import { deleteSession } from '../../users/sessions.ts';
 import type { Door, Router } from '../door.ts';
-import { countEvents, readSession } from '../log.ts';
+import { countEvents, readSession } from '../follow/log.ts';
 import { CreateSession, UpdateMemory, UpdateSession } from './requests.ts';
 
 const USER = '/apps/:app/users/:user';

@@ -2,8 +2,8 @@
 import { partsOf, textOf } from '@recado/contracts';
 import { seenEvent, seenId } from '../../users/view.ts';
 import { ownApprovals } from '../../waits/calls.ts';
-import { followRun, outcomeOf } from '../follow.ts';
-import { draftOf } from '../run-view.ts';
+import { followRun, outcomeOf } from '../follow/run.ts';
+import { draftOf } from '../follow/run-view.ts';
 import type { Chat } from './inputs.ts';
 import { type Chunk, TextParts } from './text.ts';
 

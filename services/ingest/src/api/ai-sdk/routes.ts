@@ -6,7 +6,7 @@ import { newestPending } from '../../inputs/messages.ts';
 import { ownApprovals } from '../../waits/calls.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import { type Door, EVENT_STREAM, type Router, requireApp, USER } from '../door.ts';
-import { countEvents, readSession } from '../log.ts';
+import { countEvents, readSession } from '../follow/log.ts';
 import { historyOf, replyIdOf } from './history.ts';
 import { type Asked, type Chat, decide, regenerate, send } from './inputs.ts';
 import { type Chunks, replyTo } from './reply.ts';

@@ -8,7 +8,7 @@ import type { UserToken } from '../../users/tokens.ts';
 import { seenEvent, seenId, untornTokens } from '../../users/view.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import { type Door, EVENT_STREAM, type Router, SESSION } from '../door.ts';
-import type { Follower } from '../lookout.ts';
+import type { Follower } from '../follow/lookout.ts';
 
 const EVENTS_PER_READ = 200;
 /** Keeps proxies from closing a quiet stream. */

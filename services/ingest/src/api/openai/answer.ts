@@ -2,7 +2,7 @@
 import { type Notice, type SessionIds, sessionKey, type Usage } from '@recado/contracts';
 import { Doorbell } from '../../inputs/doorbell.ts';
 import type { Door } from '../door.ts';
-import { outcomeOf } from '../follow.ts';
+import { outcomeOf } from '../follow/run.ts';
 import type { Accepted } from './repeats.ts';
 
 /** Keeps proxies from closing a quiet stream. */

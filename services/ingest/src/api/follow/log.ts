@@ -1,7 +1,7 @@
 // Reads of a session's log, for routes that know nothing of pages.
 import { type Answer, Refusal, type Session, type SessionIds } from '@recado/contracts';
-import { present } from '../users/generations.ts';
-import type { Door } from './door.ts';
+import { present } from '../../users/generations.ts';
+import type { Door } from '../door.ts';
 
 const EVENTS_PER_READ = 1_000;
 

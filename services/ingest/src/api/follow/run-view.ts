@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Event, isJsonObject, type Notice, partsOf, textOf } from '@recado/contracts';
-import { untornTokens } from '../users/view.ts';
+import { untornTokens } from '../../users/view.ts';
 
 type Token = Notice<'token'>;
 

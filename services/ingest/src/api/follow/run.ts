@@ -1,9 +1,8 @@
 import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
-import { Doorbell } from '../inputs/doorbell.ts';
-import { type Message, readMessage } from '../inputs/messages.ts';
-import { withOutcome } from '../inputs/wait.ts';
-import type { Door } from './door.ts';
-
+import { Doorbell } from '../../inputs/doorbell.ts';
+import { type Message, readMessage } from '../../inputs/messages.ts';
+import { withOutcome } from '../../inputs/wait.ts';
+import type { Door } from '../door.ts';
 import { readPage } from './log.ts';
 import { RunView } from './run-view.ts';
 
