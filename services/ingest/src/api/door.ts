@@ -47,12 +47,6 @@ export const AppParams = z.object({ app: Id });
 export const Accepted = z.object({ accepted: z.literal(true) });
 export const ACCEPTED = { accepted: true } as const;
 
-export const EVENT_STREAM = {
-  'content-type': 'text/event-stream',
-  'cache-control': 'no-store',
-  'x-accel-buffering': 'no',
-};
-
 export const MAX_TEXT_CHARS = 1_000_000;
 export const Text = z.string().max(MAX_TEXT_CHARS);
 

@@ -1,10 +1,10 @@
 // A run is an ordinary message, so it is answered whether or not its caller stays to listen.
 import { randomUUID } from 'node:crypto';
-import { Readable } from 'node:stream';
-import { type Event, encodeJson, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { acceptInput } from '../../inputs/accept.ts';
 import { answerWait, waitOf } from '../../waits/end.ts';
-import { type Door, EVENT_STREAM, type Router, requireApp } from '../door.ts';
+import { type Door, type Router, requireApp } from '../door.ts';
+import { frameOf, HEARTBEAT, sendFrames } from '../event-stream.ts';
 import { countEvents } from '../follow/log.ts';
 import { followRun, type StartedRun } from '../follow/run.ts';
 import { withoutCredentials } from './credentials.ts';
@@ -25,7 +25,7 @@ export function runRoutes(router: Router, door: Door): void {
   router.post('/run_sse', { schema }, async ({ body }, reply) => {
     door.keys.require(reply, body.appName);
     const events = await start(door, body, door.signalFor(reply));
-    return reply.headers(EVENT_STREAM).send(Readable.from(framesOf(door, events)));
+    return sendFrames(reply, framesOf(door, events));
   });
 }
 
@@ -65,13 +65,11 @@ async function decide(door: Door, ids: SessionIds, confirmations: Confirmation[]
 
 async function* framesOf({ log }: Door, events: StartedRun): AsyncGenerator<string> {
   try {
-    // A comment keeps proxies from closing a quiet stream.
-    for await (const event of events)
-      yield event ? `data: ${encodeJson(withoutCredentials(event))}\n\n` : ':\n\n';
+    for await (const event of events) yield event ? frameOf(withoutCredentials(event)) : HEARTBEAT;
   } catch (err) {
     if (!(err instanceof Refusal)) log.error({ err }, 'a run could not be followed');
     const error =
       err instanceof Refusal ? err.message : 'The run could not be followed. The log has the cause.';
-    yield `data: ${encodeJson({ error })}\n\n`;
+    yield frameOf({ error });
   }
 }

@@ -1,11 +1,11 @@
 // The AI SDK's UI message stream, for `useChat`. A chat is a session, and is answered whether or not its page stays.
-import { Readable } from 'node:stream';
-import { encodeJson, Refusal, SessionIds, UserIds } from '@recado/contracts';
+import { Refusal, SessionIds, UserIds } from '@recado/contracts';
 import type { FastifyReply } from 'fastify';
 import { newestPending } from '../../inputs/messages.ts';
 import { ownApprovals } from '../../waits/calls.ts';
 import { FOR_TOKENS } from '../browser.ts';
-import { type Door, EVENT_STREAM, type Router, requireApp, USER } from '../door.ts';
+import { type Door, type Router, requireApp, USER } from '../door.ts';
+import { frameOf, HEARTBEAT, sendFrames } from '../event-stream.ts';
 import { countEvents, readSession } from '../follow/log.ts';
 import { historyOf, replyIdOf } from './history.ts';
 import { type Asked, type Chat, decide, regenerate, send } from './inputs.ts';
@@ -98,12 +98,11 @@ async function afterVerdicts(
 
 /** Without a message's id, the chunks go on in the client's last message. */
 function stream({ log }: Door, reply: FastifyReply, chunks: Chunks, messageId?: string): FastifyReply {
-  const frame = (chunk: object): string => `data: ${encodeJson(chunk)}\n\n`;
   async function* frames(): AsyncGenerator<string> {
-    yield frame({ type: 'start', messageId: messageId && replyIdOf(messageId) });
+    yield frameOf({ type: 'start', messageId: messageId && replyIdOf(messageId) });
     try {
-      for await (const chunk of chunks) yield chunk ? frame(chunk) : ':\n\n';
-      yield frame({ type: 'finish', finishReason: 'stop' });
+      for await (const chunk of chunks) yield chunk ? frameOf(chunk) : HEARTBEAT;
+      yield frameOf({ type: 'finish', finishReason: 'stop' });
     } catch (err) {
       if (!(err instanceof Refusal)) log.error({ err }, 'a chat could not be followed');
       // A stream that only ended would pass for a whole reply.
@@ -111,11 +110,9 @@ function stream({ log }: Door, reply: FastifyReply, chunks: Chunks, messageId?: 
       const errorText = isGone
         ? 'The chat was deleted.'
         : 'The stream was cut. The message is kept: resume the stream.';
-      yield frame({ type: 'error', errorText });
+      yield frameOf({ type: 'error', errorText });
     }
     yield 'data: [DONE]\n\n';
   }
-  return reply
-    .headers({ ...EVENT_STREAM, 'x-vercel-ai-ui-message-stream': 'v1' })
-    .send(Readable.from(frames()));
+  return sendFrames(reply.header('x-vercel-ai-ui-message-stream', 'v1'), frames());
 }

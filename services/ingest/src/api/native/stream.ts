@@ -1,17 +1,17 @@
 import { once } from 'node:events';
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { type Event, encodeJson, SessionIds, sessionKey } from '@recado/contracts';
+import { type Event, SessionIds, sessionKey } from '@recado/contracts';
 import { z } from 'zod';
 import { Doorbell } from '../../inputs/doorbell.ts';
 import { present } from '../../users/generations.ts';
 import type { UserToken } from '../../users/tokens.ts';
 import { seenEvent, seenId, untornTokens } from '../../users/view.ts';
 import { FOR_TOKENS } from '../browser.ts';
-import { type Door, EVENT_STREAM, type Router, SESSION } from '../door.ts';
+import { type Door, type Router, SESSION } from '../door.ts';
+import { EVENT_STREAM, frameOf, HEARTBEAT } from '../event-stream.ts';
 import type { Follower } from '../follow/lookout.ts';
 
 const EVENTS_PER_READ = 200;
-/** Keeps proxies from closing a quiet stream. */
 const HEARTBEAT_MS = 15_000;
 
 export function streamRoutes(router: Router, door: Door): void {
@@ -55,12 +55,12 @@ async function follow(
       if (response.writableNeedDrain || (userToken && !isUntorn(token))) return;
       const { messageId, attempt, text } = token;
       const shown = { messageId: userToken ? seenId(messageId) : messageId, attempt, text };
-      response.write(`event: token\ndata: ${encodeJson(shown)}\n\n`);
+      response.write(`event: token\n${frameOf(shown)}`);
     }),
   ];
 
   for (let mustRead = true; !signal.aborted; ) {
-    response.write(':\n\n');
+    response.write(HEARTBEAT);
     if (mustRead) {
       const {
         events = [],
@@ -71,7 +71,7 @@ async function follow(
       if (userToken && generation !== undefined && generation !== userToken.generation) break;
       for (const event of events) {
         const [seq, shown] = [++follower.seq, userToken ? seenEvent(event) : event];
-        if (shown) response.write(`id: ${seq}\nevent: event\ndata: ${encodeJson(shown)}\n\n`);
+        if (shown) response.write(`id: ${seq}\nevent: event\n${frameOf(shown)}`);
       }
       if (response.writableNeedDrain) await once(response, 'drain', { signal }).catch(() => {});
       if (follower.seq < lastSeq) continue;

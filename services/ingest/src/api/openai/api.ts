@@ -1,10 +1,10 @@
 // OpenAI's Chat Completions, with an app as the model. A request is an ordinary message, answered whether or not its caller stays.
 import { randomUUID } from 'node:crypto';
-import { Readable } from 'node:stream';
 import { REFUSALS, type Refusal } from '@recado/contracts';
 import { refusalOf } from '@recado/platform/http/server';
 import type { FastifyError, FastifyReply } from 'fastify';
-import { type Door, EVENT_STREAM, type Router, requireApp } from '../door.ts';
+import { type Door, type Router, requireApp } from '../door.ts';
+import { sendFrames } from '../event-stream.ts';
 import { type Answer, answerTo } from './answer.ts';
 import { completionOf, errorOf, framesOf } from './completion.ts';
 import { acceptOnce } from './repeats.ts';
@@ -36,9 +36,7 @@ export async function openaiApi(scope: Router, door: Door): Promise<void> {
         model: body.model,
       };
       if (!body.stream) return completionOf(head, answer);
-      return reply
-        .headers(EVENT_STREAM)
-        .send(Readable.from(framesOf(head, answer, body.stream_options?.include_usage ?? false, door.log)));
+      return sendFrames(reply, framesOf(head, answer, body.stream_options?.include_usage ?? false, door.log));
     },
   );
 }

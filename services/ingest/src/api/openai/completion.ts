@@ -3,6 +3,7 @@ import { REFUSALS, type Refusal, type Usage } from '@recado/contracts';
 import type { Log } from '@recado/platform';
 import { refusalOf } from '@recado/platform/http/server';
 import type { FastifyError } from 'fastify';
+import { frameOf, HEARTBEAT } from '../event-stream.ts';
 import type { Answer } from './answer.ts';
 
 interface Head {
@@ -26,7 +27,7 @@ export async function* framesOf(
   withUsage: boolean,
   log: Log,
 ): AsyncGenerator<string> {
-  const chunk = (fields: object): string => frame({ ...head, object: 'chat.completion.chunk', ...fields });
+  const chunk = (fields: object): string => frameOf({ ...head, object: 'chat.completion.chunk', ...fields });
   const choice = (delta: object, finish_reason: 'stop' | null = null): string =>
     chunk({ choices: [{ index: 0, delta, finish_reason }] });
 
@@ -35,17 +36,15 @@ export async function* framesOf(
     let usage: Usage | undefined;
     for await (const piece of answer) {
       usage = piece.usage;
-      yield piece.text ? choice({ content: piece.text }) : ':\n\n';
+      yield piece.text ? choice({ content: piece.text }) : HEARTBEAT;
     }
     yield choice({}, 'stop');
     if (withUsage) yield chunk({ choices: [], usage: tokensOf(usage) });
     yield 'data: [DONE]\n\n';
   } catch (error) {
-    yield frame(errorOf(refusalOf(error as FastifyError, log)));
+    yield frameOf(errorOf(refusalOf(error as FastifyError, log)));
   }
 }
-
-const frame = (data: object): string => `data: ${JSON.stringify(data)}\n\n`;
 
 function tokensOf(usage: Usage | undefined): object {
   const { inputTokens = 0, outputTokens = 0, cachedTokens = 0 } = usage ?? {};
