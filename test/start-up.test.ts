@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,11 +13,13 @@ const settings = {
   PORT: '0',
   DASHBOARD_PORT: '0',
 };
+const IMPORTS_FILE = join(folder, 'imports');
 let shop: RecadoProcess;
 let url: string;
 
 beforeAll(async () => {
-  shop = new RecadoProcess(['dev'], settings);
+  const NODE_OPTIONS = `--import ${new URL('fixtures/list-imports.mjs', import.meta.url)}`;
+  shop = new RecadoProcess(['dev'], { ...settings, NODE_OPTIONS, IMPORTS_FILE });
   url = await shop.ready();
 });
 afterAll(async () => {
@@ -48,6 +50,21 @@ test('with no key, the shop says what its model is, and the chat shows its tool 
 
 test('a first start says what it is doing', () => {
   expect(shop.stdout).toMatch(/^This is the first start. Creating a database in /);
+});
+
+test('no library is loaded for a channel, provider, protocol, file type or server that is not used', () => {
+  const imported = readFileSync(IMPORTS_FILE, 'utf8').split('\n');
+  const unused = [
+    ...['grammy', '@slack', 'marked', 'standardwebhooks'],
+    ...['@google/genai', 'openai', '@ai-sdk', 'ogg-opus-decoder'],
+    ...['jose', '@fastify/cors', '@modelcontextprotocol'],
+    ...['unpdf', 'mammoth', 'mysql2', 'nats', 'ioredis'],
+  ];
+
+  expect(imported).toContain('fastify');
+  expect(imported.filter((name) => unused.some((library) => `${name}/`.startsWith(`${library}/`)))).toEqual(
+    [],
+  );
 });
 
 test('without a key, a request that a browser sends for another site is refused', async () => {
