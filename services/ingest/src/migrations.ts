@@ -117,7 +117,7 @@ export const migrations: Migrations = {
 
   '0005-profiles': (db) => journal.create(db),
 
-  async '0005-ratings'(db) {
+  async '0006-feedback'(db) {
     const { text } = columnTypes(db);
     await addColumns(db, 'ingest_messages', {
       cached_tokens: 'bigint not null default 0',
@@ -127,7 +127,7 @@ export const migrations: Migrations = {
     });
   },
 
-  async '0006-channels'(db) {
+  async '0007-channels'(db) {
     const { key, id } = columnTypes(db);
     await createTable(
       db,
@@ -162,7 +162,7 @@ export const migrations: Migrations = {
     );
   },
 
-  async '0007-tokens'(db) {
+  async '0008-tokens'(db) {
     const { key, text } = columnTypes(db);
     await createTable(db, 'ingest_secrets', `name ${key} primary key, secret ${text} not null`);
     const secret = randomBytes(32).toString('hex');
@@ -171,14 +171,14 @@ export const migrations: Migrations = {
     await addColumns(db, 'ingest_waits', { approver: key });
   },
 
-  '0008-transcripts': (db) => addColumns(db, 'ingest_messages', { transcripts: columnTypes(db).text }),
+  '0009-transcripts': (db) => addColumns(db, 'ingest_messages', { transcripts: columnTypes(db).text }),
 
-  async '0009-unanswered'(db) {
+  async '0010-unanswered'(db) {
     const { key, id, text } = columnTypes(db);
     await addColumns(db, 'ingest_messages', { app: id, subject: text, error: key });
   },
 
-  async '0009-unanswered-index'(db) {
+  async '0011-unanswered-index'(db) {
     await db.run(sql`
       update ingest_messages set error = substring(outcome from '"error":[{]"code":"([a-z_]+)"')
       where strpos(outcome, '"error":{"code":"') > 0`);
