@@ -105,6 +105,13 @@ try {
     );
   }
   process.exitCode = violations.length === 0 ? 0 : 1;
+} catch (error) {
+  for (const {
+    service,
+    process: { stdout, stderr },
+  } of cluster.copies)
+    console.error(`The end of ${service}'s log:\n${(stdout + stderr).slice(-3_000)}`);
+  throw error;
 } finally {
   await cluster.stop();
 }
