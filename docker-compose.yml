@@ -1,5 +1,5 @@
 # RECADO_API_KEYS=some-secret RECADO_ADMIN_KEY=another-secret docker compose up --scale agent=4
-# Only the API and the dashboard are published. docs/operations.md lists the variables.
+# Only the API and the dashboard are published. docs/guides/deploy.md lists the variables.
 name: recado
 
 x-settings: &settings

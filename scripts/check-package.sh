@@ -39,9 +39,11 @@ check() {
   $recado init
   cp "$root/examples/starter/client.ts" client.mts
   cp "$root/test/fixtures/misuse.ts" .
+  cp -r "$root/examples/tutorial" .
   "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 \
-    --types node --typeRoots "$root/node_modules/@types" recado.config.ts client.mts misuse.ts
+    --types node --typeRoots "$root/node_modules/@types" recado.config.ts tutorial/recado.config.ts client.mts misuse.ts
 
+  # The starter's test, and the tutorial's.
   "${clean[@]}" node_modules/.bin/vitest run --testTimeout 120000
 
   printf 'PORT=0\nDASHBOARD_PORT=0\n' | cat .env.example - >.env

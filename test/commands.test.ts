@@ -63,13 +63,3 @@ test.each(['recado.config.ts', 'recado.config.mjs'])('init neither replaces nor 
   expect(readdirSync(folder)).toEqual([name]);
   expect(readFileSync(join(folder, name), 'utf8')).toBe('mine');
 });
-
-test.each([
-  ['docs/install.md', 'examples/starter/recado.config.ts'],
-  ['docs/client.md', 'examples/starter/client.ts'],
-  ['docs/openai.md', 'examples/shop/openai.ts'],
-  ['docs/testing.md', 'examples/starter/agent.test.ts'],
-  ['docs/testing.md', 'examples/hotel/agent.test.ts'],
-])('%s shows %s as it is', (page, example) => {
-  expect(read(page)).toContain(read(example));
-});

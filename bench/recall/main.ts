@@ -1,4 +1,4 @@
-// `npm run bench:recall -- FILE`: see docs/recall.md.
+// `npm run bench:recall -- FILE`: see docs/reference/recall.md.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '@recado/text';

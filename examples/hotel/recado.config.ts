@@ -1,4 +1,4 @@
-// A hotel's guest service. docs/conversations.md walks through it.
+// A hotel's guest service. docs/guides/conversations.md walks through it.
 import { defineConfig, defineTool } from 'recado';
 import { z } from 'zod';
 

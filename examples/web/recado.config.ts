@@ -1,4 +1,4 @@
-// The agent behind the chat page. docs/browser.md walks through it.
+// The agent behind the chat page. docs/guides/browser.md walks through it.
 import { defineConfig, defineTool } from 'recado';
 import { z } from 'zod';
 
