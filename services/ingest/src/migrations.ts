@@ -184,6 +184,6 @@ export const migrations: Migrations = {
       where strpos(outcome, '"error":{"code":"') > 0`);
     await db.run(sql`
       create index if not exists ingest_messages_unanswered on ingest_messages (received_at)
-      where error is not null or status in ('failed', 'handed_off', 'cancelled')`);
+      where error is not null or status = 'failed' or status = 'handed_off' or status = 'cancelled'`);
   },
 };
