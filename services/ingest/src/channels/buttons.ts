@@ -76,18 +76,22 @@ async function questionFor(db: Sql, user: UserIds, id: string): Promise<Question
 const shown = (value: unknown): string =>
   typeof value === 'string' && /^[^\p{Cc}\p{Cs}]+$/u.test(value) ? value : encodeJson(value);
 
-export interface Verdict {
+export interface TappedDecision {
   id: string;
   approved: boolean;
 }
 
-export function verdictIn(buttonId: string): Verdict | undefined {
+export function decisionIn(buttonId: string): TappedDecision | undefined {
   const [, word, id] = /^(approve|refuse):([\w-]{1,64})$/.exec(buttonId) ?? [];
   return id ? { id, approved: word === 'approve' } : undefined;
 }
 
 /** A client can send any button's id, so the wait's row alone says who may decide. Says whether the tap decided. */
-export async function decide(ingest: Ingest, user: UserIds, { id, approved }: Verdict): Promise<boolean> {
+export async function decide(
+  ingest: Ingest,
+  user: UserIds,
+  { id, approved }: TappedDecision,
+): Promise<boolean> {
   const row = await findOwnApproval(ingest.db, user, id);
   if (!row) return false;
   return answerWait(ingest, row, { decision: { approved, by: user.user } }).then(

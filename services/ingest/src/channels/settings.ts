@@ -5,10 +5,10 @@ export const Setting = z.string('is not set, and ingest needs it');
 
 export const Token = Setting.regex(/^[!-~]+$/, 'must hold no spaces, and only ASCII');
 
-export const Address = Setting.refine(
+export const HttpUrl = Setting.refine(
   (url) => /^https?:\/\/[^/@]+(\/|$)/i.test(url) && URL.canParse(url),
   'must be an http:// or https:// address, with no user or password',
 );
 
 /** An address that paths are added to. */
-export const Root = Address.transform((url) => url.replace(/\/+$/, ''));
+export const Root = HttpUrl.transform((url) => url.replace(/\/+$/, ''));

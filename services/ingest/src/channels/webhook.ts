@@ -4,10 +4,10 @@ import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
 import type { Channel } from './channel.ts';
 import { request } from './request.ts';
-import { Address, Setting } from './settings.ts';
+import { HttpUrl, Setting } from './settings.ts';
 
 const Settings = z.object({
-  url: Address,
+  url: HttpUrl,
   secret: Setting.refine(
     (secret) =>
       z

@@ -30,7 +30,7 @@ export function searchQueries(
         perSource: PASSAGES_PER_EVENT,
         sources,
         columns,
-        extraKeys: (terms) => entryPostings(context.db, owner, terms),
+        extraPostings: (terms) => entryPostings(context.db, owner, terms),
       },
       asker,
     );

@@ -34,7 +34,7 @@ interface Search {
   sources: Statement;
   columns: Statement;
   /** Postings of these terms that are not in the index. */
-  extraKeys?(terms: string[]): Promise<(Posting & { term: string })[]>;
+  extraPostings?(terms: string[]): Promise<(Posting & { term: string })[]>;
 }
 
 interface Passage {
@@ -47,7 +47,7 @@ export type Hit<Source> = Ranked & Passage & Source & { author?: string };
 
 export async function search<Source>(
   { db, bus }: ServiceContext,
-  { app, scope, query, limit, perSource, sources, columns, extraKeys }: Search,
+  { app, scope, query, limit, perSource, sources, columns, extraPostings }: Search,
   asker: Asker,
 ): Promise<{ mode: SearchMode; hits: Hit<Source>[] }> {
   const outline = await outlineOf(db, scope);
@@ -57,7 +57,7 @@ export async function search<Source>(
 
   async function byKeywords(): Promise<{ question: Question; matches: Matches; places: Placed[] }> {
     asker.throwIfGone();
-    const { question, matches } = await match(db, scope, outline, asked, extraKeys);
+    const { question, matches } = await match(db, scope, outline, asked, extraPostings);
     asker.throwIfGone();
     const best = firstOf(bestOf(matches), atLeast(MATCHES), perSource, sourceOf).map(
       ({ passage }) => passage,
@@ -111,7 +111,7 @@ async function match(
   scope: string,
   outline: Outline,
   asked: Question,
-  extraKeys: Search['extraKeys'],
+  extraPostings: Search['extraPostings'],
 ): Promise<{ question: Question; matches: Matches }> {
   const words = [...asked.words, { text: asked.verbatim, terms: [asked.verbatim], weight: 0 }];
   const terms = words.flatMap((word) => word.terms);
@@ -121,7 +121,7 @@ async function match(
   const [filed, during, extra] = await Promise.all([
     lookUp((probes) => rowsOf(db, scope, probes), words, blocks),
     asked.asksWhatWasSaid ? postingsDuring(db, scope, asked.periods, LATEST_OF_A_TIME) : [],
-    extraKeys?.(terms) ?? [],
+    extraPostings?.(terms) ?? [],
   ]);
   const found = filed.map((some, index) => ({
     ...some,

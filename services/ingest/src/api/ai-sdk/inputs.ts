@@ -14,7 +14,7 @@ import { answerAgain, retryIdOf } from '../../inputs/retries.ts';
 import { answerWait, ownApproval } from '../../waits/end.ts';
 import type { Door } from '../door.ts';
 import { requireOwnFiles } from '../parts.ts';
-import type { Said, Verdict } from './requests.ts';
+import type { ApprovalResponse, Said } from './requests.ts';
 
 export interface Chat {
   door: Door;
@@ -62,10 +62,10 @@ export async function regenerate(chat: Chat, said: Said): Promise<Asked> {
   return { messageId: (await answerAgain(door, ids, latest, claims)).id, isRepeat: false };
 }
 
-/** Only the verdict is the client's word. The tool runs with the arguments that its wait holds. */
+/** Only the decision is the client's word. The tool runs with the arguments that its wait holds. */
 export async function decide(
   { door, ids }: Chat,
-  { id, approved, reason }: Verdict['approval'],
+  { id, approved, reason }: ApprovalResponse['approval'],
 ): Promise<Asked> {
   const row = await ownApproval(door, ids, id);
   if (row.ids.session !== ids.session)

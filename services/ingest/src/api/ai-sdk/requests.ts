@@ -32,16 +32,16 @@ const Said = z.object({
 });
 export type Said = z.infer<typeof Said>;
 
-const Verdict = z.object({
+const ApprovalResponse = z.object({
   toolCallId: z.string(),
   approval: z.object({ id: Id, approved: z.boolean(), reason: z.string().max(10_000).optional() }),
 });
-export type Verdict = z.infer<typeof Verdict>;
+export type ApprovalResponse = z.infer<typeof ApprovalResponse>;
 
 const Decided = z.object({
   role: z.literal('assistant'),
   parts: partsWith('state', ['approval-responded']).pipe(
-    z.array(Verdict).min(1, "must answer an approval, unless the message is the user's").max(128),
+    z.array(ApprovalResponse).min(1, "must answer an approval, unless the message is the user's").max(128),
   ),
 });
 

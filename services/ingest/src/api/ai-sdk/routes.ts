@@ -10,7 +10,7 @@ import { countEvents, readSession } from '../follow/log.ts';
 import { historyOf, replyIdOf } from './history.ts';
 import { type Asked, type Chat, decide, regenerate, send } from './inputs.ts';
 import { type Chunks, replyTo } from './reply.ts';
-import { ChatRequest, type Verdict } from './requests.ts';
+import { type ApprovalResponse, ChatRequest } from './requests.ts';
 
 const STREAMS = { produces: ['text/event-stream'] };
 
@@ -31,7 +31,7 @@ export function chatRoutes(router: Router, door: Door): void {
         replyTo(chat, messageId, isRepeat ? 0 : before, signal);
 
       if (message.role === 'assistant')
-        return stream(door, reply, await afterVerdicts(chat, message.parts, follow));
+        return stream(door, reply, await afterDecisions(chat, message.parts, follow));
       const asked = await (regenerates ? regenerate : send)(chat, message);
       return stream(door, reply, follow(asked), asked.messageId);
     },
@@ -73,14 +73,14 @@ const unless =
   };
 
 /** Each decision has a turn of its own. They go on in the message that asked for them. */
-async function afterVerdicts(
+async function afterDecisions(
   chat: Chat,
-  verdicts: Verdict[],
+  responses: ApprovalResponse[],
   follow: (asked: Asked) => Chunks,
 ): Promise<Chunks> {
-  const decided: [Verdict, Asked | Refusal][] = [];
-  for (const verdict of verdicts)
-    decided.push([verdict, await decide(chat, verdict.approval).catch(unless('wait-ended'))]);
+  const decided: [ApprovalResponse, Asked | Refusal][] = [];
+  for (const response of responses)
+    decided.push([response, await decide(chat, response.approval).catch(unless('wait-ended'))]);
 
   return (async function* () {
     for (const [{ toolCallId, approval }, asked] of decided) {

@@ -27,8 +27,8 @@ const MAX_EXPORT_MIB = 32;
 const PENDING_SHOWN = 100;
 const TRIGGER_CHARS_SHOWN = 300;
 
-export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers<'ingest', DashboardQuery> {
-  const { db } = context;
+export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<'ingest', DashboardQuery> {
+  const { db } = ingest;
   const known = { apps: new Set(apps) };
 
   return {
@@ -48,23 +48,23 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
 
     async 'session.retry'(ids) {
       requireApp(known, ids.app);
-      return retrySession(context, ids);
+      return retrySession(ingest, ids);
     },
 
     async 'message.send'({ id, text, ...ids }) {
       requireApp(known, ids.app);
-      await acceptInput(context, ids, { kind: 'message', messageId: id, parts: [{ text }] });
+      await acceptInput(ingest, ids, { kind: 'message', messageId: id, parts: [{ text }] });
       return {};
     },
 
     async 'message.retry'({ id, ...ids }) {
-      await retryMessage(context, ids, id);
+      await retryMessage(ingest, ids, id);
       return {};
     },
 
     async 'reply.send'({ id, text, author, ...ids }) {
       requireApp(known, ids.app);
-      await acceptReply(context, ids, { messageId: id, text, author });
+      await acceptReply(ingest, ids, { messageId: id, text, author });
       return {};
     },
 
@@ -77,10 +77,10 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
     },
 
     async 'approval.decide'({ app, id, ...decision }) {
-      const row = await waitOf(context, app, 'approval', id);
+      const row = await waitOf(ingest, app, 'approval', id);
       if (row.wait?.kind === 'approval' && row.wait.approver === 'user')
         throw new Refusal('invalid-request', 'Only the user may decide this approval.');
-      await answerWait(context, row, { decision });
+      await answerWait(ingest, row, { decision });
       return { ...row.ids, isRepeat: row.ended !== undefined };
     },
 
@@ -91,11 +91,11 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
 
     async 'session.control'({ control: kind, reason, upTo, ...ids }) {
       if (kind === 'handoff') requireApp(known, ids.app);
-      await control(context, ids, kind, { reason, upTo });
+      await control(ingest, ids, kind, { reason, upTo });
       return {};
     },
 
-    'user.present': (ids) => present(context, ids),
+    'user.present': (ids) => present(ingest, ids),
 
     'user.count': (ids) =>
       db.one(sql`
@@ -105,7 +105,7 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
 
     async 'user.export'(ids) {
       let document = '';
-      for await (const piece of await exportUser(context, await present(context, ids))) {
+      for await (const piece of await exportUser(ingest, await present(ingest, ids))) {
         document += piece;
         if (document.length > MAX_EXPORT_MIB * 2 ** 20) {
           throw new Refusal(
@@ -118,7 +118,7 @@ export function dashboardQueries(apps: string[], context: Ingest): QueryHandlers
     },
 
     async 'user.erase'(ids) {
-      await eraseUser(context, ids);
+      await eraseUser(ingest, ids);
       return {};
     },
   };

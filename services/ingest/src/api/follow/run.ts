@@ -9,7 +9,7 @@ import { RunView } from './run-view.ts';
 /** Notices can be lost, so the log is read this often too. */
 const RECHECK_MS = 5_000;
 
-interface Accepted {
+interface Run {
   ids: SessionIds;
   messageId: string;
   /** How many events the session had before the message. */
@@ -20,7 +20,7 @@ interface Accepted {
 /** A run's events as they come, and `undefined` after each quiet spell. */
 export type StartedRun = AsyncGenerator<Event | undefined>;
 
-export async function* followRun(door: Door, run: Accepted, signal: AbortSignal): StartedRun {
+export async function* followRun(door: Door, run: Run, signal: AbortSignal): StartedRun {
   const { ids, messageId } = run;
   const view = new RunView(ids.app, messageId);
   const doorbell = new Doorbell(signal);

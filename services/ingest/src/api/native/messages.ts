@@ -11,7 +11,7 @@ import { readMessageOrWait } from '../../waits/triggers.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import { ACCEPTED, Accepted, type Door, type Router, requireApp, SESSION, Text, Words } from '../door.ts';
 import { requireOwnFiles, saysSomething, UserParts } from '../parts.ts';
-import { GIVES_MESSAGE, sendMessage, shownTo, Wait } from './outcome.ts';
+import { GIVES_MESSAGE, respondWithMessage, shownTo, WaitQuery } from './outcome.ts';
 
 const NewMessage = z.object({
   id: Id.optional().describe('Send the same id again after a failure, and the message is answered once'),
@@ -51,7 +51,7 @@ export function messageRoutes(router: Router, door: Door): void {
       if (userToken && body.state) throw new Refusal('invalid-request', "A user's token sets no state.");
       if (userToken) requireOwnFiles(parts);
       const input = { kind: 'message', messageId: id, parts, stateDelta: body.state, claims } as const;
-      return sendMessage(door, reply, { ids, id, ...query }, () =>
+      return respondWithMessage(door, reply, { ids, id, ...query }, () =>
         acceptInput(door, ids, input, webhookOf(door, ids.app)),
       );
     },
@@ -86,7 +86,7 @@ export function messageRoutes(router: Router, door: Door): void {
     },
     ({ params: { id, ...ids }, query, userToken }, reply) => {
       requireApp(door, ids.app);
-      return sendMessage(door, reply, { ids, id: retryIdOf(id), ...query }, () =>
+      return respondWithMessage(door, reply, { ids, id: retryIdOf(id), ...query }, () =>
         retryMessage(door, ids, id, userToken?.claims),
       );
     },
@@ -115,7 +115,7 @@ export function messageRoutes(router: Router, door: Door): void {
       schema: {
         summary: 'Read a message, and its outcome if it has one',
         params: SessionIds.extend({ id: Id }),
-        querystring: Wait,
+        querystring: WaitQuery,
         response: { 200: Message },
       },
     },

@@ -9,13 +9,13 @@ import type { Door } from '../door.ts';
 
 const MAX_WAIT_SECONDS = 300;
 
-export const Wait = z.object({
+export const WaitQuery = z.object({
   wait: z.coerce.number().min(0).max(MAX_WAIT_SECONDS).default(0).describe('Seconds to wait for the outcome'),
 });
 
-export const GIVES_MESSAGE = { querystring: Wait, response: { 200: Message, 202: Message } };
+export const GIVES_MESSAGE = { querystring: WaitQuery, response: { 200: Message, 202: Message } };
 
-export async function sendMessage(
+export async function respondWithMessage(
   door: Door,
   reply: FastifyReply,
   { ids, id, wait }: { ids: SessionIds; id: string; wait: number },

@@ -26,7 +26,7 @@ import {
   SESSION,
   Words,
 } from '../door.ts';
-import { GIVES_MESSAGE, sendMessage } from './outcome.ts';
+import { GIVES_MESSAGE, respondWithMessage } from './outcome.ts';
 
 const MAX_RESULT_MIB = 4;
 
@@ -53,7 +53,7 @@ export function waitRoutes(router: Router, door: Door): void {
     },
     ({ params: ids, query, body: { id = randomUUID(), text, at } }, reply) => {
       requireApp(door, ids.app);
-      return sendMessage(door, reply, { ids, id, ...query }, () =>
+      return respondWithMessage(door, reply, { ids, id, ...query }, () =>
         setTrigger(door, ids, { id, text, dueAt: at ?? 0 }),
       );
     },
@@ -108,7 +108,7 @@ export function waitRoutes(router: Router, door: Door): void {
     async ({ params: { app, id }, query, body, userToken }, reply) => {
       const row = await (userToken ? ownApproval(door, userToken, id) : waitOf(door, app, 'approval', id));
       const decision = { ...body, by: userToken?.user ?? body.by };
-      return sendMessage(door, reply, { ids: row.ids, id, ...query }, () =>
+      return respondWithMessage(door, reply, { ids: row.ids, id, ...query }, () =>
         answerWait(door, row, { decision }),
       );
     },
@@ -139,7 +139,7 @@ export function callbackRoute(router: Router, door: Door, guard: Guard): void {
         () => true,
         () => false,
       );
-      if (hasKey) return sendMessage(door, reply, { ids: row.ids, id: row.id, ...query }, answer);
+      if (hasKey) return respondWithMessage(door, reply, { ids: row.ids, id: row.id, ...query }, answer);
       await answer();
       return reply.removeHeader('www-authenticate').code(202).send(ACCEPTED);
     },

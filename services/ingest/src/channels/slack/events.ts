@@ -2,7 +2,7 @@
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import type { Incoming } from '../accept.ts';
-import { type Verdict, verdictIn } from '../buttons.ts';
+import { decisionIn, type TappedDecision } from '../buttons.ts';
 import { withEntities } from '../markdown.ts';
 import { type Attachment, partsOf } from '../message.ts';
 
@@ -70,7 +70,7 @@ export interface Heard extends Incoming {
   addressed: boolean;
   /** Slack's id for the writer of a direct message. */
   writer?: string;
-  verdict?: Verdict;
+  decision?: TappedDecision;
 }
 
 export const isDirect = (channel: string): boolean => channel.startsWith('D');
@@ -89,7 +89,7 @@ export function heardIn(app: string, payload: unknown): Heard | undefined {
     text: withEntities(value),
   };
   const heard = messageIn(app, { type: 'event_callback', event });
-  return heard && { ...heard, verdict: verdictIn(action_id) };
+  return heard && { ...heard, decision: decisionIn(action_id) };
 }
 
 function messageIn(app: string, payload: unknown): Heard | undefined {

@@ -7,7 +7,7 @@ import type { Reply, Step } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
 import { decide, stepsWithApprovals } from '../buttons.ts';
 import type { Channel, SignedRequest } from '../channel.ts';
-import { Address, Setting, Token } from '../settings.ts';
+import { HttpUrl, Setting, Token } from '../settings.ts';
 import { jsonOf, type Signing, verifySignature } from '../verify.ts';
 import { questionMessages, replyMessages } from './blocks.ts';
 import { clientOptions, slackFailure } from './client.ts';
@@ -20,7 +20,7 @@ const Settings = z
     botToken: Token,
     signingSecret: Setting.optional(),
     appToken: Token.startsWith('xapp-', 'must be an app-level token, which starts with "xapp-"').optional(),
-    apiUrl: Address.optional(),
+    apiUrl: HttpUrl.optional(),
   })
   .refine(
     ({ signingSecret, appToken }) => signingSecret ?? appToken,
@@ -41,13 +41,13 @@ export async function open(app: string, config: unknown): Promise<Channel> {
   const web = new WebClient(botToken, clientOptions(apiUrl));
   const contacts = new Contacts(botToken, apiUrl);
 
-  async function store(context: Ingest, payload: unknown): Promise<void> {
+  async function store(ingest: Ingest, payload: unknown): Promise<void> {
     const heard = heardIn(app, payload);
     if (!heard) return;
-    if (heard.verdict) return void (heard.writer && (await decide(context, heard.ids, heard.verdict)));
+    if (heard.decision) return void (heard.writer && (await decide(ingest, heard.ids, heard.decision)));
     const inThread = sql`select 1 from ingest_messages where session = ${sessionKey(heard.ids)} limit 1`;
-    if (!heard.addressed && !(await context.db.first(inThread))) return;
-    await acceptIncoming(context, { ...heard, lookUp: await contacts.toLookUp(context.db, heard) });
+    if (!heard.addressed && !(await ingest.db.first(inThread))) return;
+    await acceptIncoming(ingest, { ...heard, lookUp: await contacts.toLookUp(ingest.db, heard) });
   }
 
   const slack: Channel = {
@@ -61,21 +61,21 @@ export async function open(app: string, config: unknown): Promise<Channel> {
   };
 
   if (signingSecret) {
-    slack.receive = async (context, request) => {
+    slack.receive = async (ingest, request) => {
       verifySignature(request, SIGNING, signingSecret);
       const payload = payloadOf(request);
-      await store(context, payload);
+      await store(ingest, payload);
       return Challenge.safeParse(payload).data;
     };
   }
   if (appToken) {
     const { keepSocketOpen } = await import('./socket.ts');
-    slack.listen = (context) =>
+    slack.listen = (ingest) =>
       keepSocketOpen({
         appToken,
         apiUrl,
-        log: context.log.child({ app }),
-        store: (payload) => store(context, payload),
+        log: ingest.log.child({ app }),
+        store: (payload) => store(ingest, payload),
       });
   }
   return slack;

@@ -59,7 +59,7 @@ export function open(app: string, config: unknown): Channel {
 
   /** Says whether an answer will follow. */
   async function hear(ingest: Ingest, heard: Heard): Promise<boolean> {
-    if (heard.verdict) return decide(ingest, heard.ids, heard.verdict);
+    if (heard.decision) return decide(ingest, heard.ids, heard.decision);
     if (heard.tap ? isBlank(heard.text) : !heard.addressed && !(await namesTheBot(heard.text))) return false;
     return acceptIncoming(ingest, heard, MAX_MESSAGES_A_MINUTE_BY_PHONE);
   }
@@ -67,14 +67,14 @@ export function open(app: string, config: unknown): Channel {
   async function store(ingest: Ingest, update: unknown): Promise<void> {
     const heard = heardIn(app, Number.parseInt(botToken, 10), update);
     if (!heard) return;
-    const { ids, tap, verdict } = heard;
+    const { ids, tap, decision } = heard;
     const place = Place.parse(heard.destination.address);
     const isAnswered = await hear(ingest, heard);
     if (isAnswered) void showTyping(ingest, ids, place);
     if (!tap) return;
     // The button spins until this is answered.
     void courtesy((api, signal) => api.answerCallbackQuery(tap.id, {}, signal));
-    if (verdict && tap.from.id === place.chat)
+    if (decision && tap.from.id === place.chat)
       void courtesy((api, signal) =>
         api.editMessageReplyMarkup(place.chat, tap.message.message_id, {}, signal),
       );

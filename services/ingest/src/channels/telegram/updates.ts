@@ -1,7 +1,7 @@
 // Which of Telegram's updates are for the app, and whose session each belongs to.
 import { z } from 'zod';
 import type { Incoming } from '../accept.ts';
-import { type Button, type Verdict, verdictIn } from '../buttons.ts';
+import { type Button, decisionIn, type TappedDecision } from '../buttons.ts';
 import { type Attachment, inReplyTo, lines, location, mention, partsOf } from '../message.ts';
 
 export const UPDATE_KINDS = ['message', 'callback_query'] as const;
@@ -71,7 +71,7 @@ export interface Heard extends Incoming {
   /** False for a message in a group that is no reply to the bot: it counts only if it names the bot. */
   addressed: boolean;
   tap?: Tap;
-  verdict?: Verdict;
+  decision?: TappedDecision;
 }
 
 export function heardIn(app: string, botId: number, payload: unknown): Heard | undefined {
@@ -98,7 +98,7 @@ export function heardIn(app: string, botId: number, payload: unknown): Heard | u
     destination: { channel: 'telegram', address: place },
     addressed: isPrivate || !message || repliedTo(message)?.from?.id === botId,
     tap,
-    verdict: tap && isPrivate ? verdictIn(tap.data) : undefined,
+    decision: tap && isPrivate ? decisionIn(tap.data) : undefined,
   };
   if (!tap && partsOf(heard).length === 0) return undefined;
   return isPrivate ? { ...heard, contact: { name: nameOf(from), phone } } : { ...heard, from: nameOf(from) };
@@ -145,14 +145,14 @@ function attachmentsOf({ photo, voice, audio, video, video_note, document }: Mes
 
 /** As much of the label as fits follows the id, since a tap on an old message comes without its keyboard. */
 export function dataOf({ id, label }: Button): string {
-  if (verdictIn(id)) return id;
+  if (decisionIn(id)) return id;
   const bytes = new Uint8Array(MAX_DATA_BYTES);
   const data = `${id} ${label}`;
   return data.slice(0, new TextEncoder().encodeInto(data, bytes).read);
 }
 
 function labelOf({ data, message }: Tap): string {
-  if (verdictIn(data)) return '';
+  if (decisionIn(data)) return '';
   const button = message.reply_markup?.inline_keyboard
     .flat()
     .find(({ callback_data }) => callback_data === data);

@@ -1,7 +1,7 @@
 // What one webhook of WhatsApp's brings: messages from any number of users, and what became of those that were sent.
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
-import { type Verdict, verdictIn } from '../buttons.ts';
+import { decisionIn, type TappedDecision } from '../buttons.ts';
 import { type Contact, lines, location, mention, type Written } from '../message.ts';
 import { parse } from '../verify.ts';
 import { Fault } from './graph.ts';
@@ -80,13 +80,13 @@ export const idOf = ({ userId, phone }: Who): string => userId ?? phone ?? '';
 
 export type Heard = { who: Who; id: string; writtenAt: number } & (
   | { is: 'message'; written: Written; quotes?: string }
-  | { is: 'verdict'; verdict: Verdict }
+  | { is: 'decision'; decision: TappedDecision }
   | { is: 'new id'; now: Who }
 );
 
 export interface Failed {
   id: string;
-  receipt?: string;
+  tag?: string;
   fault: Fault;
 }
 
@@ -118,7 +118,7 @@ export function newsIn(phoneNumberId: string, payload: unknown): News {
         status?.status === 'failed'
           ? {
               id: status.id,
-              receipt: status.biz_opaque_callback_data,
+              tag: status.biz_opaque_callback_data,
               fault: status.errors?.[0] ?? UNEXPLAINED,
             }
           : [],
@@ -144,8 +144,8 @@ function heardIn(message: Message, contacts: z.infer<typeof Value>['contacts']):
     return idOf(was) && idOf(now) ? { ...head, is: 'new id', who: was, now } : undefined;
   }
   if (!idOf(who)) return undefined;
-  const verdict = verdictIn(interactive?.button_reply?.id ?? '');
-  if (verdict) return { ...head, is: 'verdict', verdict };
+  const decision = decisionIn(interactive?.button_reply?.id ?? '');
+  if (decision) return { ...head, is: 'decision', decision };
 
   const contact: Contact = { name: sender?.profile?.name, phone: who.phone && `+${who.phone}` };
   const { text, attachments } = contentOf(message);

@@ -43,11 +43,11 @@ async function hear(ingest: Ingest, app: string, heard: Heard): Promise<boolean>
   if (heard.is === 'new id') return false;
   const { db } = ingest;
   const ids = await sessionOf(db, app, heard.who);
-  const inputId = heard.is === 'verdict' ? heard.verdict.id : heard.id;
+  const inputId = heard.is === 'decision' ? heard.decision.id : heard.id;
   if (await findMessage(db, messageKey(ids, inputId))) return false;
 
   const latestAt = await openWindow(ingest, ids, heard);
-  if (heard.is === 'verdict') return decide(ingest, ids, heard.verdict);
+  if (heard.is === 'decision') return decide(ingest, ids, heard.decision);
   const { written, quotes, who, writtenAt } = heard;
   const text = lines(
     writtenAt < latestAt && LATE,
@@ -83,12 +83,8 @@ async function changeId(
   });
 }
 
-async function bounce(
-  ingest: Ingest,
-  { app, hasTemplate }: Line,
-  { id, receipt, fault }: Failed,
-): Promise<void> {
-  const send = await findSend(ingest.db, app, id, receipt);
+async function bounce(ingest: Ingest, { app, hasTemplate }: Line, { id, tag, fault }: Failed): Promise<void> {
+  const send = await findSend(ingest.db, app, id, tag);
   if (!send)
     return ingest.log.warn(
       { app, code: fault.code },

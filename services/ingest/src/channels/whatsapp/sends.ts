@@ -24,7 +24,7 @@ export const rowOf = (send: Send): Record<string, string | number> => ({
 });
 
 /** WhatsApp echoes it in each status, and a status can come before the answer to the send. */
-export const receiptOf = ({ reply, step, sentAt }: Send): string => `${reply.id}:${step}:${sentAt}`;
+export const tagOf = ({ reply, step, sentAt }: Send): string => `${reply.id}:${step}:${sentAt}`;
 
 /** It never fails, since that would send the message again. */
 export async function recordSend(
@@ -43,14 +43,9 @@ export async function recordSend(
     .catch((err: unknown) => log.warn({ err }, 'a message to WhatsApp was sent, and not noted'));
 }
 
-/** By WhatsApp's id for the message, or else by its receipt. */
-export async function findSend(
-  db: Sql,
-  app: string,
-  messageId: string,
-  receipt = '',
-): Promise<Send | undefined> {
-  const [, replyId, step, sentAt] = /^([\da-f-]{36}):(\d{1,6}):(\d{1,15})$/.exec(receipt) ?? [];
+/** By WhatsApp's id for the message, or else by its tag. */
+export async function findSend(db: Sql, app: string, messageId: string, tag = ''): Promise<Send | undefined> {
+  const [, replyId, step, sentAt] = /^([\da-f-]{36}):(\d{1,6}):(\d{1,15})$/.exec(tag) ?? [];
   const send = replyId
     ? await follow(db, { replyId, step: Number(step), sentAt: Number(sentAt) })
     : (await findSends(db, sql`message = ${keyOf(messageId)}`))[0];

@@ -11,7 +11,7 @@ import { newsIn } from './events.ts';
 import { Graph, Refused, WINDOW_CLOSED } from './graph.ts';
 import { questionMessages, replyMessages, templateMessage } from './messages.ts';
 import { store } from './receive.ts';
-import { receiptOf, recordSend, type Send } from './sends.ts';
+import { recordSend, type Send, tagOf } from './sends.ts';
 
 const Settings = z.object({
   phoneNumberId: Setting.regex(/^\w{1,32}$/, "must be Meta's id for the number, and not the number itself"),
@@ -76,7 +76,7 @@ function stepsFor(graph: Graph, template: Template, context: ServiceContext, rep
       const send: Send = { reply, step, sentAt: Date.now() };
       try {
         const id = await graph.send(
-          { ...recipient, ...content, biz_opaque_callback_data: receiptOf(send) },
+          { ...recipient, ...content, biz_opaque_callback_data: tagOf(send) },
           signal,
         );
         if (id) await recordSend(context, send, id);
