@@ -1,11 +1,11 @@
 // A reply's choices and a user's approvals as buttons, and what a tap on one does.
 import { encodeJson, Refusal, type UserIds } from '@recado/contracts';
-import { type Sql, sql } from '@recado/platform';
+import type { Sql } from '@recado/platform';
 import { clean } from '@recado/text';
 import type { Ingest } from '../inputs/order.ts';
 import type { Reply, Step } from '../replies/deliver.ts';
+import { ownPendingApproval } from '../waits/calls.ts';
 import { answerWait } from '../waits/end.ts';
-import { findWaits, isOpen, isOwnApproval, type WaitRow } from '../waits/store.ts';
 
 export interface Button {
   id: string;
@@ -51,16 +51,9 @@ export function stepsWithApprovals<Message>(
   });
 }
 
-/** If the approval is open, and this user's to decide. */
-async function findOwnApproval(db: Sql, user: UserIds, id: string): Promise<WaitRow | undefined> {
-  return (
-    await findWaits(db, sql`id = ${id} and ${isOwnApproval(user)} and ${isOpen} and due_at > ${Date.now()}`)
-  )[0];
-}
-
 /** Shows the call as it would run, whatever the model has said of it. */
 async function questionFor(db: Sql, user: UserIds, id: string): Promise<Question | undefined> {
-  const wait = (await findOwnApproval(db, user, id))?.wait;
+  const wait = (await ownPendingApproval(db, user, id))?.wait;
   if (wait?.kind !== 'approval') return undefined;
   const args = Object.entries(wait.shown).map(([name, value]) => `${shown(name)}: ${shown(value)}`);
   return {
@@ -92,7 +85,7 @@ export async function decide(
   user: UserIds,
   { id, approved }: TappedDecision,
 ): Promise<boolean> {
-  const row = await findOwnApproval(ingest.db, user, id);
+  const row = await ownPendingApproval(ingest.db, user, id);
   if (!row) return false;
   return answerWait(ingest, row, { decision: { approved, by: user.user } }).then(
     () => true,

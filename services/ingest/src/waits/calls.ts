@@ -1,16 +1,26 @@
-// The waits of a turn's calls: approvals and callbacks.
+// The waits of a turn's calls, approvals and callbacks: how they are opened, and found again.
 import {
   type Approval,
   type Ask,
   canonicalJson,
   MAX_APPROVALS_LISTED,
   ownerOf,
+  Refusal,
   sessionKey,
   type UserIds,
+  type Wait,
 } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '@recado/platform';
 import { type Ingest, markUsed, webhookOf } from '../inputs/order.ts';
-import { findWait, findWaits, isOpen, isOwnApproval, putWait, type WaitRow, waitKey } from './store.ts';
+import {
+  findWait,
+  findWaits,
+  isOwnApproval,
+  isPendingApproval,
+  putWait,
+  type WaitRow,
+  waitKey,
+} from './store.ts';
 
 export function openWait(
   ingest: Ingest,
@@ -40,14 +50,29 @@ async function sameApproval(
   wait: Ask<'wait.open'>['wait'],
 ): Promise<WaitRow | undefined> {
   if (wait.kind !== 'approval') return undefined;
-  const pending = await findWaits(
-    tx,
-    sql`session = ${session} and kind = 'approval' and ${isOpen} and due_at > ${Date.now()}`,
-  );
+  const pending = await findWaits(tx, sql`session = ${session} and ${isPendingApproval()}`);
   const what = ({ call, shown }: typeof wait): string =>
     canonicalJson([call.agent ?? null, call.name, shown]);
   return pending.find((row) => row.wait?.kind === 'approval' && what(row.wait) === what(wait));
 }
+
+/** An approval or a callback, by the id that its turn was given. */
+export async function waitOf({ db }: Ingest, app: string, kind: Wait['kind'], id: string): Promise<WaitRow> {
+  const [row] = await findWaits(db, sql`id = ${id} and app = ${app} and kind = ${kind}`);
+  if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);
+  return row;
+}
+
+/** Only an approval that is this user's to decide. */
+export async function ownApproval({ db }: Ingest, user: UserIds, id: string): Promise<WaitRow> {
+  const [row] = await findWaits(db, sql`id = ${id} and ${isOwnApproval(user)}`);
+  if (!row) throw new Refusal('not-found', 'This user has no approval of their own with this id.');
+  return row;
+}
+
+/** The same, if it can still be decided. */
+export const ownPendingApproval = async (db: Sql, user: UserIds, id: string): Promise<WaitRow | undefined> =>
+  (await findPending(db, sql`and id = ${id} and ${isOwnApproval(user)}`))[0];
 
 /** Of one app or of all, the first to expire first. */
 export async function pendingApprovals(db: Sql, app?: string): Promise<(Approval & { app: string })[]> {
@@ -61,11 +86,7 @@ export async function ownApprovals(db: Sql, user: UserIds): Promise<Approval[]> 
 }
 
 const findPending = (db: Sql, only: Statement): Promise<WaitRow[]> =>
-  findWaits(
-    db,
-    sql`kind = 'approval' and ${isOpen} and due_at > ${Date.now()} ${only}
-    order by due_at, key limit ${MAX_APPROVALS_LISTED}`,
-  );
+  findWaits(db, sql`${isPendingApproval()} ${only} order by due_at, key limit ${MAX_APPROVALS_LISTED}`);
 
 function asApproval({ id, ids, wait, dueAt }: WaitRow): Approval[] {
   if (wait?.kind !== 'approval') return [];

@@ -6,7 +6,6 @@ import {
   messageKey,
   Refusal,
   type Unnumbered,
-  type UserIds,
   userKey,
   type Wait,
 } from '@recado/contracts';
@@ -14,7 +13,7 @@ import { type Chore, Rest, sql, type Transaction } from '@recado/platform';
 import { acceptUnprompted } from '../inputs/accept.ts';
 import { findMessage, type Message, readMessage } from '../inputs/messages.ts';
 import { type Ingest, markUsed } from '../inputs/order.ts';
-import { findWait, findWaits, type How, isOpen, isOwnApproval, markEnded, type WaitRow } from './store.ts';
+import { findWait, findWaits, type How, isOpen, markEnded, type WaitRow } from './store.ts';
 
 const DUE_PER_COMMIT = 50;
 
@@ -43,20 +42,6 @@ async function endWait(
   // A message that has taken the id meanwhile must not swallow the wait.
   if (await findMessage(tx, messageKey(row.ids, row.id))) input.messageId = keyOf(row.key, row.changedAt);
   return acceptUnprompted(tx, ingest, row.ids, input);
-}
-
-/** An approval or a callback, by the id that its turn was given. */
-export async function waitOf({ db }: Ingest, app: string, kind: Wait['kind'], id: string): Promise<WaitRow> {
-  const [row] = await findWaits(db, sql`id = ${id} and app = ${app} and kind = ${kind}`);
-  if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);
-  return row;
-}
-
-/** Only an approval that is this user's to decide. */
-export async function ownApproval({ db }: Ingest, user: UserIds, id: string): Promise<WaitRow> {
-  const [row] = await findWaits(db, sql`id = ${id} and ${isOwnApproval(user)}`);
-  if (!row) throw new Refusal('not-found', 'This user has no approval of their own with this id.');
-  return row;
 }
 
 /** The first answer stands. The same one again gives the original message. */

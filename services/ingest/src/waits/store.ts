@@ -35,6 +35,10 @@ export const waitKey = (ids: SessionIds, kind: Wait['kind'], name: string): stri
 
 export const isOpen: Statement = sql`wait is not null`;
 
+/** One whose time has come is still open until the clock ends it, but can no longer be decided. */
+export const isPendingApproval = (): Statement =>
+  sql`kind = 'approval' and ${isOpen} and due_at > ${Date.now()}`;
+
 export const isOwnApproval = (user: UserIds): Statement =>
   sql`owner = ${userKey(user)} and approver = 'user'`;
 

@@ -2,7 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { acceptInput } from '../../inputs/accept.ts';
-import { answerWait, waitOf } from '../../waits/end.ts';
+import { waitOf } from '../../waits/calls.ts';
+import { answerWait } from '../../waits/end.ts';
 import { type Door, type Router, requireApp } from '../door.ts';
 import { frameOf, HEARTBEAT, sendFrames } from '../event-stream.ts';
 import { countEvents } from '../follow/log.ts';

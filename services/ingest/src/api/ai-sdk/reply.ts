@@ -35,9 +35,8 @@ export async function* replyTo(
   yield* reply && !hasSpoken ? parts.settle(reply.text) : parts.withdraw();
   if (reply?.choices) yield { type: 'data-choices', data: reply.choices };
   // They come last, since a client looks for them in a message's last step.
-  for (const { id: approvalId, tool, args } of waitingFor.length > 0
-    ? await ownApprovals(door.db, ids)
-    : []) {
+  const approvals = waitingFor.length > 0 ? await ownApprovals(door.db, ids) : [];
+  for (const { id: approvalId, tool, args } of approvals) {
     if (!waitingFor.some((wait) => wait.id === approvalId)) continue;
     const call = { toolCallId: approvalId };
     yield { type: 'tool-input-available', ...call, toolName: tool, input: args, providerExecuted: true };

@@ -16,9 +16,9 @@ import { pendingInputs } from '../../inputs/pending.ts';
 import { retryMessage, retrySession } from '../../inputs/retries.ts';
 import { exportUser } from '../../users/export.ts';
 import { eraseUser, present } from '../../users/generations.ts';
-import { pendingApprovals } from '../../waits/calls.ts';
-import { answerWait, waitOf } from '../../waits/end.ts';
-import { findWaits, isOpen, type WaitRow } from '../../waits/store.ts';
+import { pendingApprovals, waitOf } from '../../waits/calls.ts';
+import { answerWait } from '../../waits/end.ts';
+import { findWaits, isOpen, isPendingApproval, type WaitRow } from '../../waits/store.ts';
 import { requireApp } from '../door.ts';
 import { ofSession, perApp, perMinute } from './totals.ts';
 import { answeringOf, findLacking } from './unanswered.ts';
@@ -71,8 +71,9 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     'approvals.list': () => pendingApprovals(db),
 
     async 'approvals.count'() {
-      const { count } = await db.one<{ count: number }>(sql`
-        select count(*) as count from ingest_waits where kind = 'approval' and ${isOpen} and due_at > ${Date.now()}`);
+      const { count } = await db.one<{ count: number }>(
+        sql`select count(*) as count from ingest_waits where ${isPendingApproval()}`,
+      );
       return count;
     },
 

@@ -11,8 +11,8 @@ import {
 import type { Guard } from '@recado/platform/http/guard';
 import { z } from 'zod';
 import { Message } from '../../inputs/messages.ts';
-import { ownApprovals, pendingApprovals } from '../../waits/calls.ts';
-import { answerWait, ownApproval, waitOf } from '../../waits/end.ts';
+import { ownApproval, ownApprovals, pendingApprovals, waitOf } from '../../waits/calls.ts';
+import { answerWait } from '../../waits/end.ts';
 import { setTrigger, withdrawTrigger } from '../../waits/triggers.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import {
