@@ -1,4 +1,12 @@
-import { type Ask, appKey, type Memory, ownerOf, type SearchMode, sessionKey } from '@recado/contracts';
+import {
+  type Answer,
+  type Ask,
+  appKey,
+  type Memory,
+  ownerOf,
+  type SearchMode,
+  sessionKey,
+} from '@recado/contracts';
 import { type Asker, type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { entryPostings } from '../profile/keys.ts';
 import { withProfile } from '../profile/recall.ts';
@@ -36,11 +44,15 @@ export function searchQueries(
     );
   }
 
+  async function explain(question: Ask<'memory.search'>, asker: Asker): Promise<Answer<'memory.explain'>> {
+    const { mode, hits } = await searchEvents(question, asker);
+    const best = hits.slice(0, question.limit);
+    return { mode, memories: fitting(best.map((hit) => ({ ...asMemory(hit), why: hit.why }))) };
+  }
+
   return {
-    'memory.recall': withProfile(context, async (question, asker) => {
-      const { mode, hits } = await searchEvents(question, asker);
-      return { mode, memories: fitting(hits.slice(0, question.limit).map(explained)) };
-    }),
+    'memory.recall': withProfile(context, explain),
+    'memory.explain': explain,
 
     // Each hit carries its event's whole content, so an event is given once, by its best passage.
     async 'memory.search'(question, asker) {
@@ -53,11 +65,6 @@ export function searchQueries(
         mode,
         memories: memories.map((memory, index) => ({ ...memory, content: contents[index] ?? {} })),
       };
-    },
-
-    async 'memory.explain'(question, asker) {
-      const { mode, hits } = await searchEvents(question, asker);
-      return { mode, memories: fitting(hits.slice(0, question.limit).map(explained)) };
     },
 
     async 'memory.session'(ref) {
@@ -95,11 +102,6 @@ export function searchQueries(
     },
   };
 }
-
-const explained = (hit: EventHit): Omit<Memory, 'content'> & Pick<EventHit, 'why'> => ({
-  ...asMemory(hit),
-  why: hit.why,
-});
 
 function asMemory({ sessionId, eventId, author, writtenAt, text, score }: EventHit): Omit<Memory, 'content'> {
   return { sessionId, eventId, author, timestamp: new Date(writtenAt).toISOString(), text, score };

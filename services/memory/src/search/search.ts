@@ -1,3 +1,4 @@
+// A search has three steps: `match` by keywords beside the nearest vectors, `rank` in the conversation, and `wording`.
 import type { Answer, SearchMode } from '@recado/contracts';
 import { type Asker, list, type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
 import { clean } from '@recado/text';
@@ -135,6 +136,7 @@ async function match(
   return { question, matches: matchesOf(question, found, verbatim, outline) };
 }
 
+/** The first `count` items, with at most `perSource` of any one source. */
 function firstOf<Item>(
   items: Iterable<Item>,
   count: number,
@@ -145,8 +147,11 @@ function firstOf<Item>(
   const counts = new Map<unknown, number>();
   for (const item of items) {
     const source = sourceOf(item);
-    counts.set(source, (counts.get(source) ?? 0) + 1);
-    if (Number(counts.get(source)) <= perSource && taken.push(item) === count) break;
+    const before = counts.get(source) ?? 0;
+    if (before >= perSource) continue;
+    counts.set(source, before + 1);
+    taken.push(item);
+    if (taken.length === count) break;
   }
   return taken;
 }
