@@ -6,7 +6,7 @@ import type { Door } from '../door.ts';
 import { readPage } from './log.ts';
 import { RunView } from './run-view.ts';
 
-/** Notices can be lost, so the log is read this often too. */
+/** Notices can be lost. The `Lookout` sees only a log that grows, and a run can also end with no event, so it asks itself. */
 const RECHECK_MS = 5_000;
 
 interface Run {

@@ -1,7 +1,8 @@
 // A message's reply, as text that only grows: a client of this protocol cannot be told to take words back.
-import { type Notice, type SessionIds, sessionKey, type Usage } from '@recado/contracts';
+import { type SessionIds, sessionKey, type Usage } from '@recado/contracts';
 import { Doorbell } from '../../inputs/doorbell.ts';
 import type { Door } from '../door.ts';
+import { Drafts, type Growth } from '../follow/drafts.ts';
 import { outcomeOf } from '../follow/run.ts';
 import type { Accepted } from './repeats.ts';
 
@@ -24,7 +25,7 @@ export function answerTo(
   let hasEnded = false;
   const stopListening = door.bus.listen('token', sessionKey(ids), (token) => {
     if (!streams || isRepeat || token.messageId !== message.id) return;
-    unsent += drafts.hear(token);
+    unsent += textOf(drafts.hear(token.attempt, token.text));
     doorbell.ring();
   });
   const ending = outcomeOf(door, ids, message.id, signal).finally(() => {
@@ -42,31 +43,12 @@ export function answerTo(
       yield { text };
     }
     const { reply, usage } = await ending;
+    const rest = reply?.text ? textOf(drafts.growTo(reply.text)) : '';
     const choices = reply?.choices?.map(({ label }) => `\n- ${label}`).join('');
-    yield { text: unsent + drafts.end(reply?.text ?? '') + (choices ? `\n${choices}` : ''), usage };
+    yield { text: unsent + rest + (choices ? `\n${choices}` : ''), usage };
   })();
 }
 
-/** A turn's model may write several times: beside its calls, after a failure, or again for a burst. */
-class Drafts {
-  #attempt = '';
-  #draft = '';
-  /** The last paragraph that the client has. */
-  #sent = '';
-
-  /** Gives what the client is to be sent for a token. */
-  hear({ attempt, text }: Pick<Notice<'token'>, 'attempt' | 'text'>): string {
-    this.#draft = attempt === this.#attempt ? this.#draft + text : text;
-    this.#attempt = attempt;
-    // A draft that starts again in the same words goes on where the last one stopped.
-    return this.#sent.startsWith(this.#draft) ? '' : this.end(this.#draft);
-  }
-
-  /** Gives what makes the client's text end in these words. */
-  end(words: string): string {
-    if (words === '') return '';
-    const rest = words.startsWith(this.#sent) ? words.slice(this.#sent.length) : `\n\n${words}`;
-    this.#sent = words;
-    return rest;
-  }
-}
+/** Words that start over are a new paragraph. */
+const textOf = (growth: Growth | undefined): string =>
+  growth?.startsOver ? `\n\n${growth.text}` : (growth?.text ?? '');
