@@ -1,6 +1,7 @@
 // A message's reply, as text that only grows: a client of this protocol cannot be told to take words back.
 import { type SessionIds, sessionKey, type Usage } from '@recado/contracts';
 import { Doorbell } from '../../inputs/doorbell.ts';
+import { untornTokens } from '../../users/view.ts';
 import type { Door } from '../door.ts';
 import { Drafts, type Growth } from '../follow/drafts.ts';
 import { outcomeOf } from '../follow/run.ts';
@@ -20,11 +21,11 @@ export function answerTo(
   { message, isRepeat }: Accepted,
   { streams, signal }: { streams: boolean; signal: AbortSignal },
 ): Answer {
-  const [doorbell, drafts] = [new Doorbell(signal), new Drafts()];
+  const [doorbell, drafts, isUntorn] = [new Doorbell(signal), new Drafts(), untornTokens()];
   let unsent = '';
   let hasEnded = false;
   const stopListening = door.bus.listen('token', sessionKey(ids), (token) => {
-    if (!streams || isRepeat || token.messageId !== message.id) return;
+    if (!streams || isRepeat || token.messageId !== message.id || !isUntorn(token)) return;
     unsent += textOf(drafts.hear(token.attempt, token.text));
     doorbell.ring();
   });
