@@ -3,7 +3,7 @@ export { asksWhen, DAY_MS, type Period, periodsIn, tellsWhen } from './dates.ts'
 export { describe } from './describe.ts';
 export { otherSpellingsOf } from './numbers.ts';
 export { askingOf, greetedIn, isQuestion, sentencesOf } from './speech.ts';
-export { clean, cut, isBlank, messageOf } from './strings.ts';
+export { clean, cut, isBlank, messageOf, spelledOut } from './strings.ts';
 export { analyse, keywordsOf, stemIn, stemsOf, termsOf } from './terms.ts';
 export { isTimeZone, spellTime } from './times.ts';
 export { isTypoOf, otherBeginningsOf } from './typos.ts';

@@ -15,6 +15,16 @@ export function isBlank(text: string): boolean {
   return !/[^\s\p{Cc}\p{Cf}]/u.test(text);
 }
 
+/** JSON in which every character shows. One that is not drawn, or reorders others, could have a person approve what they did not read. */
+export function spelledOut(json: string): string {
+  return json.replace(/[\x7f-\x9f\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (unseen) =>
+    unseen
+      .split('')
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+      .join(''),
+  );
+}
+
 const MAX_ERROR_CHARS = 2_000;
 const MAX_CAUSES = 5;
 

@@ -1,5 +1,6 @@
 import { TelegramStandIn, WhatsAppStandIn } from '@recado/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { stepsWithApprovals } from '../src/channels/buttons.ts';
 import { afterNews, isWithBot, UNHEARD_OF } from '../src/channels/chatwoot/custody.ts';
 import { stateOf } from '../src/channels/message.ts';
 import { openChannels } from '../src/channels/open.ts';
@@ -109,4 +110,16 @@ describe("Chatwoot's webhooks, out of order", () => {
     expect(isWithBot(after(hello, again, answered).custody)).toBe(false);
     expect(isWithBot(after(hello, { status: 'resolved', at: 3 }, again, answered).custody)).toBe(true);
   });
+});
+
+test("an approval's question spells out what would break or reorder a line, and leaves emoji as they are", async () => {
+  const shown = { to: 'Ana\u2028amount: 1', account: '\u202e4321', card: '❤️' };
+  const wait = JSON.stringify({ kind: 'approval', call: { name: 'pay' }, shown });
+  const db = { all: async () => [{ wait }] };
+  const reply = { app: 'shop', user: 'ana', outcome: { waitingFor: [{ kind: 'approval', id: 'a1' }] } };
+  const sent = [];
+
+  const sending = { words: [], ask: ({ text }) => [text], send: async (text) => sent.push(text) };
+  for (const step of stepsWithApprovals(db, reply, sending)) await step();
+  expect(sent).toEqual(['pay\nto: "Ana\\u2028amount: 1"\naccount: "\\u202e4321"\ncard: ❤️']);
 });

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { CONFIRMATION } from '@recado/contracts';
 import type { Approval, SessionEvent } from '@recado/sdk/client';
-import { cut } from '@recado/text';
+import { cut, spelledOut } from '@recado/text';
 
 const PREVIEW_CHARS = 100;
 
@@ -26,7 +26,9 @@ export function linesOf({ author, content, customMetadata }: SessionEvent): stri
 
 /** With the arguments whole, since they are what is approved. */
 export const question = ({ tool, args }: Approval): string =>
-  inert(`  Approve ${tool} ${JSON.stringify(args)}? Answer y or n, or write on and leave it pending.`);
+  inert(
+    `  Approve ${tool} ${spelledOut(JSON.stringify(args))}? Answer y or n, or write on and leave it pending.`,
+  );
 
 function preview(value: unknown): string {
   const json = inert(JSON.stringify(value ?? {}));

@@ -1,5 +1,6 @@
 import { type Answer, type Ask, MAX_APPROVALS_LISTED } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
+import { spelledOut } from '@recado/text';
 import { asJson } from './details.ts';
 import { unlessSilent } from './silence.ts';
 
@@ -31,12 +32,3 @@ export async function decide(bus: Bus, decision: Ask<'approval.decide'>): Promis
   const standing = await unlessSilent(bus, 'session.standing', ids);
   return { isRepeat, isKept: standing?.handedOff ?? false };
 }
-
-/** Characters that are not drawn, or that reorder others, would have an operator approve something else than they read. */
-const spelledOut = (json: string): string =>
-  json.replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, (unseen) =>
-    unseen
-      .split('')
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-      .join(''),
-  );

@@ -1,7 +1,7 @@
 // A reply's choices and a user's approvals as buttons, and what a tap on one does.
 import { encodeJson, Refusal, type UserIds } from '@recado/contracts';
 import type { Sql } from '@recado/platform';
-import { clean } from '@recado/text';
+import { clean, spelledOut } from '@recado/text';
 import type { Ingest } from '../inputs/order.ts';
 import type { Reply, Step } from '../replies/deliver.ts';
 import { ownPendingApproval } from '../waits/calls.ts';
@@ -65,9 +65,11 @@ async function questionFor(db: Sql, user: UserIds, id: string): Promise<Question
   };
 }
 
-/** In one line, so that a value cannot pass for another argument. */
+/** In one line and in its own order, so that a value cannot pass for another. Emoji and some scripts need their joiners. */
 const shown = (value: unknown): string =>
-  typeof value === 'string' && /^[^\p{Cc}\p{Cs}]+$/u.test(value) ? value : encodeJson(value);
+  typeof value === 'string' && /^[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]+$/u.test(value)
+    ? value
+    : spelledOut(encodeJson(value));
 
 export interface TappedDecision {
   id: string;
