@@ -113,13 +113,25 @@ test('a replaced tool keeps its schema, and stands in for an MCP server that is 
     { tool: 'crm__erase' },
   ];
   const tools = { double: ({ n }) => 2 * n, crm__find: (args) => args, crm__erase: () => 'erased' };
-  const turn = await (await agentOf(app, [calls, 'Done.'], tools)).say('Go');
+  const agent = await agentOf(app, [calls, 'Done.'], tools);
+  const turn = await agent.say('Go');
   expect(turn.calls.map(({ result }) => result)).toMatchObject([
     { output: 4 },
     { error: expect.stringContaining('required') },
     { name: 'Ana' },
     { error: expect.stringContaining('needs an approval') },
   ]);
+});
+
+test('the offline model says in its own words that a call waits for an approval, and then quotes its result', async () => {
+  const refund = tool('refund', () => ({ refunded: 80 }), { needsApproval: true });
+  const agent = await testAgent(configOf({ tools: [refund] }), { model: 'offline' });
+
+  expect((await agent.say('A refund, please')).reply.text).toBe(
+    'That needs an approval, which I have asked for.',
+  );
+  expect((await agent.say('Is the approval decided?')).reply.text).not.toContain('Not run yet');
+  expect((await agent.decide({ approved: true })).reply.text).toContain('refunded: 80');
 });
 
 test('a message that a person takes has a turn too', async () => {

@@ -9,6 +9,7 @@ import { bestMatches } from './match.ts';
 const MAX_LINES = 6;
 const MAX_LINE_CHARS = 400;
 const NOTHING = 'I found nothing about that in my tools, the FAQ or memory.';
+const ASKED = 'That needs an approval, which I have asked for.';
 
 export const offlineModel: ChatModel = {
   name: 'offline',
@@ -31,6 +32,8 @@ function respond(prompt: Prompt): Part[] {
   if (parts[start - 1]?.text?.includes(WRITERS.business) && isNote(parts[start - 1] ?? {}))
     return [{ text: message }];
 
+  if (current.some(awaitsApproval)) return [{ text: ASKED }];
+
   const found = current.flatMap(resultLines);
   if (found.length > 0) return [quote('Here is what I found:', found)];
 
@@ -47,7 +50,7 @@ function respond(prompt: Prompt): Part[] {
   if (chosen) return call([chosen]);
 
   const shown = earlier
-    .filter((part) => !RECALL_TOOLS.has(part.functionResponse?.name ?? ''))
+    .filter((part) => !RECALL_TOOLS.has(part.functionResponse?.name ?? '') && !awaitsApproval(part))
     .flatMap(resultLines);
   const mentioned = bestMatches(message, shown.reverse(), (line) => line);
   if (mentioned.length > 0) return [quote('From earlier in this conversation:', mentioned)];
@@ -71,6 +74,10 @@ function respond(prompt: Prompt): Part[] {
     ];
   }
 }
+
+/** The agent's interim response is written for a model, and is not to be quoted to a user. */
+const awaitsApproval = ({ functionResponse }: Part): boolean =>
+  describe(functionResponse?.response).startsWith('error: Not run yet: this call needs an approval');
 
 const foundBy = ({ functionResponse }: Part): Record<string, { text: string }[] | undefined> =>
   RECALL_TOOLS.has(functionResponse?.name ?? '') ? (functionResponse?.response as Record<string, never>) : {};
