@@ -31,7 +31,7 @@ export const keywordsOf = (text: string): string[] => keywordsAmong(wordsOf(text
 /** Every term that a text may be filed under. */
 export const termsOf = (text: string): string[] => keywordsOf(text).flatMap((word) => stemsOf(word));
 
-export interface Analysis {
+interface Analysis {
   /** The number of keywords. */
   length: number;
   /** Each keyword once, with the terms to file it under. */

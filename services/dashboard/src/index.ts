@@ -1,1 +1,1 @@
-export { createDashboard, type DashboardOptions } from './http/server.ts';
+export { createDashboard } from './http/server.ts';

@@ -1,1 +1,1 @@
-export { type EmbeddingOptions, embeddingService } from './service.ts';
+export { embeddingService } from './service.ts';

@@ -4,12 +4,12 @@ import { keyOf } from '@recado/contracts';
 import { type Chore, type Database, Rest, type Sql, type Statement, sql } from '@recado/platform';
 import { toSql } from './store.ts';
 
-export interface Space {
+interface Space {
   space: string;
   dimensions: number;
 }
 
-export interface Tally {
+interface Tally {
   scope: string;
   reals: number;
   inGraph: number;

@@ -7,7 +7,7 @@ import { growGraphs, nearest, tallyOf } from './nearest.ts';
 import { Provider } from './provider.ts';
 import { countVectors, countVectorsOf, removeVectors } from './store.ts';
 
-export interface EmbeddingOptions {
+interface EmbeddingOptions {
   /** Without one, every vector is a fallback and nothing is retried. */
   embedder: Embedder | undefined;
   reranker?: Reranker;

@@ -21,7 +21,7 @@ export function toSql(vector: number[]): Statement {
   return sql`l2_normalize(${`{${entries}}/${vector.length}`}::sparsevec)::vector`;
 }
 
-export interface Unfilled {
+interface Unfilled {
   passage: string;
   text: string;
   rejections: number;

@@ -1,4 +1,4 @@
-export { type ApiOptions, createApi } from './api/server.ts';
+export { createApi } from './api/server.ts';
 export { openChannels } from './channels/open.ts';
 export { catchUpWithAgent } from './inputs/catch-up.ts';
 export { loadConfiguredKnowledge } from './knowledge/documents.ts';

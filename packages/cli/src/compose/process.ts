@@ -3,7 +3,7 @@ import { DEFAULT_TIMING, type Log, Stack } from '@recado/platform';
 /** After handing back its tasks, a process gets this long to close. A server that is away must not keep it. */
 const CLOSE_MS = 2_000;
 
-export interface Lifetime {
+interface Lifetime {
   stack: Stack;
   /** Stops all that was started, and exits. */
   shutDown(): Promise<never>;

@@ -8,7 +8,7 @@ import { type Plan, prepareServices, startServices } from '../compose/start.ts';
 import { Porch } from './porch.ts';
 import type { Reading } from './sources.ts';
 
-export interface Edition {
+interface Edition {
   plan: Plan;
   prepared: Prepared<ServiceName>[];
   /** For the operator. */

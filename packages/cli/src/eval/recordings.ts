@@ -13,7 +13,7 @@ import { z } from 'zod';
 import { findSessions } from '../files/json-stream.ts';
 
 const Rating = Feedback.extend({ sessionId: z.string(), messageId: z.string() });
-export type Rating = z.infer<typeof Rating>;
+type Rating = z.infer<typeof Rating>;
 
 /** One export, or else all the sessions of a file. */
 export interface Recording {

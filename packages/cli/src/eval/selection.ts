@@ -3,7 +3,7 @@ import { hasFailed, isPlayable, messageIdsOf, type RecordedTurn, StateHistory, t
 import { type Feedback, type SavedSession, type Session, timedEvents } from '@recado/contracts';
 import type { Recording } from './recordings.ts';
 
-export interface Criteria {
+interface Criteria {
   /** In seconds, as an event's time is. */
   since: number;
   limit: number;

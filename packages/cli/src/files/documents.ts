@@ -7,7 +7,7 @@ import { CONVERTERS } from './convert/converters.ts';
 import type { Entry } from './fields.ts';
 import { endingOf, readKnowledge } from './knowledge.ts';
 
-export interface KnowledgeFile {
+interface KnowledgeFile {
   path: string;
   /** What the knowledge base calls it. */
   name: string;

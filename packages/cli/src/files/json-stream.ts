@@ -14,7 +14,7 @@ import { messageOf } from '@recado/text';
 import { type ParsedElementInfo, Tokenizer, TokenParser } from '@streamparser/json';
 
 /** A session ends after its events, with its other fields. A bare list of events has none. An export ends in the same way. */
-export type Found = { event: unknown } | { end: JsonObject | undefined } | { besideSessions: JsonObject };
+type Found = { event: unknown } | { end: JsonObject | undefined } | { besideSessions: JsonObject };
 
 const SESSIONS = ['$', '$.*', '$.sessions.*'];
 const PATHS = [

@@ -10,7 +10,7 @@ export interface Table {
   creation: string;
 }
 
-export interface Catalogue {
+interface Catalogue {
   /** What the tables need. */
   before: string[];
   tables: Table[];

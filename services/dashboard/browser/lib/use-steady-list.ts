@@ -1,6 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
 
-export interface Entry<Item> {
+interface Entry<Item> {
   key: string;
   item: Item;
   hasEnded: boolean;

@@ -13,7 +13,7 @@ import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
 import { pageRoutes } from './routes.ts';
 import { streamRoute } from './stream.ts';
 
-export interface DashboardOptions extends Keys, Pick<Resources, 'transport' | 'queues'> {
+interface DashboardOptions extends Keys, Pick<Resources, 'transport' | 'queues'> {
   checks: Checks;
   log: Log;
 }

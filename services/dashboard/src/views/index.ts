@@ -10,15 +10,14 @@ import type { Ahead, Progress, SessionList, TimelinePage } from './session.ts';
 import type { Totals } from './totals.ts';
 
 export type { Approvals, Decided, PendingApproval } from './approvals.ts';
-export type { Detail } from './details.ts';
 export type { Holdings } from './holdings.ts';
 export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
 export type { Saying } from './sayings.ts';
-export type { Ahead, Progress, TimelinePage } from './session.ts';
+export type { Progress, TimelinePage } from './session.ts';
 export type { Step } from './steps.ts';
 export type { Turn } from './timeline.ts';
-export type { Period, Totals } from './totals.ts';
+export type { Period } from './totals.ts';
 export type { Trouble } from './troubles.ts';
 
 /** By path. */

@@ -47,7 +47,7 @@ export const AppParams = z.object({ app: Id });
 export const Accepted = z.object({ accepted: z.literal(true) });
 export const ACCEPTED = { accepted: true } as const;
 
-export const MAX_TEXT_CHARS = 1_000_000;
+const MAX_TEXT_CHARS = 1_000_000;
 export const Text = z.string().max(MAX_TEXT_CHARS);
 
 export const Words = Text.refine((text) => !isBlank(text), 'must not be blank');

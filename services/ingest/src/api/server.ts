@@ -29,7 +29,7 @@ import { callbackRoute, waitRoutes } from './native/waits.ts';
 import { openaiApi } from './openai/api.ts';
 import { Status, statusReader } from './status.ts';
 
-export interface ApiOptions {
+interface ApiOptions {
   apps: string[];
   channels: Channels;
   limits: LimitSettings;

@@ -5,7 +5,7 @@ import { exchange, failureOf } from './request.ts';
 const TIMEOUT_MS = 60_000;
 const MAX_REDIRECTS = 3;
 
-export interface Host {
+interface Host {
   name: string;
   isOwn(url: URL): boolean;
   headers?: Record<string, string>;

@@ -31,7 +31,7 @@ const Marks = z
   .partial();
 type Marks = z.infer<typeof Marks>;
 
-export interface SeenEvent extends Pick<Event, 'id' | 'author' | 'timestamp' | 'content' | 'turnComplete'> {
+interface SeenEvent extends Pick<Event, 'id' | 'author' | 'timestamp' | 'content' | 'turnComplete'> {
   customMetadata: { recado: Omit<Marks, 'writer' | 'parentCall'> };
 }
 

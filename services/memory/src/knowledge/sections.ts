@@ -6,7 +6,7 @@ export interface Block {
   lines: string[];
 }
 
-export interface Section {
+interface Section {
   /** The headings above its text, outermost first. */
   path: string[];
   blocks: Block[];

@@ -6,7 +6,7 @@ import { MAX_PROPOSALS, Proposal } from './request.ts';
 import type { Line } from './transcript.ts';
 
 /** Why a proposal was dropped. */
-export type Flaw = 'malformed' | 'unquoted' | 'unknown_entry' | 'settled' | 'over_limit';
+type Flaw = 'malformed' | 'unquoted' | 'unknown_entry' | 'settled' | 'over_limit';
 
 /** Less than this could be found anywhere, unless it is all that the line says. */
 const MIN_QUOTE_CHARS = 6;

@@ -22,7 +22,7 @@ export interface Probe {
 }
 
 export type Row = Omit<ShelfRow, 'shelf'>;
-export type Read = (probes: Probe[]) => Promise<Row[][]>;
+type Read = (probes: Probe[]) => Promise<Row[][]>;
 
 export interface Found {
   exact: Posting[];

@@ -25,7 +25,7 @@ export interface Placed {
   writtenAt: number;
 }
 
-export interface Close {
+interface Close {
   id: string;
   closeness: number;
 }

@@ -2,7 +2,7 @@ import type { Notice, SessionIds } from '@recado/contracts';
 import { useEffect, useState } from 'preact/hooks';
 import { searchOf } from '../../lib/route.ts';
 
-export type Draft = Notice<'token'>;
+type Draft = Notice<'token'>;
 
 /** The reply that the model is writing. A hidden page lets go of its stream, since a browser opens few to one host. */
 export function useDraft(ids: SessionIds, onAppended: () => void): Draft | undefined {

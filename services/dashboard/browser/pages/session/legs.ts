@@ -4,7 +4,7 @@ import type { Progress } from '../../../src/views/index.ts';
 import { counted, duration, number } from '../../lib/format.ts';
 import { errorInWords, outcomeInWords } from '../../lib/words.ts';
 
-export interface Leg {
+interface Leg {
   service: ServiceName;
   state: 'ahead' | 'busy' | 'done' | 'warn' | 'bad';
   title: string;

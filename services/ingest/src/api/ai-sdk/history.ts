@@ -9,7 +9,7 @@ import {
 } from '@recado/contracts';
 import { seenEvent, seenId } from '../../users/view.ts';
 
-export interface UiMessage {
+interface UiMessage {
   id: string;
   role: 'user' | 'assistant';
   parts: JsonObject[];

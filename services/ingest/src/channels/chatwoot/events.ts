@@ -63,7 +63,7 @@ const CHANGES_OF_STATUS = /^conversation_(?:opened|resolved|status_changed|updat
 
 export type Said = Unnumbered<'message' | 'reply'>;
 
-export interface Heard {
+interface Heard {
   conversation: z.infer<typeof Conversation>;
   news: News;
   /** For the log of a hand-off: by the customer, or by a person. */

@@ -10,7 +10,7 @@ const MAX_SECTION_CHARS = 3_000;
 const BUTTONS = { count: 25, labelChars: 75 };
 
 /** With blocks, the text is only for notifications and screen readers. */
-export interface Outgoing {
+interface Outgoing {
   text: string;
   blocks?: KnownBlock[];
 }

@@ -10,7 +10,7 @@ export interface Access {
 }
 
 /** grammY names the type of its own stand-in for the one that Node has. */
-export type Signal = Parameters<Api['getMe']>[0];
+type Signal = Parameters<Api['getMe']>[0];
 
 export class Refused extends Hopeless {
   constructor(

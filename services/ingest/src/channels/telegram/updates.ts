@@ -59,7 +59,7 @@ const Tap = z.object({
   data: z.string(),
   message: Placed.extend({ message_id: z.int(), reply_markup: Keyboard.optional() }),
 });
-export type Tap = z.infer<typeof Tap>;
+type Tap = z.infer<typeof Tap>;
 
 /** Edits, notices and posts in channels do not fit, or say nothing. */
 const Update = z.object({ update_id: z.int(), message: Message.optional(), callback_query: Tap.optional() });

@@ -25,7 +25,7 @@ export const whatsAppTexts = (markdown: string): string[] =>
   splitMarked(inMarkup(markdown, MARKUP), MAX_TEXT_CHARS, UNFINISHED);
 
 /** `words` is what a later quotation of it shows. */
-export interface Outgoing {
+interface Outgoing {
   words: string;
   content: JsonObject;
 }

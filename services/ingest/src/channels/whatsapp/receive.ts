@@ -14,7 +14,7 @@ import { findSend } from './sends.ts';
 
 const LATE = '[Written before the previous message, and delivered late]';
 
-export interface Line {
+interface Line {
   app: string;
   hasTemplate: boolean;
   showTyping(messageId: string): void;
