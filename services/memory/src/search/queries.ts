@@ -15,7 +15,7 @@ import { type Hit, search } from './search.ts';
 
 type EventHit = Hit<{ sessionId: string; eventId: string; author: string }>;
 
-const PASSAGES_PER_EVENT = 3;
+const HITS_PER_EVENT = 3;
 
 export function searchQueries(
   context: ServiceContext,
@@ -35,7 +35,7 @@ export function searchQueries(
         scope: owner.key,
         query,
         limit,
-        perSource: PASSAGES_PER_EVENT,
+        perSource: HITS_PER_EVENT,
         sources,
         columns,
         extraPostings: (terms) => entryPostings(context.db, owner, terms),
