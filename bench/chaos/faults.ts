@@ -5,7 +5,7 @@ import type { Cluster, Copy } from './cluster.ts';
 import { pick } from './random.ts';
 import { insist } from './users.ts';
 
-export interface Fault {
+interface Fault {
   name: string;
   /** Resolves when the fault is over, though Recado may not have recovered yet. */
   strike(cluster: Cluster, random: () => number): Promise<unknown>;

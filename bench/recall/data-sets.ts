@@ -1,7 +1,7 @@
 // Reads LoCoMo or FaQuAD into one shape: what each user's memory holds, and what is asked of it.
 import { z } from 'zod';
 
-export interface Entry {
+interface Entry {
   id: string;
   author: string;
   /** In seconds. */
@@ -9,7 +9,7 @@ export interface Entry {
   text: string;
 }
 
-export interface Question {
+interface Question {
   text: string;
   /** The ids of the entries that answer it. */
   evidence: string[];

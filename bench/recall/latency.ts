@@ -9,7 +9,7 @@ import { copyUser } from './crowd.ts';
 import type { DataSet, Subject } from './data-sets.ts';
 import { APP, memoryOf, PATIENCE_MS, remember, settle, withRecado } from './recado.ts';
 
-export interface LatencyOptions {
+interface LatencyOptions {
   passages: number;
   dimensions: number;
   memoryOn: 'mysql' | 'postgres';

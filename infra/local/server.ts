@@ -7,7 +7,7 @@ import getPort from 'get-port';
 
 type Command = [program: string, ...args: string[]];
 
-export interface Recipe {
+interface Recipe {
   name: string;
   /** Run once, on the empty folder. */
   prepare?(folder: string): Command;

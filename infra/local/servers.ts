@@ -4,12 +4,12 @@ import type { Programs } from './programs.ts';
 import { Server } from './server.ts';
 
 /** Both are PEM. Except for MySQL, a server that is given one refuses Recado in plaintext. */
-export interface Certificate {
+interface Certificate {
   cert: string;
   key: string;
 }
 
-export interface ServerOptions {
+interface ServerOptions {
   tls?: Certificate;
   /** Further arguments. */
   more?: string[];

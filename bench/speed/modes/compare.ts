@@ -8,7 +8,7 @@ import { type PeerName, startPeers } from '../peers.ts';
 import { play, Recado, type System } from '../recado.ts';
 import { watchCpu } from '../usage.ts';
 
-export interface CompareOptions extends Shape {
+interface CompareOptions extends Shape {
   only: (PeerName | 'recado')[];
   rounds: number;
   warmUp: number;

@@ -70,7 +70,6 @@ const FORMER_INPUTS = new Map([
 
 /** A run of a session's events. `firstSeq` is the place of the first one in the session's log. */
 const SessionEvents = SessionRef.extend({ firstSeq: z.int().positive(), events: z.array(Event) });
-export type SessionEvents = z.infer<typeof SessionEvents>;
 
 /** All the words that a turn has had for the user so far, since the facts that bring them may overtake each other. */
 const Written = z.array(z.string());

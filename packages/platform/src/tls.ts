@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import type { ConnectionOptions } from 'node:tls';
 
-export interface Tls {
+interface Tls {
   /** Whether the server's certificate must be signed by a trusted authority, and also name the host. */
   verify: 'nothing' | 'authority' | 'host';
   ca?: string;

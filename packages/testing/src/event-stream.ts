@@ -14,7 +14,7 @@ export interface Said {
   breaksWith?: string;
 }
 
-export interface Failure {
+interface Failure {
   status: number;
   message?: string;
   code?: string;

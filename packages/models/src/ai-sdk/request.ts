@@ -15,7 +15,7 @@ import type { Family, ProviderOptions } from './families.ts';
 import { unseal } from './seal.ts';
 import { type AiSdkModel, fileData } from './versions.ts';
 
-export interface Target {
+interface Target {
   model: AiSdkModel;
   family: Family;
   generation: Generation;

@@ -14,7 +14,7 @@ export interface LocalPlaces {
 
 export class LocalModelError extends Error {}
 
-export type Tensor = { data: Float32Array };
+type Tensor = { data: Float32Array };
 export type Recognise = (samples: Float32Array, options: object) => Promise<{ text: string }>;
 type Loader<T> = { from_pretrained(id: string, options?: object): Promise<T> };
 

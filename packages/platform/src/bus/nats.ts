@@ -18,7 +18,7 @@ import { pack, unpack } from './pages.ts';
 import { Streams } from './streams.ts';
 import type { Transport } from './transport.ts';
 
-export interface NatsAddress {
+interface NatsAddress {
   /** One address, or several with commas. */
   url: string;
   /** The path of a `.creds` file. */

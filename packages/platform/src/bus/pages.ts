@@ -2,7 +2,7 @@
 // message says where to fetch it, page by page.
 import { createInbox, headers, type MsgHdrs, type NatsConnection } from 'nats';
 
-export interface Parcel {
+interface Parcel {
   data: Uint8Array;
   headers?: MsgHdrs;
 }

@@ -7,7 +7,7 @@ import { vector } from '@electric-sql/pglite-pgvector';
 import { Mutex } from 'async-mutex';
 import { Database } from './database.ts';
 
-export interface PgliteConnection {
+interface PgliteConnection {
   query(text: string, values?: readonly unknown[]): Promise<Results>;
   release(): void;
 }

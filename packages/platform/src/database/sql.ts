@@ -9,7 +9,7 @@ export const textFor = (dialect: DialectName, statement: Statement): string =>
   dialect === 'mysql' ? statement.sql : statement.text;
 
 /** What an insert does with a row whose key is taken: keep the old row, or apply `set` to it. */
-export interface OnConflict {
+interface OnConflict {
   /** The primary key's column, or any one of them if the old row is kept. */
   key: string;
   set?: Statement;

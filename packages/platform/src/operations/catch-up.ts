@@ -13,7 +13,7 @@ import { SENDERS } from './operator.ts';
 const DISORDER_MS = 5_000;
 
 /** The newest fact that a service's database knows of, and when it was asked. */
-export interface Horizon {
+interface Horizon {
   after: string;
   before: number;
 }

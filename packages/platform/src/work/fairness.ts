@@ -10,7 +10,7 @@ const QUIET_RANK = 2;
 /** BullMQ's highest is 2 ** 21. Every 12 days the clock goes round, and one backlog is overtaken. */
 const CLOCK_SECONDS = 2 ** 20;
 
-export interface Claimant {
+interface Claimant {
   app?: string;
   owner: string;
   lane: string;

@@ -6,7 +6,7 @@ import { type Sql, type Statement, sql } from '../database/sql.ts';
 import { type Chore, expiryOf, type Found, findExpired, type Retention } from './chores.ts';
 import { tableOf } from './tables.ts';
 
-export interface JournalRecord {
+interface JournalRecord {
   id: string;
   kind: string;
   owner: Owner;

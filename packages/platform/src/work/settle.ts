@@ -35,7 +35,7 @@ export const MAX_ATTEMPTS = 6;
 /** A fact from a later release waits this long for a copy that can read it. */
 const UPGRADE_MS = 3_600_000;
 
-export type Settlement =
+type Settlement =
   | { is: 'lost' }
   | { is: 'dead'; error: string }
   | { is: 'resting'; fact: Claimed; until: number; waitsFor: string[]; isFault: boolean };

@@ -15,7 +15,7 @@ export interface Block {
   cache_control?: { ttl?: string };
 }
 
-export interface Message {
+interface Message {
   role: string;
   content: Block[];
 }

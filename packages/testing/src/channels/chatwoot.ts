@@ -7,7 +7,7 @@ const ROUTE = new RegExp(
   `^/api/v1/accounts/${ACCOUNT}/conversations/(\\d+)(?:/(messages|toggle_status|toggle_typing_status))?$`,
 );
 
-export interface Conversation {
+interface Conversation {
   id: number;
   status: string;
   meta: {

@@ -21,7 +21,7 @@ interface Sent {
   reply_markup?: { inline_keyboard: { text: string; callback_data: string }[][] };
 }
 
-export interface Chat {
+interface Chat {
   id: number;
   type: 'private' | 'supergroup';
   /** Who writes there, unless a message says otherwise. */

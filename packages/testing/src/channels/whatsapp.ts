@@ -59,7 +59,7 @@ const Outgoing = z.intersection(
 );
 type Sent = z.infer<typeof Outgoing> & { id: string };
 
-export interface Person {
+interface Person {
   userId: string;
   /** Without the `+`. One who has a username may show none. */
   phone?: string;

@@ -11,7 +11,7 @@ export interface GeminiPart {
   fileData?: { fileUri?: string };
 }
 
-export interface GeminiContent {
+interface GeminiContent {
   role: string;
   parts: GeminiPart[];
 }

@@ -9,7 +9,7 @@ interface ContentPart {
   file?: { filename?: string; file_data?: string };
 }
 
-export interface OpenAiCall {
+interface OpenAiCall {
   id: string;
   function: { name: string; arguments: string };
   extra_content?: { google?: { thought_signature?: string } };

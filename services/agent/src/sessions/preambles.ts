@@ -5,7 +5,7 @@ import type { ToolDeclaration } from '@recado/models';
 import { type Database, type Sql, sql, type Transaction } from '@recado/platform';
 import type { Marks } from '../marks.ts';
 
-export interface Preamble {
+interface Preamble {
   /** Absent if it may hold `temp:` state, which no store keeps. */
   instruction?: string;
   tools: ToolDeclaration[];

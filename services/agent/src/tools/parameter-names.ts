@@ -9,7 +9,7 @@ const SAME_OBJECT = ['allOf', 'anyOf', 'oneOf', 'if', 'then', 'else', 'not'];
 
 type Names = ReadonlyMap<string, string>;
 
-export interface PortableParameters {
+interface PortableParameters {
   parameters: JsonObject;
   withOwnNames(args: unknown): unknown;
   /** A fault, in the names that the model knows. */

@@ -30,7 +30,7 @@ export interface Ending {
   marks?: Marks;
 }
 
-export type Step =
+type Step =
   | { kind: 'ask'; wrapUp?: 'loop' | 'step_limit' }
   | { kind: 'run'; open: Exchange[] }
   | { kind: 'end'; ending: Ending };

@@ -65,7 +65,7 @@ export const Unanswered = z.object({
 export type Unanswered = z.infer<typeof Unanswered>;
 
 /** Where a page of failed messages starts: after this time, session and number. */
-export type Place = [receivedAt: number, session: string, seq: number];
+type Place = [receivedAt: number, session: string, seq: number];
 
 const PAGE = 100;
 
