@@ -1,5 +1,4 @@
-export { MissingKey, type ProviderSettings } from './access.ts';
-export type { AiSdkModel } from './ai-sdk/versions.ts';
+export { MissingKey } from './access.ts';
 export { Aside } from './aside.ts';
 export { attachedTo } from './attachments.ts';
 export * from './chat.ts';
@@ -8,6 +7,6 @@ export * from './choose-embedder.ts';
 export * from './choose-transcriber.ts';
 export * from './embedder.ts';
 export { ModelError } from './errors.ts';
-export { portableName, UnknownProvider } from './names.ts';
+export { portableName } from './names.ts';
 export { offlineModel } from './offline/model.ts';
 export * from './transcriber.ts';

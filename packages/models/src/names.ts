@@ -10,13 +10,11 @@ export function portableName(name: string): string {
   return `${allowed.slice(0, MAX_CHARS - HASH_CHARS - 1)}_${keyOf(name).slice(0, HASH_CHARS)}`;
 }
 
-export class UnknownProvider extends Error {}
-
 /** A name with no provider in front, or one of Google's own resource names. */
 const GOOGLE_NAME = /^([^/:]+$|(models|tunedModels|publishers|projects)\/)/;
 
 /** A name that no other provider claims goes to Google, unless it was plainly meant for someone else. */
 export function checkGoogleName(name: string, choices: string): void {
   if (GOOGLE_NAME.test(name)) return;
-  throw new UnknownProvider(`The model ${name} names a provider that is not known. Use ${choices}.`);
+  throw new Error(`The model ${name} names a provider that is not known. Use ${choices}.`);
 }

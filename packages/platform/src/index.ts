@@ -5,13 +5,13 @@ export { inBatches } from './batch.ts';
 export { type Asker, Bus } from './bus/bus.ts';
 export type { Database } from './database/database.ts';
 export { addColumns, columnTypes, createTable, type Migrations } from './database/schema.ts';
-export { type Later, list, type Sql, type Statement, sql } from './database/sql.ts';
+export { type Later, list, readNow, type Sql, type Statement, sql } from './database/sql.ts';
 export { type Checks, every, Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
 export { createLog, type Log } from './log.ts';
 export { Operator } from './operations/operator.ts';
 export { type Called, RollCall } from './operations/roll-call.ts';
 export { type RunningService, startService } from './start.ts';
-export { counter, gauge, histogram, readOnScrape } from './telemetry/metrics.ts';
+export { counter, gauge, readOnScrape } from './telemetry/metrics.ts';
 export { continueTrace, currentTrace, SpanKind, traced } from './telemetry/traces.ts';
 export {
   type Chore,
@@ -34,4 +34,4 @@ export { firstIdAt, type Reviser, timeOf } from './work/outbox.ts';
 export { Hopeless, Outage, Rest } from './work/settle.ts';
 export type { Transaction } from './work/store.ts';
 export type { Task } from './work/task.ts';
-export { DEFAULT_TIMING, type Timing } from './work/timing.ts';
+export { DEFAULT_TIMING } from './work/timing.ts';

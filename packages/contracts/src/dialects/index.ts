@@ -1,4 +1,4 @@
-export { looksLikeEvent, SpelledEvent } from './events.ts';
+export { SpelledEvent } from './events.ts';
 export * from './lines.ts';
 export * from './look-alikes.ts';
 export * from './pieces.ts';

@@ -20,6 +20,8 @@ export function openMysql(url: string, poolSize: number = POOL_SIZE): Database {
     charset: 'utf8mb4',
     timezone: 'Z',
     decimalNumbers: true,
+    // Otherwise every statement captures a stack, in case it fails.
+    trace: false,
     connectionLimit: poolSize,
     // The pool retires an idle connection before wait_timeout does, but only if maxIdle is below the limit.
     maxIdle: poolSize - 1,

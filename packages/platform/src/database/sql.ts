@@ -18,6 +18,9 @@ interface OnConflict {
 /** What a statement has read, to be asked for once its transaction has committed. */
 export type Later<Value> = () => Promise<Value>;
 
+/** For a caller that needs the value at once, and so pays its round trip. */
+export const readNow = async <Value>(reading: Promise<Later<Value>>): Promise<Value> => (await reading)();
+
 export type ErrorClass = new () => Error;
 
 /** Postgres binds at most 65,535 values to a statement, and PGlite half of that. */

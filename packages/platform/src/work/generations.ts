@@ -40,10 +40,11 @@ export class Generations {
 
   /** Only a row can be locked. One that is there is left alone, since an insert would wait for its erasure. */
   async #addMissing(tx: Sql, owners: string[]): Promise<void> {
+    // `not exists` would be planned as a join, which reads the whole table.
     if (tx.dialect === 'postgres')
       return tx.write(sql`
         insert into ${this.#table} select given, 0 from unnest(${owners}::text[]) as given
-        where not exists (select 1 from ${this.#table} where owner = given) order by given on conflict do nothing`);
+        where (select 1 from ${this.#table} where owner = given) is null order by given on conflict do nothing`);
     const seen = await tx.all<{ owner: string }>(
       sql`select owner from ${this.#table} where owner in ${list(owners)}`,
     );

@@ -59,18 +59,19 @@ export class Inbox {
   }
 
   /** Of a row `lane`. A gap in the order holds back everything behind it. */
-  #next(nextSeq: Statement = sql`lane.next_seq`): Statement {
+  #next(nextSeq: Statement = sql`lane.next_seq`, columns: Statement = sql`id`): Statement {
     return sql`(
-      select id from ${this.#inbox} where lane = lane.id and state = 'open' and (seq is null or seq <= ${nextSeq})
+      select ${columns} from ${this.#inbox}
+      where lane = lane.id and state = 'open' and (seq is null or seq <= ${nextSeq})
       order by seq is null, seq, id limit 1)`;
   }
 
-  /** Of those lanes that no worker holds. */
+  /** Of those lanes that no worker holds. A plain join, planned while the inbox was small, would go on reading all of it. */
   async heads(db: Sql, lanes: string[]): Promise<Later<Head[]>> {
     if (lanes.length === 0) return async () => [];
+    const head = this.#next(undefined, sql`id, type, owner, generation, lane, ${SUBJECT}`);
     return db.later(sql`
-      select fact.id, type, fact.owner, generation, fact.lane, ${SUBJECT}
-      from ${this.#lanes} as lane join ${this.#inbox} as fact on fact.id = ${this.#next()}
+      select fact.* from ${this.#lanes} as lane cross join lateral ${head} as fact
       where lane.id in ${list(lanes)} and (lease is null or held_until <= ${Date.now()}) order by due_at`);
   }
 

@@ -1,7 +1,7 @@
 // Restores from the database whatever NATS, Redis or a dead worker lost. Nothing on a hot path waits for it.
 import { canRead, type Problem, problem } from '@recado/contracts';
 import { messageOf } from '@recado/text';
-import { list, sql } from '../database/sql.ts';
+import { list, readNow, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
 import { queueChore } from './chores.ts';
 import type { Runtime } from './definition.ts';
@@ -63,7 +63,7 @@ async function wakeNeglected({ service, db, store, jobs, timing }: Runtime): Pro
     select id from ${tableOf(service, 'lanes')}
     where due_at <= ${now - timing.graceMs} and held_until <= ${now} order by due_at limit ${sql.lit(LANES_PER_SWEEP)}`);
   const lanes = rows.map(({ id }) => id);
-  const heads = await (await store.inbox.heads(db, lanes))();
+  const heads = await readNow(store.inbox.heads(db, lanes));
   await jobs.ensure(heads);
   const idle = lanes.filter((id) => !heads.some(({ lane }) => lane === id));
   if (idle.length > 0) await store.transaction((tx) => store.wake(tx, idle));

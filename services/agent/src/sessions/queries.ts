@@ -9,7 +9,7 @@ import {
   sessionKey,
   userKey,
 } from '@recado/contracts';
-import { type QueryHandlers, type ServiceContext, sql, type Transaction } from '@recado/platform';
+import { type QueryHandlers, readNow, type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
 import { moveLargeEventsToOutbox } from './large-events.ts';
 import { appendEvents, readPage } from './log.ts';
@@ -57,7 +57,7 @@ export function sessionQueries(
       const row = await findSession(db, sessionKey(ref));
       if (!row) return null;
       const events = await readPage(db, row.key, after, Math.min(limit, row.lastSeq - after));
-      return { session: asAdkSession(row, await (await readState(db, ref))(), events), lastSeq: row.lastSeq };
+      return { session: asAdkSession(row, await readNow(readState(db, ref)), events), lastSeq: row.lastSeq };
     },
 
     async 'session.lengths'({ keys }) {
@@ -84,7 +84,7 @@ export function sessionQueries(
 
     async 'user.state'(ref) {
       await store.admit(ownerOf(ref));
-      return { state: await (await readUserState(db, ref))() };
+      return { state: await readNow(readUserState(db, ref)) };
     },
 
     'session.create': ({ state, events = [], ...ref }) =>

@@ -1,5 +1,5 @@
 import { type SessionRef, sessionKey, userKey } from '@recado/contracts';
-import { type Later, type Sql, type Statement, sql } from '@recado/platform';
+import { type Later, readNow, type Sql, type Statement, sql } from '@recado/platform';
 
 export interface SessionRow {
   key: string;
@@ -42,8 +42,8 @@ export async function readSession(db: Sql, key: string): Promise<Later<SessionRo
   return async () => (await rows())[0];
 }
 
-export const findSession = async (db: Sql, key: string): Promise<SessionRow | undefined> =>
-  (await readSession(db, key))();
+export const findSession = (db: Sql, key: string): Promise<SessionRow | undefined> =>
+  readNow(readSession(db, key));
 
 export function lockSession(tx: Sql, key: string): Promise<SessionRow | undefined> {
   return tx.first(sql`select ${SESSION_COLUMNS} from agent_sessions where key = ${key} for update`);

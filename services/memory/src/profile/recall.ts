@@ -9,11 +9,15 @@ type Recall = QueryHandlers<'memory'>['memory.recall'];
 export function withProfile(context: ServiceContext, search: Recall): Recall {
   return async (question, asker) => {
     if (!question.withProfile) return search(question, asker);
-    const [profile, hasPassages] = await Promise.all([
-      readProfile(context, question),
-      context.db.first(sql`select scope from memory_tallies where scope = ${userKey(question)} limit 1`),
+    const user = userKey(question);
+    const { hasPassages, hasJournal } = await context.db.one<Record<string, unknown>>(sql`
+      select exists (select 1 from memory_tallies where scope = ${user}) as has_passages,
+        exists (select 1 from memory_journal where owner = ${user}) as has_journal`);
+    const [profile, found] = await Promise.all([
+      hasJournal ? readProfile(context, question) : [],
+      hasPassages && !isBlank(question.query) ? search(question, asker) : undefined,
     ]);
-    if (hasPassages && !isBlank(question.query)) return { ...(await search(question, asker)), profile };
+    if (found) return { ...found, profile };
     return { mode: 'keyword', memories: [], profile, isStranger: !hasPassages && profile.length === 0 };
   };
 }
