@@ -5,10 +5,12 @@ import { percentile, printTable } from '../figures.ts';
 import { drain, expectAnswer, newId, timed } from '../load.ts';
 import { Recado } from '../recado.ts';
 import { questionOn } from '../task.ts';
-import { residentMb } from '../usage.ts';
+import { residentMb, watchCpu } from '../usage.ts';
 
 const USERS = 200;
 const CALLS_PER_TURN = 2;
+/** At half the rate. Code that V8 has not yet optimised takes about twice the CPU. */
+const WARM_UP_SECONDS = 40;
 
 /** Turns start at a steady rate, however many are under way. Each is of a user who has memory to be searched. */
 export async function arrivals(
@@ -21,29 +23,37 @@ export async function arrivals(
   await drain(users, 8, (user) => load.request(`${user}/memory`, { id: 'past', events: pastOrders() }));
   await recado.settled();
 
-  const turns: Promise<number>[] = [];
-  const start = performance.now();
   let peakMb = 0;
-  for (let number = 0; number < perSecond * seconds; number++) {
-    await sleep(start + (number * 1_000) / perSecond - performance.now());
-    const [order, path] = [newId(), `${users[number % USERS]}/sessions/${newId()}/messages`];
-    turns.push(timed(async () => expectAnswer(await load.reply(path, questionOn(order)), order, 1)));
-    peakMb = Math.max(peakMb, residentMb(pids.agent ?? 0));
+  async function arrive(rate: number, seconds: number): Promise<number[]> {
+    const turns: Promise<number>[] = [];
+    const start = performance.now();
+    for (let number = 0; number < rate * seconds; number++) {
+      await sleep(start + (number * 1_000) / rate - performance.now());
+      const [order, path] = [newId(), `${users[number % USERS]}/sessions/${newId()}/messages`];
+      turns.push(timed(async () => expectAnswer(await load.reply(path, questionOn(order)), order, 1)));
+      peakMb = Math.max(peakMb, residentMb(pids.agent ?? 0));
+    }
+    return Promise.all(turns);
   }
-  const times = await Promise.all(turns);
+  const drops = (): number =>
+    (processes.agent.stdout + processes.agent.stderr).split('goes on without memory').length - 1;
+
+  await arrive(perSecond / 2, WARM_UP_SECONDS);
+  const [cpu, droppedBefore] = [watchCpu(pids), drops()];
+  const times = await arrive(perSecond, seconds);
 
   const modelSeconds = (CALLS_PER_TURN * modelMs) / 1_000;
-  const dropped =
-    (processes.agent.stdout + processes.agent.stderr).split('goes on without memory').length - 1;
   printTable([
     ['Turns', "p95 ÷ the model's time", 'Slowest', 'Recalls dropped', "The agent's peak, MB"],
     [
       `${times.length}`,
       ...[0.95, 1].map((share) => (percentile(times, share) / modelSeconds).toFixed(2)),
-      `${dropped}`,
+      `${drops() - droppedBefore}`,
       peakMb.toFixed(0),
     ],
   ]);
+  const used = Object.entries(cpu()).map(([name, ms]) => `${name} ${(ms / times.length).toFixed(2)}`);
+  console.log(`CPU ms a turn: ${used.join(', ')}`);
 }
 
 const pastOrders = (): object[] =>

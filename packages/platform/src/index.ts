@@ -1,7 +1,7 @@
 // Drivers are imported by their own paths, such as `@recado/platform/bus/nats`, so that a process loads
 // only those that it uses.
 
-export { inBatches } from './batch.ts';
+export { batched, inBatches } from './batch.ts';
 export { type Asker, Bus } from './bus/bus.ts';
 export type { Database } from './database/database.ts';
 export { addColumns, columnTypes, createTable, type Migrations } from './database/schema.ts';

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { type ConnectionOptions, createConnection, createPool, type ResultSetHeader } from 'mysql2';
+import type { Pool, PoolConnection } from 'mysql2/promise';
 import pTimeout from 'p-timeout';
 import { splitTls } from '../tls.ts';
 import { Database } from './database.ts';
@@ -37,12 +38,7 @@ export function openMysql(url: string, poolSize: number = POOL_SIZE): Database {
   return new Database({
     name: 'mysql',
     async connect() {
-      const getting = pool.promise().getConnection();
-      const message = 'No connection to MySQL came free in time';
-      const connection = await pTimeout(getting, { milliseconds: CONNECT_MS, message }).catch((error) => {
-        getting.then((late) => late.release()).catch(() => {});
-        throw error;
-      });
+      const connection = await connectionOf(pool.promise());
       return watch.over(
         {
           async query(text, values) {
@@ -58,6 +54,18 @@ export function openMysql(url: string, poolSize: number = POOL_SIZE): Database {
       );
     },
     close: () => pool.promise().end(),
+  });
+}
+
+/** Not by `pTimeout`, which makes its error beforehand. That took 9% of the memory service's time. */
+function connectionOf(pool: Pool): Promise<PoolConnection> {
+  return new Promise((resolve, reject) => {
+    const getting = pool.getConnection();
+    const timer = setTimeout(() => {
+      getting.then((late) => late.release()).catch(() => {});
+      reject(new Error('No connection to MySQL came free in time'));
+    }, CONNECT_MS);
+    getting.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
 

@@ -8,7 +8,7 @@ import {
   sessionKey,
   subjectOf,
 } from '@recado/contracts';
-import { type Sql, type Statement, sql } from '@recado/platform';
+import { batched, type Sql, type Statement, sql } from '@recado/platform';
 import { z } from 'zod';
 
 export const Message = Outcome.extend({
@@ -30,6 +30,8 @@ interface MessageRow {
   retries: string | null;
 }
 
+const COLUMNS = sql`seq, body_hash, outcome, feedback, reply_to, retries`;
+
 /** JSON with the ids of a row `message`. For one that the first release accepted, its fact serves while that is kept. */
 export const SUBJECT: Statement = sql`coalesce(message.subject, (
   select payload from ingest_outbox as fact
@@ -49,6 +51,23 @@ export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise
   return fromRow(id, row);
 }
 
+const rereaders = new WeakMap<Sql, (key: string) => Promise<MessageRow | undefined>>();
+
+/** The message as it is now. Those that are asked for at the same moment are read together. */
+export async function rereadMessage(db: Sql, key: string, message: Message): Promise<Message> {
+  const reread =
+    rereaders.get(db) ??
+    batched(async (keys: string[]) => {
+      const rows = await db.all<MessageRow & { key: string }>(
+        sql`select key, ${COLUMNS} from ingest_messages where key = any(${keys})`,
+      );
+      return keys.map((key) => rows.find((row) => row.key === key));
+    });
+  rereaders.set(db, reread);
+  const row = await reread(key);
+  return row ? fromRow(message.id, row) : message;
+}
+
 export async function hasPendingMessage(db: Sql, ids: SessionIds): Promise<boolean> {
   const pending = sql`select 1 from ingest_messages where session = ${sessionKey(ids)} and outcome is null limit 1`;
   return (await db.first(pending)) !== undefined;
@@ -65,9 +84,7 @@ export const latestMessages = (
   );
 
 export const findMessage = (db: Sql, key: string): Promise<MessageRow | undefined> =>
-  db.first(
-    sql`select seq, body_hash, outcome, feedback, reply_to, retries from ingest_messages where key = ${key}`,
-  );
+  db.first(sql`select ${COLUMNS} from ingest_messages where key = ${key}`);
 
 export const fromRow = (id: string, { seq, outcome, feedback }: MessageRow): Message => ({
   ...asMessage(id, seq, outcome === null ? undefined : JSON.parse(outcome)),

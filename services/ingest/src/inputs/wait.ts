@@ -1,9 +1,9 @@
 import { messageKey, type Outcome, type SessionIds } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { Doorbell } from './doorbell.ts';
-import { asMessage, type Message, readMessage } from './messages.ts';
+import { asMessage, type Message, rereadMessage } from './messages.ts';
 
-/** The notice of an outcome can be lost, so the database is asked this often too. */
+/** The notice of an outcome can be lost, so the database is asked this often too. All who wait ask at once, and share a query. */
 const RECHECK_MS = 2_000;
 
 /** Gets a message with `first`, and then waits for its outcome until the time is up or the signal aborts. */
@@ -18,20 +18,21 @@ export async function withOutcome(
   const deadline = Date.now() + seconds * 1000;
   const doorbell = new Doorbell(signal);
   let heard: Outcome | undefined;
-  const stopListening = bus.listen('outcome', messageKey(ids, id), (outcome) => {
+  const key = messageKey(ids, id);
+  const stopListening = bus.listen('outcome', key, (outcome) => {
     heard = outcome;
     doorbell.ring();
   });
   try {
     let message = await first();
     while (!message.final && Date.now() < deadline && !signal.aborted) {
-      await doorbell.wait(Math.min(RECHECK_MS, deadline - Date.now()));
+      await doorbell.wait(Math.min(RECHECK_MS - (Date.now() % RECHECK_MS), deadline - Date.now()));
       // The message is accepted, so a read that fails leaves it pending and is no reason to refuse it.
       // One that was a wait has been given its number meanwhile.
       message =
         heard && message.seq > 0
           ? asMessage(id, message.seq, heard)
-          : await readMessage(db, ids, id).catch(() => message);
+          : await rereadMessage(db, key, message).catch(() => message);
     }
     return message;
   } finally {

@@ -4,8 +4,7 @@ import type { Owner } from '@recado/contracts';
 import { list, type Sql, sql } from '@recado/platform';
 import { fold, termsOf } from '@recado/text';
 import type { Posting } from '../index/shelves.ts';
-import { currentOf } from './beliefs.ts';
-import { readBeliefs } from './journal.ts';
+import { type Beliefs, currentOf } from './beliefs.ts';
 
 type Quoted = Omit<Posting, 'passage' | 'frequency'> & {
   id: string;
@@ -18,9 +17,10 @@ type Quoted = Omit<Posting, 'passage' | 'frequency'> & {
 export async function entryPostings(
   db: Sql,
   owner: Owner,
+  beliefs: Beliefs,
   asked: string[],
 ): Promise<(Posting & { term: string })[]> {
-  const entries = currentOf(await readBeliefs(db, owner))
+  const entries = currentOf(beliefs)
     .map((entry) => ({
       ...entry,
       terms: [...new Set(termsOf(entry.text))].filter((term) => asked.includes(term)),

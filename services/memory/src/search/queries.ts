@@ -8,9 +8,11 @@ import {
   sessionKey,
 } from '@recado/contracts';
 import { type Asker, type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
+import { isBlank } from '@recado/text';
 import { entryPostings } from '../profile/keys.ts';
-import { withProfile } from '../profile/recall.ts';
+import { profileOf } from '../profile/read.ts';
 import { contentsOf, fitting } from './contents.ts';
+import { type Known, knownOf } from './known.ts';
 import { type Hit, search } from './search.ts';
 
 type EventHit = Hit<{ sessionId: string; eventId: string; author: string }>;
@@ -23,9 +25,10 @@ export function searchQueries(
   async function searchEvents(
     { query, limit, ...ref }: Ask<'memory.search'>,
     asker: Asker,
+    known?: Known,
   ): Promise<{ mode: SearchMode; hits: EventHit[] }> {
     const owner = ownerOf(ref);
-    await context.store.admit(owner);
+    const { beliefs } = known ?? (await knownOf(context, owner));
     const columns = sql`session_id, event_id, memory_events.author`;
     const sources = sql`memory_events`;
     return search(
@@ -38,20 +41,38 @@ export function searchQueries(
         perSource: HITS_PER_EVENT,
         sources,
         columns,
-        extraPostings: (terms) => entryPostings(context.db, owner, terms),
+        extraPostings: (terms) => entryPostings(context.db, owner, beliefs, terms),
       },
       asker,
     );
   }
 
-  async function explain(question: Ask<'memory.search'>, asker: Asker): Promise<Answer<'memory.explain'>> {
-    const { mode, hits } = await searchEvents(question, asker);
+  async function explain(
+    question: Ask<'memory.search'>,
+    asker: Asker,
+    known?: Known,
+  ): Promise<Answer<'memory.explain'>> {
+    const { mode, hits } = await searchEvents(question, asker, known);
     const best = hits.slice(0, question.limit);
     return { mode, memories: fitting(best.map((hit) => ({ ...asMemory(hit), why: hit.why }))) };
   }
 
   return {
-    'memory.recall': withProfile(context, explain),
+    // All that a turn asks of memory, in one question.
+    async 'memory.recall'(question, asker) {
+      if (!question.withProfile) return explain(question, asker);
+      const known = await knownOf(context, ownerOf(question));
+      const profile = profileOf(known.beliefs);
+      if (known.hasPassages && !isBlank(question.query))
+        return { ...(await explain(question, asker, known)), profile };
+      return {
+        mode: 'keyword',
+        memories: [],
+        profile,
+        isStranger: !known.hasPassages && profile.length === 0,
+      };
+    },
+
     'memory.explain': explain,
 
     // Each hit carries its event's whole content, so an event is given once, by its best passage.
