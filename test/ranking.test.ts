@@ -8,6 +8,7 @@ import { openMysql } from '../packages/platform/src/database/mysql.ts';
 import { openPostgres } from '../packages/platform/src/database/postgres.ts';
 import { migrate } from '../packages/platform/src/database/schema.ts';
 import { sql } from '../packages/platform/src/index.ts';
+import { workMigrations } from '../packages/platform/src/work/tables.ts';
 import { termsOf } from '../packages/text/src/index.ts';
 import { indexArchived, unindexArchived } from '../services/memory/src/archive/archive.ts';
 import { auditor, fileUnfiled, pruneRemoved, unfiledOf } from '../services/memory/src/index/catch-up.ts';
@@ -21,7 +22,8 @@ describe.runIf(hasServers)('ranking', () => {
     const { postgres, mysql } = sharedServers();
     const urls = await provision({ postgres, mysql }, unique('test'));
     databases.push(openMysql(urls.MEMORY_DATABASE_URL), openPostgres(urls.AGENT_DATABASE_URL));
-    await Promise.all(databases.map((db) => migrate(db, 'memory', { ...migrations, ...profileMigrations })));
+    const all = { ...workMigrations('memory'), ...migrations, ...profileMigrations };
+    await Promise.all(databases.map((db) => migrate(db, 'memory', all)));
   });
   afterAll(() => Promise.all(databases.map((db) => db.close())));
 
@@ -55,7 +57,7 @@ describe.runIf(hasServers)('ranking', () => {
     async function hits(query, limit = 10) {
       const [onMysql, onPostgres] = await Promise.all(
         databases.map((db) =>
-          searchQueries({ db, bus: silentBus, store: { async admit() {} } })['memory.explain'](
+          searchQueries({ db, bus: silentBus })['memory.explain'](
             {
               ...user,
               query,
