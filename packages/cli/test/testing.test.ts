@@ -131,7 +131,9 @@ test('the offline model says in its own words that a call waits for an approval,
     'That needs an approval, which I have asked for.',
   );
   expect((await agent.say('Is the approval decided?')).reply.text).not.toContain('Not run yet');
-  expect((await agent.decide({ approved: true })).reply.text).toContain('refunded: 80');
+  const { reply, calls } = await agent.decide({ approved: true });
+  expect(reply.text).toContain('refunded: 80');
+  expect(calls).toEqual([{ tool: 'refund', args: {}, result: { refunded: 80 } }]);
 });
 
 test('a message that a person takes has a turn too', async () => {

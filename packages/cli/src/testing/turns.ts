@@ -1,4 +1,5 @@
 // A session's turns, as a test sees them.
+import { marksOf } from '@recado/agent';
 import { CONFIRMATION, type Event, exchangesOf, type Session, type SessionIds } from '@recado/contracts';
 import { type Message, RecadoError, type SessionEvent } from '@recado/sdk';
 import { sessionPath } from '@recado/sdk/client';
@@ -25,12 +26,18 @@ export async function newTurns(
       `${sessionPath(ids)}/messages/${encodeURIComponent(id)}`,
     );
     const { status, reply, waitingFor, error } = answer;
-    const calls = exchangesOf(ofTurn)
+    const calls = exchangesOf(ofTurn.flatMap(withResumedCall))
       .filter(({ call }) => call.name !== CONFIRMATION)
       .map(({ call, response }) => ({ tool: call.name ?? '', args: call.args, result: response?.response }));
     turns.push({ id, user, session, status, reply, waitingFor, error, calls, state });
   }
   return turns;
+}
+
+/** The turn that ends a wait has the call's result, and an earlier turn has the call. */
+function withResumedCall(event: Event): Event[] {
+  const functionCall = marksOf(event).resumes?.call;
+  return functionCall ? [{ ...event, content: { parts: [{ functionCall }] } }, event] : [event];
 }
 
 function eventsByMessage(events: Event[]): Map<string, Event[]> {
