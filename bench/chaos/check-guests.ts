@@ -108,6 +108,7 @@ async function checkBursts(
     const own = await api.get(`${session}/messages/${id}`);
     const { reply } = own.mergedInto ? await api.get(`${session}/messages/${own.mergedInto}`) : own;
     count(own.status);
+    if (own.status === 'failed') report('innocent turn failed', `${id}: ${own.error?.code}`);
     const after = log.slice(log.findIndex(({ text }) => text === id));
     const next = after.find(({ author, text }) => author === 'hotel' && text)?.text;
     if (!reply || !next) report('lost', `${id} is ${own.status}`);

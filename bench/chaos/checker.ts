@@ -63,7 +63,6 @@ export async function check(cluster: Cluster, conversations: Conversation[], sta
     }
   });
   await checkGuests(api, staff, ledgerOf(cluster), verdict.outcomes, report);
-  if (verdict.outcomes.failed) report('innocent turn failed', `${verdict.outcomes.failed} of them`);
   for (const [message, tool] of cluster.guilty) {
     const { final, status } = await api.get(message);
     if (!final) report('lost', `${message} with ${tool}`);
@@ -107,7 +106,9 @@ async function checkMessage(
     final,
     seq,
     reply,
+    error,
   } = (await api.request('GET', `${session}/messages/${id}`)).body;
+  if (status === 'failed') report('innocent turn failed', `${id}: ${error?.code}`);
   const said = turn.flatMap((part) => part.text ?? []);
   if (!final || !reply?.text || said.length === 0) report('lost', `${id} is ${status}`);
   else if (said.length > 1 || said[0] !== reply.text)

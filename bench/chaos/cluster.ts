@@ -17,6 +17,8 @@ export class Copy {
   process!: RecadoProcess;
   /** Exits that nobody caused, with the last of what the process said. */
   readonly crashes: string[] = [];
+  /** All that it has been, for their logs. */
+  readonly lives: RecadoProcess[] = [];
   #stopping = false;
 
   constructor(
@@ -28,6 +30,7 @@ export class Copy {
     while (!this.#stopping) {
       const started = new RecadoProcess(['serve', this.service], this.settings);
       this.process = started;
+      this.lives.push(started);
       // It gives up if a server is away for too long, which under chaos is no fault of its own.
       if (
         await started.ready().then(

@@ -12,7 +12,7 @@ interface Fault {
 }
 
 /** Longer than a lease, so that the worker wakes to find its sessions taken. */
-const FREEZE_MS = 14_000;
+export const FREEZE_MS = 14_000;
 const OUTAGE_MS = 1_000;
 
 function onService(how: string, service: ServiceName, strike: (copy: Copy) => Promise<unknown>): Fault {

@@ -1,4 +1,5 @@
 // `npm run chaos`: traffic through two copies of each service while faults strike, outages of the model, and a verdict.
+import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Api, until } from '@recado/testing';
 import { Command } from 'commander';
@@ -11,15 +12,20 @@ import { randomFrom, shuffled } from './random.ts';
 import { Staff } from './staff.ts';
 import { converse, newConversation } from './users.ts';
 
-const { seed, messages, sessions, rounds, apart, outageSeconds } = new Command('npm run chaos --')
+const { seed, messages, sessions, rounds, apart, outageSeconds, logs } = new Command('npm run chaos --')
   .option('--seed <n>', 'chooses the traffic and the faults', Number, 1)
   .option('--messages <n>', 'how many to send', Number, 2_000)
   .option('--sessions <n>', 'over how many sessions', Number, 100)
   .option('--rounds <n>', 'how often each kind of fault strikes', Number, 3)
   .option('--apart <n>', 'seconds from one fault to the next', Number, 4)
   .option('--outage-seconds <n>', 'how long each outage of the model lasts, after the faults', Number, 180)
+  .option('--logs <file>', "where to write the services' logs")
   .parse()
-  .opts<Record<'seed' | 'messages' | 'sessions' | 'rounds' | 'apart' | 'outageSeconds', number>>();
+  .opts<
+    Record<'seed' | 'messages' | 'sessions' | 'rounds' | 'apart' | 'outageSeconds', number> & {
+      logs?: string;
+    }
+  >();
 
 const BETWEEN_FAULTS_MS = apart * 1_000;
 const DRAIN_MS = 300_000;
@@ -114,4 +120,10 @@ try {
   throw error;
 } finally {
   await cluster.stop();
+  const lives = cluster.copies.flatMap((copy) => copy.lives);
+  if (logs)
+    await writeFile(
+      logs,
+      lives.map(({ stdout, stderr }) => stdout + stderr),
+    );
 }

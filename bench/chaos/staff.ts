@@ -1,8 +1,9 @@
 // Everyone at the hotel but its guests: a manager who decides, a system that calls back, and a business with triggers.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Cluster, ledgerOf } from './cluster.ts';
+import { FREEZE_MS } from './faults.ts';
 import { pick, randomFrom } from './random.ts';
-import { type Conversation, insist } from './users.ts';
+import { type Conversation, insist, REQUEST_TIMEOUT_MS } from './users.ts';
 
 const HOTEL = '/v1/apps/hotel';
 const TRIGGERS_PER_GUEST = 3;
@@ -78,7 +79,10 @@ export class Staff {
       const set = (inMs: number): Promise<unknown> =>
         insist(doors, `${session}/triggers`, { id, text: `trigger ${id}`, at: new Date(Date.now() + inMs) });
       await sleep(random() * withinMs);
+      const setAt = Date.now();
       await set(3_600_000);
+      // A request that timed out at a frozen door is served when that wakes, and would move the trigger back.
+      if (Date.now() - setAt >= REQUEST_TIMEOUT_MS) await sleep(2 * FREEZE_MS);
       const fires = random() < 0.7;
       await (fires
         ? set(random() * 6_000 - 1_000)

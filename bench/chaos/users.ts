@@ -15,7 +15,7 @@ export interface Conversation {
   messages: SentMessage[];
 }
 
-const REQUEST_TIMEOUT_MS = 8_000;
+export const REQUEST_TIMEOUT_MS = 8_000;
 const PATIENCE_MS = 180_000;
 
 /** As a careful client does: tries either door, with the same body, until one accepts. An answer too late for its wait gives nothing. */

@@ -115,6 +115,29 @@ test('attempts belong to a step, and progress gives the next one all of its own'
   expect([lane.seen.length, await lane.rows()]).toMatchObject([20, [{ state: 'done' }]]);
 });
 
+test('a crash makes a suspect, though an earlier attempt at the step only threw', async () => {
+  const suspicions = [];
+  const lane = newLane(async (task) => {
+    suspicions.push(task.isSuspect);
+    if (suspicions.length === 1) throw new Error('a fault');
+    if (suspicions.length > 2) return;
+    await services.agent.db.run(sql`update agent_lanes set held_until = 0 where id = ${task.fact.lane}`);
+    throw new LeaseLost();
+  });
+  await lane.tell(1);
+  await drained();
+  expect(suspicions).toEqual([false, false, true]);
+});
+
+test('a connection that fell silent costs no attempt', async () => {
+  const lane = newLane(async () => {
+    if (lane.seen.length < 10) throw Object.assign(new Error('Silent'), { code: 'FELL_SILENT' });
+  });
+  await lane.tell(1);
+  await drained();
+  expect(await lane.rows()).toMatchObject([{ state: 'done', attempts: 1 }]);
+});
+
 test('a fact of a later release waits for a copy that can read it, and keeps its place', async () => {
   const lane = newLane();
   const { publish } = transport;

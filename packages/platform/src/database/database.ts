@@ -1,6 +1,6 @@
 import { messageOf } from '@recado/text';
 import type { Driver, Result } from './driver.ts';
-import { FELL_SILENT } from './silence.ts';
+import { hasFallenSilent } from './silence.ts';
 import { type DialectName, type ErrorClass, Sql, type Statement, sql, textFor } from './sql.ts';
 
 type Send = (statement: Statement) => Promise<Result>;
@@ -105,7 +105,7 @@ export class Database extends Sql {
         });
       } catch (error) {
         const isUndone =
-          DEADLOCK_CODES.has(codeOf(error)) || (codeOf(error) === FELL_SILENT && !tx?.mayHaveCommitted);
+          DEADLOCK_CODES.has(codeOf(error)) || (hasFallenSilent(error) && !tx?.mayHaveCommitted);
         if (!isUndone || attempt === ATTEMPTS) throw error;
       }
     }

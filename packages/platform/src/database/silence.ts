@@ -9,9 +9,12 @@ export const QUIET_MS = 5_000;
 /** For an answer that left the server just before it was asked. */
 const IN_TRANSIT_MS = 1_000;
 
-export const FELL_SILENT = 'FELL_SILENT';
+const FELL_SILENT = 'FELL_SILENT';
 const fellSilent = (): Error =>
   Object.assign(new Error('The connection to the database fell silent'), { code: FELL_SILENT });
+
+export const hasFallenSilent = (error: unknown): boolean =>
+  (error as { code?: unknown } | undefined)?.code === FELL_SILENT;
 
 /** A statement that the server is working on, and the id of its connection. */
 export interface Working {

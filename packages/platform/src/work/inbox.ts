@@ -85,8 +85,8 @@ export class Inbox {
     // A claim need not wait for the disk: if the database crashes and loses it, its worker is fenced out.
     if (tx.dialect === 'postgres') await tx.write(sql`set local synchronous_commit = off`);
     const isFree = sql`id = ${lane} and (lease is null or held_until <= ${now})`;
-    const before = await tx.later<{ heldUntil: number }>(
-      sql`select held_until from ${this.#lanes} where ${isFree} for update`,
+    const before = await tx.later<{ heldUntil: number; lease: string | null }>(
+      sql`select held_until, lease from ${this.#lanes} where ${isFree} for update`,
     );
     await tx.write(sql`
       update ${this.#lanes} as lane set lease = ${lease}, held_until = ${now + leaseMs}, waits_for = null
@@ -99,7 +99,10 @@ export class Inbox {
       from ${this.#inbox} where ${isClaimed}`);
     return async () => {
       const [[fact], [free]] = [await facts(), await before()];
-      return fact && { ...fact, heldUntil: free?.heldUntil ?? 0, lease };
+      // A lease that nobody gave back means a crash, which is then the last thing that went wrong.
+      return (
+        fact && { ...fact, error: free?.lease ? null : fact.error, heldUntil: free?.heldUntil ?? 0, lease }
+      );
     };
   }
 

@@ -77,7 +77,7 @@ export class Task<Name extends FactName> {
     return this.fact.seq !== null && this.fact.seq + 1 < this.fact.nextSeq;
   }
 
-  /** Whether its process has died twice during the present step. Once is any deploy or power cut. */
+  /** Whether its present step has failed twice, and last by a crash. Once is any deploy or power cut. */
   get isSuspect(): boolean {
     return this.fact.attempts > 2 && this.fact.error === null;
   }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { canRead, type FactName, factNameOf, readFact } from '@recado/contracts';
 import type { Job } from 'bullmq';
 import { type BatchedCommit, batchedCommits } from '../database/commits.ts';
+import { hasFallenSilent } from '../database/silence.ts';
 import { type Later, type Sql, sql } from '../database/sql.ts';
 import type { Stop } from '../lifecycle.ts';
 import { histogram } from '../telemetry/metrics.ts';
@@ -173,7 +174,8 @@ class Worker {
     const { store, timing } = this.runtime;
     return this.#onceDatabaseIsBack(async (wasAway): Promise<JobEnd> => {
       const isPlain = !(thrown instanceof Rest || thrown instanceof Hopeless || thrown instanceof LeaseLost);
-      const err = wasAway && isPlain ? new Rest('The database was away', 0) : thrown;
+      const err =
+        isPlain && (wasAway || hasFallenSilent(thrown)) ? new Rest('The database was away', 0) : thrown;
       const settlement = settlementOf(err, task.fact, Date.now(), timing.retryMs);
       if (settlement.is === 'lost') throw err;
       if (settlement.is === 'dead') {
