@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { decodeJson, encodeJson, isTooDeep, MAX_JSON_DEPTH, REFUSALS, Refusal } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
@@ -35,7 +36,30 @@ export function createServer(log: Log): FastifyInstance {
   server.setNotFoundHandler(({ method, url }, reply) =>
     refuse(reply, new Refusal('not-found', `There is no route ${method} ${url.split('?')[0]}.`)),
   );
+  hangUpWhileStopping(server);
   return server;
+}
+
+const HANG_UP_MS = 250;
+
+/**
+ * Node closes idle connections once, as a stop begins. It would wait for those that fall idle later, and for
+ * the spare ones that browsers and `fetch` open and send nothing on.
+ */
+function hangUpWhileStopping(fastify: FastifyInstance): void {
+  const { server } = fastify;
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+
+  let timer: NodeJS.Timeout | undefined;
+  fastify.addHook('preClose', async () => {
+    timer = setInterval(() => {
+      if (server.listening) return;
+      server.closeIdleConnections();
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+    }, HANG_UP_MS);
+  });
+  fastify.addHook('onClose', async () => clearInterval(timer));
 }
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
