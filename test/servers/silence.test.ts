@@ -1,7 +1,7 @@
 // Connections that stay open and carry nothing, while new ones work.
 import { natsServer, provision, redisServer, vectorDatabase } from '@recado/infra';
 import { Deployment, sharedServers, TcpProxy, unique, until } from '@recado/testing';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { openMysql } from '../../packages/platform/src/database/mysql.ts';
 import { openPostgres } from '../../packages/platform/src/database/postgres.ts';
 import { sql } from '../../packages/platform/src/index.ts';
@@ -51,7 +51,7 @@ test.concurrent.each([
   });
 
   expect(Date.now() - began).toBeLessThan(PROMISED_MS);
-  expect(deployment.logs).toContain('fell silent');
+  expect(deployment.logs).toMatch(/"setting":"DATABASE_URL".*fell silent/);
   expect((await api.get(path)).events).toHaveLength(2);
 });
 
@@ -74,18 +74,20 @@ describe.concurrent.each([
 ])('on %s', (_name, open, setting, sleeping, fiftyRows) => {
   async function behindProxy() {
     const proxy = await keep(TcpProxy.before((await provision(servers, unique('test')))[setting]));
-    return { proxy, db: await keep(open(proxy.url)) };
+    const log = { warn: vi.fn() };
+    return { proxy, log, db: await keep(open(proxy.url, undefined, log)) };
   }
 
   test('a statement that works in silence for longer than any deadline is waited for', async () => {
-    const { db } = await behindProxy();
+    const { db, log } = await behindProxy();
     expect(await db.transaction((tx) => tx.one(sql`select 1 as done, ${sleeping}`))).toMatchObject({
       done: 1,
     });
+    expect(log.warn).not.toHaveBeenCalled();
   });
 
-  test('a transaction that falls silent while the server is sending frees its locks, and is done once', async () => {
-    const { proxy, db } = await behindProxy();
+  test('a transaction that falls silent while the server is sending frees its locks, is done once, and is logged', async () => {
+    const { proxy, db, log } = await behindProxy();
     await db.run(sql`create table counter as select 0 as runs`);
     let attempts = 0;
     await db.transaction(async (tx) => {
@@ -95,5 +97,6 @@ describe.concurrent.each([
       await tx.all(sql`select repeat('x', 1000000) ${fiftyRows}`);
     });
     expect([attempts, await db.one(sql`select runs from counter`)]).toEqual([2, { runs: 1 }]);
+    expect(log.warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('fell silent'));
   });
 });

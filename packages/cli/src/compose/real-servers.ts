@@ -1,5 +1,5 @@
 import type { ServiceName } from '@recado/contracts';
-import { type Database, sql, waitForServer } from '@recado/platform';
+import { type Database, type Log, sql, waitForServer } from '@recado/platform';
 import { POOL_SIZE } from '@recado/platform/database/driver';
 import { type Addresses, type DatabaseAddress, isPostgres } from './addresses.ts';
 import { pgvectorFault } from './pgvector.ts';
@@ -25,16 +25,20 @@ export async function realServers({ databases, brokers }: Addresses, host: Host)
 
 /** Services that share a database share a pool, small enough for two copies on a Postgres with its defaults. */
 export async function openDatabase(
-  { url, services }: DatabaseAddress,
+  { url, setting, services }: DatabaseAddress,
   poolSize: number = POOL_SIZE * Math.min(services.length, 2),
+  log?: Log,
 ): Promise<Database> {
-  return isPostgres(url)
-    ? (await import('@recado/platform/database/postgres')).openPostgres(url, poolSize)
-    : (await import('@recado/platform/database/mysql')).openMysql(url, poolSize);
+  const open = isPostgres(url)
+    ? (await import('@recado/platform/database/postgres')).openPostgres
+    : (await import('@recado/platform/database/mysql')).openMysql;
+  return open(url, poolSize, log?.child({ setting }));
 }
 
 async function connect(address: DatabaseAddress, { settings, log, stack }: Host): Promise<Database> {
-  const db = await waitForServer(address.setting, () => openDatabase(address, settings.DATABASE_POOL_SIZE));
+  const db = await waitForServer(address.setting, () =>
+    openDatabase(address, settings.DATABASE_POOL_SIZE, log),
+  );
   stack.defer(() => db.close());
   await waitForServer(address.setting, () => db.run(sql`select 1`));
   const fault = address.services.includes('embedding') && (await pgvectorFault(db));
@@ -42,10 +46,12 @@ async function connect(address: DatabaseAddress, { settings, log, stack }: Host)
   return db;
 }
 
-async function onPostgres(url: string, { stack }: Host): Promise<Brokers> {
+async function onPostgres(url: string, { log, stack }: Host): Promise<Brokers> {
   const { localTransport } = await import('@recado/platform/bus/local');
   const { postgresQueues } = await import('@recado/platform/work/queues/postgres');
-  const queues = await waitForServer('DATABASE_URL', () => postgresQueues(url));
+  const queues = await waitForServer('DATABASE_URL', () =>
+    postgresQueues(url, log.child({ setting: 'DATABASE_URL' })),
+  );
   stack.defer(queues.close);
   return { transport: localTransport(), queues, checks: { 'queue database': queues.check } };
 }

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { type ConnectionOptions, createConnection, createPool, type ResultSetHeader } from 'mysql2';
 import type { Pool, PoolConnection } from 'mysql2/promise';
 import pTimeout from 'p-timeout';
+import type { Log } from '../log.ts';
 import { splitTls } from '../tls.ts';
 import { Database } from './database.ts';
 import { CONNECT_MS, POOL_SIZE } from './driver.ts';
@@ -15,7 +16,7 @@ const SESSION_SETUP = [
     wait_timeout = 10, net_read_timeout = 10, net_write_timeout = 10`,
 ];
 
-export function openMysql(url: string, poolSize: number = POOL_SIZE): Database {
+export function openMysql(url: string, poolSize: number = POOL_SIZE, log?: Log): Database {
   const pool = createPool({
     ...addressOf(url),
     charset: 'utf8mb4',
@@ -33,7 +34,7 @@ export function openMysql(url: string, poolSize: number = POOL_SIZE): Database {
     for (const statement of SESSION_SETUP)
       connection.query(statement, (error) => error && connection.destroy());
   });
-  const watch = new SilenceWatch({ working: () => working(url) });
+  const watch = new SilenceWatch({ working: () => working(url) }, log);
 
   return new Database({
     name: 'mysql',

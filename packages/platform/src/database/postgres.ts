@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import pg from 'pg';
+import type { Log } from '../log.ts';
 import { splitTls, tlsOptions } from '../tls.ts';
 import { Database } from './database.ts';
 import { CONNECT_MS, type Driver, POOL_SIZE } from './driver.ts';
@@ -10,11 +11,16 @@ import { sql } from './sql.ts';
 /** The server is stopping or starting, so no earlier connection to it is alive. */
 const RESTARTING = /^57P/;
 
-export const openPostgres = (url: string, poolSize: number = POOL_SIZE): Database =>
-  new Database(postgresDriver(url, poolSize, Number));
+export const openPostgres = (url: string, poolSize: number = POOL_SIZE, log?: Log): Database =>
+  new Database(postgresDriver(url, poolSize, Number, log));
 
 /** `parseInt8` is for the user to choose: Recado wants numbers, and BullMQ text. */
-export function postgresDriver(url: string, poolSize: number, parseInt8: (text: string) => unknown): Driver {
+export function postgresDriver(
+  url: string,
+  poolSize: number,
+  parseInt8: (text: string) => unknown,
+  log?: Log,
+): Driver {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, parseInt8);
 
@@ -30,7 +36,7 @@ export function postgresDriver(url: string, poolSize: number, parseInt8: (text: 
   // A dropped connection fails the statement that needs it. Unheard, it would also end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
-  const watch = new SilenceWatch({ working: () => working(url), end: (id) => endBackend(url, id) });
+  const watch = new SilenceWatch({ working: () => working(url), end: (id) => endBackend(url, id) }, log);
   const backends = new WeakMap<pg.PoolClient, number | undefined>();
 
   return {

@@ -2,6 +2,7 @@
 // deadline tells that from a long migration, so the server is asked, on a new connection, what it is working on.
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Log } from '../log.ts';
 import type { Connection } from './driver.ts';
 
 /** How long a statement may be silent before the server is asked about it, and how long it has to answer that. */
@@ -34,7 +35,10 @@ export class SilenceWatch {
   readonly #idle = new Set<Socket>();
   #asking?: Promise<Working[] | 'unsure'>;
 
-  constructor(private readonly server: WatchedServer) {}
+  constructor(
+    private readonly server: WatchedServer,
+    private readonly log?: Log,
+  ) {}
 
   /** Behind a pooler the connection's `id` means nothing to the server, and a statement is known `byText`. */
   over(connection: Connection, socket: Socket, { id, byText }: { id?: number; byText: boolean }): Connection {
@@ -50,6 +54,7 @@ export class SilenceWatch {
       await sleep(IN_TRANSIT_MS);
       if (!isWaiting()) return;
       if (working === 'unsure' || working.some(isMine)) return void socket.setTimeout(QUIET_MS);
+      this.log?.warn('a connection to the database fell silent; reconnecting');
       // What silenced one has likely silenced the idle ones too, and finding that out one by one would take minutes.
       for (const dead of [socket, ...this.#idle]) dead.destroy(fellSilent());
       if (id !== undefined) this.server.end?.(id).catch(() => {});

@@ -4,6 +4,7 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type PgQueryable, runMigrations } from 'bullmq';
 import { postgresDriver, withPostgres } from '../../database/postgres.ts';
+import type { Log } from '../../log.ts';
 import type { QueueBackend } from '../jobs.ts';
 import { type Listen, poolOf, type Query, queuesIn } from './pool.ts';
 
@@ -14,9 +15,9 @@ const RETRY_MS = 500;
 const SETTINGS = `select set_config('search_path', 'bullmq', true), set_config('synchronous_commit', 'off', true)`;
 const JOBS_CHANNEL = 'bullmq_jobs';
 
-export async function postgresQueues(url: string): Promise<QueueBackend> {
+export async function postgresQueues(url: string, log: Log): Promise<QueueBackend> {
   await withPostgres(url, (client) => runMigrations(client as PgQueryable), MIGRATION_MS);
-  const driver = postgresDriver(url, POOL_SIZE, String);
+  const driver = postgresDriver(url, POOL_SIZE, String, log);
 
   /** The two leave in one flight, which is one transaction. */
   const query: Query = async (text, values = []) => {
