@@ -310,7 +310,7 @@ export function waits(recado) {
     expect(await run(recado.deployment, ['import', file])).toMatchObject({ code: 0 });
   });
 
-  test('what ends during a hand-off is kept, and acted on at the hand-back', async () => {
+  test('what ends during a hand-off is kept, exported, and acted on at the hand-back', async () => {
     const client = createClient({ url: recado.api.url, key: recado.api.key });
     const address = { app: 'hotel', user: session.user, session: session.id };
     const [approval, callback] = [await waitFor('refund', { amount: 500 }), await waitFor('book')];
@@ -323,6 +323,12 @@ export function waits(recado) {
     await client.unschedule(address, 'later');
     const { id } = await client.trigger(address, { text: 'check in' });
     expect([(await client.wait(address, id)).status, ran().length]).toEqual(['handed_off', 1]);
+    const exported = () => recado.api.get(`${session.userPath}/export`);
+    expect((await exported()).kept).toMatchObject([
+      { sessionId: session.id, kind: 'decision', call: { name: 'refund' }, decision: { approved: true } },
+      { kind: 'callback', call: { name: 'book' }, result: { room: 12 } },
+      { id, kind: 'trigger', text: 'check in' },
+    ]);
 
     recado.gemini.script = () => say('news');
     for (const _twice of [1, 2]) await client.control(address, 'handback');
@@ -334,5 +340,6 @@ export function waits(recado) {
       'check in',
     ]);
     expect(ran().map(([name]) => name)).toEqual(['book', 'refund']);
+    expect(await exported()).not.toHaveProperty('kept');
   });
 }

@@ -74,11 +74,12 @@ describe.skipIf(!hasServers)('a rolling upgrade', () => {
       start(['ingest', 'memory', 'embedding']),
       start(['agent'], RELEASED_BIN),
     ]);
-    const { path } = newSession();
+    const { path, userPath } = newSession();
     gemini.script = () => ({ status: 403 });
     await door.say(path, 'oi', 'm');
     const { id } = (await door.request('POST', `${path}/messages/m/retry`)).body;
     expect((await door.settled()).deadLetters).toBe(1);
+    expect((await door.get(`${userPath}/export`)).pending).toMatchObject([{ id, kind: 'retry' }]);
 
     gemini.script = () => say('Agora sim.');
     await released.kill('SIGTERM');

@@ -15,6 +15,7 @@ import { noteHeard } from '../src/channels/whatsapp/contacts.ts';
 import { recordSend } from '../src/channels/whatsapp/sends.ts';
 import { ingestService, openChannels } from '../src/index.ts';
 import { acceptInput } from '../src/inputs/accept.ts';
+import { pendingInputs } from '../src/inputs/pending.ts';
 import { eraseUser } from '../src/users/generations.ts';
 
 const stack = new Stack();
@@ -152,6 +153,38 @@ test('the agent is told to wait for a message whose file is away, which in the e
   });
   expect((await ingest.workload()).problems).toMatchObject([
     { kind: 'channel', detail: expect.stringContaining('503') },
+  ]);
+});
+
+test('a message whose file is away is pending in its place, and once only when the file has come', async () => {
+  const { ids, accept } = newSession();
+  const { url_private_download: source } = slack.share(
+    { bytes: Buffer.from('x'), type: 'image/png' },
+    'b.png',
+  );
+  async function pending() {
+    const found = [];
+    for await (const { messageId, parts } of await pendingInputs(ingest.db, ids))
+      found.push([messageId, parts.at(-1).text, parts.some((part) => part.inlineData)]);
+    return found;
+  }
+  slack.fileTrouble = () => ({ status: 503 });
+  const destination = { channel: 'slack', address: { channel: 'D1' } };
+  const attachments = [{ name: 'b.png', source }];
+  for (const id of ['a', 'b']) await acceptIncoming(ingest, { ids, id, text: id, attachments, destination });
+  await accept('c', {});
+  expect(await pending()).toEqual([
+    ['a', 'a', false],
+    ['b', 'b', false],
+    ['c', 'c', false],
+  ]);
+
+  slack.fileTrouble = () => undefined;
+  await drained();
+  expect(await pending()).toEqual([
+    ['a', 'a', true],
+    ['b', 'b', true],
+    ['c', 'c', false],
   ]);
 });
 

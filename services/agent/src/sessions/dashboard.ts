@@ -9,13 +9,13 @@ import {
   partsOf,
   type Standing,
   sessionKey,
-  type TurnInput,
   textOf,
 } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { cut, isBlank } from '@recado/text';
 import { marksOf } from '../marks.ts';
 import { asObject } from '../tools/arguments.ts';
+import { readKept } from './handoff.ts';
 import { patternFor } from './pattern.ts';
 import { refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
 
@@ -72,12 +72,7 @@ export function dashboardQueries({ db }: ServiceContext): QueryHandlers<'agent',
       return { ...standingOf(row), setback };
     },
 
-    async 'session.kept'(ids) {
-      const rows = await db.all<{ input: string }>(
-        sql`select input from agent_kept where session = ${sessionKey(ids)} order by seq limit ${KEPT_SHOWN}`,
-      );
-      return rows.map(({ input }) => asUnstarted(decodeJson(input) as TurnInput));
-    },
+    'session.kept': async (ids) => (await readKept(db, [sessionKey(ids)], KEPT_SHOWN)).map(asUnstarted),
   };
 }
 

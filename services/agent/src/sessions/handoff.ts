@@ -10,7 +10,7 @@ import {
   sessionKey,
   type TurnInput,
 } from '@recado/contracts';
-import { sql, type Transaction } from '@recado/platform';
+import { type Sql, sql, type Transaction } from '@recado/platform';
 import { marked } from '../marks.ts';
 import { appendEvents } from './log.ts';
 import { lockOrCreateSession } from './store.ts';
@@ -42,6 +42,14 @@ export async function keepForHandBack(tx: Transaction, { ended, ...input }: Turn
       messageId,
       outcome: { status: 'handed_off' },
     });
+}
+
+/** Of the sessions with these keys, each in its order. */
+export async function readKept(db: Sql, keys: string[], limit?: number): Promise<TurnInput[]> {
+  const rows = await db.all<{ input: string }>(
+    sql`select input from agent_kept where session = any(${keys}) order by session, seq limit ${limit ?? null}`,
+  );
+  return rows.map(({ input }) => decodeJson(input) as TurnInput);
 }
 
 export async function handBack(

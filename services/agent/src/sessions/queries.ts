@@ -11,6 +11,7 @@ import {
 } from '@recado/contracts';
 import { type QueryHandlers, readNow, type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
+import { readKept } from './handoff.ts';
 import { moveLargeEventsToOutbox } from './large-events.ts';
 import { appendEvents, readPage } from './log.ts';
 import { promptBehind } from './prompts.ts';
@@ -68,9 +69,12 @@ export function sessionQueries(
       return keys.map((key) => lengths.get(key) ?? 0);
     },
 
-    async 'session.list'({ after, limit, ...ref }) {
+    async 'session.list'({ after, limit, withKept, ...ref }) {
       await store.admit(ownerOf(ref));
-      return listPage({ owner: userKey(ref) }, after, limit);
+      const page = await listPage({ owner: userKey(ref) }, after, limit);
+      if (!withKept) return page;
+      const keys = page.sessions.map(({ id }) => sessionKey({ ...ref, session: id }));
+      return { ...page, kept: await readKept(db, keys) };
     },
 
     'session.listAll': ({ app, after, limit }) => listPage({ app }, after, limit),

@@ -1,5 +1,6 @@
 // An export joins the agent's logs with memory's archive. It holds one page of events at a time.
 import {
+  type Answer,
   canonicalJson,
   type Event,
   encodeJson,
@@ -17,7 +18,7 @@ import { exportedWaits } from '../waits/store.ts';
 import { exportedProfile } from './profile.ts';
 
 const PAGE = 500;
-const SAID = ['parts', 'text', 'author', 'decision', 'result'];
+const SAID = ['parts', 'text', 'author', 'call', 'decision', 'result'];
 
 /** Where a session is held: in these rows of the archive, and in the agent's log. */
 interface Holding {
@@ -29,15 +30,18 @@ interface Holding {
 export async function exportUser(context: ServiceContext, user: UserRef): Promise<AsyncIterable<string>> {
   const { bus } = context;
   const held = new Map<string, Holding>();
+  const kept: JsonObject[] = [];
   // Upstream first: a message that ends meanwhile is then found in the log, and a session that leaves it in the archive.
   const pending = await pendingInputs(context.db, { app: user.app, user: user.user });
   for (let after: number | undefined = 0; after !== undefined; ) {
-    const page: { sessions: Session[]; next?: number } = await bus.ask('session.list', {
+    const page: Answer<'session.list'> = await bus.ask('session.list', {
       ...user,
       after,
       limit: PAGE,
+      withKept: true,
     });
     for (const { id } of page.sessions) held.set(id, { isLive: true });
+    for (const input of page.kept ?? []) if ('messageId' in input) kept.push(asExported(input));
     after = page.next;
   }
   for (const { session, rows } of await bus.ask('archive.list', user))
@@ -47,7 +51,7 @@ export async function exportUser(context: ServiceContext, user: UserRef): Promis
     exportedWaits(context.db, user),
     exportedFeedback(context.db, user),
   ]);
-  return writeUser(bus, user, held, pending, { profile, waits, feedback });
+  return writeUser(bus, user, held, pending, { ...(kept.length > 0 && { kept }), profile, waits, feedback });
 }
 
 async function* writeUser(
