@@ -28,7 +28,7 @@ const forNode = await build({
     testing: 'packages/cli/src/testing/index.ts',
     'convert-worker': 'packages/cli/src/files/convert/worker.ts',
     'transcriber-process': 'packages/models/src/local/transcriber-process.ts',
-    'keeper-thread': 'packages/platform/src/work/keeper-thread.ts',
+    'lease-renewer-thread': 'packages/platform/src/work/lease-renewer-thread.ts',
   },
   outdir: dist,
   bundle: true,

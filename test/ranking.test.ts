@@ -27,7 +27,8 @@ describe.runIf(hasServers)('ranking', () => {
   });
   afterAll(() => Promise.all(databases.map((db) => db.close())));
 
-  const commitTo = (db) => (write) => db.transaction((tx) => write(Object.assign(tx, { async tell() {} })));
+  const commitTo = (db) => (write) =>
+    db.transaction((tx) => write(Object.assign(tx, { async publish() {} })));
   const silentBus = { ask: () => Promise.reject(new Error('The embedding service is away')) };
 
   /** A turn is `author: text`. A session is its turns, after its date if that matters. */

@@ -9,18 +9,10 @@ export { type Later, list, readNow, type Sql, type Statement, sql } from './data
 export { type Checks, every, Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
 export { createLog, type Log } from './log.ts';
 export { Operator } from './operations/operator.ts';
-export { type Called, RollCall } from './operations/roll-call.ts';
+export { type PingedCopy, PingingBus } from './operations/pinging-bus.ts';
 export { type RunningService, startService } from './start.ts';
 export { counter, gauge, readOnScrape } from './telemetry/metrics.ts';
 export { continueTrace, currentTrace, SpanKind, traced } from './telemetry/traces.ts';
-export {
-  type Chore,
-  expiryOf,
-  type Found,
-  findExpired,
-  type NotYetFound,
-  type Retention,
-} from './work/chores.ts';
 export type {
   FactHandler,
   QueryHandlers,
@@ -31,7 +23,15 @@ export type {
 export { Journal } from './work/journal.ts';
 export type { Caller, Dependency, Outages } from './work/outages.ts';
 export { firstIdAt, type Reviser, timeOf } from './work/outbox.ts';
-export { Hopeless, Outage, Rest } from './work/settle.ts';
+export {
+  expiryOf,
+  type Found,
+  findExpired,
+  type NotYetFound,
+  type PeriodicJob,
+  type Retention,
+} from './work/periodic.ts';
+export { Outage, PermanentFailure, RetryLater } from './work/settle.ts';
 export type { Transaction } from './work/store.ts';
 export type { Task } from './work/task.ts';
 export { DEFAULT_TIMING } from './work/timing.ts';

@@ -4,8 +4,8 @@ import { type Checks, Stack } from './lifecycle.ts';
 import { catchUp, horizonOf } from './operations/catch-up.ts';
 import { serveOperations } from './operations/serve.ts';
 import { readWorkload } from './operations/workload.ts';
-import { queueChore } from './work/chores.ts';
 import type { Resources, ServiceContext, ServiceDefinition } from './work/definition.ts';
+import { queuePeriodicJob } from './work/periodic.ts';
 import { startWork } from './work/start.ts';
 import { workMigrations } from './work/tables.ts';
 
@@ -14,7 +14,7 @@ export interface RunningService extends ServiceContext {
   checks: Checks;
   workload(): Promise<Workload>;
   /** Finds the work that time has made due, without waiting for the sweep. */
-  queueChores(): Promise<unknown>;
+  queuePeriodicJobs(): Promise<unknown>;
   stop(): Promise<void>;
 }
 
@@ -38,8 +38,10 @@ export async function startService<Service extends ServiceName>(
       [`disk space for the ${definition.name} database`]: () => runtime.db.checkDisk(),
     },
     workload: () => readWorkload(runtime),
-    queueChores: () =>
-      Promise.all(Object.entries(runtime.chores).map(([name, chore]) => queueChore(runtime, name, chore))),
+    queuePeriodicJobs: () =>
+      Promise.all(
+        Object.entries(runtime.periodicJobs).map(([name, chore]) => queuePeriodicJob(runtime, name, chore)),
+      ),
     stop: () => stack.stop(),
   };
 }

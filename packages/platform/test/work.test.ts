@@ -7,7 +7,7 @@ import { unique, until } from '@recado/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { localTransport } from '../src/bus/local.ts';
 import { EmbeddedPostgres } from '../src/database/pglite.ts';
-import { createLog, DEFAULT_TIMING, Rest, Stack, sql, startService } from '../src/index.ts';
+import { createLog, DEFAULT_TIMING, RetryLater, Stack, sql, startService } from '../src/index.ts';
 import { LeaseLost } from '../src/work/inbox.ts';
 import { embeddedQueues } from '../src/work/queues/pglite.ts';
 import { prune } from '../src/work/sweep.ts';
@@ -36,7 +36,7 @@ beforeAll(async () => {
   };
   const facts = { 'input.accepted': { run: (task) => work.get(task.data.session)(task) } };
   const queries = { 'facts.resend': async ({ lane, fromSeq }) => (lostForGood.has(lane) ? null : fromSeq) };
-  const chores = {
+  const periodicJobs = {
     tidy: {
       async find(notYetFound) {
         if (tidying.findFails) throw new Error('no such table');
@@ -50,7 +50,7 @@ beforeAll(async () => {
     },
   };
   for (const name of ['agent', 'ingest']) {
-    const behaviour = () => (name === 'agent' ? { facts, queries: {}, chores } : { facts, queries });
+    const behaviour = () => (name === 'agent' ? { facts, queries: {}, periodicJobs } : { facts, queries });
     const definition = { name, migrations: {}, async erase() {}, behaviour };
     services[name] = await startService(definition, { ...resources, db: postgres.database() });
     stack.defer(services[name].stop);
@@ -64,7 +64,7 @@ function newLane(run = async () => {}) {
   work.set(ref.session, (task) => seen.push(task.data.seq) && run(task));
   const tell = (seq, more) =>
     services.ingest.store.transaction((tx) =>
-      tx.tell('input.accepted', { kind: 'finish', ...ref, seq, ...more }),
+      tx.publish('input.accepted', { kind: 'finish', ...ref, seq, ...more }),
     );
   const rows = () =>
     services.agent.db.all(sql`select * from agent_inbox where lane = ${sessionKey(ref)} order by seq`);
@@ -178,7 +178,7 @@ test('a fact that is lost on the bus is sent again, and one that comes twice run
 test('nothing is told by a transaction that rolls back', async () => {
   const lane = newLane();
   const failing = services.ingest.store.transaction(async (tx) => {
-    await tx.tell('input.accepted', { kind: 'finish', ...lane.ref, seq: 1 });
+    await tx.publish('input.accepted', { kind: 'finish', ...lane.ref, seq: 1 });
     throw new Error('no');
   });
   await expect(failing).rejects.toThrow('no');
@@ -202,7 +202,7 @@ test('a fact that always fails becomes a dead letter with its error, and its lan
 
 test('a wait that was asked for costs no attempt', async () => {
   const lane = newLane(async () => {
-    if (lane.seen.length < 10) throw new Rest('busy', 1);
+    if (lane.seen.length < 10) throw new RetryLater('busy', 1);
   });
   await lane.tell(1);
   await drained();

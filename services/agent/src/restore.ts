@@ -1,6 +1,6 @@
 // After a database is restored from a backup, inputs come again whose turns have ended. None of them may run twice.
 import { type Input, keptIdOf, sessionKey } from '@recado/contracts';
-import { Rest, type ServiceContext } from '@recado/platform';
+import { RetryLater, type ServiceContext } from '@recado/platform';
 import { marksOf } from './marks.ts';
 import { findEvent } from './sessions/log.ts';
 import { stableId } from './turn/events.ts';
@@ -21,7 +21,7 @@ export async function withKnownEnding({ data, fact }: InputTask, { bus }: Servic
     .ask('input.ended', { app, user, session, generation, messageId, seq }, FRESH_MS)
     .catch(() => {
       if (process.uptime() < STARTING_SECONDS)
-        throw new Rest('Ingest must first say whether this input has ended', FRESH_MS / 4);
+        throw new RetryLater('Ingest must first say whether this input has ended', FRESH_MS / 4);
     });
   return { ...data, ...known };
 }
@@ -38,7 +38,7 @@ export async function answerFromLog(task: InputTask, input: Input, { db }: Servi
     const { status = 'answered', error } = marksOf(last.event);
     const outcome = outcomeOf([last.event], { status, error });
     await task.complete((tx) =>
-      tx.tell('turn.ended', { app, user, session, generation, messageId, outcome }),
+      tx.publish('turn.ended', { app, user, session, generation, messageId, outcome }),
     );
     return true;
   }

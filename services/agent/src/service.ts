@@ -28,7 +28,7 @@ export function agentService(apps: App[], retention: Retention): ServiceDefiniti
         'session.deleted': { atOnce: deleteIfRestored },
       },
       queries: { ...sessionQueries(apps, context), ...dashboardQueries(context) },
-      chores: {
+      periodicJobs: {
         'finish-idle-session': finishIdleSessions(context),
         'expire-session': expireSessions(context, retention),
       },

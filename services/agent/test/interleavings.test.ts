@@ -138,11 +138,11 @@ class Session {
         if (number === cancelAt) await cancelInputs(db, this.ref, this.#seq);
         if (number === crashAt) aborter.abort(new Crash());
         aborter.signal.throwIfAborted();
-        const tell = async (type, told) => {
+        const publish = async (type, told) => {
           if (type === 'turn.ended') this.outcomes.push(told.messageId);
           if (type === 'inputs.kept') for (const input of told.inputs) this.accept(input);
         };
-        return db.transaction((tx) => write(Object.assign(tx, { tell, afterCommit() {} })));
+        return db.transaction((tx) => write(Object.assign(tx, { publish, afterCommit() {} })));
       };
       const complete = async (write, failure, upToSeq = data.seq) => {
         expect(failure).toBeUndefined();

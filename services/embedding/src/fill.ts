@@ -1,5 +1,5 @@
 // Every passage gets a vector at once: a real one if it can be had, or else a fallback that is healed later.
-import { type Chore, Rest, type Sql, type Task } from '@recado/platform';
+import { type PeriodicJob, RetryLater, type Sql, type Task } from '@recado/platform';
 import type { Embedded, Provider } from './provider.ts';
 import {
   addVectors,
@@ -42,7 +42,7 @@ export async function fillVectors(
 }
 
 /** Replaces fallback vectors, and those of another model. Its progress is in the rows, so it resumes by itself. */
-export function healVectors(db: Sql, provider: Provider): Chore {
+export function healVectors(db: Sql, provider: Provider): PeriodicJob {
   return {
     isBulk: true,
     find: async (notYetFound) =>
@@ -62,7 +62,7 @@ export function healVectors(db: Sql, provider: Provider): Chore {
         });
       }
       if (outage) throw outage;
-      if (answered.length === HEAL_BATCH) throw new Rest('More vectors are due', 0);
+      if (answered.length === HEAL_BATCH) throw new RetryLater('More vectors are due', 0);
     },
   };
 }

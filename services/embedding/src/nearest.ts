@@ -1,7 +1,7 @@
 // A small scope is searched exactly. The vectors of a large one move into an HNSW graph in the background, and
 // those not yet moved are still searched exactly.
 import { keyOf } from '@recado/contracts';
-import { type Chore, type Database, Rest, type Sql, type Statement, sql } from '@recado/platform';
+import { type Database, type PeriodicJob, RetryLater, type Sql, type Statement, sql } from '@recado/platform';
 import { toSql } from './store.ts';
 
 interface Space {
@@ -78,7 +78,7 @@ export function growGraphs(
   db: Database,
   { space, dimensions }: Space,
   largeScope: number = Math.ceil(LARGE_SCOPE_VALUES / dimensions),
-): Chore {
+): PeriodicJob {
   return {
     isBulk: true,
     find: (notYetFound) =>
@@ -103,7 +103,7 @@ export function growGraphs(
             where scope = ${scope} and space = ${space} and not fallback and not in_graph
             limit ${MOVE_BATCH} for update skip locked))`),
       );
-      if (moved === MOVE_BATCH) throw new Rest('More vectors wait for the graph', 0);
+      if (moved === MOVE_BATCH) throw new RetryLater('More vectors wait for the graph', 0);
     },
   };
 }

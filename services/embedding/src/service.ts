@@ -64,7 +64,7 @@ export function embeddingService({
             },
           },
         },
-        chores: { 'heal-vectors': healVectors(db, provider), 'grow-graph': growGraphs(db, provider) },
+        periodicJobs: { 'heal-vectors': healVectors(db, provider), 'grow-graph': growGraphs(db, provider) },
         queries: {
           'vectors.count': () => countVectors(db, provider.space),
           'vectors.countOf': ({ passages }) => countVectorsOf(db, passages),

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { provision } from '@recado/infra';
-import { type Database, Rest, Stack, sql } from '@recado/platform';
+import { type Database, RetryLater, Stack, sql } from '@recado/platform';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { openPostgres } from '@recado/platform/database/postgres';
 import { migrate } from '@recado/platform/database/schema';
@@ -56,7 +56,7 @@ describe.each(MODES)('%s', (mode) => {
     const lanes = await chore.find(() => sql`true`);
     for (const { owner, lane } of lanes) {
       const task = { data: { owner: { key: owner }, lane }, advance: (write) => db.transaction(write) };
-      await chore.run(task).catch((error) => expect(error).toBeInstanceOf(Rest));
+      await chore.run(task).catch((error) => expect(error).toBeInstanceOf(RetryLater));
     }
     return lanes.length > 0;
   }

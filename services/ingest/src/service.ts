@@ -55,7 +55,7 @@ export function ingestService(retention: Retention, channels: Channels): Service
           ...profileQueries(context),
           'wait.open': (wait) => openWait(context, wait),
         },
-        chores: {
+        periodicJobs: {
           'expire-messages': expireMessages(context, retention),
           'expire-conversation': expireConversations(context, retention),
           'tidy-profiles': journal.tidy(context.db, retention),

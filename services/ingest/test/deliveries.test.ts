@@ -63,7 +63,7 @@ function newSession() {
       acceptInput(ingest, ids, { kind: 'message', messageId: id, parts: [{ text: id }] }, extras.destination),
     end: (messageId, text = messageId) =>
       agent.store.transaction((tx) =>
-        tx.tell('turn.ended', {
+        tx.publish('turn.ended', {
           ...ids,
           generation: 0,
           messageId,

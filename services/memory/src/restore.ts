@@ -1,10 +1,10 @@
 // A memory that starts on an empty database asks ingest for every document and every profile's records, however old.
 import { keyOf } from '@recado/contracts';
 import {
-  type Chore,
   createTable,
   type Migrations,
-  Rest,
+  type PeriodicJob,
+  RetryLater,
   type ServiceContext,
   type Sql,
   sql,
@@ -25,7 +25,7 @@ async function beginRestore(db: Sql, table: string, restored: string): Promise<v
     await db.insert(table, [{ beganAt: Date.now(), afterKey: '' }]);
 }
 
-export function restore({ db, bus }: ServiceContext, query: keyof typeof TABLES): Chore {
+export function restore({ db, bus }: ServiceContext, query: keyof typeof TABLES): PeriodicJob {
   const [table, lane] = [sql.id(TABLES[query]), keyOf(query)];
   return {
     async find(notYetFound) {
@@ -39,11 +39,11 @@ export function restore({ db, bus }: ServiceContext, query: keyof typeof TABLES)
       );
       if (!page) return;
       const { next } = await bus.ask(query, page).catch(() => {
-        throw new Rest('Ingest does not answer', INGEST_IS_AWAY_MS);
+        throw new RetryLater('Ingest does not answer', INGEST_IS_AWAY_MS);
       });
       if (!next) return task.complete((tx) => tx.run(sql`delete from ${table}`));
       await task.advance((tx) => tx.run(sql`update ${table} set after_key = ${next}`));
-      throw new Rest('There is more to restore', 0);
+      throw new RetryLater('There is more to restore', 0);
     },
   };
 }

@@ -3,7 +3,7 @@ import { rowMigrations } from './archive/migration.ts';
 import { archiveQueries } from './archive/queries.ts';
 import { findRows, reindexRow } from './archive/reindex.ts';
 import { expireImports, expireRows } from './archive/retention.ts';
-import { claimRowsChore, eraseRows } from './archive/rows.ts';
+import { claimRowsJob, eraseRows } from './archive/rows.ts';
 import { eraseScope } from './index/keywords.ts';
 import { replaceDocument } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
@@ -50,8 +50,8 @@ export function memoryService(
           entries: await readProfile(context, user, history),
         }),
       },
-      chores: {
-        'claim-rows': claimRowsChore(context.db),
+      periodicJobs: {
+        'claim-rows': claimRowsJob(context.db),
         'restore-knowledge': restore(context, 'knowledge.restore'),
         'restore-profiles': restore(context, 'profile.restore'),
         'tidy-profiles': journal.tidy(context.db, retention),

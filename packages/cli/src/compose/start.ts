@@ -77,7 +77,7 @@ async function start(
     queues,
     alone,
     db: database(definition.name),
-    keeperUrl: definition.name === 'agent' ? urlOf?.('agent') : undefined,
+    leaseRenewerUrl: definition.name === 'agent' ? urlOf?.('agent') : undefined,
     concurrency: settings[`${upperCase(definition.name)}_CONCURRENCY`],
     timing: { ...DEFAULT_TIMING, retentionMs: settings.RECADO_REPLAY_DAYS * DAY_MS },
     log,

@@ -37,7 +37,7 @@ export class Services {
   async settle(): Promise<void> {
     do {
       while (await this.#isBusy()) await sleep(LOOK_MS);
-      await Promise.all(this.running.services.map((service) => service.queueChores()));
+      await Promise.all(this.running.services.map((service) => service.queuePeriodicJobs()));
     } while (await this.#isBusy());
     if (scriptFaults[0]) throw new Error(scriptFaults[0]);
   }

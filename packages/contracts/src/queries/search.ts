@@ -55,7 +55,7 @@ export const SEARCH_QUERIES = {
       memories: z.array(Memory.omit({ content: true }).extend({ why: Explanation.optional() })),
       profile: z.array(ProfileEntry).optional(),
       /** With the profile: memory has nothing on the user, and sends the notice `remembered` when it has. */
-      isStranger: z.boolean().optional(),
+      hasNoMemories: z.boolean().optional(),
     }),
   },
   'memory.explain': {

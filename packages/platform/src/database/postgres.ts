@@ -4,7 +4,7 @@ import type { Log } from '../log.ts';
 import { splitTls, tlsOptions } from '../tls.ts';
 import { Database } from './database.ts';
 import { CONNECT_MS, type Driver, POOL_SIZE } from './driver.ts';
-import { connectionOver } from './flight.ts';
+import { connectionOver } from './pipeline.ts';
 import { QUIET_MS, SilenceWatch, type Working } from './silence.ts';
 import { sql } from './sql.ts';
 

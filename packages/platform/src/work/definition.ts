@@ -17,10 +17,10 @@ import type { Database } from '../database/database.ts';
 import type { Migrations } from '../database/schema.ts';
 import type { Later, Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
-import type { Chore } from './chores.ts';
 import type { Jobs, QueueBackend } from './jobs.ts';
 import type { Outages } from './outages.ts';
 import type { Reviser } from './outbox.ts';
+import type { PeriodicJob } from './periodic.ts';
 import type { Store, Transaction } from './store.ts';
 import type { Task } from './task.ts';
 import type { Timing } from './timing.ts';
@@ -39,7 +39,7 @@ export interface ServiceDefinition<Service extends ServiceName> {
     };
     queries: QueryHandlers<Service>;
     /** By a name of up to 24 characters. */
-    chores?: Record<string, Chore>;
+    periodicJobs?: Record<string, PeriodicJob>;
   };
 }
 
@@ -80,7 +80,7 @@ export type QueryHandlers<Service extends ServiceName, Only extends QueryName = 
 export interface Resources {
   db: Database;
   /** Of `db`, if it is on a Postgres server and the service runs code that may block the event loop. */
-  keeperUrl?: string;
+  leaseRenewerUrl?: string;
   transport: Transport;
   queues: QueueBackend;
   concurrency: number;
@@ -105,5 +105,5 @@ export interface Runtime extends ServiceContext {
   service: ServiceName;
   timing: Timing;
   handlers: Handlers;
-  chores: Record<string, Chore>;
+  periodicJobs: Record<string, PeriodicJob>;
 }

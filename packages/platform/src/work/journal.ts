@@ -3,7 +3,7 @@
 import { decodeJson, encodeJson, type FactName, type Owner, type ServiceName } from '@recado/contracts';
 import { columnTypes, createTable } from '../database/schema.ts';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
-import { type Chore, expiryOf, type Found, findExpired, type Retention } from './chores.ts';
+import { expiryOf, type Found, findExpired, type PeriodicJob, type Retention } from './periodic.ts';
 import { tableOf } from './tables.ts';
 
 interface JournalRecord {
@@ -86,7 +86,7 @@ export class Journal<Item extends JournalRecord> {
   }
 
   /** Deletes records that have expired, and those of a user who was erased by a copy of a release with no journal. */
-  tidy(db: Sql, retention: Retention): Chore {
+  tidy(db: Sql, retention: Retention): PeriodicJob {
     const { table } = this;
     const lane = sql`${table}.subject`;
     const isErased = sql`generation < (

@@ -4,7 +4,7 @@ import { messageOf } from '@recado/text';
 import { type Claimed, LeaseLost } from './inbox.ts';
 
 /** Thrown by a task that should go on later. The rest holds no worker and costs no attempt. */
-export class Rest extends Error {
+export class RetryLater extends Error {
   constructor(
     message: string,
     readonly delayMs: number,
@@ -14,7 +14,7 @@ export class Rest extends Error {
 }
 
 /** A rest because a dependency is away. It ends early when one of `waitsFor` is back, or is due for a probe. */
-export class Outage extends Rest {
+export class Outage extends RetryLater {
   constructor(
     message: string,
     delayMs: number,
@@ -29,7 +29,7 @@ export class Outage extends Rest {
 }
 
 /** Thrown by a task that no further attempt can help. Its fact becomes a dead letter at once. */
-export class Hopeless extends Error {}
+export class PermanentFailure extends Error {}
 
 export const MAX_ATTEMPTS = 6;
 /** A fact from a later release waits this long for a copy that can read it. */
@@ -48,12 +48,12 @@ export function settlementOf(thrown: unknown, fact: Claimed, now: number, retryM
   };
 
   if (thrown instanceof LeaseLost) return { is: 'lost' };
-  if (thrown instanceof Hopeless) return { is: 'dead', error };
+  if (thrown instanceof PermanentFailure) return { is: 'dead', error };
   if (thrown instanceof UnknownFact)
     return now < fact.receivedAt + UPGRADE_MS ? rest(4 * retryMs, { error }) : { is: 'dead', error };
   if (thrown instanceof Outage)
     return rest(thrown.delayMs, { error, awaySince: fact.awaySince ?? now }, thrown.waitsFor);
-  if (thrown instanceof Rest) return rest(thrown.delayMs, {});
+  if (thrown instanceof RetryLater) return rest(thrown.delayMs, {});
   const { attempts } = fact;
   return rest(attempts < MAX_ATTEMPTS ? retryMs * 2 ** (attempts - 1) : retryMs, { error, attempts });
 }

@@ -6,7 +6,7 @@ import type { FactHandler, Handlers, Resources, Runtime, ServiceDefinition } fro
 import { Jobs, QUEUE_NAMES } from './jobs.ts';
 import { Outages } from './outages.ts';
 import { receiver } from './receive.ts';
-import { Hopeless, Rest } from './settle.ts';
+import { PermanentFailure, RetryLater } from './settle.ts';
 import { Store } from './store.ts';
 import { startSweep } from './sweep.ts';
 import { startWorker } from './worker.ts';
@@ -26,26 +26,27 @@ export async function startWork<Service extends ServiceName>(
   const outages = new Outages(service, db, log, timing.retryMs);
   const known = new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())]));
   const context = { db, bus, store, jobs, log, outages, problems: known };
-  const { facts, queries, chores = {} } = behaviour(context);
+  const { facts, queries, periodicJobs = {} } = behaviour(context);
 
   const everyServiceHandles: { [Name in 'user.erased' | 'chore.due']: FactHandler<Name> } = {
     // The arrival of the new generation has already erased the user's rows.
     'user.erased': {
       async run({ data }) {
         const isErased = await jobs.erase(data.owner).catch(() => false);
-        if (!isErased) throw new Rest('Not all of the jobs could be removed yet', timing.retryMs);
+        if (!isErased) throw new RetryLater('Not all of the jobs could be removed yet', timing.retryMs);
       },
     },
     'chore.due': {
       run: (task) =>
-        chores[task.data.chore]?.run(task) ?? Promise.reject(new Hopeless('There is no such chore')),
+        periodicJobs[task.data.chore]?.run(task) ??
+        Promise.reject(new PermanentFailure('There is no such chore')),
     },
   };
   const runtime: Runtime = {
     ...context,
     service,
     timing,
-    chores,
+    periodicJobs,
     handlers: { ...facts, ...everyServiceHandles } as Handlers,
   };
 

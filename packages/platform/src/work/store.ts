@@ -13,7 +13,7 @@ import { Outbox, type Reviser } from './outbox.ts';
 /** A transaction that can tell facts. They are published if it commits, and only then. */
 export interface Transaction extends Sql {
   /** The outbox holds `kept` in place of the data, if the service's `revise` can make the one from the other. */
-  tell<Name extends FactName>(type: Name, data: FactData<Name>, kept?: FactData<Name>): Promise<void>;
+  publish<Name extends FactName>(type: Name, data: FactData<Name>, kept?: FactData<Name>): Promise<void>;
   afterCommit(effect: () => void): void;
 }
 
@@ -46,11 +46,11 @@ export class Store {
     const result = await this.parts.db.transaction((tx) => {
       effects = [];
       const afterCommit = (effect: () => void): void => void effects.push(effect);
-      const tell: Transaction['tell'] = async (type, data, kept) => {
+      const publish: Transaction['publish'] = async (type, data, kept) => {
         for (const envelope of await this.outbox.add(tx, type, data, kept))
           afterCommit(() => this.outbox.send(envelope));
       };
-      return work(Object.assign(tx, { tell, afterCommit }));
+      return work(Object.assign(tx, { publish, afterCommit }));
     });
     for (const effect of effects) effect();
     return result;

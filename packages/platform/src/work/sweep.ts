@@ -3,10 +3,10 @@ import { canRead, type Problem, problem } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { list, readNow, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
-import { queueChore } from './chores.ts';
 import type { Runtime } from './definition.ts';
 import type { QueueBackend } from './jobs.ts';
 import { firstIdAt } from './outbox.ts';
+import { queuePeriodicJob } from './periodic.ts';
 import { tableOf } from './tables.ts';
 
 const LANES_PER_SWEEP = 500;
@@ -14,7 +14,7 @@ const FIRST_RETURN = 8;
 const PRUNE_EVERY_MS = 10 * 60_000;
 
 export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
-  const { store, jobs, timing, chores } = runtime;
+  const { store, jobs, timing, periodicJobs } = runtime;
   const wakeResting = restingWaker(runtime);
 
   /** A routine that fails is a problem until it next succeeds, and stops no other. */
@@ -49,8 +49,8 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
     routine('chore', 'prune old facts', PRUNE_EVERY_MS, () =>
       prune(runtime, Date.now() - timing.retentionMs),
     ),
-    ...Object.entries(chores).map(([name, chore]) =>
-      routine('chore', `find work for ${name}`, timing.sweepMs, () => queueChore(runtime, name, chore)),
+    ...Object.entries(periodicJobs).map(([name, chore]) =>
+      routine('chore', `find work for ${name}`, timing.sweepMs, () => queuePeriodicJob(runtime, name, chore)),
     ),
   ];
   return () => Promise.all(stops.map((stop) => stop()));

@@ -12,7 +12,7 @@ import type { Later, Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Claimed, Head } from './inbox.ts';
 import { routeOf } from './outbox.ts';
-import type { Solitude } from './solitude.ts';
+import type { Quarantine } from './quarantine.ts';
 import type { Store, Transaction } from './store.ts';
 
 type Write<T> = (tx: Transaction) => Promise<T>;
@@ -37,7 +37,7 @@ export class Task<Name extends FactName> {
     private readonly parts: {
       db: Sql;
       store: Store;
-      solitude: Solitude;
+      quarantine: Quarantine;
       leaseMs: number;
       inBatches?: boolean;
     },
@@ -82,9 +82,9 @@ export class Task<Name extends FactName> {
     return this.fact.attempts > 2 && this.fact.error === null;
   }
 
-  /** Does what may have killed the process while the process does nothing else. It may throw a `Rest`. */
-  alone<T>(work: () => Promise<T>): Promise<T> {
-    return this.parts.solitude.alone(work);
+  /** Does what may have killed the process while the process does nothing else. It may throw a `RetryLater`. */
+  inQuarantine<T>(work: () => Promise<T>): Promise<T> {
+    return this.parts.quarantine.alone(work);
   }
 
   /** Up to this many facts of its type that wait behind it in its lane. The numbers may have gaps. */

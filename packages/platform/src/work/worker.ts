@@ -12,9 +12,9 @@ import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import { type FactHandler, inLane, type Resources, type Runtime } from './definition.ts';
 import { type Claimed, LeaseLost } from './inbox.ts';
 import { endJob, type JobData, type JobEnd, QUEUE_NAMES } from './jobs.ts';
-import { Keeper } from './keeper.ts';
-import { Hopeless, MAX_ATTEMPTS, Rest, settlementOf } from './settle.ts';
-import { Solitude } from './solitude.ts';
+import { LeaseRenewer } from './lease-renewer.ts';
+import { Quarantine } from './quarantine.ts';
+import { MAX_ATTEMPTS, PermanentFailure, RetryLater, settlementOf } from './settle.ts';
 import { Task } from './task.ts';
 
 const TASK_SECONDS = histogram('task_seconds', 'Tasks, and how long they took', 'service', 'fact', 'result');
@@ -23,21 +23,21 @@ const TASK_SECONDS = histogram('task_seconds', 'Tasks, and how long they took', 
 const GIVE_UP_ATTEMPTS = 3;
 
 /** Stopping it gives running tasks a while, and then asks them to hand back. */
-export function startWorker(runtime: Runtime, { queues, concurrency, keeperUrl }: Resources): Stop {
+export function startWorker(runtime: Runtime, { queues, concurrency, leaseRenewerUrl }: Resources): Stop {
   const { service, timing, jobs, log } = runtime;
   const worker = new Worker(runtime);
-  const { solitude, leasePrefix } = worker;
-  const keeper = keeperUrl
-    ? new Keeper({ service, databaseUrl: keeperUrl, leaseMs: timing.leaseMs, leasePrefix }, log)
+  const { quarantine, leasePrefix } = worker;
+  const renewer = leaseRenewerUrl
+    ? new LeaseRenewer({ service, databaseUrl: leaseRenewerUrl, leaseMs: timing.leaseMs, leasePrefix }, log)
     : undefined;
   const heartbeat = setInterval(() => {
-    keeper?.reassure();
+    renewer?.reassure();
     worker.renewLeases();
   }, timing.leaseMs / 4);
   const consumer = queues
     .worker(
       QUEUE_NAMES[service],
-      async (job, token) => endJob(job, token, await solitude.among(() => worker.work(job))),
+      async (job, token) => endJob(job, token, await quarantine.among(() => worker.work(job))),
       {
         concurrency,
         lockDuration: timing.leaseMs,
@@ -53,12 +53,12 @@ export function startWorker(runtime: Runtime, { queues, concurrency, keeperUrl }
     await consumer.close();
     clearTimeout(deadline);
     clearInterval(heartbeat);
-    await keeper?.stop();
+    await renewer?.stop();
   };
 }
 
 class Worker {
-  readonly solitude = new Solitude();
+  readonly quarantine = new Quarantine();
   readonly leasePrefix = randomBytes(8).toString('hex');
   /** Claims have batches of their own, since they do not wait for the disk. */
   readonly #inBatch: BatchedCommit<Sql> = batchedCommits((work) => this.runtime.db.transaction(work));
@@ -85,7 +85,7 @@ class Worker {
 
   handBack(): void {
     this.#isHandingBack = true;
-    for (const aborter of this.#running.values()) aborter.abort(new Rest('The worker stopped', 0));
+    for (const aborter of this.#running.values()) aborter.abort(new RetryLater('The worker stopped', 0));
   }
 
   async work(job: Job<JobData>): Promise<JobEnd> {
@@ -107,7 +107,7 @@ class Worker {
     const task = new Task(fact, ahead, aborter.signal, log, {
       db,
       store,
-      solitude: this.solitude,
+      quarantine: this.quarantine,
       ...timing,
       inBatches: handler?.commitsInBatches,
     });
@@ -123,7 +123,7 @@ class Worker {
       stopTimer({ result: 'done' });
       return this.#done(task);
     } catch (error) {
-      stopTimer({ result: error instanceof Rest ? 'postponed' : 'failed' });
+      stopTimer({ result: error instanceof RetryLater ? 'postponed' : 'failed' });
       return await this.#settle(task, aborter.signal.reason ?? error);
     } finally {
       this.#running.delete(fact);
@@ -173,9 +173,13 @@ class Worker {
   #settle(task: Task<FactName>, thrown: unknown): Promise<JobEnd> {
     const { store, timing } = this.runtime;
     return this.#onceDatabaseIsBack(async (wasAway): Promise<JobEnd> => {
-      const isPlain = !(thrown instanceof Rest || thrown instanceof Hopeless || thrown instanceof LeaseLost);
+      const isPlain = !(
+        thrown instanceof RetryLater ||
+        thrown instanceof PermanentFailure ||
+        thrown instanceof LeaseLost
+      );
       const err =
-        isPlain && (wasAway || hasFallenSilent(thrown)) ? new Rest('The database was away', 0) : thrown;
+        isPlain && (wasAway || hasFallenSilent(thrown)) ? new RetryLater('The database was away', 0) : thrown;
       const settlement = settlementOf(err, task.fact, Date.now(), timing.retryMs);
       if (settlement.is === 'lost') throw err;
       if (settlement.is === 'dead') {
@@ -224,10 +228,10 @@ class Worker {
 async function run(task: Task<FactName>, handler: FactHandler<FactName> | undefined): Promise<void> {
   const { fact } = task;
   if (!canRead(fact)) readFact(fact);
-  if (!handler) throw new Hopeless(`This release cannot handle ${fact.type}`);
+  if (!handler) throw new PermanentFailure(`This release cannot handle ${fact.type}`);
   const mayGiveUp = fact.attempts <= MAX_ATTEMPTS + GIVE_UP_ATTEMPTS;
   const work = fact.attempts <= MAX_ATTEMPTS ? handler.run : mayGiveUp ? handler.giveUp : undefined;
-  if (!work) throw new Hopeless(fact.error ?? 'Every attempt crashed');
+  if (!work) throw new PermanentFailure(fact.error ?? 'Every attempt crashed');
   await work(task);
   if (!task.closed) await task.complete(async () => {});
 }

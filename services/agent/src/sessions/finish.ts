@@ -1,8 +1,8 @@
 import { type Event, responsesOf } from '@recado/contracts';
 import {
-  type Chore,
   continueTrace,
   currentTrace,
+  type PeriodicJob,
   type ServiceContext,
   sql,
   type Transaction,
@@ -39,7 +39,7 @@ async function archive(tx: Transaction, session: SessionRow, upToSeq: number): P
     const events = told + page.length < upToSeq ? upToLastMessage(page) : page;
     const finished = { ...refOf(session), firstSeq: told + 1, events };
     await continueTrace(session.trace ?? currentTrace(), () =>
-      tx.tell('session.finished', finished, withStandIns(finished)),
+      tx.publish('session.finished', finished, withStandIns(finished)),
     );
     told += events.length;
   }
@@ -55,7 +55,7 @@ function upToLastMessage(page: Event[]): Event[] {
   return last > 0 ? page.slice(0, last) : page;
 }
 
-export function finishIdleSessions({ db }: ServiceContext): Chore {
+export function finishIdleSessions({ db }: ServiceContext): PeriodicJob {
   return {
     find: (notYetFound) =>
       db.all(

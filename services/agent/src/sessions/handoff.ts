@@ -34,7 +34,7 @@ export async function keepForHandBack(tx: Transaction, { ended, ...input }: Turn
   };
   await tx.insert('agent_kept', [row], { key: 'key' });
   if (!ended)
-    await tx.tell('turn.ended', {
+    await tx.publish('turn.ended', {
       app,
       user,
       session,
@@ -62,5 +62,5 @@ export async function handBack(
     sql`with kept as (delete from agent_kept where session = ${key} returning seq, input) select input from kept order by seq`,
   );
   const inputs = kept.map(({ input }) => decodeJson(input) as Input);
-  if (inputs.length > 0) await tx.tell('inputs.kept', { app, user, session, generation, inputs });
+  if (inputs.length > 0) await tx.publish('inputs.kept', { app, user, session, generation, inputs });
 }

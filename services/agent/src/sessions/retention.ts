@@ -1,7 +1,7 @@
 import {
-  type Chore,
   expiryOf,
   findExpired,
+  type PeriodicJob,
   type Retention,
   type ServiceContext,
   type Statement,
@@ -15,7 +15,7 @@ const hasExpired = (before: number): Statement => sql`
   and not exists (select 1 from agent_outbox where closed_at is null and lane = key)`;
 
 /** With a user's last session goes their `user:` state. */
-export function expireSessions({ db, store, jobs }: ServiceContext, retention: Retention): Chore {
+export function expireSessions({ db, store, jobs }: ServiceContext, retention: Retention): PeriodicJob {
   return {
     isBulk: true,
     find: (notYetFound) =>

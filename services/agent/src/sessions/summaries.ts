@@ -30,7 +30,7 @@ export async function requestSummary(tx: Transaction, ref: SessionRef, app: App)
     where key = ${sessionKey(ref)} and is_due is not true and tokens - ${Math.floor(app.historyTokens * DUE_AT)} > (
       select tokens_before from agent_events where agent_events.session = key and seq = coalesce(next_seq, 1))
     on conflict (session) do update set is_due = true`);
-  if (isNewlyDue) await tx.tell('summary.due', ref);
+  if (isNewlyDue) await tx.publish('summary.due', ref);
 }
 
 export async function summarise(

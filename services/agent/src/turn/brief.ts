@@ -49,7 +49,7 @@ async function recall(
   try {
     const question = { ...ref, query, limit: HITS, withProfile: true };
     const answer = await strangers.ask(user, () => bus.ask('memory.recall', question, DEADLINE_MS));
-    RECALLS.inc({ app: app.name, result: answer.isStranger ? 'skipped' : 'answered' });
+    RECALLS.inc({ app: app.name, result: answer.hasNoMemories ? 'skipped' : 'answered' });
     return answer;
   } catch (err) {
     if (err instanceof Refusal && err.code === 'erased') return { memories: [] };

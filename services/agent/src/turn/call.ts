@@ -52,7 +52,7 @@ export class Call {
   run(tool: PreparedTool, args: unknown): Promise<JsonObject | undefined> {
     const { turn } = this.thread;
     if (!turn.task.isSuspect || !turn.inherited(this.exchange.callEvent)) return this.#run(tool, args);
-    return turn.task.alone(async () => {
+    return turn.task.inQuarantine(async () => {
       turn.log.warn(
         { tool: tool.name },
         'the worker has died twice during this call, which is now tried alone',
@@ -121,7 +121,7 @@ export class Call {
     }
 
     const write = async (tx: Transaction): Promise<Event[]> => {
-      if (changes.length > 0) await tx.tell('waits.changed', { ...turn.ref, changes });
+      if (changes.length > 0) await tx.publish('waits.changed', { ...turn.ref, changes });
       try {
         return this.#events(response, await applyUpdates(tx, turn.ref, updates, assigned));
       } catch (error) {

@@ -32,7 +32,7 @@ export async function end(turn: Turn, ending: Ending): Promise<void> {
 
   await turn.complete([...closings(turn.events), last], ending, input.seq + merged.length, async (tx) => {
     if (input.ended) return;
-    await tx.tell('turn.ended', {
+    await tx.publish('turn.ended', {
       ...ref,
       messageId,
       outcome,
@@ -40,9 +40,9 @@ export async function end(turn: Turn, ending: Ending): Promise<void> {
     });
     for (const id of merged) {
       const itsOutcome = isCancelled ? { status } : { status: 'merged' as const, mergedInto: messageId };
-      await tx.tell('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
+      await tx.publish('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
     }
-    if (changes.length > 0) await tx.tell('waits.changed', { ...ref, changes });
+    if (changes.length > 0) await tx.publish('waits.changed', { ...ref, changes });
     await requestSummary(tx, ref, turn.app);
   });
   if (!input.ended) turnsEnded.inc({ app: turn.app.name, status });

@@ -17,7 +17,7 @@ class Strangers {
   }
 
   /** The user's place is taken before the question goes out, so that a notice which overtakes the answer counts. */
-  async ask<Answer extends { isStranger?: boolean }>(
+  async ask<Answer extends { hasNoMemories?: boolean }>(
     user: string,
     ask: () => Promise<Answer>,
   ): Promise<Answer> {
@@ -25,7 +25,7 @@ class Strangers {
     const place = { until: 0 };
     this.#users.set(user, place);
     const answer = await ask();
-    if (answer.isStranger) place.until = Date.now() + TRUSTED_MS;
+    if (answer.hasNoMemories) place.until = Date.now() + TRUSTED_MS;
     return answer;
   }
 }

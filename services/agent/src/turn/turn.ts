@@ -183,7 +183,7 @@ export class Turn {
         const events = await step(tx);
         if (writtenIn(events).length > 0) {
           const written = writtenIn([...this.sinceInput, ...events]);
-          await tx.tell('reply.written', { ...this.ref, messageId: this.input.messageId, written });
+          await tx.publish('reply.written', { ...this.ref, messageId: this.input.messageId, written });
         }
         // A call may start next, and must see what other sessions have changed.
         const isOfCalls = events.some((event) => callsOf(event).length + responsesOf(event).length > 0);

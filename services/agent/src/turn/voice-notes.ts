@@ -1,7 +1,7 @@
 // A message's voice notes are transcribed before it is logged. Each transcript is committed to the input, so none is made twice.
 import { sessionKey, type Transcript, type TurnInput } from '@recado/contracts';
 import { ModelError, type Transcriber, TranscriberBusy } from '@recado/models';
-import { type Caller, type Dependency, Outage, Rest, type ServiceContext } from '@recado/platform';
+import { type Caller, type Dependency, Outage, RetryLater, type ServiceContext } from '@recado/platform';
 import { clean, cut } from '@recado/text';
 import type { App } from '../app.ts';
 import { bareType } from '../prompt/parts.ts';
@@ -52,7 +52,7 @@ export async function transcribeJoining(turn: Turn, message: Message): Promise<M
   if (!lacksTranscripts(message, turn.app)) return message;
   return transcribeAll(turn, message, {}).catch((error: unknown) => {
     turn.throwIfStopped();
-    if (!(error instanceof Rest || turn.cancelled)) throw error;
+    if (!(error instanceof RetryLater || turn.cancelled)) throw error;
     return undefined;
   });
 }
@@ -68,7 +68,15 @@ async function transcribeAll(setting: Setting, message: Message, caller: Caller)
     transcripts.push(await transcribeOne(setting, { mimeType, bytes, place: transcripts.length }, caller));
     await setting.task.amend({ ...message, transcripts }, async (tx) => {
       if (transcripts.length < notes.length) return;
-      await tx.tell('message.transcribed', { app, user, session, generation, messageId, seq, transcripts });
+      await tx.publish('message.transcribed', {
+        app,
+        user,
+        session,
+        generation,
+        messageId,
+        seq,
+        transcripts,
+      });
     });
   }
   return { ...message, transcripts };
@@ -102,7 +110,7 @@ async function transcribeOne(
     return { model, text: cut(clean(text).trim(), MAX_TRANSCRIPT_CHARS) };
   } catch (thrown) {
     signal.throwIfAborted();
-    if (thrown instanceof TranscriberBusy) throw new Rest(thrown.message, BUSY_MS);
+    if (thrown instanceof TranscriberBusy) throw new RetryLater(thrown.message, BUSY_MS);
     const err =
       thrown instanceof Outage ? afterOutage(thrown, Date.now() - startedAt, { patienceSeconds }) : thrown;
     if (!(err instanceof ModelError)) throw err;

@@ -11,7 +11,7 @@ import {
   SessionIds,
   UserIds,
 } from '@recado/contracts';
-import type { RollCall } from '@recado/platform';
+import type { PingingBus } from '@recado/platform';
 import { clean, isBlank } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
@@ -43,7 +43,7 @@ const Unanswered = LackFilter.extend({
   since: Period.optional(),
 });
 
-export function pageRoutes(server: FastifyInstance, bus: RollCall): void {
+export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
   const router = server.withTypeProvider<ZodTypeProvider>();
 
   router.get('/api/overview', overviewReader(bus));

@@ -1,5 +1,5 @@
 import { Refusal } from '@recado/contracts';
-import { type Checks, type Log, Operator, type Resources, RollCall } from '@recado/platform';
+import { type Checks, type Log, Operator, PingingBus, type Resources } from '@recado/platform';
 import { healthRoutes } from '@recado/platform/http/health';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
 import { createServer } from '@recado/platform/http/server';
@@ -27,7 +27,7 @@ const HEADERS = new Map([
 
 export async function createDashboard(options: DashboardOptions): Promise<FastifyInstance> {
   const log = options.log.child({ service: 'dashboard' });
-  const bus = new RollCall(options.transport, log);
+  const bus = new PingingBus(options.transport, log);
   const server = createServer(log);
   server.addHook('onRequest', async (_request, reply) => void reply.raw.setHeaders(HEADERS));
   server.addHook('onClose', async () => bus.stop());
@@ -39,8 +39,8 @@ export async function createDashboard(options: DashboardOptions): Promise<Fastif
     guarded.addHook('onRequest', accessGuard(options));
     // A browser that has not signed in is given the document, which asks for the key.
     guarded.setErrorHandler((error, { headers }, reply) => {
-      const isStranger = error instanceof Refusal && error.code === 'unauthorized';
-      if (!isStranger || !headers.accept?.includes('text/html')) throw error;
+      const hasNoMemories = error instanceof Refusal && error.code === 'unauthorized';
+      if (!hasNoMemories || !headers.accept?.includes('text/html')) throw error;
       return sendDocument(reply.code(401));
     });
 

@@ -1,5 +1,5 @@
 import { type Activity, type Answer, type Lack, SERVICES, type ServiceName } from '@recado/contracts';
-import { Operator, type RollCall } from '@recado/platform';
+import { Operator, type PingingBus } from '@recado/platform';
 import { QUEUE_NAMES } from '@recado/platform/work/jobs';
 import { shared } from './shared.ts';
 import { unlessSilent } from './silence.ts';
@@ -31,7 +31,7 @@ export interface Overview {
 const FRESH_MS = 500;
 const SESSIONS_SHOWN = 4;
 
-export function overviewReader(bus: RollCall): () => Promise<Overview> {
+export function overviewReader(bus: PingingBus): () => Promise<Overview> {
   const readServices = shared(FRESH_MS, async () => {
     const readings = await Promise.all(SERVICES.map((service) => readService(bus, service)));
     const isCutOff = await bus.transport.check().then(
@@ -54,7 +54,7 @@ export function overviewReader(bus: RollCall): () => Promise<Overview> {
   };
 }
 
-async function readService(bus: RollCall, service: ServiceName): Promise<Reading> {
+async function readService(bus: PingingBus, service: ServiceName): Promise<Reading> {
   const [activity, copies] = await Promise.all([
     new Operator(bus).activity(service),
     Promise.all(bus.call(service)),

@@ -1,11 +1,11 @@
 // Names what is wrong for what it is: the services' own problems, and what only their silence shows.
 import type { Activity, Problem, ServiceName } from '@recado/contracts';
-import type { Called } from '@recado/platform';
+import type { PingedCopy } from '@recado/platform';
 
 export interface Reading {
   service: ServiceName;
   activity: Activity | null;
-  copies: Called[];
+  copies: PingedCopy[];
   heardAt?: number;
 }
 

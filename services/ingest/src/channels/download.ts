@@ -1,5 +1,5 @@
 // One file from a channel. Its address came from outside, so each hop must be to one of the channel's own hosts.
-import { Hopeless } from '@recado/platform';
+import { PermanentFailure } from '@recado/platform';
 import { exchange, failureOf } from './request.ts';
 
 const TIMEOUT_MS = 60_000;
@@ -23,7 +23,7 @@ export interface Download {
 }
 
 /** The fault is the file's, and the channel is well. The model is told the message. */
-export class Unfetchable extends Hopeless {}
+export class Unfetchable extends PermanentFailure {}
 
 export class TooLarge extends Unfetchable {
   override message = 'it is too large';

@@ -4,8 +4,8 @@ import type { Part, Unfetched } from '@recado/contracts';
 import {
   type Dependency,
   type FactHandler,
-  Hopeless,
   Outage,
+  PermanentFailure,
   type ServiceContext,
   type Task,
 } from '@recado/platform';
@@ -46,7 +46,7 @@ function release(task: FetchTask, fetched: Map<number, Part[]>, contact?: Contac
   const { unfetched: _unfetched, ...message } = task.data;
   const parts = message.parts.flatMap((part, at) => fetched.get(at) ?? [part]);
   const stateDelta = stateOf(contact) ?? message.stateDelta;
-  return task.complete((tx) => tx.tell('input.accepted', { ...message, parts, stateDelta }));
+  return task.complete((tx) => tx.publish('input.accepted', { ...message, parts, stateDelta }));
 }
 
 /** The file, or why there is none. Throws while it is worth waiting for. */
@@ -63,7 +63,9 @@ async function fetchFile(
     name: `The attachments on the ${data.unfetched.channel} channel of ${data.app}`,
     diagnose(error) {
       if (signal.aborted) return undefined;
-      return error instanceof Hopeless && !(error instanceof Unfetchable) ? 'broken' : diagnose(error);
+      return error instanceof PermanentFailure && !(error instanceof Unfetchable)
+        ? 'broken'
+        : diagnose(error);
     },
   };
   const isLastTry = waitedMs >= PATIENCE_MS;
@@ -79,7 +81,7 @@ async function fetchFile(
         MISSING_PATIENCE_MS,
       );
     if (err instanceof Outage && !isLastTry) throw err.within(PATIENCE_MS - waitedMs);
-    if (!(err instanceof Outage || err instanceof Hopeless)) throw err;
+    if (!(err instanceof Outage || err instanceof PermanentFailure)) throw err;
     task.log.warn({ err }, 'a message goes on without its attachment');
     return err instanceof Unfetchable ? err.message : 'it could not be fetched';
   }

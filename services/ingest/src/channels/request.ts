@@ -1,5 +1,5 @@
 // Requests to a channel over plain HTTP.
-import { Hopeless } from '@recado/platform';
+import { PermanentFailure } from '@recado/platform';
 import { Busy } from '../replies/deliver.ts';
 import { REQUEST_TIMEOUT_MS } from './channel.ts';
 
@@ -40,7 +40,7 @@ export function request<T = undefined>(
 
 export function failureOf(receiver: string, status: number, retryAfter?: string | null): Error {
   const message = `${receiver} answered ${status}`;
-  if (status < 500 && !PASSING.has(status)) return new Hopeless(message);
+  if (status < 500 && !PASSING.has(status)) return new PermanentFailure(message);
   const waitMs = /^\d+$/.test(retryAfter ?? '')
     ? Number(retryAfter) * 1000
     : Date.parse(retryAfter ?? '') - Date.now();

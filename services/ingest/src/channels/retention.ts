@@ -1,13 +1,13 @@
 import {
-  type Chore,
   expiryOf,
   findExpired,
+  type PeriodicJob,
   type Retention,
   type ServiceContext,
   sql,
 } from '@recado/platform';
 
-export function expireConversations({ db }: ServiceContext, retention: Retention): Chore {
+export function expireConversations({ db }: ServiceContext, retention: Retention): PeriodicJob {
   return {
     isBulk: true,
     find: (notYetFound) =>

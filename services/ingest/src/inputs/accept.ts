@@ -110,8 +110,8 @@ export function acceptIn(
     if (['message', 'retry', 'trigger'].includes(input.kind))
       await limits?.admit(tx, owner, input.claims !== undefined);
     const numbered = { ...ids, ...input, generation, seq, receivedAt };
-    if (unfetched && numbered.kind === 'message') await tx.tell('fetch.due', { ...numbered, unfetched });
-    else await tx.tell('input.accepted', numbered);
+    if (unfetched && numbered.kind === 'message') await tx.publish('fetch.due', { ...numbered, unfetched });
+    else await tx.publish('input.accepted', numbered);
     return asMessage(messageId, seq);
   });
 }
@@ -156,7 +156,7 @@ export async function acceptControl(
   kind: Control,
   reason?: string,
 ): Promise<void> {
-  await tx.tell('input.accepted', { ...ids, kind, reason, generation, seq: await takeNumber(tx, ids) });
+  await tx.publish('input.accepted', { ...ids, kind, reason, generation, seq: await takeNumber(tx, ids) });
 }
 
 /** Cancelling jumps the order: it acts at once, on the messages that were accepted before it, or on those `upTo` one of them. */
@@ -172,6 +172,6 @@ export function control(
     const pending = await tx.first<{ seq: number }>(sql`
       select seq from ingest_messages where session = ${sessionKey(ids)} and outcome is null ${notLater}
       order by seq desc limit 1`);
-    if (pending) await tx.tell('cancel.requested', { ...ids, generation, upToSeq: pending.seq });
+    if (pending) await tx.publish('cancel.requested', { ...ids, generation, upToSeq: pending.seq });
   });
 }

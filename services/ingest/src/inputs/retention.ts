@@ -1,7 +1,7 @@
 import {
-  type Chore,
   expiryOf,
   findExpired,
+  type PeriodicJob,
   type Retention,
   type ServiceContext,
   type Statement,
@@ -17,7 +17,7 @@ const hasExpired = (before: number): Statement => sql`
  * The session's last number stays, under its hash, so that a later message continues the agent's order. A wait that
  * is still open stays too, with the address that it needs.
  */
-export function expireMessages({ db, store, jobs }: ServiceContext, retention: Retention): Chore {
+export function expireMessages({ db, store, jobs }: ServiceContext, retention: Retention): PeriodicJob {
   return {
     isBulk: true,
     find: (notYetFound) =>

@@ -1,7 +1,7 @@
 import { messageKey, type Outcome, type SessionIds } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
-import { Doorbell } from './doorbell.ts';
 import { asMessage, type Message, rereadMessage } from './messages.ts';
+import { Wakeup } from './wakeup.ts';
 
 /** The notice of an outcome can be lost, so the database is asked this often too. All who wait ask at once, and share a query. */
 const RECHECK_MS = 2_000;
@@ -16,17 +16,17 @@ export async function withOutcome(
   if (seconds === 0) return first();
 
   const deadline = Date.now() + seconds * 1000;
-  const doorbell = new Doorbell(signal);
+  const wakeup = new Wakeup(signal);
   let heard: Outcome | undefined;
   const key = messageKey(ids, id);
   const stopListening = bus.listen('outcome', key, (outcome) => {
     heard = outcome;
-    doorbell.ring();
+    wakeup.notify();
   });
   try {
     let message = await first();
     while (!message.final && Date.now() < deadline && !signal.aborted) {
-      await doorbell.wait(Math.min(RECHECK_MS - (Date.now() % RECHECK_MS), deadline - Date.now()));
+      await wakeup.wait(Math.min(RECHECK_MS - (Date.now() % RECHECK_MS), deadline - Date.now()));
       // The message is accepted, so a read that fails leaves it pending and is no reason to refuse it.
       // One that was a wait has been given its number meanwhile.
       message =

@@ -26,7 +26,7 @@ export function changeDocument(
       await tx.insert('ingest_documents', [
         { key, app, docId, configHash, fact: encodeJson(change), changedAt: Date.now() },
       ]);
-    await tx.tell('document.changed', change);
+    await tx.publish('document.changed', change);
   });
 }
 
@@ -73,7 +73,7 @@ export function restoreQuery({ db, store }: ServiceContext): QueryHandlers<'inge
           const row = await tx.first<{ fact: string }>(
             sql`select fact from ingest_documents where key = ${key} and ${lost}`,
           );
-          if (row) await tx.tell('document.changed', decodeJson(row.fact) as FactData<'document.changed'>);
+          if (row) await tx.publish('document.changed', decodeJson(row.fact) as FactData<'document.changed'>);
         });
       }
       return { next: page[RESTORED_PER_PAGE - 1]?.key };

@@ -2,8 +2,8 @@ import { type FactData, userKey } from '@recado/contracts';
 import {
   type Dependency,
   type FactHandler,
-  Hopeless,
   Outage,
+  PermanentFailure,
   type ServiceContext,
   sql,
 } from '@recado/platform';
@@ -17,7 +17,7 @@ export type Reply = FactData<'reply.due'> & {
 export const withChoices = ({ text, outcome }: Reply): string =>
   [text, ...(outcome?.reply?.choices ?? []).map(({ label }) => `• ${label}`)].filter(Boolean).join('\n');
 
-/** One request to a channel. It throws `Hopeless` for a refusal. Whatever else it throws is an outage. */
+/** One request to a channel. It throws `PermanentFailure` for a refusal. Whatever else it throws is an outage. */
 export type Step = (signal: AbortSignal) => Promise<unknown>;
 
 /** The channel asked for a wait. */
@@ -39,7 +39,7 @@ const HOUR_MS = 3_600_000;
 const PATIENCE_HOURS = 24;
 
 export function diagnose(error: unknown): ReturnType<Dependency['diagnose']> {
-  if (error instanceof Hopeless) return 'there';
+  if (error instanceof PermanentFailure) return 'there';
   return { retryAfterMs: error instanceof Busy ? Math.min(error.retryAfterMs, HOUR_MS) : undefined };
 }
 
@@ -75,7 +75,7 @@ export function deliveryHandler(
       if (resend?.failure && !progress) {
         // The row tells an operator's retry from this first time.
         await noteDone(0);
-        throw new Hopeless(resend.failure);
+        throw new PermanentFailure(resend.failure);
       }
       for (const [index, step] of [...steps.entries()].slice(progress?.stepsDone)) {
         signal.throwIfAborted();
@@ -85,7 +85,9 @@ export function deliveryHandler(
           step(signal).catch((error: Error) => Promise.reject(error.cause ?? error));
         await context.outages.call(channel, caller, send).catch((error: unknown) => {
           const givesUp = isOverdue && error instanceof Outage;
-          throw givesUp ? new Hopeless(`Not sent in ${PATIENCE_HOURS} hours. ${error.message}`) : error;
+          throw givesUp
+            ? new PermanentFailure(`Not sent in ${PATIENCE_HOURS} hours. ${error.message}`)
+            : error;
         });
         if (index < steps.length - 1) await noteDone(index + 1);
       }

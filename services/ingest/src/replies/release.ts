@@ -56,5 +56,6 @@ async function release(
   reply: Omit<FactData<'reply.due'>, keyof ReplySlot | 'endedAt'>,
   slot: string | null | undefined,
 ): Promise<void> {
-  if (slot) await tx.tell('reply.due', { ...reply, ...(JSON.parse(slot) as ReplySlot), endedAt: Date.now() });
+  if (slot)
+    await tx.publish('reply.due', { ...reply, ...(JSON.parse(slot) as ReplySlot), endedAt: Date.now() });
 }

@@ -14,7 +14,7 @@ export function eraseUser({ store }: ServiceContext, ids: UserIds): Promise<void
   const key = userKey(ids);
   return store.writeAsNext(key, async (tx, generation) => {
     await tx.write(sql`update ingest_generations set erased_at = ${Date.now()} where owner = ${key}`);
-    await tx.tell('user.erased', { owner: { key, generation } });
+    await tx.publish('user.erased', { owner: { key, generation } });
   });
 }
 

@@ -18,7 +18,7 @@ export function importSessions(
       let firstSeq = after + 1;
       for (const events of pieces) {
         const head = events === pieces.at(-1) ? { state, lastUpdateTime } : undefined;
-        await tx.tell('session.imported', { ...user, generation, session, firstSeq, events, head });
+        await tx.publish('session.imported', { ...user, generation, session, firstSeq, events, head });
         firstSeq += events.length;
       }
     }

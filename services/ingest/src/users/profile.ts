@@ -72,7 +72,7 @@ async function requireRoom(tx: Transaction, { key, generation }: Owner, subject:
 
 async function record(tx: Transaction, item: ProfileRecord): Promise<void> {
   await journal.keep(tx, item);
-  await tx.tell('profile.recorded', item);
+  await tx.publish('profile.recorded', item);
 }
 
 /** With its history, or nothing if it has no entry. Memory is asked only if there are records. */
@@ -101,7 +101,7 @@ export function profileQueries(
           const row = await tx.first<{ record: string }>(
             sql`select record from ${journal.table} where id = ${id} and generation = ${generation} for share`,
           );
-          if (row) await tx.tell('profile.recorded', decodeJson(row.record) as ProfileRecord);
+          if (row) await tx.publish('profile.recorded', decodeJson(row.record) as ProfileRecord);
         });
       }
       return { next: page[RESTORED_PER_PAGE - 1]?.id };

@@ -7,7 +7,7 @@ export async function deleteSession(context: ServiceContext, ids: SessionIds): P
   const ref = await present(context, ids);
   const { deleted } = await context.bus.ask('session.delete', ref);
   await context.store.writeAs(ownerOf(ref), async (tx) => {
-    if (deleted) await tx.tell('session.deleted', { ...ref, ...deleted });
+    if (deleted) await tx.publish('session.deleted', { ...ref, ...deleted });
     await tx.run(sql`delete from ingest_messages where session = ${sessionKey(ids)} and outcome is not null`);
     await tx.run(sql`delete from ingest_sends where session = ${sessionKey(ids)}`);
     // The rows stay, so that a replay sets no trigger again.

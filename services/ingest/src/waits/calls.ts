@@ -38,7 +38,7 @@ export function openWait(
     const [approval] = asApproval({ ...row, id });
     const webhook = webhookOf(ingest, ids.app);
     if (approval && webhook)
-      await tx.tell('reply.due', { ...ref, ...webhook, messageId, approval, endedAt: Date.now() });
+      await tx.publish('reply.due', { ...ref, ...webhook, messageId, approval, endedAt: Date.now() });
     return { id };
   });
 }

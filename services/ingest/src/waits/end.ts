@@ -9,7 +9,7 @@ import {
   userKey,
   type Wait,
 } from '@recado/contracts';
-import { type Chore, Rest, sql, type Transaction } from '@recado/platform';
+import { type PeriodicJob, RetryLater, sql, type Transaction } from '@recado/platform';
 import { acceptUnprompted } from '../inputs/accept.ts';
 import { findMessage, type Message, readMessage } from '../inputs/messages.ts';
 import { type Ingest, markUsed } from '../inputs/order.ts';
@@ -69,7 +69,7 @@ export async function endDueWaits(tx: Transaction, ingest: Ingest, session: stri
 }
 
 /** It reads only the index of open waits by time, so those that are not yet due cost nothing. */
-export function clock(ingest: Ingest): Chore {
+export function clock(ingest: Ingest): PeriodicJob {
   return {
     find: (notYetFound) =>
       ingest.db.all(sql`
@@ -79,7 +79,7 @@ export function clock(ingest: Ingest): Chore {
         ) as found`),
     async run(task) {
       const isAll = await task.advance((tx) => endDueWaits(tx, ingest, task.data.lane));
-      if (!isAll) throw new Rest('More waits are due', 0);
+      if (!isAll) throw new RetryLater('More waits are due', 0);
     },
   };
 }

@@ -7,7 +7,7 @@ import {
   userKey,
   type WaitChange,
 } from '@recado/contracts';
-import { type FactHandler, Hopeless, type Sql, sql, type Transaction } from '@recado/platform';
+import { type FactHandler, PermanentFailure, type Sql, sql, type Transaction } from '@recado/platform';
 import { acceptUnprompted } from '../inputs/accept.ts';
 import type { Limits } from '../inputs/limits.ts';
 import { asMessage, findMessage, type Message, readMessage } from '../inputs/messages.ts';
@@ -58,7 +58,7 @@ export function changesHandler(ingest: Ingest): FactHandler<'waits.changed'> {
         await markUsed(tx, ids);
         for (const one of changes)
           await change(tx, ids, one).catch((error: unknown) =>
-            Promise.reject(error instanceof Refusal ? new Hopeless(error.message) : error),
+            Promise.reject(error instanceof Refusal ? new PermanentFailure(error.message) : error),
           );
         await endDueWaits(tx, ingest, sessionKey(ids));
       }),

@@ -146,6 +146,6 @@ async function removePassagesOf(
   const unwanted = held.map(({ id }) => id).filter((id) => !kept.has(id));
   for (const passages of inBatches(unwanted, EVENTS_PER_STATEMENT)) {
     await removePassages(tx, sql`id in ${list(passages)}`);
-    await tx.tell('passages.removed', { owner, passages });
+    await tx.publish('passages.removed', { owner, passages });
   }
 }

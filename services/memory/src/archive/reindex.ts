@@ -19,13 +19,13 @@ export async function findRows(
     await store.writeAsPresent(userKey(idsOf(row)), (tx, generation) => tellRow(tx, row, generation));
 
   const last = rows[ROWS_PER_PAGE - 1];
-  if (last) await task.complete((tx) => tx.tell('reindex.requested', { from: last.id + 1 }));
+  if (last) await task.complete((tx) => tx.publish('reindex.requested', { from: last.id + 1 }));
 }
 
 /** The fact holds no id or text of the user's, and waits in the lane where the session is archived. */
 export function tellRow(tx: Transaction, row: RowIds, generation: number): Promise<void> {
   const ids = idsOf(row);
-  return tx.tell('row.found', {
+  return tx.publish('row.found', {
     owner: { key: userKey(ids), generation },
     lane: sessionKey(ids),
     row: row.id,

@@ -1,10 +1,10 @@
 import type { Owner } from '@recado/contracts';
 import {
-  type Chore,
   expiryOf,
   findExpired,
-  Rest,
+  type PeriodicJob,
   type Retention,
+  RetryLater,
   type ServiceContext,
   type Statement,
   sql,
@@ -18,7 +18,7 @@ import { idsOf, type RowIds, readRow } from './rows.ts';
 const ROWS_PER_TASK = 100;
 
 /** A user's rows expire in a lane of their own, since no column of a row holds its session's. */
-export function expireRows({ db, store, jobs }: ServiceContext, retention: Retention): Chore {
+export function expireRows({ db, store, jobs }: ServiceContext, retention: Retention): PeriodicJob {
   const timeAt = db.dialect === 'mysql' ? sql`from_unixtime` : sql`to_timestamp`;
   const hasExpired = (before: number): Statement => sql`
     created_at < ${timeAt}(${before / 1000}) and not exists (
@@ -64,12 +64,12 @@ export function expireRows({ db, store, jobs }: ServiceContext, retention: Reten
         await task.commit((tx) => remove(tx, owner, row.id)).catch((error: unknown) => failures.push(error));
       }
       if (failures.length > 0) throw failures[0];
-      if (rows.length === ROWS_PER_TASK) throw new Rest('More rows have expired', 0);
+      if (rows.length === ROWS_PER_TASK) throw new RetryLater('More rows have expired', 0);
     },
   };
 }
 
-export function expireImports({ db, jobs }: ServiceContext, retention: Retention): Chore {
+export function expireImports({ db, jobs }: ServiceContext, retention: Retention): PeriodicJob {
   return {
     isBulk: true,
     find: (notYetFound) =>

@@ -1,6 +1,6 @@
 // The rows of `agent_memories`. Other software may add its own at any time.
 import { type Event, encodeJson, Id, keyOf, type SessionRef, userKey } from '@recado/contracts';
-import { type Chore, list, type Sql, sql, type Task } from '@recado/platform';
+import { list, type PeriodicJob, type Sql, sql, type Task } from '@recado/platform';
 
 export interface RowIds {
   id: number;
@@ -74,7 +74,7 @@ export async function claimRows(db: Sql): Promise<void> {
 }
 
 /** These rows have no owner yet, so they share a lane. */
-export const claimRowsChore = (db: Sql): Chore => ({
+export const claimRowsJob = (db: Sql): PeriodicJob => ({
   async find(notYetFound) {
     const lane = keyOf('unclaimed');
     const first = sql`select id from agent_memories where owner is null limit 1`;

@@ -72,7 +72,7 @@ export async function indexSources(
       }));
       await insertInBulk(tx, 'memory_passages', rows);
       const passages = group.map(({ id, text }) => ({ id, text }));
-      await tx.tell('passages.indexed', {
+      await tx.publish('passages.indexed', {
         ...ids,
         owner,
         scope,

@@ -31,6 +31,6 @@ export async function replaceDocument(task: Task<'document.changed'>): Promise<v
     if (document)
       await tx.insert('memory_documents', [{ source, owner, docId, title: clean(document.title ?? '') }]);
     // With no passages this still carries the new generation, which deletes the old vectors.
-    else await tx.tell('passages.indexed', { owner: place.owner, scope: place.scope, passages: [] });
+    else await tx.publish('passages.indexed', { owner: place.owner, scope: place.scope, passages: [] });
   });
 }

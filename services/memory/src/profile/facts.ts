@@ -17,7 +17,7 @@ export async function remember(
   const { app, user, generation, session } = task.data;
   await keepHead(task);
   await archiveEvents(task, context.db, isWanted, async (tx) => {
-    if (learns) await tx.tell('profile.due', { app, user, generation, session, archivedBy: task.id });
+    if (learns) await tx.publish('profile.due', { app, user, generation, session, archivedBy: task.id });
     tx.afterCommit(() => announce(context, ownerOf(task.data)));
   });
 }

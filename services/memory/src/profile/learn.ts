@@ -4,8 +4,8 @@ import type { Aside, ModelReply } from '@recado/models';
 import {
   counter,
   expiryOf,
-  Rest,
   type Retention,
+  RetryLater,
   type ServiceContext,
   sql,
   type Task,
@@ -47,7 +47,7 @@ export async function learn(
   if (!learner || !row || at < expiryOf(retention, ref.app)) return;
 
   const recorded = await bus.ask('profile.records', ref).catch(() => {
-    throw new Rest('Ingest does not answer', INGEST_IS_AWAY_MS);
+    throw new RetryLater('Ingest does not answer', INGEST_IS_AWAY_MS);
   });
   await task.commit(async (tx) => {
     for (const record of recorded) if (record.kind === 'lesson') await journal.keep(tx, record);
@@ -69,7 +69,7 @@ export async function learn(
       // Forgetting and retention work in other lanes, and may have taken the row meanwhile.
       if (!(await tx.first(sql`${archived} for share`))) return;
       await journal.keep(tx, lesson);
-      await tx.tell('profile.learned', lesson);
+      await tx.publish('profile.learned', lesson);
     });
   }
 }

@@ -69,7 +69,7 @@ export function searchQueries(
         mode: 'keyword',
         memories: [],
         profile,
-        isStranger: !known.hasPassages && profile.length === 0,
+        hasNoMemories: !known.hasPassages && profile.length === 0,
       };
     },
 

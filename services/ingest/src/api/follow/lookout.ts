@@ -9,7 +9,7 @@ export interface Follower {
   /** How far it has read, and in which generation of its user. That is unknown while its reads fail. */
   seq: number;
   generation?: number;
-  ring(): void;
+  notify(): void;
 }
 
 export class Lookout {
@@ -39,6 +39,6 @@ export class Lookout {
     const generations = new Map(erased.map(({ owner, generation }) => [owner, generation]));
     for (const [at, [follower, { owner }]] of watched.entries())
       if (follower.seq < (lengths[at] ?? 0) || follower.generation !== (generations.get(owner) ?? 0))
-        follower.ring();
+        follower.notify();
   }
 }

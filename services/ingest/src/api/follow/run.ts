@@ -1,7 +1,7 @@
 import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
-import { Doorbell } from '../../inputs/doorbell.ts';
 import { type Message, readMessage } from '../../inputs/messages.ts';
 import { withOutcome } from '../../inputs/wait.ts';
+import { Wakeup } from '../../inputs/wakeup.ts';
 import type { Door } from '../door.ts';
 import { readPage } from './log.ts';
 import { RunView } from './run-view.ts';
@@ -23,7 +23,7 @@ export type StartedRun = AsyncGenerator<Event | undefined>;
 export async function* followRun(door: Door, run: Run, signal: AbortSignal): StartedRun {
   const { ids, messageId } = run;
   const view = new RunView(ids.app, messageId);
-  const doorbell = new Doorbell(signal);
+  const wakeup = new Wakeup(signal);
   let { after } = run;
   let readAt = 0;
   let ended: string | undefined;
@@ -31,12 +31,12 @@ export async function* followRun(door: Door, run: Run, signal: AbortSignal): Sta
   const stops = [
     door.bus.listen('appended', sessionKey(ids), () => {
       readAt = 0;
-      doorbell.ring();
+      wakeup.notify();
     }),
     door.bus.listen('token', sessionKey(ids), (token) => {
       if (!run.streaming) return;
       view.hear(token);
-      doorbell.ring();
+      wakeup.notify();
     }),
   ];
 
@@ -44,7 +44,7 @@ export async function* followRun(door: Door, run: Run, signal: AbortSignal): Sta
     while (!signal.aborted) {
       if (Date.now() < readAt) {
         yield* view.partials();
-        await doorbell.wait(readAt - Date.now());
+        await wakeup.wait(readAt - Date.now());
         continue;
       }
       const wasQuiet = readAt > 0;

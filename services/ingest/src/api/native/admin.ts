@@ -40,7 +40,7 @@ export function adminRoutes(router: Router, door: Door): void {
     '/v1/admin/reindex',
     { schema: { summary: 'Index every row of agent_memories again', response: { 202: Accepted } } },
     async (_request, reply) => {
-      await store.transaction((tx) => tx.tell('reindex.requested', { from: 0 }));
+      await store.transaction((tx) => tx.publish('reindex.requested', { from: 0 }));
       return reply.code(202).send(ACCEPTED);
     },
   );

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { type Event, SessionIds, sessionKey } from '@recado/contracts';
 import { z } from 'zod';
-import { Doorbell } from '../../inputs/doorbell.ts';
+import { Wakeup } from '../../inputs/wakeup.ts';
 import { present } from '../../users/generations.ts';
 import type { UserToken } from '../../users/tokens.ts';
 import { seenEvent, seenId, untornTokens } from '../../users/view.ts';
@@ -44,12 +44,12 @@ async function follow(
   response: ServerResponse,
   signal: AbortSignal,
 ): Promise<void> {
-  const doorbell = new Doorbell(signal);
+  const wakeup = new Wakeup(signal);
   const isUntorn = untornTokens();
-  const follower: Follower = { seq: from, ring: doorbell.ring };
+  const follower: Follower = { seq: from, notify: wakeup.notify };
   const stops = [
     door.lookout.watch(ids, follower),
-    door.bus.listen('appended', sessionKey(ids), doorbell.ring),
+    door.bus.listen('appended', sessionKey(ids), wakeup.notify),
     door.bus.listen('token', sessionKey(ids), (token) => {
       // A client that has fallen behind misses tokens. It still gets the stored event with the whole text.
       if (response.writableNeedDrain || (userToken && !isUntorn(token))) return;
@@ -76,7 +76,7 @@ async function follow(
       if (response.writableNeedDrain) await once(response, 'drain', { signal }).catch(() => {});
       if (follower.seq < lastSeq) continue;
     }
-    mustRead = await doorbell.wait(HEARTBEAT_MS);
+    mustRead = await wakeup.wait(HEARTBEAT_MS);
   }
   for (const stop of stops) stop();
 }

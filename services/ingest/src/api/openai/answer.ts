@@ -1,6 +1,6 @@
 // A message's reply, as text that only grows: a client of this protocol cannot be told to take words back.
 import { type SessionIds, sessionKey, type Usage } from '@recado/contracts';
-import { Doorbell } from '../../inputs/doorbell.ts';
+import { Wakeup } from '../../inputs/wakeup.ts';
 import { untornTokens } from '../../users/view.ts';
 import type { Door } from '../door.ts';
 import { Drafts, type Growth } from '../follow/drafts.ts';
@@ -21,24 +21,24 @@ export function answerTo(
   { message, isRepeat }: Accepted,
   { streams, signal }: { streams: boolean; signal: AbortSignal },
 ): Answer {
-  const [doorbell, drafts, isUntorn] = [new Doorbell(signal), new Drafts(), untornTokens()];
+  const [wakeup, drafts, isUntorn] = [new Wakeup(signal), new Drafts(), untornTokens()];
   let unsent = '';
   let hasEnded = false;
   const stopListening = door.bus.listen('token', sessionKey(ids), (token) => {
     if (!streams || isRepeat || token.messageId !== message.id || !isUntorn(token)) return;
     unsent += textOf(drafts.hear(token.attempt, token.text));
-    doorbell.ring();
+    wakeup.notify();
   });
   const ending = outcomeOf(door, ids, message.id, signal).finally(() => {
     stopListening();
     hasEnded = true;
-    doorbell.ring();
+    wakeup.notify();
   });
   ending.catch(() => {});
 
   return (async function* () {
     while (!hasEnded && !signal.aborted) {
-      await doorbell.wait(HEARTBEAT_MS);
+      await wakeup.wait(HEARTBEAT_MS);
       const text = unsent;
       unsent = '';
       yield { text };

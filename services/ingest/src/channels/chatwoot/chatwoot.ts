@@ -1,4 +1,4 @@
-import { Hopeless, type ServiceContext } from '@recado/platform';
+import { PermanentFailure, type ServiceContext } from '@recado/platform';
 import { z } from 'zod';
 import { type Reply, type Step, withChoices } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
@@ -149,7 +149,7 @@ function stepsFor(settings: Settings, context: ServiceContext, reply: Reply): St
   async function isStillOurs(signal: AbortSignal): Promise<boolean> {
     const at = Date.now();
     const shown = await request('Chatwoot', address, { headers, signal }, (answer) => answer.json()).catch(
-      (error: unknown) => (error instanceof Hopeless ? undefined : Promise.reject(error)),
+      (error: unknown) => (error instanceof PermanentFailure ? undefined : Promise.reject(error)),
     );
     const status = statusOf(Standing.catch({ status: 'pending' }).parse(shown), settings.botId);
     if (status !== 'pending') await recordNews(context, conversation, { status, at });

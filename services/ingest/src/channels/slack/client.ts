@@ -1,4 +1,4 @@
-import { Hopeless } from '@recado/platform';
+import { PermanentFailure } from '@recado/platform';
 import {
   type Logger,
   LogLevel,
@@ -52,5 +52,5 @@ export function slackFailure(error: unknown): unknown {
   // The SDK gives a body that is not JSON, such as a proxy's page, as the error's code.
   const code = /^\w{1,100}$/.exec(error.data.error)?.[0];
   const message = `Slack answered ${code ?? 'with something that is not its API'}`;
-  return code && !PASSING.has(code) ? new Hopeless(message) : new Error(message);
+  return code && !PASSING.has(code) ? new PermanentFailure(message) : new Error(message);
 }

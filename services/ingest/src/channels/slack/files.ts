@@ -1,4 +1,4 @@
-import { Hopeless } from '@recado/platform';
+import { PermanentFailure } from '@recado/platform';
 import { type Download, download, isUnder, type Room } from '../download.ts';
 
 export async function downloadFile(
@@ -15,6 +15,6 @@ export async function downloadFile(
   };
   const file = await download(host, source, room);
   if (file.mimeType?.startsWith('text/html') && !/\.html?$/i.test(source))
-    throw new Hopeless('Slack gave its sign-in page for a file. Give the app the scope files:read');
+    throw new PermanentFailure('Slack gave its sign-in page for a file. Give the app the scope files:read');
   return file;
 }

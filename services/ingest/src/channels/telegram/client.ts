@@ -1,5 +1,5 @@
 // grammY's client, and what its errors mean. Telegram's addresses hold the token, so no error may show one.
-import { Hopeless } from '@recado/platform';
+import { PermanentFailure } from '@recado/platform';
 import { Api, GrammyError, HttpError } from 'grammy';
 import { Busy } from '../../replies/deliver.ts';
 import { REQUEST_TIMEOUT_MS } from '../channel.ts';
@@ -12,7 +12,7 @@ export interface Access {
 /** grammY names the type of its own stand-in for the one that Node has. */
 type Signal = Parameters<Api['getMe']>[0];
 
-export class Refused extends Hopeless {
+export class Refused extends PermanentFailure {
   constructor(
     message: string,
     /** Of a group that has become a supergroup. */

@@ -16,7 +16,7 @@ export const isTemplate = ({ address }: Reply): boolean => address.isTemplate ==
 
 export function makeDeadLetter(context: ServiceContext, send: Send, failure: string): Promise<void> {
   return onceFor(context, send, async (tx) => {
-    await tx.tell('reply.due', { ...anew(send.reply), resend: { step: send.step, failure } });
+    await tx.publish('reply.due', { ...anew(send.reply), resend: { step: send.step, failure } });
     return 'resent';
   });
 }
@@ -31,7 +31,7 @@ export function keepForAnswer(context: ServiceContext, send: Send): Promise<void
       where session = ${sessionKey(reply)} and bounce = 'announced' and sent_at > ${Date.now() - DAY_MS}`);
     if (announced) return 'waiting';
     const address = { ...reply.address, isTemplate: true };
-    await tx.tell('reply.due', { ...anew(reply), text: undefined, outcome: undefined, address });
+    await tx.publish('reply.due', { ...anew(reply), text: undefined, outcome: undefined, address });
     return 'announced';
   });
 }
@@ -69,7 +69,7 @@ function onceFor(
 
 async function resend(tx: Transaction, { reply, step }: Send): Promise<void> {
   const slot = await reserveReply(tx, reply, { channel: reply.channel, address: reply.address });
-  await tx.tell('reply.due', { ...anew(reply), ...slot, resend: { step } });
+  await tx.publish('reply.due', { ...anew(reply), ...slot, resend: { step } });
 }
 
 /** With no place in the session's order, and with all its patience. */

@@ -1,7 +1,7 @@
 // The calls to Meta's Graph API, and what its errors mean.
 import { createHmac } from 'node:crypto';
 import type { JsonObject } from '@recado/contracts';
-import { Hopeless } from '@recado/platform';
+import { PermanentFailure } from '@recado/platform';
 import { cut } from '@recado/text';
 import { z } from 'zod';
 import { Busy } from '../../replies/deliver.ts';
@@ -40,7 +40,7 @@ export type Fault = z.infer<typeof Fault>;
 export const explained = ({ code, message, title, error_data: data }: Fault): string =>
   `${code}: ${MEANINGS.get(code) ?? cut([message ?? title, data?.details].filter(Boolean).join('. '), 300)}`;
 
-export class Refused extends Hopeless {
+export class Refused extends PermanentFailure {
   constructor(readonly fault: Fault) {
     super(`WhatsApp answered ${explained(fault)}`);
   }
@@ -113,5 +113,7 @@ function failureIn({ status, headers }: Response, answer: unknown): Error {
   if (!fault || byStatus instanceof Busy) return byStatus;
   const refused = new Refused(fault);
   if (fault.code === TOO_FAST_FOR_ONE_USER) return new Busy(refused.message, ONE_USER_PAUSE_MS);
-  return byStatus instanceof Hopeless && !PASSING.has(fault.code) ? refused : new Error(refused.message);
+  return byStatus instanceof PermanentFailure && !PASSING.has(fault.code)
+    ? refused
+    : new Error(refused.message);
 }

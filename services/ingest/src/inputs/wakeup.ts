@@ -1,18 +1,18 @@
 /** Lets a loop sleep until something rings, and miss no ring that came while it was busy. */
-export class Doorbell {
+export class Wakeup {
   #rung = false;
   #wake?: () => void;
 
   constructor(readonly signal: AbortSignal) {
-    signal.addEventListener('abort', this.ring, { once: true });
+    signal.addEventListener('abort', this.notify, { once: true });
   }
 
-  readonly ring = (): void => {
+  readonly notify = (): void => {
     this.#rung = true;
     this.#wake?.();
   };
 
-  /** Returns at the next ring, when the signal aborts, or after the time. Says whether it has rung. */
+  /** Returns at the next notify, when the signal aborts, or after the time. Says whether it has rung. */
   async wait(ms: number): Promise<boolean> {
     if (!this.#rung && !this.signal.aborted) {
       let timer: NodeJS.Timeout | undefined;

@@ -16,20 +16,20 @@ export interface Found extends Partial<SessionIds> {
 /** Gives the end of a query's conditions: it passes over the lanes that were found before, and sets a limit. */
 export type NotYetFound = (lane: Statement) => Statement;
 
-export interface Chore {
+export interface PeriodicJob {
   /** Nobody waits for it, so it yields to live work. */
   isBulk?: boolean;
   find(notYetFound: NotYetFound): Promise<Found[]>;
-  /** The work may no longer be due by now. One that has more to do throws a `Rest`, to let others go first. */
+  /** The work may no longer be due by now. One that has more to do throws a `RetryLater`, to let others go first. */
   run(task: Task<'chore.due'>): Promise<void>;
 }
 
 const LANES_PER_SWEEP = 500;
 
-export async function queueChore(
+export async function queuePeriodicJob(
   { service, store, jobs }: Runtime,
   name: string,
-  chore: Chore,
+  chore: PeriodicJob,
 ): Promise<void> {
   const prefix = `chore-${name}-`;
   const found = await chore.find(

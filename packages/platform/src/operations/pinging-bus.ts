@@ -16,14 +16,14 @@ import { hearCopies } from './roster.ts';
 
 const PING_MS = 2_000;
 
-export interface Called extends Copy {
+export interface PingedCopy extends Copy {
   heardAt: number;
   state: 'there' | 'frozen' | 'gone';
 }
 
 /** A bus that asks only copies which have just shown that they answer. */
-export class RollCall extends Bus {
-  readonly #copies = new Map<string, Omit<Called, 'state'>>();
+export class PingingBus extends Bus {
+  readonly #copies = new Map<string, Omit<PingedCopy, 'state'>>();
   readonly #heardAt = new Map<ServiceName, number>();
   readonly #stops: Stop[];
 
@@ -47,12 +47,12 @@ export class RollCall extends Bus {
   }
 
   /** Pings each copy that has announced itself. Those that are gone are forgotten. */
-  call(service: ServiceName): Promise<Called>[] {
+  call(service: ServiceName): Promise<PingedCopy>[] {
     const copies = [...this.#copies.values()].filter((copy) => copy.service === service);
     return copies.map(async (copy) => {
       const startedAt = Date.now();
       const state = await super.ask(`${service}.ping`, {}, PING_MS, undefined, copy.id).then(
-        (): Called['state'] => 'there',
+        (): PingedCopy['state'] => 'there',
         // Where nobody listens, the bus says so at once.
         () => (Date.now() - startedAt > PING_MS / 2 ? 'frozen' : 'gone'),
       );

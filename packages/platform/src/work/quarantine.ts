@@ -1,13 +1,13 @@
 // When a process dies, every task in it loses an attempt. A suspect is therefore tried while no other task runs.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Rest } from './settle.ts';
+import { RetryLater } from './settle.ts';
 
 /** How long a suspect waits for the tasks that are running to end. */
 const DRAIN_MS = 10_000;
 const POLL_MS = 20;
 const NEXT_TRY_MS = 200;
 
-export class Solitude {
+export class Quarantine {
   #running = 0;
   #suspect?: Promise<unknown>;
 
@@ -24,7 +24,8 @@ export class Solitude {
 
   /** Called from a task. A second suspect rests, since waiting here would cost it an attempt in the first one's crash. */
   alone<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#suspect) return Promise.reject(new Rest('Another task is being tried alone', NEXT_TRY_MS));
+    if (this.#suspect)
+      return Promise.reject(new RetryLater('Another task is being tried alone', NEXT_TRY_MS));
     const tried = (async (): Promise<T> => {
       for (const deadline = Date.now() + DRAIN_MS; this.#running > 1 && Date.now() < deadline; )
         await sleep(POLL_MS);

@@ -1,11 +1,11 @@
 // The keeper's thread. It connects to the database only while the main thread is silent.
 import { parentPort, workerData } from 'node:worker_threads';
-import type { KeeperSettings } from './keeper.ts';
+import type { LeaseRenewerSettings } from './lease-renewer.ts';
 
 /** A process that is blocked for longer is stuck, and loses its lanes. */
 const MAX_BLOCKED_MS = 60_000;
 
-const { service, databaseUrl, leaseMs, leasePrefix } = workerData as KeeperSettings;
+const { service, databaseUrl, leaseMs, leasePrefix } = workerData as LeaseRenewerSettings;
 let heardAt = Date.now();
 
 parentPort?.on('message', () => {

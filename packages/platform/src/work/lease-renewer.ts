@@ -4,9 +4,9 @@ import { Worker as Thread } from 'node:worker_threads';
 import type { ServiceName } from '@recado/contracts';
 import type { Log } from '../log.ts';
 
-const ENTRY = new URL('keeper-thread.js', import.meta.url);
+const ENTRY = new URL('lease-renewer-thread.js', import.meta.url);
 
-export interface KeeperSettings {
+export interface LeaseRenewerSettings {
   service: ServiceName;
   databaseUrl: string;
   leaseMs: number;
@@ -14,10 +14,10 @@ export interface KeeperSettings {
   leasePrefix: string;
 }
 
-export class Keeper {
+export class LeaseRenewer {
   readonly #thread: Thread;
 
-  constructor(workerData: KeeperSettings, log: Log) {
+  constructor(workerData: LeaseRenewerSettings, log: Log) {
     this.#thread = new Thread(ENTRY, { workerData });
     this.#thread
       .on('error', (err) => log.warn({ err }, 'no leases will be kept while the event loop is blocked'))
