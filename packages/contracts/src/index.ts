@@ -5,6 +5,7 @@ export * from './facts.ts';
 export * from './ids.ts';
 export * from './inputs.ts';
 export * from './json.ts';
+export * from './marks.ts';
 export * from './notes.ts';
 export * from './notices.ts';
 export * from './outcome.ts';

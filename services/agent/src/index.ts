@@ -1,5 +1,4 @@
 export { type App, type Host, prepareApp } from './app.ts';
-export { marksOf } from './marks.ts';
 export * from './playback/index.ts';
 export { agentService } from './service.ts';
 export { blameTool } from './tools/containment.ts';

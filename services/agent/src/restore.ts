@@ -1,7 +1,6 @@
 // After a database is restored from a backup, inputs come again whose turns have ended. None of them may run twice.
-import { type Input, keptIdOf, sessionKey } from '@recado/contracts';
+import { type Input, keptIdOf, marksOf, sessionKey } from '@recado/contracts';
 import { RetryLater, type ServiceContext } from '@recado/platform';
-import { marksOf } from './marks.ts';
 import { findEvent } from './sessions/log.ts';
 import { stableId } from './turn/events.ts';
 import { outcomeOf } from './turn/outcome.ts';

@@ -143,8 +143,8 @@ test('a page starts at a trigger, and never at a message that joined a turn', as
 test('a voice note shows its words, or why it has none', () => {
   const audio = { inlineData: { mimeType: 'audio/ogg', data: 'AAEC' } };
   const voiceNotes = [
-    { part: 0, hasWords: true },
-    { part: 2, hasWords: false, error: 'It took over 60 s' },
+    { part: 0, model: 'whisper', hasWords: true },
+    { part: 2, model: 'whisper', hasWords: false, error: 'It took over 60 s' },
   ];
   const message = { ...user(0, audio, { voiceNotes }), content: { parts: [audio, { text: 'Oi' }, audio] } };
   expect(timelineOf([message])).toMatchObject([

@@ -1,6 +1,12 @@
 // A session's turns, as a test sees them.
-import { marksOf } from '@recado/agent';
-import { CONFIRMATION, type Event, exchangesOf, type Session, type SessionIds } from '@recado/contracts';
+import {
+  CONFIRMATION,
+  type Event,
+  exchangesOf,
+  marksOf,
+  type Session,
+  type SessionIds,
+} from '@recado/contracts';
 import { type Message, RecadoError, type SessionEvent } from '@recado/sdk';
 import { sessionPath } from '@recado/sdk/client';
 import type { Turn } from '@recado/sdk/testing';

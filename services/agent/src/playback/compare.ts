@@ -5,19 +5,20 @@ import {
   type Event,
   exchangesOf,
   HANDOFF,
+  isFromSubAgent,
   keyOf,
+  marksOf,
   type Outcome,
   partsOf,
   priced,
   sumOf,
   textOf,
-  Usage,
+  type Usage,
   usageOf,
 } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import type { App } from '../app.ts';
-import { isInner, marksOf } from '../marks.ts';
 import { shown } from '../prompt/shown.ts';
 import { wordsBesideCalls } from '../turn/outcome.ts';
 import { withRetriesJoined } from '../turn/retries.ts';
@@ -95,7 +96,7 @@ function placedCalls(events: Event[], app: App): Map<string, Placed> {
     exchangesOf(events).map(({ call, callEvent, response }) => {
       const { name, args } = call;
       const tool = app.tools.find((tool) => tool.name === name);
-      const agent = isInner(callEvent) ? callEvent.author : undefined;
+      const agent = isFromSubAgent(callEvent) ? callEvent.author : undefined;
       const identity = keyOf(
         agent ?? '',
         (tool ? tool.subAgent : name === HANDOFF) ? name : meaningOf(call, app),
@@ -121,7 +122,7 @@ function isReordered(then: Map<string, Placed>, now: Map<string, Placed>): boole
 function sideOf(events: Event[], calls: Map<string, Placed>, others: Map<string, Placed>): Side {
   const { status = 'answered', error } = marksOf(events.at(-1) as Event);
   const words = events
-    .filter((event) => event.author !== 'user' && !isInner(event))
+    .filter((event) => event.author !== 'user' && !isFromSubAgent(event))
     .flatMap((event) => (callsOf(event).length > 0 ? wordsBesideCalls(event) : textOf(partsOf(event))));
   return {
     status,
@@ -153,7 +154,7 @@ const UsageMetadata = z
 function usageIn(events: Event[], { prices }: App): Usage | undefined {
   const usages = events.map((event) => {
     const { spent, model = String(event.modelVersion) } = marksOf(event);
-    const usage = Usage.safeParse(spent).data ?? UsageMetadata.safeParse(event.usageMetadata).data;
+    const usage = spent ?? UsageMetadata.safeParse(event.usageMetadata).data;
     return usage && usage.cost === undefined ? priced(usage, prices[model]) : usage;
   });
   return sumOf(usages);

@@ -1,9 +1,15 @@
 // Takes a recorded turn again, through the same loop and prompts as any other. Its log is in memory and is thrown away.
-import { callsOf, type Event, type JsonObject, type TurnInput } from '@recado/contracts';
+import {
+  type Briefing,
+  callsOf,
+  type Event,
+  isFromSubAgent,
+  type JsonObject,
+  marksOf,
+  type TurnInput,
+} from '@recado/contracts';
 import type { Database, Log, Outages, ServiceContext, Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
-import { isInner, marksOf } from '../marks.ts';
-import { type Briefing, briefingOf } from '../prompt/briefing.ts';
 import { shown } from '../prompt/shown.ts';
 import type { SessionRow } from '../sessions/store.ts';
 import { takeInBurst } from '../turn/bursts.ts';
@@ -41,7 +47,8 @@ interface Arrival {
 }
 
 const repliesIn = (events: Event[]): number =>
-  events.filter((event) => !isInner(event) && (marksOf(event).redraft || callsOf(event).length > 0)).length;
+  events.filter((event) => !isFromSubAgent(event) && (marksOf(event).redraft || callsOf(event).length > 0))
+    .length;
 
 function arrivalsIn({ session, opening, events }: RecordedTurn, app: App): [Arrival, ...Arrival[]] {
   const ref = { app: app.name, user: session.userId, session: session.id, generation: 0 };
@@ -51,7 +58,7 @@ function arrivalsIn({ session, opening, events }: RecordedTurn, app: App): [Arri
       const input = inputOf(event, session.events, ref, arrivals.length + 1);
       arrivals.push({ input, after: repliesIn(events.slice(0, place)) });
     }
-    (arrivals.at(-1) as Arrival).briefing ??= briefingOf(event);
+    (arrivals.at(-1) as Arrival).briefing ??= marksOf(event).briefing;
   }
   return arrivals as [Arrival, ...Arrival[]];
 }

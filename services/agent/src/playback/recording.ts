@@ -4,6 +4,8 @@ import {
   CONFIRMATION,
   callsOf,
   type Event,
+  isFromSubAgent,
+  marksOf,
   partsOf,
   responsesOf,
   type Session,
@@ -12,7 +14,6 @@ import {
   textOf,
 } from '@recado/contracts';
 import { z } from 'zod';
-import { isInner, marksOf } from '../marks.ts';
 import { shown } from '../prompt/shown.ts';
 import { withoutTranscripts } from '../prompt/transcripts.ts';
 import { opensTurn } from '../prompt/window.ts';
@@ -29,7 +30,7 @@ export interface RecordedTurn {
   events: Event[];
 }
 
-const endsTurn = (event: Event): boolean => marksOf(event).status !== undefined && !isInner(event);
+const endsTurn = (event: Event): boolean => marksOf(event).status !== undefined && !isFromSubAgent(event);
 
 export function turnsIn(session: Session): RecordedTurn[] {
   const turns: RecordedTurn[] = [];

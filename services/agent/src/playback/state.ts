@@ -1,6 +1,5 @@
 // A recording has each session's last state, and the changes that events made. This works out the state at any turn.
-import { appKey, type Event, type JsonObject, type Session, userKey } from '@recado/contracts';
-import { marksOf } from '../marks.ts';
+import { appKey, type Event, type JsonObject, marksOf, type Session, userKey } from '@recado/contracts';
 import type { RecordedTurn } from './recording.ts';
 
 interface Change {

@@ -1,10 +1,9 @@
 // What a played turn has in place of ingest, memory and the work runtime. Nothing here reaches a server.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Answer } from '@recado/contracts';
+import type { Answer, Briefing } from '@recado/contracts';
 import { Bus, type Log, type Outages } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
-import type { Briefing } from '../prompt/briefing.ts';
 
 /** Memory answers with what the recorded turn was told, and ingest opens waits that it does not keep. */
 export function playedBus(briefing: () => Briefing | undefined, log: Log): Bus {

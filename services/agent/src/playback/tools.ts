@@ -5,13 +5,13 @@ import {
   type Exchange,
   exchangesOf,
   type FunctionCall,
+  marksOf,
   type SessionRef,
 } from '@recado/contracts';
 import { portableName } from '@recado/models';
 import type { Bus } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
 import type { Agent } from '../app.ts';
-import { marksOf } from '../marks.ts';
 import type { McpServer } from '../mcp/server.ts';
 import { shown } from '../prompt/shown.ts';
 import { normalizeArguments } from '../tools/arguments.ts';

@@ -1,7 +1,6 @@
 // Turns any log into a conversation that a model accepts, however the log was cut, imported or interrupted.
-import { type Event, type Exchange, exchangesOf, type Part, partsOf } from '@recado/contracts';
+import { type Event, type Exchange, exchangesOf, marksOf, type Part, partsOf } from '@recado/contracts';
 import { FOREIGN_SIGNATURE, type Prompt } from '@recado/models';
-import { marksOf } from '../marks.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { withAttachmentsThatFit } from './attachments.ts';
 import { callPart, plainParts, type Reader, responsePart, textOnly } from './parts.ts';

@@ -1,7 +1,17 @@
 // What to ask memory on a turn, and which of its answers are worth their tokens.
-import { type Answer, type Event, isNote, type ProfileEntry, partsOf, textOf } from '@recado/contracts';
+import {
+  type Answer,
+  type Briefing,
+  type Event,
+  isNote,
+  marksOf,
+  type ProfileEntry,
+  partsOf,
+  type RecalledPassage,
+  textOf,
+} from '@recado/contracts';
 import { cut, fold, keywordsOf } from '@recado/text';
-import { type Briefing, briefingOf, lastProfileIn, type Passage } from './briefing.ts';
+import { lastProfileIn } from './briefing.ts';
 import { tokensOfText } from './tokens.ts';
 import { isToldToModel } from './window.ts';
 
@@ -43,7 +53,7 @@ export function queryOf(window: Event[][]): string {
 }
 
 /** The best hits that the window lacks. Those that it was shown still take their places, so a topic is not mined. */
-export function passagesFor(hits: Hit[], window: Event[], budget: number): Passage[] | undefined {
+export function passagesFor(hits: Hit[], window: Event[], budget: number): RecalledPassage[] | undefined {
   const ids = new Set(window.map(({ id }) => id));
   const said = new Set(hits.length > 0 ? window.map((event) => fold(wordsOf(event))) : []);
   const others = hits.filter(({ eventId, text }) => !ids.has(eventId) && !said.has(fold(text)));
@@ -52,7 +62,9 @@ export function passagesFor(hits: Hit[], window: Event[], budget: number): Passa
     .filter(({ score }) => score >= RELEVANT * (others[0]?.score ?? 0));
 
   const room = shareOf(budget, RECALL_TOKENS);
-  const shown = new Set(window.flatMap((event) => briefingOf(event)?.recalled ?? []).map(({ text }) => text));
+  const shown = new Set(
+    window.flatMap((event) => marksOf(event).briefing?.recalled ?? []).map(({ text }) => text),
+  );
   const passages = relevant.flatMap(({ timestamp, author, text: whole }) => {
     const text = cut(whole, Math.floor((whole.length * room) / Math.max(room, tokensOfText(whole))));
     if (shown.has(text)) return [];
@@ -64,7 +76,7 @@ export function passagesFor(hits: Hit[], window: Event[], budget: number): Passa
 }
 
 /** A passage is the start of its hit's text. */
-export const whyRecalled = (passages: Passage[], hits: Hit[]): Briefing['why'] =>
+export const whyRecalled = (passages: RecalledPassage[], hits: Hit[]): Briefing['why'] =>
   passages.map(({ date, author, text }) => {
     const hit = hits.find(
       (hit) => hit.author === author && hit.timestamp.startsWith(date) && hit.text.startsWith(text),

@@ -4,13 +4,15 @@ import {
   CONFIRMATION,
   type Event,
   keyOf,
+  type Marks,
+  marksOf,
   note,
   type Part,
   partsOf,
   responsesOf,
   WRITERS,
+  withoutMark,
 } from '@recado/contracts';
-import { type Marks, marksOf, withMarks } from '../marks.ts';
 import { withVoiceNotesTold } from './transcripts.ts';
 
 const WITHDRAWN = 'The request above was withdrawn before it was answered. Do not act on it.';
@@ -19,9 +21,10 @@ const WITHDRAWN = 'The request above was withdrawn before it was answered. Do no
 export const repeatedCallId = (openingId: string): string => keyOf(openingId, 'call');
 
 export function shown(event: Event): Event[] {
-  const { time, ...marks } = marksOf(event);
+  const marks = marksOf(event);
+  const { time } = marks;
   const from = (parts: Part[]): Event =>
-    withMarks({ ...event, author: 'user', content: { role: 'user', parts } }, marks);
+    withoutMark({ ...event, author: 'user', content: { role: 'user', parts } }, 'time');
   const saying = (what: string): Part => note(time ? `Sent ${time}. ${what}` : what);
 
   if (marks.resumes) return [from([saying(newsOf(marks.resumes))]), ...askedAgain(event, marks.resumes)];

@@ -1,8 +1,18 @@
 // What a model is asked for a summary, and the ADK compaction event that holds its answer.
+
 import { randomUUID } from 'node:crypto';
-import { callsOf, type Event, encodeJson, partsOf, responsesOf, textOf } from '@recado/contracts';
+import {
+  callsOf,
+  type Event,
+  encodeJson,
+  isFromSubAgent,
+  type Marks,
+  marked,
+  partsOf,
+  responsesOf,
+  textOf,
+} from '@recado/contracts';
 import { clean, cut } from '@recado/text';
-import { isInner, type Marks, marked } from '../marks.ts';
 import { shown } from './shown.ts';
 import { MAX_RESULT_CHARS } from './tokens.ts';
 import { acceptedOf, keptAtCut, tokensOf, turnsOf } from './window.ts';
@@ -24,7 +34,7 @@ const summaryChars = (budget: number): number =>
 
 /** The oldest turns that a cut would take, and no more than fit one prompt. */
 export function stretchOf(log: Event[], budget: number): Stretch | undefined {
-  const turns = turnsOf(log.filter((event) => !isInner(event)).flatMap(shown));
+  const turns = turnsOf(log.filter((event) => !isFromSubAgent(event)).flatMap(shown));
   let room = budget;
   const leaving = turns.slice(0, turns.length - keptAtCut(turns, budget)).filter((turn, index) => {
     room -= tokensOf(turn);

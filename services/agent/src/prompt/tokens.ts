@@ -1,7 +1,6 @@
-import { type Event, encodeJson, type Part, partsOf } from '@recado/contracts';
-import { isInner, marksOf } from '../marks.ts';
+import { type Event, encodeJson, isFromSubAgent, marksOf, type Part, partsOf } from '@recado/contracts';
 import { splitResult } from '../tools/results.ts';
-import { briefingOf, notesOf } from './briefing.ts';
+import { notesOf } from './briefing.ts';
 
 /** A larger tool result is stored whole, and shown to the model up to here. */
 export const MAX_RESULT_CHARS = 20_000;
@@ -33,11 +32,11 @@ const estimates = new WeakMap<Event, number>();
  * Attachments are counted apart, and get the room that words leave.
  */
 export function estimateTokens(event: Event): number {
-  if (isInner(event)) return 0;
+  if (isFromSubAgent(event)) return 0;
   const known = estimates.get(event);
   if (known !== undefined) return known;
   const frame = marksOf(event).time ? TOKENS_PER_NOTE : 1;
-  const parts = [...notesOf(briefingOf(event)), ...partsOf(event)];
+  const parts = [...notesOf(marksOf(event).briefing), ...partsOf(event)];
   const tokens = parts.reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, frame);
   estimates.set(event, tokens);
   return tokens;

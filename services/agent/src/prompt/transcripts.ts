@@ -1,6 +1,5 @@
 // A voice note's words are logged as a text part after it, so that memory, hooks and people read them as any other words.
-import { note, type Part, type Transcript } from '@recado/contracts';
-import type { Marks } from '../marks.ts';
+import { type Marks, note, type Part, type Transcript } from '@recado/contracts';
 
 const SPOKEN =
   'The next words were spoken in a voice note. A machine wrote them down, and may have misheard.';

@@ -1,7 +1,15 @@
 // The part of a log that a model is shown. It is cut rarely and in large steps, since each cut costs the provider's cache.
-import { Content, callsOf, type Event, isJsonObject, partsOf, responsesOf, textOf } from '@recado/contracts';
-import { marksOf } from '../marks.ts';
-import { briefingEvent, briefingOf, lastProfileIn, notesOf } from './briefing.ts';
+import {
+  Content,
+  callsOf,
+  type Event,
+  isJsonObject,
+  marksOf,
+  partsOf,
+  responsesOf,
+  textOf,
+} from '@recado/contracts';
+import { briefingEvent, lastProfileIn, notesOf } from './briefing.ts';
 import { estimateTokens } from './tokens.ts';
 
 export const isToldToModel = (event: Event): boolean =>
@@ -63,7 +71,7 @@ function sinceCut(log: Event[]): { events: Event[]; summary?: string } {
   for (const [place, event] of log.entries()) {
     const summaryBefore = place < current ? marksOf(event).summaryBefore : undefined;
     if (summaryBefore) summary = summaryOf(event);
-    start = Math.max(start, places.get(summaryBefore ?? briefingOf(event)?.windowFrom ?? null) ?? 0);
+    start = Math.max(start, places.get(summaryBefore ?? marksOf(event).briefing?.windowFrom ?? null) ?? 0);
     if (opensTurn(event)) places.set(event.id, place);
   }
   return { events: log.slice(start), summary };
@@ -96,7 +104,7 @@ function turnsThatFit(turns: Event[][], budget: number): Event[][] {
 export function briefed(turn: Event[]): Event[] {
   const events = [...turn];
   for (const [place, event] of turn.entries()) {
-    const notes = notesOf(briefingOf(event));
+    const notes = notesOf(marksOf(event).briefing);
     const at =
       notes.length > 0 ? turn.findLastIndex((told, before) => before < place && isToldToModel(told)) : -1;
     const [logged, message] = [turn[at], events[at]];

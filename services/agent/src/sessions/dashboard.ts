@@ -6,6 +6,7 @@ import {
   decodeJson,
   type Event,
   HANDOFF,
+  marksOf,
   partsOf,
   type Standing,
   sessionKey,
@@ -13,7 +14,6 @@ import {
 } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { cut, isBlank } from '@recado/text';
-import { marksOf } from '../marks.ts';
 import { asObject } from '../tools/arguments.ts';
 import { readKept } from './handoff.ts';
 import { patternFor } from './pattern.ts';

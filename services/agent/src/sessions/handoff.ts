@@ -5,13 +5,13 @@ import {
   decodeJson,
   encodeJson,
   type Input,
+  marked,
   messageKey,
   type SessionRef,
   sessionKey,
   type TurnInput,
 } from '@recado/contracts';
 import { type Sql, sql, type Transaction } from '@recado/platform';
-import { marked } from '../marks.ts';
 import { appendEvents } from './log.ts';
 import { lockOrCreateSession } from './store.ts';
 

@@ -1,9 +1,8 @@
 // A preamble is what a model call is given before the conversation: the instruction and the tools. Each version of
 // either is stored once, and the call's event names it.
-import { decodeJson, encodeJson, keyOf } from '@recado/contracts';
+import { decodeJson, encodeJson, keyOf, type Marks } from '@recado/contracts';
 import type { ToolDeclaration } from '@recado/models';
 import { type Database, type Sql, sql, type Transaction } from '@recado/platform';
-import type { Marks } from '../marks.ts';
 
 interface Preamble {
   /** Absent if it may hold `temp:` state, which no store keeps. */

@@ -1,10 +1,9 @@
 // The prompt of a past model call, made again from the log by the code that made it.
-import { type Answer, type Ask, type Part, sessionKey } from '@recado/contracts';
+import { type Answer, type Ask, marksOf, type Part, sessionKey } from '@recado/contracts';
 import { attachedTo } from '@recado/models';
 import type { Sql } from '@recado/platform';
 import type { Agent } from '../app.ts';
-import { marksOf } from '../marks.ts';
-import { briefingEvent, briefingOf } from '../prompt/briefing.ts';
+import { briefingEvent } from '../prompt/briefing.ts';
 import { contentsOf } from '../prompt/contents.ts';
 import { type Reader, textOnly } from '../prompt/parts.ts';
 import { shown } from '../prompt/shown.ts';
@@ -35,7 +34,10 @@ export async function promptBehind(
   );
   const reader = readerOf(app, names.model);
   const contents = contentsOf(
-    [...windowFor(event.branch, refused === 'history' ? turn : log, turn), briefingEvent(briefingOf(event))],
+    [
+      ...windowFor(event.branch, refused === 'history' ? turn : log, turn),
+      briefingEvent(marksOf(event).briefing),
+    ],
     historyTokens,
     refused === 'attachments' ? textOnly(reader) : reader,
   );

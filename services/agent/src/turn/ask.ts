@@ -1,10 +1,19 @@
 // One step with the model: from the log to the calls that it asks for, or to the end of the thread.
 import { randomUUID } from 'node:crypto';
-import { callsOf, type Event, type Part, partsOf, sumOf, textOf, type Usage } from '@recado/contracts';
+import {
+  callsOf,
+  type Event,
+  type Marks,
+  marked,
+  type Part,
+  partsOf,
+  sumOf,
+  textOf,
+  type Usage,
+} from '@recado/contracts';
 import { ModelError, type ModelReply } from '@recado/models';
 import { Outage } from '@recado/platform';
 import { isBlank } from '@recado/text';
-import { type Marks, marked } from '../marks.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
 import { brief } from './brief.ts';
 import { newEvent } from './events.ts';

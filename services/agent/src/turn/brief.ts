@@ -1,8 +1,16 @@
 // Works out a turn's briefing. The turn goes on without memory if need be.
-import { type Answer, callsOf, type Event, problem, Refusal, userKey } from '@recado/contracts';
+import {
+  type Answer,
+  type Briefing,
+  callsOf,
+  type Event,
+  marksOf,
+  problem,
+  Refusal,
+  userKey,
+} from '@recado/contracts';
 import { counter, type ServiceContext } from '@recado/platform';
-import { marksOf } from '../marks.ts';
-import { type Briefing, briefingEvent, briefingOf } from '../prompt/briefing.ts';
+import { briefingEvent } from '../prompt/briefing.ts';
 import { passagesFor, profileFor, queryOf, whyRecalled } from '../prompt/recall.ts';
 import { cutOf, isToldToModel, windowOf } from '../prompt/window.ts';
 import { strangersOf } from './strangers.ts';
@@ -34,7 +42,7 @@ export async function brief({ turn, isMain, events, window: log }: Thread): Prom
 }
 
 const followsBriefing = (event: Event): boolean =>
-  briefingOf(event) !== undefined || (callsOf(event).length > 0 && marksOf(event).model !== undefined);
+  marksOf(event).briefing !== undefined || (callsOf(event).length > 0 && marksOf(event).model !== undefined);
 
 async function recall(
   { app, ref, bus, log, context }: Turn,

@@ -1,6 +1,5 @@
 // Messages that arrive while a turn runs can join it. No timer waits for them, so a lone message is not delayed.
-import type { Event, TurnInput } from '@recado/contracts';
-import { marked, marksOf } from '../marks.ts';
+import { type Event, marked, marksOf, type TurnInput } from '@recado/contracts';
 import { withTranscripts } from '../prompt/transcripts.ts';
 import { newEvent } from './events.ts';
 import { beforeTurn, HookFailed } from './hooks.ts';

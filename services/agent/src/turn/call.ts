@@ -1,9 +1,8 @@
 // One call of a tool, from its start to the commit of its response.
-import { type Event, type Exchange, HANDOFF, type JsonObject } from '@recado/contracts';
+import { type Event, type Exchange, HANDOFF, type JsonObject, type Marks, marked } from '@recado/contracts';
 import type { Transaction } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
 import { messageOf } from '@recado/text';
-import { type Marks, marked } from '../marks.ts';
 import { applyUpdates, UpdateFailed } from '../sessions/state.ts';
 import { contained } from '../tools/containment.ts';
 import { Effects } from '../tools/effects.ts';

@@ -1,7 +1,6 @@
-import { isNote, partsOf, sessionKey, type TurnInput } from '@recado/contracts';
+import { isNote, marksOf, partsOf, sessionKey, type TurnInput } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { type App, unknownApp } from '../app.ts';
-import { marksOf } from '../marks.ts';
 import { askModel } from './ask.ts';
 import { takeInBurst } from './bursts.ts';
 import { runCalls } from './calls.ts';

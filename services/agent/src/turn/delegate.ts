@@ -1,7 +1,14 @@
 // A call to a sub-agent. Its events go into the session's log, on a branch of their own, so it resumes as a turn does.
-import { type Event, type Exchange, type JsonObject, keyOf, partsOf, textOf } from '@recado/contracts';
+import {
+  type Event,
+  type Exchange,
+  type JsonObject,
+  keyOf,
+  marksOf,
+  partsOf,
+  textOf,
+} from '@recado/contracts';
 import type { Agent } from '../app.ts';
-import { marksOf } from '../marks.ts';
 import { authorFor, lastEvent, newEvent } from './events.ts';
 import type { Ending } from './next-step.ts';
 import { tracedAgent } from './telemetry.ts';

@@ -1,6 +1,5 @@
 // A turn's last commit: its last event, the outcome of each input that it took, and the mark that they are done.
-import { type Event, exchangesOf, sumOf } from '@recado/contracts';
-import { isInner, marked, marksOf } from '../marks.ts';
+import { type Event, exchangesOf, isFromSubAgent, marked, marksOf, sumOf } from '@recado/contracts';
 import { requestSummary } from '../sessions/summaries.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { lastEvent, responseEvent, stableId } from './events.ts';
@@ -53,5 +52,5 @@ export async function end(turn: Turn, ending: Ending): Promise<void> {
 const closings = (events: Event[]): Event[] =>
   exchangesOf(events)
     .filter(({ response }) => !response)
-    .sort((a, b) => Number(isInner(b.callEvent)) - Number(isInner(a.callEvent)))
+    .sort((a, b) => Number(isFromSubAgent(b.callEvent)) - Number(isFromSubAgent(a.callEvent)))
     .map((exchange) => responseEvent(exchange, OUTCOME_UNKNOWN));

@@ -5,11 +5,12 @@ import {
   type Exchange,
   type JsonObject,
   keyOf,
+  marked,
+  marksOf,
   messageKey,
   type Part,
   type TurnInput,
 } from '@recado/contracts';
-import { marked, marksOf } from '../marks.ts';
 import type { Ending } from './next-step.ts';
 
 /** Who writes an event, and where in the turn. */

@@ -1,10 +1,17 @@
 // One reply from a thread's models: from the fallback if the first is down, to a smaller prompt if that is rejected.
 import { randomUUID } from 'node:crypto';
-import { type Event, isTemporary, priced, sessionKey, withoutTemporary } from '@recado/contracts';
+import {
+  type Event,
+  type FailedCall,
+  isTemporary,
+  type Marks,
+  priced,
+  sessionKey,
+  withoutTemporary,
+} from '@recado/contracts';
 import { type ChatModel, ModelError, type ModelReply, type Prompt } from '@recado/models';
 import { Outage } from '@recado/platform';
 import { cut } from '@recado/text';
-import type { FailedCall, Marks } from '../marks.ts';
 import { attachmentsIn } from '../prompt/attachments.ts';
 import { briefingEvent } from '../prompt/briefing.ts';
 import { contentsOf } from '../prompt/contents.ts';

@@ -7,8 +7,8 @@ import {
   type FunctionCall,
   type JsonObject,
   keyOf,
+  marksOf,
 } from '@recado/contracts';
-import { marksOf } from '../marks.ts';
 import { asObject } from '../tools/arguments.ts';
 
 /** One call may give the same result this many times in a row. A cycle of several calls may go round twice. */

@@ -4,13 +4,13 @@ import {
   type Event,
   type Exchange,
   exchangesOf,
+  type Marks,
   type Outcome,
   partsOf,
   textOf,
 } from '@recado/contracts';
 import { clean, isBlank } from '@recado/text';
 import type { Agent } from '../app.ts';
-import type { Marks } from '../marks.ts';
 import { asObject } from '../tools/arguments.ts';
 import { isLooping } from './loop-guard.ts';
 import { opensRetry } from './retries.ts';

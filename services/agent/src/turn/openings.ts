@@ -1,8 +1,15 @@
 // How each kind of input is logged. The ends of waits are in ADK's format.
-import { CONFIRMATION, type Event, type JsonObject, type Part, type TurnInput } from '@recado/contracts';
+import {
+  CONFIRMATION,
+  type Event,
+  type JsonObject,
+  type Marks,
+  marked,
+  type Part,
+  type TurnInput,
+} from '@recado/contracts';
 import { isTimeZone, spellTime } from '@recado/text';
 import type { App } from '../app.ts';
-import { type Marks, marked } from '../marks.ts';
 import { withTranscripts } from '../prompt/transcripts.ts';
 import { NOT_APPROVED, NOT_CALLED_BACK } from '../tools/results.ts';
 import { authorFor, invocationIdOf, newEvent, stableId } from './events.ts';

@@ -1,14 +1,22 @@
 // What a turn's events say to the user.
-import { callsOf, type Event, HANDOFF, type Outcome, partsOf, textOf } from '@recado/contracts';
+import {
+  callsOf,
+  type Event,
+  HANDOFF,
+  isFromSubAgent,
+  marksOf,
+  type Outcome,
+  partsOf,
+  textOf,
+} from '@recado/contracts';
 import { clean, isBlank } from '@recado/text';
-import { isInner, marksOf } from '../marks.ts';
 import type { Ending } from './next-step.ts';
 
 /** The model's words beside its calls. Those beside a hand-off are the turn's last, and are not among them. */
 export function wordsBesideCalls(event: Event): string[] {
   const [calls, text] = [callsOf(event), textOf(partsOf(event))];
   const isHandoff = calls.some(({ name }) => name === HANDOFF);
-  return isInner(event) || calls.length === 0 || isHandoff || isBlank(text) ? [] : [clean(text)];
+  return isFromSubAgent(event) || calls.length === 0 || isHandoff || isBlank(text) ? [] : [clean(text)];
 }
 
 /** The words that go out before the turn has ended. */

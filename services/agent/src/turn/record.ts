@@ -3,6 +3,7 @@ import {
   type Event,
   encodeJson,
   type JsonObject,
+  marked,
   type SessionIds,
   type SessionRef,
   sessionKey,
@@ -17,7 +18,6 @@ import {
   type Transaction,
 } from '@recado/platform';
 import type { App } from '../app.ts';
-import { marked } from '../marks.ts';
 import { tokensOf } from '../prompt/window.ts';
 import { archiveEndedTurns, isDueForArchive } from '../sessions/finish.ts';
 import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts';

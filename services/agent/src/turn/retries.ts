@@ -1,6 +1,5 @@
 // A retry goes on with the turn that failed: its events have that turn's invocation id, wherever they are in the log.
-import type { Event } from '@recado/contracts';
-import { marksOf } from '../marks.ts';
+import { type Event, marksOf } from '@recado/contracts';
 import { opensTurn } from '../prompt/window.ts';
 
 export const opensRetry = (event: Event): boolean => marksOf(event).retryOf !== undefined;

@@ -1,7 +1,5 @@
-import type { Event } from '@recado/contracts';
+import { type Briefing, type Event, type FailedCall, isFromSubAgent, type Marks } from '@recado/contracts';
 import type { Agent } from '../app.ts';
-import { type FailedCall, isInner, type Marks } from '../marks.ts';
-import type { Briefing } from '../prompt/briefing.ts';
 import { toolsOf } from '../tools/built-in.ts';
 import type { PreparedTool } from '../tools/prepare.ts';
 import type { Voice } from './events.ts';
@@ -54,7 +52,7 @@ export class Thread {
 
 /** All that a thread's model may be shown. To a sub-agent, whoever sent the request is the user. */
 export function windowFor(branch: Event['branch'], log: Event[], turn: Event[]): Event[] {
-  if (!branch) return log.filter((event) => !isInner(event));
+  if (!branch) return log.filter((event) => !isFromSubAgent(event));
   return turn
     .filter((event) => event.branch === branch)
     .map((event, index) => (index === 0 ? { ...event, author: 'user' } : event));

@@ -1,5 +1,13 @@
 import { setMaxListeners } from 'node:events';
-import { callsOf, type Event, responsesOf, type SessionRef, type TurnInput } from '@recado/contracts';
+import {
+  callsOf,
+  type Event,
+  marked,
+  marksOf,
+  responsesOf,
+  type SessionRef,
+  type TurnInput,
+} from '@recado/contracts';
 import {
   type Bus,
   type Later,
@@ -11,7 +19,6 @@ import {
 } from '@recado/platform';
 import type { SessionContext } from '@recado/sdk';
 import { type App, idleTime } from '../app.ts';
-import { marked, marksOf } from '../marks.ts';
 import { shown } from '../prompt/shown.ts';
 import { opensTurn } from '../prompt/window.ts';
 import type { SessionChange } from '../sessions/log.ts';

@@ -1,7 +1,15 @@
 // What an operator sees on opening a step, as plain text of a bounded length.
-import { Content, callsOf, type Event, type Exchange, partsOf, textOf } from '@recado/contracts';
+import {
+  Content,
+  callsOf,
+  type Event,
+  type Exchange,
+  type Marks,
+  marksOf,
+  partsOf,
+  textOf,
+} from '@recado/contracts';
 import { cut } from '@recado/text';
-import { type Marks, marksOf } from './marks.ts';
 
 export interface Detail {
   label: string;

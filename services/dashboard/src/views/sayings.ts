@@ -1,7 +1,14 @@
 // What each kind of input says, and who said it.
-import { CONFIRMATION, type Event, partsOf, responsesOf, textOf } from '@recado/contracts';
+import {
+  CONFIRMATION,
+  type Event,
+  type Marks,
+  marksOf,
+  partsOf,
+  responsesOf,
+  textOf,
+} from '@recado/contracts';
 import { attachmentsOf, excerpt } from './details.ts';
-import { type Marks, marksOf } from './marks.ts';
 
 export interface Saying {
   kind: 'message' | 'retry' | 'trigger' | 'reply' | 'decision' | 'callback' | 'handoff';

@@ -6,13 +6,14 @@ import {
   type Exchange,
   exchangesOf,
   isJsonObject,
+  type Marks,
+  marksOf,
   partsOf,
   responsesOf,
   type Usage,
 } from '@recado/contracts';
 import { z } from 'zod';
 import { type Detail, excerpt, modelDetails, toolDetails } from './details.ts';
-import { type Marks, marksOf } from './marks.ts';
 import { startsTurn } from './sayings.ts';
 
 export interface Step {

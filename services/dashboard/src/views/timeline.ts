@@ -1,7 +1,14 @@
 // From a session's events to turns.
-import { type Choices, callsOf, type Event, exchangesOf, isJsonObject, type Usage } from '@recado/contracts';
+import {
+  type Choices,
+  callsOf,
+  type Event,
+  exchangesOf,
+  isJsonObject,
+  marksOf,
+  type Usage,
+} from '@recado/contracts';
 import { excerpt } from './details.ts';
-import { marksOf } from './marks.ts';
 import { type Saying, sayingOf, startsTurn, wordsOf } from './sayings.ts';
 import { type Step, stepsOf, timeOf } from './steps.ts';
 

@@ -1,38 +1,35 @@
 // What a user may see of their own session: words and choices. Each field is copied by name, so a new one stays hidden.
 import {
-  Choices,
   callsOf,
   type Event,
   HANDOFF,
   isNote,
   keyOf,
+  Marks,
   type Notice,
   type Part,
   partsOf,
   textOf,
 } from '@recado/contracts';
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Message } from '../inputs/messages.ts';
 import { isCallbackId } from '../waits/store.ts';
 
-/** Any holder of a key may append events, so their marks are parsed. */
-const Marks = z
-  .object({
-    messageId: z.string(),
-    status: z.string(),
-    error: z.string(),
-    retryOf: z.string(),
-    mergedInto: z.string(),
-    choices: Choices,
-    by: z.string(),
-    writer: z.string(),
-    parentCall: z.string(),
-  })
-  .partial();
-type Marks = z.infer<typeof Marks>;
+/** `writer` and `parentCall` decide what is hidden. The others are shown. */
+const ViewMarks = Marks.pick({
+  messageId: true,
+  status: true,
+  error: true,
+  retryOf: true,
+  mergedInto: true,
+  choices: true,
+  by: true,
+  writer: true,
+  parentCall: true,
+});
 
 interface SeenEvent extends Pick<Event, 'id' | 'author' | 'timestamp' | 'content' | 'turnComplete'> {
-  customMetadata: { recado: Omit<Marks, 'writer' | 'parentCall'> };
+  customMetadata: { recado: Omit<z.infer<typeof ViewMarks>, 'writer' | 'parentCall'> };
 }
 
 /** A callback ends as a message of its id, which is a secret. */
@@ -40,7 +37,8 @@ export const seenId = (messageId: string): string => (isCallbackId(messageId) ? 
 
 /** Nothing, if the event has nothing for the user. */
 export function seenEvent(event: Event): SeenEvent | undefined {
-  const parsed = Marks.safeParse(event.customMetadata?.recado ?? {}).data;
+  // Unlike `marksOf`, this fails if one of these marks is malformed, and the whole event is then hidden.
+  const parsed = ViewMarks.safeParse(event.customMetadata?.recado ?? {}).data;
   if (!parsed || parsed.writer === 'business') return undefined;
   const { writer: _writer, parentCall, ...marks } = parsed;
   const { id, author, timestamp, turnComplete } = event;

@@ -1,7 +1,14 @@
 // A finished session, as the model that learns from it reads it.
-import { type Event, type Finding, partsOf, RECALL_TOOLS, responsesOf, textOf } from '@recado/contracts';
+import {
+  type Event,
+  type Finding,
+  marksOf,
+  partsOf,
+  RECALL_TOOLS,
+  responsesOf,
+  textOf,
+} from '@recado/contracts';
 import { chunk, clean, cut, describe, isBlank } from '@recado/text';
-import { z } from 'zod';
 import { millisecondsOf } from '../archive/archive.ts';
 
 export interface Line {
@@ -17,13 +24,6 @@ const MAX_CHARS = { user: 20_000, tool: 4_000, assistant: 1_000 };
 const PAGE_CHARS = 100_000;
 /** Its number, time and speaker. */
 const CHARS_PER_LINE = 70;
-
-/** What the agent has noted on an event. */
-const Marks = z
-  .object({ parentCall: z.string(), refused: z.string(), status: z.string(), writer: z.string() })
-  .partial()
-  .catch({});
-const marksOf = (event: Event): z.infer<typeof Marks> => Marks.parse(event.customMetadata?.recado);
 
 /** Nothing, if neither the user nor a tool says anything. */
 export function pagesOf(events: Event[]): Line[][] {
