@@ -1,10 +1,10 @@
-import { Aside, type ChatModel, offlineModel, type Transcriber } from '@recado/models';
+import { Aside, offlineModel, type Transcriber } from '@recado/models';
 import type { Log, Stack } from '@recado/platform';
 import type { AppConfig, Hooks, SubAgentConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
-import type { McpServer } from './mcp/server.ts';
-import { type PreparedTool, prepareTool } from './tools/prepare.ts';
+import { prepareTool } from './tools/prepare.ts';
+import type { Agent, PreparedTool } from './tools/types.ts';
 
 const DEFAULTS = {
   fallbackReply: 'Sorry, I could not answer that just now. Please try again.',
@@ -22,16 +22,6 @@ const DEFAULTS = {
   hooks: {} as Hooks,
   prices: {} as NonNullable<AppConfig['prices']>,
 };
-
-/** A model with an instruction and tools: an app's own, or one of its sub-agents. */
-export interface Agent extends Pick<typeof DEFAULTS, 'maxSteps' | 'handoff' | 'memory' | 'faq'> {
-  name: string;
-  instruction: AppConfig['instruction'];
-  model: ChatModel;
-  fallbackModel?: ChatModel;
-  tools: PreparedTool[];
-  mcpServers: McpServer[];
-}
 
 /** An app of the config, with its defaults filled in, its models chosen and its schemas compiled. */
 export type App = Agent &
@@ -136,3 +126,6 @@ export function unknownApp(name: string): App {
 
 /** When a session that falls silent now will finish. */
 export const idleTime = (app: App): number => Date.now() + Math.ceil(app.idleSeconds * 1000);
+
+export const patienceOf = ({ patienceSeconds }: Pick<App, 'patienceSeconds'>): number =>
+  patienceSeconds * 1000;

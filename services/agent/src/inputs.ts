@@ -14,8 +14,7 @@ import { finishSession } from './sessions/finish.ts';
 import { handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
 import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
-import { readStart } from './turn/record.ts';
-import type { InputTask } from './turn/turn.ts';
+import { type InputTask, readStart } from './turn/state/commits.ts';
 
 export function inputHandler(apps: App[], context: ServiceContext): FactHandler<'input.accepted'> {
   const appOf = ({ app }: Subject): App | undefined => apps.find(({ name }) => name === app);

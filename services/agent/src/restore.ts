@@ -1,10 +1,10 @@
 // After a database is restored from a backup, inputs come again whose turns have ended. None of them may run twice.
 import { type Input, keptIdOf, marksOf, sessionKey } from '@recado/contracts';
 import { RetryLater, type ServiceContext } from '@recado/platform';
+import { stableId } from './events/build.ts';
+import { outcomeOf } from './events/outcome.ts';
 import { findEvent } from './sessions/log.ts';
-import { stableId } from './turn/events.ts';
-import { outcomeOf } from './turn/outcome.ts';
-import type { InputTask } from './turn/turn.ts';
+import type { InputTask } from './turn/state/commits.ts';
 
 /** Longer than an input normally waits, and shorter than any restore. */
 const FRESH_MS = 2_000;

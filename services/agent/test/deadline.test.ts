@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { generateInTime } from '../src/turn/deadline.ts';
+import { generateInTime } from '../src/turn/middleware/deadline.ts';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());

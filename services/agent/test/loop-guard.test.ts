@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isLooping } from '../src/turn/loop-guard.ts';
+import { isLooping } from '../src/turn/calls/loop-guard.ts';
 
 /** "A1 B1" is a call of A with result 1, then a call of B with result 1. */
 const exchanges = (story) =>

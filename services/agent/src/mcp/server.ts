@@ -5,8 +5,9 @@ import type { Log } from '@recado/platform';
 import type { McpServerConfig } from '@recado/sdk';
 import { clean, messageOf } from '@recado/text';
 import pTimeout from 'p-timeout';
-import { type PreparedTool, prepareTool } from '../tools/prepare.ts';
+import { prepareTool } from '../tools/prepare.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
+import type { PreparedTool } from '../tools/types.ts';
 import { connect } from './connect.ts';
 import { isAlive, ListedTool, listTools, responseOf } from './protocol.ts';
 

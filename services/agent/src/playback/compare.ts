@@ -19,9 +19,9 @@ import {
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import type { App } from '../app.ts';
-import { shown } from '../prompt/shown.ts';
-import { wordsBesideCalls } from '../turn/outcome.ts';
-import { withRetriesJoined } from '../turn/retries.ts';
+import { wordsBesideCalls } from '../events/outcome.ts';
+import { shown } from '../prompt/model-view.ts';
+import { withRetriesJoined } from '../prompt/retries.ts';
 import type { Played } from './play.ts';
 import type { RecordedTurn } from './recording.ts';
 import { meaningOf } from './tools.ts';

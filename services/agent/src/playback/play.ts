@@ -10,17 +10,18 @@ import {
 } from '@recado/contracts';
 import type { Database, Log, Outages, ServiceContext, Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
-import { shown } from '../prompt/shown.ts';
+import { lastEvent } from '../events/build.ts';
+import { openingEvents } from '../events/inputs.ts';
+import { shown } from '../prompt/model-view.ts';
 import type { SessionRow } from '../sessions/store.ts';
-import { takeInBurst } from '../turn/bursts.ts';
-import { Cancellation } from '../turn/cancellation.ts';
 import { converse, screen } from '../turn/converse.ts';
-import { lastEvent } from '../turn/events.ts';
-import { openingEvents } from '../turn/openings.ts';
-import { Thread } from '../turn/thread.ts';
-import { type InputTask, Turn } from '../turn/turn.ts';
+import { takeInBurst } from '../turn/messages/bursts.ts';
+import { Cancellation } from '../turn/state/cancellation.ts';
+import type { InputTask } from '../turn/state/commits.ts';
+import { Thread } from '../turn/state/thread.ts';
+import { Turn } from '../turn/state/turn.ts';
 import { inputOf, type RecordedTurn } from './recording.ts';
-import { briefPatience, playedBus } from './surroundings.ts';
+import { briefPatience, playedBus } from './stubs.ts';
 import { RecordedResults, withToolsAnswering } from './tools.ts';
 
 /** What is left out, such as the database, is not there to be reached. */

@@ -14,10 +14,10 @@ import {
   textOf,
 } from '@recado/contracts';
 import { z } from 'zod';
-import { shown } from '../prompt/shown.ts';
-import { withoutTranscripts } from '../prompt/transcripts.ts';
+import { withoutTranscripts } from '../events/transcripts.ts';
+import { shown } from '../prompt/model-view.ts';
+import { opensRetry } from '../prompt/retries.ts';
 import { opensTurn } from '../prompt/window.ts';
-import { opensRetry } from '../turn/retries.ts';
 
 export interface RecordedTurn {
   session: Session;

@@ -11,15 +11,14 @@ import {
 import { portableName } from '@recado/models';
 import type { Bus } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
-import type { Agent } from '../app.ts';
-import type { McpServer } from '../mcp/server.ts';
-import { shown } from '../prompt/shown.ts';
+import { callKey } from '../events/build.ts';
+import { shown } from '../prompt/model-view.ts';
 import { normalizeArguments } from '../tools/arguments.ts';
 import { toolsOf } from '../tools/built-in.ts';
-import { type PreparedTool, prepareTool } from '../tools/prepare.ts';
-import { callKey } from '../turn/delegate.ts';
-import { identityOf } from '../turn/loop-guard.ts';
-import type { Turn } from '../turn/turn.ts';
+import { prepareTool } from '../tools/prepare.ts';
+import type { Agent, PreparedTool, ToolServer } from '../tools/types.ts';
+import { identityOf } from '../turn/calls/loop-guard.ts';
+import type { Turn } from '../turn/state/turn.ts';
 import type { RecordedTurn } from './recording.ts';
 
 const NOT_RECORDED = {
@@ -87,7 +86,7 @@ export async function withToolsAnswering<Whose extends Agent>(
 }
 
 /** A server is asked for its list of tools, and for nothing else. */
-async function toolsOfServer(server: McpServer, { log, warn }: Setting): Promise<PreparedTool[]> {
+async function toolsOfServer(server: ToolServer, { log, warn }: Setting): Promise<PreparedTool[]> {
   const listed = await server.tools();
   if (listed.length > 0) return listed;
   warn(

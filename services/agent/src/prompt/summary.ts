@@ -13,7 +13,7 @@ import {
   textOf,
 } from '@recado/contracts';
 import { clean, cut } from '@recado/text';
-import { shown } from './shown.ts';
+import { shown } from './model-view.ts';
 import { MAX_RESULT_CHARS } from './tokens.ts';
 import { acceptedOf, keptAtCut, tokensOf, turnsOf } from './window.ts';
 

@@ -3,6 +3,7 @@ import {
   Content,
   callsOf,
   type Event,
+  isFromSubAgent,
   isJsonObject,
   marksOf,
   partsOf,
@@ -21,6 +22,14 @@ export const opensTurn = (event: Event): boolean =>
 
 export const tokensOf = (events: Event[]): number =>
   events.reduce((sum, event) => sum + estimateTokens(event), 0);
+
+/** All that a thread's model may be shown. To a sub-agent, whoever sent the request is the user. */
+export function windowFor(branch: Event['branch'], log: Event[], turn: Event[]): Event[] {
+  if (!branch) return log.filter((event) => !isFromSubAgent(event));
+  return turn
+    .filter((event) => event.branch === branch)
+    .map((event, index) => (index === 0 ? { ...event, author: 'user' } : event));
+}
 
 /** Splits a log at each message of the user. What comes before the first message belongs to no whole turn. */
 export function turnsOf(events: Event[]): Event[][] {

@@ -2,14 +2,13 @@
 import { type Answer, type Ask, marksOf, type Part, sessionKey } from '@recado/contracts';
 import { attachedTo } from '@recado/models';
 import type { Sql } from '@recado/platform';
-import type { Agent } from '../app.ts';
 import { briefingEvent } from '../prompt/briefing.ts';
 import { contentsOf } from '../prompt/contents.ts';
+import { shown } from '../prompt/model-view.ts';
 import { type Reader, textOnly } from '../prompt/parts.ts';
-import { shown } from '../prompt/shown.ts';
-import { opensTurn } from '../prompt/window.ts';
-import { withRetriesJoined } from '../turn/retries.ts';
-import { windowFor } from '../turn/thread.ts';
+import { withRetriesJoined } from '../prompt/retries.ts';
+import { opensTurn, windowFor } from '../prompt/window.ts';
+import type { Agent } from '../tools/types.ts';
 import { findEvent, readWindowBefore } from './log.ts';
 import { readPreamble } from './preambles.ts';
 

@@ -1,8 +1,8 @@
 import { HANDOFF, type SessionRef } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { z } from 'zod';
-import type { Agent } from '../app.ts';
-import { type PreparedTool, prepareTool } from './prepare.ts';
+import { prepareTool } from './prepare.ts';
+import type { Agent, PreparedTool } from './types.ts';
 
 const HITS = 5;
 const Query = z.object({ query: z.string().describe('What to look for, in a few words') });

@@ -1,27 +1,12 @@
 import type { JsonObject } from '@recado/contracts';
-import type { ToolDeclaration } from '@recado/models';
-import type { Tool, ToolContext } from '@recado/sdk';
+import type { Tool } from '@recado/sdk';
 import { DAY_MS, messageOf } from '@recado/text';
 import { z } from 'zod';
-import type { Agent } from '../app.ts';
 import { normalizeArguments } from './arguments.ts';
 import { type CompiledSchema, compileJsonSchema } from './json-schema.ts';
 import { portableParameters } from './parameter-names.ts';
+import type { PreparedTool } from './types.ts';
 import { compileZod } from './zod-schema.ts';
-
-export interface PreparedTool extends ToolDeclaration {
-  idempotent: boolean;
-  timeoutMs: number;
-  needsApproval: NonNullable<Tool<unknown>['needsApproval']>;
-  approver: NonNullable<Tool['approver']>;
-  deferred: boolean;
-  waitMs: number;
-  /** Normalises and validates a model's arguments. Throws an error that tells the model what to change. */
-  parse(given: unknown): Promise<unknown>;
-  run(args: unknown, context: ToolContext): unknown;
-  /** Answers the call in place of `run`. */
-  subAgent?: Agent;
-}
 
 const TOOL_NAME = /^[A-Za-z_][\w.:-]{0,127}$/;
 const DEFAULT_TIMEOUT_SECONDS = 60;

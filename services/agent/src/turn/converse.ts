@@ -1,18 +1,20 @@
 import { isNote, marksOf, partsOf, sessionKey, type TurnInput } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { type App, unknownApp } from '../app.ts';
-import { askModel } from './ask.ts';
-import { takeInBurst } from './bursts.ts';
-import { runCalls } from './calls.ts';
-import { Cancellation } from './cancellation.ts';
+import type { Ending } from '../events/outcome.ts';
+import { runCalls } from './calls/run.ts';
 import { end } from './end.ts';
-import { beforeTurn, HookFailed, stoppedBy } from './hooks.ts';
-import { type Ending, nextStep } from './next-step.ts';
+import { takeInBurst } from './messages/bursts.ts';
+import { transcribeOpening } from './messages/voice-notes.ts';
+import { beforeTurn, HookFailed, stoppedBy } from './middleware/hooks.ts';
+import { tracedAgent } from './middleware/telemetry.ts';
+import { askModel } from './model/ask.ts';
+import { nextStep } from './next-step.ts';
 import { replayedEnding } from './replayed.ts';
-import { tracedAgent } from './telemetry.ts';
-import { Thread } from './thread.ts';
-import { type InputTask, Turn } from './turn.ts';
-import { transcribeOpening } from './voice-notes.ts';
+import { Cancellation } from './state/cancellation.ts';
+import type { InputTask } from './state/commits.ts';
+import { Thread } from './state/thread.ts';
+import { Turn } from './state/turn.ts';
 
 /** The main loop, of an app and of each sub-agent that it calls. Every step is committed before the next one starts. */
 export async function converse(thread: Thread): Promise<Ending> {

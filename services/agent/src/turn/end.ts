@@ -1,13 +1,12 @@
 // A turn's last commit: its last event, the outcome of each input that it took, and the mark that they are done.
 import { type Event, exchangesOf, isFromSubAgent, marked, marksOf, sumOf } from '@recado/contracts';
+import { lastEvent, responseEvent, stableId } from '../events/build.ts';
+import { type Ending, outcomeOf, writtenIn } from '../events/outcome.ts';
 import { requestSummary } from '../sessions/summaries.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
-import { lastEvent, responseEvent, stableId } from './events.ts';
-import type { Ending } from './next-step.ts';
-import { outcomeOf, writtenIn } from './outcome.ts';
-import { turnsEnded } from './telemetry.ts';
-import type { Turn } from './turn.ts';
-import { withdrawal } from './waits.ts';
+import { withdrawal } from './calls/open-wait.ts';
+import { turnsEnded } from './middleware/telemetry.ts';
+import type { Turn } from './state/turn.ts';
 
 export async function end(turn: Turn, ending: Ending): Promise<void> {
   const { ref, input, sinceInput } = turn;

@@ -1,46 +1,18 @@
 // The next step of a turn is a pure function of its events, so resuming after a crash is the same as going on.
-import {
-  callsOf,
-  type Event,
-  type Exchange,
-  exchangesOf,
-  type Marks,
-  type Outcome,
-  partsOf,
-  textOf,
-} from '@recado/contracts';
-import { clean, isBlank } from '@recado/text';
-import type { Agent } from '../app.ts';
-import { asObject } from '../tools/arguments.ts';
-import { isLooping } from './loop-guard.ts';
-import { opensRetry } from './retries.ts';
 
-export interface Ending {
-  status: Outcome['status'];
-  /** The model's answer. */
-  answer?: Event;
-  /** Recado's own words, where the model has none. */
-  text?: string;
-  /** The reply, where an earlier event of the turn has it. */
-  saidBefore?: string;
-  error?: string;
-  /** For the operator, of a turn that failed. */
-  cause?: string;
-  handoffReason?: string;
-  marks?: Marks;
-}
+import { callsOf, type Exchange, exchangesOf, partsOf, textOf } from '@recado/contracts';
+import { clean, isBlank } from '@recado/text';
+import type { Ending } from '../events/outcome.ts';
+import { opensRetry } from '../prompt/retries.ts';
+import { asObject } from '../tools/arguments.ts';
+import type { Agent } from '../tools/types.ts';
+import { isLooping } from './calls/loop-guard.ts';
+import type { Progress } from './state/thread.ts';
 
 type Step =
   | { kind: 'ask'; wrapUp?: 'loop' | 'step_limit' }
   | { kind: 'run'; open: Exchange[] }
   | { kind: 'end'; ending: Ending };
-
-export interface Progress {
-  events: Event[];
-  cancelled: boolean;
-  /** A human had the session before this turn began. */
-  handedOff: boolean;
-}
 
 export function nextStep(
   { events, cancelled, handedOff }: Progress,

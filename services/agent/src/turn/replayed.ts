@@ -1,7 +1,7 @@
 import type { Outcome } from '@recado/contracts';
-import { newEvent } from './events.ts';
-import type { Ending } from './next-step.ts';
-import type { Turn } from './turn.ts';
+import { newEvent } from '../events/build.ts';
+import type { Ending } from '../events/outcome.ts';
+import type { Turn } from './state/turn.ts';
 
 const REFUSED_TURNS = ['prompt_blocked', 'model_rejected', 'hook_failed'];
 

@@ -10,12 +10,12 @@ import {
   userKey,
 } from '@recado/contracts';
 import { counter, type ServiceContext } from '@recado/platform';
-import { briefingEvent } from '../prompt/briefing.ts';
-import { passagesFor, profileFor, queryOf, whyRecalled } from '../prompt/recall.ts';
-import { cutOf, isToldToModel, windowOf } from '../prompt/window.ts';
-import { strangersOf } from './strangers.ts';
-import type { Thread } from './thread.ts';
-import type { Turn } from './turn.ts';
+import { briefingEvent } from '../../prompt/briefing.ts';
+import { passagesFor, profileFor, queryOf, whyRecalled } from '../../prompt/recall.ts';
+import { cutOf, isToldToModel, windowOf } from '../../prompt/window.ts';
+import type { Thread } from '../state/thread.ts';
+import type { Turn } from '../state/turn.ts';
+import { strangersOf } from './empty-memory-cache.ts';
 
 /** More than are shown, since the window may have some of them. */
 const HITS = 15;

@@ -3,15 +3,16 @@ import { sessionKey, type Transcript, type TurnInput } from '@recado/contracts';
 import { ModelError, type Transcriber, TranscriberBusy } from '@recado/models';
 import { type Caller, type Dependency, Outage, RetryLater, type ServiceContext } from '@recado/platform';
 import { clean, cut } from '@recado/text';
-import type { App } from '../app.ts';
-import { bareType } from '../prompt/parts.ts';
-import { isVoiceNote } from '../prompt/transcripts.ts';
-import { findSession } from '../sessions/store.ts';
-import type { Cancellation } from './cancellation.ts';
-import { inTime } from './deadline.ts';
-import { invocationIdOf } from './events.ts';
-import { afterOutage } from './patience.ts';
-import type { InputTask, Turn } from './turn.ts';
+import type { App } from '../../app.ts';
+import { invocationIdOf } from '../../events/build.ts';
+import { isVoiceNote } from '../../events/transcripts.ts';
+import { bareType } from '../../prompt/parts.ts';
+import { findSession } from '../../sessions/store.ts';
+import { inTime } from '../middleware/deadline.ts';
+import { afterOutage } from '../model/outages.ts';
+import type { Cancellation } from '../state/cancellation.ts';
+import type { InputTask } from '../state/commits.ts';
+import type { Turn } from '../state/turn.ts';
 
 /** In base64 this still fits a request to Gemini. */
 const MAX_MIB = 14;

@@ -10,9 +10,9 @@ import {
 } from '@recado/contracts';
 import { isTimeZone, spellTime } from '@recado/text';
 import type { App } from '../app.ts';
-import { withTranscripts } from '../prompt/transcripts.ts';
 import { NOT_APPROVED, NOT_CALLED_BACK } from '../tools/results.ts';
-import { authorFor, invocationIdOf, newEvent, stableId } from './events.ts';
+import { authorFor, invocationIdOf, newEvent, stableId } from './build.ts';
+import { withTranscripts } from './transcripts.ts';
 
 /** The first event is the input's own. A no, which needs no tool, is followed by the call's response. */
 export function openingEvents(input: TurnInput, app: App, state: JsonObject): Event[] {

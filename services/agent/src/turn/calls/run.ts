@@ -1,14 +1,14 @@
 // One step with the tools. Whatever happens to a call, it gets exactly one response.
 import { type Exchange, exchangesOf, type JsonObject } from '@recado/contracts';
-import type { PreparedTool } from '../tools/prepare.ts';
-import { LOOPED, OUTCOME_UNKNOWN } from '../tools/results.ts';
+import { LOOPED, OUTCOME_UNKNOWN } from '../../tools/results.ts';
+import type { PreparedTool } from '../../tools/types.ts';
+import { approvedArgs, yesTo } from '../../waits/approvals.ts';
+import { beforeTool, needsApproval } from '../middleware/hooks.ts';
+import { tracedTool } from '../middleware/telemetry.ts';
+import type { Thread } from '../state/thread.ts';
 import { Call } from './call.ts';
 import { type Converse, delegate } from './delegate.ts';
-import { beforeTool } from './hooks.ts';
 import { earlierResponse, identityOf, wouldRepeat } from './loop-guard.ts';
-import { tracedTool } from './telemetry.ts';
-import type { Thread } from './thread.ts';
-import { approvedArgs, needsApproval, yesTo } from './waits.ts';
 
 const MAX_CALLS_AT_ONCE = 16;
 
@@ -30,7 +30,7 @@ export async function runCalls(thread: Thread, open: Exchange[], converse: Conve
       running.clear();
     }
     while (turn.state.holder) await turn.state.holder;
-    const tools = await thread.tools(yesTo(turn, exchange)?.call.agent);
+    const tools = await thread.tools(yesTo(turn.input, exchange)?.call.agent);
     const call = new Call(
       thread,
       exchange,
@@ -62,7 +62,7 @@ export async function runCalls(thread: Thread, open: Exchange[], converse: Conve
 async function chooseAnswer(call: Call, tools: PreparedTool[], converse: Converse): Promise<Start> {
   const { thread, exchange, tool } = call;
   const { turn } = thread;
-  const yes = yesTo(turn, exchange);
+  const yes = yesTo(turn.input, exchange);
   const mayHaveRun = turn.inherited(exchange.callEvent) && !tool?.idempotent;
   if (mayHaveRun && (yes || !tool?.needsApproval)) return () => OUTCOME_UNKNOWN;
   if (!tool) {

@@ -1,6 +1,6 @@
 // A retry goes on with the turn that failed: its events have that turn's invocation id, wherever they are in the log.
 import { type Event, marksOf } from '@recado/contracts';
-import { opensTurn } from '../prompt/window.ts';
+import { opensTurn } from './window.ts';
 
 export const opensRetry = (event: Event): boolean => marksOf(event).retryOf !== undefined;
 

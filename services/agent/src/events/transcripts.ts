@@ -1,10 +1,5 @@
 // A voice note's words are logged as a text part after it, so that memory, hooks and people read them as any other words.
-import { type Marks, note, type Part, type Transcript } from '@recado/contracts';
-
-const SPOKEN =
-  'The next words were spoken in a voice note. A machine wrote them down, and may have misheard.';
-const UNHEARD =
-  'No words could be written down from the next voice note. Unless you can hear it yourself, say so, and ask the user to write.';
+import type { Marks, Part, Transcript } from '@recado/contracts';
 
 export const isVoiceNote = ({ inlineData }: Part): boolean => /^\s*audio\//i.test(inlineData?.mimeType ?? '');
 
@@ -41,11 +36,3 @@ export function withoutTranscripts(
     })),
   };
 }
-
-/** Every model is shown the words in place of the sound. Where there are none, the sound stays for one that can hear. */
-export const withVoiceNotesTold = (logged: Part[], { voiceNotes }: Marks): Part[] =>
-  logged.flatMap((part, index): Part[] => {
-    const voiceNote = voiceNotes?.find((marked) => marked.part === index);
-    if (!voiceNote) return [part];
-    return voiceNote.hasWords ? [note(SPOKEN)] : [note(UNHEARD), part];
-  });

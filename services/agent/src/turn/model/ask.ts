@@ -14,15 +14,14 @@ import {
 import { ModelError, type ModelReply } from '@recado/models';
 import { Outage } from '@recado/platform';
 import { isBlank } from '@recado/text';
-import type { PreparedTool } from '../tools/prepare.ts';
-import { brief } from './brief.ts';
-import { newEvent } from './events.ts';
+import { newEvent } from '../../events/build.ts';
+import { type Ending, wordsBesideCalls } from '../../events/outcome.ts';
+import type { PreparedTool } from '../../tools/types.ts';
+import { beforeReply, HookFailed, stoppedBy } from '../middleware/hooks.ts';
+import type { Thread } from '../state/thread.ts';
+import { brief } from './briefing.ts';
 import { generate } from './generate.ts';
-import { beforeReply, HookFailed, stoppedBy } from './hooks.ts';
-import type { Ending } from './next-step.ts';
-import { wordsBesideCalls } from './outcome.ts';
-import { afterOutage } from './patience.ts';
-import type { Thread } from './thread.ts';
+import { afterOutage } from './outages.ts';
 
 /** How often the model is asked when it says nothing usable. */
 const TRIES = 3;

@@ -14,27 +14,25 @@ import {
   type Log,
   Outage,
   type ServiceContext,
-  type Task,
   type Transaction,
 } from '@recado/platform';
 import type { SessionContext } from '@recado/sdk';
-import { type App, idleTime } from '../app.ts';
-import { shown } from '../prompt/shown.ts';
-import { opensTurn } from '../prompt/window.ts';
-import type { SessionChange } from '../sessions/log.ts';
-import { Preambles } from '../sessions/preambles.ts';
-import { readSharedState } from '../sessions/state.ts';
-import { refOf, type SessionRow } from '../sessions/store.ts';
+import { type App, idleTime } from '../../app.ts';
+import { authorFor, invocationIdOf, newEvent, stableId, type Voice } from '../../events/build.ts';
+import { type Ending, writtenIn } from '../../events/outcome.ts';
+import { shown } from '../../prompt/model-view.ts';
+import { withRetriesJoined } from '../../prompt/retries.ts';
+import { opensTurn } from '../../prompt/window.ts';
+import type { SessionChange } from '../../sessions/log.ts';
+import { Preambles } from '../../sessions/preambles.ts';
+import { readSharedState } from '../../sessions/state.ts';
+import { refOf, type SessionRow } from '../../sessions/store.ts';
 import type { Cancellation } from './cancellation.ts';
-import { authorFor, invocationIdOf, newEvent, stableId, type Voice } from './events.ts';
+import { type InputTask, type Opening, openTurn, record } from './commits.ts';
 import { LiveState } from './live-state.ts';
-import type { Ending } from './next-step.ts';
-import { writtenIn } from './outcome.ts';
-import { DELAY_REPLY_MS } from './patience.ts';
-import { type Opening, openTurn, record } from './record.ts';
-import { withRetriesJoined } from './retries.ts';
 
-export type InputTask = Task<'input.accepted'>;
+/** After this much of an outage the user is sent the app's `delayReply`. */
+const DELAY_REPLY_MS = 30_000;
 
 /** Gives a step's events, and writes whatever else must be committed with them. */
 type Step = (tx: Transaction) => Event[] | Promise<Event[]>;

@@ -1,10 +1,16 @@
-import { type Briefing, type Event, type FailedCall, isFromSubAgent, type Marks } from '@recado/contracts';
-import type { Agent } from '../app.ts';
-import { toolsOf } from '../tools/built-in.ts';
-import type { PreparedTool } from '../tools/prepare.ts';
-import type { Voice } from './events.ts';
-import type { Progress } from './next-step.ts';
+import type { Briefing, Event, FailedCall, Marks } from '@recado/contracts';
+import type { Voice } from '../../events/build.ts';
+import { windowFor } from '../../prompt/window.ts';
+import { toolsOf } from '../../tools/built-in.ts';
+import type { Agent, PreparedTool } from '../../tools/types.ts';
 import type { Turn } from './turn.ts';
+
+export interface Progress {
+  events: Event[];
+  cancelled: boolean;
+  /** A human had the session before this turn began. */
+  handedOff: boolean;
+}
 
 /** One agent's part of a turn: the app's conversation with the user, or a sub-agent's work on one call. */
 export class Thread {
@@ -48,12 +54,4 @@ export class Thread {
     this.#tools ??= toolsOf(this.agent, this.turn.bus, this.turn.ref);
     return this.#tools;
   }
-}
-
-/** All that a thread's model may be shown. To a sub-agent, whoever sent the request is the user. */
-export function windowFor(branch: Event['branch'], log: Event[], turn: Event[]): Event[] {
-  if (!branch) return log.filter((event) => !isFromSubAgent(event));
-  return turn
-    .filter((event) => event.branch === branch)
-    .map((event, index) => (index === 0 ? { ...event, author: 'user' } : event));
 }

@@ -4,13 +4,28 @@ import {
   type Event,
   HANDOFF,
   isFromSubAgent,
+  type Marks,
   marksOf,
   type Outcome,
   partsOf,
   textOf,
 } from '@recado/contracts';
 import { clean, isBlank } from '@recado/text';
-import type { Ending } from './next-step.ts';
+
+export interface Ending {
+  status: Outcome['status'];
+  /** The model's answer. */
+  answer?: Event;
+  /** Recado's own words, where the model has none. */
+  text?: string;
+  /** The reply, where an earlier event of the turn has it. */
+  saidBefore?: string;
+  error?: string;
+  /** For the operator, of a turn that failed. */
+  cause?: string;
+  handoffReason?: string;
+  marks?: Marks;
+}
 
 /** The model's words beside its calls. Those beside a hand-off are the turn's last, and are not among them. */
 export function wordsBesideCalls(event: Event): string[] {

@@ -1,15 +1,11 @@
 // How a turn waits out a model that is away.
+
 import { type ChatModel, ModelError } from '@recado/models';
 import { type Dependency, Outage } from '@recado/platform';
-import type { App } from '../app.ts';
+import { type App, patienceOf } from '../../app.ts';
 
-/** After this much of an outage the user is sent the app's `delayReply`. */
-export const DELAY_REPLY_MS = 30_000;
 /** A longer wait is a quota that has run out, unless the app would sit through it. */
 const LONGEST_RATE_LIMIT_MS = 3_600_000;
-
-export const patienceOf = ({ patienceSeconds }: Pick<App, 'patienceSeconds'>): number =>
-  patienceSeconds * 1000;
 
 export function asDependency({ name }: ChatModel, app: App, signal: AbortSignal): Dependency {
   return {

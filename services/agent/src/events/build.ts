@@ -11,7 +11,7 @@ import {
   type Part,
   type TurnInput,
 } from '@recado/contracts';
-import type { Ending } from './next-step.ts';
+import type { Ending } from './outcome.ts';
 
 /** Who writes an event, and where in the turn. */
 export interface Voice {
@@ -41,6 +41,9 @@ export const invocationIdOf = (input: TurnInput): string =>
 /** A turn that a replay restores gets the ids that it had, so that memory does not archive it twice. */
 export const stableId = (input: TurnInput, event: 'first' | 'last'): string =>
   keyOf(turnKey(input, input.messageId), event);
+
+/** The same in every run of one call, and different for any other. */
+export const callKey = ({ call, callEvent }: Exchange): string => keyOf(callEvent.id, call.id ?? '');
 
 /** A response is written in the voice of its call. */
 export function voiceOf({ callEvent }: Exchange): Voice {

@@ -3,7 +3,7 @@ import { Choices, Id, MAX_TRIGGER_CHARS, Moment, type WaitChange } from '@recado
 import type { ToolContext } from '@recado/sdk';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
-import type { Update } from '../sessions/state.ts';
+import type { Update } from '../../sessions/state.ts';
 
 const Trigger = z.object({
   id: Id,

@@ -9,7 +9,7 @@ import {
   keyOf,
   marksOf,
 } from '@recado/contracts';
-import { asObject } from '../tools/arguments.ts';
+import { asObject } from '../../tools/arguments.ts';
 
 /** One call may give the same result this many times in a row. A cycle of several calls may go round twice. */
 const MAX_REPEATS = 3;

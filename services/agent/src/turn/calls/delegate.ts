@@ -1,23 +1,13 @@
 // A call to a sub-agent. Its events go into the session's log, on a branch of their own, so it resumes as a turn does.
-import {
-  type Event,
-  type Exchange,
-  type JsonObject,
-  keyOf,
-  marksOf,
-  partsOf,
-  textOf,
-} from '@recado/contracts';
-import type { Agent } from '../app.ts';
-import { authorFor, lastEvent, newEvent } from './events.ts';
-import type { Ending } from './next-step.ts';
-import { tracedAgent } from './telemetry.ts';
-import { Thread } from './thread.ts';
+
+import { type Event, type Exchange, type JsonObject, marksOf, partsOf, textOf } from '@recado/contracts';
+import { authorFor, callKey, lastEvent, newEvent } from '../../events/build.ts';
+import type { Ending } from '../../events/outcome.ts';
+import type { Agent } from '../../tools/types.ts';
+import { tracedAgent } from '../middleware/telemetry.ts';
+import { Thread } from '../state/thread.ts';
 
 export type Converse = (thread: Thread) => Promise<Ending>;
-
-/** The same in every run of one call, and different for any other. */
-export const callKey = ({ call, callEvent }: Exchange): string => keyOf(callEvent.id, call.id ?? '');
 
 /** Gives the call's response, or nothing if the turn was cancelled. Throws if the turn must be taken up again. */
 export async function delegate(

@@ -1,11 +1,11 @@
 // Messages that arrive while a turn runs can join it. No timer waits for them, so a lone message is not delayed.
 import { type Event, marked, marksOf, type TurnInput } from '@recado/contracts';
-import { withTranscripts } from '../prompt/transcripts.ts';
-import { newEvent } from './events.ts';
-import { beforeTurn, HookFailed } from './hooks.ts';
-import { openingEvents } from './openings.ts';
-import type { Thread } from './thread.ts';
-import type { Turn } from './turn.ts';
+import { newEvent } from '../../events/build.ts';
+import { openingEvents } from '../../events/inputs.ts';
+import { withTranscripts } from '../../events/transcripts.ts';
+import { beforeTurn, HookFailed } from '../middleware/hooks.ts';
+import type { Thread } from '../state/thread.ts';
+import type { Turn } from '../state/turn.ts';
 import { transcribeJoining } from './voice-notes.ts';
 
 const MAX_MERGED = 50;

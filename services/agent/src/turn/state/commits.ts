@@ -1,4 +1,5 @@
 // What a turn's commits do to its session. Each of them is one round trip, since none waits for what it reads.
+
 import {
   type Event,
   encodeJson,
@@ -15,17 +16,25 @@ import {
   type Later,
   type ServiceContext,
   type Sql,
+  type Task,
   type Transaction,
 } from '@recado/platform';
-import type { App } from '../app.ts';
-import { tokensOf } from '../prompt/window.ts';
-import { archiveEndedTurns, isDueForArchive } from '../sessions/finish.ts';
-import { appendEvents, readWindow, type SessionChange } from '../sessions/log.ts';
-import { readState } from '../sessions/state.ts';
-import { findSession, holdAsRead, readSession, SessionChanged, type SessionRow } from '../sessions/store.ts';
-import { invocationIdOf } from './events.ts';
-import { openingEvents } from './openings.ts';
-import type { InputTask } from './turn.ts';
+import type { App } from '../../app.ts';
+import { invocationIdOf } from '../../events/build.ts';
+import { openingEvents } from '../../events/inputs.ts';
+import { tokensOf } from '../../prompt/window.ts';
+import { archiveEndedTurns, isDueForArchive } from '../../sessions/finish.ts';
+import { appendEvents, readWindow, type SessionChange } from '../../sessions/log.ts';
+import { readState } from '../../sessions/state.ts';
+import {
+  findSession,
+  holdAsRead,
+  readSession,
+  SessionChanged,
+  type SessionRow,
+} from '../../sessions/store.ts';
+
+export type InputTask = Task<'input.accepted'>;
 
 interface Setting {
   app: App;

@@ -1,20 +1,21 @@
 // The app's own functions, other than tools. One that throws, hangs or returns nonsense stops what it guards.
+
 import { type Event, type JsonObject, type Part, partsOf, textOf } from '@recado/contracts';
 import type { SessionContext } from '@recado/sdk';
 import { isBlank, messageOf } from '@recado/text';
 import { z } from 'zod';
-import type { Agent } from '../app.ts';
-import { fillInstruction } from '../prompt/instruction.ts';
-import { resultOf } from '../tools/results.ts';
+import type { Ending } from '../../events/outcome.ts';
+import { fillInstruction } from '../../prompt/instruction.ts';
+import { resultOf } from '../../tools/results.ts';
+import type { Agent, PreparedTool } from '../../tools/types.ts';
+import type { Turn } from '../state/turn.ts';
 import { inTime } from './deadline.ts';
-import type { Ending } from './next-step.ts';
-import type { Turn } from './turn.ts';
 
 const TIMEOUT_MS = 60_000;
 
 export class HookFailed extends Error {}
 
-export async function callHook<Verdict>(
+async function callHook<Verdict>(
   turn: Turn,
   name: string,
   verdict: z.ZodType<Verdict>,
@@ -55,6 +56,7 @@ const nothingOr = <Shape extends z.ZodRawShape>(shape: Shape, description: strin
 const Reply = nothingOr({ reply: z.string().refine((text) => !isBlank(text)) }, '{ reply: "words" }');
 const Result = nothingOr({ result: z.unknown() }, '{ result }');
 const Text = nothingOr({ text: z.string() }, '{ text: "words" }');
+const Needed = z.boolean().describe('true or false');
 const Instruction = z.string().describe('a string');
 
 /** The app's own answer to a message, if it has one. */
@@ -75,6 +77,15 @@ export async function beforeTool(turn: Turn, tool: string, args: unknown): Promi
     hook({ ...context, tool, args: args as JsonObject }),
   );
   return 'result' in verdict ? resultOf(verdict.result) : undefined;
+}
+
+export async function needsApproval(
+  turn: Turn,
+  { needsApproval }: PreparedTool,
+  args: unknown,
+): Promise<boolean> {
+  if (typeof needsApproval === 'boolean') return needsApproval;
+  return callHook(turn, 'needsApproval', Needed, (context) => needsApproval(args, context));
 }
 
 /** The model's event, with the words that the app lets through. */

@@ -3,17 +3,17 @@ import { type Event, type Exchange, HANDOFF, type JsonObject, type Marks, marked
 import type { Transaction } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
 import { messageOf } from '@recado/text';
-import { applyUpdates, UpdateFailed } from '../sessions/state.ts';
-import { contained } from '../tools/containment.ts';
-import { Effects } from '../tools/effects.ts';
-import type { PreparedTool } from '../tools/prepare.ts';
-import { AWAITS_APPROVAL, failureOf, NOT_CHECKED, resultOf } from '../tools/results.ts';
-import { inTime } from './deadline.ts';
-import { callKey } from './delegate.ts';
-import { newEvent, responseEvent, voiceOf } from './events.ts';
-import { HookFailed } from './hooks.ts';
-import type { Thread } from './thread.ts';
-import { confirmationRequest, openApproval, openCallback, withdrawal } from './waits.ts';
+import { callKey, newEvent, responseEvent, voiceOf } from '../../events/build.ts';
+import { applyUpdates, UpdateFailed } from '../../sessions/state.ts';
+import { contained } from '../../tools/containment.ts';
+import { AWAITS_APPROVAL, failureOf, NOT_CHECKED, resultOf } from '../../tools/results.ts';
+import type { PreparedTool } from '../../tools/types.ts';
+import { confirmationRequest } from '../../waits/approvals.ts';
+import { inTime } from '../middleware/deadline.ts';
+import { HookFailed } from '../middleware/hooks.ts';
+import type { Thread } from '../state/thread.ts';
+import { Effects } from './effects.ts';
+import { openApproval, openCallback, withdrawal } from './open-wait.ts';
 
 export class Call {
   tookState = false;

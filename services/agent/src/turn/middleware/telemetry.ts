@@ -2,8 +2,8 @@
 import type { FunctionCall, JsonObject } from '@recado/contracts';
 import type { ChatModel, ModelReply } from '@recado/models';
 import { counter, SpanKind, traced } from '@recado/platform';
-import type { Ending } from './next-step.ts';
-import type { Thread } from './thread.ts';
+import type { Ending } from '../../events/outcome.ts';
+import type { Thread } from '../state/thread.ts';
 
 export const turnsEnded = counter('turns_total', 'Turns that ended', 'app', 'status');
 const tokens = counter('tokens_total', 'Tokens that models counted', 'app', 'model', 'direction');

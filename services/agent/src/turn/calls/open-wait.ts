@@ -1,0 +1,67 @@
+// The calls that do not end in their turn. Ingest keeps each wait, and ends it as an input of its own.
+
+import {
+  type Awaited,
+  type CallWait,
+  type Exchange,
+  type JsonObject,
+  Refusal,
+  type WaitChange,
+  type WaitingCall,
+} from '@recado/contracts';
+import pRetry from 'p-retry';
+import { patienceOf } from '../../app.ts';
+import { callKey } from '../../events/build.ts';
+import type { PreparedTool } from '../../tools/types.ts';
+import { yesTo } from '../../waits/approvals.ts';
+import type { Thread } from '../state/thread.ts';
+import { changeTime } from './effects.ts';
+
+export const openApproval = (
+  thread: Thread,
+  exchange: Exchange,
+  tool: PreparedTool,
+  shown: JsonObject,
+): Promise<Awaited> =>
+  openWait(thread, exchange, tool, {
+    kind: 'approval',
+    call: waitingCall(thread, exchange),
+    shown,
+    approver: tool.approver,
+  });
+
+export const openCallback = (thread: Thread, exchange: Exchange, tool: PreparedTool): Promise<Awaited> =>
+  openWait(thread, exchange, tool, { kind: 'callback', call: waitingCall(thread, exchange) });
+
+export const withdrawal = (kind: Awaited['kind'], exchange: Exchange): WaitChange => ({
+  kind,
+  name: callKey(exchange),
+  changedAt: changeTime(),
+});
+
+function waitingCall({ turn, isMain, agent }: Thread, exchange: Exchange): WaitingCall {
+  const { id, name, args } = exchange.call;
+  return { id: id ?? '', name, args, agent: isMain ? yesTo(turn.input, exchange)?.call.agent : agent.name };
+}
+
+/** It waits for ingest in place: a turn that rested here could not know later that the tool had not started. */
+async function openWait(
+  { turn }: Thread,
+  exchange: Exchange,
+  tool: PreparedTool,
+  wait: CallWait,
+): Promise<Awaited> {
+  const { messageId, claims } = turn.input;
+  const question = { ...turn.ref, name: callKey(exchange), messageId, wait: { ...wait, claims } };
+  const { id } = await pRetry(
+    () => turn.bus.ask('wait.open', { ...question, dueAt: Date.now() + tool.waitMs }),
+    {
+      retries: Number.POSITIVE_INFINITY,
+      maxTimeout: 5_000,
+      maxRetryTime: patienceOf(turn.app),
+      signal: turn.signal,
+      shouldRetry: ({ error }) => error instanceof Refusal && error.code === 'unavailable',
+    },
+  ).catch((error: Error) => Promise.reject(new Error(`Not run. ${error.message}`)));
+  return { kind: wait.kind, id };
+}
