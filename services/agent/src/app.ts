@@ -36,7 +36,7 @@ export interface Host {
   chooseModels(
     config: Pick<AppConfig, 'model' | 'fallbackModel' | 'generation'>,
   ): Promise<Pick<Agent, 'model' | 'fallbackModel'>>;
-  /** Without it no voice note is transcribed, as when recorded turns are played. */
+  /** Absent in playback, where no voice note is transcribed. */
   chooseTranscriber?(name: string): Promise<Transcriber>;
   log: Log;
   stack: Stack;
@@ -87,7 +87,7 @@ async function prepareSubAgent(
 ): Promise<PreparedTool> {
   const { description, maxSteps = DEFAULTS.maxSteps } = config;
   const subAgent = { ...(await prepareParts(name, config, host)), maxSteps, memory, faq, handoff: false };
-  // Run again after a crash, it goes on from its own events.
+  // It counts as idempotent because, after a crash, a sub-agent resumes from its own events.
   const tool = await prepareTool({ name, description, parameters: Request, idempotent: true, run: () => {} });
   return { ...tool, subAgent };
 }
@@ -119,13 +119,14 @@ async function prepareParts(
   };
 }
 
-/** Stands for an app that is not in the config, such as one that runs its own ADK Runner. It takes no turns. */
+/** A placeholder for an app that is not in the config, such as one that runs its own ADK Runner. It takes no turns. */
 export function unknownApp(name: string): App {
   return { ...DEFAULTS, name, instruction: '', model: offlineModel, tools: [], mcpServers: [] };
 }
 
-/** When a session that falls silent now will finish. */
+/** When a session will finish if it gets no further input. */
 export const idleTime = (app: App): number => Date.now() + Math.ceil(app.idleSeconds * 1000);
 
-export const patienceOf = ({ patienceSeconds }: Pick<App, 'patienceSeconds'>): number =>
+/** How long a turn waits for a model or for ingest while it is unavailable. */
+export const maxOutageMs = ({ patienceSeconds }: Pick<App, 'patienceSeconds'>): number =>
   patienceSeconds * 1000;

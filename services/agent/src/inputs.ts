@@ -1,4 +1,4 @@
-// What the agent does with each input of a session, in the session's order. It alone knows who has the session.
+// Handles each input of a session, in order. Only the agent knows whether a session is handed off to a person.
 import {
   type FactData,
   type SessionIds,
@@ -17,12 +17,12 @@ import { endTurn, takeTurn } from './turn/converse.ts';
 import { type InputTask, readStart } from './turn/state/commits.ts';
 
 export function inputHandler(apps: App[], context: ServiceContext): FactHandler<'input.accepted'> {
-  const appOf = ({ app }: Subject): App | undefined => apps.find(({ name }) => name === app);
+  const findApp = ({ app }: Subject): App | undefined => apps.find(({ name }) => name === app);
 
   async function mustBeKept(input: TurnInput): Promise<boolean> {
     const session = await findSession(context.db, sessionKey(input));
     if (!session?.handedOff || input.seq <= session.cancelledUpTo) return false;
-    // One that is replayed was kept only if it has no words of its own.
+    // A replayed input had been kept for the hand-back only if it ended as `handed_off` with no reply.
     return !input.ended || (input.ended.outcome?.status === 'handed_off' && !input.ended.outcome.reply);
   }
 
@@ -32,19 +32,19 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
     switch (input.kind) {
       case 'message':
       case 'reply':
-        return takeTurn(task, input, appOf(input), context);
+        return takeTurn(task, input, findApp(input), context);
       case 'trigger':
       case 'decision':
       case 'callback':
         return (await mustBeKept(input))
           ? task.complete((tx) => keepForHandBack(tx, input))
-          : takeTurn(task, input, appOf(input), context);
+          : takeTurn(task, input, findApp(input), context);
       case 'retry':
-        // The job of the failed message would go on offering a Retry.
+        // Remove the failed message's job, or the dashboard would keep offering to retry it.
         await context.jobs
           .forget(userKey(input), { session: input.session, messageId: input.failedId })
           .catch(() => {});
-        return takeTurn(task, input, appOf(input), context);
+        return takeTurn(task, input, findApp(input), context);
       case 'handoff':
         // A dead letter that is retried late must not undo a hand-back.
         return task.isOvertaken ? undefined : task.complete((tx) => handOff(tx, input, input.reason));
@@ -57,19 +57,19 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
 
   return {
     readAhead(tx, subject) {
-      const app = subject.messageId && appOf(subject);
+      const app = subject.messageId && findApp(subject);
       return app ? readStart(tx, app, subject as SessionIds) : undefined;
     },
     run,
     giveUp: (task) =>
-      'messageId' in task.data ? endTurn(task, task.data, appOf(task.data), context) : run(task),
+      'messageId' in task.data ? endTurn(task, task.data, findApp(task.data), context) : run(task),
     retry: ({ messageId: id = '', ...ids }) =>
       context.bus.ask('message.retry', { ...(ids as SessionIds), id }),
     commitsInBatches: true,
   };
 }
 
-/** It may arrive before the inputs that it cancels, or again long after they have ended. */
+/** A cancellation may arrive before the inputs that it cancels, or be redelivered long after they have ended. */
 export async function cancel(
   tx: Transaction,
   { store, bus }: ServiceContext,

@@ -2,16 +2,16 @@
 import { type Input, keptIdOf, marksOf, sessionKey } from '@recado/contracts';
 import { RetryLater, type ServiceContext } from '@recado/platform';
 import { stableId } from './events/build.ts';
-import { outcomeOf } from './events/outcome.ts';
+import { buildOutcome } from './events/outcome.ts';
 import { findEvent } from './sessions/log.ts';
 import type { InputTask } from './turn/state/commits.ts';
 
-/** Longer than an input normally waits, and shorter than any restore. */
+/** An input this new cannot come from a backup, so ingest is not asked about it. */
 const FRESH_MS = 2_000;
-/** For this long after its start the agent waits for a silent ingest. Later, turns go on without it. */
+/** For this long after starting, the agent waits if ingest does not answer. Later, turns go on without the answer. */
 const STARTING_SECONDS = 20;
 
-/** A database that was restored from a backup holds inputs that have ended since. Ingest knows. */
+/** Asks ingest whether the input has already ended, as it may have if the agent's database was restored from a backup. */
 export async function withKnownEnding({ data, fact }: InputTask, { bus }: ServiceContext): Promise<Input> {
   const isFresh = fact.attempts === 1 && Date.now() - fact.receivedAt < FRESH_MS;
   if (isFresh || !('messageId' in data) || data.ended) return data;
@@ -25,7 +25,7 @@ export async function withKnownEnding({ data, fact }: InputTask, { bus }: Servic
   return { ...data, ...known };
 }
 
-/** An ingest that was restored from a backup opens waits, and fetches attachments, whose turns have ended since. */
+/** A restored ingest may resend an input whose turn has ended. If so, this publishes the logged outcome and returns true. */
 export async function answerFromLog(task: InputTask, input: Input, { db }: ServiceContext): Promise<boolean> {
   if (!('messageId' in input) || input.ended) return false;
   if (input.kind !== 'decision' && input.kind !== 'callback' && !(input.seq < task.fact.nextSeq))
@@ -35,7 +35,7 @@ export async function answerFromLog(task: InputTask, input: Input, { db }: Servi
     const last = await findEvent(db, sessionKey(input), stableId({ ...input, messageId: id }, 'last'));
     if (!last) continue;
     const { status = 'answered', error } = marksOf(last.event);
-    const outcome = outcomeOf([last.event], { status, error });
+    const outcome = buildOutcome([last.event], { status, error });
     await task.complete((tx) =>
       tx.publish('turn.ended', { app, user, session, generation, messageId, outcome }),
     );

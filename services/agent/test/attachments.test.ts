@@ -2,8 +2,8 @@ import { arbitrary } from '@recado/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { attachmentsIn, MAX_ATTACHED_BYTES } from '../src/prompt/attachments.ts';
-import { contentsOf } from '../src/prompt/contents.ts';
-import { attachmentTokens, sizeOf } from '../src/prompt/tokens.ts';
+import { buildContents } from '../src/prompt/contents.ts';
+import { attachmentTokens, base64Size } from '../src/prompt/tokens.ts';
 
 const model = { name: 'gemini', accepts: (mimeType) => mimeType === 'image/png' };
 const said = (author, ...parts) => ({ author, content: { parts } });
@@ -20,9 +20,9 @@ const first = turn({ text: 'I am Ana' });
 
 test('a message with four photos of 3 MB is shown whole, and the next prompt still has the history', () => {
   const log = [...first, ...turn(...[...'abcd'].map(photo)), said('user', { text: 'And?' })];
-  expect(lettersIn(contentsOf(log.slice(0, 3), 32_000, model))).toBe('abcd');
+  expect(lettersIn(buildContents(log.slice(0, 3), 32_000, model))).toBe('abcd');
 
-  const next = contentsOf(log, 32_000, model);
+  const next = buildContents(log, 32_000, model);
   expect([next[0].parts, lettersIn(next)]).toEqual([[{ text: 'I am Ana' }], 'cd']);
   expect(next[2].parts[0].text).toMatch(/image\/png, left out/);
 });
@@ -35,10 +35,10 @@ test('thirty photos sent singly push out no words, and the newest stay within th
       .flat(),
     said('user', photo('b')),
   ];
-  const contents = contentsOf(log, 32_000, model);
+  const contents = buildContents(log, 32_000, model);
 
   expect([contents[0].parts, lettersIn(contents)]).toEqual([[{ text: 'I am Ana' }], 'ab']);
-  expect(attachmentsIn(contents).reduce((sum, part) => sum + sizeOf(part), 0)).toBeLessThan(
+  expect(attachmentsIn(contents).reduce((sum, part) => sum + base64Size(part), 0)).toBeLessThan(
     MAX_ATTACHED_BYTES,
   );
 });
@@ -49,7 +49,7 @@ test('small images get the tokens that words leave', () => {
     ...[...'abc'].flatMap((letter) => turn(ofSize('image/png', 300, letter))),
     said('user', { text: 'And?' }),
   ];
-  const shown = [200, 2_000, 4_000].map((budget) => contentsOf(log, budget, model));
+  const shown = [200, 2_000, 4_000].map((budget) => buildContents(log, budget, model));
 
   expect(shown.map(lettersIn)).toEqual(['', 'c', 'abc']);
   expect(shown.map((contents) => contents.length)).toEqual([9, 9, 9]);
@@ -65,7 +65,7 @@ test("a tool's images count toward the limit, and its result says which are not 
     said('shop', { functionCall: { id: 'c', name: 'look' } }),
     said('shop', { functionResponse: { id: 'c', name: 'look', response: { output: 'Rooms', content } } }),
   ];
-  const contents = contentsOf(log, 100, model);
+  const contents = buildContents(log, 100, model);
 
   expect(lettersIn(contents)).toBe('bc');
   expect(contents[2].parts[0].functionResponse.response).toMatchObject({
@@ -84,8 +84,8 @@ test('whether a model reads attachments changes no word of its prompt', () => {
     contents.map(({ parts }) => parts.filter(({ text }) => text && !text.startsWith('[An attachment')));
   fc.assert(
     fc.property(fc.array(arbitrary.event, { maxLength: 25, size: 'max' }), fc.nat(3_000), (log, budget) => {
-      expect(words(contentsOf(log, budget, model))).toEqual(
-        words(contentsOf(log, budget, { ...model, accepts: () => false })),
+      expect(words(buildContents(log, budget, model))).toEqual(
+        words(buildContents(log, budget, { ...model, accepts: () => false })),
       );
     }),
     { seed: 1 },

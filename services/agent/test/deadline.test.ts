@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { generateInTime } from '../src/turn/middleware/deadline.ts';
+import { generateWithTimeout } from '../src/turn/middleware/deadline.ts';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -18,7 +18,7 @@ async function endingAfter(pauses) {
     },
   };
   const call = { signal: new AbortController().signal, onChunk() {}, silenceSeconds: 60 };
-  return generateInTime(model, {}, call).catch(({ fault, message }) => `${fault}: ${message}`);
+  return generateWithTimeout(model, {}, call).catch(({ fault, message }) => `${fault}: ${message}`);
 }
 
 test('any chunk puts the deadline off', async () => {

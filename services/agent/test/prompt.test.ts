@@ -2,7 +2,7 @@ import { chooseChatModel } from '@recado/models';
 import { arbitrary, openai, refusalOf } from '@recado/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contentsOf } from '../src/prompt/contents.ts';
+import { buildContents } from '../src/prompt/contents.ts';
 
 const model = { name: 'gemini', accepts: (mimeType) => mimeType === 'image/png' };
 const said = (author, ...parts) => ({ author, content: { parts } });
@@ -15,7 +15,7 @@ test('any log, cut anywhere and at any budget, gives a prompt that the stand-in 
     fc.property(logs, fc.nat(400), (log, budget) => {
       for (let cut = 0; cut <= log.length; cut++) {
         for (const events of [log.slice(0, cut), log.slice(cut)]) {
-          expect(refusalOf({ contents: contentsOf(events, budget, model) })).toBeUndefined();
+          expect(refusalOf({ contents: buildContents(events, budget, model) })).toBeUndefined();
         }
       }
     }),
@@ -31,13 +31,13 @@ test('the window drops whole turns, and never the current one', () => {
     said('shop', { text: 'ok' }),
     said('user', { text: 'new' }),
   ];
-  expect(contentsOf(log, 1_000, model)).toHaveLength(5);
-  expect(contentsOf(log, 100, model)).toEqual([{ role: 'user', parts: [{ text: 'new' }] }]);
-  expect(contentsOf(log.slice(0, 3), 1, model)).toHaveLength(3);
+  expect(buildContents(log, 1_000, model)).toHaveLength(5);
+  expect(buildContents(log, 100, model)).toEqual([{ role: 'user', parts: [{ text: 'new' }] }]);
+  expect(buildContents(log.slice(0, 3), 1, model)).toHaveLength(3);
 });
 
 test('a call without a response gets one that says so', () => {
-  const [, , { parts }] = contentsOf(
+  const [, , { parts }] = buildContents(
     [said('user', { text: 'a' }), call, said('user', { text: 'b' })],
     1_000,
     model,
@@ -55,7 +55,7 @@ test("another model's signature is replaced", () => {
       { ...call, customMetadata: { recado: { model: writer } } },
       result,
     ];
-    return contentsOf(log, 1_000, model)[1].parts[0].thoughtSignature;
+    return buildContents(log, 1_000, model)[1].parts[0].thoughtSignature;
   };
   expect(signatureAfter('gemini')).toBe('c2ln');
   expect(signatureAfter('other')).toBe('skip_thought_signature_validator');
@@ -66,7 +66,7 @@ test('a result is never cut inside a character', () => {
     const long = said('shop', {
       functionResponse: { id: 'c', name: 'search', response: { text: lead + '😀'.repeat(20_000) } },
     });
-    const [, , { parts }] = contentsOf([said('user', { text: 'a' }), call, long], 1, model);
+    const [, , { parts }] = buildContents([said('user', { text: 'a' }), call, long], 1, model);
     expect(parts[0].functionResponse.response.output).toMatch(/😀$/u);
   }
 });
@@ -75,7 +75,7 @@ test('an attachment that the model cannot take becomes text', () => {
   const [png, deck] = ['image/png', 'application/vnd.ms-powerpoint'].map((mimeType) => ({
     inlineData: { mimeType, data: 'AA==' },
   }));
-  expect(contentsOf([said('user', png, deck)], 1, model)[0].parts).toEqual([
+  expect(buildContents([said('user', png, deck)], 1, model)[0].parts).toEqual([
     png,
     { text: expect.stringContaining('powerpoint') },
   ]);
@@ -88,7 +88,7 @@ test('any log also gives a request that the OpenAI stand-in accepts', async ({ o
   const newCall = () => ({ signal: new AbortController().signal, onChunk() {} });
 
   const accepted = async (log) => {
-    const contents = contentsOf([said('user', { text: 'a' }), ...log], 10_000, chat);
+    const contents = buildContents([said('user', { text: 'a' }), ...log], 10_000, chat);
     const reply = await chat.generate({ instruction: '', contents, tools: [], toolsOff: true }, newCall());
     expect(reply.verdict).toBe('done');
   };

@@ -3,7 +3,7 @@ import { chooseChatModel } from '@recado/models';
 import { arbitrary } from '@recado/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { contentsOf } from '../src/prompt/contents.ts';
+import { buildContents } from '../src/prompt/contents.ts';
 import { ALL, PROVIDERS } from './stand-ins.ts';
 
 const tools = [
@@ -33,7 +33,7 @@ async function step(
   });
   const prompt = {
     instruction: 'Help.',
-    contents: contentsOf(log, 30_000, model),
+    contents: buildContents(log, 30_000, model),
     tools,
     toolsOff: false,
     ...more,

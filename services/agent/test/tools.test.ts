@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { responseOf } from '../src/mcp/protocol.ts';
+import { toResponse } from '../src/mcp/protocol.ts';
 import { prepareTool } from '../src/tools/prepare.ts';
-import { failureOf, resultOf } from '../src/tools/results.ts';
+import { toErrorResult, toResult } from '../src/tools/results.ts';
 
 const toolWith = (parameters) => prepareTool({ name: 'book', description: '', parameters, run() {} });
 
@@ -40,7 +40,7 @@ describe('a result that plain JSON cannot hold', () => {
     ['an iterator', new Map([['a', 1]]).keys(), ['a']],
     ['private fields', new Price(), { cents: 990 }],
   ])('%s keeps its substance', (_name, value, shown) => {
-    expect(resultOf({ value })).toEqual({ value: shown });
+    expect(toResult({ value })).toEqual({ value: shown });
   });
 
   test('only the cycle is cut', () => {
@@ -48,7 +48,7 @@ describe('a result that plain JSON cannot hold', () => {
     const order = { id: 7, billing: address, shipping: address };
     order.customer = { name: 'Ana', orders: [order] };
 
-    expect(resultOf(order)).toEqual({
+    expect(toResult(order)).toEqual({
       id: 7,
       billing: address,
       shipping: address,
@@ -59,20 +59,20 @@ describe('a result that plain JSON cannot hold', () => {
   test('records that all point at each other come to an end', () => {
     const people = Array.from({ length: 30 }, (_, id) => ({ id }));
     for (const person of people) person.friends = people.filter((other) => other !== person);
-    expect(JSON.stringify(resultOf(people))).toContain('"id":29');
+    expect(JSON.stringify(toResult(people))).toContain('"id":29');
   });
 
   test('one that is nested too deep is refused', () => {
     const nested = (depth) => JSON.parse('['.repeat(depth) + ']'.repeat(depth));
-    expect(resultOf(nested(200))).toEqual({ output: nested(200) });
-    expect(() => resultOf(nested(201))).toThrow(/more than 200 deep/);
+    expect(toResult(nested(200))).toEqual({ output: nested(200) });
+    expect(() => toResult(nested(201))).toThrow(/more than 200 deep/);
   });
 
   test('what JSON can hold is left as it is', () => {
     fc.assert(
       fc.property(fc.json(), (json) => {
         expect(
-          JSON.stringify(resultOf({ value: JSON.parse(json) }), (_key, field) =>
+          JSON.stringify(toResult({ value: JSON.parse(json) }), (_key, field) =>
             typeof field === 'bigint' ? Number(field) : field,
           ),
         ).toBe(JSON.stringify({ value: JSON.parse(json) }));
@@ -105,7 +105,7 @@ describe('a throw', () => {
     ],
     [looped, { error: 'again', details: expect.any(Object) }],
   ])('of %o tells its fields and causes', (thrown, told) => {
-    expect(failureOf(thrown)).toEqual(told);
+    expect(toErrorResult(thrown)).toEqual(told);
   });
 
   test("of an HTTP client tells the server's answer, and nothing of the request", () => {
@@ -113,7 +113,7 @@ describe('a throw', () => {
     const response = { status: 402, data: { reason: 'no funds' }, config };
     const thrown = Object.assign(new Error('Request failed'), { config, response, toJSON: () => config });
 
-    expect(failureOf(thrown)).toEqual({
+    expect(toErrorResult(thrown)).toEqual({
       error: 'Request failed',
       details: { response: { status: 402, data: response.data } },
     });
@@ -253,6 +253,6 @@ test.each([
 ])(
   'an MCP result with the text %j and the structure %j says each thing once',
   (text, structuredContent, response) => {
-    expect(responseOf({ content: [{ type: 'text', text }], structuredContent })).toEqual(response);
+    expect(toResponse({ content: [{ type: 'text', text }], structuredContent })).toEqual(response);
   },
 );

@@ -2,10 +2,10 @@ import { refusalOf } from '@recado/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { briefingEvent } from '../src/prompt/briefing.ts';
-import { contentsOf } from '../src/prompt/contents.ts';
-import { passagesFor, profileFor, queryOf } from '../src/prompt/recall.ts';
-import { compactionEvent, stretchOf } from '../src/prompt/summary.ts';
-import { cutOf, tokensOf, windowOf } from '../src/prompt/window.ts';
+import { buildContents } from '../src/prompt/contents.ts';
+import { passagesFor, profileFor, recallQuery } from '../src/prompt/recall.ts';
+import { compactionEvent, nextSummaryRange } from '../src/prompt/summary.ts';
+import { nextCut, selectWindow, sumTokens } from '../src/prompt/window.ts';
 
 const BUDGET = 2_000;
 const model = { name: 'gemini', accepts: () => false };
@@ -36,13 +36,13 @@ test('in any session a prompt starts with the one before, except at a cut, which
         const recalled = recalls
           ? [{ date: '2026-01-02', author: 'user', text: `⟧"\0\ud83d${index}` }]
           : undefined;
-        const briefing = { windowFrom: cutOf(log, BUDGET), recalled };
+        const briefing = { windowFrom: nextCut(log, BUDGET), recalled };
         const events = [...log, briefingEvent(briefing)];
-        const contents = contentsOf(events, BUDGET, model);
+        const contents = buildContents(events, BUDGET, model);
 
         expect(refusalOf({ contents })).toBeUndefined();
         expect(contents.at(-1).parts.at(-1)).toEqual({ text });
-        const size = tokensOf(windowOf(events, BUDGET).flat().slice(0, -1));
+        const size = sumTokens(selectWindow(events, BUDGET).flat().slice(0, -1));
         expect(size).toBeLessThanOrEqual(briefing.windowFrom ? BUDGET / 2 + 1 : BUDGET + 1);
         if (!briefing.windowFrom)
           expect(JSON.stringify(contents.slice(0, before.length))).toBe(JSON.stringify(before));
@@ -56,11 +56,11 @@ test('in any session a prompt starts with the one before, except at a cut, which
 
 test('a summary that is logged during a turn counts from the next, and no turn is in both it and the window', () => {
   const log = [0, 1, 2, 3, 4, 5].map((index) => said(`u${index}`, 'user', `${index} ${'word '.repeat(230)}`));
-  const stretch = stretchOf(log, BUDGET);
+  const stretch = nextSummaryRange(log, BUDGET);
   const during = [...log, compactionEvent('GIST', 1, stretch, {})];
-  expect(contentsOf(during, BUDGET, model)).toEqual(contentsOf(log, BUDGET, model));
+  expect(buildContents(during, BUDGET, model)).toEqual(buildContents(log, BUDGET, model));
 
-  const [{ parts }] = contentsOf([...during, said('u6', 'user', '6')], BUDGET, model);
+  const [{ parts }] = buildContents([...during, said('u6', 'user', '6')], BUDGET, model);
   expect(stretch.turns.map(([{ id }]) => id)).toEqual(['u0', 'u1', 'u2']);
   expect(parts[0].text).toContain('GIST');
   expect(parts.slice(1).map(({ text }) => text[0])).toEqual(['3', '4', '5', '6']);
@@ -72,16 +72,16 @@ test('a turn that outgrows the budget pushes out old turns, but not the profile'
     said('b', 'shop', 'ok', { profile: ['Vegan'] }),
     said('c', 'user', 'x'.repeat(999)),
   ];
-  const [{ parts }, ...rest] = contentsOf(log, 100, model);
+  const [{ parts }, ...rest] = buildContents(log, 100, model);
   expect([parts.length, rest]).toEqual([2, []]);
   expect(parts[0].text).toContain('Vegan');
 });
 
 test('only a short message is searched for with those before it', () => {
   const earlier = [said('a', 'user', 'red shoes'), said('b', 'shop', 'Which size?')];
-  expect(queryOf([earlier, [said('c', 'user', 'the usual')]])).toBe('red shoes\nWhich size?\nthe usual');
+  expect(recallQuery([earlier, [said('c', 'user', 'the usual')]])).toBe('red shoes\nWhich size?\nthe usual');
   const long = 'cancel hotel booking number 77';
-  expect(queryOf([earlier, [said('c', 'user', long)]])).toBe(long);
+  expect(recallQuery([earlier, [said('c', 'user', long)]])).toBe(long);
 });
 
 test('recall adds what is relevant, new and within its share', () => {

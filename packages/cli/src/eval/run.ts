@@ -56,7 +56,7 @@ async function playOne(
   signal: AbortSignal,
 ): Promise<TurnReport> {
   const { turn, feedback } = picked;
-  const { session, number, opening } = turn;
+  const { session, number, inputEvent } = turn;
   const app = appFor(picked);
   try {
     return {
@@ -65,7 +65,7 @@ async function playOne(
       sessionId: session.id,
       turn: number,
       messageId: messageIdsOf(turn)[0],
-      time: new Date(opening.timestamp * 1000).toISOString(),
+      time: new Date(inputEvent.timestamp * 1000).toISOString(),
       feedback,
       ...compare(turn, await play(turn, app, { state: states.before(turn), signal, log, warn })),
     };

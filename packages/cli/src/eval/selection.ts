@@ -46,13 +46,13 @@ export class Selection {
 
   #isWanted({ turn, feedback }: Picked): boolean {
     const { since, failed, thumbsDown } = this.criteria;
-    if (turn.opening.timestamp < since) return false;
+    if (turn.inputEvent.timestamp < since) return false;
     if (!failed && !thumbsDown) return true;
     return Boolean((failed && hasFailed(turn)) || (thumbsDown && feedback?.score === -1));
   }
 
   #keepLatest(): void {
-    const byTime = this.picked.toSorted((a, b) => a.turn.opening.timestamp - b.turn.opening.timestamp);
+    const byTime = this.picked.toSorted((a, b) => a.turn.inputEvent.timestamp - b.turn.inputEvent.timestamp);
     const tooOld = new Set(byTime.slice(0, -this.criteria.limit));
     this.picked = this.picked.filter((picked) => !tooOld.has(picked));
     this.leftOut.overLimit += tooOld.size;

@@ -1,4 +1,4 @@
-// How each kind of input is logged. The ends of waits are in ADK's format.
+// How each kind of input is logged. Decisions and callbacks are logged as function responses, as in ADK.
 import {
   CONFIRMATION,
   type Event,
@@ -14,19 +14,19 @@ import { NOT_APPROVED, NOT_CALLED_BACK } from '../tools/results.ts';
 import { authorFor, invocationIdOf, newEvent, stableId } from './build.ts';
 import { withTranscripts } from './transcripts.ts';
 
-/** The first event is the input's own. A no, which needs no tool, is followed by the call's response. */
-export function openingEvents(input: TurnInput, app: App, state: JsonObject): Event[] {
+/** The first event is the input itself. A refused or expired approval adds the call's response, since no tool will run. */
+export function inputEvents(input: TurnInput, app: App, state: JsonObject): Event[] {
   const { messageId, receivedAt } = input;
-  const voice = { invocationId: invocationIdOf(input), author: authorFor(app.name) };
+  const origin = { invocationId: invocationIdOf(input), author: authorFor(app.name) };
   const zone = state['user:timeZone'];
   const time = spellTime(receivedAt, isTimeZone(zone) ? zone : app.timeZone);
-  const opening = (
+  const inputEvent = (
     author: string,
     parts: Part[],
     marks: Marks = {},
     role: 'user' | 'model' = 'user',
   ): Event => ({
-    ...marked(newEvent({ ...voice, author }, role, parts), { messageId, time, ...marks }),
+    ...marked(newEvent({ ...origin, author }, role, parts), { messageId, time, ...marks }),
     id: stableId(input, 'first'),
     timestamp: receivedAt / 1000,
   });
@@ -37,29 +37,29 @@ export function openingEvents(input: TurnInput, app: App, state: JsonObject): Ev
         input.parts,
         input.transcripts ?? input.ended?.transcripts,
       );
-      const event = opening('user', parts, { voiceNotes });
+      const event = inputEvent('user', parts, { voiceNotes });
       const customMetadata = { ...input.customMetadata, ...event.customMetadata };
       return [{ ...event, actions: { stateDelta: input.stateDelta }, customMetadata }];
     }
     case 'retry':
-      return [opening('user', [], { retryOf: input.failedId, time: undefined })];
+      return [inputEvent('user', [], { retryOf: input.failedId, time: undefined })];
     case 'trigger':
-      return [opening('business', [{ text: input.text }], { writer: 'business' })];
+      return [inputEvent('business', [{ text: input.text }], { writer: 'business' })];
     case 'reply':
-      return [opening('person', [{ text: input.text }], { writer: 'person', by: input.author }, 'model')];
+      return [inputEvent('person', [{ text: input.text }], { writer: 'person', by: input.author }, 'model')];
     case 'callback': {
       const { call, result } = input;
-      const resumes = { call, author: voice.author, how: result ? 'answered' : 'expired' } as const;
-      return [opening('user', [responseTo(call, result ?? NOT_CALLED_BACK)], { resumes })];
+      const resumes = { call, author: origin.author, how: result ? 'answered' : 'expired' } as const;
+      return [inputEvent('user', [responseTo(call, result ?? NOT_CALLED_BACK)], { resumes })];
     }
     case 'decision': {
       const { waitId, call, decision: { approved, ...said } = {} } = input;
       const how = approved ? 'approved' : input.decision ? 'refused' : 'expired';
       const answer = responseTo({ id: waitId, name: CONFIRMATION }, { confirmed: approved ?? false });
-      const event = opening('user', [answer], { resumes: { call, author: voice.author, how, ...said } });
+      const event = inputEvent('user', [answer], { resumes: { call, author: origin.author, how, ...said } });
       return how === 'approved'
         ? [event]
-        : [event, newEvent(voice, 'user', [responseTo(call, NOT_APPROVED[how])])];
+        : [event, newEvent(origin, 'user', [responseTo(call, NOT_APPROVED[how])])];
     }
   }
 }

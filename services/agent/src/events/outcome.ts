@@ -1,4 +1,4 @@
-// What a turn's events say to the user.
+// How a turn ends, and what its events say to the user.
 import {
   callsOf,
   type Event,
@@ -16,18 +16,18 @@ export interface Ending {
   status: Outcome['status'];
   /** The model's answer. */
   answer?: Event;
-  /** Recado's own words, where the model has none. */
+  /** The app's fixed reply, or a hook's, when the model has given none. */
   text?: string;
-  /** The reply, where an earlier event of the turn has it. */
+  /** The reply, if an earlier event of the turn already holds it. */
   saidBefore?: string;
   error?: string;
-  /** For the operator, of a turn that failed. */
+  /** Why the turn failed, for the operator. */
   cause?: string;
   handoffReason?: string;
   marks?: Marks;
 }
 
-/** The model's words beside its calls. Those beside a hand-off are the turn's last, and are not among them. */
+/** The text that the model wrote with its calls. Text with a hand-off is left out, because it becomes the final reply. */
 export function wordsBesideCalls(event: Event): string[] {
   const [calls, text] = [callsOf(event), textOf(partsOf(event))];
   const isHandoff = calls.some(({ name }) => name === HANDOFF);
@@ -35,11 +35,11 @@ export function wordsBesideCalls(event: Event): string[] {
 }
 
 /** The words that go out before the turn has ended. */
-export const writtenIn = (events: Event[]): string[] =>
+export const interimReplies = (events: Event[]): string[] =>
   events.flatMap((event) => marksOf(event).delayReply ?? wordsBesideCalls(event));
 
-/** Of a turn's events, its last one included. */
-export function outcomeOf(events: Event[], { status, error, handoffReason, saidBefore }: Ending): Outcome {
+/** `events` must include the turn's last event. */
+export function buildOutcome(events: Event[], { status, error, handoffReason, saidBefore }: Ending): Outcome {
   const last = events.at(-1) as Event;
   const text = clean(saidBefore ?? textOf(partsOf(last)));
   const marks = events.map(marksOf);

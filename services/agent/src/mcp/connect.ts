@@ -13,8 +13,8 @@ const CONNECT_MS = 60_000;
 const STDERR_CHARS = 1_000;
 
 /**
- * Opens with `initialize`, and asks for the revision of 2026 only if that is refused. The other way round, the SDK
- * starts every program twice, and waits out an older one that ignores the question.
+ * Opens with `initialize`, and negotiates the 2026 protocol revision only if that is refused. In the other order, the
+ * SDK starts every server program twice, and waits for a timeout on an older one that ignores the negotiation.
  * `onClient` gets each client before it connects, so that it can be closed meanwhile.
  */
 export async function connect(config: McpServerConfig, onClient: (client: Client) => void): Promise<Client> {

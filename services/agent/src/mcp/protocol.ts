@@ -31,7 +31,7 @@ export async function listTools(client: Client): Promise<JsonObject[]> {
 }
 
 /** Text comes first, since a long result is shown to the model only in part. */
-export function responseOf({ content, structuredContent, isError }: CallToolResult): JsonObject {
+export function toResponse({ content, structuredContent, isError }: CallToolResult): JsonObject {
   const text = content.flatMap((item) => (item.type === 'text' ? item.text : [])).join('\n');
   const others = content.filter(({ type }) => type !== 'text');
   const rest = others.length > 0 && { content: others };
@@ -53,7 +53,7 @@ function repeats(text: string, structure: unknown): boolean {
   );
 }
 
-/** The revision of 2026 has no `ping`. */
+/** The 2026 protocol revision has no `ping`. */
 export const isAlive = (client: Client, timeout: number): Promise<boolean> =>
   (client.getProtocolEra() === 'modern' ? client.discover({ timeout }) : client.ping({ timeout })).then(
     () => true,

@@ -9,11 +9,11 @@ import { prepareTool } from '../tools/prepare.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import type { PreparedTool } from '../tools/types.ts';
 import { connect } from './connect.ts';
-import { isAlive, ListedTool, listTools, responseOf } from './protocol.ts';
+import { isAlive, ListedTool, listTools, toResponse } from './protocol.ts';
 
-/** How long turns wait for a check of the server, counted from its start. The check goes on without them. */
-const PATIENCE_MS = 10_000;
-/** A call ends by its signal, so the SDK's own timer is set out of the way. */
+/** How long turns wait for a check of the server, counted from the check's start. The check itself goes on. */
+const CHECK_TIMEOUT_MS = 10_000;
+/** A call is ended by its abort signal, so the SDK's own timeout is set to the maximum. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const isTimeout = (error: unknown): boolean =>
@@ -53,7 +53,7 @@ export class McpServer {
       this.#refresh().finally(() => {
         this.#checking = undefined;
       }),
-      { milliseconds: PATIENCE_MS, message: false },
+      { milliseconds: CHECK_TIMEOUT_MS, message: false },
     );
     return this.#checking;
   }
@@ -69,7 +69,7 @@ export class McpServer {
     }
   }
 
-  /** Over the present connection if it still works, and else over a new one. */
+  /** Lists the tools over the current connection if it still works, or else over a new one. */
   async #list(): Promise<JsonObject[]> {
     try {
       if (this.#client) return await listTools(this.#client);
@@ -136,18 +136,18 @@ export class McpServer {
     });
   }
 
-  /** Told of the tool, the SDK copies into headers the arguments that it asks for there, and never retries. */
+  /** Given `toolDefinition`, the SDK copies into headers the arguments that the schema asks for there, and never retries. */
   async #call(toolDefinition: Tool, args: JsonObject, signal: AbortSignal): Promise<JsonObject> {
     const { name } = toolDefinition;
     // A call is sent only once, so a connection that has gone stale must be found out first.
-    const answers = this.#isUp && this.#client && (await isAlive(this.#client, PATIENCE_MS));
+    const answers = this.#isUp && this.#client && (await isAlive(this.#client, CHECK_TIMEOUT_MS));
     if (!answers) await this.#check();
     if (!this.#client || !this.#isUp) return { error: `Not run: the server ${this.name} is down.` };
 
     this.#callsRunning++;
     try {
       const options = { signal, timeout: LONGEST_TIMER_MS, toolDefinition };
-      return responseOf(await this.#client.callTool({ name, arguments: args }, options));
+      return toResponse(await this.#client.callTool({ name, arguments: args }, options));
     } catch (err) {
       if (err instanceof ProtocolError) throw err;
       this.log.warn({ tool: name }, 'a call to the MCP server got no readable answer');

@@ -20,11 +20,11 @@ import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import type { App } from '../app.ts';
 import { wordsBesideCalls } from '../events/outcome.ts';
-import { shown } from '../prompt/model-view.ts';
+import { forModel } from '../prompt/model-view.ts';
 import { withRetriesJoined } from '../prompt/retries.ts';
 import type { Played } from './play.ts';
 import type { RecordedTurn } from './recording.ts';
-import { meaningOf } from './tools.ts';
+import { normalizedIdentity } from './tools.ts';
 
 export interface CallMade {
   name: string;
@@ -39,7 +39,7 @@ export interface CallMade {
 export interface Side {
   status: Outcome['status'];
   error?: string;
-  /** For the operator, of a turn that failed. */
+  /** Why the turn failed, for the operator. */
   cause?: string;
   calls: CallMade[];
   /** All that the user was told. */
@@ -58,19 +58,19 @@ export interface Comparison {
 
 export function compare({ events }: RecordedTurn, played: Played): Comparison {
   const { app } = played;
-  const joined = withRetriesJoined(events.flatMap(shown));
+  const joined = withRetriesJoined(events.flatMap(forModel));
   const [then, now] = [placedCalls(joined, app), placedCalls(played.events, app)];
   const sides = {
-    recorded: { ...sideOf(joined, then, now), usage: usageIn(events, app) },
-    played: { ...sideOf(played.events, now, then), usage: usageIn(played.events, app), cause: played.cause },
+    recorded: { ...toSide(joined, then, now), usage: usageIn(events, app) },
+    played: { ...toSide(played.events, now, then), usage: usageIn(played.events, app), cause: played.cause },
   };
-  return { verdict: verdictOf(sides, isReordered(then, now)), input: inputIn(events), ...sides };
+  return { verdict: decideVerdict(sides, isReordered(then, now)), input: inputIn(events), ...sides };
 }
 
 export const hadNoModel = ({ error = '' }: Side): boolean =>
   ['model_unavailable', 'model_rate_limited', 'model_denied'].includes(error);
 
-function verdictOf(
+function decideVerdict(
   { recorded, played }: Pick<Comparison, 'recorded' | 'played'>,
   isReordered: boolean,
 ): Comparison['verdict'] {
@@ -85,11 +85,11 @@ function verdictOf(
 interface Placed {
   made: CallMade;
   branch: unknown;
-  /** The place of its event, which the calls of one step share. */
-  step: number;
+  /** The index of the call's event, which the calls of one step share. */
+  position: number;
 }
 
-/** By a key that the same call has on the other side. A sub-agent's request and a hand-off's reason are only words. */
+/** Keys each call so that it matches the same call on the other side. A sub-agent's request and a hand-off's reason are ignored. */
 function placedCalls(events: Event[], app: App): Map<string, Placed> {
   const counts = new Map<string, number>();
   return new Map(
@@ -99,11 +99,11 @@ function placedCalls(events: Event[], app: App): Map<string, Placed> {
       const agent = isFromSubAgent(callEvent) ? callEvent.author : undefined;
       const identity = keyOf(
         agent ?? '',
-        (tool ? tool.subAgent : name === HANDOFF) ? name : meaningOf(call, app),
+        (tool ? tool.subAgent : name === HANDOFF) ? name : normalizedIdentity(call, app),
       );
       counts.set(identity, (counts.get(identity) ?? 0) + 1);
       const made = { name, args: args ?? {}, result: response?.response, agent };
-      const place = { branch: agent && callEvent.branch, step: events.indexOf(callEvent) };
+      const place = { branch: agent && callEvent.branch, position: events.indexOf(callEvent) };
       return [keyOf(identity, counts.get(identity) ?? 0), { made, ...place }];
     }),
   );
@@ -112,14 +112,14 @@ function placedCalls(events: Event[], app: App): Map<string, Placed> {
 /** Calls that are made at once, or by different sub-agents, have no order. */
 function isReordered(then: Map<string, Placed>, now: Map<string, Placed>): boolean {
   const precedes = (a?: Placed, b?: Placed): boolean =>
-    !!a && !!b && a.branch === b.branch && a.step < b.step;
+    !!a && !!b && a.branch === b.branch && a.position < b.position;
   const keys = [...then.keys()];
   return keys.some((a) =>
     keys.some((b) => precedes(then.get(a), then.get(b)) && precedes(now.get(b), now.get(a))),
   );
 }
 
-function sideOf(events: Event[], calls: Map<string, Placed>, others: Map<string, Placed>): Side {
+function toSide(events: Event[], calls: Map<string, Placed>, others: Map<string, Placed>): Side {
   const { status = 'answered', error } = marksOf(events.at(-1) as Event);
   const words = events
     .filter((event) => event.author !== 'user' && !isFromSubAgent(event))
@@ -134,7 +134,7 @@ function sideOf(events: Event[], calls: Map<string, Placed>, others: Map<string,
 }
 
 const Tokens = z.int().nonnegative().catch(0);
-/** As ADK records it. */
+/** Token counts as ADK records them. */
 const UsageMetadata = z
   .object({
     promptTokenCount: Tokens,
@@ -150,7 +150,7 @@ const UsageMetadata = z
     ),
   );
 
-/** What was recorded with no cost gets one by the present prices. */
+/** Usage that was recorded with no cost is priced at the app's current prices. */
 function usageIn(events: Event[], { prices }: App): Usage | undefined {
   const usages = events.map((event) => {
     const { spent, model = String(event.modelVersion) } = marksOf(event);
@@ -160,10 +160,10 @@ function usageIn(events: Event[], { prices }: App): Usage | undefined {
   return sumOf(usages);
 }
 
-function inputIn([opening, ...steps]: Event[]): string {
-  const { writer, resumes } = marksOf(opening as Event);
+function inputIn([inputEvent, ...later]: Event[]): string {
+  const { writer, resumes } = marksOf(inputEvent as Event);
   if (resumes) return `[The wait of ${resumes.call.name}: ${resumes.how}]`;
-  const parts = [opening as Event, ...steps.filter((event) => marksOf(event).mergedInto)].flatMap(partsOf);
+  const parts = [inputEvent as Event, ...later.filter((event) => marksOf(event).mergedInto)].flatMap(partsOf);
   const said = parts.map(
     ({ text, inlineData, fileData }) => text ?? `[${(inlineData ?? fileData)?.mimeType ?? 'attachment'}]`,
   );

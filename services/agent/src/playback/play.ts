@@ -1,4 +1,4 @@
-// Takes a recorded turn again, through the same loop and prompts as any other. Its log is in memory and is thrown away.
+// Plays a recorded turn through the same loop and prompts as a live one. Its log is in memory and is thrown away.
 import {
   type Briefing,
   callsOf,
@@ -11,30 +11,30 @@ import {
 import type { Database, Log, Outages, ServiceContext, Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
 import { lastEvent } from '../events/build.ts';
-import { openingEvents } from '../events/inputs.ts';
-import { shown } from '../prompt/model-view.ts';
+import { inputEvents } from '../events/inputs.ts';
+import { forModel } from '../prompt/model-view.ts';
 import type { SessionRow } from '../sessions/store.ts';
-import { converse, screen } from '../turn/converse.ts';
-import { takeInBurst } from '../turn/messages/bursts.ts';
+import { answerByHook, converse } from '../turn/converse.ts';
+import { mergeBurst } from '../turn/messages/bursts.ts';
 import { Cancellation } from '../turn/state/cancellation.ts';
 import type { InputTask } from '../turn/state/commits.ts';
 import { Thread } from '../turn/state/thread.ts';
 import { Turn } from '../turn/state/turn.ts';
-import { inputOf, type RecordedTurn } from './recording.ts';
-import { briefPatience, playedBus } from './stubs.ts';
-import { RecordedResults, withToolsAnswering } from './tools.ts';
+import { type RecordedTurn, rebuildInput } from './recording.ts';
+import { quickRetries, stubBus } from './stubs.ts';
+import { RecordedResults, withRecordedTools } from './tools.ts';
 
-/** What is left out, such as the database, is not there to be reached. */
-const only = <Whole>(parts: Partial<Whole>): Whole => parts as Whole;
+/** Builds a partial stub. Playback never uses the members that are left out, such as the database's. */
+const stub = <Whole>(parts: Partial<Whole>): Whole => parts as Whole;
 
 class PlayedTurn extends Turn {
-  override async step(step: Parameters<Turn['step']>[0]): Promise<void> {
-    const events = await step(only<Transaction>({}));
+  override async commit(writeEvents: Parameters<Turn['commit']>[0]): Promise<void> {
+    const events = await writeEvents(stub<Transaction>({}));
     this.state.adopt(Object.assign({}, ...events.map(({ actions }) => actions?.stateDelta)));
-    this.window.push(...events.flatMap(shown));
+    this.window.push(...events.flatMap(forModel));
   }
 
-  override note(event: Event): Promise<void> {
+  override appendWithoutProgress(event: Event): Promise<void> {
     return this.append(event);
   }
 }
@@ -51,12 +51,12 @@ const repliesIn = (events: Event[]): number =>
   events.filter((event) => !isFromSubAgent(event) && (marksOf(event).redraft || callsOf(event).length > 0))
     .length;
 
-function arrivalsIn({ session, opening, events }: RecordedTurn, app: App): [Arrival, ...Arrival[]] {
+function arrivalsIn({ session, inputEvent, events }: RecordedTurn, app: App): [Arrival, ...Arrival[]] {
   const ref = { app: app.name, user: session.userId, session: session.id, generation: 0 };
   const arrivals: Arrival[] = [];
   for (const [place, event] of events.entries()) {
-    if (event === opening || marksOf(event).mergedInto) {
-      const input = inputOf(event, session.events, ref, arrivals.length + 1);
+    if (event === inputEvent || marksOf(event).mergedInto) {
+      const input = rebuildInput(event, session.events, ref, arrivals.length + 1);
       arrivals.push({ input, after: repliesIn(events.slice(0, place)) });
     }
     (arrivals.at(-1) as Arrival).briefing ??= marksOf(event).briefing;
@@ -64,8 +64,8 @@ function arrivalsIn({ session, opening, events }: RecordedTurn, app: App): [Arri
   return arrivals as [Arrival, ...Arrival[]];
 }
 
-interface Setting {
-  /** As it was before the turn. */
+interface Options {
+  /** The state before the turn. */
   state: JsonObject;
   signal: AbortSignal;
   log: Log;
@@ -73,11 +73,11 @@ interface Setting {
 }
 
 export interface Played {
-  /** With every tool that was offered. */
+  /** The app, with every tool that was offered. */
   app: App;
-  /** From the input to the last. */
+  /** The turn's events, from its input to its last event. */
   events: Event[];
-  /** For the operator, of a turn that failed. */
+  /** Why the turn failed, for the operator. */
   cause?: string;
 }
 
@@ -85,13 +85,13 @@ export interface Played {
 export async function play(
   recorded: RecordedTurn,
   configured: App,
-  { state: before, signal, log, warn }: Setting,
+  { state: before, signal, log, warn }: Options,
 ): Promise<Played> {
   const arrivals = arrivalsIn(recorded, configured);
   const [{ input }, ...joining] = arrivals;
-  const bus = playedBus(() => arrivals[turn.merged.length]?.briefing, log);
+  const bus = stubBus(() => arrivals[turn.merged.length]?.briefing, log);
   const results = new RecordedResults(recorded);
-  const app: App = await withToolsAnswering(
+  const app: App = await withRecordedTools(
     { ...configured, bursts: 'merge' },
     { answer: (context) => results.give(turn, context), log: recorded.session.events, bus, ref: input, warn },
   );
@@ -101,39 +101,39 @@ export async function play(
     joining.filter(({ after }) => after <= Math.max(due, repliesIn(turn.events))).map(({ input }) => input);
   const state = { ...before, ...(input.kind === 'message' && input.stateDelta) };
   const turn: Turn = new PlayedTurn(
-    only<InputTask>({ signal, log, behind }),
+    stub<InputTask>({ signal, log, behind }),
     input,
     app,
-    only<ServiceContext>({
+    stub<ServiceContext>({
       bus,
-      db: only<Database>({}),
+      db: stub<Database>({}),
       problems: new Map(),
-      outages: only<Outages>(briefPatience(signal)),
+      outages: stub<Outages>(quickRetries(signal)),
     }),
     new Cancellation(input.seq),
     {
-      session: only<SessionRow>({
+      session: stub<SessionRow>({
         app: app.name,
         userId: input.user,
         sessionId: input.session,
         generation: 0,
       }),
-      window: [...recorded.session.events.slice(0, recorded.start), ...openingEvents(input, app, state)],
+      window: [...recorded.session.events.slice(0, recorded.start), ...inputEvents(input, app, state)],
       state,
       isResumed: false,
     },
   );
 
   const thread = new Thread(turn, app);
-  let ending = (await screen(turn)) ?? (await converse(thread));
+  let ending = (await answerByHook(turn)) ?? (await converse(thread));
   // An answer that comes while messages are still to join is a draft.
   for (const { after } of joining) {
     due = after;
-    if (ending.answer && (await takeInBurst(thread, ending.answer))) ending = await converse(thread);
+    if (ending.answer && (await mergeBurst(thread, ending.answer))) ending = await converse(thread);
   }
   return {
     app,
-    events: [...turn.events, lastEvent(turn.voice, ending)],
+    events: [...turn.events, lastEvent(turn.origin, ending)],
     cause: ending.marks?.hookError ?? ending.cause,
   };
 }

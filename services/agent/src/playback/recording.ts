@@ -15,18 +15,18 @@ import {
 } from '@recado/contracts';
 import { z } from 'zod';
 import { withoutTranscripts } from '../events/transcripts.ts';
-import { shown } from '../prompt/model-view.ts';
+import { forModel } from '../prompt/model-view.ts';
 import { opensRetry } from '../prompt/retries.ts';
 import { opensTurn } from '../prompt/window.ts';
 
 export interface RecordedTurn {
   session: Session;
-  /** Among the session's turns, from 1. */
+  /** The turn's position in its session, from 1. */
   number: number;
   /** How many of the session's events came before it. */
   start: number;
-  opening: Event;
-  /** From the opening on, with those of its retries. */
+  inputEvent: Event;
+  /** The turn's events, including those of its retries. */
   events: Event[];
 }
 
@@ -37,9 +37,9 @@ export function turnsIn(session: Session): RecordedTurn[] {
   let open: RecordedTurn | undefined;
   for (const [start, event] of session.events.entries()) {
     if (opensRetry(event))
-      open = turns.findLast(({ opening }) => opening.invocationId === event.invocationId);
-    else if (shown(event).some(opensTurn)) {
-      open = { session, number: turns.length + 1, start, opening: event, events: [] };
+      open = turns.findLast(({ inputEvent }) => inputEvent.invocationId === event.invocationId);
+    else if (forModel(event).some(opensTurn)) {
+      open = { session, number: turns.length + 1, start, inputEvent: event, events: [] };
       turns.push(open);
     }
     open?.events.push(event);
@@ -48,11 +48,11 @@ export function turnsIn(session: Session): RecordedTurn[] {
   return turns;
 }
 
-/** Whether the agent saw it through. One that was cancelled, is unfinished or was a person's has nothing to compare with. */
-export function isPlayable({ opening, events }: RecordedTurn): boolean {
-  const { messageId, writer } = marksOf(opening);
+/** Whether the agent finished the turn. One that was cancelled, is unfinished or was a person's has nothing to compare with. */
+export function isPlayable({ inputEvent, events }: RecordedTurn): boolean {
+  const { messageId, writer } = marksOf(inputEvent);
   if (!messageId) return events.some((event) => event.author !== 'user' && partsOf(event).length > 0);
-  const { status } = marksOf(events.at(-1) ?? opening);
+  const { status } = marksOf(events.at(-1) ?? inputEvent);
   if (status === 'handed_off') return events.some((event) => callsOf(event).length > 0);
   return writer !== 'person' && (status === 'answered' || status === 'failed');
 }
@@ -61,27 +61,27 @@ export function isPlayable({ opening, events }: RecordedTurn): boolean {
 export const hasFailed = ({ events }: RecordedTurn): boolean =>
   events.some((event) => endsTurn(event) && marksOf(event).error !== undefined);
 
-/** Its own, and those of the messages that joined it and of its retries. */
+/** The ids of the turn's input, of the messages that joined it, and of its retries. */
 export const messageIdsOf = ({ events }: RecordedTurn): string[] =>
   events.flatMap((event) => marksOf(event).messageId ?? []);
 
-/** The reverse of `openingEvents`. */
-export function inputOf(opening: Event, log: Event[], ref: SessionRef, seq: number): TurnInput {
-  const { messageId = opening.id, writer, resumes } = marksOf(opening);
-  const input = { ...ref, seq, messageId, receivedAt: Math.round(opening.timestamp * 1000) };
-  if (writer) return { ...input, kind: 'trigger', text: textOf(partsOf(opening)) };
+/** The reverse of `inputEvents`. */
+export function rebuildInput(inputEvent: Event, log: Event[], ref: SessionRef, seq: number): TurnInput {
+  const { messageId = inputEvent.id, writer, resumes } = marksOf(inputEvent);
+  const input = { ...ref, seq, messageId, receivedAt: Math.round(inputEvent.timestamp * 1000) };
+  if (writer) return { ...input, kind: 'trigger', text: textOf(partsOf(inputEvent)) };
   if (!resumes) {
-    const stateDelta = opening.actions?.stateDelta ?? undefined;
+    const stateDelta = inputEvent.actions?.stateDelta ?? undefined;
     return {
       ...input,
       kind: 'message',
-      ...withoutTranscripts(partsOf(opening), marksOf(opening)),
+      ...withoutTranscripts(partsOf(inputEvent), marksOf(inputEvent)),
       stateDelta,
     };
   }
 
   const { call, how, by, note } = resumes;
-  const [answer] = responsesOf(opening);
+  const [answer] = responsesOf(inputEvent);
   if (answer?.name !== CONFIRMATION) {
     const result = how === 'answered' ? AnyObject.parse(answer?.response) : undefined;
     return { ...input, kind: 'callback', call, result };

@@ -39,18 +39,18 @@ export class StateHistory {
     }
   }
 
-  /** A name that no event sets had its last value all along. One that only later events set is missing. */
-  before({ session, start, opening }: RecordedTurn): JsonObject {
+  /** The state before a turn. A key that no event sets has its final value, and one that only later events set is absent. */
+  before({ session, start, inputEvent }: RecordedTurn): JsonObject {
     const elsewhere = scopesOf(session)
       .flatMap(([, scope]) => this.#shared.get(scope) ?? [])
       .filter((change) => !isSame(change, session));
     const changed = new Set([...changesIn(session.events), ...elsewhere].map(({ name }) => name));
 
-    const history = [...session.events.slice(0, start), { ...opening, actions: {} }];
+    const history = [...session.events.slice(0, start), { ...inputEvent, actions: {} }];
     const earlier = new Map(changesIn(history).map((change) => [change.name, change]));
     for (const change of elsewhere) {
       const isLater = change.timestamp > (earlier.get(change.name)?.timestamp ?? 0);
-      if (isLater && change.timestamp < opening.timestamp) earlier.set(change.name, change);
+      if (isLater && change.timestamp < inputEvent.timestamp) earlier.set(change.name, change);
     }
     return structuredClone(
       Object.fromEntries([

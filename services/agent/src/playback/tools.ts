@@ -1,4 +1,4 @@
-// An app whose tools are declared and checked as ever, and answer from a recording in place of running.
+// Makes an app whose tools are declared and validated as usual, but return recorded results and never run.
 import {
   callsOf,
   type Event,
@@ -12,12 +12,12 @@ import { portableName } from '@recado/models';
 import type { Bus } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
 import { callKey } from '../events/build.ts';
-import { shown } from '../prompt/model-view.ts';
+import { forModel } from '../prompt/model-view.ts';
 import { normalizeArguments } from '../tools/arguments.ts';
-import { toolsOf } from '../tools/built-in.ts';
+import { offeredTools } from '../tools/built-in.ts';
 import { prepareTool } from '../tools/prepare.ts';
 import type { Agent, PreparedTool, ToolServer } from '../tools/types.ts';
-import { identityOf } from '../turn/calls/loop-guard.ts';
+import { callIdentity } from '../turn/calls/loop-guard.ts';
 import type { Turn } from '../turn/state/turn.ts';
 import type { RecordedTurn } from './recording.ts';
 
@@ -25,14 +25,14 @@ const NOT_RECORDED = {
   error: 'Not run: the recording has no result for this call. Answer with what you have.',
 };
 
-/** The same for calls that differ only in what is put right before a tool runs, such as "20" for 20. */
-export function meaningOf({ name, args }: FunctionCall, { tools }: Agent): string {
+/** The same for calls that differ only in what `normalizeArguments` repairs, such as "20" for 20. */
+export function normalizedIdentity({ name, args }: FunctionCall, { tools }: Agent): string {
   const all = [...tools, ...tools.flatMap(({ subAgent }) => subAgent?.tools ?? [])];
   const { parameters = {} } = all.find((tool) => tool.name === name) ?? {};
   try {
-    return identityOf({ name, args: normalizeArguments(args, parameters) });
+    return callIdentity({ name, args: normalizeArguments(args, parameters) });
   } catch {
-    return identityOf({ name, args });
+    return callIdentity({ name, args });
   }
 }
 
@@ -41,16 +41,16 @@ export class RecordedResults {
   readonly #left: Exchange[];
 
   constructor({ events }: RecordedTurn) {
-    this.#left = exchangesOf(events.flatMap(shown)).filter(
+    this.#left = exchangesOf(events.flatMap(forModel)).filter(
       ({ responseEvent }) => responseEvent && marksOf(responseEvent).awaits?.kind !== 'approval',
     );
   }
 
-  /** With the changes to the state that came with it. */
+  /** Returns the recorded result of the running call, and applies the state changes that were recorded with it. */
   give({ events, app }: Turn, context: ToolContext): unknown {
     const asked = exchangesOf(events).find((exchange) => callKey(exchange) === context.idempotencyKey);
     const at = this.#left.findIndex(
-      ({ call }) => asked && meaningOf(call, app) === meaningOf(asked.call, app),
+      ({ call }) => asked && normalizedIdentity(call, app) === normalizedIdentity(asked.call, app),
     );
     if (at < 0) return NOT_RECORDED;
     const [{ response, responseEvent }] = this.#left.splice(at, 1) as [Exchange];
@@ -60,33 +60,30 @@ export class RecordedResults {
   }
 }
 
-interface Setting {
+interface Options {
   answer(context: ToolContext): unknown;
-  /** The session's. */
+  /** The whole session's events. */
   log: Event[];
   bus: Bus;
   ref: SessionRef;
   warn(text: string): void;
 }
 
-export async function withToolsAnswering<Whose extends Agent>(
-  agent: Whose,
-  setting: Setting,
-): Promise<Whose> {
-  const served = await Promise.all(agent.mcpServers.map((server) => toolsOfServer(server, setting)));
+export async function withRecordedTools<Whose extends Agent>(agent: Whose, options: Options): Promise<Whose> {
+  const served = await Promise.all(agent.mcpServers.map((server) => serverTools(server, options)));
   const own = { ...agent, tools: [...agent.tools, ...served.flat()], mcpServers: [] };
   // The built-in hand-off is left as it is, since all that it does is end the turn.
-  const offered = await toolsOf({ ...own, handoff: false }, setting.bus, setting.ref);
+  const offered = await offeredTools({ ...own, handoff: false }, options.bus, options.ref);
   const tools = offered.map(async (tool) => ({
     ...tool,
-    run: (_args: unknown, context: ToolContext) => setting.answer(context),
-    subAgent: tool.subAgent && (await withToolsAnswering(tool.subAgent, setting)),
+    run: (_args: unknown, context: ToolContext) => options.answer(context),
+    subAgent: tool.subAgent && (await withRecordedTools(tool.subAgent, options)),
   }));
   return { ...own, tools: await Promise.all(tools) };
 }
 
 /** A server is asked for its list of tools, and for nothing else. */
-async function toolsOfServer(server: ToolServer, { log, warn }: Setting): Promise<PreparedTool[]> {
+async function serverTools(server: ToolServer, { log, warn }: Options): Promise<PreparedTool[]> {
   const listed = await server.tools();
   if (listed.length > 0) return listed;
   warn(

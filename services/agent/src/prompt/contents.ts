@@ -3,40 +3,47 @@ import { type Event, type Exchange, exchangesOf, marksOf, type Part, partsOf } f
 import { FOREIGN_SIGNATURE, type Prompt } from '@recado/models';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { withAttachmentsThatFit } from './attachments.ts';
-import { callPart, plainParts, type Reader, responsePart, textOnly } from './parts.ts';
+import { callPart, plainParts, responsePart, type TargetModel, textOnly } from './parts.ts';
 import { estimateTokens } from './tokens.ts';
-import { briefed, isToldToModel, windowOf } from './window.ts';
+import { isUserMessage, selectWindow, withBriefingNotes } from './window.ts';
 
 type Contents = Prompt['contents'];
 
-export function contentsOf(events: Event[], budget: number, model: Reader): Contents {
-  const turns = windowOf(events, budget);
+export function buildContents(events: Event[], budget: number, model: TargetModel): Contents {
+  const turns = selectWindow(events, budget);
   const refusesAttachments = (event: Event): boolean =>
     marksOf(event).refused === 'attachments' && marksOf(event).model === model.name;
   const lastRefusal = turns.findLastIndex((turn) => turn.some(refusesAttachments));
-  const shown = turns.map((turn, index) =>
-    turnContents(briefed(turn), index <= lastRefusal ? textOnly(model) : model, index === turns.length - 1),
-  );
-  const room = turns.flat().reduce((left, event) => left - estimateTokens(event), budget);
-  const contents = withAttachmentsThatFit(shown, room);
+  const byTurn = turns
+    .map(withBriefingNotes)
+    .map((turn, index) =>
+      turnContents(turn, index <= lastRefusal ? textOnly(model) : model, index === turns.length - 1),
+    );
+  const tokensLeft = turns.flat().reduce((left, event) => left - estimateTokens(event), budget);
+  const contents = withAttachmentsThatFit(byTurn, tokensLeft);
   if (contents.at(-1)?.role !== 'user') contents.push({ role: 'user', parts: [{ text: '[Continue]' }] });
   return merged(contents);
 }
 
-function turnContents(turn: Event[], model: Reader, isCurrent: boolean): Contents {
-  const exchanges = exchangesOf(turn.filter((event) => !isToldToModel(event)));
+function turnContents(turn: Event[], model: TargetModel, isCurrent: boolean): Contents {
+  const exchanges = exchangesOf(turn.filter((event) => !isUserMessage(event)));
   return turn.flatMap((event): Contents => {
-    if (isToldToModel(event)) {
+    if (isUserMessage(event)) {
       const said = partsOf(event).flatMap((part) => (part.thought ? [] : plainParts(part, model)));
       return [{ role: 'user', parts: said.length > 0 ? said : [{ text: '[An empty message]' }] }];
     }
     const asked = exchanges.filter(({ callEvent }) => callEvent === event);
-    return stepContents(event, asked, model, isCurrent);
+    return replyContents(event, asked, model, isCurrent);
   });
 }
 
 /** What the model said in one event, then one response to each of its calls. */
-function stepContents(event: Event, exchanges: Exchange[], model: Reader, isCurrent: boolean): Contents {
+function replyContents(
+  event: Event,
+  exchanges: Exchange[],
+  model: TargetModel,
+  isCurrent: boolean,
+): Contents {
   const writer = marksOf(event).model;
   const signaturesHold = (writer ?? model.name) === model.name;
   const ids = distinctIds(exchanges);
@@ -56,7 +63,7 @@ function stepContents(event: Event, exchanges: Exchange[], model: Reader, isCurr
         responsePart(part.functionCall, id, response ? response.response : OUTCOME_UNKNOWN, model),
       );
     } else if (part.thought && writer === model.name) {
-      // Unchanged, since the signature may be over the text. It may also stand for a thought that has none.
+      // A thought is sent unchanged, because its signature may cover the text. A signed thought may have no text.
       if (part.text || signature)
         said.push(signed({ text: (part.text ?? '').toWellFormed(), thought: true }, signature));
     } else if (part.text && (signature || !part.thought)) {
@@ -80,7 +87,7 @@ function distinctIds(exchanges: Exchange[]): string[] {
   return ids.map((id, index) => (id && ids.indexOf(id) === index ? id : `adk-step-${index}`));
 }
 
-/** Joins neighbours of one role, except that responses keep their content to themselves. */
+/** Merges adjacent contents of one role, except that nothing is added to a content of function responses. */
 function merged(contents: Contents): Contents {
   const result: Contents = [];
   for (const content of contents) {

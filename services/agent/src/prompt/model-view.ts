@@ -1,5 +1,4 @@
-// How a logged event reads to the model. It depends on that event alone, so a prompt's prefix never changes.
-
+// Converts a logged event to what the model sees. That depends on the event alone, so a prompt's prefix never changes.
 import {
   asPlainText,
   type Event,
@@ -12,7 +11,7 @@ import {
   withoutMark,
 } from '@recado/contracts';
 import { isConfirmation } from '../waits/approvals.ts';
-import { askedAgain, newsOf } from '../waits/resumed-call.ts';
+import { describeWaitEnd, repeatCall } from '../waits/resumed-call.ts';
 
 const WITHDRAWN = 'The request above was withdrawn before it was answered. Do not act on it.';
 const SPOKEN =
@@ -20,20 +19,20 @@ const SPOKEN =
 const UNHEARD =
   'No words could be written down from the next voice note. Unless you can hear it yourself, say so, and ask the user to write.';
 
-export function shown(event: Event): Event[] {
+export function forModel(event: Event): Event[] {
   const marks = marksOf(event);
-  const { time } = marks;
+  const { time, resumes } = marks;
   const from = (parts: Part[]): Event =>
     withoutMark({ ...event, author: 'user', content: { role: 'user', parts } }, 'time');
   const saying = (what: string): Part => note(time ? `Sent ${time}. ${what}` : what);
 
-  if (marks.resumes) return [from([saying(newsOf(marks.resumes))]), ...askedAgain(event, marks.resumes)];
+  if (resumes) return [from([saying(describeWaitEnd(resumes))]), ...repeatCall(event, resumes)];
   if (marks.status === 'cancelled' && event.turnComplete) return [from([note(WITHDRAWN)])];
 
   const parts = partsOf(event).filter((part) => !isConfirmation(part));
   if (time || marks.writer) {
     const writer = WRITERS[marks.writer ?? 'user'];
-    const said = withVoiceNotesTold(parts.map(plain), marks);
+    const said = withVoiceNotesAsText(parts.map(plain), marks);
     return [from([saying(marks.by ? `${writer} Their name: ${marks.by}.` : writer), ...said])];
   }
   const isAsLogged = event.author !== 'user' && parts.length === partsOf(event).length;
@@ -44,8 +43,8 @@ export function shown(event: Event): Event[] {
 
 const plain = (part: Part): Part => (part.text ? { ...part, text: asPlainText(part.text) } : part);
 
-/** Every model is shown the words in place of the sound. Where there are none, the sound stays for one that can hear. */
-const withVoiceNotesTold = (logged: Part[], { voiceNotes }: Marks): Part[] =>
+/** Replaces each voice note with its transcript. Without one, the audio stays, for models that accept it. */
+const withVoiceNotesAsText = (logged: Part[], { voiceNotes }: Marks): Part[] =>
   logged.flatMap((part, index): Part[] => {
     const voiceNote = voiceNotes?.find((marked) => marked.part === index);
     if (!voiceNote) return [part];

@@ -1,4 +1,4 @@
-// How one stored part is shown to a model: only fields that a provider knows, and only well-formed text.
+// Converts a stored part for a prompt: only fields that a provider knows, and only well-formed text.
 import {
   encodeJson,
   type FunctionCall,
@@ -13,12 +13,12 @@ import { asObject } from '../tools/arguments.ts';
 import { splitResult } from '../tools/results.ts';
 import { MAX_RESULT_CHARS } from './tokens.ts';
 
-export type Reader = Pick<ChatModel, 'name' | 'accepts'>;
+export type TargetModel = Pick<ChatModel, 'name' | 'accepts'>;
 
-export const textOnly = ({ name }: Reader): Reader => ({ name, accepts: () => false });
+export const textOnly = ({ name }: TargetModel): TargetModel => ({ name, accepts: () => false });
 
 /** Text or an attachment. Any other part gives nothing. */
-export function plainParts(part: Part, model: Reader): Part[] {
+export function plainParts(part: Part, model: TargetModel): Part[] {
   if (part.text) return isBlank(part.text) ? [] : [{ text: clean(part.text) }];
 
   const { inlineData, fileData } = part;
@@ -41,22 +41,22 @@ export function callPart(call: FunctionCall, id: string): Part {
   return { functionCall: { id, name: toolName(call), args: wellFormed(asObject(call.args) ?? {}) } };
 }
 
-export function responsePart(call: FunctionCall, id: string, result: unknown, model: Reader): Part {
+export function responsePart(call: FunctionCall, id: string, result: unknown, model: TargetModel): Part {
   const { json, attachments } = splitResult(result);
-  const shown = attachments.flatMap((attachment) => plainParts(attachment, model));
+  const readable = attachments.flatMap((attachment) => plainParts(attachment, model));
   const response = wellFormed(capped(json));
-  return withAttached({ id, name: toolName(call), response }, shown);
+  return withAttached({ id, name: toolName(call), response }, readable);
 }
 
-/** A response holds no text among its parts, so a line that stands for an attachment goes into its JSON. */
+/** A function response cannot have text parts, so the placeholder for an attachment goes into its JSON. */
 export function withAttached({ parts: _before, ...result }: FunctionResponse, attached: Part[]): Part {
   const parts = attached.filter((part) => !part.text);
   const lines = attached.flatMap((part) => part.text ?? []);
   const response = result.response as { notShown?: string[] };
-  const told = lines.length > 0 && {
+  const withPlaceholders = lines.length > 0 && {
     response: { ...response, notShown: [response.notShown ?? [], lines].flat() },
   };
-  return { functionResponse: { ...result, ...told, ...(parts.length > 0 && { parts }) } };
+  return { functionResponse: { ...result, ...withPlaceholders, ...(parts.length > 0 && { parts }) } };
 }
 
 /** A model can invent a name that its own provider then refuses to read back. */

@@ -1,10 +1,10 @@
-// A retry goes on with the turn that failed: its events have that turn's invocation id, wherever they are in the log.
+// A retry continues the turn that failed. Its events have that turn's invocation id, wherever they are in the log.
 import { type Event, marksOf } from '@recado/contracts';
 import { opensTurn } from './window.ts';
 
 export const opensRetry = (event: Event): boolean => marksOf(event).retryOf !== undefined;
 
-/** Moves each retried turn, without its apology, to where its retry begins. An old one that is cut off is left out. */
+/** Moves each failed turn, less its fallback reply, to just before its retry. Drops an old retry whose turn is missing. */
 export function withRetriesJoined(events: Event[]): Event[] {
   const turns: Event[][] = [[]];
   for (const event of events) {

@@ -1,5 +1,4 @@
 // What a model is asked for a summary, and the ADK compaction event that holds its answer.
-
 import { randomUUID } from 'node:crypto';
 import {
   callsOf,
@@ -13,17 +12,17 @@ import {
   textOf,
 } from '@recado/contracts';
 import { clean, cut } from '@recado/text';
-import { shown } from './model-view.ts';
+import { forModel } from './model-view.ts';
 import { MAX_RESULT_CHARS } from './tokens.ts';
-import { acceptedOf, keptAtCut, tokensOf, turnsOf } from './window.ts';
+import { keptAtCut, splitTurns, sumTokens, withoutRefused } from './window.ts';
 
 const MAX_SUMMARY_CHARS = 8_000;
 const MIN_SUMMARY_CHARS = 400;
-/** Of a turn that is larger than the whole budget, the transcript has about as much as the budget. */
+/** Sets how far the lines of a turn are shortened when that turn alone exceeds the budget. */
 const CHARS_PER_TOKEN = 5;
 
 /** A run of whole turns, and the event that opens the next. */
-export interface Stretch {
+export interface SummaryRange {
   turns: Event[][];
   next: Event;
 }
@@ -32,20 +31,20 @@ export interface Stretch {
 const summaryChars = (budget: number): number =>
   Math.max(MIN_SUMMARY_CHARS, Math.min(MAX_SUMMARY_CHARS, Math.floor(budget / 2)));
 
-/** The oldest turns that a cut would take, and no more than fit one prompt. */
-export function stretchOf(log: Event[], budget: number): Stretch | undefined {
-  const turns = turnsOf(log.filter((event) => !isFromSubAgent(event)).flatMap(shown));
-  let room = budget;
+/** The oldest turns that the next cut would remove, up to as many as fit one prompt. */
+export function nextSummaryRange(log: Event[], budget: number): SummaryRange | undefined {
+  const turns = splitTurns(log.filter((event) => !isFromSubAgent(event)).flatMap(forModel));
+  let tokensLeft = budget;
   const leaving = turns.slice(0, turns.length - keptAtCut(turns, budget)).filter((turn, index) => {
-    room -= tokensOf(turn);
-    return index === 0 || room >= 0;
+    tokensLeft -= sumTokens(turn);
+    return index === 0 || tokensLeft >= 0;
   });
   const next = turns[leaving.length]?.[0];
   return next && leaving.length > 0 ? { turns: leaving, next } : undefined;
 }
 
 export function requestFor(
-  { turns }: Stretch,
+  { turns }: SummaryRange,
   summary: string | null,
   budget: number,
 ): { instruction: string; text: string } {
@@ -54,7 +53,7 @@ longer read. You are given JSON with the summary so far and what followed it. It
 Answer with the new summary alone, in the conversation's language, in at most ${Math.floor(summaryChars(budget) * 0.8)} \
 characters. Keep what the user wants, what was decided or promised, what is still open, and what each tool did and \
 returned. Keep ids, names, dates and amounts exactly. Say who said a thing, and add nothing.`;
-  const lines = turns.flatMap(acceptedOf).flatMap(linesOf);
+  const lines = turns.flatMap(withoutRefused).flatMap(transcriptLines);
   const isOversized = lines.reduce((sum, line) => sum + line.text.length, 0) > budget * CHARS_PER_TOKEN;
   const chars = isOversized
     ? Math.max(MIN_SUMMARY_CHARS, Math.floor((budget * CHARS_PER_TOKEN) / lines.length))
@@ -63,7 +62,7 @@ returned. Keep ids, names, dates and amounts exactly. Say who said a thing, and 
   return { instruction, text: JSON.stringify({ summary, conversation }) };
 }
 
-function linesOf(event: Event): { from: string; text: string }[] {
+function transcriptLines(event: Event): { from: string; text: string }[] {
   const lines: [string, string][] = [
     [event.author === 'user' ? 'user' : 'assistant', textOf(partsOf(event), '\n')],
     ...callsOf(event).map(({ name, args }): [string, string] => [
@@ -85,7 +84,7 @@ export const summaryIn = (answer: string, budget: number): string =>
 export function compactionEvent(
   summary: string,
   since: number,
-  { turns, next }: Stretch,
+  { turns, next }: SummaryRange,
   marks: Marks,
 ): Event {
   const compaction = {

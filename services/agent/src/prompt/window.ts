@@ -1,4 +1,4 @@
-// The part of a log that a model is shown. It is cut rarely and in large steps, since each cut costs the provider's cache.
+// The part of a log that a model sees. It is cut rarely and by a lot, because each cut invalidates the provider's cache.
 import {
   Content,
   callsOf,
@@ -10,20 +10,20 @@ import {
   responsesOf,
   textOf,
 } from '@recado/contracts';
-import { briefingEvent, lastProfileIn, notesOf } from './briefing.ts';
+import { briefingEvent, briefingNotes, lastProfileIn } from './briefing.ts';
 import { estimateTokens } from './tokens.ts';
 
-export const isToldToModel = (event: Event): boolean =>
+export const isUserMessage = (event: Event): boolean =>
   event.author === 'user' && partsOf(event).length > 0 && responsesOf(event).length === 0;
 
-/** A merged message is inside a turn, and so is the note that ends a cancelled one. */
+/** A merged message does not open a turn, and neither does the note that ends a cancelled turn. */
 export const opensTurn = (event: Event): boolean =>
-  isToldToModel(event) && !marksOf(event).mergedInto && !marksOf(event).status;
+  isUserMessage(event) && !marksOf(event).mergedInto && !marksOf(event).status;
 
-export const tokensOf = (events: Event[]): number =>
+export const sumTokens = (events: Event[]): number =>
   events.reduce((sum, event) => sum + estimateTokens(event), 0);
 
-/** All that a thread's model may be shown. To a sub-agent, whoever sent the request is the user. */
+/** The events that a thread's model may see. A sub-agent sees only its branch, with its request as the user's message. */
 export function windowFor(branch: Event['branch'], log: Event[], turn: Event[]): Event[] {
   if (!branch) return log.filter((event) => !isFromSubAgent(event));
   return turn
@@ -32,7 +32,7 @@ export function windowFor(branch: Event['branch'], log: Event[], turn: Event[]):
 }
 
 /** Splits a log at each message of the user. What comes before the first message belongs to no whole turn. */
-export function turnsOf(events: Event[]): Event[][] {
+export function splitTurns(events: Event[]): Event[][] {
   const turns: Event[][] = [];
   for (const event of events) {
     if (opensTurn(event)) turns.push([]);
@@ -42,51 +42,51 @@ export function turnsOf(events: Event[]): Event[][] {
 }
 
 /**
- * The turns since the last cut, with the summary of those before it. Should a turn outgrow the budget on its way, the
- * oldest leave one by one, though never the profile or the turn itself.
+ * The turns since the last cut, with the summary of those before it. If the current turn outgrows the budget, the
+ * oldest turns are dropped one by one. The profile and the current turn always stay.
  */
-export function windowOf(log: Event[], budget: number): Event[][] {
+export function selectWindow(log: Event[], budget: number): Event[][] {
   const { events, summary } = sinceCut(log);
-  const [[opening, ...steps] = [], ...later] = turnsThatFit(turnsOf(events), budget);
-  if (!opening) return [];
-  const profile = lastProfileIn([...steps, ...later.flat()]) ? undefined : lastProfileIn(events);
-  return [[opening, briefingEvent({ summary, profile }), ...steps], ...later];
+  const [[first, ...others] = [], ...later] = turnsThatFit(splitTurns(events), budget);
+  if (!first) return [];
+  const profile = lastProfileIn([...others, ...later.flat()]) ? undefined : lastProfileIn(events);
+  return [[first, briefingEvent({ summary, profile }), ...others], ...later];
 }
 
-/** Where a window that has outgrown its budget starts from now on. */
-export function cutOf(log: Event[], budget: number): string | undefined {
+/** The id of the event at which the window should now start, if it has outgrown its budget. */
+export function nextCut(log: Event[], budget: number): string | undefined {
   const { events } = sinceCut(log);
-  if (tokensOf(events) <= budget) return undefined;
-  const turns = turnsOf(events);
+  if (sumTokens(events) <= budget) return undefined;
+  const turns = splitTurns(events);
   return turns.at(-keptAtCut(turns, budget))?.[0]?.id;
 }
 
-/** How many of the last turns a cut leaves: half a budget of them, or the last two if those fit a whole one. */
+/** How many of the last turns a cut keeps: as many as fit half the budget, or the last two if they fit all of it. */
 export function keptAtCut(turns: Event[][], budget: number): number {
   let [kept, tokens] = [0, 0];
   for (const turn of turns.toReversed()) {
-    tokens += tokensOf(turn);
+    tokens += sumTokens(turn);
     if (kept > 0 && tokens > (kept === 1 ? budget : budget / 2)) break;
     kept++;
   }
   return kept;
 }
 
-/** A summary is a cut too. One that is logged while a turn runs counts from the next, so that no prompt changes midway. */
+/** A summary also cuts the window. One logged during a turn applies from the next turn, so that no prompt changes midway. */
 function sinceCut(log: Event[]): { events: Event[]; summary?: string } {
   const current = log.findLastIndex(opensTurn);
   const places = new Map<unknown, number>();
   let [start, summary]: [number, string?] = [0];
   for (const [place, event] of log.entries()) {
     const summaryBefore = place < current ? marksOf(event).summaryBefore : undefined;
-    if (summaryBefore) summary = summaryOf(event);
+    if (summaryBefore) summary = compactionText(event);
     start = Math.max(start, places.get(summaryBefore ?? marksOf(event).briefing?.windowFrom ?? null) ?? 0);
     if (opensTurn(event)) places.set(event.id, place);
   }
   return { events: log.slice(start), summary };
 }
 
-function summaryOf({ actions }: Event): string | undefined {
+function compactionText({ actions }: Event): string | undefined {
   const content =
     isJsonObject(actions?.compaction) && Content.safeParse(actions.compaction.compactedContent).data;
   return (content && textOf(content.parts ?? [])) || undefined;
@@ -94,15 +94,17 @@ function summaryOf({ actions }: Event): string | undefined {
 
 function turnsThatFit(turns: Event[][], budget: number): Event[][] {
   const window: Event[][] = [];
-  let room = budget;
+  let tokensLeft = budget;
   for (const logged of turns.toReversed()) {
     const isCurrent = window.length === 0;
-    const turn = isCurrent ? logged : acceptedOf(logged);
+    const turn = isCurrent ? logged : withoutRefused(logged);
     if (turn.length === 0) continue;
 
-    // The current turn's briefing comes on top, since the cut was decided without it.
-    room -= tokensOf(isCurrent ? turn.map((event) => ({ ...event, customMetadata: undefined })) : turn);
-    if (room < 0 && !isCurrent) break;
+    // The current turn's briefing is not counted, because the cut was decided without it.
+    tokensLeft -= sumTokens(
+      isCurrent ? turn.map((event) => ({ ...event, customMetadata: undefined })) : turn,
+    );
+    if (tokensLeft < 0 && !isCurrent) break;
     window.unshift(turn);
     if (logged.some((event) => marksOf(event).refused === 'history')) break;
   }
@@ -110,12 +112,12 @@ function turnsThatFit(turns: Event[][], budget: number): Event[][] {
 }
 
 /** Puts each briefing before the words that it was made for. */
-export function briefed(turn: Event[]): Event[] {
+export function withBriefingNotes(turn: Event[]): Event[] {
   const events = [...turn];
   for (const [place, event] of turn.entries()) {
-    const notes = notesOf(marksOf(event).briefing);
+    const notes = briefingNotes(marksOf(event).briefing);
     const at =
-      notes.length > 0 ? turn.findLastIndex((told, before) => before < place && isToldToModel(told)) : -1;
+      notes.length > 0 ? turn.findLastIndex((other, before) => before < place && isUserMessage(other)) : -1;
     const [logged, message] = [turn[at], events[at]];
     if (!logged || !message) continue;
     const parts = partsOf(message).toSpliced(-partsOf(logged).length, 0, ...notes);
@@ -125,10 +127,10 @@ export function briefed(turn: Event[]): Event[] {
 }
 
 /**
- * Of a turn that the provider refused, it had accepted all up to the last calls. So only their results are withheld,
- * and the model still knows that the tools ran. With no calls, it was the message that it refused.
+ * Removes from a refused turn what the provider may have objected to. If the turn made calls, that is the last results,
+ * and the model still learns that the tools ran. If it made none, it is the message, so the whole turn goes.
  */
-export function acceptedOf(turn: Event[]): Event[] {
+export function withoutRefused(turn: Event[]): Event[] {
   if (!turn.some((event) => marksOf(event).refused === 'turn')) return turn;
   const lastCalls = turn.findLastIndex((event) => callsOf(event).length > 0);
   return lastCalls < 0 ? [] : turn.map((event, at) => (at > lastCalls ? withResultsWithheld(event) : event));

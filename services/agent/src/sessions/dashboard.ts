@@ -19,9 +19,9 @@ import { readKept } from './handoff.ts';
 import { patternFor } from './pattern.ts';
 import { refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
 
-const OPENING_CHARS = 160;
+const FIRST_WORDS_CHARS = 160;
 /** A first event that is larger holds an attachment, which a list of sessions should not have to read. */
-const OPENING_EVENT_BYTES = 65_536;
+const FIRST_EVENT_BYTES = 65_536;
 const KEPT_SHOWN = 100;
 const REASON_CHARS = 10_000;
 
@@ -49,14 +49,14 @@ export function dashboardQueries({ db }: ServiceContext): QueryHandlers<'agent',
       const rows = await db.all<Row & { first: string | null }>(sql`
         select ${COLUMNS}, (
           select event from agent_events
-          where session = agent_sessions.key and seq = 1 and octet_length(event) <= ${OPENING_EVENT_BYTES}
+          where session = agent_sessions.key and seq = 1 and octet_length(event) <= ${FIRST_EVENT_BYTES}
         ) as first
         from agent_sessions where ${sql.join(conditions, ' and ')}
         order by updated_at desc, key desc limit ${limit + 1}`);
 
       const last = rows.length > limit ? rows[limit - 1] : undefined;
       return {
-        sessions: rows.slice(0, limit).map((row) => ({ ...standingOf(row), opening: openingOf(row.first) })),
+        sessions: rows.slice(0, limit).map((row) => ({ ...toStatus(row), opening: firstWords(row.first) })),
         next: last && `${last.updatedAt}:${last.key}`,
       };
     },
@@ -69,14 +69,14 @@ export function dashboardQueries({ db }: ServiceContext): QueryHandlers<'agent',
       const setback = await db.first<{ attempts: number; error: string }>(sql`
         select attempts, error from agent_inbox
         where lane = ${row.key} and state = 'open' and error is not null order by seq limit 1`);
-      return { ...standingOf(row), setback };
+      return { ...toStatus(row), setback };
     },
 
     'session.kept': async (ids) => (await readKept(db, [sessionKey(ids)], KEPT_SHOWN)).map(asUnstarted),
   };
 }
 
-function standingOf(row: Row): Standing {
+function toStatus(row: Row): Standing {
   const { lastSeq, archivedSeq, handedOff, idleAt, updatedAt } = row;
   const handoffReason = row.handoff ? reasonIn(decodeJson(row.handoff) as Event) : undefined;
   return {
@@ -97,5 +97,5 @@ function reasonIn(event: Event): string | undefined {
   return typeof reason === 'string' && !isBlank(reason) ? cut(reason, REASON_CHARS) : undefined;
 }
 
-const openingOf = (event: string | null): string =>
-  event === null ? '' : cut(textOf(partsOf(decodeJson(event) as Event), ' '), OPENING_CHARS);
+const firstWords = (event: string | null): string =>
+  event === null ? '' : cut(textOf(partsOf(decodeJson(event) as Event), ' '), FIRST_WORDS_CHARS);

@@ -13,7 +13,7 @@ import { AS_FOUND, lockSession, refOf, type SessionRow } from './store.ts';
 
 const EVENTS_PER_FACT = 500;
 
-/** Tells memory the events that it has not been told yet. With none, it changes nothing. */
+/** Publishes the events that memory has not been sent yet, if there are any. */
 export async function finishSession(tx: Transaction, key: string): Promise<void> {
   const session = await lockSession(tx, key);
   if (!session) return;
@@ -34,14 +34,14 @@ async function archive(tx: Transaction, session: SessionRow, upToSeq: number): P
   const { key, archivedSeq } = session;
   if (archivedSeq >= upToSeq) return;
 
-  for (let told = archivedSeq; told < upToSeq; ) {
-    const page = await readPage(tx, key, told, Math.min(EVENTS_PER_FACT, upToSeq - told));
-    const events = told + page.length < upToSeq ? upToLastMessage(page) : page;
-    const finished = { ...refOf(session), firstSeq: told + 1, events };
+  for (let published = archivedSeq; published < upToSeq; ) {
+    const page = await readPage(tx, key, published, Math.min(EVENTS_PER_FACT, upToSeq - published));
+    const events = published + page.length < upToSeq ? upToLastMessage(page) : page;
+    const finished = { ...refOf(session), firstSeq: published + 1, events };
     await continueTrace(session.trace ?? currentTrace(), () =>
       tx.publish('session.finished', finished, withStandIns(finished)),
     );
-    told += events.length;
+    published += events.length;
   }
   const tokensBeforeNext = sql`select tokens_before from agent_events where session = ${key} and seq = ${upToSeq + 1}`;
   await tx.run(sql`

@@ -1,5 +1,4 @@
-// While a person has a session, what the agent would have acted on is kept. At the hand-back ingest accepts it anew.
-
+// While a person has a session, its triggers, decisions and callbacks are stored. At the hand-back ingest accepts them anew.
 import { randomUUID } from 'node:crypto';
 import {
   decodeJson,
@@ -33,18 +32,11 @@ export async function keepForHandBack(tx: Transaction, { ended, ...input }: Turn
     input: encodeJson(input),
   };
   await tx.insert('agent_kept', [row], { key: 'key' });
-  if (!ended)
-    await tx.publish('turn.ended', {
-      app,
-      user,
-      session,
-      generation,
-      messageId,
-      outcome: { status: 'handed_off' },
-    });
+  const outcome = { status: 'handed_off' } as const;
+  if (!ended) await tx.publish('turn.ended', { app, user, session, generation, messageId, outcome });
 }
 
-/** Of the sessions with these keys, each in its order. */
+/** The inputs that wait for the hand-back of these sessions, in each session's order. */
 export async function readKept(db: Sql, keys: string[], limit?: number): Promise<TurnInput[]> {
   const rows = await db.all<{ input: string }>(
     sql`select input from agent_kept where session = any(${keys}) order by session, seq limit ${limit ?? null}`,

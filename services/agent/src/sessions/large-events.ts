@@ -1,4 +1,4 @@
-// A large event, such as a photo, is kept once: in the log. The fact that is kept for replay only stands in for it.
+// A large event, such as a photo, is stored only in the log. The fact that is kept for replay holds a reference to it.
 import {
   type Event,
   encodeJson,
@@ -39,7 +39,7 @@ export const withLargeEvents: Reviser = async (db, stored) => {
   return encodeJson({ ...finished, events });
 };
 
-/** Before a log is deleted. Its archive stays, and so a replay must still be able to make that again. */
+/** Call this before deleting a log. Its archive stays, so a replay still needs the whole events. */
 export async function moveLargeEventsToOutbox(tx: Sql, ref: SessionRef): Promise<void> {
   const facts = await tx.all<{ id: string; type: string; version: number; payload: string }>(sql`
     select id, type, version, payload from agent_outbox

@@ -62,7 +62,7 @@ export function readPage(db: Sql, key: string, after: number, limit: number): Pr
   );
 }
 
-/** A window must be seen to outgrow its budget, or it would never be cut, and would slide a turn at a time. */
+/** More than the budget is read, so that `nextCut` can see the overflow. Otherwise the window would slide on every turn. */
 const READ_MARGIN = 1.25;
 
 /**
@@ -91,7 +91,7 @@ export async function readWindow(
   return async () => (await rows()).map(({ event }) => decodeJson(event) as Event);
 }
 
-/** What the window of this invocation held, or more, when it came to the event of number `seq`. */
+/** At least the events that this invocation's window held just before event number `seq`. */
 export function readWindowBefore(
   db: Sql,
   key: string,
@@ -123,7 +123,7 @@ export async function findEvent(
     .find(({ event }) => event.id === id);
 }
 
-/** True also of an event that has the field further down. */
+/** A text search, so it also matches a nested field of that name. */
 const has = (field: string, value: string): Statement =>
   sql`strpos(event, ${`"${field}":${encodeJson(value)}`}) > 0`;
 

@@ -1,4 +1,4 @@
-// Ids are stored in the collation "C", in which Postgres knows the case of ASCII alone.
+// Ids are stored in the collation "C", in which Postgres can ignore case only for ASCII.
 import { fold } from '@recado/text';
 
 const between = (first: number, last: number): string[] =>

@@ -1,18 +1,18 @@
-// The prompt of a past model call, made again from the log by the code that made it.
+// Rebuilds the prompt of a past model call from the log, with the code that built it then.
 import { type Answer, type Ask, marksOf, type Part, sessionKey } from '@recado/contracts';
 import { attachedTo } from '@recado/models';
 import type { Sql } from '@recado/platform';
 import { briefingEvent } from '../prompt/briefing.ts';
-import { contentsOf } from '../prompt/contents.ts';
-import { shown } from '../prompt/model-view.ts';
-import { type Reader, textOnly } from '../prompt/parts.ts';
+import { buildContents } from '../prompt/contents.ts';
+import { forModel } from '../prompt/model-view.ts';
+import { type TargetModel, textOnly } from '../prompt/parts.ts';
 import { withRetriesJoined } from '../prompt/retries.ts';
 import { opensTurn, windowFor } from '../prompt/window.ts';
 import type { Agent } from '../tools/types.ts';
 import { findEvent, readWindowBefore } from './log.ts';
 import { readPreamble } from './preambles.ts';
 
-export async function promptBehind(
+export async function rebuildPrompt(
   db: Sql,
   app: Agent | undefined,
   { eventId, ...ids }: Ask<'prompt.shown'>,
@@ -21,35 +21,35 @@ export async function promptBehind(
   const found = await findEvent(db, key, eventId);
   if (!found) return null;
   const { event, seq } = found;
-  const { preamble: names, refused } = marksOf(event);
-  const preamble = names && (await readPreamble(db, key, names));
+  const { preamble: keys, refused } = marksOf(event);
+  const preamble = keys && (await readPreamble(db, key, keys));
   if (!preamble) return null;
 
   const { historyTokens, ...given } = preamble;
   const logged = await readWindowBefore(db, key, historyTokens, seq, event.invocationId ?? '');
-  const log = withRetriesJoined(logged.flatMap(shown));
+  const log = withRetriesJoined(logged.flatMap(forModel));
   const turn = log.slice(
-    log.findLastIndex((told) => told.invocationId === event.invocationId && opensTurn(told)),
+    log.findLastIndex((other) => other.invocationId === event.invocationId && opensTurn(other)),
   );
-  const reader = readerOf(app, names.model);
-  const contents = contentsOf(
+  const target = findModel(app, keys.model);
+  const contents = buildContents(
     [
       ...windowFor(event.branch, refused === 'history' ? turn : log, turn),
       briefingEvent(marksOf(event).briefing),
     ],
     historyTokens,
-    refused === 'attachments' ? textOnly(reader) : reader,
+    refused === 'attachments' ? textOnly(target) : target,
   );
   return {
     ...given,
-    model: reader.name,
-    toolsOff: names.toolsOff ?? false,
+    model: target.name,
+    toolsOff: keys.toolsOff ?? false,
     contents: contents.map(({ role, parts }) => ({ role, parts: parts.map(withoutBytes) })),
   };
 }
 
-/** A model that has left the config is taken to have read every attachment. */
-function readerOf(app: Agent | undefined, name: string): Reader {
+/** A model that is no longer in the config is assumed to accept every attachment. */
+function findModel(app: Agent | undefined, name: string): TargetModel {
   const agents = app ? [app, ...app.tools.flatMap(({ subAgent }) => subAgent ?? [])] : [];
   const models = agents.flatMap(({ model, fallbackModel }) => [model, fallbackModel]);
   return models.find((model) => model?.name === name) ?? { name, accepts: () => true };

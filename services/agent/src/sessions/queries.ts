@@ -14,7 +14,7 @@ import { type App, idleTime, unknownApp } from '../app.ts';
 import { readKept } from './handoff.ts';
 import { moveLargeEventsToOutbox } from './large-events.ts';
 import { appendEvents, readPage } from './log.ts';
-import { promptBehind } from './prompts.ts';
+import { rebuildPrompt } from './prompts.ts';
 import { readState, readStates, readUserState, writeState } from './state.ts';
 import {
   createSession,
@@ -80,7 +80,7 @@ export function sessionQueries(
     'session.listAll': ({ app, after, limit }) => listPage({ app }, after, limit),
 
     'prompt.shown': (asked) =>
-      promptBehind(
+      rebuildPrompt(
         db,
         apps.find(({ name }) => name === asked.app),
         asked,

@@ -9,12 +9,12 @@ import {
 } from '@recado/platform';
 import { AS_FOUND, deleteSession } from './store.ts';
 
-/** Nothing has been added to it, and memory has all that it was told. */
+/** The session has been idle since `before`, and every fact that it published has been received. */
 const hasExpired = (before: number): Statement => sql`
   updated_at < ${before} and turn_id is null
   and not exists (select 1 from agent_outbox where closed_at is null and lane = key)`;
 
-/** With a user's last session goes their `user:` state. */
+/** Expiring a user's last session also deletes their `user:` state. */
 export function expireSessions({ db, store, jobs }: ServiceContext, retention: Retention): PeriodicJob {
   return {
     isBulk: true,

@@ -22,7 +22,7 @@ const scopesOf = (ids: SessionIds): string[] => [appKey(ids.app), userKey(ids), 
 export const readState = (db: Sql, ids: SessionIds): Promise<Later<JsonObject>> =>
   readScopes(db, scopesOf(ids));
 
-/** In one query. */
+/** The state of each of these sessions, in one query. */
 export async function readStates(db: Sql, refs: SessionRef[]): Promise<JsonObject[]> {
   const scopes = refs.map(scopesOf);
   const rows = await db.all<{ scope: string; entry: string }>(
@@ -59,7 +59,7 @@ export interface Update {
 
 export class UpdateFailed extends Error {}
 
-/** The delta with each update applied to its name's present value, which no other update reads until the commit. */
+/** Returns the delta with each update applied to its key's stored value. The keys stay locked until the commit. */
 export async function applyUpdates(
   tx: Sql,
   ref: SessionRef,

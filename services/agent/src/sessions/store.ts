@@ -25,7 +25,7 @@ export interface SessionRow {
 export const SESSION_COLUMNS: Statement = sql`key, number, app, user_id, session_id, generation, last_seq, tokens,
   archived_seq, archived_tokens, turn_id, turn_seq, handed_off, cancelled_up_to, trace, idle_at, updated_at`;
 
-/** A session, as a chore finds it. */
+/** The columns that a periodic job needs of a session. */
 export const AS_FOUND: Statement = sql`owner, key as lane, app, user_id as user, session_id as session`;
 
 export const refOf = ({ app, userId, sessionId, generation }: SessionRow): SessionRef => ({

@@ -3,19 +3,25 @@ import { decodeJson, type Event, type SessionRef, sessionKey, textOf } from '@re
 import type { Aside } from '@recado/models';
 import { counter, type ServiceContext, type Sql, sql, type Task, type Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
-import { compactionEvent, requestFor, type Stretch, stretchOf, summaryIn } from '../prompt/summary.ts';
+import {
+  compactionEvent,
+  nextSummaryRange,
+  requestFor,
+  type SummaryRange,
+  summaryIn,
+} from '../prompt/summary.ts';
 import { appendEvents } from './log.ts';
 import { lockSession } from './store.ts';
 
-/** Of the budget. The rest is the time that a summary has, before the window is cut without it. */
+/** A summary is requested at this share of the budget, which leaves time to write it before the window is cut. */
 const DUE_AT = 0.8;
-/** A session that is further behind, as when `summaries` is new to it, is summarised from here on. */
+/** A summary reaches back at most this many budgets, as when `summaries` is turned on for a long session. */
 const BUDGETS_BACK = 8;
 
 const SUMMARIES = counter('summaries_total', 'Summaries that a model was asked for', 'app', 'result');
 
-interface Standing {
-  /** The session's, which tells it from one that had its id before. */
+interface SummaryRow {
+  /** The session's number, which tells it from a deleted session with the same id. */
   number: number;
   nextSeq: number;
   summary: string | null;
@@ -40,20 +46,20 @@ export async function summarise(
 ): Promise<void> {
   const key = sessionKey(task.data);
   const app = apps.find(({ name }) => name === task.data.app);
-  const standing = await context.db.first<Standing>(sql`
+  const previous = await context.db.first<SummaryRow>(sql`
     select number, next_seq, summary, since from agent_summaries join agent_sessions on key = session where key = ${key}`);
-  const log = app?.summariser && standing ? await unsummarised(context.db, key, standing, app) : new Map();
-  const stretch = app && stretchOf([...log.values()], app.historyTokens);
-  if (!app?.summariser || !standing || !stretch)
+  const log = app?.summariser && previous ? await unsummarised(context.db, key, previous, app) : new Map();
+  const range = app && nextSummaryRange([...log.values()], app.historyTokens);
+  if (!app?.summariser || !previous || !range)
     return task.complete((tx) =>
       tx.run(sql`update agent_summaries set is_due = false where session = ${key}`),
     );
 
-  const written = await write(stretch, standing, app.summariser, app, task, context);
-  const [nextSeq] = [...log].findLast(([, { id }]) => id === stretch.next.id) ?? [];
+  const written = await write(range, previous, app.summariser, app, task, context);
+  const [nextSeq] = [...log].findLast(([, { id }]) => id === range.next.id) ?? [];
   await task.complete(async (tx) => {
     const session = await lockSession(tx, key);
-    if (session?.number !== standing.number) return;
+    if (session?.number !== previous.number) return;
     await tx.run(
       sql`update agent_summaries set is_due = false, next_seq = ${nextSeq} where session = ${key}`,
     );
@@ -69,11 +75,11 @@ export async function summarise(
   });
 }
 
-/** By their numbers. */
+/** The events that no summary covers, by sequence number. */
 async function unsummarised(
   db: Sql,
   key: string,
-  { nextSeq }: Standing,
+  { nextSeq }: SummaryRow,
   app: App,
 ): Promise<Map<number, Event>> {
   const rows = await db.all<{ seq: number; event: string }>(sql`
@@ -83,16 +89,16 @@ async function unsummarised(
   return new Map(rows.map(({ seq, event }) => [seq, decodeJson(event) as Event]));
 }
 
-/** Nothing, if the provider will not have these turns summarised. They then leave the window without a trace. */
+/** Undefined if the provider refuses to summarise these turns. They then leave the window with no summary. */
 async function write(
-  stretch: Stretch,
-  standing: Standing,
+  range: SummaryRange,
+  previous: SummaryRow,
   aside: Aside,
   { name: app, historyTokens }: App,
   task: Task<'summary.due'>,
   { outages }: ServiceContext,
 ): Promise<{ event: Event; summary: string; since: number } | undefined> {
-  const request = requestFor(stretch, standing.summary, historyTokens);
+  const request = requestFor(range, previous.summary, historyTokens);
   const startedAt = Date.now();
   const { verdict, parts, usage } = await outages.call(aside, task, () => aside.ask(request, task.signal));
   const isRefused = verdict === 'blocked' || verdict === 'filtered';
@@ -101,7 +107,7 @@ async function write(
   SUMMARIES.inc({ app, result: isRefused ? 'refused' : 'written' });
   if (isRefused) return undefined;
 
-  const since = standing.since ?? stretch.turns[0]?.[0]?.timestamp ?? 0;
+  const since = previous.since ?? range.turns[0]?.[0]?.timestamp ?? 0;
   const marks = { model: aside.model.name, usage, durationMs: Date.now() - startedAt };
-  return { event: compactionEvent(summary, since, stretch, marks), summary, since };
+  return { event: compactionEvent(summary, since, range, marks), summary, since };
 }

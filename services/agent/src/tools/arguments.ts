@@ -1,4 +1,4 @@
-// The one place where a model's arguments are put right, by the tool's schema, before they are validated.
+// Repairs common mistakes in a model's arguments, guided by the tool's schema, before they are validated.
 import { decodeJson, isJsonObject, type JsonObject } from '@recado/contracts';
 
 interface Schema {
@@ -20,7 +20,7 @@ export function normalizeArguments(given: unknown, schema: Schema): unknown {
   if (given === null || given === undefined || given === '') return {};
   const args = asObject(Array.isArray(given) && given.length === 1 ? given[0] : given);
   if (args) return normalized(unwrapped(args, schema), schema);
-  // Taken for the value of a lone parameter, broken JSON would run the tool on rubbish.
+  // Broken JSON must not be taken below as the value of the only required parameter.
   if (typeof given === 'string' && given.trimStart().startsWith('{'))
     throw new Error('Invalid arguments. They are not valid JSON.');
 
@@ -28,7 +28,7 @@ export function normalizeArguments(given: unknown, schema: Schema): unknown {
   return only && others.length === 0 ? normalized({ [only]: given }, schema) : given;
 }
 
-/** Opens `{ args: {...} }` and its like: a lone key that is no parameter, around the parameters. */
+/** Unwraps `{ args: {...} }` and the like: a single key that is not a parameter, around the real parameters. */
 function unwrapped(args: JsonObject, schema: Schema): JsonObject {
   const [key, ...others] = Object.keys(args);
   const { properties } = schema;
@@ -38,7 +38,7 @@ function unwrapped(args: JsonObject, schema: Schema): JsonObject {
 }
 
 function normalized(value: unknown, schema: Schema): unknown {
-  const types = typesOf(schema);
+  const types = allowedTypes(schema);
   if (types.length > 0 && !types.includes('string') && typeof value === 'string') {
     const meant = parsed(value);
     return meant === undefined || typeof meant === 'string' ? value : normalized(meant, schema);
@@ -52,14 +52,14 @@ function normalized(value: unknown, schema: Schema): unknown {
     const property = schema.properties?.[name];
     if (!property) return [[name, field]];
     const meansAbsent =
-      field === null && !typesOf(property).includes('null') && !schema.required?.includes(name);
+      field === null && !allowedTypes(property).includes('null') && !schema.required?.includes(name);
     return meansAbsent ? [] : [[name, normalized(field, property)]];
   });
   return Object.fromEntries(fields);
 }
 
-function typesOf({ type = [], anyOf = [], oneOf = [] }: Schema): string[] {
-  return [type, ...[...anyOf, ...oneOf].map(typesOf)].flat();
+function allowedTypes({ type = [], anyOf = [], oneOf = [] }: Schema): string[] {
+  return [type, ...[...anyOf, ...oneOf].map(allowedTypes)].flat();
 }
 
 function parsed(text: string): unknown {

@@ -7,7 +7,7 @@ import type { Agent, PreparedTool } from './types.ts';
 const HITS = 5;
 const Query = z.object({ query: z.string().describe('What to look for, in a few words') });
 
-/** A built-in tool searches where the turn is, never where the model says. */
+/** A built-in tool takes the app and the user from the turn, never from the model's arguments. */
 type BuiltIn = (args: { query: string }, bus: Bus, ref: SessionRef) => Promise<unknown>;
 
 const loadMemory: BuiltIn = async ({ query }, bus, { app, user, generation }) => {
@@ -59,8 +59,8 @@ const BUILT_INS = await Promise.all([
   ),
 ]);
 
-/** The agent's own tools, then those of its MCP servers, then the built-in ones. Of one name, the first counts. */
-export async function toolsOf(agent: Agent, bus: Bus, ref: SessionRef): Promise<PreparedTool[]> {
+/** The agent's own tools, then those of its MCP servers, then the built-in ones. If names clash, the first wins. */
+export async function offeredTools(agent: Agent, bus: Bus, ref: SessionRef): Promise<PreparedTool[]> {
   const served = await Promise.all(agent.mcpServers.map((server) => server.tools()));
   const tools = [...agent.tools, ...served.flat(), ...BUILT_INS.flatMap((offer) => offer(agent, bus, ref))];
   return tools.filter((tool) => tools.find(({ name }) => name === tool.name) === tool);

@@ -1,4 +1,4 @@
-// A tool runs in the process that serves everyone else. This keeps what it can of a tool's faults to that tool's call.
+// Tools run in the worker's own process. This traces uncaught errors and a blocked event loop to the tool behind them.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Log } from '@recado/platform';
 
@@ -12,10 +12,10 @@ interface Run {
 }
 
 const current = new AsyncLocalStorage<Run>();
-/** Those that have run since the last tick, and whether they still do. */
+/** The calls that have run since the last tick, and whether each is still running. */
 const recent = new Map<Run, boolean>();
 
-/** Starts a tool at once. What a timer or a listener of its throws is the call's error. */
+/** Starts a tool synchronously. An error thrown in one of its timers or listeners becomes the call's error. */
 export function contained(
   tool: string,
   log: Log,
@@ -32,7 +32,7 @@ export function contained(
   }).finally(() => recent.set(run, false));
 }
 
-/** For an exception that nothing caught. False if no tool is behind it. */
+/** Passes an uncaught exception to the tool call that caused it. Returns false if no tool did. */
 export function blameTool(error: unknown): boolean {
   const run = current.getStore();
   run?.log.error(

@@ -16,7 +16,7 @@ export async function compileJsonSchema(jsonSchema: JsonObject): Promise<Compile
     allErrors: true,
     useDefaults: true,
     validateFormats: false,
-    code: { regExp: Object.assign((pattern: string) => regExpOf(pattern), { code: 'regExpOf' }) },
+    code: { regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: 'compilePattern' }) },
   }).compile(schema);
   return {
     jsonSchema,
@@ -33,8 +33,8 @@ export async function compileJsonSchema(jsonSchema: JsonObject): Promise<Compile
 
 const ANCHORS: Record<string, string> = { A: '^', Z: '$', z: '$' };
 
-/** Schemas are written for the engines of Python, Go and Java too. A pattern that cannot be read is left to the tool. */
-function regExpOf(pattern: string): RegExp {
+/** Schemas may use the regex syntax of Python, Go or Java. A pattern that cannot be translated matches everything. */
+function compilePattern(pattern: string): RegExp {
   const [, flags = '', body = ''] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(pattern) ?? [];
   const source = body
     .replaceAll('(?P<', '(?<')

@@ -1,4 +1,4 @@
-// A parameter whose name a provider would refuse, such as `x-request-id`, has another for the model alone.
+// A parameter whose name a provider would refuse, such as `x-request-id`, gets an alias that only the model sees.
 import { isJsonObject, type JsonObject } from '@recado/contracts';
 
 const ALLOWED = /^[A-Za-z_]\w{0,63}$/;
@@ -12,7 +12,7 @@ type Names = ReadonlyMap<string, string>;
 interface PortableParameters {
   parameters: JsonObject;
   withOwnNames(args: unknown): unknown;
-  /** A fault, in the names that the model knows. */
+  /** Rewrites a validation error to use the aliases that the model knows. */
   withOfferedNames(fault: string): string;
 }
 
@@ -58,7 +58,7 @@ function renamedIn(schema: unknown, names: Names): unknown {
   return Object.fromEntries(fields);
 }
 
-/** The tool's description speaks of a parameter by its own name, of which the new one may keep nothing. */
+/** Keeps the original name as `title`, because the tool's description may use it and the alias may not resemble it. */
 const titled = (properties: JsonObject, names: Names): JsonObject =>
   Object.fromEntries(
     Object.entries(properties).map(([name, property]) => [

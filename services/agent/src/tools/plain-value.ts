@@ -1,13 +1,13 @@
-// Whatever a tool returns or throws, as a value that JSON can hold without losing its substance.
+// Converts whatever a tool returns or throws to a value that JSON can hold, losing as little as possible.
 import { types } from 'node:util';
 import { type JsonObject, MAX_JSON_DEPTH } from '@recado/contracts';
 
-/** Where records all point at each other, the paths without a cycle are past counting. */
+/** Limits repeats when objects all refer to each other, where the number of paths grows exponentially. */
 const MAX_REPEATS_AMONG_CYCLES = 10_000;
-/** HTTP clients and drivers hang these on their errors, with keys and cookies inside. */
-const PLUMBING =
+/** Fields that HTTP clients and drivers attach to their errors. They may hold keys and cookies, so they are dropped. */
+const INTERNAL_KEYS =
   /^_|^(stack|config|options|request(?!_?id).*|req|res|socket|client|connection)$|headers$|token|secret|password/i;
-const TOLD_OF_A_RESPONSE = ['status', 'data', 'body'];
+const RESPONSE_FIELDS = ['status', 'data', 'body'];
 
 /** Throws if the value is nested too deep to store. */
 export function plainValue(root: unknown): unknown {
@@ -56,10 +56,10 @@ function opened(value: object): unknown {
   if (value instanceof Promise) return '[A promise that the tool did not await]';
   if (types.isBoxedPrimitive(value)) return value.valueOf();
   if (Object.keys(value).length > 0 && !ArrayBuffer.isView(value)) return value;
-  return Symbol.iterator in value ? firstOf(value as Iterable<unknown>) : gettersOf(value);
+  return Symbol.iterator in value ? takeItems(value as Iterable<unknown>) : readGetters(value);
 }
 
-/** An object, unless that would lose a key. */
+/** The entries as an object, or as a list if an object would lose a key. */
 function keyed(entries: [unknown, unknown][]): unknown {
   const names = new Set(entries.flatMap(([key]) => (typeof key === 'object' ? [] : String(key))));
   return names.size === entries.length ? Object.fromEntries(entries) : entries;
@@ -68,21 +68,21 @@ function keyed(entries: [unknown, unknown][]): unknown {
 /** A generator may never end. */
 const MAX_ITEMS = 1_000_000;
 
-function firstOf(items: Iterable<unknown>): unknown[] {
+function takeItems(items: Iterable<unknown>): unknown[] {
   const taken: unknown[] = [];
   for (const item of items) if (taken.push(item) === MAX_ITEMS) return [...taken, '[And more]'];
   return taken;
 }
 
 /** A class with private fields shows them only through its getters. */
-function gettersOf(instance: object): JsonObject {
+function readGetters(instance: object): JsonObject {
   const described = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(instance) ?? {}));
-  const readable = described.filter(([key, { get }]) => get && !PLUMBING.test(key));
+  const readable = described.filter(([key, { get }]) => get && !INTERNAL_KEYS.test(key));
   return Object.fromEntries(
     readable.flatMap(([key]) => {
       try {
         const field: unknown = Reflect.get(instance, key);
-        // A getter that makes another of its kind would lead on for ever.
+        // A getter that returns a new instance of its own class would recurse for ever.
         return field instanceof instance.constructor ? [] : [[key, field]];
       } catch {
         return [];
@@ -97,17 +97,17 @@ function ownFields(error: Error): JsonObject {
     cause: error.cause,
     errors: (error as AggregateError).errors,
   } as JsonObject;
-  const told = Object.entries(fields).filter(
-    ([key, field]) => !PLUMBING.test(key) && typeof field !== 'function',
+  const kept = Object.entries(fields).filter(
+    ([key, field]) => !INTERNAL_KEYS.test(key) && typeof field !== 'function',
   );
   const answer = isRecord(response)
-    ? Object.fromEntries(TOLD_OF_A_RESPONSE.map((key) => [key, response[key]]))
+    ? Object.fromEntries(RESPONSE_FIELDS.map((key) => [key, response[key]]))
     : response;
-  return { ...Object.fromEntries(told), response: answer };
+  return { ...Object.fromEntries(kept), response: answer };
 }
 
-/** What a thrown object has to say besides its message. */
-export function fieldsOf(thrown: object): unknown {
+/** The fields of a thrown object, other than its message. */
+export function errorFields(thrown: object): unknown {
   const inside = opened(thrown);
   if (!isRecord(inside) || Array.isArray(inside) || typeof inside.message !== 'string') return inside;
   const { message: _message, name, ...fields } = inside;

@@ -2,7 +2,7 @@
 import { decodeJson, encodeJson, isJsonObject, type JsonObject, type Part } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
-import { fieldsOf, plainValue } from './plain-value.ts';
+import { errorFields, plainValue } from './plain-value.ts';
 
 const MAX_RESULT_MIB = 16;
 
@@ -34,7 +34,7 @@ export const NOT_CALLED_BACK = {
 };
 
 /** Throws if the value cannot be stored. */
-export function resultOf(returned: unknown): JsonObject {
+export function toResult(returned: unknown): JsonObject {
   const json = encodeJson(plainValue(returned));
   if (Buffer.byteLength(json) > MAX_RESULT_MIB * 2 ** 20) {
     throw new Error(`The tool ran, but its result is over the limit of ${MAX_RESULT_MIB} MiB.`);
@@ -44,11 +44,11 @@ export function resultOf(returned: unknown): JsonObject {
 }
 
 /** The messages of what was thrown and of its causes, and beside them any other fields that they have. */
-export function failureOf(thrown: unknown): JsonObject {
+export function toErrorResult(thrown: unknown): JsonObject {
   const error = messageOf(thrown);
   if (typeof thrown !== 'object' || thrown === null) return { error };
   try {
-    const details = resultOf(fieldsOf(thrown));
+    const details = toResult(errorFields(thrown));
     if (Object.keys(details).length === 0) return { error };
     return 'message' in thrown && typeof thrown.message === 'string'
       ? { error, details }

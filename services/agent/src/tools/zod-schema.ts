@@ -1,14 +1,14 @@
-// A zod schema may ask for what JSON lacks, such as a `Date`. The model is offered its JSON form, and the tool gets the thing.
+// A zod schema may ask for a native type that JSON lacks, such as `Date`. The model sends JSON, which is converted for the tool.
 import { isJsonObject, type JsonObject } from '@recado/contracts';
 import { z } from 'zod';
 import type { CompiledSchema } from './json-schema.ts';
 
-/** Marks, in the JSON Schema, the places that hold one of the natives. The model is not shown it. */
+/** The keyword that annotates native types in the JSON Schema. It is removed before the model sees the schema. */
 const NATIVE = 'x-native';
 
 const IsoTime = z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()]);
 
-/** How each is offered, and how it is made from what the model sends. What it cannot be made from is left to fail. */
+/** Each native type's JSON Schema, and its conversion from JSON. A value that cannot be converted is left to fail validation. */
 const NATIVES = {
   date: {
     offered: { type: 'string', format: 'date-time' },
@@ -42,30 +42,30 @@ const NATIVES = {
   },
 };
 
-interface Marked extends JsonObject {
+interface Annotated extends JsonObject {
   [NATIVE]?: keyof typeof NATIVES;
   $ref?: string;
-  $defs?: Record<string, Marked>;
-  anyOf?: Marked[];
-  oneOf?: Marked[];
-  allOf?: Marked[];
-  items?: Marked;
-  prefixItems?: Marked[];
-  properties?: Record<string, Marked>;
-  additionalProperties?: Marked;
+  $defs?: Record<string, Annotated>;
+  anyOf?: Annotated[];
+  oneOf?: Annotated[];
+  allOf?: Annotated[];
+  items?: Annotated;
+  prefixItems?: Annotated[];
+  properties?: Record<string, Annotated>;
+  additionalProperties?: Annotated;
 }
 
 export function compileZod(schema: z.ZodType): CompiledSchema {
-  const marked = markedSchemaOf(schema);
-  const offered = JSON.stringify(marked, (key, field) => (key === NATIVE ? undefined : field));
-  const hasNatives = offered !== JSON.stringify(marked);
+  const annotated = annotatedSchema(schema);
+  const offered = JSON.stringify(annotated, (key, field) => (key === NATIVE ? undefined : field));
+  const hasNatives = offered !== JSON.stringify(annotated);
   return {
     jsonSchema: JSON.parse(offered),
     async validate(args) {
-      // As they came first, since a schema that coerces or preprocesses expects JSON.
+      // The arguments are first validated unconverted, because a schema that coerces or preprocesses expects JSON.
       let result = await schema['~standard'].validate(args);
       if (result.issues && hasNatives)
-        result = await schema['~standard'].validate(withNatives(args, [marked], marked));
+        result = await schema['~standard'].validate(withNatives(args, [annotated], annotated));
       if (!result.issues) return result;
       return {
         faults: result.issues.map(({ path, message }) => `${path?.join('.') || 'arguments'}: ${message}`),
@@ -75,25 +75,25 @@ export function compileZod(schema: z.ZodType): CompiledSchema {
 }
 
 /** `within` holds the sets and maps around the schema, since it may be recursive. */
-function markedSchemaOf(schema: z.core.$ZodType, within: z.core.$ZodType[] = []): Marked {
+function annotatedSchema(schema: z.core.$ZodType, within: z.core.$ZodType[] = []): Annotated {
   return z.toJSONSchema(schema, {
     io: 'input',
     unrepresentable: 'any',
     override({ zodSchema, jsonSchema }) {
-      const native = nativeOf(zodSchema);
+      const native = nativeKind(zodSchema);
       if (!native) return;
       Object.assign(jsonSchema, NATIVES[native].offered, { [NATIVE]: native });
       const { def } = zodSchema._zod;
       if ((def.type !== 'set' && def.type !== 'map') || within.includes(zodSchema)) return;
-      const { $schema: _dialect, ...values } = markedSchemaOf(def.valueType, [...within, zodSchema]);
+      const { $schema: _dialect, ...values } = annotatedSchema(def.valueType, [...within, zodSchema]);
       // References would point into a schema that is no longer the root.
       const usable = JSON.stringify(values).includes('"$ref"') ? {} : values;
       Object.assign(jsonSchema, { [def.type === 'set' ? 'items' : 'additionalProperties']: usable });
     },
-  }) as Marked;
+  }) as Annotated;
 }
 
-function nativeOf({ _zod: { def, bag } }: z.core.$ZodTypes): keyof typeof NATIVES | undefined {
+function nativeKind({ _zod: { def, bag } }: z.core.$ZodTypes): keyof typeof NATIVES | undefined {
   if (def.type === 'map') return def.keyType._zod.def.type === 'number' ? 'numberedMap' : 'map';
   if (def.type === 'date' || def.type === 'bigint' || def.type === 'set') return def.type;
   const instanceOf = (bag as JsonObject).Class;
@@ -102,11 +102,11 @@ function nativeOf({ _zod: { def, bag } }: z.core.$ZodTypes): keyof typeof NATIVE
 }
 
 /** `schemas` are all that may describe the value. */
-function withNatives(value: unknown, schemas: Marked[], root: Marked): unknown {
+function withNatives(value: unknown, schemas: Annotated[], root: Annotated): unknown {
   const branches = schemas
-    .flatMap((schema) => branchesOf(schema, root))
+    .flatMap((schema) => flattenBranches(schema, root))
     .filter((branch) => !isRuledOut(value, branch));
-  const inside = (field: unknown, pick: (branch: Marked) => Marked | undefined): unknown =>
+  const inside = (field: unknown, pick: (branch: Annotated) => Annotated | undefined): unknown =>
     withNatives(
       field,
       branches.map(pick).filter((schema) => schema !== undefined),
@@ -129,17 +129,17 @@ function withNatives(value: unknown, schemas: Marked[], root: Marked): unknown {
   return made.find((candidate) => candidate !== filled) ?? filled;
 }
 
-function branchesOf(schema: Marked, root: Marked): Marked[] {
+function flattenBranches(schema: Annotated, root: Annotated): Annotated[] {
   const { $ref, anyOf = [], oneOf = [], allOf = [] } = schema;
   const referred = $ref === '#' ? root : root.$defs?.[$ref?.replace('#/$defs/', '') ?? ''];
   return [
     schema,
-    ...[referred ?? [], anyOf, oneOf, allOf].flat().flatMap((branch) => branchesOf(branch, root)),
+    ...[referred ?? [], anyOf, oneOf, allOf].flat().flatMap((branch) => flattenBranches(branch, root)),
   ];
 }
 
 /** Whether the value's tag names another member of a union. */
-const isRuledOut = (value: unknown, { properties = {} }: Marked): boolean =>
+const isRuledOut = (value: unknown, { properties = {} }: Annotated): boolean =>
   isJsonObject(value) &&
   Object.entries(properties).some(
     ([key, { const: tag }]) => tag !== undefined && key in value && value[key] !== tag,

@@ -4,8 +4,8 @@ import { type App, unknownApp } from '../app.ts';
 import type { Ending } from '../events/outcome.ts';
 import { runCalls } from './calls/run.ts';
 import { end } from './end.ts';
-import { takeInBurst } from './messages/bursts.ts';
-import { transcribeOpening } from './messages/voice-notes.ts';
+import { mergeBurst } from './messages/bursts.ts';
+import { transcribeInput } from './messages/voice-notes.ts';
 import { beforeTurn, HookFailed, stoppedBy } from './middleware/hooks.ts';
 import { tracedAgent } from './middleware/telemetry.ts';
 import { askModel } from './model/ask.ts';
@@ -22,10 +22,10 @@ export async function converse(thread: Thread): Promise<Ending> {
     const step = nextStep(thread.progress, thread.agent, thread.turn.app.handoffReply);
     switch (step.kind) {
       case 'ask': {
-        await takeInBurst(thread);
+        await mergeBurst(thread);
         const reply = await askModel(thread, step.wrapUp);
         if ('calls' in reply) await thread.turn.append(reply.calls);
-        else if (!reply.answer || !(await takeInBurst(thread, reply.answer))) return reply;
+        else if (!reply.answer || !(await mergeBurst(thread, reply.answer))) return reply;
         break;
       }
       case 'run':
@@ -37,7 +37,7 @@ export async function converse(thread: Thread): Promise<Ending> {
   }
 }
 
-/** Answers an input, going on from whatever its log has. Throws if the turn must be taken up again later. */
+/** Answers an input, resuming from whatever is already logged. Throws if the turn must be retried later. */
 export async function takeTurn(
   task: InputTask,
   input: TurnInput,
@@ -52,21 +52,21 @@ export async function takeTurn(
     cancellation.reach(upToSeq),
   );
   try {
-    const transcribed = await transcribeOpening(task, input, app, context, cancellation);
+    const transcribed = await transcribeInput(task, input, app, context, cancellation);
     const turn = await Turn.open(task, transcribed, app, context, cancellation);
     const thread = new Thread(turn, app);
     const ending = await tracedAgent(
       thread,
-      async () => convicted(turn) ?? (await screen(turn)) ?? converse(thread),
-    ).catch((error: unknown) => turn.rest(error));
+      async () => failIfToolCrashed(turn) ?? (await answerByHook(turn)) ?? converse(thread),
+    ).catch((error: unknown) => turn.retryLater(error));
     await end(turn, ending);
   } finally {
     stopListening();
   }
 }
 
-/** A tool that was tried alone, and then the worker died again, is what kills it. */
-function convicted({ events, task, log, app }: Turn): Ending | undefined {
+/** Fails the turn if the worker died again while one of its tools ran in quarantine, since that tool is the cause. */
+function failIfToolCrashed({ events, task, log, app }: Turn): Ending | undefined {
   const { tool, attempts } = events.slice(-1).map(marksOf)[0]?.triedAlone ?? {};
   if (!attempts || !task.isSuspect || task.fact.attempts <= attempts) return undefined;
   log.error({ tool }, 'this tool kills its worker, so its turn fails');
@@ -78,10 +78,10 @@ function convicted({ events, task, log, app }: Turn): Ending | undefined {
   };
 }
 
-/** Lets the app answer a user's message itself, before the model has been given it. */
-export async function screen(turn: Turn): Promise<Ending | undefined> {
-  const [message, ...steps] = turn.events.filter((event) => partsOf(event).length > 0);
-  if (!message || steps.length > 0 || marksOf(message).writer || turn.handedOff || turn.cancelled)
+/** Runs the `beforeTurn` hook on a user's message. Returns an ending if the hook answers it, or fails. */
+export async function answerByHook(turn: Turn): Promise<Ending | undefined> {
+  const [message, ...later] = turn.events.filter((event) => partsOf(event).length > 0);
+  if (!message || later.length > 0 || marksOf(message).writer || turn.handedOff || turn.cancelled)
     return undefined;
   try {
     const text = await beforeTurn(
@@ -96,7 +96,7 @@ export async function screen(turn: Turn): Promise<Ending | undefined> {
   }
 }
 
-/** Ends a turn with no call to a model or a tool: a person's reply, one that is replayed, or else one that has failed. */
+/** Ends a turn without a model or a tool: for a person's reply, a replayed input, or an input that is out of attempts. */
 export async function endTurn(
   task: InputTask,
   input: TurnInput,

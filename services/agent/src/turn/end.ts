@@ -1,7 +1,7 @@
-// A turn's last commit: its last event, the outcome of each input that it took, and the mark that they are done.
+// A turn's last commit: it logs the last event, publishes the outcome of each input that it took, and closes them.
 import { type Event, exchangesOf, isFromSubAgent, marked, marksOf, sumOf } from '@recado/contracts';
 import { lastEvent, responseEvent, stableId } from '../events/build.ts';
-import { type Ending, outcomeOf, writtenIn } from '../events/outcome.ts';
+import { buildOutcome, type Ending, interimReplies } from '../events/outcome.ts';
 import { requestSummary } from '../sessions/summaries.ts';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { withdrawal } from './calls/open-wait.ts';
@@ -12,7 +12,7 @@ export async function end(turn: Turn, ending: Ending): Promise<void> {
   const { ref, input, sinceInput } = turn;
   const { messageId } = input;
   const { status, error } = ending;
-  const said = lastEvent(turn.voice, ending);
+  const said = lastEvent(turn.origin, ending);
   const usage = ending.marks?.usage ?? sumOf([...sinceInput, said].map((event) => marksOf(event).spent));
   const last = marked({ ...said, id: stableId(input, 'last'), turnComplete: true }, { messageId, usage });
 
@@ -25,30 +25,35 @@ export async function end(turn: Turn, ending: Ending): Promise<void> {
   const changes = (isCancelled ? exchangesOf(turn.events) : [])
     .filter(({ responseEvent }) => !responseEvent || marksOf(responseEvent).awaits)
     .map((exchange) => withdrawal('approval', exchange));
-  const outcome = outcomeOf([...turn.events, last], ending);
-  const written = writtenIn(sinceInput);
+  const outcome = buildOutcome([...turn.events, last], ending);
+  const written = interimReplies(sinceInput);
 
-  await turn.complete([...closings(turn.events), last], ending, input.seq + merged.length, async (tx) => {
-    if (input.ended) return;
-    await tx.publish('turn.ended', {
-      ...ref,
-      messageId,
-      outcome,
-      written: written.length > 0 ? written : undefined,
-    });
-    for (const id of merged) {
-      const itsOutcome = isCancelled ? { status } : { status: 'merged' as const, mergedInto: messageId };
-      await tx.publish('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
-    }
-    if (changes.length > 0) await tx.publish('waits.changed', { ...ref, changes });
-    await requestSummary(tx, ref, turn.app);
-  });
+  await turn.complete(
+    [...closeOpenCalls(turn.events), last],
+    ending,
+    input.seq + merged.length,
+    async (tx) => {
+      if (input.ended) return;
+      await tx.publish('turn.ended', {
+        ...ref,
+        messageId,
+        outcome,
+        written: written.length > 0 ? written : undefined,
+      });
+      for (const id of merged) {
+        const itsOutcome = isCancelled ? { status } : { status: 'merged' as const, mergedInto: messageId };
+        await tx.publish('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
+      }
+      if (changes.length > 0) await tx.publish('waits.changed', { ...ref, changes });
+      await requestSummary(tx, ref, turn.app);
+    },
+  );
   if (!input.ended) turnsEnded.inc({ app: turn.app.name, status });
   turn.log.info({ status, error }, 'the turn ended');
 }
 
 /** A response for each call that has none. A sub-agent's calls are closed before the call that it was answering. */
-const closings = (events: Event[]): Event[] =>
+const closeOpenCalls = (events: Event[]): Event[] =>
   exchangesOf(events)
     .filter(({ response }) => !response)
     .sort((a, b) => Number(isFromSubAgent(b.callEvent)) - Number(isFromSubAgent(a.callEvent)))

@@ -1,5 +1,4 @@
 // The next step of a turn is a pure function of its events, so resuming after a crash is the same as going on.
-
 import { callsOf, type Exchange, exchangesOf, partsOf, textOf } from '@recado/contracts';
 import { clean, isBlank } from '@recado/text';
 import type { Ending } from '../events/outcome.ts';
@@ -22,7 +21,7 @@ export function nextStep(
   if (cancelled) return { kind: 'end', ending: { status: 'cancelled' } };
   if (handedOff) return { kind: 'end', ending: { status: 'handed_off' } };
 
-  // A retry of a message that the log no longer has.
+  // The log no longer has the message that is being retried.
   if (events.slice(0, 1).some(opensRetry)) return { kind: 'end', ending: { status: 'cancelled' } };
 
   const exchanges = exchangesOf(events);
@@ -39,6 +38,6 @@ export function nextStep(
   }
 
   if (isLooping(exchanges)) return { kind: 'ask', wrapUp: 'loop' };
-  const steps = events.filter((event) => callsOf(event).length > 0).length;
-  return steps < maxSteps ? { kind: 'ask' } : { kind: 'ask', wrapUp: 'step_limit' };
+  const toolRounds = events.filter((event) => callsOf(event).length > 0).length;
+  return toolRounds < maxSteps ? { kind: 'ask' } : { kind: 'ask', wrapUp: 'step_limit' };
 }

@@ -5,9 +5,9 @@ import type { Turn } from './state/turn.ts';
 
 const REFUSED_TURNS = ['prompt_blocked', 'model_rejected', 'hook_failed'];
 
-/** The ending of a turn that the log has lost but ingest remembers. Its steps are gone, and are not taken again. */
-export function replayedEnding({ voice, input }: Turn, { status, reply, error, usage }: Outcome): Ending {
-  const said = newEvent(voice, 'model', reply ? [{ text: reply.text }] : []);
+/** The ending of a turn that is missing from the log, from the outcome that ingest stored. Its steps do not run again. */
+export function replayedEnding({ origin, input }: Turn, { status, reply, error, usage }: Outcome): Ending {
+  const said = newEvent(origin, 'model', reply ? [{ text: reply.text }] : []);
   return {
     status,
     error: error?.code,

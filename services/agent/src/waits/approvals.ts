@@ -8,25 +8,25 @@ import {
   type Part,
   type TurnInput,
 } from '@recado/contracts';
-import { newEvent, stableId, voiceOf } from '../events/build.ts';
-import { resultOf } from '../tools/results.ts';
+import { callOrigin, newEvent, stableId } from '../events/build.ts';
+import { toResult } from '../tools/results.ts';
 import type { PreparedTool } from '../tools/types.ts';
 import { repeatedCallId } from './resumed-call.ts';
 
-type Yes = Extract<TurnInput, { kind: 'decision' }>;
+type ApprovedInput = Extract<TurnInput, { kind: 'decision' }>;
 
-/** What allows a tool to run is the input that its wait's row gave, and never anything in the log or the prompt. */
-export function yesTo(input: TurnInput, { callEvent }: Exchange): Yes | undefined {
+/** The decision that approves this call, if any. Only the turn's input can approve: text in the log or prompt never does. */
+export function findApproval(input: TurnInput, { callEvent }: Exchange): ApprovedInput | undefined {
   const isItsCall = callEvent.id === repeatedCallId(stableId(input, 'first'));
   return input.kind === 'decision' && input.decision?.approved && isItsCall ? input : undefined;
 }
 
-/** Throws if the tool would now get other arguments than were shown, as after a change of its schema. */
-export async function approvedArgs(tool: PreparedTool, { call, shown }: Yes): Promise<unknown> {
-  // A default that differs each time is in `shown`, and a transformed argument only in the call.
+/** Throws if the tool would now get other arguments than the approver saw, as after a change of its schema. */
+export async function approvedArgs(tool: PreparedTool, { call, shown }: ApprovedInput): Promise<unknown> {
+  // Either may match: `shown` keeps a default that differs each time, and `call.args` a value before its transform.
   for (const given of [call.args, shown]) {
     const args = await tool.parse(given).catch(() => undefined);
-    if (canonicalJson(resultOf(args)) === canonicalJson(shown)) return args;
+    if (canonicalJson(toResult(args)) === canonicalJson(shown)) return args;
   }
   throw new Error('Not run: the tool has changed since these arguments were approved.');
 }
@@ -46,7 +46,7 @@ export function confirmationRequest(
     args: { originalFunctionCall: { id, name, args }, toolConfirmation },
   };
   return {
-    event: { ...newEvent(voiceOf(exchange), 'model', [{ functionCall }]), longRunningToolIds: [waitId] },
+    event: { ...newEvent(callOrigin(exchange), 'model', [{ functionCall }]), longRunningToolIds: [waitId] },
     actions: { requestedToolConfirmations: { [id]: toolConfirmation }, skipSummarization: true },
   };
 }

@@ -3,13 +3,13 @@ import { type Event, type Exchange, HANDOFF, type JsonObject, type Marks, marked
 import type { Transaction } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
 import { messageOf } from '@recado/text';
-import { callKey, newEvent, responseEvent, voiceOf } from '../../events/build.ts';
+import { callKey, callOrigin, newEvent, responseEvent } from '../../events/build.ts';
 import { applyUpdates, UpdateFailed } from '../../sessions/state.ts';
 import { contained } from '../../tools/containment.ts';
-import { AWAITS_APPROVAL, failureOf, NOT_CHECKED, resultOf } from '../../tools/results.ts';
+import { AWAITS_APPROVAL, NOT_CHECKED, toErrorResult, toResult } from '../../tools/results.ts';
 import type { PreparedTool } from '../../tools/types.ts';
 import { confirmationRequest } from '../../waits/approvals.ts';
-import { inTime } from '../middleware/deadline.ts';
+import { withTimeout } from '../middleware/deadline.ts';
 import { HookFailed } from '../middleware/hooks.ts';
 import type { Thread } from '../state/thread.ts';
 import { Effects } from './effects.ts';
@@ -19,7 +19,7 @@ export class Call {
   tookState = false;
   readonly #startedAt = Date.now();
   readonly #marks: Marks = {};
-  /** What is logged just before the response, and the actions that go with it. */
+  /** The request for approval, which is logged just before the response, and the response's actions. */
   #request?: { event: Event; actions: JsonObject };
   #effects = new Effects();
 
@@ -30,7 +30,7 @@ export class Call {
   ) {}
 
   async awaitApproval(tool: PreparedTool, args: unknown): Promise<() => JsonObject> {
-    const shown = resultOf(args);
+    const shown = toResult(args);
     this.#marks.awaits = await openApproval(this.thread, this.exchange, tool, shown);
     this.#request = confirmationRequest(this.exchange, tool, shown, this.#marks.awaits.id);
     return () => AWAITS_APPROVAL;
@@ -40,24 +40,26 @@ export class Call {
     this.#marks.awaits = await openCallback(this.thread, this.exchange, tool);
   }
 
-  /** What the model is told of a call that could not start. A hook's error is for the operator. */
+  /** The response to a call that could not start. A hook's error goes into a mark, and not to the model. */
   refusal(error: unknown): JsonObject {
     if (!(error instanceof HookFailed)) return { error: messageOf(error) };
     this.#marks.hookError = error.message;
     return NOT_CHECKED;
   }
 
-  /** Gives nothing if the turn has been stopped or cancelled. */
+  /** Returns undefined if the turn has been stopped or cancelled. */
   run(tool: PreparedTool, args: unknown): Promise<JsonObject | undefined> {
     const { turn } = this.thread;
-    if (!turn.task.isSuspect || !turn.inherited(this.exchange.callEvent)) return this.#run(tool, args);
+    if (!turn.task.isSuspect || !turn.predatesResume(this.exchange.callEvent)) return this.#run(tool, args);
     return turn.task.inQuarantine(async () => {
       turn.log.warn(
         { tool: tool.name },
         'the worker has died twice during this call, which is now tried alone',
       );
       const triedAlone = { tool: tool.name, attempts: turn.task.fact.attempts };
-      await turn.note(marked(newEvent(voiceOf(this.exchange), 'model', []), { triedAlone }));
+      await turn.appendWithoutProgress(
+        marked(newEvent(callOrigin(this.exchange), 'model', []), { triedAlone }),
+      );
       return this.#run(tool, args);
     });
   }
@@ -67,25 +69,25 @@ export class Call {
     const effects = new Effects();
     const late = new Error(`The tool took more than ${tool.timeoutMs / 1000} s. Its outcome is unknown.`);
     try {
-      const returned = await inTime(
+      const returned = await withTimeout(
         turn.signal,
         tool.timeoutMs,
         () => late,
         (signal) =>
           contained(tool.name, turn.log, signal, () => tool.run(args, this.#context(signal, effects))),
       );
-      const result = resultOf(tool.deferred ? (returned ?? { status: 'pending' }) : returned);
+      const result = toResult(tool.deferred ? (returned ?? { status: 'pending' }) : returned);
       this.#effects = effects;
       return result;
     } catch (error) {
       if (turn.signal.aborted) return undefined;
       turn.log.warn({ tool: tool.name }, 'a tool failed; its error is in the session');
-      // One that is only late may still call back.
+      // A deferred tool that threw will not call back, so its wait is withdrawn. One that timed out still may.
       if (tool.deferred && error !== late) {
         this.#effects.changes.push(withdrawal('callback', this.exchange));
         this.#marks.awaits = undefined;
       }
-      return failureOf(error);
+      return toErrorResult(error);
     }
   }
 
@@ -128,7 +130,7 @@ export class Call {
         return this.#events({ error: `The tool ran, but ${error.message}` }, assigned);
       }
     };
-    return turn.step(write, { unbatched: updates.length > 0 });
+    return turn.commit(write, { unbatched: updates.length > 0 });
   }
 
   #events(response: JsonObject, stateDelta: JsonObject): Event[] {

@@ -1,5 +1,4 @@
 // A call to a sub-agent. Its events go into the session's log, on a branch of their own, so it resumes as a turn does.
-
 import { type Event, type Exchange, type JsonObject, marksOf, partsOf, textOf } from '@recado/contracts';
 import { authorFor, callKey, lastEvent, newEvent } from '../../events/build.ts';
 import type { Ending } from '../../events/outcome.ts';
@@ -9,9 +8,9 @@ import { Thread } from '../state/thread.ts';
 
 export type Converse = (thread: Thread) => Promise<Ending>;
 
-/** Gives the call's response, or nothing if the turn was cancelled. Throws if the turn must be taken up again. */
+/** Returns the call's response, or undefined if the turn was cancelled. Throws if the turn must be retried later. */
 export async function delegate(
-  { turn, voice: parent }: Thread,
+  { turn, origin: parent }: Thread,
   exchange: Exchange,
   { agent, request, converse }: { agent: Agent; request: string; converse: Converse },
 ): Promise<JsonObject | undefined> {
@@ -25,11 +24,11 @@ export async function delegate(
   const logged = thread.events.at(-1);
   if (logged && marksOf(logged).status) return responseFrom(logged);
   if (!logged)
-    await turn.append(newEvent({ ...thread.voice, author: parent.author }, 'user', [{ text: request }]));
+    await turn.append(newEvent({ ...thread.origin, author: parent.author }, 'user', [{ text: request }]));
 
   const ending = await tracedAgent(thread, () => converse(thread));
   // The app's fallback reply is for the user. A sub-agent that has no answer says nothing.
-  const last = lastEvent(thread.voice, { ...ending, text: undefined });
+  const last = lastEvent(thread.origin, { ...ending, text: undefined });
   await turn.append(last);
   return ending.status === 'cancelled' ? undefined : responseFrom(last);
 }

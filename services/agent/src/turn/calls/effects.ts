@@ -1,4 +1,4 @@
-// What a call asks for besides its result. It is committed with the result, or not at all.
+// What a tool asks for through its context: state updates, triggers and choices. They commit with its result, or not at all.
 import { Choices, Id, MAX_TRIGGER_CHARS, Moment, type WaitChange } from '@recado/contracts';
 import type { ToolContext } from '@recado/sdk';
 import { isBlank } from '@recado/text';

@@ -14,14 +14,14 @@ import { asObject } from '../../tools/arguments.ts';
 /** One call may give the same result this many times in a row. A cycle of several calls may go round twice. */
 const MAX_REPEATS = 3;
 
-export const identityOf = ({ name, args }: FunctionCall): string =>
+export const callIdentity = ({ name, args }: FunctionCall): string =>
   keyOf(name, canonicalJson(asObject(args) ?? args ?? {}));
 
-const fingerprintOf = ({ call, response }: Exchange): string =>
-  keyOf(identityOf(call), canonicalJson(response?.response));
+const fingerprint = ({ call, response }: Exchange): string =>
+  keyOf(callIdentity(call), canonicalJson(response?.response));
 
 export function isLooping(exchanges: Exchange[]): boolean {
-  const prints = exchanges.map(fingerprintOf);
+  const prints = exchanges.map(fingerprint);
   for (let period = 1; period * 2 <= prints.length; period++) {
     const needed = period === 1 ? MAX_REPEATS - 1 : period;
     let repeated = 0;
@@ -33,17 +33,17 @@ export function isLooping(exchanges: Exchange[]): boolean {
   return false;
 }
 
-/** For copies of one call within a step, which are all asked for before any result is known. */
+/** Catches duplicates of one call within a step, which the model asks for before it has any of their results. */
 export function wouldRepeat(call: FunctionCall, exchanges: Exchange[]): boolean {
-  const identity = identityOf(call);
+  const identity = callIdentity(call);
   const answered = exchanges.filter(({ response }) => response);
-  const lastOther = answered.findLastIndex((exchange) => identityOf(exchange.call) !== identity);
+  const lastOther = answered.findLastIndex((exchange) => callIdentity(exchange.call) !== identity);
   return isLooping(answered.slice(lastOther + 1));
 }
 
 /**
- * The response that the same call got before the turn was retried, or joined by another message: the model starts afresh
- * there, and the tools must not. An idempotent tool is spared only a redraft's first repeat of a success.
+ * After a retry or a merged message the model may repeat a call that has already run. This finds the earlier response,
+ * so that the tool does not run twice. An idempotent tool runs again, except on a redraft's first repeat of a success.
  */
 export function earlierResponse(
   call: FunctionCall,
@@ -53,7 +53,7 @@ export function earlierResponse(
   const restart = events.findLastIndex((event) => marksOf(event).retryOf ?? marksOf(event).mergedInto);
   const lastIn = (part: Event[]): JsonObject | undefined =>
     exchangesOf(part).findLast(
-      (exchange) => exchange.response && identityOf(exchange.call) === identityOf(call),
+      (exchange) => exchange.response && callIdentity(exchange.call) === callIdentity(call),
     )?.response?.response as JsonObject | undefined;
   const before = restart > 0 ? lastIn(events.slice(0, restart)) : undefined;
   if (!before || !idempotent) return before;

@@ -1,5 +1,4 @@
-// The calls that do not end in their turn. Ingest keeps each wait, and ends it as an input of its own.
-
+// Opens and withdraws the waits for approvals and callbacks. Ingest stores each wait, and ends it with a new input.
 import {
   type Awaited,
   type CallWait,
@@ -10,10 +9,10 @@ import {
   type WaitingCall,
 } from '@recado/contracts';
 import pRetry from 'p-retry';
-import { patienceOf } from '../../app.ts';
+import { maxOutageMs } from '../../app.ts';
 import { callKey } from '../../events/build.ts';
 import type { PreparedTool } from '../../tools/types.ts';
-import { yesTo } from '../../waits/approvals.ts';
+import { findApproval } from '../../waits/approvals.ts';
 import type { Thread } from '../state/thread.ts';
 import { changeTime } from './effects.ts';
 
@@ -41,10 +40,11 @@ export const withdrawal = (kind: Awaited['kind'], exchange: Exchange): WaitChang
 
 function waitingCall({ turn, isMain, agent }: Thread, exchange: Exchange): WaitingCall {
   const { id, name, args } = exchange.call;
-  return { id: id ?? '', name, args, agent: isMain ? yesTo(turn.input, exchange)?.call.agent : agent.name };
+  const subAgent = isMain ? findApproval(turn.input, exchange)?.call.agent : agent.name;
+  return { id: id ?? '', name, args, agent: subAgent };
 }
 
-/** It waits for ingest in place: a turn that rested here could not know later that the tool had not started. */
+/** Retries within this task. If the turn were resumed later, it could not know that the tool had not started. */
 async function openWait(
   { turn }: Thread,
   exchange: Exchange,
@@ -58,7 +58,7 @@ async function openWait(
     {
       retries: Number.POSITIVE_INFINITY,
       maxTimeout: 5_000,
-      maxRetryTime: patienceOf(turn.app),
+      maxRetryTime: maxOutageMs(turn.app),
       signal: turn.signal,
       shouldRetry: ({ error }) => error instanceof Refusal && error.code === 'unavailable',
     },

@@ -1,36 +1,36 @@
-// One step with the tools. Whatever happens to a call, it gets exactly one response.
+// One tool step: a round of calls. Whatever happens to a call, it gets exactly one response.
 import { type Exchange, exchangesOf, type JsonObject } from '@recado/contracts';
 import { LOOPED, OUTCOME_UNKNOWN } from '../../tools/results.ts';
 import type { PreparedTool } from '../../tools/types.ts';
-import { approvedArgs, yesTo } from '../../waits/approvals.ts';
+import { approvedArgs, findApproval } from '../../waits/approvals.ts';
 import { beforeTool, needsApproval } from '../middleware/hooks.ts';
 import { tracedTool } from '../middleware/telemetry.ts';
 import type { Thread } from '../state/thread.ts';
 import { Call } from './call.ts';
 import { type Converse, delegate } from './delegate.ts';
-import { earlierResponse, identityOf, wouldRepeat } from './loop-guard.ts';
+import { callIdentity, earlierResponse, wouldRepeat } from './loop-guard.ts';
 
 const MAX_CALLS_AT_ONCE = 16;
 
-/** Gives a call's response, or nothing if the call has one by now, or stays open for the next task or the turn's end. */
+/** Returns a call's response, or undefined if the turn was stopped or cancelled and the call stays open. */
 type Start = () => JsonObject | Promise<JsonObject | undefined>;
 
 /**
- * Starts the calls in order and lets them overlap. A call whose tool takes `state` finishes before any other
- * of the turn starts, so that two of them never overwrite each other. A copy of a call waits for the original.
+ * Starts the calls in order and lets them overlap. A call whose tool reads `context.state` finishes before the next
+ * starts, so that they cannot overwrite each other's changes. A duplicate call waits for the original.
  */
 export async function runCalls(thread: Thread, open: Exchange[], converse: Converse): Promise<void> {
   const { turn } = thread;
   const answers: Promise<void>[] = [];
   const running = new Set<string>();
   for (const exchange of open) {
-    const identity = identityOf(exchange.call);
+    const identity = callIdentity(exchange.call);
     if (running.has(identity) || running.size === MAX_CALLS_AT_ONCE) {
       await Promise.allSettled(answers);
       running.clear();
     }
     while (turn.state.holder) await turn.state.holder;
-    const tools = await thread.tools(yesTo(turn.input, exchange)?.call.agent);
+    const tools = await thread.tools(findApproval(turn.input, exchange)?.call.agent);
     const call = new Call(
       thread,
       exchange,
@@ -47,7 +47,7 @@ export async function runCalls(thread: Thread, open: Exchange[], converse: Conve
       { call: exchange.call, isKnown: call.tool !== undefined },
       start,
     ).then((response) => response && call.respond(response));
-    // A failure is heard below, once the other calls have their responses: left open, they would count as interrupted.
+    // A failure is rethrown below, after the other calls have their responses. Left open, they would count as interrupted.
     answered.catch(() => {});
     answers.push(answered);
     running.add(identity);
@@ -62,9 +62,9 @@ export async function runCalls(thread: Thread, open: Exchange[], converse: Conve
 async function chooseAnswer(call: Call, tools: PreparedTool[], converse: Converse): Promise<Start> {
   const { thread, exchange, tool } = call;
   const { turn } = thread;
-  const yes = yesTo(turn.input, exchange);
-  const mayHaveRun = turn.inherited(exchange.callEvent) && !tool?.idempotent;
-  if (mayHaveRun && (yes || !tool?.needsApproval)) return () => OUTCOME_UNKNOWN;
+  const approval = findApproval(turn.input, exchange);
+  const mayHaveRun = turn.predatesResume(exchange.callEvent) && !tool?.idempotent;
+  if (mayHaveRun && (approval || !tool?.needsApproval)) return () => OUTCOME_UNKNOWN;
   if (!tool) {
     const names = tools.map(({ name }) => name).join(', ');
     return () => ({ error: `There is no tool named "${exchange.call.name}". The tools are: ${names}.` });
@@ -73,10 +73,10 @@ async function chooseAnswer(call: Call, tools: PreparedTool[], converse: Convers
   if (earlier) return () => earlier;
   if (wouldRepeat(exchange.call, exchangesOf(thread.events))) return () => LOOPED;
 
-  const args = await (yes ? approvedArgs(tool, yes) : tool.parse(exchange.call.args));
+  const args = await (approval ? approvedArgs(tool, approval) : tool.parse(exchange.call.args));
   const replaced = await beforeTool(turn, tool.name, args);
   if (replaced) return () => replaced;
-  if (!yes && (await needsApproval(turn, tool, args))) return call.awaitApproval(tool, args);
+  if (!approval && (await needsApproval(turn, tool, args))) return call.awaitApproval(tool, args);
   if (mayHaveRun) return () => OUTCOME_UNKNOWN;
 
   const agent = tool.subAgent;

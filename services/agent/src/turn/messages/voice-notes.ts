@@ -8,29 +8,29 @@ import { invocationIdOf } from '../../events/build.ts';
 import { isVoiceNote } from '../../events/transcripts.ts';
 import { bareType } from '../../prompt/parts.ts';
 import { findSession } from '../../sessions/store.ts';
-import { inTime } from '../middleware/deadline.ts';
-import { afterOutage } from '../model/outages.ts';
+import { withTimeout } from '../middleware/deadline.ts';
+import { retryOrGiveUp } from '../model/outages.ts';
 import type { Cancellation } from '../state/cancellation.ts';
 import type { InputTask } from '../state/commits.ts';
 import type { Turn } from '../state/turn.ts';
 
-/** In base64 this still fits a request to Gemini. */
+/** The largest voice note whose base64 still fits in a request to Gemini. */
 const MAX_MIB = 14;
-const MAX_NOTES = 10;
+const MAX_VOICE_NOTES = 10;
 const MAX_TRANSCRIPT_CHARS = 100_000;
 const ERROR_CHARS = 500;
-/** Far less than for the app's model, since a turn can go on without the words. */
-const PATIENCE_SECONDS = 15;
+/** A turn waits far less for a transcriber than for its model, because it can go on without the transcript. */
+const MAX_OUTAGE_SECONDS = 15;
 const BUSY_MS = 1_000;
 
 type Message = Extract<TurnInput, { kind: 'message' }>;
-type Setting = Pick<Turn, 'task' | 'app' | 'context' | 'signal'>;
+type TurnParts = Pick<Turn, 'task' | 'app' | 'context' | 'signal'>;
 
 const lacksTranscripts = ({ parts, transcripts = [] }: Message, { transcriber }: App): boolean =>
   transcriber !== undefined && transcripts.length < parts.filter(isVoiceNote).length;
 
-/** The input that a turn is to be opened with. Throws if the transcriber is worth waiting for. */
-export async function transcribeOpening(
+/** Returns the input with its transcripts. Throws if the turn should wait for the transcriber and retry later. */
+export async function transcribeInput(
   task: InputTask,
   input: TurnInput,
   app: App,
@@ -48,8 +48,8 @@ export async function transcribeOpening(
   });
 }
 
-/** A message that is to join the turn. Gives nothing if it would have to wait, which it then does in a turn of its own. */
-export async function transcribeJoining(turn: Turn, message: Message): Promise<Message | undefined> {
+/** Transcribes a message of a burst. Returns undefined if that needs a wait, and the message then gets its own turn. */
+export async function transcribeForMerge(turn: Turn, message: Message): Promise<Message | undefined> {
   if (!lacksTranscripts(message, turn.app)) return message;
   return transcribeAll(turn, message, {}).catch((error: unknown) => {
     turn.throwIfStopped();
@@ -58,54 +58,48 @@ export async function transcribeJoining(turn: Turn, message: Message): Promise<M
   });
 }
 
-async function transcribeAll(setting: Setting, message: Message, caller: Caller): Promise<Message> {
+async function transcribeAll(turn: TurnParts, message: Message, caller: Caller): Promise<Message> {
   const { app, user, session, generation, messageId, seq, parts } = message;
-  const notes = parts.filter(isVoiceNote);
+  const ids = { app, user, session, generation, messageId, seq };
+  const voiceNotes = parts.filter(isVoiceNote);
   const transcripts = [...(message.transcripts ?? [])];
-  for (const { inlineData } of notes.slice(transcripts.length)) {
+  for (const { inlineData } of voiceNotes.slice(transcripts.length)) {
     const bytes = Buffer.from(inlineData?.data ?? '', 'base64');
     const mimeType =
       bytes.toString('latin1', 0, 4) === 'OggS' ? 'audio/ogg' : bareType(inlineData?.mimeType ?? '');
-    transcripts.push(await transcribeOne(setting, { mimeType, bytes, place: transcripts.length }, caller));
-    await setting.task.amend({ ...message, transcripts }, async (tx) => {
-      if (transcripts.length < notes.length) return;
-      await tx.publish('message.transcribed', {
-        app,
-        user,
-        session,
-        generation,
-        messageId,
-        seq,
-        transcripts,
-      });
+    transcripts.push(await transcribeOne(turn, { mimeType, bytes, place: transcripts.length }, caller));
+    await turn.task.amend({ ...message, transcripts }, async (tx) => {
+      if (transcripts.length < voiceNotes.length) return;
+      await tx.publish('message.transcribed', { ...ids, transcripts });
     });
   }
   return { ...message, transcripts };
 }
 
 async function transcribeOne(
-  { task, app, context, signal }: Setting,
+  { task, app, context, signal }: TurnParts,
   { place, ...audio }: { mimeType: string; bytes: Buffer; place: number },
   { waitedMs, isHurried }: Caller,
 ): Promise<Transcript> {
   const transcriber = app.transcriber as Transcriber;
   const { name: model, timeoutSeconds = app.modelTimeoutSeconds } = transcriber;
-  const patienceSeconds = Math.min(PATIENCE_SECONDS, app.patienceSeconds);
+  const patienceSeconds = Math.min(MAX_OUTAGE_SECONDS, app.patienceSeconds);
   const startedAt = Date.now() - (waitedMs ?? 0);
 
   async function call(): Promise<unknown> {
-    if (place >= MAX_NOTES) throw new ModelError('rejected', `A message had over ${MAX_NOTES} voice notes`);
+    if (place >= MAX_VOICE_NOTES)
+      throw new ModelError('rejected', `A message had over ${MAX_VOICE_NOTES} voice notes`);
     if (audio.bytes.length > MAX_MIB * 2 ** 20)
       throw new ModelError('rejected', `A voice note was over ${MAX_MIB} MiB`);
     const late = (): Error => new ModelError('unavailable', `It took over ${timeoutSeconds} s`);
     const { language } = app.transcription ?? {};
-    return inTime(signal, timeoutSeconds * 1000, late, (inner) =>
+    return withTimeout(signal, timeoutSeconds * 1000, late, (inner) =>
       transcriber.transcribe({ ...audio, language }, inner),
     );
   }
 
   try {
-    // At the end of its patience it makes a last call of its own.
+    // After the longest wait, one last call is made even while the outage pauses other calls.
     const caller = { waitedMs, isHurried: isHurried || (waitedMs ?? 0) >= patienceSeconds * 1000 };
     const text = (await context.outages.call(asDependency(model, signal), caller, call)) as string;
     return { model, text: cut(clean(text).trim(), MAX_TRANSCRIPT_CHARS) };
@@ -113,14 +107,14 @@ async function transcribeOne(
     signal.throwIfAborted();
     if (thrown instanceof TranscriberBusy) throw new RetryLater(thrown.message, BUSY_MS);
     const err =
-      thrown instanceof Outage ? afterOutage(thrown, Date.now() - startedAt, { patienceSeconds }) : thrown;
+      thrown instanceof Outage ? retryOrGiveUp(thrown, Date.now() - startedAt, { patienceSeconds }) : thrown;
     if (!(err instanceof ModelError)) throw err;
     task.log.warn({ err }, 'the turn goes on without the words of a voice note');
     return { model, error: cut(err.message, ERROR_CHARS) };
   }
 }
 
-/** Even one note that is refused is a problem until another is transcribed, since nothing else would tell of it. */
+/** A single rejected voice note shows as a problem until the next success, because nothing else would report it. */
 const asDependency = (model: string, signal: AbortSignal): Dependency => ({
   kind: 'model',
   name: `${model} (transcription)`,

@@ -1,7 +1,7 @@
 import { type ChatModel, type ModelCall, ModelError, type ModelReply, type Prompt } from '@recado/models';
 import pTimeout from 'p-timeout';
 
-/** A model can get stuck repeating itself, and then it is never silent. */
+/** Limits a model that repeats itself for ever, which the silence timeout would never catch. */
 const MAX_CALL_SECONDS = 15 * 60;
 
 type SetDeadline = (ms: number, reason: () => Error) => NodeJS.Timeout;
@@ -33,8 +33,8 @@ async function withDeadlines<T>(
   }
 }
 
-/** Starts the app's own code at once. If that ignores its signal, it is left behind. */
-export function inTime(
+/** Starts `work` synchronously, and rejects at the timeout even if `work` ignores its signal and keeps running. */
+export function withTimeout(
   outer: AbortSignal,
   ms: number,
   late: () => Error,
@@ -46,8 +46,8 @@ export function inTime(
   });
 }
 
-/** Gives a call up once the model has sent nothing at all for `silenceSeconds`. */
-export function generateInTime(
+/** Aborts the call once the model has sent nothing for `silenceSeconds`. */
+export function generateWithTimeout(
   model: ChatModel,
   prompt: Prompt,
   { signal: outer, onChunk, silenceSeconds }: ModelCall & { silenceSeconds: number },

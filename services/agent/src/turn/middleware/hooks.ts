@@ -1,15 +1,14 @@
-// The app's own functions, other than tools. One that throws, hangs or returns nonsense stops what it guards.
-
+// Calls the app's hooks. A hook that throws, times out or returns an invalid value stops what it guards.
 import { type Event, type JsonObject, type Part, partsOf, textOf } from '@recado/contracts';
 import type { SessionContext } from '@recado/sdk';
 import { isBlank, messageOf } from '@recado/text';
 import { z } from 'zod';
 import type { Ending } from '../../events/outcome.ts';
 import { fillInstruction } from '../../prompt/instruction.ts';
-import { resultOf } from '../../tools/results.ts';
+import { toResult } from '../../tools/results.ts';
 import type { Agent, PreparedTool } from '../../tools/types.ts';
 import type { Turn } from '../state/turn.ts';
-import { inTime } from './deadline.ts';
+import { withTimeout } from './deadline.ts';
 
 const TIMEOUT_MS = 60_000;
 
@@ -23,7 +22,7 @@ async function callHook<Verdict>(
 ): Promise<Verdict> {
   try {
     const late = (): Error => new Error(`it took more than ${TIMEOUT_MS / 1000} s`);
-    const returned = await inTime(turn.signal, TIMEOUT_MS, late, (signal) =>
+    const returned = await withTimeout(turn.signal, TIMEOUT_MS, late, (signal) =>
       hook({ ...turn.names, state: { ...turn.state.values }, signal }),
     );
     const parsed = verdict.safeParse(returned);
@@ -69,14 +68,14 @@ export async function beforeTurn(turn: Turn, said: Part[], delta?: JsonObject): 
   return reply;
 }
 
-/** The response that stands for a call's, if the tool is not to run. */
+/** The response to log in place of running the tool, if the hook gives one. */
 export async function beforeTool(turn: Turn, tool: string, args: unknown): Promise<JsonObject | undefined> {
   const hook = turn.app.hooks.beforeTool;
   if (!hook) return undefined;
   const verdict = await callHook(turn, 'beforeTool', Result, (context) =>
     hook({ ...context, tool, args: args as JsonObject }),
   );
-  return 'result' in verdict ? resultOf(verdict.result) : undefined;
+  return 'result' in verdict ? toResult(verdict.result) : undefined;
 }
 
 export async function needsApproval(
@@ -98,7 +97,7 @@ export async function beforeReply(turn: Turn, event: Event): Promise<Event> {
   );
   if (text === written) return event;
 
-  // A thought may hold what the hook took out. It stays only beside calls, where providers need it back.
+  // A thought may contain what the hook removed, so it is kept only beside calls, where providers require it.
   const calls = partsOf(event).filter((part) => part.functionCall);
   const thoughts = calls.length > 0 ? partsOf(event).filter((part) => part.thought) : [];
   const parts = [...thoughts, ...(isBlank(text) ? [] : [{ text }]), ...calls];

@@ -15,10 +15,10 @@ const cached = counter(
 );
 const toolCalls = counter('tool_calls_total', 'Tool calls that got a response', 'app', 'tool', 'result');
 
-/** A model can invent any number of names, and each would be a series of its own. */
+/** Replaces tool names that a model has invented, each of which would add a series to the metrics. */
 const UNKNOWN_TOOL = '(unknown)';
 
-const attributesOf = ({ turn, agent }: Thread, operation: string): Record<string, string> => ({
+const spanAttributes = ({ turn, agent }: Thread, operation: string): Record<string, string> => ({
   'gen_ai.operation.name': operation,
   'gen_ai.agent.name': agent.name,
   'gen_ai.conversation.id': turn.ref.session,
@@ -29,7 +29,7 @@ export function tracedAgent(thread: Thread, work: () => Promise<Ending>): Promis
     `invoke_agent ${thread.agent.name}`,
     {
       attributes: {
-        ...attributesOf(thread, 'invoke_agent'),
+        ...spanAttributes(thread, 'invoke_agent'),
         'gen_ai.provider.name': thread.agent.model.provider,
       },
     },
@@ -47,7 +47,7 @@ export function tracedChat(
   work: () => Promise<ModelReply>,
 ): Promise<ModelReply> {
   const attributes = {
-    ...attributesOf(thread, 'chat'),
+    ...spanAttributes(thread, 'chat'),
     'gen_ai.provider.name': provider,
     'gen_ai.request.model': model,
   };
@@ -68,7 +68,7 @@ export function tracedChat(
   });
 }
 
-/** `work` starts at once. It gives nothing if the call stays open. */
+/** `work` starts synchronously, and returns undefined if the call stays open. */
 export function tracedTool(
   thread: Thread,
   { call, isKnown }: { call: FunctionCall; isKnown: boolean },
@@ -76,7 +76,7 @@ export function tracedTool(
 ): Promise<JsonObject | undefined> {
   const tool = isKnown ? call.name : UNKNOWN_TOOL;
   const attributes = {
-    ...attributesOf(thread, 'execute_tool'),
+    ...spanAttributes(thread, 'execute_tool'),
     'gen_ai.tool.name': tool,
     'gen_ai.tool.call.id': call.id ?? '',
   };

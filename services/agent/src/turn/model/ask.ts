@@ -1,4 +1,4 @@
-// One step with the model: from the log to the calls that it asks for, or to the end of the thread.
+// One model step: reads the log, and returns either the calls that the model asks for or the thread's ending.
 import { randomUUID } from 'node:crypto';
 import {
   callsOf,
@@ -19,13 +19,13 @@ import { type Ending, wordsBesideCalls } from '../../events/outcome.ts';
 import type { PreparedTool } from '../../tools/types.ts';
 import { beforeReply, HookFailed, stoppedBy } from '../middleware/hooks.ts';
 import type { Thread } from '../state/thread.ts';
-import { brief } from './briefing.ts';
+import { buildBriefing } from './briefing.ts';
 import { generate } from './generate.ts';
-import { afterOutage } from './outages.ts';
+import { retryOrGiveUp } from './outages.ts';
 
-/** How often the model is asked when it says nothing usable. */
-const TRIES = 3;
-/** More calls than this in one reply are a model that has gone wrong. */
+/** How many times one step asks the model while its replies are unusable. */
+const MAX_ASKS = 3;
+/** A reply with more calls than this is treated as unusable. */
 const MAX_CALLS_PER_STEP = 128;
 
 const UNUSABLE: Record<ModelReply['verdict'], string> = {
@@ -37,9 +37,9 @@ const UNUSABLE: Record<ModelReply['verdict'], string> = {
   blocked: 'The provider refused the prompt for what it says.',
 };
 
-/** Throws if the model may do better later; the turn is then taken up again from its log. */
+/** With `wrapUp`, tools are off. Throws if a later call may succeed, and the turn then resumes from its log. */
 export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls: Event } | Ending> {
-  const { turn, voice } = thread;
+  const { turn, origin } = thread;
   const startedAt = Date.now();
   const setbacks = new Set<ModelReply['verdict']>();
   let spent: Usage | undefined;
@@ -52,7 +52,7 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
   });
   thread.failedCalls.length = 0;
   thread.preamble = undefined;
-  thread.briefing = await brief(thread);
+  thread.briefing = await buildBriefing(thread);
   const giveUp = (status: Ending['status'], error: string, refused?: 'turn'): Ending => ({
     status,
     error,
@@ -61,7 +61,7 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
   });
 
   try {
-    for (let tries = wrapUp ? 1 : TRIES; tries > 0; tries--) {
+    for (let asksLeft = wrapUp ? 1 : MAX_ASKS; asksLeft > 0; asksLeft--) {
       const reply = await generate(thread, { toolsOff: wrapUp !== undefined, setbacks });
       spent = sumOf([spent, reply.usage]);
       const parts = usableParts(reply, wrapUp !== undefined);
@@ -71,7 +71,7 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
       if (reply.verdict === 'filtered') return giveUp('answered', 'reply_filtered');
 
       const marks = { ...cost(), model: reply.call.model, refused: reply.refused };
-      const draft = marked({ ...reply.details, ...newEvent(voice, 'model', parts) }, marks);
+      const draft = marked({ ...reply.details, ...newEvent(origin, 'model', parts) }, marks);
       const event = thread.isMain ? await beforeReply(turn, draft) : draft;
       if (callsOf(event).length > 0) return { calls: withDeferredNamed(event, await thread.tools()) };
       if (!isBlank(textOf(partsOf(event)))) return { status: 'answered', answer: event };
@@ -89,10 +89,10 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
       return { ...ending, marks: { ...cost(), ...ending.marks } };
     }
 
-    const err = thrown instanceof Outage ? afterOutage(thrown, turn.task.waitedMs ?? 0, turn.app) : thrown;
-    // The next task knows only what is in the log.
+    const err = thrown instanceof Outage ? retryOrGiveUp(thrown, turn.task.waitedMs ?? 0, turn.app) : thrown;
+    // Log the cost and the failed calls now, or they are lost when the turn resumes.
     if (err instanceof Outage && (spent || cost().failedCalls))
-      await turn.note(marked(newEvent(voice, 'model', []), cost()));
+      await turn.appendWithoutProgress(marked(newEvent(origin, 'model', []), cost()));
     if (!(err instanceof ModelError)) throw err;
 
     turn.log.error({ err }, 'the model gave no reply');
@@ -101,7 +101,7 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
   }
 }
 
-/** Words that were cut short are still an answer. Calls that were cut short are not all that the model meant to do. */
+/** Truncated text is still an answer. A truncated list of calls is incomplete, so none of them runs. */
 function usableParts({ verdict, parts }: ModelReply, toolsOff: boolean): Part[] {
   const words = parts.filter((part) => !part.functionCall);
   if (verdict === 'truncated') return words.length === parts.length ? words : [];
@@ -121,7 +121,7 @@ function withCallIds(parts: Part[]): Part[] {
   });
 }
 
-/** As ADK marks the calls that get a second response later. */
+/** Lists the calls to deferred tools in `longRunningToolIds`, as ADK does. */
 function withDeferredNamed(event: Event, tools: PreparedTool[]): Event {
   const deferred = callsOf(event).filter((call) =>
     tools.some((tool) => tool.deferred && tool.name === call.name),

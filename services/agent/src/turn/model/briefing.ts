@@ -1,4 +1,4 @@
-// Works out a turn's briefing. The turn goes on without memory if need be.
+// Builds a turn's briefing: the window's cut, the profile and recalled passages. If memory fails, the turn goes on.
 import {
   type Answer,
   type Briefing,
@@ -11,28 +11,33 @@ import {
 } from '@recado/contracts';
 import { counter, type ServiceContext } from '@recado/platform';
 import { briefingEvent } from '../../prompt/briefing.ts';
-import { passagesFor, profileFor, queryOf, whyRecalled } from '../../prompt/recall.ts';
-import { cutOf, isToldToModel, windowOf } from '../../prompt/window.ts';
+import { passagesFor, profileFor, recallQuery, whyRecalled } from '../../prompt/recall.ts';
+import { isUserMessage, nextCut, selectWindow } from '../../prompt/window.ts';
 import type { Thread } from '../state/thread.ts';
 import type { Turn } from '../state/turn.ts';
-import { strangersOf } from './empty-memory-cache.ts';
+import { emptyMemoryCache } from './empty-memory-cache.ts';
 
-/** More than are shown, since the window may have some of them. */
+/** More hits are fetched than the model gets, because some may already be in the window. */
 const HITS = 15;
 const DEADLINE_MS = 3_000;
 const PROBLEM_MS = 30_000;
 
 const RECALLS = counter('recalls_total', "Turns' recalls: answered, skipped or dropped", 'app', 'result');
 
-/** Nothing, if there is nothing new to tell or to log, or if the model has been given the latest message before. */
-export async function brief({ turn, isMain, events, window: log }: Thread): Promise<Briefing | undefined> {
-  if (!isMain || events.slice(events.findLastIndex(isToldToModel)).some(followsBriefing)) return undefined;
+/** Undefined if there is nothing new, or if the model has already been called with the latest message. */
+export async function buildBriefing({
+  turn,
+  isMain,
+  events,
+  window: log,
+}: Thread): Promise<Briefing | undefined> {
+  if (!isMain || events.slice(events.findLastIndex(isUserMessage)).some(followsBriefing)) return undefined;
   const { historyTokens: budget, memory, profile } = turn.app;
-  const windowFrom = cutOf(log, budget);
+  const windowFrom = nextCut(log, budget);
   const briefing: Briefing = { windowFrom };
   if (memory || profile) {
-    const turns = windowOf([...log, briefingEvent({ windowFrom })], budget);
-    const answer = await recall(turn, memory ? queryOf(turns) : '', turns.length === 1);
+    const turns = selectWindow([...log, briefingEvent({ windowFrom })], budget);
+    const answer = await recall(turn, memory ? recallQuery(turns) : '', turns.length === 1);
     briefing.dropped = answer ? undefined : true;
     briefing.profile = answer?.profile && profileFor(answer.profile, turns.flat(), budget);
     briefing.recalled = answer && passagesFor(answer.memories, turns.flat(), budget);
@@ -49,14 +54,14 @@ async function recall(
   query: string,
   isFirst: boolean,
 ): Promise<Omit<Answer<'memory.recall'>, 'mode'> | undefined> {
-  const [strangers, user] = [strangersOf(bus), userKey(ref)];
-  if (!isFirst && strangers.has(user)) {
+  const [cache, user] = [emptyMemoryCache(bus), userKey(ref)];
+  if (!isFirst && cache.has(user)) {
     RECALLS.inc({ app: app.name, result: 'skipped' });
     return { memories: [] };
   }
   try {
     const question = { ...ref, query, limit: HITS, withProfile: true };
-    const answer = await strangers.ask(user, () => bus.ask('memory.recall', question, DEADLINE_MS));
+    const answer = await cache.ask(user, () => bus.ask('memory.recall', question, DEADLINE_MS));
     RECALLS.inc({ app: app.name, result: answer.hasNoMemories ? 'skipped' : 'answered' });
     return answer;
   } catch (err) {
@@ -70,7 +75,7 @@ async function recall(
 
 const drops = new WeakMap<ServiceContext, { count: number; since: number; timer: NodeJS.Timeout }>();
 
-/** It is a problem until none has been dropped for a while. */
+/** Reports a problem in the status, which clears once no recall has been dropped for `PROBLEM_MS`. */
 function reportDrop(context: ServiceContext): void {
   const { count = 0, since = Date.now(), timer: earlier } = drops.get(context) ?? {};
   clearTimeout(earlier);

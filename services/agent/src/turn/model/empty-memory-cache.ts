@@ -1,11 +1,11 @@
-// The users of whom memory has lately said that it has nothing, so that their turns need not ask it.
+// Caches which users have no memories, so that their turns can skip the recall query.
 import type { Bus } from '@recado/platform';
 
-/** Memory's notice of something new may be lost, so its word is trusted only this long. */
-const TRUSTED_MS = 60_000;
+/** The notice that invalidates an entry may be lost, so entries also expire. */
+const TTL_MS = 60_000;
 const MAX_USERS = 50_000;
 
-class Strangers {
+class EmptyMemoryCache {
   readonly #users = new Map<string, { until: number }>();
 
   constructor(bus: Bus) {
@@ -16,24 +16,24 @@ class Strangers {
     return (this.#users.get(user)?.until ?? 0) > Date.now();
   }
 
-  /** The user's place is taken before the question goes out, so that a notice which overtakes the answer counts. */
+  /** The entry is added before the query is sent, so that a notice which arrives before the answer still removes it. */
   async ask<Answer extends { hasNoMemories?: boolean }>(
     user: string,
     ask: () => Promise<Answer>,
   ): Promise<Answer> {
     if (this.#users.size >= MAX_USERS) this.#users.clear();
-    const place = { until: 0 };
-    this.#users.set(user, place);
+    const entry = { until: 0 };
+    this.#users.set(user, entry);
     const answer = await ask();
-    if (answer.hasNoMemories) place.until = Date.now() + TRUSTED_MS;
+    if (answer.hasNoMemories) entry.until = Date.now() + TTL_MS;
     return answer;
   }
 }
 
-const byBus = new WeakMap<Bus, Strangers>();
+const byBus = new WeakMap<Bus, EmptyMemoryCache>();
 
-export function strangersOf(bus: Bus): Strangers {
-  const strangers = byBus.get(bus) ?? new Strangers(bus);
-  byBus.set(bus, strangers);
-  return strangers;
+export function emptyMemoryCache(bus: Bus): EmptyMemoryCache {
+  const cache = byBus.get(bus) ?? new EmptyMemoryCache(bus);
+  byBus.set(bus, cache);
+  return cache;
 }

@@ -1,4 +1,4 @@
-// One reply from a thread's models: from the fallback if the first is down, to a smaller prompt if that is rejected.
+// Gets one reply. Uses the fallback model if the first is down, and a smaller prompt if the provider rejects it.
 import { randomUUID } from 'node:crypto';
 import {
   type Event,
@@ -12,67 +12,71 @@ import {
 import { type ChatModel, ModelError, type ModelReply, type Prompt } from '@recado/models';
 import { Outage } from '@recado/platform';
 import { cut } from '@recado/text';
-import { patienceOf } from '../../app.ts';
+import { maxOutageMs } from '../../app.ts';
 import { attachmentsIn } from '../../prompt/attachments.ts';
 import { briefingEvent } from '../../prompt/briefing.ts';
-import { contentsOf } from '../../prompt/contents.ts';
+import { buildContents } from '../../prompt/contents.ts';
 import { fillInstruction } from '../../prompt/instruction.ts';
-import { type Reader, textOnly } from '../../prompt/parts.ts';
-import type { Names } from '../../sessions/preambles.ts';
-import { generateInTime } from '../middleware/deadline.ts';
+import { type TargetModel, textOnly } from '../../prompt/parts.ts';
+import type { PreambleKeys } from '../../sessions/preambles.ts';
+import { generateWithTimeout } from '../middleware/deadline.ts';
 import { instructionFor } from '../middleware/hooks.ts';
 import { tracedChat } from '../middleware/telemetry.ts';
 import type { Thread } from '../state/thread.ts';
-import { asDependency, moreHopeful } from './outages.ts';
+import { asDependency, combineFailures } from './outages.ts';
 
-type Manner = Pick<Prompt, 'toolsOff' | 'setbacks'>;
+type PromptOptions = Pick<Prompt, 'toolsOff' | 'setbacks'>;
 type Generated = ModelReply & Pick<Marks, 'refused'> & { call: Omit<FailedCall, 'error'> };
 
 const ERROR_CHARS = 500;
 
-export async function generate(thread: Thread, manner: Manner): Promise<Generated> {
+export async function generate(thread: Thread, options: PromptOptions): Promise<Generated> {
   const { model, fallbackModel } = thread.agent;
-  if (!fallbackModel) return generateOrShorten(thread, model, manner);
+  if (!fallbackModel) return generateOrShorten(thread, model, options);
 
   const [first, second] = thread.fellBack ? [fallbackModel, model] : [model, fallbackModel];
   try {
-    return await generateOrShorten(thread, first, manner);
+    return await generateOrShorten(thread, first, options);
   } catch (err) {
     const isModelAtFault = err instanceof Outage || (err instanceof ModelError && err.fault !== 'rejected');
     if (!isModelAtFault || thread.turn.signal.aborted) throw err;
-    const reply = await generateOrShorten(thread, second, manner).catch((other: unknown) => {
-      throw moreHopeful(err, other);
+    const reply = await generateOrShorten(thread, second, options).catch((other: unknown) => {
+      throw combineFailures(err, other);
     });
     thread.fellBack = second === fallbackModel;
     return reply;
   }
 }
 
-/** A provider seldom says what it rejects, so each suspect is left out in turn: the attachments, then the history. */
-async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manner): Promise<Generated> {
+/** A provider seldom says why it rejects a prompt, so this asks again without the attachments, then without the history. */
+async function generateOrShorten(
+  thread: Thread,
+  model: ChatModel,
+  options: PromptOptions,
+): Promise<Generated> {
   const { turn, agent } = thread;
   const tools = await thread.tools();
   const instruction = await instructionFor(turn, agent);
   thread.preamble = {
     model: model.name,
-    ...namePreamble(thread, instruction, tools),
-    toolsOff: manner.toolsOff || undefined,
+    ...addPreamble(thread, instruction, tools),
+    toolsOff: options.toolsOff || undefined,
   };
-  const shown = (log: Event[], reader: Reader): Prompt['contents'] =>
-    contentsOf([...log, briefingEvent(thread.briefing)], turn.app.historyTokens, reader);
+  const render = (log: Event[], target: TargetModel): Prompt['contents'] =>
+    buildContents([...log, briefingEvent(thread.briefing)], turn.app.historyTokens, target);
 
-  const whole = shown(thread.window, model);
+  const whole = render(thread.window, model);
   const smaller: [Marks['refused'], () => Prompt['contents']][] = [];
   if (attachmentsIn(whole).length > 0)
-    smaller.push(['attachments', () => shown(thread.window, textOnly(model))]);
+    smaller.push(['attachments', () => render(thread.window, textOnly(model))]);
   if (thread.events.length < thread.window.length)
-    smaller.push(['history', () => shown(thread.events, model)]);
+    smaller.push(['history', () => render(thread.events, model)]);
 
   let [refused, contents]: [Marks['refused'], Prompt['contents']] = [undefined, whole];
   for (;;) {
     try {
       const startedAt = Date.now();
-      const reply = await stream(thread, model, { ...manner, instruction, tools, contents });
+      const reply = await stream(thread, model, { ...options, instruction, tools, contents });
       const usage = reply.usage && priced(reply.usage, turn.app.prices[model.name]);
       return {
         ...reply,
@@ -89,21 +93,22 @@ async function generateOrShorten(thread: Thread, model: ChatModel, manner: Manne
   }
 }
 
-/** No store may hold `temp:` state, and what a function has made of it cannot be told apart. */
-function namePreamble({ turn, agent }: Thread, told: string, tools: Prompt['tools']): Names {
+/** `temp:` state must never be stored. If there is any, a template is filled without it, and a function's text is left out. */
+function addPreamble({ turn, agent }: Thread, fullInstruction: string, tools: Prompt['tools']): PreambleKeys {
   const { values } = turn.state;
   const withoutSecrets = (): string | undefined =>
     typeof agent.instruction === 'string'
       ? fillInstruction(agent.instruction, withoutTemporary(values))
       : undefined;
-  const instruction = Object.keys(values).some(isTemporary) ? withoutSecrets() : told;
+  const instruction = Object.keys(values).some(isTemporary) ? withoutSecrets() : fullInstruction;
   const preamble = { instruction, tools, historyTokens: turn.app.historyTokens };
-  return turn.preambles.name(preamble, instruction !== agent.instruction);
+  return turn.preambles.add(preamble, instruction !== agent.instruction);
 }
 
-/** Only the app's own words are streamed to the user, and none that a hook has yet to check. */
+/** Calls the model. Tokens are streamed to the user only from the main thread, and only if there is no `beforeReply` hook. */
 function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<ModelReply> {
   const { task, input, bus, ref, signal, app, context } = thread.turn;
+  // The notice's `attempt` identifies this model call, so that a client can discard the tokens of one that failed.
   const token = { messageId: input.messageId, attempt: randomUUID(), offset: 0 };
   const onChunk = (text: string): void => {
     if (text && thread.isMain && !app.hooks.beforeReply)
@@ -114,7 +119,7 @@ function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<Model
   async function call(): Promise<ModelReply> {
     const startedAt = Date.now();
     try {
-      return await generateInTime(model, prompt, {
+      return await generateWithTimeout(model, prompt, {
         signal,
         onChunk,
         silenceSeconds: app.modelTimeoutSeconds,
@@ -132,9 +137,9 @@ function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<Model
     }
   }
 
-  // A turn at the end of its patience makes a last call of its own.
+  // A turn that has waited its longest makes one last call, even while the outage pauses other calls.
   const { waitedMs } = task;
-  const caller = { waitedMs, isHurried: task.isHurried || (waitedMs ?? 0) >= patienceOf(app) };
+  const caller = { waitedMs, isHurried: task.isHurried || (waitedMs ?? 0) >= maxOutageMs(app) };
   return context.outages.call(asDependency(model, app, signal), caller, () =>
     tracedChat(thread, model, call),
   );

@@ -1,10 +1,9 @@
-// How a turn waits out a model that is away.
-
+// How long a turn waits for a model that is unavailable, and when it gives up.
 import { type ChatModel, ModelError } from '@recado/models';
 import { type Dependency, Outage } from '@recado/platform';
-import { type App, patienceOf } from '../../app.ts';
+import { type App, maxOutageMs } from '../../app.ts';
 
-/** A longer wait is a quota that has run out, unless the app would sit through it. */
+/** A longer `Retry-After` counts as an exhausted quota, unless the app's `patienceSeconds` covers it. */
 const LONGEST_RATE_LIMIT_MS = 3_600_000;
 
 export function asDependency({ name }: ChatModel, app: App, signal: AbortSignal): Dependency {
@@ -14,14 +13,14 @@ export function asDependency({ name }: ChatModel, app: App, signal: AbortSignal)
     diagnose(error) {
       if (signal.aborted || !(error instanceof ModelError)) return undefined;
       if (error.fault === 'rejected') return 'there';
-      const isQuota = (error.retryAfterMs ?? 0) > Math.max(LONGEST_RATE_LIMIT_MS, patienceOf(app));
+      const isQuota = (error.retryAfterMs ?? 0) > Math.max(LONGEST_RATE_LIMIT_MS, maxOutageMs(app));
       return error.fault === 'denied' || isQuota ? 'broken' : error;
     },
   };
 }
 
 /** What to throw when both of a thread's models have failed. The turn waits for whichever may yet answer. */
-export function moreHopeful(first: ModelError | Outage, second: unknown): unknown {
+export function combineFailures(first: ModelError | Outage, second: unknown): unknown {
   if (!(second instanceof Outage))
     return first instanceof ModelError && first.fault === 'denied' ? second : first;
   if (!(first instanceof Outage)) return second;
@@ -30,13 +29,13 @@ export function moreHopeful(first: ModelError | Outage, second: unknown): unknow
   return Object.assign(both, { cause: first.cause && second.cause && sooner.cause });
 }
 
-/** The rest to take, or the error to give up with. A turn gives up only on a call that it has made itself. */
-export function afterOutage(
+/** The outage to retry after, or the error to give up with. A turn gives up only after a failed call of its own. */
+export function retryOrGiveUp(
   outage: Outage,
   waitedMs: number,
   app: Pick<App, 'patienceSeconds'>,
 ): Outage | ModelError {
-  const leftMs = patienceOf(app) - waitedMs;
+  const leftMs = maxOutageMs(app) - waitedMs;
   const { cause } = outage;
   return cause instanceof ModelError && (cause.retryAfterMs ?? 0) >= leftMs
     ? cause

@@ -1,4 +1,4 @@
-/** How far a session's inputs are known to be cancelled, for the turn of the input with this number. */
+/** Tracks the highest input number that is cancelled in a session, and aborts once that includes this turn's input. */
 export class Cancellation {
   upToSeq = 0;
   readonly #aborter = new AbortController();

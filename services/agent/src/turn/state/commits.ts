@@ -1,5 +1,4 @@
-// What a turn's commits do to its session. Each of them is one round trip, since none waits for what it reads.
-
+// What a turn's commits write to its session. Each takes one round trip, because its reads are awaited afterwards.
 import {
   type Event,
   encodeJson,
@@ -21,8 +20,8 @@ import {
 } from '@recado/platform';
 import type { App } from '../../app.ts';
 import { invocationIdOf } from '../../events/build.ts';
-import { openingEvents } from '../../events/inputs.ts';
-import { tokensOf } from '../../prompt/window.ts';
+import { inputEvents } from '../../events/inputs.ts';
+import { sumTokens } from '../../prompt/window.ts';
 import { archiveEndedTurns, isDueForArchive } from '../../sessions/finish.ts';
 import { appendEvents, readWindow, type SessionChange } from '../../sessions/log.ts';
 import { readState } from '../../sessions/state.ts';
@@ -36,7 +35,7 @@ import {
 
 export type InputTask = Task<'input.accepted'>;
 
-interface Setting {
+interface TurnParts {
   app: App;
   bus: Bus;
   ref: SessionRef;
@@ -49,12 +48,12 @@ interface Start {
   state: JsonObject;
 }
 
-export interface Opening extends Required<Start> {
+export interface OpenedTurn extends Required<Start> {
   /** Whether an earlier task began the turn. */
   isResumed: boolean;
 }
 
-/** The session is read first, so that whatever is appended meanwhile shows as a change to it. */
+/** The session's row is read first, so that an append between these reads is detected as `SessionChanged`. */
 export async function readStart(db: Sql, app: App, ids: SessionIds, retried?: string): Promise<Later<Start>> {
   const session = await readSession(db, sessionKey(ids));
   const window = await readWindow(db, sessionKey(ids), app.historyTokens, retried);
@@ -68,19 +67,19 @@ export async function openTurn(
   { db, bus }: ServiceContext,
   app: App,
   input: TurnInput,
-): Promise<Opening> {
+): Promise<OpenedTurn> {
   const turnId = invocationIdOf(input);
   const retried = input.kind === 'retry' ? turnId : undefined;
-  // The delta's `temp:` names are not stored, and last for this turn.
+  // The delta's `temp:` keys are not stored, and last only for this turn.
   const delta = input.kind === 'message' ? input.stateDelta : {};
 
-  async function openFrom({ session: found, window, state }: Start): Promise<Opening> {
+  async function openFrom({ session: found, window, state }: Start): Promise<OpenedTurn> {
     if (found?.turnId === turnId) {
-      // This takes the claim to the disk before a tool can crash, and sees a cancellation that came since the read.
+      // This commit makes the counted attempt durable before a tool can crash, and reads any newer cancellation.
       const session = (await task.commit((tx) => findSession(tx, found.key))) ?? found;
       return { session, window, state: { ...delta, ...state }, isResumed: true };
     }
-    const events = openingEvents(input, app, { ...state, ...delta }).map((event) =>
+    const events = inputEvents(input, app, { ...state, ...delta }).map((event) =>
       found?.lastSeq || input.ended ? event : withStateBefore(event, state),
     );
     const change = { turnId, turnSeq: (found?.lastSeq ?? 0) + 1, idleAt: null, trace: currentTrace() };
@@ -106,27 +105,27 @@ export async function openTurn(
   }
 }
 
-/** Later turns read the mark with their window. */
+/** Limits `stateBefore`, because later turns load it with their window. */
 const MAX_STATE_BEFORE_CHARS = 16_384;
 
-/** No event has set the state that a session starts with, so its first change would lose it. `app:` names are every user's. */
+/** Saves the session's initial state on its first event, for playback. `app:` keys belong to all users, and are left out. */
 function withStateBefore(event: Event, state: JsonObject): Event {
   const own = Object.entries(state).filter(([name]) => !name.startsWith('app:'));
   const isKept = own.length > 0 && encodeJson(own).length <= MAX_STATE_BEFORE_CHARS;
   return isKept ? marked(event, { stateBefore: Object.fromEntries(own) }) : event;
 }
 
-/** Gives the session as it is with these events. `before` is the session as it was last seen. */
+/** Appends the events, archives ended turns if that is due, and returns the updated session. `before` is its last read. */
 export async function record(
   tx: Transaction,
-  { app, bus, ref }: Setting,
+  { app, bus, ref }: TurnParts,
   before: SessionRow | undefined,
   events: Event[],
   change: SessionChange,
 ): Promise<Later<SessionRow>> {
   const session = await appendEvents(tx, ref, events, change);
   const { tokens = 0, archivedTokens = 0 } = before ?? {};
-  const mayBeDue = isDueForArchive({ tokens: tokens + tokensOf(events), archivedTokens }, app.historyTokens);
+  const mayBeDue = isDueForArchive({ tokens: tokens + sumTokens(events), archivedTokens }, app.historyTokens);
   if (mayBeDue && isDueForArchive(await session(), app.historyTokens))
     await archiveEndedTurns(tx, await session());
   tx.afterCommit(() => bus.notify('appended', sessionKey(ref), {}));

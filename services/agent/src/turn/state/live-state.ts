@@ -16,7 +16,7 @@ export class LiveState {
     });
   }
 
-  /** What changed since the last call. A deleted name becomes null, as ADK has no way to remove one. */
+  /** What changed since the last `takeDelta`. A deleted key becomes null, because ADK has no way to remove one. */
   takeDelta(): JsonObject {
     const [before, now] = [this.#seen, this.#snapshot()];
     this.#seen = now;
@@ -26,7 +26,7 @@ export class LiveState {
     return Object.fromEntries(changed.map((name) => [name, decodeJson(now.get(name) ?? 'null')]));
   }
 
-  /** Takes values that are already stored. A name that a running call has changed keeps that call's value. */
+  /** Merges in values that are already stored. A key that a running call has changed keeps that call's value. */
   adopt(stored: JsonObject): void {
     for (const [name, value] of Object.entries(stored)) {
       if (isTemporary(name)) this.values[name] = value;

@@ -1,7 +1,7 @@
 import type { Briefing, Event, FailedCall, Marks } from '@recado/contracts';
-import type { Voice } from '../../events/build.ts';
+import type { Origin } from '../../events/build.ts';
 import { windowFor } from '../../prompt/window.ts';
-import { toolsOf } from '../../tools/built-in.ts';
+import { offeredTools } from '../../tools/built-in.ts';
 import type { Agent, PreparedTool } from '../../tools/types.ts';
 import type { Turn } from './turn.ts';
 
@@ -16,9 +16,9 @@ export interface Progress {
 export class Thread {
   /** Set once the fallback model has had to answer. It is then asked first, for the rest of the thread. */
   fellBack = false;
-  /** Those that no event has recorded yet. */
+  /** The failed model calls that no event has recorded yet. */
   readonly failedCalls: FailedCall[] = [];
-  /** Those of the step under way, whose event will record them. */
+  /** The briefing and preamble of the current model call, until its event records them. */
   briefing?: Briefing;
   preamble?: Marks['preamble'];
 
@@ -27,31 +27,31 @@ export class Thread {
   constructor(
     readonly turn: Turn,
     readonly agent: Agent,
-    readonly voice: Voice = turn.voice,
+    readonly origin: Origin = turn.origin,
   ) {}
 
   get isMain(): boolean {
-    return this.voice.branch === undefined;
+    return this.origin.branch === undefined;
   }
 
   /** The thread's events in this turn, from the message or the request on. */
   get events(): Event[] {
-    return this.turn.events.filter(({ branch }) => branch === this.voice.branch);
+    return this.turn.events.filter(({ branch }) => branch === this.origin.branch);
   }
 
   get window(): Event[] {
-    return windowFor(this.voice.branch, this.turn.window, this.turn.events);
+    return windowFor(this.origin.branch, this.turn.window, this.turn.events);
   }
 
   get progress(): Progress {
     return { events: this.events, cancelled: this.turn.cancelled, handedOff: this.turn.handedOff };
   }
 
-  /** Its own, or those of the sub-agent whose call has been approved. */
+  /** The thread's tools or, to run a sub-agent's approved call, that sub-agent's tools. */
   tools(subAgent?: string): Promise<PreparedTool[]> {
     const owner = this.agent.tools.find(({ name }) => name === subAgent)?.subAgent;
-    if (subAgent) return owner ? toolsOf(owner, this.turn.bus, this.turn.ref) : Promise.resolve([]);
-    this.#tools ??= toolsOf(this.agent, this.turn.bus, this.turn.ref);
+    if (subAgent) return owner ? offeredTools(owner, this.turn.bus, this.turn.ref) : Promise.resolve([]);
+    this.#tools ??= offeredTools(this.agent, this.turn.bus, this.turn.ref);
     return this.#tools;
   }
 }
