@@ -40,10 +40,13 @@ export function withAttachmentsThatFit(turns: Contents[], tokensLeft: number): C
   return turns.flat().map(({ role, parts }) => ({ role, parts: parts.map(fitted) }));
 }
 
-export const attachmentsIn = (contents: Contents): Part[] =>
-  contents.flatMap(({ parts }) =>
-    parts.flatMap((part) => (part.inlineData || part.fileData ? [part] : attachedTo(part))),
-  );
+export function attachmentsIn(contents: Contents): Part[] {
+  const attachments: Part[] = [];
+  for (const { parts } of contents)
+    for (const part of parts)
+      attachments.push(...(part.inlineData || part.fileData ? [part] : attachedTo(part)));
+  return attachments;
+}
 
 const placeholder = ({ inlineData, fileData }: Part): Part => ({
   text: `[An attachment of type ${(inlineData ?? fileData)?.mimeType}, left out for lack of room]`,

@@ -1,11 +1,11 @@
 // Turns any log into a conversation that a model accepts, however the log was cut, imported or interrupted.
+
 import { type Event, type Exchange, exchangesOf, marksOf, type Part, partsOf } from '@recado/contracts';
 import { FOREIGN_SIGNATURE, type Prompt } from '@recado/models';
 import { OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { withAttachmentsThatFit } from './attachments.ts';
 import { callPart, plainParts, responsePart, type TargetModel, textOnly } from './parts.ts';
-import { estimateTokens } from './tokens.ts';
-import { isUserMessage, selectWindow, withBriefingNotes } from './window.ts';
+import { isUserMessage, selectWindow, sumTokens, withBriefingNotes } from './window.ts';
 
 type Contents = Prompt['contents'];
 
@@ -19,7 +19,7 @@ export function buildContents(events: Event[], budget: number, model: TargetMode
     .map((turn, index) =>
       turnContents(turn, index <= lastRefusal ? textOnly(model) : model, index === turns.length - 1),
     );
-  const tokensLeft = turns.flat().reduce((left, event) => left - estimateTokens(event), budget);
+  const tokensLeft = turns.reduce((left, turn) => left - sumTokens(turn), budget);
   const contents = withAttachmentsThatFit(byTurn, tokensLeft);
   if (contents.at(-1)?.role !== 'user') contents.push({ role: 'user', parts: [{ text: '[Continue]' }] });
   return merged(contents);

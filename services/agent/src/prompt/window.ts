@@ -7,14 +7,15 @@ import {
   isJsonObject,
   marksOf,
   partsOf,
-  responsesOf,
   textOf,
 } from '@recado/contracts';
 import { briefingEvent, briefingNotes, lastProfileIn } from './briefing.ts';
 import { estimateTokens } from './tokens.ts';
 
 export const isUserMessage = (event: Event): boolean =>
-  event.author === 'user' && partsOf(event).length > 0 && responsesOf(event).length === 0;
+  event.author === 'user' &&
+  partsOf(event).length > 0 &&
+  !partsOf(event).some((part) => part.functionResponse);
 
 /** A merged message does not open a turn, and neither does the note that ends a cancelled turn. */
 export const opensTurn = (event: Event): boolean =>
@@ -49,7 +50,7 @@ export function selectWindow(log: Event[], budget: number): Event[][] {
   const { events, summary } = sinceCut(log);
   const [[first, ...others] = [], ...later] = turnsThatFit(splitTurns(events), budget);
   if (!first) return [];
-  const profile = lastProfileIn([...others, ...later.flat()]) ? undefined : lastProfileIn(events);
+  const profile = [others, ...later].some(lastProfileIn) ? undefined : lastProfileIn(events);
   return [[first, briefingEvent({ summary, profile }), ...others], ...later];
 }
 
@@ -78,9 +79,10 @@ function sinceCut(log: Event[]): { events: Event[]; summary?: string } {
   const places = new Map<unknown, number>();
   let [start, summary]: [number, string?] = [0];
   for (const [place, event] of log.entries()) {
-    const summaryBefore = place < current ? marksOf(event).summaryBefore : undefined;
+    const marks = marksOf(event);
+    const summaryBefore = place < current ? marks.summaryBefore : undefined;
     if (summaryBefore) summary = compactionText(event);
-    start = Math.max(start, places.get(summaryBefore ?? marksOf(event).briefing?.windowFrom ?? null) ?? 0);
+    start = Math.max(start, places.get(summaryBefore ?? marks.briefing?.windowFrom ?? null) ?? 0);
     if (opensTurn(event)) places.set(event.id, place);
   }
   return { events: log.slice(start), summary };
