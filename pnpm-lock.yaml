@@ -36,6 +36,9 @@ importers:
       '@electric-sql/pglite-pgvector':
         specifier: 0.1.3
         version: 0.1.3(@electric-sql/pglite@0.6.3)
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@fastify/cors':
         specifier: ^11.4.3
         version: 11.4.3
@@ -105,9 +108,6 @@ importers:
       grammy:
         specifier: ^1.46.0
         version: 1.46.0
-      iconv-lite:
-        specifier: ^0.7.3
-        version: 0.7.3
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -117,6 +117,9 @@ importers:
       jose:
         specifier: ^6.3.1
         version: 6.3.1
+      jschardet:
+        specifier: ^4.1.0
+        version: 4.1.0
       mammoth:
         specifier: ^1.13.0
         version: 1.13.0
@@ -226,6 +229,9 @@ importers:
       get-port:
         specifier: ^7.2.0
         version: 7.2.0
+      iconv-lite:
+        specifier: ^0.7.3
+        version: 0.7.3
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -761,6 +767,15 @@ packages:
 
   '@eshaz/web-worker@1.2.2':
     resolution: {integrity: sha512-WxXiHFmD9u/owrzempiDlBB1ZYqiLnm9s6aPc8AlFQalq2tKmqdmMr9GXOupDgzXtqnBipj8Un0gkIm7Sjf8mw==}
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@fastify/accept-negotiator@2.1.3':
     resolution: {integrity: sha512-2TWaq8g+pFyA9qttbRVuYTV+sMmjqvGJo3aFjxatkq4eWE7RhoACHyymaa2ij+sceSAbxrp6+nNLb1obcTj+Qg==}
@@ -1889,6 +1904,11 @@ packages:
   jose@6.3.1:
     resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
 
+  jschardet@4.1.0:
+    resolution: {integrity: sha512-ighRZ11mb6l4m+xSKoivuqNj44qkObODXsAnnkkfYcY4JfYRnEgAe/w1c3mbnJtTQmLtfebAUfXGsUGUJImexg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   json-bigint@1.0.0:
     resolution: {integrity: sha512-SiPv/8VpZuWbvLSMtTDU8hEfrZWg/mH/nV/b4o0CYbSxu1UIQPLdwKOCIyLQX+VIPO5vrLX3i8qtqFyhdPSUSQ==}
 
@@ -2981,6 +3001,8 @@ snapshots:
 
   '@eshaz/web-worker@1.2.2': {}
 
+  '@exodus/bytes@1.16.0': {}
+
   '@fastify/accept-negotiator@2.1.3': {}
 
   '@fastify/ajv-compiler@4.0.9':
@@ -4052,6 +4074,8 @@ snapshots:
   jiti@2.7.0: {}
 
   jose@6.3.1: {}
+
+  jschardet@4.1.0: {}
 
   json-bigint@1.0.0:
     dependencies:

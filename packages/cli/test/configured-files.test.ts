@@ -25,8 +25,11 @@ test.each([
 ])('%j stands for %j', async (entries, ids) => {
   const others = ['policies/.draft.md', 'policies/node_modules/a/README.md'];
   const folder = folderOf(Object.fromEntries([...FILES, ...others].map((name) => [name, 'Text.'])));
-  const { documents, notes } = await readConfiguredFiles(entries, folder);
-  expect({ documents, notes }).toEqual({ documents: ids.map((id) => ({ id, text: 'Text.' })), notes: [] });
+  const { documents, warnings } = await readConfiguredFiles(entries, folder);
+  expect({ documents, warnings }).toEqual({
+    documents: ids.map((id) => ({ id, text: 'Text.' })),
+    warnings: [],
+  });
 });
 
 test('what cannot be read is named, and told from what was taken away', async () => {
@@ -36,7 +39,7 @@ test('what cannot be read is named, and told from what was taken away', async ()
     'docs/a.png': '',
   });
   symlinkSync('nowhere', join(folder, 'docs/link.md'));
-  const { documents, notes, isUnread } = await readConfiguredFiles(
+  const { documents, warnings, isUnread } = await readConfiguredFiles(
     ['docs/*', 'gone.md', 'unmounted/*.md', '*.pdf'],
     folder,
   );
@@ -44,7 +47,7 @@ test('what cannot be read is named, and told from what was taken away', async ()
   expect(documents.map(({ id }) => id)).toEqual(['docs/good.md']);
   const kept = ['docs/faq.csv#0123456789ab', 'docs/link.md', 'gone.md', 'unmounted/a.md'];
   expect([...kept, 'docs/deleted.md', 'docs/faq.csv.md', 'returns'].filter(isUnread)).toEqual(kept);
-  expect(notes.map((note) => note.split(':')[0])).toEqual([
+  expect(warnings.map((note) => note.split(':')[0])).toEqual([
     'docs/link.md',
     'docs/*',
     'gone.md',

@@ -32,14 +32,14 @@ describe('a guide that LibreOffice saved', () => {
   });
 
   test("a PDF's later page repeats the headings and the header row, and not the running lines", async () => {
-    const { entries, notes } = await readPdf(fixture('guide.pdf'), 'guide.pdf');
+    const { entries, warnings } = await readPdf(fixture('guide.pdf'), 'guide.pdf');
     expect(entries.map(({ title }) => title)).toEqual(['guide.pdf, page 1', 'guide.pdf, page 2']);
     expect(entries[0].text).toContain('Pousada Maré Alta');
     const rows = Array.from({ length: 35 }, (_, n) => [`Room ${106 + n}`, 206 + n, 406 + n]);
     expect(entries[1].text).toBe(
       `# Guest guide\n\n## Rates\n\n${table(['Room', 'Low season', 'High season'], ...rows)}`,
     );
-    expect(notes).toEqual(['found no text on page 3']);
+    expect(warnings).toEqual(['found no text on page 3']);
   });
 });
 
@@ -179,7 +179,7 @@ describe('HTML', () => {
   });
 
   test.each(['utf-8', 'nonsense'])('a page in Windows-1252 that declares %s still reads', (charset) =>
-    expect(read(iconv.encode(`<meta charset=${charset}><p>Café`, 'windows-1252')).text).toBe('Café'),
+    expect(read(iconv.encode(`<meta charset=${charset}><p>Café</p>`, 'windows-1252')).text).toBe('Café'),
   );
 
   test('a page is read in the encoding that it declares', () =>

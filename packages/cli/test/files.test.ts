@@ -42,7 +42,7 @@ describe('session files', () => {
   ])('%s streams as it is read whole', async (_name, text, count) => {
     const whole = readSessions(decodeSessions(text));
     expect(whole).toHaveLength(count);
-    for (const encoding of ['utf-8', 'utf-16le'])
+    for (const encoding of ['utf-8', 'utf-16le', 'utf-16be'])
       expect(await streamed(iconv.encode(text, encoding, { addBOM: true }))).toEqual(whole);
   });
 
@@ -66,6 +66,7 @@ describe('session files', () => {
     ['', /empty/],
     ['[]', /an empty list/],
     ['a,b\n1,2', /CSV/],
+    [Buffer.from('a,é\n1,2', 'latin1'), /CSV/],
     ['{"openapi":"3.1.0","tags":[1]}', /OpenAPI/],
     ['{"events":[{"author":"a","id":"1"}', /ends in the middle/],
     ['{"id":"s",\n"events":[,]}', /Line 2 is not valid JSON/],
@@ -104,12 +105,12 @@ describe('knowledge files', () => {
     ],
     ['JSON Lines', 'a.jsonl', entries.map((entry) => JSON.stringify(entry)).join('\n')],
     ['a JSON map', 'a.json', JSON.stringify(Object.fromEntries(entries.map(Object.values)))],
-  ])('%s', (_kind, name, content) => expect(read(name, content)).toEqual({ entries, notes: [] }));
+  ])('%s', (_kind, name, content) => expect(read(name, content)).toEqual({ entries, warnings: [] }));
 
   test('what is left out is named', () => {
     expect(read('a.csv', 'Question ID,Answer,Question\n1,Yes,Open?\n2,,Closed?')).toEqual({
       entries: [{ title: 'Open?', text: 'Yes' }],
-      notes: ['left out the columns Question ID', 'left out rows with no answer, on line 3'],
+      warnings: ['left out the columns Question ID', 'left out rows with no answer, on line 3'],
     });
   });
 
@@ -150,12 +151,14 @@ describe('knowledge files', () => {
     test('Windows-1252 is the default, and is said to be', () => {
       expect(read('a.csv', iconv.encode(table('Dúvida;Resposta', ';'), 'windows-1252'))).toEqual({
         entries,
-        notes: [expect.stringContaining('Windows-1252')],
+        warnings: [expect.stringContaining('Windows-1252')],
       });
     });
 
     test.each([
       'A MAÇÃ, a “IRMÃ” e as AÇÕES… custam 5 €; 1º andar, 20 m².',
+      'Café',
+      'It’s £5',
       '¿Mañana? ¡Sí! L’hôtel où l’œuf est créé — « déjà » ‹ ici ›.',
       'Größe „süß“ ‚ja‘; hääyö, Škoda™, 5‰.',
     ])('%j reads as Windows-1252', (text) =>
@@ -164,32 +167,55 @@ describe('knowledge files', () => {
 
     test.each([
       ['macintosh', 'O café é até às dez.'],
-      ['macroman', 'Não há promoção.'],
+      ['mac', 'Não há promoção.'],
       ['windows-1251', 'Завтрак до десяти.'],
       ['koi8-r', 'Завтрак до десяти.'],
       ['shift_jis', '朝食は十時までです'],
       ['gbk', '早餐供应到十点钟'],
-    ])('%s is refused until it is named', (encoding, words) => {
+    ])('%s is read with a warning until it is named', (encoding, words) => {
       const text = `Hotel\n${words}`;
-      expect(() => read('a.txt', iconv.encode(text, encoding))).toThrow(/Line 2 is not UTF-8.*--encoding/);
+      expect(read('a.txt', iconv.encode(text, encoding)).warnings).toEqual([
+        expect.stringContaining('--encoding'),
+      ]);
       expect(read('a.txt', iconv.encode(text, encoding), encoding)).toEqual({
         entries: [{ text }],
-        notes: [],
+        warnings: [],
       });
       expect(read('a.txt', text, encoding).entries).toEqual([{ text }]);
     });
 
-    test.each([undefined, 'utf-8'])(
-      'a stray byte in UTF-8 is refused by its line, with the encoding %s',
+    test.each(['utf-8', 'utf-16le', 'utf-16be'])(
+      '%s with a byte order mark overrides --encoding',
+      (encoding) =>
+        expect(read('a.txt', iconv.encode('早 é', encoding, { addBOM: true }), 'koi8-r')).toEqual({
+          entries: [{ text: '早 é' }],
+          warnings: [],
+        }),
+    );
+
+    test.each(['utf-8', 'windows-1252'])(
+      '%s is found from one accent at the end of a large file',
       (encoding) => {
-        const bytes = Buffer.concat([
-          Buffer.from('Café\r\naté\r\nàs '),
-          Buffer.from([0x96]),
-          Buffer.from(' dez'),
-        ]);
-        expect(() => read('a.md', bytes, encoding)).toThrow(/Line 3 is not UTF-8/i);
+        const text = `${'Plain words.\n'.repeat(30_000)}Um café.`;
+        expect(read('a.txt', iconv.encode(text, encoding)).entries[0].text.slice(-8)).toBe('Um café.');
       },
     );
+
+    test.each(['BMW à venda', 'KEY=a+b-c', 'A lost \ufffd letter'])('%j reads as UTF-8', (text) =>
+      expect(read('a.txt', text)).toEqual({ entries: [{ text }], warnings: [] }),
+    );
+
+    test.each([
+      ['with a byte order mark', '\ufeff', undefined],
+      ['that is named', '', 'utf-8'],
+    ])('a stray byte in UTF-8 %s is refused by its line', (_name, mark, encoding) => {
+      const bytes = Buffer.concat([
+        Buffer.from(`${mark}Café\r\naté\r\nàs `),
+        Buffer.from([0x96]),
+        Buffer.from(' dez'),
+      ]);
+      expect(() => read('a.md', bytes, encoding)).toThrow(/Line 3 is not UTF-8/i);
+    });
   });
 
   test.each([

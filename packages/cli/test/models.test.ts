@@ -2,16 +2,21 @@ import { expect, test } from 'vitest';
 import { prepare } from '../src/compose/services/agent.ts';
 
 async function start(app, { command = 'serve', settings = {} } = {}) {
-  const notes = [];
+  const warnings = [];
   const config = { apps: { shop: { instruction: '', ...app } } };
-  const setup = { config, settings, keysOptional: command === 'dev', announce: (note) => notes.push(note) };
-  return { problems: (await prepare(setup)).definition.problems, notes };
+  const setup = {
+    config,
+    settings,
+    keysOptional: command === 'dev',
+    announce: (note) => warnings.push(note),
+  };
+  return { problems: (await prepare(setup)).definition.problems, warnings };
 }
 
 test('`serve` with no real model has a problem, once for an app and its sub-agents', async () => {
   expect(await start({ subAgents: { clerk: { instruction: '', description: 'a' } } })).toEqual({
     problems: [{ kind: 'model', detail: expect.stringMatching(/"shop" has no language model/) }],
-    notes: [expect.stringContaining('offline')],
+    warnings: [expect.stringContaining('offline')],
   });
 });
 
@@ -30,7 +35,7 @@ test.each([
 test('a missing key stops `serve`, and `dev` says which to set', async () => {
   const app = { model: 'anthropic/claude-opus-5-5' };
   await expect(start(app)).rejects.toThrow(/needs ANTHROPIC_API_KEY/);
-  expect((await start(app, { command: 'dev' })).notes).toEqual([
+  expect((await start(app, { command: 'dev' })).warnings).toEqual([
     expect.stringMatching(/Set ANTHROPIC_API_KEY/),
   ]);
 });

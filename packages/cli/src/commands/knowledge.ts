@@ -43,11 +43,11 @@ export async function addKnowledge(
   const converter = new Converter();
   await eachFile([...names.keys()], async (path) => {
     const name = names.get(path) as string;
-    const { documents, notes } = await readDocuments({ path, name }, converter, options.encoding);
+    const { documents, warnings } = await readDocuments({ path, name }, converter, options.encoding);
     const held = (await idsStartingWith(base, name)).filter((id) => isFrom(name, id));
     const removed = await replace(base, name, held, documents);
     const summary = `${counted(documents.size, 'entry', 'entries')}${removed > 0 ? `, ${removed} removed` : ''}`;
-    return [summary, ...notes].join('; ');
+    return [summary, ...warnings].join('; ');
   }).finally(() => converter.close());
 
   const added = new Set(names.values());

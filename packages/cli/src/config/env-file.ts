@@ -20,6 +20,6 @@ async function read(): Promise<Record<string, string>> {
   // A folder of that name is a Python environment.
   if (statSync(ENV_FILE, { throwIfNoEntry: false })?.isDirectory() !== false) return {};
   // The parser of Node 20 loses the variable that follows an indented comment.
-  const [{ parse }, { textOf }] = await Promise.all([import('dotenv'), import('../files/text.ts')]);
-  return parse(textOf(readFileSync(ENV_FILE)).text);
+  const [{ parse }, { decodeText }] = await Promise.all([import('dotenv'), import('../files/text.ts')]);
+  return parse(decodeText(readFileSync(ENV_FILE)).text);
 }

@@ -13,18 +13,18 @@ export interface ConfiguredFiles {
   /** Whether a document came from a file or folder that cannot be read now, and so must stay as it is. */
   isUnread(docId: string): boolean;
   /** For the operator. */
-  notes: string[];
+  warnings: string[];
 }
 
 export async function readConfiguredFiles(entries: string[], folder: string): Promise<ConfiguredFiles> {
   const nameOf = (path: string): string =>
     relative(folder, resolve(folder, path)).replaceAll(sep, '/').normalize();
   const documents: KnowledgeDocument[] = [];
-  const notes: string[] = [];
+  const warnings: string[] = [];
   const unread: string[] = [];
   const refuse = (name: string, error: unknown): void => {
     unread.push(name);
-    notes.push(`${name}: ${faultOf(error)} What it held before is kept.`);
+    warnings.push(`${name}: ${faultOf(error)} What it held before is kept.`);
   };
 
   const paths = new Map<string, string>();
@@ -32,8 +32,8 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
     const { files, others, closed } = filesOf(entry, folder);
     for (const file of files) paths.set(nameOf(file), resolve(folder, file));
     for (const { path, error } of closed) refuse(nameOf(path), error);
-    if (others.length > 0) notes.push(`${entry}: left out ${firstOf(others.map(nameOf))}`);
-    if (files.length + others.length + closed.length === 0) notes.push(`${entry}: no file matches`);
+    if (others.length > 0) warnings.push(`${entry}: left out ${firstOf(others.map(nameOf))}`);
+    if (files.length + others.length + closed.length === 0) warnings.push(`${entry}: no file matches`);
   }
 
   const converter = new Converter();
@@ -41,7 +41,7 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
     try {
       const read = await readDocuments({ name, path }, converter);
       for (const [id, entry] of read.documents) documents.push({ id, ...entry });
-      if (read.notes.length > 0) notes.push(`${name}: ${read.notes.join('; ')}`);
+      if (read.warnings.length > 0) warnings.push(`${name}: ${read.warnings.join('; ')}`);
     } catch (error) {
       refuse(name, error);
     }
@@ -49,7 +49,7 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
   await converter.close();
   return {
     documents,
-    notes: [...new Set(notes)],
+    warnings: [...new Set(warnings)],
     isUnread: (docId) => unread.some((name) => isFrom(name, docId) || docId.startsWith(`${name}/`)),
   };
 }

@@ -35,11 +35,11 @@ export function readCsv(saved: string): Reading {
   }
 
   const unused = names.filter((name, place) => name !== '' && place !== question && place !== answer);
-  const notes = [
+  const warnings = [
     unused.length > 0 && `left out the columns ${unused.join(', ')}`,
     unanswered.length > 0 && `left out rows with no answer, on line ${firstOf(unanswered)}`,
   ];
-  return { entries, notes: notes.filter((note) => note !== false) };
+  return { entries, warnings: warnings.filter((warning) => warning !== false) };
 }
 
 /** The delimiter is the one that makes a header appear. Without a header, two columns that open on a question will do. */

@@ -23,15 +23,15 @@ export async function readDocuments(
   { path, name }: KnowledgeFile,
   converter: Converter,
   encoding?: string,
-): Promise<{ documents: Map<string, Entry>; notes: string[] }> {
+): Promise<{ documents: Map<string, Entry>; warnings: string[] }> {
   if ((await stat(path)).size > MAX_FILE_MIB * 2 ** 20)
     throw new Error(`A file may hold at most ${MAX_FILE_MIB} MiB.`);
   const [bytes, ending] = [await readFile(path), endingOf(path)];
-  const { entries, notes } =
+  const { entries, warnings } =
     ending in CONVERTERS
       ? await converter.convert({ ending, name, bytes, encoding })
       : readKnowledge(path, bytes, encoding);
-  return { documents: documentsOf(name, entries), notes };
+  return { documents: documentsOf(name, entries), warnings };
 }
 
 /** By id. An entry among several is named by its content, so one that has not changed is not embedded again. */

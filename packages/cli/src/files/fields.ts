@@ -7,7 +7,7 @@ export interface Entry {
 export interface Reading {
   entries: Entry[];
   /** What was left out, for the person who added the file. */
-  notes: string[];
+  warnings: string[];
 }
 
 const QUESTION = [

@@ -11,7 +11,7 @@ import { describe, isBlank } from '@recado/text';
 import { readCsv } from './csv.ts';
 import { type Entry, findFields, type Reading } from './fields.ts';
 import { readProse, shownOfMarkdown, shownOfMdx } from './prose.ts';
-import { textOf } from './text.ts';
+import { decodeText } from './text.ts';
 
 const READERS: Record<string, (text: string) => Reading> = {
   '.csv': readCsv,
@@ -32,10 +32,10 @@ export const TEXT_ENDINGS = Object.keys(READERS);
 export const endingOf = (file: string): string => extname(file).toLowerCase();
 
 export function readKnowledge(file: string, bytes: Buffer, encoding?: string): Reading {
-  const { text, notes } = textOf(bytes, encoding);
-  if (isBlank(text)) return { entries: [], notes };
+  const { text, warnings } = decodeText(bytes, encoding);
+  if (isBlank(text)) return { entries: [], warnings };
   const reading = (READERS[endingOf(file)] ?? readProse)(text);
-  return { entries: reading.entries, notes: [...notes, ...reading.notes] };
+  return { entries: reading.entries, warnings: [...warnings, ...reading.warnings] };
 }
 
 function hasTabbedHeader(text: string): boolean {
@@ -52,7 +52,7 @@ function readJson(text: string): Reading {
   const unanswered = entries.filter((entry) => entry.title && isBlank(entry.text)).length;
   return {
     entries: entries.filter((entry) => !isBlank(entry.text)),
-    notes: unanswered > 0 ? [`left out ${unanswered} with no answer`] : [],
+    warnings: unanswered > 0 ? [`left out ${unanswered} with no answer`] : [],
   };
 }
 

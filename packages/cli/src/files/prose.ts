@@ -39,7 +39,7 @@ export function readProse(text: string, shown = (all: string): string => all): R
 export function pageOf(markdown: string, named?: string): Reading {
   const text = markdown.trim();
   const title = named || /^# +(.+)/.exec(text)?.[1]?.trim();
-  return { entries: text ? [{ title, text }] : [], notes: [] };
+  return { entries: text ? [{ title, text }] : [], warnings: [] };
 }
 
 /** Prose between two rules is no front matter, even where YAML can read it. */

@@ -1,67 +1,58 @@
 // Turns files into text.
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { kindOfText } from '@recado/contracts';
-import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 
-/** What Excel and Notepad call "ANSI" in the Americas and western Europe. */
-const DEFAULT_ENCODING = 'windows-1252';
+/** With more candidates, such as Windows-1251, the detector misreads short Windows-1252 files. */
+const CANDIDATES = ['ascii', 'utf-8', 'windows-1252'];
 const NO_TEXT = /^%PDF|^\{\\rtf|^PK\p{Cc}|(?:\0[^\0]*){8}/u;
-const UNDECODED = /\ufffd/;
-/** Text in Windows-1252 has none of these. Other scripts, UTF-8 and Mac Roman do, when read as it. */
-const GARBLED = /\ufffd|[À-ÿ]{5}|[À-ÿ][¡-ÿ]{5}|(?:[ƒ‚].){3}|[ÂÃÐÑâð][¡-º€‡‰Ÿ]|[a-z][‡ˆ‰ŠŽŸƒ]|[a-z][‹›][a-z]/;
+const ADVICE = 'Save it as UTF-8, or name its encoding with --encoding.';
 
 export function checkEncoding(encoding: string | undefined): void {
-  if (encoding !== undefined && !iconv.encodingExists(encoding))
+  if (encoding !== undefined && !normalizeEncoding(encoding))
     throw new Error(`There is no encoding "${encoding}". Some are macintosh, windows-1251 and shift_jis.`);
 }
 
-/** By the byte order mark, or by the NULs of UTF-16 without one. */
-function unicodeOf([first, second]: Buffer): string {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second) ? 'utf-16be' : 'utf-8';
-}
+/** The detector finds no encoding for a file that begins like a binary format, as a text about "BMW" does. */
+const detect = (bytes: Buffer): string =>
+  chardet.detect(bytes, { includeEncodings: CANDIDATES, maxBytes: bytes.length || 1 }).encoding ?? 'utf-8';
 
-/** A file that is Unicode is read as such. `encoding` is for any other, so that a folder may hold both. */
-export function textOf(bytes: Buffer, encoding?: string): { text: string; notes: string[] } {
-  const unicode = unicodeOf(bytes);
-  const isUnicode = unicode !== 'utf-8' || isUtf8(bytes);
-  const text = iconv.decode(bytes, isUnicode ? unicode : (encoding ?? DEFAULT_ENCODING));
+/** `named` applies only to a file that is not Unicode, so that one folder may hold both kinds. */
+export function decodeText(bytes: Buffer, named?: string): { text: string; warnings: string[] } {
+  const isValidUtf8 = isUtf8(bytes);
+  const encoding = getBOMEncoding(bytes) ?? (named && !isValidUtf8 ? named : detect(bytes));
+  const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
   if (NO_TEXT.test(text.slice(0, 4_096)))
     throw new Error(
       `This seems to be ${kindOfText(text) ?? 'rich text'}. Save it as .pdf, .docx, HTML, Markdown, text, JSON or CSV.`,
     );
-  if (!isUnicode && (encoding ? UNDECODED : GARBLED).test(text)) {
-    const read = encoding ? text : bytes.toString();
-    const line = read.slice(0, read.search(UNDECODED)).split(/\r\n?|\n/).length;
-    throw new Error(
-      `Line ${line} is not ${encoding ?? 'UTF-8, and the file is not Windows-1252'}. Save it as UTF-8, or name its encoding with --encoding.`,
-    );
-  }
-  return {
-    text: text.replace(/\r\n?/g, '\n').replaceAll('\0', ''),
-    notes: isUnicode || encoding ? [] : ['read as Windows-1252, since it is not UTF-8 (see --encoding)'],
-  };
+  const undecoded = isValidUtf8 || encoding.startsWith('utf-16') ? -1 : text.indexOf('\ufffd');
+  if (undecoded >= 0)
+    throw new Error(`Line ${text.slice(0, undecoded).split('\n').length} is not ${encoding}. ${ADVICE}`);
+  const isGuess = !named && !isValidUtf8 && encoding === 'Windows-1252';
+  const warnings = isGuess ? ['read as Windows-1252, since it is not UTF-8 (see --encoding)'] : [];
+  return { text: text.replaceAll('\0', ''), warnings };
 }
 
-/** For JSON, which is Unicode unless it is said not to be. Other bytes are refused, unless they open a file that is no JSON at all. */
-export async function* streamText(file: string, encoding?: string): AsyncGenerator<string> {
-  if (encoding) return yield* streamAs(file, encoding);
+/** Decodes JSON of any size. Nothing is detected, since the start of a large file says little about the rest. */
+export async function* streamText(file: string, named = 'utf-8'): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
+  const decode = (bytes?: Buffer): string => {
+    try {
+      return decoder?.decode(bytes, { stream: bytes !== undefined }) ?? '';
+    } catch {
+      throw new Error(`The file is not ${decoder?.encoding}. ${ADVICE}`);
+    }
+  };
   for await (const bytes of createReadStream(file)) {
-    const unicode = unicodeOf(bytes);
-    decoder ??= new TextDecoder(unicode, { fatal: /^\s*[[{]/.test(iconv.decode(bytes, unicode)) });
-    yield decoder.decode(bytes, { stream: true });
+    decoder ??= jsonDecoder(bytes, getBOMEncoding(bytes) ?? named);
+    yield decode(bytes);
   }
-  yield decoder?.decode() ?? '';
+  yield decode();
 }
 
-async function* streamAs(file: string, encoding: string): AsyncGenerator<string> {
-  const decoder = iconv.getDecoder(encoding as iconv.Encoding);
-  for await (const bytes of createReadStream(file)) {
-    const text = decoder.write(bytes);
-    if (UNDECODED.test(text)) throw new Error(`The file is not ${encoding}. Name another --encoding.`);
-    yield text;
-  }
-  yield decoder.end() ?? '';
-}
+/** Invalid bytes are let through in a file that is not JSON, so that the caller can say what it is, such as a PDF. */
+const jsonDecoder = (opening: Buffer, encoding: string): InstanceType<typeof TextDecoder> =>
+  new TextDecoder(encoding, { fatal: !kindOfText(new TextDecoder(encoding).decode(opening)) });

@@ -61,8 +61,8 @@ async function readKnowledgeFiles({
     if (!knowledgeFiles) continue;
     const { readConfiguredFiles } = await import('../../files/configured.ts');
     const read = await readConfiguredFiles(knowledgeFiles, resolve(dirname(settings.RECADO_CONFIG ?? '.')));
-    if (read.notes.length > 0)
-      announce([`In the knowledgeFiles of ${app}:`, ...read.notes.map(inert)].join('\n  '));
+    if (read.warnings.length > 0)
+      announce([`In the knowledgeFiles of ${app}:`, ...read.warnings.map(inert)].join('\n  '));
     files.set(app, read);
   }
   return files;

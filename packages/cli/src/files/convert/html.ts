@@ -1,10 +1,10 @@
 // HTML as Markdown: what a visitor reads, with its headings, lists and tables.
-import iconv from 'iconv-lite';
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { NodeHtmlMarkdown } from 'node-html-markdown';
 import { serializeOuter } from 'parse5';
 import type { Reading } from '../fields.ts';
 import { pageOf } from '../prose.ts';
-import { textOf } from '../text.ts';
+import { decodeText } from '../text.ts';
 import { attributeOf, childrenOf, findAll, holds, type Node, parsePage, wordsOf } from './dom.ts';
 import { markdownTable } from './table.ts';
 
@@ -33,9 +33,9 @@ const library = new NodeHtmlMarkdown(
 
 export function readHtml(bytes: Buffer, encoding?: string): Reading {
   const declared = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 4_096))?.[1] ?? '';
-  const { text, notes } = textOf(bytes, encoding ?? (iconv.encodingExists(declared) ? declared : undefined));
+  const { text, warnings } = decodeText(bytes, encoding ?? normalizeEncoding(declared) ?? undefined);
   const { title, nodes } = parsePage(text);
-  return { ...pageOf(markdownOf(nodes), title), notes };
+  return { ...pageOf(markdownOf(nodes), title), warnings };
 }
 
 export const markdownOf = (nodes: Node[]): string => [...blocksOf(nodes)].filter(Boolean).join('\n\n');

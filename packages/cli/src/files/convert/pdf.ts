@@ -30,7 +30,7 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Reading> {
     entries: texts
       .filter(({ text }) => !isBlank(text))
       .map(({ text, number }) => ({ title: `${name}, page ${number}`, text })),
-    notes: blank.length > 0 ? [`found no text on page ${firstOf(blank)}`] : [],
+    warnings: blank.length > 0 ? [`found no text on page ${firstOf(blank)}`] : [],
   };
 }
 
