@@ -81,7 +81,7 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     const ids = { app: 'shop', user: html, session: html };
     for (const [path, params, shown] of [
       ['sessions', { text: '<IMG' }, 'td p'],
-      ['sessions/timeline', ids, '.saying p'],
+      ['sessions/timeline', ids, '.turn-line p'],
       ['chat', ids, '.bubble'],
       ['memory', { ...ids, query: 'bold' }, '.hit .said'],
     ]) {

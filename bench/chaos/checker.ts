@@ -3,7 +3,7 @@
 import type { Api } from '@recado/testing';
 import { drain } from '../speed/load.ts';
 import { checkGuests } from './check-guests.ts';
-import { type Cluster, ledgerOf, type Run } from './cluster.ts';
+import { type Cluster, type Run, readLedger } from './cluster.ts';
 import type { Staff } from './staff.ts';
 import type { Conversation, SentMessage } from './users.ts';
 
@@ -53,23 +53,23 @@ export type Report = (kind: (typeof VIOLATIONS)[number], detail: string) => void
 export async function check(cluster: Cluster, conversations: Conversation[], staff: Staff): Promise<Verdict> {
   const verdict: Verdict = { violations: [], outcomes: {} };
   const report: Report = (kind, detail) => void verdict.violations.push({ kind, detail });
-  const api = cluster.doors[0] as Api;
+  const api = cluster.apis[0] as Api;
 
   await drain(conversations, AT_ONCE, async (conversation) => {
-    const turns = await turnsOf(api, conversation, report);
+    const turns = await readTurns(api, conversation, report);
     for (const message of conversation.messages) {
       const status = await checkMessage(api, conversation, message, turns.get(message.id) ?? [], report);
       verdict.outcomes[status] = (verdict.outcomes[status] ?? 0) + 1;
     }
   });
-  await checkGuests(api, staff, ledgerOf(cluster), verdict.outcomes, report);
-  for (const [message, tool] of cluster.guilty) {
+  await checkGuests(api, staff, readLedger(cluster), verdict.outcomes, report);
+  for (const [message, tool] of cluster.badToolMessages) {
     const { final, status } = await api.get(message);
     if (!final) report('lost', `${message} with ${tool}`);
     else if (status === 'failed' && tool !== 'exit')
       report('innocent turn failed', `${message} with ${tool}`);
   }
-  checkLedger(ledgerOf(cluster), report);
+  checkLedger(readLedger(cluster), report);
   for (const refusal of cluster.gemini.refusals) report('invalid prompt', refusal);
   for (const crash of cluster.copies.flatMap((copy) => copy.crashes)) report('crash', crash);
   const { deadLetters } = await api.get('/v1/status');
@@ -78,7 +78,7 @@ export async function check(cluster: Cluster, conversations: Conversation[], sta
 }
 
 /** By message: the parts that the log has between it and the next. */
-async function turnsOf(
+async function readTurns(
   api: Api,
   { session, messages }: Conversation,
   report: Report,

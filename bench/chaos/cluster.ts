@@ -18,7 +18,7 @@ export class Copy {
   /** Exits that nobody caused, with the last of what the process said. */
   readonly crashes: string[] = [];
   /** All that it has been, for their logs. */
-  readonly lives: RecadoProcess[] = [];
+  readonly processes: RecadoProcess[] = [];
   #stopping = false;
 
   constructor(
@@ -30,7 +30,7 @@ export class Copy {
     while (!this.#stopping) {
       const started = new RecadoProcess(['serve', this.service], this.settings);
       this.process = started;
-      this.lives.push(started);
+      this.processes.push(started);
       // It gives up if a server is away for too long, which under chaos is no fault of its own.
       if (
         await started.ready().then(
@@ -62,11 +62,11 @@ export interface Cluster {
   proxies: Map<string, TcpProxy>;
   copies: Copy[];
   /** One for each copy of ingest. */
-  doors: Api[];
+  apis: Api[];
   gemini: GeminiStandIn;
   ledger: string;
   /** The paths of the messages that call a bad tool, and its name. */
-  guilty: Map<string, string>;
+  badToolMessages: Map<string, string>;
   stop(): Promise<void>;
 }
 
@@ -78,7 +78,7 @@ export interface Run {
 }
 
 /** Every run of a tool so far. */
-export const ledgerOf = ({ ledger }: Cluster): Run[] =>
+export const readLedger = ({ ledger }: Cluster): Run[] =>
   readFileSync(ledger, 'utf8')
     .split('\n')
     .slice(0, -1)
@@ -114,10 +114,10 @@ export async function startCluster(): Promise<Cluster> {
     servers,
     proxies,
     copies,
-    doors: ports.map((port) => new Api(`http://127.0.0.1:${port}`)),
+    apis: ports.map((port) => new Api(`http://127.0.0.1:${port}`)),
     gemini,
     ledger,
-    guilty: new Map(),
+    badToolMessages: new Map(),
     async stop() {
       await Promise.all(copies.map((copy) => copy.stop()));
       for (const server of [gemini, ...proxies.values()]) server.close();

@@ -3,23 +3,23 @@ import { SERVICES, type ServiceName } from '@recado/contracts';
 import type { Server } from '@recado/infra';
 import type { Cluster, Copy } from './cluster.ts';
 import { pick } from './random.ts';
-import { insist } from './users.ts';
+import { sendUntilAccepted } from './users.ts';
 
 interface Fault {
   name: string;
   /** Resolves when the fault is over, though Recado may not have recovered yet. */
-  strike(cluster: Cluster, random: () => number): Promise<unknown>;
+  inject(cluster: Cluster, random: () => number): Promise<unknown>;
 }
 
 /** Longer than a lease, so that the worker wakes to find its sessions taken. */
 export const FREEZE_MS = 14_000;
 const OUTAGE_MS = 1_000;
 
-function onService(how: string, service: ServiceName, strike: (copy: Copy) => Promise<unknown>): Fault {
+function onService(how: string, service: ServiceName, inject: (copy: Copy) => Promise<unknown>): Fault {
   return {
     name: `${how} ${service}`,
-    strike: ({ copies }, random) =>
-      strike(
+    inject: ({ copies }, random) =>
+      inject(
         pick(
           copies.filter((copy) => copy.service === service),
           random,
@@ -41,18 +41,18 @@ async function restart(server: Server): Promise<void> {
 }
 
 /** A server is struck by one fault at a time. */
-const struck = new WeakMap<Server, Promise<void>>();
+const lastFault = new WeakMap<Server, Promise<void>>();
 
 function onServer(
   how: string,
   name: keyof Cluster['servers'],
-  strike: (server: Server) => Promise<void>,
+  inject: (server: Server) => Promise<void>,
 ): Fault {
   return {
     name: `${how} ${name}`,
-    strike({ servers: { [name]: server } }) {
-      const over = (struck.get(server) ?? Promise.resolve()).then(() => strike(server));
-      struck.set(server, over);
+    inject({ servers: { [name]: server } }) {
+      const over = (lastFault.get(server) ?? Promise.resolve()).then(() => inject(server));
+      lastFault.set(server, over);
       return over;
     },
   };
@@ -60,15 +60,15 @@ function onServer(
 
 const silence = (name: string, setting: string): Fault => ({
   name: `silence ${name}`,
-  strike: async ({ proxies }) => proxies.get(setting)?.fallSilent(),
+  inject: async ({ proxies }) => proxies.get(setting)?.fallSilent(),
 });
 
 const badTool = (tool: string): Fault => ({
   name: `tool ${tool}`,
-  strike({ doors, guilty }) {
-    const messages = `/v1/apps/careless/users/u/sessions/s${guilty.size}/messages`;
-    guilty.set(`${messages}/m`, tool);
-    return insist(doors, messages, { id: 'm', text: `bad:${tool}:${guilty.size}` });
+  inject({ apis, badToolMessages }) {
+    const messages = `/v1/apps/careless/users/u/sessions/s${badToolMessages.size}/messages`;
+    badToolMessages.set(`${messages}/m`, tool);
+    return sendUntilAccepted(apis, messages, { id: 'm', text: `bad:${tool}:${badToolMessages.size}` });
   },
 });
 

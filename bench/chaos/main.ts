@@ -16,7 +16,7 @@ const { seed, messages, sessions, rounds, apart, outageSeconds, logs } = new Com
   .option('--seed <n>', 'chooses the traffic and the faults', Number, 1)
   .option('--messages <n>', 'how many to send', Number, 2_000)
   .option('--sessions <n>', 'over how many sessions', Number, 100)
-  .option('--rounds <n>', 'how often each kind of fault strikes', Number, 3)
+  .option('--rounds <n>', 'how often each kind of fault is injected', Number, 3)
   .option('--apart <n>', 'seconds from one fault to the next', Number, 4)
   .option('--outage-seconds <n>', 'how long each outage of the model lasts, after the faults', Number, 180)
   .option('--logs <file>', "where to write the services' logs")
@@ -38,15 +38,15 @@ const random = randomFrom(seed, 'faults');
 const faults = Array.from({ length: rounds }, () => shuffled(FAULTS, random)).flat();
 let faultsInTurn = 0;
 
-async function strikeAll(): Promise<void> {
-  const strikes: Promise<unknown>[] = [];
+async function injectAll(): Promise<void> {
+  const injected: Promise<unknown>[] = [];
   for (const fault of faults) {
     await sleep(BETWEEN_FAULTS_MS);
     console.log(`${fault.name.padEnd(18)} with ${inTurn.size} turns in progress`);
     if (inTurn.size > 0) faultsInTurn++;
-    strikes.push(fault.strike(cluster, random));
+    injected.push(fault.inject(cluster, random));
   }
-  await Promise.all(strikes);
+  await Promise.all(injected);
 }
 
 const perSession = Math.ceil(messages / sessions);
@@ -64,16 +64,16 @@ const staff = new Staff(
 
 try {
   await Promise.all([
-    strikeAll(),
+    injectAll(),
     staff.sendTriggers(faults.length * BETWEEN_FAULTS_MS),
     ...everyone.map((conversation, number) => {
       const letter = staff.guests.includes(conversation) ? 'g' : 's';
       const ids = Array.from({ length: perSession }, (_, index) => `${letter}${number}m${index}x`);
-      return converse(cluster.doors, conversation, { ids, meanPauseMs, random: randomFrom(seed, number) });
+      return converse(cluster.apis, conversation, { ids, meanPauseMs, random: randomFrom(seed, number) });
     }),
   ]);
 
-  const api = cluster.doors[0] as Api;
+  const api = cluster.apis[0] as Api;
   const isDrained = async (): Promise<boolean> => (await api.get('/v1/status')).backlog === 0;
   const drain = (): Promise<unknown> =>
     until('the backlog is empty', isDrained, DRAIN_MS).catch(async () =>
@@ -120,10 +120,10 @@ try {
   throw error;
 } finally {
   await cluster.stop();
-  const lives = cluster.copies.flatMap((copy) => copy.lives);
+  const processes = cluster.copies.flatMap((copy) => copy.processes);
   if (logs)
     await writeFile(
       logs,
-      lives.map(({ stdout, stderr }) => stdout + stderr),
+      processes.map(({ stdout, stderr }) => stdout + stderr),
     );
 }

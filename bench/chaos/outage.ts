@@ -18,12 +18,12 @@ const CALLS_A_MINUTE = 60;
 const FIRST_FAILURES_MS = 5_000;
 
 export async function waitThrough(
-  { gemini, doors }: Cluster,
+  { gemini, apis }: Cluster,
   name: string,
   seconds: number,
   conversations: Conversation[],
 ): Promise<Verdict['violations']> {
-  const [healthy, calls, api] = [gemini.script, [] as number[], doors[0] as Api];
+  const [healthy, calls, api] = [gemini.script, [] as number[], apis[0] as Api];
   gemini.script = () => {
     calls.push(Date.now());
     return OUTAGES[name] as Reply;
@@ -32,7 +32,7 @@ export async function waitThrough(
   await Promise.all(
     conversations.map((conversation, number) => {
       const ids = Array.from({ length: MESSAGES_EACH }, (_, index) => `o${name}s${number}m${index}x`);
-      return converse(doors, conversation, { ids, meanPauseMs: 0, random: () => 1 });
+      return converse(apis, conversation, { ids, meanPauseMs: 0, random: () => 1 });
     }),
   );
   await over;

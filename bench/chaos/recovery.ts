@@ -5,7 +5,7 @@ import { startCluster } from './cluster.ts';
 import { FAULTS } from './faults.ts';
 import { scriptedModel } from './model.ts';
 import { randomFrom } from './random.ts';
-import { insist, newConversation } from './users.ts';
+import { newConversation, sendUntilAccepted } from './users.ts';
 
 const SESSIONS = 8;
 const TRAFFIC_AROUND_FAULT_MS = 1_500;
@@ -20,7 +20,12 @@ async function longestWait({ session }: { session: string }, stop: AbortSignal):
   while (!stop.aborted) {
     const [id, start] = [`m${++sent}`, Date.now()];
     while (
-      !(await insist<{ final: boolean }>(cluster.doors, `${session}/messages?wait=1`, { id, text: id })).final
+      !(
+        await sendUntilAccepted<{ final: boolean }>(cluster.apis, `${session}/messages?wait=1`, {
+          id,
+          text: id,
+        })
+      ).final
     );
     longest = Math.max(longest, Date.now() - start);
   }
@@ -31,14 +36,14 @@ try {
   const relevant = FAULTS.filter(({ name }) => !/(freeze|kill) (memory|embedding)/.test(name));
   // Queries go astray for minutes after it, and the status with them.
   relevant.sort((a, b) => Number(a.name === 'silence nats') - Number(b.name === 'silence nats'));
-  for (const { name, strike } of [{ name: 'no fault', strike: async (): Promise<void> => {} }, ...relevant]) {
-    await (cluster.doors[0] as Api).settled();
+  for (const { name, inject } of [{ name: 'no fault', inject: async (): Promise<void> => {} }, ...relevant]) {
+    await (cluster.apis[0] as Api).settled();
     const stop = new AbortController();
     const waits = Array.from({ length: SESSIONS }, (_, number) =>
       longestWait(newConversation(number), stop.signal),
     );
     await sleep(TRAFFIC_AROUND_FAULT_MS);
-    await strike(cluster, randomFrom(name));
+    await inject(cluster, randomFrom(name));
     await sleep(TRAFFIC_AROUND_FAULT_MS);
     stop.abort();
     console.log(`${name.padEnd(18)} ${(Math.max(...(await Promise.all(waits))) / 1000).toFixed(1)} s`);

@@ -1,9 +1,9 @@
 // Everyone at the hotel but its guests: a manager who decides, a system that calls back, and a business with triggers.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Cluster, ledgerOf } from './cluster.ts';
+import { type Cluster, readLedger } from './cluster.ts';
 import { FREEZE_MS } from './faults.ts';
 import { pick, randomFrom } from './random.ts';
-import { type Conversation, insist, REQUEST_TIMEOUT_MS } from './users.ts';
+import { type Conversation, REQUEST_TIMEOUT_MS, sendUntilAccepted } from './users.ts';
 
 const HOTEL = '/v1/apps/hotel';
 const TRIGGERS_PER_GUEST = 3;
@@ -30,7 +30,7 @@ export class Staff {
   /** Some waits get one answer, some two at once that may differ, and some none. */
   async #look(): Promise<void> {
     const signal = AbortSignal.timeout(2_000);
-    const { approvals = [] } = await fetch(`${pick(this.cluster.doors, Math.random).url}${HOTEL}/approvals`, {
+    const { approvals = [] } = await fetch(`${pick(this.cluster.apis, Math.random).url}${HOTEL}/approvals`, {
       signal,
     })
       .then((response) => response.json() as { approvals?: { id: string; args: { message: string } }[] })
@@ -46,7 +46,7 @@ export class Staff {
           (approved) => ({ approved }),
         ),
       ),
-      ...ledgerOf(this.cluster).map(
+      ...readLedger(this.cluster).map(
         ({ callbackId, message }) =>
           callbackId &&
           this.#answer(callbackId, 'callbacks', message, [[1], [1, 1], []], (room) => ({ result: { room } })),
@@ -66,18 +66,23 @@ export class Staff {
     const accepted = new Set<unknown>();
     this.accepted.set(id, accepted);
     const answers = pick(plans, randomFrom(this.seed, route, message)).map(async (answer) => {
-      if (await insist(this.cluster.doors, `${HOTEL}/${route}/${id}`, bodyOf(answer))) accepted.add(answer);
+      if (await sendUntilAccepted(this.cluster.apis, `${HOTEL}/${route}/${id}`, bodyOf(answer)))
+        accepted.add(answer);
     });
     await Promise.all(answers);
   }
 
   /** Each is set far ahead, and then moved to within seconds, or withdrawn. */
   async sendTriggers(withinMs: number): Promise<void> {
-    const { doors } = this.cluster;
+    const { apis } = this.cluster;
     const send = async ({ session }: Conversation, id: string): Promise<void> => {
       const random = randomFrom(this.seed, id);
       const set = (inMs: number): Promise<unknown> =>
-        insist(doors, `${session}/triggers`, { id, text: `trigger ${id}`, at: new Date(Date.now() + inMs) });
+        sendUntilAccepted(apis, `${session}/triggers`, {
+          id,
+          text: `trigger ${id}`,
+          at: new Date(Date.now() + inMs),
+        });
       await sleep(random() * withinMs);
       const setAt = Date.now();
       await set(3_600_000);
@@ -86,7 +91,7 @@ export class Staff {
       const fires = random() < 0.7;
       await (fires
         ? set(random() * 6_000 - 1_000)
-        : insist(doors, `${session}/triggers/${id}`, {}, 'DELETE'));
+        : sendUntilAccepted(apis, `${session}/triggers/${id}`, {}, 'DELETE'));
       this.triggers.set(id, { session, fires });
     };
     await Promise.all(

@@ -16,11 +16,11 @@ export interface Conversation {
 }
 
 export const REQUEST_TIMEOUT_MS = 8_000;
-const PATIENCE_MS = 180_000;
+const GIVE_UP_MS = 180_000;
 
 /** As a careful client does: tries either door, with the same body, until one accepts. An answer too late for its wait gives nothing. */
-export async function insist<Answer>(
-  doors: Api[],
+export async function sendUntilAccepted<Answer>(
+  apis: Api[],
   path: string,
   body: object = {},
   method = 'POST',
@@ -30,8 +30,8 @@ export async function insist<Answer>(
     body: JSON.stringify(body),
     headers: { 'content-type': 'application/json' },
   };
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(200)) {
-    const answer = await fetch(pick(doors, Math.random).url + path, {
+  for (const deadline = Date.now() + GIVE_UP_MS; Date.now() < deadline; await sleep(200)) {
+    const answer = await fetch(pick(apis, Math.random).url + path, {
       ...request,
       signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
     })
@@ -56,13 +56,13 @@ export function newConversation(number: number, app = 'chaos'): Conversation {
 
 /** Sends messages in order without waiting for replies, some of them twice, and finishes now and then. */
 export async function converse(
-  doors: Api[],
+  apis: Api[],
   conversation: Conversation,
   { ids, meanPauseMs, random }: { ids: string[]; meanPauseMs: number; random: () => number },
 ): Promise<void> {
   const { session, messages } = conversation;
   const send = async ({ id, receipts }: SentMessage): Promise<void> =>
-    void receipts.push(await insist(doors, `${session}/messages`, { id, text: id }));
+    void receipts.push(await sendUntilAccepted(apis, `${session}/messages`, { id, text: id }));
 
   for (const id of ids) {
     // Half of the messages follow the last at once, so that they queue behind its turn.
@@ -71,7 +71,7 @@ export async function converse(
     messages.push(message);
     await Promise.all(random() < 0.1 ? [send(message), send(message)] : [send(message)]);
     if (random() < 0.1) await send(pick(messages, random));
-    if (random() < 0.1) await insist(doors, `${session}/finish`);
+    if (random() < 0.1) await sendUntilAccepted(apis, `${session}/finish`);
   }
-  await insist(doors, `${session}/finish`);
+  await sendUntilAccepted(apis, `${session}/finish`);
 }

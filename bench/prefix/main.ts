@@ -27,7 +27,7 @@ function writer(label: string): (words: number) => string {
   return (words) => Array.from({ length: words }, word).join(' ');
 }
 
-async function promptsOf(
+async function collectPrompts(
   { api, gemini }: Deployment,
   { app, isKnown }: (typeof CASES)[number],
 ): Promise<string[]> {
@@ -71,7 +71,7 @@ const deployment = await Deployment.start('embedded', { config });
 try {
   const rows = [['Session', 'Prompts', 'Cuts', 'Shared, from the first cut on', 'Largest prompt, KB']];
   for (const each of CASES.filter(({ id }) => id === (options.only ?? id))) {
-    const prompts = await promptsOf(deployment, each);
+    const prompts = await collectPrompts(deployment, each);
     const pairs = prompts.slice(1).map((prompt, index) => {
       const before = prompts[index] ?? '';
       const shared = sharedStart(prompt, before);

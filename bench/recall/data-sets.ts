@@ -46,7 +46,7 @@ const Faquad = z.object({ data: z.array(z.object({ paragraphs: z.array(Paragraph
 const ADVERSARIAL = 5;
 
 /** Nothing if the data is of neither set. */
-export function dataSetOf(data: unknown): DataSet | undefined {
+export function parseDataSet(data: unknown): DataSet | undefined {
   const locomo = Locomo.safeParse(data).data;
   if (locomo?.length) return { name: 'LoCoMo', subjects: locomo.map(fromLocomo) };
   const paragraphs = Faquad.safeParse(data).data?.data.flatMap((article) => article.paragraphs);
@@ -56,7 +56,7 @@ export function dataSetOf(data: unknown): DataSet | undefined {
 function fromLocomo({ sample_id, conversation, qa }: z.infer<typeof Locomo>[number]): Subject {
   const sessions = Object.entries(conversation).flatMap(([id, turns]) => {
     if (typeof turns === 'string') return [];
-    const timestamp = secondsOf(String(conversation[`${id}_date_time`]));
+    const timestamp = parseSessionDate(String(conversation[`${id}_date_time`]));
     const entries = turns.map(({ dia_id, speaker, text, blip_caption }) => ({
       id: dia_id,
       author: speaker,
@@ -77,7 +77,7 @@ function fromLocomo({ sample_id, conversation, qa }: z.infer<typeof Locomo>[numb
 }
 
 /** From "1:56 pm on 8 May, 2023". */
-function secondsOf(written: string): number {
+function parseSessionDate(written: string): number {
   const [time, date] = written.split(' on ');
   const milliseconds = Date.parse(`${date} ${time} UTC`);
   if (Number.isNaN(milliseconds)) throw new Error(`Cannot read the session date "${written}".`);

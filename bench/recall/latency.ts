@@ -5,9 +5,9 @@ import { openMysql } from '@recado/platform/database/mysql';
 import { openPostgres } from '@recado/platform/database/postgres';
 import { type Api, until } from '@recado/testing';
 import startDatabases from '../../packages/testing/src/global-setup.ts';
-import { copyUser } from './crowd.ts';
+import { copyUser } from './copy-user.ts';
 import type { DataSet, Subject } from './data-sets.ts';
-import { APP, memoryOf, PATIENCE_MS, remember, settle, withRecado } from './recado.ts';
+import { APP, memoryPath, remember, settle, TIMEOUT_MS, withRecado } from './recado.ts';
 
 interface LatencyOptions {
   passages: number;
@@ -43,13 +43,13 @@ export async function measureLatency(
   await withRecado('real servers', { embedding, memoryOn, bin }, async ({ api, settings }) => {
     const memory = (memoryOn === 'mysql' ? openMysql : openPostgres)(String(settings.MEMORY_DATABASE_URL));
     const vectors = openPostgres(String(settings.EMBEDDING_DATABASE_URL));
-    await remember(api, userOf(data, USER, OWN_PASSAGES));
+    await remember(api, buildUser(data, USER, OWN_PASSAGES));
     await settle(api);
-    await until('the HNSW graph holds every vector', () => isGraphGrown(vectors), PATIENCE_MS);
+    await until('the HNSW graph holds every vector', () => isGraphGrown(vectors), TIMEOUT_MS);
     console.log(await timeSearches(api, data));
 
     if (passages > OWN_PASSAGES) {
-      await remember(api, userOf(data, 'other', OTHER_PASSAGES));
+      await remember(api, buildUser(data, 'other', OTHER_PASSAGES));
       await settle(api);
       const other = userKey({ app: APP, user: 'other' });
       const copies = (passages - OWN_PASSAGES) / OTHER_PASSAGES - 1;
@@ -70,8 +70,8 @@ export async function measureGrowth(
 ): Promise<void> {
   const stopDatabases = await startDatabases();
   await withRecado('real servers', { embedding: { model: 'none' }, ...options }, async ({ api }) => {
-    await remember(api, userOf(data, USER, OWN_PASSAGES, PER_LONG_SESSION));
-    await remember(api, userOf(data, 'huge', 10 * OWN_PASSAGES, PER_LONG_SESSION));
+    await remember(api, buildUser(data, USER, OWN_PASSAGES, PER_LONG_SESSION));
+    await remember(api, buildUser(data, 'huge', 10 * OWN_PASSAGES, PER_LONG_SESSION));
     await settle(api);
     const time = (user: string, n: number): Promise<number> =>
       timeSearch(api, user, questionAt(data, n), 'keyword');
@@ -86,14 +86,14 @@ export async function measureGrowth(
       beside.push(await time(USER, n));
       await Promise.all(burst);
     }
-    console.log(`${OWN_PASSAGES} passages: ${percentilesOf(large.slice(WARM_UP))}`);
-    console.log(`${10 * OWN_PASSAGES} passages: ${percentilesOf(huge.slice(WARM_UP))}`);
-    console.log(`the first, just behind ten searches of the second: ${percentilesOf(beside)}`);
+    console.log(`${OWN_PASSAGES} passages: ${formatPercentiles(large.slice(WARM_UP))}`);
+    console.log(`${10 * OWN_PASSAGES} passages: ${formatPercentiles(huge.slice(WARM_UP))}`);
+    console.log(`the first, just behind ten searches of the second: ${formatPercentiles(beside)}`);
   }).finally(stopDatabases);
 }
 
 /** The data set's texts over and over, each numbered so that no two are the same. */
-function userOf(
+function buildUser(
   { subjects }: DataSet,
   user: string,
   passages: number,
@@ -122,7 +122,7 @@ function questionAt({ subjects }: DataSet, n: number): string {
 
 async function timeSearch(api: Api, user: string, query: string, expected: SearchMode): Promise<number> {
   const started = performance.now();
-  const { mode } = await api.search(memoryOf(user), query);
+  const { mode } = await api.search(memoryPath(user), query);
   if (mode !== expected) throw new Error(`A search was ${mode}, and should have been ${expected}.`);
   return performance.now() - started;
 }
@@ -132,10 +132,10 @@ async function timeSearches(api: Api, data: DataSet): Promise<string> {
   for (let n = 0; n < WARM_UP + SEARCHES; n++)
     times.push(await timeSearch(api, USER, questionAt(data, n), 'hybrid'));
   const { vectors } = await api.get('/v1/status');
-  return `among ${vectors.real} passages: ${percentilesOf(times.slice(WARM_UP))}`;
+  return `among ${vectors.real} passages: ${formatPercentiles(times.slice(WARM_UP))}`;
 }
 
-function percentilesOf(times: number[]): string {
+function formatPercentiles(times: number[]): string {
   const sorted = times.toSorted((a, b) => a - b);
   const at = (share: number): string => Number(sorted[Math.floor(share * sorted.length)]).toFixed(1);
   return `p50 ${at(0.5)} ms, p95 ${at(0.95)} ms, p99 ${at(0.99)} ms`;

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { messageOf } from '@recado/text';
 import { Command, Option } from 'commander';
 import { z } from 'zod';
-import { type DataSet, dataSetOf } from './data-sets.ts';
+import { type DataSet, parseDataSet } from './data-sets.ts';
 import { measureGrowth, measureLatency } from './latency.ts';
 import { measureRecall, type Variant } from './recall.ts';
 
@@ -30,19 +30,19 @@ const command = new Command('npm run bench:recall --')
   )
   .parse();
 const options = command.opts();
-const pathOf = (file: string): string => resolve(process.env.INIT_CWD ?? '', file);
-const bin = options.bin && pathOf(options.bin);
+const resolvePath = (file: string): string => resolve(process.env.INIT_CWD ?? '', file);
+const bin = options.bin && resolvePath(options.bin);
 
 function readDataSet(file: string): DataSet {
   try {
-    const text = new TextDecoder().decode(readFileSync(pathOf(file)));
-    return dataSetOf(JSON.parse(text)) ?? command.error(`${file} is neither LoCoMo nor FaQuAD.`);
+    const text = new TextDecoder().decode(readFileSync(resolvePath(file)));
+    return parseDataSet(JSON.parse(text)) ?? command.error(`${file} is neither LoCoMo nor FaQuAD.`);
   } catch (error) {
     return command.error(`Cannot read ${file}: ${messageOf(error)}`);
   }
 }
 
-const countOf = (name: string): number =>
+const countOption = (name: string): number =>
   z.coerce.number().int().positive().safeParse(options[name]).data ??
   command.error(`--${name} must be a whole number.`);
 
@@ -68,14 +68,14 @@ async function printRecall(data: DataSet): Promise<void> {
 const data = readDataSet(String(command.args[0]));
 if (options.latency) {
   await measureLatency(data, {
-    passages: countOf('passages'),
-    dimensions: countOf('dimensions'),
+    passages: countOption('passages'),
+    dimensions: countOption('dimensions'),
     memoryOn: options.memoryOn,
     bin,
   });
 } else if (options.growth) await measureGrowth(data, { memoryOn: options.memoryOn, bin });
 else {
-  const subjects = data.subjects.slice(options.skip ? countOf('skip') : 0);
+  const subjects = data.subjects.slice(options.skip ? countOption('skip') : 0);
   if (subjects.length === 0) command.error('--skip leaves nothing to measure.');
   await printRecall({ ...data, subjects });
 }

@@ -7,7 +7,7 @@ const CONFIG = fileURLToPath(new URL('recado.config.mjs', import.meta.url));
 /** What a local model needs to find its package and its weights. */
 const PASSED_ON = /^(NODE_PATH|NODE_EXTRA_CA_CERTS|HF_.*)$/;
 export const APP = 'bench';
-export const PATIENCE_MS = 30 * 60_000;
+export const TIMEOUT_MS = 30 * 60_000;
 
 export async function withRecado<T>(
   mode: Mode,
@@ -24,7 +24,8 @@ export async function withRecado<T>(
   return use(deployment).finally(() => deployment.stop());
 }
 
-export const memoryOf = (user: string): string => `/v1/apps/${APP}/users/${encodeURIComponent(user)}/memory`;
+export const memoryPath = (user: string): string =>
+  `/v1/apps/${APP}/users/${encodeURIComponent(user)}/memory`;
 
 export async function remember(
   api: Api,
@@ -35,7 +36,7 @@ export async function remember(
       ...event,
       content: { role: 'user', parts: [{ text }] },
     }));
-    const answer = await api.request('POST', memoryOf(user), { id, events });
+    const answer = await api.request('POST', memoryPath(user), { id, events });
     if (answer.status !== 202) throw new Error(`Importing ${id} gave ${answer.status}: ${answer.text}`);
   }
 }
@@ -48,7 +49,7 @@ export async function settle(api: Api): Promise<void> {
       if (status.backlog === 0) return status;
       await new Promise((resolve) => setTimeout(resolve, 500));
     },
-    PATIENCE_MS,
+    TIMEOUT_MS,
   );
   if (deadLetters > 0) throw new Error(`${deadLetters} facts could not be processed.`);
 }

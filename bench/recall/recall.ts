@@ -1,7 +1,7 @@
 import type { Api } from '@recado/testing';
 import { CONDITIONS, type Condition } from './conditions.ts';
 import type { DataSet, Subject } from './data-sets.ts';
-import { memoryOf, remember, settle, withRecado } from './recado.ts';
+import { memoryPath, remember, settle, withRecado } from './recado.ts';
 
 export interface Variant {
   embedding: object;
@@ -26,13 +26,13 @@ export function measureRecall(
 
     const lines: string[] = [];
     for (const condition of CONDITIONS[name])
-      lines.push(condition.name.padEnd(21) + (await recallOf(api, subjects, variant, condition)));
+      lines.push(condition.name.padEnd(21) + (await scoreRecall(api, subjects, variant, condition)));
     return lines;
   });
 }
 
 /** Recall@k is the mean share of a question's evidence among the first k results. */
-async function recallOf(
+async function scoreRecall(
   api: Api,
   subjects: Subject[],
   variant: Variant,
@@ -41,7 +41,7 @@ async function recallOf(
   const places: number[][] = [];
   for (const { user, questions } of subjects.map(stored)) {
     for (const { text, evidence } of questions) {
-      const { mode, memories } = await api.search(memoryOf(user), typed(text));
+      const { mode, memories } = await api.search(memoryPath(user), typed(text));
       if (mode !== variant.mode)
         throw new Error(`A search was ${mode}, and should have been ${variant.mode}.`);
       const found = memories.map(({ eventId }: { eventId: string }) => eventId);

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 export function listen<Body>(answer: (path: string, body: Body, response: ServerResponse) => unknown): void {
   const server = createServer(async (request, response) => {
     try {
-      await answer(request.url ?? '', JSON.parse(await textOf(request)), response);
+      await answer(request.url ?? '', JSON.parse(await readBody(request)), response);
     } catch (error) {
       response.writeHead(400).end(JSON.stringify({ error: { code: 400, message: String(error) } }));
     }
@@ -15,7 +15,7 @@ export function listen<Body>(answer: (path: string, body: Body, response: Server
   process.on('disconnect', () => process.exit());
 }
 
-function textOf(request: IncomingMessage): Promise<string> {
+function readBody(request: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
   return new Promise((resolve, reject) =>
     request

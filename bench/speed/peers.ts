@@ -7,7 +7,7 @@ import { findNode, findPrograms, postgresServer } from '@recado/infra';
 import type { Stack } from '@recado/platform';
 import pg from 'pg';
 import { type Child, modelSettings, startChild } from './children.ts';
-import type { Distance } from './distance.ts';
+import type { LatencyProxy } from './latency-proxy.ts';
 import { Load } from './load.ts';
 import type { System } from './recado.ts';
 
@@ -32,7 +32,7 @@ export async function startPeers(
   stack: Stack,
   model: Child,
   names: PeerName[],
-  distance?: Distance,
+  latency?: LatencyProxy,
 ): Promise<System[]> {
   if (names.length === 0) return [];
   const execPath = await findNode();
@@ -51,7 +51,7 @@ export async function startPeers(
   return Promise.all(
     names.map(async (name) => {
       const near = { DATABASE_URL: `${server}/${name}` };
-      const env = { ...settings, ...((await distance?.apply(near)) ?? near) };
+      const env = { ...settings, ...((await latency?.apply(near)) ?? near) };
       const { url, pid } = await startChild(stack, new URL(`${name}.ts`, FOLDER), { execPath, env });
       return { name: PEERS[name], load: new Load(stack, url), pids: { server: pid } };
     }),

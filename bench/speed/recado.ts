@@ -5,7 +5,7 @@ import { findNode, launchServers } from '@recado/infra';
 import type { Stack } from '@recado/platform';
 import { RecadoProcess } from '@recado/testing';
 import { type Child, modelSettings } from './children.ts';
-import type { Distance } from './distance.ts';
+import type { LatencyProxy } from './latency-proxy.ts';
 import { drain, Load, type Round, type Shape } from './load.ts';
 
 const CONFIG = fileURLToPath(new URL('recado.config.ts', import.meta.url));
@@ -41,10 +41,10 @@ export class Recado implements System {
     stack: Stack,
     model: Child,
     settings: NodeJS.ProcessEnv = {},
-    distance?: Distance,
+    latency?: LatencyProxy,
   ): Promise<Recado> {
     const { servers, settings: near } = await launchServers();
-    const urls = (await distance?.apply(near)) ?? near;
+    const urls = (await latency?.apply(near)) ?? near;
     stack.defer(() => Promise.all(Object.values(servers).map((server) => server.remove())));
     const all = {
       ...urls,

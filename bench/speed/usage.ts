@@ -11,7 +11,7 @@ interface Stat {
   cpuMs: number;
 }
 
-function statOf(pid: number): Stat[] {
+function readStat(pid: number): Stat[] {
   try {
     const [, program = '', rest = ''] = /\((.*)\) (.*)/.exec(readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? [];
     const fields = rest.split(' ').map(Number);
@@ -24,7 +24,7 @@ function statOf(pid: number): Stat[] {
 
 /** For each process that this one started, the CPU time so far of it and all under it. */
 function children(): Stat[] {
-  const all = readdirSync('/proc').map(Number).filter(Boolean).flatMap(statOf);
+  const all = readdirSync('/proc').map(Number).filter(Boolean).flatMap(readStat);
   const under = (pid: number): Stat[] =>
     all
       .filter(({ parent }) => parent === pid)

@@ -16,7 +16,7 @@ interface Line {
   result?: unknown;
 }
 
-function lineOf(
+function toLine(
   { role, content, tool_calls }: Message | openai.OpenAiMessage,
   resultIn: (content: string) => unknown,
 ): Line {
@@ -53,7 +53,7 @@ async function play(api: Api, model: openai.StandIn, messages: Message[], number
     fromModel.flatMap(({ content, tool_calls }) => (tool_calls?.length ? [] : content)),
   );
 
-  const recorded = messages.map((message) => lineOf(message, (output) => ({ output })));
+  const recorded = messages.map((message) => toLine(message, (output) => ({ output })));
   const events: Event[] = (await api.get(session)).events;
   deepStrictEqual(events.map(storedLine), recorded);
   deepStrictEqual(
@@ -63,7 +63,7 @@ async function play(api: Api, model: openai.StandIn, messages: Message[], number
 
   const [_system, ...prompt] = model.asked.at(-1)?.request.messages ?? [];
   deepStrictEqual(
-    prompt.map((message) => withoutNotes(lineOf(message, JSON.parse))),
+    prompt.map((message) => withoutNotes(toLine(message, JSON.parse))),
     recorded.slice(0, -1),
   );
 }

@@ -3,7 +3,7 @@ import pg from 'pg';
 
 /** With characters that a URL must escape, as generated passwords have. */
 export const PASSWORD = 'p@ss/w:rd';
-const loginOf = (name: string): string => `${name}:${encodeURIComponent(PASSWORD)}`;
+const credentials = (name: string): string => `${name}:${encodeURIComponent(PASSWORD)}`;
 
 type DatabaseUrls = Record<`${'INGEST' | 'AGENT' | 'MEMORY' | 'EMBEDDING'}_DATABASE_URL`, string>;
 
@@ -35,7 +35,7 @@ async function postgresDatabase(port: number, name: string): Promise<string> {
     `create database ${name} owner ${name}`,
     `revoke connect on database ${name} from public`,
   ]);
-  return `postgres://${loginOf(name)}@127.0.0.1:${port}/${name}`;
+  return `postgres://${credentials(name)}@127.0.0.1:${port}/${name}`;
 }
 
 export async function asSuperuser(port: number, database: string, statements: string[]): Promise<void> {
@@ -55,5 +55,5 @@ async function mysqlDatabase(port: number, name: string): Promise<string> {
       `create database ${name}; create user ${name} identified by '${PASSWORD}'; grant all on ${name}.* to ${name}`,
     )
     .finally(() => client.end());
-  return `mysql://${loginOf(name)}@127.0.0.1:${port}/${name}`;
+  return `mysql://${credentials(name)}@127.0.0.1:${port}/${name}`;
 }

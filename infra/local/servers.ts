@@ -103,9 +103,9 @@ export const natsServer = (
 export async function natsCluster(programs: Programs, { tls }: ServerOptions = {}): Promise<Server[]> {
   const ports = await Promise.all([1, 2, 3].map(() => getPort({ host: HOST })));
   const routes = ports.map((port) => `"nats://${HOST}:${port}"`);
-  const configOf = (port: number, at: number): string =>
+  const nodeConfig = (port: number, at: number): string =>
     `server_name: node${at}\ncluster { name: recado, listen: "${HOST}:${port}", routes: [${routes}] }`;
-  return Promise.all(ports.map((port, at) => natsServer(programs, { tls, config: configOf(port, at) })));
+  return Promise.all(ports.map((port, at) => natsServer(programs, { tls, config: nodeConfig(port, at) })));
 }
 
 /** In transaction mode, and otherwise as it comes. It lets in these users, by name and password. */

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Stack } from '@recado/platform';
 import { startModel } from '../children.ts';
-import { Distance } from '../distance.ts';
 import { alternate, median, printTable, ratio, spread } from '../figures.ts';
+import { LatencyProxy } from '../latency-proxy.ts';
 import { type Shape, timed } from '../load.ts';
 import { type PeerName, startPeers } from '../peers.ts';
 import { play, Recado, type System } from '../recado.ts';
@@ -26,9 +26,9 @@ export async function compare(stack: Stack, options: CompareOptions): Promise<vo
   const { only, postgresMs } = options;
   const model = await startModel(stack);
   const peers = only.filter((name) => name !== 'recado');
-  const distance = postgresMs ? new Distance(stack, postgresMs) : undefined;
-  const systems = await startPeers(stack, model, peers, distance);
-  if (only.includes('recado')) systems.unshift(await Recado.start(stack, model, {}, distance));
+  const latency = postgresMs ? new LatencyProxy(stack, postgresMs) : undefined;
+  const systems = await startPeers(stack, model, peers, latency);
+  if (only.includes('recado')) systems.unshift(await Recado.start(stack, model, {}, latency));
 
   await alternate(systems, options.warmUp, (system) => play(system, options));
   const figures = await alternate(systems, options.rounds, (system) => measure(system, options));
@@ -46,16 +46,16 @@ export async function compare(stack: Stack, options: CompareOptions): Promise<vo
   ]);
   for (const [index, { name }] of systems.entries())
     console.log(`${name}, CPU ms a turn: ${describeCpu(figures[index] ?? [])}`);
-  if (distance) for (const system of systems) await countRoundTrips(system, distance, options.turns);
+  if (latency) for (const system of systems) await countRoundTrips(system, latency, options.turns);
 }
 
 /** What all systems ask of Postgres while they are idle is counted for as long again, and taken off. */
-async function countRoundTrips({ name, load }: System, distance: Distance, turns: number): Promise<void> {
-  const before = distance.roundTrips;
+async function countRoundTrips({ name, load }: System, latency: LatencyProxy, turns: number): Promise<void> {
+  const before = latency.roundTrips;
   const seconds = await timed(() => load.round({ atOnce: 1, sessions: SESSIONS_ALONE, turns }));
-  const after = distance.roundTrips;
+  const after = latency.roundTrips;
   await sleep(seconds * 1_000);
-  const perTurn = (after - before - (distance.roundTrips - after)) / (SESSIONS_ALONE * turns);
+  const perTurn = (after - before - (latency.roundTrips - after)) / (SESSIONS_ALONE * turns);
   console.log(`${name}, round trips to Postgres in a turn alone: ${perTurn.toFixed(1)}`);
 }
 

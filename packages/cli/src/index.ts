@@ -4,7 +4,7 @@
 import { SERVICES } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { Argument, Command } from 'commander';
-import { APP_OPTION, commandOf, upTo } from './commands/command.ts';
+import { APP_OPTION, commandFactory, upTo } from './commands/command.ts';
 import { dataCommands } from './commands/data.ts';
 import { operationCommands } from './commands/operations.ts';
 import { loadEnvFile } from './config/env-file.ts';
@@ -15,7 +15,7 @@ const recado = new Command('recado')
   .showHelpAfterError()
   .hook('preAction', loadEnvFile);
 
-const command = commandOf(recado);
+const command = commandFactory(recado);
 
 command(
   'init',

@@ -47,7 +47,7 @@ test('what cannot be read is named, and told from what was taken away', async ()
   expect(documents.map(({ id }) => id)).toEqual(['docs/good.md']);
   const kept = ['docs/faq.csv#0123456789ab', 'docs/link.md', 'gone.md', 'unmounted/a.md'];
   expect([...kept, 'docs/deleted.md', 'docs/faq.csv.md', 'returns'].filter(isUnread)).toEqual(kept);
-  expect(warnings.map((note) => note.split(':')[0])).toEqual([
+  expect(warnings.map((warning) => warning.split(':')[0])).toEqual([
     'docs/link.md',
     'docs/*',
     'gone.md',

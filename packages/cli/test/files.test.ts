@@ -6,8 +6,8 @@ import { arbitrary } from '@recado/testing';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { afterAll, describe, expect, test } from 'vitest';
-import { documentsOf } from '../src/files/documents.ts';
-import { faultOf } from '../src/files/faults.ts';
+import { toDocuments } from '../src/files/documents.ts';
+import { describeFileError } from '../src/files/errors.ts';
 import { readKnowledge } from '../src/files/knowledge.ts';
 import { sessionsIn } from '../src/files/sessions.ts';
 
@@ -50,7 +50,7 @@ describe('session files', () => {
     const events = [{ author: 'user', id: '1', output: 'Завтрак до десяти' }];
     const bytes = iconv.encode(encodeJson(events), 'windows-1251');
     expect((await streamed(bytes, 'windows-1251'))[0].events).toEqual(events);
-    await expect(streamed(bytes).catch(faultOf)).resolves.toMatch(/--encoding/);
+    await expect(streamed(bytes).catch(describeFileError)).resolves.toMatch(/--encoding/);
     await expect(streamed(bytes, 'utf-8')).rejects.toThrow(/is not utf-8/);
   });
 
@@ -81,7 +81,7 @@ describe('knowledge files', () => {
   const table = (header, by) =>
     `${header}\r\nQual é o preço?${by}"São 5 €; ou “10”, com\r\nfrete."\r\nHá troca?${by}Sim.\r\n`;
   const read = (name, content, encoding) => readKnowledge(name, Buffer.from(content), encoding);
-  const documents = (name, content) => documentsOf(name, read(name, content).entries);
+  const documents = (name, content) => toDocuments(name, read(name, content).entries);
 
   test.each([
     ['commas', 'a.csv', table('question,answer', ',')],

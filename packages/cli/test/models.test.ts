@@ -8,7 +8,7 @@ async function start(app, { command = 'serve', settings = {} } = {}) {
     config,
     settings,
     keysOptional: command === 'dev',
-    announce: (note) => warnings.push(note),
+    announce: (warning) => warnings.push(warning),
   };
   return { problems: (await prepare(setup)).definition.problems, warnings };
 }

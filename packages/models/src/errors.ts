@@ -17,7 +17,7 @@ export class ModelError extends Error {
   }
 }
 
-export function faultOf(httpStatus: number): ModelFault {
+export function faultForStatus(httpStatus: number): ModelFault {
   if (httpStatus === 429) return 'rate_limited';
   if ([400, 413, 422].includes(httpStatus)) return 'rejected';
   if ([401, 402, 403, 404].includes(httpStatus)) return 'denied';

@@ -1,6 +1,6 @@
 export { MissingKey } from './access.ts';
-export { Aside } from './aside.ts';
 export { attachedTo } from './attachments.ts';
+export { BackgroundModel } from './background.ts';
 export * from './chat.ts';
 export * from './choose-chat.ts';
 export * from './choose-embedder.ts';

@@ -14,7 +14,7 @@ import { portableName } from './names.ts';
 const VERDICTS = { STOP: 'done', MAX_TOKENS: 'truncated', SAFETY: 'filtered', OTHER: 'malformed' } as const;
 export type FinishReason = keyof typeof VERDICTS;
 
-export function replyOf(
+export function buildReply(
   parts: Part[],
   { finishReason, usage, modelVersion }: { finishReason: FinishReason; usage?: Usage; modelVersion?: string },
 ): ModelReply {
@@ -29,7 +29,7 @@ export function replyOf(
 }
 
 /** A call to a portable name, under the tool's own. Arguments that are not JSON are kept as they came. */
-export function callOf(
+export function parseCall(
   { id, name, json }: { id?: string; name: string; json: string },
   tools: ToolDeclaration[],
 ): FunctionCall {

@@ -55,7 +55,7 @@ export class Client implements RecadoClient {
   async wait(of: SessionAddress, messageId: string, options: CallOptions = {}): Promise<Message> {
     const path = `${sessionPath(of)}/messages/${segment(messageId)}?wait=${WAIT_SECONDS}`;
     for (;;) {
-      const message = await this.#patiently(
+      const message = await this.#withRetries(
         () => this.json<Message>('GET', path, undefined, options),
         options,
       );
@@ -105,10 +105,10 @@ export class Client implements RecadoClient {
     const path = `${sessionPath(of)}/stream`;
     for (let seq = after; ; ) {
       const headers = { 'last-event-id': String(seq) };
-      const response = await this.#patiently(() => this.request('GET', path, { headers, signal }), {
+      const response = await this.#withRetries(() => this.request('GET', path, { headers, signal }), {
         signal,
       });
-      for await (const { event, id, data } of framesOf(response)) {
+      for await (const { event, id, data } of readFrames(response)) {
         signal?.throwIfAborted();
         if (event === 'token') yield { type: 'token', ...JSON.parse(data) };
         if (event !== 'event') continue;
@@ -217,7 +217,7 @@ export class Client implements RecadoClient {
   }
 
   /** Reads again while Recado is restarting. */
-  #patiently<Answer>(read: () => Promise<Answer>, { signal }: CallOptions): Promise<Answer> {
+  #withRetries<Answer>(read: () => Promise<Answer>, { signal }: CallOptions): Promise<Answer> {
     const isAway = (error: Error): boolean => error instanceof RecadoError && (error.status ?? 503) >= 500;
     return pRetry(read, {
       ...RECONNECTING,
@@ -235,7 +235,7 @@ export class Client implements RecadoClient {
 }
 
 /** Ends when the connection does, however that happens. */
-async function* framesOf({ body, headers }: Response): AsyncGenerator<EventSourceMessage> {
+async function* readFrames({ body, headers }: Response): AsyncGenerator<EventSourceMessage> {
   if (!body || !headers.get('content-type')?.startsWith('text/event-stream'))
     throw new RecadoError('The answer is not a stream of events. Is "url" the address of the API?');
   try {

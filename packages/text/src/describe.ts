@@ -1,18 +1,18 @@
 /** A JSON value as lines that a person can read and an index can split: one line for each record. */
 export function describe(value: unknown): string {
-  return linesOf(value, '').join('\n');
+  return toLines(value, '').join('\n');
 }
 
-function linesOf(value: unknown, name: string): string[] {
+function toLines(value: unknown, name: string): string[] {
   if (isFlat(value)) return flatText(value) === '' ? [] : [labelled(name, flatText(value))];
-  if (Array.isArray(value)) return value.flatMap((item) => linesOf(item, ''));
+  if (Array.isArray(value)) return value.flatMap((item) => toLines(item, ''));
 
   const fields = Object.entries(value as object);
   const record = fields
     .filter(([, field]) => isFlat(field))
-    .flatMap(([key, field]) => linesOf(field, key))
+    .flatMap(([key, field]) => toLines(field, key))
     .join(', ');
-  const nested = fields.filter(([, field]) => !isFlat(field)).flatMap(([key, field]) => linesOf(field, key));
+  const nested = fields.filter(([, field]) => !isFlat(field)).flatMap(([key, field]) => toLines(field, key));
   return record === '' ? nested : [labelled(name, record), ...nested];
 }
 

@@ -35,7 +35,7 @@ export function withAsciiDigits(text: string): string {
 }
 
 /** The words of an amount: `1.299,90` and `1,299.9` are both `1299` and `1299.9`. Nothing if it is no amount. */
-export function amountOf(run: string): string[] | undefined {
+export function parseAmount(run: string): string[] | undefined {
   const [, grouped, mark, fraction = ''] = GROUPED.exec(run) ?? DECIMAL.exec(run) ?? [];
   if (!grouped) return undefined;
   const whole = mark ? grouped.replaceAll(mark, '') : grouped;
@@ -52,7 +52,7 @@ export function joinedNumbersIn(text: string): string[] {
     if (/^\+\d{10,15}$/.test(written)) return [2, 3, 4].map((start) => written.slice(start));
     if (/^[1-9]\d{0,2}(?: \d{3})+(?:\.\d\d?)?$/.test(written)) return written.replace(/ |\..*/g, '');
     const groups = written.match(/\d+/g) ?? [];
-    if (groups.length < 2 || groups.length > JOINED.maxGroups || amountOf(written)) return [];
+    if (groups.length < 2 || groups.length > JOINED.maxGroups || parseAmount(written)) return [];
     // With no space or bracket in it, it is a single run, whose whole is a word already.
     const first = /[ ()]/.test(written) ? 0 : 1;
     return [0, 1, 2]

@@ -4,7 +4,7 @@ import { englishStem } from './stems/english.ts';
 import { iberianStem } from './stems/iberian.ts';
 import { snowballStemmer } from './stems/snowball.ts';
 import { ENGLISH, IBERIAN, isStopWord } from './stop-words.ts';
-import { type Word, wordsOf } from './words.ts';
+import { splitWords, type Word } from './words.ts';
 
 type Stemmer = (word: string) => string;
 
@@ -26,7 +26,7 @@ export function stemsOf(word: string, stemmers: Stemmer[] = BOTH): string[] {
 const keywordsAmong = (words: Word[]): string[] =>
   words.filter(({ text, looksLikeName }) => looksLikeName || !isStopWord(text)).map(({ text }) => text);
 
-export const keywordsOf = (text: string): string[] => keywordsAmong(wordsOf(text));
+export const keywordsOf = (text: string): string[] => keywordsAmong(splitWords(text));
 
 /** Every term that a text may be filed under. */
 export const termsOf = (text: string): string[] => keywordsOf(text).flatMap((word) => stemsOf(word));
@@ -39,7 +39,7 @@ interface Analysis {
 }
 
 export function analyse(text: string): Analysis {
-  const words = wordsOf(text);
+  const words = splitWords(text);
   const stemmers = stemmersFor(words.map((word) => word.text));
   const all = keywordsAmong(words);
   const frequencies = new Map<string, number>();

@@ -12,16 +12,16 @@ export function isTypoOf(typed: string, word: string): boolean {
   if (longer < MIN_LETTERS) return false;
   const sameStart = typed[0] === word[0] || (typed[0] === word[1] && typed[1] === word[0]);
   // "Leather" is not "weather".
-  const slips = (longer >= LONG_WORD ? 2 : 1) - (sameStart ? 0 : 1);
-  return isWithin(slips, typed, word);
+  const edits = (longer >= LONG_WORD ? 2 : 1) - (sameStart ? 0 : 1);
+  return isWithin(edits, typed, word);
 }
 
-function isWithin(slips: number, a: string, b: string): boolean {
-  if (slips === 0 || Math.abs(a.length - b.length) > slips) return a === b;
+function isWithin(edits: number, a: string, b: string): boolean {
+  if (edits === 0 || Math.abs(a.length - b.length) > edits) return a === b;
   let same = 0;
   while (same < a.length && a[same] === b[same]) same++;
   const after = (inA: number, inB: number): boolean =>
-    isWithin(slips - 1, a.slice(same + inA), b.slice(same + inB));
+    isWithin(edits - 1, a.slice(same + inA), b.slice(same + inB));
   const isSwap = a[same] === b[same + 1] && a[same + 1] === b[same];
   return after(1, 1) || after(1, 0) || after(0, 1) || (isSwap && after(2, 2));
 }
@@ -29,7 +29,7 @@ function isWithin(slips: number, a: string, b: string): boolean {
 /** How the intended word begins, if one slip is among the first `length` letters of the typed one. */
 export function otherBeginningsOf(typed: string, length: number): string[] {
   const letters = [...(ALPHABETS.find((alphabet) => alphabet.includes(typed.charAt(0))) ?? '')];
-  const mended = Array.from({ length }, (_, at) => {
+  const corrected = Array.from({ length }, (_, at) => {
     const [before, letter, after] = [typed.slice(0, at), typed.charAt(at), typed.slice(at + 1)];
     const others = at === 0 && typed.length < LONG_WORD - 1 ? [] : letters;
     return [
@@ -38,7 +38,7 @@ export function otherBeginningsOf(typed: string, length: number): string[] {
       ...others.flatMap((other) => [before + other + after, before + other + letter + after]),
     ];
   });
-  const beginnings = new Set(mended.flat().map((word) => word.slice(0, length)));
+  const beginnings = new Set(corrected.flat().map((word) => word.slice(0, length)));
   beginnings.delete(typed.slice(0, length));
   return [...beginnings];
 }

@@ -1,5 +1,5 @@
 // Splits text of any script into words, with no language given.
-import { amountOf, joinedNumbersIn, withAsciiDigits } from './numbers.ts';
+import { joinedNumbersIn, parseAmount, withAsciiDigits } from './numbers.ts';
 
 export interface Word {
   /** Folded. */
@@ -47,7 +47,7 @@ export const fold = (text: string): string => unaccented(text).toLowerCase();
 export const isSpelt = (word: string): boolean => SPELT.test(word);
 
 /** In order, and last the numbers that were written in groups. Stop words are still among them. */
-export function wordsOf(written: string): Word[] {
+export function splitWords(written: string): Word[] {
   const text = withAsciiDigits(unaccented(written)).replace(CONTRACTION, ' ');
   const runs = [...text.matchAll(RUN)];
   const isShouted = runs.length > MAX_ABBREVIATIONS && !/\p{Ll}/u.test(text);
@@ -102,7 +102,7 @@ function partsAndWhole(run: string): string[] {
   if (/^(?:[A-Z]?[a-z]+|\d+)$/.test(run)) return [run];
   const [, letters, digits] = /^([a-z]+)(\d+)$/i.exec(run) ?? [];
   if (letters && digits) return [...partsAndWhole(letters), digits, run];
-  const amount = amountOf(run);
+  const amount = parseAmount(run);
   if (amount) return amount;
   const [, quantity = '', unit] = /^(\d[\d.,]*)([a-z]+)$/i.exec(run) ?? [];
   if (unit) return [...partsAndWhole(quantity), unit, run];

@@ -1,4 +1,4 @@
-import { Aside, offlineModel, type Transcriber } from '@recado/models';
+import { BackgroundModel, offlineModel, type Transcriber } from '@recado/models';
 import type { Log, Stack } from '@recado/platform';
 import type { AppConfig, Hooks, SubAgentConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
@@ -27,7 +27,7 @@ const DEFAULTS = {
 export type App = Agent &
   typeof DEFAULTS &
   Pick<AppConfig, 'delayReply' | 'profile' | 'transcription'> & {
-    summariser?: Aside;
+    summariser?: BackgroundModel;
     transcriber?: Transcriber;
   };
 
@@ -57,7 +57,7 @@ export async function prepareApp(name: string, config: AppConfig, host: Host): P
   if (config.summaries) {
     const named = config.summaries === true ? undefined : config.summaries.model;
     const { model } = named ? await host.chooseModels({ model: named }) : app;
-    if (model !== offlineModel) app.summariser = new Aside(model, 'summaries');
+    if (model !== offlineModel) app.summariser = new BackgroundModel(model, 'summaries');
   }
   for (const [subName, subConfig] of Object.entries(config.subAgents ?? {})) {
     if (app.tools.some((tool) => tool.name === subName))

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readTimeline } from '../src/views/session.ts';
-import { timelineOf } from '../src/views/timeline.ts';
+import { buildTimeline } from '../src/views/timeline.ts';
 
 const event = (author, role) => (ms, part, marks) => ({
   id: `event-${ms}`,
@@ -13,18 +13,18 @@ const [user, model, tool] = [event('user', 'user'), event('shop', 'model'), even
 const call = (id, args = {}) => ({ functionCall: { id, name: id, args } });
 const result = (id, response) => ({ functionResponse: { id, name: id, response } });
 
-const outline = (steps) =>
-  steps.map(({ kind, start, end, failed, steps }) => [
+const outline = (spans) =>
+  spans.map(({ kind, start, end, failed, spans }) => [
     kind,
     start,
     end,
     ...(failed ? ['failed'] : []),
-    ...(steps.length > 0 ? [outline(steps)] : []),
+    ...(spans.length > 0 ? [outline(spans)] : []),
   ]);
 
 test('a turn shows its wait, its retry, and a sub-agent inside the call that started it', () => {
   const inner = { parentCall: 'expert' };
-  const [turn] = timelineOf([
+  const [turn] = buildTimeline([
     user(0, { text: 'Oi' }),
     model(300, call('expert'), { durationMs: 200 }),
     tool(310, { text: 'the request' }, inner),
@@ -41,7 +41,7 @@ test('a turn shows its wait, its retry, and a sub-agent inside the call that sta
     status: 'answered',
     end: 2_000,
   });
-  expect(outline(turn.steps)).toEqual([
+  expect(outline(turn.spans)).toEqual([
     ['wait', 0, 100],
     ['model', 100, 300],
     [
@@ -60,17 +60,17 @@ test('a turn shows its wait, its retry, and a sub-agent inside the call that sta
 });
 
 test("another runtime's events make a timeline too, whatever their metadata", () => {
-  const [turn] = timelineOf([
+  const [turn] = buildTimeline([
     user(0, { inlineData: { mimeType: 'image/png', data: 'AAAA' } }, 'not marks'),
     model(100, call('search', { order: 12345678901234567891n, text: 'x'.repeat(50_000) }), { usage: 7 }),
   ]);
 
   expect(turn.message.attachments).toEqual(['image/png']);
-  expect(outline(turn.steps)).toEqual([
+  expect(outline(turn.spans)).toEqual([
     ['model', 0, 100],
     ['tool', 100, undefined],
   ]);
-  const [{ text }] = turn.steps[1].details;
+  const [{ text }] = turn.spans[1].details;
   expect(text).toMatch(/12345678901234567891[\s\S]*more characters/);
   expect(text.length).toBeLessThan(21_000);
 });
@@ -103,7 +103,7 @@ test('the pages of a long session hold each turn once, and whole', async () => {
 
 test("another runtime's approval stays in its turn, and lasts until it is answered", () => {
   const name = 'adk_request_confirmation';
-  const turns = timelineOf([
+  const turns = buildTimeline([
     user(0, { text: 'Refund me' }),
     model(100, call('refund')),
     model(110, call(name, { originalFunctionCall: call('refund').functionCall })),
@@ -111,7 +111,7 @@ test("another runtime's approval stays in its turn, and lasts until it is answer
     tool(950, result('refund', {})),
   ]);
 
-  expect(turns.map(({ steps }) => outline(steps))).toEqual([
+  expect(turns.map(({ spans }) => outline(spans))).toEqual([
     [
       ['model', 0, 100],
       ['tool', 100, 950],
@@ -147,7 +147,7 @@ test('a voice note shows its words, or why it has none', () => {
     { part: 2, model: 'whisper', hasWords: false, error: 'It took over 60 s' },
   ];
   const message = { ...user(0, audio, { voiceNotes }), content: { parts: [audio, { text: 'Oi' }, audio] } };
-  expect(timelineOf([message])).toMatchObject([
+  expect(buildTimeline([message])).toMatchObject([
     {
       message: { text: 'Oi', attachments: ['voice note, transcribed', 'voice note, not transcribed'] },
       transcriptionErrors: ['It took over 60 s'],

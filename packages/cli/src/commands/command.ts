@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 
 /** Every command's help ends with an example. */
-export const commandOf =
+export const commandFactory =
   (parent: Command) =>
   (name: string, description: string, example: string): Command =>
     parent.command(name).description(description).addHelpText('after', `\nExample:\n  ${example}`);

@@ -1,9 +1,9 @@
 // The commands that move data in and out.
 import type { Command } from 'commander';
-import { APP_OPTION, commandOf } from './command.ts';
+import { APP_OPTION, commandFactory } from './command.ts';
 
 export function dataCommands(recado: Command): void {
-  const command = commandOf(recado);
+  const command = commandFactory(recado);
 
   command(
     'import',
@@ -27,7 +27,7 @@ export function dataCommands(recado: Command): void {
     'RECADO_ADMIN_KEY=secret recado reindex',
   ).action(async () => (await import('./reindex.ts')).reindex());
 
-  const knowledge = commandOf(
+  const knowledge = commandFactory(
     command('knowledge', "Change an app's knowledge base.", 'recado knowledge add faq.csv'),
   );
 

@@ -20,7 +20,7 @@ export async function listDeadLetters(): Promise<void> {
     console.log(tabbed([id, diedAt, service, type, session, error, app, user, messageId]));
   if (deadLetters.length === MAX_LISTED) console.error(`These are the newest ${MAX_LISTED}.`);
   if (deadLetters.length === 0 && silent.length === 0) console.log('There are no dead letters.');
-  failOn(silenceOf(silent));
+  failOn(unansweredErrors(silent));
 }
 
 export async function retryDeadLetters(ids: string[], { all }: { all?: true }): Promise<void> {
@@ -33,10 +33,13 @@ export async function retryDeadLetters(ids: string[], { all }: { all?: true }): 
 
   console.log(`Retrying ${counted(retried.length, 'dead letter')}.`);
   const unknown = ids.filter((id) => !retried.includes(id));
-  failOn([...unknown.map((id) => `No dead letter was found with the id ${id}.`), ...silenceOf(silent)]);
+  failOn([
+    ...unknown.map((id) => `No dead letter was found with the id ${id}.`),
+    ...unansweredErrors(silent),
+  ]);
 }
 
-const silenceOf = (services: string[]): string[] =>
+const unansweredErrors = (services: string[]): string[] =>
   services.map((service) => `The ${service} service did not answer, so its dead letters were left out.`);
 
 /** Does not throw, since exiting at once could cut off a long list that is still on its way to a pipe. */

@@ -2,15 +2,15 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createLog } from '@recado/platform';
 import { Client } from '@recado/sdk/client';
-import { openHealthDoor } from '../compose/doors.ts';
 import { embeddedServers } from '../compose/embedded.ts';
 import { lockFolder } from '../compose/folder-lock.ts';
+import { startHealthServer } from '../compose/http.ts';
 import { processLifetime } from '../compose/process.ts';
 import { prepareProcess } from '../compose/start.ts';
 import { keysByApp } from '../config/keys.ts';
-import { prepareEdition, Stage } from '../dev/editions.ts';
-import { followChanges } from '../dev/follow.ts';
+import { DevServer, prepareInstance } from '../dev/instances.ts';
 import { Sources } from '../dev/sources.ts';
+import { watchChanges } from '../dev/watch.ts';
 import { converse } from '../terminal/conversation.ts';
 
 export async function dev(): Promise<void> {
@@ -22,18 +22,18 @@ export async function dev(): Promise<void> {
   const folder = resolve(settings.RECADO_DATA_DIR);
   stack.defer(await lockFolder(folder));
 
-  const first = await prepareEdition({ config, settings }, log);
+  const first = await prepareInstance({ config, settings }, log);
   await prepareProcess({ ...first.plan, stack });
   if (!existsSync(join(folder, 'postgres')))
     console.log(`This is the first start. Creating a database in ${settings.RECADO_DATA_DIR}…`);
-  const stage = new Stage(await embeddedServers(folder, log, stack), first, log);
-  stack.defer(() => stage.close());
-  const { api: url, dashboard, checks } = await stage.open();
-  await openHealthDoor({ ...first.plan, stack }, checks);
-  stack.defer(followChanges(sources, stage, log));
+  const devServer = new DevServer(await embeddedServers(folder, log, stack), first, log);
+  stack.defer(() => devServer.close());
+  const { api: url, dashboard, checks } = await devServer.open();
+  await startHealthServer({ ...first.plan, stack }, checks);
+  stack.defer(watchChanges(sources, devServer, log));
   console.log(
     [
-      ...first.notes,
+      ...first.warnings,
       `The dashboard is at ${dashboard}`,
       `Recado is ready at ${url}, with its data in ${settings.RECADO_DATA_DIR}`,
     ].join('\n'),

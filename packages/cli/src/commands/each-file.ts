@@ -1,5 +1,5 @@
 import { RecadoError } from '@recado/sdk/client';
-import { faultOf } from '../files/faults.ts';
+import { describeFileError } from '../files/errors.ts';
 import { inert } from '../terminal/render.ts';
 
 /** Prints what `work` says of each file. A bad file fails the command, and does not stop the files after it. */
@@ -15,7 +15,7 @@ export async function eachFile(files: string[], work: (file: string) => Promise<
 }
 
 export function refuse(file: string, error: unknown): void {
-  console.error(inert(`recado: ${file}: ${faultOf(error)}`));
+  console.error(inert(`recado: ${file}: ${describeFileError(error)}`));
   process.exitCode = 1;
 }
 

@@ -8,13 +8,13 @@ import type { Config } from '@recado/sdk';
 import { once, prepareApps } from '../compose/services/agent.ts';
 import { loadConfig } from '../config/load.ts';
 import { readSettings, type Settings } from '../config/settings.ts';
-import { pageOf } from '../eval/page.ts';
-import { recordingsIn, recordingsOf, usersSince } from '../eval/recordings.ts';
+import { renderHtml } from '../eval/page.ts';
+import { fetchRecordings, recordingsIn, usersSince } from '../eval/recordings.ts';
 import { hasPassed } from '../eval/report.ts';
 import { playAll } from '../eval/run.ts';
 import { type Picked, Selection } from '../eval/selection.ts';
-import { textOf } from '../eval/text.ts';
-import { faultOf } from '../files/faults.ts';
+import { renderText } from '../eval/text.ts';
+import { describeFileError } from '../files/errors.ts';
 import { checkEncoding, streamText } from '../files/text.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { inert } from '../terminal/render.ts';
@@ -43,10 +43,10 @@ export async function evaluate(files: string[], options: Options): Promise<never
     ? Date.parse(timeOf(options.since, Date.now())) / 1000
     : Number.NEGATIVE_INFINITY;
   checkEncoding(options.encoding);
-  if (options.report) await checkFolderOf(options.report);
+  if (options.report) await requireWritableFolder(options.report);
   const settings = readSettings(process.env);
   const config = await loadConfig(settings.RECADO_CONFIG);
-  const names = appsOf(config, options.app);
+  const names = chooseApps(config, options.app);
 
   const selection = new Selection({ ...options, since });
   for (const file of files) await readFile(selection, file, options.encoding);
@@ -63,19 +63,19 @@ export async function evaluate(files: string[], options: Options): Promise<never
   const report = await playAll(selection, { appFor, concurrency: options.concurrency, log, warn });
   await stack.stop();
 
-  await print(options.json ? `${encodeJson(report)}\n` : textOf(report, process.stdout.columns));
-  if (options.report) await writeFile(options.report, pageOf(report));
+  await print(options.json ? `${encodeJson(report)}\n` : renderText(report, process.stdout.columns));
+  if (options.report) await writeFile(options.report, renderHtml(report));
   process.exit(hasPassed(report) ? 0 : 1);
 }
 
-const checkFolderOf = (file: string): Promise<void> =>
+const requireWritableFolder = (file: string): Promise<void> =>
   access(dirname(file), constants.W_OK).catch(() => {
     throw new Error(
       `The report cannot be written, since ${dirname(file)} is no folder that you may write in.`,
     );
   });
 
-function appsOf({ apps }: Config, named: string | undefined): string[] {
+function chooseApps({ apps }: Config, named: string | undefined): string[] {
   const names = Object.keys(apps);
   if (named === undefined) return names;
   if (names.includes(named)) return [named];
@@ -99,7 +99,7 @@ async function readFile(selection: Selection, file: string, encoding?: string): 
     for await (const recording of recordingsIn(streamText(file, encoding))) turns += selection.add(recording);
     if (turns === 0) throw new Error('It has no message from a user, and so no turn to play.');
   } catch (error) {
-    throw new Error(inert(`${file}: ${faultOf(error)}`));
+    throw new Error(inert(`${file}: ${describeFileError(error)}`));
   }
 }
 
@@ -111,7 +111,7 @@ async function readRecent(
 ): Promise<void> {
   const client = clientFor(settings);
   await withProgress(`users of ${app}`, [...(await usersSince(client, app, since))], async (user) => {
-    for await (const recording of recordingsOf(client, app, user)) selection.add(recording);
+    for await (const recording of fetchRecordings(client, app, user)) selection.add(recording);
   });
 }
 

@@ -4,7 +4,7 @@ import type { Client } from '@recado/sdk/client';
 import { readSettings } from '../config/settings.ts';
 import { Converter } from '../files/convert/converter.ts';
 import { fileNameIn, isFrom, readDocuments } from '../files/documents.ts';
-import { type Entry, firstOf } from '../files/fields.ts';
+import { type Entry, shortList } from '../files/fields.ts';
 import { findFiles } from '../files/find.ts';
 import { checkEncoding } from '../files/text.ts';
 import { withProgress } from '../terminal/progress.ts';
@@ -39,7 +39,7 @@ export async function addKnowledge(
       `Two files would be named "${twice}", and one would replace the other. Add each alone, with its own --name.`,
     );
 
-  const base = await baseOf(options.app);
+  const base = await connectToBase(options.app);
   const converter = new Converter();
   await eachFile([...names.keys()], async (path) => {
     const name = names.get(path) as string;
@@ -53,7 +53,7 @@ export async function addKnowledge(
   const added = new Set(names.values());
   for (const { path, prefix } of given) {
     const held = new Set(prefix ? (await idsStartingWith(base, prefix)).map(fileNameIn) : []);
-    const gone = firstOf([...held].filter((name) => !added.has(name)));
+    const gone = shortList([...held].filter((name) => !added.has(name)));
     if (gone) console.log(inert(`${path}: no longer here, and kept until you remove them: ${gone}`));
   }
 }
@@ -64,7 +64,7 @@ function lookAt(path: string, name: string): Given[] {
     if (!statSync(path).isDirectory()) return [{ path, files: [[path, name]] }];
     const { files, others, closed } = findFiles('**', path);
     for (const folder of closed) refuse(folder.path, folder.error);
-    if (others.length > 0) console.log(inert(`${path}: left out ${firstOf(others)}`));
+    if (others.length > 0) console.log(inert(`${path}: left out ${shortList(others)}`));
     if (files.length === 0) throw new Error('There is nothing in it to add.');
     const prefix = name.replace(/\/?$/, '/');
     return [{ path, prefix, files: files.map((file) => [join(path, file), prefix + file.normalize()]) }];
@@ -75,7 +75,7 @@ function lookAt(path: string, name: string): Given[] {
 }
 
 export async function removeKnowledge(names: string[], options: { app?: string }): Promise<void> {
-  const base = await baseOf(options.app);
+  const base = await connectToBase(options.app);
   await eachFile(names, async (given) => {
     const name = given.normalize();
     const ids = await idsStartingWith(base, name);
@@ -87,7 +87,7 @@ export async function removeKnowledge(names: string[], options: { app?: string }
   });
 }
 
-async function baseOf(app: string | undefined): Promise<Base> {
+async function connectToBase(app: string | undefined): Promise<Base> {
   const settings = readSettings(process.env);
   return {
     client: clientFor(settings),

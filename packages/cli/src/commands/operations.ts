@@ -1,10 +1,10 @@
 // The operator's commands. They use RECADO_ADMIN_KEY.
 import { SERVICES } from '@recado/contracts';
 import { Argument, type Command } from 'commander';
-import { commandOf } from './command.ts';
+import { commandFactory } from './command.ts';
 
 export function operationCommands(recado: Command): void {
-  const command = commandOf(recado);
+  const command = commandFactory(recado);
 
   command(
     'replay',
@@ -33,7 +33,7 @@ export function operationCommands(recado: Command): void {
     'recado dead-letters',
   ).action(async () => (await import('./dead-letters.ts')).listDeadLetters());
 
-  commandOf(deadLetters)(
+  commandFactory(deadLetters)(
     'retry',
     'Give dead letters a fresh set of attempts.',
     'recado dead-letters retry --all',

@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog } from '@recado/platform';
 import { addressesFor } from '../compose/addresses.ts';
-import { openHealthDoor, withCloudRunPort } from '../compose/doors.ts';
+import { startHealthServer, withCloudRunPort } from '../compose/http.ts';
 import { processLifetime } from '../compose/process.ts';
 import { realServers } from '../compose/real-servers.ts';
 import { prepareProcess, prepareServices, startServices } from '../compose/start.ts';
@@ -22,17 +22,17 @@ export async function serve(chosen: (ServiceName | 'dashboard' | 'all')[]): Prom
   const log = createLog(settings.LOG_LEVEL ?? 'info');
   const { stack } = processLifetime(log);
 
-  const notes: string[] = [];
-  const announce = (note: string): unknown => notes.unshift(note);
+  const warnings: string[] = [];
+  const announce = (warning: string): unknown => warnings.unshift(warning);
   const plan = { names, withDashboard, config, settings, log, stack, keysOptional: false, announce };
   const prepared = await prepareServices(plan);
   await prepareProcess(plan);
   const running = await startServices(plan, prepared, await realServers(addresses, plan));
   const api = await running.api?.listen({ host: settings.HOST, port: settings.PORT });
-  await openHealthDoor(plan, running.checks);
+  await startHealthServer(plan, running.checks);
   const dashboard = await running.dashboard?.listen({ host: settings.HOST, port: settings.DASHBOARD_PORT });
 
-  for (const note of notes) log.warn(note);
+  for (const warning of warnings) log.warn(warning);
   if (dashboard) console.log(`The dashboard is at ${dashboard}`);
   console.log(`Recado is ready${api ? ` at ${api}` : ''}, running ${chosen.join(', ')}`);
 }

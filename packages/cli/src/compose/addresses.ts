@@ -21,7 +21,7 @@ const ownSetting = (service: ServiceName): `${Uppercase<ServiceName>}_DATABASE_U
   `${upperCase(service)}_DATABASE_URL`;
 
 export function addressesFor(names: readonly ServiceName[], settings: Settings): Addresses {
-  const databases = databasesOf(names, settings);
+  const databases = findDatabases(names, settings);
   const isWhole = SERVICES.every((name) => names.includes(name));
   if (isWhole && !settings.NATS_URL && !settings.REDIS_URL)
     return { databases, brokers: { postgres: sharedDatabase(settings) } };
@@ -32,7 +32,7 @@ export function addressesFor(names: readonly ServiceName[], settings: Settings):
 }
 
 /** Each database once. A service for which none is set is left out. */
-export function databasesOf(names: readonly ServiceName[], settings: Settings): DatabaseAddress[] {
+export function findDatabases(names: readonly ServiceName[], settings: Settings): DatabaseAddress[] {
   const byUrl = new Map<string, DatabaseAddress>();
   for (const name of names) {
     const own = settings[ownSetting(name)];

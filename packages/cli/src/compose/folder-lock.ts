@@ -16,7 +16,7 @@ export async function lockFolder(folder: string): Promise<Stop> {
     throw new StartupError(`Cannot use RECADO_DATA_DIR: ${messageOf(error)}`);
   });
   const socket = await socketFor(`recado-${keyOf(await realpath(folder))}`);
-  const lock = createServer((visitor) => visitor.destroy()).unref();
+  const lock = createServer((connection) => connection.destroy()).unref();
   await once(lock.listen(socket), 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EADDRINUSE') throw error;
     throw new StartupError(

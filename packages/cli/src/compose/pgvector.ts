@@ -16,8 +16,8 @@ export async function pgvectorFault(db: Sql): Promise<string | undefined> {
 
 /** Hosted servers let some users do it who are no superusers, so only trying tells. */
 async function mayCreate(db: Sql): Promise<boolean> {
-  const attempt = sql`do $$ begin create extension if not exists vector; raise exception 'undo'; end $$`;
-  return db.run(attempt).then(
+  const createAndUndo = sql`do $$ begin create extension if not exists vector; raise exception 'undo'; end $$`;
+  return db.run(createAndUndo).then(
     () => true,
     ({ code }: { code?: string }) => code !== INSUFFICIENT_PRIVILEGE,
   );

@@ -3,7 +3,7 @@ import { SERVICES, type ServiceName } from '@recado/contracts';
 import { type Checks, DEFAULT_TIMING, type RunningService, startService } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
-import { checkKeys, checkPorts } from './doors.ts';
+import { checkKeys, checkPorts } from './http.ts';
 import { containTools } from './process.ts';
 import { type Servers, upperCase } from './servers.ts';
 import { dashboardOn } from './services/dashboard.ts';

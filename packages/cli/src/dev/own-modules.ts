@@ -15,7 +15,7 @@ const isOwn = (path: string): boolean =>
 export const ownModules = (): string[] =>
   Object.keys(require.cache).filter((path) => isOwn(path) && extname(path) !== '.node');
 
-export function forgetOwnModules(): void {
+export function uncacheOwnModules(): void {
   for (const path of ownModules()) delete require.cache[path];
 }
 
@@ -23,7 +23,7 @@ export function forgetOwnModules(): void {
  * jiti leaves JavaScript to Node, which never forgets an ES module, and compiles it only if Node fails. So here
  * Node is made to fail. Only jiti's inner entry point allows that, which is why its version is pinned.
  */
-export const createForgetfulLoader: CreateLoader = (file, options) => {
+export const createUncachedLoader: CreateLoader = (file, options) => {
   const inner = join(dirname(require.resolve('jiti/package.json')), 'dist');
   const createJiti: (file: string, options: JitiOptions, host: object) => Jiti = require(
     join(inner, 'jiti.cjs'),

@@ -6,9 +6,9 @@ import type { Config } from '@recado/sdk';
 import { ENV_FILE, loadEnvFile } from '../config/env-file.ts';
 import { loadConfig, USUAL_NAMES } from '../config/load.ts';
 import { readSettings, type Settings } from '../config/settings.ts';
-import { createForgetfulLoader, forgetOwnModules, ownModules } from './own-modules.ts';
+import { createUncachedLoader, ownModules, uncacheOwnModules } from './own-modules.ts';
 
-export interface Reading {
+export interface Loaded {
   config: Config;
   settings: Settings;
 }
@@ -21,20 +21,20 @@ export class Sources {
   #code: Stamps = new Map();
   #knowledge: Stamps = new Map();
   #findKnowledge = (): string[] => [];
-  #lastLook = '';
+  #lastPoll = '';
 
   /** Whether it succeeds or not, what changes from now on is a change. */
-  async read(): Promise<Reading> {
+  async read(): Promise<Loaded> {
     const named = process.env.RECADO_CONFIG?.trim() ? [process.env.RECADO_CONFIG.trim()] : USUAL_NAMES;
     const always = [ENV_FILE, ...named].map((file) => resolve(file));
-    const before = stampsOf([...always, ...this.#code.keys()]);
+    const before = readStamps([...always, ...this.#code.keys()]);
     const asRead = (files: string[]): Stamps =>
-      new Map(files.map((file) => [file, before.get(file) ?? stampOf(file)]));
+      new Map(files.map((file) => [file, before.get(file) ?? readStamp(file)]));
     try {
       await loadEnvFile();
       const settings = readSettings(process.env);
-      forgetOwnModules();
-      const config = await loadConfig(settings.RECADO_CONFIG, createForgetfulLoader);
+      uncacheOwnModules();
+      const config = await loadConfig(settings.RECADO_CONFIG, createUncachedLoader);
       this.#code = asRead([...always, ...ownModules()]);
       this.#findKnowledge = await knowledgeFinder({ config, settings });
       return { config, settings };
@@ -45,30 +45,30 @@ export class Sources {
       this.#code = asRead([...before.keys(), ...ownModules(), ...folders]);
       throw error;
     } finally {
-      this.#knowledge = stampsOf(this.#findKnowledge());
+      this.#knowledge = readStamps(this.#findKnowledge());
     }
   }
 
   /** The files that differ from what was read. None while they are still being written. */
   changed(): string[] {
     const read = new Map([...this.#code, ...this.#knowledge]);
-    const now = stampsOf([...read.keys(), ...this.#findKnowledge()]);
+    const now = readStamps([...read.keys(), ...this.#findKnowledge()]);
     const changed = [...now].filter(([file, stamp]) => stamp !== read.get(file));
-    const isAtRest = String(changed) === this.#lastLook;
-    this.#lastLook = String(changed);
-    return isAtRest ? changed.map(([file]) => file) : [];
+    const isStable = String(changed) === this.#lastPoll;
+    this.#lastPoll = String(changed);
+    return isStable ? changed.map(([file]) => file) : [];
   }
 }
 
-async function knowledgeFinder({ config, settings }: Reading): Promise<() => string[]> {
+async function knowledgeFinder({ config, settings }: Loaded): Promise<() => string[]> {
   const entries = Object.values(config.apps).flatMap(({ knowledgeFiles = [] }) => knowledgeFiles);
   if (entries.length === 0) return () => [];
-  const { filesOf } = await import('../files/configured.ts');
+  const { expandEntry } = await import('../files/configured.ts');
   const folder = resolve(dirname(settings.RECADO_CONFIG ?? '.'));
   return () =>
     entries.flatMap((entry) => {
       try {
-        return filesOf(entry, folder).files.map((file) => resolve(folder, file));
+        return expandEntry(entry, folder).files.map((file) => resolve(folder, file));
       } catch {
         // Reading the entry says what is wrong with it.
         return [];
@@ -76,9 +76,9 @@ async function knowledgeFinder({ config, settings }: Reading): Promise<() => str
     });
 }
 
-const stampsOf = (files: string[]): Stamps => new Map(files.map((file) => [file, stampOf(file)]));
+const readStamps = (files: string[]): Stamps => new Map(files.map((file) => [file, readStamp(file)]));
 
-function stampOf(file: string): string {
+function readStamp(file: string): string {
   try {
     const { ino, size, mtimeMs } = statSync(file);
     return `${ino} ${size} ${mtimeMs}`;

@@ -1,8 +1,8 @@
 import { openChannels } from '@recado/ingest';
 import type { Config } from '@recado/sdk';
-import { TRIAL_MS, type Trial } from './trial.ts';
+import { CHECK_TIMEOUT_MS, type Check } from './check.ts';
 
-export function channelTrials({ apps }: Config): Trial[] {
+export function channelChecks({ apps }: Config): Check[] {
   return Object.entries(apps).flatMap(([app, { channels = {} }]) =>
     Object.entries(channels)
       .filter(([, config]) => config)
@@ -10,7 +10,7 @@ export function channelTrials({ apps }: Config): Trial[] {
         subject: `apps.${app}.channels.${name}`,
         async run() {
           const opened = await openChannels({ [app]: { channels: { [name]: config } } });
-          await opened.get(app)?.get(name)?.check?.(AbortSignal.timeout(TRIAL_MS));
+          await opened.get(app)?.get(name)?.check?.(AbortSignal.timeout(CHECK_TIMEOUT_MS));
           return [];
         },
       })),

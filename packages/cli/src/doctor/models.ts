@@ -2,7 +2,7 @@ import { chooseChatModel, offlineModel, type Prompt } from '@recado/models';
 import type { AppConfig, Config } from '@recado/sdk';
 import { chooseModels } from '../compose/services/embedding.ts';
 import type { Settings } from '../config/settings.ts';
-import { TRIAL_MS, type Trial } from './trial.ts';
+import { CHECK_TIMEOUT_MS, type Check } from './check.ts';
 
 /** With a tool, since some models refuse only a request that has one. */
 const PROMPT: Prompt = {
@@ -14,32 +14,32 @@ const PROMPT: Prompt = {
   toolsOff: false,
 };
 
-export function modelTrials(config: Config, settings: Settings): Trial[] {
+export function modelChecks(config: Config, settings: Settings): Check[] {
   const chats = Object.entries(config.apps).flatMap(([name, app]) => [
-    chatTrial(`apps.${name}.model`, app.model, app, settings),
-    ...(app.fallbackModel ? [chatTrial(`apps.${name}.fallbackModel`, app.fallbackModel, app, settings)] : []),
+    chatCheck(`apps.${name}.model`, app.model, app, settings),
+    ...(app.fallbackModel ? [chatCheck(`apps.${name}.fallbackModel`, app.fallbackModel, app, settings)] : []),
     ...Object.entries(app.subAgents ?? {}).flatMap(([subName, sub]) =>
       (['model', 'fallbackModel'] as const)
         .filter((key) => sub[key])
         .map((key) =>
-          chatTrial(`apps.${name}.subAgents.${subName}.${key}`, sub[key], { ...app, ...sub }, settings),
+          chatCheck(`apps.${name}.subAgents.${subName}.${key}`, sub[key], { ...app, ...sub }, settings),
         ),
     ),
   ]);
   return [...chats, { subject: 'embedding', run: () => tryEmbedder(config, settings) }];
 }
 
-function chatTrial(
+function chatCheck(
   subject: string,
   given: AppConfig['model'],
   { generation }: Pick<AppConfig, 'generation'>,
   settings: Settings,
-): Trial {
+): Check {
   async function run(): Promise<string[]> {
     const model = await chooseChatModel(given, settings, generation);
     if (model === offlineModel && !given)
       return ['There is no language model. Set GEMINI_API_KEY, turn Vertex AI on, or name a model.'];
-    await model.generate(PROMPT, { signal: AbortSignal.timeout(TRIAL_MS), onChunk: () => {} });
+    await model.generate(PROMPT, { signal: AbortSignal.timeout(CHECK_TIMEOUT_MS), onChunk: () => {} });
     return [];
   }
   return { subject, run };
@@ -47,7 +47,7 @@ function chatTrial(
 
 async function tryEmbedder(config: Config, settings: Settings): Promise<string[]> {
   const { embedder, dimensions } = await chooseModels({ config, settings, keysOptional: false });
-  const [vector] = (await embedder?.embed(['hello'], 'query', AbortSignal.timeout(TRIAL_MS))) ?? [];
+  const [vector] = (await embedder?.embed(['hello'], 'query', AbortSignal.timeout(CHECK_TIMEOUT_MS))) ?? [];
   if (!vector || vector.length === dimensions) return [];
   return [`Its vectors have ${vector.length} dimensions, not ${dimensions}. Set embedding.dimensions.`];
 }

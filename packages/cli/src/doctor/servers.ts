@@ -2,24 +2,24 @@ import { SERVICES } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { dialNats } from '@recado/platform/bus/nats';
 import { inspectRedis } from '@recado/platform/work/queues/redis';
-import { type DatabaseAddress, databasesOf } from '../compose/addresses.ts';
+import { type DatabaseAddress, findDatabases } from '../compose/addresses.ts';
 import { pgvectorFault } from '../compose/pgvector.ts';
 import { openDatabase } from '../compose/real-servers.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Trial } from './trial.ts';
+import type { Check } from './check.ts';
 
 const MYSQL_PACKET_BYTES = 256 * 2 ** 20;
 
-export function serverTrials(settings: Settings): Trial[] {
+export function serverChecks(settings: Settings): Check[] {
   const { NATS_URL, NATS_CREDS, REDIS_URL, RECADO_NAMESPACE } = settings;
-  const trials: Trial[] = databasesOf(SERVICES, settings).map((address) => ({
+  const checks: Check[] = findDatabases(SERVICES, settings).map((address) => ({
     subject: address.setting,
     run: () => tryDatabase(address, address.setting === 'DATABASE_URL' && !REDIS_URL),
   }));
   if (NATS_URL || REDIS_URL) {
     const natsFaults = (url: string): Promise<string[]> =>
       dialNats({ url, credentials: NATS_CREDS }).then(({ nats }) => nats.close().then(() => []));
-    trials.push(
+    checks.push(
       {
         subject: 'NATS_URL',
         run: async () => (NATS_URL ? natsFaults(NATS_URL) : [bothOrNeither('REDIS_URL')]),
@@ -31,7 +31,7 @@ export function serverTrials(settings: Settings): Trial[] {
       },
     );
   }
-  return trials;
+  return checks;
 }
 
 const bothOrNeither = (other: string): string => `Set it, or unset ${other} to run on Postgres alone.`;

@@ -2,7 +2,7 @@ import { chooseTranscriber } from '@recado/models';
 import type { Config } from '@recado/sdk';
 import { localPlaces } from '../config/local-models.ts';
 import type { Settings } from '../config/settings.ts';
-import { TRIAL_MS, type Trial } from './trial.ts';
+import { CHECK_TIMEOUT_MS, type Check } from './check.ts';
 
 /** Half a second of it, as a phone sends a voice note: Opus in Ogg. */
 const SILENCE =
@@ -13,7 +13,7 @@ const SILENCE =
   'CAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7G' +
   'CAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7GCAissw7G';
 
-export const transcriberTrials = ({ apps }: Config, settings: Settings): Trial[] =>
+export const transcriberChecks = ({ apps }: Config, settings: Settings): Check[] =>
   Object.entries(apps).flatMap(([name, { transcription }]) => {
     if (!transcription) return [];
     const { model, language } = transcription;
@@ -23,7 +23,7 @@ export const transcriberTrials = ({ apps }: Config, settings: Settings): Trial[]
       const { timeoutSeconds } = transcriber;
       await transcriber.transcribe(
         audio,
-        AbortSignal.timeout(timeoutSeconds ? timeoutSeconds * 1000 : TRIAL_MS),
+        AbortSignal.timeout(timeoutSeconds ? timeoutSeconds * 1000 : CHECK_TIMEOUT_MS),
       );
       return [];
     }

@@ -5,13 +5,13 @@ import {
   callText,
   endingText,
   leftOutLines,
-  placeOf,
   type Report,
   remarksOn,
   SIDES,
   type SideName,
   shortJson,
   type TurnReport,
+  turnLabel,
   UNMATCHED,
   usageText,
   VERDICTS,
@@ -28,15 +28,15 @@ type Content = Html | string | number | undefined | Content[];
 
 /** Whatever is put in is text, unless this made it. */
 const html = (strings: TemplateStringsArray, ...contents: Content[]): Html =>
-  new Html(String.raw({ raw: strings }, ...contents.map(sourceOf)));
+  new Html(String.raw({ raw: strings }, ...contents.map(toMarkup)));
 
-function sourceOf(content: Content): string {
+function toMarkup(content: Content): string {
   if (content instanceof Html) return content.source;
-  if (Array.isArray(content)) return content.map(sourceOf).join('');
+  if (Array.isArray(content)) return content.map(toMarkup).join('');
   return String(content ?? '').replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-export function pageOf(report: Report): string {
+export function renderHtml(report: Report): string {
   const { turns, verdicts, usage } = report;
   const found = (Object.keys(VERDICTS) as Verdict[]).filter((verdict) => verdicts[verdict] > 0);
   return html`<!doctype html>
@@ -64,7 +64,7 @@ export function pageOf(report: Report): string {
 
 const turnHtml = (turn: TurnReport): Html => html`
   <details class="turn" ${turn.verdict === 'same' ? '' : 'open'}>
-    <summary><bdi>${placeOf(turn)}</bdi> <time class="muted">${turn.time.slice(0, 16).replace('T', ' ')} UTC</time></summary>
+    <summary><bdi>${turnLabel(turn)}</bdi> <time class="muted">${turn.time.slice(0, 16).replace('T', ' ')} UTC</time></summary>
     <p class="said input" dir="auto">${turn.input}</p>
     ${remarksOn(turn).map((line) => html`<p class="said remark">${line}</p>`)}
     <div class="sides">${SIDES.map((name) => sideHtml(name, turn[name]))}</div>

@@ -60,7 +60,7 @@ export async function usersSince(
   return users;
 }
 
-export async function* recordingsOf(
+export async function* fetchRecordings(
   client: Client,
   app: string,
   [user, appState]: [string, JsonObject],

@@ -39,7 +39,7 @@ const REMARK_CHARS = 200;
 export const SIDES = ['recorded', 'played'] as const;
 export type SideName = (typeof SIDES)[number];
 
-export function reportOf(turns: TurnReport[], leftOut: Report['leftOut'], stopped?: string): Report {
+export function buildReport(turns: TurnReport[], leftOut: Report['leftOut'], stopped?: string): Report {
   const verdicts = { same: 0, same_calls: 0, different_calls: 0, failed: 0 };
   for (const { verdict } of turns) verdicts[verdict]++;
   const usageOf = (side: SideName): Usage | undefined => sumOf(turns.map((turn) => turn[side].usage));
@@ -55,7 +55,7 @@ export function reportOf(turns: TurnReport[], leftOut: Report['leftOut'], stoppe
 export const hasPassed = ({ verdicts, stopped }: Report): boolean =>
   verdicts.different_calls + verdicts.failed === 0 && stopped === undefined;
 
-export const placeOf = ({ app, userId, sessionId, turn }: TurnReport): string =>
+export const turnLabel = ({ app, userId, sessionId, turn }: TurnReport): string =>
   `${app} / ${userId} / ${sessionId}, turn ${turn}`;
 
 export const callText = ({ agent, name, args }: CallMade): string =>

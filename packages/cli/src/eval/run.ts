@@ -3,7 +3,7 @@ import { type App, compare, hadNoModel, messageIdsOf, play } from '@recado/agent
 import type { Log } from '@recado/platform';
 import { messageOf } from '@recado/text';
 import { progressBar } from '../terminal/progress.ts';
-import { type Report, reportOf, type TurnReport } from './report.ts';
+import { buildReport, type Report, type TurnReport } from './report.ts';
 import type { Picked, Selection } from './selection.ts';
 
 /** So many turns in a row with no model are an outage, and not something in those conversations. */
@@ -46,7 +46,7 @@ export async function playAll(selection: Selection, setting: Setting): Promise<R
   process.off('SIGINT', interrupt);
   const played = turns.filter(Boolean);
   const unreached = selection.picked.length - played.length;
-  return reportOf(played, { ...selection.leftOut, unreached }, stopper.signal.reason);
+  return buildReport(played, { ...selection.leftOut, unreached }, stopper.signal.reason);
 }
 
 async function playOne(

@@ -9,12 +9,12 @@ import {
   callText,
   endingText,
   leftOutLines,
-  placeOf,
   type Report,
   remarksOn,
   SIDES,
   type SideName,
   type TurnReport,
+  turnLabel,
   UNMATCHED,
   usageText,
   VERDICTS,
@@ -26,7 +26,7 @@ const GUTTER = ' │ ';
 const COLOURS = { failed: 'red', different_calls: 'red', same_calls: 'yellow', same: 'green' } as const;
 
 /** Where `columns` is too few or unknown, as in a pipe, one side follows the other and no line is broken. */
-export function textOf(report: Report, columns = 0): string {
+export function renderText(report: Report, columns = 0): string {
   const { turns, verdicts, usage } = report;
   if (turns.length === 0) return lines(['No turn was played.', ...leftOutLines(report).map(plain)]);
   const counts = (Object.keys(VERDICTS) as Verdict[])
@@ -50,7 +50,7 @@ function turnLines(turn: TurnReport, columns: number): string[] {
   const [recorded = [], played = []] = SIDES.map((name) => sideLines(name, turn[name]));
   const body = columns < MIN_COLUMNS ? [...recorded, ...played] : sideBySide(recorded, played, columns - 2);
   return [
-    `${styleText('bold', plain(placeOf(turn)))}: ${styleText(COLOURS[turn.verdict], VERDICTS[turn.verdict])}`,
+    `${styleText('bold', plain(turnLabel(turn)))}: ${styleText(COLOURS[turn.verdict], VERDICTS[turn.verdict])}`,
     ...[turn.input.replace(/^/gm, '> '), ...remarksOn(turn)].map(plain).concat(body).map(indented),
     '',
   ];

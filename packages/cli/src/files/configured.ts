@@ -4,8 +4,8 @@ import { relative, resolve, sep } from 'node:path';
 import type { KnowledgeDocument } from '@recado/sdk';
 import { Converter } from './convert/converter.ts';
 import { isFrom, readDocuments } from './documents.ts';
-import { faultOf } from './faults.ts';
-import { firstOf } from './fields.ts';
+import { describeFileError } from './errors.ts';
+import { shortList } from './fields.ts';
 import { type Found, findFiles } from './find.ts';
 
 export interface ConfiguredFiles {
@@ -24,15 +24,15 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
   const unread: string[] = [];
   const refuse = (name: string, error: unknown): void => {
     unread.push(name);
-    warnings.push(`${name}: ${faultOf(error)} What it held before is kept.`);
+    warnings.push(`${name}: ${describeFileError(error)} What it held before is kept.`);
   };
 
   const paths = new Map<string, string>();
   for (const entry of entries) {
-    const { files, others, closed } = filesOf(entry, folder);
+    const { files, others, closed } = expandEntry(entry, folder);
     for (const file of files) paths.set(nameOf(file), resolve(folder, file));
     for (const { path, error } of closed) refuse(nameOf(path), error);
-    if (others.length > 0) warnings.push(`${entry}: left out ${firstOf(others.map(nameOf))}`);
+    if (others.length > 0) warnings.push(`${entry}: left out ${shortList(others.map(nameOf))}`);
     if (files.length + others.length + closed.length === 0) warnings.push(`${entry}: no file matches`);
   }
 
@@ -55,7 +55,7 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
 }
 
 /** What exists is taken by its name, though that may look like a pattern, as "Terms (2027).pdf" does. */
-export function filesOf(entry: string, folder: string): Found {
+export function expandEntry(entry: string, folder: string): Found {
   const path = resolve(folder, entry);
   try {
     if (!statSync(path).isDirectory()) return { files: [path], others: [], closed: [] };

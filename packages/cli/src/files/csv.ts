@@ -1,7 +1,7 @@
 // Questions and answers, as spreadsheets save them.
 import { isBlank, messageOf } from '@recado/text';
 import { parse } from 'csv-parse/sync';
-import { type Entry, findFields, firstOf, type Reading } from './fields.ts';
+import { type Entry, findFields, type Reading, shortList } from './fields.ts';
 
 interface Layout {
   delimiter: string;
@@ -19,11 +19,11 @@ export function readCsv(saved: string): Reading {
   // Excel's hint is left as an empty line, so that lines keep their numbers.
   const [hint = '', named] = /^"?sep=(.)"?.*/i.exec(saved) ?? [];
   const text = saved.slice(hint.length);
-  const { delimiter, skip, names, question, answer } = layoutOf(text, named ? [named] : DELIMITERS);
+  const { delimiter, skip, names, question, answer } = detectLayout(text, named ? [named] : DELIMITERS);
 
   const entries: Entry[] = [];
   const unanswered: number[] = [];
-  for (const { cells, line } of rowsOf(text, delimiter).slice(skip)) {
+  for (const { cells, line } of parseRows(text, delimiter).slice(skip)) {
     const [title = '', body = ''] = [cells[question], cells[answer]];
     if (cells.slice(names.length).some((cell) => cell !== ''))
       throw new Error(
@@ -37,13 +37,13 @@ export function readCsv(saved: string): Reading {
   const unused = names.filter((name, place) => name !== '' && place !== question && place !== answer);
   const warnings = [
     unused.length > 0 && `left out the columns ${unused.join(', ')}`,
-    unanswered.length > 0 && `left out rows with no answer, on line ${firstOf(unanswered)}`,
+    unanswered.length > 0 && `left out rows with no answer, on line ${shortList(unanswered)}`,
   ];
   return { entries, warnings: warnings.filter((warning) => warning !== false) };
 }
 
 /** The delimiter is the one that makes a header appear. Without a header, two columns that open on a question will do. */
-function layoutOf(text: string, delimiters: string[]): Layout {
+function detectLayout(text: string, delimiters: string[]): Layout {
   const tries = delimiters.map((delimiter) => ({ delimiter, rows: firstRows(text, delimiter) }));
   const headers = tries.flatMap(({ delimiter, rows }) =>
     rows
@@ -82,7 +82,7 @@ function firstRows(text: string, delimiter: string): string[][] {
   );
 }
 
-function rowsOf(text: string, delimiter: string): { cells: string[]; line: number }[] {
+function parseRows(text: string, delimiter: string): { cells: string[]; line: number }[] {
   const lines: number[] = [];
   try {
     const rows = parse(text, {

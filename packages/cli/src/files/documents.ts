@@ -5,7 +5,7 @@ import { chunk, cut } from '@recado/text';
 import type { Converter } from './convert/converter.ts';
 import { CONVERTERS } from './convert/converters.ts';
 import type { Entry } from './fields.ts';
-import { endingOf, readKnowledge } from './knowledge.ts';
+import { fileExtension, readKnowledge } from './knowledge.ts';
 
 interface KnowledgeFile {
   path: string;
@@ -26,16 +26,16 @@ export async function readDocuments(
 ): Promise<{ documents: Map<string, Entry>; warnings: string[] }> {
   if ((await stat(path)).size > MAX_FILE_MIB * 2 ** 20)
     throw new Error(`A file may hold at most ${MAX_FILE_MIB} MiB.`);
-  const [bytes, ending] = [await readFile(path), endingOf(path)];
+  const [bytes, extension] = [await readFile(path), fileExtension(path)];
   const { entries, warnings } =
-    ending in CONVERTERS
-      ? await converter.convert({ ending, name, bytes, encoding })
+    extension in CONVERTERS
+      ? await converter.convert({ extension, name, bytes, encoding })
       : readKnowledge(path, bytes, encoding);
-  return { documents: documentsOf(name, entries), warnings };
+  return { documents: toDocuments(name, entries), warnings };
 }
 
 /** By id. An entry among several is named by its content, so one that has not changed is not embedded again. */
-export function documentsOf(name: string, whole: Entry[]): Map<string, Entry> {
+export function toDocuments(name: string, whole: Entry[]): Map<string, Entry> {
   const entries = whole.flatMap(withinLimits);
   if (entries[0] === undefined) throw new Error('There is nothing in it to add.');
   const idOf = ({ title = '', text }: Entry): string =>

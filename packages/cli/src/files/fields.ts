@@ -43,5 +43,5 @@ export function findFields(names: string[]): { question: number; answer: number 
 }
 
 /** A list that is short enough for a note. */
-export const firstOf = (items: (string | number)[]): string =>
+export const shortList = (items: (string | number)[]): string =>
   `${items.slice(0, 10).join(', ')}${items.length > 10 ? ' and more' : ''}`;

@@ -3,7 +3,7 @@ import { readdirSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { CONVERTERS } from './convert/converters.ts';
-import { endingOf, TEXT_ENDINGS } from './knowledge.ts';
+import { fileExtension, TEXT_EXTENSIONS } from './knowledge.ts';
 
 export interface Found {
   /** Relative to the folder that was searched, with "/" on every system. */
@@ -15,7 +15,7 @@ export interface Found {
 }
 
 const MAX_FILES = 10_000;
-const ENDINGS = new Set([...TEXT_ENDINGS, ...Object.keys(CONVERTERS)]);
+const EXTENSIONS = new Set([...TEXT_EXTENSIONS, ...Object.keys(CONVERTERS)]);
 /** Word and Excel keep such a file beside one that is open. */
 const LOCK_FILE = /^~\$/;
 
@@ -23,7 +23,7 @@ const LOCK_FILE = /^~\$/;
 export function findFiles(pattern: string, folder: string): Found {
   const closed: Found['closed'] = [];
   // The library passes in silence over a folder that it cannot list, and over a broken link.
-  const noting = <Look extends (path: string, ...rest: never[]) => unknown>(look: Look): Look =>
+  const recordingErrors = <Look extends (path: string, ...rest: never[]) => unknown>(look: Look): Look =>
     ((path, ...rest) => {
       try {
         return look(path, ...rest);
@@ -32,13 +32,13 @@ export function findFiles(pattern: string, folder: string): Found {
         throw error;
       }
     }) as Look;
-  const fs = { readdirSync: noting(readdirSync), realpathSync: noting(realpathSync) };
+  const fs = { readdirSync: recordingErrors(readdirSync), realpathSync: recordingErrors(realpathSync) };
 
   const all = globSync(pattern, { cwd: folder, ignore: '**/node_modules', fs })
     .filter((file) => !LOCK_FILE.test(basename(file)))
     .sort();
-  const files = all.filter((file) => ENDINGS.has(endingOf(file)));
+  const files = all.filter((file) => EXTENSIONS.has(fileExtension(file)));
   if (files.length > MAX_FILES)
     throw new Error(`More than ${MAX_FILES} files are in ${resolve(folder, pattern)}. Name fewer at once.`);
-  return { files, others: all.filter((file) => !ENDINGS.has(endingOf(file))), closed };
+  return { files, others: all.filter((file) => !EXTENSIONS.has(fileExtension(file))), closed };
 }

@@ -77,8 +77,8 @@ class Finder {
   #isEmpty = true;
 
   take({ value, key, parent, stack }: ParsedElementInfo): void {
-    const path = stack.length === 0 ? [] : [...stack.slice(1).map((step) => step.key), key];
-    const place = path.map((step) => (typeof step === 'number' ? '#' : step)).join('.');
+    const path = stack.length === 0 ? [] : [...stack.slice(1).map((level) => level.key), key];
+    const place = path.map((level) => (typeof level === 'number' ? '#' : level)).join('.');
     if (place === '') this.#takeWhole(value);
     else if (!Array.isArray(parent)) return;
     else if (place === '#') this.#takeItem(value);

@@ -10,7 +10,7 @@ import {
 import { describe, isBlank } from '@recado/text';
 import { readCsv } from './csv.ts';
 import { type Entry, findFields, type Reading } from './fields.ts';
-import { readProse, shownOfMarkdown, shownOfMdx } from './prose.ts';
+import { readProse, visibleMarkdown, visibleMdx } from './prose.ts';
 import { decodeText } from './text.ts';
 
 const READERS: Record<string, (text: string) => Reading> = {
@@ -19,22 +19,22 @@ const READERS: Record<string, (text: string) => Reading> = {
   '.json': readJson,
   '.jsonl': readJson,
   '.ndjson': readJson,
-  '.md': (text) => readProse(text, shownOfMarkdown),
-  '.markdown': (text) => readProse(text, shownOfMarkdown),
-  '.mdx': (text) => readProse(text, shownOfMdx),
+  '.md': (text) => readProse(text, visibleMarkdown),
+  '.markdown': (text) => readProse(text, visibleMarkdown),
+  '.mdx': (text) => readProse(text, visibleMdx),
   // Excel's "Unicode text" is a table that ends in .txt.
   '.txt': (text) => (hasTabbedHeader(text) ? readCsv(text) : readProse(text)),
   '.rst': readProse,
   '.adoc': readProse,
 };
-export const TEXT_ENDINGS = Object.keys(READERS);
+export const TEXT_EXTENSIONS = Object.keys(READERS);
 
-export const endingOf = (file: string): string => extname(file).toLowerCase();
+export const fileExtension = (file: string): string => extname(file).toLowerCase();
 
 export function readKnowledge(file: string, bytes: Buffer, encoding?: string): Reading {
   const { text, warnings } = decodeText(bytes, encoding);
   if (isBlank(text)) return { entries: [], warnings };
-  const reading = (READERS[endingOf(file)] ?? readProse)(text);
+  const reading = (READERS[fileExtension(file)] ?? readProse)(text);
   return { entries: reading.entries, warnings: [...warnings, ...reading.warnings] };
 }
 
@@ -48,7 +48,7 @@ function readJson(text: string): Reading {
   if (isTooDeep(value)) throw new Error(`It is nested more than ${MAX_JSON_DEPTH} deep.`);
   if (looksLikeSession(value) && ('appName' in value || 'app_name' in value))
     throw new Error('This seems to be an ADK session, which "recado import" takes.');
-  const entries = entriesOf(value);
+  const entries = toEntries(value);
   const unanswered = entries.filter((entry) => entry.title && isBlank(entry.text)).length;
   return {
     entries: entries.filter((entry) => !isBlank(entry.text)),
@@ -57,8 +57,8 @@ function readJson(text: string): Reading {
 }
 
 /** An object that is no question with its answer gives its lists' entries, and one of its other fields. */
-function entriesOf(value: unknown): Entry[] {
-  if (Array.isArray(value)) return value.flatMap(entriesOf);
+function toEntries(value: unknown): Entry[] {
+  if (Array.isArray(value)) return value.flatMap(toEntries);
   if (!isJsonObject(value)) return [{ text: describe(value) }];
   const fields = Object.entries(value);
   const { question, answer } = findFields(Object.keys(value));
@@ -71,7 +71,7 @@ function entriesOf(value: unknown): Entry[] {
     return fields.map(([name, said]) => ({ title: name.trim(), text: describe(said).trim() }));
 
   const rest = fields.filter(([, field]) => !isList(field));
-  return [{ text: describe(Object.fromEntries(rest)) }, ...lists.flatMap(entriesOf)];
+  return [{ text: describe(Object.fromEntries(rest)) }, ...lists.flatMap(toEntries)];
 }
 
 const isList = (field: unknown): boolean => Array.isArray(field) && field.some(isJsonObject);

@@ -27,23 +27,23 @@ function without(...hidden: string[]): (text: string) => string {
     );
 }
 
-export const shownOfMarkdown = without(...HIDDEN, COMPONENT_IMPORT.source);
-export const shownOfMdx = without(...HIDDEN, STATEMENT.source, between('\\{/\\*', '\\*/\\}'));
+export const visibleMarkdown = without(...HIDDEN, COMPONENT_IMPORT.source);
+export const visibleMdx = without(...HIDDEN, STATEMENT.source, between('\\{/\\*', '\\*/\\}'));
 
 export function readProse(text: string, shown = (all: string): string => all): Reading {
-  const { title, length } = frontMatterOf(text.slice(0, MAX_FRONT_MATTER_CHARS));
-  return pageOf(shown(text.slice(length)), title);
+  const { title, length } = parseFrontMatter(text.slice(0, MAX_FRONT_MATTER_CHARS));
+  return toReading(shown(text.slice(length)), title);
 }
 
 /** One entry, whose title is its opening heading unless it has another. */
-export function pageOf(markdown: string, named?: string): Reading {
+export function toReading(markdown: string, named?: string): Reading {
   const text = markdown.trim();
   const title = named || /^# +(.+)/.exec(text)?.[1]?.trim();
   return { entries: text ? [{ title, text }] : [], warnings: [] };
 }
 
 /** Prose between two rules is no front matter, even where YAML can read it. */
-function frontMatterOf(text: string): { title?: string; length: number } {
+function parseFrontMatter(text: string): { title?: string; length: number } {
   const [whole = '', source = ''] = FRONT_MATTER.exec(text) ?? [];
   const { contents } = parseDocument(source, { schema: 'failsafe', uniqueKeys: false });
   if (source.trim() === '') return { length: whole.length };

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Approval, Client, Message, SessionAddress } from '@recado/sdk/client';
 import { isBlank, messageOf } from '@recado/text';
-import { dim, linesOf, question } from './render.ts';
+import { dim, question, renderEvent } from './render.ts';
 
 const HELP = '/finish archives this session and starts a new one, /handback undoes a hand-off, /quit leaves.';
 const ARCHIVE_WAIT_MS = 10_000;
@@ -29,7 +29,7 @@ export async function converse(
       if (item.type !== 'event') continue;
       seen = item.seq;
       isOurs ||= item.event.customMetadata?.recado?.messageId === id;
-      if (isOurs || !isResumed) for (const line of linesOf(item.event)) console.log(line);
+      if (isOurs || !isResumed) for (const line of renderEvent(item.event)) console.log(line);
       if (isOurs && item.event.turnComplete) break;
     }
     const pending = await client.approvals(address.app);

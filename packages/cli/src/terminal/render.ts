@@ -8,7 +8,7 @@ const PREVIEW_CHARS = 100;
 export const dim = (text: string): string => (process.stdout.isTTY ? styleText('dim', text) : text);
 
 /** What the terminal shows of an event of the agent. */
-export function linesOf({ author, content, customMetadata }: SessionEvent): string[] {
+export function renderEvent({ author, content, customMetadata }: SessionEvent): string[] {
   if (author === 'user' || author === 'business') return [];
   // What a sub-agent and its caller say to each other already shows as a call and its result.
   const isInner = customMetadata?.recado?.parentCall !== undefined;

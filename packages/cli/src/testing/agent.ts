@@ -4,7 +4,7 @@ import { appPath, sessionPath } from '@recado/sdk/client';
 import type { Speaker, TestAgent, TestOptions, Turn } from '@recado/sdk/testing';
 import { z } from 'zod';
 import { configUnderTest } from './config.ts';
-import { Rig } from './rig.ts';
+import { Harness } from './harness.ts';
 import type { Services } from './services.ts';
 import { newTurns } from './turns.ts';
 
@@ -18,17 +18,17 @@ const Milliseconds = z
 
 export async function testAgent(given: Config, options: TestOptions = {}): Promise<TestAgent> {
   const { app, config, isKeyless } = configUnderTest(given, options);
-  return agentOn(await Rig.prepare(config, isKeyless), app);
+  return agentOn(await Harness.prepare(config, isKeyless), app);
 }
 
-function agentOn(rig: Rig, app: string): TestAgent {
+function agentOn(harness: Harness, app: string): TestAgent {
   const turns: Turn[] = [];
   const sessions = new Map<string, SessionIds>();
   let isClosed = false;
 
   async function call<T>(work: (services: Services) => Promise<T>): Promise<T> {
     if (isClosed) throw new Error('This test agent is closed.');
-    return rig.run(work);
+    return harness.run(work);
   }
 
   async function settle(services: Services, sent?: { ids: SessionIds; id: string }): Promise<void> {
@@ -87,7 +87,7 @@ function agentOn(rig: Rig, app: string): TestAgent {
       }),
     close() {
       isClosed = true;
-      return rig.close();
+      return harness.close();
     },
   };
 }

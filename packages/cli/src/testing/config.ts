@@ -49,13 +49,15 @@ function requireTools(app: AppConfig, names: string[]): void {
   const agents: (AppConfig | SubAgentConfig)[] = [app, ...Object.values(app.subAgents ?? {})];
   const own = agents.flatMap(({ tools = [] }) => tools.map(({ name }) => name));
   const servers = agents.flatMap(({ mcpServers = {} }) => Object.keys(mcpServers));
-  const unknown = names.find((name) => !own.includes(name) && !servers.some((server) => isOf(server, name)));
+  const unknown = names.find(
+    (name) => !own.includes(name) && !servers.some((server) => isFromServer(server, name)),
+  );
   if (unknown === undefined) return;
   const known = [...new Set([...own, ...servers.map((server) => `${server}__TOOL`)])];
   throw new Error(`There is no tool "${unknown}" to replace. The app has: ${known.join(', ') || 'none'}.`);
 }
 
-const isOf = (server: string, tool: string): boolean => tool.startsWith(`${server}__`);
+const isFromServer = (server: string, tool: string): boolean => tool.startsWith(`${server}__`);
 
 /** An MCP server with a replaced tool is not started, and the replacements are all that it has. */
 function withRuns<Agent extends AppConfig>(agent: Agent, runs: Runs): Agent {
@@ -66,7 +68,7 @@ function withRuns<Agent extends AppConfig>(agent: Agent, runs: Runs): Agent {
   const mcpServers = { ...agent.mcpServers };
   for (const [server, { needsApproval, approver, waitSeconds }] of Object.entries(mcpServers))
     for (const [name, run] of byName) {
-      if (!isOf(server, name) || tools.some((tool) => tool.name === name)) continue;
+      if (!isFromServer(server, name) || tools.some((tool) => tool.name === name)) continue;
       delete mcpServers[server];
       tools.push({
         ...{ name, run, approver, waitSeconds },

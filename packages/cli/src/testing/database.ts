@@ -10,7 +10,7 @@ import type { Servers } from '../compose/servers.ts';
 type Rows = { name: string; rows: string }[];
 
 export class SharedDatabase {
-  readonly #turns = new Mutex();
+  readonly #mutex = new Mutex();
   readonly #kept = new WeakMap<object, Rows>();
   #holder?: object;
 
@@ -35,7 +35,7 @@ export class SharedDatabase {
 
   lendTo<T>(owner: object, work: (servers: Servers) => Promise<T>): Promise<T> {
     const { servers, db, tables, empty } = this;
-    return this.#turns.runExclusive(async () => {
+    return this.#mutex.runExclusive(async () => {
       if (this.#holder !== owner) {
         if (this.#holder) this.#kept.set(this.#holder, await readRows(db, tables));
         await putRows(db, tables, this.#kept.get(owner) ?? empty);

@@ -39,7 +39,7 @@ export class Script implements ScriptedModel {
       : `The script has run out: it has ${this.steps.length} step(s), and the model was asked again, after\n` +
         asText(request.prompt.at(-1) as LanguageModelV3Message);
     if (fault) scriptFaults.push(fault);
-    return { stream: [...(fault ? [fault] : (step ?? [])).map(chunkOf), FINISH] };
+    return { stream: [...(fault ? [fault] : (step ?? [])).map(toChunk), FINISH] };
   }
 }
 
@@ -55,7 +55,7 @@ function unknownToolIn(
   return `Step ${number} of the script calls "${unknown}", which the model is not offered. It has: ${offered.join(', ') || 'no tools'}.`;
 }
 
-const chunkOf = (item: Item): LanguageModelV3StreamPart =>
+const toChunk = (item: Item): LanguageModelV3StreamPart =>
   typeof item === 'string'
     ? { type: 'text-delta', id: randomUUID(), delta: item }
     : {

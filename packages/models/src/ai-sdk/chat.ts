@@ -3,13 +3,13 @@ import type { LanguageModelV3, SharedV3Warning } from '@ai-sdk/provider';
 import pTimeout from 'p-timeout';
 import type { ChatModel, Generation, ModelCall, ModelReply, Prompt, Warn } from '../chat.ts';
 import { BLOCKED_CODE } from '../errors.ts';
-import { aiSdkError, codeOf } from './errors.ts';
-import { familyOf } from './families.ts';
+import { aiSdkError, errorCodeIn } from './errors.ts';
+import { detectFamily } from './families.ts';
 import { StreamedReply } from './reply.ts';
-import { requestOf } from './request.ts';
+import { buildRequest } from './request.ts';
 import type { AiSdkModel } from './versions.ts';
 
-const OVER_A_SIGNATURE = /signature|encrypted.content|block_binding|thinking.{0,3} block|'rs_/i;
+const SIGNATURE_ERROR = /signature|encrypted.content|block_binding|thinking.{0,3} block|'rs_/i;
 
 export async function aiSdkChat(
   name: string,
@@ -18,7 +18,7 @@ export async function aiSdkChat(
   warn: Warn,
 ): Promise<ChatModel> {
   const model = given as LanguageModelV3;
-  const family = familyOf(given);
+  const family = detectFamily(given);
   const addresses = Object.entries((await model.supportedUrls) ?? {});
   if (generation.thinking && !family.options && given.specificationVersion !== 'v4')
     warn(`${name} is not told of generation.thinking. Use generation.providerOptions.`);
@@ -30,7 +30,7 @@ export async function aiSdkChat(
     );
 
   async function stream(prompt: Prompt, { signal, onChunk }: ModelCall): Promise<ModelReply> {
-    const request = requestOf({ model: given, family, generation }, prompt);
+    const request = buildRequest({ model: given, family, generation }, prompt);
     // Raw chunks, such as pings, show that a model that thinks in silence is alive.
     const { stream } = await model.doStream({ ...request, abortSignal: signal, includeRawChunks: true });
     const reply = new StreamedReply(prompt.tools);
@@ -55,11 +55,11 @@ export async function aiSdkChat(
           signal: call.signal,
         });
       } catch (thrown) {
-        const errorCode = codeOf(thrown) ?? '';
+        const errorCode = errorCodeIn(thrown) ?? '';
         if (BLOCKED_CODE.test(errorCode)) return { verdict: 'blocked', parts: [], details: { errorCode } };
         const error = aiSdkError(name, thrown);
-        const overSignature = error.fault === 'rejected' && OVER_A_SIGNATURE.test(error.message);
-        if (!overSignature || prompt.setbacks?.has('unsigned')) throw error;
+        const isSignatureError = error.fault === 'rejected' && SIGNATURE_ERROR.test(error.message);
+        if (!isSignatureError || prompt.setbacks?.has('unsigned')) throw error;
         return { verdict: 'unsigned', parts: [], details: {} };
       }
     },

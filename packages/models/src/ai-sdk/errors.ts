@@ -1,6 +1,6 @@
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
-import { faultOf, ModelError, type ModelFault, retryAfterIn } from '../errors.ts';
+import { faultForStatus, ModelError, type ModelFault, retryAfterIn } from '../errors.ts';
 
 const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> => schema.optional().catch(undefined);
 const text = optional(z.string());
@@ -33,7 +33,7 @@ const STATUSES: Record<string, number> = { overloaded_error: 529, rate_limit_err
 /** An account that is out of money is answered with a 400 or a 429, and no other request or wait will cure it. */
 const OUT_OF_MONEY = /insufficient_quota|credit balance|spend(ing)? (limit|cap)|usage limits/i;
 
-export function codeOf(thrown: unknown): string | undefined {
+export function errorCodeIn(thrown: unknown): string | undefined {
   const { code, data } = Failure.parse(thrown);
   return data?.error.code ?? code;
 }
@@ -52,7 +52,7 @@ export function aiSdkError(model: string, thrown: unknown): ModelError {
 
   // The answer to a wrong key may quote it, and the cause of a broken 200 the reply.
   const said = status === 401 ? 'the key was refused' : messageOf((thrown as Error).message);
-  const fault = OUT_OF_MONEY.test(`${codeOf(thrown)} ${said}`) ? 'denied' : faultOf(status);
+  const fault = OUT_OF_MONEY.test(`${errorCodeIn(thrown)} ${said}`) ? 'denied' : faultForStatus(status);
   return new ModelError(
     fault,
     `${model} answered ${status}: ${said}`,

@@ -2,7 +2,7 @@
 import type { JsonObject } from '@recado/contracts';
 import { COMMON_IMAGE, PDF } from '../attachments.ts';
 import { FOREIGN_SIGNATURE, type Prompt, type Thinking } from '../chat.ts';
-import { GEMINI_READS, thinkingConfigOf } from '../gemini/family.ts';
+import { GEMINI_READS, thinkingConfigFor } from '../gemini/family.ts';
 import type { AiSdkModel } from './versions.ts';
 
 export type ProviderOptions = Record<string, JsonObject>;
@@ -24,7 +24,7 @@ export interface Family {
 
 const readsCommon = (mimeType: string): boolean => COMMON_IMAGE.test(mimeType) || mimeType === PDF;
 
-export function familyOf({ provider, modelId }: AiSdkModel): Family {
+export function detectFamily({ provider, modelId }: AiSdkModel): Family {
   if (provider.includes('anthropic')) return claude(modelId);
   if (/^(openai|azure)\./.test(provider)) return gpt(provider, modelId);
   if (provider.startsWith('google')) return gemini(provider, modelId);
@@ -39,7 +39,7 @@ function gpt(provider: string, modelId: string): Family {
     // The log is the conversation, so OpenAI is to keep none, and hands its reasoning over encrypted.
     options: (thinking) => ({
       openai: {
-        reasoningEffort: thinking === 'none' ? leastEffortOf(modelId) : thinking,
+        reasoningEffort: thinking === 'none' ? lowestEffort(modelId) : thinking,
         ...(isResponses && { store: false }),
       },
     }),
@@ -49,7 +49,7 @@ function gpt(provider: string, modelId: string): Family {
 }
 
 /** Only GPT-5.1 and later can stop thinking, and the SDK knows which of GPT-6 cannot. */
-function leastEffortOf(modelId: string): string {
+function lowestEffort(modelId: string): string {
   if (/^o\d|codex/.test(modelId)) return 'low';
   return /^gpt-5(?!\.)/.test(modelId) ? 'minimal' : 'none';
 }
@@ -58,7 +58,7 @@ function gemini(provider: string, modelId: string): Family {
   return {
     provider: provider.includes('vertex') ? 'gcp.vertex_ai' : 'gcp.gemini',
     reads: (mimeType) => GEMINI_READS.test(mimeType),
-    options: (thinking) => ({ google: { thinkingConfig: thinkingConfigOf(modelId, thinking) } }),
+    options: (thinking) => ({ google: { thinkingConfig: thinkingConfigFor(modelId, thinking) } }),
     foreignMark: { google: { thoughtSignature: FOREIGN_SIGNATURE } },
   };
 }

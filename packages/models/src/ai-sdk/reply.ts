@@ -3,9 +3,9 @@ import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from '@ai-sd
 import type { Part } from '@recado/contracts';
 import type { ModelReply, ToolDeclaration } from '../chat.ts';
 import { ModelError } from '../errors.ts';
-import { callOf, type FinishReason, replyOf } from '../reply.ts';
+import { buildReply, type FinishReason, parseCall } from '../reply.ts';
 import { merged } from './request.ts';
-import { seal } from './seal.ts';
+import { encodeSignature } from './signature.ts';
 import { reasonIn, usageIn } from './versions.ts';
 
 type Piece = Extract<LanguageModelV3StreamPart, { type: `${'text' | 'reasoning'}-${string}` }>;
@@ -36,7 +36,7 @@ export class StreamedReply {
     if (chunk.type === 'finish') this.#finish = chunk;
     if (chunk.type === 'response-metadata') this.#modelVersion = chunk.modelId ?? this.#modelVersion;
     if (chunk.type === 'tool-call' && !chunk.providerExecuted) {
-      const functionCall = callOf(
+      const functionCall = parseCall(
         { id: chunk.toolCallId, name: chunk.toolName, json: chunk.input },
         this.tools,
       );
@@ -52,9 +52,11 @@ export class StreamedReply {
     // A thought may be all signature and no text.
     const parts = this.#blocks
       .filter(({ part, metadata }) => part.text !== '' || (part.thought && metadata))
-      .map(({ part, metadata }) => (metadata ? { ...part, thoughtSignature: seal(metadata) } : part));
+      .map(({ part, metadata }) =>
+        metadata ? { ...part, thoughtSignature: encodeSignature(metadata) } : part,
+      );
     const finishReason = FINISH_REASONS[reason] ?? 'STOP';
-    return replyOf(parts, {
+    return buildReply(parts, {
       finishReason,
       usage: usageIn(this.#finish),
       modelVersion: this.#modelVersion,

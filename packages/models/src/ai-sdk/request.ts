@@ -12,7 +12,7 @@ import { attachedTo, COMMON_IMAGE, standardBase64, withAttachmentsApart } from '
 import { FOREIGN_SIGNATURE, type Generation, type Prompt, systemText } from '../chat.ts';
 import { portablePrompt } from '../portable.ts';
 import type { Family, ProviderOptions } from './families.ts';
-import { unseal } from './seal.ts';
+import { decodeSignature } from './signature.ts';
 import { type AiSdkModel, fileData } from './versions.ts';
 
 interface Target {
@@ -23,7 +23,7 @@ interface Target {
 
 type ModelPart = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'][number];
 
-export function requestOf(target: Target, given: Prompt): LanguageModelV3CallOptions {
+export function buildRequest(target: Target, given: Prompt): LanguageModelV3CallOptions {
   const { family, generation } = target;
   const prompt = portablePrompt(given);
   const thoughtTooLong =
@@ -37,7 +37,7 @@ export function requestOf(target: Target, given: Prompt): LanguageModelV3CallOpt
     ...(family.assumesStrictTools && { strict: false }),
   }));
   return {
-    prompt: messagesOf(target, prompt),
+    prompt: toMessages(target, prompt),
     temperature: generation.temperature,
     maxOutputTokens: generation.maxOutputTokens,
     ...(tools.length > 0 && { tools, toolChoice: { type: prompt.toolsOff ? 'none' : 'auto' } }),
@@ -55,7 +55,7 @@ export function merged(...all: (ProviderOptions | undefined)[]): SharedV3Provide
   return result as SharedV3ProviderOptions;
 }
 
-function messagesOf(target: Target, prompt: Prompt): LanguageModelV3Message[] {
+function toMessages(target: Target, prompt: Prompt): LanguageModelV3Message[] {
   const { model, family } = target;
   const staysInside = (mimeType: string): boolean =>
     model.specificationVersion === 'v3' &&
@@ -72,7 +72,7 @@ function messagesOf(target: Target, prompt: Prompt): LanguageModelV3Message[] {
           type: 'tool-result',
           toolCallId: part.functionResponse?.id ?? '',
           toolName: part.functionResponse?.name ?? '',
-          output: outputOf(part),
+          output: toToolOutput(part),
         })),
       };
     },
@@ -80,7 +80,7 @@ function messagesOf(target: Target, prompt: Prompt): LanguageModelV3Message[] {
   if (system) messages.unshift({ role: 'system', content: system });
 
   // The tools and the instruction serve every session. The whole prompt serves this one's next call.
-  const providerOptions = cacheMarkOf(target);
+  const providerOptions = cacheOptions(target);
   return messages.map((message) =>
     providerOptions && (message.role === 'system' || message === messages.at(-1))
       ? { ...message, providerOptions }
@@ -89,7 +89,7 @@ function messagesOf(target: Target, prompt: Prompt): LanguageModelV3Message[] {
 }
 
 /** Claude refuses a short-lived mark before a long-lived one, so a lifetime from the config goes on all of them. */
-function cacheMarkOf({ family, generation }: Target): SharedV3ProviderOptions | undefined {
+function cacheOptions({ family, generation }: Target): SharedV3ProviderOptions | undefined {
   const cacheControl = generation.providerOptions?.anthropic?.cacheControl;
   return (
     family.cacheMark && merged(family.cacheMark, cacheControl ? { anthropic: { cacheControl } } : undefined)
@@ -101,7 +101,7 @@ function modelParts(parts: Part[], { foreignMark }: Family, { setbacks }: Prompt
   // A thought that leads to nothing, as when its calls were not run, is refused.
   const whole = parts.slice(0, parts.findLastIndex((part) => !part.thought) + 1);
   return whole.flatMap(({ text, thought, thoughtSignature: signature, functionCall: call }): ModelPart[] => {
-    const providerOptions = signature && !unsigned ? unseal(signature) : undefined;
+    const providerOptions = signature && !unsigned ? decodeSignature(signature) : undefined;
     if (call) {
       const isForeign = foreignMark && (unsigned || signature === FOREIGN_SIGNATURE);
       const options = isForeign ? merged(foreignMark) : providerOptions;
@@ -130,7 +130,7 @@ function userPart(
   return { type: 'file', mediaType, data: fileData(model, data) };
 }
 
-function outputOf(part: Part): LanguageModelV3ToolResultOutput {
+function toToolOutput(part: Part): LanguageModelV3ToolResultOutput {
   const value = part.functionResponse?.response;
   const images = attachedTo(part).map(({ inlineData }) => ({
     type: 'image-data' as const,

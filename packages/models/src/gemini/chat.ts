@@ -3,9 +3,9 @@ import { type Part, textOf, usageOf } from '@recado/contracts';
 import type { GoogleAccess } from '../access.ts';
 import type { ChatModel, Generation, ModelReply } from '../chat.ts';
 import { ModelError } from '../errors.ts';
-import { geminiClient, geminiError, providerOf } from './client.ts';
+import { geminiClient, geminiError, providerName } from './client.ts';
 import { GEMINI_READS } from './family.ts';
-import { requestOf } from './request.ts';
+import { buildRequest } from './request.ts';
 
 const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|IMAGE/;
 const VERDICTS: Record<string, ModelReply['verdict']> = {
@@ -20,23 +20,23 @@ export function geminiChat(name: string, access: GoogleAccess, generation: Gener
   const target = { model: name, generation, isVertex: access.vertex !== undefined };
   return {
     name,
-    provider: providerOf(access),
+    provider: providerName(access),
     accepts: (mimeType) => GEMINI_READS.test(mimeType),
     async generate(prompt, { signal, onChunk }) {
       const chunks: GenerateContentResponse[] = [];
       try {
-        const request = requestOf(target, prompt, signal);
+        const request = buildRequest(target, prompt, signal);
         for await (const chunk of await models.generateContentStream(request)) {
           chunks.push(chunk);
           onChunk(textOf(partsIn(chunk)));
         }
       } catch (thrown) {
         const error = geminiError(thrown);
-        const overSignature = error.fault === 'rejected' && /thought.?signature/i.test(error.message);
-        if (!overSignature || prompt.setbacks?.has('unsigned')) throw error;
+        const isSignatureError = error.fault === 'rejected' && /thought.?signature/i.test(error.message);
+        if (!isSignatureError || prompt.setbacks?.has('unsigned')) throw error;
         return { verdict: 'unsigned', parts: [], details: {} };
       }
-      return replyOf(chunks);
+      return joinChunks(chunks);
     },
   };
 }
@@ -44,7 +44,7 @@ export function geminiChat(name: string, access: GoogleAccess, generation: Gener
 const partsIn = (chunk: GenerateContentResponse): Part[] =>
   (chunk.candidates?.[0]?.content?.parts ?? []) as Part[];
 
-function replyOf(chunks: GenerateContentResponse[]): ModelReply {
+function joinChunks(chunks: GenerateContentResponse[]): ModelReply {
   const last = <T>(pick: (chunk: GenerateContentResponse) => T | undefined): T | undefined =>
     chunks.map(pick).findLast((value) => value !== undefined);
 

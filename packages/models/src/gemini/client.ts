@@ -1,15 +1,15 @@
 import { ApiError, GoogleGenAI } from '@google/genai';
 import { DAY_MS, messageOf } from '@recado/text';
 import type { GoogleAccess } from '../access.ts';
-import { faultOf, ModelError, type ModelFault } from '../errors.ts';
+import { faultForStatus, ModelError, type ModelFault } from '../errors.ts';
 
 /** An upload that has expired, or an object out of reach, is refused with the status of a wrong key. */
-const OVER_A_FILE = /access the File|not in an ACTIVE state|storage\.objects\.get|No such object/;
+const FILE_ERROR = /access the File|not in an ACTIVE state|storage\.objects\.get|No such object/;
 /** A wrong key, an unserved region and a project without billing come with the status of a bad request. */
-const OVER_THE_ACCOUNT = /API_KEY_INVALID|API key not valid|FAILED_PRECONDITION/;
+const ACCOUNT_ERROR = /API_KEY_INVALID|API key not valid|FAILED_PRECONDITION/;
 const NO_CREDENTIALS = /default credentials|GOOGLE_APPLICATION_CREDENTIALS|invalid_grant|invalid_client/;
 
-export const providerOf = ({ vertex }: GoogleAccess): string => (vertex ? 'gcp.vertex_ai' : 'gcp.gemini');
+export const providerName = ({ vertex }: GoogleAccess): string => (vertex ? 'gcp.vertex_ai' : 'gcp.gemini');
 
 /** The SDK's own retries stay off: they ignore the delay that a 429 asks for, and would hold a worker. */
 export function geminiClient({ apiKey, baseUrl, vertex }: GoogleAccess): GoogleGenAI {
@@ -33,8 +33,8 @@ export function geminiError(error: unknown): ModelError {
 
 /** The message holds the JSON body, sometimes escaped once more. */
 function faultIn({ status, message }: ApiError): ModelFault {
-  if (OVER_A_FILE.test(message)) return 'rejected';
-  return OVER_THE_ACCOUNT.test(message) ? 'denied' : faultOf(status);
+  if (FILE_ERROR.test(message)) return 'rejected';
+  return ACCOUNT_ERROR.test(message) ? 'denied' : faultForStatus(status);
 }
 
 /** A quota for the day comes with a delay of seconds all the same. */

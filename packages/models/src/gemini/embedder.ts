@@ -1,6 +1,6 @@
 import type { GoogleAccess } from '../access.ts';
 import type { Embedder } from '../embedder.ts';
-import { geminiClient, geminiError, providerOf } from './client.ts';
+import { geminiClient, geminiError, providerName } from './client.ts';
 
 const TASK_TYPES = { document: 'RETRIEVAL_DOCUMENT', query: 'RETRIEVAL_QUERY' };
 const PREFIXES = { document: 'title: none | text: ', query: 'task: search result | query: ' };
@@ -30,7 +30,7 @@ export function geminiEmbedder(name: string, dimensions: number, access: GoogleA
 
   return {
     name,
-    provider: providerOf(access),
+    provider: providerName(access),
     batchSize: access.vertex ? REQUESTS_AT_ONCE : TEXTS_IN_A_REQUEST,
     minSimilarity: 0.6,
     async embed(texts, purpose, signal) {

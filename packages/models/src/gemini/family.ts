@@ -10,7 +10,7 @@ const LEAST_PRO_BUDGET = 128;
 export const isGemini3OrLater = (model: string): boolean => /gemini-(?![12]\.)/.test(model);
 
 /** A model that cannot stop thinking is asked for the least that it takes. */
-export function thinkingConfigOf(
+export function thinkingConfigFor(
   model: string,
   thinking: Thinking | undefined,
 ): { thinkingLevel: string } | { thinkingBudget: number } | undefined {

@@ -9,7 +9,7 @@ import { isJsonObject, type Part } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { withAttachmentsApart } from '../attachments.ts';
 import { FOREIGN_SIGNATURE, type Generation, type Prompt, systemText } from '../chat.ts';
-import { isGemini3OrLater, thinkingConfigOf } from './family.ts';
+import { isGemini3OrLater, thinkingConfigFor } from './family.ts';
 
 interface Target {
   model: string;
@@ -19,7 +19,7 @@ interface Target {
 
 const FITS_A_RESPONSE = /^(image\/(png|jpeg|webp)|application\/pdf|text\/plain)$/;
 
-export function requestOf(
+export function buildRequest(
   target: Target,
   prompt: Prompt,
   abortSignal: AbortSignal,
@@ -33,11 +33,11 @@ export function requestOf(
   const mode = prompt.toolsOff ? FunctionCallingConfigMode.NONE : undefined;
   return {
     model: target.model,
-    contents: contentsOf(target, prompt),
+    contents: toContents(target, prompt),
     config: {
       temperature,
       maxOutputTokens,
-      thinkingConfig: thinkingOf(target, prompt),
+      thinkingConfig: chooseThinking(target, prompt),
       ...providerOptions?.google,
       abortSignal,
       systemInstruction: systemText(prompt) || undefined,
@@ -49,18 +49,18 @@ export function requestOf(
   };
 }
 
-function thinkingOf(
+function chooseThinking(
   { model, generation: { thinking } }: Target,
   { setbacks }: Prompt,
 ): ThinkingConfig | undefined {
   const thoughtTooLong =
     setbacks?.has('truncated') && thinking !== 'none' && (thinking || isGemini3OrLater(model));
-  const config = thinkingConfigOf(model, thoughtTooLong ? 'low' : thinking);
+  const config = thinkingConfigFor(model, thoughtTooLong ? 'low' : thinking);
   if (!config || 'thinkingBudget' in config) return config;
   return { thinkingLevel: config.thinkingLevel.toUpperCase() as ThinkingLevel };
 }
 
-function contentsOf({ model, isVertex }: Target, { contents, setbacks }: Prompt): Content[] {
+function toContents({ model, isVertex }: Target, { contents, setbacks }: Prompt): Content[] {
   const staysInside = (mimeType: string): boolean =>
     isGemini3OrLater(model) && FITS_A_RESPONSE.test(mimeType);
   let isOwnStep = false;

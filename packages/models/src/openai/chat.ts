@@ -5,9 +5,9 @@ import type { Access } from '../access.ts';
 import type { ChatModel, Generation, ModelCall, ModelReply, Prompt, Warn } from '../chat.ts';
 import { BLOCKED_CODE } from '../errors.ts';
 import { openaiClient, openaiError, servedName } from './client.ts';
-import { type Findings, quirkBehind, quirksOf } from './quirks.ts';
+import { assumedQuirks, type KnownQuirks, quirkForError } from './quirks.ts';
 import { StreamedReply } from './reply.ts';
-import { accepts, requestOf } from './request.ts';
+import { accepts, buildRequest } from './request.ts';
 
 /** Text is seldom half as dense as this. A server that counts fewer tokens has not read it all. */
 const MOST_CHARS_PER_TOKEN = 8;
@@ -20,15 +20,15 @@ export function openaiChat(
 ): ChatModel {
   const { completions } = openaiClient(access).chat;
   const model = servedName(name);
-  const known: Findings = {};
+  const known: KnownQuirks = {};
 
   /** `trying` is what this call has changed so far. It is kept only if the server then answers. */
-  async function generate(prompt: Prompt, call: ModelCall, trying: Findings = {}): Promise<ModelReply> {
-    const quirks = quirksOf(model, { ...known, ...trying });
+  async function generate(prompt: Prompt, call: ModelCall, trying: KnownQuirks = {}): Promise<ModelReply> {
+    const quirks = assumedQuirks(model, { ...known, ...trying });
     const streamed = new StreamedReply();
     let reply: ModelReply;
     try {
-      const request = requestOf({ model, generation, quirks }, prompt);
+      const request = buildRequest({ model, generation, quirks }, prompt);
       for await (const chunk of await completions.create(request, { signal: call.signal }))
         call.onChunk(streamed.add(chunk));
       reply = streamed.whole(prompt.tools);
@@ -36,7 +36,7 @@ export function openaiChat(
       if (thrown instanceof APIError && BLOCKED_CODE.test(String(thrown.code)))
         return { verdict: 'blocked', parts: [], details: { errorCode: thrown.code } };
       const error = openaiError(thrown);
-      const quirk = quirkBehind(error);
+      const quirk = quirkForError(error);
       if (!quirk || quirk in trying) throw error;
       return generate(prompt, call, { ...trying, [quirk]: !quirks.has(quirk) });
     }

@@ -1,7 +1,7 @@
 import { messageOf } from '@recado/text';
 import { APIError, OpenAI } from 'openai';
 import type { Access } from '../access.ts';
-import { faultOf, ModelError, type ModelFault, retryAfterIn } from '../errors.ts';
+import { faultForStatus, ModelError, type ModelFault, retryAfterIn } from '../errors.ts';
 
 /** The SDK's retries stay off, since they would hold a worker, and so does its log, which quotes replies. */
 export function openaiClient({ apiKey, baseUrl }: Access): OpenAI {
@@ -30,5 +30,7 @@ function faultIn({ status, code, message }: APIError): ModelFault {
   // OpenAI answers an empty account with a 429, which no wait will cure.
   if (code === 'insufficient_quota') return 'denied';
   // Ollama and llama.cpp answer with a 500 when the model cannot see or hear, or a text is too long to embed.
-  return /(image|audio) input|too large to process/i.test(message) ? 'rejected' : faultOf(status ?? 500);
+  return /(image|audio) input|too large to process/i.test(message)
+    ? 'rejected'
+    : faultForStatus(status ?? 500);
 }

@@ -27,12 +27,12 @@ const QUIRKS = {
 export type Quirk = keyof typeof QUIRKS;
 
 /** What has been found out about one model. */
-export type Findings = Partial<Record<Quirk, boolean>>;
+export type KnownQuirks = Partial<Record<Quirk, boolean>>;
 
 const ALL = Object.keys(QUIRKS) as Quirk[];
 
-export const quirksOf = (model: string, findings: Findings): ReadonlySet<Quirk> =>
-  new Set(ALL.filter((quirk) => findings[quirk] ?? QUIRKS[quirk].names?.test(model)));
+export const assumedQuirks = (model: string, known: KnownQuirks): ReadonlySet<Quirk> =>
+  new Set(ALL.filter((quirk) => known[quirk] ?? QUIRKS[quirk].names?.test(model)));
 
-export const quirkBehind = ({ fault, message }: ModelError): Quirk | undefined =>
+export const quirkForError = ({ fault, message }: ModelError): Quirk | undefined =>
   fault === 'rejected' ? ALL.find((quirk) => QUIRKS[quirk].refusal?.test(message)) : undefined;

@@ -3,7 +3,7 @@ import { Count, encodeJson, isJsonObject, type Part, usageOf } from '@recado/con
 import { z } from 'zod';
 import type { ModelReply, ToolDeclaration } from '../chat.ts';
 import { ModelError } from '../errors.ts';
-import { callOf, type FinishReason, objectIn, replyOf } from '../reply.ts';
+import { buildReply, type FinishReason, objectIn, parseCall } from '../reply.ts';
 import type { Quirk } from './quirks.ts';
 
 const text = z.string().nullish();
@@ -100,7 +100,7 @@ export class StreamedReply {
       ...(reasoning.trim() ? [{ text: reasoning, thought: true }] : []),
       ...(said ? [{ text: said }] : []),
       ...this.#calls.map(({ signature, ...call }) => ({
-        functionCall: callOf(call, tools),
+        functionCall: parseCall(call, tools),
         ...(signature && { thoughtSignature: signature }),
       })),
     ];
@@ -108,7 +108,7 @@ export class StreamedReply {
     const usage = this.#usage
       ? usageOf(prompt_tokens, completion_tokens, prompt_tokens_details?.cached_tokens)
       : undefined;
-    return replyOf(parts, { finishReason, usage, modelVersion: this.#model });
+    return buildReply(parts, { finishReason, usage, modelVersion: this.#model });
   }
 
   /** Servers leave out the index or the id, number every call 0, or repeat the name in each fragment. */

@@ -31,7 +31,7 @@ export function accepts(mimeType: string, uri?: string): boolean {
   return COMMON_IMAGE.test(mimeType) || mimeType === PDF || AUDIO_FORMATS.has(mimeType);
 }
 
-export function requestOf(target: Target, given: Prompt): ChatCompletionCreateParamsStreaming {
+export function buildRequest(target: Target, given: Prompt): ChatCompletionCreateParamsStreaming {
   const prompt = portablePrompt(given);
   const hidesTools = prompt.toolsOff && target.quirks.has('ignoresToolChoice');
   const tools = hidesTools ? [] : prompt.tools.map((tool) => ({ type: 'function' as const, function: tool }));
@@ -40,7 +40,7 @@ export function requestOf(target: Target, given: Prompt): ChatCompletionCreatePa
     role === 'model' ? modelMessage(parts, target) : userMessages(parts),
   );
   return {
-    ...settingsOf(target, tools.length > 0),
+    ...requestSettings(target, tools.length > 0),
     model: target.model,
     messages: [...(system ? [{ role: 'system' as const, content: system }] : []), ...messages],
     ...(tools.length > 0 && { tools, tool_choice: prompt.toolsOff ? 'none' : undefined }),
@@ -50,7 +50,7 @@ export function requestOf(target: Target, given: Prompt): ChatCompletionCreatePa
 }
 
 /** Options may be spelled as the AI SDK spells them, so that one config serves both of OpenAI's APIs. */
-function settingsOf({ generation, quirks }: Target, hasTools: boolean): JsonObject {
+function requestSettings({ generation, quirks }: Target, hasTools: boolean): JsonObject {
   const options = Object.entries(generation.providerOptions?.openai ?? {}).map(([key, value]) => [
     key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
     value,

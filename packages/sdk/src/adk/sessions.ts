@@ -72,7 +72,7 @@ export class RecadoSessionService extends BaseSessionService {
     const pages = await this.#recado.pages<{ sessions: Stored[] }>(`${owner}/sessions?limit=1000`);
     const sessions = pages.flatMap((page) => page.sessions.map(fromStored));
     if (order) sessions.sort((a, b) => (a.lastUpdateTime - b.lastUpdateTime) * (order === 'asc' ? 1 : -1));
-    return pageOf(sessions, request);
+    return paginate(sessions, request);
   }
 
   override async deleteSession({ appName, userId, sessionId }: DeleteSessionRequest): Promise<void> {
@@ -120,7 +120,7 @@ function fromStored(stored: Stored): Session {
   return session;
 }
 
-function pageOf(all: Session[], { limit, page, offset = 0 }: ListSessionsRequest): ListSessionsResponse {
+function paginate(all: Session[], { limit, page, offset = 0 }: ListSessionsRequest): ListSessionsResponse {
   const totalItems = all.length;
   if (limit === undefined)
     return {

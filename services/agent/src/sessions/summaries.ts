@@ -1,6 +1,6 @@
 // A session's summary is written before its window is full, in a lane of its own, so no turn waits for it.
 import { decodeJson, type Event, type SessionRef, sessionKey, textOf } from '@recado/contracts';
-import type { Aside } from '@recado/models';
+import type { BackgroundModel } from '@recado/models';
 import { counter, type ServiceContext, type Sql, sql, type Task, type Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
 import {
@@ -93,7 +93,7 @@ async function unsummarised(
 async function write(
   range: SummaryRange,
   previous: SummaryRow,
-  aside: Aside,
+  aside: BackgroundModel,
   { name: app, historyTokens }: App,
   task: Task<'summary.due'>,
   { outages }: ServiceContext,

@@ -1,5 +1,5 @@
 import type { Views } from '../../src/views/index.ts';
-import { type Params, searchOf } from './route.ts';
+import { type Params, queryString } from './route.ts';
 import { refusalInWords } from './words.ts';
 
 /** Tells the application that a request was refused for want of the key. */
@@ -17,7 +17,7 @@ async function request(url: string, init?: RequestInit): Promise<Response> {
 }
 
 export async function get<Path extends keyof Views>(path: Path, params: Params = {}): Promise<Views[Path]> {
-  return (await request(path + searchOf(params))).json();
+  return (await request(path + queryString(params))).json();
 }
 
 export async function post<Answer = unknown>(path: string, body: object = {}): Promise<Answer> {
@@ -27,7 +27,7 @@ export async function post<Answer = unknown>(path: string, body: object = {}): P
 
 /** Saves an answer byte for byte. It is fetched first, so that a refusal is shown and not saved. */
 export async function download(path: string, params: Params, name: string): Promise<void> {
-  const href = URL.createObjectURL(await (await request(path + searchOf(params))).blob());
+  const href = URL.createObjectURL(await (await request(path + queryString(params))).blob());
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

@@ -7,12 +7,12 @@ export interface PageProps {
   params: Params;
 }
 
-export function searchOf(params: Params): string {
+export function queryString(params: Params): string {
   const given = Object.entries(params).filter((entry): entry is [string, string] => Boolean(entry[1]));
   return given.length === 0 ? '' : `?${new URLSearchParams(given)}`;
 }
 
-export const linkTo = (page: string, params: Params = {}): string => `#/${page}${searchOf(params)}`;
+export const linkTo = (page: string, params: Params = {}): string => `#/${page}${queryString(params)}`;
 
 export const go = (page: string, params?: Params): void => location.assign(linkTo(page, params));
 
@@ -24,10 +24,10 @@ export function useRoute(): PageProps & { page: string } {
     follow();
     return () => removeEventListener('hashchange', follow);
   }, []);
-  return routeOf(hash);
+  return parseRoute(hash);
 }
 
-export function routeOf(hash: string): PageProps & { page: string } {
+export function parseRoute(hash: string): PageProps & { page: string } {
   const [, page = '', search] = /^#\/([^?]*)(.*)$/.exec(hash) ?? [];
   return { page, params: Object.fromEntries(new URLSearchParams(search)) };
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Views } from '../../src/views/index.ts';
 import { get } from './api.ts';
-import { type Params, searchOf } from './route.ts';
+import { type Params, queryString } from './route.ts';
 
 export interface View<Data> {
   /** The last answer, which is kept while a later request fails. */
@@ -24,7 +24,7 @@ export function useView<Path extends keyof Views>(
   params: Params = {},
   { everyMs, version }: Options = {},
 ): View<Views[Path]> {
-  const url = path + searchOf(params);
+  const url = path + queryString(params);
   const [state, setState] = useState<{ url: string; data?: Views[Path]; error?: string }>({ url });
   const [refreshes, setRefreshes] = useState(0);
 

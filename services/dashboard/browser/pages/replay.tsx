@@ -31,7 +31,7 @@ interface Plan {
   sent?: number;
 }
 
-function filterOf({ service, since, session }: Params): Filter {
+function toFilter({ service, since, session }: Params): Filter {
   if (since) return { service, since: new Date(since).toISOString() };
   return session ? { service, session } : { service, all: true };
 }
@@ -63,7 +63,7 @@ export function ReplayPage(): VNode {
   }
 
   function dryRun(event: SubmitEvent): void {
-    const filter = filterOf(submitted(event));
+    const filter = toFilter(submitted(event));
     const asked = changes.current;
     action.run(async () => {
       const { count } = await replay({ ...filter, dryRun: true });

@@ -8,9 +8,16 @@ import { useSteadyList } from '../lib/use-steady-list.ts';
 import { useView } from '../lib/use-view.ts';
 import { errorInWords, PERIODS } from '../lib/words.ts';
 import { ClearEnded } from '../parts/clear-ended.tsx';
-import { countOf, type Found, LACKS, LackBadge, type Lacking, Who } from '../parts/lack.tsx';
 import { Page } from '../parts/page.tsx';
 import { Badge, Empty, Loaded, Outcome } from '../parts/states.tsx';
+import {
+  type Found,
+  REASONS,
+  ReasonBadge,
+  totalCount,
+  type UnansweredSession,
+  Who,
+} from '../parts/unanswered.tsx';
 
 const USUAL = 'waiting,undelivered,failed,fallback';
 const ANY_TIME = 'any';
@@ -19,16 +26,16 @@ const OUTCOMES: [string, string][] = [
   [USUAL, 'Waiting, or no real answer'],
   ['waiting,undelivered', 'Waiting or not delivered'],
   ['failed,fallback', 'Failed or fallback reply'],
-  ...Object.entries(LACKS).map(([lack, [label]]): [Lack, string] => [lack as Lack, label]),
+  ...Object.entries(REASONS).map(([lack, [label]]): [Lack, string] => [lack as Lack, label]),
 ];
 
-async function retry({ app, user, session }: Lacking): Promise<number> {
+async function retry({ app, user, session }: UnansweredSession): Promise<number> {
   return (await post<{ retried: number }>('/api/session/retry', { app, user, session })).retried;
 }
 
 /** Sessions that fail meanwhile, or fail again, are left for another time. */
 async function retryAll(filter: Params): Promise<string> {
-  const sessions: Lacking[] = [];
+  const sessions: UnansweredSession[] = [];
   let cursor: string | undefined;
   do {
     const page = await get('/api/unanswered', { ...filter, lacks: 'failed', cursor });
@@ -52,7 +59,7 @@ export function UnansweredPage({
   const view = useView('/api/unanswered', { ...filter, cursor }, { everyMs: 2_000 });
   const action = useAction();
   const groups = view.data?.groups ?? [];
-  const failed = countOf(
+  const failed = totalCount(
     groups.filter((group) => group.lack === 'failed' && (!error || group.error === error)),
   );
   const errors = [...new Set([...groups.map((group) => group.error), error])].flatMap((code) => code ?? []);
@@ -132,11 +139,11 @@ function Sessions({ found: { groups, sessions, next }, error }: { found: Found; 
     <>
       <div class="row spread">
         <strong>
-          {counted(countOf(groups.filter((group) => !error || group.error === error)), 'session')}
+          {counted(totalCount(groups.filter((group) => !error || group.error === error)), 'session')}
         </strong>
         <ClearEnded {...list} />
       </div>
-      <table class="lacking card">
+      <table class="unanswered card">
         <thead>
           <tr>
             <th class="wide">User and session</th>
@@ -155,7 +162,7 @@ function Sessions({ found: { groups, sessions, next }, error }: { found: Found; 
   );
 }
 
-function Row({ session, hasEnded }: { session: Lacking; hasEnded: boolean }): VNode {
+function Row({ session, hasEnded }: { session: UnansweredSession; hasEnded: boolean }): VNode {
   const { lack, error, since, messages } = session;
   const action = useAction();
   const cause = error ? errorInWords(error) : counted(messages, 'message');
@@ -169,7 +176,7 @@ function Row({ session, hasEnded }: { session: Lacking; hasEnded: boolean }): VN
           {action.error ?? cause}
         </p>
       </td>
-      <td>{hasEnded ? <Badge>Moved on</Badge> : <LackBadge {...session} />}</td>
+      <td>{hasEnded ? <Badge>Moved on</Badge> : <ReasonBadge {...session} />}</td>
       <td class="numeric muted" title={dateTime(since)}>
         {ago(since)}
       </td>

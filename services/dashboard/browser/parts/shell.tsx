@@ -5,7 +5,7 @@ import { number } from '../lib/format.ts';
 import { linkTo } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
 import { Icon, type IconName } from './icon.tsx';
-import { countOf, isWorrying } from './lack.tsx';
+import { needsAttention, totalCount } from './unanswered.tsx';
 
 const SECTIONS: { page: string; label: string; icon: IconName }[] = [
   { page: '', label: 'Overview', icon: 'overview' },
@@ -32,11 +32,11 @@ type Counts = Record<string, { count?: number; title: string; isBad?: boolean }>
 function useCounts(): Counts {
   const approvals = useView('/api/approvals/count', {}, { everyMs: 2_000 });
   const overview = useView('/api/overview', {}, { everyMs: 3_000 });
-  const { troubles, waiting, failed } = (overview.error ? undefined : overview.data) ?? {};
-  const lacking = [...(waiting?.groups ?? []), ...(failed?.groups ?? [])].filter(isWorrying);
+  const { alerts, waiting, failed } = (overview.error ? undefined : overview.data) ?? {};
+  const unanswered = [...(waiting?.groups ?? []), ...(failed?.groups ?? [])].filter(needsAttention);
   return {
-    '': { count: troubles?.length, title: 'Problems', isBad: true },
-    unanswered: { count: countOf(lacking), title: 'Sessions without a real answer', isBad: true },
+    '': { count: alerts?.length, title: 'Problems', isBad: true },
+    unanswered: { count: totalCount(unanswered), title: 'Sessions without a real answer', isBad: true },
     approvals: { count: approvals.error ? undefined : approvals.data?.pending, title: 'Pending' },
   };
 }

@@ -41,24 +41,24 @@ export function signInRoutes(server: FastifyInstance, keys: Keys): void {
       requireOwnOrigin(request);
       if (adminKey === undefined) return unauthorized(reply, 'Recado was started without RECADO_ADMIN_KEY.');
       const until = Date.now() + SIGNED_IN_SECONDS * 1000;
-      const pass = passUntil(until, request.body.key.trim());
-      if (!isValid(pass, until, adminKey)) unauthorized(reply, 'That is not the admin key.');
-      return setCookie(reply, pass, SIGNED_IN_SECONDS);
+      const token = signToken(until, request.body.key.trim());
+      if (!isValid(token, until, adminKey)) unauthorized(reply, 'That is not the admin key.');
+      return setCookie(reply, token, SIGNED_IN_SECONDS);
     },
   );
 }
 
 /** Every copy of the dashboard can check a pass, and a change of key ends them all. */
-const passUntil = (time: number, key: string): string =>
+const signToken = (time: number, key: string): string =>
   `${time}.${createHmac('sha256', key).update(`${COOKIE} ${time}`).digest('hex')}`;
 
-const isValid = (pass: string, until: number, key: string): boolean =>
-  until > Date.now() && timingSafeEqual(Buffer.from(pass), Buffer.from(passUntil(until, key)));
+const isValid = (token: string, until: number, key: string): boolean =>
+  until > Date.now() && timingSafeEqual(Buffer.from(token), Buffer.from(signToken(until, key)));
 
 function isSignedIn({ headers }: FastifyRequest, key: string): boolean {
   const pattern = new RegExp(`(?:^|; )${COOKIE}=(([1-9]\\d{12})\\.[\\da-f]{64})(?:;|$)`);
-  const [, pass, until] = pattern.exec(headers.cookie ?? '') ?? [];
-  return pass !== undefined && isValid(pass, Number(until), key);
+  const [, token, until] = pattern.exec(headers.cookie ?? '') ?? [];
+  return token !== undefined && isValid(token, Number(until), key);
 }
 
 function setCookie(reply: FastifyReply, value: string, seconds: number): FastifyReply {

@@ -7,7 +7,7 @@ import { createServer } from '@recado/platform/http/server';
 import type { JobData } from '@recado/platform/work/jobs';
 import type { Queue } from 'bullmq';
 import type { FastifyInstance } from 'fastify';
-import { titleOf } from '../views/jobs.ts';
+import { jobTitle } from '../views/jobs.ts';
 
 /** Bull Board writes styles into its page, and its editor makes images of its own. */
 const POLICY =
@@ -22,9 +22,9 @@ const SCRIPT = '<script type="module" src="/bull-board.js"></script></body>';
 const TRUSTED = /\/(pause|resume|concurrency|rate-limit|release|promote|priority|retry|:queueStatus)$/;
 const HAS_ENDED = /^(completed|failed)$/;
 
-function adapterOf(queue: Queue<JobData>): BullMQAdapter {
+function createAdapter(queue: Queue<JobData>): BullMQAdapter {
   const adapter = Object.assign(new BullMQAdapter(queue), { allowCompletedRetries: false });
-  adapter.setFormatter('name', titleOf);
+  adapter.setFormatter('name', jobTitle);
   return adapter;
 }
 
@@ -46,7 +46,7 @@ export async function createBullBoardServer(
   const message =
     "A job stands for work in its service's database. To drop a message, cancel it in its session.";
   createBullBoard({
-    queues: queues.map(adapterOf),
+    queues: queues.map(createAdapter),
     serverAdapter,
     options: {
       handlerHooks: { before: async (context) => ({ allow: await isTrusted(context), message }) },

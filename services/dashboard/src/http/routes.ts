@@ -17,11 +17,11 @@ import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { decide, readApprovals } from '../views/approvals.ts';
-import { readHoldings } from '../views/holdings.ts';
 import { overviewReader } from '../views/overview.ts';
 import { readPrompt } from '../views/prompt.ts';
-import { readAhead, readProgress, readSessions, readTimeline } from '../views/session.ts';
-import { Period, spendingReader, startOf, totalsReader } from '../views/totals.ts';
+import { readProgress, readSessions, readTimeline, readUpcoming } from '../views/session.ts';
+import { Period, periodStart, spendingReader, totalsReader } from '../views/totals.ts';
+import { readUserCounts } from '../views/user-counts.ts';
 
 const SESSIONS_PER_PAGE = 50;
 const HITS = 20;
@@ -55,7 +55,11 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
   router.get('/api/apps', () => bus.ask('apps.list', {}));
 
   router.get('/api/unanswered', { schema: { querystring: Unanswered } }, ({ query: { since, ...filter } }) =>
-    bus.ask('unanswered.find', { ...filter, since: since ? startOf(since) : 0, limit: SESSIONS_PER_PAGE }),
+    bus.ask('unanswered.find', {
+      ...filter,
+      since: since ? periodStart(since) : 0,
+      limit: SESSIONS_PER_PAGE,
+    }),
   );
   router.post('/api/session/retry', { schema: { body: SessionIds } }, async ({ body }) => ({
     retried: await bus.ask('session.retry', body),
@@ -67,8 +71,8 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
   router.get('/api/session', { schema: { querystring: SessionIds } }, ({ query }) =>
     readProgress(bus, query),
   );
-  router.get('/api/session/ahead', { schema: { querystring: SessionIds } }, ({ query }) =>
-    readAhead(bus, query),
+  router.get('/api/session/upcoming', { schema: { querystring: SessionIds } }, ({ query }) =>
+    readUpcoming(bus, query),
   );
   router.get('/api/session/spending', { schema: { querystring: SessionIds } }, ({ query }) =>
     bus.ask('messages.ofSession', query),
@@ -132,7 +136,9 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
     ({ body }) => bus.ask('profile.edit', body),
   );
   router.post('/api/forget', { schema: { body: SessionIds } }, ({ body }) => bus.ask('session.forget', body));
-  router.get('/api/holdings', { schema: { querystring: UserIds } }, ({ query }) => readHoldings(bus, query));
+  router.get('/api/user/counts', { schema: { querystring: UserIds } }, ({ query }) =>
+    readUserCounts(bus, query),
+  );
   router.get('/api/export', { schema: { querystring: UserIds } }, async ({ query }, reply) =>
     reply.type('application/json').send(await bus.ask('user.export', query, EXPORT_TIMEOUT_MS)),
   );

@@ -39,8 +39,8 @@ export async function createDashboard(options: DashboardOptions): Promise<Fastif
     guarded.addHook('onRequest', accessGuard(options));
     // A browser that has not signed in is given the document, which asks for the key.
     guarded.setErrorHandler((error, { headers }, reply) => {
-      const hasNoMemories = error instanceof Refusal && error.code === 'unauthorized';
-      if (!hasNoMemories || !headers.accept?.includes('text/html')) throw error;
+      const isUnauthorized = error instanceof Refusal && error.code === 'unauthorized';
+      if (!isUnauthorized || !headers.accept?.includes('text/html')) throw error;
       return sendDocument(reply.code(401));
     });
 

@@ -2,7 +2,7 @@ import { type Answer, type Ask, MAX_APPROVALS_LISTED } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { spelledOut } from '@recado/text';
 import { asJson } from './details.ts';
-import { unlessSilent } from './silence.ts';
+import { tryAsk } from './try-ask.ts';
 
 /** Its arguments are text, and whole. A browser that parsed them would round a long integer. */
 export type PendingApproval = Omit<Answer<'approvals.list'>[number], 'args'> & { args: string };
@@ -29,6 +29,6 @@ export interface Decided {
 
 export async function decide(bus: Bus, decision: Ask<'approval.decide'>): Promise<Decided> {
   const { isRepeat, ...ids } = await bus.ask('approval.decide', decision);
-  const standing = await unlessSilent(bus, 'session.standing', ids);
+  const standing = await tryAsk(bus, 'session.standing', ids);
   return { isRepeat, isKept: standing?.handedOff ?? false };
 }

@@ -2,23 +2,23 @@
 import type { Answer } from '@recado/contracts';
 import type { Operator } from '@recado/platform';
 import type { Approvals } from './approvals.ts';
-import type { Holdings } from './holdings.ts';
 import type { FoundJobs } from './jobs.ts';
 import type { Overview } from './overview.ts';
 import type { Prompt } from './prompt.ts';
-import type { Ahead, Progress, SessionList, TimelinePage } from './session.ts';
+import type { Progress, SessionList, TimelinePage, Upcoming } from './session.ts';
 import type { Totals } from './totals.ts';
+import type { UserCounts } from './user-counts.ts';
 
+export type { Alert } from './alerts.ts';
 export type { Approvals, Decided, PendingApproval } from './approvals.ts';
-export type { Holdings } from './holdings.ts';
+export type { TurnInput } from './inputs.ts';
 export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
-export type { Saying } from './sayings.ts';
 export type { Progress, TimelinePage } from './session.ts';
-export type { Step } from './steps.ts';
+export type { Span } from './spans.ts';
 export type { Turn } from './timeline.ts';
 export type { Period } from './totals.ts';
-export type { Trouble } from './troubles.ts';
+export type { UserCounts } from './user-counts.ts';
 
 /** By path. */
 export interface Views {
@@ -31,7 +31,7 @@ export interface Views {
   '/api/sessions': SessionList;
   '/api/session': Progress;
   '/api/timeline': TimelinePage;
-  '/api/session/ahead': Ahead;
+  '/api/session/upcoming': Upcoming;
   '/api/session/spending': Answer<'messages.ofSession'>;
   '/api/prompt/text': Prompt;
   '/api/waits': Answer<'waits.list'>;
@@ -40,6 +40,6 @@ export interface Views {
   '/api/jobs': FoundJobs;
   '/api/memory': Answer<'memory.explain'>;
   '/api/profile': Answer<'profile.read'>;
-  '/api/holdings': Holdings;
+  '/api/user/counts': UserCounts;
   '/v1/admin/dead-letters': Awaited<ReturnType<Operator['deadLetters']>>;
 }

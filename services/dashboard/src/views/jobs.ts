@@ -24,7 +24,7 @@ export interface FoundJobs {
 const idsIn = ({ chore, app, user, session, messageId, docId }: JobData): string[] =>
   [chore, app, user, session, messageId, docId].filter((id) => id !== undefined);
 
-export const titleOf = ({ name, data }: { name: string; data: JobData }): string =>
+export const jobTitle = ({ name, data }: { name: string; data: JobData }): string =>
   [name, idsIn(data).join(' / ')].filter(Boolean).join(' · ');
 
 export async function findJobs(queues: Queue<JobData>[], text: string): Promise<FoundJobs> {
@@ -42,7 +42,7 @@ export async function findJobs(queues: Queue<JobData>[], text: string): Promise<
         idsIn(data).some((id) => id.toLowerCase().includes(sought)),
       )) {
         const error = { failed: job.failedReason, delayed: job.data.error }[state as string];
-        jobs.push({ queue: queue.name, id: job.id ?? '', title: titleOf(job), state, error });
+        jobs.push({ queue: queue.name, id: job.id ?? '', title: jobTitle(job), state, error });
       }
     }
   }

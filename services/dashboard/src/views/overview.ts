@@ -1,10 +1,10 @@
 import { type Activity, type Answer, type Lack, SERVICES, type ServiceName } from '@recado/contracts';
 import { Operator, type PingingBus } from '@recado/platform';
 import { QUEUE_NAMES } from '@recado/platform/work/jobs';
-import { shared } from './shared.ts';
-import { unlessSilent } from './silence.ts';
-import { startOf } from './totals.ts';
-import { hindranceOf, type Reading, type Trouble, troublesOf } from './troubles.ts';
+import { type Alert, findAlerts, findBlocker, type ServiceStatus } from './alerts.ts';
+import { cached } from './cache.ts';
+import { periodStart } from './totals.ts';
+import { tryAsk } from './try-ask.ts';
 
 /** A service, with the queue in front of it. */
 export interface Stage {
@@ -17,11 +17,11 @@ export interface Stage {
   activity: Activity | null;
   frozen: number;
   /** What keeps it from its work, in a word or two. */
-  hindrance?: string;
+  blocker?: string;
 }
 
 export interface Overview {
-  troubles: Trouble[];
+  alerts: Alert[];
   stages: Stage[];
   /** These two are missing if ingest is silent. */
   waiting?: Answer<'unanswered.find'>;
@@ -32,21 +32,24 @@ const FRESH_MS = 500;
 const SESSIONS_SHOWN = 4;
 
 export function overviewReader(bus: PingingBus): () => Promise<Overview> {
-  const readServices = shared(FRESH_MS, async () => {
-    const readings = await Promise.all(SERVICES.map((service) => readService(bus, service)));
+  const readServices = cached(FRESH_MS, async () => {
+    const statuses = await Promise.all(SERVICES.map((service) => readService(bus, service)));
     const isCutOff = await bus.transport.check().then(
       () => false,
       () => true,
     );
-    return { troubles: troublesOf(readings, isCutOff), stages: stagesOf(readings, isCutOff) };
+    return { alerts: findAlerts(statuses, isCutOff), stages: toStages(statuses, isCutOff) };
   });
-  const readerOf = (...lacks: Lack[]): (() => Promise<Overview['waiting']>) =>
-    shared(
+  const unansweredReader = (...lacks: Lack[]): (() => Promise<Overview['waiting']>) =>
+    cached(
       FRESH_MS,
-      () => unlessSilent(bus, 'unanswered.find', { lacks, since: startOf('day'), limit: SESSIONS_SHOWN }),
+      () => tryAsk(bus, 'unanswered.find', { lacks, since: periodStart('day'), limit: SESSIONS_SHOWN }),
       true,
     );
-  const [readWaiting, readFailed] = [readerOf('waiting', 'undelivered'), readerOf('failed', 'fallback')];
+  const [readWaiting, readFailed] = [
+    unansweredReader('waiting', 'undelivered'),
+    unansweredReader('failed', 'fallback'),
+  ];
 
   return async () => {
     const [services, waiting, failed] = await Promise.all([readServices(), readWaiting(), readFailed()]);
@@ -54,7 +57,7 @@ export function overviewReader(bus: PingingBus): () => Promise<Overview> {
   };
 }
 
-async function readService(bus: PingingBus, service: ServiceName): Promise<Reading> {
+async function readService(bus: PingingBus, service: ServiceName): Promise<ServiceStatus> {
   const [activity, copies] = await Promise.all([
     new Operator(bus).activity(service),
     Promise.all(bus.call(service)),
@@ -62,10 +65,10 @@ async function readService(bus: PingingBus, service: ServiceName): Promise<Readi
   return { service, activity, copies, heardAt: bus.heardAt(service) };
 }
 
-function stagesOf(readings: Reading[], isCutOff: boolean): Stage[] {
-  const unreceived = readings.flatMap(({ activity }) => activity?.unreceived ?? []);
-  return readings.map((reading) => {
-    const { service, activity, copies } = reading;
+function toStages(statuses: ServiceStatus[], isCutOff: boolean): Stage[] {
+  const unreceived = statuses.flatMap(({ activity }) => activity?.unreceived ?? []);
+  return statuses.map((status) => {
+    const { service, activity, copies } = status;
     const coming = unreceived.filter(({ receiver }) => receiver === service);
     const frozen = copies.filter(({ state }) => state === 'frozen').map(({ id }) => id);
     return {
@@ -75,7 +78,7 @@ function stagesOf(readings: Reading[], isCutOff: boolean): Stage[] {
       oldestWaitMs: Math.max(activity?.oldestWaitMs ?? 0, ...coming.map(({ oldestMs }) => oldestMs)),
       activity: activity && { ...activity, copies: activity.copies.filter(({ id }) => !frozen.includes(id)) },
       frozen: frozen.length,
-      hindrance: isCutOff ? 'Unknown' : hindranceOf(reading),
+      blocker: isCutOff ? 'Unknown' : findBlocker(status),
     };
   });
 }

@@ -1,8 +1,8 @@
 import type { Answer, Answering, Ask, Event, SessionIds, SessionRef, Unstarted } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
-import { startsTurn } from './sayings.ts';
-import { unlessSilent } from './silence.ts';
-import { type Turn, timelineOf } from './timeline.ts';
+import { startsTurn } from './inputs.ts';
+import { buildTimeline, type Turn } from './timeline.ts';
+import { tryAsk } from './try-ask.ts';
 
 /** How far a session has come, as each service sees it. The part of a silent service is missing. */
 export interface Progress {
@@ -15,18 +15,17 @@ export interface Progress {
 
 export async function readProgress(bus: Bus, ids: SessionIds): Promise<Progress> {
   // Upstream first, so that work which moves on meanwhile is seen twice and never missed.
-  const [ingest] = (await unlessSilent(bus, 'messages.answering', [ids])) ?? [];
-  const agent = await unlessSilent(bus, 'session.standing', ids);
-  const user = (ingest && (await unlessSilent(bus, 'user.present', ids))) ?? agent;
-  const archive =
-    user && (await unlessSilent(bus, 'memory.session', { ...ids, generation: user.generation }));
+  const [ingest] = (await tryAsk(bus, 'messages.answering', [ids])) ?? [];
+  const agent = await tryAsk(bus, 'session.standing', ids);
+  const user = (ingest && (await tryAsk(bus, 'user.present', ids))) ?? agent;
+  const archive = user && (await tryAsk(bus, 'memory.session', { ...ids, generation: user.generation }));
   return {
     ingest,
     agent,
     memory: archive
       ? { archivedEvents: archive.archivedEvents, passages: archive.passages.length }
       : undefined,
-    embedding: await unlessSilent(bus, 'vectors.countOf', { passages: archive?.passages ?? [] }),
+    embedding: await tryAsk(bus, 'vectors.countOf', { passages: archive?.passages ?? [] }),
   };
 }
 
@@ -39,7 +38,7 @@ export interface SessionList {
 export async function readSessions(bus: Bus, filter: Ask<'session.find'>): Promise<SessionList> {
   const { sessions, next } = await bus.ask('session.find', filter);
   const ids = sessions.map(({ app, user, session }) => ({ app, user, session }));
-  const answering = await unlessSilent(bus, 'messages.answering', ids);
+  const answering = await tryAsk(bus, 'messages.answering', ids);
   return {
     sessions: sessions.map((session, index) => ({ ...session, answering: answering?.[index] })),
     next,
@@ -47,16 +46,16 @@ export async function readSessions(bus: Bus, filter: Ask<'session.find'>): Promi
 }
 
 /** What is still to come in a session. */
-export interface Ahead {
+export interface Upcoming {
   /** Those of a running turn included. */
   pending: Unstarted[];
   kept: Unstarted[];
 }
 
-export async function readAhead(bus: Bus, ids: SessionIds): Promise<Ahead> {
+export async function readUpcoming(bus: Bus, ids: SessionIds): Promise<Upcoming> {
   const [pending, kept = []] = await Promise.all([
     bus.ask('messages.pending', ids),
-    unlessSilent(bus, 'session.kept', ids),
+    tryAsk(bus, 'session.kept', ids),
   ]);
   return { pending, kept };
 }
@@ -78,7 +77,7 @@ export async function readTimeline(bus: Bus, ids: SessionIds, upTo?: number): Pr
   const after = Math.max(0, last - EVENTS_PER_PAGE);
   const events = await readEvents(bus, { ...ids, generation: standing.generation }, after, last);
   const skipped = after === 0 ? 0 : Math.max(0, events.findIndex(startsTurn));
-  return { turns: timelineOf(events.slice(skipped)), earlier: after + skipped || undefined };
+  return { turns: buildTimeline(events.slice(skipped)), earlier: after + skipped || undefined };
 }
 
 async function readEvents(bus: Bus, ref: SessionRef, after: number, last: number): Promise<Event[]> {

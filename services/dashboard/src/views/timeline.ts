@@ -9,8 +9,8 @@ import {
   type Usage,
 } from '@recado/contracts';
 import { excerpt } from './details.ts';
-import { type Saying, sayingOf, startsTurn, wordsOf } from './sayings.ts';
-import { type Step, stepsOf, timeOf } from './steps.ts';
+import { startsTurn, type TurnInput, textExcerpt, toInput } from './inputs.ts';
+import { buildSpans, type Span, timeOf } from './spans.ts';
 
 export interface Turn {
   id: string;
@@ -22,9 +22,9 @@ export interface Turn {
   start: number;
   end: number;
   /** Missing if the turn's first events are on an earlier page. */
-  message?: Saying;
+  message?: TurnInput;
   /** The messages that came while it ran, and share its reply. */
-  merged: Saying[];
+  merged: TurnInput[];
   reply?: string;
   choices: Choices;
   /** What the model wrote for the person who takes over. */
@@ -35,15 +35,17 @@ export interface Turn {
   status?: string;
   error?: string;
   usage?: Usage;
-  steps: Step[];
+  spans: Span[];
 }
 
-export function timelineOf(events: Event[]): Turn[] {
+export function buildTimeline(events: Event[]): Turn[] {
   const starts = events.flatMap((event, index) => (index === 0 || startsTurn(event) ? index : []));
-  return starts.map((start, index) => turnOf(events.slice(start, starts[index + 1]) as [Event, ...Event[]]));
+  return starts.map((start, index) =>
+    buildTurn(events.slice(start, starts[index + 1]) as [Event, ...Event[]]),
+  );
 }
 
-function turnOf(events: [Event, ...Event[]]): Turn {
+function buildTurn(events: [Event, ...Event[]]): Turn {
   const [first] = events;
   const last =
     events.findLast((event) => !marksOf(event).parentCall && !marksOf(event).summaryBefore) ?? first;
@@ -51,16 +53,17 @@ function turnOf(events: [Event, ...Event[]]): Turn {
   const marks = events.map(marksOf);
   const offered = status && !error ? marks.findLast(({ choices }) => choices)?.choices : undefined;
   const reply =
-    (last.author !== 'user' && !startsTurn(last) && callsOf(last).length === 0 && wordsOf(last)) || undefined;
+    (last.author !== 'user' && !startsTurn(last) && callsOf(last).length === 0 && textExcerpt(last)) ||
+    undefined;
   return {
     id: first.id,
     messageId: marksOf(first).messageId,
     retryOf: marksOf(first).retryOf,
-    interim: events.flatMap(interimWordsOf).filter((words) => words !== reply),
+    interim: events.flatMap(interimTexts).filter((words) => words !== reply),
     start: timeOf(first),
     end: Math.max(...events.map(timeOf)),
-    message: startsTurn(first) ? sayingOf(first) : undefined,
-    merged: events.filter((event) => marksOf(event).mergedInto).map(sayingOf),
+    message: startsTurn(first) ? toInput(first) : undefined,
+    merged: events.filter((event) => marksOf(event).mergedInto).map(toInput),
     reply,
     choices: (reply && offered) || [],
     handoffReason: handoffReasonIn(events),
@@ -76,13 +79,13 @@ function turnOf(events: [Event, ...Event[]]): Turn {
     status: marksOf(first).handoffReason ? 'handed_off' : status,
     error,
     usage,
-    steps: stepsOf(events),
+    spans: buildSpans(events),
   };
 }
 
-function interimWordsOf(event: Event): string[] {
+function interimTexts(event: Event): string[] {
   const { delayReply, parentCall } = marksOf(event);
-  const words = delayReply ?? (callsOf(event).length > 0 && !parentCall ? wordsOf(event) : '');
+  const words = delayReply ?? (callsOf(event).length > 0 && !parentCall ? textExcerpt(event) : '');
   return words.trim() ? [words] : [];
 }
 

@@ -2,8 +2,8 @@
 import type { Answer, Minute } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { z } from 'zod';
-import { shared } from './shared.ts';
-import { unlessSilent } from './silence.ts';
+import { cached } from './cache.ts';
+import { tryAsk } from './try-ask.ts';
 
 /** Each is missing if its service is silent. */
 export interface Totals {
@@ -19,11 +19,11 @@ const FRESH_MS = 3_000;
 export function totalsReader(bus: Bus): () => Promise<Totals> {
   async function readMinutes(): Promise<Totals['minutes']> {
     const since = (Math.floor(Date.now() / MINUTE_MS) - MINUTES_SHOWN + 1) * MINUTE_MS;
-    const busy = await unlessSilent(bus, 'messages.perMinute', { since });
+    const busy = await tryAsk(bus, 'messages.perMinute', { since });
     return busy && everyMinute(since, busy);
   }
-  const minutes = shared(FRESH_MS, readMinutes, true);
-  const vectors = shared(FRESH_MS, () => unlessSilent(bus, 'vectors.count', {}));
+  const minutes = cached(FRESH_MS, readMinutes, true);
+  const vectors = cached(FRESH_MS, () => tryAsk(bus, 'vectors.count', {}));
   return async () => {
     const read = await Promise.all([minutes(), vectors()]);
     return { minutes: read[0], vectors: read[1] };
@@ -44,14 +44,14 @@ export type Period = z.infer<typeof Period>;
 
 const HOURS: Record<Period, number> = { hour: 1, day: 24, week: 7 * 24, month: 30 * 24 };
 
-export const startOf = (period: Period): number => Date.now() - HOURS[period] * 60 * MINUTE_MS;
+export const periodStart = (period: Period): number => Date.now() - HOURS[period] * 60 * MINUTE_MS;
 
 export function spendingReader(bus: Bus): (period: Period) => Promise<Answer<'messages.perApp'>> {
   const readers = new Map<Period, () => Promise<Answer<'messages.perApp'>>>();
   return (period) => {
     const read =
       readers.get(period) ??
-      shared(FRESH_MS, () => bus.ask('messages.perApp', { since: startOf(period) }), true);
+      cached(FRESH_MS, () => bus.ask('messages.perApp', { since: periodStart(period) }), true);
     readers.set(period, read);
     return read();
   };

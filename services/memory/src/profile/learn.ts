@@ -1,6 +1,6 @@
 // Learning from one archived row: a model call for each page of it that has no lesson on record.
 import { callsOf, type Finding, keyOf, ownerOf, type ProfileRecord, sessionKey } from '@recado/contracts';
-import type { Aside, ModelReply } from '@recado/models';
+import type { BackgroundModel, ModelReply } from '@recado/models';
 import {
   counter,
   expiryOf,
@@ -22,7 +22,7 @@ import { type Line, pagesOf } from './transcript.ts';
 
 /** How an app with `profile` learns. */
 export interface Learner {
-  aside: Aside;
+  aside: BackgroundModel;
   instruction?: string;
 }
 

@@ -1,6 +1,6 @@
 // What the model is asked, and the shape of its answer.
 import { MAX_ENTRY_CHARS } from '@recado/contracts';
-import type { Aside } from '@recado/models';
+import type { BackgroundModel } from '@recado/models';
 import { z } from 'zod';
 import { type Beliefs, currentOf } from './beliefs.ts';
 import type { Line } from './transcript.ts';
@@ -42,7 +42,11 @@ Each change must quote a line from "user" or "tool". One that quotes the assista
 Write in the user's language, with dates in place of words such as "tomorrow". Leave "locked" entries alone, and \
 propose nothing that means the same as a text in "overruled".`;
 
-export function requestFor(page: Line[], beliefs: Beliefs, guidance?: string): Parameters<Aside['ask']>[0] {
+export function requestFor(
+  page: Line[],
+  beliefs: Beliefs,
+  guidance?: string,
+): Parameters<BackgroundModel['ask']>[0] {
   const iso = (time: number): string => new Date(time).toISOString();
   const entries = currentOf(beliefs).map(({ id, text, since }) => ({
     id,

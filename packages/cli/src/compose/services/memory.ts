@@ -1,5 +1,5 @@
 import { type Learner, memoryService } from '@recado/memory';
-import { Aside, chooseChatModel, offlineModel } from '@recado/models';
+import { BackgroundModel, chooseChatModel, offlineModel } from '@recado/models';
 import { orWithoutKey, type Prepared, type Setup } from '../setup.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'memory'>> {
@@ -11,7 +11,8 @@ export async function prepare(setup: Setup): Promise<Prepared<'memory'>> {
     const { model: named = ofApp, instruction } = profile === true ? {} : profile;
     const model = await orWithoutKey(setup, chooseChatModel(named, settings), offlineModel);
     const detail = `App "${app}" learns no profiles, since that takes a language model.`;
-    if (model !== offlineModel) learners.set(app, { aside: new Aside(model, 'profiles'), instruction });
+    if (model !== offlineModel)
+      learners.set(app, { aside: new BackgroundModel(model, 'profiles'), instruction });
     else if (keysOptional) setup.announce(detail);
     else problems.push({ kind: 'model', detail });
   }

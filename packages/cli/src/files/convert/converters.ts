@@ -1,7 +1,7 @@
 import type { Reading } from '../fields.ts';
 
 export interface Job {
-  ending: string;
+  extension: string;
   /** What the knowledge base calls the file. */
   name: string;
   bytes: Buffer;

@@ -9,7 +9,7 @@ const UNSEEN = /^(#comment|#documentType|head|script|noscript|style|template|nav
 export function parsePage(html: string): { title: string; nodes: Node[] } {
   const { childNodes } = parse(html);
   const title = findAll(findAll(childNodes, /^head$/), /^title$/)
-    .map(wordsOf)
+    .map(plainText)
     .join(' ');
   return { title, nodes: seen(childNodes) };
 }
@@ -36,7 +36,7 @@ export const attributeOf = (node: Node, wanted: string): string | undefined =>
   'attrs' in node ? node.attrs.find(({ name }) => name === wanted)?.value : undefined;
 
 /** Its text, on one line. */
-export function wordsOf(node: Node): string {
+export function plainText(node: Node): string {
   const spaced = (part: Node): string => {
     if ('value' in part) return part.value;
     const text = childrenOf(part).map(spaced).join('');

@@ -3,9 +3,9 @@ import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { NodeHtmlMarkdown } from 'node-html-markdown';
 import { serializeOuter } from 'parse5';
 import type { Reading } from '../fields.ts';
-import { pageOf } from '../prose.ts';
+import { toReading } from '../prose.ts';
 import { decodeText } from '../text.ts';
-import { attributeOf, childrenOf, findAll, holds, type Node, parsePage, wordsOf } from './dom.ts';
+import { attributeOf, childrenOf, findAll, holds, type Node, parsePage, plainText } from './dom.ts';
 import { markdownTable } from './table.ts';
 
 /** Templates declare UTF-8 whatever the editor saves, and it needs no declaring. */
@@ -35,13 +35,13 @@ export function readHtml(bytes: Buffer, encoding?: string): Reading {
   const declared = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 4_096))?.[1] ?? '';
   const { text, warnings } = decodeText(bytes, encoding ?? normalizeEncoding(declared) ?? undefined);
   const { title, nodes } = parsePage(text);
-  return { ...pageOf(markdownOf(nodes), title), warnings };
+  return { ...toReading(toMarkdown(nodes), title), warnings };
 }
 
-export const markdownOf = (nodes: Node[]): string => [...blocksOf(nodes)].filter(Boolean).join('\n\n');
+export const toMarkdown = (nodes: Node[]): string => [...toBlocks(nodes)].filter(Boolean).join('\n\n');
 
 /** Headings and tables are written here. The library would join the words of a cell, and shift those after a merged one. */
-function* blocksOf(nodes: Node[]): Generator<string> {
+function* toBlocks(nodes: Node[]): Generator<string> {
   let batch: Node[] = [];
   for (const node of nodes) {
     const isOwn = STRUCTURE.test(node.nodeName) || isContainer(node);
@@ -49,9 +49,9 @@ function* blocksOf(nodes: Node[]): Generator<string> {
     if (!isOwn && (batch.length < BATCH || !/^(p|li|dd|br)$/.test(node.nodeName))) continue;
     yield translated(batch);
     batch = [];
-    if (HEADING.test(node.nodeName)) yield headingOf(node);
-    else if (node.nodeName === 'table') yield* tableOf(node);
-    else if (isOwn) yield* blocksOf(childrenOf(node));
+    if (HEADING.test(node.nodeName)) yield headingMarkdown(node);
+    else if (node.nodeName === 'table') yield* tableBlocks(node);
+    else if (isOwn) yield* toBlocks(childrenOf(node));
   }
   yield translated(batch);
 }
@@ -71,20 +71,20 @@ function translated(nodes: Node[]): string {
 }
 
 /** Without the mark that some sites add as a link to it. */
-function headingOf(heading: Node): string {
-  const words = wordsOf(heading).replace(/ ?¶$| #$|\u200b/g, '');
+function headingMarkdown(heading: Node): string {
+  const words = plainText(heading).replace(/ ?¶$| #$|\u200b/g, '');
   return words && `${'#'.repeat(Number(heading.nodeName[1]))} ${words}`;
 }
 
-function* tableOf(table: Node): Generator<string> {
+function* tableBlocks(table: Node): Generator<string> {
   const rows = findAll(childrenOf(table), /^tr$/).map((row) => findAll(childrenOf(row), /^t[dh]$/));
   // A row of one cell above the header is the table's title.
   const start = isLayout(table, rows) ? rows.length : rows.findIndex((cells) => cells.length > 1);
   const captions = childrenOf(table).filter(({ nodeName }) => nodeName === 'caption');
-  yield* blocksOf([...captions, ...rows.slice(0, start).flat()]);
+  yield* toBlocks([...captions, ...rows.slice(0, start).flat()]);
   if (start === rows.length) return;
 
-  const grid = gridOf(rows.slice(start));
+  const grid = expandMergedCells(rows.slice(start));
   const depth = Math.max(
     1,
     rows.slice(start).findIndex((cells) => cells.some(({ nodeName }) => nodeName === 'td')),
@@ -101,12 +101,12 @@ function isLayout(table: Node, rows: Node[][]): boolean {
     rows.filter((cells) => cells.length > 1).length < 2 ||
     attributeOf(table, 'role') === 'presentation' ||
     holds(table, /^table$/) ||
-    rows.flat().some((cell) => holds(cell, HEADING) && wordsOf(cell).length > 300)
+    rows.flat().some((cell) => holds(cell, HEADING) && plainText(cell).length > 300)
   );
 }
 
 /** A merged cell is written in every place that it covers, so that each row can be read alone. */
-function gridOf(rows: Node[][]): string[][] {
+function expandMergedCells(rows: Node[][]): string[][] {
   const grid = rows.map((): string[] => []);
   for (const [row, cells] of rows.entries()) {
     let column = 0;
@@ -114,8 +114,8 @@ function gridOf(rows: Node[][]): string[][] {
       const span = (name: string): number =>
         Math.min(Math.max(Number(attributeOf(cell, name)) || 1, 1), MAX_SPAN);
       const text = holds(cell, /^(a|img|del|s)$/)
-        ? markdownOf(childrenOf(cell)).replaceAll('**', '')
-        : wordsOf(cell);
+        ? toMarkdown(childrenOf(cell)).replaceAll('**', '')
+        : plainText(cell);
       while (grid[row]?.[column] !== undefined) column++;
       for (const covered of grid.slice(row, row + span('rowspan')))
         for (let across = 0; across < span('colspan'); across++) covered[column + across] = text;

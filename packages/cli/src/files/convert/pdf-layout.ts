@@ -48,11 +48,11 @@ const DOT_LEADER = /(?: ?\.){5,} ?/g;
 export const LIST_MARK =
   /^(?:[•◦▪●○■‣·*–-]|\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)]|\d{1,2}(?:\.\d{1,2})+\.?)(?=\s|$)/;
 
-export const rowsOf = (fragments: Fragment[]): Row[] => sideBySide(paragraphsOf(linesOf(fragments)));
+export const groupRows = (fragments: Fragment[]): Row[] => sideBySide(groupParagraphs(groupLines(fragments)));
 
 export const isLarge = ({ size }: Paragraph, usual: number): boolean => size > usual * 1.1;
 
-export const boxOf = (boxes: Box[]): Box =>
+export const boundingBox = (boxes: Box[]): Box =>
   boxes.reduce((a, b) => ({
     left: Math.min(a.left, b.left),
     right: Math.max(a.right, b.right),
@@ -79,7 +79,7 @@ function grouped<Item>(
 }
 
 /** Fragments at one height are a line, or several if wide gaps part them. */
-function linesOf(fragments: Fragment[]): Fragment[] {
+function groupLines(fragments: Fragment[]): Fragment[] {
   const levels = grouped(fragments, (next, _level, last) => {
     const size = Math.max(last.size, next.size);
     return Math.abs(next.baseline - last.baseline) < size * 0.6 && next.left > last.right - size;
@@ -130,7 +130,7 @@ export function joined(fragments: Fragment[]): Fragment {
   };
 }
 
-export function paragraphsOf(lines: Fragment[]): Paragraph[] {
+export function groupParagraphs(lines: Fragment[]): Paragraph[] {
   return grouped(lines, (line, _group, last) => {
     const pitch = (line.baseline - last.baseline) / line.size;
     const [leftward, rightward] = [last.left - line.left, line.right - last.right];
@@ -143,20 +143,20 @@ export function paragraphsOf(lines: Fragment[]): Paragraph[] {
       sharedWidth(line, last) > 0 &&
       isAligned
     );
-  }).map(paragraphOf);
+  }).map(toParagraph);
 }
 
-export function paragraphOf(lines: Fragment[]): Paragraph {
+export function toParagraph(lines: Fragment[]): Paragraph {
   const boxes = lines.map(({ left, right, baseline, size }) => ({
     left,
     right,
     top: baseline - size,
     bottom: baseline,
   }));
-  return { ...boxOf(boxes), lines, size: lines[0]?.size ?? 0 };
+  return { ...boundingBox(boxes), lines, size: lines[0]?.size ?? 0 };
 }
 
-const cellOf = (paragraphs: Paragraph[]): Cell => ({ ...boxOf(paragraphs), paragraphs });
+const toCell = (paragraphs: Paragraph[]): Cell => ({ ...boundingBox(paragraphs), paragraphs });
 
 function sideBySide(paragraphs: Paragraph[]): Row[] {
   const rows: Row[] = [];
@@ -164,11 +164,11 @@ function sideBySide(paragraphs: Paragraph[]): Row[] {
     const row = rows.at(-1) ?? [];
     const [before, cell] = [row.at(-2), row.at(-1)];
     if (before && cell && isBelow(next, cell) && next.left >= before.right)
-      row[row.length - 1] = cellOf([...cell.paragraphs, next]);
-    else if (before && isBeside(next, row)) row.push(cellOf([next]));
+      row[row.length - 1] = toCell([...cell.paragraphs, next]);
+    else if (before && isBeside(next, row)) row.push(toCell([next]));
     else if (cell && isBeside(next, row))
       rows.splice(-1, 1, ...opened(cell.paragraphs[0] as Paragraph, next));
-    else rows.push([cellOf([next])]);
+    else rows.push([toCell([next])]);
   }
   return rows;
 }
@@ -177,7 +177,7 @@ const isBelow = (next: Paragraph, cell: Cell): boolean =>
   sharedWidth(next, cell) > 0 && next.top > cell.top && next.top - cell.bottom < next.size * PARAGRAPH_GAP;
 
 function isBeside(next: Paragraph, row: Row): boolean {
-  const { top, bottom } = boxOf(row);
+  const { top, bottom } = boundingBox(row);
   const lastLine = row.at(-1)?.paragraphs.at(-1)?.lines.at(-1);
   return next.left >= (lastLine?.right ?? 0) && next.top < bottom && next.bottom > top;
 }
@@ -186,6 +186,6 @@ function isBeside(next: Paragraph, row: Row): boolean {
 function opened(first: Paragraph, second: Paragraph): Row[] {
   const isCentred = Math.abs(first.top + first.bottom - second.top - second.bottom) < first.size / 2;
   const start = isCentred ? 0 : first.lines.findIndex(({ baseline }) => baseline > second.top);
-  const row = [cellOf([paragraphOf(first.lines.slice(start))]), cellOf([second])];
-  return start > 0 ? [[cellOf([paragraphOf(first.lines.slice(0, start))])], row] : [row];
+  const row = [toCell([toParagraph(first.lines.slice(start))]), toCell([second])];
+  return start > 0 ? [[toCell([toParagraph(first.lines.slice(0, start))])], row] : [row];
 }

@@ -1,5 +1,5 @@
 // Running headers, footers and page numbers, which would otherwise come up in every search.
-import { isLarge, type Page, type Paragraph, paragraphOf } from './pdf-layout.ts';
+import { isLarge, type Page, type Paragraph, toParagraph } from './pdf-layout.ts';
 import { type Table, tablesAndParagraphs } from './pdf-tables.ts';
 
 /** The share of a page's height, at its top and at its bottom. */
@@ -42,7 +42,7 @@ export function partedFromMargins(
 /** Empty unless it stands in a margin, and is neither a large heading nor a table of several rows. */
 function marginalText(part: Table | Paragraph, height: number, textSize: number): string {
   if (Array.isArray(part) && part.length > 1) return '';
-  const whole = Array.isArray(part) ? paragraphOf(part.flat(2)) : part;
+  const whole = Array.isArray(part) ? toParagraph(part.flat(2)) : part;
   const isInMargin = whole.bottom < height * MARGIN || whole.top > height * (1 - MARGIN);
   return isInMargin && !isLarge(whole, textSize) ? whole.lines.map(({ text }) => text).join(' ') : '';
 }

@@ -24,20 +24,20 @@ const BROKEN_WORD = /(?<!\p{L})(\p{L}+)[-‐\u00ad]\n(\p{Ll}+)/gu;
 /** As by the end of a column. */
 const BROKEN_SENTENCE = /\n\n(?=\p{Ll}+ )(?<=^[^#|\n].*[\p{L},]\n\n)/gmu;
 
-export function markdownOfPages(pages: Page[]): string[] {
-  const style = styleOf(pages.flatMap(({ rows }) => rows.flat().flatMap(({ paragraphs }) => paragraphs)));
+export function pagesToMarkdown(pages: Page[]): string[] {
+  const style = detectStyle(pages.flatMap(({ rows }) => rows.flat().flatMap(({ paragraphs }) => paragraphs)));
   let open: Block[] = [];
   let header: string[] | undefined;
 
   return partedFromMargins(pages, style.size).map(({ running, parts }) => {
-    const [first, ...rest] = parts.flatMap((part) => blocksOf(part, style));
+    const [first, ...rest] = parts.flatMap((part) => toBlocks(part, style));
     if (!first) return running.join('\n\n');
     const above = (block: Block): Block[] => open.filter((heading) => levelOf(heading) < levelOf(block));
     const blocks = [...running.map((text) => ({ text })), ...above(first), continued(first, header), ...rest];
     for (const block of blocks) if ('heading' in block) open = [...above(block), block];
     const last = blocks.at(-1) as Block;
     header = 'rows' in last ? last.rows[0] : undefined;
-    return blocks.map(markdownOf).join('\n\n').replace(BROKEN_SENTENCE, ' ');
+    return blocks.map(toMarkdown).join('\n\n').replace(BROKEN_SENTENCE, ' ');
   });
 }
 
@@ -51,12 +51,12 @@ function continued(block: Block, header: string[] | undefined): Block {
     : block;
 }
 
-function markdownOf(block: Block): string {
+function toMarkdown(block: Block): string {
   if ('heading' in block) return `${'#'.repeat(block.level)} ${block.heading}`;
   return 'rows' in block ? markdownTable(block.rows) : block.text.replace(/^(?=#+ |```|~~~)/gm, '\\');
 }
 
-function styleOf(paragraphs: Paragraph[]): Style {
+function detectStyle(paragraphs: Paragraph[]): Style {
   const lines = paragraphs.flatMap((paragraph) => paragraph.lines);
   const size = commonest(lines, (line) => line.size) ?? 0;
   const inOneFont = lines.filter(({ font }) => font);
@@ -86,10 +86,10 @@ function couldBeHeading(lines: Fragment[]): boolean {
 }
 
 /** A heading is set larger than the text, or is a line in a font of its own, such as bold. */
-function blocksOf(part: Table | Paragraph, style: Style): Block[] {
-  if (Array.isArray(part)) return [{ rows: part.map((row) => row.map((cell) => textOf(cell, style))) }];
+function toBlocks(part: Table | Paragraph, style: Style): Block[] {
+  if (Array.isArray(part)) return [{ rows: part.map((row) => row.map((cell) => joinLines(cell, style))) }];
 
-  const text = textOf(part.lines, style);
+  const text = joinLines(part.lines, style);
   const rank = style.headingSizes.indexOf(part.size);
   if (rank >= 0 && couldBeHeading(part.lines))
     return [{ level: Math.min(rank + 1, LOWEST_LEVEL - 1), heading: text.replaceAll('\n', ' ') }];
@@ -98,11 +98,11 @@ function blocksOf(part: Table | Paragraph, style: Style): Block[] {
   const standsOut = first.font && first.font !== style.font && first.font !== rest[0]?.font;
   if (!standsOut || part.size < style.size || !couldBeHeading([first])) return [{ text }];
   const heading = { level: LOWEST_LEVEL, heading: first.text };
-  return rest.length > 0 ? [heading, { text: textOf(rest, style) }] : [heading];
+  return rest.length > 0 ? [heading, { text: joinLines(rest, style) }] : [heading];
 }
 
 /** Joins the lines that only the page's width had parted. */
-function textOf(lines: Fragment[], { isHyphenated, words }: Style): string {
+function joinLines(lines: Fragment[], { isHyphenated, words }: Style): string {
   const edge = Math.max(...lines.map(({ right }) => right));
   return lines
     .map((line, place) => {

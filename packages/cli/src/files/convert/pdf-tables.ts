@@ -1,15 +1,15 @@
 // Tells a table from text that merely stands side by side: its rows of several cells follow each other.
 import {
   type Box,
-  boxOf,
+  boundingBox,
   type Cell,
   type Fragment,
+  groupParagraphs,
   joined,
   type Paragraph,
-  paragraphOf,
-  paragraphsOf,
   type Row,
   sharedWidth,
+  toParagraph,
 } from './pdf-layout.ts';
 
 /** For each row and column, its lines. */
@@ -23,7 +23,7 @@ export function tablesAndParagraphs(rows: Row[]): (Table | Paragraph)[] {
   for (let start = 0; start < rows.length; ) {
     const end = endOfTable(rows, start);
     const some = rows.slice(start, end);
-    found.push(...(some.length > 1 ? tableOrColumns(tableOf(some)) : alone(some.flat())));
+    found.push(...(some.length > 1 ? tableOrColumns(toTable(some)) : alone(some.flat())));
     start = end;
   }
   return found;
@@ -33,7 +33,7 @@ export function tablesAndParagraphs(rows: Row[]): (Table | Paragraph)[] {
 function alone(row: Row): (Table | Paragraph)[] {
   const lines = row.flatMap(linesIn);
   if (lines.length > row.length) return row.flatMap(({ paragraphs }) => paragraphs);
-  return [row.length > 2 ? tableOf([row]) : paragraphOf([joined(lines)])];
+  return [row.length > 2 ? toTable([row]) : toParagraph([joined(lines)])];
 }
 
 /** Some programs draw columns of prose line by line across the page. Their "cells" begin in mid-sentence. */
@@ -42,7 +42,7 @@ function tableOrColumns(table: Table): (Table | Paragraph)[] {
   const isProse = (lines: Fragment[]): boolean =>
     lines.filter(({ text }) => /^\p{Ll}\S* \S+ \S+ /u.test(text)).length >= lines.length / 2;
   const isLineByLine = columns.every((lines) => lines.length <= table.length && isProse(lines));
-  return isLineByLine ? columns.flatMap(paragraphsOf) : [table];
+  return isLineByLine ? columns.flatMap(groupParagraphs) : [table];
 }
 
 /** A row of one cell is part of a table if it fits in a column, and the table goes on after it. */
@@ -52,7 +52,7 @@ function endOfTable(rows: Row[], start: number): number {
   if (first.length === 1) return end;
   for (let at = end; at < rows.length; at++) {
     const row = rows[at] as Row;
-    const gap = (boxOf(row).top - boxOf(rows[at - 1] as Row).bottom) / sizeOf(row);
+    const gap = (boundingBox(row).top - boundingBox(rows[at - 1] as Row).bottom) / sizeOf(row);
     const straddles = (cell: Cell): boolean =>
       first.filter((other) => sharedWidth(cell, other) > 0).length > 1;
     if (gap < -1 || gap > MAX_ROW_GAP) break;
@@ -66,17 +66,19 @@ const linesIn = ({ paragraphs }: Cell): Fragment[] => paragraphs.flatMap(({ line
 const sizeOf = ([cell]: Row): number => cell?.paragraphs[0]?.size ?? 1;
 
 /** The fullest rows say where the columns are. An empty cell draws nothing, so other rows are placed by those. */
-function tableOf(rows: Row[]): Table {
+function toTable(rows: Row[]): Table {
   const width = Math.max(...rows.map(({ length }) => length));
   const full = rows.filter(({ length }) => length === width);
-  const columns = Array.from({ length: width }, (_, place) => boxOf(full.map((row) => row[place] as Box)));
-  const placeOf = (cell: Cell): number => {
+  const columns = Array.from({ length: width }, (_, place) =>
+    boundingBox(full.map((row) => row[place] as Box)),
+  );
+  const columnIndex = (cell: Cell): number => {
     const shares = columns.map((column) => sharedWidth(column, cell));
     return shares.indexOf(Math.max(...shares));
   };
   return rows.map((row) =>
     columns.map((_, place) =>
-      row.filter((cell, own) => (row.length === width ? own : placeOf(cell)) === place).flatMap(linesIn),
+      row.filter((cell, own) => (row.length === width ? own : columnIndex(cell)) === place).flatMap(linesIn),
     ),
   );
 }

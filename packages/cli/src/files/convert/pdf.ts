@@ -1,9 +1,9 @@
 // A PDF, as an entry for each page.
 import { isBlank, messageOf } from '@recado/text';
 import { getDocumentProxy } from 'unpdf';
-import { firstOf, type Reading } from '../fields.ts';
-import { type Fragment, type Page, rowsOf } from './pdf-layout.ts';
-import { markdownOfPages } from './pdf-markdown.ts';
+import { type Reading, shortList } from '../fields.ts';
+import { type Fragment, groupRows, type Page } from './pdf-layout.ts';
+import { pagesToMarkdown } from './pdf-markdown.ts';
 
 const MAX_PAGES = 5_000;
 
@@ -17,12 +17,12 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Reading> {
   try {
     if (pdf.numPages > MAX_PAGES) throw new Error(`A PDF may have at most ${MAX_PAGES} pages. Split it.`);
     for (let number = 1; number <= pdf.numPages; number++)
-      pages.push(await pageOf(pdf, number).catch(refuse));
+      pages.push(await readPage(pdf, number).catch(refuse));
   } finally {
     await pdf.destroy();
   }
 
-  const texts = markdownOfPages(pages).map((text, place) => ({ text, number: place + 1 }));
+  const texts = pagesToMarkdown(pages).map((text, place) => ({ text, number: place + 1 }));
   const blank = texts.filter(({ text }) => isBlank(text)).map(({ number }) => number);
   if (blank.length === texts.length)
     throw new Error('It has no text, as a scan has none. Run OCR on it first.');
@@ -30,7 +30,7 @@ export async function readPdf(bytes: Buffer, name: string): Promise<Reading> {
     entries: texts
       .filter(({ text }) => !isBlank(text))
       .map(({ text, number }) => ({ title: `${name}, page ${number}`, text })),
-    warnings: blank.length > 0 ? [`found no text on page ${firstOf(blank)}`] : [],
+    warnings: blank.length > 0 ? [`found no text on page ${shortList(blank)}`] : [],
   };
 }
 
@@ -40,7 +40,7 @@ function refuse(error: unknown): never {
   throw new Error(`It is damaged, or is no PDF. ${messageOf(error)}`);
 }
 
-async function pageOf(pdf: Pdf, number: number): Promise<Page> {
+async function readPage(pdf: Pdf, number: number): Promise<Page> {
   const page = await pdf.getPage(number);
   const { items, styles } = await page.getTextContent();
   const view = page.getViewport({ scale: 1 });
@@ -61,7 +61,7 @@ async function pageOf(pdf: Pdf, number: number): Promise<Page> {
   });
   page.cleanup();
   const isReadable = isText(drawn.map(({ str }) => str).join(''));
-  return { rows: isReadable ? rowsOf(fragments) : [], height: view.height };
+  return { rows: isReadable ? groupRows(fragments) : [], height: view.height };
 }
 
 /** A font that does not say which letters it draws gives control and private characters. */

@@ -1,8 +1,8 @@
 import mammoth from 'mammoth';
 import type { Reading } from '../fields.ts';
-import { pageOf } from '../prose.ts';
+import { toReading } from '../prose.ts';
 import { parsePage } from './dom.ts';
-import { markdownOf } from './html.ts';
+import { toMarkdown } from './html.ts';
 
 /** How Word 97 files begin, and newer ones once they have a password. */
 const COMPOUND_FILE = 'd0cf11e0';
@@ -25,7 +25,7 @@ export async function readWord(bytes: Buffer): Promise<Reading> {
     .catch(() => {
       throw new Error('It is damaged, or is no Word file.');
     });
-  const reading = pageOf(markdownOf(parsePage(html).nodes).replace(BOLD_LINE, '###### $1'));
+  const reading = toReading(toMarkdown(parsePage(html).nodes).replace(BOLD_LINE, '###### $1'));
   if (reading.entries.length === 0 && html.includes('<img'))
     throw new Error('It has pictures and no text, as a scan does. Run OCR on it first.');
   return reading;

@@ -6,7 +6,7 @@ import { CONVERTERS, type Job } from './converters.ts';
 process.on('unhandledRejection', () => {});
 
 parentPort?.on('message', async ({ bytes, ...job }: Job) => {
-  const answer = await CONVERTERS[job.ending]?.({ ...job, bytes: Buffer.from(bytes) }).catch(
+  const answer = await CONVERTERS[job.extension]?.({ ...job, bytes: Buffer.from(bytes) }).catch(
     (error: Error) => ({
       fault: /call stack/.test(error.message) ? 'It is nested too deeply to read.' : error.message,
     }),

@@ -1,13 +1,13 @@
 import type { SessionIds } from '@recado/contracts';
 import { Fragment, type VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Saying, Turn } from '../../../src/views/index.ts';
+import type { Turn, TurnInput } from '../../../src/views/index.ts';
 import { post, randomId } from '../../lib/api.ts';
-import { routeOf } from '../../lib/route.ts';
+import { parseRoute } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { Composer, type Message } from '../../parts/composer.tsx';
 import { Empty, Outcome } from '../../parts/states.tsx';
-import { inputsOf, isByPerson, Offered, speakerOf } from '../session/sayings.tsx';
+import { inputsOf, isByPerson, Offered, speakerLabel } from '../session/inputs.tsx';
 import { TurnStatus } from '../session/turn.tsx';
 import type { Session } from '../session/use-session.ts';
 import { useDraft } from './use-draft.ts';
@@ -24,7 +24,7 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
 
   async function send(message: Message): Promise<void> {
     // A click on Send may be what has just changed the user, which the address knows before the page does.
-    const { app, user, session } = routeOf(location.hash).params;
+    const { app, user, session } = parseRoute(location.hash).params;
     await post('/api/message', { app, user, session, ...message });
     progress.refresh();
   }
@@ -32,7 +32,7 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
     picking.run(async () => void (await send({ id: randomId(), text })));
 
   /** A draft is over once it is in the log, and void once its call has failed. */
-  function draftOf({ messageId, interim }: Turn): string | undefined {
+  function liveDraft({ messageId, interim }: Turn): string | undefined {
     const isLive = draft?.messageId === messageId && !progress.data?.agent?.setback;
     return isLive && draft && !interim.includes(draft.text) ? draft.text : undefined;
   }
@@ -48,7 +48,7 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
         )}
         {turns.map((turn) => {
           const isLast = turn === turns.at(-1);
-          const written = isLast && !turn.status ? draftOf(turn) : undefined;
+          const written = isLast && !turn.status ? liveDraft(turn) : undefined;
           return (
             <Fragment key={turn.id}>
               {inputsOf(turn).map((input, index) => (
@@ -70,8 +70,8 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
         {queued.map((input) => (
           <Bubble
             key={input.messageId}
-            from={input.kind === 'message' ? 'user queued' : 'aside'}
-            who={input.kind === 'message' ? undefined : speakerOf(input)}
+            from={input.kind === 'message' ? 'user queued' : 'system'}
+            who={input.kind === 'message' ? undefined : speakerLabel(input)}
             text={input.text}
           />
         ))}
@@ -82,10 +82,10 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
   );
 }
 
-function InputBubble({ input }: { input: Saying }): VNode {
+function InputBubble({ input }: { input: TurnInput }): VNode {
   if (input.kind === 'message') return <Bubble from="user" text={input.text} />;
   return (
-    <Bubble from={input.kind === 'reply' ? 'person' : 'aside'} who={speakerOf(input)} text={input.text} />
+    <Bubble from={input.kind === 'reply' ? 'person' : 'system'} who={speakerLabel(input)} text={input.text} />
   );
 }
 

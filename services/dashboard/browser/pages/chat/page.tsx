@@ -8,7 +8,7 @@ import { useView } from '../../lib/use-view.ts';
 import { Page } from '../../parts/page.tsx';
 import { Loaded, Outcome } from '../../parts/states.tsx';
 import { Controls } from '../session/controls.tsx';
-import { Journey, Setbacks } from '../session/journey.tsx';
+import { PipelineProgress, Setbacks } from '../session/progress.tsx';
 import { useSession } from '../session/use-session.ts';
 import { Waterfall } from '../session/waterfall.tsx';
 import { Conversation } from './conversation.tsx';
@@ -78,17 +78,17 @@ function Chat({ ids }: { ids: SessionIds }): VNode {
     <div class="chat">
       <Conversation ids={ids} session={session} />
       <aside class="stack" aria-label="In the pipeline">
-        <Loaded view={progress}>{(data) => <Journey progress={data} />}</Loaded>
+        <Loaded view={progress}>{(data) => <PipelineProgress progress={data} />}</Loaded>
         <Setbacks {...progress.data} />
-        {latest && (latest.steps.length > 0 || running) && (
-          <section class="card steps">
+        {latest && (latest.spans.length > 0 || running) && (
+          <section class="card spans">
             <h2>The latest turn</h2>
             <Waterfall
               key={latest.id}
               ids={ids}
               turn={latest}
               isRunning={latest === running}
-              isResting={Boolean(progress.data?.agent?.setback)}
+              isDelayed={Boolean(progress.data?.agent?.setback)}
             />
           </section>
         )}

@@ -1,12 +1,12 @@
 import type { Notice, SessionIds } from '@recado/contracts';
 import { useEffect, useState } from 'preact/hooks';
-import { searchOf } from '../../lib/route.ts';
+import { queryString } from '../../lib/route.ts';
 
 type Draft = Notice<'token'>;
 
 /** The reply that the model is writing. A hidden page lets go of its stream, since a browser opens few to one host. */
 export function useDraft(ids: SessionIds, onAppended: () => void): Draft | undefined {
-  const url = `/api/stream${searchOf(ids)}`;
+  const url = `/api/stream${queryString(ids)}`;
   const [draft, setDraft] = useState<Draft>();
   useEffect(() => {
     let stream: EventSource | undefined;

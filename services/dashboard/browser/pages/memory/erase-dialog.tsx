@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { useView } from '../../lib/use-view.ts';
 import { Dialog } from '../../parts/dialog.tsx';
 import { Loaded, Notice } from '../../parts/states.tsx';
-import { inWords, isNothing, nothingOn } from './holdings.ts';
+import { inWords, isNothing, nothingOn } from './user-counts.ts';
 
 interface Props {
   ids: UserIds;
@@ -14,7 +14,7 @@ interface Props {
 
 export function EraseDialog({ ids, onErase, onClose }: Props): VNode {
   const [typed, setTyped] = useState('');
-  const held = useView('/api/holdings', { ...ids });
+  const held = useView('/api/user/counts', { ...ids });
   return (
     <Dialog title={`Erase ${ids.user} from ${ids.app}?`} onClose={onClose}>
       {(close) => (
@@ -27,13 +27,13 @@ export function EraseDialog({ ids, onErase, onClose }: Props): VNode {
           }}
         >
           <Loaded view={held}>
-            {(holdings) =>
-              isNothing(holdings) ? (
+            {(counts) =>
+              isNothing(counts) ? (
                 <Notice tone="warn">{nothingOn(ids)}</Notice>
               ) : (
                 <p>
-                  This deletes <strong>{inWords(holdings)}</strong>, with their memories and vectors. No
-                  replay brings them back.
+                  This deletes <strong>{inWords(counts)}</strong>, with their memories and vectors. No replay
+                  brings them back.
                 </p>
               )
             }

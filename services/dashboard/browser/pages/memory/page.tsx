@@ -9,8 +9,8 @@ import { Page } from '../../parts/page.tsx';
 import { Empty, Notice, Outcome } from '../../parts/states.tsx';
 import { EraseDialog } from './erase-dialog.tsx';
 import { Hits } from './hits.tsx';
-import { inWords, isNothing, nothingOn } from './holdings.ts';
 import { Profile } from './profile.tsx';
+import { inWords, isNothing, nothingOn } from './user-counts.ts';
 
 export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
   const apps = useView('/api/apps').data ?? [];
@@ -34,7 +34,7 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
 
   const save = (ids: UserIds): unknown =>
     action.run(async () => {
-      const held = await get('/api/holdings', ids);
+      const held = await get('/api/user/counts', ids);
       if (isNothing(held)) throw new Error(`No file was saved. ${nothingOn(ids)}`);
       await download('/api/export', ids, `${ids.app}-${ids.user}.json`);
       return `Exported ${ids.user}, who has ${inWords(held)}.`;
@@ -42,10 +42,10 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
 
   const erase = (ids: UserIds): unknown =>
     action.run(async () => {
-      const before = await get('/api/holdings', ids);
+      const before = await get('/api/user/counts', ids);
       await post('/api/erase', ids);
       if (isNothing(before)) throw new Error(`There was nothing to erase. ${nothingOn(ids)}`);
-      const after = await get('/api/holdings', ids);
+      const after = await get('/api/user/counts', ids);
       go('memory', ids);
       setSearches((count) => count + 1);
       const late = Object.values(after).includes(null)
@@ -119,7 +119,7 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
 }
 
 function Held({ ids, version }: { ids: UserIds; version: number }): VNode | null {
-  const { data } = useView('/api/holdings', ids, { version });
+  const { data } = useView('/api/user/counts', ids, { version });
   if (!data) return null;
   return isNothing(data) ? (
     <Notice tone="warn">{nothingOn(ids)}</Notice>

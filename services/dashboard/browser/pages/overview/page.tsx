@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
-import type { Overview, Stage, Trouble } from '../../../src/views/index.ts';
+import type { Alert, Overview, Stage } from '../../../src/views/index.ts';
 import { ago, counted, dateTime, duration, number, sum } from '../../lib/format.ts';
 import { linkTo, type PageProps } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
 import { errorInWords } from '../../lib/words.ts';
 import { Figure } from '../../parts/figure.tsx';
-import { isWorrying } from '../../parts/lack.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Badge, Loaded } from '../../parts/states.tsx';
+import { needsAttention } from '../../parts/unanswered.tsx';
 import { Apps } from './apps.tsx';
 import { Pipeline } from './pipeline.tsx';
 import { Totals } from './totals.tsx';
@@ -24,8 +24,8 @@ export function OverviewPage({ params: { since } }: PageProps): VNode {
       <Loaded view={view}>
         {(overview) => (
           <>
-            {overview.troubles.map((trouble) => (
-              <TroubleCard key={trouble.title} {...trouble} />
+            {overview.alerts.map((alert) => (
+              <AlertCard key={alert.title} {...alert} />
             ))}
             <Users {...overview} />
             <Figures stages={overview.stages} />
@@ -39,15 +39,15 @@ export function OverviewPage({ params: { since } }: PageProps): VNode {
   );
 }
 
-function Verdict({ troubles, waiting, failed }: Overview): VNode {
-  if (troubles.length > 0) return <Badge tone="bad">{counted(troubles.length, 'problem')}</Badge>;
+function Verdict({ alerts, waiting, failed }: Overview): VNode {
+  if (alerts.length > 0) return <Badge tone="bad">{counted(alerts.length, 'problem')}</Badge>;
   if (!waiting || !failed) return <Badge tone="warn">Not all is known</Badge>;
-  const isWell = ![...waiting.groups, ...failed.groups].some(isWorrying);
+  const isWell = ![...waiting.groups, ...failed.groups].some(needsAttention);
   return isWell ? <Badge tone="good">All is well</Badge> : <Badge tone="warn">Users are unanswered</Badge>;
 }
 
-const TroubleCard = ({ title, since, details, link }: Trouble): VNode => (
-  <section class="trouble notice bad" role="alert">
+const AlertCard = ({ title, since, details, link }: Alert): VNode => (
+  <section class="alert notice bad" role="alert">
     <header class="row spread">
       <h2>{title}</h2>
       {since && (

@@ -21,8 +21,8 @@ export const Pipeline = ({ stages }: { stages: Stage[] }): VNode => (
   </ol>
 );
 
-function stateOf({ hindrance, backlog }: Stage): string {
-  if (hindrance) return 'silent';
+function stateOf({ blocker, backlog }: Stage): string {
+  if (blocker) return 'silent';
   return backlog > 0 ? 'working' : 'idle';
 }
 
@@ -56,7 +56,7 @@ function Queue({ queue, backlog, oldestWaitMs, activity }: Stage): VNode {
   );
 }
 
-function Service({ service, activity, frozen, hindrance }: Stage): VNode {
+function Service({ service, activity, frozen, blocker }: Stage): VNode {
   const copies = activity?.copies ?? [];
   const slots = sum(copies.map((copy) => copy.slots));
   return (
@@ -64,8 +64,8 @@ function Service({ service, activity, frozen, hindrance }: Stage): VNode {
       <header class="row spread">
         <h2>{service}</h2>
         <span title={copies.map(({ host, pid }) => `${host}, process ${pid}`).join('\n')}>
-          {hindrance ? (
-            <Badge tone="bad">{hindrance}</Badge>
+          {blocker ? (
+            <Badge tone="bad">{blocker}</Badge>
           ) : (
             <Badge tone={frozen > 0 ? 'warn' : 'good'}>
               {counted(copies.length, 'worker')}
@@ -93,7 +93,7 @@ function Service({ service, activity, frozen, hindrance }: Stage): VNode {
       ) : (
         <p class="advice">
           Its figures are unknown.{' '}
-          {hindrance === 'Not running' && (
+          {blocker === 'Not running' && (
             <>
               Start it with <code>recado serve {service}</code>.
             </>

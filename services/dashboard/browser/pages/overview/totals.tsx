@@ -12,7 +12,7 @@ interface Series {
 
 const MESSAGES: Series[] = [
   { label: 'answered', colour: 'first', of: ({ answered }) => answered },
-  { label: 'waiting', colour: 'lacking', of: ({ pending }) => pending },
+  { label: 'waiting', colour: 'pending', of: ({ pending }) => pending },
   { label: 'failed', colour: 'failed', of: ({ failed }) => failed },
   {
     label: 'other',
@@ -91,7 +91,7 @@ function Chart({ minutes, series }: { minutes: Minute[]; series: Series[] }): VN
 function Vectors({ real, fallback, outdated = 0 }: VectorCounts): VNode {
   const shares = [
     { label: 'real', colour: 'first', count: real },
-    { label: 'fallback', colour: 'lacking', count: fallback },
+    { label: 'fallback', colour: 'pending', count: fallback },
   ];
   return (
     <>

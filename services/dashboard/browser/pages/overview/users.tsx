@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Overview } from '../../../src/views/index.ts';
 import { counted, duration, number } from '../../lib/format.ts';
 import { linkTo } from '../../lib/route.ts';
-import { countOf, type Found, isWorrying, LackBadge, Who } from '../../parts/lack.tsx';
+import { type Found, needsAttention, ReasonBadge, totalCount, Who } from '../../parts/unanswered.tsx';
 
 export const Users = ({ waiting, failed }: Overview): VNode => (
   <div class="users">
@@ -29,9 +29,9 @@ interface Props {
 }
 
 function Group({ title, found, lacks, otherwise }: Props): VNode {
-  const count = found && countOf(found.groups);
+  const count = found && totalCount(found.groups);
   return (
-    <section class={found?.groups.some(isWorrying) ? 'card worrying' : 'card'} aria-label={title}>
+    <section class={found?.groups.some(needsAttention) ? 'card worrying' : 'card'} aria-label={title}>
       <header class="row spread">
         <h2>{title}</h2>
         <span class="figure">{count === undefined ? 'Unknown' : number(count)}</span>
@@ -41,7 +41,7 @@ function Group({ title, found, lacks, otherwise }: Props): VNode {
         {found?.sessions.map((session) => (
           <li key={linkTo(session.lack, { app: session.app, user: session.user, session: session.session })}>
             <Who {...session} />
-            <LackBadge {...session} />
+            <ReasonBadge {...session} />
             <span class="numeric small">{duration(Date.now() - session.since)}</span>
           </li>
         ))}

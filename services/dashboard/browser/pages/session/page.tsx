@@ -9,8 +9,8 @@ import { Page } from '../../parts/page.tsx';
 import { SpendingFigures } from '../../parts/spending.tsx';
 import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
 import { Controls } from './controls.tsx';
-import { Desk } from './desk.tsx';
-import { Journey, Setbacks } from './journey.tsx';
+import { HandoffPanel } from './handoff-panel.tsx';
+import { PipelineProgress, Setbacks } from './progress.tsx';
 import { TurnCard } from './turn.tsx';
 import { Unstarted } from './unstarted.tsx';
 import { useSession } from './use-session.ts';
@@ -46,7 +46,7 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
         </>
       }
     >
-      <Loaded view={progress}>{(data) => <Journey progress={data} />}</Loaded>
+      <Loaded view={progress}>{(data) => <PipelineProgress progress={data} />}</Loaded>
       {spending.data && spending.data.inputTokens + spending.data.feedback.length > 0 && (
         <section class="card flush" aria-label="Cost and feedback">
           <SpendingFigures {...spending.data} />
@@ -59,7 +59,7 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
           ids={ids}
           turn={turn}
           isRunning={turn === running}
-          isResting={Boolean(agent?.setback)}
+          isDelayed={Boolean(agent?.setback)}
           feedback={spending.data?.feedback.find(({ messageId }) => messageId === turn.messageId)}
           onRetry={
             turns.some(({ retryOf }) => retryOf === turn.messageId) ? undefined : () => retry(turn.messageId)
@@ -87,9 +87,9 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
           {ingest && <Loaded view={waits}>{(data) => <Waits waits={data} />}</Loaded>}
           <Outcome of={action} />
           {progress.data && (
-            <Desk ids={ids} standing={agent} onChange={progress.refresh}>
+            <HandoffPanel ids={ids} standing={agent} onChange={progress.refresh}>
               <Controls ids={ids} session={session} action={action} />
-            </Desk>
+            </HandoffPanel>
           )}
         </>
       )}

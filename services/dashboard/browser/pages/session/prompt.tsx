@@ -1,7 +1,7 @@
 import type { SessionIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { counted } from '../../lib/format.ts';
-import { searchOf } from '../../lib/route.ts';
+import { queryString } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Dialog } from '../../parts/dialog.tsx';
 import { Loaded } from '../../parts/states.tsx';
@@ -24,7 +24,7 @@ export function PromptDialog({ ids, eventId, onClose }: Props): VNode {
               <button type="button" onClick={close}>
                 Close
               </button>
-              <a href={`/api/prompt${searchOf({ ...ids, eventId })}`} download="prompt.json">
+              <a href={`/api/prompt${queryString({ ...ids, eventId })}`} download="prompt.json">
                 Save as JSON
               </a>
             </span>

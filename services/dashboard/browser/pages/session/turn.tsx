@@ -4,7 +4,7 @@ import type { Turn } from '../../../src/views/index.ts';
 import { dateTime, duration, money, percent } from '../../lib/format.ts';
 import { errorInWords, outcomeInWords } from '../../lib/words.ts';
 import { Badge } from '../../parts/states.tsx';
-import { inputsOf, isByPerson, Offered, speakerOf } from './sayings.tsx';
+import { inputsOf, isByPerson, Offered, speakerLabel } from './inputs.tsx';
 import { tokens, Waterfall } from './waterfall.tsx';
 
 export function TurnStatus({ status, error }: Turn): VNode | null {
@@ -22,19 +22,19 @@ interface Props {
   ids: SessionIds;
   turn: Turn;
   isRunning: boolean;
-  isResting: boolean;
+  isDelayed: boolean;
   feedback?: Feedback;
   onRetry?(): void;
 }
 
-export function TurnCard({ ids, turn, isRunning, isResting, feedback, onRetry }: Props): VNode {
+export function TurnCard({ ids, turn, isRunning, isDelayed, feedback, onRetry }: Props): VNode {
   const { reply, usage, start, end } = turn;
   return (
     <article class="turn card" tabIndex={-1}>
       <header class="row spread">
         <span class="row">
           {isRunning ? (
-            <Badge tone={isResting ? 'warn' : 'busy'}>{isResting ? 'Trying again' : 'Running'}</Badge>
+            <Badge tone={isDelayed ? 'warn' : 'busy'}>{isDelayed ? 'Trying again' : 'Running'}</Badge>
           ) : (
             turn.message?.kind !== 'reply' && <TurnStatus {...turn} />
           )}
@@ -63,7 +63,7 @@ export function TurnCard({ ids, turn, isRunning, isResting, feedback, onRetry }:
         </Line>
       )}
       {inputsOf(turn).map((input, index) => (
-        <Line key={index} who={speakerOf(input)}>
+        <Line key={index} who={speakerLabel(input)}>
           {input.text}
           {input.attachments.map((type, index) => (
             <Badge key={index}>{type}</Badge>
@@ -76,7 +76,7 @@ export function TurnCard({ ids, turn, isRunning, isResting, feedback, onRetry }:
           <span class="bad">{error}</span>
         </Line>
       ))}
-      <Waterfall ids={ids} turn={turn} isRunning={isRunning} isResting={isResting} />
+      <Waterfall ids={ids} turn={turn} isRunning={isRunning} isDelayed={isDelayed} />
       {turn.hookErrors.map((error) => (
         <Line key={error} who="Hook">
           <span class="bad">{error}</span>
@@ -88,7 +88,7 @@ export function TurnCard({ ids, turn, isRunning, isResting, feedback, onRetry }:
         </Line>
       ))}
       {turn.choices.length > 0 && (
-        <div class="saying">
+        <div class="turn-line">
           <span class="who">Choices</span>
           <Offered {...turn} />
         </div>
@@ -107,7 +107,7 @@ export function TurnCard({ ids, turn, isRunning, isResting, feedback, onRetry }:
 }
 
 const Line = ({ who, children }: { who: string; children: ComponentChildren }): VNode => (
-  <div class="saying">
+  <div class="turn-line">
     <span class="who">{who}</span>
     <p class="said" dir="auto">
       {children}

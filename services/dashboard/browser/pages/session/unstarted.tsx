@@ -2,7 +2,7 @@ import type { Unstarted as Input } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { ago, dateTime } from '../../lib/format.ts';
 import { Badge } from '../../parts/states.tsx';
-import { speakerOf } from './sayings.tsx';
+import { speakerLabel } from './inputs.tsx';
 
 export function Unstarted({ title, inputs }: { title: string; inputs: Input[] }): VNode | null {
   if (inputs.length === 0) return null;
@@ -12,7 +12,7 @@ export function Unstarted({ title, inputs }: { title: string; inputs: Input[] })
       <ul>
         {inputs.map((input) => (
           <li key={input.messageId}>
-            <span class="who">{speakerOf(input)}</span>
+            <span class="who">{speakerLabel(input)}</span>
             <p class="said" dir="auto">
               {input.text}
               {input.attachments.map((type, index) => (

@@ -21,10 +21,10 @@ export function useSession(ids: SessionIds, upTo?: string): Session {
   const { agent, ingest } = progress.data ?? {};
   const timeline = useView('/api/timeline', { ...ids, upTo }, { version: upTo ?? agent?.lastSeq });
   const version = [ingest?.pending, ingest?.outcome?.status, agent?.lastSeq, agent?.handedOff].join();
-  const ahead = useView('/api/session/ahead', ids, { version });
+  const upcoming = useView('/api/session/upcoming', ids, { version });
 
   const turns = timeline.data?.turns ?? [];
-  const { pending = [], kept = [] } = (upTo ? undefined : ahead.data) ?? {};
+  const { pending = [], kept = [] } = (upTo ? undefined : upcoming.data) ?? {};
   const messagesOf = ({ messageId, merged }: Turn): unknown[] => [
     messageId,
     ...merged.map((one) => one.messageId),
@@ -41,6 +41,6 @@ export function useSession(ids: SessionIds, upTo?: string): Session {
     queued: pending.filter(({ messageId }) => !logged.has(messageId)),
     kept,
     current: (inTurn ?? pending[0])?.messageId,
-    isLoaded: [progress, timeline, ahead].every(({ data, error }) => data ?? error),
+    isLoaded: [progress, timeline, upcoming].every(({ data, error }) => data ?? error),
   };
 }

@@ -1,7 +1,7 @@
 import type { SessionIds, Usage } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Step, Turn } from '../../../src/views/index.ts';
+import type { Span, Turn } from '../../../src/views/index.ts';
 import { duration, number } from '../../lib/format.ts';
 import { errorInWords } from '../../lib/words.ts';
 import { Badge } from '../../parts/states.tsx';
@@ -14,27 +14,27 @@ interface Props {
   ids: SessionIds;
   turn: Turn;
   isRunning: boolean;
-  isResting: boolean;
+  isDelayed: boolean;
 }
 
 /** The steps of a turn on one time axis, which runs up to now while the turn does. */
-export function Waterfall({ ids, turn, isRunning, isResting }: Props): VNode | null {
+export function Waterfall({ ids, turn, isRunning, isDelayed }: Props): VNode | null {
   const [prompted, setPrompted] = useState<string>();
   const axis = { start: turn.start, end: isRunning ? Math.max(turn.end, Date.now()) : turn.end };
   // A model call is in the log only once it has ended.
-  const underWay: Step = {
-    kind: isResting ? 'retry' : 'model',
-    name: isResting ? 'Waiting to try again' : 'Waiting for the model',
+  const underWay: Span = {
+    kind: isDelayed ? 'retry' : 'model',
+    name: isDelayed ? 'Waiting to try again' : 'Waiting for the model',
     start: turn.end,
     details: [],
-    steps: [],
+    spans: [],
   };
-  const steps =
-    isRunning && turn.steps.every(({ end }) => end !== undefined) ? [...turn.steps, underWay] : turn.steps;
-  if (steps.length === 0) return null;
+  const spans =
+    isRunning && turn.spans.every(({ end }) => end !== undefined) ? [...turn.spans, underWay] : turn.spans;
+  if (spans.length === 0) return null;
   return (
     <div class="waterfall">
-      <Steps steps={steps} axis={axis} depth={0} onPrompt={setPrompted} />
+      <Spans spans={spans} axis={axis} depth={0} onPrompt={setPrompted} />
       {prompted && <PromptDialog ids={ids} eventId={prompted} onClose={() => setPrompted(undefined)} />}
     </div>
   );
@@ -46,19 +46,19 @@ interface Place {
   onPrompt(eventId: string): void;
 }
 
-const Steps = ({ steps, ...place }: Place & { steps: Step[] }): VNode => (
+const Spans = ({ spans, ...place }: Place & { spans: Span[] }): VNode => (
   <ol>
-    {steps.map((step, index) => (
+    {spans.map((span, index) => (
       <li key={index}>
-        <StepRow step={step} {...place} />
-        {step.steps.length > 0 && <Steps steps={step.steps} {...place} depth={place.depth + 1} />}
+        <SpanRow span={span} {...place} />
+        {span.spans.length > 0 && <Spans spans={span.spans} {...place} depth={place.depth + 1} />}
       </li>
     ))}
   </ol>
 );
 
-function StepRow({ step, axis, depth, onPrompt }: Place & { step: Step }): VNode {
-  const { kind, name, start, end, failed, remark, usage, error, eventId, details } = step;
+function SpanRow({ span, axis, depth, onPrompt }: Place & { span: Span }): VNode {
+  const { kind, name, start, end, failed, remark, usage, error, eventId, details } = span;
   const share = (ms: number): string => `${(100 * Math.max(0, ms)) / Math.max(1, axis.end - axis.start)}%`;
   const line = (
     <>
@@ -81,10 +81,10 @@ function StepRow({ step, axis, depth, onPrompt }: Place & { step: Step }): VNode
       {error && <span class="cause bad small">{errorInWords(error)}</span>}
     </>
   );
-  if (details.length === 0 && !eventId) return <div class="step">{line}</div>;
+  if (details.length === 0 && !eventId) return <div class="span">{line}</div>;
   return (
     <details>
-      <summary class="step">{line}</summary>
+      <summary class="span">{line}</summary>
       <dl class="details">
         {details.map(({ label, text }) => (
           <div key={label}>

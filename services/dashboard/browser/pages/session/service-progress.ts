@@ -4,25 +4,25 @@ import type { Progress } from '../../../src/views/index.ts';
 import { counted, duration, number } from '../../lib/format.ts';
 import { errorInWords, outcomeInWords } from '../../lib/words.ts';
 
-interface Leg {
+interface ServiceProgress {
   service: ServiceName;
   state: 'ahead' | 'busy' | 'done' | 'warn' | 'bad';
   title: string;
-  note: string;
+  detail: string;
 }
 
-type Saying = [Leg['state'], title: string, note: string];
+type Summary = [ServiceProgress['state'], title: string, detail: string];
 
-export function legsOf(progress: Progress): Leg[] {
+export function describeProgress(progress: Progress): ServiceProgress[] {
   return Object.entries({ ingest, agent, memory, embedding }).map(([name, say]) => {
     const service = name as ServiceName;
-    const [state, title, note]: Saying =
+    const [state, title, detail]: Summary =
       progress[service] === undefined ? ['bad', 'Not answering', 'Its part is unknown'] : say(progress);
-    return { service, state, title, note };
+    return { service, state, title, detail };
   });
 }
 
-function ingest({ ingest, agent }: Progress): Saying {
+function ingest({ ingest, agent }: Progress): Summary {
   if (ingest?.undelivered) return ['bad', 'Not delivered', 'A reply has not reached its channel'];
   if (ingest?.pending)
     return ['done', 'Accepted', `${counted(ingest.pending, 'message')} with no outcome yet`];
@@ -30,7 +30,7 @@ function ingest({ ingest, agent }: Progress): Saying {
   return ['done', 'Accepted', 'No message is pending'];
 }
 
-function agent({ ingest, agent }: Progress): Saying {
+function agent({ ingest, agent }: Progress): Summary {
   if (agent?.setback) return ['warn', 'Trying again', 'The last attempt did not finish'];
   if (agent?.inTurn) return ['busy', 'In a turn', `${counted(agent.lastSeq, 'event')} so far`];
   if (ingest?.pending) return ['busy', 'Queued', 'Waiting for a worker'];
@@ -49,7 +49,7 @@ function agent({ ingest, agent }: Progress): Saying {
   ];
 }
 
-function memory({ agent, memory }: Progress): Saying {
+function memory({ agent, memory }: Progress): Summary {
   const { archivedEvents = 0, passages = 0 } = memory ?? {};
   if (agent && archivedEvents < agent.archivedSeq)
     return ['busy', 'Archiving', `${number(archivedEvents)} of ${counted(agent.archivedSeq, 'event')}`];
@@ -61,7 +61,7 @@ function memory({ agent, memory }: Progress): Saying {
   return ['done', 'Archived', `${counted(archivedEvents, 'event')}, ${counted(passages, 'passage')}`];
 }
 
-function embedding({ memory, embedding }: Progress): Saying {
+function embedding({ memory, embedding }: Progress): Summary {
   const { real = 0, fallback = 0 } = embedding ?? {};
   if (!memory?.passages) return ['ahead', 'Embed', 'Gives each passage a vector'];
   if (real + fallback < memory.passages)

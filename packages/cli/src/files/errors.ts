@@ -7,5 +7,5 @@ const FAULTS: Record<string, string> = {
 };
 
 /** Why a file could not be read, in one line. */
-export const faultOf = (error: unknown): string =>
+export const describeFileError = (error: unknown): string =>
   FAULTS[(error as { code?: string }).code ?? ''] ?? messageOf(error).replace(/\s*\n\s*/g, ' ');

@@ -46,7 +46,7 @@ export async function checkPorts({ names, withDashboard, settings }: Plan): Prom
   if (withDashboard) await requireFreePort(HOST, DASHBOARD_PORT, 'DASHBOARD_PORT');
 }
 
-export async function openHealthDoor({ settings, log, stack }: Setup, checks: Checks): Promise<void> {
+export async function startHealthServer({ settings, log, stack }: Setup, checks: Checks): Promise<void> {
   if (settings.OPS_PORT === undefined) return;
   const server = (await import('@recado/platform/http/server')).createServer(log);
   (await import('@recado/platform/http/health')).healthRoutes(server, checks);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { errorInWords } from '../browser/lib/words.ts';
-import { troublesOf } from '../src/views/troubles.ts';
+import { findAlerts } from '../src/views/alerts.ts';
 
 const silent = (...states) => [
   { service: 'agent', activity: null, copies: states.map((state) => ({ state, host: 'web', pid: 7 })) },
@@ -13,7 +13,7 @@ test.each([
   [silent('there'), false, 'The agent service runs, but its database is away or too slow'],
   [silent('gone'), true, 'NATS is away'],
 ])('a silence is named by how its copies answer the roll call (%#)', (readings, isCutOff, title) => {
-  expect(troublesOf(readings, isCutOff).map((trouble) => trouble.title)).toEqual([title]);
+  expect(findAlerts(readings, isCutOff).map((alert) => alert.title)).toEqual([title]);
 });
 
 test("a provider's error is shown by its message, even if it was cut short", () => {

@@ -7,9 +7,9 @@ import { linkTo } from '../lib/route.ts';
 import { Badge, type Tone } from './states.tsx';
 
 export type Found = Views['/api/unanswered'];
-export type Lacking = Found['sessions'][number];
+export type UnansweredSession = Found['sessions'][number];
 
-export const LACKS: Record<Lack, [label: string, tone: Tone]> = {
+export const REASONS: Record<Lack, [label: string, tone: Tone]> = {
   waiting: ['Waiting', 'warn'],
   undelivered: ['Not delivered', 'bad'],
   failed: ['Failed', 'bad'],
@@ -21,16 +21,16 @@ export const LACKS: Record<Lack, [label: string, tone: Tone]> = {
 /** A turn that is quicker than this is not worth an operator's eye. */
 const LONG_WAIT_MS = 30_000;
 
-export const isWorrying = ({ lack, since }: Pick<Lacking, 'lack' | 'since'>): boolean =>
+export const needsAttention = ({ lack, since }: Pick<UnansweredSession, 'lack' | 'since'>): boolean =>
   lack !== 'waiting' || Date.now() - since > LONG_WAIT_MS;
 
-export const countOf = (groups: Found['groups']): number => sum(groups.map(({ count }) => count));
+export const totalCount = (groups: Found['groups']): number => sum(groups.map(({ count }) => count));
 
-export const LackBadge = (session: Lacking): VNode => (
-  <Badge tone={isWorrying(session) ? LACKS[session.lack][1] : 'busy'}>{LACKS[session.lack][0]}</Badge>
+export const ReasonBadge = (session: UnansweredSession): VNode => (
+  <Badge tone={needsAttention(session) ? REASONS[session.lack][1] : 'busy'}>{REASONS[session.lack][0]}</Badge>
 );
 
-export const Who = ({ app, user, session }: Lacking): VNode => (
+export const Who = ({ app, user, session }: UnansweredSession): VNode => (
   <p class="clipped">
     <a class="user-link" href={linkTo('sessions/timeline', { app, user, session })}>
       <bdi>{user}</bdi>

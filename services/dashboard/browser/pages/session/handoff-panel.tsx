@@ -18,7 +18,7 @@ interface Props {
 }
 
 /** Where an operator takes a session, and then writes to its user. */
-export function Desk({ ids, standing, onChange, children }: Props): VNode {
+export function HandoffPanel({ ids, standing, onChange, children }: Props): VNode {
   const { handedOff, handoffReason } = standing ?? {};
   const action = useAction();
   const name = useOperatorName();
@@ -38,7 +38,7 @@ export function Desk({ ids, standing, onChange, children }: Props): VNode {
 
   if (handedOff)
     return (
-      <section class="desk card" aria-label="Write as a person">
+      <section class="handoff-panel card" aria-label="Write as a person">
         <div>
           <h2>A person has this session</h2>
           {handoffReason && (

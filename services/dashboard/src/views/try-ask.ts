@@ -4,7 +4,7 @@ import type { Bus } from '@recado/platform';
 const DEADLINE_MS = 3_000;
 
 /** Undefined if the service does not answer. The dashboard is needed most when one does not. */
-export function unlessSilent<Name extends QueryName>(
+export function tryAsk<Name extends QueryName>(
   bus: Bus,
   name: Name,
   question: Ask<Name>,

@@ -6,19 +6,19 @@ import type { FastifyInstance } from 'fastify';
 import pTimeout from 'p-timeout';
 
 /** Keeps a port and its connections open while the door behind it is replaced. */
-export class Porch {
+export class ReloadProxy {
   readonly #server: FastifyInstance;
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #unfinished = new Set<ServerResponse>();
-  #door?: FastifyInstance;
+  #target?: FastifyInstance;
 
   constructor(log: Log) {
     this.#server = createServer(log).addHook('onRequest', async (request, reply) => {
       reply.hijack();
-      while (!this.#door) await once(this.#events, 'open');
+      while (!this.#target) await once(this.#events, 'open');
       if (request.raw.destroyed) return;
       this.#unfinished.add(reply.raw.once('close', () => this.#unfinished.delete(reply.raw)));
-      this.#door.routing(request.raw, reply.raw);
+      this.#target.routing(request.raw, reply.raw);
     });
   }
 
@@ -26,23 +26,23 @@ export class Porch {
     return this.#server.listen({ host, port });
   }
 
-  async leadTo(door: FastifyInstance): Promise<void> {
-    await door.ready();
-    this.#door = door;
+  async forwardTo(target: FastifyInstance): Promise<void> {
+    await target.ready();
+    this.#target = target;
     this.#events.emit('open');
   }
 
   /** New requests wait for the next door. Those that change something get a while to finish; then streams and waits are ended. */
-  async hold(): Promise<void> {
-    const door = this.#door;
-    this.#door = undefined;
+  async pause(): Promise<void> {
+    const target = this.#target;
+    this.#target = undefined;
     await this.#finish([...this.#unfinished].filter(({ req }) => req.method !== 'GET'));
-    await door?.close();
+    await target?.close();
     await this.#finish([...this.#unfinished]);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#server.close(), this.#door?.close()]);
+    await Promise.all([this.#server.close(), this.#target?.close()]);
   }
 
   async #finish(responses: ServerResponse[]): Promise<void> {

@@ -14,9 +14,9 @@ import {
 } from '@recado/contracts';
 import { z } from 'zod';
 import { type Detail, excerpt, modelDetails, toolDetails } from './details.ts';
-import { startsTurn } from './sayings.ts';
+import { startsTurn } from './inputs.ts';
 
-export interface Step {
+export interface Span {
   kind: 'wait' | 'retry' | 'model' | 'tool';
   name: string;
   /** In milliseconds, as all times here. A call that has no result yet has no end. */
@@ -32,38 +32,38 @@ export interface Step {
   eventId?: string;
   details: Detail[];
   /** Those of the sub-agent that this call started. */
-  steps: Step[];
+  spans: Span[];
 }
 
 export const timeOf = (event: Event): number => Math.round(event.timestamp * 1000);
 
-export function stepsOf([first, ...rest]: [Event, ...Event[]]): Step[] {
+export function buildSpans([first, ...rest]: [Event, ...Event[]]): Span[] {
   // A merged message has the time at which it was sent, which may be before the event ahead of it.
   const events = [withResumedCall(first), ...rest.filter((event) => !marksOf(event).mergedInto)];
   const exchanges = exchangesOf(events);
-  const main: Step[] = [];
-  const byCall = new Map<string | null | undefined, Step>();
+  const main: Span[] = [];
+  const byCall = new Map<string | null | undefined, Span>();
   let [before, attempt] = [timeOf(first), 1];
 
   for (const event of events) {
     const marks = marksOf(event);
-    const steps = (marks.parentCall && byCall.get(marks.parentCall)?.steps) || main;
+    const spans = (marks.parentCall && byCall.get(marks.parentCall)?.spans) || main;
     const start = marks.durationMs === undefined ? before : timeOf(event) - marks.durationMs;
-    const pause = { start: before, end: Math.max(before, start), details: [], steps: [] };
+    const pause = { start: before, end: Math.max(before, start), details: [], spans: [] };
 
     if (marks.attempt !== undefined && marks.attempt > attempt) {
       attempt = marks.attempt;
       const end = marks.durationMs === undefined ? timeOf(event) : pause.end;
-      steps.push({ ...pause, end, kind: 'retry', name: `Waiting for attempt ${attempt}` });
+      spans.push({ ...pause, end, kind: 'retry', name: `Waiting for attempt ${attempt}` });
     } else if (event === events[1] && marks.durationMs !== undefined && startsTurn(first)) {
-      steps.unshift({ ...pause, kind: 'wait', name: 'Queued' });
+      spans.unshift({ ...pause, kind: 'wait', name: 'Queued' });
     }
 
-    steps.push(...modelSteps(event, start));
+    spans.push(...modelSpans(event, start));
     for (const exchange of exchanges.filter(({ callEvent }) => callEvent === event)) {
-      const step = exchange.call.name === CONFIRMATION ? confirmationStep(exchange) : toolStep(exchange);
-      byCall.set(exchange.call.id, step);
-      steps.push(step);
+      const span = exchange.call.name === CONFIRMATION ? confirmationSpan(exchange) : toolSpan(exchange);
+      byCall.set(exchange.call.id, span);
+      spans.push(span);
     }
     before = timeOf(event);
   }
@@ -86,10 +86,10 @@ function isModelCall(event: Event): boolean {
   return durationMs !== undefined || (event.content?.role === 'model' && status === undefined);
 }
 
-function modelSteps(event: Event, start: number): Step[] {
+function modelSpans(event: Event, start: number): Span[] {
   const { model, preamble, failedCalls = [], spent, status, error, redraft } = marksOf(event);
   const eventId = preamble && event.id;
-  const failures = failedCalls.map((call) => ({ ...failedStep(call), eventId }));
+  const failures = failedCalls.map((call) => ({ ...failedSpan(call), eventId }));
   const last = failures.at(-1);
   const logged = { usage: spent, details: modelDetails(event) };
   // An event that has only failed calls behind it is no call itself.
@@ -101,7 +101,7 @@ function modelSteps(event: Event, start: number): Step[] {
     });
   if (!isModelCall(event)) return failures;
   const isCut = status === 'cancelled' && !model;
-  const step: Step = {
+  const span: Span = {
     kind: 'model',
     name: model ?? preamble?.model ?? event.author,
     start: last?.end ?? start,
@@ -111,18 +111,18 @@ function modelSteps(event: Event, start: number): Step[] {
     remark: (redraft && 'Draft dropped') || (isCut && 'Cancelled') || undefined,
     eventId,
     ...logged,
-    steps: [],
+    spans: [],
   };
-  return [...failures, step];
+  return [...failures, span];
 }
 
-function failedStep({
+function failedSpan({
   model,
   httpStatus,
   error,
   startedAt,
   durationMs,
-}: NonNullable<Marks['failedCalls']>[number]): Step {
+}: NonNullable<Marks['failedCalls']>[number]): Span {
   return {
     kind: 'model',
     name: httpStatus ? `${model}: ${httpStatus}` : model,
@@ -131,15 +131,15 @@ function failedStep({
     failed: true,
     error: excerpt(error),
     details: [],
-    steps: [],
+    spans: [],
   };
 }
 
-function toolStep(exchange: Exchange): Step {
+function toolSpan(exchange: Exchange): Span {
   const { call, callEvent, response, responseEvent } = exchange;
   const end = responseEvent && timeOf(responseEvent);
   const durationMs = responseEvent && marksOf(responseEvent).durationMs;
-  const whyNotRun = whyNotRunOf(exchange);
+  const whyNotRun = reasonNotRun(exchange);
   const isInterim = responseEvent && marksOf(responseEvent).awaits?.kind === 'callback';
   return {
     kind: 'tool',
@@ -149,12 +149,12 @@ function toolStep(exchange: Exchange): Step {
     failed: !whyNotRun && isJsonObject(response?.response) && Boolean(response.response.error),
     remark: whyNotRun ?? (isInterim ? 'Interim result' : undefined),
     details: toolDetails(exchange),
-    steps: [],
+    spans: [],
   };
 }
 
 /** The model is told each of these as an error, which it is not. */
-function whyNotRunOf({ callEvent, responseEvent }: Exchange): string | undefined {
+function reasonNotRun({ callEvent, responseEvent }: Exchange): string | undefined {
   if (responseEvent && marksOf(responseEvent).awaits?.kind === 'approval') return 'Needs approval';
   const how = marksOf(callEvent).resumes?.how;
   return how === 'refused' || (how === 'expired' && responseEvent !== callEvent) ? 'Not run' : undefined;
@@ -165,16 +165,16 @@ const Confirmation = z.object({
 });
 
 /** Recado logs the decision in a later turn. Another runtime's log has it as this call's response. */
-function confirmationStep(exchange: Exchange): Step {
+function confirmationSpan(exchange: Exchange): Span {
   const { call, callEvent, responseEvent } = exchange;
   const original = Confirmation.safeParse(call.args).data?.originalFunctionCall;
-  if (!original) return toolStep(exchange);
+  if (!original) return toolSpan(exchange);
   return {
     kind: 'wait',
     name: `Asked to approve ${original.name}`,
     start: timeOf(callEvent),
     end: timeOf(responseEvent ?? callEvent),
     details: toolDetails({ ...exchange, call: original }),
-    steps: [],
+    spans: [],
   };
 }

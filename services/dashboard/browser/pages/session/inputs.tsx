@@ -1,8 +1,8 @@
 // The words of a turn, as the timeline and the chat both name them.
 import type { VNode } from 'preact';
-import type { Saying, Turn } from '../../../src/views/index.ts';
+import type { Turn, TurnInput } from '../../../src/views/index.ts';
 
-const SPEAKERS: Record<Saying['kind'], string> = {
+const SPEAKERS: Record<TurnInput['kind'], string> = {
   message: 'User',
   retry: 'Retry',
   trigger: 'Trigger',
@@ -12,11 +12,11 @@ const SPEAKERS: Record<Saying['kind'], string> = {
   handoff: 'Hand-off',
 };
 
-export const speakerOf = ({ kind, by }: Pick<Saying, 'kind' | 'by'>): string =>
+export const speakerLabel = ({ kind, by }: Pick<TurnInput, 'kind' | 'by'>): string =>
   [SPEAKERS[kind], by].filter(Boolean).join(': ');
 
 /** A retry says nothing of its own. */
-export const inputsOf = ({ message, retryOf, merged }: Turn): Saying[] =>
+export const inputsOf = ({ message, retryOf, merged }: Turn): TurnInput[] =>
   message && !retryOf ? [message, ...merged] : merged;
 
 /** A person's reply and a hand-off are only logged, and ask nothing of the agent. */

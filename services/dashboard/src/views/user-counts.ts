@@ -1,10 +1,10 @@
 // What is held on a user, so that an export or an erasure can say what it takes.
 import type { UserIds, UserRef } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
-import { unlessSilent } from './silence.ts';
+import { tryAsk } from './try-ask.ts';
 
 /** A count is null if its service is silent. */
-export interface Holdings {
+export interface UserCounts {
   messages: number;
   waits: number;
   sessions: number | null;
@@ -15,14 +15,14 @@ export interface Holdings {
 
 const PAGE = 1_000;
 
-export async function readHoldings(bus: Bus, ids: UserIds): Promise<Holdings> {
+export async function readUserCounts(bus: Bus, ids: UserIds): Promise<UserCounts> {
   const user = await bus.ask('user.present', ids);
   const [counts, sessions, shared, archives, profile] = await Promise.all([
     bus.ask('user.count', ids),
     countSessions(bus, user),
-    unlessSilent(bus, 'user.state', user),
-    unlessSilent(bus, 'archive.list', user),
-    unlessSilent(bus, 'profile.read', { ...user, history: true }),
+    tryAsk(bus, 'user.state', user),
+    tryAsk(bus, 'archive.list', user),
+    tryAsk(bus, 'profile.read', { ...user, history: true }),
   ]);
   return {
     ...counts,
@@ -34,7 +34,7 @@ export async function readHoldings(bus: Bus, ids: UserIds): Promise<Holdings> {
 }
 
 async function countSessions(bus: Bus, user: UserRef, after = 0, before = 0): Promise<number | null> {
-  const page = await unlessSilent(bus, 'session.list', { ...user, after, limit: PAGE });
+  const page = await tryAsk(bus, 'session.list', { ...user, after, limit: PAGE });
   if (!page) return null;
   const count = before + page.sessions.length;
   return page.next === undefined ? count : countSessions(bus, user, page.next, count);

@@ -1,8 +1,8 @@
 import type { UserIds } from '@recado/contracts';
-import type { Holdings } from '../../../src/views/index.ts';
+import type { UserCounts } from '../../../src/views/index.ts';
 import { counted, listed } from '../../lib/format.ts';
 
-const NOUNS: Record<keyof Holdings, [string, string]> = {
+const NOUNS: Record<keyof UserCounts, [string, string]> = {
   sessions: ['live session', 'live sessions'],
   archives: ['archived session', 'archived sessions'],
   messages: ['message', 'messages'],
@@ -11,12 +11,11 @@ const NOUNS: Record<keyof Holdings, [string, string]> = {
   waits: ['open wait', 'open waits'],
 };
 
-export const isNothing = (holdings: Holdings): boolean =>
-  Object.values(holdings).every((count) => count === 0);
+export const isNothing = (counts: UserCounts): boolean => Object.values(counts).every((count) => count === 0);
 
-export function inWords(holdings: Holdings): string {
+export function inWords(counts: UserCounts): string {
   const kinds = Object.entries(NOUNS).flatMap(([kind, [one, many]]) => {
-    const count = holdings[kind as keyof Holdings];
+    const count = counts[kind as keyof UserCounts];
     if (count === null) return `an unknown number of ${many}`;
     return count > 0 ? counted(count, one, many) : [];
   });

@@ -14,7 +14,7 @@ import { Services } from './services.ts';
 
 const END_OF_TIME = 2 ** 47;
 
-export class Rig {
+export class Harness {
   readonly #clock = new Clock();
   #hasRun = false;
 
@@ -24,10 +24,10 @@ export class Rig {
   ) {}
 
   /** If it is keyless, no key is taken from the environment, and what lacks one is done without. */
-  static async prepare(config: Config, isKeyless: boolean): Promise<Rig> {
+  static async prepare(config: Config, isKeyless: boolean): Promise<Harness> {
     const plan = planFor(config, isKeyless);
     try {
-      return new Rig(plan, await prepareServices(plan));
+      return new Harness(plan, await prepareServices(plan));
     } catch (error) {
       await plan.stack.stop();
       throw error;
@@ -35,9 +35,9 @@ export class Rig {
   }
 
   static async migrate(servers: Servers): Promise<void> {
-    const { plan, prepared } = await Rig.prepare({ apps: {} }, true);
+    const { plan, prepared } = await Harness.prepare({ apps: {} }, true);
     // Ingest is first, since a new memory asks it what there is to restore.
-    await new Rig(plan, prepared.toReversed()).#runOn(servers, async () => {});
+    await new Harness(plan, prepared.toReversed()).#runOn(servers, async () => {});
   }
 
   async run<T>(work: (services: Services) => Promise<T>): Promise<T> {
@@ -82,7 +82,7 @@ function planFor(config: Config, isKeyless: boolean): Plan {
   return {
     ...{ names: SERVICES, withDashboard: false, config, settings, log, stack: new Stack() },
     keysOptional: isKeyless,
-    announce: (note) => log[note.includes('knowledgeFiles') ? 'error' : 'info'](note),
+    announce: (warning) => log[warning.includes('knowledgeFiles') ? 'error' : 'info'](warning),
   };
 }
 
@@ -93,4 +93,4 @@ function requireRealTimers(): void {
 
 // This takes seconds, which on import count against no test's timeout.
 requireRealTimers();
-const database = await SharedDatabase.open(Rig.migrate);
+const database = await SharedDatabase.open(Harness.migrate);

@@ -3,19 +3,19 @@ import type { Progress } from '../../../src/views/index.ts';
 import { errorInWords } from '../../lib/words.ts';
 import { Icon } from '../../parts/icon.tsx';
 import { Notice } from '../../parts/states.tsx';
-import { legsOf } from './legs.ts';
+import { describeProgress } from './service-progress.ts';
 
-export const Journey = ({ progress }: { progress: Progress }): VNode => (
-  <ol class="journey card" aria-label="Progress through the pipeline">
-    {legsOf(progress).map(({ service, state, title, note }) => (
-      <li key={service} class={`leg-${state}`}>
+export const PipelineProgress = ({ progress }: { progress: Progress }): VNode => (
+  <ol class="pipeline-progress card" aria-label="Progress through the pipeline">
+    {describeProgress(progress).map(({ service, state, title, detail }) => (
+      <li key={service} class={`stage-${state}`}>
         <span class="dot">
           {state === 'done' && <Icon name="done" />}
           {(state === 'warn' || state === 'bad') && <Icon name="alert" />}
         </span>
         <div>
           <strong>{title}</strong> <code class="muted">{service}</code>
-          <p class="muted small">{note}</p>
+          <p class="muted small">{detail}</p>
         </div>
       </li>
     ))}

@@ -7,7 +7,7 @@ const MAX_SECONDS = 180;
 type Diagnosis = { retryAfterMs?: number } | 'broken' | 'there' | undefined;
 
 /** One job that a model does aside. It is a dependency of its own, so that its failures hold back no turn. */
-export class Aside {
+export class BackgroundModel {
   readonly kind = 'model';
   readonly name: string;
 

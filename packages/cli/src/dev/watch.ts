@@ -2,11 +2,11 @@ import { relative } from 'node:path';
 import { every, type Log, type Stop } from '@recado/platform';
 import { messageOf } from '@recado/text';
 import type { Settings } from '../config/settings.ts';
-import { firstOf } from '../files/fields.ts';
-import { prepareEdition, type Stage } from './editions.ts';
+import { shortList } from '../files/fields.ts';
+import { type DevServer, prepareInstance } from './instances.ts';
 import type { Sources } from './sources.ts';
 
-const LOOK_MS = 400;
+const POLL_MS = 400;
 
 /** The settings of the process itself. */
 const FIXED = [
@@ -21,25 +21,25 @@ const FIXED = [
 ] satisfies (keyof Settings)[];
 
 /** Puts a new edition on the stage whenever a source changes. */
-export function followChanges(sources: Sources, stage: Stage, log: Log): Stop {
+export function watchChanges(sources: Sources, devServer: DevServer, log: Log): Stop {
   async function reload(): Promise<string[]> {
-    const { plan, notes } = stage.edition;
+    const { plan, warnings } = devServer.instance;
     const { config, settings } = await sources.read();
     const ignored = FIXED.filter((name) => settings[name] !== plan.settings[name]);
     const kept = Object.fromEntries(ignored.map((name) => [name, plan.settings[name]]));
-    const next = await prepareEdition({ config, settings: { ...settings, ...kept } }, log);
-    await stage.replace(next);
+    const next = await prepareInstance({ config, settings: { ...settings, ...kept } }, log);
+    await devServer.replace(next);
     return [
-      ...next.notes.filter((note) => !notes.includes(note)),
+      ...next.warnings.filter((warning) => !warnings.includes(warning)),
       ...ignored.map((name) => `${name} changes only when "recado dev" is started again.`),
     ];
   }
 
-  return every(LOOK_MS, async () => {
+  return every(POLL_MS, async () => {
     const changed = sources.changed().map((file) => relative('.', file) || '.');
     if (changed.length === 0) return;
     await reload().then(
-      (notes) => console.log([...notes, `Reloaded after a change to ${firstOf(changed)}`].join('\n')),
+      (warnings) => console.log([...warnings, `Reloaded after a change to ${shortList(changed)}`].join('\n')),
       (error: unknown) =>
         console.error(
           `Not reloaded, so the last good config still runs. ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`,

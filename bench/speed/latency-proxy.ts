@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import type { Stack } from '@recado/platform';
 
-export class Distance {
+export class LatencyProxy {
   /** How often a client has spoken after its server had. */
   roundTrips = 0;
 

@@ -31,10 +31,10 @@ const BY_MESSAGE: [RegExp, string][] = [
 ];
 
 /** The cause, and what to change. Recado's own errors say that already. */
-export function explained(error: unknown): string {
+export function withAdvice(error: unknown): string {
   const cause = messageOf(error).replace(/\s+/g, ' ').replace(/\.?$/, '.');
   if (error instanceof StartupError || error instanceof MissingKey) return cause;
-  const remedy =
+  const advice =
     error instanceof ModelError ? BY_FAULT[error.fault] : BY_MESSAGE.find(([sign]) => sign.test(cause))?.[1];
-  return remedy ? `${cause} ${remedy}` : cause;
+  return advice ? `${cause} ${advice}` : cause;
 }

@@ -10,7 +10,7 @@ import {
 } from '@recado/contracts';
 import { attachmentsOf, excerpt } from './details.ts';
 
-export interface Saying {
+export interface TurnInput {
   kind: 'message' | 'retry' | 'trigger' | 'reply' | 'decision' | 'callback' | 'handoff';
   messageId?: string;
   /** The name of the person who wrote a reply. */
@@ -19,7 +19,7 @@ export interface Saying {
   attachments: string[];
 }
 
-export const wordsOf = (event: Event): string => excerpt(textOf(partsOf(event)));
+export const textExcerpt = (event: Event): string => excerpt(textOf(partsOf(event)));
 
 /** Marks tell Recado's inputs, and authors do not: an app may be named `business` or `person`. */
 export function startsTurn(event: Event): boolean {
@@ -28,23 +28,23 @@ export function startsTurn(event: Event): boolean {
   return event.author === 'user' && !mergedInto && !summaryBefore && responsesOf(event).length === 0;
 }
 
-export function sayingOf(event: Event): Saying {
+export function toInput(event: Event): TurnInput {
   const { messageId, writer, by, resumes, handoffReason } = marksOf(event);
-  const saying = { messageId, text: wordsOf(event), attachments: attachmentsOf(event) };
-  if (handoffReason) return { ...saying, kind: 'handoff', text: excerpt(handoffReason) };
-  if (writer) return { ...saying, kind: writer === 'business' ? 'trigger' : 'reply', by };
-  if (!resumes) return { ...saying, kind: 'message' };
+  const input = { messageId, text: textExcerpt(event), attachments: attachmentsOf(event) };
+  if (handoffReason) return { ...input, kind: 'handoff', text: excerpt(handoffReason) };
+  if (writer) return { ...input, kind: writer === 'business' ? 'trigger' : 'reply', by };
+  if (!resumes) return { ...input, kind: 'message' };
   return responsesOf(event).some(({ name }) => name === CONFIRMATION)
-    ? { ...saying, kind: 'decision', text: excerpt(decisionNews(resumes)) }
-    : { ...saying, kind: 'callback', text: excerpt(callbackNews(resumes)) };
+    ? { ...input, kind: 'decision', text: excerpt(describeDecision(resumes)) }
+    : { ...input, kind: 'callback', text: excerpt(describeCallback(resumes)) };
 }
 
 type Resumed = NonNullable<Marks['resumes']>;
 
-function decisionNews({ call, how, by, note }: Resumed): string {
+function describeDecision({ call, how, by, note }: Resumed): string {
   if (how === 'expired') return `The approval of ${call.name} expired before anyone decided.`;
   return `${call.name} was ${how}${by ? ` by ${by}` : ''}.${note ? `\nNote: ${note}` : ''}`;
 }
 
-const callbackNews = ({ call, how }: Resumed): string =>
+const describeCallback = ({ call, how }: Resumed): string =>
   how === 'expired' ? `The result of ${call.name} did not come in time.` : `The result of ${call.name} came.`;

@@ -5,13 +5,13 @@ import { AnyObject } from '@recado/contracts';
 import { z } from 'zod';
 import { objectIn } from '../reply.ts';
 
-const Sealed = z.record(z.string(), AnyObject);
+const Metadata = z.record(z.string(), AnyObject);
 
-export const seal = (metadata: SharedV3ProviderMetadata): string =>
+export const encodeSignature = (metadata: SharedV3ProviderMetadata): string =>
   Buffer.from(JSON.stringify(metadata)).toString('base64');
 
 /** Nothing, for a signature from elsewhere. */
-export function unseal(signature: string): SharedV3ProviderMetadata | undefined {
-  const { data } = Sealed.safeParse(objectIn(Buffer.from(signature, 'base64').toString()));
+export function decodeSignature(signature: string): SharedV3ProviderMetadata | undefined {
+  const { data } = Metadata.safeParse(objectIn(Buffer.from(signature, 'base64').toString()));
   return data as SharedV3ProviderMetadata | undefined;
 }

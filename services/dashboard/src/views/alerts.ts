@@ -2,14 +2,14 @@
 import type { Activity, Problem, ServiceName } from '@recado/contracts';
 import type { PingedCopy } from '@recado/platform';
 
-export interface Reading {
+export interface ServiceStatus {
   service: ServiceName;
   activity: Activity | null;
   copies: PingedCopy[];
   heardAt?: number;
 }
 
-export interface Trouble {
+export interface Alert {
   title: string;
   /** Missing for a service that has not been heard since the dashboard started. */
   since?: number;
@@ -19,13 +19,13 @@ export interface Trouble {
 }
 
 /** A `hindrance` stops all of a service's work. */
-type Naming = Pick<Trouble, 'title' | 'link'> & { hindrance?: string };
+type ProblemLabel = Pick<Alert, 'title' | 'link'> & { blocker?: string };
 
-const BY_DETAIL: [RegExp, Naming][] = [
-  [/^The \w+ service cannot take jobs: Redis is away/, { title: 'Redis is away', hindrance: 'No Redis' }],
+const BY_DETAIL: [RegExp, ProblemLabel][] = [
+  [/^The \w+ service cannot take jobs: Redis is away/, { title: 'Redis is away', blocker: 'No Redis' }],
   [
     /^The \w+ service cannot take jobs: the queue \w+ is paused/,
-    { title: 'A queue is paused', hindrance: 'Paused', link: { label: 'Open the queues', href: '/queues' } },
+    { title: 'A queue is paused', blocker: 'Paused', link: { label: 'Open the queues', href: '/queues' } },
   ],
   [
     /^The \w+ service has \d+ dead letter/,
@@ -42,10 +42,10 @@ const BY_KIND: Record<Problem['kind'], string> = {
   channel: 'Replies are not being delivered',
   server: 'A server is away',
   queue: 'Work is stuck',
-  chore: 'A chore is failing',
+  chore: 'A periodic job is failing',
 };
 
-const namingOf = ({ kind, detail }: Problem): Naming =>
+const labelProblem = ({ kind, detail }: Problem): ProblemLabel =>
   BY_DETAIL.find(([pattern]) => pattern.test(detail))?.[1] ?? { title: BY_KIND[kind] };
 
 const WITHOUT: Record<ServiceName, string> = {
@@ -55,22 +55,22 @@ const WITHOUT: Record<ServiceName, string> = {
   embedding: 'No vector is made or searched until it is back.',
 };
 
-type Silence = 'Not running' | 'Frozen' | 'No database';
+type DownReason = 'Not running' | 'Frozen' | 'No database';
 
-function silenceOf({ activity, copies }: Reading): Silence | undefined {
+function downReason({ activity, copies }: ServiceStatus): DownReason | undefined {
   if (activity) return undefined;
   if (copies.some(({ state }) => state === 'there')) return 'No database';
   return copies.some(({ state }) => state === 'frozen') ? 'Frozen' : 'Not running';
 }
 
-export const hindranceOf = (reading: Reading): string | undefined =>
-  silenceOf(reading) ?? reading.activity?.problems.map((one) => namingOf(one).hindrance).find(Boolean);
+export const findBlocker = (status: ServiceStatus): string | undefined =>
+  downReason(status) ?? status.activity?.problems.map((one) => labelProblem(one).blocker).find(Boolean);
 
-function troublesIn(reading: Reading): Trouble[] {
-  const { service, activity, copies, heardAt } = reading;
+function serviceAlerts(status: ServiceStatus): Alert[] {
+  const { service, activity, copies, heardAt } = status;
   const frozen = copies.filter(({ state }) => state === 'frozen');
   const stuck = frozen.map(({ host, pid }) => `Process ${pid} on ${host} is connected, but does not answer.`);
-  switch (silenceOf(reading)) {
+  switch (downReason(status)) {
     case 'Not running':
       return [
         { title: `The ${service} service is not running`, since: heardAt, details: [WITHOUT[service]] },
@@ -96,14 +96,14 @@ function troublesIn(reading: Reading): Trouble[] {
       ],
     })),
     ...(activity?.problems ?? []).map((problem) => {
-      const { title, link } = namingOf(problem);
+      const { title, link } = labelProblem(problem);
       return { title, link, since: Date.parse(problem.since), details: [problem.detail] };
     }),
   ];
 }
 
 /** One for each cause, however many services meet it, and the oldest first. */
-export function troublesOf(readings: Reading[], isCutOff: boolean): Trouble[] {
+export function findAlerts(statuses: ServiceStatus[], isCutOff: boolean): Alert[] {
   if (isCutOff)
     return [
       {
@@ -111,10 +111,10 @@ export function troublesOf(readings: Reading[], isCutOff: boolean): Trouble[] {
         details: ['The dashboard cannot reach it, and so knows nothing of the services.'],
       },
     ];
-  const byTitle = new Map<string, Trouble>();
-  for (const trouble of readings.flatMap(troublesIn).sort((a, b) => (a.since ?? 0) - (b.since ?? 0))) {
-    const first = byTitle.get(trouble.title) ?? trouble;
-    byTitle.set(trouble.title, { ...first, details: [...new Set([...first.details, ...trouble.details])] });
+  const byTitle = new Map<string, Alert>();
+  for (const alert of statuses.flatMap(serviceAlerts).sort((a, b) => (a.since ?? 0) - (b.since ?? 0))) {
+    const first = byTitle.get(alert.title) ?? alert;
+    byTitle.set(alert.title, { ...first, details: [...new Set([...first.details, ...alert.details])] });
   }
   return [...byTitle.values()];
 }

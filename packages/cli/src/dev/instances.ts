@@ -5,20 +5,20 @@ import type { FastifyInstance } from 'fastify';
 import type { Servers } from '../compose/servers.ts';
 import type { Prepared } from '../compose/setup.ts';
 import { type Plan, prepareServices, startServices } from '../compose/start.ts';
-import { Porch } from './porch.ts';
-import type { Reading } from './sources.ts';
+import { ReloadProxy } from './proxy.ts';
+import type { Loaded } from './sources.ts';
 
-interface Edition {
+interface Instance {
   plan: Plan;
   prepared: Prepared<ServiceName>[];
   /** For the operator. */
-  notes: string[];
+  warnings: string[];
 }
 
 /** Finds nearly all that can be wrong with a config, while the edition before it still runs. */
-export async function prepareEdition({ config, settings }: Reading, log: Log): Promise<Edition> {
-  const [stack, notes] = [new Stack(), [] as string[]];
-  const announce = (note: string): unknown => notes.unshift(note);
+export async function prepareInstance({ config, settings }: Loaded, log: Log): Promise<Instance> {
+  const [stack, warnings] = [new Stack(), [] as string[]];
+  const announce = (warning: string): unknown => warnings.unshift(warning);
   const plan = {
     names: SERVICES,
     withDashboard: true,
@@ -30,7 +30,7 @@ export async function prepareEdition({ config, settings }: Reading, log: Log): P
     announce,
   };
   try {
-    return { plan, notes, prepared: await prepareServices(plan) };
+    return { plan, warnings, prepared: await prepareServices(plan) };
   } catch (error) {
     await stack.stop();
     throw error;
@@ -38,23 +38,23 @@ export async function prepareEdition({ config, settings }: Reading, log: Log): P
 }
 
 /** What outlasts an edition: the servers, and the ports. */
-export class Stage {
-  readonly #api: Porch;
-  readonly #dashboard: Porch;
+export class DevServer {
+  readonly #api: ReloadProxy;
+  readonly #dashboard: ReloadProxy;
   /** What the edition has started, as against what it has prepared. */
   readonly #started = new Stack();
 
   constructor(
     private readonly servers: Servers,
-    public edition: Edition,
+    public instance: Instance,
     log: Log,
   ) {
-    [this.#api, this.#dashboard] = [new Porch(log), new Porch(log)];
+    [this.#api, this.#dashboard] = [new ReloadProxy(log), new ReloadProxy(log)];
   }
 
   async open(): Promise<{ api: string; dashboard: string; checks: Checks }> {
-    const { HOST, PORT, DASHBOARD_PORT } = this.edition.plan.settings;
-    const checks = await this.#start(this.edition);
+    const { HOST, PORT, DASHBOARD_PORT } = this.instance.plan.settings;
+    const checks = await this.#start(this.instance);
     return {
       api: await this.#api.listen(HOST, PORT),
       dashboard: await this.#dashboard.listen(HOST, DASHBOARD_PORT),
@@ -63,17 +63,17 @@ export class Stage {
   }
 
   /** Requests wait meanwhile. If the next edition does not start, the one before is started again. */
-  async replace(next: Edition): Promise<void> {
-    await Promise.all([this.#api.hold(), this.#dashboard.hold()]);
+  async replace(next: Instance): Promise<void> {
+    await Promise.all([this.#api.pause(), this.#dashboard.pause()]);
     await this.#started.stop();
-    let unused = this.edition;
+    let unused = this.instance;
     try {
       await this.#start(next);
-      this.edition = next;
+      this.instance = next;
     } catch (error) {
       unused = next;
       await this.#started.stop();
-      await this.#start(this.edition);
+      await this.#start(this.instance);
       throw error;
     } finally {
       await unused.plan.stack.stop();
@@ -83,17 +83,17 @@ export class Stage {
   async close(): Promise<void> {
     await Promise.all([this.#api.close(), this.#dashboard.close()]);
     await this.#started.stop();
-    await this.edition.plan.stack.stop();
+    await this.instance.plan.stack.stop();
   }
 
-  async #start({ plan, prepared }: Edition): Promise<Checks> {
+  async #start({ plan, prepared }: Instance): Promise<Checks> {
     const { api, dashboard, checks } = await startServices(
       { ...plan, stack: this.#started },
       prepared,
       this.servers,
     );
-    await this.#api.leadTo(api as FastifyInstance);
-    await this.#dashboard.leadTo(dashboard as FastifyInstance);
+    await this.#api.forwardTo(api as FastifyInstance);
+    await this.#dashboard.forwardTo(dashboard as FastifyInstance);
     return checks;
   }
 }
