@@ -1,4 +1,4 @@
-// The checker's part for the app that merges bursts and waits. It reads the logs as an ADK client would.
+// Checks the hotel app, which merges bursts and uses approvals, callbacks and triggers. It reads logs as an ADK client would.
 import type { Api } from '@recado/testing';
 import type { Report } from './checker.ts';
 import type { Run } from './cluster.ts';

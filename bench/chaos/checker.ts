@@ -44,7 +44,6 @@ const AT_ONCE = 8;
 
 export interface Verdict {
   violations: { kind: (typeof VIOLATIONS)[number]; detail: string }[];
-  /** Messages by status. */
   outcomes: Record<string, number>;
 }
 
@@ -77,7 +76,7 @@ export async function check(cluster: Cluster, conversations: Conversation[], sta
   return verdict;
 }
 
-/** By message: the parts that the log has between it and the next. */
+/** For each user message, the parts logged between it and the next one. */
 async function readTurns(
   api: Api,
   { session, messages }: Conversation,

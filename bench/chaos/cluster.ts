@@ -9,15 +9,15 @@ import { launchServers, type Servers } from '@recado/infra';
 import { Api, GeminiStandIn, RecadoProcess, TcpProxy } from '@recado/testing';
 import getPort from 'get-port';
 
-/** With which a bad tool ends its process. */
+/** The exit code with which a bad tool ends its process. */
 const TOOL_EXIT_CODE = 7;
 
 /** One copy of a service, which is started again whenever it exits, as a supervisor would. */
 export class Copy {
   process!: RecadoProcess;
-  /** Exits that nobody caused, with the last of what the process said. */
+  /** Exits that no fault caused, each with the end of the process's standard error. */
   readonly crashes: string[] = [];
-  /** All that it has been, for their logs. */
+  /** Every process started for this copy, kept for its log. */
   readonly processes: RecadoProcess[] = [];
   #stopping = false;
 
@@ -31,7 +31,7 @@ export class Copy {
       const started = new RecadoProcess(['serve', this.service], this.settings);
       this.process = started;
       this.processes.push(started);
-      // It gives up if a server is away for too long, which under chaos is no fault of its own.
+      // A process exits if a server stays down too long at its start. Under chaos that is expected, so start it again.
       if (
         await started.ready().then(
           () => true,
@@ -58,14 +58,14 @@ export class Copy {
 
 export interface Cluster {
   servers: Servers;
-  /** By the setting that leads through each. */
+  /** The proxy in front of each server, by the setting that holds its address. */
   proxies: Map<string, TcpProxy>;
   copies: Copy[];
   /** One for each copy of ingest. */
   apis: Api[];
   gemini: GeminiStandIn;
   ledger: string;
-  /** The paths of the messages that call a bad tool, and its name. */
+  /** For each message that calls a bad tool: its API path, and the tool's name. */
   badToolMessages: Map<string, string>;
   stop(): Promise<void>;
 }
@@ -77,7 +77,6 @@ export interface Run {
   callbackId?: string;
 }
 
-/** Every run of a tool so far. */
 export const readLedger = ({ ledger }: Cluster): Run[] =>
   readFileSync(ledger, 'utf8')
     .split('\n')

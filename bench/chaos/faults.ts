@@ -11,7 +11,7 @@ interface Fault {
   inject(cluster: Cluster, random: () => number): Promise<unknown>;
 }
 
-/** Longer than a lease, so that the worker wakes to find its sessions taken. */
+/** Longer than a lease, so that another worker has taken the sessions when the frozen one resumes. */
 export const FREEZE_MS = 14_000;
 const OUTAGE_MS = 1_000;
 
@@ -40,7 +40,7 @@ async function restart(server: Server): Promise<void> {
   await server.start();
 }
 
-/** A server is struck by one fault at a time. */
+/** A server gets one fault at a time, so each waits for the one before. */
 const lastFault = new WeakMap<Server, Promise<void>>();
 
 function onServer(

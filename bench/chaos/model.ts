@@ -16,10 +16,10 @@ export function scriptedModel(seed: number, inTurn: Set<string>): Script {
     const [, badTool] = /^bad:(\w+)/.exec(message) ?? [];
     if (badTool) return results.length > 0 ? say('Over.') : call(badTool, { message });
     inTurn.add(message);
-    // One that others have joined in a burst is never answered by name.
+    // A message that is merged into a burst gets no answer of its own, so it is removed after a second.
     if (message.startsWith('g')) setTimeout(() => inTurn.delete(message), 1_000);
     const random = randomFrom(seed, message);
-    // What is not one word is a reminder, or the end of a wait.
+    // A message with a space is a reminder or the end of a wait, and calls no tool.
     const plan = message.includes(' ') ? [] : pick(message.startsWith('g') ? GUESTS_PLANS : PLANS, random);
     await sleep(20 + random() * 400);
 

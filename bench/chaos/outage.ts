@@ -1,4 +1,4 @@
-// Messages wait through an outage of the model, which is then judged: how often it was asked, and how soon all is answered.
+// Sends messages during a model outage, then checks how often the model was called and how soon all were answered.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Api, type Reply, until } from '@recado/testing';
 import type { Verdict } from './checker.ts';
@@ -14,7 +14,7 @@ export const WAITING_SESSIONS = 100;
 const MESSAGES_EACH = 2;
 const RECOVERY_MS = 30_000;
 const CALLS_A_MINUTE = 60;
-/** Calls that were on their way before anybody knew. */
+/** Calls in this first period began before Recado knew of the outage, and do not count as probes. */
 const FIRST_FAILURES_MS = 5_000;
 
 export async function waitThrough(

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** Numbers from 0 up to 1, the same for the same labels. Each actor has its own, so that timing changes no choice. */
+/** A random generator seeded by the labels. Each actor has its own, so that timing changes no choice. */
 export function randomFrom(...labels: (string | number)[]): () => number {
   let draws = 0;
   return () => createHash('sha256').update(`${labels} ${draws++}`).digest().readUInt32BE() / 2 ** 32;

@@ -34,7 +34,7 @@ async function longestWait({ session }: { session: string }, stop: AbortSignal):
 
 try {
   const relevant = FAULTS.filter(({ name }) => !/(freeze|kill) (memory|embedding)/.test(name));
-  // Queries go astray for minutes after it, and the status with them.
+  // This fault runs last, since queries (and so the status) are unreliable for minutes after it.
   relevant.sort((a, b) => Number(a.name === 'silence nats') - Number(b.name === 'silence nats'));
   for (const { name, inject } of [{ name: 'no fault', inject: async (): Promise<void> => {} }, ...relevant]) {
     await (cluster.apis[0] as Api).settled();

@@ -1,4 +1,4 @@
-// Everyone at the hotel but its guests: a manager who decides, a system that calls back, and a business with triggers.
+// Plays the hotel app's staff: decides approvals, answers callbacks and sets triggers.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Cluster, readLedger } from './cluster.ts';
 import { FREEZE_MS } from './faults.ts';
@@ -7,7 +7,7 @@ import { type Conversation, REQUEST_TIMEOUT_MS, sendUntilAccepted } from './user
 
 const HOTEL = '/v1/apps/hotel';
 const TRIGGERS_PER_GUEST = 3;
-/** Longer than any wait of the app, and than a sweep. */
+/** Longer than the app's longest wait plus one sweep. */
 const LAST_WAIT_MS = 26_000;
 
 export class Staff {
@@ -72,7 +72,7 @@ export class Staff {
     await Promise.all(answers);
   }
 
-  /** Each is set far ahead, and then moved to within seconds, or withdrawn. */
+  /** Sets each trigger an hour ahead, then either moves it to within seconds or withdraws it. */
   async sendTriggers(withinMs: number): Promise<void> {
     const { apis } = this.cluster;
     const send = async ({ session }: Conversation, id: string): Promise<void> => {
@@ -86,7 +86,7 @@ export class Staff {
       await sleep(random() * withinMs);
       const setAt = Date.now();
       await set(3_600_000);
-      // A request that timed out at a frozen door is served when that wakes, and would move the trigger back.
+      // A request that timed out at a frozen server is still handled when it resumes, and would move the trigger back.
       if (Date.now() - setAt >= REQUEST_TIMEOUT_MS) await sleep(2 * FREEZE_MS);
       const fires = random() < 0.7;
       await (fires
@@ -101,7 +101,7 @@ export class Staff {
     );
   }
 
-  /** Stays until the last wait has expired. */
+  /** Keeps answering until the last wait has expired. */
   async leave(): Promise<void> {
     await sleep(LAST_WAIT_MS);
     clearInterval(this.#timer);

@@ -18,7 +18,7 @@ export interface Conversation {
 export const REQUEST_TIMEOUT_MS = 8_000;
 const GIVE_UP_MS = 180_000;
 
-/** As a careful client does: tries either door, with the same body, until one accepts. An answer too late for its wait gives nothing. */
+/** Repeats a request at either copy of ingest until one accepts it. Returns undefined if its wait has already ended. */
 export async function sendUntilAccepted<Answer>(
   apis: Api[],
   path: string,
@@ -42,7 +42,7 @@ export async function sendUntilAccepted<Answer>(
       .catch(() => undefined);
     if (answer && answer.status < 300) return answer.body;
     if (answer?.status === 409 && /approvals|callbacks/.test(path)) return undefined as Answer;
-    // A door that wakes from a freeze finds that its requests have timed out.
+    // A server that resumes after a freeze answers 408 to the requests that it held, so those are repeated too.
     if (answer && answer.status < 500 && answer.status !== 408)
       throw new Error(`${path} was refused: ${JSON.stringify(answer.body)}`);
   }

@@ -36,7 +36,7 @@ function peakMegabytes({ child }: RecadoProcess): number {
   return Math.round(Number(kilobytes) / 1_000);
 }
 
-/** Other work on the machine disturbs this less than it does the clock. */
+/** CPU time depends less on other work on the machine than elapsed time does. */
 function cpuSeconds({ child }: RecadoProcess): number {
   const fields = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(' ');
   return (Number(fields[13]) + Number(fields[14])) / 100;

@@ -17,7 +17,7 @@ const runner = new Runner({ appName, agent, sessionService });
 // The first session also makes the app's row, which sessions that start together would race for.
 await sessionService.createSession({ appName, userId: 'first' });
 
-/** Spares each turn a read that asks whether its session exists. */
+/** Sessions already created, so that a turn need not read whether its session exists. */
 const created = new Set<string>();
 
 serve(async ({ user: userId, session: sessionId, text }) => {

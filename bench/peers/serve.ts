@@ -8,7 +8,7 @@ export interface Turn {
 
 export const { DATABASE_URL = '', GEMINI_API_KEY = '', GOOGLE_GEMINI_BASE_URL = '' } = process.env;
 
-/** The least HTTP that takes the same request as Recado. It checks nothing and keeps nothing. */
+/** A minimal HTTP server that takes the same request as Recado. It validates and stores nothing. */
 export function serve(answer: (turn: Turn) => Promise<string | undefined>): void {
   listen<{ text: string }>(async (path, { text }, response) => {
     const [, user = '', session = ''] = /users\/(\w+)\/sessions\/(\w+)/.exec(path) ?? [];

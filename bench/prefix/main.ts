@@ -1,4 +1,4 @@
-// How much of each prompt a provider has just seen: the start that it shares with the prompt before it.
+// Measures how much of each prompt a provider could cache: the prefix that it shares with the prompt before.
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { call, Deployment, type GeminiRequest, say, unique } from '@recado/testing';

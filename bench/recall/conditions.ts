@@ -1,4 +1,3 @@
-// The ways in which a data set is stored and its questions are typed.
 import { hash } from 'node:crypto';
 import type { DataSet, Subject } from './data-sets.ts';
 import { APP } from './recado.ts';
@@ -33,8 +32,8 @@ function withTypos(text: string): string {
     const at = 1 + (place % (word.length - 2));
     const [before, meant, after] = [word.slice(0, at), word.charAt(at), word.slice(at + 1)];
     const stray = String.fromCharCode(97 + (letter % 26));
-    const slips = [after.charAt(0) + meant + after.slice(1), after, stray + after, stray + meant + after];
-    return before + slips[kind % slips.length];
+    const typos = [after.charAt(0) + meant + after.slice(1), after, stray + after, stray + meant + after];
+    return before + typos[kind % typos.length];
   });
 }
 

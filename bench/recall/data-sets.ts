@@ -42,10 +42,10 @@ const Locomo = z.array(
 const Paragraph = z.object({ context: z.string(), qas: z.array(z.object({ question: z.string() })) });
 const Faquad = z.object({ data: z.array(z.object({ paragraphs: z.array(Paragraph) })) });
 
-/** Its questions have no answer in the conversation. */
+/** The LoCoMo category whose questions have no answer in the conversation. */
 const ADVERSARIAL = 5;
 
-/** Nothing if the data is of neither set. */
+/** Returns undefined if the data is neither LoCoMo nor FaQuAD. */
 export function parseDataSet(data: unknown): DataSet | undefined {
   const locomo = Locomo.safeParse(data).data;
   if (locomo?.length) return { name: 'LoCoMo', subjects: locomo.map(fromLocomo) };
@@ -76,7 +76,7 @@ function fromLocomo({ sample_id, conversation, qa }: z.infer<typeof Locomo>[numb
   return { user: sample_id, sessions, questions };
 }
 
-/** From "1:56 pm on 8 May, 2023". */
+/** Turns "1:56 pm on 8 May, 2023" into Unix seconds. */
 function parseSessionDate(written: string): number {
   const [time, date] = written.split(' on ');
   const milliseconds = Date.parse(`${date} ${time} UTC`);

@@ -37,7 +37,7 @@ export async function measureLatency(
   { passages, dimensions, memoryOn, bin }: LatencyOptions,
 ): Promise<void> {
   const stopDatabases = await startDatabases();
-  // The stand-in's vectors are less alike than a real model's, and a search should have as many to weigh.
+  // The stand-in's vectors are less alike than a real model's, so a lower threshold keeps the number of candidates realistic.
   const embedding = { dimensions, minSimilarity: 0.1 };
 
   await withRecado('real servers', { embedding, memoryOn, bin }, async ({ api, settings }) => {
@@ -63,7 +63,7 @@ export async function measureLatency(
   }).finally(stopDatabases);
 }
 
-/** By keywords alone. The two users are asked in turn, so that other work on the machine slows both alike. */
+/** Times keyword search for two users. They are searched in turn, so that other work on the machine slows both alike. */
 export async function measureGrowth(
   data: DataSet,
   options: Pick<LatencyOptions, 'memoryOn' | 'bin'>,
@@ -110,7 +110,7 @@ function buildUser(
   return { user, sessions };
 }
 
-/** The API does not tell of this background work, which would take a core from the searches. */
+/** The API does not report the building of the vector index, which would take a core from the searches. */
 async function isGraphGrown(vectors: Database): Promise<boolean> {
   return !(await vectors.first(sql`select 1 from embedding_tallies where in_graph < reals`));
 }

@@ -12,7 +12,6 @@ export interface Variant {
 
 const DEPTHS = [10, 5, 1];
 
-/** One line of figures for each condition. */
 export function measureRecall(
   { name, subjects }: DataSet,
   variant: Variant,

@@ -8,7 +8,7 @@ export function count(text: string): number {
   return Number(text);
 }
 
-/** Makes a command's action of a benchmark. What the benchmark starts is stopped, however it ends. */
+/** Wraps a benchmark as a command's action. What the benchmark starts is stopped, however it ends. */
 export function action<Options>(
   benchmark: (stack: Stack, options: Options) => Promise<void>,
 ): (options: Options) => Promise<void> {

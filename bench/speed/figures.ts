@@ -9,7 +9,6 @@ export const percentile = (values: number[], share: number): number =>
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** The median, and the range behind it. */
 export const spread = (values: number[]): string =>
   `${median(values).toFixed(1)} (${Math.min(...values).toFixed(1)} to ${Math.max(...values).toFixed(1)})`;
 
@@ -25,7 +24,7 @@ export function printTable([heading = [], ...rows]: string[][]): void {
   console.log(`\n${[heading, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n')}\n`);
 }
 
-/** Measures each subject once a round. Another goes first each time, so that drift favours none. */
+/** Measures each subject once a round. The order rotates, so that drift in the machine's speed favours none. */
 export async function alternate<Subject, Figure>(
   subjects: Subject[],
   rounds: number,

@@ -1,10 +1,10 @@
-// Puts Postgres some milliseconds away, as it is in another zone.
+// A proxy that delays traffic to Postgres, as if it were in another availability zone.
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import type { Stack } from '@recado/platform';
 
 export class LatencyProxy {
-  /** How often a client has spoken after its server had. */
+  /** Counts each time that a client sends after its server has answered. */
   roundTrips = 0;
 
   constructor(
@@ -12,7 +12,7 @@ export class LatencyProxy {
     private readonly eachWayMs: number,
   ) {}
 
-  /** The settings, with each address of a Postgres replaced by a distant one. */
+  /** Returns the settings with each Postgres address replaced by that of a delaying proxy. */
   async apply(settings: Record<string, string>): Promise<Record<string, string>> {
     const entries = Object.entries(settings).map(async ([name, url]) => [
       name,

@@ -1,4 +1,4 @@
-// The load. Every system gets the same requests, and every reply is checked.
+// The load generator. Every system gets the same requests, and every reply is checked.
 import { randomBytes } from 'node:crypto';
 import type { Stack } from '@recado/platform';
 import { Pool } from 'undici';
@@ -8,7 +8,7 @@ import { answerOn, questionOn } from './task.ts';
 export interface Shape {
   atOnce: number;
   sessions: number;
-  /** Of each session. Sessions are new in each round, so every system sees histories of the same lengths. */
+  /** Turns in each session. Sessions are new in each round, so every system sees histories of the same lengths. */
   turns: number;
 }
 
@@ -37,14 +37,13 @@ export class Load {
     return JSON.parse(text);
   }
 
-  /** Opens a stream, and reads it from then on. */
   async follow(path: string): Promise<void> {
     const { statusCode, body } = await this.#pool.request({ path, method: 'GET' });
     if (statusCode !== 200) throw new Error(`${path} gave ${statusCode}.`);
     body.on('error', () => {}).resume();
   }
 
-  /** The reply to a new message, or without `text` to the message at that path. */
+  /** Sends `text` and returns the reply. Without `text`, returns the reply to the message at `path`. */
   async reply(path: string, text?: string): Promise<string> {
     const sent = text === undefined ? undefined : { text };
     const message = await this.request<{ reply?: { text: string } }>(`${path}?wait=120`, sent);
@@ -72,7 +71,7 @@ export function expectAnswer(reply: string, order: string, turns: number): void 
   if (reply !== expected) throw new Error(`Expected "${expected}", and got "${reply}".`);
 }
 
-/** Works through a list, so many at once. `work` may add to the list. */
+/** Works through a list with `atOnce` workers. `work` may add to the list. */
 export async function drain<Item>(
   items: Item[],
   atOnce: number,
@@ -85,7 +84,7 @@ export async function drain<Item>(
   await Promise.all(Array.from({ length: atOnce }, worker));
 }
 
-/** In seconds. */
+/** Returns the elapsed time in seconds. */
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await work();

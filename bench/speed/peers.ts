@@ -1,4 +1,3 @@
-// Installs and starts what is in bench/peers.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';

@@ -17,12 +17,12 @@ const PROFILING = PROFILE_DIR && {
 const POLL_MS = 250;
 const STUCK_MS = 120_000;
 
-/** What a round is played against. */
+/** A system under test: Recado or one of its peers. */
 export interface System {
   name: string;
   load: Load;
   pids: Record<string, number>;
-  /** Ends what a round left to be done later, which would otherwise slow another system's round. */
+  /** Finishes the background work that a round left, which would otherwise slow another system's round. */
   tidy?(round: Round): Promise<void>;
 }
 
@@ -59,7 +59,6 @@ export class Recado implements System {
     return recado;
   }
 
-  /** Starts one more copy of a service. */
   async serve(service: ServiceName): Promise<RecadoProcess> {
     const started = new RecadoProcess(['serve', service], this.settings, {
       node: BENCH_NODE ?? (await findNode()),

@@ -1,4 +1,4 @@
-// What processes use, as Linux's /proc has it.
+// Reads processes' CPU time and memory from Linux's /proc.
 import { readdirSync, readFileSync } from 'node:fs';
 import { sum } from './figures.ts';
 
@@ -32,7 +32,7 @@ function children(): Stat[] {
   return under(process.pid);
 }
 
-/** Returns a function that gives the CPU milliseconds used since: by the given names, and the servers by theirs. */
+/** Returns a function that gives the CPU milliseconds used since this call, for each named process and each server. */
 export function watchCpu(pids: Record<string, number>): () => Record<string, number> {
   const names = new Map(Object.entries(pids).map(([name, pid]) => [pid, name]));
   const before = new Map(children().map(({ pid, cpuMs }) => [pid, cpuMs]));

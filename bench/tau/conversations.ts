@@ -13,7 +13,7 @@ export type Message = z.infer<typeof Message>;
 
 const Trajectories = z.array(z.object({ traj: z.array(Message) })).min(1);
 
-/** A recording stops on the user or a tool, but a turn always ends in words. */
+/** A recording ends with the user or a tool, but a turn must end with a reply, so this one is added. */
 const CLOSING: Message = { role: 'assistant', content: 'The recording ends here.' };
 
 /** The conversations in a file of tau-bench's `historical_trajectories`, without their system messages. */

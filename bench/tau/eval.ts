@@ -1,5 +1,5 @@
-// `recado eval` on the sessions that the recordings left. The same script must meet the same prompts and give no
-// difference, and one with a changed call must be caught in exactly that call's turn.
+// Checks `recado eval` on the sessions that the recordings left. With the same script it must send the same prompts
+// and find no difference. With one call changed, it must report exactly that call's turn.
 import { deepStrictEqual, notDeepStrictEqual } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -32,7 +32,7 @@ async function evaluate(
 
 const turnsIn = (messages: Message[]): number => messages.filter(({ role }) => role === 'user').length;
 
-/** With one more argument in the middle one of its calls, whose turn it gives. */
+/** Adds an argument to the recording's middle tool call. Returns the changed messages and that call's turn. */
 function withCallChanged(recorded: Message[]): { messages: Message[]; turn?: number } {
   const messages = structuredClone(recorded);
   const calls = callsIn(messages);
@@ -43,7 +43,7 @@ function withCallChanged(recorded: Message[]): { messages: Message[]; turn?: num
   return { messages, turn: turnsIn(messages.slice(0, place)) };
 }
 
-/** Throws at the first thing that is not as it should be. The model still has the prompts that made the sessions. */
+/** Throws at the first mismatch. `model` must still hold the prompts with which the sessions were made. */
 export async function checkEval(
   deployment: Deployment,
   model: openai.StandIn,

@@ -1,7 +1,6 @@
 import { openai } from '@recado/testing';
 import type { Message } from './conversations.ts';
 
-/** Makes the model give the recorded replies, one after another. */
 export function follow(model: openai.StandIn, messages: Message[]): void {
   const replies = messages.filter(({ role }) => role === 'assistant').map(recordedReply);
   model.script = () => replies.shift() ?? { status: 400, message: 'The recording has no more replies' };

@@ -14,7 +14,7 @@ const run = promisify(execFile);
 const CACHE = process.env.RECADO_SERVERS_DIR ?? join(tmpdir(), `recado-servers-${process.getuid?.() ?? 0}`);
 const CONDA_PACKAGES = ['postgresql', 'pgvector', 'mysql-server', 'valkey-server'];
 
-/** Throws, saying what to install, if a program cannot be had. */
+/** Throws an error that says what to install, if a program can be neither found nor fetched. */
 export async function findPrograms(): Promise<Programs> {
   const [databases, nats] = await Promise.all([
     (await databasesOnPath()) ?? databasesFromConda(),
@@ -55,7 +55,6 @@ async function databasesFromConda(): Promise<Omit<Programs, 'nats'>> {
   };
 }
 
-/** The command that starts PgBouncer. */
 export async function findPgBouncer(): Promise<[string, ...string[]]> {
   const installed = onPath('pgbouncer');
   if (installed) return [installed];
@@ -64,7 +63,7 @@ export async function findPgBouncer(): Promise<[string, ...string[]]> {
   return ['env', `LD_LIBRARY_PATH=${libraries.join(delimiter)}`, join(root, 'usr/sbin/pgbouncer')];
 }
 
-/** The Node that benchmarks run on. */
+/** Finds Node 24 or later, on which the benchmarks run. */
 export const findNode = async (): Promise<string> =>
   Number.parseInt(process.versions.node, 10) >= 24
     ? process.execPath
@@ -77,7 +76,7 @@ export const findMysqlClient = async (): Promise<string> =>
       join(await fromConda('mysql-client', ['mysql-client'], 'mysqldump'), 'bin/mysqldump'),
   );
 
-/** Docker's own reader of Compose files, which needs no engine for that. */
+/** Finds docker-compose, which can validate Compose files without a Docker engine. */
 export const findCompose = async (): Promise<string> =>
   onPath('docker-compose') ??
   join(await fromConda('compose', ['docker-compose'], 'docker-compose'), 'bin/docker-compose');

@@ -11,7 +11,7 @@ interface Recipe {
   name: string;
   /** Run once, on the empty folder. */
   prepare?(folder: string): Command;
-  /** By name. Written into the folder before each start, for the server's user alone to read. */
+  /** Files to write into the folder before each start, by name. Only the server's user can read them. */
   files?(port: number): Record<string, string>;
   run(folder: string, port: number): Command;
   /** What the server prints when it takes connections. */

@@ -3,7 +3,7 @@ import getPort from 'get-port';
 import type { Programs } from './programs.ts';
 import { Server } from './server.ts';
 
-/** Both are PEM. Except for MySQL, a server that is given one refuses Recado in plaintext. */
+/** A certificate and its key, as PEM. A server that is given one refuses plaintext connections, except for MySQL. */
 interface Certificate {
   cert: string;
   key: string;
@@ -11,7 +11,6 @@ interface Certificate {
 
 interface ServerOptions {
   tls?: Certificate;
-  /** Further arguments. */
   more?: string[];
 }
 
@@ -108,7 +107,7 @@ export async function natsCluster(programs: Programs, { tls }: ServerOptions = {
   return Promise.all(ports.map((port, at) => natsServer(programs, { tls, config: nodeConfig(port, at) })));
 }
 
-/** In transaction mode, and otherwise as it comes. It lets in these users, by name and password. */
+/** Starts PgBouncer in transaction mode, with default settings otherwise. `users` maps names to passwords. */
 export const pgBouncer = (
   command: [string, ...string[]],
   postgres: Server,

@@ -9,7 +9,7 @@ import { residentMb, watchCpu } from '../usage.ts';
 
 const USERS = 200;
 const CALLS_PER_TURN = 2;
-/** At half the rate. Code that V8 has not yet optimised takes about twice the CPU. */
+/** The warm-up runs at half the rate, since code that V8 has not yet optimised takes about twice the CPU. */
 const WARM_UP_SECONDS = 40;
 
 /** Turns start at a steady rate, however many are under way. Each is of a user who has memory to be searched. */

@@ -49,7 +49,7 @@ export async function compare(stack: Stack, options: CompareOptions): Promise<vo
   if (latency) for (const system of systems) await countRoundTrips(system, latency, options.turns);
 }
 
-/** What all systems ask of Postgres while they are idle is counted for as long again, and taken off. */
+/** Idle systems query Postgres too, so those round trips are counted over an equal time and subtracted. */
 async function countRoundTrips({ name, load }: System, latency: LatencyProxy, turns: number): Promise<void> {
   const before = latency.roundTrips;
   const seconds = await timed(() => load.round({ atOnce: 1, sessions: SESSIONS_ALONE, turns }));

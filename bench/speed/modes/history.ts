@@ -6,7 +6,7 @@ import { Recado } from '../recado.ts';
 import { answerOn, lookUp, questionOn, TOOL, turnsIn } from '../task.ts';
 
 const EVENTS_PER_TURN = 4;
-/** With it, a budget of 32,000 tokens is full after about 500 events. */
+/** With this padding, a budget of 32,000 tokens is full after about 500 events. */
 const PADDING = ' I ordered it a while ago.'.repeat(30);
 
 interface Case {

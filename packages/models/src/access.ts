@@ -26,7 +26,7 @@ export interface GoogleAccess extends Partial<Access> {
 export class MissingKey extends Error {
   constructor(
     model: string,
-    /** The settings, any of which would do. */
+    /** Names the settings, any one of which is enough. */
     readonly needed: string,
   ) {
     super(`The model ${model} needs ${needed}.`);
@@ -49,7 +49,7 @@ function vertexAccess(model: string, settings: ProviderSettings): GoogleAccess {
   const { GOOGLE_CLOUD_PROJECT: project, GOOGLE_CLOUD_LOCATION: location = 'global' } = settings;
   const baseUrl = settings.GOOGLE_VERTEX_BASE_URL;
   const apiKey = settings.GOOGLE_API_KEY ?? settings.GEMINI_API_KEY;
-  // As in the SDK, a project's credentials win over a key. A gateway that has a key is not sent them.
+  // As in the SDK, a project's credentials win over a key. With a custom base URL, the key is used if there is one.
   if (project) return { apiKey: baseUrl && apiKey, baseUrl, vertex: { project, location } };
   if (!apiKey) throw new MissingKey(model, 'GOOGLE_CLOUD_PROJECT or GOOGLE_API_KEY');
   return { apiKey, baseUrl, vertex: {} };

@@ -10,7 +10,7 @@ export const standardBase64 = (data: string): string => Buffer.from(data, 'base6
 /** What a tool returned beside its JSON. */
 export const attachedTo = ({ functionResponse }: Part): Part[] => (functionResponse?.parts ?? []) as Part[];
 
-/** What a provider cannot take inside a tool's response follows the responses, as if the user had sent it. */
+/** Moves attachments that a provider cannot take inside a tool's response to a user message after the responses. */
 export function withAttachmentsApart(
   contents: Prompt['contents'],
   staysInside: (mimeType: string) => boolean = () => false,

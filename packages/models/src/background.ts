@@ -1,4 +1,4 @@
-// A model call that no user waits for.
+// Model calls that no user waits for, such as summaries and profiles.
 import type { ChatModel, ModelReply, Prompt } from './chat.ts';
 import { ModelError } from './errors.ts';
 
@@ -6,7 +6,7 @@ const MAX_SECONDS = 180;
 
 type Diagnosis = { retryAfterMs?: number } | 'broken' | 'there' | undefined;
 
-/** One job that a model does aside. It is a dependency of its own, so that its failures hold back no turn. */
+/** A model as used for one background job. Its outages are tracked separately, so that its failures delay no turn. */
 export class BackgroundModel {
   readonly kind = 'model';
   readonly name: string;

@@ -17,7 +17,7 @@ export interface Prompt {
   tools: ToolDeclaration[];
   /** The tools are still declared, since the history names them, but the model must answer in words. */
   toolsOff: boolean;
-  /** What was wrong with earlier replies to this prompt, so that the request can be changed to suit. */
+  /** The verdicts of earlier failed replies to this prompt, so that the request can be adjusted. */
   setbacks?: ReadonlySet<ModelReply['verdict']>;
 }
 
@@ -39,28 +39,28 @@ export interface ModelReply {
 
 export interface ModelCall {
   signal: AbortSignal;
-  /** Called whenever the model sends anything, with the text for the user that it holds, which may be none. */
+  /** Called for every chunk from the model, with the chunk's text for the user, which may be empty. */
   onChunk(text: string): void;
 }
 
 export type Thinking = 'none' | 'low' | 'medium' | 'high';
 
-/** How a model is asked in every call. */
+/** Generation settings that apply to every call. */
 export interface Generation {
   temperature?: number;
   maxOutputTokens?: number;
   thinking?: Thinking;
-  /** By provider. They win over whatever the other keys would set. */
+  /** Options by provider. They override what the other keys would set. */
   providerOptions?: Record<string, JsonObject>;
 }
 
-/** Tells the operator of something that does not fail a call. It may be told the same thing at every call. */
+/** Warns the operator of something that does not fail a call. It may be called with the same text at every call. */
 export type Warn = (text: string) => void;
 
 export interface ChatModel {
-  /** As the config names it. An object is named `PROVIDER/ID`. */
+  /** The model's name in the config. A model object is named `PROVIDER/ID`. */
   name: string;
-  /** By OpenTelemetry's name, where it has one. */
+  /** The provider's name in OpenTelemetry's conventions, where it has one. */
   provider: string;
   /** Whether an attachment of this type can go into a prompt: as bytes, or by its address if it has one. */
   accepts(mimeType: string, uri?: string): boolean;

@@ -1,9 +1,9 @@
 export interface Embedder {
-  /** As the config names it. Vectors of two models are never compared. */
+  /** The model's name in the config. Vectors of two models are never compared. */
   name: string;
-  /** By OpenTelemetry's name, where it has one. */
+  /** The provider's name in OpenTelemetry's conventions, where it has one. */
   provider: string;
-  /** For a model that has only one size. */
+  /** Set if the model's vectors have a fixed size. */
   dimensions?: number;
   /** The most texts in one call. */
   batchSize: number;
@@ -14,6 +14,6 @@ export interface Embedder {
 }
 
 export interface Reranker {
-  /** The log-odds that each text answers the query. When the signal aborts, it gives those that it has so far. */
+  /** Returns the log-odds that each text answers the query. If the signal aborts, returns the scores computed so far. */
   score(query: string, texts: string[], signal: AbortSignal): Promise<number[]>;
 }

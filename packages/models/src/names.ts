@@ -3,7 +3,7 @@ import { keyOf } from '@recado/contracts';
 const MAX_CHARS = 64;
 const HASH_CHARS = 8;
 
-/** A tool name that every provider takes. One that had to change ends in a hash, so that no two become one. */
+/** Makes a tool name that every provider accepts. A changed name ends in a hash, so that two names never collide. */
 export function portableName(name: string): string {
   const allowed = name.replace(/[^\w-]/g, '_').replace(/^(?![A-Za-z_])/, '_');
   if (allowed === name && name.length <= MAX_CHARS) return name;
@@ -13,7 +13,7 @@ export function portableName(name: string): string {
 /** A name with no provider in front, or one of Google's own resource names. */
 const GOOGLE_NAME = /^([^/:]+$|(models|tunedModels|publishers|projects)\/)/;
 
-/** A name that no other provider claims goes to Google, unless it was plainly meant for someone else. */
+/** A name with no provider prefix goes to Google. This throws for a name with an unknown prefix. */
 export function checkGoogleName(name: string, choices: string): void {
   if (GOOGLE_NAME.test(name)) return;
   throw new Error(`The model ${name} names a provider that is not known. Use ${choices}.`);

@@ -1,4 +1,4 @@
-// A prompt within what the strictest provider takes. The log, and the tools, keep their own names and ids.
+// Rewrites a prompt so that the strictest provider accepts it. The log and the tools keep their own names and ids.
 import { isJsonObject, type JsonObject, keyOf, type Part } from '@recado/contracts';
 import type { Prompt } from './chat.ts';
 import { portableName } from './names.ts';

@@ -1,4 +1,4 @@
-// Events keep ADK's words, whichever provider wrote them.
+// Builds replies with ADK's field names and finish reasons, whichever provider wrote them.
 import {
   decodeJson,
   type FunctionCall,
@@ -28,7 +28,7 @@ export function buildReply(
   return { verdict, parts, usage, details: { finishReason, usageMetadata, modelVersion } };
 }
 
-/** A call to a portable name, under the tool's own. Arguments that are not JSON are kept as they came. */
+/** Maps a call's portable tool name back to the tool's own. Arguments that are not JSON are kept as they came. */
 export function parseCall(
   { id, name, json }: { id?: string; name: string; json: string },
   tools: ToolDeclaration[],

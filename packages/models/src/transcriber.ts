@@ -1,5 +1,5 @@
 export interface Audio {
-  /** Bare, such as `audio/ogg`. */
+  /** Without parameters, such as `audio/ogg`. */
   mimeType: string;
   bytes: Buffer;
   /** A code such as `pt`. */
@@ -7,13 +7,13 @@ export interface Audio {
 }
 
 export interface Transcriber {
-  /** As the config names it. */
+  /** The model's name in the config. */
   name: string;
-  /** For a model that needs longer than a hosted one is given. */
+  /** Overrides the default timeout, which suits hosted models. */
   timeoutSeconds?: number;
   /** Gives the words, or an empty text if there are none. Throws only a `ModelError` or `TranscriberBusy`. */
   transcribe(audio: Audio, signal: AbortSignal): Promise<string>;
 }
 
-/** A model on this machine has enough to do. Nothing is wrong. */
+/** A local model has too many calls waiting. This is not a failure, and the call can be made later. */
 export class TranscriberBusy extends Error {}

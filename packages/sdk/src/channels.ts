@@ -38,7 +38,7 @@ export interface WhatsAppConfig {
   appSecret: Setting;
   /** A secret of your own, which Meta sends when you give it the webhook's address. */
   verifyToken: Setting;
-  /** An approved template without variables. It goes out in place of a reply that the 24-hour window keeps out. */
+  /** An approved template without variables. It is sent in place of a reply once the 24-hour window has closed. */
   template?: { name: Setting; language: Setting };
   /** Default: `https://graph.facebook.com/v26.0`. */
   apiUrl?: Setting;
@@ -54,7 +54,7 @@ export interface TelegramConfig {
   apiUrl?: Setting;
 }
 
-/** Is sent the outcome of each message that was posted to the app's HTTP API. */
+/** A webhook that receives the outcome of each message posted to the app's HTTP API. */
 export interface WebhookConfig {
   url: Setting;
   /** `whsec_` and at least 24 random bytes in base64. */

@@ -1,5 +1,3 @@
-// The client as users see it.
-
 export interface ClientOptions {
   /** The API's address, such as `http://127.0.0.1:8080`. */
   url: string;
@@ -38,7 +36,7 @@ export type NewMessage = { id?: string; state?: Record<string, unknown> } & (
   | { parts: UserPart[]; text?: undefined }
 );
 
-/** It may gain values. */
+/** Later releases may add values. */
 export type MessageStatus =
   'pending' | 'answered' | 'handed_off' | 'cancelled' | 'failed' | 'merged' | (string & {});
 
@@ -52,7 +50,7 @@ export interface Message {
   reply?: { text: string; choices?: { id: string; label: string }[] };
   /** The id of the message that has the reply. */
   mergedInto?: string;
-  /** Each ends as a message of its id, for which you can `wait`. */
+  /** Open approvals and callbacks. Each ends as a message with the same id, which you can pass to `wait`. */
   waitingFor?: { kind: 'approval' | 'callback'; id: string }[];
   /** Why the reply is the fallback reply. */
   error?: { code: string };
@@ -167,7 +165,7 @@ export interface StreamOptions extends CallOptions {
 }
 
 export interface RecadoClient {
-  /** Resolves once the message is stored, from when it is sure to get an outcome. */
+  /** Resolves once the message is stored. From then on it is sure to get an outcome. */
   send(to: SessionAddress, message: NewMessage, options?: CallOptions): Promise<Message>;
   /** Resolves when the message has its outcome. It outlasts a restart of Recado. */
   wait(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
@@ -185,7 +183,7 @@ export interface RecadoClient {
   unschedule(of: SessionAddress, triggerId: string, options?: CallOptions): Promise<void>;
   /** Sends a person's words to the user. */
   reply(to: SessionAddress, reply: NewReply, options?: CallOptions): Promise<void>;
-  /** The pending ones. */
+  /** Lists the app's pending approvals. */
   approvals(app: string, options?: CallOptions): Promise<Approval[]>;
   decide(app: string, approvalId: string, decision: Decision, options?: CallOptions): Promise<Message>;
   /** Gives a deferred call its result. The message has the id `callbackId`. */

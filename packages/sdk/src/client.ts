@@ -25,7 +25,7 @@ import {
 
 export * from './client-api.ts';
 
-/** Below the minute after which proxies commonly give up on a request. */
+/** Shorter than the minute after which proxies commonly time out a request. */
 const WAIT_SECONDS = 25;
 /** 200 ms at first, and then doubling up to 2 s: about a minute in all. */
 const RECONNECTING = { retries: 32, minTimeout: 200, maxTimeout: 2_000 };
@@ -34,11 +34,11 @@ export function createClient(options: ClientOptions): RecadoClient {
   return new Client(options);
 }
 
-/** What it has beyond `RecadoClient` is for Recado's own commands and ADK services. */
+/** The methods beyond `RecadoClient` are for Recado's own commands and ADK services. */
 export class Client implements RecadoClient {
   readonly #url: string;
   readonly #key?: string;
-  /** Until Recado has answered once, silence more likely means a wrong address than a restart. */
+  /** Requests are retried only after a first answer. Before that, a failure more likely means a wrong address than a restart. */
   #hasAnswered = false;
 
   constructor({ url, key }: ClientOptions) {
@@ -216,7 +216,7 @@ export class Client implements RecadoClient {
     return this.json('GET', `${path}?${query}`, undefined, { signal });
   }
 
-  /** Reads again while Recado is restarting. */
+  /** Retries a read while Recado is restarting. */
   #withRetries<Answer>(read: () => Promise<Answer>, { signal }: CallOptions): Promise<Answer> {
     const isAway = (error: Error): boolean => error instanceof RecadoError && (error.status ?? 503) >= 500;
     return pRetry(read, {
@@ -245,7 +245,7 @@ async function* readFrames({ body, headers }: Response): AsyncGenerator<EventSou
   }
 }
 
-/** In a URL these would vanish, and the request would reach another route. */
+/** Encodes an id for a path. "", "." and ".." are refused, since a URL would drop them and reach another route. */
 function segment(id: string): string {
   if (typeof id === 'string' && !/^\.{0,2}$/.test(id)) return encodeURIComponent(id);
   throw new RecadoError(`${JSON.stringify(id)} cannot be an id.`, 400, 'invalid-request');

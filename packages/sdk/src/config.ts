@@ -11,9 +11,9 @@ export interface KnowledgeDocument {
 interface McpOptions extends Pick<Tool, 'approver' | 'waitSeconds'> {
   /** Offers only these tools, by the server's own names. Default: all. */
   includeTools?: string[];
-  /** Of all its tools, or of those named. */
+  /** Whether all of the server's tools need approval, or the names of those that do. */
   needsApproval?: boolean | string[];
-  /** For each call. Default: 60. */
+  /** The timeout for each call. Default: 60. */
   timeoutSeconds?: number;
 }
 
@@ -54,10 +54,10 @@ interface AgentConfig {
   model?: string | AiSdkModel;
   /** Asked when `model` is down, too slow, rate limited or denied. */
   fallbackModel?: string | AiSdkModel;
-  /** How both models are asked. */
+  /** Generation settings for `model` and `fallbackModel`. */
   generation?: Generation;
   tools?: Tool[];
-  /** Their tools are offered as `SERVER__TOOL`. */
+  /** MCP servers, whose tools are offered as `SERVER__TOOL`. */
   mcpServers?: Record<string, McpServerConfig>;
   /** The most rounds of tool calls in one turn. Default: 32. */
   maxSteps?: number;
@@ -74,12 +74,12 @@ type Hook<Given, Verdict> = (given: Given & SessionContext) => Verdict | void | 
 
 /** A hook that returns nothing lets the turn go on. One that throws stops what it guards. */
 export interface Hooks {
-  /** For each message of the user. A `reply` answers it with no model call. */
+  /** Runs before each user message is answered. Returning a `reply` answers it with no model call. */
   beforeTurn?: Hook<{ text: string }, { reply: string }>;
-  /** With a `result`, the tool does not run. */
+  /** Runs before each tool call. If it returns a `result`, the tool does not run. */
   // biome-ignore lint/suspicious/noExplicitAny: the app knows its tools' arguments
   beforeTool?: Hook<{ tool: string; args: Record<string, any> }, { result: unknown }>;
-  /** For all the model's words to the user. A `text` replaces them. With this hook, no tokens are streamed. */
+  /** Runs on all the model's words to the user. Returning a `text` replaces them. With this hook, no tokens are streamed. */
   beforeReply?: Hook<{ text: string }, { text: string }>;
 }
 

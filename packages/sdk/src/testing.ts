@@ -33,9 +33,9 @@ export interface TestOptions {
 export interface Turn extends Pick<Message, 'id' | 'status' | 'reply' | 'waitingFor' | 'error'> {
   user: string;
   session: string;
-  /** Those of sub-agents included. `result` is what the model was told. */
+  /** The turn's tool calls, including those of sub-agents. `result` is what the model was told. */
   calls: { tool: string; args: unknown; result: unknown }[];
-  /** The session's, with its `user:` and `app:` keys. */
+  /** The session's state, with its `user:` and `app:` keys. */
   state: ToolContext['state'];
 }
 
@@ -45,7 +45,7 @@ export interface Speaker {
   session?: string;
 }
 
-/** They add up. */
+/** The fields are added together. */
 export interface Duration {
   seconds?: number;
   minutes?: number;
@@ -62,7 +62,7 @@ export interface TestAgent {
   decide(decision: Decision, id?: string): Promise<Turn>;
   /** Gives a deferred call its result. `id` is as for `decide`. */
   callback(result: unknown, id?: string): Promise<Turn>;
-  /** Moves the clock on, stopping at all that falls due. Gives the turns that this started. */
+  /** Moves the clock forward, and runs what falls due on the way. Returns the turns that this started. */
   advance(duration: Duration): Promise<Turn[]>;
   /** Every turn so far. */
   readonly turns: readonly Turn[];

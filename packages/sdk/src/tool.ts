@@ -27,7 +27,7 @@ export interface ToolContext {
   unschedule(id: string): void;
   /** Choices to go with this turn's reply. */
   offer(choices: { id: string; label: string }[]): void;
-  /** Of a `deferred` tool: its result is posted to `/v1/apps/APP/callbacks/CALLBACK_ID`. */
+  /** Set for a `deferred` tool, whose result must be posted to `/v1/apps/APP/callbacks/CALLBACK_ID`. */
   callbackId?: string;
 }
 

@@ -14,7 +14,7 @@ export const DAY_MS = 86_400_000;
 /** A date with no year means that date in any of the last years. */
 const YEARS_BACK = 10;
 
-/** Each entry has the names of one thing, whose number is its place in the list. */
+/** In these lists, an entry holds the names of one value, and its index is that value. */
 const MONTHS = `january|jan|janeiro|enero february|feb|fevereiro|febrero march|marco|marzo april|apr|abril
   may|maio|mayo june|jun|junho|junio july|jul|julho|julio august|aug|agosto september|sept?|setembro|sep?tiembre
   october|oct|outubro|octubre november|nov|novembro|noviembre december|dec|dezembro|diciembre`.split(/\s+/);
@@ -46,7 +46,7 @@ const OF = '(?:, ?| of | del? | )';
 const UNIT = `(?<unit>${Object.values(UNITS).join('|')})`;
 const COUNT = String.raw`(?<count>\d{1,3}|${COUNTS.join('|')})`;
 
-/** The more exact come first, and take their words away from the others. */
+/** More exact patterns come first. Each match is removed from the text, so that later patterns do not see it. */
 const PHRASES = (
   [
     [String.raw`${YEAR}-(?<month>\d\d)-(?<day>\d\d)`, onCalendar],
@@ -54,7 +54,7 @@ const PHRASES = (
     [`${DAY}${OF}${MONTH}(?:${OF}${YEAR})?`, onCalendar],
     [`${MONTH} ${DAY}(?:${OF}${YEAR})?`, onCalendar],
     [`${MONTH}${OF}${YEAR}`, onCalendar],
-    // Alone, "may", "march" and "marco" are other words.
+    // A month needs a word such as "in" before it, since "may", "march" and "marco" have other meanings.
     [`(?:in|of|during|last|em|en|de) ${MONTH}`, onCalendar],
     [`(?:in|of|during|em|en|de) ${YEAR}`, onCalendar],
     [`${COUNT} ${UNIT} (?:ago|atras)`, counted],
@@ -113,7 +113,7 @@ function lastWeekday({ name }: Fields, now: Date): Period[] {
   return [ago((now.getUTCDay() - placeIn(WEEKDAYS, name) + 7) % 7 || 7, 'day', now)];
 }
 
-/** The whole day, week (from Monday), month or year that lies so many back. */
+/** The whole day, week (from Monday), month or year that is `count` units before `now`. */
 function ago(count: number, unit: Unit, now: Date): Period {
   const [year, month, day] = [now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate()];
   const monday = day - ((now.getUTCDay() + 6) % 7);

@@ -4,11 +4,11 @@
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙]/g;
 
-/** Thousands are marked in one way, Indian lakhs included, and the fraction in another. */
+/** A number with one separator for thousands (or Indian lakhs), and optionally another for the fraction. */
 const GROUPED = /^([1-9]\d{0,2}([.,'’])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?$/;
 const DECIMAL = /^(\d+)()[.,](\d+)$/;
 const DIGIT_GROUPS = /(?<![\p{L}\d])\+?\d+(?:(?:[ .-]|\) ?| ?\(| - )\d+)*/gu;
-/** As long as a phone, card or tax number is. */
+/** The range of lengths of a phone, card or tax number. */
 const JOINED = { minDigits: 7, maxDigits: 19, maxGroups: 7 };
 
 /** In English, Portuguese and Spanish. Names with a second meaning are left out. */
@@ -34,7 +34,7 @@ export function withAsciiDigits(text: string): string {
   });
 }
 
-/** The words of an amount: `1.299,90` and `1,299.9` are both `1299` and `1299.9`. Nothing if it is no amount. */
+/** The search words for an amount: `1.299,90` and `1,299.9` both give `1299` and `1299.9`. Undefined if it is not one. */
 export function parseAmount(run: string): string[] | undefined {
   const [, grouped, mark, fraction = ''] = GROUPED.exec(run) ?? DECIMAL.exec(run) ?? [];
   if (!grouped) return undefined;
@@ -46,14 +46,14 @@ export function parseAmount(run: string): string[] | undefined {
   return [whole, ...second, `${whole}.${significant}`];
 }
 
-/** Numbers that are written in groups, as one word: whole, and without what may be a country or an area code. */
+/** Joins a number written in groups into one word, both whole and without what may be a country or an area code. */
 export function joinedNumbersIn(text: string): string[] {
   return (text.match(DIGIT_GROUPS) ?? []).flatMap((written) => {
     if (/^\+\d{10,15}$/.test(written)) return [2, 3, 4].map((start) => written.slice(start));
     if (/^[1-9]\d{0,2}(?: \d{3})+(?:\.\d\d?)?$/.test(written)) return written.replace(/ |\..*/g, '');
     const groups = written.match(/\d+/g) ?? [];
     if (groups.length < 2 || groups.length > JOINED.maxGroups || parseAmount(written)) return [];
-    // With no space or bracket in it, it is a single run, whose whole is a word already.
+    // A number with no space or bracket is already indexed whole, so only its shorter forms are added.
     const first = /[ ()]/.test(written) ? 0 : 1;
     return [0, 1, 2]
       .filter((start) => start >= first && start < groups.length - 1)

@@ -1,14 +1,13 @@
-// What a text does in a conversation: whom it greets, and what it asks.
 import { keywordsOf } from './terms.ts';
 
 const GREETINGS = `[Hh]i|[Hh]ey|[Hh]ello|[Bb]ye|[Tt]hanks|[Tt]hank you|[Oo]i|[Oo]l[aá]|[Tt]chau|[Oo]brigad[oa]|[Hh]ola|[Gg]racias`;
 const GREETED = new RegExp(String.raw`(?<![\p{L}"'“])(?:${GREETINGS}),? (\p{Lu}\p{Ll}+) ?[,.!?]`, 'gu');
 
-/** Whom a text greets or thanks by name, folded: "Thanks, Ana!" A quoted greeting is not its own. */
+/** The folded names that a text greets or thanks, as in "Thanks, Ana!" Quoted greetings are skipped. */
 export const greetedIn = (text: string): string[] =>
   [...text.matchAll(GREETED)].flatMap(([, name = '']) => keywordsOf(name));
 
-/** A line is a sentence too. */
+/** Splits text into sentences. A line break also ends one. */
 export const sentencesOf = (text: string): string[] =>
   text
     .split(/(?<=[.!?؟])\s|(?<=[。！？])|\n/)

@@ -15,7 +15,7 @@ export function isBlank(text: string): boolean {
   return !/[^\s\p{Cc}\p{Cf}]/u.test(text);
 }
 
-/** JSON in which every character shows. One that is not drawn, or reorders others, could have a person approve what they did not read. */
+/** Escapes invisible and text-reordering characters in JSON, which could make a person approve what they did not see. */
 export function spelledOut(json: string): string {
   return json.replace(/[\x7f-\x9f\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (unseen) =>
     unseen
@@ -28,7 +28,7 @@ export function spelledOut(json: string): string {
 const MAX_ERROR_CHARS = 2_000;
 const MAX_CAUSES = 5;
 
-/** What anything thrown has to say, and then its causes, in a form that is safe to store. */
+/** The message of any thrown value, followed by those of its causes, in a form that is safe to store. */
 export function messageOf(error: unknown): string {
   let said = ownMessage(error);
   let cause = causeOf(error);

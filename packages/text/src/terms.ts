@@ -1,4 +1,4 @@
-// A passage is filed under the stems of its own language, or of both if that is unclear. A query looks under
+// A passage is indexed under the stems of its own language, or of both if that is unclear. A query looks under
 // both. So a wrong guess at the language can miss another form of a word, but never the word itself.
 import { englishStem } from './stems/english.ts';
 import { iberianStem } from './stems/iberian.ts';
@@ -8,7 +8,7 @@ import { splitWords, type Word } from './words.ts';
 
 type Stemmer = (word: string) => string;
 
-/** Marked, so that the Iberian stem of "care" is not the English "car". */
+/** Iberian stems start with "~", so that the Iberian stem of "care" does not match the English "car". */
 const markedIberianStem: Stemmer = (word) => `~${iberianStem(word)}`;
 const BOTH = [englishStem, markedIberianStem];
 const russianStem = snowballStemmer('russian');
@@ -16,7 +16,7 @@ const russianStem = snowballStemmer('russian');
 /** A term without the mark of its language. */
 export const stemIn = (term: string): string => (term.startsWith('~') ? term.slice(1) : term);
 
-/** Every term that a word may be filed under. */
+/** Every term that a word may be indexed under. */
 export function stemsOf(word: string, stemmers: Stemmer[] = BOTH): string[] {
   if (/^[a-z]+$/.test(word)) return stemmers.map((stem) => stem(word));
   return [/^[а-я]+$/.test(word) ? russianStem(word) : word];
@@ -28,13 +28,13 @@ const keywordsAmong = (words: Word[]): string[] =>
 
 export const keywordsOf = (text: string): string[] => keywordsAmong(splitWords(text));
 
-/** Every term that a text may be filed under. */
+/** Every term that a text may be indexed under. */
 export const termsOf = (text: string): string[] => keywordsOf(text).flatMap((word) => stemsOf(word));
 
 interface Analysis {
   /** The number of keywords. */
   length: number;
-  /** Each keyword once, with the terms to file it under. */
+  /** Each keyword once, with the terms to index it under. */
   keywords: { word: string; terms: string[]; frequency: number }[];
 }
 

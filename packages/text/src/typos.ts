@@ -1,12 +1,10 @@
-// Which words a misspelt one may stand for.
-
-/** A shorter word is one slip away from too many others. */
+/** Shorter words are not corrected, since they are one edit away from too many others. */
 const MIN_LETTERS = 5;
-/** From this length a word may have two slips, or one in its first letter. */
+/** From this length a word may have two edits, or one in its first letter. */
 const LONG_WORD = 9;
 const ALPHABETS = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзийклмнопрстуфхцчшщъыьэюя'];
 
-/** A slip is a letter that is missing, extra, wrong, or swapped with the next. */
+/** An edit is a letter that is missing, extra, wrong, or swapped with the next. */
 export function isTypoOf(typed: string, word: string): boolean {
   const longer = Math.max(typed.length, word.length);
   if (longer < MIN_LETTERS) return false;
@@ -26,7 +24,7 @@ function isWithin(edits: number, a: string, b: string): boolean {
   return after(1, 1) || after(1, 0) || after(0, 1) || (isSwap && after(2, 2));
 }
 
-/** How the intended word begins, if one slip is among the first `length` letters of the typed one. */
+/** The ways in which the intended word could begin, if the first `length` typed letters hold one edit. */
 export function otherBeginningsOf(typed: string, length: number): string[] {
   const letters = [...(ALPHABETS.find((alphabet) => alphabet.includes(typed.charAt(0))) ?? '')];
   const corrected = Array.from({ length }, (_, at) => {

@@ -4,13 +4,13 @@ import { joinedNumbersIn, parseAmount, withAsciiDigits } from './numbers.ts';
 export interface Word {
   /** Folded. */
   text: string;
-  /** It is in capitals, or has one where no sentence starts. */
+  /** True if the word is all capitals, or is capitalised in the middle of a sentence. */
   looksLikeName: boolean;
 }
 
 /** Longer runs of letters are keys or encoded bytes, which nobody types. */
 const MAX_WORD_CHARS = 64;
-/** More words than this, and no small letter, are shouting and not abbreviations. */
+/** An all-capitals text with more words than this is taken as shouting, and not as abbreviations. */
 const MAX_ABBREVIATIONS = 3;
 
 const CJK = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]`;
@@ -29,7 +29,7 @@ const SPELT = new RegExp(String.raw`^(?:(?!${CJK})[\p{L}\p{M}])+$`, 'u');
 const CONTRACTION = /\b[a-z]{2,6}n['’]t\b|(?<=[a-z])['’](?:s|d|m|ll|re|ve)\b/gi;
 /** Latin, Greek and Cyrillic accents, but not the breve of й; Hebrew and Arabic vowel points; soft hyphens. */
 const IGNORED_MARKS = /(?!(?<=[иИ])\u0306)[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\u00ad/g;
-/** Where `trackingCode` and `PDFFile` part, but not `IDs`. */
+/** A camel-case boundary, as in `trackingCode` and `PDFFile`, but not `IDs`. */
 const HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
 const unaccented = (text: string): string =>
@@ -46,7 +46,7 @@ export const fold = (text: string): string => unaccented(text).toLowerCase();
 /** Whether a word is made of letters, and so can be misspelt or left unfinished. Codes and numbers cannot. */
 export const isSpelt = (word: string): boolean => SPELT.test(word);
 
-/** In order, and last the numbers that were written in groups. Stop words are still among them. */
+/** Returns the words in order, stop words included, followed by the numbers that were written in groups. */
 export function splitWords(written: string): Word[] {
   const text = withAsciiDigits(unaccented(written)).replace(CONTRACTION, ' ');
   const runs = [...text.matchAll(RUN)];
@@ -97,7 +97,7 @@ function dictionaryWords(run: string): string[] {
   return [...segmenter.segment(whole)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
 }
 
-/** So that AB-1234, AB1234 and AB 1234 find each other, as do wi-fi and wifi, or dueDate and due date. */
+/** Returns a compound's parts and its joined form, so that AB-1234, AB1234 and AB 1234 match, as do wi-fi and wifi. */
 function partsAndWhole(run: string): string[] {
   if (/^(?:[A-Z]?[a-z]+|\d+)$/.test(run)) return [run];
   const [, letters, digits] = /^([a-z]+)(\d+)$/i.exec(run) ?? [];

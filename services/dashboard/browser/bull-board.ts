@@ -11,7 +11,7 @@ new MutationObserver(() => {
     const label = control.textContent.trim();
     hideIf(NEVER.test(label) || (label === 'Clean all' && !haveEnded), control);
   }
-  // A job's buttons have no names. Those with more than three lead with one that works: Retry, Promote or the priority.
+  // A job's buttons have no labels. In a row of more than three, only the first is allowed: Retry, Promote or the priority.
   for (const { children } of document.querySelectorAll('[class^=jobActions]'))
     for (const [at, item] of [...children].entries())
       hideIf(at > 0 || children.length <= 3, item as HTMLElement);

@@ -41,7 +41,7 @@ function Dashboard(): VNode {
   );
 }
 
-// By the second click of a double click, the button under the pointer may be another, or do something else.
+// Ignore the second click of a double click, since by then another button may be under the pointer.
 addEventListener(
   'click',
   (event) => {

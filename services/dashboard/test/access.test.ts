@@ -6,7 +6,7 @@ import { createDashboard } from '../src/index.ts';
 const KEYS = { adminKey: 'admin-secret', apiKeys: ['api-secret'] };
 const OWN = { host: '127.0.0.1:8081', origin: 'http://127.0.0.1:8081' };
 
-const DOORS = [
+const ROUTES = [
   'GET /',
   'GET /api/overview',
   'GET /api/export?app=a&user=u',
@@ -26,15 +26,15 @@ async function dashboard(keys) {
     checks: {},
     log: createLog('silent'),
   });
-  const send = (door, headers = {}, body = undefined) => {
-    const [method, url] = door.split(' ');
+  const send = (route, headers = {}, body = undefined) => {
+    const [method, url] = route.split(' ');
     return server.inject({ method, url, headers: { host: OWN.host, ...headers }, body });
   };
   return {
     send,
     signIn: (key, headers = OWN) => send('POST /api/sign-in', headers, { key }),
     statusesWith: async (headers) =>
-      new Set(await Promise.all(DOORS.map(async (door) => (await send(door, headers)).statusCode))),
+      new Set(await Promise.all(ROUTES.map(async (route) => (await send(route, headers)).statusCode))),
   };
 }
 

@@ -12,7 +12,7 @@ test.each([
   [silent('gone', 'frozen'), false, 'The agent service is frozen'],
   [silent('there'), false, 'The agent service runs, but its database is away or too slow'],
   [silent('gone'), true, 'NATS is away'],
-])('a silence is named by how its copies answer the roll call (%#)', (readings, isCutOff, title) => {
+])('a service that is down is named by how its copies answer a ping (%#)', (readings, isCutOff, title) => {
   expect(findAlerts(readings, isCutOff).map((alert) => alert.title)).toEqual([title]);
 });
 

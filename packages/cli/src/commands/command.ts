@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
 
-/** Every command's help ends with an example. */
 export const commandFactory =
   (parent: Command) =>
   (name: string, description: string, example: string): Command =>

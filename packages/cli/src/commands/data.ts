@@ -1,4 +1,3 @@
-// The commands that move data in and out.
 import type { Command } from 'commander';
 import { APP_OPTION, commandFactory } from './command.ts';
 

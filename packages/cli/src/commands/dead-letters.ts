@@ -42,7 +42,7 @@ export async function retryDeadLetters(ids: string[], { all }: { all?: true }): 
 const unansweredErrors = (services: string[]): string[] =>
   services.map((service) => `The ${service} service did not answer, so its dead letters were left out.`);
 
-/** Does not throw, since exiting at once could cut off a long list that is still on its way to a pipe. */
+/** Sets the exit code and does not throw, since exiting at once could cut off a long list that a pipe is still reading. */
 function failOn(faults: string[]): void {
   for (const fault of faults) console.error(`recado: ${fault}`);
   if (faults.length > 0) process.exitCode = 1;

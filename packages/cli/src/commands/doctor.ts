@@ -8,7 +8,7 @@ import { modelChecks } from '../doctor/models.ts';
 import { serverChecks } from '../doctor/servers.ts';
 import { transcriberChecks } from '../doctor/transcribers.ts';
 
-/** Tries everything at once, and prints a line for each. It changes nothing, and sends no user anything. */
+/** Runs every check at once, and prints a line for each. It changes nothing, and sends nothing to any user. */
 export async function doctor(): Promise<never> {
   const settings = readSettings(process.env);
   const servers = await orFailingCheck('the servers', async () => serverChecks(settings));
@@ -38,7 +38,7 @@ export async function doctor(): Promise<never> {
 const orFailingCheck = (subject: string, checks: () => Promise<Check[]>): Promise<Check[]> =>
   checks().catch((error: unknown) => [{ subject, run: () => Promise.reject(error) }]);
 
-/** A local model may first have to be downloaded. */
+/** The timeout is long, since a local model may first have to be downloaded. */
 const runCheck = (run: Check['run']): Promise<string[]> =>
   pTimeout(run(), { milliseconds: 6 * CHECK_TIMEOUT_MS, message: 'It did not answer in time' }).catch(
     (error: unknown) => [withAdvice(error)],

@@ -2,7 +2,7 @@ import { RecadoError } from '@recado/sdk/client';
 import { describeFileError } from '../files/errors.ts';
 import { inert } from '../terminal/render.ts';
 
-/** Prints what `work` says of each file. A bad file fails the command, and does not stop the files after it. */
+/** Prints what `work` returns for each file. A bad file sets the exit code, and the other files are still handled. */
 export async function eachFile(files: string[], work: (file: string) => Promise<string>): Promise<void> {
   for (const file of files) {
     try {

@@ -33,9 +33,9 @@ interface Options {
   encoding?: string;
 }
 
-/** Whatever is wrong with the options, the config or a file is found before the first turn is paid for. */
+/** Checks the options, the config and the files first, so that a mistake costs no model call. */
 export async function evaluate(files: string[], options: Options): Promise<never> {
-  // Standard output is the report's alone, whatever the config's own code prints.
+  // Send the config's own console output to standard error, so that standard output holds only the report.
   globalThis.console = new Console(process.stderr);
   if (files.length === 0 && !options.since)
     throw new Error('Name the files to play, or a time with --since.');
@@ -82,7 +82,7 @@ function chooseApps({ apps }: Config, named: string | undefined): string[] {
   throw new Error(`The config has no app "${named}". It has: ${names.join(', ')}.`);
 }
 
-/** The one that the session names, unless there is no choice. */
+/** The app that the session names, or the only app if there is just one. */
 function appNameFor({ turn: { session } }: Picked, names: string[]): string {
   const name = names.length === 1 ? names[0] : names.find((name) => name === session.appName);
   if (name) return name;
@@ -115,6 +115,6 @@ async function readRecent(
   });
 }
 
-/** A reader such as `head` may stop early. */
+/** Ignores write errors, since a reader such as `head` may close the pipe early. */
 const print = (text: string): Promise<unknown> =>
   new Promise((resolve) => process.stdout.on('error', resolve).write(text, resolve));

@@ -8,7 +8,7 @@ export async function exportUser({ app, user }: { app?: string; user: string }):
   const path = userPath({ app: app ?? (await firstApp(settings)), user });
   const { body } = await clientFor(settings).request('GET', `${path}/export`);
   await pipeline(body ?? [], process.stdout, { end: false }).catch((error: { code?: string }) => {
-    // A reader such as `head` has had enough.
+    // EPIPE only means that a reader such as `head` closed the pipe.
     if (error.code !== 'EPIPE') throw new Error('The export broke off, and is not complete. Run it again.');
   });
 }

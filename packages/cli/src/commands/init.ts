@@ -3,7 +3,7 @@ import { appendFile, readFile, writeFile } from 'node:fs/promises';
 import { StartupError } from '@recado/platform/lifecycle';
 import { USUAL_NAMES } from '../config/load.ts';
 
-/** The build copies them from examples/starter. The config is last, so that a run that failed can be repeated. */
+/** The build copies these from examples/starter. The config is written last, so that a failed run can be repeated. */
 const STARTERS = ['.env.example', 'agent.test.ts', 'recado.config.ts'];
 const IGNORED = ['.env', '.recado/'];
 

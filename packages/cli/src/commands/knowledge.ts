@@ -22,7 +22,7 @@ interface Given {
   path: string;
   /** What the names of a folder's files begin with. */
   prefix?: string;
-  /** The name of each file that it stands for, by its path. */
+  /** Each file's path, and its name in the knowledge base. */
   files: [string, string][];
 }
 
@@ -103,7 +103,7 @@ async function idsStartingWith({ client, path }: Base, prefix: string): Promise<
   return documents.map(({ docId }) => docId);
 }
 
-/** Adds before it removes, so that no question goes unanswered meanwhile. Returns how many it removed. */
+/** Adds the new entries before it removes the old, so that searches never miss both. Returns how many it removed. */
 async function replace(
   { client, path }: Base,
   name: string,

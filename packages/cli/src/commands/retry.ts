@@ -9,7 +9,6 @@ interface Page {
   next?: unknown;
 }
 
-/** Prints a line for each message. */
 export async function retry({ since, dryRun }: { since: string; dryRun?: true }): Promise<void> {
   const client = adminClientFor(readSettings(process.env));
   const filter = { since: timeOf(since, Date.now()), dryRun };

@@ -10,7 +10,7 @@ import { findConfig, loadConfig } from '../config/load.ts';
 import { readSettings } from '../config/settings.ts';
 
 export async function serve(chosen: (ServiceName | 'dashboard' | 'all')[]): Promise<void> {
-  // On a machine with memory to spare, V8 lets a busy heap grow to four times what is live before it collects.
+  // By default V8 lets a busy heap grow to four times its live size before it collects. This limits that.
   setFlagsFromString('--heap-growing-percent=50');
   const isChosen = (name: ServiceName | 'dashboard'): boolean =>
     chosen.includes(name) || chosen.includes('all');

@@ -1,4 +1,3 @@
-// Which servers the settings ask for.
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { StartupError } from '@recado/platform';
 import { required, type Settings } from '../config/settings.ts';
@@ -7,13 +6,13 @@ import { upperCase } from './servers.ts';
 export interface DatabaseAddress {
   setting: string;
   url: string;
-  /** Those that keep their tables there. */
+  /** The services that keep their tables in this database. */
   services: ServiceName[];
 }
 
 export interface Addresses {
   databases: DatabaseAddress[];
-  /** With the queues on Postgres, the bus is in the process. */
+  /** NATS and Redis, or else Postgres for the queues with an in-process bus. */
   brokers: { nats: string; redis: string } | { postgres: string };
 }
 
@@ -31,7 +30,7 @@ export function addressesFor(names: readonly ServiceName[], settings: Settings):
   return { databases, brokers: { nats, redis } };
 }
 
-/** Each database once. A service for which none is set is left out. */
+/** Lists each database once, with the services that use it. A service with no database setting is left out. */
 export function findDatabases(names: readonly ServiceName[], settings: Settings): DatabaseAddress[] {
   const byUrl = new Map<string, DatabaseAddress>();
   for (const name of names) {
@@ -46,7 +45,7 @@ export function findDatabases(names: readonly ServiceName[], settings: Settings)
 
 export const isPostgres = (url: string): boolean => /^postgres(ql)?:\/\//.test(url);
 
-/** Checked only where it is used, since a tool's own database may go by the same name. */
+/** DATABASE_URL is validated only when Recado needs it, since a tool may use the same variable for its own database. */
 function sharedDatabase(settings: Settings): string {
   const url = required(settings, ['DATABASE_URL']).DATABASE_URL;
   if (isPostgres(url)) return url;

@@ -30,7 +30,7 @@ async function socketFor(name: string): Promise<string> {
   if (process.platform === 'linux') return `\0${name}`;
   if (process.platform === 'win32') return `\\\\.\\pipe\\${name}`;
 
-  // Elsewhere a socket is a file, which outlives its process.
+  // On other systems a socket is a file that outlives its process, so remove it if nothing is listening.
   const file = join(tmpdir(), name);
   const probe = connect(file);
   await once(probe, 'connect').catch(() => rm(file, { force: true }));

@@ -21,7 +21,7 @@ export function withCloudRunPort(
   return { [withDashboard ? 'DASHBOARD_PORT' : 'OPS_PORT']: environment.PORT, ...environment };
 }
 
-/** One line names all the keys that are missing. */
+/** Throws one error that names every missing key. */
 export function checkKeys({ names, withDashboard, config, settings, announce }: Plan): void {
   const { HOST, RECADO_ADMIN_KEY } = settings;
   const withApi = names.includes('ingest');

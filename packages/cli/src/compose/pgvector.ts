@@ -14,7 +14,7 @@ export async function pgvectorFault(db: Sql): Promise<string | undefined> {
   return 'This user may not add pgvector. As a superuser, run "create extension vector" in this database.';
 }
 
-/** Hosted servers let some users do it who are no superusers, so only trying tells. */
+/** Some hosted servers let ordinary users create the extension, so this tries it and rolls back. */
 async function mayCreate(db: Sql): Promise<boolean> {
   const createAndUndo = sql`do $$ begin create extension if not exists vector; raise exception 'undo'; end $$`;
   return db.run(createAndUndo).then(

@@ -1,6 +1,6 @@
 import { DEFAULT_TIMING, type Log, Stack } from '@recado/platform';
 
-/** After handing back its tasks, a process gets this long to close. A server that is away must not keep it. */
+/** How long a process gets to close after it has released its tasks, so that an unreachable server cannot delay the exit. */
 const CLOSE_MS = 2_000;
 
 interface Lifetime {
@@ -32,7 +32,7 @@ export function processLifetime(log: Log): Lifetime {
   return { stack, shutDown };
 }
 
-/** For a process that runs tools: what a tool's timer or listener throws fails only that tool's call. */
+/** Makes an uncaught exception from a tool's timer or listener fail only that tool's call, and not the process. */
 export async function containTools(log: Log): Promise<void> {
   const { blameTool } = await import('@recado/agent');
   process.on('uncaughtException', (err) => {

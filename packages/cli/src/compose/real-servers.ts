@@ -23,7 +23,7 @@ export async function realServers({ databases, brokers }: Addresses, host: Host)
   };
 }
 
-/** Services that share a database share a pool, small enough for two copies on a Postgres with its defaults. */
+/** Services on one database share a pool. Its default size lets two copies fit in Postgres's default connection limit. */
 export async function openDatabase(
   { url, setting, services }: DatabaseAddress,
   poolSize: number = POOL_SIZE * Math.min(services.length, 2),

@@ -2,7 +2,7 @@ import { chooseTranscriber, LocalModelError, MissingKey, ModelError, type Transc
 import { localPlaces } from '../config/local-models.ts';
 import type { Setup } from './setup.ts';
 
-/** Apps that name one model share it. In development, one that lacks its key or its package fails each note instead of the start. */
+/** Apps that name the same model share it. In development, a missing key or package fails each voice note, not the start. */
 export function transcriberChooser({
   settings,
   keysOptional,

@@ -3,10 +3,10 @@ import { messageOf } from '@recado/text';
 
 export const ENV_FILE = '.env';
 
-/** The variables that came from the file, and so may change with it. */
+/** The variables that were set from the file. A reload may change only these. */
 let taken: string[] = [];
 
-/** Adds the variables of ./.env that the environment lacks. */
+/** Adds the variables of ./.env that are not already set in the environment. */
 export async function loadEnvFile(): Promise<void> {
   const variables = await read().catch((error: unknown) => {
     throw new Error(`Cannot read ${ENV_FILE}: ${messageOf(error)}`);
@@ -17,9 +17,9 @@ export async function loadEnvFile(): Promise<void> {
 }
 
 async function read(): Promise<Record<string, string>> {
-  // A folder of that name is a Python environment.
+  // A folder named .env is a Python virtual environment.
   if (statSync(ENV_FILE, { throwIfNoEntry: false })?.isDirectory() !== false) return {};
-  // The parser of Node 20 loses the variable that follows an indented comment.
+  // dotenv is used because Node 20's own parser loses the variable that follows an indented comment.
   const [{ parse }, { decodeText }] = await Promise.all([import('dotenv'), import('../files/text.ts')]);
   return parse(decodeText(readFileSync(ENV_FILE)).text);
 }

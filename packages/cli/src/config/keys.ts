@@ -2,7 +2,7 @@ import { StartupError } from '@recado/platform/lifecycle';
 import type { Config } from '@recado/sdk';
 import type { Settings } from './settings.ts';
 
-/** Of the apps that list `apiKeys`. An entry whose variable is not set is left out. */
+/** The keys of each app that lists `apiKeys`. A key whose environment variable is unset is left out. */
 export function keysByApp({ apps }: Config): Map<string, string[]> {
   const listing = Object.entries(apps).filter(([, { apiKeys }]) => apiKeys?.length);
   return new Map(
@@ -15,7 +15,7 @@ export const everyApiKey = (config: Config, { RECADO_API_KEYS }: Settings): stri
   ...[...keysByApp(config).values()].flat(),
 ];
 
-/** Or a variable that was forgotten would leave the API open. */
+/** Throws if an app lists `apiKeys` and none is set, since a forgotten variable would leave the API open. */
 export function requireListedKeys(config: Config): void {
   for (const [app, keys] of keysByApp(config))
     if (keys.length === 0) throw new StartupError(`App "${app}" lists apiKeys, and none of them is set.`);

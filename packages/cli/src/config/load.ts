@@ -13,7 +13,7 @@ export const USUAL_NAMES = ['recado.config.ts', 'recado.config.js', 'recado.conf
 /** Takes the place of jiti's own `createJiti`. */
 export type CreateLoader = (file: string, options: JitiOptions) => Jiti;
 
-/** Gives nothing if no config is named and none has a usual name. */
+/** Returns undefined if no config file is named and none has a usual name. */
 export async function findConfig(
   named: string | undefined,
   createLoader?: CreateLoader,

@@ -76,7 +76,7 @@ const HttpServer = z.strictObject({
   ...mcpOptions,
 });
 
-/** A union would only say that the server is neither kind. This says what is wrong with the kind that was meant. */
+/** Chooses the schema by `url`, since a union's error would only say that the server matches neither kind. */
 const McpServer = z.looseObject({}).transform((server, context) => {
   const parsed = ('url' in server ? HttpServer : StdioServer).safeParse(server);
   for (const { path, message } of parsed.error?.issues ?? [])
@@ -91,7 +91,7 @@ const AiSdkModel = z.object({
   doStream: z.function(),
 });
 
-/** An object is kept as it is, since its methods need it. */
+/** A model object is validated but not copied, since its methods need the original `this`. */
 const Model = z
   .custom<NonNullable<AppConfig['model']>>(
     (model) => Words.safeParse(model).success || AiSdkModel.safeParse(model).success,

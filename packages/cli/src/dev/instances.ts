@@ -1,4 +1,4 @@
-// An edition is the services as one reading of the config made them. `recado dev` runs one at a time.
+// An instance is the set of services made from one version of the config. `recado dev` runs one at a time.
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { type Checks, type Log, Stack } from '@recado/platform';
 import type { FastifyInstance } from 'fastify';
@@ -11,11 +11,10 @@ import type { Loaded } from './sources.ts';
 interface Instance {
   plan: Plan;
   prepared: Prepared<ServiceName>[];
-  /** For the operator. */
   warnings: string[];
 }
 
-/** Finds nearly all that can be wrong with a config, while the edition before it still runs. */
+/** Validates a config and prepares its services, while the previous instance is still running. */
 export async function prepareInstance({ config, settings }: Loaded, log: Log): Promise<Instance> {
   const [stack, warnings] = [new Stack(), [] as string[]];
   const announce = (warning: string): unknown => warnings.unshift(warning);
@@ -37,11 +36,11 @@ export async function prepareInstance({ config, settings }: Loaded, log: Log): P
   }
 }
 
-/** What outlasts an edition: the servers, and the ports. */
+/** Runs the current instance, and holds what survives a reload: the database, the queues and the ports. */
 export class DevServer {
   readonly #api: ReloadProxy;
   readonly #dashboard: ReloadProxy;
-  /** What the edition has started, as against what it has prepared. */
+  /** Stops what the instance started. What it only prepared is on its plan's stack. */
   readonly #started = new Stack();
 
   constructor(
@@ -62,7 +61,7 @@ export class DevServer {
     };
   }
 
-  /** Requests wait meanwhile. If the next edition does not start, the one before is started again. */
+  /** Requests wait during the swap. If the next instance fails to start, the previous one is started again. */
   async replace(next: Instance): Promise<void> {
     await Promise.all([this.#api.pause(), this.#dashboard.pause()]);
     await this.#started.stop();

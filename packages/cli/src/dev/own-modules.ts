@@ -11,7 +11,7 @@ const RECADO = dirname(fileURLToPath(import.meta.url)) + sep;
 const isOwn = (path: string): boolean =>
   isAbsolute(path) && !path.split(/[\\/]/).includes('node_modules') && !path.startsWith(RECADO);
 
-/** Those that were loaded since `forgetOwnModules`, or failed to. */
+/** The app's modules that were loaded, or failed to load, since `uncacheOwnModules`. */
 export const ownModules = (): string[] =>
   Object.keys(require.cache).filter((path) => isOwn(path) && extname(path) !== '.node');
 
@@ -20,8 +20,8 @@ export function uncacheOwnModules(): void {
 }
 
 /**
- * jiti leaves JavaScript to Node, which never forgets an ES module, and compiles it only if Node fails. So here
- * Node is made to fail. Only jiti's inner entry point allows that, which is why its version is pinned.
+ * jiti lets Node import JavaScript, and compiles it only if that fails. Node caches ES modules for good, so this
+ * loader makes Node's import fail. That needs jiti's internal entry point, which is why its version is pinned.
  */
 export const createUncachedLoader: CreateLoader = (file, options) => {
   const inner = join(dirname(require.resolve('jiti/package.json')), 'dist');

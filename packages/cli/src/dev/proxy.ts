@@ -5,7 +5,7 @@ import { createServer } from '@recado/platform/http/server';
 import type { FastifyInstance } from 'fastify';
 import pTimeout from 'p-timeout';
 
-/** Keeps a port and its connections open while the door behind it is replaced. */
+/** Keeps a port and its connections open while the HTTP server behind it is replaced. */
 export class ReloadProxy {
   readonly #server: FastifyInstance;
   readonly #events = new EventEmitter().setMaxListeners(0);
@@ -32,7 +32,7 @@ export class ReloadProxy {
     this.#events.emit('open');
   }
 
-  /** New requests wait for the next door. Those that change something get a while to finish; then streams and waits are ended. */
+  /** Makes new requests wait for the next server. Writes get time to finish, and then streams and long polls are closed. */
   async pause(): Promise<void> {
     const target = this.#target;
     this.#target = undefined;

@@ -1,4 +1,4 @@
-// The files that `recado dev` is made from. They are polled, which also works in a container's mounted folder,
+// The files that `recado dev` watches. They are polled, which also works in a container's mounted folder,
 // and with editors that save by renaming.
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
@@ -13,17 +13,17 @@ export interface Loaded {
   settings: Settings;
 }
 
-/** By path. */
+/** Each file's inode, size and modification time, by path. */
 type Stamps = Map<string, string>;
 
 export class Sources {
-  /** The files besides the knowledge, and how each was when it was read. */
+  /** The config, its modules and .env, each with its stamp from when it was read. */
   #code: Stamps = new Map();
   #knowledge: Stamps = new Map();
   #findKnowledge = (): string[] => [];
   #lastPoll = '';
 
-  /** Whether it succeeds or not, what changes from now on is a change. */
+  /** Loads the config and the settings. Even if that fails, `changed` then compares with the files as they are now. */
   async read(): Promise<Loaded> {
     const named = process.env.RECADO_CONFIG?.trim() ? [process.env.RECADO_CONFIG.trim()] : USUAL_NAMES;
     const always = [ENV_FILE, ...named].map((file) => resolve(file));
@@ -39,7 +39,7 @@ export class Sources {
       this.#findKnowledge = await knowledgeFinder({ config, settings });
       return { config, settings };
     } catch (error) {
-      // What is missing may be a file that is yet to be written, which shows in its folder.
+      // A missing module may be written later, so watch the folders in which it could appear.
       const isMissing = /Cannot find module/.test(String(error));
       const folders = isMissing ? ownModules().map((file) => dirname(file)) : [];
       this.#code = asRead([...before.keys(), ...ownModules(), ...folders]);
@@ -49,7 +49,7 @@ export class Sources {
     }
   }
 
-  /** The files that differ from what was read. None while they are still being written. */
+  /** The files that changed since `read`. Empty until two polls agree, so that a half-written file is not loaded. */
   changed(): string[] {
     const read = new Map([...this.#code, ...this.#knowledge]);
     const now = readStamps([...read.keys(), ...this.#findKnowledge()]);
@@ -70,7 +70,7 @@ async function knowledgeFinder({ config, settings }: Loaded): Promise<() => stri
       try {
         return expandEntry(entry, folder).files.map((file) => resolve(folder, file));
       } catch {
-        // Reading the entry says what is wrong with it.
+        // The error is reported when the entry is loaded.
         return [];
       }
     });

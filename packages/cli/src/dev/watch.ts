@@ -8,7 +8,7 @@ import type { Sources } from './sources.ts';
 
 const POLL_MS = 400;
 
-/** The settings of the process itself. */
+/** Settings that a reload cannot change. */
 const FIXED = [
   'HOST',
   'PORT',
@@ -20,7 +20,7 @@ const FIXED = [
   'OTEL_EXPORTER_OTLP_TRACES_ENDPOINT',
 ] satisfies (keyof Settings)[];
 
-/** Puts a new edition on the stage whenever a source changes. */
+/** Reloads the services whenever the config, its modules, .env or a knowledge file changes. */
 export function watchChanges(sources: Sources, devServer: DevServer, log: Log): Stop {
   async function reload(): Promise<string[]> {
     const { plan, warnings } = devServer.instance;

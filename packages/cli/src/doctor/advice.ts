@@ -30,7 +30,7 @@ const BY_MESSAGE: [RegExp, string][] = [
   [/time(d )?out|in time/i, 'Check the host and port, and any firewall on the way.'],
 ];
 
-/** The cause, and what to change. Recado's own errors say that already. */
+/** An error's message, followed by advice on what to change. Recado's own errors already include advice. */
 export function withAdvice(error: unknown): string {
   const cause = messageOf(error).replace(/\s+/g, ' ').replace(/\.?$/, '.');
   if (error instanceof StartupError || error instanceof MissingKey) return cause;

@@ -1,7 +1,6 @@
-/** One thing that the doctor tries. */
 export interface Check {
   subject: string;
-  /** Gives what should be changed, if anything. It may also throw. */
+  /** Returns what should be changed, or an empty list if all is well. It may also throw. */
   run(): Promise<string[]>;
 }
 

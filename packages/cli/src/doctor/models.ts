@@ -4,7 +4,7 @@ import { chooseModels } from '../compose/services/embedding.ts';
 import type { Settings } from '../config/settings.ts';
 import { CHECK_TIMEOUT_MS, type Check } from './check.ts';
 
-/** With a tool, since some models refuse only a request that has one. */
+/** The prompt declares a tool, since some models refuse only requests that have one. */
 const PROMPT: Prompt = {
   instruction: 'Answer with one word.',
   contents: [{ role: 'user', parts: [{ text: 'Say hello.' }] }],

@@ -4,7 +4,7 @@ import { localPlaces } from '../config/local-models.ts';
 import type { Settings } from '../config/settings.ts';
 import { CHECK_TIMEOUT_MS, type Check } from './check.ts';
 
-/** Half a second of it, as a phone sends a voice note: Opus in Ogg. */
+/** Half a second of silence, in the format of a phone's voice note: Opus in Ogg. */
 const SILENCE =
   'T2dnUwACAAAAAAAAAACVrps0AAAAACUsV1cBE09wdXNIZWFkAQE4AYA+AAAAAABPZ2dTAAAAAAAAAAAAAJWumzQBAAAAOwfn' +
   'lgGBT3B1c1RhZ3MfAAAAbGlib3B1cyAxLjMuMSwgbGlib3B1c2VuYyAwLjIuMQIAAAAjAAAARU5DT0RFUj1vcHVzZW5jIGZy' +

@@ -26,7 +26,7 @@ class Html {
 
 type Content = Html | string | number | undefined | Content[];
 
-/** Whatever is put in is text, unless this made it. */
+/** A template tag that escapes every value, except those that it made itself. */
 const html = (strings: TemplateStringsArray, ...contents: Content[]): Html =>
   new Html(String.raw({ raw: strings }, ...contents.map(toMarkup)));
 

@@ -1,4 +1,3 @@
-// Where recorded sessions come from: files, or a running Recado.
 import {
   decodeJson,
   Feedback,
@@ -15,7 +14,7 @@ import { findSessions } from '../files/json-stream.ts';
 const Rating = Feedback.extend({ sessionId: z.string(), messageId: z.string() });
 type Rating = z.infer<typeof Rating>;
 
-/** One export, or else all the sessions of a file. */
+/** The sessions of one export, or all the sessions of a file that is not an export. */
 export interface Recording {
   sessions: SavedSession[];
   ratings: Rating[];
@@ -44,7 +43,7 @@ const ratingsIn = ({ feedback }: JsonObject): Rating[] =>
 
 const Listing = z.object({ sessions: z.array(Session) });
 
-/** By user, of those who have been active since: the `app:` state, which an export lacks. */
+/** The users who have been active since this time, each with the `app:` state, which an export does not include. */
 export async function usersSince(
   client: Client,
   app: string,

@@ -1,4 +1,4 @@
-// What an evaluation found. `--json` prints it as it is, and the terminal and the page put it in these words.
+// The result of an evaluation, which `--json` prints, and the wording that the terminal and the page share.
 import type { CallMade, Comparison, Side } from '@recado/agent';
 import { canonicalJson, encodeJson, type Feedback, sumOf, type Usage } from '@recado/contracts';
 import { cut } from '@recado/text';
@@ -8,7 +8,7 @@ export interface TurnReport extends Comparison {
   app: string;
   userId: string;
   sessionId: string;
-  /** Among the session's turns, from 1. */
+  /** The turn's number in its session, from 1. */
   turn: number;
   messageId?: string;
   time: string;
@@ -26,7 +26,7 @@ export interface Report {
   turns: TurnReport[];
 }
 
-/** The gravest first. */
+/** Each verdict's label, the most serious first. */
 export const VERDICTS: Record<Verdict, string> = {
   failed: 'failed',
   different_calls: 'different calls',
@@ -66,7 +66,7 @@ export const UNMATCHED: Record<SideName, string> = {
   played: 'not in the recording, and not run',
 };
 
-/** What the two sides do not show by themselves. */
+/** Remarks on what a side-by-side view hides: the user's feedback, reordered calls and changed results. */
 export function remarksOn({ verdict, recorded, played, feedback }: TurnReport): string[] {
   const remarks: string[] = [];
   if (feedback) {
@@ -90,7 +90,7 @@ export function shortJson(value: unknown, chars: number): string {
   return json.length > chars ? `${cut(json, chars)}…` : json;
 }
 
-/** Nothing, for an ordinary answer. */
+/** How a turn ended. Empty for an ordinary answer. */
 export const endingText = ({ status, error, cause }: Side): string =>
   [status !== 'answered' && status.replace('_', ' '), error, cause].filter(Boolean).join(': ');
 

@@ -1,4 +1,4 @@
-// Plays the turns that were picked, and stops paying when that is of no use.
+// Plays the selected turns, and stops early if the model is down.
 import { type App, compare, hadNoModel, messageIdsOf, play } from '@recado/agent';
 import type { Log } from '@recado/platform';
 import { messageOf } from '@recado/text';
@@ -6,7 +6,7 @@ import { progressBar } from '../terminal/progress.ts';
 import { buildReport, type Report, type TurnReport } from './report.ts';
 import type { Picked, Selection } from './selection.ts';
 
-/** So many turns in a row with no model are an outage, and not something in those conversations. */
+/** After this many turns in a row with no answer from the model, it is taken to be down. */
 const MAX_TURNS_WITHOUT_MODEL = 3;
 
 interface Setting {
@@ -16,7 +16,7 @@ interface Setting {
   warn(text: string): void;
 }
 
-/** After Ctrl-C it still reports the turns that were paid for. */
+/** After Ctrl-C it still reports the turns that were played. */
 export async function playAll(selection: Selection, setting: Setting): Promise<Report> {
   const stopper = new AbortController();
   const interrupt = (): void => stopper.abort('It was interrupted.');

@@ -1,4 +1,3 @@
-// Which of the recorded turns are played.
 import { hasFailed, isPlayable, messageIdsOf, type RecordedTurn, StateHistory, turnsIn } from '@recado/agent';
 import { type Feedback, type SavedSession, type Session, timedEvents } from '@recado/contracts';
 import type { Recording } from './recordings.ts';

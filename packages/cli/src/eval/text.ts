@@ -25,7 +25,7 @@ const MIN_COLUMNS = 80;
 const GUTTER = ' │ ';
 const COLOURS = { failed: 'red', different_calls: 'red', same_calls: 'yellow', same: 'green' } as const;
 
-/** Where `columns` is too few or unknown, as in a pipe, one side follows the other and no line is broken. */
+/** In a narrow terminal or a pipe, the two sides are printed one after the other, and lines are not wrapped. */
 export function renderText(report: Report, columns = 0): string {
   const { turns, verdicts, usage } = report;
   if (turns.length === 0) return lines(['No turn was played.', ...leftOutLines(report).map(plain)]);

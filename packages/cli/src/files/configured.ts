@@ -12,7 +12,6 @@ export interface ConfiguredFiles {
   documents: KnowledgeDocument[];
   /** Whether a document came from a file or folder that cannot be read now, and so must stay as it is. */
   isUnread(docId: string): boolean;
-  /** For the operator. */
   warnings: string[];
 }
 
@@ -54,7 +53,7 @@ export async function readConfiguredFiles(entries: string[], folder: string): Pr
   };
 }
 
-/** What exists is taken by its name, though that may look like a pattern, as "Terms (2027).pdf" does. */
+/** An existing path is taken literally, even if it looks like a pattern, as "Terms [2027].pdf" does. */
 export function expandEntry(entry: string, folder: string): Found {
   const path = resolve(folder, entry);
   try {

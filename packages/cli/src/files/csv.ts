@@ -1,4 +1,4 @@
-// Questions and answers, as spreadsheets save them.
+// Reads questions and answers from CSV, as spreadsheets save it.
 import { isBlank, messageOf } from '@recado/text';
 import { parse } from 'csv-parse/sync';
 import { type Entry, findFields, type Reading, shortList } from './fields.ts';
@@ -16,7 +16,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const MAX_TITLE_ROWS = 50;
 
 export function readCsv(saved: string): Reading {
-  // Excel's hint is left as an empty line, so that lines keep their numbers.
+  // Excel's "sep=" line is emptied and not removed, so that the other lines keep their numbers.
   const [hint = '', named] = /^"?sep=(.)"?.*/i.exec(saved) ?? [];
   const text = saved.slice(hint.length);
   const { delimiter, skip, names, question, answer } = detectLayout(text, named ? [named] : DELIMITERS);
@@ -42,7 +42,7 @@ export function readCsv(saved: string): Reading {
   return { entries, warnings: warnings.filter((warning) => warning !== false) };
 }
 
-/** The delimiter is the one that makes a header appear. Without a header, two columns that open on a question will do. */
+/** Picks the delimiter that yields a header row. With no header, two columns are accepted if the first cell is a question. */
 function detectLayout(text: string, delimiters: string[]): Layout {
   const tries = delimiters.map((delimiter) => ({ delimiter, rows: firstRows(text, delimiter) }));
   const headers = tries.flatMap(({ delimiter, rows }) =>
@@ -53,7 +53,7 @@ function detectLayout(text: string, delimiters: string[]): Layout {
           question >= 0 && answer >= 0 && question !== answer && !names[question]?.endsWith('?'),
       ),
   );
-  // A title such as "Questions, answers and more" is wordier than a header.
+  // Prefer the row with the fewest words, since a title such as "Questions, answers and more" can look like a header.
   const words = ({ names, question, answer }: Layout): number =>
     `${names[question]} ${names[answer]}`.split(/[\s,;|]+/).length;
   const [header] = headers.sort((a, b) => words(a) - words(b) || a.skip - b.skip);

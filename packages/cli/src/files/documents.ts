@@ -1,4 +1,3 @@
-// A file, as the documents that it becomes in a knowledge base.
 import { readFile, stat } from 'node:fs/promises';
 import { Id, keyOf } from '@recado/contracts';
 import { chunk, cut } from '@recado/text';
@@ -34,7 +33,7 @@ export async function readDocuments(
   return { documents: toDocuments(name, entries), warnings };
 }
 
-/** By id. An entry among several is named by its content, so one that has not changed is not embedded again. */
+/** Returns the documents by id. With several entries, each id holds a content hash, so unchanged ones are not embedded again. */
 export function toDocuments(name: string, whole: Entry[]): Map<string, Entry> {
   const entries = whole.flatMap(withinLimits);
   if (entries[0] === undefined) throw new Error('There is nothing in it to add.');

@@ -6,6 +6,5 @@ const FAULTS: Record<string, string> = {
   EACCES: 'You may not read this file.',
 };
 
-/** Why a file could not be read, in one line. */
 export const describeFileError = (error: unknown): string =>
   FAULTS[(error as { code?: string }).code ?? ''] ?? messageOf(error).replace(/\s*\n\s*/g, ' ');

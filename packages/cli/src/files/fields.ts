@@ -1,4 +1,4 @@
-// What people call the two halves of an entry, in English, Portuguese and Spanish. Earlier names win.
+// Finds the question and answer fields by their names in English, Portuguese and Spanish. Earlier patterns win.
 export interface Entry {
   title?: string;
   text: string;
@@ -6,7 +6,7 @@ export interface Entry {
 
 export interface Reading {
   entries: Entry[];
-  /** What was left out, for the person who added the file. */
+  /** What was left out or guessed, for the person who added the file. */
   warnings: string[];
 }
 
@@ -22,7 +22,7 @@ const ANSWER = [
   /\b(answer|resposta|respuesta)s?$/,
   /^(text|texto|content|conteudo|contenido|body)$/,
 ];
-/** Such a field numbers or sorts the questions, and holds none. */
+/** Matches fields that only describe a question, such as "Question ID". */
 const ABOUT = /\b(id|no?|num|numero|number|cod|codigo|code|type|tipo|date|data|fecha|category|categoria)\b/;
 
 const folded = (name: string): string =>
@@ -34,7 +34,7 @@ const folded = (name: string): string =>
     .replace(/[^a-z\d]+/g, ' ')
     .trim();
 
-/** The places of the question and the answer among these names, or -1. */
+/** The indexes of the question and the answer among these names, or -1. */
 export function findFields(names: string[]): { question: number; answer: number } {
   const plain = names.map(folded).map((name) => (ABOUT.test(name) || name.length > 40 ? '' : name));
   const find = (signs: RegExp[]): number =>
@@ -42,6 +42,5 @@ export function findFields(names: string[]): { question: number; answer: number 
   return { question: find(QUESTION), answer: find(ANSWER) };
 }
 
-/** A list that is short enough for a note. */
 export const shortList = (items: (string | number)[]): string =>
   `${items.slice(0, 10).join(', ')}${items.length > 10 ? ' and more' : ''}`;

@@ -1,4 +1,3 @@
-// Which files a folder or a pattern stands for.
 import { readdirSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -8,7 +7,7 @@ import { fileExtension, TEXT_EXTENSIONS } from './knowledge.ts';
 export interface Found {
   /** Relative to the folder that was searched, with "/" on every system. */
   files: string[];
-  /** Files whose ending no reader takes. */
+  /** Files with an extension that no reader supports. */
   others: string[];
   /** Folders that could not be listed and links that lead nowhere, by their whole path. */
   closed: { path: string; error: unknown }[];
@@ -22,7 +21,7 @@ const LOCK_FILE = /^~\$/;
 /** Hidden files are passed over. */
 export function findFiles(pattern: string, folder: string): Found {
   const closed: Found['closed'] = [];
-  // The library passes in silence over a folder that it cannot list, and over a broken link.
+  // The glob library silently skips unreadable folders and broken links, so its file system calls record their errors.
   const recordingErrors = <Look extends (path: string, ...rest: never[]) => unknown>(look: Look): Look =>
     ((path, ...rest) => {
       try {

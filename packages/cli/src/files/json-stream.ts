@@ -1,4 +1,4 @@
-// Finds the events and the sessions in JSON or JSON Lines of any size, and keeps none of them.
+// Streams the events and sessions out of JSON or JSON Lines of any size, without keeping them in memory.
 import {
   decodeJson,
   EVENT_LISTS,
@@ -13,7 +13,7 @@ import {
 import { messageOf } from '@recado/text';
 import { type ParsedElementInfo, Tokenizer, TokenParser } from '@streamparser/json';
 
-/** A session ends after its events, with its other fields. A bare list of events has none. An export ends in the same way. */
+/** `end` follows a session's events, with its other fields (none for a bare list). `besideSessions` has an export's other fields. */
 type Found = { event: unknown } | { end: JsonObject | undefined } | { besideSessions: JsonObject };
 
 const SESSIONS = ['$', '$.*', '$.sessions.*'];
@@ -25,7 +25,7 @@ const PATHS = [
 class ExactTokenizer extends Tokenizer {
   constructor() {
     super({ separator: '' });
-    // Its own decoder drops U+FEFF from inside strings, and no option changes that.
+    // The tokenizer's own decoder drops U+FEFF from inside strings, and no option changes that.
     Reflect.get(this, 'bufferedString').decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   }
 
@@ -94,7 +94,7 @@ class Finder {
     this.#isLoose = false;
   }
 
-  /** What is left of a file or a line, once its lists have been taken. */
+  /** Handles a top-level value, after the items of its lists have been taken out. */
   #takeWhole(value: unknown): void {
     if (Array.isArray(value) && !this.#isEmpty) this.endLooseEvents();
     else if (isJsonObject(value) && Array.isArray(value.sessions)) this.found.push({ besideSessions: value });

@@ -1,4 +1,4 @@
-// Reads a text file as the entries of a knowledge base. The file's ending says how.
+// Reads a text file as the entries of a knowledge base. The file's extension selects the reader.
 import { extname } from 'node:path';
 import {
   decodeJsonLines,
@@ -56,7 +56,7 @@ function readJson(text: string): Reading {
   };
 }
 
-/** An object that is no question with its answer gives its lists' entries, and one of its other fields. */
+/** A question with its answer is one entry. Any other object gives one entry for its plain fields, plus those of its lists. */
 function toEntries(value: unknown): Entry[] {
   if (Array.isArray(value)) return value.flatMap(toEntries);
   if (!isJsonObject(value)) return [{ text: describe(value) }];

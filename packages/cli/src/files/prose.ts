@@ -5,7 +5,7 @@ import type { Reading } from './fields.ts';
 const MAX_FRONT_MATTER_CHARS = 100_000;
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
-/** Code is shown as it is written. So is the rest of a text after a mark that is never closed. */
+/** Matches code, which is kept as written. Text after a fence that is never closed counts as code. */
 const CODE = /^[ \t]*(?<fence>`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^[ \t]*\k<fence>|$(?![\s\S]))|`[^`\n]+`/;
 const between = (open: string, close: string): string => `${open}[\\s\\S]*?(?:(${close})|$(?![\\s\\S]))`;
 const HIDDEN = [
@@ -35,14 +35,14 @@ export function readProse(text: string, shown = (all: string): string => all): R
   return toReading(shown(text.slice(length)), title);
 }
 
-/** One entry, whose title is its opening heading unless it has another. */
+/** Makes one entry. Its title is `named`, or else the opening heading. */
 export function toReading(markdown: string, named?: string): Reading {
   const text = markdown.trim();
   const title = named || /^# +(.+)/.exec(text)?.[1]?.trim();
   return { entries: text ? [{ title, text }] : [], warnings: [] };
 }
 
-/** Prose between two rules is no front matter, even where YAML can read it. */
+/** Prose between two horizontal rules is not front matter, even if it parses as YAML. */
 function parseFrontMatter(text: string): { title?: string; length: number } {
   const [whole = '', source = ''] = FRONT_MATTER.exec(text) ?? [];
   const { contents } = parseDocument(source, { schema: 'failsafe', uniqueKeys: false });
@@ -50,7 +50,7 @@ function parseFrontMatter(text: string): { title?: string; length: number } {
   if (!isMap(contents) || !/^\S+$/.test(String(contents.items[0]?.key))) return { length: 0 };
 
   const field = contents.items.find(({ key }) => String(key).toLowerCase() === 'title')?.value;
-  // People write "title: Returns: a guide", which to YAML is no text.
+  // People write "title: Returns: a guide", which YAML does not parse as a string, so the raw line is used.
   const written = isNode(field) ? source.slice(field.range[0]).split('\n')[0] : '';
   const title = isScalar(field) ? String(field.value ?? '') : written;
   return { title: title?.replace(/\s+/g, ' ').trim(), length: whole.length };

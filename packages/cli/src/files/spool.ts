@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** Texts that wait on disk, in a folder that only this user can read. */
+/** Keeps texts in temporary files, in a folder that only this user can read. */
 export class Spool {
   #folder: string | undefined;
   #count = 0;

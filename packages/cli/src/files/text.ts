@@ -1,4 +1,3 @@
-// Turns files into text.
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';

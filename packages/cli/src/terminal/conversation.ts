@@ -21,7 +21,7 @@ export async function converse(
   /** The approvals that the last turns asked for. The next line answers the first. */
   let asking: Approval[] = [];
 
-  /** Prints the log up to the end of this message's turn, so also what has happened since the last one. */
+  /** Prints the log from the last event shown to the end of this message's turn. */
   async function show({ id }: Message): Promise<void> {
     const isResumed = seen === 0 && who.session === address.session;
     let isOurs = false;

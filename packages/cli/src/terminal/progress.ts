@@ -11,7 +11,6 @@ export function progressBar(name: string, total: number): progress.SingleBar {
   return bar;
 }
 
-/** Works through the items in order. */
 export async function withProgress<Item>(
   name: string,
   items: Item[],

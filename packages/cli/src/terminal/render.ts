@@ -7,7 +7,6 @@ const PREVIEW_CHARS = 100;
 
 export const dim = (text: string): string => (process.stdout.isTTY ? styleText('dim', text) : text);
 
-/** What the terminal shows of an event of the agent. */
 export function renderEvent({ author, content, customMetadata }: SessionEvent): string[] {
   if (author === 'user' || author === 'business') return [];
   // What a sub-agent and its caller say to each other already shows as a call and its result.
@@ -24,7 +23,7 @@ export function renderEvent({ author, content, customMetadata }: SessionEvent): 
   return status && status !== 'answered' ? [...lines, dim(`  (${status.replace('_', ' ')})`)] : lines;
 }
 
-/** With the arguments whole, since they are what is approved. */
+/** Asks for an approval. The arguments are shown in full, since they are what is approved. */
 export const question = ({ tool, args }: Approval): string =>
   inert(
     `  Approve ${tool} ${spelledOut(JSON.stringify(args))}? Answer y or n, or write on and leave it pending.`,
@@ -35,7 +34,7 @@ function preview(value: unknown): string {
   return json.length > PREVIEW_CHARS ? `${cut(json, PREVIEW_CHARS)}…` : json;
 }
 
-/** Text from a model or a tool must not steer the terminal. */
+/** Removes control characters, so that text from a model or a tool cannot send escape sequences to the terminal. */
 export const inert = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
 
 /** One line, with tabs between the fields and a dash for one that is missing. */

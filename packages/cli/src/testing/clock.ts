@@ -1,4 +1,4 @@
-/** Runs as the real one does, and can be moved on. */
+/** A clock that ticks in real time, and can be moved forward. */
 export class Clock {
   #origin = Date.now() - performance.now();
 
@@ -8,7 +8,7 @@ export class Clock {
     this.#origin += ms;
   }
 
-  /** Makes `Date` tell this time, to the services and to the app's tools alike. Returns what undoes that. */
+  /** Makes `Date` use this clock, for the services and the app's tools alike. Returns a function that undoes it. */
   install(): () => void {
     const before = globalThis.Date;
     const moved = new Proxy(before, {

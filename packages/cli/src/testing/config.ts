@@ -34,7 +34,7 @@ export function configUnderTest(
   const subAgents = Object.entries(real.subAgents ?? {}).map(([name, agent]) => [name, replaced(agent)]);
   const underTest: AppConfig = {
     ...replaced(real),
-    // Their calls would take steps from a script at moments that no test can foresee.
+    // Summaries and profiles are turned off, since their model calls would use up the script at unpredictable moments.
     ...(model && { summaries: false, profile: real.profile && { model: 'offline' } }),
     subAgents: Object.fromEntries(subAgents),
     channels: undefined,
@@ -59,7 +59,7 @@ function requireTools(app: AppConfig, names: string[]): void {
 
 const isFromServer = (server: string, tool: string): boolean => tool.startsWith(`${server}__`);
 
-/** An MCP server with a replaced tool is not started, and the replacements are all that it has. */
+/** An MCP server with a replaced tool is not started, and offers only the replacements. */
 function withRuns<Agent extends AppConfig>(agent: Agent, runs: Runs): Agent {
   const byName = new Map(Object.entries(runs));
   const tools = (agent.tools ?? []).map(

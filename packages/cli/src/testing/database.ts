@@ -1,12 +1,12 @@
-// The test agents of a process take turns at one Postgres in memory, since starting another takes seconds, and
-// making its tables again half of one. While an agent has it, the rows of the others are kept outside.
+// The test agents of a process share one in-memory Postgres, since starting another takes seconds. One agent uses it
+// at a time, and the rows of the others are saved outside it meanwhile.
 import { type Database, sql } from '@recado/platform';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { Mutex } from 'async-mutex';
 import { serversIn } from '../compose/embedded.ts';
 import type { Servers } from '../compose/servers.ts';
 
-/** As JSON, by table. */
+/** Each table's rows, as JSON. */
 type Rows = { name: string; rows: string }[];
 
 export class SharedDatabase {
@@ -21,7 +21,7 @@ export class SharedDatabase {
     private readonly empty: Rows,
   ) {}
 
-  /** A new owner finds the tables as `migrate` leaves them. */
+  /** Each new owner starts with the tables as `migrate` leaves them. */
   static async open(migrate: (servers: Servers) => Promise<unknown>): Promise<SharedDatabase> {
     const postgres = await EmbeddedPostgres.inMemory();
     const [servers, db] = [await serversIn(postgres), postgres.database()];
@@ -55,7 +55,7 @@ function readRows(db: Database, tables: string[]): Promise<Rows> {
 
 function putRows(db: Database, tables: string[], all: Rows): Promise<void> {
   return db.transaction(async (tx) => {
-    // The rows are already as triggers and foreign keys want them.
+    // Turns off triggers and foreign keys, since the saved rows are already consistent.
     await tx.run(sql`set local session_replication_role = replica`);
     await tx.run(sql.raw(tables.map((name) => `delete from ${name}`).join('; ')));
     for (const { name, rows } of all) {

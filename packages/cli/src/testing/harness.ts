@@ -1,4 +1,4 @@
-// The services of one test agent. They run only during a call, so an agent that is left behind costs nothing.
+// Runs the services of one test agent. They run only during a call, so an agent that is never closed costs nothing.
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog, Stack, sql } from '@recado/platform';
 import { prune } from '@recado/platform/work/sweep';
@@ -23,7 +23,7 @@ export class Harness {
     private readonly prepared: Prepared<ServiceName>[],
   ) {}
 
-  /** If it is keyless, no key is taken from the environment, and what lacks one is done without. */
+  /** With `isKeyless`, no API key is read from the environment, and models that need one are replaced or left out. */
   static async prepare(config: Config, isKeyless: boolean): Promise<Harness> {
     const plan = planFor(config, isKeyless);
     try {
@@ -36,7 +36,7 @@ export class Harness {
 
   static async migrate(servers: Servers): Promise<void> {
     const { plan, prepared } = await Harness.prepare({ apps: {} }, true);
-    // Ingest is first, since a new memory asks it what there is to restore.
+    // Ingest starts first, since memory asks it what to restore when its database is new.
     await new Harness(plan, prepared.toReversed()).#runOn(servers, async () => {});
   }
 
@@ -53,7 +53,7 @@ export class Harness {
     const stack = new Stack();
     const db = servers.database('ingest');
     stack.defer(this.#clock.install());
-    // Or the next start would take itself for a restore from a backup, and ask for these facts again.
+    // Without pruning, the next start would look like a restore from a backup, and would ask for these facts again.
     for (const service of SERVICES) stack.defer(() => prune({ service, db }, END_OF_TIME));
     try {
       scriptFaults.length = 0;
@@ -68,7 +68,7 @@ export class Harness {
       return await work(services);
     } finally {
       await stack.stop();
-      // Or Postgres would keep a timer for its statistics, set by a clock that is gone.
+      // Without this flush, Postgres would keep a statistics timer that was set by the fake clock.
       await db.run(sql`select pg_stat_force_next_flush()`);
     }
   }
@@ -91,6 +91,6 @@ function requireRealTimers(): void {
     throw new Error('recado/testing needs real timers. Use agent.advance() in place of fake ones.');
 }
 
-// This takes seconds, which on import count against no test's timeout.
+// Opening takes seconds, so it is done on import, where it counts against no test's timeout.
 requireRealTimers();
 const database = await SharedDatabase.open(Harness.migrate);

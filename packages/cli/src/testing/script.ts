@@ -12,7 +12,7 @@ import { z } from 'zod';
 const Item = z.union([z.string(), z.strictObject({ tool: z.string(), args: z.looseObject({}).optional() })]);
 type Item = z.infer<typeof Item>;
 
-/** What scripts could not do, until the call that is running takes it. Thrown, it would be an outage to wait out. */
+/** Errors of scripts, kept until the test's call throws them. Thrown by the model, they would be retried as an outage. */
 export const scriptFaults: string[] = [];
 
 export function scripted(steps: ScriptedStep[]): ScriptedModel {

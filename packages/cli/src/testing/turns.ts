@@ -12,7 +12,7 @@ import { sessionPath } from '@recado/sdk/client';
 import type { Turn } from '@recado/sdk/testing';
 import type { Services } from './services.ts';
 
-/** The turns that are not among the known ones. `messageId` has one even if it left no events, as when a person has the session. */
+/** Returns the turns not in `known`. `messageId` gets a turn even if it logged no events, as during a hand-off. */
 export async function newTurns(
   services: Services,
   ids: SessionIds,
@@ -58,7 +58,7 @@ function eventsByMessage(events: Event[]): Map<string, Event[]> {
   return byMessage;
 }
 
-/** One that has expired is empty. */
+/** A session that has expired reads as empty. */
 async function readSession(services: Services, ids: SessionIds): Promise<Pick<Session, 'events' | 'state'>> {
   const whole: Pick<Session, 'events' | 'state'> = { events: [], state: {} };
   try {

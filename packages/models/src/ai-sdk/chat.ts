@@ -31,7 +31,7 @@ export async function aiSdkChat(
 
   async function stream(prompt: Prompt, { signal, onChunk }: ModelCall): Promise<ModelReply> {
     const request = buildRequest({ model: given, family, generation }, prompt);
-    // Raw chunks, such as pings, show that a model that thinks in silence is alive.
+    // Raw chunks, such as pings, show that the model is still working while it sends no text.
     const { stream } = await model.doStream({ ...request, abortSignal: signal, includeRawChunks: true });
     const reply = new StreamedReply(prompt.tools);
     for await (const chunk of stream) {
@@ -49,7 +49,7 @@ export async function aiSdkChat(
     accepts: (mimeType, uri) => family.reads(mimeType) && (uri === undefined || fetches(mimeType, uri)),
     async generate(prompt, call) {
       try {
-        // A model that ignores its signal is left behind.
+        // Stop waiting when the signal aborts, even if the model ignores it.
         return await pTimeout(stream(prompt, call), {
           milliseconds: Number.POSITIVE_INFINITY,
           signal: call.signal,
@@ -66,6 +66,6 @@ export async function aiSdkChat(
   };
 }
 
-/** Other warnings may quote the conversation. */
+/** Only warnings about unsupported settings are passed on, since others may quote the conversation. */
 const ignoredIn = (warnings: SharedV3Warning[] = []): string[] =>
   warnings.flatMap((warning) => (warning.type === 'unsupported' ? warning.feature : []));

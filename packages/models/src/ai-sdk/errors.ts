@@ -26,11 +26,11 @@ const UNSENT: Record<string, ModelFault> = {
   AI_InvalidPromptError: 'rejected',
   AI_UnsupportedFunctionalityError: 'rejected',
 };
-/** Their messages quote the reply. */
+/** Errors whose messages quote the model's reply, and so must not be logged. */
 const UNREADABLE = /^AI_(JSONParse|TypeValidation|InvalidResponseData)Error$/;
 /** Anthropic's errors have no status once the stream has begun. */
 const STATUSES: Record<string, number> = { overloaded_error: 529, rate_limit_error: 429, api_error: 500 };
-/** An account that is out of money is answered with a 400 or a 429, and no other request or wait will cure it. */
+/** Providers answer 400 or 429 when an account has no credit. Neither waiting nor another request helps. */
 const OUT_OF_MONEY = /insufficient_quota|credit balance|spend(ing)? (limit|cap)|usage limits/i;
 
 export function errorCodeIn(thrown: unknown): string | undefined {
@@ -50,7 +50,7 @@ export function aiSdkError(model: string, thrown: unknown): ModelError {
   if (status === undefined)
     return new ModelError(UNSENT[name] ?? 'unavailable', `${model}: ${messageOf(thrown)}`);
 
-  // The answer to a wrong key may quote it, and the cause of a broken 200 the reply.
+  // A 401 may quote the key, and an error's cause may quote the reply, so neither is included.
   const said = status === 401 ? 'the key was refused' : messageOf((thrown as Error).message);
   const fault = OUT_OF_MONEY.test(`${errorCodeIn(thrown)} ${said}`) ? 'denied' : faultForStatus(status);
   return new ModelError(

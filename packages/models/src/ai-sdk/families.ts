@@ -1,4 +1,4 @@
-// What the AI SDK leaves to its caller, for the providers that Recado knows.
+// Provider-specific options that the AI SDK leaves to its caller, for the providers that Recado knows.
 import type { JsonObject } from '@recado/contracts';
 import { COMMON_IMAGE, PDF } from '../attachments.ts';
 import { FOREIGN_SIGNATURE, type Prompt, type Thinking } from '../chat.ts';
@@ -8,17 +8,17 @@ import type { AiSdkModel } from './versions.ts';
 export type ProviderOptions = Record<string, JsonObject>;
 
 export interface Family {
-  /** By OpenTelemetry's name, where it has one. */
+  /** The provider's name in OpenTelemetry's conventions, where it has one. */
   provider: string;
   reads(mimeType: string): boolean;
-  /** The options of a call. A family without them cannot be told how much to think. */
+  /** The provider options for a call. A family without this method cannot be told how much to think. */
   options?(thinking: Thinking | undefined, prompt: Prompt): ProviderOptions;
   /** Marks the end of a prefix that is worth caching, where the provider caches nothing unasked. */
   cacheMark?: ProviderOptions;
   /** Marks a call that another model made. */
   foreignMark?: ProviderOptions;
   takesImagesInResults?: boolean;
-  /** Left to itself, the provider would make every optional parameter required. */
+  /** True if the provider defaults to strict tools, which would make every optional parameter required. */
   assumesStrictTools?: boolean;
 }
 
@@ -36,7 +36,7 @@ function gpt(provider: string, modelId: string): Family {
   return {
     provider: provider.startsWith('azure') ? 'azure.ai.openai' : 'openai',
     reads: readsCommon,
-    // The log is the conversation, so OpenAI is to keep none, and hands its reasoning over encrypted.
+    // Recado's log holds the conversation, so OpenAI is asked not to store it. It then returns its reasoning encrypted.
     options: (thinking) => ({
       openai: {
         reasoningEffort: thinking === 'none' ? lowestEffort(modelId) : thinking,
@@ -85,13 +85,13 @@ function claudeThinking(modelId: string, thinking: Thinking | undefined, prompt:
   }
   if (thinking === 'none') return { thinking: { type: 'disabled' } };
 
-  // A thought is bound to all that came before it. When the window moves, it is to be dropped and not refused.
+  // Newer models tie a thought to the whole prompt before it. When the window moves, have them drop it and not refuse the call.
   const binds = !BINDS_NO_THOUGHTS.test(modelId) && !unsigned;
   const binding = binds ? { blockBinding: { prefixMismatchBehavior: 'drop_block' } } : undefined;
   return thinking ? { thinking: { type: 'adaptive', ...binding }, effort: thinking } : { thinking: binding };
 }
 
-/** A model that thinks on a budget cannot start to in the middle of a turn, such as one that another began. */
+/** A model with a thinking budget cannot start thinking in the middle of a turn, such as one that another model began. */
 function turnOpensWithThought({ contents }: Prompt): boolean {
   const message = contents.findLastIndex(({ role, parts }) => role === 'user' && !parts[0]?.functionResponse);
   const firstStep = contents[message + 1];

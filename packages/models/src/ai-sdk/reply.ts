@@ -1,4 +1,3 @@
-// Puts the stream of an AI SDK call together.
 import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from '@ai-sdk/provider';
 import type { Part } from '@recado/contracts';
 import type { ModelReply, ToolDeclaration } from '../chat.ts';
@@ -49,7 +48,7 @@ export class StreamedReply {
   whole(name: string): ModelReply {
     const reason = this.#finish && reasonIn(this.#finish.finishReason);
     if (!this.#finish || !reason) throw new ModelError('unavailable', `The reply of ${name} was cut off`);
-    // A thought may be all signature and no text.
+    // Empty text is dropped, except for a thought that carries a signature.
     const parts = this.#blocks
       .filter(({ part, metadata }) => part.text !== '' || (part.thought && metadata))
       .map(({ part, metadata }) =>

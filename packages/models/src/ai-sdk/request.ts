@@ -1,4 +1,3 @@
-// A prompt as the options of an AI SDK call.
 import type {
   LanguageModelV3CallOptions,
   LanguageModelV3FilePart,
@@ -47,7 +46,7 @@ export function buildRequest(target: Target, given: Prompt): LanguageModelV3Call
   };
 }
 
-/** The later options win, one by one. */
+/** Merges provider options key by key. Later ones win. */
 export function merged(...all: (ProviderOptions | undefined)[]): SharedV3ProviderOptions {
   const result: ProviderOptions = {};
   for (const [provider, options] of all.flatMap((each) => Object.entries(each ?? {})))
@@ -79,7 +78,7 @@ function toMessages(target: Target, prompt: Prompt): LanguageModelV3Message[] {
   );
   if (system) messages.unshift({ role: 'system', content: system });
 
-  // The tools and the instruction serve every session. The whole prompt serves this one's next call.
+  // Two cache points: the instruction and tools, which all sessions share, and the whole prompt, for this session's next call.
   const providerOptions = cacheOptions(target);
   return messages.map((message) =>
     providerOptions && (message.role === 'system' || message === messages.at(-1))
@@ -88,7 +87,7 @@ function toMessages(target: Target, prompt: Prompt): LanguageModelV3Message[] {
   );
 }
 
-/** Claude refuses a short-lived mark before a long-lived one, so a lifetime from the config goes on all of them. */
+/** Claude refuses a short-lived cache point before a long-lived one, so a lifetime from the config applies to all of them. */
 function cacheOptions({ family, generation }: Target): SharedV3ProviderOptions | undefined {
   const cacheControl = generation.providerOptions?.anthropic?.cacheControl;
   return (
@@ -98,7 +97,7 @@ function cacheOptions({ family, generation }: Target): SharedV3ProviderOptions |
 
 function modelParts(parts: Part[], { foreignMark }: Family, { setbacks }: Prompt): ModelPart[] {
   const unsigned = setbacks?.has('unsigned');
-  // A thought that leads to nothing, as when its calls were not run, is refused.
+  // Providers refuse a message that ends in a thought, as when its calls were not run, so trailing thoughts are dropped.
   const whole = parts.slice(0, parts.findLastIndex((part) => !part.thought) + 1);
   return whole.flatMap(({ text, thought, thoughtSignature: signature, functionCall: call }): ModelPart[] => {
     const providerOptions = signature && !unsigned ? decodeSignature(signature) : undefined;

@@ -1,4 +1,4 @@
-// The adapter speaks version 3 of the AI SDK's interface. Here is all that it needs of versions 2 and 4.
+// The adapter is written for version 3 of the AI SDK's interface. This file handles how versions 2 and 4 differ.
 import type { LanguageModelV3FilePart, SharedV3ProviderMetadata } from '@ai-sdk/provider';
 import { Count, type Usage, usageOf } from '@recado/contracts';
 import { z } from 'zod';
@@ -48,7 +48,7 @@ export function usageIn({
 const counted = (input?: number, output?: number, cached?: number): Usage | undefined =>
   (input ?? output) === undefined ? undefined : usageOf(input, output, cached);
 
-/** Nothing, if the provider gave no reason: the SDK then makes one up as the stream closes. */
+/** Returns undefined if the provider gave no finish reason, in which case the SDK reports a made-up one. */
 export function reasonIn(reported: string | { unified: string; raw?: string }): string | undefined {
   if (typeof reported === 'string') return reported === 'unknown' ? undefined : reported;
   return reported.unified === 'other' && !reported.raw ? undefined : reported.unified;

@@ -3,7 +3,7 @@ import { DAY_MS, messageOf } from '@recado/text';
 import type { GoogleAccess } from '../access.ts';
 import { faultForStatus, ModelError, type ModelFault } from '../errors.ts';
 
-/** An upload that has expired, or an object out of reach, is refused with the status of a wrong key. */
+/** Gemini answers an expired upload or an unreadable object with the same status as a wrong key. */
 const FILE_ERROR = /access the File|not in an ACTIVE state|storage\.objects\.get|No such object/;
 /** A wrong key, an unserved region and a project without billing come with the status of a bad request. */
 const ACCOUNT_ERROR = /API_KEY_INVALID|API key not valid|FAILED_PRECONDITION/;
@@ -37,7 +37,7 @@ function faultIn({ status, message }: ApiError): ModelFault {
   return ACCOUNT_ERROR.test(message) ? 'denied' : faultForStatus(status);
 }
 
-/** A quota for the day comes with a delay of seconds all the same. */
+/** Gemini suggests a delay of seconds even when a daily quota is used up, so that case is checked first. */
 function retryAfterMs(body: string): number | undefined {
   if (/quotaId[\\"\s:]+[\w-]*PerDay/.test(body)) return DAY_MS;
   const seconds = /retryDelay[\\"\s:]+([\d.]+)s/.exec(body)?.[1];

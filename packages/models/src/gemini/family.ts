@@ -1,4 +1,4 @@
-// What Gemini's models take, by whichever SDK they are reached.
+// What Gemini's models accept, whichever SDK calls them.
 import type { Thinking } from '../chat.ts';
 
 export const GEMINI_READS =

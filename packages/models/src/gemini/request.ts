@@ -64,7 +64,7 @@ function toContents({ model, isVertex }: Target, { contents, setbacks }: Prompt)
   const staysInside = (mimeType: string): boolean =>
     isGemini3OrLater(model) && FITS_A_RESPONSE.test(mimeType);
   let isOwnStep = false;
-  // As in ADK, an id that starts with `adk-` did not come from Gemini. Vertex AI has refused any that it did not give.
+  // As in ADK, an id that starts with `adk-` did not come from Gemini. Vertex AI can refuse any id that it did not issue.
   const keepsId = (id: string): boolean => !id.startsWith('adk-') && (isOwnStep || !isVertex);
 
   return withAttachmentsApart(contents, staysInside).map(({ role, parts }) => {
@@ -77,7 +77,7 @@ function toContents({ model, isVertex }: Target, { contents, setbacks }: Prompt)
 const hasOwnSignature = ({ thoughtSignature }: Part): boolean =>
   Boolean(thoughtSignature) && thoughtSignature !== FOREIGN_SIGNATURE;
 
-/** A thought is a summary, which Gemini wants back only for its signature. */
+/** A thought's text is only a summary, so it is sent back only if it carries Gemini's own signature. */
 const isWanted = (part: Part): boolean =>
   !part.thought || (hasOwnSignature(part) && !isBlank(part.text ?? ''));
 

@@ -4,7 +4,7 @@ import { ModelError } from '../errors.ts';
 import type { Transcriber } from '../transcriber.ts';
 import { geminiChat } from './chat.ts';
 
-/** A model that is told to write nothing tends to explain itself. */
+/** The model writes this for silence, since one that is told to write nothing tends to explain itself. */
 const NO_SPEECH = '[no speech]';
 const INSTRUCTION =
   'Transcribe the recording word for word, in the language that is spoken. Write only those words, with no labels or' +

@@ -14,7 +14,7 @@ export function localEmbedder(name: string, places: LocalPlaces): Promise<Embedd
       name,
       provider: 'local',
       dimensions: (await vectorOf('a')).length,
-      // The model holds up the process while it runs, and in a batch a text's vector would depend on the others.
+      // The model blocks the event loop while it runs, and in a batch a text's vector would depend on the others.
       batchSize: 1,
       minSimilarity: 0.2,
       embed: (texts) =>

@@ -18,7 +18,7 @@ type Tensor = { data: Float32Array };
 export type Recognise = (samples: Float32Array, options: object) => Promise<{ text: string }>;
 type Loader<T> = { from_pretrained(id: string, options?: object): Promise<T> };
 
-/** The little that Recado uses of the package, whose own types are not installed. */
+/** The part of the package that Recado uses. Its own types are not installed. */
 interface Transformers {
   env: { cacheDir: string; remoteHost: string };
   pipeline(

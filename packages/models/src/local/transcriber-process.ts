@@ -9,9 +9,9 @@ const SAMPLE_RATE = 16_000;
 const MAX_MINUTES = 15;
 /** Decoded bit by bit, since a small file can hold hours. */
 const BYTES_AT_ONCE = 16_384;
-/** Whisper hears words in silence. */
+/** Quieter audio is not transcribed, since Whisper invents words for silence. */
 const QUIETEST_SPEECH = 0.005;
-/** Whisper takes 30 s at a time. Unless it is asked for times, it may drop most of them. */
+/** Whisper takes 30 s of audio at a time. Without timestamps, it may drop most of the chunks. */
 const CHUNKS = { chunk_length_s: 30, stride_length_s: 5, return_timestamps: true };
 
 let recognise: Recognise | undefined;
@@ -27,7 +27,7 @@ async function transcribe({ name, places, mimeType, bytes, language }: Request):
   return (await recognise(samples, { ...CHUNKS, language })).text;
 }
 
-/** Gives the first channel, and nothing of a file that it cannot read. */
+/** Returns the samples of the first channel, or none if the file cannot be read. */
 async function decode(bytes: Uint8Array): Promise<Float32Array> {
   // The option is missing from the decoder's types.
   const decoder = new OggOpusDecoder({ sampleRate: SAMPLE_RATE } as object);

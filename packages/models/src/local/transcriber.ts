@@ -1,4 +1,4 @@
-// A speech model computes for seconds on end, so it has a process of its own, which yields to the services and can be stopped.
+// A speech model blocks for seconds, so it runs in its own low-priority process, which can be killed.
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf } from '@recado/text';
@@ -9,13 +9,13 @@ import { findPackage, type LocalPlaces } from './load.ts';
 
 /** The build puts `transcriber-process.ts` beside the command. */
 const ENTRY = new URL('transcriber-process.js', import.meta.url);
-/** Each holds one of its worker's slots. */
+/** The most calls that may wait at once, since each occupies a worker's slot. */
 const MAX_CALLERS = 4;
 
 export type Request = Audio & { name: string; places: LocalPlaces };
 export type Answer = { text: string } | { fault: ModelFault; message: string };
 
-/** Takes one recording at a time. Its process starts with the first, and ends when this one does. */
+/** Transcribes one recording at a time. The child process starts with the first, and exits with its parent. */
 export class LocalTranscriber implements Transcriber {
   readonly timeoutSeconds = 600;
   readonly #queue = new Mutex();
@@ -67,6 +67,6 @@ export class LocalTranscriber implements Transcriber {
 function startProcess(): ChildProcess {
   const child = fork(ENTRY, { serialization: 'advanced', execArgv: [], stdio: 'ignore' });
   child.unref();
-  // Whoever is asking hears of an error. A late one must not end this process.
+  // A call in progress gets the error through `once`. This listener keeps a later error from crashing the process.
   return child.on('error', () => {});
 }

@@ -1,5 +1,5 @@
-// No language model. It picks a tool by the words that the message shares with the tool's description,
-// and answers by quoting. It lets a newcomer watch the whole pipeline without a key.
+// The offline model, which is not a language model. It picks a tool by the words that the message shares with its
+// description, and answers by quoting results. It lets a newcomer try the whole pipeline without a key.
 import { type FunctionCall, isNote, type Part, RECALL_TOOLS, textOf, WRITERS } from '@recado/contracts';
 import { cut, describe } from '@recado/text';
 import type { ChatModel, Prompt } from '../chat.ts';
@@ -28,7 +28,7 @@ function respond(prompt: Prompt): Part[] {
   const message = parts[start]?.text ?? '';
   const [earlier, current] = [parts.slice(0, start), parts.slice(start + 1)];
 
-  // It cannot act on the business's words, so it passes them on.
+  // This model cannot follow a trigger's instruction, so it repeats the trigger's text.
   if (parts[start - 1]?.text?.includes(WRITERS.business) && isNote(parts[start - 1] ?? {}))
     return [{ text: message }];
 

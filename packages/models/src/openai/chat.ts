@@ -9,7 +9,7 @@ import { assumedQuirks, type KnownQuirks, quirkForError } from './quirks.ts';
 import { StreamedReply } from './reply.ts';
 import { accepts, buildRequest } from './request.ts';
 
-/** Text is seldom half as dense as this. A server that counts fewer tokens has not read it all. */
+/** Real text has about half this many characters per token. A server that counts fewer tokens has truncated the prompt. */
 const MOST_CHARS_PER_TOKEN = 8;
 
 export function openaiChat(
@@ -22,7 +22,7 @@ export function openaiChat(
   const model = servedName(name);
   const known: KnownQuirks = {};
 
-  /** `trying` is what this call has changed so far. It is kept only if the server then answers. */
+  /** `trying` holds the quirks that this call has switched so far. They are remembered only if the server then answers. */
   async function generate(prompt: Prompt, call: ModelCall, trying: KnownQuirks = {}): Promise<ModelReply> {
     const quirks = assumedQuirks(model, { ...known, ...trying });
     const streamed = new StreamedReply();

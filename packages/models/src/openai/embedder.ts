@@ -4,13 +4,13 @@ import { openaiClient, openaiError, servedName } from './client.ts';
 
 export function openaiEmbedder(name: string, dimensions: number, access: Access): Embedder {
   const { embeddings } = openaiClient(access);
-  /** A model of one fixed size refuses to be asked for a size, even its own. */
+  /** A model with a fixed size refuses the `dimensions` parameter, even if the value is right. */
   let takesDimensions = true;
 
   async function embed(input: string[], signal: AbortSignal): Promise<number[][]> {
     const size = takesDimensions ? { dimensions } : undefined;
     try {
-      // Left to itself the SDK asks for base64, which not every server can write.
+      // By default the SDK asks for base64, which not every server supports.
       const request = { model: servedName(name), input, encoding_format: 'float' as const, ...size };
       const { data } = await embeddings.create(request, { signal });
       return data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);

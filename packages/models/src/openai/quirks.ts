@@ -1,7 +1,7 @@
-// Where one server demands what another refuses. A model's name gives a first guess, and its server has the last word.
+// Differences between OpenAI-compatible servers. Each is guessed from the model's name, and corrected when the server refuses.
 import type { ModelError } from '../errors.ts';
 
-/** For each: the names that are thought to have it, and the words of a refusal that shows the guess to be wrong. */
+/** For each quirk: the model names assumed to have it, and the error message that shows the assumption to be wrong. */
 const QUIRKS = {
   /** Every message of the model must come back with its `reasoning_content`. */
   wantsReasoning: { names: /deepseek|kimi/i, refusal: /reasoning_content/ },
@@ -14,7 +14,7 @@ const QUIRKS = {
   },
   /** It cannot be told how much to think. */
   takesNoEffort: { names: /^gpt-[34]/, refusal: /reasoning_effort|support thinking/ },
-  /** `max_tokens` goes by its newer name. */
+  /** `max_tokens` must be sent as `max_completion_tokens`. */
   countsCompletionTokens: {
     names: /^(gpt-[4-9]|o\d)/,
     refusal: /(unsupported|unknown|unrecognized|extra).*max_(completion_)?tokens/is,
@@ -26,7 +26,7 @@ const QUIRKS = {
 };
 export type Quirk = keyof typeof QUIRKS;
 
-/** What has been found out about one model. */
+/** The quirks that one model's server has confirmed or ruled out. */
 export type KnownQuirks = Partial<Record<Quirk, boolean>>;
 
 const ALL = Object.keys(QUIRKS) as Quirk[];

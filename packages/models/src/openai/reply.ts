@@ -57,7 +57,7 @@ const FINISH_REASONS: Record<string, FinishReason> = {
 const [THINK, END_THINK] = ['<think>', '</think>'];
 
 export class StreamedReply {
-  /** What the reply shows of its server. */
+  /** The quirks that this reply shows its server to have. */
   readonly quirks = new Set<Quirk>();
   isFromOllama = false;
 

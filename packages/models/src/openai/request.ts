@@ -23,7 +23,7 @@ const AUDIO_FORMATS = new Map<string, 'wav' | 'mp3'>([
   ['audio/mp3', 'mp3'],
 ]);
 const IN_WORDS = 'You can call no more tools. Answer in words, with what you have.';
-/** Stands for the thoughts of another model. Kimi takes an empty text for a missing one. */
+/** Sent where a message has no reasoning, as one from another model. Kimi treats an empty string as missing. */
 const NO_REASONING = ' ';
 
 export function accepts(mimeType: string, uri?: string): boolean {
@@ -95,7 +95,7 @@ function userMessages(parts: Part[]): ChatCompletionMessageParam[] {
       tool_call_id: id ?? '',
       content: encodeJson(response),
     }));
-  // Some servers take a list of parts only from a model that can see.
+  // Plain text is sent as a string, since some servers accept a list of parts only for vision models.
   return [
     { role: 'user', content: parts.every(({ text }) => text) ? textOf(parts, '\n') : parts.map(contentPart) },
   ];

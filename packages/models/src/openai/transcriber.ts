@@ -3,7 +3,7 @@ import { ModelError } from '../errors.ts';
 import type { Transcriber } from '../transcriber.ts';
 import { openaiClient, openaiError, servedName } from './client.ts';
 
-/** The server goes by the file's name. For other types, the subtype is the ending. */
+/** The server infers the format from the file's extension. For types not listed here, that is the MIME subtype. */
 const ENDINGS: Record<string, string> = { mpeg: 'mp3', mp4: 'm4a', wave: 'wav', 'vnd.wave': 'wav' };
 
 export function openaiTranscriber(name: string, access: Access): Transcriber {

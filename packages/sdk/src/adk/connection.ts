@@ -26,7 +26,6 @@ export class Connection {
     return { status: response.status, answer: JSON.parse((await response.text()) || 'null') };
   }
 
-  /** Reads a page, and every page that follows it. */
   async pages<Page>(path: string): Promise<Page[]> {
     const pages: Page[] = [];
     for await (const response of this.#client.pages(path)) pages.push((await response.json()) as Page);

@@ -1,4 +1,4 @@
-// Between the events of ADK JS and the stored ones, which are Python's. clients/vectors.json holds the examples.
+// Converts between ADK JS events and stored ones, which have Python's format. clients/vectors.json holds examples.
 import { type CompactedEvent, createEvent, type Event } from '@google/adk';
 import {
   isJsonObject,
@@ -38,7 +38,7 @@ const ALWAYS_PRESENT = new Set([
   'requestedToolConfirmations',
 ]);
 
-/** A whole log, as a Runner must see it. */
+/** Converts a whole stored log into the events that an ADK JS Runner expects. */
 export function fromLog(log: Stored[]): Event[] {
   // ADK JS replaces an event by appending another with the same id.
   const latest = [...new Map(log.map((event) => [event.id, event])).values()];
@@ -71,7 +71,7 @@ function inStandardBase64(part: Part): Part {
   return { ...part, inlineData: { ...part.inlineData, data } };
 }
 
-/** ADK JS has no rewind. Python's marker hides itself, and all from the first event of the invocation that it names. */
+/** ADK JS has no rewind, so this drops each of Python's rewind markers and all events back to the invocation that it names. */
 function withoutRewound(log: Stored[]): Stored[] {
   const kept: Stored[] = [];
   for (let index = log.length - 1; index >= 0; index--) {
@@ -84,7 +84,7 @@ function withoutRewound(log: Stored[]): Stored[] {
   return kept.reverse();
 }
 
-/** Each of Python's summaries covers a stretch of its own. ADK JS shows only the last, so it gets the earlier ones too. */
+/** Each of Python's summaries covers its own range. ADK JS uses only the last, so the earlier ones are joined into it. */
 function asOneSummary(
   last: Compaction,
   all: Compaction[],

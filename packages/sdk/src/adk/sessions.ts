@@ -16,8 +16,8 @@ import { Connection, type RecadoOptions } from './connection.ts';
 import { fromLog, inMilliseconds, toStored } from './events.ts';
 
 /**
- * How many events the log had when this copy of a session last saw it, which its `events` need not show.
- * Each append waits for the count from the one before, so the agents of one run cannot outdate each other.
+ * The length of the stored log when this session object last saw it, which may differ from `events.length`.
+ * Each append waits for the one before, so that the agents of one run cannot make each other's session stale.
  */
 const seen = new WeakMap<Session, Promise<number>>();
 
@@ -101,7 +101,7 @@ export class RecadoSessionService extends BaseSessionService {
     return event;
   }
 
-  /** Gives nothing if the session exists. */
+  /** Returns undefined if the session already exists. */
   async #create({ appName, userId, sessionId, state }: CreateSessionRequest): Promise<Session | undefined> {
     const path = sessionPath({ app: appName, user: userId, session: sessionId || randomUUID() });
     const { status, answer } = await this.#recado.send<Stored>('PUT', path, { state });
@@ -113,7 +113,7 @@ function fromStored(stored: Stored): Session {
   const session = {
     ...stored,
     events: fromLog(stored.events),
-    // As after an append, so that a copy that is read again equals the one that was written.
+    // Set as `appendEvent` sets it, so that a session that is read again equals the one that was written.
     lastUpdateTime: inMilliseconds(stored.events.at(-1)?.timestamp ?? stored.lastUpdateTime),
   };
   seen.set(session, Promise.resolve(stored.events.length));

@@ -1,5 +1,5 @@
-// One light stemmer for Portuguese and Spanish, which inflect alike. Snowball's own need the accents, so they
-// would part "informação" from "informacao".
+// One light stemmer for Portuguese and Spanish, which inflect alike. Snowball's stemmers need the accents, so they
+// would give "informação" and "informacao" different stems.
 
 const SINGULARS: [plural: RegExp, singular: string][] = [
   [/(?<=..)[oa]es$/, 'ao'],
@@ -9,7 +9,7 @@ const SINGULARS: [plural: RegExp, singular: string][] = [
   [/(?<=..[^s])s$/, ''],
 ];
 
-/** As they are once the plural's "s" is gone. The longest one goes that leaves three letters. */
+/** Endings as they are after the plural is removed. The longest that leaves three letters is stripped. */
 const ENDINGS = `amente mente amento imento amiento imiento acao icao acion icion
   ando endo indo iendo ado ada ido ida ar er ir
   amo emo imo aram eram iram aron ieron ava avam aba aban avamo abamo aste iste ia iam ian

@@ -2,7 +2,7 @@ import type { Views } from '../../src/views/index.ts';
 import { type Params, queryString } from './route.ts';
 import { refusalInWords } from './words.ts';
 
-/** Tells the application that a request was refused for want of the key. */
+/** Fires when a request is refused because the operator has not signed in. */
 export const refusals = new EventTarget();
 
 async function request(url: string, init?: RequestInit): Promise<Response> {

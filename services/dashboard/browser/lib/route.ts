@@ -1,4 +1,4 @@
-// The address holds all that a page shows, after its "#", so that any view can be bookmarked or sent on.
+// A page's whole state is in the URL's fragment, so that any view can be bookmarked or shared.
 import { useEffect, useState } from 'preact/hooks';
 
 export type Params = Record<string, string | undefined>;

@@ -3,14 +3,14 @@ import { useRef, useState } from 'preact/hooks';
 export interface Action {
   busy: boolean;
   error?: string;
-  /** What the last piece of work had to report. */
+  /** The message that the last run returned. */
   report?: string;
-  /** Forgets what came of the last. */
+  /** Clears the last run's report and error. */
   clear(): void;
   run(work: () => Promise<string | undefined>): Promise<void>;
 }
 
-/** Something that the operator set off, and what came of it. A second one is ignored while the first runs. */
+/** Tracks an action that the operator started, and its result. A second one is ignored while the first runs. */
 export function useAction(): Action {
   const [state, setState] = useState<Omit<Action, 'run' | 'clear'>>({ busy: false });
   const isRunning = useRef(false);

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 
 const NEAR_END_PX = 80;
 
-/** Opens the page at its end once it `isReady`, and keeps a reader who is there at the end as it grows. */
+/** Scrolls to the end of the page once it `isReady`, and follows new content while the reader stays at the end. */
 export function useFollowEnd(isReady: boolean): void {
   const page = document.documentElement;
   const wasReady = useRef(false);
@@ -13,7 +13,7 @@ export function useFollowEnd(isReady: boolean): void {
     const opens = isReady && !wasReady.current;
     wasReady.current ||= isReady;
     if (opens || (isReady && wasAtEnd && page.scrollHeight > height)) scrollTo(0, page.scrollHeight);
-    // The keyboard goes on from there too.
+    // Move the keyboard focus to the end too.
     if (opens && scrollY > 0 && !document.activeElement?.matches('input, textarea'))
       [...document.querySelectorAll('article')].at(-1)?.focus({ preventScroll: true });
   });

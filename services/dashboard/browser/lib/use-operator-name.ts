@@ -4,7 +4,7 @@ const STORED = 'recado.operator';
 
 export interface OperatorName {
   typed: string;
-  /** Missing while it is blank. */
+  /** The trimmed name, or undefined if it is blank. */
   value?: string;
   set(typed: string): void;
 }

@@ -12,9 +12,9 @@ export interface SteadyList<Item> {
 }
 
 /**
- * Every item that the page has shown, in the order in which it first did. One that has left the list keeps its place
- * until it is cleared: if the list closed up, a click could land on another's button. `mayBeUnlisted` says that an item
- * could be missing only because the list is partial.
+ * Every item that the page has shown, in the order first shown. An item that has left the list keeps its place until
+ * it is cleared, or a click could land on another item's button. `mayBeUnlisted` says whether an item could be
+ * missing only because the list is partial.
  */
 export function useSteadyList<Item>(
   items: Item[],

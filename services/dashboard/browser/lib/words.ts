@@ -22,7 +22,7 @@ const ERRORS = new Map([
 /** A provider's JSON, which may have been cut short. */
 const ERROR_BODY = /\{\s*"error".*?"message":\s*"((?:[^"\\]|\\.)+).*/s;
 
-/** Of an outcome's code, or of what a provider answered. */
+/** Puts an outcome's error code, or a provider's error body, into plain words. */
 export const errorInWords = (error: string): string =>
   ERRORS.get(error) ??
   error.replace(ERROR_BODY, (_, said: string) => said.replaceAll('\\n', ' ').replaceAll('\\"', '"'));
@@ -35,7 +35,7 @@ const OUTCOMES = new Map<string, [string, Tone]>([
   ['merged', ['Merged', 'plain']],
 ] satisfies [Outcome['status'], [string, Tone]][]);
 
-/** A turn that ends in the fallback reply has the status `answered`, and has not answered. */
+/** A turn that ends in the fallback reply has the status `answered`, but is shown as a failure. */
 export const outcomeInWords = (status: string, error?: string): [label: string, tone: Tone] =>
   status === 'answered' && error ? ['Fallback reply', 'bad'] : (OUTCOMES.get(status) ?? [status, 'plain']);
 

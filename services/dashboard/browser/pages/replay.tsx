@@ -54,7 +54,7 @@ export function ReplayPage(): VNode {
   };
   useEffect(() => stop, []);
 
-  // A dry run that was under way when the form changed is of something that is no longer shown.
+  // Counts the form's changes, so that the result of a dry run started before the last change is ignored.
   const changes = useRef(0);
   function forget(): void {
     changes.current++;

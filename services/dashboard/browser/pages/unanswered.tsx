@@ -33,7 +33,7 @@ async function retry({ app, user, session }: UnansweredSession): Promise<number>
   return (await post<{ retried: number }>('/api/session/retry', { app, user, session })).retried;
 }
 
-/** Sessions that fail meanwhile, or fail again, are left for another time. */
+/** Retries the sessions that have failed so far. Those that fail during the run are not retried. */
 async function retryAll(filter: Params): Promise<string> {
   const sessions: UnansweredSession[] = [];
   let cursor: string | undefined;
@@ -166,7 +166,7 @@ function Row({ session, hasEnded }: { session: UnansweredSession; hasEnded: bool
   const { lack, error, since, messages } = session;
   const action = useAction();
   const cause = error ? errorInWords(error) : counted(messages, 'message');
-  // Not `disabled`, which would take the keyboard's place from it.
+  // The button uses `aria-disabled`, since `disabled` would take the keyboard focus from it.
   const canRetry = lack === 'failed' && !hasEnded;
   return (
     <tr class={hasEnded ? 'ended' : undefined}>

@@ -13,7 +13,7 @@ export interface Message {
 interface Props {
   label: string;
   placeholder: string;
-  /** When it first appears. */
+  /** Whether the field takes the focus when it first appears. */
   takesFocus: boolean;
   send(message: Message): Promise<void>;
 }

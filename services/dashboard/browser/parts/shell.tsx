@@ -28,7 +28,7 @@ export const Brand = (): VNode => (
 
 type Counts = Record<string, { count?: number; title: string; isBad?: boolean }>;
 
-/** By page. A problem shows here whichever page is open. */
+/** The counts in the navigation, by page, so that a problem is visible whichever page is open. */
 function useCounts(): Counts {
   const approvals = useView('/api/approvals/count', {}, { everyMs: 2_000 });
   const overview = useView('/api/overview', {}, { everyMs: 3_000 });
@@ -71,7 +71,7 @@ export function Shell({ page, children }: { page: string; children: ComponentChi
   const access = useView('/api/access');
   const main = useRef<HTMLElement>(null);
   const shown = useRef(page);
-  // As after following a link to another document, the keyboard goes on from the top of the new page.
+  // When the page changes, move the scroll position and the keyboard focus to its top, as a real navigation would.
   useEffect(() => {
     if (shown.current === page) return;
     shown.current = page;

@@ -1,4 +1,3 @@
-// What a page shows in place of its data, or beside it.
 import type { ComponentChildren, VNode } from 'preact';
 import type { Action } from '../lib/use-action.ts';
 import type { View } from '../lib/use-view.ts';

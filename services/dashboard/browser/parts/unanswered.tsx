@@ -1,4 +1,4 @@
-// A session that lacks a real answer, as the overview and the list of them both show it.
+// Shows a session that has had no real answer, on the overview and on the Unanswered page.
 import type { Lack } from '@recado/contracts';
 import type { VNode } from 'preact';
 import type { Views } from '../../src/views/index.ts';
@@ -18,7 +18,7 @@ export const REASONS: Record<Lack, [label: string, tone: Tone]> = {
   cancelled: ['Cancelled', 'warn'],
 };
 
-/** A turn that is quicker than this is not worth an operator's eye. */
+/** A shorter wait is normal, and is not highlighted. */
 const LONG_WAIT_MS = 30_000;
 
 export const needsAttention = ({ lack, since }: Pick<UnansweredSession, 'lack' | 'since'>): boolean =>

@@ -48,7 +48,7 @@ export function signInRoutes(server: FastifyInstance, keys: Keys): void {
   );
 }
 
-/** Every copy of the dashboard can check a pass, and a change of key ends them all. */
+/** A signed expiry time. Every copy of the dashboard can verify it, and changing the key invalidates it. */
 const signToken = (time: number, key: string): string =>
   `${time}.${createHmac('sha256', key).update(`${COOKIE} ${time}`).digest('hex')}`;
 
@@ -67,7 +67,7 @@ function setCookie(reply: FastifyReply, value: string, seconds: number): Fastify
   return reply.header('set-cookie', cookie).send({});
 }
 
-/** SameSite lets other ports and subdomains through. `Sec-Fetch-Site` serves where a proxy rewrites Host. */
+/** SameSite cookies are still sent from other ports and subdomains. `Sec-Fetch-Site` covers proxies that rewrite Host. */
 function requireOwnOrigin({ headers: { origin = '', host, ...headers } }: FastifyRequest): void {
   if (headers['sec-fetch-site'] === 'same-origin') return;
   if (URL.canParse(origin) && new URL(origin).host === host) return;

@@ -18,7 +18,7 @@ const WEB_FONTS = /<link href="https:[^>]*>/g;
 
 const SCRIPT = '<script type="module" src="/bull-board.js"></script></body>';
 
-/** The changes that do what they say. The others would be undone by the sweep, or make a job that stands for nothing. */
+/** The Bull Board actions that are allowed. The sweep would undo the others, or they would make a job with no fact behind it. */
 const TRUSTED = /\/(pause|resume|concurrency|rate-limit|release|promote|priority|retry|:queueStatus)$/;
 const HAS_ENDED = /^(completed|failed)$/;
 
@@ -36,7 +36,7 @@ async function isTrusted({ method, route, request: { params, queues } }: HookCon
   return HAS_ENDED.test(job ? await job.getState() : params.queueStatus);
 }
 
-/** A server that never listens: the dashboard hands it the requests that it has let in. */
+/** This server does not listen on a port. The dashboard forwards authorised requests to it. */
 export async function createBullBoardServer(
   path: string,
   queues: Queue<JobData>[],

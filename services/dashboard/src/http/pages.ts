@@ -1,4 +1,4 @@
-// The one document, and its script and styles. They hold no data, so they are also what a stranger signs in with.
+// The dashboard's HTML, script and styles. They hold no data, so they are also served before signing in.
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 

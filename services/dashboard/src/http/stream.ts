@@ -1,4 +1,4 @@
-// The chat's reply as the model writes it. These are hints: what the page keeps comes from the timeline.
+// Streams the chat's reply as the model writes it. Tokens may be lost, so the page takes the final text from the timeline.
 import type { ServerResponse } from 'node:http';
 import { SessionIds, sessionKey } from '@recado/contracts';
 import type { Bus } from '@recado/platform';

@@ -1,4 +1,4 @@
-// Names what is wrong for what it is: the services' own problems, and what only their silence shows.
+// Builds the overview's alerts, from the problems that services report and from services that do not answer.
 import type { Activity, Problem, ServiceName } from '@recado/contracts';
 import type { PingedCopy } from '@recado/platform';
 
@@ -14,11 +14,11 @@ export interface Alert {
   /** Missing for a service that has not been heard since the dashboard started. */
   since?: number;
   details: string[];
-  /** Where it is mended. */
+  /** The page on which the operator can fix it. */
   link?: { label: string; href: string };
 }
 
-/** A `hindrance` stops all of a service's work. */
+/** `blocker` is set for a problem that stops all of a service's work. */
 type ProblemLabel = Pick<Alert, 'title' | 'link'> & { blocker?: string };
 
 const BY_DETAIL: [RegExp, ProblemLabel][] = [
@@ -102,7 +102,7 @@ function serviceAlerts(status: ServiceStatus): Alert[] {
   ];
 }
 
-/** One for each cause, however many services meet it, and the oldest first. */
+/** One alert for each cause, however many services report it, the oldest first. */
 export function findAlerts(statuses: ServiceStatus[], isCutOff: boolean): Alert[] {
   if (isCutOff)
     return [

@@ -4,12 +4,12 @@ import { spelledOut } from '@recado/text';
 import { asJson } from './details.ts';
 import { tryAsk } from './try-ask.ts';
 
-/** Its arguments are text, and whole. A browser that parsed them would round a long integer. */
+/** The arguments are sent in full as text, since a browser that parsed them would round long integers. */
 export type PendingApproval = Omit<Answer<'approvals.list'>[number], 'args'> & { args: string };
 
 export interface Approvals {
   approvals: PendingApproval[];
-  /** Whether ingest listed as many as it will, so that more may be pending. */
+  /** Whether the list reached ingest's limit, so that more may be pending. */
   isFull: boolean;
 }
 

@@ -1,8 +1,8 @@
-/** A slow reading is kept for this many times as long as it took, so that open pages cannot load a database. */
+/** A costly result is cached for this many times as long as it took to read, so that open pages cannot overload a database. */
 const SLOW_READ_FACTOR = 10;
 const LONGEST_MS = 10_000;
 
-/** Callers share a reading that is under way, or that is still fresh. That a service is silent is fresh for `freshMs` only. */
+/** Callers share a read that is in progress or still fresh. An empty result is cached for `freshMs` only. */
 export function cached<T>(freshMs: number, read: () => Promise<T>, isCostly = false): () => Promise<T> {
   let reading: Promise<T> | undefined;
   const forget = (): void => {

@@ -1,4 +1,4 @@
-// What an operator sees on opening a step, as plain text of a bounded length.
+// What an operator sees on opening a span, as plain text of a bounded length.
 import {
   Content,
   callsOf,

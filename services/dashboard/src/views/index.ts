@@ -20,7 +20,7 @@ export type { Turn } from './timeline.ts';
 export type { Period } from './totals.ts';
 export type { UserCounts } from './user-counts.ts';
 
-/** By path. */
+/** The response type of each route. */
 export interface Views {
   '/api/access': { needsKey: boolean };
   '/api/apps': string[];

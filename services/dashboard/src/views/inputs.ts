@@ -21,7 +21,7 @@ export interface TurnInput {
 
 export const textExcerpt = (event: Event): string => excerpt(textOf(partsOf(event)));
 
-/** Marks tell Recado's inputs, and authors do not: an app may be named `business` or `person`. */
+/** Recado's inputs are recognised by their marks and not by their author, since an app may be named `business` or `person`. */
 export function startsTurn(event: Event): boolean {
   const { writer, resumes, handoffReason, mergedInto, summaryBefore } = marksOf(event);
   if (writer || resumes || handoffReason) return true;

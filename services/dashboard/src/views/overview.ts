@@ -10,20 +10,20 @@ import { tryAsk } from './try-ask.ts';
 export interface Stage {
   service: ServiceName;
   queue: string;
-  /** Facts in its inbox, and those still in the outboxes of others. Only the latter are known of a silent service. */
+  /** Facts in its inbox, plus those for it in other services' outboxes. Only the latter are counted if it does not answer. */
   backlog: number;
   oldestWaitMs: number;
-  /** Null if the service is silent. Its `copies` are those that are not frozen. */
+  /** Null if the service does not answer. Frozen copies are left out of `copies`. */
   activity: Activity | null;
   frozen: number;
-  /** What keeps it from its work, in a word or two. */
+  /** What stops the service from working, in a word or two. */
   blocker?: string;
 }
 
 export interface Overview {
   alerts: Alert[];
   stages: Stage[];
-  /** These two are missing if ingest is silent. */
+  /** `waiting` and `failed` are missing if ingest does not answer. */
   waiting?: Answer<'unanswered.find'>;
   failed?: Answer<'unanswered.find'>;
 }

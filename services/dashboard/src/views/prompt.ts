@@ -1,11 +1,10 @@
-// What a model call was given, as text.
 import { type Answer, type Ask, type Part, Refusal } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { asJson, type Detail } from './details.ts';
 
 type Shown = NonNullable<Answer<'prompt.shown'>>;
 
-/** Nothing in it is cut. */
+/** The whole prompt, with nothing truncated. */
 export interface Prompt extends Pick<Shown, 'model' | 'instruction' | 'toolsOff'> {
   tools: Detail[];
   /** One for each part, in order. */

@@ -4,7 +4,7 @@ import { startsTurn } from './inputs.ts';
 import { buildTimeline, type Turn } from './timeline.ts';
 import { tryAsk } from './try-ask.ts';
 
-/** How far a session has come, as each service sees it. The part of a silent service is missing. */
+/** A session's progress, as each service reports it. A service that does not answer is left out. */
 export interface Progress {
   ingest?: Answering;
   /** Null while the agent has not seen the session. */
@@ -14,7 +14,7 @@ export interface Progress {
 }
 
 export async function readProgress(bus: Bus, ids: SessionIds): Promise<Progress> {
-  // Upstream first, so that work which moves on meanwhile is seen twice and never missed.
+  // Ask upstream services first, so that work that moves on meanwhile is counted twice and never missed.
   const [ingest] = (await tryAsk(bus, 'messages.answering', [ids])) ?? [];
   const agent = await tryAsk(bus, 'session.standing', ids);
   const user = (ingest && (await tryAsk(bus, 'user.present', ids))) ?? agent;
@@ -29,7 +29,7 @@ export async function readProgress(bus: Bus, ids: SessionIds): Promise<Progress>
   };
 }
 
-/** A session's `answering` is missing if ingest is silent. */
+/** A session's `answering` is missing if ingest does not answer. */
 export interface SessionList {
   sessions: (Answer<'session.find'>['sessions'][number] & { answering?: Answering })[];
   next?: string;
@@ -47,7 +47,7 @@ export async function readSessions(bus: Bus, filter: Ask<'session.find'>): Promi
 
 /** What is still to come in a session. */
 export interface Upcoming {
-  /** Those of a running turn included. */
+  /** Inputs with no outcome yet, including those of the running turn. */
   pending: Unstarted[];
   kept: Unstarted[];
 }

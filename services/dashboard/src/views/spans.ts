@@ -1,4 +1,4 @@
-// What a turn did and when: its waits, its model calls and its tool calls.
+// Turns a turn's events into the spans of its waterfall: waits, model calls and tool calls.
 import {
   CONFIRMATION,
   callsOf,
@@ -23,15 +23,15 @@ export interface Span {
   start: number;
   end?: number;
   failed?: boolean;
-  /** Why the step did not have its usual effect, though nothing went wrong. */
+  /** Why the call did not have its usual effect, though nothing went wrong. */
   remark?: string;
   usage?: Usage;
-  /** What a failed model call said. */
+  /** The error of a failed model call. */
   error?: string;
   /** The event by which a model call's prompt can be asked for. */
   eventId?: string;
   details: Detail[];
-  /** Those of the sub-agent that this call started. */
+  /** The spans of the sub-agent that this call started. */
   spans: Span[];
 }
 
@@ -70,7 +70,7 @@ export function buildSpans([first, ...rest]: [Event, ...Event[]]): Span[] {
   return main;
 }
 
-/** The end of a wait brings a response to a call of an earlier turn, so that call is put before it. */
+/** An input that ends a wait holds the response to an earlier turn's call, so that call is inserted before it. */
 function withResumedCall(opening: Event): Event {
   const functionCall = marksOf(opening).resumes?.call;
   return functionCall
@@ -92,7 +92,7 @@ function modelSpans(event: Event, start: number): Span[] {
   const failures = failedCalls.map((call) => ({ ...failedSpan(call), eventId }));
   const last = failures.at(-1);
   const logged = { usage: spent, details: modelDetails(event) };
-  // An event that has only failed calls behind it is no call itself.
+  // If every model call failed, the event is not a call itself, so its details go on the last failure.
   if (last && !model && status !== 'cancelled')
     return failures.with(-1, {
       ...last,
@@ -153,7 +153,7 @@ function toolSpan(exchange: Exchange): Span {
   };
 }
 
-/** The model is told each of these as an error, which it is not. */
+/** The model gets an error for a call that awaits approval, was refused or expired. The timeline shows a remark instead. */
 function reasonNotRun({ callEvent, responseEvent }: Exchange): string | undefined {
   if (responseEvent && marksOf(responseEvent).awaits?.kind === 'approval') return 'Needs approval';
   const how = marksOf(callEvent).resumes?.how;

@@ -31,7 +31,7 @@ export interface Turn {
   handoffReason?: string;
   hookErrors: string[];
   transcriptionErrors: string[];
-  /** Missing until the turn ends, and for ever if another runtime ran it. */
+  /** Missing until the turn ends. A turn that another runtime ran never has one. */
   status?: string;
   error?: string;
   usage?: Usage;

@@ -1,11 +1,11 @@
-// What has been done and spent. These read a range of messages, so open pages share each reading.
+// Totals of messages, tokens and cost. These scan many rows, so open pages share cached results.
 import type { Answer, Minute } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { z } from 'zod';
 import { cached } from './cache.ts';
 import { tryAsk } from './try-ask.ts';
 
-/** Each is missing if its service is silent. */
+/** Each is missing if its service does not answer. */
 export interface Totals {
   /** Each minute of the last hour, oldest first. */
   minutes?: Minute[];

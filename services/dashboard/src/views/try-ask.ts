@@ -3,7 +3,7 @@ import type { Bus } from '@recado/platform';
 
 const DEADLINE_MS = 3_000;
 
-/** Undefined if the service does not answer. The dashboard is needed most when one does not. */
+/** Returns undefined if the service does not answer, since the dashboard must keep working while one is down. */
 export function tryAsk<Name extends QueryName>(
   bus: Bus,
   name: Name,

@@ -1,9 +1,9 @@
-// What is held on a user, so that an export or an erasure can say what it takes.
+// Counts what is stored about a user, so that the page can say what an export or an erasure covers.
 import type { UserIds, UserRef } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { tryAsk } from './try-ask.ts';
 
-/** A count is null if its service is silent. */
+/** A count is null if its service does not answer. */
 export interface UserCounts {
   messages: number;
   waits: number;

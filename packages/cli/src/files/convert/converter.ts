@@ -9,10 +9,10 @@ const ENTRY = new URL('convert-worker.js', import.meta.url);
 const MAX_MEMORY_MIB = 1_024;
 const MAX_SECONDS = 120;
 const WATCH_MS = 20;
-/** Above the cap, so that the watch ends a reading first, and near it, so that V8 collects garbage in time. */
+/** The heap limit is above the memory cap, so that `watchLimits` trips first, but near it, so that V8 collects in time. */
 const HEAP = { maxOldGenerationSizeMb: MAX_MEMORY_MIB * 1.25 };
 
-/** Takes one file at a time. Its thread starts with the first, and again after one that it had to stop. */
+/** Converts one file at a time. The thread starts with the first file, and again after it had to be stopped. */
 export class Converter {
   #thread: Worker | undefined;
 

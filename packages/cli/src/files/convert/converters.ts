@@ -11,7 +11,7 @@ export interface Job {
 const html = async ({ bytes, encoding }: Job): Promise<Reading> =>
   (await import('./html.ts')).readHtml(bytes, encoding);
 
-/** By ending. Each loads its library when it is first needed. */
+/** Converters by file extension. Each loads its library when it is first needed. */
 export const CONVERTERS: Record<string, (job: Job) => Promise<Reading>> = {
   '.pdf': async ({ bytes, name }) => (await import('./pdf.ts')).readPdf(bytes, name),
   '.docx': async ({ bytes }) => (await import('./word.ts')).readWord(bytes),

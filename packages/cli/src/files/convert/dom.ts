@@ -1,11 +1,10 @@
-// A page as a browser builds it, whatever tags it leaves open.
+// Parses HTML as a browser does, including tags that are left open.
 import { type DefaultTreeAdapterTypes, parse } from 'parse5';
 
 export type Node = DefaultTreeAdapterTypes.ChildNode;
 
 const UNSEEN = /^(#comment|#documentType|head|script|noscript|style|template|nav|svg|iframe|noembed)$/;
 
-/** Its title, and the nodes that a visitor reads. */
 export function parsePage(html: string): { title: string; nodes: Node[] } {
   const { childNodes } = parse(html);
   const title = findAll(findAll(childNodes, /^head$/), /^title$/)
@@ -35,7 +34,6 @@ export const holds = (node: Node, names: RegExp): boolean =>
 export const attributeOf = (node: Node, wanted: string): string | undefined =>
   'attrs' in node ? node.attrs.find(({ name }) => name === wanted)?.value : undefined;
 
-/** Its text, on one line. */
 export function plainText(node: Node): string {
   const spaced = (part: Node): string => {
     if ('value' in part) return part.value;

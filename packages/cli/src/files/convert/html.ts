@@ -8,12 +8,12 @@ import { decodeText } from '../text.ts';
 import { attributeOf, childrenOf, findAll, holds, type Node, parsePage, plainText } from './dom.ts';
 import { markdownTable } from './table.ts';
 
-/** Templates declare UTF-8 whatever the editor saves, and it needs no declaring. */
+/** A declaration of UTF-8 is ignored: templates carry one whatever the editor saves, and real UTF-8 is detected anyway. */
 const DECLARED_ENCODING = /<(?:meta|\?xml)[^<>]*(?:charset|encoding)=["']?(?!utf)([\w-]+)/i;
 const HEADING = /^h[1-6]$/;
 const CONTAINER = /^(html|body|main|article|section|div|details|summary|td|th|caption)$/;
 const STRUCTURE = /^(h[1-6]|table)$/;
-/** The library's time grows with the square of what it is given, so it gets about this many nodes at once. */
+/** The Markdown library takes quadratic time, so it is given about this many nodes at once. */
 const BATCH = 200;
 const MAX_SPAN = 1_000;
 
@@ -70,7 +70,7 @@ function translated(nodes: Node[]): string {
     .trim();
 }
 
-/** Without the mark that some sites add as a link to it. */
+/** Drops the "¶" or "#" that some sites add to a heading as its link. */
 function headingMarkdown(heading: Node): string {
   const words = plainText(heading).replace(/ ?¶$| #$|\u200b/g, '');
   return words && `${'#'.repeat(Number(heading.nodeName[1]))} ${words}`;

@@ -1,4 +1,4 @@
-// A PDF holds only pieces of text and their places. This finds a page's paragraphs, and which stand side by side.
+// A PDF holds only pieces of text and their positions. This groups them into paragraphs, and finds those side by side.
 // It keeps the order in which they were drawn, since word processors draw column by column and cell by cell.
 
 /** In points, from the top left of the page. */
@@ -8,7 +8,7 @@ export interface Fragment {
   right: number;
   baseline: number;
   size: number;
-  /** Absent in code, and in a line of several fonts. */
+  /** Missing for monospaced text, and for a line in several fonts. */
   font?: string;
 }
 
@@ -60,7 +60,7 @@ export const boundingBox = (boxes: Box[]): Box =>
     bottom: Math.max(a.bottom, b.bottom),
   }));
 
-/** Negative if they are apart. */
+/** How far two boxes overlap horizontally. Negative if they are apart. */
 export const sharedWidth = (a: Pick<Box, 'left' | 'right'>, b: Pick<Box, 'left' | 'right'>): number =>
   Math.min(a.right, b.right) - Math.max(a.left, b.left);
 
@@ -78,7 +78,7 @@ function grouped<Item>(
   return groups;
 }
 
-/** Fragments at one height are a line, or several if wide gaps part them. */
+/** Fragments at the same height form one line, or several if wide gaps separate them. */
 function groupLines(fragments: Fragment[]): Fragment[] {
   const levels = grouped(fragments, (next, _level, last) => {
     const size = Math.max(last.size, next.size);
@@ -100,7 +100,7 @@ function isNear(next: Fragment, last: Fragment, opensLine: boolean): boolean {
   return next.left - last.right < Math.max(last.size, next.size) * (isMark ? MARK_GAP : CELL_GAP);
 }
 
-/** Evenly spread words, which read as a sentence or are as wide as a neighbouring line. */
+/** Detects a justified line: evenly spaced words that form a sentence, or are as wide as a neighbouring line. */
 function isJustified(words: Fragment[], neighbours: (Fragment[] | undefined)[]): boolean {
   const [first, last] = [words[0] as Fragment, words.at(-1) as Fragment];
   const gaps = words.slice(1).map(({ left }, place) => left - (words[place] as Fragment).right);
@@ -115,7 +115,7 @@ function isJustified(words: Fragment[], neighbours: (Fragment[] | undefined)[]):
   return isSentence || neighbours.some((lines) => lines?.length === 1 && lines.every(isAsWide));
 }
 
-/** It has the size and the baseline of its longest fragment, which a raised footnote mark is not. */
+/** Joins fragments into a line. It takes the longest one's size and baseline, so that a footnote mark changes neither. */
 export function joined(fragments: Fragment[]): Fragment {
   const longest = fragments.reduce((a, b) => (b.text.length > a.text.length ? b : a));
   const spaced = fragments.map(({ text, left, size }, place) =>
@@ -182,7 +182,7 @@ function isBeside(next: Paragraph, row: Row): boolean {
   return next.left >= (lastLine?.right ?? 0) && next.top < bottom && next.bottom > top;
 }
 
-/** Text just above a table runs into its first cell, and is parted from it here. A cell that is centred on its row stays whole. */
+/** Starts a row. Lines above the second cell are split off as text before the table, unless the first cell is centred. */
 function opened(first: Paragraph, second: Paragraph): Row[] {
   const isCentred = Math.abs(first.top + first.bottom - second.top - second.bottom) < first.size / 2;
   const start = isCentred ? 0 : first.lines.findIndex(({ baseline }) => baseline > second.top);

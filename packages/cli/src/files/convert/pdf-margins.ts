@@ -2,16 +2,16 @@
 import { isLarge, type Page, type Paragraph, toParagraph } from './pdf-layout.ts';
 import { type Table, tablesAndParagraphs } from './pdf-tables.ts';
 
-/** The share of a page's height, at its top and at its bottom. */
+/** The top and the bottom margin, each as a share of the page's height. */
 const MARGIN = 0.11;
-/** A line runs if it is on this many of the pages that are this near. */
+/** A line is a running header or footer if it is on `MIN_REPEATS` pages within `NEAR` pages of this one. */
 const MIN_REPEATS = 3;
 const NEAR = 4;
 /** What stands for a page's own number when lines are compared. */
 const OWN = '§';
 const PAGE_NUMBER = /^(p[aá]g(e|ina|\.)? ?|[-–] ?)?§( ?(of|de|\/) ?\d+| ?[-–])?$/i;
 
-/** Each page's own parts, and the running lines that first come on it. */
+/** For each page: its content without headers and footers, and the headers and footers that first appear on it. */
 export function partedFromMargins(
   pages: Page[],
   textSize: number,
@@ -39,7 +39,7 @@ export function partedFromMargins(
   });
 }
 
-/** Empty unless it stands in a margin, and is neither a large heading nor a table of several rows. */
+/** The text of a part that lies in a margin. Empty for any other, and for a large heading or a table of several rows. */
 function marginalText(part: Table | Paragraph, height: number, textSize: number): string {
   if (Array.isArray(part) && part.length > 1) return '';
   const whole = Array.isArray(part) ? toParagraph(part.flat(2)) : part;

@@ -6,14 +6,14 @@ import { markdownTable } from './table.ts';
 
 type Block = { level: number; heading: string } | { rows: string[][] } | { text: string };
 
-/** What a document's own pages say of how it was set. */
+/** The document's typography, as found from its pages. */
 interface Style {
-  /** Those of most of its text. */
+  /** The size and the font of most of the text. */
   size: number;
   font?: string;
   /** Largest first. */
   headingSizes: number[];
-  /** Whether words are hyphenated to fill lines, and the words that stand whole in some line. */
+  /** Whether words are hyphenated at line ends. `words` holds those that appear unbroken somewhere. */
   isHyphenated: boolean;
   words: Set<string>;
 }
@@ -21,7 +21,7 @@ interface Style {
 const MAX_HEADING_CHARS = 150;
 const LOWEST_LEVEL = 6;
 const BROKEN_WORD = /(?<!\p{L})(\p{L}+)[-‐\u00ad]\n(\p{Ll}+)/gu;
-/** As by the end of a column. */
+/** A paragraph break in the middle of a sentence, as at the end of a column. */
 const BROKEN_SENTENCE = /\n\n(?=\p{Ll}+ )(?<=^[^#|\n].*[\p{L},]\n\n)/gmu;
 
 export function pagesToMarkdown(pages: Page[]): string[] {
@@ -101,7 +101,7 @@ function toBlocks(part: Table | Paragraph, style: Style): Block[] {
   return rest.length > 0 ? [heading, { text: joinLines(rest, style) }] : [heading];
 }
 
-/** Joins the lines that only the page's width had parted. */
+/** Joins lines that were only wrapped, and keeps the other line breaks. */
 function joinLines(lines: Fragment[], { isHyphenated, words }: Style): string {
   const edge = Math.max(...lines.map(({ right }) => right));
   return lines

@@ -1,4 +1,4 @@
-// Tells a table from text that merely stands side by side: its rows of several cells follow each other.
+// Finds tables: runs of consecutive rows that have several cells each.
 import {
   type Box,
   boundingBox,
@@ -29,7 +29,7 @@ export function tablesAndParagraphs(rows: Row[]): (Table | Paragraph)[] {
   return found;
 }
 
-/** Two cells of a line each are one line, such as a number and its heading. More are a row that a page's end has cut off. */
+/** Handles a lone row. Two one-line cells are one line, such as a number and its heading. More are a table cut by the page. */
 function alone(row: Row): (Table | Paragraph)[] {
   const lines = row.flatMap(linesIn);
   if (lines.length > row.length) return row.flatMap(({ paragraphs }) => paragraphs);
@@ -65,7 +65,7 @@ function endOfTable(rows: Row[], start: number): number {
 const linesIn = ({ paragraphs }: Cell): Fragment[] => paragraphs.flatMap(({ lines }) => lines);
 const sizeOf = ([cell]: Row): number => cell?.paragraphs[0]?.size ?? 1;
 
-/** The fullest rows say where the columns are. An empty cell draws nothing, so other rows are placed by those. */
+/** The rows with the most cells set the columns. Other rows' cells are placed by position, as an empty cell draws nothing. */
 function toTable(rows: Row[]): Table {
   const width = Math.max(...rows.map(({ length }) => length));
   const full = rows.filter(({ length }) => length === width);

@@ -64,6 +64,6 @@ async function readPage(pdf: Pdf, number: number): Promise<Page> {
   return { rows: isReadable ? groupRows(fragments) : [], height: view.height };
 }
 
-/** A font that does not say which letters it draws gives control and private characters. */
+/** A font with no Unicode mapping gives control and private-use characters, which are not text. */
 const isText = (drawn: string): boolean =>
   drawn.replace(/[\p{Cc}\p{Co}\ufffd]/gu, '').length > drawn.length * 0.75;

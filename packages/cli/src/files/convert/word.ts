@@ -4,7 +4,7 @@ import { toReading } from '../prose.ts';
 import { parsePage } from './dom.ts';
 import { toMarkdown } from './html.ts';
 
-/** How Word 97 files begin, and newer ones once they have a password. */
+/** The first bytes of a Word 97 file, and of a newer one that has a password. */
 const COMPOUND_FILE = 'd0cf11e0';
 /** Many people make a heading by making a line bold. */
 const BOLD_LINE = /^\*\*([^*\n]{1,100})(?<![.!,;])\*\*$/gm;

@@ -2,7 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { CONVERTERS, type Job } from './converters.ts';
 
-// The PDF library leaves promises behind in a damaged file, besides the one that reports it.
+// On a damaged file, the PDF library rejects other promises besides the one that reports the error.
 process.on('unhandledRejection', () => {});
 
 parentPort?.on('message', async ({ bytes, ...job }: Job) => {

@@ -26,7 +26,7 @@ export function ApprovalCard({ approval, hasEnded, isSought, sign, onDecided }: 
   function decide(approved: boolean): void {
     const by = sign();
     if (!by) return;
-    // The buttons are about to go, and the keyboard must go on from here.
+    // The buttons are about to disappear, so move the keyboard focus to the card.
     card.current?.focus({ preventScroll: true });
     action.run(async () => {
       const decision = { app, id, approved, by, note: note.current?.value.trim() || undefined };

@@ -23,7 +23,7 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
   );
 
   async function send(message: Message): Promise<void> {
-    // A click on Send may be what has just changed the user, which the address knows before the page does.
+    // Read the ids from the URL: clicking Send may have just changed the user, and the props are not updated yet.
     const { app, user, session } = parseRoute(location.hash).params;
     await post('/api/message', { app, user, session, ...message });
     progress.refresh();
@@ -31,7 +31,7 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
   const pick = (text: string): unknown =>
     picking.run(async () => void (await send({ id: randomId(), text })));
 
-  /** A draft is over once it is in the log, and void once its call has failed. */
+  /** A draft is hidden once its text is in the log, or its model call has failed. */
   function liveDraft({ messageId, interim }: Turn): string | undefined {
     const isLive = draft?.messageId === messageId && !progress.data?.agent?.setback;
     return isLive && draft && !interim.includes(draft.text) ? draft.text : undefined;

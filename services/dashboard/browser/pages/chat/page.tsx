@@ -15,7 +15,7 @@ import { Conversation } from './conversation.tsx';
 
 const LAST_CHAT = 'recado.chat';
 
-/** Starts a new session, in the place of the present address. */
+/** Starts a new session, replacing the current entry in the browser's history. */
 function open(ids: Omit<SessionIds, 'session'>): void {
   location.replace(linkTo('chat', { ...ids, session: `chat-${randomId()}` }));
 }

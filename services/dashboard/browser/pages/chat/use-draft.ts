@@ -4,7 +4,7 @@ import { queryString } from '../../lib/route.ts';
 
 type Draft = Notice<'token'>;
 
-/** The reply that the model is writing. A hidden page lets go of its stream, since a browser opens few to one host. */
+/** The reply that the model is writing. A hidden page closes its stream, since a browser allows few connections to one host. */
 export function useDraft(ids: SessionIds, onAppended: () => void): Draft | undefined {
   const url = `/api/stream${queryString(ids)}`;
   const [draft, setDraft] = useState<Draft>();

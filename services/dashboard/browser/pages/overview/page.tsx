@@ -63,7 +63,7 @@ const AlertCard = ({ title, since, details, link }: Alert): VNode => (
   </section>
 );
 
-/** A sum that lacks a silent service's part is only a floor, and a floor of nothing says nothing. */
+/** While a service does not answer, a sum is only a lower bound. It shows as "≥ N", or as "Unknown" if it is zero. */
 function Figures({ stages }: { stages: Stage[] }): VNode {
   const isWhole = stages.every(({ activity }) => activity);
   const told = (value: number, text = number(value)): string => {

@@ -3,7 +3,7 @@ import type { RenderableProps, VNode } from 'preact';
 import { clockTime, number, sum } from '../../lib/format.ts';
 import { useView } from '../../lib/use-view.ts';
 
-/** A part of a total. `colour` is a class. */
+/** One series of a chart. `colour` is a CSS class. */
 interface Series {
   label: string;
   colour: string;

@@ -11,7 +11,7 @@ interface Props {
   action: Action;
 }
 
-/** Those of cancel, hand back and finish that would change something now. */
+/** The cancel, hand-back and finish buttons, each shown only when it would change something. */
 export function Controls({ ids, session: { progress, current, queued }, action }: Props): VNode {
   const { agent, ingest } = progress.data ?? {};
   const pending = ingest?.pending ?? 0;

@@ -22,7 +22,7 @@ export function HandoffPanel({ ids, standing, onChange, children }: Props): VNod
   const { handedOff, handoffReason } = standing ?? {};
   const action = useAction();
   const name = useOperatorName();
-  // A hand-off waits its turn in the session's order, which an outage can make long.
+  // A hand-off is queued behind the session's earlier inputs, which can take long during an outage.
   const [isAsked, setAsked] = useState(false);
   useEffect(() => void (handedOff && setAsked(false)), [handedOff, isAsked]);
 

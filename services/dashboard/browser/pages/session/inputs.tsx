@@ -1,4 +1,3 @@
-// The words of a turn, as the timeline and the chat both name them.
 import type { VNode } from 'preact';
 import type { Turn, TurnInput } from '../../../src/views/index.ts';
 
@@ -15,7 +14,7 @@ const SPEAKERS: Record<TurnInput['kind'], string> = {
 export const speakerLabel = ({ kind, by }: Pick<TurnInput, 'kind' | 'by'>): string =>
   [SPEAKERS[kind], by].filter(Boolean).join(': ');
 
-/** A retry says nothing of its own. */
+/** The inputs to show for a turn. A retry has no text of its own, so it is left out. */
 export const inputsOf = ({ message, retryOf, merged }: Turn): TurnInput[] =>
   message && !retryOf ? [message, ...merged] : merged;
 

@@ -20,7 +20,7 @@ export const SessionPage = ({ params: { app = '', user = '', session = '', upTo 
   <Timeline key={linkTo('', { app, user, session, upTo })} ids={{ app, user, session }} upTo={upTo} />
 );
 
-/** The present is at the end: the page opens there, and so what is wrong and what can be done is there too. */
+/** The page opens at the latest turn, so errors and controls are at the bottom too. */
 function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
   const session = useSession(ids, upTo);
   const { progress, timeline, turns, running, queued, kept } = session;

@@ -1,4 +1,3 @@
-// Says, for each service, how far a session has come with it.
 import type { ServiceName } from '@recado/contracts';
 import type { Progress } from '../../../src/views/index.ts';
 import { counted, duration, number } from '../../lib/format.ts';

@@ -7,7 +7,7 @@ export interface Session {
   timeline: View<TimelinePage>;
   turns: Turn[];
   running?: Turn;
-  /** Accepted, and in no turn yet. Of a long queue, only the first. */
+  /** Inputs that are accepted and not yet in a turn. A long queue is cut to its first inputs. */
   queued: Unstarted[];
   kept: Unstarted[];
   /** The last message of the turn that is running, or the one that is next to have a turn. */
@@ -15,7 +15,7 @@ export interface Session {
   isLoaded: boolean;
 }
 
-/** Progress is small, and is asked for often. The rest is read again only when that has changed. */
+/** Polls the small progress view often, and reloads the other views only when it changes. */
 export function useSession(ids: SessionIds, upTo?: string): Session {
   const progress = useView('/api/session', ids, { everyMs: 700 });
   const { agent, ingest } = progress.data ?? {};

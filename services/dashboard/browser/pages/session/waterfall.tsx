@@ -17,7 +17,7 @@ interface Props {
   isDelayed: boolean;
 }
 
-/** The steps of a turn on one time axis, which runs up to now while the turn does. */
+/** A turn's spans on one time axis, which extends to now while the turn is running. */
 export function Waterfall({ ids, turn, isRunning, isDelayed }: Props): VNode | null {
   const [prompted, setPrompted] = useState<string>();
   const axis = { start: turn.start, end: isRunning ? Math.max(turn.end, Date.now()) : turn.end };
