@@ -179,7 +179,7 @@ describe('HTML', () => {
   });
 
   test.each(['utf-8', 'nonsense'])('a page in Windows-1252 that declares %s still reads', (charset) =>
-    expect(read(iconv.encode(`<meta charset=${charset}><p>Café</p>`, 'windows-1252')).text).toBe('Café'),
+    expect(read(iconv.encode(`<meta charset=${charset}><p>Café`, 'windows-1252')).text).toBe('Café'),
   );
 
   test('a page is read in the encoding that it declares', () =>

@@ -167,16 +167,14 @@ describe('knowledge files', () => {
 
     test.each([
       ['macintosh', 'O café é até às dez.'],
-      ['mac', 'Não há promoção.'],
+      ['macroman', 'Não há promoção.'],
       ['windows-1251', 'Завтрак до десяти.'],
       ['koi8-r', 'Завтрак до десяти.'],
       ['shift_jis', '朝食は十時までです'],
       ['gbk', '早餐供应到十点钟'],
-    ])('%s is read with a warning until it is named', (encoding, words) => {
+    ])('%s is refused until it is named', (encoding, words) => {
       const text = `Hotel\n${words}`;
-      expect(read('a.txt', iconv.encode(text, encoding)).warnings).toEqual([
-        expect.stringContaining('--encoding'),
-      ]);
+      expect(() => read('a.txt', iconv.encode(text, encoding))).toThrow(/Line 2 is not UTF-8.*--encoding/);
       expect(read('a.txt', iconv.encode(text, encoding), encoding)).toEqual({
         entries: [{ text }],
         warnings: [],
@@ -208,6 +206,7 @@ describe('knowledge files', () => {
     test.each([
       ['with a byte order mark', '\ufeff', undefined],
       ['that is named', '', 'utf-8'],
+      ['with neither', '', undefined],
     ])('a stray byte in UTF-8 %s is refused by its line', (_name, mark, encoding) => {
       const bytes = Buffer.concat([
         Buffer.from(`${mark}Café\r\naté\r\nàs `),

@@ -1,5 +1,5 @@
 // HTML as Markdown: what a visitor reads, with its headings, lists and tables.
-import { normalizeEncoding } from '@exodus/bytes/encoding.js';
+import iconv from 'iconv-lite';
 import { NodeHtmlMarkdown } from 'node-html-markdown';
 import { serializeOuter } from 'parse5';
 import type { Reading } from '../fields.ts';
@@ -33,7 +33,10 @@ const library = new NodeHtmlMarkdown(
 
 export function readHtml(bytes: Buffer, encoding?: string): Reading {
   const declared = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 4_096))?.[1] ?? '';
-  const { text, warnings } = decodeText(bytes, encoding ?? normalizeEncoding(declared) ?? undefined);
+  const { text, warnings } = decodeText(
+    bytes,
+    encoding ?? (iconv.encodingExists(declared) ? declared : undefined),
+  );
   const { title, nodes } = parsePage(text);
   return { ...toReading(toMarkdown(nodes), title), warnings };
 }
