@@ -8,12 +8,10 @@ import { openMysql } from '../packages/platform/src/database/mysql.ts';
 import { openPostgres } from '../packages/platform/src/database/postgres.ts';
 import { migrate } from '../packages/platform/src/database/schema.ts';
 import { sql } from '../packages/platform/src/index.ts';
-import { workMigrations } from '../packages/platform/src/work/tables.ts';
-import { termsOf } from '../packages/text/src/index.ts';
+import { Generations } from '../packages/platform/src/store/generations.ts';
+import { platformMigrations } from '../packages/platform/src/store/migrations.ts';
 import { indexArchived, unindexArchived } from '../services/memory/src/archive/archive.ts';
-import { auditor, fileUnfiled, pruneRemoved, unfiledOf } from '../services/memory/src/index/catch-up.ts';
 import { migrations } from '../services/memory/src/migrations.ts';
-import { profileMigrations } from '../services/memory/src/profile/journal.ts';
 import { searchQueries } from '../services/memory/src/search/queries.ts';
 
 describe.runIf(hasServers)('ranking', () => {
@@ -22,7 +20,7 @@ describe.runIf(hasServers)('ranking', () => {
     const { postgres, mysql } = sharedServers();
     const urls = await provision({ postgres, mysql }, unique('test'));
     databases.push(openMysql(urls.MEMORY_DATABASE_URL), openPostgres(urls.AGENT_DATABASE_URL));
-    const all = { ...workMigrations('memory'), ...migrations, ...profileMigrations };
+    const all = { ...platformMigrations('memory'), ...migrations };
     await Promise.all(databases.map((db) => migrate(db, 'memory', all)));
   });
   afterAll(() => Promise.all(databases.map((db) => db.close())));
@@ -58,7 +56,9 @@ describe.runIf(hasServers)('ranking', () => {
     async function hits(query, limit = 10) {
       const [onMysql, onPostgres] = await Promise.all(
         databases.map((db) =>
-          searchQueries({ db, bus: silentBus })['memory.explain'](
+          searchQueries({ db, bus: silentBus, store: { generations: new Generations('memory') } })[
+            'memory.explain'
+          ](
             {
               ...user,
               query,
@@ -235,41 +235,6 @@ describe.runIf(hasServers)('ranking', () => {
     expect((await texts('heated pool'))[0]).toBe('The pool is heated all year');
   });
 
-  test('what the release indexed is found before, while and after it is filed, and its removals are noticed', async () => {
-    const { user, texts } = await memoryOf(['user: red shoes'], ['user: red hat'], ['user: brown shoes']);
-    const scope = userKey(user);
-    const onBoth = (work) => Promise.all(databases.map((db) => work(db, { commit: commitTo(db) })));
-    const before = await texts('red shoes');
-    await onBoth(async (db) => {
-      const passages = await db.all(sql`select * from memory_passages where scope = ${scope}`);
-      const postings = passages.flatMap(({ id, text, termCount, writtenAt }) =>
-        termsOf(text).map((term) => ({ scope, term, passage: id, frequency: 1, termCount, writtenAt })),
-      );
-      await db.insert('memory_postings', postings);
-      await db.run(sql`update memory_passages set number = null, asking = null where scope = ${scope}`);
-      for (const table of ['memory_shelves', 'memory_scopes'])
-        await db.run(sql`delete from ${sql.id(table)} where scope = ${scope}`);
-    });
-
-    for (const count of [1, 2]) {
-      expect(await texts('red shoes')).toEqual(before);
-      await onBoth(async (db, committer) => fileUnfiled(committer, scope, await unfiledOf(db, scope, count)));
-    }
-    expect([await texts('red shoes'), await texts('brwon')]).toEqual([before, ['brown shoes']]);
-
-    await onBoth(async (db, committer) => {
-      await db.run(sql`delete from memory_passages where scope = ${scope} and text = 'red hat'`);
-      await db.run(sql`update memory_tallies set passages = passages - 1 where scope = ${scope}`);
-      expect(await auditor(db)()).toEqual([scope]);
-      await pruneRemoved(committer, scope);
-      expect(await auditor(db)()).toEqual([]);
-      expect(
-        await db.all(sql`select * from memory_shelves where scope = ${scope} and shelf = 'hat'`),
-      ).toEqual([]);
-    });
-    expect(await texts('red')).toEqual(['red shoes']);
-  });
-
   test('indexing again changes nothing, and unindexing leaves nothing', async () => {
     const { user, archived, index, hits } = await memoryOf([
       'user: red shoes',
@@ -282,7 +247,7 @@ describe.runIf(hasServers)('ranking', () => {
 
     for (const db of databases) {
       await commitTo(db)((tx) => unindexArchived(tx, ...archived[0]));
-      for (const table of ['memory_shelves', 'memory_scopes', 'memory_passages', 'memory_tallies'])
+      for (const table of ['memory_buckets', 'memory_scopes', 'memory_passages', 'memory_tallies'])
         expect(await db.all(sql`select * from ${sql.id(table)} where scope = ${userKey(user)}`)).toEqual([]);
     }
   });

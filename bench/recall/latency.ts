@@ -28,7 +28,7 @@ const MEMORY_TABLES = {
   memory_events: 'owner',
   memory_passages: 'scope',
   memory_scopes: 'scope',
-  memory_shelves: 'scope',
+  memory_buckets: 'scope',
   memory_tallies: 'scope',
 } as const;
 

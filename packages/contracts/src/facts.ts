@@ -1,4 +1,4 @@
-// A fact is something that happened, told by one service to another through the outbox and the inbox.
+// A fact is something that happened. One service publishes it, and `subscriptions.ts` says which services receive it.
 // Facts are stored for replay, so a change that old data would not satisfy needs an upcaster.
 import { z } from 'zod';
 import { AnyObject, Event, ImportedHead } from './adk.ts';
@@ -32,8 +32,9 @@ export interface Route {
   session?: string;
 }
 
-export interface FactType<Schema extends z.ZodType, To extends ServiceName> {
-  to: To[];
+export interface FactType<Schema extends z.ZodType> {
+  /** The only service that may publish it. */
+  from?: ServiceName;
   schema: Schema;
   route(data: z.infer<Schema>): Route;
   /** The first turns version 1 into version 2, and so on. `type` is the name that the fact is stored under. */
@@ -41,13 +42,9 @@ export interface FactType<Schema extends z.ZodType, To extends ServiceName> {
   formerNames?: string[];
   /** It comes by the thousand with nobody waiting, and so yields to live work. One fact can say that in its data too. */
   isBulk?: boolean;
-  /** The name under which a reader of version 1 understands this data, if there is one. */
-  asFirstVersion?(data: z.infer<Schema>): string | undefined;
 }
 
-const fact = <Schema extends z.ZodType, To extends ServiceName>(
-  type: FactType<Schema, To>,
-): FactType<Schema, To> => type;
+const fact = <Schema extends z.ZodType>(type: FactType<Schema>): FactType<Schema> => type;
 
 const inSession = (ref: SessionRef): Route => ({
   owner: ownerOf(ref),
@@ -80,56 +77,63 @@ export const Deleted = z.object({ number: Count, updatedAt: Count });
 export const Document = z.object({ title: z.string().optional(), text: z.string() });
 export type Document = z.infer<typeof Document>;
 
+const REINDEX = {
+  schema: z.object({ from: Count }),
+  route: (): Route => ({ owner: { key: keyOf('reindex'), generation: 0 }, lane: keyOf('reindex') }),
+};
+
+/** The session is named by its key, since these facts outlive it. `at` is when its forgetting was asked for. */
+const Forgotten = z.object({ owner: Owner, forgotten: z.string(), at: Count });
+
 export const FACTS = {
   'input.accepted': fact({
-    to: ['agent'],
+    from: 'ingest',
     schema: Input,
     route: (input) => ({ ...inSession(input), seq: input.seq }),
     upcasters: [
       (data, type) => ({ ...data, kind: [...FORMER_INPUTS].find(([, name]) => name === type)?.[0] }),
     ],
     formerNames: [...FORMER_INPUTS.values()],
-    asFirstVersion: ({ kind }) => FORMER_INPUTS.get(kind),
   }),
   /** Ingest tells itself of a message that has its number, and goes to the agent once its channel has given the rest. */
   'fetch.due': fact({
-    to: ['ingest'],
+    from: 'ingest',
     schema: UnfetchedMessage,
     route: (message) => ({ ...inSession(message), lane: fetchLane(sessionKey(message)) }),
   }),
   /** Not an input: it jumps the order, and acts on the inputs up to its number. */
   'cancel.requested': fact({
-    to: ['agent'],
+    from: 'ingest',
     schema: SessionRef.extend({ upToSeq: Count }),
     route: inSession,
   }),
   /** The agent has deleted the session already. This is for one whose database is restored from before that. */
-  'session.deleted': fact({ to: ['agent'], schema: SessionRef.extend(Deleted.shape), route: inSession }),
+  'session.deleted': fact({ from: 'ingest', schema: SessionRef.extend(Deleted.shape), route: inSession }),
   'turn.ended': fact({
-    to: ['ingest'],
+    from: 'agent',
     schema: SessionRef.extend({ messageId: Id, outcome: Outcome, written: Written.optional() }),
     route: inSession,
   }),
   /** From a turn that goes on. Its last words are in its outcome. */
   'reply.written': fact({
-    to: ['ingest'],
+    from: 'agent',
     schema: SessionRef.extend({ messageId: Id, written: Written }),
     route: inSession,
   }),
   /** For ingest to keep, so that a replay brings the words back with no call to a model. */
   'message.transcribed': fact({
-    to: ['ingest'],
+    from: 'agent',
     schema: SessionRef.extend({ messageId: Id, seq: Count, transcripts: z.array(Transcript) }),
     route: inSession,
   }),
   'waits.changed': fact({
-    to: ['ingest'],
+    from: 'agent',
     schema: SessionRef.extend({ changes: z.array(WaitChange) }),
     route: inSession,
   }),
   /** At a hand-back: the inputs that came while a person had the session, to be accepted anew. */
   'inputs.kept': fact({
-    to: ['ingest'],
+    from: 'agent',
     schema: SessionRef.extend({ inputs: z.array(Input) }),
     route: inSession,
   }),
@@ -138,7 +142,7 @@ export const FACTS = {
    * the order. Replies have a lane and numbers of their own, so a slow channel holds back nothing else.
    */
   'reply.due': fact({
-    to: ['ingest'],
+    from: 'ingest',
     schema: SessionRef.extend({
       seq: z.int().positive().optional(),
       messageId: Id,
@@ -160,50 +164,57 @@ export const FACTS = {
       keepsPlace: !reply.outcome && !reply.resend,
     }),
     upcasters: [(data) => ({ ...data, text: (data.outcome as Outcome).reply?.text })],
-    asFirstVersion: ({ outcome, text }) =>
-      outcome && outcome.reply?.text === text ? 'reply.due' : undefined,
   }),
   /** The agent tells itself, in a lane that holds back no turn. */
   'summary.due': fact({
-    to: ['agent'],
+    from: 'agent',
     schema: SessionRef,
     route: (ref) => ({ ...inSession(ref), lane: keyOf('summary', sessionKey(ref)) }),
   }),
-  'session.finished': fact({ to: ['memory'], schema: SessionEvents, route: inSession }),
+  'session.finished': fact({ from: 'agent', schema: SessionEvents, route: inSession }),
   /** The last piece of an import has the session's `head`. */
   'session.imported': fact({
     isBulk: true,
-    to: ['memory'],
+    from: 'ingest',
     schema: SessionEvents.extend({
       head: ImportedHead.optional(),
     }),
     route: inSession,
   }),
-  /** Memory goes through `agent_memories` from this row on. It tells itself of each row, and then of the next page. */
-  'reindex.requested': fact({
-    to: ['memory'],
-    schema: z.object({ from: Count }),
-    route: () => ({ owner: { key: keyOf('reindex'), generation: 0 }, lane: keyOf('reindex') }),
-  }),
+  /** Memory goes through `agent_memories` from this row on. It publishes each row, and then the next page. */
+  'reindex.requested': fact({ from: 'ingest', ...REINDEX }),
+  'reindex.continued': fact({ from: 'memory', ...REINDEX }),
   'row.found': fact({
     isBulk: true,
-    to: ['memory'],
+    from: 'memory',
     schema: z.object({ owner: Owner, lane: z.string(), row: Count }),
     route: ({ owner, lane }) => ({ owner, lane }),
   }),
   /** Memory tells itself to learn from the row that this fact made. */
   'profile.due': fact({
-    to: ['memory'],
+    from: 'memory',
     schema: SessionRef.extend({ archivedBy: z.string() }),
     route: (ref) => ({ ...inSession(ref), lane: profileLane(ref) }),
   }),
   /** A lesson, for ingest to keep. */
-  'profile.learned': fact({ to: ['ingest'], schema: ProfileRecord, route: inSubject }),
+  'profile.learned': fact({ from: 'memory', schema: ProfileRecord, route: inSubject }),
   /** What a person has done to a profile, or any record for a memory that has lost it. */
-  'profile.recorded': fact({ to: ['memory'], schema: ProfileRecord, route: inSubject }),
+  'profile.recorded': fact({ from: 'ingest', schema: ProfileRecord, route: inSubject }),
+  /** Memory has deleted its archive of a session. The agent then deletes what it has of that archive. */
+  'session.forgotten': fact({
+    from: 'memory',
+    schema: Forgotten,
+    route: ({ owner, forgotten }) => ({ owner, lane: forgotten }),
+  }),
+  /** Another session of the user, whose key is `lane`, may have recalled passages of the forgotten one. */
+  'redaction.due': fact({
+    from: 'agent',
+    schema: Forgotten.extend({ lane: z.string() }),
+    route: ({ owner, lane }) => ({ owner, lane }),
+  }),
   /** A document's version is its generation: the highest wins, and a null document is a deletion. */
   'document.changed': fact({
-    to: ['memory'],
+    from: 'ingest',
     schema: z.object({ app: Id, docId: Id, generation: Count, document: Document.nullable() }),
     route: ({ app, docId, generation }) => {
       const key = documentKey(app, docId);
@@ -212,7 +223,7 @@ export const FACTS = {
   }),
   /** `scope` is what one search covers: a user's memory or an app's knowledge. */
   'passages.indexed': fact({
-    to: ['embedding'],
+    from: 'memory',
     schema: z.object({
       owner: Owner,
       scope: z.string(),
@@ -224,22 +235,21 @@ export const FACTS = {
   }),
   /** It is kept after its session has expired, so it does not name the session. */
   'passages.removed': fact({
-    to: ['embedding'],
+    from: 'memory',
     schema: z.object({ owner: Owner, passages: z.array(z.string()) }),
     route: ({ owner }) => ({ owner, lane: owner.key }),
   }),
   /** Carries only the new generation, whose arrival deletes the older rows. It is kept, so it names no user. */
   'user.erased': fact({
     isBulk: true,
-    to: ['ingest', 'agent', 'memory', 'embedding'],
+    from: 'ingest',
     schema: z.object({ owner: Owner }),
     route: ({ owner }) => ({ owner, lane: owner.key }),
   }),
-  /** What a chore has found. It never travels: a service puts it straight into its own inbox. */
-  'chore.due': fact({
-    to: [],
+  /** What a periodic job has found. It is never published: a service puts it straight into its own inbox. */
+  'periodic.due': fact({
     schema: z.object({
-      chore: z.string(),
+      job: z.string(),
       owner: Owner,
       lane: z.string(),
       ...SessionIds.partial().shape,
@@ -252,8 +262,3 @@ export const FACTS = {
 type Facts = typeof FACTS;
 export type FactName = keyof Facts;
 export type FactData<Name extends FactName> = z.infer<Facts[Name]['schema']>;
-
-/** The facts that a service receives. */
-export type FactsFor<Service extends ServiceName> = {
-  [Name in FactName]: Service extends Facts[Name]['to'][number] ? Name : never;
-}[FactName];

@@ -4,6 +4,9 @@ import { z } from 'zod';
 export const SERVICES = ['ingest', 'agent', 'memory', 'embedding'] as const;
 export type ServiceName = (typeof SERVICES)[number];
 
+/** The services that hold more of a user than can be derived. An export needs each of them to answer. */
+export const EXPORTING_SERVICES: ServiceName[] = ['ingest', 'agent', 'memory'];
+
 const MAX_ID_CHARS = 255;
 
 export const Id = z

@@ -61,6 +61,8 @@ export const Input = z.discriminatedUnion('kind', [
   /** A person's words to the user. */
   Answerable.extend({ kind: z.literal('reply'), text: z.string(), author: z.string().optional() }),
   Numbered.extend({ kind: z.enum(['handoff', 'handback', 'finish']), reason: z.string().optional() }),
+  /** Holds the place of an input whose body is not sent, because its session was deleted. The agent passes over it. */
+  Numbered.extend({ kind: z.literal('placeholder') }),
 ]);
 export type Input = z.infer<typeof Input>;
 
@@ -92,3 +94,12 @@ export const withoutTemporary = (delta: JsonObject): JsonObject =>
 
 /** An input that was kept during a hand-off has had its outcome, so it comes again under this id. */
 export const keptIdOf = (messageId: string): string => `kept-${keyOf(messageId)}`;
+
+const EXPORTED_FIELDS = ['parts', 'text', 'author', 'call', 'decision', 'result'];
+
+/** An input as an export lists it. Its state is left out, since that may have `temp:` names. */
+export function exportedInput(input: TurnInput): JsonObject {
+  const { session: sessionId, messageId: id, kind, receivedAt } = input;
+  const said = Object.entries(input).filter(([name]) => EXPORTED_FIELDS.includes(name));
+  return { sessionId, id, kind, receivedAt: new Date(receivedAt).toISOString(), ...Object.fromEntries(said) };
+}

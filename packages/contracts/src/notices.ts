@@ -1,11 +1,11 @@
 // A notice is a hint to whoever is listening at that moment. It may be lost, so nothing depends on one alone.
 import { z } from 'zod';
-import { Count } from './ids.ts';
+import { Count, SERVICES } from './ids.ts';
 import { Outcome } from './outcome.ts';
 
 export const NOTICES = {
-  /** By sender: these facts are committed in their receiver's inbox. */
-  receipts: z.array(z.string()),
+  /** By sender: these facts are committed in this receiver's inbox. */
+  receipts: z.object({ receiver: z.enum(SERVICES), ids: z.array(z.string()) }),
   /** By a query's id: its asker has left. */
   abandoned: z.object({}),
   /** By message key. */
@@ -17,8 +17,8 @@ export const NOTICES = {
     messageId: z.string(),
     attempt: z.string(),
     text: z.string(),
-    /** The length of the attempt's text before this piece. The first release does not give it. */
-    offset: Count.optional(),
+    /** The length of the attempt's text before this piece. */
+    offset: Count,
   }),
   /** To `all`: memory has something new on the user of this key. */
   remembered: z.string(),

@@ -1,7 +1,6 @@
 // How a fact is stored and read back, whichever release wrote it.
 import { z } from 'zod';
 import { FACTS, type FactData, type FactName, type FactType } from './facts.ts';
-import type { ServiceName } from './ids.ts';
 import { decodeJson, encodeJson, type JsonObject } from './json.ts';
 
 export interface StoredFact {
@@ -16,7 +15,7 @@ export type Fact = { [Name in FactName]: { name: Name; data: FactData<Name> } }[
 /** A later release wrote the fact. */
 export class UnknownFact extends Error {}
 
-const TYPES = FACTS as Record<FactName, FactType<z.ZodType, ServiceName>>;
+const TYPES = FACTS as Record<FactName, FactType<z.ZodType>>;
 
 const NAMES = new Map(
   Object.entries(TYPES).flatMap(([name, { formerNames = [] }]) =>
@@ -35,10 +34,8 @@ export function canRead({ type, version }: Omit<StoredFact, 'payload'>): boolean
   return name !== undefined && version <= versionOf(name);
 }
 
-/** In the first version wherever that can hold the data, so that a copy of the release before can read it. */
 export function writeFact<Name extends FactName>(name: Name, data: FactData<Name>): StoredFact {
-  const former = TYPES[name].asFirstVersion?.(data);
-  return { type: former ?? name, version: former ? 1 : versionOf(name), payload: encodeJson(data) };
+  return { type: name, version: versionOf(name), payload: encodeJson(data) };
 }
 
 export function readFact(stored: StoredFact): Fact {
@@ -62,7 +59,7 @@ export const Subject = z
     session: z.string(),
     messageId: z.string(),
     docId: z.string(),
-    chore: z.string(),
+    job: z.string(),
     isBulk: z.boolean(),
   })
   .partial();

@@ -11,15 +11,14 @@ test.each([
   ['finish.requested', ref, { name: 'input.accepted', data: { ...ref, kind: 'finish' } }],
   ['handback.requested', ref, { name: 'input.accepted', data: { ...ref, kind: 'handback' } }],
   ['reply.due', { ...reply, outcome }, { name: 'reply.due', data: { ...reply, outcome, text: 'Olá' } }],
-])('%s of version 1 is read in its present form, and still written as version 1', (type, data, present) => {
+])('%s of version 1 is read in its present form', (type, data, present) => {
   expect(readFact({ type, version: 1, payload: JSON.stringify(data) })).toEqual(present);
-  expect(writeFact(present.name, present.data)).toMatchObject({ type, version: 1 });
 });
 
 test.each([
   ['input.accepted', { ...ref, kind: 'handoff' }],
   ['reply.due', { ...reply, text: 'Um momento' }],
-])('%s that version 1 cannot hold is written as version 2', (name, data) => {
+])('%s is written in its present version', (name, data) => {
   const stored = writeFact(name, data);
   expect([stored.type, stored.version, readFact(stored)]).toEqual([name, 2, { name, data }]);
 });

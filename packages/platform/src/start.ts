@@ -1,13 +1,13 @@
 import type { ServiceName, Workload } from '@recado/contracts';
 import { migrate } from './database/schema.ts';
 import { type Checks, Stack } from './lifecycle.ts';
-import { catchUp, horizonOf } from './operations/catch-up.ts';
+import { CatchUp } from './operations/catch-up.ts';
 import { serveOperations } from './operations/serve.ts';
 import { readWorkload } from './operations/workload.ts';
+import { platformMigrations } from './store/migrations.ts';
 import type { Resources, ServiceContext, ServiceDefinition } from './work/definition.ts';
 import { queuePeriodicJob } from './work/periodic.ts';
-import { startWork } from './work/start.ts';
-import { workMigrations } from './work/tables.ts';
+import { createRuntime, startWork } from './work/start.ts';
 
 export interface RunningService extends ServiceContext {
   /** For the servers that this service alone uses. */
@@ -24,12 +24,14 @@ export async function startService<Service extends ServiceName>(
 ): Promise<RunningService> {
   const stack = new Stack();
   await migrate(resources.db, definition.name, {
-    ...workMigrations(definition.name),
+    ...platformMigrations(definition.name),
     ...definition.migrations,
   });
-  const horizon = await horizonOf(resources.db, definition.name);
-  const runtime = await startWork(definition, resources, stack);
-  if (horizon) stack.defer(catchUp(runtime, horizon));
+  const created = createRuntime(definition, resources);
+  const runtime = { ...created, catchUp: new CatchUp(created, definition.beyondReplay) };
+  const stopCatchingUp = await runtime.catchUp.start();
+  await startWork(runtime, resources, stack);
+  stack.defer(stopCatchingUp);
   serveOperations(runtime, resources.concurrency, stack);
   return {
     ...runtime,
@@ -40,7 +42,7 @@ export async function startService<Service extends ServiceName>(
     workload: () => readWorkload(runtime),
     queuePeriodicJobs: () =>
       Promise.all(
-        Object.entries(runtime.periodicJobs).map(([name, chore]) => queuePeriodicJob(runtime, name, chore)),
+        Object.entries(runtime.periodicJobs).map(([name, job]) => queuePeriodicJob(runtime, name, job)),
       ),
     stop: () => stack.stop(),
   };

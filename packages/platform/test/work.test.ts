@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { localTransport } from '../src/bus/local.ts';
 import { EmbeddedPostgres } from '../src/database/pglite.ts';
 import { createLog, DEFAULT_TIMING, RetryLater, Stack, sql, startService } from '../src/index.ts';
-import { LeaseLost } from '../src/work/inbox.ts';
+import { LeaseLost } from '../src/store/inbox.ts';
 import { embeddedQueues } from '../src/work/queues/pglite.ts';
 import { prune } from '../src/work/sweep.ts';
 
@@ -51,7 +51,7 @@ beforeAll(async () => {
   };
   for (const name of ['agent', 'ingest']) {
     const behaviour = () => (name === 'agent' ? { facts, queries: {}, periodicJobs } : { facts, queries });
-    const definition = { name, migrations: {}, async erase() {}, behaviour };
+    const definition = { name, migrations: {}, tables: [], behaviour };
     services[name] = await startService(definition, { ...resources, db: postgres.database() });
     stack.defer(services[name].stop);
   }
@@ -62,13 +62,13 @@ function newLane(run = async () => {}) {
   const ref = { app: 'app', user: unique('user'), session: unique('session'), generation: 0 };
   const seen = [];
   work.set(ref.session, (task) => seen.push(task.data.seq) && run(task));
-  const tell = (seq, more) =>
+  const publish = (seq, more) =>
     services.ingest.store.transaction((tx) =>
       tx.publish('input.accepted', { kind: 'finish', ...ref, seq, ...more }),
     );
   const rows = () =>
     services.agent.db.all(sql`select * from agent_inbox where lane = ${sessionKey(ref)} order by seq`);
-  return { ref, seen, tell, rows };
+  return { ref, seen, publish, rows };
 }
 
 const backlogOf = async (name) => (await services[name].workload()).backlog;
@@ -83,7 +83,7 @@ const problemAbout = (text) =>
 
 test('a gap in a lane is a problem, and the lane goes on once the missing fact is known to be lost', async () => {
   const lane = newLane();
-  await lane.tell(2);
+  await lane.publish(2);
   expect(await problemAbout(lane.ref.session)).toMatchObject({ kind: 'queue' });
   expect(lane.seen).toEqual([]);
 
@@ -93,12 +93,12 @@ test('a gap in a lane is a problem, and the lane goes on once the missing fact i
   await expect.poll(problems, { timeout: 30_000 }).toEqual([]);
 });
 
-test('a chore that throws is a problem, and its bad row starves no other', async () => {
+test('a periodic job that throws is a problem, and its bad row starves no other', async () => {
   tidying.findFails = true;
   expect(await problemAbout('no such table')).toMatchObject({ kind: 'chore' });
 
   Object.assign(tidying, { findFails: false, due: new Set(['bad', 'good']) });
-  expect(await problemAbout('dead letter(s) of chore.due: a bad row')).toMatchObject({ kind: 'chore' });
+  expect(await problemAbout('dead letter(s) of periodic.due: a bad row')).toMatchObject({ kind: 'chore' });
   tidying.due.add('later');
   await until('only the bad row is left', () => tidying.due.size === 1);
   tidying.due.clear();
@@ -110,7 +110,7 @@ test('attempts belong to a step, and progress gives the next one all of its own'
     if (lane.seen.length % 4 === 0) await task.advance(async () => {});
     if (lane.seen.length < 20) throw new Error('a fault');
   });
-  await lane.tell(1);
+  await lane.publish(1);
   await drained();
   expect([lane.seen.length, await lane.rows()]).toMatchObject([20, [{ state: 'done' }]]);
 });
@@ -124,7 +124,7 @@ test('a crash makes a suspect, though an earlier attempt at the step only threw'
     await services.agent.db.run(sql`update agent_lanes set held_until = 0 where id = ${task.fact.lane}`);
     throw new LeaseLost();
   });
-  await lane.tell(1);
+  await lane.publish(1);
   await drained();
   expect(suspicions).toEqual([false, false, true]);
 });
@@ -133,7 +133,7 @@ test('a connection that fell silent costs no attempt', async () => {
   const lane = newLane(async () => {
     if (lane.seen.length < 10) throw Object.assign(new Error('Silent'), { code: 'FELL_SILENT' });
   });
-  await lane.tell(1);
+  await lane.publish(1);
   await drained();
   expect(await lane.rows()).toMatchObject([{ state: 'done', attempts: 1 }]);
 });
@@ -142,23 +142,23 @@ test('a fact of a later release waits for a copy that can read it, and keeps its
   const lane = newLane();
   const { publish } = transport;
   transport.publish = (envelope) => publish(envelope.seq === 1 ? { ...envelope, version: 99 } : envelope);
-  await lane.tell(1);
-  await lane.tell(2);
+  await lane.publish(1);
+  await lane.publish(2);
   await problemAbout('of version 99');
   transport.publish = publish;
   expect(lane.seen).toEqual([]);
 
-  await services.agent.db.run(sql`update agent_inbox set version = 1 where version = 99`);
+  await services.agent.db.run(sql`update agent_inbox set version = 2 where version = 99`);
   await drained();
   expect(lane.seen).toEqual([1, 2]);
 });
 
 test('a lane waits on a gap, and then goes in order', async () => {
   const lane = newLane();
-  await lane.tell(3);
-  await lane.tell(2);
+  await lane.publish(3);
+  await lane.publish(2);
   await until('both are received', async () => (await lane.rows()).length === 2);
-  await lane.tell(1);
+  await lane.publish(1);
   await drained();
   expect(lane.seen).toEqual([1, 2, 3]);
 });
@@ -169,13 +169,13 @@ test('a fact that is lost on the bus is sent again, and one that comes twice run
   transport.publish = async () => {
     transport.publish = (envelope) => Promise.all([publish(envelope), publish(envelope)]);
   };
-  await lane.tell(1);
+  await lane.publish(1);
   await drained();
   transport.publish = publish;
   expect(lane.seen).toEqual([1]);
 });
 
-test('nothing is told by a transaction that rolls back', async () => {
+test('nothing is published by a transaction that rolls back', async () => {
   const lane = newLane();
   const failing = services.ingest.store.transaction(async (tx) => {
     await tx.publish('input.accepted', { kind: 'finish', ...lane.ref, seq: 1 });
@@ -190,8 +190,8 @@ test('a fact that always fails becomes a dead letter with its error, and its lan
   const lane = newLane(async ({ data }) => {
     if (data.seq === 1) throw new Error(`bad\0\ud83d ${'x'.repeat(100_000)}`);
   });
-  await lane.tell(1);
-  await lane.tell(2);
+  await lane.publish(1);
+  await lane.publish(2);
   await drained();
   expect(lane.seen).toEqual([1, 1, 1, 1, 1, 1, 2]);
   expect(await lane.rows()).toMatchObject([
@@ -204,7 +204,7 @@ test('a wait that was asked for costs no attempt', async () => {
   const lane = newLane(async () => {
     if (lane.seen.length < 10) throw new RetryLater('busy', 1);
   });
-  await lane.tell(1);
+  await lane.publish(1);
   await drained();
   expect(await lane.rows()).toMatchObject([{ state: 'done', attempts: 1 }]);
 });
@@ -226,7 +226,7 @@ test('a worker whose lease was taken is refused at its next write', async () => 
         ),
     );
   });
-  await lane.tell(1);
+  await lane.publish(1);
   await drained();
   expect(writes).toEqual([expect.any(LeaseLost), 'committed']);
 });
@@ -238,8 +238,8 @@ test('with one slot, a busy lane does not starve another', async () => {
   const quiet = newLane(async () => {
     busyRunsBeforeQuiet = busy.seen.length;
   });
-  for (let seq = 1; seq <= 20; seq++) await busy.tell(seq);
-  await quiet.tell(1);
+  for (let seq = 1; seq <= 20; seq++) await busy.publish(seq);
+  await quiet.publish(1);
   quietIsReceived = await until('it is received', async () => (await quiet.rows()).length === 1);
   await drained();
   expect(quiet.seen).toEqual([1]);
@@ -248,11 +248,11 @@ test('with one slot, a busy lane does not starve another', async () => {
 
 test('a newer generation drops what waits, and what is older is dropped when it comes', async () => {
   const lane = newLane();
-  await lane.tell(2);
+  await lane.publish(2);
   await until('it is received', async () => (await lane.rows()).length === 1);
-  await lane.tell(1, { generation: 1 });
+  await lane.publish(1, { generation: 1 });
   await drained();
-  await lane.tell(2);
+  await lane.publish(2);
   await drained();
 
   expect(lane.seen).toEqual([1]);
@@ -265,10 +265,11 @@ test('pruning deletes closed rows, and keeps dead letters', async () => {
   const lane = newLane(async ({ data }) => {
     if (data.seq === 1) throw new Error('bad');
   });
-  await lane.tell(1);
-  await lane.tell(2);
+  await lane.publish(1);
+  await lane.publish(2);
   await drained();
-  for (const [name, { db }] of Object.entries(services)) await prune({ db, service: name }, Date.now() + 1);
+  for (const [name, { db }] of Object.entries(services))
+    await prune({ db, service: name, tables: [] }, Date.now() + 1);
 
   expect(await lane.rows()).toMatchObject([{ state: 'dead' }]);
   expect(await services.ingest.db.all(sql`select id from ingest_outbox`)).toEqual([]);

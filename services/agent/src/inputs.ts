@@ -52,6 +52,8 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
         return task.complete((tx) => handBack(tx, input));
       case 'finish':
         return task.complete((tx) => finishSession(tx, sessionKey(input)));
+      case 'placeholder':
+        return;
     }
   }
 
@@ -76,7 +78,7 @@ export async function cancel(
   { upToSeq, ...ref }: FactData<'cancel.requested'>,
 ): Promise<void> {
   const lane = sessionKey(ref);
-  if (upToSeq === 0 || (await store.inbox.hasPassed(tx, lane, upToSeq))) return;
+  if (upToSeq === 0 || upToSeq <= (await store.inbox.doneSeq(tx, lane))) return;
   await store.wake(tx, [lane]);
   await cancelInputs(tx, ref, upToSeq);
   tx.afterCommit(() => bus.notify('cancelled', lane, { upToSeq }));

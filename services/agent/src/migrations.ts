@@ -1,4 +1,5 @@
-import { columnTypes, createTable, type Migrations } from '@recado/platform';
+import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
+import { backfillFromOutbox } from './upgrade.ts';
 
 export const migrations: Migrations = {
   async '0001-sessions'(db) {
@@ -91,5 +92,28 @@ export const migrations: Migrations = {
       `,
       { by_session: 'session' },
     );
+  },
+
+  async '0005-deleted-events'(db) {
+    const { key, id, text } = columnTypes(db);
+    await createTable(
+      db,
+      'agent_deleted_events',
+      `key ${key} primary key,
+      owner ${key} not null,
+      session ${key} not null,
+      app ${id} not null,
+      user_id ${id} not null,
+      seq bigint not null,
+      event ${text} not null,
+      written_at bigint not null,
+      used_at bigint not null -- when its session was last added to
+      `,
+      { by_owner: 'owner', by_session: 'session', by_age: 'app, used_at' },
+    );
+    await addColumns(db, 'agent_sessions', { forgotten_at: 'bigint not null default 0' });
+    await addColumns(db, 'agent_state', { app: id, updated_at: `bigint not null default ${Date.now()}` });
+    await backfillFromOutbox(db);
+    await db.run(sql`create index agent_state_by_age on agent_state (app, updated_at) where scope = owner`);
   },
 };

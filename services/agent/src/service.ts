@@ -1,37 +1,34 @@
-import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
+import type { Retention, ServiceDefinition } from '@recado/platform';
 import type { App } from './app.ts';
 import { cancel, inputHandler } from './inputs.ts';
 import { migrations } from './migrations.ts';
 import { dashboardQueries } from './sessions/dashboard.ts';
+import { deleteIfRestored, forgottenHandler, redactionHandler } from './sessions/deletion.ts';
 import { finishIdleSessions } from './sessions/finish.ts';
-import { withLargeEvents } from './sessions/large-events.ts';
-import { deleteIfRestored, sessionQueries } from './sessions/queries.ts';
-import { expireSessions } from './sessions/retention.ts';
+import { sessionQueries } from './sessions/queries.ts';
+import { finishedByReference } from './sessions/replay.ts';
 import { summarise } from './sessions/summaries.ts';
+import { sessionTables } from './sessions/tables.ts';
 
 export function agentService(apps: App[], retention: Retention): ServiceDefinition<'agent'> {
   return {
     name: 'agent',
     migrations,
-    revise: withLargeEvents,
-
-    async erase(tx, owner) {
-      await tx.run(sql`delete from agent_sessions where owner = ${owner}`);
-      await tx.run(sql`delete from agent_state where owner = ${owner}`);
-    },
+    tables: sessionTables,
+    retention,
+    references: { 'session.finished': finishedByReference },
 
     behaviour: (context) => ({
       facts: {
         'input.accepted': inputHandler(apps, context),
         'summary.due': { run: (task) => summarise(task, apps, context) },
         'cancel.requested': { atOnce: (tx, request) => cancel(tx, context, request) },
-        'session.deleted': { atOnce: deleteIfRestored },
+        'session.deleted': { atOnce: (tx, deleted) => deleteIfRestored(tx, context, deleted) },
+        'session.forgotten': forgottenHandler,
+        'redaction.due': redactionHandler,
       },
       queries: { ...sessionQueries(apps, context), ...dashboardQueries(context) },
-      periodicJobs: {
-        'finish-idle-session': finishIdleSessions(context),
-        'expire-session': expireSessions(context, retention),
-      },
+      periodicJobs: { 'finish idle session': finishIdleSessions(context) },
     }),
   };
 }

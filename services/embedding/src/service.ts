@@ -1,6 +1,6 @@
 import type { Answer, Ask } from '@recado/contracts';
 import type { Embedder, Reranker } from '@recado/models';
-import { gauge, readOnScrape, type ServiceDefinition, sql } from '@recado/platform';
+import { gauge, readOnScrape, type ServiceDefinition } from '@recado/platform';
 import { fillVectors, healVectors } from './fill.ts';
 import { migrations } from './migrations.ts';
 import { growGraphs, nearest, tallyOf } from './nearest.ts';
@@ -28,8 +28,11 @@ export function embeddingService({
   return {
     name: 'embedding',
     migrations,
-    erase: async (tx, owner) =>
-      void (await tx.run(sql`delete from embedding_vectors where owner = ${owner}`)),
+    tables: [
+      { name: 'embedding_vectors', belongsTo: 'user', expiry: { with: 'agent_memories' }, export: 'derived' },
+      // A trigger keeps these counts, and deletes a row with its last vector.
+      { name: 'embedding_tallies', belongsTo: 'nobody' },
+    ],
 
     behaviour({ db, jobs, outages }) {
       const provider = new Provider(embedder, dimensions, outages);
@@ -64,7 +67,7 @@ export function embeddingService({
             },
           },
         },
-        periodicJobs: { 'heal-vectors': healVectors(db, provider), 'grow-graph': growGraphs(db, provider) },
+        periodicJobs: { 'heal vectors': healVectors(db, provider), 'grow graph': growGraphs(db, provider) },
         queries: {
           'vectors.count': () => countVectors(db, provider.space),
           'vectors.countOf': ({ passages }) => countVectorsOf(db, passages),

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
-import { dropTemporaryState } from './inputs/replay.ts';
+import { backfillFromOutbox } from './upgrade.ts';
 import { journal } from './users/profile.ts';
 
 export const migrations: Migrations = {
@@ -81,11 +81,6 @@ export const migrations: Migrations = {
   async '0003-from-the-outbox'(db) {
     await db.run(sql`
       update ingest_documents set fact = payload from ingest_outbox where owner = key and type = 'document.changed'`);
-    await dropTemporaryState(
-      db,
-      sql`type = 'message.received' and strpos(payload, '"temp:') > 0 and not exists (
-        select 1 from ingest_messages where session = lane and seq = ingest_outbox.seq and outcome is null)`,
-    );
   },
 
   async '0004-waits'(db) {
@@ -144,7 +139,7 @@ export const migrations: Migrations = {
     await createTable(
       db,
       'ingest_sends',
-      `key ${key} primary key, -- of one step of a reply to WhatsApp. Its words are in the outbox
+      `key ${key} primary key, -- of one step of a reply to WhatsApp
       owner ${key} not null,
       session ${key} not null,
       reply_id ${key} not null,
@@ -167,7 +162,6 @@ export const migrations: Migrations = {
     await createTable(db, 'ingest_secrets', `name ${key} primary key, secret ${text} not null`);
     const secret = randomBytes(32).toString('hex');
     await db.insert('ingest_secrets', [{ name: 'tokens', secret }], { key: 'name' });
-    await addColumns(db, 'ingest_generations', { erased_at: 'bigint not null default 0' });
     await addColumns(db, 'ingest_waits', { approver: key });
   },
 
@@ -185,5 +179,27 @@ export const migrations: Migrations = {
     await db.run(sql`
       create index if not exists ingest_messages_unanswered on ingest_messages (received_at)
       where error is not null or status = 'failed' or status = 'handed_off' or status = 'cancelled'`);
+  },
+
+  async '0012-inputs'(db) {
+    const { key, text } = columnTypes(db);
+    await createTable(
+      db,
+      'ingest_inputs',
+      `key ${key} primary key,
+      owner ${key} not null,
+      session ${key} not null,
+      seq bigint not null,
+      body ${text} not null, -- JSON: the input, as the agent gets it
+      accepted_at bigint not null`,
+      { by_owner: 'owner', by_session: 'session', by_time: 'accepted_at' },
+    );
+    await createTable(db, 'ingest_received', `key ${key} primary key, received_at bigint not null`, {
+      by_time: 'received_at',
+    });
+    await addColumns(db, 'ingest_sends', { reply: text });
+    await backfillFromOutbox(db);
+    await db.run(sql`alter table ingest_sends drop reply_id, alter reply set not null`);
+    await journal.upgrade(db);
   },
 };

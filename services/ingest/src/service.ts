@@ -1,38 +1,50 @@
-import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
+import type { Retention, ServiceDefinition } from '@recado/platform';
 import { dashboardQueries } from './api/dashboard/queries.ts';
 import type { Channels } from './channels/channel.ts';
 import { fetchHandler } from './channels/fetch.ts';
-import { expireConversations } from './channels/retention.ts';
+import { channelTables } from './channels/tables.ts';
 import { keptHandler } from './inputs/accept.ts';
-import { keepTranscripts, replayQueries, withKnownOutcome } from './inputs/replay.ts';
-import { expireMessages } from './inputs/retention.ts';
-import { restoreQuery } from './knowledge/documents.ts';
+import {
+  cancellationByReference,
+  inputByReference,
+  keepTranscripts,
+  replayQueries,
+} from './inputs/replay.ts';
+import { inputTables } from './inputs/tables.ts';
+import { documentsTable } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
-import { deliveryHandler } from './replies/deliver.ts';
+import { deliveriesTable, deliveryHandler } from './replies/deliver.ts';
 import { recordOutcome, recordWords } from './replies/release.ts';
 import { journal, profileQueries } from './users/profile.ts';
+import { secretsTable } from './users/tokens.ts';
 import { openWait } from './waits/calls.ts';
 import { clock } from './waits/end.ts';
+import { waitsTable } from './waits/store.ts';
 import { changesHandler } from './waits/triggers.ts';
 
 export function ingestService(retention: Retention, channels: Channels): ServiceDefinition<'ingest'> {
   return {
     name: 'ingest',
     migrations,
-    revise: withKnownOutcome,
-
-    async erase(tx, owner) {
-      for (const table of [
-        'messages',
-        'sequences',
-        'deliveries',
-        'conversations',
-        'waits',
-        'journal',
-        'contacts',
-        'sends',
-      ])
-        await tx.run(sql`delete from ${sql.id(`ingest_${table}`)} where owner = ${owner}`);
+    tables: [
+      ...inputTables,
+      deliveriesTable,
+      waitsTable,
+      journal.declaration,
+      secretsTable,
+      documentsTable,
+      ...channelTables,
+    ],
+    retention,
+    references: {
+      'input.accepted': inputByReference,
+      'cancel.requested': cancellationByReference,
+      'profile.recorded': journal.byReference,
+    },
+    beyondReplay: {
+      loss: 'The ingest service started with an empty database. Its messages, waits and documents cannot be rebuilt: restore its backup, or restart it to go on without them',
+      // With no record of what has been answered, these would fire old triggers and run kept inputs again.
+      skip: ['waits.changed', 'inputs.kept'],
     },
 
     behaviour(given) {
@@ -51,16 +63,10 @@ export function ingestService(retention: Retention, channels: Channels): Service
         queries: {
           ...dashboardQueries(Object.keys(retention), context),
           ...replayQueries(context),
-          ...restoreQuery(context),
           ...profileQueries(context),
           'wait.open': (wait) => openWait(context, wait),
         },
-        periodicJobs: {
-          'expire-messages': expireMessages(context, retention),
-          'expire-conversation': expireConversations(context, retention),
-          'tidy-profiles': journal.tidy(context.db, retention),
-          'end-due-waits': clock(context),
-        },
+        periodicJobs: { 'end due waits': clock(context) },
       };
     },
   };

@@ -12,10 +12,10 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { acceptIncoming } from '../src/channels/accept.ts';
 import { recordNews } from '../src/channels/chatwoot/conversations.ts';
 import { noteHeard } from '../src/channels/whatsapp/contacts.ts';
-import { recordSend } from '../src/channels/whatsapp/sends.ts';
+import { saveSend } from '../src/channels/whatsapp/sends.ts';
 import { ingestService, openChannels } from '../src/index.ts';
 import { acceptInput } from '../src/inputs/accept.ts';
-import { pendingInputs } from '../src/inputs/pending.ts';
+import { pendingInputs } from '../src/inputs/bodies.ts';
 import { eraseUser } from '../src/users/generations.ts';
 
 const stack = new Stack();
@@ -46,7 +46,7 @@ beforeAll(async () => {
     log: createLog('silent'),
   };
   const facts = { 'input.accepted': { atOnce: async (_tx, input) => void inputs.push(input) } };
-  const idle = { name: 'agent', migrations: {}, async erase() {}, behaviour: () => ({ facts, queries: {} }) };
+  const idle = { name: 'agent', migrations: {}, tables: [], behaviour: () => ({ facts, queries: {} }) };
   agent = await startService(idle, { ...resources, db: postgres.database() });
   stack.defer(agent.stop);
   ingest = await startService(ingestService(apps, channels), { ...resources, db: postgres.database() });
@@ -164,7 +164,7 @@ test('a message whose file is away is pending in its place, and once only when t
   );
   async function pending() {
     const found = [];
-    for await (const { messageId, parts } of await pendingInputs(ingest.db, ids))
+    for await (const { messageId, parts } of pendingInputs(ingest.db, ids, 100))
       found.push([messageId, parts.at(-1).text, parts.some((part) => part.inlineData)]);
     return found;
   }
@@ -223,11 +223,11 @@ test('erasure and retention leave nothing of what channels stored', async () => 
     await accept('a');
     await recordNews(ingest, { ...ids, account: 1, id: 1 }, { status: 'open', at: 1 });
     await noteHeard(ingest.db, ids, { userId: ids.user }, 1, 1);
-    await recordSend(
-      ingest,
-      { reply: { ...ids, generation: 0, id: ids.user }, step: 0, sentAt: 1 },
-      ids.user,
-    );
+    await saveSend(ingest, {
+      reply: { ...ids, generation: 0, id: ids.user, messageId: 'a' },
+      step: 0,
+      sentAt: Date.now(),
+    });
   }
   await erased.end('a', TWO_PARTS);
   await expiring.end('a');

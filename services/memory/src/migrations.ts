@@ -1,6 +1,19 @@
-import { addColumns, columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
+import {
+  addColumns,
+  columnsOf,
+  columnTypes,
+  createTable,
+  type Migrations,
+  type Sql,
+  sql,
+} from '@recado/platform';
+import { rowMigrations } from './archive/migration.ts';
+import { journal } from './profile/journal.ts';
+import { finishUpgrade } from './upgrade.ts';
 
 export const migrations: Migrations = {
+  ...rowMigrations,
+
   async '0001-archive-and-index'(db) {
     const { key, id, text } = columnTypes(db);
     // A passage's source is an event or a document.
@@ -95,6 +108,29 @@ export const migrations: Migrations = {
       await db.run(sql`create index memory_passages_by_number on memory_passages (number, scope)`);
     // The row of `agent_memories` that has the event's attachments, if its content here is without them.
     await addColumns(db, 'memory_events', { row_id: 'bigint' });
+  },
+
+  '0003-profiles': (db) => journal.create(db),
+  // The platform now does the work of these two migrations' tables.
+  '0002-restores': async () => {},
+  '0003-profile-restores': async () => {},
+
+  async '0004-buckets'(db) {
+    const has = async (table: string, column: string): Promise<boolean> =>
+      (await columnsOf(db, table)).includes(column);
+    if (await has('memory_shelves', 'shelf'))
+      await db.run(sql`alter table memory_shelves rename column shelf to bucket`);
+    if (await has('memory_shelves', 'bucket'))
+      await db.run(sql`alter table memory_shelves rename to memory_buckets`);
+    if (await has('memory_scopes', 'filed'))
+      await db.run(sql`alter table memory_scopes rename column filed to passages`);
+    if (await has('memory_passages', 'terms')) await db.run(sql`alter table memory_passages drop terms`);
+  },
+
+  '0005-backfill': finishUpgrade,
+
+  async '0006-drop-unused'(db) {
+    await db.run(sql`drop table if exists memory_postings, memory_restores, memory_profile_restores`);
   },
 };
 

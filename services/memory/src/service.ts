@@ -1,19 +1,16 @@
-import { type Retention, type ServiceDefinition, sql } from '@recado/platform';
-import { rowMigrations } from './archive/migration.ts';
+import type { Retention, ServiceDefinition } from '@recado/platform';
 import { archiveQueries } from './archive/queries.ts';
 import { findRows, reindexRow } from './archive/reindex.ts';
-import { expireImports, expireRows } from './archive/retention.ts';
-import { claimRowsJob, eraseRows } from './archive/rows.ts';
-import { eraseScope } from './index/keywords.ts';
-import { replaceDocument } from './knowledge/documents.ts';
+import { claimRowsJob } from './archive/rows.ts';
+import { archiveTables } from './archive/tables.ts';
+import { indexTables, passagesByReference } from './index/keywords.ts';
+import { documentsTable, replaceDocument } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
 import { announce, keepRecord, remember } from './profile/facts.ts';
-import { journal, profileMigrations } from './profile/journal.ts';
+import { journal } from './profile/journal.ts';
 import { type Learner, learn } from './profile/learn.ts';
 import { readProfile } from './profile/read.ts';
-import { restore, restoreMigrations } from './restore.ts';
 import { searchQueries } from './search/queries.ts';
-import { upgradeIndex } from './upgrade.ts';
 
 /** `learners` is by app. */
 export function memoryService(
@@ -22,14 +19,10 @@ export function memoryService(
 ): ServiceDefinition<'memory'> {
   return {
     name: 'memory',
-    migrations: { ...rowMigrations, ...migrations, ...profileMigrations, ...restoreMigrations },
-
-    async erase(tx, owner) {
-      await eraseRows(tx, owner);
-      await tx.run(sql`delete from memory_events where owner = ${owner}`);
-      await eraseScope(tx, owner);
-      await journal.erase(tx, owner);
-    },
+    migrations,
+    tables: [...archiveTables, ...indexTables, journal.declaration, documentsTable],
+    retention,
+    references: { 'passages.indexed': passagesByReference, 'profile.learned': journal.byReference },
 
     behaviour: (context) => ({
       facts: {
@@ -38,6 +31,7 @@ export function memoryService(
         'profile.due': { run: (task) => learn(task, learners.get(task.data.app), context, retention) },
         'profile.recorded': { run: (task) => keepRecord(task, context) },
         'reindex.requested': { run: (task) => findRows(task, context) },
+        'reindex.continued': { run: (task) => findRows(task, context) },
         'row.found': {
           run: (task) => reindexRow(task, context.db).then(() => announce(context, task.data.owner)),
         },
@@ -50,15 +44,7 @@ export function memoryService(
           entries: await readProfile(context, user, history),
         }),
       },
-      periodicJobs: {
-        'claim-rows': claimRowsJob(context.db),
-        'restore-knowledge': restore(context, 'knowledge.restore'),
-        'restore-profiles': restore(context, 'profile.restore'),
-        'tidy-profiles': journal.tidy(context.db, retention),
-        'upgrade-index': upgradeIndex(context.db),
-        'expire-rows': expireRows(context, retention),
-        'expire-imports': expireImports(context, retention),
-      },
+      periodicJobs: { 'claim rows': claimRowsJob(context.db) },
     }),
   };
 }

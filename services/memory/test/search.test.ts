@@ -1,18 +1,19 @@
 import { stemsOf } from '@recado/text';
 import { expect, test } from 'vitest';
+import { analysePassage, entriesIn, keeping, NUMBERS_PER_BLOCK, rowsFor } from '../src/index/buckets.ts';
 import { passagesOfEvents } from '../src/index/passages.ts';
-import { entriesIn, filingOf, keeping, NUMBERS_PER_BLOCK, rowsFor } from '../src/index/shelves.ts';
 import { fewAtOnce } from '../src/search/few-at-once.ts';
 import { lookUp } from '../src/search/lookup.ts';
 
-const filing = (text, fields = {}) => filingOf({ text, author: 'user', part: 0, writtenAt: 0, ...fields });
+const analysis = (text, fields = {}) =>
+  analysePassage({ text, author: 'user', part: 0, writtenAt: 0, ...fields });
 
-test('postings come off a shelf as they went on, across blocks, and can be taken off singly', () => {
-  const filings = [
-    filing('boots'),
-    filing('the boots and the boots', { part: 40, writtenAt: 1_760_000_000_000 }),
+test('postings come off a bucket as they went on, across blocks, and can be taken off singly', () => {
+  const analyses = [
+    analysis('boots'),
+    analysis('the boots and the boots', { part: 40, writtenAt: 1_760_000_000_000 }),
   ];
-  const rows = rowsFor(filings, NUMBERS_PER_BLOCK - 1).filter(({ shelf }) => shelf === 'boo');
+  const rows = rowsFor(analyses, NUMBERS_PER_BLOCK - 1).filter(({ bucket }) => bucket === 'boo');
   expect(rows.flatMap((row) => entriesIn(row, ['\nboot ']).flatMap((entry) => entry.postings()))).toEqual([
     { passage: 999, frequency: 1, termCount: 1, part: 0, writtenAt: 0 },
     { passage: 1000, frequency: 2, termCount: 2, part: 40, writtenAt: 1_760_000_000_000 },
@@ -23,14 +24,14 @@ test('postings come off a shelf as they went on, across blocks, and can be taken
 test('of a million passages, a common word is read within a limit and counted right, and a rare one is read whole', async () => {
   const BLOCKS = 1_000;
   const [common, rare] = [
-    Array(NUMBERS_PER_BLOCK).fill(filing('it is the order')),
-    [filing('it is the orchid')],
-  ].map((filings) => rowsFor(filings, 0).find(({ shelf }) => shelf.startsWith('or')));
+    Array(NUMBERS_PER_BLOCK).fill(analysis('it is the order')),
+    [analysis('it is the orchid')],
+  ].map((analyses) => rowsFor(analyses, 0).find(({ bucket }) => bucket.startsWith('or')));
   const read = async (probes) =>
-    probes.map(({ shelves, below, limit }) =>
+    probes.map(({ buckets, below, limit }) =>
       Array.from({ length: Math.min(below, limit) }, (_, back) => ({
         block: below - 1 - back,
-        entries: [common, rare].find(({ shelf }) => shelves.includes(shelf)).entries,
+        entries: [common, rare].find(({ bucket }) => buckets.includes(bucket)).entries,
       })),
     );
   const words = ['order', 'orchid'].map((text) => ({ text, terms: stemsOf(text), weight: 1 }));

@@ -54,7 +54,7 @@ export class Harness {
     const db = servers.database('ingest');
     stack.defer(this.#clock.install());
     // Without pruning, the next start would look like a restore from a backup, and would ask for these facts again.
-    for (const service of SERVICES) stack.defer(() => prune({ service, db }, END_OF_TIME));
+    for (const service of SERVICES) stack.defer(() => prune({ service, db, tables: [] }, END_OF_TIME));
     try {
       scriptFaults.length = 0;
       const services = new Services(

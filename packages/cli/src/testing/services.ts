@@ -64,7 +64,7 @@ export class Services {
   async #isBusy(): Promise<boolean> {
     const open = SERVICES.flatMap((service) => [
       `select type, error from ${service}_inbox where state <> 'done'`,
-      `select type, null from ${service}_outbox where closed_at is null`,
+      `select fact, null from ${service}_unreceived`,
     ]);
     const fact = await this.db.first<{ type: string; error: string | null }>(
       sql.raw(`${open.join(' union all ')} order by error limit 1`),

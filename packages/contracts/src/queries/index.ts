@@ -1,6 +1,6 @@
 // A query is a question that one service asks another, and waits for. Queries are never stored.
 import { z } from 'zod';
-import { Count, Id, Owner, type ServiceName, SessionRef } from '../ids.ts';
+import { Count, Id, SERVICES, type ServiceName, SessionRef } from '../ids.ts';
 import { Ended } from '../inputs.ts';
 import { CallWait } from '../waits.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
@@ -24,7 +24,13 @@ export const QUERIES = {
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
   'facts.resend': {
     to: 'ingest',
-    ask: z.object({ owner: z.string(), lane: z.string(), fromSeq: Count, beforeSeq: Count }),
+    ask: z.object({
+      receiver: z.enum(SERVICES),
+      owner: z.string(),
+      lane: z.string(),
+      fromSeq: Count,
+      beforeSeq: Count,
+    }),
     answer: Count.nullable(),
   },
   /** For an agent that may have been restored from a backup: how an input has ended, as a replay would say. */
@@ -37,19 +43,21 @@ export const QUERIES = {
   'facts.received': {
     to: 'agent',
     ask: z.object({ after: z.string() }),
-    answer: z.array(z.object({ id: z.string(), owner: Owner, lane: z.string(), seq: Count.nullable() })),
+    answer: z.array(
+      z.object({
+        id: z.string(),
+        owner: z.string(),
+        generation: Count,
+        lane: z.string(),
+        seq: Count.nullable(),
+      }),
+    ),
   },
   /** Asked before the call is logged as waiting, so that its end cannot come too early. Asking again gives the same id. */
   'wait.open': {
     to: 'ingest',
     ask: SessionRef.extend({ name: Id, messageId: Id, wait: CallWait, dueAt: Count }),
     answer: z.object({ id: z.string() }),
-  },
-  /** For a memory that has lost them: tells a page of the documents that were last changed before this time. */
-  'knowledge.restore': {
-    to: 'ingest',
-    ask: z.object({ before: Count, after: z.string() }),
-    answer: z.object({ next: z.string().optional() }),
   },
 } as const;
 

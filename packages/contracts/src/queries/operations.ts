@@ -1,6 +1,6 @@
 // What an operator can ask of any service. The platform answers, so no service sees these.
 import { z } from 'zod';
-import { Count, Id, SERVICES, type ServiceName } from '../ids.ts';
+import { Count, Id, SERVICES, type ServiceName, UserRef } from '../ids.ts';
 import { Problem } from '../problems.ts';
 
 const Service = z.enum(SERVICES);
@@ -62,6 +62,8 @@ export type DeadLetter = z.infer<typeof DeadLetter>;
 export const ReplayFilter = z.object({ receiver: Service, since: Count.optional(), session: Id.optional() });
 export type ReplayFilter = z.infer<typeof ReplayFilter>;
 
+const TableCursor = z.object({ table: z.string(), after: z.string() });
+
 const OPERATIONS = {
   ping: { ask: z.object({}), answer: z.object({}) },
   workload: { ask: z.object({}), answer: Workload },
@@ -69,16 +71,35 @@ const OPERATIONS = {
   listDeadLetters: { ask: z.object({ limit: z.int().positive() }), answer: z.array(DeadLetter) },
   /** Without ids, all of them. Answers with the ids that it found. */
   retryDeadLetters: { ask: z.object({ ids: z.array(z.string()).optional() }), answer: z.array(z.string()) },
-  /** Whether the receiver had, before this time, sent a receipt for a fact after this one. */
+  /**
+   * Whether the sender has a fact for the receiver, after this id and before this time, that it will not send unasked.
+   * With `orTables`, a row that it could republish counts too.
+   */
   hasDelivered: {
-    ask: z.object({ receiver: Service, after: z.string(), before: Count }),
+    ask: z.object({ receiver: Service, after: z.string(), before: Count, orTables: z.boolean() }),
     answer: z.boolean(),
   },
+  /** Whether the receiver has yet to confirm a fact that was published before this time. */
+  awaitsReceipt: { ask: z.object({ receiver: Service, before: Count }), answer: z.boolean() },
   countReplay: { ask: ReplayFilter, answer: Count },
   /** Sends one page, of the facts after the id `after`. `last` is missing when there were none. */
   replay: {
-    ask: ReplayFilter.extend({ after: z.string() }),
+    ask: ReplayFilter.extend({ after: z.string(), except: z.array(z.string()).optional() }),
     answer: z.object({ count: Count, last: z.string().optional() }),
+  },
+  /** Publishes one page of the rows that hold a fact, such as documents, however old they are. */
+  republish: {
+    ask: z.object({ receiver: Service, before: Count, cursor: TableCursor.optional() }),
+    answer: z.object({ next: TableCursor.optional() }),
+  },
+  /** The keys of a user's rows in each table that is exported, in pages, and the rows of one such page. */
+  listExport: {
+    ask: UserRef,
+    answer: z.array(z.object({ table: z.string(), as: z.string(), pages: z.array(z.array(z.string())) })),
+  },
+  readExport: {
+    ask: UserRef.extend({ table: z.string(), keys: z.array(z.string()) }),
+    answer: z.array(z.unknown()),
   },
 };
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Count, Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
+import { Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
 import { EntryText, Profile, ProfileRecord } from '../profile.ts';
 
 const Nothing = z.object({});
@@ -8,12 +8,6 @@ export const PROFILE_QUERIES = {
   'profile.read': { to: 'memory', ask: UserRef.extend({ history: z.boolean() }), answer: Profile },
   /** Ingest's records of one session, which a memory that was lost or restored may lack. */
   'profile.records': { to: 'ingest', ask: SessionRef, answer: z.array(ProfileRecord) },
-  /** As `knowledge.restore`, for the records of every profile. */
-  'profile.restore': {
-    to: 'ingest',
-    ask: z.object({ before: Count, after: z.string() }),
-    answer: z.object({ next: z.string().optional() }),
-  },
   /** For the dashboard. A null text deletes the entry. */
   'profile.edit': {
     to: 'ingest',

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { AnyObject, Content, Event, Session } from '../adk.ts';
 import { Deleted } from '../facts.ts';
 import { Count, Id, SessionIds, SessionRef, UserRef } from '../ids.ts';
-import { Input } from '../inputs.ts';
 
 export const SESSION_QUERIES = {
   'session.read': {
@@ -12,11 +11,10 @@ export const SESSION_QUERIES = {
   },
   /** How many events each of these sessions has. */
   'session.lengths': { to: 'agent', ask: z.object({ keys: z.array(z.string()) }), answer: z.array(Count) },
-  /** `kept` is what waits for these sessions' hand-back. A copy of 0.1.0 would not answer a query of its own for that. */
   'session.list': {
     to: 'agent',
-    ask: UserRef.extend({ after: Count, limit: z.int().positive(), withKept: z.boolean().optional() }),
-    answer: z.object({ sessions: z.array(Session), kept: z.array(Input).optional(), next: Count.optional() }),
+    ask: UserRef.extend({ after: Count, limit: z.int().positive() }),
+    answer: z.object({ sessions: z.array(Session), next: Count.optional() }),
   },
   /** Of every user. The asker drops those whose generation has passed. */
   'session.listAll': {
@@ -45,7 +43,12 @@ export const SESSION_QUERIES = {
     ask: SessionRef.extend({ state: AnyObject, events: z.array(Event).optional() }),
     answer: z.object({ created: z.boolean() }),
   },
-  'session.delete': { to: 'agent', ask: SessionRef, answer: z.object({ deleted: Deleted.optional() }) },
+  /** The agent is done with the session's inputs up to `doneSeq`. */
+  'session.delete': {
+    to: 'agent',
+    ask: SessionRef,
+    answer: z.object({ deleted: Deleted.optional(), doneSeq: Count }),
+  },
   'session.append': {
     to: 'agent',
     ask: SessionRef.extend({ event: Event, after: Count }),

@@ -2,25 +2,43 @@ import type { ServiceName } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { StartupError } from '../lifecycle.ts';
 import type { Database } from './database.ts';
-import { type DialectName, type Sql, sql } from './sql.ts';
+import { type DialectName, type Sql, type Statement, sql } from './sql.ts';
 
 /** By name, in order. A released migration is never edited; MySQL cannot roll DDL back, so each must be repeatable. */
 export type Migrations = Record<string, (db: Sql) => Promise<void>>;
 
-/** Applies what is missing, under a lock, so that many copies can start at once. A later release's are left alone. */
+/** Applies what is missing, under a lock, so that many copies can start at once. Refuses a later release's database. */
 export async function migrate(db: Database, service: ServiceName, migrations: Migrations): Promise<void> {
-  for (const [name, up] of Object.entries(migrations)) {
-    // The first release will not start if its own table names a migration that it does not know.
-    const table = `${service}_${/000[01]/.test(name) ? 'migrations' : 'later_migrations'}`;
+  const table = `${service}_migrations`;
+  const applied = async (tx: Sql): Promise<string[]> =>
+    (await tx.all<{ name: string }>(sql`select name from ${sql.id(table)}`)).map(({ name }) => name);
+  try {
     await locked(db, async (tx) => {
       await createTable(tx, table, 'name varchar(255) primary key, "timestamp" varchar(255) not null');
-      if (await tx.first(sql`select name from ${sql.id(table)} where name = ${name}`)) return;
-      await up(tx);
-      await tx.insert(table, [{ name, timestamp: new Date().toISOString() }]);
-    }).catch((error: unknown) => {
-      throw new StartupError(`Cannot migrate the ${service} database: ${messageOf(error)}`);
+      await adoptSecondTable(tx, table, `${service}_later_migrations`);
+      const unknown = (await applied(tx)).find((name) => !Object.hasOwn(migrations, name));
+      if (unknown)
+        throw new StartupError(
+          `The ${service} database was upgraded by a later release of Recado (it has the migration "${unknown}"). Run that release, or restore a backup from before the upgrade.`,
+        );
     });
+    for (const [name, up] of Object.entries(migrations))
+      await locked(db, async (tx) => {
+        if ((await applied(tx)).includes(name)) return;
+        await up(tx);
+        await tx.insert(table, [{ name, timestamp: new Date().toISOString() }]);
+      });
+  } catch (error) {
+    if (error instanceof StartupError) throw error;
+    throw new StartupError(`Cannot migrate the ${service} database: ${messageOf(error)}`);
   }
+}
+
+/** Release 0.2.0 listed its migrations in a table of their own. */
+async function adoptSecondTable(tx: Sql, table: string, second: string): Promise<void> {
+  if ((await columnsOf(tx, second)).length === 0) return;
+  await tx.insert(table, await tx.all<object>(sql`select * from ${sql.id(second)}`), { key: 'name' });
+  await tx.run(sql`drop table ${sql.id(second)}`);
 }
 
 function locked(db: Database, work: (tx: Sql) => Promise<void>): Promise<void> {
@@ -87,13 +105,38 @@ export async function addColumns(
   columns: Record<string, string>,
   indexed: string[] = [],
 ): Promise<void> {
-  const schema = sql.raw(db.dialect === 'mysql' ? 'database()' : 'current_schema()');
-  const present = await db.all<{ name: string }>(sql`
-    select column_name as name from information_schema.columns where table_schema = ${schema} and table_name = ${table}`);
+  const present = await columnsOf(db, table);
   for (const [name, type] of Object.entries(columns)) {
-    if (present.some((column) => column.name === name)) continue;
+    if (present.includes(name)) continue;
     await db.run(sql.raw(`alter table ${table} add ${name} ${type}`));
     if (indexed.includes(name))
       await db.run(sql.raw(`create index ${table}_by_${name} on ${table} (${name})`));
+  }
+}
+
+/** None, if there is no such table. */
+export async function columnsOf(db: Sql, table: string): Promise<string[]> {
+  const schema = sql.raw(db.dialect === 'mysql' ? 'database()' : 'current_schema()');
+  const columns = await db.all<{ name: string }>(sql`
+    select column_name as name from information_schema.columns where table_schema = ${schema} and table_name = ${table}`);
+  return columns.map(({ name }) => name);
+}
+
+/** Rows may hold megabytes each. */
+const ROWS_PER_PAGE = 50;
+
+/** For a backfill: visits the rows that meet a condition, in the order of a unique column of text. */
+export async function eachRow<Row>(
+  db: Sql,
+  table: Statement,
+  key: keyof Row & string,
+  which: Statement,
+  visit: (row: Row) => Promise<unknown>,
+): Promise<void> {
+  for (let after: unknown = ''; after !== undefined; ) {
+    const rows = await db.all<Row>(sql`
+      select * from ${table} where ${sql.id(key)} > ${after} and ${which} order by ${sql.id(key)} limit ${sql.lit(ROWS_PER_PAGE)}`);
+    for (const row of rows) await visit(row);
+    after = rows[ROWS_PER_PAGE - 1]?.[key];
   }
 }

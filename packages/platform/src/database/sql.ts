@@ -10,7 +10,7 @@ export const textFor = (dialect: DialectName, statement: Statement): string =>
 
 /** What an insert does with a row whose key is taken: keep the old row, or apply `set` to it. */
 interface OnConflict {
-  /** The primary key's column, or any one of them if the old row is kept. */
+  /** The primary key's columns, with commas between. One of them is enough if the old row is kept. */
   key: string;
   set?: Statement;
 }
@@ -93,7 +93,7 @@ export class Sql {
   #upsert(onConflict?: OnConflict): Statement {
     if (!onConflict) return sql``;
     const { set } = onConflict;
-    const key = sql.id(onConflict.key);
+    const key = sql.join(onConflict.key.split(', ').map(sql.id));
     if (this.dialect === 'mysql') return sql`on duplicate key update ${set ?? sql`${key} = ${key}`}`;
     return set ? sql`on conflict (${key}) do update set ${set}` : sql`on conflict do nothing`;
   }

@@ -1,13 +1,10 @@
 import type { Activity, Pressure, ServiceName } from '@recado/contracts';
 import { type Sql, sql } from '../database/sql.ts';
-import { tableOf } from '../work/tables.ts';
+import { unreceivedOf } from '../store/outbox.ts';
+import { tableOf } from '../store/tables.ts';
 
 export async function readPressure(db: Sql, service: ServiceName): Promise<Pressure> {
-  const [inbox, lanes, outbox] = [
-    tableOf(service, 'inbox'),
-    tableOf(service, 'lanes'),
-    tableOf(service, 'outbox'),
-  ];
+  const [inbox, lanes] = [tableOf(service, 'inbox'), tableOf(service, 'lanes')];
   const now = Date.now();
   const runnable = sql`${lanes} where due_at is not null and held_until <= ${now}`;
   const { waitingSince, ...counts } = await db.one<
@@ -20,7 +17,7 @@ export async function readPressure(db: Sql, service: ServiceName): Promise<Press
       (select count(*) from ${lanes} where due_at is not null and held_until > ${now} and lease is not null) as active,
       (select min(greatest(due_at, held_until)) from ${runnable}) as waiting_since`);
   const unreceived = await db.all<{ receiver: ServiceName; count: number; since: number }>(sql`
-    select receiver, count(*) as count, min(created_at) as since from ${outbox} where closed_at is null group by receiver`);
+    select receiver, count(*) as count, min(created_at) as since from ${unreceivedOf(service)} group by receiver`);
 
   const ageOf = (time: number | null): number => Math.max(0, now - (time ?? now));
   return {

@@ -1,52 +1,123 @@
-// A service whose database was restored from a backup has gone back in time. It finds that out when it starts: a sender
-// has a receipt for a fact that is newer than any that the service knows of.
-import type { ServiceName } from '@recado/contracts';
-import type { Sql } from '../database/sql.ts';
-import { sql } from '../database/sql.ts';
+// A service whose database is empty, or was restored from a backup, lacks facts that their senders take as received.
+// At its start it asks each sender whether that is so, and has those facts replayed.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Answer, type Problem, problem, type ServiceName, sendersOf } from '@recado/contracts';
+import { type Statement, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
-import type { Runtime } from '../work/definition.ts';
-import { firstIdAt, timeOf } from '../work/outbox.ts';
-import { tableOf } from '../work/tables.ts';
-import { SENDERS } from './operator.ts';
+import { firstIdAt, timeOf } from '../store/envelopes.ts';
+import { tableOf } from '../store/tables.ts';
+import type { Runtime, ServiceDefinition } from '../work/definition.ts';
 
 /** Facts do not arrive quite in the order of their ids. */
 const DISORDER_MS = 5_000;
+const CHECK_MS = 1_000;
+const POLL_MS = 250;
 
-/** The newest fact that a service's database knows of, and when it was asked. */
-interface Horizon {
-  after: string;
-  before: number;
+interface Row {
+  horizon: string;
+  emptyAt: number | null;
+  rebuildingSince: number | null;
 }
 
-/** Ingest keeps no row of an outcome's fact, so it goes by the inputs that it has told. An empty database has none. */
-export async function horizonOf(db: Sql, service: ServiceName): Promise<Horizon | undefined> {
-  const before = Date.now();
-  const newest = await db.first<{ id: string }>(sql`
-    select id from ${tableOf(service, service === 'ingest' ? 'outbox' : 'inbox')}
-    where id < ${firstIdAt(2 * before)} order by id desc limit 1`);
-  return newest && { after: newest.id, before };
-}
+export class CatchUp {
+  readonly #table: Statement;
+  readonly #startedAt = Date.now();
+  /** The senders that have not answered yet, and the catch-ups that are under way. */
+  readonly #unasked: Set<ServiceName>;
+  readonly #running = new Map<ServiceName, Promise<unknown>>();
+  readonly #stopping = new AbortController();
 
-/** Asks each sender until it answers. A fact that was not missing after all changes nothing. */
-export function catchUp({ service: receiver, bus, log, timing }: Runtime, horizon: Horizon): Stop {
-  const unasked = new Set(SENDERS[receiver]);
-
-  async function ask(sender: ServiceName): Promise<void> {
-    if (!(await bus.ask(`${sender}.hasDelivered`, { receiver, ...horizon }, timing.sweepMs))) return;
-    const since = timeOf(horizon.after) - DISORDER_MS;
-    log.info(
-      { sender, since: new Date(since) },
-      'asking again for the facts that a restored backup would lack',
-    );
-    for (let after: string | undefined = ''; after !== undefined; )
-      after = (await bus.ask(`${sender}.replay`, { receiver, since, after })).last;
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly beyondReplay: ServiceDefinition<ServiceName>['beyondReplay'],
+  ) {
+    this.#table = tableOf(runtime.service, 'catch_ups');
+    this.#unasked = new Set(sendersOf(runtime.service));
   }
 
-  return every(timing.sweepMs, async () => {
-    for (const sender of unasked)
-      await ask(sender).then(
-        () => unasked.delete(sender),
-        () => {},
-      );
-  });
+  /** Runs before the service receives anything. An unfinished catch-up keeps its row, and so survives a restart. */
+  async start(): Promise<Stop> {
+    const { service, db, timing } = this.runtime;
+    // Ingest keeps no inbox row for an outcome, so it goes by the inputs that it has published.
+    const newest = await db.first<{ id: string }>(sql`
+      select id from ${tableOf(service, service === 'ingest' ? 'outbox' : 'inbox')}
+      where id < ${firstIdAt(2 * this.#startedAt)} order by id desc limit 1`);
+    const hasOwners = await db.first(sql`select 1 from ${tableOf(service, 'generations')} limit 1`);
+    const emptyAt = hasOwners ? null : this.#startedAt;
+    const rows = [...this.#unasked].map((sender) => ({ sender, horizon: newest?.id ?? '', emptyAt }));
+    await db.insert(`${service}_catch_ups`, rows, { key: 'sender' });
+    await this.#askSenders();
+    const stopAsking = every(timing.sweepMs, () => this.#askSenders());
+    return async () => {
+      this.#stopping.abort();
+      await stopAsking();
+      await Promise.all(this.#running.values());
+    };
+  }
+
+  /** It first asks the senders that started later, so that the status is never early in saying that all is well. */
+  async problems(): Promise<Problem[]> {
+    const { service, db } = this.runtime;
+    await this.#askSenders();
+    const rows = await db.all<{ sender: string; since: number }>(
+      sql`select sender, rebuilding_since as since from ${this.#table} where rebuilding_since is not null order by since`,
+    );
+    const senders = rows.map(({ sender }) => sender).join(' and ');
+    const detail = `The ${service} service started with an empty database, and is being rebuilt from ${senders}`;
+    return rows[0] ? [problem('server', detail, rows[0].since)] : [];
+  }
+
+  async #askSenders(): Promise<void> {
+    await Promise.allSettled([...this.#unasked].map((sender) => this.#ask(sender)));
+  }
+
+  async #ask(sender: ServiceName): Promise<void> {
+    const { service: receiver, db, bus, log, problems } = this.runtime;
+    await bus.ask(`${sender}.ping`, {}, CHECK_MS);
+    const row = await db.first<Row>(
+      sql`select horizon, empty_at, rebuilding_since from ${this.#table} where sender = ${sender}`,
+    );
+    if (!row) return void this.#unasked.delete(sender);
+    const lacks = (after: string, before: number, orTables: boolean): Promise<boolean> =>
+      bus.ask(`${sender}.hasDelivered`, { receiver, after, before, orTables }, CHECK_MS);
+    const isRebuild =
+      row.emptyAt !== null && (row.rebuildingSince !== null || (await lacks('', row.emptyAt, true)));
+    const isBehind = isRebuild || (await lacks(row.horizon, this.#startedAt, false));
+    if (isRebuild) {
+      await db.run(sql`
+        update ${this.#table} set rebuilding_since = coalesce(rebuilding_since, ${Date.now()}) where sender = ${sender}`);
+      if (this.beyondReplay) problems.set('loss', problem('server', this.beyondReplay.loss, this.#startedAt));
+    }
+    if (!this.#unasked.delete(sender)) return;
+    const finishing = (isBehind ? this.#catchUp(sender, row.horizon, isRebuild) : Promise.resolve())
+      .then(() => db.run(sql`delete from ${this.#table} where sender = ${sender}`))
+      .catch((err: unknown) => {
+        log.debug({ err, sender }, 'a catch-up was cut short, and will start again');
+        this.#unasked.add(sender);
+      });
+    this.#running.set(sender, finishing);
+  }
+
+  /** A fact that was not missing after all changes nothing. */
+  async #catchUp(sender: ServiceName, horizon: string, isRebuild: boolean): Promise<void> {
+    const { service: receiver, db, bus, log } = this.runtime;
+    const { signal } = this.#stopping;
+    const since = horizon ? timeOf(horizon) - DISORDER_MS : 0;
+    log.info({ sender, since: new Date(since) }, 'asking again for the facts that this database may lack');
+    const except = isRebuild ? this.beyondReplay?.skip : undefined;
+    for (let after: string | undefined = ''; after !== undefined; signal.throwIfAborted())
+      after = (await bus.ask(`${sender}.replay`, { receiver, since, after, except })).last;
+    if (!isRebuild) return;
+
+    let cursor: Answer<'ingest.republish'>['next'];
+    do {
+      signal.throwIfAborted();
+      cursor = (await bus.ask(`${sender}.republish`, { receiver, before: this.#startedAt, cursor })).next;
+    } while (cursor);
+
+    const before = Date.now();
+    const open = sql`select 1 from ${tableOf(receiver, 'inbox')} where state = 'open' and id < ${firstIdAt(before + 1)} limit 1`;
+    while ((await bus.ask(`${sender}.awaitsReceipt`, { receiver, before })) || (await db.first(open)))
+      await sleep(POLL_MS, undefined, { signal });
+  }
 }

@@ -2,9 +2,8 @@
 import { Problem } from '@recado/contracts';
 import type { Stack } from '../lifecycle.ts';
 import { gauge, readOnScrape } from '../telemetry/metrics.ts';
-import type { Runtime } from '../work/definition.ts';
 import { readPressure } from './activity.ts';
-import { readProblems } from './workload.ts';
+import { type Observed, readProblems } from './workload.ts';
 
 const PRESSURE = {
   workPerSlot: gauge('work_per_slot', 'Runnable plus active lanes, for each slot of all copies', 'service'),
@@ -18,7 +17,7 @@ const PRESSURE = {
 const PROBLEMS = gauge('problems', 'How many things are wrong', 'service', 'kind');
 const SINCE = gauge('problem_since_seconds', 'When the oldest of them began', 'service', 'kind');
 
-export function serveGauges(runtime: Runtime, countSlots: () => number, stack: Stack): void {
+export function serveGauges(runtime: Observed, countSlots: () => number, stack: Stack): void {
   const { service, db } = runtime;
 
   async function pressure(): Promise<void> {

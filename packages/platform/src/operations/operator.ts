@@ -5,18 +5,11 @@ import {
   type ReplayFilter,
   SERVICES,
   type ServiceName,
+  sendersOf,
 } from '@recado/contracts';
 import type { Bus } from '../bus/bus.ts';
 
 const ACTIVITY_TIMEOUT_MS = 2_000;
-
-/** Who tells each service its facts. Ingest comes first, so that an erasure is replayed before anything else. */
-export const SENDERS: Record<ServiceName, ServiceName[]> = {
-  ingest: ['agent'],
-  agent: ['ingest'],
-  memory: ['ingest', 'agent'],
-  embedding: ['ingest', 'memory'],
-};
 
 /** An operator's side of operations, across all the services. */
 export class Operator {
@@ -41,14 +34,14 @@ export class Operator {
 
   async countReplay(filter: ReplayFilter): Promise<number> {
     const counts = await Promise.all(
-      SENDERS[filter.receiver].map((sender) => this.bus.ask(`${sender}.countReplay`, filter)),
+      sendersOf(filter.receiver).map((sender) => this.bus.ask(`${sender}.countReplay`, filter)),
     );
     return counts.reduce((sum, count) => sum + count, 0);
   }
 
   /** Replays one page. The caller goes on with `next` until there is none, and so can show progress. */
   async replay(filter: ReplayFilter, cursor = '0:'): Promise<{ count: number; next?: string }> {
-    const senders = SENDERS[filter.receiver];
+    const senders = sendersOf(filter.receiver);
     const [, place, after = ''] = /^(\d):([\da-f-]*)$/.exec(cursor) ?? [];
     const sender = senders[Number(place)];
     if (!sender)

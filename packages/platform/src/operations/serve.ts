@@ -1,27 +1,20 @@
 // A service's side of operations: its answers to an operator.
-import {
-  type Answer,
-  type Ask,
-  DeadLetter,
-  type Operation,
-  type ReplayFilter,
-  subjectOf,
-} from '@recado/contracts';
-import { list, type Statement, sql } from '../database/sql.ts';
+import { DeadLetter, type Operation, subjectOf } from '@recado/contracts';
+import { list, sql } from '../database/sql.ts';
 import type { Stack } from '../lifecycle.ts';
-import type { Runtime } from '../work/definition.ts';
-import { SUBJECT } from '../work/inbox.ts';
-import { firstIdAt } from '../work/outbox.ts';
-import { tableOf } from '../work/tables.ts';
+import { tableOf } from '../store/tables.ts';
+import type { OperationHandlers } from '../work/definition.ts';
 import { readActivity } from './activity.ts';
+import { exportOperations } from './export.ts';
 import { serveGauges } from './gauges.ts';
+import { replayOperations } from './replay.ts';
 import { announceCopy, Roster } from './roster.ts';
-import { readProblems, readWorkload } from './workload.ts';
+import { type Observed, readProblems, readWorkload } from './workload.ts';
 
-export function serveOperations(runtime: Runtime, slots: number, stack: Stack): void {
+export function serveOperations(runtime: Observed, slots: number, stack: Stack): void {
   const { service, db, bus, store } = runtime;
   const roster = new Roster(bus.transport, service);
-  const handlers: { [Name in Operation]: (ask: Ask<`agent.${Name}`>) => Promise<Answer<`agent.${Name}`>> } = {
+  const handlers: OperationHandlers = {
     ping: async () => ({}),
     workload: () => readWorkload(runtime),
     activity: async () => ({
@@ -32,7 +25,7 @@ export function serveOperations(runtime: Runtime, slots: number, stack: Stack): 
 
     async listDeadLetters({ limit }) {
       const rows = await db.all<{ subject: string; closedAt: number }>(sql`
-        select id, type, error, closed_at, ${SUBJECT} from ${tableOf(service, 'inbox')}
+        select id, type, error, closed_at, subject from ${tableOf(service, 'inbox')}
         where state = 'dead' order by closed_at desc limit ${sql.lit(limit)}`);
       return rows.map((row) =>
         DeadLetter.parse({
@@ -44,21 +37,8 @@ export function serveOperations(runtime: Runtime, slots: number, stack: Stack): 
       );
     },
     retryDeadLetters: ({ ids }) => store.revive(ids ? sql`id in ${list(['', ...ids])}` : sql`true`),
-
-    async hasDelivered({ receiver, after, before }) {
-      const delivered = sql`receiver = ${receiver} and id > ${after} and id < ${firstIdAt(before)} and closed_at < ${before}`;
-      return Boolean(
-        await db.first(sql`select id from ${tableOf(service, 'outbox')} where ${delivered} limit 1`),
-      );
-    },
-    async countReplay(filter) {
-      const counting = sql`select count(*) as count from ${tableOf(service, 'outbox')} where ${matching(filter)}`;
-      return (await db.one<{ count: number }>(counting)).count;
-    },
-    async replay({ after, ...filter }) {
-      const page = await store.outbox.resend(sql`${matching(filter)} and id > ${after}`, sql`id`);
-      return { count: page.length, last: page.at(-1)?.id };
-    },
+    ...replayOperations(runtime),
+    ...exportOperations(runtime),
   };
 
   stack.defer(roster.stop);
@@ -67,6 +47,3 @@ export function serveOperations(runtime: Runtime, slots: number, stack: Stack): 
   for (const [name, handle] of Object.entries(handlers))
     stack.defer(bus.answer(`${service}.${name as Operation}`, handle as never));
 }
-
-const matching = ({ receiver, since, session }: ReplayFilter): Statement => sql`
-  receiver = ${receiver} and id >= ${firstIdAt(since ?? 0)} ${session === undefined ? sql`` : sql`and session = ${session}`}`;

@@ -5,6 +5,7 @@ import type {
   FactData,
   FactName,
   FactsFor,
+  Operation,
   Problem,
   QueriesFor,
   QueryName,
@@ -17,28 +18,35 @@ import type { Database } from '../database/database.ts';
 import type { Migrations } from '../database/schema.ts';
 import type { Later, Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
+import type { References } from '../store/outbox.ts';
+import type { Store } from '../store/store.ts';
+import type { Table } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
 import type { Jobs, QueueBackend } from './jobs.ts';
 import type { Outages } from './outages.ts';
-import type { Reviser } from './outbox.ts';
 import type { PeriodicJob } from './periodic.ts';
-import type { Store, Transaction } from './store.ts';
 import type { Task } from './task.ts';
 import type { Timing } from './timing.ts';
+
+/** By app. An app with no `retentionDays` keeps everything. */
+export type Retention = Record<string, { retentionDays?: number }>;
 
 export interface ServiceDefinition<Service extends ServiceName> {
   name: Service;
   migrations: Migrations;
-  /** Deletes all that the service holds on an owner, whose next generation is starting. */
-  erase(tx: Sql, owner: string): Promise<void>;
-  revise?: Reviser;
+  /** Every table that the migrations make. */
+  tables: Table[];
+  retention?: Retention;
+  references?: References;
+  /** For a service that replay cannot make whole: what an empty database has lost, and the facts that it must not be sent. */
+  beyondReplay?: { loss: string; skip: FactName[] };
   /** What is wrong for as long as it runs, such as a setting. */
   problems?: Omit<Problem, 'since'>[];
   behaviour(context: ServiceContext): {
     facts: {
-      [Name in Exclude<FactsFor<Service>, 'user.erased'>]: FactHandler<Name> | ImmediateHandler<Name>;
+      [Name in FactsFor<Service>]: FactHandler<Name> | ImmediateHandler<Name>;
     };
     queries: QueryHandlers<Service>;
-    /** By a name of up to 24 characters. */
     periodicJobs?: Record<string, PeriodicJob>;
   };
 }
@@ -76,6 +84,11 @@ export type QueryHandlers<Service extends ServiceName, Only extends QueryName = 
   [Name in QueriesFor<Service> & Only]: (question: Ask<Name>, asker: Asker) => Promise<Answer<Name>>;
 };
 
+/** The platform's answers to the queries that every service takes. */
+export type OperationHandlers<Names extends Operation = Operation> = {
+  [Name in Names]: (question: Ask<`agent.${Name}`>) => Promise<Answer<`agent.${Name}`>>;
+};
+
 /** What the composition root gives a service. Nothing here says whether the servers are real or embedded. */
 export interface Resources {
   db: Database;
@@ -104,6 +117,9 @@ export interface ServiceContext {
 export interface Runtime extends ServiceContext {
   service: ServiceName;
   timing: Timing;
+  /** The platform's and the service's own. */
+  tables: Table[];
   handlers: Handlers;
+  queries: object;
   periodicJobs: Record<string, PeriodicJob>;
 }

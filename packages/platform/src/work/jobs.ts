@@ -3,9 +3,9 @@
 import { isBulk, type Owner, type ServiceName, type Subject, subjectOf } from '@recado/contracts';
 import { DelayedError, type Job, type Processor, type Queue, type Worker, type WorkerOptions } from 'bullmq';
 import type { Log } from '../log.ts';
+import { timeOf } from '../store/envelopes.ts';
+import type { Head } from '../store/inbox.ts';
 import { Fairness } from './fairness.ts';
-import type { Head } from './inbox.ts';
-import { timeOf } from './outbox.ts';
 
 export const QUEUE_NAMES: Record<ServiceName, string> = {
   ingest: 'deliveries',
@@ -14,10 +14,10 @@ export const QUEUE_NAMES: Record<ServiceName, string> = {
   embedding: 'embeddings',
 };
 
-/** Ids, and never text. The first release's jobs have no `fact`, and those of its chores no `lane` either. */
+/** Ids, and never text. */
 export interface JobData extends Subject {
-  lane?: string;
-  fact?: string;
+  lane: string;
+  fact: string;
   /** Why the job was last delayed. */
   error?: string;
 }
@@ -116,7 +116,7 @@ export class Jobs {
   }
 
   #priorityOf({ id, type, owner, lane }: Head, subject: Subject): number | undefined {
-    const isOld = type !== 'chore.due' && timeOf(id) < Date.now() - OLD_MS;
+    const isOld = type !== 'periodic.due' && timeOf(id) < Date.now() - OLD_MS;
     const priority = this.#fairness.priorityOf(
       { app: subject.app, owner, lane, isBulk: isOld || (subject.isBulk ?? isBulk(type)) },
       Date.now(),

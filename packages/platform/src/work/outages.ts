@@ -3,8 +3,8 @@ import { keyOf, type Problem, problem, type ServiceName } from '@recado/contract
 import { messageOf } from '@recado/text';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
+import { tableOf } from '../store/tables.ts';
 import { Outage } from './settle.ts';
-import { tableOf } from './tables.ts';
 
 export interface Dependency {
   kind: Problem['kind'];

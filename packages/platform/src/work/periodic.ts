@@ -1,11 +1,10 @@
-// A chore finds work that time makes due, and does none. What it finds runs as a fact in its owner's lane, so it is
+// A periodic job finds the lanes in which time has made work due. The work then runs as a fact in each lane, so it is
 // fenced against erasure, retried, counted and shown like any other.
-import type { SessionIds } from '@recado/contracts';
-import { DAY_MS } from '@recado/text';
-import { type Sql, type Statement, sql } from '../database/sql.ts';
+import { keyOf, type SessionIds } from '@recado/contracts';
+import { type Statement, sql } from '../database/sql.ts';
+import { factRow } from '../store/envelopes.ts';
+import { tableOf } from '../store/tables.ts';
 import type { Runtime } from './definition.ts';
-import { addressed } from './outbox.ts';
-import { tableOf } from './tables.ts';
 import type { Task } from './task.ts';
 
 export interface Found extends Partial<SessionIds> {
@@ -20,19 +19,19 @@ export interface PeriodicJob {
   /** Nobody waits for it, so it yields to live work. */
   isBulk?: boolean;
   find(notYetFound: NotYetFound): Promise<Found[]>;
-  /** The work may no longer be due by now. One that has more to do throws a `RetryLater`, to let others go first. */
-  run(task: Task<'chore.due'>): Promise<void>;
+  /** The work may no longer be due by now. With more left to do, it throws `RetryLater` to let others go first. */
+  run(task: Task<'periodic.due'>): Promise<void>;
 }
 
 const LANES_PER_SWEEP = 500;
 
 export async function queuePeriodicJob(
   { service, store, jobs }: Runtime,
-  name: string,
-  chore: PeriodicJob,
+  job: string,
+  { find, isBulk }: PeriodicJob,
 ): Promise<void> {
-  const prefix = `chore-${name}-`;
-  const found = await chore.find(
+  const prefix = `periodic-${keyOf(job).slice(0, 8)}-`;
+  const found = await find(
     (lane) => sql`
       not exists (select 1 from ${tableOf(service, 'inbox')} as queued where queued.id = concat(${sql.lit(prefix)}, ${lane}))
       limit ${sql.lit(LANES_PER_SWEEP)}`,
@@ -45,32 +44,11 @@ export async function queuePeriodicJob(
       const generation = generations.get(key);
       if (generation === undefined) return [];
       return {
+        ...factRow('periodic.due', { ...rest, job, isBulk, owner: { key, generation } }),
         id: prefix + rest.lane,
-        ...addressed('chore.due', { ...rest, chore: name, isBulk: chore.isBulk, owner: { key, generation } }),
       };
     });
     return store.inbox.add(tx, facts);
   });
   await jobs.add(await heads());
-}
-
-/** By app. An app with no `retentionDays` keeps everything. */
-export type Retention = Record<string, { retentionDays?: number }>;
-
-/** Rows of the app from before this time have expired. */
-export function expiryOf(retention: Retention, app = ''): number {
-  const days = retention[app]?.retentionDays;
-  return days ? Math.max(0, Math.floor(Date.now() - days * DAY_MS)) : 0;
-}
-
-/** Asks for the lanes with expired rows, in each app whose rows expire. */
-export async function findExpired(
-  db: Sql,
-  retention: Retention,
-  lanes: (app: string, before: number) => Statement,
-): Promise<Found[]> {
-  const found: Found[] = [];
-  for (const app of Object.keys(retention).filter((app) => retention[app]?.retentionDays))
-    for (const row of await db.all<Found>(lanes(app, expiryOf(retention, app)))) found.push({ ...row, app });
-  return found;
 }

@@ -2,8 +2,8 @@
 import { factNameOf, readFact } from '@recado/contracts';
 import { batched } from '../batch.ts';
 import type { Envelope } from '../bus/transport.ts';
+import type { Transaction } from '../store/transaction.ts';
 import type { Handlers, Runtime } from './definition.ts';
-import type { Transaction } from './store.ts';
 
 export function receiver(runtime: Runtime): (envelope: Envelope) => Promise<void> {
   const inBatch = batched((envelopes: Envelope[]) => receive(runtime, envelopes, true));
@@ -35,7 +35,7 @@ export function receiver(runtime: Runtime): (envelope: Envelope) => Promise<void
  * that it calls for itself, by a later generation, or one that is under way.
  */
 function receive(
-  { store, jobs, bus, handlers }: Runtime,
+  { service, store, jobs, bus, handlers }: Runtime,
   envelopes: Envelope[],
   isFirstTry: boolean,
 ): Promise<boolean[]> {
@@ -58,7 +58,7 @@ function receive(
       void heads().then((ready) => jobs.add(ready));
       for (const sender of new Set(received.map((envelope) => envelope.sender))) {
         const ids = received.filter((envelope) => envelope.sender === sender).map(({ id }) => id);
-        bus.notify('receipts', sender, ids);
+        bus.notify('receipts', sender, { receiver: service, ids });
       }
     });
     return envelopes.map((envelope) => received.includes(envelope));

@@ -1,7 +1,7 @@
 // What it means when a task throws. An outage is waited out, and a fault is counted.
 import { UnknownFact } from '@recado/contracts';
 import { messageOf } from '@recado/text';
-import { type Claimed, LeaseLost } from './inbox.ts';
+import { type Claimed, LeaseLost } from '../store/inbox.ts';
 
 /** Thrown by a task that should go on later. The rest holds no worker and costs no attempt. */
 export class RetryLater extends Error {

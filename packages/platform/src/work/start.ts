@@ -2,33 +2,37 @@
 import { problem, type QueryName, type ServiceName } from '@recado/contracts';
 import { Bus } from '../bus/bus.ts';
 import type { Stack } from '../lifecycle.ts';
+import { Store } from '../store/store.ts';
+import { platformTables } from '../store/tables.ts';
 import type { FactHandler, Handlers, Resources, Runtime, ServiceDefinition } from './definition.ts';
 import { Jobs, QUEUE_NAMES } from './jobs.ts';
 import { Outages } from './outages.ts';
 import { receiver } from './receive.ts';
+import { expiryJobs } from './retention.ts';
 import { PermanentFailure, RetryLater } from './settle.ts';
-import { Store } from './store.ts';
 import { startSweep } from './sweep.ts';
 import { startWorker } from './worker.ts';
 
-export async function startWork<Service extends ServiceName>(
-  { name: service, erase, revise, behaviour, problems = [] }: ServiceDefinition<Service>,
+export function createRuntime<Service extends ServiceName>(
+  definition: ServiceDefinition<Service>,
   resources: Resources,
-  stack: Stack,
-): Promise<Runtime> {
+): Runtime {
+  const { name: service, retention = {}, references = {}, problems = [] } = definition;
+  const tables = [...platformTables(service), ...definition.tables];
   const { db, transport, queues, timing } = resources;
   const log = resources.log.child({ service });
 
   const queue = queues.queue(QUEUE_NAMES[service]);
   const [jobs, bus] = [new Jobs(queue, log), new Bus(transport, log)];
   queue.on('error', jobs.failed);
-  const store = new Store({ service, db, bus, jobs, log, erase, revise });
+  const store = new Store({ service, db, bus, jobs, log, tables, references });
   const outages = new Outages(service, db, log, timing.retryMs);
   const known = new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())]));
   const context = { db, bus, store, jobs, log, outages, problems: known };
-  const { facts, queries, periodicJobs = {} } = behaviour(context);
+  const { facts, queries, periodicJobs: ownJobs } = definition.behaviour(context);
+  const periodicJobs = { ...ownJobs, ...expiryJobs(service, tables, retention, context) };
 
-  const everyServiceHandles: { [Name in 'user.erased' | 'chore.due']: FactHandler<Name> } = {
+  const everyServiceHandles: { [Name in 'user.erased' | 'periodic.due']: FactHandler<Name> } = {
     // The arrival of the new generation has already erased the user's rows.
     'user.erased': {
       async run({ data }) {
@@ -36,20 +40,27 @@ export async function startWork<Service extends ServiceName>(
         if (!isErased) throw new RetryLater('Not all of the jobs could be removed yet', timing.retryMs);
       },
     },
-    'chore.due': {
+    'periodic.due': {
       run: (task) =>
-        periodicJobs[task.data.chore]?.run(task) ??
-        Promise.reject(new PermanentFailure('There is no such chore')),
+        periodicJobs[task.data.job]?.run(task) ??
+        Promise.reject(new PermanentFailure('There is no such periodic job')),
     },
   };
-  const runtime: Runtime = {
+  return {
     ...context,
     service,
     timing,
+    tables,
     periodicJobs,
+    queries,
     handlers: { ...facts, ...everyServiceHandles } as Handlers,
   };
+}
 
+export async function startWork(runtime: Runtime, resources: Resources, stack: Stack): Promise<void> {
+  const { service, db, bus, store, queries, jobs } = runtime;
+  const { transport, queues } = resources;
+  const { queue } = jobs;
   await queue.waitUntilReady();
   if (resources.alone) {
     await store.inbox.breakLeases(db);
@@ -57,11 +68,10 @@ export async function startWork<Service extends ServiceName>(
     for (const job of await queue.getActive()) await job.moveToWait('0');
   }
   stack.defer(() => queue.close());
-  stack.defer(store.outbox.closeOnReceipts());
+  stack.defer(store.outbox.listenForReceipts());
   stack.defer(startWorker(runtime, resources));
   stack.defer(transport.consume(service, receiver(runtime)));
   stack.defer(startSweep(runtime, queues));
   for (const [query, handle] of Object.entries(queries))
     stack.defer(bus.answer(query as QueryName, handle as never));
-  return runtime;
 }

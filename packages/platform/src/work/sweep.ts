@@ -1,13 +1,14 @@
 // Restores from the database whatever NATS, Redis or a dead worker lost. Nothing on a hot path waits for it.
-import { canRead, type Problem, problem } from '@recado/contracts';
+import { type Problem, problem } from '@recado/contracts';
 import { messageOf } from '@recado/text';
-import { list, readNow, sql } from '../database/sql.ts';
+import { readNow, type Sql, type Statement, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
+import { firstIdAt } from '../store/envelopes.ts';
+import { unreceivedOf } from '../store/outbox.ts';
+import { isDeletable, tableOf } from '../store/tables.ts';
 import type { Runtime } from './definition.ts';
 import type { QueueBackend } from './jobs.ts';
-import { firstIdAt } from './outbox.ts';
 import { queuePeriodicJob } from './periodic.ts';
-import { tableOf } from './tables.ts';
 
 const LANES_PER_SWEEP = 500;
 const FIRST_RETURN = 8;
@@ -38,19 +39,20 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
 
   const stops = [
     routine('server', 'use its database', timing.sweepMs, () => wakeNeglected(runtime).then(wakeResting)),
-    routine('server', 'send facts', timing.sweepMs, () => store.outbox.resendLost(timing.graceMs)),
+    routine('server', 'send facts', timing.sweepMs, async () => {
+      await store.outbox.resendLost(timing.graceMs);
+      await store.outbox.deleteDiscarded(runtime.db);
+    }),
     routine('queue', 'take jobs', timing.sweepMs, async () => {
       await queues.check();
       if (await jobs.queue.isPaused()) throw new Error(`the queue ${jobs.queue.name} is paused`);
     }),
-    routine('queue', 'mend its lanes', timing.gapMs / 4, () =>
-      closeGaps(runtime).then(() => reviveReadable(runtime)),
-    ),
+    routine('queue', 'mend its lanes', timing.gapMs / 4, () => closeGaps(runtime)),
     routine('chore', 'prune old facts', PRUNE_EVERY_MS, () =>
       prune(runtime, Date.now() - timing.retentionMs),
     ),
-    ...Object.entries(periodicJobs).map(([name, chore]) =>
-      routine('chore', `find work for ${name}`, timing.sweepMs, () => queuePeriodicJob(runtime, name, chore)),
+    ...Object.entries(periodicJobs).map(([name, job]) =>
+      routine('chore', `find work for ${name}`, timing.sweepMs, () => queuePeriodicJob(runtime, name, job)),
     ),
   ];
   return () => Promise.all(stops.map((stop) => stop()));
@@ -124,7 +126,7 @@ async function closeGaps(runtime: Runtime): Promise<void> {
   else runtime.problems.delete('gaps');
 
   for (const { since, session, ...gap } of gaps) {
-    const next = (await bus.ask('facts.resend', gap)) ?? gap.beforeSeq;
+    const next = (await bus.ask('facts.resend', { ...gap, receiver: service })) ?? gap.beforeSeq;
     if (next === gap.fromSeq || Date.now() < since + timing.gapMs) continue;
     log.warn({ session, from: gap.fromSeq, before: next }, 'a lane goes on without facts that are lost');
     await store.transaction(async (tx) => {
@@ -134,25 +136,32 @@ async function closeGaps(runtime: Runtime): Promise<void> {
   }
 }
 
-/** During an upgrade, a copy of the first release makes dead letters of the facts that it does not know. */
-async function reviveReadable({ service, db, store }: Runtime): Promise<void> {
-  const unread = await db.all<{ id: string; type: string; version: number }>(sql`
-    select id, type, version from ${tableOf(service, 'inbox')}
-    where state = 'dead' and error like 'This release cannot %' limit ${sql.lit(LANES_PER_SWEEP)}`);
-  const ids = unread.filter(canRead).map(({ id }) => id);
-  if (ids.length > 0) await store.revive(sql`id in ${list(ids)}`);
-}
-
 /**
- * Deletes closed rows that are older than this time. Dead letters stay until they are dealt with. A fact
+ * Deletes what is kept for replay and older than this time. Dead letters stay until they are dealt with. A fact
  * leaves its outbox before it leaves its inbox, so no replay can bring one that its receiver has forgotten.
  */
-export async function prune({ service, db }: Pick<Runtime, 'service' | 'db'>, before: number): Promise<void> {
-  for (const [table, expired] of [
-    [tableOf(service, 'outbox'), sql`id < ${firstIdAt(before)} and closed_at is not null`],
-    [tableOf(service, 'inbox'), sql`state = 'done' and closed_at < ${before}`],
-  ]) {
-    const some = sql`select id from (select id from ${table} where ${expired} limit 1000) as expired`;
-    while (await db.run(sql`delete from ${table} where id in (${some})`));
+export async function prune(
+  { service, db, tables }: Pick<Runtime, 'service' | 'db' | 'tables'>,
+  before: number,
+): Promise<void> {
+  const outbox = tableOf(service, 'outbox');
+  const isReceived = sql`not exists (select 1 from ${unreceivedOf(service)} and fact = ${outbox}.id)`;
+  await deleteInPages(db, outbox, 'id', sql`id < ${firstIdAt(before)} and ${isReceived}`);
+  await deleteInPages(db, tableOf(service, 'inbox'), 'id', sql`state = 'done' and closed_at < ${before}`);
+  for (const table of tables) {
+    if (!table.prune) continue;
+    const { age, afterMs, where = sql`true` } = table.prune;
+    const isOld = sql`${sql.id(age)} < ${afterMs ? Date.now() - afterMs : before}`;
+    await deleteInPages(
+      db,
+      sql.id(table.name),
+      table.key ?? 'key',
+      sql`${isOld} and ${where} and ${isDeletable(table)}`,
+    );
   }
+}
+
+async function deleteInPages(db: Sql, table: Statement, key: string, which: Statement): Promise<void> {
+  const page = sql`select * from (select ${sql.id(key)} from ${table} where ${which} limit 1000) as page`;
+  while (await db.run(sql`delete from ${table} where ${sql.id(key)} in (${page})`));
 }

@@ -10,10 +10,11 @@ import {
 } from '@recado/contracts';
 import type { Later, Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
-import type { Claimed, Head } from './inbox.ts';
-import { routeOf } from './outbox.ts';
+import { routeOf } from '../store/envelopes.ts';
+import type { Claimed, Head } from '../store/inbox.ts';
+import type { Store } from '../store/store.ts';
+import type { Transaction } from '../store/transaction.ts';
 import type { Quarantine } from './quarantine.ts';
-import type { Store, Transaction } from './store.ts';
 
 type Write<T> = (tx: Transaction) => Promise<T>;
 type Manner = { unbatched?: boolean };
@@ -109,7 +110,7 @@ export class Task<Name extends FactName> {
     const fresh = { ...this.fact, attempts: 1, error: null, awaySince: null };
     const hadSetbacks = this.fact.attempts > 1 || this.fact.error !== null;
     const [written] = await this.commit(
-      (tx) => Promise.all([write(tx), hadSetbacks && this.parts.store.inbox.note(tx, fresh)]),
+      (tx) => Promise.all([write(tx), hadSetbacks && this.parts.store.inbox.saveAttempts(tx, fresh)]),
       manner,
     );
     Object.assign(this.fact, fresh);

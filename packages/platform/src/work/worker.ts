@@ -7,10 +7,10 @@ import { type BatchedCommit, batchedCommits } from '../database/commits.ts';
 import { hasFallenSilent } from '../database/silence.ts';
 import { type Later, type Sql, sql } from '../database/sql.ts';
 import type { Stop } from '../lifecycle.ts';
+import { type Claimed, LeaseLost } from '../store/inbox.ts';
 import { histogram } from '../telemetry/metrics.ts';
 import { continueTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import { type FactHandler, inLane, type Resources, type Runtime } from './definition.ts';
-import { type Claimed, LeaseLost } from './inbox.ts';
 import { endJob, type JobData, type JobEnd, QUEUE_NAMES } from './jobs.ts';
 import { LeaseRenewer } from './lease-renewer.ts';
 import { Quarantine } from './quarantine.ts';
@@ -94,14 +94,14 @@ class Worker {
 
     const { service, db, store, timing } = this.runtime;
     const handler = this.#handlerOf(fact.type);
-    const { app, session, messageId: message, chore } = job.data;
+    const { app, session, messageId: message, job: periodicJob } = job.data;
     const log = this.runtime.log.child({
       fact: fact.type,
       attempt: fact.attempts,
       app,
       session,
       message,
-      chore,
+      periodicJob,
     });
     const aborter = new AbortController();
     const task = new Task(fact, ahead, aborter.signal, log, {
@@ -134,8 +134,6 @@ class Worker {
     const { store, timing } = this.runtime;
     const { lane, fact: id } = data;
     return this.#onceDatabaseIsBack(async () => {
-      if (lane && !id) await store.transaction((tx) => store.wake(tx, [lane]));
-      if (!lane || !id) return {};
       // A job fails only for good, so one that has failed before is here because an operator pressed Retry.
       if (attemptsMade > 0) await store.revive(sql`id = ${id}`);
       const { fact, ahead } = await this.#inBatch(lane, async (tx) => ({
@@ -153,7 +151,7 @@ class Worker {
   /** The job takes the state of its fact. */
   async #withoutWork({ name, data, attemptsMade }: Job<JobData>): Promise<JobEnd> {
     const { db, store, timing } = this.runtime;
-    const row = await this.#onceDatabaseIsBack(() => store.inbox.stateOf(db, data.fact ?? ''));
+    const row = await this.#onceDatabaseIsBack(() => store.inbox.stateOf(db, data.fact));
     if (!row) return { is: 'gone' };
     if (row.state === 'open')
       return { is: 'delayed', until: Date.now() + timing.sweepMs / 2, error: data.error };
@@ -166,7 +164,7 @@ class Worker {
   #done({ closed, fact }: Task<FactName>): JobEnd {
     void this.runtime.jobs.add(closed?.next ?? []);
     if (closed?.failure) return { is: 'failed', error: closed.failure };
-    return { is: fact.type === 'chore.due' ? 'gone' : 'completed' };
+    return { is: fact.type === 'periodic.due' ? 'gone' : 'completed' };
   }
 
   /** If the settlement itself has to wait for the database, then that was the trouble, and it costs no attempt. */
@@ -192,11 +190,11 @@ class Worker {
       }
       const { fact, until, waitsFor, isFault } = settlement;
       await task.commit((tx) =>
-        Promise.all([store.inbox.note(tx, fact), store.inbox.rest(tx, fact, until, waitsFor)]),
+        Promise.all([store.inbox.saveAttempts(tx, fact), store.inbox.delay(tx, fact, until, waitsFor)]),
       );
       if (isFault) task.log.warn({ err }, 'the attempt failed');
       else
-        task.log[fact.type === 'chore.due' ? 'debug' : 'info'](
+        task.log[fact.type === 'periodic.due' ? 'debug' : 'info'](
           { cause: (err as Error).message },
           'the task will be taken up again',
         );

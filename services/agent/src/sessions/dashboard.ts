@@ -34,7 +34,7 @@ type Row = SessionRow & { handoff: string | null };
 
 const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handed_off` };
 
-export function dashboardQueries({ db }: ServiceContext): QueryHandlers<'agent', DashboardQuery> {
+export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'agent', DashboardQuery> {
   return {
     async 'session.find'({ text, only, cursor, limit }) {
       const [time, key] = cursor?.split(':') ?? [];
@@ -67,12 +67,12 @@ export function dashboardQueries({ db }: ServiceContext): QueryHandlers<'agent',
       );
       if (!row) return null;
       const setback = await db.first<{ attempts: number; error: string }>(sql`
-        select attempts, error from agent_inbox
+        select attempts, error from ${store.inbox.unfinished}
         where lane = ${row.key} and state = 'open' and error is not null order by seq limit 1`);
       return { ...toStatus(row), setback };
     },
 
-    'session.kept': async (ids) => (await readKept(db, [sessionKey(ids)], KEPT_SHOWN)).map(asUnstarted),
+    'session.kept': async (ids) => (await readKept(db, sessionKey(ids), KEPT_SHOWN)).map(asUnstarted),
   };
 }
 

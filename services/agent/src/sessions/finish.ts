@@ -7,7 +7,6 @@ import {
   sql,
   type Transaction,
 } from '@recado/platform';
-import { withStandIns } from './large-events.ts';
 import { readPage } from './log.ts';
 import { AS_FOUND, lockSession, refOf, type SessionRow } from './store.ts';
 
@@ -38,9 +37,7 @@ async function archive(tx: Transaction, session: SessionRow, upToSeq: number): P
     const page = await readPage(tx, key, published, Math.min(EVENTS_PER_FACT, upToSeq - published));
     const events = published + page.length < upToSeq ? upToLastMessage(page) : page;
     const finished = { ...refOf(session), firstSeq: published + 1, events };
-    await continueTrace(session.trace ?? currentTrace(), () =>
-      tx.publish('session.finished', finished, withStandIns(finished)),
-    );
+    await continueTrace(session.trace ?? currentTrace(), () => tx.publish('session.finished', finished));
     published += events.length;
   }
   const tokensBeforeNext = sql`select tokens_before from agent_events where session = ${key} and seq = ${upToSeq + 1}`;

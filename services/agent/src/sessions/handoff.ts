@@ -36,10 +36,9 @@ export async function keepForHandBack(tx: Transaction, { ended, ...input }: Turn
   if (!ended) await tx.publish('turn.ended', { app, user, session, generation, messageId, outcome });
 }
 
-/** The inputs that wait for the hand-back of these sessions, in each session's order. */
-export async function readKept(db: Sql, keys: string[], limit?: number): Promise<TurnInput[]> {
+export async function readKept(db: Sql, key: string, limit: number): Promise<TurnInput[]> {
   const rows = await db.all<{ input: string }>(
-    sql`select input from agent_kept where session = any(${keys}) order by session, seq limit ${limit ?? null}`,
+    sql`select input from agent_kept where session = ${key} order by seq limit ${limit}`,
   );
   return rows.map(({ input }) => decodeJson(input) as TurnInput);
 }

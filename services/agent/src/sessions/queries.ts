@@ -1,7 +1,6 @@
 import {
   type DashboardQuery,
   type Event,
-  type FactData,
   type JsonObject,
   ownerOf,
   Refusal,
@@ -11,25 +10,18 @@ import {
 } from '@recado/contracts';
 import { type QueryHandlers, readNow, type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { type App, idleTime, unknownApp } from '../app.ts';
-import { readKept } from './handoff.ts';
-import { moveLargeEventsToOutbox } from './large-events.ts';
+import { deleteSession } from './deletion.ts';
 import { appendEvents, readPage } from './log.ts';
 import { rebuildPrompt } from './prompts.ts';
 import { readState, readStates, readUserState, writeState } from './state.ts';
-import {
-  createSession,
-  deleteSession,
-  findSession,
-  listSessions,
-  lockSession,
-  refOf,
-  type SessionRow,
-} from './store.ts';
+import { createSession, findSession, listSessions, lockSession, refOf, type SessionRow } from './store.ts';
 
 export function sessionQueries(
   apps: App[],
-  { db, bus, store }: ServiceContext,
+  context: ServiceContext,
 ): Omit<QueryHandlers<'agent'>, DashboardQuery> {
+  const { db, bus, store } = context;
+
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {
     const idleAt = idleTime(apps.find(({ name }) => name === row.app) ?? unknownApp(row.app));
     await appendEvents(tx, refOf(row), events, { turnId: null, turnSeq: null, idleAt });
@@ -69,12 +61,9 @@ export function sessionQueries(
       return keys.map((key) => lengths.get(key) ?? 0);
     },
 
-    async 'session.list'({ after, limit, withKept, ...ref }) {
+    async 'session.list'({ after, limit, ...ref }) {
       await store.admit(ownerOf(ref));
-      const page = await listPage({ owner: userKey(ref) }, after, limit);
-      if (!withKept) return page;
-      const keys = page.sessions.map(({ id }) => sessionKey({ ...ref, session: id }));
-      return { ...page, kept: await readKept(db, keys) };
+      return listPage({ owner: userKey(ref) }, after, limit);
     },
 
     'session.listAll': ({ app, after, limit }) => listPage({ app }, after, limit),
@@ -104,23 +93,12 @@ export function sessionQueries(
       store.writeAs(ownerOf(ref), async (tx) => {
         const row = await lockSession(tx, sessionKey(ref));
         refuseDuringTurn(row);
-        await moveLargeEventsToOutbox(tx, ref);
-        await deleteSession(tx, sessionKey(ref));
-        return { deleted: row && { number: row.number, updatedAt: row.updatedAt } };
+        await deleteSession(tx, context, ref, row);
+        const doneSeq = await store.inbox.doneSeq(tx, sessionKey(ref));
+        return { deleted: row && { number: row.number, updatedAt: row.updatedAt }, doneSeq };
       }),
 
-    async 'facts.received'({ after }) {
-      const facts = await db.all<{
-        id: string;
-        key: string;
-        generation: number;
-        lane: string;
-        seq: number | null;
-      }>(sql`
-        select id, owner as key, generation, lane, seq from agent_inbox
-        where id > ${after} and type <> 'chore.due' order by id limit 1000`);
-      return facts.map(({ key, generation, ...fact }) => ({ ...fact, owner: { key, generation } }));
-    },
+    'facts.received': ({ after }) => store.inbox.receivedAfter(db, after),
 
     'session.append': ({ event, after, ...ref }) =>
       store.writeAs(ownerOf(ref), async (tx) => {
@@ -137,13 +115,6 @@ export function sessionQueries(
         return { seq: await appendOutsideTurn(tx, row, [event]) };
       }),
   };
-}
-
-export async function deleteIfRestored(tx: Transaction, deleted: FactData<'session.deleted'>): Promise<void> {
-  const row = await findSession(tx, sessionKey(deleted));
-  if (row?.number !== deleted.number || row.updatedAt > deleted.updatedAt) return;
-  await moveLargeEventsToOutbox(tx, deleted);
-  await deleteSession(tx, row.key);
 }
 
 function asAdkSession(row: SessionRow, state: JsonObject, events: Event[]): Session {

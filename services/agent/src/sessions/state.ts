@@ -98,10 +98,15 @@ export async function writeState(tx: Sql, ref: SessionRef, delta: JsonObject): P
         key: keyOf(scope, name),
         scope,
         owner: name.startsWith('app:') ? null : userKey(ref),
+        app: ref.app,
         entry: encodeJson([name, value]),
+        updatedAt: Date.now(),
       };
     });
-  await tx.insert('agent_state', rows, { key: 'key', set: sql`entry = excluded.entry` });
+  await tx.insert('agent_state', rows, {
+    key: 'key',
+    set: sql`app = excluded.app, entry = excluded.entry, updated_at = excluded.updated_at`,
+  });
 }
 
 export function withoutTemporaryState(event: Event): Event {

@@ -86,11 +86,6 @@ export function listSessions(
     select ${SESSION_COLUMNS} from agent_sessions where ${whose} and number > ${after} order by number limit ${limit}`);
 }
 
-export async function deleteSession(tx: Sql, key: string): Promise<void> {
-  await tx.run(sql`delete from agent_sessions where key = ${key}`);
-  await tx.run(sql`delete from agent_state where scope = ${key}`);
-}
-
 export async function cancelInputs(tx: Sql, ref: SessionRef, upToSeq: number): Promise<void> {
   const { key } = await lockOrCreateSession(tx, ref);
   await tx.run(

@@ -12,7 +12,15 @@ type BuiltIn = (args: { query: string }, bus: Bus, ref: SessionRef) => Promise<u
 
 const loadMemory: BuiltIn = async ({ query }, bus, { app, user, generation }) => {
   const { memories } = await bus.ask('memory.recall', { app, user, generation, query, limit: HITS });
-  return { memories: memories.map(({ author, timestamp, text }) => ({ author, timestamp, text })) };
+  // The session's id is how these copies are found if that session is forgotten.
+  return {
+    memories: memories.map(({ sessionId, author, timestamp, text }) => ({
+      sessionId,
+      author,
+      timestamp,
+      text,
+    })),
+  };
 };
 
 const faqLookup: BuiltIn = async ({ query }, bus, { app }) => {

@@ -21,8 +21,8 @@ export interface FoundJobs {
   isPartial: boolean;
 }
 
-const idsIn = ({ chore, app, user, session, messageId, docId }: JobData): string[] =>
-  [chore, app, user, session, messageId, docId].filter((id) => id !== undefined);
+const idsIn = ({ job, app, user, session, messageId, docId }: JobData): string[] =>
+  [job, app, user, session, messageId, docId].filter((id) => id !== undefined);
 
 export const jobTitle = ({ name, data }: { name: string; data: JobData }): string =>
   [name, idsIn(data).join(' / ')].filter(Boolean).join(' · ');

@@ -1,8 +1,9 @@
-import { messageKey, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import { Refusal, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
-import { acceptInput } from '../inputs/accept.ts';
+import { acceptIn } from '../inputs/accept.ts';
 import type { Address } from '../inputs/order.ts';
 import { attachmentsToFetch, partsOf, stateOf, type Written } from './message.ts';
+import { deliveryKey, markReceived, wasReceived } from './redelivery.ts';
 
 /** More than a person types. It ends a loop with a program that answers every reply and looks like a person. */
 const MAX_MESSAGES_A_MINUTE = 20;
@@ -12,6 +13,8 @@ export const MAX_MESSAGES_A_MINUTE_BY_PHONE = 120;
 export interface Incoming extends Written {
   ids: SessionIds;
   destination: Address;
+  /** For `deliveryKey`, if the session's id will not do. */
+  chat?: string;
   /** What the channel's `lookUp` needs, if it is to be asked for the contact. */
   lookUp?: string;
 }
@@ -22,11 +25,14 @@ export async function acceptIncoming(
   incoming: Incoming,
   maxAMinute: number = MAX_MESSAGES_A_MINUTE,
 ): Promise<boolean> {
-  const { ids, id, destination, contact, lookUp } = incoming;
-  const { recent, known } = await context.db.one<{ recent: number; known: boolean }>(sql`
-    select count(*) as recent, exists (select 1 from ingest_messages where key = ${messageKey(ids, id)}) as known
-    from ingest_messages where session = ${sessionKey(ids)} and received_at > ${Date.now() - 60_000}`);
-  if (known) return false;
+  const { ids, id, destination, contact, lookUp, chat = ids.session } = incoming;
+  const key = deliveryKey(ids.app, chat, id);
+  const [isRepeat, { recent }] = await Promise.all([
+    wasReceived(context.db, key),
+    context.db.one<{ recent: number }>(sql`
+      select count(*) as recent from ingest_messages where session = ${sessionKey(ids)} and received_at > ${Date.now() - 60_000}`),
+  ]);
+  if (isRepeat) return false;
   if (recent >= maxAMinute)
     throw new Refusal('rate-limited', `A conversation may have ${maxAMinute} messages a minute.`);
 
@@ -41,7 +47,11 @@ export async function acceptIncoming(
     attachments.length > 0 || lookUp
       ? { channel: destination.channel, attachments, contact: lookUp }
       : undefined;
-  return acceptInput(context, ids, message, destination, unfetched).then(
+  const accepting = context.store.inBatch(userKey(ids), async (tx) => {
+    await acceptIn(tx, context, ids, message, destination, unfetched);
+    await markReceived(tx, key);
+  });
+  return accepting.then(
     () => true,
     (error: unknown) =>
       error instanceof Refusal && error.code === 'message-conflict' ? false : Promise.reject(error),

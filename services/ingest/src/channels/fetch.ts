@@ -9,6 +9,7 @@ import {
   type ServiceContext,
   type Task,
 } from '@recado/platform';
+import { publishInput } from '../inputs/bodies.ts';
 import { diagnose } from '../replies/deliver.ts';
 import type { Channel, Channels } from './channel.ts';
 import { type Download, Missing, Unfetchable } from './download.ts';
@@ -46,7 +47,7 @@ function release(task: FetchTask, fetched: Map<number, Part[]>, contact?: Contac
   const { unfetched: _unfetched, ...message } = task.data;
   const parts = message.parts.flatMap((part, at) => fetched.get(at) ?? [part]);
   const stateDelta = stateOf(contact) ?? message.stateDelta;
-  return task.complete((tx) => tx.publish('input.accepted', { ...message, parts, stateDelta }));
+  return task.complete((tx) => publishInput(tx, { ...message, parts, stateDelta }));
 }
 
 /** The file, or why there is none. Throws while it is worth waiting for. */

@@ -22,6 +22,7 @@ import {
   type Transaction,
   traced,
 } from '@recado/platform';
+import { publishInput, saveBody } from './bodies.ts';
 import type { Limits } from './limits.ts';
 import { asMessage, findMessage, fromRow, type Message, readMessage } from './messages.ts';
 import {
@@ -34,7 +35,7 @@ import {
   takeNumber,
 } from './order.ts';
 
-export type Control = Exclude<Input, TurnInput>['kind'];
+export type Control = Exclude<Exclude<Input, TurnInput>['kind'], 'placeholder'>;
 
 type Limited<Context> = Context & { limits?: Limits };
 
@@ -47,9 +48,8 @@ export function acceptInput(
   ids: SessionIds,
   input: Unnumbered,
   channel?: Address,
-  unfetched?: Unfetched,
 ): Promise<Message> {
-  return context.store.inBatch(userKey(ids), (tx) => acceptIn(tx, context, ids, input, channel, unfetched));
+  return context.store.inBatch(userKey(ids), (tx) => acceptIn(tx, context, ids, input, channel));
 }
 
 /** Accepts an input that the user did not send. Its replies go wherever the user was last heard. */
@@ -110,8 +110,10 @@ export function acceptIn(
     if (['message', 'retry', 'trigger'].includes(input.kind))
       await limits?.admit(tx, owner, input.claims !== undefined);
     const numbered = { ...ids, ...input, generation, seq, receivedAt };
-    if (unfetched && numbered.kind === 'message') await tx.publish('fetch.due', { ...numbered, unfetched });
-    else await tx.publish('input.accepted', numbered);
+    if (unfetched && numbered.kind === 'message') {
+      await saveBody(tx, numbered);
+      await tx.publish('fetch.due', { ...numbered, unfetched });
+    } else await publishInput(tx, numbered);
     return asMessage(messageId, seq);
   });
 }
@@ -156,7 +158,7 @@ export async function acceptControl(
   kind: Control,
   reason?: string,
 ): Promise<void> {
-  await tx.publish('input.accepted', { ...ids, kind, reason, generation, seq: await takeNumber(tx, ids) });
+  await publishInput(tx, { ...ids, kind, reason, generation, seq: await takeNumber(tx, ids) });
 }
 
 /** Cancelling jumps the order: it acts at once, on the messages that were accepted before it, or on those `upTo` one of them. */

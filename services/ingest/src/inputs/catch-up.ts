@@ -6,8 +6,7 @@ const ASK_MS = 2_000;
 
 /** Takes over what the agent has received since the newest fact here. If the agent is silent, that is left for later. */
 export async function catchUpWithAgent(context: ServiceContext): Promise<Stop> {
-  const { id } = await context.db.one<{ id: string | null }>(sql`select max(id) as id from ingest_outbox`);
-  let after: string | undefined = id ?? '';
+  let after: string | undefined = (await context.store.outbox.newestId()) ?? '';
 
   async function goOn(): Promise<void> {
     while (after !== undefined) {
@@ -24,12 +23,12 @@ export async function catchUpWithAgent(context: ServiceContext): Promise<Stop> {
 
 async function takeOver(
   { store }: ServiceContext,
-  { owner, lane, seq }: Answer<'facts.received'>[number],
+  { owner, generation, lane, seq }: Answer<'facts.received'>[number],
 ): Promise<void> {
   await store
-    .writeAs(owner, async (tx) => {
+    .writeAs({ key: owner, generation }, async (tx) => {
       if (seq === null) return;
-      await tx.insert('ingest_sequences', [{ session: lane, owner: owner.key, lastSeq: seq, app: '' }], {
+      await tx.insert('ingest_sequences', [{ session: lane, owner, lastSeq: seq, app: '' }], {
         key: 'session',
         set: sql`last_seq = greatest(ingest_sequences.last_seq, excluded.last_seq)`,
       });

@@ -1,12 +1,5 @@
 // What a user thought of a reply. It is kept in its message's row, and so is erased and expires with it.
-import {
-  type Feedback,
-  messageKey,
-  Refusal,
-  type SessionIds,
-  type UserIds,
-  userKey,
-} from '@recado/contracts';
+import { type Feedback, messageKey, Refusal, type SessionIds } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { readMessage } from './messages.ts';
 
@@ -18,12 +11,4 @@ export async function giveFeedback(db: Sql, ids: SessionIds, id: string, feedbac
   await db.run(sql`
     update ingest_messages set score = ${feedback.score}, feedback = ${JSON.stringify(given)}
     where key = ${messageKey(ids, messageId)}`);
-}
-
-/** A user's feedback, if there is any. */
-export async function exportedFeedback(db: Sql, user: UserIds): Promise<object[] | undefined> {
-  const rows = await db.all<{ feedback: string }>(
-    sql`select feedback from ingest_messages where owner = ${userKey(user)} and score is not null order by received_at`,
-  );
-  return rows.length > 0 ? rows.map(({ feedback }) => JSON.parse(feedback)) : undefined;
 }

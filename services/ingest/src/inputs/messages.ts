@@ -8,7 +8,7 @@ import {
   sessionKey,
   subjectOf,
 } from '@recado/contracts';
-import { batched, type Sql, type Statement, sql } from '@recado/platform';
+import { batched, type Sql, sql } from '@recado/platform';
 import { z } from 'zod';
 
 export const Message = Outcome.extend({
@@ -32,15 +32,10 @@ interface MessageRow {
 
 const COLUMNS = sql`seq, body_hash, outcome, feedback, reply_to, retries`;
 
-/** JSON with the ids of a row `message`. For one that the first release accepted, its fact serves while that is kept. */
-export const SUBJECT: Statement = sql`coalesce(message.subject, (
-  select payload from ingest_outbox as fact
-  where fact.owner = message.owner and lane = message.session and fact.seq = message.seq))`;
-
-/** Its id. */
+/** Gives the id of the session's newest message that has no outcome. */
 export async function newestPending(db: Sql, ids: SessionIds): Promise<string | undefined> {
   const row = await db.first<{ subject: string }>(sql`
-    select ${SUBJECT} as subject from ingest_messages as message
+    select subject from ingest_messages
     where session = ${sessionKey(ids)} and outcome is null order by seq desc limit 1`);
   return row && subjectOf(row.subject).messageId;
 }

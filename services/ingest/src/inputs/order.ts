@@ -46,20 +46,17 @@ export function setAddress(tx: Sql, ids: SessionIds, address: Address): Promise<
   );
 }
 
-/** Where the user was last heard, or else the app's webhook. The first release kept it only with each message. */
+/** Where the user was last heard, or else the app's webhook. */
 export async function addressOf(db: Sql, ingest: Ingest, ids: SessionIds): Promise<Address | undefined> {
-  const session = sessionKey(ids);
-  const { address } = await db.one<{ address: string | null }>(sql`
-    select coalesce(
-      (select address from ingest_sequences where session = ${session}),
-      (select reply_to from ingest_messages where session = ${session} and reply_to is not null order by seq desc limit 1)
-    ) as address`);
-  return address ? JSON.parse(address) : webhookOf(ingest, ids.app);
+  const row = await db.first<{ address: string | null }>(
+    sql`select address from ingest_sequences where session = ${sessionKey(ids)}`,
+  );
+  return row?.address ? JSON.parse(row.address) : webhookOf(ingest, ids.app);
 }
 
 /**
  * Replies are numbered as their inputs are accepted, so their lane keeps the order however outcomes arrive.
- * `otherwise` is for a session whose messages were all accepted by the first release, which set no address.
+ * `otherwise` is for a session that has no address.
  */
 export async function reserveReply(tx: Sql, ids: SessionIds, otherwise: Address): Promise<ReplySlot> {
   const { seq, address } = await tx.one<{ seq: number; address: string | null }>(sql`

@@ -1,6 +1,5 @@
 // A failed message is answered again as a new message, since an outcome never changes.
 import {
-  decodeJson,
   type JsonObject,
   keyOf,
   messageKey,
@@ -8,12 +7,13 @@ import {
   type SessionIds,
   sessionKey,
   subjectOf,
-  userKey,
+  type TurnInput,
 } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import { z } from 'zod';
 import { acceptInput } from './accept.ts';
-import { findMessage, type Message, readMessage, SUBJECT } from './messages.ts';
+import { readBody } from './bodies.ts';
+import { findMessage, type Message, readMessage } from './messages.ts';
 
 /** A message has one retry, so asking twice gives the same one. If that fails too, it is the one to retry. */
 export const retryIdOf = (failedId: string): string => `retry-${keyOf(failedId)}`;
@@ -27,7 +27,8 @@ export async function retryMessage(
   const { status, seq } = await readMessage(context.db, ids, failedId);
   if (status !== 'failed')
     throw new Refusal('not-failed', `Only a failed message is retried, and this one is ${status}.`);
-  return answerAgain(context, ids, failedId, claims ?? (await claimsOf(context.db, ids, seq)));
+  const failed = (await readBody(context.db, { ...ids, seq })) as TurnInput | undefined;
+  return answerAgain(context, ids, failedId, claims ?? failed?.claims);
 }
 
 /** The turn goes on from what its tools returned, and its model is not shown the last words. */
@@ -46,14 +47,6 @@ export async function answerAgain(
     claims,
   };
   return acceptInput(context, ids, retry, replyTo ? JSON.parse(replyTo) : undefined);
-}
-
-/** From the fact that is kept for replay. */
-async function claimsOf(db: Sql, ids: SessionIds, seq: number): Promise<JsonObject | undefined> {
-  const fact = await db.first<{ payload: string }>(sql`
-    select payload from ingest_outbox
-    where owner = ${userKey(ids)} and lane = ${sessionKey(ids)} and seq = ${seq}`);
-  return fact && (decodeJson(fact.payload) as { claims?: JsonObject }).claims;
 }
 
 export const Unanswered = z.object({
@@ -76,7 +69,7 @@ export async function findUnanswered(
   only?: SessionIds,
 ): Promise<{ messages: Unanswered[]; next?: Place }> {
   const rows = await db.all<{ receivedAt: number; session: string; seq: number; subject: string | null }>(sql`
-    select received_at, session, seq, ${SUBJECT} as subject from ingest_messages as message
+    select received_at, session, seq, subject from ingest_messages as message
     where status = 'failed' and received_at >= ${after[0]} ${only ? sql`and session = ${sessionKey(only)}` : sql``}
       and (received_at, session, seq) > (${after[0]}, ${after[1]}, ${after[2]})
       and not exists (

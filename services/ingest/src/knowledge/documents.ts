@@ -1,15 +1,13 @@
 // Ingest holds every document whole, so that memory's index can be made again at any age.
-import {
-  canonicalJson,
-  type Document,
-  decodeJson,
-  documentKey,
-  encodeJson,
-  type FactData,
-  keyOf,
-} from '@recado/contracts';
-import { type QueryHandlers, type ServiceContext, type Sql, sql } from '@recado/platform';
+import { canonicalJson, type Document, documentKey, encodeJson, keyOf } from '@recado/contracts';
+import { type ServiceContext, type Sql, sql, type Table } from '@recado/platform';
 import type { KnowledgeDocument } from '@recado/sdk';
+
+export const documentsTable: Table = {
+  name: 'ingest_documents',
+  belongsTo: 'app',
+  republish: { fact: 'document.changed', column: 'fact', age: 'changed_at' },
+};
 
 /** Gives the document its next version. A null document deletes it. */
 export function changeDocument(
@@ -57,26 +55,4 @@ export async function loadConfiguredKnowledge(
   }
   for (const docId of loaded.keys())
     if (!isUnread(docId)) await changeDocument(context, { app, docId }, null);
-}
-
-const RESTORED_PER_PAGE = 100;
-
-export function restoreQuery({ db, store }: ServiceContext): QueryHandlers<'ingest', 'knowledge.restore'> {
-  return {
-    async 'knowledge.restore'({ before, after }) {
-      const lost = sql`fact is not null and changed_at < ${before}`;
-      const page = await db.all<{ key: string }>(
-        sql`select key from ingest_documents where key > ${after} and ${lost} order by key limit ${RESTORED_PER_PAGE}`,
-      );
-      for (const { key } of page) {
-        await store.writeAsPresent(key, async (tx) => {
-          const row = await tx.first<{ fact: string }>(
-            sql`select fact from ingest_documents where key = ${key} and ${lost}`,
-          );
-          if (row) await tx.publish('document.changed', decodeJson(row.fact) as FactData<'document.changed'>);
-        });
-      }
-      return { next: page[RESTORED_PER_PAGE - 1]?.key };
-    },
-  };
 }

@@ -6,7 +6,16 @@ import {
   PermanentFailure,
   type ServiceContext,
   sql,
+  type Table,
 } from '@recado/platform';
+
+/** How much of a reply is sent. A row holds only hashes, and goes when its reply is whole. */
+export const deliveriesTable: Table = {
+  name: 'ingest_deliveries',
+  belongsTo: 'user',
+  expiry: 'never',
+  export: 'derived',
+};
 
 export type Reply = FactData<'reply.due'> & {
   /** The same in every attempt. */

@@ -1,9 +1,9 @@
 // What the agent tells of a turn: words on the way, and then the outcome. Each becomes a reply that is due, if its
 // input was given a slot on a channel.
-import { type FactData, messageKey, sessionKey, userKey } from '@recado/contracts';
+import { type FactData, messageKey } from '@recado/contracts';
 import { type Bus, sql, type Transaction } from '@recado/platform';
+import { dropTemporaryState } from '../inputs/bodies.ts';
 import type { ReplySlot } from '../inputs/order.ts';
-import { dropTemporaryState } from '../inputs/replay.ts';
 
 export async function recordWords(
   tx: Transaction,
@@ -38,12 +38,7 @@ export async function recordOutcome(
     where key = ${key} and outcome is null
     returning seq, replies as sent, reply_to, has_temporary`);
   if (!input) return;
-  // The first release did not note whether a message had any.
-  if (input.hasTemporary !== false)
-    await dropTemporaryState(
-      tx,
-      sql`owner = ${userKey(turn)} and lane = ${sessionKey(turn)} and seq = ${input.seq}`,
-    );
+  if (input.hasTemporary) await dropTemporaryState(tx, { ...turn, seq: input.seq });
 
   for (const text of written.slice(input.sent)) await release(tx, { ...turn, text }, input.replyTo);
   const text = outcome.reply?.text;

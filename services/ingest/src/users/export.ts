@@ -1,24 +1,21 @@
-// An export joins the agent's logs with memory's archive. It holds one page of events at a time.
+// An export joins the agent's logs with memory's archive, and adds the lists that tables declare. It holds one page at a time.
 import {
   type Answer,
   canonicalJson,
   type Event,
+  EXPORTING_SERVICES,
   encodeJson,
   type JsonObject,
   keyOf,
+  type ServiceName,
   type Session,
   type SessionRef,
-  type TurnInput,
   type UserRef,
 } from '@recado/contracts';
 import type { Bus, ServiceContext } from '@recado/platform';
-import { exportedFeedback } from '../inputs/feedback.ts';
-import { pendingInputs } from '../inputs/pending.ts';
-import { exportedWaits } from '../waits/store.ts';
 import { exportedProfile } from './profile.ts';
 
 const PAGE = 500;
-const SAID = ['parts', 'text', 'author', 'call', 'decision', 'result'];
 
 /** Where a session is held: in these rows of the archive, and in the agent's log. */
 interface Holding {
@@ -26,64 +23,48 @@ interface Holding {
   isLive?: boolean;
 }
 
-/** Resolves once both services have answered, so that a silent one is an error and not half a document. */
+type List = Answer<'ingest.listExport'>[number] & { service: ServiceName };
+
+/** Resolves once every service has answered, so that a silent one is an error and not half a document. */
 export async function exportUser(context: ServiceContext, user: UserRef): Promise<AsyncIterable<string>> {
   const { bus } = context;
-  const held = new Map<string, Holding>();
-  const kept: JsonObject[] = [];
   // Upstream first: a message that ends meanwhile is then found in the log, and a session that leaves it in the archive.
-  const pending = await pendingInputs(context.db, { app: user.app, user: user.user });
+  const lists: List[] = [];
+  for (const service of EXPORTING_SERVICES)
+    for (const list of await bus.ask(`${service}.listExport`, user)) lists.push({ ...list, service });
+  const held = new Map<string, Holding>();
   for (let after: number | undefined = 0; after !== undefined; ) {
-    const page: Answer<'session.list'> = await bus.ask('session.list', {
-      ...user,
-      after,
-      limit: PAGE,
-      withKept: true,
-    });
+    const page: Answer<'session.list'> = await bus.ask('session.list', { ...user, after, limit: PAGE });
     for (const { id } of page.sessions) held.set(id, { isLive: true });
-    for (const input of page.kept ?? []) if ('messageId' in input) kept.push(asExported(input));
     after = page.next;
   }
   for (const { session, rows } of await bus.ask('archive.list', user))
     held.set(session, { ...held.get(session), rows });
-  const [profile, waits, feedback] = await Promise.all([
-    exportedProfile(context, user),
-    exportedWaits(context.db, user),
-    exportedFeedback(context.db, user),
-  ]);
-  return writeUser(bus, user, held, pending, { ...(kept.length > 0 && { kept }), profile, waits, feedback });
+  const profile = await exportedProfile(context, user);
+
+  return (async function* (): AsyncGenerator<string> {
+    yield '{"sessions":[';
+    for (const [index, session] of [...held.keys()].sort().entries()) {
+      yield index === 0 ? '\n' : ',\n';
+      yield* writeSession(bus, { ...user, session }, held.get(session) ?? {});
+    }
+    yield '\n]';
+    for (const list of lists) yield* writeList(bus, user, list);
+    yield profile ? `,"profile":${encodeJson(profile)}}\n` : '}\n';
+  })();
 }
 
-async function* writeUser(
+/** A list with no items is left out. */
+async function* writeList(
   bus: Bus,
   user: UserRef,
-  held: Map<string, Holding>,
-  pending: AsyncIterable<TurnInput>,
-  beside: JsonObject,
+  { service, table, as, pages }: List,
 ): AsyncGenerator<string> {
-  yield '{"sessions":[';
-  for (const [index, session] of [...held.keys()].sort().entries()) {
-    yield index === 0 ? '\n' : ',\n';
-    yield* writeSession(bus, { ...user, session }, held.get(session) ?? {});
-  }
   let count = 0;
-  for await (const input of pending)
-    yield `${count++ === 0 ? '\n],"pending":[' : ','}\n${encodeJson(asExported(input))}`;
-  const rest = encodeJson(beside).slice(1);
-  yield `\n]${rest === '}' ? '' : ','}${rest}\n`;
-}
-
-/** Without its state, which may have `temp:` names. */
-function asExported(input: TurnInput): JsonObject {
-  const { session, messageId, kind, receivedAt } = input;
-  const said = Object.entries(input).filter(([name]) => SAID.includes(name));
-  return {
-    sessionId: session,
-    id: messageId,
-    kind,
-    receivedAt: new Date(receivedAt).toISOString(),
-    ...Object.fromEntries(said),
-  };
+  for (const keys of pages)
+    for (const item of await bus.ask(`${service}.readExport`, { ...user, table, keys }))
+      yield `${count++ === 0 ? `,${encodeJson(as)}:[` : ','}\n${encodeJson(item)}`;
+  if (count > 0) yield '\n]';
 }
 
 /** The archive comes first. It is the older part of the log, or all that is left of it. */

@@ -1,6 +1,5 @@
 // Ingest keeps every profile's journal, so that a memory which is lost costs no model call and no person's edit.
 import {
-  decodeJson,
   entryKey,
   keyOf,
   MAX_ENTRIES,
@@ -18,9 +17,7 @@ import {
 import { Journal, type QueryHandlers, type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { clean } from '@recado/text';
 
-export const journal = new Journal<ProfileRecord>('ingest', 'profile.recorded');
-
-const RESTORED_PER_PAGE = 100;
+export const journal = new Journal('ingest', 'profile.recorded');
 
 /** A null text deletes the entry. */
 export function editEntry(
@@ -40,8 +37,7 @@ export function editEntry(
 export function forgetSession({ store }: ServiceContext, ids: SessionIds): Promise<void> {
   return store.writeAsPresent(userKey(ids), async (tx, generation) => {
     const head = await nextOf(tx, { ...ids, generation }, sessionKey(ids));
-    await tx.run(sql`
-      delete from ingest_outbox where owner = ${head.owner.key} and lane = ${head.subject} and type = 'session.imported'`);
+    await store.discardFacts(tx, { owner: head.owner.key, lane: head.subject, only: 'session.imported' });
     await record(tx, { ...head, kind: 'forgetting', removes: true });
   });
 }
@@ -87,25 +83,10 @@ export async function exportedProfile(
 
 export function profileQueries(
   context: ServiceContext,
-): QueryHandlers<'ingest', 'profile.records' | 'profile.restore' | 'profile.edit' | 'session.forget'> {
-  const { db, store } = context;
+): QueryHandlers<'ingest', 'profile.records' | 'profile.edit' | 'session.forget'> {
+  const { db } = context;
   return {
     'profile.records': (ref) => journal.read(db, ownerOf(ref), sql`subject = ${sessionKey(ref)}`),
-
-    async 'profile.restore'({ before, after }) {
-      const page = await db.all<{ id: string; owner: string }>(sql`
-        select id, owner from ${journal.table} where id > ${after} and made_at < ${before}
-        order by id limit ${RESTORED_PER_PAGE}`);
-      for (const { id, owner } of page) {
-        await store.writeAsPresent(owner, async (tx, generation) => {
-          const row = await tx.first<{ record: string }>(
-            sql`select record from ${journal.table} where id = ${id} and generation = ${generation} for share`,
-          );
-          if (row) await tx.publish('profile.recorded', decodeJson(row.record) as ProfileRecord);
-        });
-      }
-      return { next: page[RESTORED_PER_PAGE - 1]?.id };
-    },
 
     'profile.edit': ({ id, text, ...user }) => editEntry(context, user, id, text).then(() => ({})),
     'session.forget': (ids) => forgetSession(context, ids).then(() => ({})),

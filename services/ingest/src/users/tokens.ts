@@ -10,11 +10,10 @@ import {
   type UserIds,
   userKey,
 } from '@recado/contracts';
-import { type ServiceContext, sql } from '@recado/platform';
+import { type ServiceContext, sql, type Table } from '@recado/platform';
 import { messageOf } from '@recado/text';
 import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { z } from 'zod';
-import { lastErasure } from './generations.ts';
 
 export interface IdentityProvider {
   jwksUrl: string;
@@ -28,6 +27,8 @@ export interface UserToken extends UserIds {
   expiresAt: number;
   claims: JsonObject;
 }
+
+export const secretsTable: Table = { name: 'ingest_secrets', belongsTo: 'nobody' };
 
 /** What every minted token begins with. The rest is a JWT. */
 const PREFIX = 'rct_';
@@ -67,7 +68,10 @@ export class UserTokens {
     const expiresAt = exp * 1000;
     if (expiresAt <= Date.now()) refuse('it has expired');
 
-    const { generation, erasedAt } = await lastErasure(this.context.db, { app, user });
+    const { generation, erasedAt } = await this.context.store.generations.read(
+      this.context.db,
+      userKey({ app, user }),
+    );
     const isErased = isMinted ? payload.generation !== generation : iat * 1000 < erasedAt;
     if (isErased) refuse('its user has been erased since it was made');
     const claims = isMinted ? (decodeJson(String(payload.claims)) as JsonObject) : payload;

@@ -83,7 +83,7 @@ export function untornTokens(): (token: Notice<'token'>) => boolean {
   let heard = { attempt: '', length: 0 };
   return ({ attempt, text, offset }) => {
     const length = attempt === heard.attempt ? heard.length : 0;
-    if ((offset ?? length) !== length) return false;
+    if (offset !== length) return false;
     heard = { attempt, length: length + text.length };
     return true;
   };

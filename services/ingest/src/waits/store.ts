@@ -11,7 +11,7 @@ import {
   userKey,
   type Wait,
 } from '@recado/contracts';
-import { type Sql, type Statement, sql } from '@recado/platform';
+import { type Sql, type Statement, sql, type Table } from '@recado/platform';
 
 const MAX_OPEN_WAITS = 1_000;
 
@@ -104,13 +104,18 @@ export async function markEnded(tx: Sql, key: string, ended: How): Promise<void>
   await tx.run(sql`update ingest_waits set wait = null, ended = ${ended} where key = ${key} and ${isOpen}`);
 }
 
-/** A user's open waits, if there are any. */
-export async function exportedWaits(db: Sql, user: UserIds): Promise<object[] | undefined> {
-  const rows = await findWaits(db, sql`owner = ${userKey(user)} and ${isOpen} order by due_at, key`);
-  const waits = rows.map(({ ids, dueAt, wait }) => ({
-    sessionId: ids.session,
-    dueAt: new Date(dueAt).toISOString(),
-    ...wait,
-  }));
-  return waits.length > 0 ? waits : undefined;
-}
+export const waitsTable: Table = {
+  name: 'ingest_waits',
+  belongsTo: 'session',
+  keepWhile: isOpen,
+  // The rows stay, so that a replay sets no trigger again.
+  onDelete: { set: () => sql`wait = null, ended = 'withdrawn', changed_at = ${Date.now()}`, where: isOpen },
+  export: {
+    as: 'waits',
+    columns: sql`session_id, due_at, wait`,
+    where: isOpen,
+    orderBy: sql`due_at, key`,
+    toItem: ({ sessionId, dueAt, wait }: { sessionId: string; dueAt: number; wait: string | null }) =>
+      wait ? { sessionId, dueAt: new Date(dueAt).toISOString(), ...(decodeJson(wait) as Wait) } : undefined,
+  },
+};

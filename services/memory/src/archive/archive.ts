@@ -21,11 +21,11 @@ const EVENTS_PER_STATEMENT = 500;
 export async function archiveEvents(
   task: Task<'session.finished' | 'session.imported'>,
   db: Sql,
-  isWanted: (event: Event) => boolean,
+  wanted: (Event | undefined)[],
   withRow: (tx: Transaction) => Promise<void>,
 ): Promise<void> {
   const { data } = task;
-  const sources = sourcesOf(data, data.events, data.firstSeq).filter(({ event }) => isWanted(event));
+  const sources = sourcesOf(data, wanted, data.firstSeq);
   const archived = await knownSeqs(db, sources);
   const fresh = sources.filter(({ key }) => !archived.has(key));
   if (fresh.length === 0) return;
@@ -84,16 +84,21 @@ export async function unindexArchived(tx: Transaction, ref: SessionRef, events: 
   }
 }
 
-function sourcesOf(ref: SessionRef, events: Event[], firstSeq: number): EventSource[] {
-  const passages = passagesOfEvents(events);
-  const sources = events.map((event, index) => ({
-    key: sourceKey(ref, event),
-    seq: firstSeq + index,
-    author: event.author,
-    writtenAt: millisecondsOf(event),
-    texts: passages.get(event) ?? [],
-    event,
-  }));
+/** A gap in `events` keeps its place in the session. */
+function sourcesOf(ref: SessionRef, events: (Event | undefined)[], firstSeq: number): EventSource[] {
+  const passages = passagesOfEvents(events.filter((event) => event !== undefined));
+  const sources = events.flatMap((event, index) => {
+    if (!event) return [];
+    const [key, texts] = [sourceKey(ref, event), passages.get(event) ?? []];
+    return {
+      key,
+      seq: firstSeq + index,
+      author: event.author,
+      writtenAt: millisecondsOf(event),
+      texts,
+      event,
+    };
+  });
   return [...new Map(sources.map((source) => [source.key, source])).values()];
 }
 

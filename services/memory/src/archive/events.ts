@@ -4,7 +4,7 @@ import {
   type Event,
   keyOf,
   readSessions,
-  type SessionRef,
+  type SessionIds,
   sessionKey,
   timedEvents,
 } from '@recado/contracts';
@@ -12,7 +12,7 @@ import { isBlank } from '@recado/text';
 import type { Row } from './rows.ts';
 
 // ADK JS reuses an id to replace an event, and imports bring ids of any quality. So content counts too.
-export const sourceKey = (ref: SessionRef, { id, content }: Event): string =>
+export const sourceKey = (ref: SessionIds, { id, content }: Event): string =>
   keyOf(sessionKey(ref), id, canonicalJson(content));
 
 /** A row's events. Other software's are read as an import is, and what is not event JSON is one text by `system`. */

@@ -8,7 +8,7 @@ import { claimRows, idsOf, type RowIds, readRow } from './rows.ts';
 const ROWS_PER_PAGE = 200;
 
 export async function findRows(
-  task: Task<'reindex.requested'>,
+  task: Task<'reindex.requested' | 'reindex.continued'>,
   { db, store }: ServiceContext,
 ): Promise<void> {
   const rows = await db.all<RowIds>(sql`
@@ -19,7 +19,7 @@ export async function findRows(
     await store.writeAsPresent(userKey(idsOf(row)), (tx, generation) => tellRow(tx, row, generation));
 
   const last = rows[ROWS_PER_PAGE - 1];
-  if (last) await task.complete((tx) => tx.publish('reindex.requested', { from: last.id + 1 }));
+  if (last) await task.complete((tx) => tx.publish('reindex.continued', { from: last.id + 1 }));
 }
 
 /** The fact holds no id or text of the user's, and waits in the lane where the session is archived. */

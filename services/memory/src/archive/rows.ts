@@ -68,7 +68,7 @@ async function claimBatch(db: Sql): Promise<boolean> {
   return rows.length === CLAIM_BATCH;
 }
 
-/** Comes before every read or deletion by owner. The chore leaves it little to do. */
+/** Comes before every read or deletion by owner. The periodic job leaves it little to do. */
 export async function claimRows(db: Sql): Promise<void> {
   while (await claimBatch(db));
 }
@@ -85,9 +85,3 @@ export const claimRowsJob = (db: Sql): PeriodicJob => ({
   },
   run: () => claimRows(db),
 });
-
-export async function eraseRows(tx: Sql, owner: string): Promise<void> {
-  await claimRows(tx);
-  await tx.run(sql`delete from agent_memories where owner = ${owner}`);
-  await tx.run(sql`delete from memory_imports where owner = ${owner}`);
-}

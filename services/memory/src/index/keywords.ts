@@ -1,11 +1,19 @@
 // The keyword index is plain rows, and ranking is done outside the database, so MySQL and Postgres rank alike.
-import { keyOf, type Owner } from '@recado/contracts';
-import { inBatches, list, type Sql, type Statement, sql, type Task } from '@recado/platform';
+import { type FactData, keyOf, type Owner } from '@recado/contracts';
+import {
+  type ByReference,
+  inBatches,
+  list,
+  type Sql,
+  type Statement,
+  sql,
+  type Table,
+  type Task,
+} from '@recado/platform';
 import { askingOf, clean, cut } from '@recado/text';
+import { analysePassage } from './buckets.ts';
 import { insertInBulk } from './bulk.ts';
-import { file, unfile } from './filing.ts';
-import { removeOldPostings } from './old-postings.ts';
-import { filingOf } from './shelves.ts';
+import { addPostings, removePostings } from './postings.ts';
 
 export interface Source {
   key: string;
@@ -58,17 +66,15 @@ export async function indexSources(
     return passageIdsOf(source).map((id, part) => ({ ...shared, id, part, text: texts[part] ?? '' }));
   });
   for (const group of inBatches(passages, PASSAGES_PER_COMMIT)) {
-    const filings = group.map(filingOf);
+    const analyses = group.map(analysePassage);
     await committer.commit(async (tx) => {
       await removePassages(tx, sql`id in ${list(group.map(({ id }) => id))}`);
-      const first = await file(tx, scope, filings);
+      const first = await addPostings(tx, scope, analyses);
       const rows = group.map((passage, index) => ({
         ...passage,
         number: first + index,
-        termCount: filings[index]?.termCount ?? 0,
+        termCount: analyses[index]?.termCount ?? 0,
         asking: askingOf(passage.text),
-        // It has no old postings.
-        terms: '',
       }));
       await insertInBulk(tx, 'memory_passages', rows);
       const passages = group.map(({ id, text }) => ({ id, text }));
@@ -86,19 +92,18 @@ export async function indexSources(
 
 /** Removes the passages of one scope that meet a condition, with their postings. */
 export async function removePassages(tx: Sql, condition: Statement): Promise<void> {
-  const passages = await tx.all<Tallied & { id: string; number: number | null; terms: string }>(
-    sql`select id, scope, number, author, term_count, terms from memory_passages where ${condition} for update`,
+  const passages = await tx.all<Tallied & { id: string; number: number }>(
+    sql`select id, scope, number, author, term_count from memory_passages where ${condition} for update`,
   );
   const scope = passages[0]?.scope;
   if (!scope) return;
   for (const group of inBatches(passages, PASSAGES_PER_COMMIT))
     await tx.run(sql`delete from memory_passages where id in ${list(group.map(({ id }) => id))}`);
-  await unfile(
+  await removePostings(
     tx,
     scope,
-    passages.flatMap(({ number }) => number ?? []),
+    passages.map(({ number }) => number),
   );
-  await removeOldPostings(tx, scope, passages);
   await tally(tx, passages, -1);
 }
 
@@ -118,14 +123,22 @@ async function tally(tx: Sql, passages: Tallied[], sign: 1 | -1): Promise<void> 
   }
 }
 
+/** The outbox holds only the ids, so a passage that was removed is not sent again. */
+export const passagesByReference: ByReference<'passages.indexed', FactData<'passages.indexed'>> = {
+  toReference: (fact) => ({ ...fact, passages: fact.passages.map(({ id }) => ({ id, text: '' })) }),
+  load: async (tx, fact) => ({
+    ...fact,
+    passages: await tx.all(
+      sql`select id, text from memory_passages where id in ${list(['', ...fact.passages.map(({ id }) => id)])}`,
+    ),
+  }),
+};
+
 /** A user's key is also their scope. A document's is not, so its old version stays until the new one replaces it. */
-export async function eraseScope(tx: Sql, scope: string): Promise<void> {
-  for (const table of [
-    'memory_passages',
-    'memory_scopes',
-    'memory_shelves',
-    'memory_postings',
-    'memory_tallies',
-  ])
-    await tx.run(sql`delete from ${sql.id(table)} where scope = ${scope}`);
-}
+export const indexTables: Table[] = ['passages', 'scopes', 'buckets', 'tallies'].map((name) => ({
+  name: `memory_${name}`,
+  belongsTo: 'user',
+  owner: 'scope',
+  expiry: { with: 'agent_memories' },
+  export: 'derived',
+}));

@@ -1,10 +1,12 @@
 import { appKey, documentKey, keyOf } from '@recado/contracts';
-import { inBatches, list, sql, type Task } from '@recado/platform';
+import { inBatches, list, sql, type Table, type Task } from '@recado/platform';
 import { clean } from '@recado/text';
 import { indexSources, passageIdsOf, removePassages } from '../index/keywords.ts';
 import { passagesOfDocument } from './passages.ts';
 
 const IDS_PER_STATEMENT = 1_000;
+
+export const documentsTable: Table = { name: 'memory_documents', belongsTo: 'app' };
 
 /** Indexes the new version, if there is one, and then swaps it for the old one in a single commit. */
 export async function replaceDocument(task: Task<'document.changed'>): Promise<void> {

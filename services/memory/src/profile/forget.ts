@@ -1,24 +1,33 @@
 // Forgetting a session covers all that it held by then, whenever and however often memory is told of that.
-import { type Event, encodeJson, type Owner, ownerOf, sessionKey } from '@recado/contracts';
+import {
+  type Event,
+  encodeJson,
+  type Forgetting,
+  type Owner,
+  sessionKey,
+  withoutForgotten,
+} from '@recado/contracts';
 import { firstIdAt, type Sql, sql, type Task, type Transaction, timeOf } from '@recado/platform';
 import { millisecondsOf, unindexArchived } from '../archive/archive.ts';
 import { eventsOf } from '../archive/events.ts';
 import { claimRows, idsOf, type RowIds, readRow } from '../archive/rows.ts';
 import { passagesOfEvents } from '../index/passages.ts';
-import { journal } from './journal.ts';
 
 /** An event's own time may be wrong, so it is also forgotten if memory had been told of it by then. */
 export const isForgotten = (event: Event, toldAt: number, forgottenAt: number): boolean =>
   Math.min(millisecondsOf(event), toldAt) <= forgottenAt;
 
-/** Tells which of a fact's events may be archived, or gives nothing if the whole fact is forgotten. */
-export async function unforgotten(
+/** A fact's events as they may be archived, with gaps for those that are forgotten. Nothing, if the whole fact is. */
+export function unforgotten(
   { id, data }: Task<'session.finished' | 'session.imported'>,
-  db: Sql,
-): Promise<((event: Event) => boolean) | undefined> {
-  const forgottenAt = await journal.removedAt(db, ownerOf(data), sessionKey(data));
-  const toldAt = timeOf(id);
-  return toldAt <= forgottenAt ? undefined : (event) => !isForgotten(event, toldAt, forgottenAt);
+  forgettings: Forgetting[],
+): (Event | undefined)[] | undefined {
+  const own = forgettings.filter(({ forgotten }) => forgotten === sessionKey(data));
+  const [forgottenAt, toldAt] = [Math.max(...own.map(({ at }) => at)), timeOf(id)];
+  if (toldAt <= forgottenAt) return undefined;
+  return data.events.map((event) =>
+    isForgotten(event, toldAt, forgottenAt) ? undefined : withoutForgotten(event, data, forgettings),
+  );
 }
 
 /** Runs in the session's lane, so nothing is archived of it meanwhile. */
@@ -45,9 +54,6 @@ async function forgetRow(tx: Transaction, { key, generation }: Owner, id: number
   const kept = events.filter((event) => row.factId && !isForgotten(event, timeOf(row.factId), at));
   if (kept.length > 0 && kept.length === events.length) return;
 
-  // The open ones too: sent again after the removal, they would bring the vectors back.
-  await tx.run(sql`
-    delete from memory_outbox where owner = ${key} and session = ${ids.session} and type = 'passages.indexed'`);
   await unindexArchived(tx, { ...ids, generation }, events);
   if (kept.length === 0) return void (await tx.run(sql`delete from agent_memories where id = ${id}`));
 

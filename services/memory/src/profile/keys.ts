@@ -1,14 +1,13 @@
-// An entry's words are extra keys of the passage that it quotes. They are worked out for each search and never filed,
+// An entry's words are extra keys of the passage that it quotes. They are worked out for each search and never stored,
 // so that an entry which has ended or was deleted leaves no key behind.
 import type { Owner } from '@recado/contracts';
 import { list, type Sql, sql } from '@recado/platform';
 import { fold, termsOf } from '@recado/text';
-import type { Posting } from '../index/shelves.ts';
+import type { Posting } from '../index/buckets.ts';
 import { type Beliefs, currentOf } from './beliefs.ts';
 
 type Quoted = Omit<Posting, 'passage' | 'frequency'> & {
-  id: string;
-  number: number | null;
+  number: number;
   sessionId: string;
   eventId: string;
   text: string;
@@ -29,7 +28,7 @@ export async function entryPostings(
   if (entries.length === 0) return [];
 
   const passages = await db.all<Quoted>(sql`
-    select id, number, part, term_count, written_at, text, session_id, event_id
+    select number, part, term_count, written_at, text, session_id, event_id
     from memory_events join memory_passages using (owner, source)
     where owner = ${owner.key} and session_id in ${list(entries.map(({ sessionId }) => sessionId))}
       and event_id in ${list(entries.map(({ eventId }) => eventId))}
@@ -38,7 +37,7 @@ export async function entryPostings(
     const own = passages.filter((passage) => passage.sessionId === sessionId && passage.eventId === eventId);
     const quoted = own.find(({ text }) => fold(text).includes(fold(quote))) ?? own[0];
     if (!quoted) return [];
-    const { id, number, part, termCount, writtenAt } = quoted;
-    return terms.map((term) => ({ term, passage: number ?? id, frequency: 1, part, termCount, writtenAt }));
+    const { number, part, termCount, writtenAt } = quoted;
+    return terms.map((term) => ({ term, passage: number, frequency: 1, part, termCount, writtenAt }));
   });
 }

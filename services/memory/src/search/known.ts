@@ -12,10 +12,10 @@ export interface Known {
 export async function knownOf(context: ServiceContext, owner: Owner): Promise<Known> {
   const { db, store } = context;
   const { generation, hasPassages, hasJournal } = await db.one<Record<string, unknown>>(sql`
-    select (select generation from memory_generations where owner = ${owner.key}) as generation,
+    select ${store.generations.subquery(owner.key)} as generation,
       exists (select 1 from memory_tallies where scope = ${owner.key}) as has_passages,
       exists (select 1 from memory_journal where owner = ${owner.key}) as has_journal`);
-  if ((generation ?? 0) !== owner.generation) {
+  if (generation !== owner.generation) {
     await store.admit(owner);
     return knownOf(context, owner);
   }

@@ -1,27 +1,27 @@
 // Finds the postings of a question's words, in two rounds whose size is limited whatever the scope holds.
 import { isSpelt, isTypoOf, otherBeginningsOf, otherSpellingsOf, stemsOf } from '@recado/text';
 import {
+  BUCKET_LETTERS,
+  type BucketRow,
+  bucketOf,
   type Entry,
   entriesIn,
   headingOf,
   isGreeting,
   type Posting,
-  SHELF_LETTERS,
-  type ShelfRow,
-  shelfOf,
-} from '../index/shelves.ts';
+} from '../index/buckets.ts';
 import { spreadOf, sum } from './match.ts';
 import type { Word } from './question.ts';
 
-/** Asks for the newest rows of these shelves, below a block, that hold any of these texts. */
+/** Asks for the newest rows of these buckets, below a block, that hold any of these texts. */
 export interface Probe {
-  shelves: string[];
+  buckets: string[];
   holding: string[];
   below: number;
   limit: number;
 }
 
-export type Row = Omit<ShelfRow, 'shelf'>;
+export type Row = Omit<BucketRow, 'bucket'>;
 type Read = (probes: Probe[]) => Promise<Row[][]>;
 
 export interface Found {
@@ -85,9 +85,9 @@ export async function lookUp(read: Read, words: Word[], blocks: number): Promise
 }
 
 function exactProbes(terms: string[], below: number, limit: number): Probe[] {
-  return [...new Set(terms.map(shelfOf))].map((shelf) => ({
-    shelves: [shelf],
-    holding: terms.filter((term) => shelfOf(term) === shelf).map(headingOf),
+  return [...new Set(terms.map(bucketOf))].map((bucket) => ({
+    buckets: [bucket],
+    holding: terms.filter((term) => bucketOf(term) === bucket).map(headingOf),
     below,
     limit,
   }));
@@ -110,13 +110,13 @@ function nearProbes({ text }: Word, below: number): Probe[] {
     FIRST_ROWS_OF_A_WORD,
   );
   if (!isSpelt(text) || text.length < MIN_BEGINNING) return spellings;
-  // A slip among the letters that choose the shelf leaves those after it as they were.
-  const intact = text.slice(SHELF_LETTERS + 1, 2 * SHELF_LETTERS + 1).toWellFormed();
-  const elsewhere = otherBeginningsOf(text, SHELF_LETTERS).map(shelfOf);
+  // A slip among the letters that choose the bucket leaves those after it as they were.
+  const intact = text.slice(BUCKET_LETTERS + 1, 2 * BUCKET_LETTERS + 1).toWellFormed();
+  const elsewhere = otherBeginningsOf(text, BUCKET_LETTERS).map(bucketOf);
   return [
     ...spellings,
-    { shelves: [shelfOf(text)], holding: [''], below, limit },
-    ...(elsewhere.length > 0 ? [{ shelves: elsewhere, holding: [intact], below, limit }] : []),
+    { buckets: [bucketOf(text)], holding: [''], below, limit },
+    ...(elsewhere.length > 0 ? [{ buckets: elsewhere, holding: [intact], below, limit }] : []),
   ];
 }
 

@@ -1,7 +1,6 @@
 // The first step of ranking: BM25 within one scope, to find the passages that deserve a closer look.
 import { DAY_MS, type Period } from '@recado/text';
-import { sourcePartOf } from '../index/keywords.ts';
-import type { Posting } from '../index/shelves.ts';
+import type { Posting } from '../index/buckets.ts';
 import type { Found } from './lookup.ts';
 import type { Question } from './question.ts';
 import { BM25, BOOSTS, NEAR_WEIGHT } from './weights.ts';
@@ -71,8 +70,7 @@ export function matchesOf(
 export const spreadOf = (postings: Posting[]): number => new Set(postings.map(({ passage }) => passage)).size;
 
 /** The same for the passages of one source, which are numbered in a row. */
-export const sourceOf = ({ passage, part }: Match): number | string =>
-  typeof passage === 'number' ? passage - part : sourcePartOf(passage);
+export const sourceOf = ({ passage, part }: Match): number => passage - part;
 
 function saturated({ frequency, termCount }: Posting, meanLength: number): number {
   const { k1, b } = BM25;

@@ -1,5 +1,5 @@
 // In a chat the authors are roles, such as `user`. A name in the query is theirs if the other side greets them by it.
-import { greetingBy } from '../index/shelves.ts';
+import { greetingBy } from '../index/buckets.ts';
 import type { Found } from './lookup.ts';
 import type { Question } from './question.ts';
 import { ASIDE_WEIGHT } from './weights.ts';

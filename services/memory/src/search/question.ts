@@ -1,6 +1,6 @@
 // What a query asks for: words, and perhaps an author and a time.
 import { asksWhen, cut, fold, keywordsOf, type Period, periodsIn, stemsOf, termsOf } from '@recado/text';
-import { verbatimTerm } from '../index/shelves.ts';
+import { verbatimTerm } from '../index/buckets.ts';
 import { gistOf } from './gist.ts';
 import { ASIDE_WEIGHT } from './weights.ts';
 

@@ -14,10 +14,9 @@ import {
 
 export interface Placed {
   id: string;
-  /** This and `asking` are null until it is filed. */
-  number: number | null;
+  number: number;
   /** The percent of it that is questions. */
-  asking: number | null;
+  asking: number;
   parent: string;
   seq: number;
   author: string;
@@ -41,7 +40,7 @@ type Evidence = number[];
 export function rank(question: Question, all: Matches, close: Close[], places: Placed[]): Ranked[] {
   const matches = new Map<string, Match>();
   for (const { id, number } of places) {
-    const match = all.get(number ?? id) ?? all.get(id);
+    const match = all.get(number);
     if (match) matches.set(id, match);
   }
   const own = evidenceOf(question, matches, close);
@@ -83,7 +82,7 @@ export function rank(question: Question, all: Matches, close: Close[], places: P
     const boosts = {
       author: question.authors.has(author) ? BOOSTS.author : 1,
       date: dateBoost(writtenAt, question.periods),
-      asking: 1 - ((1 - BOOSTS.asking) * (place.asking ?? 0)) / 100,
+      asking: 1 - ((1 - BOOSTS.asking) * place.asking) / 100,
     };
     const score = times(boosts, sum(Object.values(adds)));
     return [

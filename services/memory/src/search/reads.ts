@@ -1,8 +1,8 @@
 // What a search reads. Every statement stays within one scope's part of an index.
 import { list, type Sql, type Statement, sql } from '@recado/platform';
 import type { Period } from '@recado/text';
-import { numbered } from '../index/filing.ts';
-import { NUMBERS_PER_BLOCK, type Posting } from '../index/shelves.ts';
+import { NUMBERS_PER_BLOCK, type Posting } from '../index/buckets.ts';
+import { numbered } from '../index/postings.ts';
 import type { Probe, Row } from './lookup.ts';
 import type { ScopeSize } from './match.ts';
 import type { Placed } from './rank.ts';
@@ -16,15 +16,11 @@ const DISTANCES = sql.raw(
 export interface Outline extends ScopeSize {
   authors: string[];
   blocks: number;
-  /** False while the scope has passages that an earlier release indexed. */
-  isAllFiled: boolean;
 }
 
 export async function outlineOf(db: Sql, scope: string): Promise<Outline> {
-  const rows = await db.all<
-    ScopeSize & { author: string; nextNumber: number | null; filed: number | null }
-  >(sql`
-    select author, passages, terms, next_number, filed from memory_tallies left join memory_scopes using (scope)
+  const rows = await db.all<ScopeSize & { author: string; nextNumber: number | null }>(sql`
+    select author, memory_tallies.passages, terms, next_number from memory_tallies left join memory_scopes using (scope)
     where scope = ${scope}`);
   const total = (count: keyof ScopeSize): number => rows.reduce((sum, row) => sum + row[count], 0);
   return {
@@ -32,66 +28,45 @@ export async function outlineOf(db: Sql, scope: string): Promise<Outline> {
     terms: total('terms'),
     authors: rows.map(({ author }) => author),
     blocks: Math.ceil((rows[0]?.nextNumber ?? 0) / NUMBERS_PER_BLOCK),
-    isAllFiled: rows[0]?.filed === total('passages'),
   };
 }
 
 export async function rowsOf(db: Sql, scope: string, probes: Probe[]): Promise<Row[][]> {
-  const reads = probes.map(({ shelves, holding, below, limit }, index) => {
+  const reads = probes.map(({ buckets, holding, below, limit }, index) => {
     const holds = holding.map((text) => sql`position(${text} in entries) > 0`);
     return sql`(
-      select ${sql.lit(index)} as probe, block, entries from memory_shelves
-      where scope = ${scope} and shelf in ${list(shelves)} and block < ${below} and (${sql.join(holds, ' or ')})
-      order by block desc, shelf desc limit ${limit})`;
+      select ${sql.lit(index)} as probe, block, entries from memory_buckets
+      where scope = ${scope} and bucket in ${list(buckets)} and block < ${below} and (${sql.join(holds, ' or ')})
+      order by block desc, bucket desc limit ${limit})`;
   });
   const rows = await db.all<Row & { probe: number }>(sql.join(reads, ' union all '));
   return probes.map((_, index) => rows.filter(({ probe }) => probe === index));
 }
 
 /** The latest passages of these periods, as if each had a word. */
-export async function postingsDuring(
-  db: Sql,
-  scope: string,
-  periods: Period[],
-  limit: number,
-): Promise<Posting[]> {
+export function postingsDuring(db: Sql, scope: string, periods: Period[], limit: number): Promise<Posting[]> {
   const during = periods.map(({ from, to }) => sql`(written_at >= ${from} and written_at < ${to})`);
-  const rows = await db.all<Pick<Placed, 'id' | 'number' | 'writtenAt'> & { part: number }>(sql`
-    select id, number, part, written_at from memory_passages
+  return db.all(sql`
+    select number as passage, part, written_at, 1 as frequency, 1 as term_count from memory_passages
     where scope = ${scope} and (${sql.join(during, ' or ')})
     order by written_at desc, id limit ${sql.lit(limit)}`);
-  return rows.map(({ id, number, ...rest }) => ({
-    ...rest,
-    passage: number ?? id,
-    frequency: 1,
-    termCount: 1,
-  }));
 }
 
-/** Where these passages are, and the first passage of each event near the first few of them. Some come twice. */
+/** Where the passages of these numbers or ids are, and the first passage of each event near the first few of them. Some come twice. */
 export async function placesOf(
   db: Sql,
   scope: string,
-  passages: Posting['passage'][],
+  passages: number[] | string[],
   few: number,
 ): Promise<Placed[]> {
   if (passages.length === 0) return [];
-  function conditionsFor(some: Posting['passage'][]): Statement[] {
-    const numbers = some.filter((passage) => typeof passage === 'number');
-    const ids = some.filter((passage) => typeof passage === 'string');
-    return [
-      ...(numbers.length > 0 ? [numbered(db, scope, numbers)] : []),
-      ...(ids.length > 0 ? [sql`id in ${list(ids)}`] : []),
-    ];
-  }
+  const isAmong = (some: unknown[]): Statement =>
+    typeof some[0] === 'number' ? numbered(db, scope, some as number[]) : sql`id in ${list(some)}`;
   const place = sql`select p.id, p.number, p.asking, p.parent, p.seq, p.author, p.term_count, p.written_at`;
-  const own = conditionsFor(passages).map(
-    (condition) => sql`${place} from memory_passages p where ${condition}`,
-  );
-  const near = conditionsFor(passages.slice(0, few)).map(
-    (condition) => sql`
-      ${place} from (select parent, seq from memory_passages where ${condition}) as hit cross join (${DISTANCES}) as near
-      join memory_passages p on p.parent = hit.parent and p.part = 0 and p.seq = hit.seq + near.distance`,
-  );
-  return db.all(sql.join([...own, ...near], ' union all '));
+  return db.all(sql`
+    ${place} from memory_passages p where ${isAmong(passages)}
+    union all
+    ${place} from (select parent, seq from memory_passages where ${isAmong(passages.slice(0, few))}) as hit
+    cross join (${DISTANCES}) as near
+    join memory_passages p on p.parent = hit.parent and p.part = 0 and p.seq = hit.seq + near.distance`);
 }

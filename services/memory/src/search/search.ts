@@ -2,9 +2,8 @@
 import type { Answer, SearchMode } from '@recado/contracts';
 import { type Asker, list, type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
 import { clean } from '@recado/text';
+import type { Posting } from '../index/buckets.ts';
 import { sourcePartOf } from '../index/keywords.ts';
-import { oldPostingsOf } from '../index/old-postings.ts';
-import type { Posting } from '../index/shelves.ts';
 import { fewAtOnce } from './few-at-once.ts';
 import { lookUp } from './lookup.ts';
 import { bestOf, type Matches, matchesOf, sourceOf } from './match.ts';
@@ -116,18 +115,15 @@ async function match(
 ): Promise<{ question: Question; matches: Matches }> {
   const words = [...asked.words, { text: asked.verbatim, terms: [asked.verbatim], weight: 0 }];
   const terms = words.flatMap((word) => word.terms);
-  // In this order, a passage that is filed meanwhile is read twice, and not missed.
-  const unfiled = outline.isAllFiled ? [] : await oldPostingsOf(db, scope, terms);
-  const { blocks } = outline.isAllFiled ? outline : await outlineOf(db, scope);
-  const [filed, during, extra] = await Promise.all([
-    lookUp((probes) => rowsOf(db, scope, probes), words, blocks),
+  const [indexed, during, extra] = await Promise.all([
+    lookUp((probes) => rowsOf(db, scope, probes), words, outline.blocks),
     asked.asksWhatWasSaid ? postingsDuring(db, scope, asked.periods, LATEST_OF_A_TIME) : [],
     extraPostings?.(terms) ?? [],
   ]);
-  const found = filed.map((some, index) => ({
+  const found = indexed.map((some, index) => ({
     ...some,
     exact: some.exact.concat(
-      [...unfiled, ...extra].filter(({ term }) => words[index]?.terms.includes(term)),
+      extra.filter(({ term }) => words[index]?.terms.includes(term)),
       index === asked.words.length - 1 ? during : [],
     ),
   }));

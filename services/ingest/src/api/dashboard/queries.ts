@@ -11,8 +11,8 @@ import {
 import { type QueryHandlers, sql } from '@recado/platform';
 import { cut } from '@recado/text';
 import { acceptInput, acceptReply, control } from '../../inputs/accept.ts';
+import { pendingInputs } from '../../inputs/bodies.ts';
 import type { Ingest } from '../../inputs/order.ts';
-import { pendingInputs } from '../../inputs/pending.ts';
 import { retryMessage, retrySession } from '../../inputs/retries.ts';
 import { exportUser } from '../../users/export.ts';
 import { eraseUser, present } from '../../users/generations.ts';
@@ -37,12 +37,12 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     'messages.perMinute': ({ since }) => perMinute(db, since),
     'messages.perApp': ({ since }) => perApp(db, since),
     'messages.ofSession': (ids) => ofSession(db, ids),
-    'messages.answering': (sessions) => answeringOf(db, sessions),
-    'unanswered.find': (filter) => findLacking(db, filter),
+    'messages.answering': (sessions) => answeringOf(ingest, sessions),
+    'unanswered.find': (filter) => findLacking(ingest, filter),
 
     async 'messages.pending'(ids) {
       const shown: Unstarted[] = [];
-      for await (const input of await pendingInputs(db, ids, PENDING_SHOWN)) shown.push(asUnstarted(input));
+      for await (const input of pendingInputs(db, ids, PENDING_SHOWN)) shown.push(asUnstarted(input));
       return shown;
     },
 

@@ -20,11 +20,9 @@ export const perMinute = (db: Sql, since: number): Promise<Minute[]> =>
       count(*) filter (where status = 'failed' or error is not null) as failed
     from ingest_messages where received_at >= ${since} group by 1 order by 1`);
 
-/** The first release kept the app only with the session. */
 export const perApp = (db: Sql, since: number): Promise<Answer<'messages.perApp'>> =>
   db.all(sql`
-    select coalesce(app, (select app from ingest_sequences where session = message.session)) as app, ${SPENDING}
-    from ingest_messages as message where received_at >= ${since} group by 1 order by 1`);
+    select app, ${SPENDING} from ingest_messages where received_at >= ${since} group by 1 order by 1`);
 
 export async function ofSession(db: Sql, ids: SessionIds): Promise<Answer<'messages.ofSession'>> {
   const messages = sql`ingest_messages where session = ${sessionKey(ids)}`;

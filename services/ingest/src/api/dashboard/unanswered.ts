@@ -10,15 +10,14 @@ import {
   sessionKey,
   subjectOf,
 } from '@recado/contracts';
-import { type Sql, type Statement, sql } from '@recado/platform';
-import { SUBJECT } from '../../inputs/messages.ts';
+import { type ServiceContext, type Statement, sql } from '@recado/platform';
 
 /** A reply that has not failed, but is not sent after this long, is held up all the same. */
 const HELD_UP_MS = 30_000;
 
-const undeliveredReplies = (): Statement => sql`
-  select lane, id, received_at, coalesce(left(error, 300), 'It is still in the queue.') as error from ingest_inbox
-  where type = 'reply.due' and state in ('open', 'dead') and (error is not null or received_at < ${Date.now() - HELD_UP_MS})`;
+const undeliveredReplies = ({ store }: ServiceContext): Statement => sql`
+  select lane, id, received_at, coalesce(left(error, 300), 'It is still in the queue.') as error from ${store.inbox.unfinished}
+  where type = 'reply.due' and (error is not null or received_at < ${Date.now() - HELD_UP_MS})`;
 
 /** A message that joined another's turn shares that one's fate. */
 const IS_OWN = sql`status is distinct from 'merged'`;
@@ -31,7 +30,7 @@ const ENDINGS = {
 };
 
 /** A row for each session. `key` is that of its message, or for what is undelivered the id of its fact. */
-function sessionsThatLack(lack: Lack, since: number): Statement {
+function sessionsThatLack(context: ServiceContext, lack: Lack, since: number): Statement {
   const columns = (lane: string): Statement =>
     sql`${sql.lit(lack)}::text as lack, ${sql.id(lane)} as lane, received_at as since`;
   if (lack === 'waiting')
@@ -42,7 +41,7 @@ function sessionsThatLack(lack: Lack, since: number): Statement {
   if (lack === 'undelivered')
     return sql`
       select distinct on (lane) ${columns('lane')}, id as key, error, count(*) over (partition by lane) as messages
-      from (${undeliveredReplies()}) as reply order by lane, id`;
+      from (${undeliveredReplies(context)}) as reply order by lane, id`;
   // `offset 0` keeps this a look-up for each row. Joined, it would read every message.
   return sql`
     select ${columns('session')}, key, error::text, 1::bigint as messages from ingest_messages as message
@@ -54,11 +53,12 @@ type Found = Answer<'unanswered.find'>;
 type Row = Omit<Found['sessions'][number], keyof SessionIds> & { lane: string; subject: string | null };
 
 export async function findLacking(
-  db: Sql,
+  context: ServiceContext,
   { lacks, error, since, cursor, limit }: Ask<'unanswered.find'>,
 ): Promise<Found> {
+  const { db, store } = context;
   const all = sql.join(
-    lacks.map((lack) => sql`(${sessionsThatLack(lack, since)})`),
+    lacks.map((lack) => sql`(${sessionsThatLack(context, lack, since)})`),
     ' union all ',
   );
   const [time, lane] = cursor?.split(':') ?? [];
@@ -73,8 +73,8 @@ export async function findLacking(
       group by lack, error order by count desc, error`),
     db.all<Row>(sql`
       select lack, lane, since, error, messages, coalesce(
-        (select ${SUBJECT} from ingest_messages as message where message.key = page.key),
-        (select coalesce(subject, payload) from ingest_inbox where id = page.key)) as subject
+        (select subject from ingest_messages where key = page.key),
+        (select subject from ${store.inbox.unfinished} where id = page.key)) as subject
       from (
         select lack, lane, since, key, error, messages from (${all}) as lacking
         where ${sql.join(conditions, ' and ')} order by since, lane limit ${limit + 1}) as page
@@ -89,8 +89,8 @@ export async function findLacking(
   return { groups, sessions, next: last && `${last.since}:${last.lane}` };
 }
 
-export async function answeringOf(db: Sql, sessions: SessionIds[]): Promise<Answering[]> {
-  const rows = await db.all<{
+export async function answeringOf(context: ServiceContext, sessions: SessionIds[]): Promise<Answering[]> {
+  const rows = await context.db.all<{
     pending: number;
     status: string | null;
     code: string | null;
@@ -98,7 +98,7 @@ export async function answeringOf(db: Sql, sessions: SessionIds[]): Promise<Answ
   }>(sql`
     select status, last.error as code,
       (select count(*) from ingest_messages where session = asked.key and outcome is null) as pending,
-      (select error from (${undeliveredReplies()}) as reply where lane = asked.replies order by id limit 1) as undelivered
+      (select error from (${undeliveredReplies(context)}) as reply where lane = asked.replies order by id limit 1) as undelivered
     from unnest(${sessions.map(sessionKey)}::text[], ${sessions.map(replyLane)}::text[]) with ordinality as asked (key, replies, place)
     left join lateral (
       select status, error from ingest_messages where session = asked.key and ${IS_OWN} order by seq desc limit 1

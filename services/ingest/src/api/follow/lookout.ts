@@ -1,7 +1,7 @@
 // The notice that a log has grown can be lost. One question for all the open streams makes up for that, so an idle
 // stream asks nothing itself.
 import { type SessionIds, sessionKey, userKey } from '@recado/contracts';
-import { every, type ServiceContext, type Stop, sql } from '@recado/platform';
+import { every, type ServiceContext, type Stop } from '@recado/platform';
 
 const LOOK_MS = 5_000;
 
@@ -27,16 +27,16 @@ export class Lookout {
   async #look(): Promise<void> {
     const watched = [...this.#followers];
     if (watched.length === 0) return;
-    const { db, bus } = this.context;
-    const [erased, lengths] = await Promise.all([
-      db.all<{ owner: string; generation: number }>(sql`
-        select owner, generation from ingest_generations
-        where owner = any(${watched.map(([, { owner }]) => owner)}) and generation > 0`),
+    const { db, bus, store } = this.context;
+    const [generations, lengths] = await Promise.all([
+      store.generations.ofErased(
+        db,
+        watched.map(([, { owner }]) => owner),
+      ),
       bus
         .ask('session.lengths', { keys: watched.map(([, { session }]) => session) }, LOOK_MS)
         .catch(() => []),
     ]);
-    const generations = new Map(erased.map(({ owner, generation }) => [owner, generation]));
     for (const [at, [follower, { owner }]] of watched.entries())
       if (follower.seq < (lengths[at] ?? 0) || follower.generation !== (generations.get(owner) ?? 0))
         follower.notify();

@@ -4,10 +4,11 @@ import { type Reply, type Step, withChoices } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
 import { type Channel, COURTESY_MS } from '../channel.ts';
 import { type Download, download, Foreign, type Room } from '../download.ts';
+import { deliveryKey, wasReceived } from '../redelivery.ts';
 import { request } from '../request.ts';
 import { Root, Setting, Token } from '../settings.ts';
 import { jsonOf, type Signing, verifySignature, verifyToken } from '../verify.ts';
-import { type Conversation, readCustody, recordNews, sessionOf } from './conversations.ts';
+import { type Conversation, chatOf, readCustody, recordNews, sessionOf } from './conversations.ts';
 import { isWithBot } from './custody.ts';
 import { heardIn, Standing, statusOf } from './events.ts';
 import { chatwootMessages } from './text.ts';
@@ -53,6 +54,8 @@ export function open(app: string, config: unknown): Channel {
 
       const { id, meta, channel: inbox } = heard.conversation;
       const conversation = { app, user: `chatwoot:${account}:${meta.sender.id}`, account, id };
+      const [chat, messageId] = [chatOf(conversation), heard.written?.id ?? heard.said?.messageId];
+      if (messageId && (await wasReceived(context.db, deliveryKey(app, chat, messageId)))) return;
       const { custody, answer } = await recordNews(
         context,
         conversation,
@@ -62,6 +65,7 @@ export function open(app: string, config: unknown): Channel {
       if (!answer || !heard.written) return;
       await acceptIncoming(context, {
         ...heard.written,
+        chat,
         ids: sessionOf(conversation, custody),
         destination: { channel: 'chatwoot', address: { account, id, inbox } },
       });

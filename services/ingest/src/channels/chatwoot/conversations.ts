@@ -2,6 +2,7 @@ import { keyOf, messageKey, type SessionIds, type UserIds, userKey } from '@reca
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import { acceptControl, acceptIn } from '../../inputs/accept.ts';
 import { findMessage } from '../../inputs/messages.ts';
+import { deliveryKey, markReceived } from '../redelivery.ts';
 import {
   afterNews,
   type Change,
@@ -21,10 +22,12 @@ export interface Conversation extends UserIds {
 const conversationKey = (conversation: Conversation): string =>
   keyOf('chatwoot', userKey(conversation), conversation.id);
 
-export const sessionOf = ({ app, user, account, id }: Conversation, { round }: Custody): SessionIds => ({
-  app,
-  user,
-  session: `chatwoot:${account}:${id}:${round}`,
+export const chatOf = ({ account, id }: Conversation): string => `chatwoot:${account}:${id}`;
+
+export const sessionOf = (conversation: Conversation, { round }: Custody): SessionIds => ({
+  app: conversation.app,
+  user: conversation.user,
+  session: `${chatOf(conversation)}:${round}`,
 });
 
 export async function readCustody(db: Sql, conversation: Conversation): Promise<Custody> {
@@ -65,6 +68,7 @@ export function recordNews(
       // The conversation may never have been the bot's.
       if (report !== 'handoff') await acceptControl(tx, session, generation, 'handoff');
       await acceptIn(tx, context, session, said, undefined);
+      await markReceived(tx, deliveryKey(session.app, chatOf(conversation), said.messageId));
     }
     await tx.run(
       sql`update ingest_conversations set custody = ${JSON.stringify(custody)} where key = ${key}`,

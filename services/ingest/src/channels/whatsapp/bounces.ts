@@ -6,7 +6,7 @@ import { DAY_MS } from '@recado/text';
 import { markUsed, reserveReply } from '../../inputs/order.ts';
 import type { Reply } from '../../replies/deliver.ts';
 import { hasWrittenSince } from './contacts.ts';
-import { findSends, rowOf, type Send, sendKey } from './sends.ts';
+import { findSends, type Send, sendKey } from './sends.ts';
 
 /** `announced` is waiting too, and had the template sent for it. */
 type Bounce = 'waiting' | 'announced' | 'resent';
@@ -57,13 +57,9 @@ function onceFor(
   return store.writeAsPresent(userKey(send.reply), async (tx, generation) => {
     if (generation !== send.reply.generation) return;
     await markUsed(tx, send.reply);
-    if (await tx.first(sql`select 1 from ingest_sends where key = ${sendKey(send)} and bounce is not null`))
+    if (!(await tx.first(sql`select 1 from ingest_sends where key = ${sendKey(send)} and bounce is null`)))
       return;
-    const bounce = await decide(tx);
-    await tx.insert('ingest_sends', [{ ...rowOf(send), bounce }], {
-      key: 'key',
-      set: sql`bounce = ${bounce}`,
-    });
+    await tx.write(sql`update ingest_sends set bounce = ${await decide(tx)} where key = ${sendKey(send)}`);
   });
 }
 

@@ -6,12 +6,14 @@ import { idOf, type Who } from './events.ts';
 
 const contactKey = (app: string, who: Who): string => keyOf('whatsapp', app, idOf(who));
 
+export const chatOf = (who: Who): string => `whatsapp:${idOf(who)}`;
+
 /** A user has one session, of the same id. */
 export async function sessionOf(db: Sql, app: string, who: Who): Promise<SessionIds> {
   const known = await db.first<{ userId: string }>(
     sql`select user_id from ingest_contacts where key = ${contactKey(app, who)}`,
   );
-  const user = known?.userId ?? `whatsapp:${idOf(who)}`;
+  const user = known?.userId ?? chatOf(who);
   return { app, user, session: user };
 }
 

@@ -1,14 +1,7 @@
-// WhatsApp gives only the id of a message that is quoted. Its words are in the fact that is kept for replay.
-import {
-  messageKey,
-  readFact,
-  type SessionIds,
-  type StoredFact,
-  sessionKey,
-  textOf,
-  userKey,
-} from '@recado/contracts';
-import { type Sql, sql } from '@recado/platform';
+// WhatsApp gives only the id of a message that is quoted, so its words are looked up here.
+import { messageKey, type SessionIds, textOf } from '@recado/contracts';
+import type { Sql } from '@recado/platform';
+import { readBody } from '../../inputs/bodies.ts';
 import { findMessage } from '../../inputs/messages.ts';
 import { replyMessages } from './messages.ts';
 import { findSend } from './sends.ts';
@@ -19,11 +12,6 @@ export async function quotedWords(db: Sql, ids: SessionIds, id: string): Promise
   if (send) return send.reply.user === ids.user ? replyMessages(send.reply)[send.step]?.words : undefined;
 
   const message = await findMessage(db, messageKey(ids, id));
-  const stored =
-    message &&
-    (await db.first<StoredFact>(sql`
-    select type, version, payload from ingest_outbox
-    where owner = ${userKey(ids)} and lane = ${sessionKey(ids)} and seq = ${message.seq}`));
-  const fact = stored && readFact(stored);
-  return fact && 'parts' in fact.data ? textOf(fact.data.parts, '\n') : undefined;
+  const body = message && (await readBody(db, { ...ids, seq: message.seq }));
+  return body?.kind === 'message' ? textOf(body.parts, '\n') : undefined;
 }

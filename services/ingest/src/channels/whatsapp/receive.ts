@@ -1,12 +1,12 @@
 // Stores what a webhook brings. Anything but a 200 makes WhatsApp send all of it again, so each piece may come twice.
-import { messageKey, type SessionIds, userKey } from '@recado/contracts';
-import { findMessage } from '../../inputs/messages.ts';
+import { type SessionIds, userKey } from '@recado/contracts';
 import { type Ingest, setAddress } from '../../inputs/order.ts';
 import { acceptIncoming, MAX_MESSAGES_A_MINUTE_BY_PHONE } from '../accept.ts';
 import { decide } from '../buttons.ts';
 import { inReplyTo, lines } from '../message.ts';
+import { deliveryKey, markReceived, wasReceived } from '../redelivery.ts';
 import { isTemplate, keepForAnswer, makeDeadLetter, sendWaiting } from './bounces.ts';
-import { addressOf, noteHeard, sessionOf } from './contacts.ts';
+import { addressOf, chatOf, noteHeard, sessionOf } from './contacts.ts';
 import { type Failed, type Heard, idOf, type News } from './events.ts';
 import { explained, WINDOW_CLOSED } from './graph.ts';
 import { quotedWords } from './quotes.ts';
@@ -42,12 +42,17 @@ export async function store(ingest: Ingest, line: Line, { heard, failed }: News)
 async function hear(ingest: Ingest, app: string, heard: Heard): Promise<boolean> {
   if (heard.is === 'new id') return false;
   const { db } = ingest;
-  const ids = await sessionOf(db, app, heard.who);
-  const inputId = heard.is === 'decision' ? heard.decision.id : heard.id;
-  if (await findMessage(db, messageKey(ids, inputId))) return false;
+  const chat = chatOf(heard.who);
+  const key = deliveryKey(app, chat, heard.id);
+  if (await wasReceived(db, key)) return false;
 
+  const ids = await sessionOf(db, app, heard.who);
   const latestAt = await openWindow(ingest, ids, heard);
-  if (heard.is === 'decision') return decide(ingest, ids, heard.decision);
+  if (heard.is === 'decision') {
+    const isDecided = await decide(ingest, ids, heard.decision);
+    await markReceived(db, key);
+    return isDecided;
+  }
   const { written, quotes, who, writtenAt } = heard;
   const text = lines(
     writtenAt < latestAt && LATE,
@@ -56,7 +61,7 @@ async function hear(ingest: Ingest, app: string, heard: Heard): Promise<boolean>
   );
   return acceptIncoming(
     ingest,
-    { ...written, text, ids, destination: addressOf(who) },
+    { ...written, text, ids, chat, destination: addressOf(who) },
     MAX_MESSAGES_A_MINUTE_BY_PHONE,
   );
 }
@@ -73,10 +78,13 @@ function openWindow({ store }: Ingest, ids: SessionIds, { who, writtenAt }: Hear
 async function changeId(
   { db, store }: Ingest,
   app: string,
-  { who, now }: Heard & { is: 'new id' },
+  { id, who, now }: Heard & { is: 'new id' },
 ): Promise<void> {
+  const key = deliveryKey(app, chatOf(who), id);
+  if (await wasReceived(db, key)) return;
   const ids = await sessionOf(db, app, who);
   await store.writeAsPresent(userKey(ids), async (tx) => {
+    await markReceived(tx, key);
     // The user has not written, so no window opens.
     await noteHeard(tx, ids, now, 0, 0);
     await setAddress(tx, ids, addressOf(now));

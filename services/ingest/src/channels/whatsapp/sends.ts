@@ -1,5 +1,5 @@
-// What was sent to WhatsApp, which may quote it or fail to deliver it later. A row only points at its reply's fact.
-import { keyOf, ownerOf, readFact, type StoredFact, sessionKey, userKey } from '@recado/contracts';
+// What was sent to WhatsApp, which may later quote it, or report that it was not delivered.
+import { decodeJson, encodeJson, keyOf, messageKey, ownerOf } from '@recado/contracts';
 import { type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
 import type { Reply } from '../../replies/deliver.ts';
 
@@ -10,61 +10,49 @@ export interface Send {
   sentAt: number;
 }
 
-type Pointer = { replyId: string; step: number; sentAt: number };
+const keyFor = (replyId: string, step: number): string => keyOf('send', replyId, step);
 
-export const sendKey = ({ reply, step }: Send): string => keyOf('send', reply.id, step);
-
-export const rowOf = (send: Send): Record<string, string | number> => ({
-  key: sendKey(send),
-  owner: userKey(send.reply),
-  session: sessionKey(send.reply),
-  replyId: send.reply.id,
-  step: send.step,
-  sentAt: send.sentAt,
-});
+export const sendKey = ({ reply, step }: Send): string => keyFor(reply.id, step);
 
 /** WhatsApp echoes it in each status, and a status can come before the answer to the send. */
-export const tagOf = ({ reply, step, sentAt }: Send): string => `${reply.id}:${step}:${sentAt}`;
+export const tagOf = ({ reply, step }: Send): string => `${reply.id}:${step}`;
+
+/** Called before the request, so that any status finds its send. Nothing is stored for a session that was deleted. */
+export function saveSend({ store }: ServiceContext, send: Send): Promise<void> {
+  const { reply, step, sentAt } = send;
+  return store.writeAs(ownerOf(reply), (tx) =>
+    tx.write(sql`
+      insert into ingest_sends (key, owner, session, reply, step, sent_at)
+      select ${sendKey(send)}, owner, session, ${encodeJson(reply)}, ${step}, ${sentAt}
+      from ingest_messages where key = ${messageKey(reply, reply.messageId)} for share
+      on conflict (key) do update set sent_at = excluded.sent_at`),
+  );
+}
 
 /** It never fails, since that would send the message again. */
-export async function recordSend(
-  { store, log }: ServiceContext,
+export async function saveMessageId(
+  { db, log }: ServiceContext,
   send: Send,
   messageId: string,
 ): Promise<void> {
-  const message = keyOf(messageId);
-  await store
-    .writeAs(ownerOf(send.reply), (tx) =>
-      tx.insert('ingest_sends', [{ ...rowOf(send), message }], {
-        key: 'key',
-        set: sql`message = ${message}`,
-      }),
-    )
-    .catch((err: unknown) => log.warn({ err }, 'a message to WhatsApp was sent, and not noted'));
+  await db
+    .run(sql`update ingest_sends set message = ${keyOf(messageId)} where key = ${sendKey(send)}`)
+    .catch((err: unknown) => log.warn({ err }, 'a message was sent to WhatsApp, but its id was not stored'));
 }
 
-/** By WhatsApp's id for the message, or else by its tag. */
+/** By its tag, or else by WhatsApp's id for the message. */
 export async function findSend(db: Sql, app: string, messageId: string, tag = ''): Promise<Send | undefined> {
-  const [, replyId, step, sentAt] = /^([\da-f-]{36}):(\d{1,6}):(\d{1,15})$/.exec(tag) ?? [];
-  const send = replyId
-    ? await follow(db, { replyId, step: Number(step), sentAt: Number(sentAt) })
-    : (await findSends(db, sql`message = ${keyOf(messageId)}`))[0];
-  return send?.reply.app === app && send.reply.channel === 'whatsapp' ? send : undefined;
+  const [, replyId, step] = /^([\da-f-]{36}):(\d{1,6})\b/.exec(tag) ?? [];
+  const [send] = await findSends(
+    db,
+    replyId ? sql`key = ${keyFor(replyId, Number(step))}` : sql`message = ${keyOf(messageId)}`,
+  );
+  return send?.reply.app === app ? send : undefined;
 }
 
-/** Without those whose facts are no longer kept. */
 export async function findSends(db: Sql, which: Statement): Promise<Send[]> {
-  const pointers = await db.all<Pointer>(
-    sql`select reply_id, step, sent_at from ingest_sends where ${which}`,
+  const rows = await db.all<Omit<Send, 'reply'> & { reply: string }>(
+    sql`select reply, step, sent_at from ingest_sends where ${which}`,
   );
-  const sends = await Promise.all(pointers.map((pointer) => follow(db, pointer)));
-  return sends.filter((send) => send !== undefined);
-}
-
-async function follow(db: Sql, { replyId: id, ...taken }: Pointer): Promise<Send | undefined> {
-  const stored = await db.first<StoredFact>(
-    sql`select type, version, payload from ingest_outbox where id = ${id}`,
-  );
-  const fact = stored && readFact(stored);
-  return fact?.name === 'reply.due' ? { reply: { ...fact.data, id }, ...taken } : undefined;
+  return rows.map((row) => ({ ...row, reply: decodeJson(row.reply) as Reply }));
 }

@@ -11,7 +11,7 @@ import { newsIn } from './events.ts';
 import { Graph, Refused, WINDOW_CLOSED } from './graph.ts';
 import { questionMessages, replyMessages, templateMessage } from './messages.ts';
 import { store } from './receive.ts';
-import { recordSend, type Send, tagOf } from './sends.ts';
+import { type Send, saveMessageId, saveSend, tagOf } from './sends.ts';
 
 const Settings = z.object({
   phoneNumberId: Setting.regex(/^\w{1,32}$/, "must be Meta's id for the number, and not the number itself"),
@@ -74,12 +74,13 @@ function stepsFor(graph: Graph, template: Template, context: ServiceContext, rep
     ask: questionMessages,
     async send({ content }, signal, step) {
       const send: Send = { reply, step, sentAt: Date.now() };
+      await saveSend(context, send);
       try {
         const id = await graph.send(
           { ...recipient, ...content, biz_opaque_callback_data: tagOf(send) },
           signal,
         );
-        if (id) await recordSend(context, send, id);
+        if (id) await saveMessageId(context, send, id);
       } catch (error) {
         const isClosed = error instanceof Refused && error.fault.code === WINDOW_CLOSED;
         if (!isClosed || !template || isTemplate(reply)) throw error;

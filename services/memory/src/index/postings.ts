@@ -1,51 +1,51 @@
-// Puts passages on a scope's shelves, and takes them off. Each begins by locking the scope's row, so they take turns.
+// Adds passages' postings to a scope's buckets, and removes them. Each begins by locking the scope's row, so they take turns.
 import { inBatches, list, type Sql, type Statement, sql } from '@recado/platform';
-import { insertInBulk } from './bulk.ts';
 import {
+  type Analysis,
+  type BucketRow,
   blockOf,
-  type Filing,
   keeping,
   NUMBERS_PER_BLOCK,
   numbersUsedBy,
   rowsFor,
-  type ShelfRow,
-} from './shelves.ts';
+} from './buckets.ts';
+import { insertInBulk } from './bulk.ts';
 
 const ROWS_PER_STATEMENT = 2_000;
 
 /** Returns the number of the first passage. The others follow it. */
-export async function file(tx: Sql, scope: string, filings: Filing[]): Promise<number> {
-  const [count, used] = [filings.length, numbersUsedBy(filings)];
-  await tx.insert('memory_scopes', [{ scope, nextNumber: used, filed: count }], {
+export async function addPostings(tx: Sql, scope: string, analyses: Analysis[]): Promise<number> {
+  const [count, used] = [analyses.length, numbersUsedBy(analyses)];
+  await tx.insert('memory_scopes', [{ scope, nextNumber: used, passages: count }], {
     key: 'scope',
-    set: sql`next_number = memory_scopes.next_number + ${used}, filed = memory_scopes.filed + ${count}`,
+    set: sql`next_number = memory_scopes.next_number + ${used}, passages = memory_scopes.passages + ${count}`,
   });
   const { nextNumber } = await tx.one<{ nextNumber: number }>(
     sql`select next_number from memory_scopes where scope = ${scope}`,
   );
-  await append(tx, scope, rowsFor(filings, nextNumber - used));
+  await append(tx, scope, rowsFor(analyses, nextNumber - used));
   return nextNumber - used;
 }
 
 /** For passages whose own rows are deleted already. */
-export async function unfile(tx: Sql, scope: string, numbers: number[]): Promise<void> {
+export async function removePostings(tx: Sql, scope: string, numbers: number[]): Promise<void> {
   if (numbers.length === 0) return;
   await uncount(tx, scope, numbers.length);
   for (const block of new Set(numbers.map(blockOf))) await prune(tx, scope, block);
 }
 
 export async function uncount(tx: Sql, scope: string, count: number): Promise<void> {
-  await tx.run(sql`update memory_scopes set filed = filed - ${count} where scope = ${scope}`);
-  await tx.run(sql`delete from memory_scopes where scope = ${scope} and filed = 0`);
+  await tx.run(sql`update memory_scopes set passages = passages - ${count} where scope = ${scope}`);
+  await tx.run(sql`delete from memory_scopes where scope = ${scope} and passages = 0`);
 }
 
 /** Leaves in a block only the postings of passages that still exist. The caller has locked the scope. */
 export async function prune(tx: Sql, scope: string, block: number): Promise<void> {
   const all = Array.from({ length: NUMBERS_PER_BLOCK }, (_, offset) => block * NUMBERS_PER_BLOCK + offset);
-  const ofBlock = sql`memory_shelves where scope = ${scope} and block = ${block}`;
+  const ofBlock = sql`memory_buckets where scope = ${scope} and block = ${block}`;
   const [present, rows] = await Promise.all([
     tx.all<{ number: number }>(sql`select number from memory_passages where ${numbered(tx, scope, all)}`),
-    tx.all<ShelfRow>(sql`select shelf, block, entries from ${ofBlock}`),
+    tx.all<BucketRow>(sql`select bucket, block, entries from ${ofBlock}`),
   ]);
   const numbers = new Set(present.map(({ number }) => number));
   const changed = rows.flatMap((row) => {
@@ -53,7 +53,7 @@ export async function prune(tx: Sql, scope: string, block: number): Promise<void
     return entries === row.entries ? [] : { ...row, entries };
   });
   for (const group of inBatches(changed, ROWS_PER_STATEMENT))
-    await tx.run(sql`delete from ${ofBlock} and shelf in ${list(group.map(({ shelf }) => shelf))}`);
+    await tx.run(sql`delete from ${ofBlock} and bucket in ${list(group.map(({ bucket }) => bucket))}`);
   await append(
     tx,
     scope,
@@ -65,15 +65,15 @@ export async function prune(tx: Sql, scope: string, block: number): Promise<void
 export const numbered = (db: Sql, scope: string, numbers: number[]): Statement =>
   sql`scope = ${scope} and number ${db.dialect === 'mysql' ? sql`in (${numbers})` : sql`= any(${numbers})`}`;
 
-function append(tx: Sql, scope: string, rows: ShelfRow[]): Promise<void> {
+function append(tx: Sql, scope: string, rows: BucketRow[]): Promise<void> {
   const onConflict =
     tx.dialect === 'mysql'
       ? sql`on duplicate key update`
-      : sql`on conflict (scope, shelf, block) do update set`;
+      : sql`on conflict (scope, bucket, block) do update set`;
   return insertInBulk(
     tx,
-    'memory_shelves',
+    'memory_buckets',
     rows.map((row) => ({ scope, ...row })),
-    sql`${onConflict} entries = concat(memory_shelves.entries, excluded.entries)`,
+    sql`${onConflict} entries = concat(memory_buckets.entries, excluded.entries)`,
   );
 }

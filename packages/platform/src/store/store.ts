@@ -1,31 +1,36 @@
-import { type FactData, type FactName, type Owner, Refusal, type ServiceName } from '@recado/contracts';
+import { type FactName, type Owner, Refusal, type ServiceName } from '@recado/contracts';
 import { inBatches } from '../batch.ts';
 import type { Bus } from '../bus/bus.ts';
 import { type BatchedCommit, batchedCommits } from '../database/commits.ts';
 import type { Database } from '../database/database.ts';
-import type { Sql, Statement } from '../database/sql.ts';
+import { type Sql, type Statement, sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
+import { deleteSessionRows, eraseOwner } from './deletion.ts';
+import { firstIdAt } from './envelopes.ts';
 import { Generations } from './generations.ts';
-import { Inbox } from './inbox.ts';
-import type { Jobs } from './jobs.ts';
-import { Outbox, type Reviser } from './outbox.ts';
-
-/** A transaction that can tell facts. They are published if it commits, and only then. */
-export interface Transaction extends Sql {
-  /** The outbox holds `kept` in place of the data, if the service's `revise` can make the one from the other. */
-  publish<Name extends FactName>(type: Name, data: FactData<Name>, kept?: FactData<Name>): Promise<void>;
-  afterCommit(effect: () => void): void;
-}
+import { type Head, Inbox } from './inbox.ts';
+import { hasUnreceived, Outbox, type References } from './outbox.ts';
+import type { Table } from './tables.ts';
+import type { Transaction } from './transaction.ts';
 
 interface StoreParts {
   service: ServiceName;
   db: Database;
   bus: Bus;
-  jobs: Jobs;
+  jobs: { ensure(heads: Head[]): Promise<unknown> };
   log: Log;
-  /** Deletes what the service itself holds on an owner. */
-  erase(tx: Sql, owner: string): Promise<void>;
-  revise?: Reviser;
+  tables: Table[];
+  references: References;
+}
+
+/** Some of an owner's facts. `session` is a session's own id, and `before` a time. */
+interface FactFilter {
+  owner: string;
+  session?: string;
+  lane?: string;
+  only?: FactName;
+  except?: FactName;
+  before?: number;
 }
 
 /** A service's outbox, inbox and generations: the one way in which any service writes. */
@@ -35,8 +40,8 @@ export class Store {
   readonly generations: Generations;
 
   constructor(private readonly parts: StoreParts) {
-    const { service, db, bus, log, revise } = parts;
-    this.outbox = new Outbox(service, db, bus, log, revise);
+    const { service, db, bus, log, references } = parts;
+    this.outbox = new Outbox(service, db, bus, log, references);
     this.inbox = new Inbox(service);
     this.generations = new Generations(service);
   }
@@ -46,8 +51,8 @@ export class Store {
     const result = await this.parts.db.transaction((tx) => {
       effects = [];
       const afterCommit = (effect: () => void): void => void effects.push(effect);
-      const publish: Transaction['publish'] = async (type, data, kept) => {
-        for (const envelope of await this.outbox.add(tx, type, data, kept))
+      const publish: Transaction['publish'] = async (type, data) => {
+        for (const envelope of await this.outbox.add(tx, type, data))
           afterCommit(() => this.outbox.send(envelope));
       };
       return work(Object.assign(tx, { publish, afterCommit }));
@@ -59,8 +64,8 @@ export class Store {
   /** For a brief write on a hot path. It shares its transaction with others of the moment that have another key. */
   readonly inBatch: BatchedCommit<Transaction> = batchedCommits((work) => this.transaction(work));
 
-  generationOf(owner: string): Promise<number> {
-    return this.generations.read(this.parts.db, owner);
+  async generationOf(owner: string): Promise<number> {
+    return (await this.generations.read(this.parts.db, owner)).generation;
   }
 
   /** A write in the owner's present generation. For ingest, where generations come from. */
@@ -103,7 +108,7 @@ export class Store {
 
   async #raise(tx: Transaction, { key, generation }: Owner): Promise<void> {
     await this.generations.raise(tx, key, generation);
-    await this.parts.erase(tx, key);
+    await eraseOwner(tx, this.parts.tables, key);
     tx.afterCommit(() => {
       this.parts.bus.transport
         .purge({ key, generation: generation - 1 })
@@ -113,7 +118,35 @@ export class Store {
     });
   }
 
-  /** Ends the rest of these lanes, and sees to it that the next fact of each has a job. */
+  /** Deletes the rows of the session of this key, in every table that is declared as a session's. */
+  deleteSession(tx: Sql, session: string, cause: 'deleted' | 'expired' = 'deleted'): Promise<void> {
+    return deleteSessionRows(tx, this.parts.tables, session, cause);
+  }
+
+  /** Deletes the copies of these facts that are kept for replay or as dead letters. Work in progress goes on. */
+  async discardFacts(tx: Sql, { owner, session, lane, only, except, before }: FactFilter): Promise<void> {
+    const conditions = [
+      sql`owner = ${owner}`,
+      session && sql`session = ${session}`,
+      lane && sql`lane = ${lane}`,
+      only && sql`type = ${only}`,
+      except && sql`type <> ${except}`,
+      before !== undefined && sql`id < ${firstIdAt(before)}`,
+    ];
+    const which = sql.join(conditions.filter(Boolean), ' and ');
+    await this.outbox.discard(tx, which);
+    await this.inbox.discardDead(tx, which);
+  }
+
+  /** For a lane of facts that the service publishes to itself: whether one is on its way, or being worked on. */
+  async isBusy(lane: string): Promise<boolean> {
+    const { service, db } = this.parts;
+    const isOpen = sql`exists (select 1 from ${this.inbox.unfinished} where lane = ${lane} and state = 'open')`;
+    const busy = sql`select ${hasUnreceived(service, sql`${lane}`)} or ${isOpen} as is_busy`;
+    return Boolean((await db.one<{ isBusy: unknown }>(busy)).isBusy);
+  }
+
+  /** Ends the delay of these lanes, and sees to it that the next fact of each has a job. */
   async wake(tx: Transaction, lanes: string[]): Promise<void> {
     const heads = await this.inbox.wake(tx, lanes);
     tx.afterCommit(() => void heads().then((ready) => this.parts.jobs.ensure(ready)));

@@ -1,13 +1,13 @@
 // How the keyword index is packed. A scope's passages are numbered, and a thousand numbers are a block. A row holds one
-// shelf of one block: a line for each word, `term word posting posting …`. A posting is its passage's place in
+// bucket of one block: a line for each word, `term word posting posting …`. A posting is its passage's place in
 // the block, length, part and second, and a frequency above 1. A row for each posting took ten times as long to write.
 import { keyOf } from '@recado/contracts';
 import { analyse, fold, greetedIn, isSpelt, stemIn } from '@recado/text';
 
 /** What a search must know of a passage to choose among very many, repeated in each of its postings. */
 export interface Posting {
-  /** The passage's number. One that is not filed yet has only its id. */
-  passage: number | string;
+  /** The passage's number. */
+  passage: number;
   frequency: number;
   termCount: number;
   /** Which of its source's passages it is, from 0. */
@@ -15,8 +15,8 @@ export interface Posting {
   writtenAt: number;
 }
 
-export interface ShelfRow {
-  shelf: string;
+export interface BucketRow {
+  bucket: string;
   block: number;
   entries: string;
 }
@@ -30,15 +30,15 @@ export interface Entry {
 }
 
 /** A passage, as the index sees it. */
-export interface Filing extends Omit<Posting, 'passage' | 'frequency'> {
-  /** The start of each entry that it belongs in, with its shelf. */
-  headings: { shelf: string; heading: string; frequency: number }[];
+export interface Analysis extends Omit<Posting, 'passage' | 'frequency'> {
+  /** The start of each entry that it belongs in, with its bucket. */
+  headings: { bucket: string; heading: string; frequency: number }[];
 }
 
 export const NUMBERS_PER_BLOCK = 1_000;
-export const SHELF_LETTERS = 3;
+export const BUCKET_LETTERS = 3;
 const POSTINGS_PER_NUMBER = 20;
-const SHARED_SHELVES = 128;
+const SHARED_BUCKETS = 128;
 const RADIX = 36;
 const [ZERO, LETTER_A] = ['0'.charCodeAt(0), 'a'.charCodeAt(0)];
 
@@ -46,13 +46,13 @@ export const blockOf = (number: number): number => Math.floor(number / NUMBERS_P
 
 /**
  * Words that begin alike stand together, where a typo or a beginning can be compared with them all. Codes, numbers and
- * pairs of characters are many, rare and only ever matched exactly, so they share a few shelves.
+ * pairs of characters are many, rare and only ever matched exactly, so they share a few buckets.
  */
-export function shelfOf(term: string): string {
+export function bucketOf(term: string): string {
   const stem = stemIn(term);
-  if (isSpelt(stem)) return stem.slice(0, SHELF_LETTERS).toWellFormed();
+  if (isSpelt(stem)) return stem.slice(0, BUCKET_LETTERS).toWellFormed();
   let hash = 0;
-  for (let at = 0; at < stem.length; at++) hash = (hash * 31 + stem.charCodeAt(at)) % SHARED_SHELVES;
+  for (let at = 0; at < stem.length; at++) hash = (hash * 31 + stem.charCodeAt(at)) % SHARED_BUCKETS;
   return `#${hash}`;
 }
 
@@ -63,13 +63,18 @@ export const verbatimTerm = (text: string): string =>
 /** Stands in an entry where the word would, if an author greets somebody by the term. */
 export const greetingBy = (author: string): string => `@${keyOf(author).slice(0, 8)}`;
 
-export function filingOf(passage: { text: string; author: string; part: number; writtenAt: number }): Filing {
+export function analysePassage(passage: {
+  text: string;
+  author: string;
+  part: number;
+  writtenAt: number;
+}): Analysis {
   const { length, keywords } = analyse(passage.text);
   const greeted = greetedIn(passage.text);
-  const headings: Filing['headings'] = [];
+  const headings: Analysis['headings'] = [];
   function add(term: string, word: string, frequency: number): void {
     headings.push({
-      shelf: shelfOf(term),
+      bucket: bucketOf(term),
       heading: headingOf(term) + (word === term ? '' : word),
       frequency,
     });
@@ -83,17 +88,17 @@ export function filingOf(passage: { text: string; author: string; part: number; 
 }
 
 /** Long passages use up numbers without taking them, so that no block grows slow to rewrite. */
-export const numbersUsedBy = (filings: Filing[]): number =>
+export const numbersUsedBy = (analyses: Analysis[]): number =>
   Math.max(
-    filings.length,
-    Math.ceil(filings.reduce((sum, { headings }) => sum + headings.length, 0) / POSTINGS_PER_NUMBER),
+    analyses.length,
+    Math.ceil(analyses.reduce((sum, { headings }) => sum + headings.length, 0) / POSTINGS_PER_NUMBER),
   );
 
 /** What to append to the rows, for passages that are numbered from `first`. */
-export function rowsFor(filings: Filing[], first: number): ShelfRow[] {
+export function rowsFor(analyses: Analysis[], first: number): BucketRow[] {
   const blocks = new Map<number, Map<string, Map<string, string>>>();
-  for (const [index, { headings, termCount, part, writtenAt }] of filings.entries()) {
-    const shelves = within(blocks, blockOf(first + index));
+  for (const [index, { headings, termCount, part, writtenAt }] of analyses.entries()) {
+    const buckets = within(blocks, blockOf(first + index));
     const fields = [
       (first + index) % NUMBERS_PER_BLOCK,
       termCount,
@@ -101,14 +106,14 @@ export function rowsFor(filings: Filing[], first: number): ShelfRow[] {
       Math.max(0, Math.floor(writtenAt / 1000)),
     ];
     const posting = ` ${fields.map((field) => field.toString(RADIX)).join(',')}`;
-    for (const { shelf, heading, frequency } of headings) {
-      const entries = within(shelves, shelf);
+    for (const { bucket, heading, frequency } of headings) {
+      const entries = within(buckets, bucket);
       const repeats = frequency > 1 ? `,${frequency.toString(RADIX)}` : '';
       entries.set(heading, (entries.get(heading) ?? heading) + posting + repeats);
     }
   }
-  return [...blocks].flatMap(([block, shelves]) =>
-    [...shelves].map(([shelf, entries]) => ({ shelf, block, entries: [...entries.values()].join('') })),
+  return [...blocks].flatMap(([block, buckets]) =>
+    [...buckets].map(([bucket, entries]) => ({ bucket, block, entries: [...entries.values()].join('') })),
   );
 }
 
@@ -124,7 +129,7 @@ export const headingOf = (term: string): string => `\n${term} `;
 export const isGreeting = ({ word }: Entry): boolean => word.startsWith('@');
 
 /** Those that begin in one of these ways. A word may have several: one for each time that the row grew. */
-export function entriesIn({ block, entries }: Omit<ShelfRow, 'shelf'>, starts: string[] = ['\n']): Entry[] {
+export function entriesIn({ block, entries }: Omit<BucketRow, 'bucket'>, starts: string[] = ['\n']): Entry[] {
   const found: Entry[] = [];
   for (const start of starts) {
     for (let at = entries.indexOf(start); at >= 0; at = entries.indexOf(start, at + 1)) {
@@ -139,7 +144,7 @@ export function entriesIn({ block, entries }: Omit<ShelfRow, 'shelf'>, starts: s
 }
 
 /** The row's entries, with only the postings of these passages. */
-export function keeping(numbers: ReadonlySet<unknown>, { block, entries }: ShelfRow): string {
+export function keeping(numbers: ReadonlySet<unknown>, { block, entries }: BucketRow): string {
   const isKept = (place: string): boolean =>
     numbers.has(block * NUMBERS_PER_BLOCK + Number.parseInt(place, RADIX));
   const kept = entries.replace(/ (\w+),\S+/g, (posting, place) => (isKept(place) ? posting : ''));

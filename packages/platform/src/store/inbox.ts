@@ -3,6 +3,7 @@
 import { type ServiceName, type StoredFact, subjectOf } from '@recado/contracts';
 import type { Envelope } from '../bus/transport.ts';
 import { type Later, list, type Sql, type Statement, sql } from '../database/sql.ts';
+import type { FactRow } from './envelopes.ts';
 import { tableOf } from './tables.ts';
 
 /** The fact whose turn it is in its lane. `subject` is JSON that holds its ids. */
@@ -27,8 +28,7 @@ export class LeaseLost extends Error {
   override message = 'The lease was lost';
 }
 
-/** A row that the first release received has no subject, and its payload serves. */
-export const SUBJECT: Statement = sql`coalesce(subject, payload) as subject`;
+const DONE: Statement = sql`state = 'done', payload = '', session = null, subject = null`;
 
 export class Inbox {
   readonly #inbox: Statement;
@@ -40,7 +40,7 @@ export class Inbox {
   }
 
   /** A fact that is already here changes nothing. Returns the work that is ready in these facts' lanes. */
-  async add(tx: Sql, facts: Omit<Envelope, 'sender' | 'receiver'>[]): Promise<Later<Head[]>> {
+  async add(tx: Sql, facts: FactRow[]): Promise<Later<Head[]>> {
     const now = Date.now();
     const lanes = new Map(facts.map(({ lane, owner }) => [lane, { id: lane, owner, dueAt: now }]));
     await tx.insert(
@@ -69,7 +69,7 @@ export class Inbox {
   /** Of those lanes that no worker holds. A plain join, planned while the inbox was small, would go on reading all of it. */
   async heads(db: Sql, lanes: string[]): Promise<Later<Head[]>> {
     if (lanes.length === 0) return async () => [];
-    const head = this.#next(undefined, sql`id, type, owner, generation, lane, ${SUBJECT}`);
+    const head = this.#next(undefined, sql`id, type, owner, generation, lane, subject`);
     return db.later(sql`
       select fact.* from ${this.#lanes} as lane cross join lateral ${head} as fact
       where lane.id in ${list(lanes)} and (lease is null or held_until <= ${Date.now()}) order by due_at`);
@@ -123,11 +123,12 @@ export class Inbox {
       where lane = ${lane} and state = 'open' and seq = ${seq}`);
   }
 
-  /** Whether the lane has come past this number. */
-  async hasPassed(db: Sql, lane: string, seq: number): Promise<boolean> {
-    return Boolean(
-      await db.first(sql`select id from ${this.#lanes} where id = ${lane} and next_seq > ${seq}`),
+  /** The last number that the lane has come past. */
+  async doneSeq(db: Sql, lane: string): Promise<number> {
+    const row = await db.first<{ nextSeq: number }>(
+      sql`select next_seq from ${this.#lanes} where id = ${lane}`,
     );
+    return (row?.nextSeq ?? 1) - 1;
   }
 
   /** Extends the lease, and says whether it was still held. */
@@ -145,13 +146,13 @@ export class Inbox {
     return sql`update ${this.#lanes} set held_until = ${Date.now() + leaseMs} where id = ${lane} and lease = ${lease}`;
   }
 
-  note(tx: Sql, { id, attempts, error, awaySince }: Claimed): Promise<void> {
+  saveAttempts(tx: Sql, { id, attempts, error, awaySince }: Claimed): Promise<void> {
     return tx.write(sql`
       update ${this.#inbox} set attempts = ${attempts}, error = ${error}, away_since = ${awaySince} where id = ${id}`);
   }
 
   /** Leaves the fact open, and frees the lane, which rests until then or until one of `waitsFor` is back. */
-  rest(tx: Sql, { lane }: Claimed, until: number, waitsFor: string[]): Promise<void> {
+  delay(tx: Sql, { lane }: Claimed, until: number, waitsFor: string[]): Promise<void> {
     return tx.write(sql`
       update ${this.#lanes} set lease = null, held_until = ${until}, waits_for = ${waitsFor.join(' ') || null}
       where id = ${lane}`);
@@ -167,15 +168,12 @@ export class Inbox {
     doneSeq: number,
     error?: string,
   ): Promise<Later<Head[]>> {
-    const result =
-      error === undefined
-        ? sql`state = 'done', payload = '', session = null, subject = null`
-        : sql`state = 'dead', error = ${error}`;
+    const result = error === undefined ? DONE : sql`state = 'dead', error = ${error}`;
     const closed =
       seq && doneSeq > seq ? sql`lane = ${lane} and seq between ${seq} and ${doneSeq}` : sql`id = ${id}`;
-    // A chore's fact has the same id each time that it is found.
+    // A periodic job's fact has the same id each time that it is found.
     await tx.write(
-      type === 'chore.due' && error === undefined
+      type === 'periodic.due' && error === undefined
         ? sql`delete from ${this.#inbox} where id = ${id}`
         : sql`update ${this.#inbox} set ${result}, closed_at = ${Date.now()} where ${closed}`,
     );
@@ -200,8 +198,29 @@ export class Inbox {
     return this.heads(tx, lanes);
   }
 
+  /** For a dashboard's query: the facts that are open or dead, with `id`, `type`, `lane`, `seq`, `subject`, `received_at`, `state`, `attempts` and `error`. */
+  get unfinished(): Statement {
+    return sql`(
+      select id, type, lane, seq, subject, received_at, state, attempts, error from ${this.#inbox}
+      where state in ('open', 'dead')) as unfinished`;
+  }
+
+  /** A page of the facts that were received after this one, whatever has become of them. */
+  receivedAfter(
+    db: Sql,
+    id: string,
+  ): Promise<Pick<FactRow, 'id' | 'owner' | 'generation' | 'lane' | 'seq'>[]> {
+    return db.all(sql`
+      select id, owner, generation, lane, seq from ${this.#inbox}
+      where id > ${id} and type <> 'periodic.due' order by id limit 1000`);
+  }
+
   dead(db: Sql, which: Statement): Promise<{ id: string; lane: string }[]> {
     return db.all(sql`select id, lane from ${this.#inbox} where state = 'dead' and ${which} order by lane`);
+  }
+
+  discardDead(tx: Sql, which: Statement): Promise<void> {
+    return tx.write(sql`update ${this.#inbox} set ${DONE}, error = null where state = 'dead' and ${which}`);
   }
 
   async reopen(tx: Sql, dead: { id: string; lane: string }[]): Promise<void> {

@@ -14,11 +14,23 @@ export class Generations {
     this.#table = tableOf(service, 'generations');
   }
 
-  async read(db: Sql, owner: string): Promise<number> {
-    const row = await db.first<{ generation: number }>(
-      sql`select generation from ${this.#table} where owner = ${owner}`,
+  /** An owner's generation, and when it began. Both are 0 if the owner was never erased. */
+  async read(db: Sql, owner: string): Promise<{ generation: number; erasedAt: number }> {
+    const known = sql`select generation, erased_at from ${this.#table} where owner = ${owner}`;
+    return (await db.first(known)) ?? { generation: 0, erasedAt: 0 };
+  }
+
+  /** For a statement that reads an owner's generation beside other things. */
+  subquery(owner: string): Statement {
+    return sql`coalesce((select generation from ${this.#table} where owner = ${owner}), 0)`;
+  }
+
+  /** The generations of those of these owners who have been erased. */
+  async ofErased(db: Sql, owners: string[]): Promise<Map<string, number>> {
+    const rows = await db.all<{ owner: string; generation: number }>(
+      sql`select owner, generation from ${this.#table} where owner = any(${owners}) and generation > 0`,
     );
-    return row?.generation ?? 0;
+    return new Map(rows.map(({ owner, generation }) => [owner, generation]));
   }
 
   /** Reads the generations, and keeps them from changing until the transaction ends. One that is skipped is missing. */
@@ -60,12 +72,9 @@ export class Generations {
     return (await this.hold(tx, [owner], lock)).get(owner) ?? 0;
   }
 
-  /** Deleting the lanes also takes the lease from any worker that is still busy with the old generation. */
-  async raise(tx: Sql, owner: string, generation: number): Promise<void> {
-    await tx.run(
-      sql`update ${this.#table} set generation = greatest(generation, ${generation}) where owner = ${owner}`,
-    );
-    for (const table of ['lanes', 'inbox', 'outbox'] as const)
-      await tx.run(sql`delete from ${tableOf(this.service, table)} where owner = ${owner}`);
+  raise(tx: Sql, owner: string, generation: number): Promise<void> {
+    return tx.write(sql`
+      update ${this.#table} set generation = greatest(generation, ${generation}), erased_at = ${Date.now()}
+      where owner = ${owner}`);
   }
 }

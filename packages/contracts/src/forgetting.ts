@@ -1,0 +1,59 @@
+// Passages that memory recalls are copied into the log of the session that asked. Forgetting must reach those copies.
+import { type Event, type Part, partsOf } from './adk.ts';
+import { sessionKey, type UserIds } from './ids.ts';
+import { isJsonObject, type JsonObject } from './json.ts';
+import { marked, marksOf } from './marks.ts';
+
+/** All that the session with the key `forgotten` held at the time `at` is forgotten. */
+export interface Forgetting {
+  forgotten: string;
+  at: number;
+}
+
+/** Only an event whose JSON has one of these texts can hold such a copy. */
+export const MAY_HOLD_RECALLED = ['"recalled":', '"profile":', '"memories":'];
+
+/** A turn that had read the profile before a forgetting may log it this much later. */
+const TURN_MS = 10 * 60_000;
+
+/** Gives the same object if the event holds nothing of those sessions. */
+export function withoutForgotten(event: Event, user: UserIds, forgettings: Forgetting[]): Event {
+  // A passage that does not name its session may be of any.
+  const isForgotten = (session: unknown, time: unknown): boolean =>
+    forgettings.some(
+      ({ forgotten, at }) =>
+        Date.parse(String(time)) <= at &&
+        (typeof session !== 'string' || !session || sessionKey({ ...user, session }) === forgotten),
+    );
+
+  const before = partsOf(event);
+  const parts = before.map((part) =>
+    withoutMemories(part, (memory) => isForgotten(memory.sessionId, memory.timestamp)),
+  );
+  const redacted = parts.every((part, at) => part === before[at])
+    ? event
+    : { ...event, content: { ...event.content, parts } };
+
+  const { briefing } = marksOf(event);
+  if (!briefing) return redacted;
+  const { recalled = [], why, profile, ...rest } = briefing;
+  const stays = recalled.map(({ date }, at) => !isForgotten(why?.[at]?.sessionId, date));
+  // A profile's lines do not say where they came from. The session's next turn is given the present profile.
+  const isOutdated = profile && forgettings.some(({ at }) => event.timestamp * 1000 <= at + TURN_MS);
+  if (!isOutdated && !stays.includes(false)) return redacted;
+  const passages = stays.includes(true) && {
+    recalled: recalled.filter((_, at) => stays[at]),
+    why: why?.filter((_, at) => stays[at]),
+  };
+  return marked(redacted, { briefing: { ...rest, ...(!isOutdated && profile && { profile }), ...passages } });
+}
+
+function withoutMemories(part: Part, isForgotten: (memory: JsonObject) => boolean): Part {
+  const result = part.functionResponse;
+  const { response } = result ?? {};
+  if (result?.name !== 'load_memory' || !isJsonObject(response) || !Array.isArray(response.memories))
+    return part;
+  const memories = response.memories.filter((memory) => !(isJsonObject(memory) && isForgotten(memory)));
+  if (memories.length === response.memories.length) return part;
+  return { ...part, functionResponse: { ...result, response: { ...response, memories } } };
+}

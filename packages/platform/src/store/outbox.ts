@@ -1,0 +1,192 @@
+// The facts that a service has published, each stored once and kept for replay. The table `unreceived` has a row for
+// each subscriber that has not yet sent its receipt.
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type Ask,
+  decodeJson,
+  encodeJson,
+  FACTS,
+  type FactData,
+  type FactName,
+  type ServiceName,
+  subscribersOf,
+  writeFact,
+} from '@recado/contracts';
+import { batched } from '../batch.ts';
+import type { Bus } from '../bus/bus.ts';
+import type { Envelope } from '../bus/transport.ts';
+import type { Database } from '../database/database.ts';
+import { list, type Sql, type Statement, sql } from '../database/sql.ts';
+import type { Stop } from '../lifecycle.ts';
+import type { Log } from '../log.ts';
+import { type FactRow, factRow } from './envelopes.ts';
+import { Subscribers } from './subscribers.ts';
+import { tableOf } from './tables.ts';
+
+/** For a fact whose content is in one of the service's own tables. The outbox then holds only a reference to it. */
+export interface ByReference<Name extends FactName, Reference = unknown> {
+  toReference(data: FactData<Name>): Reference;
+  /** Called when the fact is sent again. Without a result it is not sent. */
+  load(tx: Sql, reference: Reference): Promise<FactData<Name> | undefined>;
+}
+export type References = { [Name in FactName]?: ByReference<Name> };
+
+const PAGE = 100;
+/** Receipts are gathered for this long, since nobody waits for their commits. */
+const RECEIPT_PAUSE_MS = 100;
+
+/** The condition that a subscriber has yet to confirm a fact of this lane. */
+export const hasUnreceived = (service: ServiceName, lane: Statement): Statement => sql`exists (
+  select 1 from ${tableOf(service, 'outbox')} as published, ${unreceivedOf(service)}
+    and fact = published.id and published.lane = ${lane})`;
+
+/** Follows `from`: the rows of `unreceived` that count, which are those of subscribers that have run. */
+export const unreceivedOf = (service: ServiceName): Statement =>
+  sql`${tableOf(service, 'unreceived')} where receiver in (select service from ${tableOf(service, 'subscribers')})`;
+
+export class Outbox {
+  readonly subscribers: Subscribers;
+  readonly #facts: Statement;
+  readonly #unreceived: Statement;
+
+  constructor(
+    private readonly service: ServiceName,
+    private readonly db: Database,
+    private readonly bus: Bus,
+    private readonly log: Log,
+    private readonly references: References,
+  ) {
+    this.subscribers = new Subscribers(service, db, bus);
+    this.#facts = tableOf(service, 'outbox');
+    this.#unreceived = tableOf(service, 'unreceived');
+  }
+
+  /** Stores a fact, and gives an envelope for each subscriber. The caller sends them after it has committed. */
+  async add<Name extends FactName>(tx: Sql, name: Name, data: FactData<Name>): Promise<Envelope[]> {
+    const { service: sender } = this;
+    if (FACTS[name].from !== sender) throw new Error(`The ${sender} service may not publish ${name}`);
+    const [fact, receivers] = [factRow(name, data), subscribersOf(name)];
+    const reference = this.references[name]?.toReference(data);
+    const payload = reference ? encodeJson(reference) : fact.payload;
+    // No service is replayed its own facts.
+    const isDiscarded = receivers.every((receiver) => receiver === sender) || null;
+    await tx.insert(`${sender}_outbox`, [{ ...fact, payload, isDiscarded }]);
+    const envelopes = receivers.map((receiver) => ({ ...fact, sender, receiver }));
+    await this.#expectReceipts(tx, envelopes);
+    return envelopes;
+  }
+
+  #expectReceipts(tx: Sql, envelopes: Envelope[]): Promise<void> {
+    const now = Date.now();
+    const rows = envelopes.map(({ id, receiver }) => ({ fact: id, receiver, createdAt: now, sentAt: now }));
+    return tx.insert(`${this.service}_unreceived`, rows, {
+      key: 'fact, receiver',
+      set: sql`sent_at = ${now}`,
+    });
+  }
+
+  /** Never fails: the sweep sends again a fact that did not get through. */
+  async send(envelope: Envelope): Promise<void> {
+    try {
+      const hasStarted = this.subscribers.hasStarted(envelope.receiver);
+      if (hasStarted === true || (await hasStarted)) await this.bus.transport.publish(envelope);
+    } catch (err) {
+      this.log.debug({ err, fact: envelope.type }, 'a fact was not published');
+    }
+  }
+
+  /** Ends the replay of these facts. Each is deleted now, or as soon as its subscribers have it. */
+  async discard(tx: Sql, which: Statement): Promise<void> {
+    await tx.write(sql`update ${this.#facts} set is_discarded = true where ${which}`);
+    await this.deleteDiscarded(tx, which);
+  }
+
+  deleteDiscarded(db: Sql, which: Statement = sql`true`): Promise<void> {
+    return db.write(sql`
+      delete from ${this.#facts} where is_discarded = true and ${which}
+        and not exists (select 1 from ${unreceivedOf(this.service)} and fact = ${this.#facts}.id)`);
+  }
+
+  listenForReceipts(): Stop {
+    const record = batched(
+      async (receipts: { receiver: ServiceName; ids: string[] }[]) => {
+        await this.db.transaction(async (tx) => {
+          for (const receiver of new Set(receipts.map((receipt) => receipt.receiver))) {
+            const ids = list(
+              receipts.flatMap((receipt) => (receipt.receiver === receiver ? receipt.ids : [])),
+            );
+            await tx.write(
+              sql`delete from ${this.#unreceived} where receiver = ${receiver} and fact in ${ids}`,
+            );
+            await this.deleteDiscarded(tx, sql`id in ${ids}`);
+          }
+        });
+        return [];
+      },
+      () => sleep(RECEIPT_PAUSE_MS),
+    );
+    const lost = (err: unknown): void => this.log.debug({ err }, 'a receipt was lost');
+    return this.bus.listen('receipts', this.service, (receipt) => void record(receipt).catch(lost), 'outbox');
+  }
+
+  /**
+   * An unconfirmed fact that was sent before the oldest one still on the bus is no longer there: it or its receipt
+   * was lost. So a subscriber that is merely stopped or slow is sent nothing twice.
+   */
+  async resendLost(graceMs: number): Promise<void> {
+    const overdue = await this.db.all<{ receiver: ServiceName }>(sql`
+      select distinct receiver from ${this.#unreceived} where sent_at < ${Date.now() - graceMs}`);
+    for (const { receiver } of overdue) {
+      if (!(await this.subscribers.hasStarted(receiver))) continue;
+      const now = Date.now();
+      const oldest = (await this.bus.transport.oldestWaiting(receiver)) ?? now;
+      const lost = sql`id in (select fact from (
+        select fact from ${this.#unreceived} where receiver = ${receiver} and sent_at < ${Math.min(oldest, now) - graceMs}
+        order by sent_at limit ${sql.lit(PAGE)}) as lost)`;
+      for (let count = PAGE; count === PAGE; ) {
+        count = (await this.resend(receiver, lost)).length;
+        if (count > 0) this.log.info({ receiver, count }, 'sent facts again');
+      }
+    }
+  }
+
+  /** Sends one page of facts again, and gives their rows. A receiver that still has one ignores it. */
+  async resend(receiver: ServiceName, which: Statement, order: Statement = sql`id`): Promise<FactRow[]> {
+    const { rows, envelopes } = await this.db.transaction(async (tx) => {
+      const rows = await tx.all<FactRow>(sql`
+        select id, type, version, owner, generation, lane, seq, session, trace, payload from ${this.#facts}
+        where ${which} order by ${order} limit ${sql.lit(PAGE)} for share`);
+      const envelopes: Envelope[] = [];
+      for (const row of rows) {
+        const fact = await this.#load(tx, row);
+        if (fact) envelopes.push({ ...fact, sender: this.service, receiver });
+        else await tx.write(sql`delete from ${this.#facts} where id = ${row.id}`);
+      }
+      await this.#expectReceipts(tx, envelopes);
+      return { rows, envelopes };
+    });
+    await Promise.all(envelopes.map((envelope) => this.send(envelope)));
+    return rows;
+  }
+
+  /** Sends again a lane's facts with these numbers, and gives the numbers that it found. */
+  async resendLane({ receiver, owner, lane, fromSeq, beforeSeq }: Ask<'facts.resend'>): Promise<number[]> {
+    const missing = sql`owner = ${owner} and lane = ${lane} and seq >= ${fromSeq} and seq < ${beforeSeq}`;
+    return (await this.resend(receiver, missing, sql`seq`)).map(({ seq }) => seq ?? 0);
+  }
+
+  async newestId(): Promise<string | undefined> {
+    return (
+      (await this.db.one<{ id: string | null }>(sql`select max(id) as id from ${this.#facts}`)).id ??
+      undefined
+    );
+  }
+
+  async #load(tx: Sql, row: FactRow): Promise<FactRow | undefined> {
+    const name = row.type as FactName;
+    const byReference = this.references[name];
+    if (!byReference) return row;
+    const data = await byReference.load(tx, decodeJson(row.payload));
+    return data && { ...row, ...writeFact(name, data) };
+  }
+}

@@ -1,0 +1,109 @@
+// How a service declares a table. Erasure, session deletion, retention, pruning and the export all follow from the
+// declaration, and a test fails for a table that has none.
+import type { FactName, Owner, ServiceName } from '@recado/contracts';
+import { type Sql, type Statement, sql } from '../database/sql.ts';
+import type { Transaction } from './transaction.ts';
+
+export type Table = SharedTable | UserTable | SessionTable;
+
+interface AnyTable {
+  name: string;
+  /** The primary key's column, by default `key`. Only `export` and `republish` read it. */
+  key?: string;
+  /** The rows that are still needed. Only an erasure deletes them. */
+  keepWhile?: Statement;
+  /** Rows are deleted when the time in this column is older than `afterMs`, by default RECADO_REPLAY_DAYS. */
+  prune?: { age: string; afterMs?: number; where?: Statement };
+  /** Each row has this fact's data in `column`, so a subscriber with an empty database gets it at any age. */
+  republish?: { fact: FactName; column: string; age: string };
+}
+
+/** It holds no id or word of a user's, or only what an app holds for all its users. */
+interface SharedTable extends AnyTable {
+  belongsTo: 'app' | 'nobody';
+}
+
+/** Erasing a user deletes the rows that have the user's key. */
+interface UserTable extends AnyTable {
+  belongsTo: 'user';
+  /** The column with that key, by default `owner`. */
+  owner?: string;
+  /** Runs before an erasure, for a table in which some rows have no owner yet. */
+  beforeErasure?(tx: Sql): Promise<void>;
+  /** What `retentionDays` does: expire rows by their own age, or leave that to the table whose rows they go with. */
+  expiry: Expiry | { with: string } | 'never';
+  /** A list in the export, or part of its sessions or profile, or nothing that the export does not say already. */
+  export: ExportedList | 'in sessions' | 'in profile' | 'derived';
+}
+
+/** Its rows also go when their session is deleted or expires. */
+export interface SessionTable extends Omit<UserTable, 'belongsTo' | 'expiry'> {
+  belongsTo: 'session';
+  /** The column with the session's key, by default `session`. */
+  session?: string;
+  /** For a table with no owner column: the table of sessions, with which its foreign key deletes it. */
+  parent?: string;
+  /** What `DELETE S` does in place of deleting the rows. They are still deleted when the session expires. */
+  onDelete?: 'keep' | { set(): Statement; where: Statement };
+  /** For rows that may also expire before their session, or that have none. */
+  expiry?: Expiry;
+}
+
+/** The table must have the app's name in a column, by default `app`. */
+export interface Expiry {
+  /** The column with a time in milliseconds, or else the condition that a row is older than a time. */
+  age: string | ((db: Sql, before: number) => Statement);
+  app?: string;
+  where?: Statement;
+  /** The column with the lane in which the rows are deleted, by default the owner's. */
+  lane?: string;
+  /** The column with the session's own id. The session's ended jobs are removed, since they show it. */
+  sessionId?: string;
+  /** A row is a session, whose key is its `lane`. The rows of every session table expire with it. */
+  endsSession?: true;
+  /** Clears these columns in place of deleting the row. It must clear `age`. */
+  set?: Statement;
+  /** Deletes one row, found by `key`, and whatever was made from it. */
+  remove?(tx: Transaction, owner: Owner, key: number): Promise<void>;
+}
+
+export interface ExportedList {
+  /** The list's name in the export. */
+  as: string;
+  columns: Statement;
+  where?: Statement;
+  orderBy?: Statement;
+  /** How many rows are held in memory at once, by default 100. */
+  pageSize?: number;
+  /** By default an item is its row, with the columns' names in camel case. */
+  toItem?(row: never): unknown;
+}
+
+export const holdsUserData = (table: Table): table is UserTable | SessionTable =>
+  table.belongsTo === 'user' || table.belongsTo === 'session';
+
+/** The condition that a row is this owner's. */
+export const isOwnedBy = (table: UserTable | SessionTable, owner: string): Statement =>
+  'parent' in table && table.parent
+    ? sql`session in (select key from ${sql.id(table.parent)} where owner = ${owner})`
+    : sql`${sql.id(table.owner ?? 'owner')} = ${owner}`;
+
+export const isDeletable = ({ keepWhile }: Table): Statement =>
+  keepWhile ? sql`(${keepWhile}) is not true` : sql`true`;
+
+/** The platform's own tables. Lanes come first: deleting them takes the lease from any worker that is still busy. */
+const OF_USERS = ['lanes', 'inbox', 'outbox'] as const;
+const OF_NOBODY = ['unreceived', 'subscribers', 'catch_ups', 'generations', 'outages', 'migrations'] as const;
+
+/** Every table carries its service's name, so that services can share a database without sharing a table. */
+export const tableOf = (
+  service: ServiceName,
+  name: (typeof OF_USERS | typeof OF_NOBODY)[number],
+): Statement => sql.id(`${service}_${name}`);
+
+export const platformTables = (service: ServiceName): Table[] => [
+  ...OF_USERS.map(
+    (name): Table => ({ name: `${service}_${name}`, belongsTo: 'user', expiry: 'never', export: 'derived' }),
+  ),
+  ...OF_NOBODY.map((name): Table => ({ name: `${service}_${name}`, belongsTo: 'nobody' })),
+];

@@ -1,0 +1,97 @@
+// `retentionDays`: a periodic job for each table that declares an expiry.
+import type { ServiceName } from '@recado/contracts';
+import { DAY_MS } from '@recado/text';
+import { type Statement, sql } from '../database/sql.ts';
+import { hasUnreceived } from '../store/outbox.ts';
+import { type Expiry, holdsUserData, isDeletable, type Table } from '../store/tables.ts';
+import type { Retention, ServiceContext } from './definition.ts';
+import type { Found, PeriodicJob } from './periodic.ts';
+import { RetryLater } from './settle.ts';
+import type { Task } from './task.ts';
+
+const ROWS_PER_TASK = 100;
+
+/** Rows of the app from before this time have expired. */
+export function expiryOf(retention: Retention, app = ''): number {
+  const days = retention[app]?.retentionDays;
+  return days ? Math.max(0, Math.floor(Date.now() - days * DAY_MS)) : 0;
+}
+
+export function expiryJobs(
+  service: ServiceName,
+  tables: Table[],
+  retention: Retention,
+  { db, store, jobs }: ServiceContext,
+): Record<string, PeriodicJob> {
+  function jobFor(table: Table & { owner?: string }, expiry: Expiry): PeriodicJob {
+    const { age, where = sql`true`, sessionId, set, remove } = expiry;
+    const name = sql.id(table.name);
+    const column = (column: string): Statement => sql`${name}.${sql.id(column)}`;
+    const [owner, lane] = [column(table.owner ?? 'owner'), column(expiry.lane ?? table.owner ?? 'owner')];
+    const session = sessionId ? sql`, ${column(sessionId)} as session` : sql``;
+
+    // A row waits until the facts of its lane are received, since they may refer to it.
+    function hasExpired(app = ''): Statement {
+      const before = expiryOf(retention, app);
+      return sql`${column(expiry.app ?? 'app')} = ${app} and ${owner} is not null and ${where} and ${isDeletable(table)}
+        and ${typeof age === 'string' ? sql`${column(age)} < ${before}` : age(db, before)}
+        and not ${hasUnreceived(service, lane)}`;
+    }
+
+    /** Each row has its own commit, so that one which fails holds back no other. */
+    async function removeEach(task: Task<'periodic.due'>, isDue: Statement): Promise<void> {
+      const key = column(table.key ?? 'key');
+      const rows = await db.all<{ id: number; session?: string }>(
+        sql`select ${key} as id ${session} from ${name} where ${isDue} order by ${key} limit ${sql.lit(ROWS_PER_TASK)}`,
+      );
+      const failures: unknown[] = [];
+      for (const row of rows) {
+        const { owner } = task.data;
+        if (row.session) await jobs.forget(owner.key, { session: row.session });
+        const removing = task.commit(async (tx) => {
+          await store.outbox.discard(tx, sql`owner = ${owner.key} and session = ${row.session ?? ''}`);
+          await remove?.(tx, owner, row.id);
+        });
+        await removing.catch((error: unknown) => failures.push(error));
+      }
+      if (failures.length > 0) throw failures[0];
+      if (rows.length === ROWS_PER_TASK) throw new RetryLater('More rows have expired', 0);
+    }
+
+    return {
+      isBulk: true,
+      async find(notYetFound) {
+        const found: Found[] = [];
+        for (const app of Object.keys(retention).filter((app) => retention[app]?.retentionDays)) {
+          const rows = await db.all<Found>(sql`
+            select distinct ${owner} as owner, ${lane} as lane ${remove ? sql`` : session} from ${name}
+            where ${hasExpired(app)} and ${notYetFound(lane)}`);
+          found.push(...rows.map((row) => ({ ...row, app })));
+        }
+        return found;
+      },
+
+      async run(task) {
+        const { data } = task;
+        const isDue = sql`${owner} = ${data.owner.key} and ${lane} = ${data.lane} and ${hasExpired(data.app)}`;
+        if (remove) return removeEach(task, isDue);
+        if (data.session) await jobs.forget(data.owner.key, { session: data.session });
+        await task.complete(async (tx) => {
+          const count = await tx.run(
+            set ? sql`update ${name} set ${set} where ${isDue}` : sql`delete from ${name} where ${isDue}`,
+          );
+          if (count === 0 || !expiry.endsSession) return;
+          await store.deleteSession(tx, data.lane, 'expired');
+          await store.discardFacts(tx, { owner: data.owner.key, session: data.session });
+        });
+      },
+    };
+  }
+
+  return Object.fromEntries(
+    tables.filter(holdsUserData).flatMap((table) => {
+      const { name, expiry } = table;
+      return typeof expiry === 'object' && 'age' in expiry ? [[`expire ${name}`, jobFor(table, expiry)]] : [];
+    }),
+  );
+}

@@ -1,0 +1,19 @@
+import type { Table } from '@recado/platform';
+import { DAY_MS } from '@recado/text';
+
+/** Well beyond WhatsApp's week, the longest that a channel goes on redelivering. */
+export const REDELIVERY_MS = 30 * DAY_MS;
+
+export const channelTables: Table[] = [
+  { name: 'ingest_received', belongsTo: 'nobody', prune: { age: 'received_at', afterMs: REDELIVERY_MS } },
+  {
+    name: 'ingest_conversations',
+    belongsTo: 'user',
+    expiry: { age: 'used_at', lane: 'key' },
+    export: 'derived',
+  },
+  // WhatsApp's later ids must go on finding the user whose session was deleted.
+  { name: 'ingest_contacts', belongsTo: 'session', onDelete: 'keep', export: 'derived' },
+  { name: 'ingest_sends', belongsTo: 'session', prune: { age: 'sent_at' }, export: 'in sessions' },
+  { name: 'ingest_pollers', belongsTo: 'nobody' },
+];

@@ -1,0 +1,57 @@
+import { decodeJson, exportedInput, type TurnInput } from '@recado/contracts';
+import { hasUnreceived, sql, type Table } from '@recado/platform';
+import { IS_PENDING } from './bodies.ts';
+
+export const inputTables: Table[] = [
+  {
+    name: 'ingest_sequences',
+    key: 'session',
+    belongsTo: 'user',
+    keepWhile: sql`exists (select 1 from ingest_messages where session = ingest_sequences.session and outcome is null)`,
+    // The last number stays, under the session's hash, so that a later message continues the agent's order.
+    // The address stays while an open wait needs it.
+    expiry: {
+      age: 'used_at',
+      lane: 'session',
+      sessionId: 'session_id',
+      endsSession: true,
+      set: sql`session_id = null, used_at = null, address = (
+        select address from ingest_waits where session = ingest_sequences.session and wait is not null limit 1)`,
+    },
+    export: {
+      as: 'addresses',
+      columns: sql`session_id, address`,
+      where: sql`address not like '%"webhook"%'`,
+      toItem: ({ sessionId, address }: { sessionId: string; address: string }) => ({
+        sessionId,
+        ...JSON.parse(address),
+      }),
+    },
+  },
+  {
+    name: 'ingest_inputs',
+    belongsTo: 'session',
+    keepWhile: IS_PENDING,
+    prune: { age: 'accepted_at', where: sql`not ${hasUnreceived('ingest', sql`ingest_inputs.session`)}` },
+    export: {
+      as: 'pending',
+      columns: sql`body`,
+      where: IS_PENDING,
+      orderBy: sql`session, seq`,
+      pageSize: 1,
+      toItem: ({ body }: { body: string }) => exportedInput(decodeJson(body) as TurnInput),
+    },
+  },
+  {
+    name: 'ingest_messages',
+    belongsTo: 'session',
+    keepWhile: sql`outcome is null`,
+    export: {
+      as: 'feedback',
+      columns: sql`feedback`,
+      where: sql`score is not null`,
+      orderBy: sql`received_at`,
+      toItem: ({ feedback }: { feedback: string }) => JSON.parse(feedback),
+    },
+  },
+];
