@@ -1,85 +1,77 @@
-// The release's keyword index becomes the present one by itself, also after a step back.
-import { fileURLToPath } from 'node:url';
-import { userKey } from '@recado/contracts';
-import { MODES, until, WebhookStandIn } from '@recado/testing';
-import { afterAll, describe, expect, test } from 'vitest';
-import { newSession, textEvent, useRecado } from '../behaviour/recado.ts';
-import { placesHolding, query } from '../behaviour/stores.ts';
-import { RELEASE, RELEASED_BIN } from './release.ts';
+// The keyword index of 0.1.0 becomes the present one by itself. Without a key there are no vectors to hide a gap in it.
+import { until } from '@recado/testing';
+import { describe, expect, test } from 'vitest';
+import { storesHolding } from './databases.ts';
+import { V0_1, V0_2 } from './releases.ts';
+import { canRun, KNOWLEDGE, newSession, textEvent, useUpgrade } from './upgrade.ts';
 
-const webhook = await WebhookStandIn.start();
-afterAll(() => webhook.close());
+const withPhoto = {
+  role: 'user',
+  parts: [{ text: 'a varanda' }, { inlineData: { mimeType: 'image/png', data: 'Zm90b2dyYWZpYQ==' } }],
+};
 
-const KNOWLEDGE = '/v1/apps/shop/knowledge';
-const PHOTO = 'Zm90b2dyYWZpYQ==';
-
-describe.each(MODES)('%s', (mode) => {
-  const recado = useRecado(mode, {
-    bin: RELEASED_BIN,
-    config: fileURLToPath(new URL('recado.config.mjs', import.meta.url)),
-    settings: { RELEASE, GEMINI_API_KEY: '', ...webhook.settings },
-  });
-  const [guest, erased] = [newSession(), newSession()];
-  const remember = ({ memory }, id, ...events) => recado.api.request('POST', memory, { id, events });
+function keywordIndex(mode, releases) {
+  const upgrade = useUpgrade(mode, releases, { GEMINI_API_KEY: '' });
+  const [guest, erasedAtOnce, erasedLater] = [newSession(), newSession(), newSession()];
+  const remember = ({ memory }, id, ...events) => upgrade.post(memory, { id, events });
   async function found(path, text) {
-    const { memories, results } = await recado.api.search(path, text);
+    const { mode: rankedBy, memories, results } = await upgrade.api.search(path, text);
+    expect(rankedBy).toBe('keyword');
     return memories ?? results;
   }
-  const isFound = (path, text) => until(`${text} is found`, async () => (await found(path, text))[0]);
-  async function switchTo(bin) {
-    await recado.api.settled();
-    await recado.deployment.kill();
-    recado.deployment.bin = bin;
-    await recado.deployment.startMissing();
-  }
-  const holding = (word) => placesHolding(recado.deployment, word);
-  const withPhoto = {
-    role: 'user',
-    parts: [{ text: 'a varanda' }, { inlineData: { mimeType: 'image/png', data: PHOTO } }],
-  };
+  const firstFound = (path, text) => until(`${text} is found`, async () => (await found(path, text))[0]);
 
-  test('search answers throughout, and then finds what the release could not', async () => {
+  upgrade.stores(async () => {
+    // More than one block of the present index.
     const older = Array.from({ length: 1_200 }, (_, n) => textEvent(`nota n${n}`, { timestamp: n }));
     await remember(guest, 'notes', ...older);
     await remember(guest, 'stay', textEvent('ligue (11) 91234-5678'), textEvent('', { content: withPhoto }));
-    await remember(erased, 'secret', textEvent('jabuticaba'));
-    await recado.api.request('PUT', `${KNOWLEDGE}/spa`, { text: 'Temos hidromassagem.' });
-    await recado.api.settled();
+    await remember(erasedAtOnce, 'secret', textEvent('carambola'));
+    await remember(erasedLater, 'secret', textEvent('jabuticaba'));
+    await upgrade.request('PUT', `${KNOWLEDGE}/spa`, { text: 'Temos hidromassagem.' });
+    await upgrade.api.settled();
     expect(await found(guest.memory, '11912345678')).toEqual([]);
+  });
+  upgrade.inspects(() => upgrade.request('DELETE', erasedAtOnce.userPath));
 
-    await switchTo(undefined);
-    const answers = [];
-    await until('the phone number is found', async () => {
-      answers.push((await found(guest.memory, 'n600'))[0]?.text);
-      return (await found(guest.memory, '11912345678')).length > 0;
-    });
-    expect(new Set(answers)).toEqual(new Set(['nota n600']));
-    await isFound(KNOWLEDGE, 'hidro');
-    await isFound(erased.memory, 'jabutciaba');
-    expect((await found(guest.memory, 'varanda'))[0].content).toEqual(withPhoto);
+  test('what 0.1.0 indexed is found, also by spellings that it did not know', async () => {
+    for (const n of [0, 600, 1_199])
+      expect((await firstFound(guest.memory, `n${n}`)).text).toBe(`nota n${n}`);
+    expect((await firstFound(guest.memory, '11912345678')).text).toBe('ligue (11) 91234-5678');
+    expect((await firstFound(guest.memory, 'varanda')).content).toEqual(withPhoto);
+    expect((await firstFound(erasedLater.memory, 'jabutciaba')).text).toBe('jabuticaba');
+    expect((await firstFound(KNOWLEDGE, 'hidro')).docId).toBe('spa');
+  });
+
+  test.runIf(mode !== 'embedded')(
+    'memory drops the second copy that 0.1.0 kept of an attachment',
+    async () => {
+      const { data } = withPhoto.parts[1].inlineData;
+      const settings = { DATABASE_URL: upgrade.deployment.settings.MEMORY_DATABASE_URL };
+      const tables = async () => (await storesHolding({ settings }, [data]))[data];
+      await expect.poll(tables, { interval: 500, timeout: 30_000 }).toEqual(['agent_memories']);
+    },
+  );
+
+  test('it can be erased and replaced', async () => {
+    await upgrade.request('DELETE', erasedLater.userPath);
+    await upgrade.request('PUT', `${KNOWLEDGE}/spa`, { text: 'Temos massagista.' });
+    await upgrade.api.settled();
+    expect((await firstFound(KNOWLEDGE, 'massagitsa')).docId).toBe('spa');
+    expect([
+      await found(erasedAtOnce.memory, 'carambola'),
+      await found(erasedLater.memory, 'jabuticaba'),
+      await found(KNOWLEDGE, 'hidro'),
+    ]).toEqual([[], [], []]);
     if (mode !== 'embedded')
-      expect((await holding(PHOTO)).filter((place) => /memor/.test(place))).toEqual(['agent_memories']);
-  });
-
-  test('what the release adds, replaces and erases after a step back is caught up with', async () => {
-    await switchTo(RELEASED_BIN);
-    expect(await found(guest.memory, 'varanda')).toHaveLength(1);
-    await remember(guest, 'again', textEvent('estacionamento'));
-    await recado.api.request('PUT', `${KNOWLEDGE}/spa`, { text: 'Temos massagista.' });
-    await recado.api.request('DELETE', erased.userPath);
-
-    await switchTo(undefined);
-    await isFound(guest.memory, 'estacionamneto');
-    await isFound(KNOWLEDGE, 'massagitsa');
-    expect([await found(KNOWLEDGE, 'hidro'), await found(erased.memory, 'jabuticaba')]).toEqual([[], []]);
-    if (mode === 'embedded') return;
-    await until('no shelf holds what was removed', async () => {
-      const left = await query(
-        recado.deployment.settings.MEMORY_DATABASE_URL,
-        "select shelf from memory_shelves where entries like '%jabuticaba%' or entries like '%hidromassagem%'",
-        `select scope from memory_scopes where scope = '${userKey(erased)}'`,
+      expect(await storesHolding(upgrade.deployment, ['carambola', 'jabuticaba', 'hidromassagem'])).toEqual(
+        {},
       );
-      return left.flat().length === 0;
-    });
   });
-});
+}
+
+describe('from 0.1.0, embedded', () => keywordIndex('embedded', [V0_1]));
+describe('from 0.1.0 through 0.2.0, embedded', () => keywordIndex('embedded', [V0_1, V0_2]));
+describe.runIf(canRun('real servers'))('from 0.1.0, real servers', () =>
+  keywordIndex('real servers', [V0_1]),
+);

@@ -1,11 +1,13 @@
-// What users wrote against the release runs against the present code.
+// What users wrote against release 0.2.0 runs against the present code.
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ChatwootStandIn, Deployment, SlackStandIn, WebhookStandIn } from '@recado/testing';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { newSession } from '../behaviour/recado.ts';
-import { RELEASE } from './release.ts';
+import { V0_2 } from './releases.ts';
+import { newSession } from './upgrade.ts';
+
+const RELEASE = V0_2.folder;
 
 const channels = await Promise.all(
   [SlackStandIn, ChatwootStandIn, WebhookStandIn].map((kind) => kind.start()),
@@ -26,10 +28,12 @@ async function start(example) {
   return deployment;
 }
 
+// The examples for WhatsApp and Telegram are left out, since they cannot be pointed at a stand-in.
 test.each([
   ['slack', 'helper'],
   ['chatwoot', 'support'],
   ['webhook', 'sms'],
+  ['web', 'bakery'],
 ])("the release's %s example starts", async (example, app) => {
   expect(await (await start(example)).api.get('/list-apps')).toEqual([app]);
 });
@@ -37,6 +41,13 @@ test.each([
 test("the release's shop answers from its tool", async () => {
   const { api } = await start('shop');
   expect((await api.say(newSession().path, 'me mostre tênis nike')).reply.text).toContain('Nike');
+});
+
+test("the release's hotel refunds after an approval", async () => {
+  const { api } = await start('hotel');
+  const { waitingFor } = await api.say('/v1/apps/hotel/users/ana/sessions/stay', 'Please refund 120');
+  const approval = `/v1/apps/hotel/approvals/${waitingFor[0].id}?wait=60`;
+  expect((await api.request('POST', approval, { approved: true })).body.reply.text).toContain('120');
 });
 
 test("the release's client and commands work with the release's starter config", async () => {

@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     ...usual.test,
     include: ['test/upgrade/*.test.ts'],
-    globalSetup: ['packages/testing/src/global-setup.ts', 'test/upgrade/release.ts'],
+    // One hook starts a release, stores everything with it, and upgrades.
+    hookTimeout: 300_000,
+    globalSetup: ['packages/testing/src/global-setup.ts', 'test/upgrade/releases.ts'],
   },
 });
