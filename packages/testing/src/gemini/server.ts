@@ -11,7 +11,7 @@ interface EmbedRequest {
 }
 
 /** Given the vectors that a healthy embedder would return, gives others or an HTTP status. */
-type EmbedderScript = (vectors: number[][], texts: string[]) => unknown[] | number;
+type EmbedderScript = (vectors: number[][], texts: string[]) => unknown[] | number | Promise<unknown[]>;
 
 const ROUTE = /^\/v1(?:beta)?\/models\/([^:]+):(generateContent|streamGenerateContent|batchEmbedContents)/;
 const MAX_EMBED_BATCH = 100;
@@ -110,7 +110,7 @@ export class GeminiStandIn extends LoopbackServer {
     return parts.map((part) => (part === first ? { ...part, thoughtSignature } : part));
   }
 
-  #embed({ requests }: EmbedRequest, response: ServerResponse): void {
+  async #embed({ requests }: EmbedRequest, response: ServerResponse): Promise<void> {
     const texts = requests.map(({ content }) => content.parts.map((part) => part.text).join(''));
     if (
       texts.length === 0 ||
@@ -123,7 +123,7 @@ export class GeminiStandIn extends LoopbackServer {
     const healthy = texts.map((text, index) =>
       embeddingOf(text, requests[index]?.outputDimensionality ?? 3072),
     );
-    const vectors = this.embedder(healthy, texts);
+    const vectors = await this.embedder(healthy, texts);
     if (typeof vectors === 'number') fail(response, { status: vectors });
     else sendJson(response, 200, { embeddings: vectors.map((values) => ({ values })) });
   }
