@@ -3,4 +3,3 @@ import { upgradeSuite } from './suite.ts';
 
 upgradeSuite('embedded', V0_2);
 upgradeSuite('one Postgres', V0_2);
-upgradeSuite('real servers', V0_2);

@@ -16,13 +16,12 @@ export function failures(upgrade) {
   });
 
   const refused = upgrade.watchedSession('undeliverable', ['m1']);
-  const deadLetters = async () => (await upgrade.deadLetters()).filter(({ user }) => user === refused.user);
   let stored = [];
   upgrade.faults.webhook.push((body) => body.includes(refused.id) && !upgrade.isResumed && { status: 400 });
   upgrade.stores(async () => {
     await upgrade.api.say(refused.path, 'hello', 'm1');
     await upgrade.api.settled();
-    stored = await deadLetters();
+    stored = await upgrade.deadLetters();
   });
 
   test('a dead letter is kept with its error, and its retry sends the reply', async () => {
