@@ -1,5 +1,7 @@
 // Model calls that no user waits for, such as summaries and profiles.
+
 import type { ChatModel, ModelReply, Prompt } from './chat.ts';
+import { withDeadlines } from './deadlines.ts';
 import { ModelError } from './errors.ts';
 
 const MAX_SECONDS = 180;
@@ -24,26 +26,17 @@ export class BackgroundModel {
     return error.fault === 'denied' ? 'broken' : error;
   }
 
-  async ask(
+  ask(
     { instruction, text, tools = [] }: { instruction: string; text: string; tools?: Prompt['tools'] },
     outer: AbortSignal,
   ): Promise<ModelReply> {
-    outer.throwIfAborted();
-    const aborter = new AbortController();
-    const follow = (): void => aborter.abort(outer.reason);
     const late = new ModelError('unavailable', `${this.model.name} took over ${MAX_SECONDS} s`);
-    const timer = setTimeout(() => aborter.abort(late), MAX_SECONDS * 1000);
-    outer.addEventListener('abort', follow);
-    try {
-      return await this.model.generate(
+    return withDeadlines(outer, (signal, setDeadline) => {
+      setDeadline(MAX_SECONDS * 1000, () => late);
+      return this.model.generate(
         { instruction, contents: [{ role: 'user', parts: [{ text }] }], tools, toolsOff: false },
-        { signal: aborter.signal, onChunk() {} },
+        { signal, onChunk() {} },
       );
-    } catch (error) {
-      throw aborter.signal.reason ?? error;
-    } finally {
-      clearTimeout(timer);
-      outer.removeEventListener('abort', follow);
-    }
+    });
   }
 }

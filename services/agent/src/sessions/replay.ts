@@ -14,7 +14,7 @@ import { type ByReference, type Sql, sql } from '@recado/platform';
 import { readPage } from './log.ts';
 import { refOf, type SessionRow } from './store.ts';
 
-export type FinishedReference = Omit<FactData<'session.finished'>, 'events'> & { eventIds: string[] };
+type FinishedReference = Omit<FactData<'session.finished'>, 'events'> & { eventIds: string[] };
 
 const PAGE = 500;
 
