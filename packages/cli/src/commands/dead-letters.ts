@@ -1,7 +1,6 @@
 import type { Operator } from '@recado/platform';
-import { readSettings } from '../config/settings.ts';
 import { tabbed } from '../terminal/render.ts';
-import { adminClientFor } from './client.ts';
+import { adminClient } from './client.ts';
 import { counted } from './each-file.ts';
 
 type Listed = Awaited<ReturnType<Operator['deadLetters']>>;
@@ -11,10 +10,7 @@ const PATH = '/v1/admin/dead-letters';
 const MAX_LISTED = 1_000;
 
 export async function listDeadLetters(): Promise<void> {
-  const { deadLetters, silent } = await adminClientFor(readSettings(process.env)).json<Listed>(
-    'GET',
-    `${PATH}?limit=${MAX_LISTED}`,
-  );
+  const { deadLetters, silent } = await adminClient().json<Listed>('GET', `${PATH}?limit=${MAX_LISTED}`);
 
   for (const { id, diedAt, service, type, session, error, app, user, messageId } of deadLetters)
     console.log(tabbed([id, diedAt, service, type, session, error, app, user, messageId]));
@@ -25,7 +21,7 @@ export async function listDeadLetters(): Promise<void> {
 
 export async function retryDeadLetters(ids: string[], { all }: { all?: true }): Promise<void> {
   if (all ? ids.length > 0 : ids.length === 0) throw new Error('Give the ids to retry, or else --all.');
-  const { retried, silent } = await adminClientFor(readSettings(process.env)).json<Retried>(
+  const { retried, silent } = await adminClient().json<Retried>(
     'POST',
     `${PATH}/retry`,
     all ? { all } : { ids },

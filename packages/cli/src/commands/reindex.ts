@@ -1,8 +1,7 @@
-import { readSettings } from '../config/settings.ts';
-import { adminClientFor } from './client.ts';
+import { adminClient } from './client.ts';
 
 export async function reindex(): Promise<void> {
-  await adminClientFor(readSettings(process.env)).json('POST', '/v1/admin/reindex');
+  await adminClient().json('POST', '/v1/admin/reindex');
   console.log(
     'Reindexing has started, and search works meanwhile. It is done when GET /v1/status shows no backlog.',
   );

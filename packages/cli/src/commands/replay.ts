@@ -1,7 +1,6 @@
 import type { ServiceName } from '@recado/contracts';
-import { readSettings } from '../config/settings.ts';
 import { progressBar } from '../terminal/progress.ts';
-import { adminClientFor } from './client.ts';
+import { adminClient } from './client.ts';
 import { counted } from './each-file.ts';
 import { timeOf } from './time.ts';
 
@@ -22,7 +21,7 @@ export async function replay(
     session,
     since: since === undefined ? undefined : timeOf(since, Date.now()),
   };
-  const client = adminClientFor(readSettings(process.env));
+  const client = adminClient();
   const ask = (more: object): Promise<Page> =>
     client.json('POST', '/v1/admin/replay', { ...filter, ...more });
 

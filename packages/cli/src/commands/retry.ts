@@ -1,6 +1,5 @@
-import { readSettings } from '../config/settings.ts';
 import { tabbed } from '../terminal/render.ts';
-import { adminClientFor } from './client.ts';
+import { adminClient } from './client.ts';
 import { counted } from './each-file.ts';
 import { timeOf } from './time.ts';
 
@@ -10,7 +9,7 @@ interface Page {
 }
 
 export async function retry({ since, dryRun }: { since: string; dryRun?: true }): Promise<void> {
-  const client = adminClientFor(readSettings(process.env));
+  const client = adminClient();
   const filter = { since: timeOf(since, Date.now()), dryRun };
   let [count, cursor]: [number, unknown?] = [0];
   do {

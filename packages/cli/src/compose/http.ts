@@ -27,10 +27,12 @@ export function checkKeys({ names, withDashboard, config, settings, announce }: 
   const withApi = names.includes('ingest');
   const hasApiKeys = everyApiKey(config, settings).length > 0;
   const lacksAdminKey = withDashboard && !RECADO_ADMIN_KEY;
-  requireKeysBeyondLoopback(HOST, [
+  const missing = [
     ...(lacksAdminKey ? ['RECADO_ADMIN_KEY'] : []),
     ...(withApi && !hasApiKeys ? ['RECADO_API_KEYS'] : []),
-  ]);
+  ];
+  if (missing.length > 0 && !isLoopback(HOST))
+    throw new StartupError(`HOST ${HOST} is not loopback, so ${missing.join(' and ')} must be set.`);
   if (lacksAdminKey && hasApiKeys)
     announce('The API has keys, so the dashboard stays closed until RECADO_ADMIN_KEY is set too.');
 }
@@ -52,11 +54,6 @@ export async function startHealthServer({ settings, log, stack }: Setup, checks:
   (await import('@recado/platform/http/health')).healthRoutes(server, checks);
   stack.defer(() => server.close());
   await server.listen({ host: settings.HOST, port: settings.OPS_PORT });
-}
-
-function requireKeysBeyondLoopback(host: string, missing: string[]): void {
-  if (missing.length > 0 && !isLoopback(host))
-    throw new StartupError(`HOST ${host} is not loopback, so ${missing.join(' and ')} must be set.`);
 }
 
 /** Tries the port before any service starts, since a process that is about to fail should take no work. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Event, marksOf } from '@recado/contracts';
 import type { Approval, Client, Message, SessionAddress } from '@recado/sdk/client';
 import { isBlank, messageOf } from '@recado/text';
 import { dim, question, renderEvent } from './render.ts';
@@ -28,9 +29,10 @@ export async function converse(
     for await (const item of client.stream(address, { after: seen })) {
       if (item.type !== 'event') continue;
       seen = item.seq;
-      isOurs ||= item.event.customMetadata?.recado?.messageId === id;
-      if (isOurs || !isResumed) for (const line of renderEvent(item.event)) console.log(line);
-      if (isOurs && item.event.turnComplete) break;
+      const event = item.event as Event;
+      isOurs ||= marksOf(event).messageId === id;
+      if (isOurs || !isResumed) for (const line of renderEvent(event)) console.log(line);
+      if (isOurs && event.turnComplete) break;
     }
     const pending = await client.approvals(address.app);
     asking = pending.filter(

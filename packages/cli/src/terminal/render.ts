@@ -1,25 +1,23 @@
 import { styleText } from 'node:util';
-import { CONFIRMATION } from '@recado/contracts';
-import type { Approval, SessionEvent } from '@recado/sdk/client';
+import { CONFIRMATION, type Event, isFromSubAgent, marksOf, partsOf } from '@recado/contracts';
+import type { Approval } from '@recado/sdk/client';
 import { cut, spelledOut } from '@recado/text';
 
 const PREVIEW_CHARS = 100;
 
 export const dim = (text: string): string => (process.stdout.isTTY ? styleText('dim', text) : text);
 
-export function renderEvent({ author, content, customMetadata }: SessionEvent): string[] {
-  if (author === 'user' || author === 'business') return [];
+export function renderEvent(event: Event): string[] {
+  if (event.author === 'user' || event.author === 'business') return [];
   // What a sub-agent and its caller say to each other already shows as a call and its result.
-  const isInner = customMetadata?.recado?.parentCall !== undefined;
-  const lines = (content?.parts ?? []).flatMap(
-    ({ text, thought, functionCall: call, functionResponse: result }) => {
-      if (call?.name === CONFIRMATION) return [];
-      if (call) return dim(`  → ${inert(call.name)} ${preview(call.args)}`);
-      if (result) return dim(`  ← ${inert(result.name)} ${preview(result.response)}`);
-      return text && !thought && !isInner ? inert(text) : [];
-    },
-  );
-  const status = customMetadata?.recado?.status;
+  const isInner = isFromSubAgent(event);
+  const lines = partsOf(event).flatMap(({ text, thought, functionCall: call, functionResponse: result }) => {
+    if (call?.name === CONFIRMATION) return [];
+    if (call) return dim(`  → ${inert(call.name)} ${preview(call.args)}`);
+    if (result) return dim(`  ← ${inert(result.name)} ${preview(result.response)}`);
+    return text && !thought && !isInner ? inert(text) : [];
+  });
+  const { status } = marksOf(event);
   return status && status !== 'answered' ? [...lines, dim(`  (${status.replace('_', ' ')})`)] : lines;
 }
 

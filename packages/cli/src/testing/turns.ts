@@ -7,7 +7,7 @@ import {
   type Session,
   type SessionIds,
 } from '@recado/contracts';
-import { type Message, RecadoError, type SessionEvent } from '@recado/sdk';
+import { type Message, RecadoError } from '@recado/sdk';
 import { sessionPath } from '@recado/sdk/client';
 import type { Turn } from '@recado/sdk/testing';
 import type { Services } from './services.ts';
@@ -49,8 +49,8 @@ function withResumedCall(event: Event): Event[] {
 function eventsByMessage(events: Event[]): Map<string, Event[]> {
   const byMessage = new Map<string, Event[]>();
   let first = 0;
-  for (const [index, { turnComplete, customMetadata }] of (events as SessionEvent[]).entries()) {
-    const id = turnComplete && customMetadata?.recado?.messageId;
+  for (const [index, event] of events.entries()) {
+    const id = event.turnComplete && marksOf(event).messageId;
     if (!id) continue;
     byMessage.set(id, events.slice(first, index + 1));
     first = index + 1;
