@@ -86,7 +86,10 @@ export function ReplayPage(): VNode {
     });
 
   return (
-    <Page title="Replay" about="Send retained facts to a service again. It ignores those that it still has.">
+    <Page
+      title="Replay"
+      about="Send retained facts to a service again. It ignores those that it still has. A service that starts with an empty database rebuilds itself from them, with no replay."
+    >
       <form class="card stack" onSubmit={dryRun} onInput={forget}>
         <Choices disabled={action.busy && plan?.sent !== undefined} isCounting={action.busy} />
       </form>
