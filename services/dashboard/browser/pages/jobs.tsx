@@ -13,13 +13,12 @@ export function JobsPage({ params: { text } }: PageProps): VNode {
   return (
     <Page title="Jobs" about="Of every queue, those in trouble first. Each opens in Bull Board.">
       <div class="row">
-        {' '}
         <Finder
           text={text}
           label="Part of a user, session or message"
           onSubmit={(event) => go('jobs', submitted(event))}
         />
-      </div>{' '}
+      </div>
       <Loaded view={view}>
         {({ jobs, isPartial }) => (
           <>

@@ -14,7 +14,7 @@ import {
 import type { PingingBus } from '@recado/platform';
 import { clean, isBlank } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
-import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+
 import { z } from 'zod';
 import { decide, readApprovals } from '../views/approvals.ts';
 import { overviewReader } from '../views/overview.ts';
@@ -43,104 +43,74 @@ const Unanswered = LackFilter.extend({
   since: Period.optional(),
 });
 
+const ModelCall = SessionIds.extend({ eventId: z.string() });
+const Message = SessionIds.extend({ id: Id, text: Text });
+const ControlRequest = SessionIds.extend({
+  control: Control,
+  reason: Text.max(MAX_REASON_CHARS).optional(),
+  upTo: Id.optional(),
+});
+
 export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
-  const router = server.withTypeProvider<ZodTypeProvider>();
+  function get<Query>(path: string, querystring: z.ZodType<Query>, read: (query: Query) => unknown): void {
+    server.get(path, { schema: { querystring } }, async ({ query }) => read(query as Query));
+  }
+  function post<Body>(path: string, body: z.ZodType<Body>, act: (body: Body) => unknown): void {
+    server.post(path, { schema: { body } }, async (request) => act(request.body as Body));
+  }
 
-  router.get('/api/overview', overviewReader(bus));
-  router.get('/api/totals', totalsReader(bus));
+  server.get('/api/overview', overviewReader(bus));
+  server.get('/api/totals', totalsReader(bus));
   const readSpending = spendingReader(bus);
-  router.get('/api/spending', { schema: { querystring: z.object({ since: Period }) } }, ({ query }) =>
-    readSpending(query.since),
-  );
-  router.get('/api/apps', () => bus.ask('apps.list', {}));
+  get('/api/spending', z.object({ since: Period }), ({ since }) => readSpending(since));
+  server.get('/api/apps', () => bus.ask('apps.list', {}));
 
-  router.get('/api/unanswered', { schema: { querystring: Unanswered } }, ({ query: { since, ...filter } }) =>
+  get('/api/unanswered', Unanswered, ({ since, ...filter }) =>
     bus.ask('unanswered.find', {
       ...filter,
       since: since ? periodStart(since) : 0,
       limit: SESSIONS_PER_PAGE,
     }),
   );
-  router.post('/api/session/retry', { schema: { body: SessionIds } }, async ({ body }) => ({
-    retried: await bus.ask('session.retry', body),
-  }));
+  post('/api/session/retry', SessionIds, async (ids) => ({ retried: await bus.ask('session.retry', ids) }));
 
-  router.get('/api/sessions', { schema: { querystring: SessionFilter } }, ({ query }) =>
-    readSessions(bus, { ...query, limit: SESSIONS_PER_PAGE }),
-  );
-  router.get('/api/session', { schema: { querystring: SessionIds } }, ({ query }) =>
-    readProgress(bus, query),
-  );
-  router.get('/api/session/upcoming', { schema: { querystring: SessionIds } }, ({ query }) =>
-    readUpcoming(bus, query),
-  );
-  router.get('/api/session/spending', { schema: { querystring: SessionIds } }, ({ query }) =>
-    bus.ask('messages.ofSession', query),
-  );
-  router.get(
+  get('/api/sessions', SessionFilter, (filter) => readSessions(bus, { ...filter, limit: SESSIONS_PER_PAGE }));
+  get('/api/session', SessionIds, (ids) => readProgress(bus, ids));
+  get('/api/session/upcoming', SessionIds, (ids) => readUpcoming(bus, ids));
+  get('/api/session/spending', SessionIds, (ids) => bus.ask('messages.ofSession', ids));
+  get(
     '/api/timeline',
-    { schema: { querystring: SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() }) } },
-    ({ query: { upTo, ...ids } }) => readTimeline(bus, ids, upTo),
+    SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() }),
+    ({ upTo, ...ids }) => readTimeline(bus, ids, upTo),
   );
-  const ofCall = { schema: { querystring: SessionIds.extend({ eventId: z.string() }) } };
-  router.get('/api/prompt', ofCall, ({ query }) => bus.ask('prompt.shown', query));
-  router.get('/api/prompt/text', ofCall, ({ query }) => readPrompt(bus, query));
-  router.post('/api/message', { schema: { body: SessionIds.extend({ id: Id, text: Text }) } }, ({ body }) =>
-    bus.ask('message.send', body),
-  );
-  router.post('/api/retry', { schema: { body: SessionIds.extend({ id: Id }) } }, ({ body }) =>
-    bus.ask('message.retry', body),
-  );
-  router.post(
-    '/api/control',
-    {
-      schema: {
-        body: SessionIds.extend({
-          control: Control,
-          reason: Text.max(MAX_REASON_CHARS).optional(),
-          upTo: Id.optional(),
-        }),
-      },
-    },
-    ({ body }) => bus.ask('session.control', body),
-  );
-  router.post(
-    '/api/reply',
-    { schema: { body: SessionIds.extend({ id: Id, text: Text, author: Id.optional() }) } },
-    ({ body }) => bus.ask('reply.send', body),
-  );
-  router.get('/api/waits', { schema: { querystring: SessionIds } }, ({ query }) =>
-    bus.ask('waits.list', query),
-  );
+  get('/api/prompt', ModelCall, (call) => bus.ask('prompt.shown', call));
+  get('/api/prompt/text', ModelCall, (call) => readPrompt(bus, call));
+  post('/api/message', Message, (message) => bus.ask('message.send', message));
+  post('/api/retry', SessionIds.extend({ id: Id }), (message) => bus.ask('message.retry', message));
+  post('/api/control', ControlRequest, (control) => bus.ask('session.control', control));
+  post('/api/reply', Message.extend({ author: Id.optional() }), (reply) => bus.ask('reply.send', reply));
+  get('/api/waits', SessionIds, (ids) => bus.ask('waits.list', ids));
 
-  router.get('/api/approvals', () => readApprovals(bus));
-  router.get('/api/approvals/count', async () => ({ pending: await bus.ask('approvals.count', {}) }));
-  router.post(
-    '/api/decision',
-    { schema: { body: Decision.extend({ app: Id, id: Id, by: Id }) } },
-    ({ body }) => decide(bus, body),
-  );
+  server.get('/api/approvals', () => readApprovals(bus));
+  server.get('/api/approvals/count', async () => ({ pending: await bus.ask('approvals.count', {}) }));
+  post('/api/decision', Decision.extend({ app: Id, id: Id, by: Id }), (decision) => decide(bus, decision));
 
-  router.get(
-    '/api/memory',
-    { schema: { querystring: UserIds.extend({ query: Text }) } },
-    async ({ query: { query, ...ids } }) =>
-      bus.ask('memory.explain', { ...(await bus.ask('user.present', ids)), query, limit: HITS }),
+  get('/api/memory', UserIds.extend({ query: Text }), async ({ query, ...ids }) =>
+    bus.ask('memory.explain', { ...(await bus.ask('user.present', ids)), query, limit: HITS }),
   );
-  router.get('/api/profile', { schema: { querystring: UserIds } }, async ({ query }) =>
-    bus.ask('profile.read', { ...(await bus.ask('user.present', query)), history: true }),
+  get('/api/profile', UserIds, async (ids) =>
+    bus.ask('profile.read', { ...(await bus.ask('user.present', ids)), history: true }),
   );
-  router.post(
-    '/api/profile',
-    { schema: { body: UserIds.extend({ id: Id, text: EntryText.nullable() }) } },
-    ({ body }) => bus.ask('profile.edit', body),
+  post('/api/profile', UserIds.extend({ id: Id, text: EntryText.nullable() }), (edit) =>
+    bus.ask('profile.edit', edit),
   );
-  router.post('/api/forget', { schema: { body: SessionIds } }, ({ body }) => bus.ask('session.forget', body));
-  router.get('/api/user/counts', { schema: { querystring: UserIds } }, ({ query }) =>
-    readUserCounts(bus, query),
+  post('/api/forget', SessionIds, (ids) => bus.ask('session.forget', ids));
+  get('/api/user/counts', UserIds, (ids) => readUserCounts(bus, ids));
+  server.get<{ Querystring: UserIds }>(
+    '/api/export',
+    { schema: { querystring: UserIds } },
+    async ({ query }, reply) =>
+      reply.type('application/json').send(await bus.ask('user.export', query, EXPORT_TIMEOUT_MS)),
   );
-  router.get('/api/export', { schema: { querystring: UserIds } }, async ({ query }, reply) =>
-    reply.type('application/json').send(await bus.ask('user.export', query, EXPORT_TIMEOUT_MS)),
-  );
-  router.post('/api/erase', { schema: { body: UserIds } }, ({ body }) => bus.ask('user.erase', body));
+  post('/api/erase', UserIds, (ids) => bus.ask('user.erase', ids));
 }

@@ -1,11 +1,11 @@
-import type { Feedback, SessionIds } from '@recado/contracts';
+import type { Feedback } from '@recado/contracts';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Turn } from '../../../src/views/index.ts';
 import { dateTime, duration, money, percent } from '../../lib/format.ts';
 import { errorInWords, outcomeInWords } from '../../lib/words.ts';
 import { Badge } from '../../parts/states.tsx';
 import { inputsOf, isByPerson, Offered, speakerLabel } from './inputs.tsx';
-import { tokens, Waterfall } from './waterfall.tsx';
+import { tokens, Waterfall, type WaterfallProps } from './waterfall.tsx';
 
 export function TurnStatus({ status, error }: Turn): VNode | null {
   if (!status) return null;
@@ -18,11 +18,7 @@ export function TurnStatus({ status, error }: Turn): VNode | null {
   );
 }
 
-interface Props {
-  ids: SessionIds;
-  turn: Turn;
-  isRunning: boolean;
-  isDelayed: boolean;
+interface Props extends WaterfallProps {
   feedback?: Feedback;
   onRetry?(): void;
 }

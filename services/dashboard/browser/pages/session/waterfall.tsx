@@ -10,7 +10,7 @@ import { PromptDialog } from './prompt.tsx';
 export const tokens = ({ inputTokens, outputTokens }: Usage): string =>
   `${number(inputTokens)} in, ${number(outputTokens)} out`;
 
-interface Props {
+export interface WaterfallProps {
   ids: SessionIds;
   turn: Turn;
   isRunning: boolean;
@@ -18,7 +18,7 @@ interface Props {
 }
 
 /** A turn's spans on one time axis, which extends to now while the turn is running. */
-export function Waterfall({ ids, turn, isRunning, isDelayed }: Props): VNode | null {
+export function Waterfall({ ids, turn, isRunning, isDelayed }: WaterfallProps): VNode | null {
   const [prompted, setPrompted] = useState<string>();
   const axis = { start: turn.start, end: isRunning ? Math.max(turn.end, Date.now()) : turn.end };
   // A model call is in the log only once it has ended.
