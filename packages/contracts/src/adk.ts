@@ -62,7 +62,7 @@ export const Session = z.object({
 });
 export type Session = z.infer<typeof Session>;
 
-/** What an import says of a session besides its ids and events. */
+/** An imported session's fields, apart from its ids and events. */
 export const ImportedHead = z.object({ state: AnyObject.nullish(), lastUpdateTime: z.number().optional() });
 export type ImportedHead = z.infer<typeof ImportedHead>;
 
@@ -86,7 +86,7 @@ export const callsOf = (event: Pick<Event, 'content'>): FunctionCall[] =>
 export const responsesOf = (event: Pick<Event, 'content'>): FunctionResponse[] =>
   partsOf(event).flatMap((part) => part.functionResponse ?? []);
 
-/** What the parts say to a reader. Thoughts are not part of it. */
+/** The text of the parts, without the model's thoughts. */
 export function textOf(parts: Part[], separator = ''): string {
   return parts.flatMap((part) => (part.text && !part.thought ? part.text : [])).join(separator);
 }

@@ -26,7 +26,7 @@ export interface Route {
   lane: string;
   /** The fact's place in its lane, counted from 1, where order matters. */
   seq?: number;
-  /** Another fact with the same `seq` is still to come, so the lane does not move on after this one. */
+  /** Another fact with the same `seq` is still to come, so the lane does not advance after this one. */
   keepsPlace?: boolean;
   /** The session's own id, for operators who replay one session. */
   session?: string;
@@ -40,7 +40,7 @@ export interface FactType<Schema extends z.ZodType> {
   /** The first turns version 1 into version 2, and so on. `type` is the name that the fact is stored under. */
   upcasters?: ((data: JsonObject, type: string) => JsonObject)[];
   formerNames?: string[];
-  /** It comes by the thousand with nobody waiting, and so yields to live work. One fact can say that in its data too. */
+  /** Bulk facts come in large numbers and yield to live work. A single fact can also set `isBulk` in its data. */
   isBulk?: boolean;
 }
 
@@ -68,10 +68,10 @@ const FORMER_INPUTS = new Map([
 /** A run of a session's events. `firstSeq` is the place of the first one in the session's log. */
 const SessionEvents = SessionRef.extend({ firstSeq: z.int().positive(), events: z.array(Event) });
 
-/** All the words that a turn has had for the user so far, since the facts that bring them may overtake each other. */
+/** All the text that a turn has written to the user so far. It is cumulative, since facts may arrive out of order. */
 const Written = z.array(z.string());
 
-/** What tells a deleted session from a later one of the same id. */
+/** Distinguishes a deleted session from a later one with the same id. */
 export const Deleted = z.object({ number: Count, updatedAt: Count });
 
 export const Document = z.object({ title: z.string().optional(), text: z.string() });
@@ -95,32 +95,32 @@ export const FACTS = {
     ],
     formerNames: [...FORMER_INPUTS.values()],
   }),
-  /** Ingest tells itself of a message that has its number, and goes to the agent once its channel has given the rest. */
+  /** From ingest to itself: a numbered message whose attachments or contact must be fetched before the agent gets it. */
   'fetch.due': fact({
     from: 'ingest',
     schema: UnfetchedMessage,
     route: (message) => ({ ...inSession(message), lane: fetchLane(sessionKey(message)) }),
   }),
-  /** Not an input: it jumps the order, and acts on the inputs up to its number. */
+  /** A cancel is not an input: it skips the session's order, and applies to the inputs up to `upToSeq`. */
   'cancel.requested': fact({
     from: 'ingest',
     schema: SessionRef.extend({ upToSeq: Count }),
     route: inSession,
   }),
-  /** The agent has deleted the session already. This is for one whose database is restored from before that. */
+  /** Repeats a deletion that the agent has already made, in case its database is restored from an older backup. */
   'session.deleted': fact({ from: 'ingest', schema: SessionRef.extend(Deleted.shape), route: inSession }),
   'turn.ended': fact({
     from: 'agent',
     schema: SessionRef.extend({ messageId: Id, outcome: Outcome, written: Written.optional() }),
     route: inSession,
   }),
-  /** From a turn that goes on. Its last words are in its outcome. */
+  /** Text from a turn that is still running. The turn's final text is in its outcome. */
   'reply.written': fact({
     from: 'agent',
     schema: SessionRef.extend({ messageId: Id, written: Written }),
     route: inSession,
   }),
-  /** For ingest to keep, so that a replay brings the words back with no call to a model. */
+  /** Ingest stores the transcripts, so that a replay needs no call to a model. */
   'message.transcribed': fact({
     from: 'agent',
     schema: SessionRef.extend({ messageId: Id, seq: Count, transcripts: z.array(Transcript) }),
@@ -138,8 +138,8 @@ export const FACTS = {
     route: inSession,
   }),
   /**
-   * Ingest tells itself what a channel must be sent: words, an outcome, or both; or an approval, which has no place in
-   * the order. Replies have a lane and numbers of their own, so a slow channel holds back nothing else.
+   * From ingest to itself: what to send to a channel. That is text, an outcome or both, or else an approval, which has
+   * no `seq`. Replies have their own lane and numbers, so a slow channel delays nothing else.
    */
   'reply.due': fact({
     from: 'ingest',
@@ -154,7 +154,7 @@ export const FACTS = {
       endedAt: Count,
       channel: z.string(),
       address: AnyObject,
-      /** Only this step, which the channel took and did not deliver. With a `failure` it waits as a dead letter first. */
+      /** Resends one piece that the channel accepted and did not deliver. With a `failure` it is a dead letter first. */
       resend: z.object({ step: Count, failure: z.string().optional() }).optional(),
     }),
     route: (reply) => ({
@@ -165,7 +165,7 @@ export const FACTS = {
     }),
     upcasters: [(data) => ({ ...data, text: (data.outcome as Outcome).reply?.text })],
   }),
-  /** The agent tells itself, in a lane that holds back no turn. */
+  /** From the agent to itself. It has its own lane, so that no turn waits for a summary. */
   'summary.due': fact({
     from: 'agent',
     schema: SessionRef,
@@ -190,15 +190,15 @@ export const FACTS = {
     schema: z.object({ owner: Owner, lane: z.string(), row: Count }),
     route: ({ owner, lane }) => ({ owner, lane }),
   }),
-  /** Memory tells itself to learn from the row that this fact made. */
+  /** From memory to itself: learn from the archive row that the fact `archivedBy` created. */
   'profile.due': fact({
     from: 'memory',
     schema: SessionRef.extend({ archivedBy: z.string() }),
     route: (ref) => ({ ...inSession(ref), lane: profileLane(ref) }),
   }),
-  /** A lesson, for ingest to keep. */
+  /** What one model call learned about a user, for ingest to store. */
   'profile.learned': fact({ from: 'memory', schema: ProfileRecord, route: inSubject }),
-  /** What a person has done to a profile, or any record for a memory that has lost it. */
+  /** A person's change to a profile, or any record that is sent again because memory lost it. */
   'profile.recorded': fact({ from: 'ingest', schema: ProfileRecord, route: inSubject }),
   /** Memory has deleted its archive of a session. The agent then deletes what it has of that archive. */
   'session.forgotten': fact({
@@ -239,7 +239,7 @@ export const FACTS = {
     schema: z.object({ owner: Owner, passages: z.array(z.string()) }),
     route: ({ owner }) => ({ owner, lane: owner.key }),
   }),
-  /** Carries only the new generation, whose arrival deletes the older rows. It is kept, so it names no user. */
+  /** Receiving the new generation deletes the user's older rows. This fact outlives the erasure, so it names no user. */
   'user.erased': fact({
     isBulk: true,
     from: 'ingest',

@@ -4,7 +4,7 @@ import { sessionKey, type UserIds } from './ids.ts';
 import { isJsonObject, type JsonObject } from './json.ts';
 import { marked, marksOf } from './marks.ts';
 
-/** All that the session with the key `forgotten` held at the time `at` is forgotten. */
+/** Says that everything the session with the key `forgotten` held at the time `at` must be forgotten. */
 export interface Forgetting {
   forgotten: string;
   at: number;
@@ -13,12 +13,12 @@ export interface Forgetting {
 /** Only an event whose JSON has one of these texts can hold such a copy. */
 export const MAY_HOLD_RECALLED = ['"recalled":', '"profile":', '"memories":'];
 
-/** A turn that had read the profile before a forgetting may log it this much later. */
+/** A turn that read the profile just before a session was forgotten may write it to its log this much later. */
 const TURN_MS = 10 * 60_000;
 
-/** Gives the same object if the event holds nothing of those sessions. */
+/** Removes what the event recalled from forgotten sessions. Returns the same object if there is nothing to remove. */
 export function withoutForgotten(event: Event, user: UserIds, forgettings: Forgetting[]): Event {
-  // A passage that does not name its session may be of any.
+  // A passage that does not name its session is treated as coming from the forgotten one.
   const isForgotten = (session: unknown, time: unknown): boolean =>
     forgettings.some(
       ({ forgotten, at }) =>

@@ -13,7 +13,7 @@ export const Transcript = z.object({
 });
 export type Transcript = z.infer<typeof Transcript>;
 
-/** Of an input that has already ended. It has no outcome if its session was deleted. */
+/** How an input has already ended. There is no outcome if its session was deleted. */
 export const Ended = z.object({ outcome: Outcome.optional(), transcripts: z.array(Transcript).optional() });
 export type Ended = z.infer<typeof Ended>;
 
@@ -23,7 +23,7 @@ const Numbered = SessionRef.extend({ seq: z.int().positive() });
 const Answerable = Numbered.extend({
   messageId: Id,
   receivedAt: Count,
-  /** Of the user token that sent it, or that sent the input whose wait it ends. */
+  /** The claims of the user token that sent this input, or that sent the input whose wait this one ends. */
   claims: AnyObject.optional(),
   /** Set by a replay. */
   ended: Ended.optional(),
@@ -37,7 +37,7 @@ export const Input = z.discriminatedUnion('kind', [
     /** These two go on the message's event. */
     stateDelta: AnyObject.optional(),
     customMetadata: AnyObject.optional(),
-    /** Of its voice notes, in their order. The agent adds them to its own copy of the input. */
+    /** The transcripts of the message's voice notes, in order. The agent adds them to its own copy of the input. */
     transcripts: z.array(Transcript).optional(),
   }),
   Answerable.extend({
@@ -46,7 +46,7 @@ export const Input = z.discriminatedUnion('kind', [
     failedId: Id,
     firstId: Id,
   }),
-  /** The business speaks, not the user. */
+  /** A trigger's text comes from the business, not from the user. */
   Answerable.extend({ kind: z.literal('trigger'), text: z.string() }),
   /** The end of an approval. With no `decision`, it expired. */
   Answerable.extend({
@@ -68,10 +68,10 @@ export type Input = z.infer<typeof Input>;
 
 export type TurnInput = Extract<Input, { messageId: string }>;
 
-/** What a message lacks, and its channel must be asked for. `source` and `contact` are in the channel's own terms. */
+/** The parts of a message that must still be fetched from its channel. `source` and `contact` are the channel's ids. */
 export const Unfetched = z.object({
   channel: z.string(),
-  /** Each takes the place of the part `at`. */
+  /** Each attachment replaces the message's part at the index `at`. */
   attachments: z.array(
     z.object({ at: Count, source: z.string(), name: z.string().optional(), mimeType: z.string().optional() }),
   ),
@@ -92,7 +92,7 @@ export const isTemporary = (name: string): boolean => name.startsWith('temp:');
 export const withoutTemporary = (delta: JsonObject): JsonObject =>
   Object.fromEntries(Object.entries(delta).filter(([name]) => !isTemporary(name)));
 
-/** An input that was kept during a hand-off has had its outcome, so it comes again under this id. */
+/** An input that was kept during a hand-off already has an outcome, so it is accepted again under this new id. */
 export const keptIdOf = (messageId: string): string => `kept-${keyOf(messageId)}`;
 
 const EXPORTED_FIELDS = ['parts', 'text', 'author', 'call', 'decision', 'result'];

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 
 export type JsonObject = Record<string, unknown>;
 
-/** Stands in for a big integer while the built-in functions run. No input can guess it. */
+/** A random prefix that marks a big integer while the built-in JSON functions run. No input can guess it. */
 const BIG = `big-${randomUUID()}:`;
 const MARKED_INTEGER = new RegExp(`"${BIG}(-?\\d+)"`, 'g');
 const MAY_HOLD_BIG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
@@ -25,7 +25,7 @@ export function encodeJson(value: unknown): string {
   return marked ? text.replace(MARKED_INTEGER, '$1') : (text ?? 'null');
 }
 
-/** Whether the built-in function will do without a replacer, which makes it several times slower. */
+/** Whether `JSON.stringify` can encode the value without a replacer, which is several times slower. */
 function isPlain(value: unknown, room: number = MAX_JSON_DEPTH): boolean {
   if (typeof value !== 'object' || value === null) return typeof value !== 'bigint';
   if (room === 0 || value instanceof Uint8Array || 'toJSON' in value) return false;

@@ -1,4 +1,4 @@
-// A note is Recado's own word to the model, in a text part of its own. Nobody else's text keeps a note's brackets.
+// A note is Recado's own words to the model, in a text part of its own. Its brackets are replaced in all other text.
 import type { Part } from './adk.ts';
 
 export const note = (text: string): Part => ({ text: `⟦${asPlainText(text)}⟧` });

@@ -4,23 +4,23 @@ import { Count, SERVICES } from './ids.ts';
 import { Outcome } from './outcome.ts';
 
 export const NOTICES = {
-  /** By sender: these facts are committed in this receiver's inbox. */
+  /** Keyed by sender: these facts are committed in this receiver's inbox. */
   receipts: z.object({ receiver: z.enum(SERVICES), ids: z.array(z.string()) }),
-  /** By a query's id: its asker has left. */
+  /** Keyed by a query's id: the caller no longer waits for the answer. */
   abandoned: z.object({}),
   /** By message key. */
   outcome: Outcome,
   /** By session key: the log has grown. */
   appended: z.object({}),
-  /** By session key: a piece of the reply that the model is writing. A new `attempt` starts the text again. */
+  /** By session key: a piece of the reply being written. `attempt` is the id of a draft; a new one restarts the text. */
   token: z.object({
     messageId: z.string(),
     attempt: z.string(),
     text: z.string(),
-    /** The length of the attempt's text before this piece. */
+    /** The length of the draft's text before this piece. */
     offset: Count,
   }),
-  /** To `all`: memory has something new on the user of this key. */
+  /** Sent under the key `all`: memory has something new on the user whose key this is. */
   remembered: z.string(),
   /** By session key. */
   cancelled: z.object({ upToSeq: Count }),

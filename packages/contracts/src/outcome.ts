@@ -10,7 +10,7 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-/** Nothing, if no model reported any. */
+/** Returns undefined if no model reported its usage. */
 export function sumOf(usages: (Usage | undefined)[]): Usage | undefined {
   const known = usages.filter((usage) => usage !== undefined);
   if (known.length === 0) return undefined;
@@ -19,7 +19,7 @@ export function sumOf(usages: (Usage | undefined)[]): Usage | undefined {
   return known.every(({ cost }) => cost !== undefined) ? { ...tokens, cost: rounded(total('cost')) } : tokens;
 }
 
-/** Of a million tokens. */
+/** Prices per million tokens. */
 interface Price {
   input: number;
   cachedInput?: number;

@@ -1,9 +1,9 @@
-// A profile is never stored as such. It follows from the records of a journal, in whatever order they came.
+// A profile is not stored. It is computed from the records of a journal, whatever order they arrived in.
 import { z } from 'zod';
 import { Count, Id, keyOf, Owner, type UserIds, userKey } from './ids.ts';
 
 export const MAX_ENTRY_CHARS = 500;
-/** Of one user: the current entries that a model may make, and those that people may write. */
+/** The limit for one user. It applies separately to the entries that a model makes and those that people write. */
 export const MAX_ENTRIES = 200;
 
 export const EntryText = z
@@ -28,7 +28,7 @@ export type ProfileEntry = z.infer<typeof ProfileEntry>;
 export const Profile = z.object({ entries: z.array(ProfileEntry) });
 export type Profile = z.infer<typeof Profile>;
 
-/** What a model proposed and a quotation bears out. With no `entry`, it only ends others. */
+/** A change that a model proposed and a quotation supports. With no `entry`, it only ends other entries. */
 export const Finding = z.object({
   entry: z.object({ id: z.string(), text: z.string() }).optional(),
   /** The entries that cannot be true together with it. */
@@ -50,7 +50,7 @@ const Journalled = z.object({
 });
 
 export const ProfileRecord = z.discriminatedUnion('kind', [
-  /** One model call. `at` is when its events were told to memory. */
+  /** A lesson is the result of one model call. `at` is when its events were published to memory. */
   Journalled.extend({
     kind: z.literal('lesson'),
     session: Id,
@@ -66,5 +66,5 @@ export type ProfileRecord = z.infer<typeof ProfileRecord>;
 
 export const entryKey = (owner: string, entry: string): string => keyOf('entry', owner, entry);
 
-/** Models learn of a user one finish at a time, in a lane that holds back no archiving. */
+/** A user's profile learns from one finished session at a time, in its own lane, so that archiving does not wait. */
 export const profileLane = (user: UserIds): string => keyOf('profile', userKey(user));

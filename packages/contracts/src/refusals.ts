@@ -21,7 +21,7 @@ export const REFUSALS = {
 
 export type RefusalCode = keyof typeof REFUSALS;
 
-/** A no that the caller can act on. It crosses the bus, and leaves ingest as RFC 9457 problem JSON. */
+/** An error that the caller can act on. It crosses the bus, and leaves ingest as RFC 9457 problem JSON. */
 export class Refusal extends Error {
   constructor(
     readonly code: RefusalCode,

@@ -1,4 +1,4 @@
-// A wait is a row of ingest's that ends once, as an input: by a decision, a callback or the clock.
+// A wait is a row in ingest. A decision, a callback or a deadline ends it, once, and that becomes an input.
 import { z } from 'zod';
 import { AnyObject } from './adk.ts';
 import { Count, Id } from './ids.ts';

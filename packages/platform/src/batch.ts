@@ -3,8 +3,8 @@ import { setImmediate } from 'node:timers/promises';
 const MAX_BATCH = 32;
 
 /**
- * Turns a function of many items into a function of one. Items that come before `gather` resolves make a batch, so
- * load makes batches and adds no wait. If a batch fails, each of its items is run again alone.
+ * Turns a function of many items into a function of one. The items that arrive before `gather` resolves form a batch,
+ * so batches grow with the load. If a batch fails, each of its items is run again alone.
  */
 export function batched<Item, Result>(
   run: (items: Item[]) => Promise<(Result | Promise<Result>)[]>,

@@ -8,7 +8,7 @@ export function createLog(level: string): Log {
   return pino({ level, serializers: { err: describeError } }, pino.destination({ dest: 2, sync: true }));
 }
 
-/** Drivers hang statements and their values on errors, so only the message and the stack are logged. */
+/** Drivers attach statements and their values to errors, so only the message and the stack are logged. */
 function describeError(error: unknown): { message: string; stack?: string } {
   const frames = error instanceof Error ? error.stack?.match(/^\s+at .*/gm) : undefined;
   return { message: messageOf(error), stack: frames?.join('\n') };

@@ -64,7 +64,7 @@ function verificationOf(mode: Mode, hasAuthority: boolean): Tls['verify'] {
   return mode === 'host' || !hasAuthority ? 'host' : 'authority';
 }
 
-/** As `tls.connect` takes them. */
+/** The options for `tls.connect`. */
 export const tlsOptions = ({ verify, ...files }: Tls): ConnectionOptions => ({
   ...files,
   rejectUnauthorized: verify !== 'nothing',

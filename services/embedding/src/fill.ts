@@ -1,4 +1,4 @@
-// Every passage gets a vector at once: a real one if it can be had, or else a fallback that is healed later.
+// Every passage gets a vector at once: a real one if the embedder answers, or else a fallback that is replaced later.
 import { type PeriodicJob, RetryLater, type Sql, type Task } from '@recado/platform';
 import type { Embedded, Provider } from './provider.ts';
 import {
@@ -21,7 +21,7 @@ export async function fillVectors(
   provider: Provider,
 ): Promise<void> {
   const { owner, scope, passages: told } = task.data;
-  // A replay or a reindex tells of passages again, and the provider need not be paid twice.
+  // A replay or a reindex sends passages again. Those that have a vector are skipped, to avoid paying twice.
   const filled = await withVectors(
     db,
     told.map(({ id }) => id),

@@ -41,7 +41,7 @@ export const migrations: Migrations = {
   },
 };
 
-/** By trigger, so that no writer can forget. `signs` says how the rows before and after a statement count. */
+/** A trigger keeps the counts, so that no writer can forget to. `signs` is the weight of the old and of the new rows. */
 async function keepTallies(db: Sql, operation: string, signs: Record<string, number>): Promise<void> {
   const name = `embedding_tally_${operation}`;
   const changes = Object.entries(signs)

@@ -22,7 +22,7 @@ interface Similar {
 
 /** Vectors times dimensions. An exact search reads this many in about 15 ms. */
 const LARGE_SCOPE_VALUES = 3_000_000;
-/** It compares no more than this, however far the graph lags behind an import. */
+/** An exact search compares at most this many values, however far the graph lags behind an import. */
 const MAX_EXACT_VALUES = 3 * LARGE_SCOPE_VALUES;
 /** Small, since embedded Postgres holds up the whole process while it adds them. */
 const MOVE_BATCH = 25;
@@ -108,7 +108,7 @@ export function growGraphs(
   };
 }
 
-/** Large scopes are spread over 16 graphs by their key's first digit, so a search wades through few of others. */
+/** Large scopes are spread over 16 graphs by their key's first digit, so a search meets few vectors of other scopes. */
 function graphOf(scope: string, space: string): { name: string; members: Statement } {
   const digit = scope.slice(0, 1);
   return {

@@ -3,14 +3,14 @@ import { type Caller, inBatches, Outage, type Outages, SpanKind, traced } from '
 import { isBlank } from '@recado/text';
 import { unitVector } from './vector.ts';
 
-/** A real vector, or why there is none: the text has no meaning, the provider refuses it, or the provider is away. */
+/** A real vector, or why there is none: the text is blank, the provider refuses it, or the provider is down. */
 export type Embedded = number[] | 'blank' | 'rejected' | 'unavailable';
 
 type Purpose = 'document' | 'query';
 
 const DEADLINE_MS = { document: 20_000, query: 5_000 };
 
-/** An embedder whose replies are checked, and that is left alone while it is away. */
+/** Wraps an embedder: checks its replies, and pauses calls to it during an outage. */
 export class Provider {
   readonly space: string;
 
@@ -31,7 +31,7 @@ export class Provider {
     const results = new Map<string, Embedded>();
     const { embedder } = this;
 
-    /** A batch that is refused or miscounted is halved until the text at fault stands alone. */
+    /** A batch that is refused, or gets the wrong number of vectors, is halved until the text at fault is found. */
     const embedBatch = async (embedder: Embedder, batch: string[]): Promise<void> => {
       const vectors = await this.#ask(embedder, batch, purpose, caller);
       if (vectors.length === batch.length || batch.length === 1) {

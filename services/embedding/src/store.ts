@@ -57,11 +57,11 @@ export async function replaceVector(tx: Sql, passage: string, row: VectorRow): P
 
 const isDue = (): Statement => sql`due_at <= ${Date.now()}`;
 
-/** What another model made, or refused. The tallies say in which scopes to look. */
+/** The condition that a row is from another model. `embedding_tallies` says which scopes have any. */
 const isOutdated = (space: string): Statement =>
   sql`(scope, space) in (select scope, space from embedding_tallies where space <> ${space})`;
 
-/** Those with fallbacks come first. */
+/** The owners whose vectors need replacing. Those with fallback vectors come first. */
 export async function ownersWithUnfilled(db: Sql, space: string, notYetFound: NotYetFound): Promise<Found[]> {
   const owners = (unfilled: Statement): Promise<Found[]> =>
     db.all(sql`

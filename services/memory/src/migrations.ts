@@ -102,7 +102,7 @@ export const migrations: Migrations = {
     // Every search would otherwise unpack the rows of its commonest words, and every write pack them again.
     if (db.dialect === 'postgres')
       await db.run(sql`alter table memory_shelves alter entries set storage external`);
-    // Its number on the shelves, and the percent of it that is questions. Both are null until it is filed.
+    // A passage's number in the keyword index, and the percent of it that is questions. Both are null until it is indexed.
     await addColumns(db, 'memory_passages', { number: 'int', asking: 'int' });
     if (!(await hasIndexByNumber(db)))
       await db.run(sql`create index memory_passages_by_number on memory_passages (number, scope)`);
@@ -134,7 +134,7 @@ export const migrations: Migrations = {
   },
 };
 
-/** Only in MySQL can a migration that failed have left it. */
+/** Only in MySQL can a failed migration have left the index behind. */
 async function hasIndexByNumber(db: Sql): Promise<boolean> {
   const index = sql`show index from memory_passages where key_name = 'memory_passages_by_number'`;
   return db.dialect === 'mysql' && (await db.first(index)) !== undefined;

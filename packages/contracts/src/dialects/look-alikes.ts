@@ -1,4 +1,4 @@
-// Names what people take for a session, so that a refusal tells them which file they picked.
+// Recognises files that are mistaken for a session, so that the error can say what the file is.
 import { isJsonObject } from '../json.ts';
 import { Refusal } from '../refusals.ts';
 
@@ -42,7 +42,7 @@ export function kindOfValue(value: unknown): string {
   return `an object with ${shown.join(', ')}, and no list of "events"`;
 }
 
-/** Gives nothing for text that opens as JSON does. */
+/** Returns undefined for text that starts like JSON. */
 export function kindOfText(text: string): string | undefined {
   const opening = text.slice(0, 1_000);
   if (/^\s*[[{]/.test(opening)) return undefined;

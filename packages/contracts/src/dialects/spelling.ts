@@ -24,7 +24,7 @@ const HOLDERS = names('content parts actions compaction');
 /** An event in camelCase. One that already is comes back equal. */
 export const inCamelCase = (event: unknown): unknown => respell(event, false);
 
-/** Inside a field that came in snake_case, `every` key is ADK's. */
+/** `every` is true inside a field that came in snake_case: all keys there are ADK's, and are respelled. */
 function respell(value: unknown, every: boolean): unknown {
   if (Array.isArray(value)) return value.map((item) => respell(item, every));
   if (!isJsonObject(value)) return value;

@@ -6,7 +6,7 @@ import type { TurnInput } from '../inputs.ts';
 import { Feedback, Outcome, Usage } from '../outcome.ts';
 import { Approval, Decision } from '../waits.ts';
 
-/** Where a session stands with the agent. */
+/** A session's status in the agent. */
 export const Standing = SessionRef.extend({
   lastSeq: Count,
   archivedSeq: Count,
@@ -45,17 +45,17 @@ export type LackFilter = z.infer<typeof LackFilter>;
 /** `error` is an outcome's code, or what a channel said. */
 const Lacking = z.object({ lack: Lack, error: z.string().nullable(), since: Count });
 
-/** How far a session's messages have come. */
+/** The progress of a session's messages. */
 export const Answering = z.object({
   pending: Count,
-  /** Of its last message, unless that is pending. */
+  /** The outcome of the last message, unless that is pending. */
   outcome: Outcome.pick({ status: true, error: true }).optional(),
   /** Why its replies are not reaching its channel. */
   undelivered: z.string().optional(),
 });
 export type Answering = z.infer<typeof Answering>;
 
-/** An input that may be in no turn yet. The `text` of a decision or a callback is its tool's name. */
+/** An input whose turn may not have started. The `text` of a decision or a callback is its tool's name. */
 export const Unstarted = z.object({
   kind: z.enum(['message', 'retry', 'trigger', 'decision', 'callback', 'reply']),
   messageId: z.string(),
@@ -151,9 +151,9 @@ export const DASHBOARD_QUERIES = {
     ask: SessionIds,
     answer: Spending.extend({ feedback: z.array(Feedback.extend({ messageId: z.string() })) }),
   },
-  /** In the order of the question. */
+  /** One result for each session, in the order given. */
   'messages.answering': { to: 'ingest', ask: z.array(SessionIds), answer: z.array(Answering) },
-  /** The first of those with no outcome, in order. */
+  /** The session's first inputs that have no outcome yet, in order. */
   'messages.pending': { to: 'ingest', ask: SessionIds, answer: z.array(Unstarted) },
   /** `sessions` come longest without an answer first. `groups` count them, whatever the filter's error and cursor. */
   'unanswered.find': {
@@ -174,7 +174,7 @@ export const DASHBOARD_QUERIES = {
     ask: SessionIds.extend({ id: Id, text: z.string(), author: Id.optional() }),
     answer: Nothing,
   },
-  /** Of every app, the first to expire first. */
+  /** The open approvals of every app, soonest to expire first. */
   'approvals.list': { to: 'ingest', ask: Nothing, answer: z.array(Approval.extend({ app: z.string() })) },
   'approvals.count': { to: 'ingest', ask: Nothing, answer: Count },
   /** Refuses one that is the user's to decide. `isRepeat` says that the same decision had been made before. */
@@ -183,7 +183,7 @@ export const DASHBOARD_QUERIES = {
     ask: Decision.extend({ app: Id, id: Id }),
     answer: SessionIds.extend({ isRepeat: z.boolean() }),
   },
-  /** The first to be due first. */
+  /** The session's open waits, soonest due first. */
   'waits.list': { to: 'ingest', ask: SessionIds, answer: z.array(OpenWait) },
   /** `reason` is a hand-off's, and `upTo` the last message to cancel. */
   'session.control': {

@@ -39,7 +39,7 @@ export const QUERIES = {
     ask: SessionRef.extend({ messageId: Id, seq: Count }),
     answer: z.object({ ended: Ended.optional() }),
   },
-  /** For an ingest that may have been: a page of the facts that the agent has received after this one. */
+  /** For an ingest that may have been restored from a backup: a page of the facts that the agent received after this id. */
   'facts.received': {
     to: 'agent',
     ask: z.object({ after: z.string() }),
@@ -53,7 +53,7 @@ export const QUERIES = {
       }),
     ),
   },
-  /** Asked before the call is logged as waiting, so that its end cannot come too early. Asking again gives the same id. */
+  /** Asked before the call is logged as waiting, so that a decision or callback finds the wait. A repeat gives the same id. */
   'wait.open': {
     to: 'ingest',
     ask: SessionRef.extend({ name: Id, messageId: Id, wait: CallWait, dueAt: Count }),

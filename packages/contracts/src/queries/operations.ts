@@ -30,7 +30,7 @@ export const Pressure = z.object({
   /** How long the longest-waiting runnable lane has waited. */
   oldestWaitMs: Count,
   deadLetters: Count,
-  /** By receiver: what this service has told and that one has not yet received. */
+  /** By receiver: the facts that this service has published and the receiver has not confirmed. */
   unreceived: z.array(z.object({ receiver: Service, count: Count, oldestMs: Count })),
 });
 export type Pressure = z.infer<typeof Pressure>;
@@ -72,7 +72,7 @@ const OPERATIONS = {
   /** Without ids, all of them. Answers with the ids that it found. */
   retryDeadLetters: { ask: z.object({ ids: z.array(z.string()).optional() }), answer: z.array(z.string()) },
   /**
-   * Whether the sender has a fact for the receiver, after this id and before this time, that it will not send unasked.
+   * Whether the sender counts a fact as delivered to the receiver, after the id `after` and before the time `before`.
    * With `orTables`, a row that it could republish counts too.
    */
   hasDelivered: {

@@ -54,7 +54,7 @@ export const SEARCH_QUERIES = {
     answer: MemoryResults.extend({
       memories: z.array(Memory.omit({ content: true }).extend({ why: Explanation.optional() })),
       profile: z.array(ProfileEntry).optional(),
-      /** With the profile: memory has nothing on the user, and sends the notice `remembered` when it has. */
+      /** Set with `withProfile` if memory has nothing on the user. It sends the notice `remembered` when that changes. */
       hasNoMemories: z.boolean().optional(),
     }),
   },

@@ -16,20 +16,20 @@ export const SESSION_QUERIES = {
     ask: UserRef.extend({ after: Count, limit: z.int().positive() }),
     answer: z.object({ sessions: z.array(Session), next: Count.optional() }),
   },
-  /** Of every user. The asker drops those whose generation has passed. */
+  /** The sessions of all the app's users. The caller drops those of a generation that was erased. */
   'session.listAll': {
     to: 'agent',
     ask: z.object({ app: Id, after: Count, limit: z.int().positive() }),
     answer: z.object({ sessions: z.array(Session.extend({ generation: Count })), next: Count.optional() }),
   },
-  /** What the model was given in the call behind an event, without attachments' bytes. Nothing, if no call is. */
+  /** The prompt of the model call that wrote an event, without attachments' bytes. Null if no model call wrote it. */
   'prompt.shown': {
     to: 'agent',
     ask: SessionIds.extend({ eventId: z.string() }),
     answer: z
       .object({
         model: z.string(),
-        /** Absent if a function made it of a state that had `temp:` names. */
+        /** Absent if a function built the instruction from a state that had `temp:` names. */
         instruction: z.string().optional(),
         tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: AnyObject })),
         toolsOff: z.boolean(),

@@ -17,11 +17,11 @@ import type { Log } from '../log.ts';
 import { continueTrace, currentTrace, SpanKind, traced } from '../telemetry/traces.ts';
 import type { Transport } from './transport.ts';
 
-/** It has an `id` if its asker may leave before its time is up. */
+/** A request has an `id` if the caller may abandon it before its timeout. */
 type Request = { question: unknown; trace: string | null; timeoutMs?: number; id?: string };
 type Reply = { answer: unknown } | { problem: RefusalCode; detail: string };
 
-/** Whoever waits for an answer. Long work looks between its steps whether they still do. */
+/** The caller of a query. A slow handler checks now and then whether the caller is still waiting. */
 export interface Asker {
   throwIfGone(): void;
 }
@@ -41,7 +41,7 @@ export class Bus {
     private readonly log: Log,
   ) {}
 
-  /** Throws a `Refusal`: the one that the other service raised, or `unavailable` if it is silent. Any copy may answer, unless one is named. */
+  /** Throws the other service's `Refusal`, or `unavailable` on a timeout. Any copy may answer, unless one is named. */
   async ask<Name extends QueryName>(
     name: Name,
     question: Ask<Name>,

@@ -3,7 +3,7 @@ import pTimeout from 'p-timeout';
 import type { Stop } from '../lifecycle.ts';
 import type { Envelope, Transport } from './transport.ts';
 
-/** The transport of one process. A fact goes straight to its receiver's inbox, so none ever waits here. */
+/** The transport within one process. A fact goes straight to its receiver's inbox, so none ever waits here. */
 export function localTransport(): Transport {
   const inboxes = new Map<string, (envelope: Envelope) => Promise<void>>();
   const responders = new Map<string, (text: string) => Promise<string>>();

@@ -118,7 +118,7 @@ function readCredentials(path: string): Buffer {
   }
 }
 
-/** The client ignores the scheme and the credentials of a URL, so they are lifted out. */
+/** The NATS client ignores a URL's scheme and credentials, so they are passed as options. */
 function serversIn(setting: string): ConnectionOptions {
   const addresses = setting
     .split(/\s*,\s*/)

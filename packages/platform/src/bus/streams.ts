@@ -29,9 +29,9 @@ const RETRY_MS = 500;
 const MAX_AGE_MS = DAY_MS;
 const PULL = { max_messages: 200, expires: 4_000, idle_heartbeat: 2_000 };
 
-/** Enough to lose a node of a cluster. */
+/** With three replicas, a stream survives the loss of one node. */
 const REPLICAS = 3;
-/** By JetStream's error code, what to ask for instead. */
+/** By JetStream's error code: the settings to try when it refuses to create a stream. */
 const CONCESSIONS: Record<number, Partial<StreamConfig>> = {
   // The cluster has too few nodes just now. The next start tries again.
   10005: { num_replicas: 1 },
@@ -54,7 +54,7 @@ export class Streams {
     this.#client = nats.jetstream();
   }
 
-  /** At start. A stream that was made with too few replicas gets more, if the cluster has room for them. */
+  /** Runs at start. A stream that has too few replicas gets more, if the cluster has room for them. */
   async prepare(receiver: ServiceName): Promise<void> {
     await this.#ensure(receiver);
     const { config } = await this.manager.streams.info(this.#streamOf(receiver));
@@ -128,7 +128,7 @@ export class Streams {
       if (stopping) return;
       pull = await consumer.fetch(PULL);
       if (stopping) pull.stop();
-      // The next round waits for none of these. The server limits how many may be unacknowledged.
+      // Messages are not awaited. The server limits how many may be unacknowledged.
       for await (const message of pull) void this.#handOver(message, commit).catch(() => {});
     };
 
@@ -180,7 +180,7 @@ export class Streams {
     return Date.parse(state.first_ts);
   }
 
-  /** One by one, because a filtered purge makes the consumers of NATS 2.9 skip every other fact too. */
+  /** Deletes messages one by one, because a filtered purge makes the consumers of NATS 2.9 skip all other facts too. */
   async purge(owner: Owner): Promise<void> {
     for (const receiver of SERVICES) {
       const subject = this.#subjectOf(receiver, owner);

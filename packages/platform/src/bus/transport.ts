@@ -14,7 +14,7 @@ export const Envelope = z.object({
   lane: z.string(),
   seq: Count.nullable(),
   session: z.string().nullable(),
-  /** The W3C `traceparent` under which the fact was told. */
+  /** The W3C `traceparent` under which the fact was published. */
   trace: z.string().nullable(),
   /** The fact's data, as JSON. */
   payload: z.string(),

@@ -6,13 +6,13 @@ type Transact<Tx> = <T>(work: (tx: Tx) => Promise<T>) => Promise<T>;
 
 export type BatchedCommit<Tx> = <T>(key: string, work: (tx: Tx) => Promise<T>) => Promise<T>;
 
-/** A member that has to wait for a lock breaks up its batch, and waits alone. */
+/** A transaction that waits longer for a lock fails its batch, and is then run again alone. */
 const IMPATIENCE = sql`set local lock_timeout = '200ms'`;
 
 /**
- * Makes one transaction of those that are asked for at the same moment, so that they share their round trips and
- * their wait for the disk. Members cannot lock each other out: two that might need to must have the same `key`,
- * which keeps them apart. Without it, 32% fewer turns are done under load.
+ * Merges the transactions that start at the same moment into one, so that they share round trips and the wait for the
+ * disk. Locks do not separate members of a batch, so two that may conflict must have the same `key`, which keeps them
+ * in different transactions. Without batching, 32% fewer turns are done under load.
  */
 export function batchedCommits<Tx extends Sql>(transact: Transact<Tx>): BatchedCommit<Tx> {
   const inProgress = new Set<string>();
@@ -23,7 +23,7 @@ export function batchedCommits<Tx extends Sql>(transact: Transact<Tx>): BatchedC
       shared = tx;
       if (members.length === 1) return [await members[0]?.work(tx)];
       if (tx.dialect === 'postgres') await tx.write(IMPATIENCE);
-      // In the order in which a batch of facts locks its lanes.
+      // Sorted as `Inbox.add` sorts the lanes that it locks, to avoid deadlocks.
       const inOrder = members.toSorted((a, b) => (a.key < b.key ? -1 : 1));
       const started = new Map(inOrder.map((member) => [member, member.work(tx)]));
       return Promise.all(members.map((member) => started.get(member)));

@@ -18,7 +18,7 @@ class OpenTransaction extends Sql {
     dialect: DialectName,
     private readonly send: Send,
   ) {
-    // Work may still be running when its transaction fails. Let through, its statements would commit alone.
+    // Work may still be running after its transaction fails. Its statements are refused, or each would commit alone.
     super(dialect, (statement) =>
       this.#ended ? Promise.reject(new Error('The transaction has ended')) : send(statement),
     );
@@ -31,7 +31,7 @@ class OpenTransaction extends Sql {
     });
   }
 
-  /** Postgres checks it, so that the commit can travel along. Plain SQL raises an error only by a cast that fails. */
+  /** On Postgres the server does the check, which saves a round trip. A cast that fails is how plain SQL raises an error. */
   override require(statement: Statement, Failure: ErrorClass): Promise<void> {
     if (this.dialect === 'mysql') return super.require(statement, Failure);
     this.#required.add(Failure);
@@ -78,7 +78,7 @@ const IS_READ_ONLY: Record<DialectName, Statement> = {
   mysql: sql`select @@read_only or @@transaction_read_only as is_read_only`,
 };
 
-/** A new table needs new space, where a new row may fit into a gap. */
+/** The disk check creates a table, because a new row might fit into free space that the database already has. */
 const A_MEGABYTE: Record<DialectName, Statement> = {
   postgres: sql`select generate_series(1, 30000) as filling`,
   mysql: sql`select repeat('x', 1000000) as filling`,
@@ -92,8 +92,8 @@ export class Database extends Sql {
   }
 
   /**
-   * `work` runs again after a deadlock or on a connection that fell silent, and embedded it holds the only
-   * connection. So it does nothing but SQL, and only through `tx`.
+   * `work` runs again after a deadlock or a silent connection, and with embedded Postgres it holds the only connection.
+   * So it must do nothing but SQL, and only through `tx`.
    */
   async transaction<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
@@ -117,7 +117,7 @@ export class Database extends Sql {
     if (isReadOnly) throw new Error('The database is read-only');
   }
 
-  /** Throws from when a statement finds the disk full until there is room again. */
+  /** After a statement has found the disk full, throws until there is free space again. */
   async checkDisk(): Promise<void> {
     if (!this.#hasMetFullDisk) return;
     await this.transaction(async (tx) => {

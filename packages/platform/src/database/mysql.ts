@@ -58,7 +58,7 @@ export function openMysql(url: string, poolSize: number = POOL_SIZE, log?: Log):
   });
 }
 
-/** Not by `pTimeout`, which makes its error beforehand. That took 9% of the memory service's time. */
+/** Avoids `pTimeout`, which builds its error in advance. That took 9% of the memory service's time. */
 function connectionOf(pool: Pool): Promise<PoolConnection> {
   return new Promise((resolve, reject) => {
     const getting = pool.getConnection();
@@ -85,7 +85,7 @@ function addressOf(given: string): ConnectionOptions {
 
 const socketOf = (connection: object): Socket => (connection as { stream: Socket }).stream;
 
-/** A user sees only their own connections here. */
+/** The statements that the server is running. MySQL shows a user only their own connections. */
 async function working(url: string): Promise<Working[] | 'unsure'> {
   const question = `
     select id as id, left(info, 1000) as text from information_schema.processlist

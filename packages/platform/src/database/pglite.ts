@@ -41,7 +41,7 @@ export class EmbeddedPostgres {
     return new EmbeddedPostgres(pglite);
   }
 
-  /** `parseInt8` is for the borrower to choose: Recado wants numbers, and BullMQ text. */
+  /** The caller chooses `parseInt8`: Recado wants numbers, and BullMQ text. */
   async borrow(parseInt8: (text: string) => unknown): Promise<PgliteConnection> {
     // PGlite never waits for I/O, so a busy one would otherwise starve sockets and timers.
     await nextTurnOfEventLoop();
@@ -66,7 +66,7 @@ export class EmbeddedPostgres {
   }
 }
 
-/** A mark lies beside the folder until it is whole, so that a crash leaves no half-made database. */
+/** A marker file exists until the database is complete, so that one left half-made by a crash is created again. */
 async function openOrCreate(folder: string): Promise<PGlite> {
   const mark = `${folder}.unfinished`;
   if (existsSync(folder) && !existsSync(mark)) return PGlite.create(folder, { extensions: { vector } });

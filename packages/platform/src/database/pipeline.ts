@@ -24,7 +24,7 @@ type Prepared = Map<string, { name: string; columns?: Column[] }>;
 const MAX_PREPARED = 1_000;
 /** A statement with more is a batch, whose text changes with its size. */
 const MAX_PREPARED_VALUES = 40;
-/** A migration by a newer release changed the result of a prepared statement. A new connection prepares it anew. */
+/** A schema change altered the result of a prepared statement. The connection is then replaced. */
 const STALE_STATEMENT = '0A000';
 
 const { prepareValue } = (pg as unknown as { utils: { prepareValue(value: unknown): WireValue } }).utils;
@@ -32,8 +32,8 @@ const { prepareValue } = (pg as unknown as { utils: { prepareValue(value: unknow
 const preparedOn = new WeakMap<pg.PoolClient, Prepared>();
 
 /**
- * Statements that are given together leave together, and those given meanwhile take the next flight. Behind a pooler
- * none can be prepared, since the next transaction may get another server process.
+ * Statements that are queued together are sent as one pipeline, and those queued meanwhile form the next. Behind a
+ * pooler none can be prepared, since the next transaction may get another server process.
  */
 export function connectionOver(client: pg.PoolClient, { prepares }: { prepares: boolean }): Connection {
   if (prepares && !preparedOn.has(client)) preparedOn.set(client, new Map());
@@ -50,7 +50,7 @@ export function connectionOver(client: pg.PoolClient, { prepares }: { prepares: 
   function land(error?: unknown): void {
     failed = error !== undefined;
     stale ||= (error as pg.DatabaseError | undefined)?.code === STALE_STATEMENT;
-    // A tick that a promise schedules comes after all the statements that this flight's results lead to.
+    // Waits for pending promise callbacks, so that the statements which these results lead to share the next pipeline.
     queueMicrotask(() => process.nextTick(depart));
   }
 
@@ -61,12 +61,12 @@ export function connectionOver(client: pg.PoolClient, { prepares }: { prepares: 
         if (!busy) process.nextTick(depart);
         busy = true;
       }),
-    // A flight that failed may have skipped its rollback.
+    // A pipeline that failed may have skipped its rollback, so its connection is closed.
     release: () => client.release(stale || failed),
   };
 }
 
-/** pg calls the `handle` methods as the answers arrive. A statement that fails fails its whole flight. */
+/** pg calls the `handle` methods as the answers arrive. A statement that fails fails its whole pipeline. */
 class Flight implements pg.Submittable {
   readonly #results: Result[] = [];
   #rows: object[] = [];
@@ -85,7 +85,7 @@ class Flight implements pg.Submittable {
     for (const { text, values } of this.passengers) {
       const { name, columns } = this.#statementFor(text, values);
       if (!columns && !(name && parsed.has(name))) {
-        // An earlier flight may have failed just after it prepared the statement.
+        // An earlier pipeline may have failed just after it prepared the statement.
         wire.close({ type: 'S', name }, true);
         wire.parse({ name, text, types: [] }, true);
         parsed.add(name);

@@ -14,7 +14,7 @@ const RESTARTING = /^57P/;
 export const openPostgres = (url: string, poolSize: number = POOL_SIZE, log?: Log): Database =>
   new Database(postgresDriver(url, poolSize, Number, log));
 
-/** `parseInt8` is for the user to choose: Recado wants numbers, and BullMQ text. */
+/** The caller chooses `parseInt8`: Recado wants numbers, and BullMQ text. */
 export function postgresDriver(
   url: string,
   poolSize: number,
@@ -33,7 +33,7 @@ export function postgresDriver(
     connectionTimeoutMillis: CONNECT_MS,
     keepAlive: true,
   });
-  // A dropped connection fails the statement that needs it. Unheard, it would also end the process.
+  // A dropped connection fails the statement that needs it. Without these listeners it would also end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
   const watch = new SilenceWatch({ working: () => working(url), end: (id) => endBackend(url, id) }, log);
@@ -102,7 +102,7 @@ async function working(url: string): Promise<Working[] | 'unsure'> {
   }
 }
 
-/** One that is stuck in the middle of sending or receiving is not idle, and so has no timeout. */
+/** Ends a server process that is stuck sending or receiving. It does not count as idle, so no timeout would end it. */
 function endBackend(url: string, id: number): Promise<unknown> {
   const ending = `
     select pg_terminate_backend(pid) from pg_stat_activity

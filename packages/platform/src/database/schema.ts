@@ -114,7 +114,7 @@ export async function addColumns(
   }
 }
 
-/** None, if there is no such table. */
+/** The list is empty if there is no such table. */
 export async function columnsOf(db: Sql, table: string): Promise<string[]> {
   const schema = sql.raw(db.dialect === 'mysql' ? 'database()' : 'current_schema()');
   const columns = await db.all<{ name: string }>(sql`

@@ -1,5 +1,5 @@
-// A connection can fall silent without closing, as when a NAT forgets it or a failover moves the server. No fixed
-// deadline tells that from a long migration, so the server is asked, on a new connection, what it is working on.
+// A connection can fall silent without closing, as when a NAT forgets it or a failover moves the server. A timeout
+// cannot distinguish that from a long migration, so the server is asked, on a new connection, what it is running.
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '../log.ts';
@@ -7,7 +7,7 @@ import type { Connection } from './driver.ts';
 
 /** How long a statement may be silent before the server is asked about it, and how long it has to answer that. */
 export const QUIET_MS = 5_000;
-/** For an answer that left the server just before it was asked. */
+/** The wait for an answer that left the server just before the check. */
 const IN_TRANSIT_MS = 1_000;
 
 const FELL_SILENT = 'FELL_SILENT';
@@ -24,7 +24,7 @@ export interface Working {
 }
 
 interface WatchedServer {
-  /** Gives `unsure` if the server is there but will not say, as when it has no room for another connection. */
+  /** Gives `unsure` if the server is up but refuses the check, as when it has no room for another connection. */
   working(): Promise<Working[] | 'unsure'>;
   /** Ends the server's side of a connection, if the server would otherwise keep its locks. */
   end?(id: number): Promise<unknown>;
@@ -55,7 +55,7 @@ export class SilenceWatch {
       if (!isWaiting()) return;
       if (working === 'unsure' || working.some(isMine)) return void socket.setTimeout(QUIET_MS);
       this.log?.warn('a connection to the database fell silent; reconnecting');
-      // What silenced one has likely silenced the idle ones too, and finding that out one by one would take minutes.
+      // The idle connections are probably dead too, and finding that out one by one would take minutes.
       for (const dead of [socket, ...this.#idle]) dead.destroy(fellSilent());
       if (id !== undefined) this.server.end?.(id).catch(() => {});
     };

@@ -28,7 +28,7 @@ const MAX_VALUES = 30_000;
 
 /** Runs SQL, in a transaction or outside one. Columns are snake_case in SQL and camelCase in rows. */
 export class Sql {
-  /** Of a transaction that has failed: false if it is certain that nothing was committed. */
+  /** After a transaction has failed: false if it is certain that nothing was committed. */
   mayHaveCommitted = false;
 
   constructor(
@@ -62,7 +62,7 @@ export class Sql {
     return this.letRun(this.execute(statement));
   }
 
-  /** For a read that nothing in the transaction depends on. It spares the round trip too. */
+  /** For a read whose result is needed only after the commit. It saves a round trip too. */
   async later<Row>(statement: Statement): Promise<Later<Row[]>> {
     const rows = this.all<Row>(statement);
     await this.letRun(rows);
@@ -75,7 +75,7 @@ export class Sql {
     if (!rowCount && rows.length === 0) throw new Failure();
   }
 
-  /** Waits for a statement, unless the transaction is sure to learn of its failure without that. */
+  /** Waits for a statement. A Postgres transaction overrides this, since a later statement reports the failure. */
   protected async letRun(running: Promise<unknown>): Promise<void> {
     await running;
   }

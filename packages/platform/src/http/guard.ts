@@ -8,8 +8,8 @@ export const isLoopback = (host: string): boolean =>
 export type Guard = (request: FastifyRequest, reply: FastifyReply) => Promise<void>;
 
 /**
- * With keys, a request needs one of them. Without, the door is on loopback, and
- * refuses what a browser sends on behalf of another site.
+ * With keys, a request needs one of them. Without keys, the server is on loopback, and refuses what a browser sends on
+ * behalf of another site.
  */
 export function guard(keys: string[], setting: string): Guard {
   if (keys.length > 0) return bearerGuard(keys, setting);
@@ -43,7 +43,7 @@ export const bearerOf = ({ headers }: FastifyRequest): string =>
 
 const digest = (key: string): Buffer => createHash('sha256').update(key).digest();
 
-/** An API key opens nothing here. With API keys and no admin key it is closed, or it would be a way around them. */
+/** API keys do not open admin routes. With API keys and no admin key the routes are closed, or they would be unguarded. */
 export function adminGuard(adminKey: string | undefined, apiKeys: string[]): Guard {
   if (adminKey || apiKeys.length === 0) return guard(adminKey ? [adminKey] : [], 'RECADO_ADMIN_KEY');
   return async (_request, reply) =>

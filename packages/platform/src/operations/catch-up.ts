@@ -22,7 +22,7 @@ interface Row {
 export class CatchUp {
   readonly #table: Statement;
   readonly #startedAt = Date.now();
-  /** The senders that have not answered yet, and the catch-ups that are under way. */
+  /** The senders that have not yet said whether this service lacks any of their facts. */
   readonly #unasked: Set<ServiceName>;
   readonly #running = new Map<ServiceName, Promise<unknown>>();
   readonly #stopping = new AbortController();
@@ -55,7 +55,7 @@ export class CatchUp {
     };
   }
 
-  /** It first asks the senders that started later, so that the status is never early in saying that all is well. */
+  /** First checks with the senders that have not answered yet, so that the status does not miss a rebuild. */
   async problems(): Promise<Problem[]> {
     const { service, db } = this.runtime;
     await this.#askSenders();
@@ -98,7 +98,7 @@ export class CatchUp {
     this.#running.set(sender, finishing);
   }
 
-  /** A fact that was not missing after all changes nothing. */
+  /** Replaying a fact that was not missing is harmless. */
   async #catchUp(sender: ServiceName, horizon: string, isRebuild: boolean): Promise<void> {
     const { service: receiver, db, bus, log } = this.runtime;
     const { signal } = this.#stopping;

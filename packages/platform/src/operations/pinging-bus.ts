@@ -1,4 +1,4 @@
-// A frozen copy stays connected, and swallows its share of the queries. One that was killed does not.
+// A frozen copy of a service stays connected to the bus, and the queries that are routed to it time out.
 import {
   type Answer,
   type Ask,
@@ -21,7 +21,7 @@ export interface PingedCopy extends Copy {
   state: 'there' | 'frozen' | 'gone';
 }
 
-/** A bus that asks only copies which have just shown that they answer. */
+/** A bus that pings the copies of a service before each query, and asks the first that answers. */
 export class PingingBus extends Bus {
   readonly #copies = new Map<string, Omit<PingedCopy, 'state'>>();
   readonly #heardAt = new Map<ServiceName, number>();
@@ -53,7 +53,7 @@ export class PingingBus extends Bus {
       const startedAt = Date.now();
       const state = await super.ask(`${service}.ping`, {}, PING_MS, undefined, copy.id).then(
         (): PingedCopy['state'] => 'there',
-        // Where nobody listens, the bus says so at once.
+        // A ping to a copy that has exited fails at once, and one to a frozen copy times out.
         () => (Date.now() - startedAt > PING_MS / 2 ? 'frozen' : 'gone'),
       );
       if (state === 'gone') this.#copies.delete(copy.id);

@@ -1,4 +1,4 @@
-// Which copies of which services are alive. Each says so every few seconds, and nobody keeps a register.
+// Which copies of a service are alive. Each announces itself every few seconds, and nothing is stored.
 import { hostname } from 'node:os';
 import { Copy, type ServiceName } from '@recado/contracts';
 import type { Bus } from '../bus/bus.ts';
@@ -9,7 +9,7 @@ const SUBJECT = 'recado.roster';
 const ANNOUNCE_MS = 4_000;
 const FORGET_MS = 2.5 * ANNOUNCE_MS;
 
-/** A copy that stops in good order says that it has no slots, and is forgotten at once. */
+/** A copy that shuts down announces zero slots, so that the others drop it at once. */
 export function announceCopy({ id, transport }: Bus, service: ServiceName, slots: number): Stop {
   const copy: Copy = { id, service, host: hostname(), pid: process.pid, slots };
   const stop = every(ANNOUNCE_MS, async () =>

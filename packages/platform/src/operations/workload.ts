@@ -44,7 +44,7 @@ export async function readProblems({
     select type, state, count(*) as count, min(coalesce(closed_at, received_at)) as since, min(error) as error
     from ${tableOf(service, 'inbox')}
     where state = 'dead' or (state = 'open' and error is not null and away_since is null) group by type, state`);
-  // If the database is away, the sweep has said so.
+  // If the database is unreachable, the sweep has already put that in `problems`.
   const [away, rebuilding, facts] = await Promise.all([
     outages.problems(),
     catchUp.problems(),

@@ -41,7 +41,7 @@ export class Generations {
     return new Map(rows.map(({ owner, generation }) => [owner, generation]));
   }
 
-  /** As `hold`, with no round trip, for owners who are most likely in their first generation. If not, the transaction fails. */
+  /** Like `hold`, with no round trip. It assumes that every owner is in generation 0, and fails the transaction if not. */
   async holdFirst(tx: Sql, owners: string[]): Promise<Map<string, number>> {
     const first = new Map(owners.map((owner) => [owner, 0]));
     await this.#addMissing(tx, owners);
@@ -50,7 +50,10 @@ export class Generations {
     return first;
   }
 
-  /** Only a row can be locked. One that is there is left alone, since an insert would wait for its erasure. */
+  /**
+   * Inserts a row for each new owner, so that it can be locked. Existing rows are skipped: an insert would wait for an
+   * erasure.
+   */
   async #addMissing(tx: Sql, owners: string[]): Promise<void> {
     // `not exists` would be planned as a join, which reads the whole table.
     if (tx.dialect === 'postgres')

@@ -1,5 +1,5 @@
-// The facts that a service has received, in lanes. One worker at a time holds a lane, by a lease.
-// Every change to a lane's work first locks the lane's row, so no arrival slips past a worker that is leaving.
+// The facts that a service has received, in lanes. One worker at a time holds a lane, by a lease. Every change first
+// locks the lane's row, so a fact that arrives while a worker releases the lane is not missed.
 import { type ServiceName, type StoredFact, subjectOf } from '@recado/contracts';
 import type { Envelope } from '../bus/transport.ts';
 import { type Later, list, type Sql, type Statement, sql } from '../database/sql.ts';
@@ -12,14 +12,14 @@ export type Head = Pick<Envelope, 'id' | 'type' | 'owner' | 'generation' | 'lane
 /** A fact, as a worker has taken it. */
 export interface Claimed extends StoredFact, Pick<Envelope, 'id' | 'lane' | 'seq' | 'trace'> {
   lease: string;
-  /** Of its present step, this one included. */
+  /** The attempts since the last checkpoint, including this one. */
   attempts: number;
-  /** What went wrong in the last attempt that lived to say so. */
+  /** The error of the last attempt. Null if there was none, or if the process crashed. */
   error: string | null;
   awaySince: number | null;
   receivedAt: number;
   nextSeq: number;
-  /** When the lane's rest would have ended. */
+  /** When the lane's delay was due to end. */
   heldUntil: number;
 }
 
@@ -58,7 +58,7 @@ export class Inbox {
     return this.heads(tx, [...lanes.keys()]);
   }
 
-  /** Of a row `lane`. A gap in the order holds back everything behind it. */
+  /** A subquery for the next fact of the row aliased `lane`. A gap in the numbers blocks the numbered facts after it. */
   #next(nextSeq: Statement = sql`lane.next_seq`, columns: Statement = sql`id`): Statement {
     return sql`(
       select ${columns} from ${this.#inbox}
@@ -66,7 +66,7 @@ export class Inbox {
       order by seq is null, seq, id limit 1)`;
   }
 
-  /** Of those lanes that no worker holds. A plain join, planned while the inbox was small, would go on reading all of it. */
+  /** The next fact of each free lane. The join is lateral, since a plain one can keep a plan that scans the whole inbox. */
   async heads(db: Sql, lanes: string[]): Promise<Later<Head[]>> {
     if (lanes.length === 0) return async () => [];
     const head = this.#next(undefined, sql`id, type, owner, generation, lane, subject`);
@@ -99,7 +99,7 @@ export class Inbox {
       from ${this.#inbox} where ${isClaimed}`);
     return async () => {
       const [[fact], [free]] = [await facts(), await before()];
-      // A lease that nobody gave back means a crash, which is then the last thing that went wrong.
+      // A lease that was never released means that the last attempt crashed, so the stored error is out of date.
       return (
         fact && { ...fact, error: free?.lease ? null : fact.error, heldUntil: free?.heldUntil ?? 0, lease }
       );
@@ -123,7 +123,7 @@ export class Inbox {
       where lane = ${lane} and state = 'open' and seq = ${seq}`);
   }
 
-  /** The last number that the lane has come past. */
+  /** The highest `seq` that the lane has finished. */
   async doneSeq(db: Sql, lane: string): Promise<number> {
     const row = await db.first<{ nextSeq: number }>(
       sql`select next_seq from ${this.#lanes} where id = ${lane}`,
@@ -151,7 +151,7 @@ export class Inbox {
       update ${this.#inbox} set attempts = ${attempts}, error = ${error}, away_since = ${awaySince} where id = ${id}`);
   }
 
-  /** Leaves the fact open, and frees the lane, which rests until then or until one of `waitsFor` is back. */
+  /** Leaves the fact open, and releases the lane. It is delayed until `until`, or until one of `waitsFor` is back. */
   delay(tx: Sql, { lane }: Claimed, until: number, waitsFor: string[]): Promise<void> {
     return tx.write(sql`
       update ${this.#lanes} set lease = null, held_until = ${until}, waits_for = ${waitsFor.join(' ') || null}
@@ -185,7 +185,7 @@ export class Inbox {
     return this.heads(tx, [lane]);
   }
 
-  /** Ends the rest of these lanes, and returns their work. A lane that has none is no longer due. */
+  /** Ends the delay of these lanes, and returns their next facts. A lane that has none is no longer due. */
   async wake(tx: Sql, lanes: string[]): Promise<Later<Head[]>> {
     if (lanes.length === 0) return async () => [];
     const free = sql`id in ${list(lanes)} and (lease is null or held_until <= ${Date.now()})`;
@@ -232,7 +232,7 @@ export class Inbox {
       where state = 'dead' and id in ${list(dead.map(({ id }) => id))}`);
   }
 
-  /** For a process that knows that it is alone: every lease belongs to one that died. */
+  /** Only for a process that is the sole copy of its service: every lease then belongs to a process that died. */
   async breakLeases(db: Sql): Promise<void> {
     await db.run(sql`update ${this.#lanes} set held_until = 0 where lease is not null`);
   }

@@ -1,5 +1,5 @@
-// Records that outlive the replay of facts. Two services each hold a copy: the same records leave the same rows, in
-// whatever order and however often they arrive.
+// A profile's records, which are kept longer than facts are. Ingest and memory each hold a copy. The same records give
+// the same rows, in whatever order and however often they arrive.
 import { decodeJson, encodeJson, type Owner, type ProfileRecord, type ServiceName } from '@recado/contracts';
 import { columnTypes, createTable, eachRow } from '../database/schema.ts';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
@@ -21,7 +21,7 @@ export class Journal {
     },
   };
 
-  /** `fact` is the one in which this service publishes records. */
+  /** `fact` is the type of fact in which this service publishes records. */
   constructor(
     private readonly service: ServiceName,
     private readonly fact: RecordFact,

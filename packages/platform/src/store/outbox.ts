@@ -32,7 +32,7 @@ export interface ByReference<Name extends FactName, Reference = unknown> {
 export type References = { [Name in FactName]?: ByReference<Name> };
 
 const PAGE = 100;
-/** Receipts are gathered for this long, since nobody waits for their commits. */
+/** Receipts are collected for this long and committed together, since nothing waits for them. */
 const RECEIPT_PAUSE_MS = 100;
 
 /** The condition that a subscriber has yet to confirm a fact of this lane. */
@@ -40,7 +40,7 @@ export const hasUnreceived = (service: ServiceName, lane: Statement): Statement 
   select 1 from ${tableOf(service, 'outbox')} as published, ${unreceivedOf(service)}
     and fact = published.id and published.lane = ${lane})`;
 
-/** Follows `from`: the rows of `unreceived` that count, which are those of subscribers that have run. */
+/** SQL to follow `from`: the rows of `unreceived` whose subscriber has started at least once. */
 export const unreceivedOf = (service: ServiceName): Statement =>
   sql`${tableOf(service, 'unreceived')} where receiver in (select service from ${tableOf(service, 'subscribers')})`;
 
@@ -68,7 +68,7 @@ export class Outbox {
     const [fact, receivers] = [factRow(name, data), subscribersOf(name)];
     const reference = this.references[name]?.toReference(data);
     const payload = reference ? encodeJson(reference) : fact.payload;
-    // No service is replayed its own facts.
+    // A fact that a service sends only to itself is never replayed, so it is deleted once it is received.
     const isDiscarded = receivers.every((receiver) => receiver === sender) || null;
     await tx.insert(`${sender}_outbox`, [{ ...fact, payload, isDiscarded }]);
     const envelopes = receivers.map((receiver) => ({ ...fact, sender, receiver }));
@@ -95,7 +95,7 @@ export class Outbox {
     }
   }
 
-  /** Ends the replay of these facts. Each is deleted now, or as soon as its subscribers have it. */
+  /** Stops keeping these facts for replay. Each is deleted now, or as soon as its subscribers have it. */
   async discard(tx: Sql, which: Statement): Promise<void> {
     await tx.write(sql`update ${this.#facts} set is_discarded = true where ${which}`);
     await this.deleteDiscarded(tx, which);
@@ -130,8 +130,8 @@ export class Outbox {
   }
 
   /**
-   * An unconfirmed fact that was sent before the oldest one still on the bus is no longer there: it or its receipt
-   * was lost. So a subscriber that is merely stopped or slow is sent nothing twice.
+   * Resends the unconfirmed facts that were sent before the oldest one still on the bus: they or their receipts were
+   * lost. Newer ones may still be queued, so a subscriber that is only stopped or slow gets no duplicates.
    */
   async resendLost(graceMs: number): Promise<void> {
     const overdue = await this.db.all<{ receiver: ServiceName }>(sql`

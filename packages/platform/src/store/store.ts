@@ -61,14 +61,14 @@ export class Store {
     return result;
   }
 
-  /** For a brief write on a hot path. It shares its transaction with others of the moment that have another key. */
+  /** For a brief write on a hot path. It shares one transaction with concurrent writes that have a different key. */
   readonly inBatch: BatchedCommit<Transaction> = batchedCommits((work) => this.transaction(work));
 
   async generationOf(owner: string): Promise<number> {
     return (await this.generations.read(this.parts.db, owner)).generation;
   }
 
-  /** A write in the owner's present generation. For ingest, where generations come from. */
+  /** Writes in the owner's current generation, which stays locked until the commit. */
   writeAsPresent<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
     return this.transaction(async (tx) => work(tx, await this.generations.holdOne(tx, owner)));
   }

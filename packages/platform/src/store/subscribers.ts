@@ -16,7 +16,7 @@ export class Subscribers {
     private readonly bus: Bus,
   ) {}
 
-  /** Gives no promise once the answer is known, so that a fact is sent without a pause. */
+  /** Returns a plain `true` once the subscriber is known, so that sending a fact need not await anything. */
   hasStarted(subscriber: ServiceName): true | Promise<boolean> {
     if (this.#started.has(subscriber)) return true;
     const asking =
@@ -25,7 +25,7 @@ export class Subscribers {
     return asking;
   }
 
-  /** Looks for those that have started since. */
+  /** Checks again for the subscribers that had not started. */
   refresh(): Promise<unknown> {
     return Promise.all(SERVICES.map((service) => this.hasStarted(service)));
   }

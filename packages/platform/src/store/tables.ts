@@ -18,7 +18,7 @@ interface AnyTable {
   republish?: { fact: FactName; column: string; age: string };
 }
 
-/** It holds no id or word of a user's, or only what an app holds for all its users. */
+/** A table with no user's id or text, or with only what an app shares among all its users. */
 interface SharedTable extends AnyTable {
   belongsTo: 'app' | 'nobody';
 }
@@ -32,7 +32,7 @@ interface UserTable extends AnyTable {
   beforeErasure?(tx: Sql): Promise<void>;
   /** What `retentionDays` does: expire rows by their own age, or leave that to the table whose rows they go with. */
   expiry: Expiry | { with: string } | 'never';
-  /** A list in the export, or part of its sessions or profile, or nothing that the export does not say already. */
+  /** Where the export shows the rows: in a list of their own, in its sessions or profile, or nowhere if they are derived. */
   export: ExportedList | 'in sessions' | 'in profile' | 'derived';
 }
 
@@ -59,7 +59,7 @@ export interface Expiry {
   lane?: string;
   /** The column with the session's own id. The session's ended jobs are removed, since they show it. */
   sessionId?: string;
-  /** A row is a session, whose key is its `lane`. The rows of every session table expire with it. */
+  /** Each row is a session, and its `lane` column is the session's key. Its rows in all session tables expire with it. */
   endsSession?: true;
   /** Clears these columns in place of deleting the row. It must clear `age`. */
   set?: Statement;

@@ -14,7 +14,7 @@ export { SpanKind };
 
 const tracer = trace.getTracer('recado');
 
-/** Runs `work` in a span. A failure is noted by its type alone, since its message may quote a user. */
+/** Runs `work` in a span. Only a failure's type is recorded, since its message may quote a user. */
 export function traced<T>(
   name: string,
   options: { kind?: SpanKind; attributes?: Attributes },
@@ -45,6 +45,6 @@ export function continueTrace<T>(traceparent: string | null | undefined, work: (
   return context.with(traceparent ? propagation.extract(ROOT_CONTEXT, { traceparent }) : ROOT_CONTEXT, work);
 }
 
-/** `work`, to be run in the present trace whoever calls it. */
+/** Binds `work` to the current trace, whoever calls it later. */
 export const inThisTrace = <Work extends (...args: never[]) => unknown>(work: Work): Work =>
   context.bind(context.active(), work);

@@ -38,9 +38,9 @@ export interface ServiceDefinition<Service extends ServiceName> {
   tables: Table[];
   retention?: Retention;
   references?: References;
-  /** For a service that replay cannot make whole: what an empty database has lost, and the facts that it must not be sent. */
+  /** For a service that replay cannot fully rebuild: what an empty database has lost, and the facts to leave out. */
   beyondReplay?: { loss: string; skip: FactName[] };
-  /** What is wrong for as long as it runs, such as a setting. */
+  /** Problems that last as long as the process does, such as a bad setting. */
   problems?: Omit<Problem, 'since'>[];
   behaviour(context: ServiceContext): {
     facts: {
@@ -54,13 +54,13 @@ export interface ServiceDefinition<Service extends ServiceName> {
 export interface FactHandler<Name extends FactName> {
   /** May run more than once. If it returns without calling `complete`, the fact is done all the same. */
   run(task: Task<Name>): Promise<void>;
-  /** Reads in the claim's round trip what `run` will need first. It takes no locks. */
+  /** Reads the first data that `run` needs, in the same round trip as the claim. It must take no locks. */
   readAhead?(tx: Sql, subject: Subject): Promise<Later<unknown>> | undefined;
-  /** Runs in place of `run` once a step's attempts are spent. Without it the fact becomes a dead letter. */
+  /** Runs in place of `run` once the attempts are used up. Without it the fact becomes a dead letter. */
   giveUp?(task: Task<Name>): Promise<void>;
   /** What an operator's Retry does with a job that was completed with a failure. */
   retry?(subject: Subject): Promise<unknown>;
-  /** For a handler whose commits are brief, and read no row that another lane's commit must be locked out of. */
+  /** Lets commits share a transaction with other lanes'. They must be brief, and not rely on locks to exclude each other. */
   commitsInBatches?: boolean;
 }
 
@@ -92,7 +92,7 @@ export type OperationHandlers<Names extends Operation = Operation> = {
 /** What the composition root gives a service. Nothing here says whether the servers are real or embedded. */
 export interface Resources {
   db: Database;
-  /** Of `db`, if it is on a Postgres server and the service runs code that may block the event loop. */
+  /** The URL of `db`, if it is on a Postgres server and the service runs code that may block the event loop. */
   leaseRenewerUrl?: string;
   transport: Transport;
   queues: QueueBackend;
@@ -109,7 +109,7 @@ export interface ServiceContext {
   store: Store;
   jobs: Jobs;
   outages: Outages;
-  /** What this copy has found wrong and no table holds, by the routine that found it. */
+  /** The problems that this copy has found and that are not stored, keyed by the routine that found them. */
   problems: Map<string, Problem>;
   log: Log;
 }

@@ -1,24 +1,24 @@
-// Shares slots between apps, and between an app's users. A job that is over its share queues as if it had come later,
-// so the quiet go first and the busy still get their turn. Each copy judges by the jobs that it has lately added.
+// Shares slots between apps, and between an app's users. A job over its share is queued as if it had arrived later, so
+// light users go first and heavy ones still get their turn. Each copy counts only the jobs that it added recently.
 
 const MEMORY_MS = 10_000;
-/** The handicap for each job that is ahead in the same share. */
+/** A job is queued this much later for each recent job in the same share. */
 const SECONDS_PER_RANK = 2;
 const MAX_HANDICAP_SECONDS = 3_600;
 /** Jobs up to this rank have no priority, which in BullMQ is the highest. */
 const QUIET_RANK = 2;
-/** BullMQ's highest is 2 ** 21. Every 12 days the clock goes round, and one backlog is overtaken. */
+/** BullMQ's largest priority is 2 ** 21, so the clock wraps every 12 days. New jobs then overtake the backlog once. */
 const CLOCK_SECONDS = 2 ** 20;
 
 interface Claimant {
   app?: string;
   owner: string;
   lane: string;
-  /** It yields to all else. */
+  /** A bulk job yields to all others. */
   isBulk: boolean;
 }
 
-/** By app, its owners; by owner, its lanes. */
+/** Maps an app to its recent owners, and an owner to its recent lanes. */
 type Members = Map<string, Set<string>>;
 
 export class Fairness {

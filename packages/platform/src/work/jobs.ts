@@ -1,5 +1,5 @@
-// A job stands for one fact, from when it is next in its lane. The work itself is in the database, so a job that is
-// lost costs time only: the sweep makes another.
+// A BullMQ job is added for a fact when it is next in its lane. The work itself is in the database, so a lost job only
+// costs time: the sweep adds another.
 import { isBulk, type Owner, type ServiceName, type Subject, subjectOf } from '@recado/contracts';
 import { DelayedError, type Job, type Processor, type Queue, type Worker, type WorkerOptions } from 'bullmq';
 import type { Log } from '../log.ts';
@@ -14,7 +14,7 @@ export const QUEUE_NAMES: Record<ServiceName, string> = {
   embedding: 'embeddings',
 };
 
-/** Ids, and never text. */
+/** A job holds only ids, never a user's text. */
 export interface JobData extends Subject {
   lane: string;
   fact: string;
@@ -106,7 +106,7 @@ export class Jobs {
     return (await Promise.all(older.map((id) => this.queue.remove(id)))).every(Boolean);
   }
 
-  /** Removes those of an owner's ended jobs that are about this. */
+  /** Removes an owner's ended jobs whose data matches `about`. */
   async forget(owner: string, about: Subject): Promise<void> {
     for (const id of await this.#idsOf(owner, ['completed', 'failed'])) {
       const job = await this.queue.getJob(id);
@@ -143,7 +143,7 @@ export class Jobs {
   };
 }
 
-/** Tells BullMQ, from the function that is running the job. */
+/** Reports a job's end to BullMQ. It must be called from the job's processor, since it signals by throwing. */
 export async function endJob(job: Job<JobData>, token: string | undefined, end: JobEnd): Promise<void> {
   if (end.is === 'failed') throw Object.assign(new Error(end.error), { stack: end.error });
   if (end.is === 'gone') job.opts.removeOnComplete = true;

@@ -1,4 +1,4 @@
-// The keeper's thread. It connects to the database only while the main thread is silent.
+// The lease renewer's thread. It connects to the database only while the main thread sends no heartbeats.
 import { parentPort, workerData } from 'node:worker_threads';
 import type { LeaseRenewerSettings } from './lease-renewer.ts';
 
@@ -17,7 +17,7 @@ setInterval(() => {
   if (silentMs > leaseMs / 3 && silentMs < MAX_BLOCKED_MS) renew().catch(() => {});
 }, leaseMs / 5);
 
-/** A lane that the main thread has locked cannot be claimed either. */
+/** Lanes that the main thread has locked are skipped, since no other worker can claim them either. */
 async function renew(): Promise<void> {
   const { withPostgres } = await import('../database/postgres.ts');
   const renewal = `

@@ -1,5 +1,5 @@
-// A process whose event loop is blocked is busy, not dead. A thread of its own keeps its leases meanwhile. A process
-// that is killed or frozen takes the thread with it.
+// While the event loop is blocked, a separate thread renews the process's leases. If the process is killed or frozen,
+// the thread stops too and the leases expire.
 import { Worker as Thread } from 'node:worker_threads';
 import type { ServiceName } from '@recado/contracts';
 import type { Log } from '../log.ts';
@@ -24,7 +24,7 @@ export class LeaseRenewer {
       .unref();
   }
 
-  /** Says that the event loop is turning. */
+  /** Tells the thread that the event loop is not blocked. */
   reassure(): void {
     this.#thread.postMessage(null);
   }

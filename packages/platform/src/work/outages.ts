@@ -1,4 +1,4 @@
-// Which of a service's dependencies are away. All its copies share the table, so one probe at a time finds out.
+// Tracks which of a service's dependencies are down. All copies share the table, so only one probes at a time.
 import { keyOf, type Problem, problem, type ServiceName } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
@@ -9,11 +9,11 @@ import { Outage } from './settle.ts';
 export interface Dependency {
   kind: Problem['kind'];
   name: string;
-  /** What a failed call shows: that it is away for now, that waiting will not help, that it is there, or nothing. */
+  /** Classifies an error: a temporary outage (an object), a lasting fault, a dependency that is up, or undefined if unsure. */
   diagnose(error: unknown): { retryAfterMs?: number } | 'broken' | 'there' | undefined;
 }
 
-/** Whoever makes the call, as a task tells of itself. One that is hurried is never held back. */
+/** Usually a task. `waitedMs` is how long it has waited for an outage. With `isHurried`, its call is never held back. */
 export interface Caller {
   waitedMs?: number;
   isHurried?: boolean;
@@ -28,21 +28,21 @@ interface Row {
   probeAt: number | null;
 }
 
-/** Fewer may be conversations that the dependency cannot stomach, and they must hold back nobody else. */
+/** One or two failures may be caused by those requests themselves, so calls are paused only after three. */
 const WITNESSES = 3;
 const LONGEST_PAUSE_MS = 5_000;
-/** However long one caller was told to wait, the others probe after this. */
+/** Even if the dependency asks one caller to wait longer, others may probe it after this. */
 const LONGEST_ASKED_PAUSE_MS = 60_000;
-/** A probe that hangs has the dependency to itself for this long. */
+/** While a probe has not answered, no other is sent for this long. */
 const PROBE_MS = 10_000;
-/** The sweep wakes work that is held back. This is in case it does not. */
+/** The delay of a call that is held back. It is only a fallback: the sweep normally wakes the lane sooner. */
 const HELD_BACK_MS = 5 * 60_000;
-/** An outage that no call has met for this long is of a dependency that is no longer used. */
+/** An outage is deleted when no call has failed for this long, since its dependency is probably no longer used. */
 const STALE_MS = 3_600_000;
 
 export class Outages {
   readonly #table: Statement;
-  /** As of the last sweep or failure, so that a call to a healthy dependency costs no query. */
+  /** The ids of the outages, as of the last sweep or failure, so that a call to a healthy dependency costs no query. */
   #known = new Set<string>();
 
   constructor(
@@ -108,7 +108,7 @@ export class Outages {
     if (await this.db.run(sql`delete from ${this.#table} where id = ${id}`)) this.log.info(`${name} is back`);
   }
 
-  /** By dependency: when it may be probed. Those that hold nothing back are missing. */
+  /** When each dependency may next be probed. Lasting faults hold no calls back, and are left out. */
   async probeTimes(): Promise<Map<string, number>> {
     const rows = await this.#current();
     this.#known = new Set(rows.map(({ id }) => id));

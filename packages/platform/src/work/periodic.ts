@@ -12,7 +12,7 @@ export interface Found extends Partial<SessionIds> {
   lane: string;
 }
 
-/** Gives the end of a query's conditions: it passes over the lanes that were found before, and sets a limit. */
+/** Gives the last condition of a `find` query. It skips the lanes that are already queued, and adds a limit. */
 export type NotYetFound = (lane: Statement) => Statement;
 
 export interface PeriodicJob {

@@ -1,8 +1,8 @@
-// When a process dies, every task in it loses an attempt. A suspect is therefore tried while no other task runs.
+// When a process dies, every task in it loses an attempt. So a task that may have caused a crash is run alone.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RetryLater } from './settle.ts';
 
-/** How long a suspect waits for the tasks that are running to end. */
+/** How long a quarantined task waits for the other running tasks to end. */
 const DRAIN_MS = 10_000;
 const POLL_MS = 20;
 const NEXT_TRY_MS = 200;
@@ -11,7 +11,7 @@ export class Quarantine {
   #running = 0;
   #suspect?: Promise<unknown>;
 
-  /** Starts a task, once no suspect is being tried. */
+  /** Starts an ordinary task, once no task is in quarantine. */
   async among<T>(task: () => Promise<T>): Promise<T> {
     while (this.#suspect) await this.#suspect;
     this.#running++;
@@ -22,7 +22,7 @@ export class Quarantine {
     }
   }
 
-  /** Called from a task. A second suspect rests, since waiting here would cost it an attempt in the first one's crash. */
+  /** Called from a task. A second one retries later, since it would lose an attempt here if the first one crashed. */
   alone<T>(work: () => Promise<T>): Promise<T> {
     if (this.#suspect)
       return Promise.reject(new RetryLater('Another task is being tried alone', NEXT_TRY_MS));

@@ -31,8 +31,8 @@ export function receiver(runtime: Runtime): (envelope: Envelope) => Promise<void
 }
 
 /**
- * Commits facts, dropping those of an earlier generation. Gives false for each that must wait for an erasure: one
- * that it calls for itself, by a later generation, or one that is under way.
+ * Commits facts, and drops those of an earlier generation. Gives false for a fact that must wait for an erasure: either
+ * its generation is newer than the stored one, or its owner is being erased right now.
  */
 function receive(
   { service, store, jobs, bus, handlers }: Runtime,

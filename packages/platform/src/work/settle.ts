@@ -3,7 +3,7 @@ import { UnknownFact } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { type Claimed, LeaseLost } from '../store/inbox.ts';
 
-/** Thrown by a task that should go on later. The rest holds no worker and costs no attempt. */
+/** Thrown by a task that should continue later. The delay holds no worker and costs no attempt. */
 export class RetryLater extends Error {
   constructor(
     message: string,
@@ -13,7 +13,7 @@ export class RetryLater extends Error {
   }
 }
 
-/** A rest because a dependency is away. It ends early when one of `waitsFor` is back, or is due for a probe. */
+/** A delay because a dependency is down. It ends early when one of `waitsFor` is back, or is due for a probe. */
 export class Outage extends RetryLater {
   constructor(
     message: string,

@@ -58,7 +58,7 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
   return () => Promise.all(stops.map((stop) => stop()));
 }
 
-/** Lanes with work that nobody holds, longest waiting first. Most have a job, which is only waiting for a slot. */
+/** Makes sure that each overdue lane has a job, oldest first. Most already have one, which is waiting for a slot. */
 async function wakeNeglected({ service, db, store, jobs, timing }: Runtime): Promise<void> {
   const now = Date.now();
   const rows = await db.all<{ id: string }>(sql`
@@ -71,7 +71,7 @@ async function wakeNeglected({ service, db, store, jobs, timing }: Runtime): Pro
   if (idle.length > 0) await store.transaction((tx) => store.wake(tx, idle));
 }
 
-/** Of the lanes that an outage holds back, wakes one when a probe is due, and after the outage twice as many each time. */
+/** Wakes the lanes that wait for an outage: one when a probe is due, and once it is over, twice as many each sweep. */
 function restingWaker({ service, db, store, outages }: Runtime): () => Promise<void> {
   const lanes = tableOf(service, 'lanes');
   let returning = FIRST_RETURN;

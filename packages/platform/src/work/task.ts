@@ -22,7 +22,7 @@ type Manner = { unbatched?: boolean };
 /** A job's timer may fire this much before the database's time for it. */
 const CLOCK_SLACK_MS = 1_000;
 
-/** One worker's go at one fact, under the lease of its lane. */
+/** One attempt at one fact, under the lease of its lane. */
 export class Task<Name extends FactName> {
   /** Set once the fact is closed, with the lane's next work. */
   closed?: { next: Head[]; failure?: string };
@@ -44,7 +44,7 @@ export class Task<Name extends FactName> {
     },
   ) {}
 
-  /** The fact's id. Ids sort in the order in which facts were told, whatever order they arrive in. */
+  /** The fact's id. Ids sort in the order in which facts were published, whatever order they arrive in. */
   get id(): string {
     return this.fact.id;
   }
@@ -58,32 +58,32 @@ export class Task<Name extends FactName> {
     return isBulk(this.fact.type);
   }
 
-  /** The number that its lane has come to once the fact is closed. */
+  /** The highest `seq` that the lane will have finished once this fact is closed. */
   get doneSeq(): number {
     return this.#read && routeOf(this.#read.name, this.#read.data).keepsPlace ? 0 : (this.fact.seq ?? 0);
   }
 
-  /** For how long the present step has been waiting out an outage, if it has. */
+  /** How long the task has waited for an outage since its last checkpoint, if it has. */
   get waitedMs(): number | undefined {
     return this.fact.awaySince === null ? undefined : Date.now() - this.fact.awaySince;
   }
 
-  /** Whether an operator has cut its rest short. */
+  /** Whether an operator started the task before its delay for an outage was over. */
   get isHurried(): boolean {
     return this.fact.awaySince !== null && this.fact.heldUntil > Date.now() + CLOCK_SLACK_MS;
   }
 
-  /** Whether later facts of its lane have gone before it, as they do before a dead letter. */
+  /** Whether later facts of the lane have already run, as happens when a dead letter is retried. */
   get isOvertaken(): boolean {
     return this.fact.seq !== null && this.fact.seq + 1 < this.fact.nextSeq;
   }
 
-  /** Whether its present step has failed twice, and last by a crash. Once is any deploy or power cut. */
+  /** Whether two attempts have failed, the last by a crash. A single crash may be just a deploy or a power cut. */
   get isSuspect(): boolean {
     return this.fact.attempts > 2 && this.fact.error === null;
   }
 
-  /** Does what may have killed the process while the process does nothing else. It may throw a `RetryLater`. */
+  /** Runs work that may have crashed the process, while no other task runs. It may throw `RetryLater`. */
   inQuarantine<T>(work: () => Promise<T>): Promise<T> {
     return this.parts.quarantine.alone(work);
   }
@@ -105,7 +105,7 @@ export class Task<Name extends FactName> {
     return inBatches && !unbatched ? store.inBatch(this.fact.lane, fenced) : store.transaction(fenced);
   }
 
-  /** Commits a step that will never be taken again. The next one has all its attempts, and all its patience. */
+  /** Commits a checkpoint: progress that is never repeated. It resets the attempts, and the time waited for an outage. */
   async advance<T>(write: Write<T>, manner?: Manner): Promise<T> {
     const fresh = { ...this.fact, attempts: 1, error: null, awaySince: null };
     const hadSetbacks = this.fact.attempts > 1 || this.fact.error !== null;
@@ -117,7 +117,7 @@ export class Task<Name extends FactName> {
     return written;
   }
 
-  /** Commits a step that adds to the data of this numbered fact, or of one `behind` it, for later tasks to read. */
+  /** Commits a checkpoint that changes the data of this numbered fact, or of one `behind` it, for later tasks to read. */
   async amend(data: FactData<Name>, write: Write<unknown>): Promise<void> {
     const name = factNameOf(this.fact.type) as Name;
     const { lane, seq = 0 } = routeOf(name, data);
@@ -126,10 +126,7 @@ export class Task<Name extends FactName> {
     );
   }
 
-  /**
-   * Commits the last step together with the mark that the fact is done, and those behind it `upToSeq`. With a `failure`,
-   * its job shows as failed.
-   */
+  /** Commits a last write, and closes this fact and those behind it up to `upToSeq`. A `failure` fails its job. */
   async complete(write: Write<unknown>, failure?: string, upToSeq: number = this.doneSeq): Promise<void> {
     const [, next] = await this.commit((tx) =>
       Promise.all([write(tx), this.parts.store.inbox.close(tx, this.fact, upToSeq)]),

@@ -22,7 +22,7 @@ const TASK_SECONDS = histogram('task_seconds', 'Tasks, and how long they took', 
 /** Further attempts in which `giveUp` may itself fail. */
 const GIVE_UP_ATTEMPTS = 3;
 
-/** Stopping it gives running tasks a while, and then asks them to hand back. */
+/** Stopping the worker gives running tasks `drainMs` to finish, and then aborts them so that another copy takes over. */
 export function startWorker(runtime: Runtime, { queues, concurrency, leaseRenewerUrl }: Resources): Stop {
   const { service, timing, jobs, log } = runtime;
   const worker = new Worker(runtime);
@@ -148,7 +148,7 @@ class Worker {
     });
   }
 
-  /** The job takes the state of its fact. */
+  /** For a job whose fact could not be claimed: the job ends according to the fact's state. */
   async #withoutWork({ name, data, attemptsMade }: Job<JobData>): Promise<JobEnd> {
     const { db, store, timing } = this.runtime;
     const row = await this.#onceDatabaseIsBack(() => store.inbox.stateOf(db, data.fact));
@@ -167,7 +167,7 @@ class Worker {
     return { is: fact.type === 'periodic.due' ? 'gone' : 'completed' };
   }
 
-  /** If the settlement itself has to wait for the database, then that was the trouble, and it costs no attempt. */
+  /** If the database is down while settling, the failure is blamed on that, and costs no attempt. */
   #settle(task: Task<FactName>, thrown: unknown): Promise<JobEnd> {
     const { store, timing } = this.runtime;
     return this.#onceDatabaseIsBack(async (wasAway): Promise<JobEnd> => {
@@ -205,7 +205,7 @@ class Worker {
     });
   }
 
-  /** Holds its slot meanwhile, so that a database which is away is asked by no more than the slots. */
+  /** Retries until the database answers. The job keeps its slot, which limits how many retry at once. */
   async #onceDatabaseIsBack<T>(ask: (wasAway: boolean) => Promise<T>): Promise<T> {
     for (let wasAway = false; ; wasAway = true) {
       try {

@@ -47,8 +47,8 @@ export async function archiveEvents(
 }
 
 /**
- * Indexes the events of a row that `agent_memories` already has, afresh, and they stay searchable meanwhile.
- * A known event keeps its place in the session, and the others follow the last known one.
+ * Indexes the events of an existing `agent_memories` row again. They stay searchable meanwhile. A known event keeps its
+ * place in the session, and the others follow the last known one.
  */
 export async function indexArchived(
   db: Sql,
@@ -75,7 +75,7 @@ export async function indexArchived(
   }
 }
 
-/** Takes archived events out of search, vectors included. Their `agent_memories` row is the caller's. */
+/** Takes archived events out of search, vectors included. The caller deals with their `agent_memories` row. */
 export async function unindexArchived(tx: Transaction, ref: SessionRef, events: Event[]): Promise<void> {
   for (const group of inBatches(events, EVENTS_PER_STATEMENT)) {
     const keys = group.map((event) => sourceKey(ref, event));
@@ -84,7 +84,7 @@ export async function unindexArchived(tx: Transaction, ref: SessionRef, events: 
   }
 }
 
-/** A gap in `events` keeps its place in the session. */
+/** An undefined event still takes up its `seq`. */
 function sourcesOf(ref: SessionRef, events: (Event | undefined)[], firstSeq: number): EventSource[] {
   const passages = passagesOfEvents(events.filter((event) => event !== undefined));
   const sources = events.flatMap((event, index) => {

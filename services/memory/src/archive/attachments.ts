@@ -1,7 +1,7 @@
 // The bytes of an attachment are kept once, in `agent_memories`. Its event in `memory_events` says in which row.
 import { type Event, encodeJson, type Part, partsOf } from '@recado/contracts';
 
-/** Its own, or one in a tool's result. */
+/** Whether the part is an attachment, or a tool's result that has one. */
 const hasAttachment = (part: Part): boolean =>
   Boolean(part.inlineData) ||
   [part.functionResponse?.parts ?? []].flat().some((inner) => (inner as Part | null)?.inlineData);

@@ -15,7 +15,7 @@ import type { Row } from './rows.ts';
 export const sourceKey = (ref: SessionIds, { id, content }: Event): string =>
   keyOf(sessionKey(ref), id, canonicalJson(content));
 
-/** A row's events. Other software's are read as an import is, and what is not event JSON is one text by `system`. */
+/** A row's events. A row of other software is read like an import, or else as one text by the author `system`. */
 export function eventsOf(row: Row): Event[] {
   if (row.factId) return decodeJson(row.content ?? '[]') as Event[];
   const content = row.content ?? '';
@@ -36,7 +36,7 @@ export function eventsOf(row: Row): Event[] {
   }
 }
 
-/** JSON that cannot be read was most often cut off by a column, and its extracted text says the same better. */
+/** Unreadable JSON was usually truncated by a narrow column, so the row's extracted text is preferred to it. */
 function plainText(content: string, extracted: string): string {
   if (isBlank(extracted) || content === extracted) return content;
   if (isBlank(content) || /^\s*[[{]/.test(content)) return extracted;

@@ -4,7 +4,7 @@ import { claimRows } from './rows.ts';
 
 interface Column {
   name: string;
-  /** As a definition would spell it. */
+  /** The type, as it is written in a column definition. */
   type: string;
   /** An insert must give it a value. */
   isRequired: boolean | number;

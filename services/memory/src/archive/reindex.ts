@@ -1,4 +1,4 @@
-// Reindexing is facts that memory tells itself, so it survives a restart, shows in the backlog, and loses to an erasure.
+// Reindexing runs as facts from memory to itself, so it survives a restart, shows in the backlog, and stops at an erasure.
 import { sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql, type Task, type Transaction } from '@recado/platform';
 import { indexArchived } from './archive.ts';

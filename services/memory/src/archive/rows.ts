@@ -68,7 +68,7 @@ async function claimBatch(db: Sql): Promise<boolean> {
   return rows.length === CLAIM_BATCH;
 }
 
-/** Comes before every read or deletion by owner. The periodic job leaves it little to do. */
+/** Call this before any read or deletion by owner. The periodic job has usually done the work already. */
 export async function claimRows(db: Sql): Promise<void> {
   while (await claimBatch(db));
 }

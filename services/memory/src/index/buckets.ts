@@ -25,13 +25,13 @@ export interface Entry {
   term: string;
   /** As the passages spell it. */
   word: string;
-  /** Read only if asked for, since most entries of a row are other words'. */
+  /** Parsed on demand, since most entries of a row belong to other words. */
   postings(): Posting[];
 }
 
 /** A passage, as the index sees it. */
 export interface Analysis extends Omit<Posting, 'passage' | 'frequency'> {
-  /** The start of each entry that it belongs in, with its bucket. */
+  /** The heading and the bucket of each entry that lists the passage. */
   headings: { bucket: string; heading: string; frequency: number }[];
 }
 
@@ -45,8 +45,8 @@ const [ZERO, LETTER_A] = ['0'.charCodeAt(0), 'a'.charCodeAt(0)];
 export const blockOf = (number: number): number => Math.floor(number / NUMBERS_PER_BLOCK);
 
 /**
- * Words that begin alike stand together, where a typo or a beginning can be compared with them all. Codes, numbers and
- * pairs of characters are many, rare and only ever matched exactly, so they share a few buckets.
+ * Words with the same beginning share a bucket, so a typo or a prefix can be compared with them all. Codes, numbers and
+ * pairs of characters are many, rare and only ever matched exactly, so they are hashed into a few buckets.
  */
 export function bucketOf(term: string): string {
   const stem = stemIn(term);
@@ -60,7 +60,7 @@ export function bucketOf(term: string): string {
 export const verbatimTerm = (text: string): string =>
   `=${keyOf(fold(text).replace(/[\s¿¡]|[.,!?](?!\d)/g, '') || text).slice(0, 16)}`;
 
-/** Stands in an entry where the word would, if an author greets somebody by the term. */
+/** Replaces the word in an index entry, to record that this author greeted somebody by that term. */
 export const greetingBy = (author: string): string => `@${keyOf(author).slice(0, 8)}`;
 
 export function analysePassage(passage: {
@@ -87,7 +87,7 @@ export function analysePassage(passage: {
   return { headings, termCount: length, part: passage.part, writtenAt: passage.writtenAt };
 }
 
-/** Long passages use up numbers without taking them, so that no block grows slow to rewrite. */
+/** Long passages reserve extra numbers, so that no block grows too large to rewrite quickly. */
 export const numbersUsedBy = (analyses: Analysis[]): number =>
   Math.max(
     analyses.length,
@@ -128,7 +128,7 @@ export const headingOf = (term: string): string => `\n${term} `;
 
 export const isGreeting = ({ word }: Entry): boolean => word.startsWith('@');
 
-/** Those that begin in one of these ways. A word may have several: one for each time that the row grew. */
+/** The row's entries that begin with one of `starts`. A word has one entry for each time that it was appended. */
 export function entriesIn({ block, entries }: Omit<BucketRow, 'bucket'>, starts: string[] = ['\n']): Entry[] {
   const found: Entry[] = [];
   for (const start of starts) {

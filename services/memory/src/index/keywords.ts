@@ -107,7 +107,7 @@ export async function removePassages(tx: Sql, condition: Statement): Promise<voi
   await tally(tx, passages, -1);
 }
 
-/** Keeps the size of a scope and its authors, so that a search need not count them. */
+/** Updates the counts of passages and terms for each author of a scope, so that a search need not count them. */
 async function tally(tx: Sql, passages: Tallied[], sign: 1 | -1): Promise<void> {
   const scope = passages[0]?.scope;
   for (const author of [...new Set(passages.map((passage) => passage.author))].sort()) {

@@ -45,7 +45,7 @@ export function passagesOfEvents(events: Event[]): Map<Event, string[]> {
   );
 }
 
-/** What a provider has blocked would come back through a recall: all that a turn was given after the model's last step. */
+/** The events of a blocked prompt: those after the turn's last tool call. Recalling them would block later prompts too. */
 function blockedIn(events: Event[]): Set<Event> {
   return new Set(
     events.flatMap((last) => {

@@ -25,7 +25,7 @@ export async function replaceDocument(task: Task<'document.changed'>): Promise<v
 
   await indexSources(task, place, [version]);
   await task.complete(async (tx) => {
-    // A replay may find this same version as an earlier release cut it.
+    // After a replay, this version may already be indexed, split differently by an earlier release.
     const held = await tx.all<{ id: string }>(sql`select id from memory_passages where owner = ${owner}`);
     const stale = held.map(({ id }) => id).filter((id) => !current.has(id));
     for (const ids of inBatches(stale, IDS_PER_STATEMENT)) await removePassages(tx, sql`id in ${list(ids)}`);

@@ -1,7 +1,7 @@
-// What a user's records add up to. Only the times of the events count, never the order of the records.
+// Computes a profile from a user's records. Only the times of the events matter, never the order of the records.
 import { entryKey, type Finding, type ProfileEntry, type ProfileRecord } from '@recado/contracts';
 
-/** An entry, for one stretch of time. */
+/** A profile entry, with the period in which it held. */
 export type Belief = Omit<ProfileEntry, 'since' | 'until'> & { since: number; until?: number };
 
 export interface Beliefs {
@@ -39,7 +39,7 @@ export function beliefsFrom(all: ProfileRecord[]): Beliefs {
   const isSettled = (id: string): boolean => editedAt(id) !== undefined || isDeleted(id);
 
   const rivals = rivalsIn(findings);
-  // A deleted entry takes part until here, so that what it had ended stays ended.
+  // Deleted entries are dropped only after this, so that an entry which they had ended stays ended.
   const learned = learnedFrom(findings, rivals);
   const standing = learned.flatMap((belief) =>
     isDeleted(belief.id) ? [] : endedBy(belief, editedAt(belief.id)),
@@ -55,7 +55,7 @@ export function beliefsFrom(all: ProfileRecord[]): Beliefs {
 export const currentOf = ({ entries }: Beliefs): Belief[] =>
   entries.filter(({ until }) => until === undefined);
 
-/** Contradiction goes both ways, so that a finding which is older than its rival is the one that ends. */
+/** Contradiction is symmetric, so that the older finding is the one that ends, whichever was learned first. */
 function rivalsIn(findings: Finding[]): Map<string, Set<string>> {
   const rivals = new Map<string, Set<string>>();
   const add = (one: string, other: string): unknown =>

@@ -1,4 +1,4 @@
-// What archiving and the profile have to do with each other.
+// Handlers for the facts that affect both the archive and the profile.
 import { canonicalJson, type Owner, ownerOf } from '@recado/contracts';
 import type { ServiceContext, Task } from '@recado/platform';
 import { archiveEvents } from '../archive/archive.ts';

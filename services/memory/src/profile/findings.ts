@@ -8,7 +8,7 @@ import type { Line } from './transcript.ts';
 /** Why a proposal was dropped. */
 type Flaw = 'malformed' | 'unquoted' | 'unknown_entry' | 'settled' | 'over_limit';
 
-/** Less than this could be found anywhere, unless it is all that the line says. */
+/** A shorter quotation could match by chance, so it must be the whole line. */
 const MIN_QUOTE_CHARS = 6;
 const MAX_CONTRADICTED = 20;
 
@@ -33,7 +33,7 @@ export function judge(proposals: unknown[], page: Line[], beliefs: Beliefs): (Fi
     if ([target, entry].some((touched) => touched && beliefs.isSettled(touched.id))) return 'settled';
     if (entry && !known.has(entry.id) && action === 'add' && room-- <= 0) return 'over_limit';
 
-    // Also what the target had ended, which must not come back if the target's session is forgotten.
+    // Includes the entries that the target had ended, which must not come back if the target's session is forgotten.
     const lineage = beliefs.rivalsOf(id).filter((rival) => !known.has(rival));
     const contradicts =
       action === 'replace' || action === 'end' ? [...lineage, id].slice(-MAX_CONTRADICTED) : [];
@@ -47,7 +47,7 @@ const withoutNulls = (value: unknown): unknown =>
     ? Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null))
     : value;
 
-/** Case, accents, spacing and punctuation are let pass. Words and their order are not. */
+/** A quotation may differ in case, accents, spacing and punctuation, but not in its words or their order. */
 const wordingOf = (text: string): string =>
   fold(text)
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')

@@ -1,4 +1,4 @@
-// Forgetting a session covers all that it held by then, whenever and however often memory is told of that.
+// Forgetting a session removes all that it held at that time, however late or often its facts reach memory.
 import {
   type Event,
   encodeJson,
@@ -13,11 +13,11 @@ import { eventsOf } from '../archive/events.ts';
 import { claimRows, idsOf, type RowIds, readRow } from '../archive/rows.ts';
 import { passagesOfEvents } from '../index/passages.ts';
 
-/** An event's own time may be wrong, so it is also forgotten if memory had been told of it by then. */
+/** An event's own time may be wrong, so it is also forgotten if it had been published to memory by then. */
 export const isForgotten = (event: Event, toldAt: number, forgottenAt: number): boolean =>
   Math.min(millisecondsOf(event), toldAt) <= forgottenAt;
 
-/** A fact's events as they may be archived, with gaps for those that are forgotten. Nothing, if the whole fact is. */
+/** A fact's events, with undefined for each that is forgotten. Returns undefined if the whole fact is forgotten. */
 export function unforgotten(
   { id, data }: Task<'session.finished' | 'session.imported'>,
   forgettings: Forgetting[],

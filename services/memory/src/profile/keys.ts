@@ -1,5 +1,5 @@
-// An entry's words are extra keys of the passage that it quotes. They are worked out for each search and never stored,
-// so that an entry which has ended or was deleted leaves no key behind.
+// A profile entry's words are extra search terms for the passage that it quotes. They are computed for each search and
+// never stored, so an entry that has ended or was deleted leaves no term behind.
 import type { Owner } from '@recado/contracts';
 import { list, type Sql, sql } from '@recado/platform';
 import { fold, termsOf } from '@recado/text';

@@ -22,10 +22,10 @@ export interface Line {
 const MAX_CHARS = { user: 20_000, tool: 4_000, assistant: 1_000 };
 /** A longer transcript takes more than one model call. */
 const PAGE_CHARS = 100_000;
-/** Its number, time and speaker. */
+/** What a line's number, time and speaker add to its length. */
 const CHARS_PER_LINE = 70;
 
-/** Nothing, if neither the user nor a tool says anything. */
+/** Pages in which neither the user nor a tool says anything are left out. */
 export function pagesOf(events: Event[]): Line[][] {
   const pages: Line[][] = [];
   let room = 0;

@@ -10,7 +10,7 @@ const MIB = 2 ** 20;
 const RESPONSE_BYTES = { contents: 16 * MIB, rest: 2 * MIB };
 /** How much of the archive one search reads to find attachments. */
 const ARCHIVE_BYTES = 32 * MIB;
-/** A hundred such contents fit, so they are read without a look at the room. */
+/** A hundred contents of this size fit in a response, so they are read without checking the space left. */
 const SMALL_BYTES = 64 * 1024;
 
 interface Found {
@@ -39,7 +39,7 @@ export function fitting<Hit>(hits: Hit[]): Hit[] {
   });
 }
 
-/** Each whole if there is room, or else without its attachments, or else just the passage. Better hits choose first. */
+/** Each hit's whole content if it fits, or else without attachments, or else only the passage. Better hits go first. */
 export async function contentsOf(db: Sql, user: UserRef, hits: Found[]): Promise<Content[]> {
   if (hits.length === 0) return [];
   const rows = await db.all<Stored>(sql`

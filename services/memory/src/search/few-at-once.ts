@@ -4,7 +4,7 @@ const AT_ONCE = 2;
 
 const lines = new Map<string, { slots: Semaphore; length: number }>();
 
-/** However many search one scope, they take few of the connections and leave the process time for others. */
+/** Limits concurrent searches of one scope, so that they leave connections and CPU time for other scopes. */
 export async function fewAtOnce<T>(scope: string, work: () => Promise<T>): Promise<T> {
   const line = lines.get(scope) ?? { slots: new Semaphore(AT_ONCE), length: 0 };
   lines.set(scope, line);

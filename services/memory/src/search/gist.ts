@@ -1,7 +1,7 @@
 // People paste a log or an e-mail, and ask about it before or after. What they ask matters more than what they pasted.
 import { clean, cut, isQuestion, sentencesOf } from '@recado/text';
 
-/** A query up to this long is all gist. */
+/** A query up to this long is not split. */
 const SHORT_CHARS = 500;
 /** How much of each end of a query is read. */
 const END_CHARS = 10_000;
@@ -15,7 +15,7 @@ const startOf = (text: string): string =>
 const endOf = (text: string): string =>
   lastOf(text, PHRASE.chars).split(/\s+/).slice(-PHRASE.words).join(' ');
 
-/** The gist is the last few questions, or else the last line and the first. The rest begins with the query's end. */
+/** `main` is the last few questions, or else the last line and the first. `rest` begins with the query's end. */
 export function gistOf(query: string): { gist: string; rest: string } {
   if (query.length <= SHORT_CHARS) return { gist: query, rest: '' };
   const read = query.length > 2 * END_CHARS ? `${cut(query, END_CHARS)}\n${lastOf(query, END_CHARS)}` : query;

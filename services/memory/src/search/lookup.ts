@@ -26,11 +26,11 @@ type Read = (probes: Probe[]) => Promise<Row[][]>;
 
 export interface Found {
   exact: Posting[];
-  /** Of words that it may be a typo of, or the beginning of. */
+  /** The postings of words that the query's word may be a typo or a prefix of. */
   near: Posting[];
   /** What the postings that were read must be multiplied by, to count those that were not. */
   scale: number;
-  /** A mark of the author, for each time that one greeted somebody by the word. */
+  /** The author's `greetingBy` mark, once for each time that an author greeted somebody by the word. */
   greetings: string[];
 }
 
@@ -39,7 +39,7 @@ const FIRST_ROWS = 256;
 const FIRST_ROWS_OF_A_WORD = 16;
 /** The second reads about this many characters of older rows. A posting has some 15. */
 const OLDER_CHARS = 400_000;
-/** And this many rows for each of a few words that at most `RARE` passages have, to find others like them. */
+/** The second round also looks for similar spellings of a few words that at most `RARE` passages have. */
 const NEAR = { words: 8, rows: 128 };
 const RARE = 2;
 const MIN_BEGINNING = 4;
@@ -110,7 +110,7 @@ function nearProbes({ text }: Word, below: number): Probe[] {
     FIRST_ROWS_OF_A_WORD,
   );
   if (!isSpelt(text) || text.length < MIN_BEGINNING) return spellings;
-  // A slip among the letters that choose the bucket leaves those after it as they were.
+  // A typo in the letters that choose the bucket leaves the letters after them intact.
   const intact = text.slice(BUCKET_LETTERS + 1, 2 * BUCKET_LETTERS + 1).toWellFormed();
   const elsewhere = otherBeginningsOf(text, BUCKET_LETTERS).map(bucketOf);
   return [

@@ -1,4 +1,4 @@
-// The first step of ranking: BM25 within one scope, to find the passages that deserve a closer look.
+// The first stage of a search: BM25 within one scope, to find the passages worth ranking.
 import { DAY_MS, type Period } from '@recado/text';
 import type { Posting } from '../index/buckets.ts';
 import type { Found } from './lookup.ts';
@@ -66,10 +66,10 @@ export function matchesOf(
   return matches;
 }
 
-/** How many passages these are the postings of. */
+/** How many distinct passages the postings belong to. */
 export const spreadOf = (postings: Posting[]): number => new Set(postings.map(({ passage }) => passage)).size;
 
-/** The same for the passages of one source, which are numbered in a row. */
+/** Identifies a match's source by the number of its first passage, since a source's passages are numbered in a row. */
 export const sourceOf = ({ passage, part }: Match): number => passage - part;
 
 function saturated({ frequency, termCount }: Posting, meanLength: number): number {
@@ -87,13 +87,13 @@ export function dateBoost(writtenAt: number, periods: Period[]): number {
 
 export const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
-/** The query's very words first, and of equals the newer. */
+/** Verbatim matches first, then by score, and then the newer. */
 const byMerit = (a: Omit<Scored, 'id'>, b: Omit<Scored, 'id'>): number =>
   Number(b.isVerbatim) - Number(a.isVerbatim) ||
   (a.isVerbatim ? 0 : b.score - a.score) ||
   b.writtenAt - a.writtenAt;
 
-/** With no ties, so that it is the same on every database. */
+/** Breaks ties by id, so that the order is the same on every database. */
 export const bestFirst = (a: Scored, b: Scored): number => byMerit(a, b) || (a.id < b.id ? -1 : 1);
 
 const bestMatchFirst = (a: Match, b: Match): number => byMerit(a, b) || (a.passage > b.passage ? -1 : 1);

@@ -5,7 +5,7 @@ import type { Question } from './question.ts';
 import { ASIDE_WEIGHT } from './weights.ts';
 
 const MIN_GREETINGS = 2;
-/** Who greets by a name more often than this is not the one who bears it. */
+/** An author who makes more than this share of the greetings by a name is not the one who has that name. */
 const STRAY_SHARE = 0.2;
 
 /** `found` is for the question's words, and `authors` are all of the scope's. */

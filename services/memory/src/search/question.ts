@@ -8,12 +8,12 @@ export interface Word {
   text: string;
   /** A passage has the word if it has any of these. */
   terms: string[];
-  /** 1 for a word of the subject. Only such a word is suspected of a typo. */
+  /** 1 for a word of the subject. Only such words are checked for typos. */
   weight: number;
 }
 
 export interface Question {
-  /** Of a long query, only the gist. */
+  /** The query, or only its main part if it is long. */
   text: string;
   /** The text without the authors' names. Its vector is then near what they said, not near what was said to them. */
   topic: string;
@@ -52,7 +52,7 @@ export function questionOf(query: string, scope: { app: string; authors: string[
   const isAside = (word: string): boolean => names.has(word) || dates.includes(word) || FRAMING.test(word);
   const asked = keywords.map((word) => wordOf(word, isAside(word) ? ASIDE_WEIGHT : 1));
   const others = [...new Set(keywordsOf(pasted))].slice(0, MAX_WORDS);
-  // Together they count no more than the gist does.
+  // Together the pasted words count no more than the main part does.
   const otherWeight = Math.min(ASIDE_WEIGHT, (asked.length || 1) / others.length);
 
   return {

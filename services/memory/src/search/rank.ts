@@ -1,4 +1,4 @@
-// The second step: each match is weighed in its conversation, since "42" answers the question before it.
+// The second stage of a search: each match is scored with its neighbours, since "42" answers the question before it.
 import type { Explanation } from '@recado/contracts';
 import { bestFirst, dateBoost, type Match, type Matches, type Scored, sum } from './match.ts';
 import type { Question } from './question.ts';
@@ -109,7 +109,7 @@ export function boosted<Hit extends Ranked>(hit: Hit, boosts: Record<string, num
   };
 }
 
-/** Sorts, with a passage that only borrowed below every one that has all the words, unless its author was asked for. */
+/** Sorts. A passage scored only by its neighbours goes below those with all the words, unless the query names its author. */
 function belowFullMatches({ words }: Question, hits: Ranked[]): Ranked[] {
   const full = hits.filter(({ why }) => why.words.length === words.length);
   const ceiling = 0.99 * Math.min(...full.map(({ score }) => score));

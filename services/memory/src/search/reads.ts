@@ -43,7 +43,7 @@ export async function rowsOf(db: Sql, scope: string, probes: Probe[]): Promise<R
   return probes.map((_, index) => rows.filter(({ probe }) => probe === index));
 }
 
-/** The latest passages of these periods, as if each had a word. */
+/** The latest passages of these periods, as postings, so that they can be ranked like matches of a word. */
 export function postingsDuring(db: Sql, scope: string, periods: Period[], limit: number): Promise<Posting[]> {
   const during = periods.map(({ from, to }) => sql`(written_at >= ${from} and written_at < ${to})`);
   return db.all(sql`

@@ -1,4 +1,4 @@
-// A search has three steps: `match` by keywords beside the nearest vectors, `rank` in the conversation, and `wording`.
+// A search has three stages: `match` by keywords beside the nearest vectors, `rank` in the conversation, and `wording`.
 import type { Answer, SearchMode } from '@recado/contracts';
 import { type Asker, list, type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
 import { clean } from '@recado/text';
@@ -15,7 +15,7 @@ import { byReranker, byWording, finished } from './wording.ts';
 
 const VECTOR_DEADLINE_MS = 2_000;
 const RERANK_MS = 1_500;
-/** How many passages each step hands to the next, at least. */
+/** How many passages each stage hands to the next, at least. */
 const MATCHES = 60;
 const LATEST_OF_A_TIME = 100;
 const CLOSE_VECTORS = 50;
@@ -105,7 +105,7 @@ export async function search<Source>(
   return { mode, hits: finished(byReranker(hits, logOdds)) };
 }
 
-/** The index also tells which of the words are names, so the question comes back better understood. */
+/** Also returns the question, updated with the words that the index shows to be authors' names. */
 async function match(
   db: Sql,
   scope: string,

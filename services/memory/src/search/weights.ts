@@ -2,7 +2,7 @@
 
 export const BM25 = { k1: 0.6, b: 0.7 };
 
-/** A word that names an author or a date, or speaks of speaking, says little about what was said. */
+/** The weight of a word that says little about the subject: an author's name, a date, or a word such as "mention". */
 export const ASIDE_WEIGHT = 0.25;
 /** What a word earns where the query has a typo of it, its beginning, or the same number spelt another way. */
 export const NEAR_WEIGHT = 0.8;
@@ -19,7 +19,7 @@ export const NEIGHBOUR_SHARES: ReadonlyMap<number, number> = new Map([
   [1, 0.5],
   [2, 0.3],
 ]);
-/** Instead, from the event before it if that asks something: an answer leans on its question. */
+/** The share of the event just before, if that asks something: an answer depends on its question. */
 export const ANSWER_SHARE = 0.9;
 /** A passage with more keywords than this stands on its own, and borrows less. */
 export const SHORT_PASSAGE = 25;

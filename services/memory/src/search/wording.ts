@@ -1,4 +1,4 @@
-// The last step, for the few passages whose text is read.
+// The last stage of a search, for the few passages whose text is read.
 import { keywordsOf, tellsWhen } from '@recado/text';
 import { bestFirst } from './match.ts';
 import type { Question } from './question.ts';
@@ -39,7 +39,7 @@ export function byReranker<Hit extends Ranked>(hits: Hit[], logOdds: number[]): 
     .sort(bestFirst);
 }
 
-/** Scores fall as the list goes on, so a verbatim hit's is raised above the rest. Idle signals are left out. */
+/** Raises verbatim hits' scores above all others, to match their order. Signals that had no effect are left out. */
 export function finished<Hit extends Ranked>(hits: Hit[]): Hit[] {
   const top = 1 + Math.max(...hits.map(({ score }) => score));
   const without = (idle: number, signals: Record<string, number>): Record<string, number> =>

@@ -19,7 +19,7 @@ export async function postgresQueues(url: string, log: Log): Promise<QueueBacken
   await withPostgres(url, (client) => runMigrations(client as PgQueryable), MIGRATION_MS);
   const driver = postgresDriver(url, POOL_SIZE, String, log);
 
-  /** The two leave in one flight, which is one transaction. */
+  /** The settings and the statement are sent in one pipeline, which is one transaction. */
   const query: Query = async (text, values = []) => {
     const connection = await driver.connect();
     const both = Promise.all([connection.query(SETTINGS, []), connection.query(text, values)]);
@@ -35,7 +35,7 @@ export async function postgresQueues(url: string, log: Log): Promise<QueueBacken
 
   const forWorkers: Query = async (text, values) => {
     if (/^LISTEN |'application_name'/m.test(text)) return { rows: [] };
-    // After most errors a worker asks again at once.
+    // BullMQ's worker retries at once after most errors, so each error is delayed.
     return query(text, values).catch((error: unknown) => sleep(RETRY_MS).then(() => Promise.reject(error)));
   };
   const { worker } = queuesIn(poolOf(forWorkers, listen));

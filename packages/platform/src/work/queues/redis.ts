@@ -72,7 +72,7 @@ export async function inspectRedis(url: string, namespace?: string): Promise<str
 
 const prefixOf = (namespace?: string): string => (namespace ? `${namespace}:bull` : 'bull');
 
-/** A script that writes, with keys of two slots. A server that is full, read-only or a cluster answers a ping. */
+/** Runs a script that writes, with keys in two hash slots. A ping would not detect a full, read-only or clustered server. */
 async function writeAsQueuesDo(redis: Redis, prefix: string): Promise<void> {
   await redis.eval("redis.call('set', KEYS[1], 1, 'px', 1)", 2, `${prefix}:check:a`, `${prefix}:check:b`);
 }
@@ -81,7 +81,7 @@ function redisAt(given: string, options: RedisOptions): Redis {
   const { url, tls: asked } = splitTls(given);
   const { protocol, hostname } = new URL(url);
   const tls = asked || (protocol === 'rediss:' && ({ verify: 'host' } as const));
-  // Hosted servers share an address, and are told apart by this name.
+  // Hosted servers share an address, and need this name (SNI) to route the connection.
   const servername = isIP(hostname.replace(/[[\]]/g, '')) ? undefined : hostname;
   return new Redis(url, {
     ...options,
