@@ -14,22 +14,22 @@ export interface Exchange {
  * Branches interleave, so a response looks in its own first. A response to no call is left out.
  */
 export function exchangesOf(events: Event[]): Exchange[] {
-  const steps: Exchange[][] = [];
+  const rounds: Exchange[][] = [];
   for (const event of events) {
     const calls = callsOf(event);
-    if (calls.length > 0) steps.push(calls.map((call) => ({ call, callEvent: event })));
+    if (calls.length > 0) rounds.push(calls.map((call) => ({ call, callEvent: event })));
 
     for (const response of responsesOf(event)) {
       const asked = ({ call }: Exchange): boolean =>
         call.id && response.id ? call.id === response.id : call.name === response.name;
       const askedHere = (exchange: Exchange): boolean =>
         exchange.callEvent.branch === event.branch && asked(exchange);
-      const step =
-        steps.findLast((step) => step.some(askedHere)) ?? steps.findLast((step) => step.some(asked));
-      const candidates = step?.filter(asked) ?? [];
+      const round =
+        rounds.findLast((round) => round.some(askedHere)) ?? rounds.findLast((round) => round.some(asked));
+      const candidates = round?.filter(asked) ?? [];
       const exchange = candidates.find((candidate) => !candidate.response) ?? candidates.at(-1);
       if (exchange) Object.assign(exchange, { response, responseEvent: event });
     }
   }
-  return steps.flat();
+  return rounds.flat();
 }

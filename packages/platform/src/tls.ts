@@ -41,7 +41,7 @@ export function splitTls(given: string): { url: string; tls?: Tls | false } {
     const file = FILES.get(plain(name));
     if (file === 'ca' && value === 'system') modes.push('host');
     else if (file) files[file] = readFileSync(value, 'utf8');
-    else if (SWITCHES.includes(plain(name))) modes.push(modeOf(name, value));
+    else if (SWITCHES.includes(plain(name))) modes.push(parseMode(name, value));
     else continue;
     parameters.delete(name);
   }
@@ -49,17 +49,20 @@ export function splitTls(given: string): { url: string; tls?: Tls | false } {
 
   const url = parameters.size > 0 ? `${address}?${parameters}` : address;
   const mode = (Object.keys(MODES) as Mode[]).findLast((mode) => modes.includes(mode)) ?? 'host';
-  return { url, tls: mode !== 'off' && { ...files, verify: verificationOf(mode, files.ca !== undefined) } };
+  return {
+    url,
+    tls: mode !== 'off' && { ...files, verify: chooseVerification(mode, files.ca !== undefined) },
+  };
 }
 
-function modeOf(name: string, value: string): Mode {
+function parseMode(name: string, value: string): Mode {
   const mode = (Object.keys(MODES) as Mode[]).find((mode) => MODES[mode].includes(plain(value)));
   if (mode) return mode;
   throw new Error(`"${name}" has an unknown value. Write sslmode=require, verify-ca, verify-full or disable`);
 }
 
 /** Anybody can have a certificate from a public authority, so without a private one the host is checked too. */
-function verificationOf(mode: Mode, hasAuthority: boolean): Tls['verify'] {
+function chooseVerification(mode: Mode, hasAuthority: boolean): Tls['verify'] {
   if (mode === 'unverified' || (mode === 'encrypted' && !hasAuthority)) return 'nothing';
   return mode === 'host' || !hasAuthority ? 'host' : 'authority';
 }

@@ -105,7 +105,7 @@ test('a periodic job that throws is a problem, and its bad row starves no other'
   await services.agent.db.run(sql`delete from agent_inbox where lane = 'bad'`);
 });
 
-test('attempts belong to a step, and progress gives the next one all of its own', async () => {
+test('a checkpoint resets the attempts', async () => {
   const lane = newLane(async (task) => {
     if (lane.seen.length % 4 === 0) await task.advance(async () => {});
     if (lane.seen.length < 20) throw new Error('a fault');

@@ -4,8 +4,8 @@ import type { Embedded, Provider } from './provider.ts';
 import {
   addVectors,
   ownersWithUnfilled,
+  readUnfilled,
   replaceVector,
-  unfilledOf,
   type VectorRow,
   withVectors,
 } from './store.ts';
@@ -20,13 +20,13 @@ export async function fillVectors(
   db: Sql,
   provider: Provider,
 ): Promise<void> {
-  const { owner, scope, passages: told } = task.data;
+  const { owner, scope, passages: indexed } = task.data;
   // A replay or a reindex sends passages again. Those that have a vector are skipped, to avoid paying twice.
   const filled = await withVectors(
     db,
-    told.map(({ id }) => id),
+    indexed.map(({ id }) => id),
   );
-  const passages = told.filter(({ id }) => !filled.has(id));
+  const passages = indexed.filter(({ id }) => !filled.has(id));
   const { embedded } = await provider.embed(
     passages.map(({ text }) => text),
     'document',
@@ -48,7 +48,7 @@ export function healVectors(db: Sql, provider: Provider): PeriodicJob {
     find: async (notYetFound) =>
       provider.embedder ? ownersWithUnfilled(db, provider.space, notYetFound) : [],
     async run(task) {
-      const due = await unfilledOf(db, task.data.owner.key, provider.space, HEAL_BATCH);
+      const due = await readUnfilled(db, task.data.owner.key, provider.space, HEAL_BATCH);
       const { embedded, outage } = await provider.embed(
         due.map(({ text }) => text),
         'document',

@@ -30,9 +30,9 @@ export const migrations: Migrations = {
       in_graph int not null,
       primary key (scope, space)`,
     );
-    await keepTallies(db, 'insert', { new: 1 });
-    await keepTallies(db, 'update', { new: 1, old: -1 });
-    await keepTallies(db, 'delete', { old: -1 });
+    await createCountTrigger(db, 'insert', { new: 1 });
+    await createCountTrigger(db, 'update', { new: 1, old: -1 });
+    await createCountTrigger(db, 'delete', { old: -1 });
   },
 
   /** A fallback vector is nearly all zeros. Postgres soon gives up on a real one, which it cannot make smaller. */
@@ -42,7 +42,7 @@ export const migrations: Migrations = {
 };
 
 /** A trigger keeps the counts, so that no writer can forget to. `signs` is the weight of the old and of the new rows. */
-async function keepTallies(db: Sql, operation: string, signs: Record<string, number>): Promise<void> {
+async function createCountTrigger(db: Sql, operation: string, signs: Record<string, number>): Promise<void> {
   const name = `embedding_tally_${operation}`;
   const changes = Object.entries(signs)
     .map(([side, sign]) => `select scope, space, fallback, in_graph, ${sign} as sign from ${side}_rows`)

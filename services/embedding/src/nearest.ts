@@ -9,7 +9,7 @@ interface Space {
   dimensions: number;
 }
 
-interface Tally {
+interface ScopeCounts {
   scope: string;
   reals: number;
   inGraph: number;
@@ -30,7 +30,7 @@ const EF_SEARCH = 100;
 /** A graph needs `halfvec` and iterative scans. With an older pgvector every scope is searched exactly. */
 const HAS_GRAPHS = sql`(select string_to_array(extversion, '.')::int[] >= '{0,8}' from pg_extension where extname = 'vector')`;
 
-export function tallyOf(db: Sql, scope: string, { space }: Space): Promise<Tally | undefined> {
+export function readScopeCounts(db: Sql, scope: string, { space }: Space): Promise<ScopeCounts | undefined> {
   return db.first(
     sql`select scope, reals, in_graph from embedding_tallies where scope = ${scope} and space = ${space} and reals > 0`,
   );
@@ -39,7 +39,7 @@ export function tallyOf(db: Sql, scope: string, { space }: Space): Promise<Tally
 /** Best first. Vectors have unit length, so their inner product is their cosine similarity. */
 export async function nearest(
   db: Database,
-  { scope, reals, inGraph }: Tally,
+  { scope, reals, inGraph }: ScopeCounts,
   { space, dimensions }: Space,
   query: number[],
   limit: number,

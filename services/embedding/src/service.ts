@@ -3,7 +3,7 @@ import type { Embedder, Reranker } from '@recado/models';
 import { gauge, readOnScrape, type ServiceDefinition } from '@recado/platform';
 import { fillVectors, healVectors } from './fill.ts';
 import { migrations } from './migrations.ts';
-import { growGraphs, nearest, tallyOf } from './nearest.ts';
+import { growGraphs, nearest, readScopeCounts } from './nearest.ts';
 import { Provider } from './provider.ts';
 import { countVectors, countVectorsOf, removeVectors } from './store.ts';
 
@@ -47,11 +47,11 @@ export function embeddingService({
         query,
         limit,
       }: Ask<'vectors.nearest'>): Promise<Answer<'vectors.nearest'>['close']> {
-        const tally = embedder && (await tallyOf(db, scope, provider));
-        if (!tally) return null;
+        const counts = embedder && (await readScopeCounts(db, scope, provider));
+        if (!counts) return null;
         const [vector] = (await provider.embed([query], 'query')).embedded;
         if (!Array.isArray(vector)) return null;
-        return (await nearest(db, tally, provider, vector, limit))
+        return (await nearest(db, counts, provider, vector, limit))
           .filter(({ similarity }) => similarity > floor)
           .map(({ id, similarity }) => ({ id, closeness: (similarity - floor) / (1 - floor) }));
       }

@@ -72,7 +72,12 @@ export async function ownersWithUnfilled(db: Sql, space: string, notYetFound: No
 }
 
 /** An owner's passages that need a vector in this space, fallbacks first. */
-export async function unfilledOf(db: Sql, owner: string, space: string, limit: number): Promise<Unfilled[]> {
+export async function readUnfilled(
+  db: Sql,
+  owner: string,
+  space: string,
+  limit: number,
+): Promise<Unfilled[]> {
   const some = (unfilled: Statement): Promise<Unfilled[]> =>
     db.all(
       sql`select passage, text, rejections from embedding_vectors where owner = ${owner} and ${unfilled} limit ${limit}`,

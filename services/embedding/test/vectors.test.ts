@@ -11,7 +11,7 @@ import { MODES, sharedServers, unique } from '@recado/testing';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { fillVectors, healVectors } from '../src/fill.ts';
 import { migrations } from '../src/migrations.ts';
-import { growGraphs, nearest, tallyOf } from '../src/nearest.ts';
+import { growGraphs, nearest, readScopeCounts } from '../src/nearest.ts';
 import { Provider } from '../src/provider.ts';
 import { countVectors, removeVectors } from '../src/store.ts';
 import { fallbackVector } from '../src/vector.ts';
@@ -72,8 +72,8 @@ describe.each(MODES)('%s', (mode) => {
 
   async function found({ provider }, scope, query, limit) {
     const [vector] = (await provider.embed([query], 'query')).embedded;
-    const tally = await tallyOf(db, scope, provider);
-    return tally ? (await nearest(db, tally, provider, vector, limit)).map(({ id }) => id) : [];
+    const counts = await readScopeCounts(db, scope, provider);
+    return counts ? (await nearest(db, counts, provider, vector, limit)).map(({ id }) => id) : [];
   }
 
   async function exact({ provider }, texts, query, limit) {
@@ -89,8 +89,8 @@ describe.each(MODES)('%s', (mode) => {
     const [small, large, other] = [textsOf('a1', 10), textsOf('a2', 300), textsOf('a3', 600)];
     await Promise.all([add(model, 'a1', small), add(model, 'a2', large), add(model, 'a3', other)]);
     await finish(growGraphs(db, model.provider, 300));
-    expect((await tallyOf(db, 'a1', model.provider)).inGraph).toBe(0);
-    expect((await tallyOf(db, 'a2', model.provider)).inGraph).toBe(300);
+    expect((await readScopeCounts(db, 'a1', model.provider)).inGraph).toBe(0);
+    expect((await readScopeCounts(db, 'a2', model.provider)).inGraph).toBe(300);
     expect(await found(model, 'a1', 'q', 5)).toEqual(await exact(model, small, 'q', 5));
 
     async function agreement(texts) {

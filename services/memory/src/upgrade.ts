@@ -3,7 +3,7 @@ import { decodeJson, type ProfileRecord } from '@recado/contracts';
 import { columnsOf, eachRow, inBatches, leaveFact, list, type Sql, sql } from '@recado/platform';
 import { askingOf } from '@recado/text';
 import { contentBeside, hasAttachments } from './archive/attachments.ts';
-import { eventsOf, sourceKey } from './archive/events.ts';
+import { parseEvents, sourceKey } from './archive/events.ts';
 import { idsOf, readRow } from './archive/rows.ts';
 import { analysePassage, NUMBERS_PER_BLOCK } from './index/buckets.ts';
 import { PASSAGES_PER_COMMIT } from './index/keywords.ts';
@@ -83,7 +83,7 @@ async function dropCopiedAttachments(db: Sql, owner: string): Promise<void> {
   for (const { id } of rows) {
     const row = await readRow(db, owner, id);
     if (!row) continue;
-    for (const event of eventsOf(row).filter(hasAttachments))
+    for (const event of parseEvents(row).filter(hasAttachments))
       await db.run(sql`
         update memory_events set content = ${contentBeside(event, id).content}, row_id = ${id}
         where source = ${sourceKey(idsOf(row), event)} and row_id is null`);

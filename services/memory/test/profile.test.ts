@@ -1,24 +1,24 @@
 import { entryKey } from '@recado/contracts';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { beliefsFrom, currentOf } from '../src/profile/beliefs.ts';
 import { judge } from '../src/profile/findings.ts';
-import { pagesOf } from '../src/profile/transcript.ts';
+import { buildProfileState, currentEntries } from '../src/profile/state.ts';
+import { transcriptPages } from '../src/profile/transcript.ts';
 
 const owner = { key: 'ana', generation: 0 };
 const line = (text, saidAt = 1, from = 'user') => ({ from, text, eventId: `e${saidAt}`, saidAt });
-const textsOf = (records) => currentOf(beliefsFrom(records)).map(({ text }) => text);
+const textsOf = (records) => currentEntries(buildProfileState(records)).map(({ text }) => text);
 
 /** The records after a model has read of each floor in this order, and has always replaced the current one. */
 function learned(floors) {
   const records = [];
   for (const floor of floors) {
-    const [beliefs, text] = [beliefsFrom(records), `floor ${floor}`];
-    const id = currentOf(beliefs)[0]?.id;
+    const [state, text] = [buildProfileState(records), `floor ${floor}`];
+    const id = currentEntries(state)[0]?.id;
     const findings = judge(
       [{ action: id ? 'replace' : 'add', id, text, quote: text }],
       [line(text, floor)],
-      beliefs,
+      state,
     );
     records.push({
       kind: 'lesson',
@@ -40,7 +40,7 @@ test('the latest statement stands, in whatever order sessions are learned and wh
     fc.property(floors, (order) => {
       const records = learned(order);
       expect(textsOf(records)).toEqual([`floor ${Math.max(...order)}`]);
-      expect(beliefsFrom(records.toReversed()).entries).toEqual(beliefsFrom(records).entries);
+      expect(buildProfileState(records.toReversed()).entries).toEqual(buildProfileState(records).entries);
       for (const gone of order) {
         const forgetting = { kind: 'forgetting', removes: true, owner, subject: `floor ${gone}`, at: 99 };
         const latest = Math.max(...order.filter((floor) => floor !== gone));
@@ -53,7 +53,7 @@ test('the latest statement stands, in whatever order sessions are learned and wh
 
 test('deleting an entry does not bring back the one that it ended', () => {
   const records = learned([1, 2]);
-  const subject = entryKey(owner.key, currentOf(beliefsFrom(records))[0].id);
+  const subject = entryKey(owner.key, currentEntries(buildProfileState(records))[0].id);
   expect(textsOf([...records, { kind: 'deletion', removes: true, owner, subject, at: 9 }])).toEqual([]);
 });
 
@@ -70,7 +70,7 @@ test.each([
   [{ quote: 'Sim', action: 'end', id: 'none' }, 'unknown_entry'],
 ])('the proposal %j is judged %s', (fields, verdict) => {
   const page = [line('Eu não como carne.'), line('Então você é vegana?', 2, 'assistant'), line('Sim.', 3)];
-  const [judged] = judge([{ action: 'add', text: 'Vegan', ...fields }], page, beliefsFrom([]));
+  const [judged] = judge([{ action: 'add', text: 'Vegan', ...fields }], page, buildProfileState([]));
   expect(judged.source ?? judged).toBe(verdict);
 });
 
@@ -90,9 +90,9 @@ test("a sub-agent's answer and a refused turn are not read, and a long session i
     event('clerk', { text: 'a guess' }, { parentCall: 'c' }),
     event('shop', { functionResponse: { id: 'c', name: 'clerk', response: { answer: 'a guess' } } }),
   ];
-  expect(pagesOf(events)).toMatchObject([[{ text: 'hello' }]]);
+  expect(transcriptPages(events)).toMatchObject([[{ text: 'hello' }]]);
 
-  const pages = pagesOf([event('user', { text: `${'word '.repeat(50_000)}end` })]);
+  const pages = transcriptPages([event('user', { text: `${'word '.repeat(50_000)}end` })]);
   expect(pages).toHaveLength(3);
   expect(pages.at(-1).at(-1).text).toMatch(/end$/);
 });

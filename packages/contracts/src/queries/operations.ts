@@ -17,11 +17,11 @@ export type Copy = z.infer<typeof Copy>;
 export const Workload = z.object({
   backlog: Count,
   deadLetters: Count,
-  problems: z.array(Problem).default([]),
+  problems: z.array(Problem),
 });
 export type Workload = z.infer<typeof Workload>;
 
-export const Pressure = z.object({
+export const QueueStats = z.object({
   /** Open facts in the inbox. */
   queued: Count,
   /** Lanes that a worker could take now, and lanes that one has. Each needs one slot. */
@@ -33,11 +33,11 @@ export const Pressure = z.object({
   /** By receiver: the facts that this service has published and the receiver has not confirmed. */
   unreceived: z.array(z.object({ receiver: Service, count: Count, oldestMs: Count })),
 });
-export type Pressure = z.infer<typeof Pressure>;
+export type QueueStats = z.infer<typeof QueueStats>;
 
-export const Activity = Pressure.extend({
+export const Activity = QueueStats.extend({
   copies: z.array(Copy),
-  problems: z.array(Problem).default([]),
+  problems: z.array(Problem),
   doneInLastMinute: Count,
   /** Facts that were closed in the last hour after a failed attempt, or are failing now. */
   failuresInLastHour: Count,

@@ -18,7 +18,7 @@ import { continueTrace, currentTrace, SpanKind, traced } from '../telemetry/trac
 import type { Transport } from './transport.ts';
 
 /** A request has an `id` if the caller may abandon it before its timeout. */
-type Request = { question: unknown; trace: string | null; timeoutMs?: number; id?: string };
+type Request = { question: unknown; trace: string | null; timeoutMs: number; id?: string };
 type Reply = { answer: unknown } | { problem: RefusalCode; detail: string };
 
 /** The caller of a query. A slow handler checks now and then whether the caller is still waiting. */
@@ -28,7 +28,7 @@ export interface Asker {
 
 const QUERY_TIMEOUT_MS = 15_000;
 
-const subjectOf = (name: QueryName, copy?: string): string =>
+const querySubject = (name: QueryName, copy?: string): string =>
   `recado.queries.${name}${copy ? `.${copy}` : ''}`;
 
 /** Queries and notices, typed and checked by the contracts. Facts go through the outbox. */
@@ -55,7 +55,7 @@ export class Bus {
     signal?.addEventListener('abort', abandon);
     const request = encodeJson({ question, trace: currentTrace(), timeoutMs, id } satisfies Request);
     const text = await this.transport
-      .request(subjectOf(name, copy), request, timeoutMs)
+      .request(querySubject(name, copy), request, timeoutMs)
       .catch(() => {
         throw new Refusal('unavailable', `The ${to} service did not answer. Try again shortly.`);
       })
@@ -70,7 +70,7 @@ export class Bus {
     handle: (question: Ask<Name>, asker: Asker) => Promise<Answer<Name>>,
   ): Stop {
     const { to, ask } = QUERIES[name];
-    const reply = async ({ question, trace, timeoutMs = QUERY_TIMEOUT_MS, id }: Request): Promise<Reply> => {
+    const reply = async ({ question, trace, timeoutMs, id }: Request): Promise<Reply> => {
       let goneAt = Date.now() + timeoutMs;
       const stopListening = id
         ? this.listen('abandoned', id, () => {
@@ -101,7 +101,9 @@ export class Bus {
     };
     const respond = async (text: string): Promise<string> =>
       encodeJson(await reply(decodeJson(text) as Request));
-    const stops = [undefined, this.id].map((copy) => this.transport.respond(subjectOf(name, copy), respond));
+    const stops = [undefined, this.id].map((copy) =>
+      this.transport.respond(querySubject(name, copy), respond),
+    );
     return () => Promise.all(stops.map((stop) => stop()));
   }
 

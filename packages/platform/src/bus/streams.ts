@@ -32,7 +32,7 @@ const PULL = { max_messages: 200, expires: 4_000, idle_heartbeat: 2_000 };
 /** With three replicas, a stream survives the loss of one node. */
 const REPLICAS = 3;
 /** By JetStream's error code: the settings to try when it refuses to create a stream. */
-const CONCESSIONS: Record<number, Partial<StreamConfig>> = {
+const FALLBACK_SETTINGS: Record<number, Partial<StreamConfig>> = {
   // The cluster has too few nodes just now. The next start tries again.
   10005: { num_replicas: 1 },
   10023: { num_replicas: 1 },
@@ -57,7 +57,7 @@ export class Streams {
   /** Runs at start. A stream that has too few replicas gets more, if the cluster has room for them. */
   async prepare(receiver: ServiceName): Promise<void> {
     await this.#ensure(receiver);
-    const { config } = await this.manager.streams.info(this.#streamOf(receiver));
+    const { config } = await this.manager.streams.info(this.#streamName(receiver));
     if (config.num_replicas >= this.#replicas) return;
     await this.manager.streams
       .update(config.name, { num_replicas: this.#replicas })
@@ -68,23 +68,23 @@ export class Streams {
     return this.nats.info?.cluster ? REPLICAS : 1;
   }
 
-  #streamOf(receiver: ServiceName): string {
+  #streamName(receiver: ServiceName): string {
     return `${this.namespace ? `${this.namespace}-` : ''}recado-${receiver}`;
   }
 
-  #subjectOf(receiver: ServiceName, owner?: Owner): string {
-    const rest = owner ? `${owner.key}.${owner.generation}` : '>';
-    return `${this.namespace ? `${this.namespace}.` : ''}recado.facts.${receiver}.${rest}`;
+  #subject(receiver: ServiceName, owner?: Owner): string {
+    const suffix = owner ? `${owner.key}.${owner.generation}` : '>';
+    return `${this.namespace ? `${this.namespace}.` : ''}recado.facts.${receiver}.${suffix}`;
   }
 
   /** Creates the receiver's stream and consumer unless they exist. */
   async #ensure(receiver: ServiceName): Promise<void> {
-    const name = this.#streamOf(receiver);
+    const name = this.#streamName(receiver);
     await this.manager.streams.info(name).catch((error: unknown) => {
       if (!isMissing(error)) throw error;
       return this.#add({
         name,
-        subjects: [this.#subjectOf(receiver)],
+        subjects: [this.#subject(receiver)],
         num_replicas: this.#replicas,
         retention: RetentionPolicy.Workqueue,
         storage: StorageType.File,
@@ -103,15 +103,15 @@ export class Streams {
 
   #add(config: Partial<StreamConfig>): Promise<unknown> {
     return this.manager.streams.add(config).catch((error: NatsError) => {
-      const conceded = { ...config, ...CONCESSIONS[error.api_error?.err_code ?? 0] };
-      if (isDeepStrictEqual(conceded, config)) throw error;
-      return this.#add(conceded);
+      const fallback = { ...config, ...FALLBACK_SETTINGS[error.api_error?.err_code ?? 0] };
+      if (isDeepStrictEqual(fallback, config)) throw error;
+      return this.#add(fallback);
     });
   }
 
   async publish(envelope: Envelope): Promise<void> {
     const { data, headers } = pack(this.nats, JSON.stringify(envelope));
-    const subject = this.#subjectOf(envelope.receiver, {
+    const subject = this.#subject(envelope.receiver, {
       key: envelope.owner,
       generation: envelope.generation,
     });
@@ -124,12 +124,12 @@ export class Streams {
     let pull: ConsumerMessages | undefined;
 
     const round = async (): Promise<void> => {
-      const consumer = await this.#client.consumers.get(this.#streamOf(receiver), CONSUMER);
+      const consumer = await this.#client.consumers.get(this.#streamName(receiver), CONSUMER);
       if (stopping) return;
       pull = await consumer.fetch(PULL);
       if (stopping) pull.stop();
       // Messages are not awaited. The server limits how many may be unacknowledged.
-      for await (const message of pull) void this.#handOver(message, commit).catch(() => {});
+      for await (const message of pull) void this.#deliver(message, commit).catch(() => {});
     };
 
     const rounds = (async (): Promise<void> => {
@@ -149,7 +149,7 @@ export class Streams {
     };
   }
 
-  async #handOver(message: JsMsg, commit: (envelope: Envelope) => Promise<void>): Promise<void> {
+  async #deliver(message: JsMsg, commit: (envelope: Envelope) => Promise<void>): Promise<void> {
     let envelope: Envelope;
     try {
       envelope = Envelope.parse(JSON.parse(await unpack(this.nats, message)));
@@ -168,13 +168,13 @@ export class Streams {
 
   async oldestWaiting(receiver: ServiceName): Promise<number | undefined> {
     await this.#ensure(receiver);
-    const { ack_floor } = await this.manager.consumers.info(this.#streamOf(receiver), CONSUMER);
-    const { state } = await this.manager.streams.info(this.#streamOf(receiver));
+    const { ack_floor } = await this.manager.consumers.info(this.#streamName(receiver), CONSUMER);
+    const { state } = await this.manager.streams.info(this.#streamName(receiver));
     if (state.messages === 0) return undefined;
 
     // A purge or a crash can leave the consumer ahead of facts that it never got. A new one starts from them.
     if (state.first_seq <= ack_floor.stream_seq) {
-      await this.manager.consumers.delete(this.#streamOf(receiver), CONSUMER);
+      await this.manager.consumers.delete(this.#streamName(receiver), CONSUMER);
       await this.#ensure(receiver);
     }
     return Date.parse(state.first_ts);
@@ -183,8 +183,8 @@ export class Streams {
   /** Deletes messages one by one, because a filtered purge makes the consumers of NATS 2.9 skip all other facts too. */
   async purge(owner: Owner): Promise<void> {
     for (const receiver of SERVICES) {
-      const subject = this.#subjectOf(receiver, owner);
-      while (await this.#deleteLast(this.#streamOf(receiver), subject));
+      const subject = this.#subject(receiver, owner);
+      while (await this.#deleteLast(this.#streamName(receiver), subject));
     }
   }
 

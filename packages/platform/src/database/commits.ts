@@ -7,7 +7,7 @@ type Transact<Tx> = <T>(work: (tx: Tx) => Promise<T>) => Promise<T>;
 export type BatchedCommit<Tx> = <T>(key: string, work: (tx: Tx) => Promise<T>) => Promise<T>;
 
 /** A transaction that waits longer for a lock fails its batch, and is then run again alone. */
-const IMPATIENCE = sql`set local lock_timeout = '200ms'`;
+const SHORT_LOCK_TIMEOUT = sql`set local lock_timeout = '200ms'`;
 
 /**
  * Merges the transactions that start at the same moment into one, so that they share round trips and the wait for the
@@ -22,7 +22,7 @@ export function batchedCommits<Tx extends Sql>(transact: Transact<Tx>): BatchedC
     const committing = transact(async (tx) => {
       shared = tx;
       if (members.length === 1) return [await members[0]?.work(tx)];
-      if (tx.dialect === 'postgres') await tx.write(IMPATIENCE);
+      if (tx.dialect === 'postgres') await tx.write(SHORT_LOCK_TIMEOUT);
       // Sorted as `Inbox.add` sorts the lanes that it locks, to avoid deadlocks.
       const inOrder = members.toSorted((a, b) => (a.key < b.key ? -1 : 1));
       const started = new Map(inOrder.map((member) => [member, member.work(tx)]));

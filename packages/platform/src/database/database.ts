@@ -37,7 +37,7 @@ class OpenTransaction extends Sql {
     this.#required.add(Failure);
     return this.write(sql`
       with required as (${statement})
-      select (${sql.lit(labelOf(Failure))} || count(*))::int from required having count(*) = 0`);
+      select (${sql.lit(failureLabel(Failure))} || count(*))::int from required having count(*) = 0`);
   }
 
   async around<T>(work: (tx: Sql) => Promise<T>, afterBegin?: Statement): Promise<T> {
@@ -53,7 +53,7 @@ class OpenTransaction extends Sql {
       const cause = this.#failure ?? error;
       if ((cause as { severity?: unknown } | undefined)?.severity === 'ERROR') this.mayHaveCommitted = false;
       await this.#end(ROLLBACK).catch(() => {});
-      const Failure = [...this.#required].find((one) => messageOf(cause).includes(labelOf(one)));
+      const Failure = [...this.#required].find((one) => messageOf(cause).includes(failureLabel(one)));
       throw Failure ? new Failure() : cause;
     }
   }
@@ -64,14 +64,14 @@ class OpenTransaction extends Sql {
   }
 }
 
-const labelOf = ({ name }: ErrorClass): string => `Recado rolls back for ${name}; rows: `;
+const failureLabel = ({ name }: ErrorClass): string => `Recado rolls back for ${name}; rows: `;
 
 const [BEGIN, COMMIT, ROLLBACK] = [sql`begin`, sql`commit`, sql`rollback`];
 const DEADLOCK_CODES: ReadonlySet<unknown> = new Set(['40P01', 'ER_LOCK_DEADLOCK']);
 const DISK_FULL_CODES: ReadonlySet<unknown> = new Set(['53100', 'ER_DISK_FULL', 'ER_RECORD_FILE_FULL']);
-const ATTEMPTS = 4;
+const MAX_TRIES = 4;
 
-const codeOf = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code;
+const errorCode = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code;
 
 const IS_READ_ONLY: Record<DialectName, Statement> = {
   postgres: sql`select current_setting('transaction_read_only') = 'on' as is_read_only`,
@@ -96,7 +96,7 @@ export class Database extends Sql {
    * So it must do nothing but SQL, and only through `tx`.
    */
   async transaction<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
-    for (let attempt = 1; ; attempt++) {
+    for (let tries = 1; ; tries++) {
       let tx: OpenTransaction | undefined;
       try {
         return await this.#borrow((send) => {
@@ -105,8 +105,8 @@ export class Database extends Sql {
         });
       } catch (error) {
         const isUndone =
-          DEADLOCK_CODES.has(codeOf(error)) || (hasFallenSilent(error) && !tx?.mayHaveCommitted);
-        if (!isUndone || attempt === ATTEMPTS) throw error;
+          DEADLOCK_CODES.has(errorCode(error)) || (hasFallenSilent(error) && !tx?.mayHaveCommitted);
+        if (!isUndone || tries === MAX_TRIES) throw error;
       }
     }
   }
@@ -136,7 +136,7 @@ export class Database extends Sql {
     try {
       return await use((statement) => query(textFor(this.dialect, statement), statement.values));
     } catch (error) {
-      this.#hasMetFullDisk ||= DISK_FULL_CODES.has(codeOf(error));
+      this.#hasMetFullDisk ||= DISK_FULL_CODES.has(errorCode(error));
       throw error;
     } finally {
       release();

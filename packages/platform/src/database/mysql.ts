@@ -18,7 +18,7 @@ const SESSION_SETUP = [
 
 export function openMysql(url: string, poolSize: number = POOL_SIZE, log?: Log): Database {
   const pool = createPool({
-    ...addressOf(url),
+    ...connectionOptions(url),
     charset: 'utf8mb4',
     timezone: 'Z',
     decimalNumbers: true,
@@ -39,7 +39,7 @@ export function openMysql(url: string, poolSize: number = POOL_SIZE, log?: Log):
   return new Database({
     name: 'mysql',
     async connect() {
-      const connection = await connectionOf(pool.promise());
+      const connection = await acquireConnection(pool.promise());
       return watch.over(
         {
           async query(text, values) {
@@ -59,7 +59,7 @@ export function openMysql(url: string, poolSize: number = POOL_SIZE, log?: Log):
 }
 
 /** Avoids `pTimeout`, which builds its error in advance. That took 9% of the memory service's time. */
-function connectionOf(pool: Pool): Promise<PoolConnection> {
+function acquireConnection(pool: Pool): Promise<PoolConnection> {
   return new Promise((resolve, reject) => {
     const getting = pool.getConnection();
     const timer = setTimeout(() => {
@@ -70,7 +70,7 @@ function connectionOf(pool: Pool): Promise<PoolConnection> {
   });
 }
 
-function addressOf(given: string): ConnectionOptions {
+function connectionOptions(given: string): ConnectionOptions {
   // mysql2's own `ssl` is an object in JSON, or the name of a profile.
   if (/[?&]ssl=(\{|%7B|Amazon)/i.test(given)) return { uri: given };
   const { url: uri, tls } = splitTls(given);
@@ -90,7 +90,7 @@ async function working(url: string): Promise<Working[] | 'unsure'> {
   const question = `
     select id as id, left(info, 1000) as text from information_schema.processlist
     where command <> 'Sleep' and coalesce(state, '') not like '% client'`;
-  const connection = createConnection(addressOf(url)).on('error', () => {});
+  const connection = createConnection(connectionOptions(url)).on('error', () => {});
   try {
     const [rows] = await pTimeout(connection.promise().query(question), { milliseconds: QUIET_MS });
     return rows as Working[];

@@ -6,7 +6,7 @@ import type { Connection, Result } from './driver.ts';
 
 type WireValue = string | Buffer | null;
 
-interface Passenger {
+interface QueuedStatement {
   text: string;
   values: WireValue[];
   resolve(result: Result): void;
@@ -38,27 +38,27 @@ const preparedOn = new WeakMap<pg.PoolClient, Prepared>();
 export function connectionOver(client: pg.PoolClient, { prepares }: { prepares: boolean }): Connection {
   if (prepares && !preparedOn.has(client)) preparedOn.set(client, new Map());
   const prepared = preparedOn.get(client);
-  const waiting: Passenger[] = [];
+  const waiting: QueuedStatement[] = [];
   let [busy, stale, failed] = [false, false, false];
 
-  function depart(): void {
+  function flush(): void {
     busy = waiting.length > 0;
     if (busy)
-      client.query(new Flight(waiting.splice(0), prepared, (type) => client.getTypeParser(type), land));
+      client.query(new Pipeline(waiting.splice(0), prepared, (type) => client.getTypeParser(type), onDone));
   }
 
-  function land(error?: unknown): void {
+  function onDone(error?: unknown): void {
     failed = error !== undefined;
     stale ||= (error as pg.DatabaseError | undefined)?.code === STALE_STATEMENT;
     // Waits for pending promise callbacks, so that the statements which these results lead to share the next pipeline.
-    queueMicrotask(() => process.nextTick(depart));
+    queueMicrotask(() => process.nextTick(flush));
   }
 
   return {
     query: (text, values) =>
       new Promise((resolve, reject) => {
         waiting.push({ text, values: values.map((value) => prepareValue(value)), resolve, reject });
-        if (!busy) process.nextTick(depart);
+        if (!busy) process.nextTick(flush);
         busy = true;
       }),
     // A pipeline that failed may have skipped its rollback, so its connection is closed.
@@ -67,22 +67,22 @@ export function connectionOver(client: pg.PoolClient, { prepares }: { prepares: 
 }
 
 /** pg calls the `handle` methods as the answers arrive. A statement that fails fails its whole pipeline. */
-class Flight implements pg.Submittable {
+class Pipeline implements pg.Submittable {
   readonly #results: Result[] = [];
   #rows: object[] = [];
   #described: Column[] = [];
 
   constructor(
-    private readonly passengers: Passenger[],
+    private readonly statements: QueuedStatement[],
     private readonly prepared: Prepared | undefined,
     private readonly parserOf: (type: number) => Column['parse'],
-    private readonly onLanding: (error?: unknown) => void,
+    private readonly onDone: (error?: unknown) => void,
   ) {}
 
   submit(wire: pg.Connection): void {
     const parsed = new Set<string>();
     wire.stream.cork();
-    for (const { text, values } of this.passengers) {
+    for (const { text, values } of this.statements) {
       const { name, columns } = this.#statementFor(text, values);
       if (!columns && !(name && parsed.has(name))) {
         // An earlier pipeline may have failed just after it prepared the statement.
@@ -107,7 +107,7 @@ class Flight implements pg.Submittable {
   }
 
   get #current(): ReturnType<Prepared['get']> {
-    return this.prepared?.get(this.passengers[this.#results.length]?.text ?? '');
+    return this.prepared?.get(this.statements[this.#results.length]?.text ?? '');
   }
 
   handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
@@ -132,12 +132,12 @@ class Flight implements pg.Submittable {
 
   /** Outside a transaction the Sync is the commit, so nothing is reported before it is answered. */
   handleReadyForQuery(): void {
-    this.onLanding();
-    for (const [at, result] of this.#results.entries()) this.passengers[at]?.resolve(result);
+    this.onDone();
+    for (const [at, result] of this.#results.entries()) this.statements[at]?.resolve(result);
   }
 
   handleError(error: unknown): void {
-    this.onLanding(error);
-    for (const { reject } of this.passengers) reject(error);
+    this.onDone(error);
+    for (const { reject } of this.statements) reject(error);
   }
 }

@@ -25,7 +25,7 @@ export function postgresDriver(
   types.setTypeParser(pg.types.builtins.INT8, parseInt8);
 
   const pool = new pg.Pool({
-    ...addressOf(url),
+    ...connectionOptions(url),
     types,
     max: poolSize,
     // A new connection starts a server process and prepares every statement again, just when a burst begins.
@@ -65,7 +65,7 @@ export async function withPostgres<T>(
   timeoutMs: number,
 ): Promise<T> {
   const timeouts = { connectionTimeoutMillis: timeoutMs, query_timeout: timeoutMs };
-  const client = new pg.Client({ ...addressOf(url), ...timeouts }).on('error', () => {});
+  const client = new pg.Client({ ...connectionOptions(url), ...timeouts }).on('error', () => {});
   try {
     await client.connect();
     return await use(client);
@@ -74,7 +74,7 @@ export async function withPostgres<T>(
   }
 }
 
-function addressOf(given: string): pg.ClientConfig {
+function connectionOptions(given: string): pg.ClientConfig {
   const { url, tls } = splitTls(given);
   return { connectionString: url, ssl: tls && tlsOptions(tls) };
 }

@@ -1,14 +1,14 @@
-import type { Activity, Pressure, ServiceName } from '@recado/contracts';
+import type { Activity, QueueStats, ServiceName } from '@recado/contracts';
 import { type Sql, sql } from '../database/sql.ts';
-import { unreceivedOf } from '../store/outbox.ts';
+import { pendingReceipts } from '../store/outbox.ts';
 import { tableOf } from '../store/tables.ts';
 
-export async function readPressure(db: Sql, service: ServiceName): Promise<Pressure> {
+export async function readQueueStats(db: Sql, service: ServiceName): Promise<QueueStats> {
   const [inbox, lanes] = [tableOf(service, 'inbox'), tableOf(service, 'lanes')];
   const now = Date.now();
   const runnable = sql`${lanes} where due_at is not null and held_until <= ${now}`;
   const { waitingSince, ...counts } = await db.one<
-    Omit<Pressure, 'oldestWaitMs' | 'unreceived'> & { waitingSince: number | null }
+    Omit<QueueStats, 'oldestWaitMs' | 'unreceived'> & { waitingSince: number | null }
   >(sql`
     select
       (select count(*) from ${inbox} where state = 'open') as queued,
@@ -17,7 +17,7 @@ export async function readPressure(db: Sql, service: ServiceName): Promise<Press
       (select count(*) from ${lanes} where due_at is not null and held_until > ${now} and lease is not null) as active,
       (select min(greatest(due_at, held_until)) from ${runnable}) as waiting_since`);
   const unreceived = await db.all<{ receiver: ServiceName; count: number; since: number }>(sql`
-    select receiver, count(*) as count, min(created_at) as since from ${unreceivedOf(service)} group by receiver`);
+    select receiver, count(*) as count, min(created_at) as since from ${pendingReceipts(service)} group by receiver`);
 
   const ageOf = (time: number | null): number => Math.max(0, now - (time ?? now));
   return {
@@ -38,5 +38,5 @@ export async function readActivity(
       (select count(*) from ${inbox} where state = 'done' and closed_at > ${now - 60_000}) as done_in_last_minute,
       (select count(*) from ${inbox} where state in ('done', 'dead') and closed_at > ${now - 3_600_000} and error is not null) +
       (select count(*) from ${inbox} where state = 'open' and error is not null) as failures_in_last_hour`);
-  return { ...(await readPressure(db, service)), ...history };
+  return { ...(await readQueueStats(db, service)), ...history };
 }

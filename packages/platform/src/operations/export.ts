@@ -28,14 +28,8 @@ export function exportOperations({
       const listing = lists.map(
         async ({ table, as, key, select, where = sql`true`, pageSize = ROWS_PER_PAGE }) => {
           const rows = await db.all<{ id: unknown }>(select(sql`${key} as id`, owner.key, where));
-          return {
-            table,
-            as,
-            pages: inBatches(
-              rows.map(({ id }) => String(id)),
-              pageSize,
-            ),
-          };
+          const keys = rows.map(({ id }) => String(id));
+          return { table, as, pages: inBatches(keys, pageSize) };
         },
       );
       return Promise.all(listing);

@@ -2,10 +2,10 @@
 import { Problem } from '@recado/contracts';
 import type { Stack } from '../lifecycle.ts';
 import { gauge, readOnScrape } from '../telemetry/metrics.ts';
-import { readPressure } from './activity.ts';
+import { readQueueStats } from './activity.ts';
 import { type Observed, readProblems } from './workload.ts';
 
-const PRESSURE = {
+const QUEUE_GAUGES = {
   workPerSlot: gauge('work_per_slot', 'Runnable plus active lanes, for each slot of all copies', 'service'),
   oldestWait: gauge('oldest_wait_seconds', 'The longest wait of a runnable lane', 'service'),
   slots: gauge('slots', 'Jobs that all live copies can run at once', 'service'),
@@ -20,19 +20,19 @@ const SINCE = gauge('problem_since_seconds', 'When the oldest of them began', 's
 export function serveGauges(runtime: Observed, countSlots: () => number, stack: Stack): void {
   const { service, db } = runtime;
 
-  async function pressure(): Promise<void> {
-    const { runnable, active, oldestWaitMs, queued, deadLetters, unreceived } = await readPressure(
+  async function queueStats(): Promise<void> {
+    const { runnable, active, oldestWaitMs, queued, deadLetters, unreceived } = await readQueueStats(
       db,
       service,
     );
-    PRESSURE.workPerSlot.set({ service }, (runnable + active) / countSlots());
-    PRESSURE.oldestWait.set({ service }, oldestWaitMs / 1000);
-    PRESSURE.slots.set({ service }, countSlots());
-    PRESSURE.queued.set({ service }, queued);
-    PRESSURE.deadLetters.set({ service }, deadLetters);
+    QUEUE_GAUGES.workPerSlot.set({ service }, (runnable + active) / countSlots());
+    QUEUE_GAUGES.oldestWait.set({ service }, oldestWaitMs / 1000);
+    QUEUE_GAUGES.slots.set({ service }, countSlots());
+    QUEUE_GAUGES.queued.set({ service }, queued);
+    QUEUE_GAUGES.deadLetters.set({ service }, deadLetters);
     for (const { receiver, count, oldestMs } of unreceived) {
-      PRESSURE.unreceived.set({ service, receiver }, count);
-      PRESSURE.oldestUnreceived.set({ service, receiver }, oldestMs / 1000);
+      QUEUE_GAUGES.unreceived.set({ service, receiver }, count);
+      QUEUE_GAUGES.oldestUnreceived.set({ service, receiver }, oldestMs / 1000);
     }
   }
 
@@ -47,6 +47,6 @@ export function serveGauges(runtime: Observed, countSlots: () => number, stack: 
     }
   }
 
-  stack.defer(readOnScrape(Object.values(PRESSURE), pressure));
+  stack.defer(readOnScrape(Object.values(QUEUE_GAUGES), queueStats));
   stack.defer(readOnScrape([PROBLEMS, SINCE], problems));
 }

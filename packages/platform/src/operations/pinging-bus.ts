@@ -12,7 +12,7 @@ import { Bus } from '../bus/bus.ts';
 import type { Transport } from '../bus/transport.ts';
 import type { Stop } from '../lifecycle.ts';
 import type { Log } from '../log.ts';
-import { hearCopies } from './roster.ts';
+import { onAnnouncement } from './presence.ts';
 
 const PING_MS = 2_000;
 
@@ -30,7 +30,7 @@ export class PingingBus extends Bus {
   constructor(transport: Transport, log: Log) {
     super(transport, log);
     this.#stops = SERVICES.map((service) =>
-      hearCopies(transport, service, (copy) => {
+      onAnnouncement(transport, service, (copy) => {
         this.#heardAt.set(service, Date.now());
         this.#copies.set(copy.id, { ...copy, heardAt: Date.now() });
       }),

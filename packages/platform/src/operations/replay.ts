@@ -46,11 +46,8 @@ export function replayOperations({
       exists(sql`${unreceived} where receiver = ${receiver} and created_at <= ${before}`),
 
     async countReplay(filter) {
-      return (
-        await db.one<{ count: number }>(
-          sql`select count(*) as count from ${outbox} where ${matching(filter)}`,
-        )
-      ).count;
+      const counting = sql`select count(*) as count from ${outbox} where ${matching(filter)}`;
+      return (await db.one<{ count: number }>(counting)).count;
     },
 
     async replay({ after, except, ...filter }) {

@@ -7,19 +7,19 @@ import type { OperationHandlers } from '../work/definition.ts';
 import { readActivity } from './activity.ts';
 import { exportOperations } from './export.ts';
 import { serveGauges } from './gauges.ts';
+import { announceCopy, LiveCopies } from './presence.ts';
 import { replayOperations } from './replay.ts';
-import { announceCopy, Roster } from './roster.ts';
 import { type Observed, readProblems, readWorkload } from './workload.ts';
 
 export function serveOperations(runtime: Observed, slots: number, stack: Stack): void {
   const { service, db, bus, store } = runtime;
-  const roster = new Roster(bus.transport, service);
+  const live = new LiveCopies(bus.transport, service);
   const handlers: OperationHandlers = {
     ping: async () => ({}),
     workload: () => readWorkload(runtime),
     activity: async () => ({
       ...(await readActivity(db, service)),
-      copies: roster.copies,
+      copies: live.copies,
       problems: await readProblems(runtime),
     }),
 
@@ -41,9 +41,9 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
     ...exportOperations(runtime),
   };
 
-  stack.defer(roster.stop);
+  stack.defer(live.stop);
   stack.defer(announceCopy(bus, service, slots));
-  serveGauges(runtime, () => roster.copies.reduce((sum, copy) => sum + copy.slots, 0) || slots, stack);
+  serveGauges(runtime, () => live.copies.reduce((sum, copy) => sum + copy.slots, 0) || slots, stack);
   for (const [name, handle] of Object.entries(handlers))
     stack.defer(bus.answer(`${service}.${name as Operation}`, handle as never));
 }

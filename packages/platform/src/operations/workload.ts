@@ -1,7 +1,7 @@
 // How much work a service has, and what is wrong with it.
 import { type Problem, problem, Refusal, type Workload } from '@recado/contracts';
 import { sql } from '../database/sql.ts';
-import { unreceivedOf } from '../store/outbox.ts';
+import { pendingReceipts } from '../store/outbox.ts';
 import { tableOf } from '../store/tables.ts';
 import type { Runtime } from '../work/definition.ts';
 import type { CatchUp } from './catch-up.ts';
@@ -23,7 +23,7 @@ export async function readWorkload(runtime: Observed): Promise<Workload> {
     db.one<Omit<Workload, 'problems'>>(sql`
       select
         (select count(*) from ${inbox} where state = 'open' and type <> 'periodic.due') +
-        (select count(*) from ${unreceivedOf(service)}) +
+        (select count(*) from ${pendingReceipts(service)}) +
         (select count(*) from ${tableOf(service, 'catch_ups')} where rebuilding_since is not null) as backlog,
         (select count(*) from ${inbox} where state = 'dead') as dead_letters`),
   );

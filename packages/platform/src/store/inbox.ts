@@ -106,7 +106,7 @@ export class Inbox {
     };
   }
 
-  stateOf(db: Sql, id: string): Promise<{ state: 'open' | 'done' | 'dead'; error: string } | undefined> {
+  readState(db: Sql, id: string): Promise<{ state: 'open' | 'done' | 'dead'; error: string } | undefined> {
     return db.first(sql`select state, error from ${this.#inbox} where id = ${id}`);
   }
 

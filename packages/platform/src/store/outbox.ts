@@ -37,11 +37,11 @@ const RECEIPT_PAUSE_MS = 100;
 
 /** The condition that a subscriber has yet to confirm a fact of this lane. */
 export const hasUnreceived = (service: ServiceName, lane: Statement): Statement => sql`exists (
-  select 1 from ${tableOf(service, 'outbox')} as published, ${unreceivedOf(service)}
+  select 1 from ${tableOf(service, 'outbox')} as published, ${pendingReceipts(service)}
     and fact = published.id and published.lane = ${lane})`;
 
 /** SQL to follow `from`: the rows of `unreceived` whose subscriber has started at least once. */
-export const unreceivedOf = (service: ServiceName): Statement =>
+export const pendingReceipts = (service: ServiceName): Statement =>
   sql`${tableOf(service, 'unreceived')} where receiver in (select service from ${tableOf(service, 'subscribers')})`;
 
 export class Outbox {
@@ -104,7 +104,7 @@ export class Outbox {
   deleteDiscarded(db: Sql, which: Statement = sql`true`): Promise<void> {
     return db.write(sql`
       delete from ${this.#facts} where is_discarded = true and ${which}
-        and not exists (select 1 from ${unreceivedOf(this.service)} and fact = ${this.#facts}.id)`);
+        and not exists (select 1 from ${pendingReceipts(this.service)} and fact = ${this.#facts}.id)`);
   }
 
   listenForReceipts(): Stop {
@@ -176,10 +176,7 @@ export class Outbox {
   }
 
   async newestId(): Promise<string | undefined> {
-    return (
-      (await this.db.one<{ id: string | null }>(sql`select max(id) as id from ${this.#facts}`)).id ??
-      undefined
-    );
+    return (await this.db.first<FactRow>(sql`select id from ${this.#facts} order by id desc limit 1`))?.id;
   }
 
   async #load(tx: Sql, row: FactRow): Promise<FactRow | undefined> {

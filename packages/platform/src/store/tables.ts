@@ -67,7 +67,7 @@ export interface Expiry {
   remove?(tx: Transaction, owner: Owner, key: number): Promise<void>;
 }
 
-export interface ExportedList {
+interface ExportedList {
   /** The list's name in the export. */
   as: string;
   columns: Statement;

@@ -4,13 +4,13 @@
 const MEMORY_MS = 10_000;
 /** A job is queued this much later for each recent job in the same share. */
 const SECONDS_PER_RANK = 2;
-const MAX_HANDICAP_SECONDS = 3_600;
+const MAX_PENALTY_SECONDS = 3_600;
 /** Jobs up to this rank have no priority, which in BullMQ is the highest. */
 const QUIET_RANK = 2;
 /** BullMQ's largest priority is 2 ** 21, so the clock wraps every 12 days. New jobs then overtake the backlog once. */
 const CLOCK_SECONDS = 2 ** 20;
 
-interface Claimant {
+interface JobOrigin {
   app?: string;
   owner: string;
   lane: string;
@@ -26,15 +26,15 @@ export class Fairness {
   #before: Members = new Map();
   #since = 0;
 
-  priorityOf({ app = '', owner, lane, isBulk }: Claimant, now: number): number | undefined {
+  priorityOf({ app = '', owner, lane, isBulk }: JobOrigin, now: number): number | undefined {
     const clock = Math.floor(now / 1000) % CLOCK_SECONDS;
-    if (isBulk) return clock + 2 * MAX_HANDICAP_SECONDS;
+    if (isBulk) return clock + 2 * MAX_PENALTY_SECONDS;
     if (now - this.#since >= MEMORY_MS) {
       this.#before = now - this.#since < 2 * MEMORY_MS ? this.#now : new Map();
       [this.#now, this.#since] = [new Map(), now];
     }
     const rank = this.#countWith(`app ${app}`, owner) * this.#countWith(owner, lane);
-    return rank <= QUIET_RANK ? undefined : clock + Math.min(rank * SECONDS_PER_RANK, MAX_HANDICAP_SECONDS);
+    return rank <= QUIET_RANK ? undefined : clock + Math.min(rank * SECONDS_PER_RANK, MAX_PENALTY_SECONDS);
   }
 
   #countWith(group: string, member: string): number {

@@ -52,7 +52,7 @@ const RECOUNT_MS = 100;
 
 const WARN_EVERY_MS = 30_000;
 
-const idOf = ({ owner, generation, id }: Head): string => `${owner}-${generation}-${id}`;
+const jobId = ({ owner, generation, id }: Head): string => `${owner}-${generation}-${id}`;
 
 export class Jobs {
   readonly #fairness = new Fairness();
@@ -74,7 +74,7 @@ export class Jobs {
       const data = { ...subjectOf(head.subject), lane: head.lane, fact: head.id };
       return this.queue.add(head.type, data, {
         ...KEPT,
-        jobId: idOf(head),
+        jobId: jobId(head),
         priority: this.#priorityOf(head, data),
       });
     });
@@ -84,7 +84,7 @@ export class Jobs {
   /** For facts that should run now, whatever has become of their jobs. */
   ensure(heads: Head[]): Promise<unknown> {
     const ensuring = heads.map(async (head) => {
-      const job = await this.queue.getJob(idOf(head));
+      const job = await this.queue.getJob(jobId(head));
       if (job && !job.finishedOn) return job.delay > 0 && job.promote();
       await job?.remove();
       return this.add([head]);
@@ -94,7 +94,7 @@ export class Jobs {
 
   /** Removes the jobs of an owner's earlier generations. False if one is still running. */
   async erase({ key, generation }: Owner): Promise<boolean> {
-    const ids = await this.#idsOf(key, [
+    const ids = await this.#listJobIds(key, [
       'active',
       'waiting',
       'delayed',
@@ -108,7 +108,7 @@ export class Jobs {
 
   /** Removes an owner's ended jobs whose data matches `about`. */
   async forget(owner: string, about: Subject): Promise<void> {
-    for (const id of await this.#idsOf(owner, ['completed', 'failed'])) {
+    for (const id of await this.#listJobIds(owner, ['completed', 'failed'])) {
       const job = await this.queue.getJob(id);
       if (Object.entries(about).every(([name, value]) => job?.data[name as keyof Subject] === value))
         await job?.remove();
@@ -131,7 +131,7 @@ export class Jobs {
     this.#queued += count - before;
   }
 
-  async #idsOf(owner: string, states: Parameters<Queue['getRanges']>[0]): Promise<string[]> {
+  async #listJobIds(owner: string, states: Parameters<Queue['getRanges']>[0]): Promise<string[]> {
     return (await this.queue.getRanges(states, 0, -1)).filter((id) => id.startsWith(`${owner}-`));
   }
 

@@ -25,7 +25,7 @@ export class LeaseRenewer {
   }
 
   /** Tells the thread that the event loop is not blocked. */
-  reassure(): void {
+  heartbeat(): void {
     this.#thread.postMessage(null);
   }
 

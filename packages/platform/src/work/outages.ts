@@ -24,12 +24,13 @@ interface Row {
   kind: Problem['kind'];
   detail: string;
   since: number;
-  witnesses: number;
+  /** How many callers have failed, each counted once. Its column is `witnesses`. */
+  failedCallers: number;
   probeAt: number | null;
 }
 
 /** One or two failures may be caused by those requests themselves, so calls are paused only after three. */
-const WITNESSES = 3;
+const FAILURES_BEFORE_PAUSE = 3;
 const LONGEST_PAUSE_MS = 5_000;
 /** Even if the dependency asks one caller to wait longer, others may probe it after this. */
 const LONGEST_ASKED_PAUSE_MS = 60_000;
@@ -59,7 +60,8 @@ export class Outages {
     const id = keyOf(dependency.kind, dependency.name);
     const isWaiting = waitedMs !== undefined;
     const outage = isWaiting || this.#known.has(id) ? await this.#read(id) : undefined;
-    const needsProbe = outage?.probeAt && !isHurried && (isWaiting || outage.witnesses >= WITNESSES);
+    const needsProbe =
+      outage?.probeAt && !isHurried && (isWaiting || outage.failedCallers >= FAILURES_BEFORE_PAUSE);
     if (needsProbe && !(await this.#takeProbe(id))) throw new Outage(outage.detail, HELD_BACK_MS, [id]);
 
     const end = async (): Promise<unknown> =>
@@ -69,14 +71,14 @@ export class Outages {
       if (diagnosis === 'there') await end();
       if (diagnosis === 'there' || !diagnosis) throw error;
       const detail = `${dependency.name}: ${messageOf(error)}`;
-      const row = { id, kind: dependency.kind, detail, since: Date.now(), witnesses: Number(!isWaiting) };
+      const row = { id, kind: dependency.kind, detail, since: Date.now(), failedCallers: Number(!isWaiting) };
       if (diagnosis === 'broken')
-        return this.#note({ ...row, probeAt: null }).then(() => Promise.reject(error));
+        return this.#record({ ...row, probeAt: null }).then(() => Promise.reject(error));
 
       const ageMs = Math.max(waitedMs ?? 0, row.since - (outage?.since ?? row.since));
       const pauseMs = diagnosis.retryAfterMs ?? Math.min(ageMs / 4, LONGEST_PAUSE_MS);
       const delayMs = Math.ceil(Math.max(pauseMs, this.shortestPauseMs));
-      await this.#note({ ...row, probeAt: row.since + Math.min(delayMs, LONGEST_ASKED_PAUSE_MS) });
+      await this.#record({ ...row, probeAt: row.since + Math.min(delayMs, LONGEST_ASKED_PAUSE_MS) });
       throw Object.assign(new Outage(detail, delayMs), { cause: error });
     });
     await end();
@@ -84,7 +86,9 @@ export class Outages {
   }
 
   #read(id: string): Promise<Row | undefined> {
-    return this.db.first(sql`select detail, since, witnesses, probe_at from ${this.#table} where id = ${id}`);
+    return this.db.first(
+      sql`select detail, since, witnesses as failed_callers, probe_at from ${this.#table} where id = ${id}`,
+    );
   }
 
   async #takeProbe(id: string): Promise<boolean> {
@@ -93,14 +97,18 @@ export class Outages {
     return (await this.db.run(sql`update ${this.#table} set probe_at = ${now + PROBE_MS} where ${due}`)) > 0;
   }
 
-  async #note(row: Row): Promise<void> {
+  async #record({ failedCallers, ...row }: Row): Promise<void> {
     if (!this.#known.has(row.id)) this.log.warn({ cause: row.detail }, `a ${row.kind} is failing`);
     this.#known.add(row.id);
-    await this.db.insert(`${this.service}_outages`, [{ ...row, seenAt: row.since }], {
-      key: 'id',
-      set: sql`detail = ${row.detail}, seen_at = ${row.since}, probe_at = ${row.probeAt},
-        witnesses = ${this.#table}.witnesses + ${row.witnesses}`,
-    });
+    await this.db.insert(
+      `${this.service}_outages`,
+      [{ ...row, witnesses: failedCallers, seenAt: row.since }],
+      {
+        key: 'id',
+        set: sql`detail = ${row.detail}, seen_at = ${row.since}, probe_at = ${row.probeAt},
+        witnesses = ${this.#table}.witnesses + ${failedCallers}`,
+      },
+    );
   }
 
   async #end(id: string, { name }: Dependency): Promise<void> {

@@ -9,11 +9,11 @@ const NEXT_TRY_MS = 200;
 
 export class Quarantine {
   #running = 0;
-  #suspect?: Promise<unknown>;
+  #quarantined?: Promise<unknown>;
 
   /** Starts an ordinary task, once no task is in quarantine. */
-  async among<T>(task: () => Promise<T>): Promise<T> {
-    while (this.#suspect) await this.#suspect;
+  async runShared<T>(task: () => Promise<T>): Promise<T> {
+    while (this.#quarantined) await this.#quarantined;
     this.#running++;
     try {
       return await task();
@@ -23,16 +23,16 @@ export class Quarantine {
   }
 
   /** Called from a task. A second one retries later, since it would lose an attempt here if the first one crashed. */
-  alone<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#suspect)
+  runAlone<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#quarantined)
       return Promise.reject(new RetryLater('Another task is being tried alone', NEXT_TRY_MS));
     const tried = (async (): Promise<T> => {
       for (const deadline = Date.now() + DRAIN_MS; this.#running > 1 && Date.now() < deadline; )
         await sleep(POLL_MS);
       return work();
     })();
-    this.#suspect = Promise.allSettled([tried]).then(() => {
-      this.#suspect = undefined;
+    this.#quarantined = Promise.allSettled([tried]).then(() => {
+      this.#quarantined = undefined;
     });
     return tried;
   }

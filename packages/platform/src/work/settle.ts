@@ -38,22 +38,22 @@ const UPGRADE_MS = 3_600_000;
 type Settlement =
   | { is: 'lost' }
   | { is: 'dead'; error: string }
-  | { is: 'resting'; fact: Claimed; until: number; waitsFor: string[]; isFault: boolean };
+  | { is: 'delayed'; fact: Claimed; until: number; waitsFor: string[]; isFault: boolean };
 
-export function settlementOf(thrown: unknown, fact: Claimed, now: number, retryMs: number): Settlement {
+export function decideSettlement(thrown: unknown, fact: Claimed, now: number, retryMs: number): Settlement {
   const error = messageOf(thrown);
-  const rest = (delayMs: number, noted: Partial<Claimed>, waitsFor: string[] = []): Settlement => {
-    const after = { ...fact, attempts: fact.attempts - 1, ...noted };
-    return { is: 'resting', fact: after, until: now + delayMs, waitsFor, isFault: 'attempts' in noted };
+  const delay = (delayMs: number, changes: Partial<Claimed>, waitsFor: string[] = []): Settlement => {
+    const after = { ...fact, attempts: fact.attempts - 1, ...changes };
+    return { is: 'delayed', fact: after, until: now + delayMs, waitsFor, isFault: 'attempts' in changes };
   };
 
   if (thrown instanceof LeaseLost) return { is: 'lost' };
   if (thrown instanceof PermanentFailure) return { is: 'dead', error };
   if (thrown instanceof UnknownFact)
-    return now < fact.receivedAt + UPGRADE_MS ? rest(4 * retryMs, { error }) : { is: 'dead', error };
+    return now < fact.receivedAt + UPGRADE_MS ? delay(4 * retryMs, { error }) : { is: 'dead', error };
   if (thrown instanceof Outage)
-    return rest(thrown.delayMs, { error, awaySince: fact.awaySince ?? now }, thrown.waitsFor);
-  if (thrown instanceof RetryLater) return rest(thrown.delayMs, {});
+    return delay(thrown.delayMs, { error, awaySince: fact.awaySince ?? now }, thrown.waitsFor);
+  if (thrown instanceof RetryLater) return delay(thrown.delayMs, {});
   const { attempts } = fact;
-  return rest(attempts < MAX_ATTEMPTS ? retryMs * 2 ** (attempts - 1) : retryMs, { error, attempts });
+  return delay(attempts < MAX_ATTEMPTS ? retryMs * 2 ** (attempts - 1) : retryMs, { error, attempts });
 }

@@ -4,19 +4,19 @@ import { messageOf } from '@recado/text';
 import { readNow, type Sql, type Statement, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
 import { firstIdAt } from '../store/envelopes.ts';
-import { unreceivedOf } from '../store/outbox.ts';
+import { pendingReceipts } from '../store/outbox.ts';
 import { isDeletable, tableOf } from '../store/tables.ts';
 import type { Runtime } from './definition.ts';
 import type { QueueBackend } from './jobs.ts';
 import { queuePeriodicJob } from './periodic.ts';
 
 const LANES_PER_SWEEP = 500;
-const FIRST_RETURN = 8;
+const FIRST_WAKE_COUNT = 8;
 const PRUNE_EVERY_MS = 10 * 60_000;
 
 export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
   const { store, jobs, timing, periodicJobs } = runtime;
-  const wakeResting = restingWaker(runtime);
+  const wakeAfterOutage = outageWaker(runtime);
 
   /** A routine that fails is a problem until it next succeeds, and stops no other. */
   const routine = (
@@ -38,7 +38,7 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
     });
 
   const stops = [
-    routine('server', 'use its database', timing.sweepMs, () => wakeNeglected(runtime).then(wakeResting)),
+    routine('server', 'use its database', timing.sweepMs, () => wakeOverdue(runtime).then(wakeAfterOutage)),
     routine('server', 'send facts', timing.sweepMs, async () => {
       await store.outbox.resendLost(timing.graceMs);
       await store.outbox.deleteDiscarded(runtime.db);
@@ -59,7 +59,7 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
 }
 
 /** Makes sure that each overdue lane has a job, oldest first. Most already have one, which is waiting for a slot. */
-async function wakeNeglected({ service, db, store, jobs, timing }: Runtime): Promise<void> {
+async function wakeOverdue({ service, db, store, jobs, timing }: Runtime): Promise<void> {
   const now = Date.now();
   const rows = await db.all<{ id: string }>(sql`
     select id from ${tableOf(service, 'lanes')}
@@ -72,9 +72,9 @@ async function wakeNeglected({ service, db, store, jobs, timing }: Runtime): Pro
 }
 
 /** Wakes the lanes that wait for an outage: one when a probe is due, and once it is over, twice as many each sweep. */
-function restingWaker({ service, db, store, outages }: Runtime): () => Promise<void> {
+function outageWaker({ service, db, store, outages }: Runtime): () => Promise<void> {
   const lanes = tableOf(service, 'lanes');
-  let returning = FIRST_RETURN;
+  let wakeCount = FIRST_WAKE_COUNT;
   return async () => {
     const probeTimes = await outages.probeTimes();
     const waits = await db.all<{ waitsFor: string }>(
@@ -84,21 +84,16 @@ function restingWaker({ service, db, store, outages }: Runtime): () => Promise<v
     for (const { waitsFor } of waits) {
       const ids = waitsFor.split(' ');
       const count = ids.some(isBack)
-        ? returning
+        ? wakeCount
         : Number(ids.some((id) => Number(probeTimes.get(id)) <= Date.now()));
       const rows = await db.all<{ id: string }>(
         sql`select id from ${lanes} where waits_for = ${waitsFor} order by held_until limit ${sql.lit(count)}`,
       );
-      if (rows.length > 0)
-        await store.transaction((tx) =>
-          store.wake(
-            tx,
-            rows.map(({ id }) => id),
-          ),
-        );
+      const woken = rows.map(({ id }) => id);
+      if (woken.length > 0) await store.transaction((tx) => store.wake(tx, woken));
     }
-    const isReturning = waits.some(({ waitsFor }) => waitsFor.split(' ').some(isBack));
-    returning = isReturning ? Math.min(2 * returning, LANES_PER_SWEEP) : FIRST_RETURN;
+    const isRecovering = waits.some(({ waitsFor }) => waitsFor.split(' ').some(isBack));
+    wakeCount = isRecovering ? Math.min(2 * wakeCount, LANES_PER_SWEEP) : FIRST_WAKE_COUNT;
   };
 }
 
@@ -145,19 +140,15 @@ export async function prune(
   before: number,
 ): Promise<void> {
   const outbox = tableOf(service, 'outbox');
-  const isReceived = sql`not exists (select 1 from ${unreceivedOf(service)} and fact = ${outbox}.id)`;
+  const isReceived = sql`not exists (select 1 from ${pendingReceipts(service)} and fact = ${outbox}.id)`;
   await deleteInPages(db, outbox, 'id', sql`id < ${firstIdAt(before)} and ${isReceived}`);
   await deleteInPages(db, tableOf(service, 'inbox'), 'id', sql`state = 'done' and closed_at < ${before}`);
   for (const table of tables) {
     if (!table.prune) continue;
     const { age, afterMs, where = sql`true` } = table.prune;
     const isOld = sql`${sql.id(age)} < ${afterMs ? Date.now() - afterMs : before}`;
-    await deleteInPages(
-      db,
-      sql.id(table.name),
-      table.key ?? 'key',
-      sql`${isOld} and ${where} and ${isDeletable(table)}`,
-    );
+    const which = sql`${isOld} and ${where} and ${isDeletable(table)}`;
+    await deleteInPages(db, sql.id(table.name), table.key ?? 'key', which);
   }
 }
 

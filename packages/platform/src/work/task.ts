@@ -17,7 +17,7 @@ import type { Transaction } from '../store/transaction.ts';
 import type { Quarantine } from './quarantine.ts';
 
 type Write<T> = (tx: Transaction) => Promise<T>;
-type Manner = { unbatched?: boolean };
+type CommitOptions = { unbatched?: boolean };
 
 /** A job's timer may fire this much before the database's time for it. */
 const CLOCK_SLACK_MS = 1_000;
@@ -85,7 +85,7 @@ export class Task<Name extends FactName> {
 
   /** Runs work that may have crashed the process, while no other task runs. It may throw `RetryLater`. */
   inQuarantine<T>(work: () => Promise<T>): Promise<T> {
-    return this.parts.quarantine.alone(work);
+    return this.parts.quarantine.runAlone(work);
   }
 
   /** Up to this many facts of its type that wait behind it in its lane. The numbers may have gaps. */
@@ -96,7 +96,7 @@ export class Task<Name extends FactName> {
   }
 
   /** Commits, unless the lease was lost. A write that locks what other lanes share must be `unbatched`. */
-  commit<T>(write: Write<T>, { unbatched }: Manner = {}): Promise<T> {
+  commit<T>(write: Write<T>, { unbatched }: CommitOptions = {}): Promise<T> {
     const { store, leaseMs, inBatches } = this.parts;
     const fenced: Write<T> = async (tx) => {
       await store.inbox.fence(tx, this.fact, leaseMs);
@@ -106,12 +106,12 @@ export class Task<Name extends FactName> {
   }
 
   /** Commits a checkpoint: progress that is never repeated. It resets the attempts, and the time waited for an outage. */
-  async advance<T>(write: Write<T>, manner?: Manner): Promise<T> {
+  async advance<T>(write: Write<T>, options?: CommitOptions): Promise<T> {
     const fresh = { ...this.fact, attempts: 1, error: null, awaySince: null };
-    const hadSetbacks = this.fact.attempts > 1 || this.fact.error !== null;
+    const hadFailures = this.fact.attempts > 1 || this.fact.error !== null;
     const [written] = await this.commit(
-      (tx) => Promise.all([write(tx), hadSetbacks && this.parts.store.inbox.saveAttempts(tx, fresh)]),
-      manner,
+      (tx) => Promise.all([write(tx), hadFailures && this.parts.store.inbox.saveAttempts(tx, fresh)]),
+      options,
     );
     Object.assign(this.fact, fresh);
     return written;

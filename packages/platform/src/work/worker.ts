@@ -14,7 +14,7 @@ import { type FactHandler, inLane, type Resources, type Runtime } from './defini
 import { endJob, type JobData, type JobEnd, QUEUE_NAMES } from './jobs.ts';
 import { LeaseRenewer } from './lease-renewer.ts';
 import { Quarantine } from './quarantine.ts';
-import { MAX_ATTEMPTS, PermanentFailure, RetryLater, settlementOf } from './settle.ts';
+import { decideSettlement, MAX_ATTEMPTS, PermanentFailure, RetryLater } from './settle.ts';
 import { Task } from './task.ts';
 
 const TASK_SECONDS = histogram('task_seconds', 'Tasks, and how long they took', 'service', 'fact', 'result');
@@ -31,13 +31,13 @@ export function startWorker(runtime: Runtime, { queues, concurrency, leaseRenewe
     ? new LeaseRenewer({ service, databaseUrl: leaseRenewerUrl, leaseMs: timing.leaseMs, leasePrefix }, log)
     : undefined;
   const heartbeat = setInterval(() => {
-    renewer?.reassure();
+    renewer?.heartbeat();
     worker.renewLeases();
   }, timing.leaseMs / 4);
   const consumer = queues
     .worker(
       QUEUE_NAMES[service],
-      async (job, token) => endJob(job, token, await quarantine.among(() => worker.work(job))),
+      async (job, token) => endJob(job, token, await quarantine.runShared(() => worker.work(job))),
       {
         concurrency,
         lockDuration: timing.leaseMs,
@@ -93,7 +93,7 @@ class Worker {
     if (!fact) return this.#withoutWork(job);
 
     const { service, db, store, timing } = this.runtime;
-    const handler = this.#handlerOf(fact.type);
+    const handler = this.#handlerFor(fact.type);
     const { app, session, messageId: message, job: periodicJob } = job.data;
     const log = this.runtime.log.child({
       fact: fact.type,
@@ -142,7 +142,7 @@ class Worker {
           { lane, id, lease: this.leasePrefix + randomUUID() },
           timing.leaseMs,
         ),
-        ahead: await this.#handlerOf(name)?.readAhead?.(tx, data),
+        ahead: await this.#handlerFor(name)?.readAhead?.(tx, data),
       }));
       return { fact: await fact(), ahead };
     });
@@ -151,12 +151,12 @@ class Worker {
   /** For a job whose fact could not be claimed: the job ends according to the fact's state. */
   async #withoutWork({ name, data, attemptsMade }: Job<JobData>): Promise<JobEnd> {
     const { db, store, timing } = this.runtime;
-    const row = await this.#onceDatabaseIsBack(() => store.inbox.stateOf(db, data.fact));
+    const row = await this.#onceDatabaseIsBack(() => store.inbox.readState(db, data.fact));
     if (!row) return { is: 'gone' };
     if (row.state === 'open')
       return { is: 'delayed', until: Date.now() + timing.sweepMs / 2, error: data.error };
     if (row.state === 'dead') return { is: 'failed', error: row.error };
-    if (attemptsMade > 0) await this.#handlerOf(name)?.retry?.(data);
+    if (attemptsMade > 0) await this.#handlerFor(name)?.retry?.(data);
     return { is: 'completed' };
   }
 
@@ -178,7 +178,7 @@ class Worker {
       );
       const err =
         isPlain && (wasAway || hasFallenSilent(thrown)) ? new RetryLater('The database was away', 0) : thrown;
-      const settlement = settlementOf(err, task.fact, Date.now(), timing.retryMs);
+      const settlement = decideSettlement(err, task.fact, Date.now(), timing.retryMs);
       if (settlement.is === 'lost') throw err;
       if (settlement.is === 'dead') {
         const next = await task.commit((tx) =>
@@ -218,7 +218,7 @@ class Worker {
     }
   }
 
-  #handlerOf(type: string): FactHandler<FactName> | undefined {
+  #handlerFor(type: string): FactHandler<FactName> | undefined {
     return inLane(this.runtime.handlers[factNameOf(type) ?? '']);
   }
 }

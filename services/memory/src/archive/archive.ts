@@ -25,7 +25,7 @@ export async function archiveEvents(
   withRow: (tx: Transaction) => Promise<void>,
 ): Promise<void> {
   const { data } = task;
-  const sources = sourcesOf(data, wanted, data.firstSeq);
+  const sources = toSources(data, wanted, data.firstSeq);
   const archived = await knownSeqs(db, sources);
   const fresh = sources.filter(({ key }) => !archived.has(key));
   if (fresh.length === 0) return;
@@ -62,7 +62,7 @@ export async function indexArchived(
     select coalesce(max(seq), 0) as last_seq from memory_events
     where owner = ${owner} and session_id = ${ref.session}`);
 
-  for (const group of inBatches(sourcesOf(ref, events, lastSeq + 1), EVENTS_PER_STATEMENT)) {
+  for (const group of inBatches(toSources(ref, events, lastSeq + 1), EVENTS_PER_STATEMENT)) {
     const seqs = await knownSeqs(db, group);
     const sources = group.map((source) => ({ ...source, seq: seqs.get(source.key) ?? source.seq }));
     await indexPassages(committer, ref, sources);
@@ -85,7 +85,7 @@ export async function unindexArchived(tx: Transaction, ref: SessionRef, events: 
 }
 
 /** An undefined event still takes up its `seq`. */
-function sourcesOf(ref: SessionRef, events: (Event | undefined)[], firstSeq: number): EventSource[] {
+function toSources(ref: SessionRef, events: (Event | undefined)[], firstSeq: number): EventSource[] {
   const passages = passagesOfEvents(events.filter((event) => event !== undefined));
   const sources = events.flatMap((event, index) => {
     if (!event) return [];

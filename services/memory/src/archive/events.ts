@@ -16,7 +16,7 @@ export const sourceKey = (ref: SessionIds, { id, content }: Event): string =>
   keyOf(sessionKey(ref), id, canonicalJson(content));
 
 /** A row's events. A row of other software is read like an import, or else as one text by the author `system`. */
-export function eventsOf(row: Row): Event[] {
+export function parseEvents(row: Row): Event[] {
   if (row.factId) return decodeJson(row.content ?? '[]') as Event[];
   const content = row.content ?? '';
   try {

@@ -31,7 +31,7 @@ export const rowMigrations: Migrations = {
       fact_id: key,
     };
     const definitions = Object.entries(columns).map(([name, type]) => `${name} ${type}`);
-    const found = await columnsOf(db);
+    const found = await readColumns(db);
     if (found.length === 0) await createTable(db, 'agent_memories', definitions.join(', '));
     else await adopt(db, found, columns);
     await addIndexes(db);
@@ -93,7 +93,7 @@ function refuse(reason: string): never {
   throw new Error(`the table agent_memories cannot be adopted, and was not changed: ${reason}.`);
 }
 
-function columnsOf(db: Sql): Promise<Column[]> {
+function readColumns(db: Sql): Promise<Column[]> {
   if (db.dialect === 'mysql') {
     return db.all(sql`
       select lower(column_name) as name, column_type as type,
@@ -107,7 +107,7 @@ function columnsOf(db: Sql): Promise<Column[]> {
 }
 
 /** By name, each with its columns. */
-function indexesOf(db: Sql): Promise<{ name: string; columns: string; isUnique: boolean | number }[]> {
+function readIndexes(db: Sql): Promise<{ name: string; columns: string; isUnique: boolean | number }[]> {
   if (db.dialect === 'mysql') {
     return db.all(sql`
       select index_name as name, lower(group_concat(coalesce(column_name, '?'))) as columns, max(non_unique) = 0 as is_unique
@@ -123,11 +123,11 @@ function indexesOf(db: Sql): Promise<{ name: string; columns: string; isUnique: 
 async function uniqueIndexOnSessions(db: Sql): Promise<string | undefined> {
   const onIdsAlone = (columns: string): boolean =>
     columns.split(',').every((name) => ID_COLUMNS.includes(name));
-  return (await indexesOf(db)).find(({ columns, isUnique }) => isUnique && onIdsAlone(columns))?.name;
+  return (await readIndexes(db)).find(({ columns, isUnique }) => isUnique && onIdsAlone(columns))?.name;
 }
 
 async function addIndexes(db: Sql): Promise<void> {
-  const present = (await indexesOf(db)).map(({ name }) => name);
+  const present = (await readIndexes(db)).map(({ name }) => name);
   for (const [suffix, columns] of Object.entries(INDEXES)) {
     const name = `agent_memories_${suffix}`;
     if (!present.includes(name)) await db.run(sql.raw(`create index ${name} on agent_memories (${columns})`));

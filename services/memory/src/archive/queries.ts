@@ -1,6 +1,6 @@
 import { ownerOf, userKey } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
-import { eventsOf } from './events.ts';
+import { parseEvents } from './events.ts';
 import { readHead } from './imports.ts';
 import { claimRows, readRow, sessionOf } from './rows.ts';
 
@@ -24,7 +24,7 @@ export function archiveQueries({ db, store }: ServiceContext): ArchiveQueries {
     async 'archive.read'({ row: id, ...ref }) {
       await store.admit(ownerOf(ref));
       const row = await readRow(db, userKey(ref), id);
-      return row ? eventsOf(row) : [];
+      return row ? parseEvents(row) : [];
     },
 
     async 'archive.head'(ref) {

@@ -2,7 +2,7 @@
 import { sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql, type Task, type Transaction } from '@recado/platform';
 import { indexArchived } from './archive.ts';
-import { eventsOf } from './events.ts';
+import { parseEvents } from './events.ts';
 import { claimRows, idsOf, type RowIds, readRow } from './rows.ts';
 
 const ROWS_PER_PAGE = 200;
@@ -16,14 +16,14 @@ export async function findRows(
     where id >= ${task.data.from} order by id limit ${sql.lit(ROWS_PER_PAGE)}`);
   await claimRows(db);
   for (const row of rows)
-    await store.writeAsPresent(userKey(idsOf(row)), (tx, generation) => tellRow(tx, row, generation));
+    await store.writeAsPresent(userKey(idsOf(row)), (tx, generation) => publishRowFound(tx, row, generation));
 
   const last = rows[ROWS_PER_PAGE - 1];
   if (last) await task.complete((tx) => tx.publish('reindex.continued', { from: last.id + 1 }));
 }
 
 /** The fact holds no id or text of the user's, and waits in the lane where the session is archived. */
-export function tellRow(tx: Transaction, row: RowIds, generation: number): Promise<void> {
+export function publishRowFound(tx: Transaction, row: RowIds, generation: number): Promise<void> {
   const ids = idsOf(row);
   return tx.publish('row.found', {
     owner: { key: userKey(ids), generation },
@@ -43,5 +43,5 @@ export async function reindexRow(task: Task<'row.found'>, db: Sql): Promise<void
       await tx.one(sql`select id from agent_memories where id = ${row.id} for share`);
       return write(tx);
     });
-  await indexArchived(db, { commit }, { ...idsOf(row), generation }, eventsOf(row), row.id);
+  await indexArchived(db, { commit }, { ...idsOf(row), generation }, parseEvents(row), row.id);
 }

@@ -55,6 +55,11 @@ export async function readRow(db: Sql, owner: string, id: number): Promise<Row |
   return row && { ...row, createdAt: Number(row.createdAt) };
 }
 
+export async function lockRow(tx: Sql, owner: string, id: number): Promise<Row | undefined> {
+  await tx.run(sql`select id from agent_memories where id = ${id} for update`);
+  return readRow(tx, owner, id);
+}
+
 /** Gives a batch of other software's rows their owner, by which everything finds them. True if there may be more. */
 async function claimBatch(db: Sql): Promise<boolean> {
   const rows = await db.all<RowIds>(sql`

@@ -1,9 +1,9 @@
 import type { Owner } from '@recado/contracts';
 import { sql, type Table, type Transaction } from '@recado/platform';
 import { unindexArchived } from './archive.ts';
-import { eventsOf } from './events.ts';
-import { tellRow } from './reindex.ts';
-import { claimRows, idsOf, type RowIds, readRow } from './rows.ts';
+import { parseEvents } from './events.ts';
+import { publishRowFound } from './reindex.ts';
+import { claimRows, idsOf, lockRow, type RowIds } from './rows.ts';
 
 export const archiveTables: Table[] = [
   {
@@ -30,16 +30,15 @@ export const archiveTables: Table[] = [
 ];
 
 async function removeRow(tx: Transaction, { key: owner, generation }: Owner, id: number): Promise<void> {
-  await tx.run(sql`select id from agent_memories where id = ${id} for update`);
-  const row = await readRow(tx, owner, id);
+  const row = await lockRow(tx, owner, id);
   if (!row) return;
   const ids = idsOf(row);
-  await unindexArchived(tx, { ...ids, generation }, eventsOf(row));
+  await unindexArchived(tx, { ...ids, generation }, parseEvents(row));
   await tx.run(sql`delete from agent_memories where id = ${row.id}`);
 
   // Other software saves the whole session each time, so its newest row may hold these events too.
   const newest = await tx.first<RowIds>(sql`
     select id, app_name, user_id, session_id from agent_memories
     where owner = ${owner} and session_id = ${row.sessionId} and fact_id is null order by id desc limit 1`);
-  if (newest) await tellRow(tx, newest, generation);
+  if (newest) await publishRowFound(tx, newest, generation);
 }

@@ -31,7 +31,7 @@ interface Place {
   ids: { app: string; user?: string; session?: string };
 }
 
-interface Tallied {
+interface Counted {
   scope: string;
   author: string;
   termCount: number;
@@ -85,40 +85,35 @@ export async function indexSources(
         passages,
         isBulk: committer.isBulk || undefined,
       });
-      await tally(tx, rows, 1);
+      await updateCounts(tx, rows, 1);
     });
   }
 }
 
 /** Removes the passages of one scope that meet a condition, with their postings. */
 export async function removePassages(tx: Sql, condition: Statement): Promise<void> {
-  const passages = await tx.all<Tallied & { id: string; number: number }>(
+  const passages = await tx.all<Counted & { id: string; number: number }>(
     sql`select id, scope, number, author, term_count from memory_passages where ${condition} for update`,
   );
   const scope = passages[0]?.scope;
   if (!scope) return;
   for (const group of inBatches(passages, PASSAGES_PER_COMMIT))
     await tx.run(sql`delete from memory_passages where id in ${list(group.map(({ id }) => id))}`);
-  await removePostings(
-    tx,
-    scope,
-    passages.map(({ number }) => number),
-  );
-  await tally(tx, passages, -1);
+  await removePostings(tx, scope, passages);
+  await updateCounts(tx, passages, -1);
 }
 
 /** Updates the counts of passages and terms for each author of a scope, so that a search need not count them. */
-async function tally(tx: Sql, passages: Tallied[], sign: 1 | -1): Promise<void> {
+async function updateCounts(tx: Sql, passages: Counted[], sign: 1 | -1): Promise<void> {
   const scope = passages[0]?.scope;
   for (const author of [...new Set(passages.map((passage) => passage.author))].sort()) {
     const own = passages.filter((passage) => passage.author === author);
     const [count, terms] = [sign * own.length, sign * own.reduce((sum, { termCount }) => sum + termCount, 0)];
     const row = sql`scope = ${scope} and author = ${author}`;
-    const onConflict =
-      tx.dialect === 'mysql' ? sql`on duplicate key update` : sql`on conflict (scope, author) do update set`;
-    await tx.run(sql`
-      insert into memory_tallies (scope, author, passages, terms) values (${scope}, ${author}, ${count}, ${terms})
-      ${onConflict} passages = memory_tallies.passages + ${count}, terms = memory_tallies.terms + ${terms}`);
+    await tx.insert('memory_tallies', [{ scope, author, passages: count, terms }], {
+      key: 'scope, author',
+      set: sql`passages = memory_tallies.passages + ${count}, terms = memory_tallies.terms + ${terms}`,
+    });
     if (sign < 0) await tx.run(sql`delete from memory_tallies where ${row} and passages = 0`);
   }
 }

@@ -3,7 +3,7 @@ import {
   callsOf,
   type Event,
   exchangesOf,
-  type JsonObject,
+  marksOf,
   partsOf,
   RECALL_TOOLS,
   responsesOf,
@@ -49,8 +49,7 @@ export function passagesOfEvents(events: Event[]): Map<Event, string[]> {
 function blockedIn(events: Event[]): Set<Event> {
   return new Set(
     events.flatMap((last) => {
-      if ((last.customMetadata?.recado as JsonObject | null | undefined)?.error !== 'prompt_blocked')
-        return [];
+      if (marksOf(last).error !== 'prompt_blocked') return [];
       const turn = events.filter(
         (event) => event.invocationId === last.invocationId && event.branch === last.branch,
       );

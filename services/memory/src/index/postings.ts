@@ -28,10 +28,9 @@ export async function addPostings(tx: Sql, scope: string, analyses: Analysis[]):
 }
 
 /** For passages whose own rows are deleted already. */
-export async function removePostings(tx: Sql, scope: string, numbers: number[]): Promise<void> {
-  if (numbers.length === 0) return;
-  await uncount(tx, scope, numbers.length);
-  for (const block of new Set(numbers.map(blockOf))) await prune(tx, scope, block);
+export async function removePostings(tx: Sql, scope: string, passages: { number: number }[]): Promise<void> {
+  await uncount(tx, scope, passages.length);
+  for (const block of new Set(passages.map(({ number }) => blockOf(number)))) await prune(tx, scope, block);
 }
 
 export async function uncount(tx: Sql, scope: string, count: number): Promise<void> {

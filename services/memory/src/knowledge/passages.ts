@@ -2,7 +2,7 @@
 import type { Document } from '@recado/contracts';
 import { chunk, clean, cut } from '@recado/text';
 import { PASSAGE_CHARS, withoutEncodedBytes } from '../index/passages.ts';
-import { type Block, sectionsOf } from './sections.ts';
+import { type Block, splitSections } from './sections.ts';
 
 const TITLE_CHARS = 300;
 /** A wider header is not repeated, since it would drown its rows. */
@@ -11,7 +11,7 @@ const MAX_HEADER_CHARS = 2_000;
 /** A passage opens with the title and its path of headings. One from a table repeats the header row. */
 export function passagesOfDocument({ title = '', text }: Document): string[] {
   const top = clean(cut(title, TITLE_CHARS)).trim();
-  const passages = sectionsOf(withoutEncodedBytes(clean(text))).flatMap(({ path, blocks }) => {
+  const passages = splitSections(withoutEncodedBytes(clean(text))).flatMap(({ path, blocks }) => {
     const head = [...new Set([top, ...path])].filter(Boolean).join(' > ');
     const chunks = packed(blocks.flatMap(chunksOf), '\n\n', PASSAGE_CHARS);
     if (head === '') return chunks;

@@ -21,7 +21,7 @@ interface Heading {
 const MAX_HEADING_CHARS = 300;
 
 /** A heading with nothing of its own under it is a section only if no other section's path names it. */
-export function sectionsOf(markdown: string): Section[] {
+export function splitSections(markdown: string): Section[] {
   const sections: Section[] = [{ path: [], blocks: [] }];
   let open: Heading[] = [];
   for (const part of partsOf(markdown.split(/\r\n?|\n/))) {

@@ -1,8 +1,8 @@
 // Code, and not the model, decides which of its proposals become findings.
 import { type Finding, isJsonObject, keyOf, MAX_ENTRIES } from '@recado/contracts';
 import { clean, fold, isBlank } from '@recado/text';
-import { type Belief, type Beliefs, currentOf } from './beliefs.ts';
 import { MAX_PROPOSALS, Proposal } from './request.ts';
+import { currentEntries, type ProfileState, type TimedEntry } from './state.ts';
 import type { Line } from './transcript.ts';
 
 /** Why a proposal was dropped. */
@@ -12,8 +12,8 @@ type Flaw = 'malformed' | 'unquoted' | 'unknown_entry' | 'settled' | 'over_limit
 const MIN_QUOTE_CHARS = 6;
 const MAX_CONTRADICTED = 20;
 
-export function judge(proposals: unknown[], page: Line[], beliefs: Beliefs): (Finding | Flaw)[] {
-  const current = currentOf(beliefs);
+export function judge(proposals: unknown[], page: Line[], state: ProfileState): (Finding | Flaw)[] {
+  const current = currentEntries(state);
   const known = new Map(current.map(({ id, text }) => [id, { id, text }]));
   let room = MAX_ENTRIES - current.length;
 
@@ -30,11 +30,11 @@ export function judge(proposals: unknown[], page: Line[], beliefs: Beliefs): (Fi
     const isWritten = action === 'add' || action === 'replace';
     if (isWritten && isBlank(text)) return 'malformed';
     const entry = isWritten ? entryFor(text, current) : action === 'confirm' ? target : undefined;
-    if ([target, entry].some((touched) => touched && beliefs.isSettled(touched.id))) return 'settled';
+    if ([target, entry].some((touched) => touched && state.isLocked(touched.id))) return 'settled';
     if (entry && !known.has(entry.id) && action === 'add' && room-- <= 0) return 'over_limit';
 
     // Includes the entries that the target had ended, which must not come back if the target's session is forgotten.
-    const lineage = beliefs.rivalsOf(id).filter((rival) => !known.has(rival));
+    const lineage = state.contradicting(id).filter((other) => !known.has(other));
     const contradicts =
       action === 'replace' || action === 'end' ? [...lineage, id].slice(-MAX_CONTRADICTED) : [];
     const { from: source, eventId, saidAt } = line;
@@ -48,7 +48,7 @@ const withoutNulls = (value: unknown): unknown =>
     : value;
 
 /** A quotation may differ in case, accents, spacing and punctuation, but not in its words or their order. */
-const wordingOf = (text: string): string =>
+const normalise = (text: string): string =>
   fold(text)
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
     .trim();
@@ -57,10 +57,10 @@ type Quotable = Line & { from: Finding['source'] };
 
 /** The line that the model named if the quotation is there, or else the last one that has it. */
 function quotedBy({ line: number = 0, quote }: Proposal, page: Line[]): Quotable | undefined {
-  const quoted = wordingOf(quote);
+  const quoted = normalise(quote);
   const hasIt = (line: Line | undefined): line is Quotable => {
     if (!line || line.from === 'assistant' || quoted === '') return false;
-    const said = wordingOf(line.text);
+    const said = normalise(line.text);
     return said === quoted || (quoted.length >= MIN_QUOTE_CHARS && said.includes(quoted));
   };
   const named = page[number - 1];
@@ -68,11 +68,11 @@ function quotedBy({ line: number = 0, quote }: Proposal, page: Line[]): Quotable
 }
 
 /** The same words are the same entry, whichever session they were learned from. */
-function entryFor(text: string, current: Belief[]): { id: string; text: string } {
+function entryFor(text: string, current: TimedEntry[]): { id: string; text: string } {
   const sameness = (words: string): string =>
     fold(words)
       .replace(/\s+/g, ' ')
       .replace(/^ |[ .!]+$/g, '');
-  const same = current.find((belief) => sameness(belief.text) === sameness(text));
+  const same = current.find((timed) => sameness(timed.text) === sameness(text));
   return { id: same?.id ?? keyOf(sameness(text)).slice(0, 12), text: same?.text ?? clean(text).trim() };
 }

@@ -9,13 +9,13 @@ import {
 } from '@recado/contracts';
 import { firstIdAt, type Sql, sql, type Task, type Transaction, timeOf } from '@recado/platform';
 import { millisecondsOf, unindexArchived } from '../archive/archive.ts';
-import { eventsOf } from '../archive/events.ts';
-import { claimRows, idsOf, type RowIds, readRow } from '../archive/rows.ts';
+import { parseEvents } from '../archive/events.ts';
+import { claimRows, idsOf, lockRow, type RowIds } from '../archive/rows.ts';
 import { passagesOfEvents } from '../index/passages.ts';
 
 /** An event's own time may be wrong, so it is also forgotten if it had been published to memory by then. */
-export const isForgotten = (event: Event, toldAt: number, forgottenAt: number): boolean =>
-  Math.min(millisecondsOf(event), toldAt) <= forgottenAt;
+export const isForgotten = (event: Event, publishedAt: number, forgottenAt: number): boolean =>
+  Math.min(millisecondsOf(event), publishedAt) <= forgottenAt;
 
 /** A fact's events, with undefined for each that is forgotten. Returns undefined if the whole fact is forgotten. */
 export function unforgotten(
@@ -23,10 +23,10 @@ export function unforgotten(
   forgettings: Forgetting[],
 ): (Event | undefined)[] | undefined {
   const own = forgettings.filter(({ forgotten }) => forgotten === sessionKey(data));
-  const [forgottenAt, toldAt] = [Math.max(...own.map(({ at }) => at)), timeOf(id)];
-  if (toldAt <= forgottenAt) return undefined;
+  const [forgottenAt, publishedAt] = [Math.max(...own.map(({ at }) => at)), timeOf(id)];
+  if (publishedAt <= forgottenAt) return undefined;
   return data.events.map((event) =>
-    isForgotten(event, toldAt, forgottenAt) ? undefined : withoutForgotten(event, data, forgettings),
+    isForgotten(event, publishedAt, forgottenAt) ? undefined : withoutForgotten(event, data, forgettings),
   );
 }
 
@@ -45,11 +45,10 @@ export async function forgetArchived(task: Task<'profile.recorded'>, db: Sql): P
 }
 
 async function forgetRow(tx: Transaction, { key, generation }: Owner, id: number, at: number): Promise<void> {
-  await tx.run(sql`select id from agent_memories where id = ${id} for update`);
-  const row = await readRow(tx, key, id);
+  const row = await lockRow(tx, key, id);
   if (!row) return;
   const ids = idsOf(row);
-  const events = eventsOf(row);
+  const events = parseEvents(row);
   // Other software's row goes whole, since it is not Recado's to rewrite.
   const kept = events.filter((event) => row.factId && !isForgotten(event, timeOf(row.factId), at));
   if (kept.length > 0 && kept.length === events.length) return;

@@ -4,7 +4,7 @@ import type { Owner } from '@recado/contracts';
 import { list, type Sql, sql } from '@recado/platform';
 import { fold, termsOf } from '@recado/text';
 import type { Posting } from '../index/buckets.ts';
-import { type Beliefs, currentOf } from './beliefs.ts';
+import { currentEntries, type ProfileState } from './state.ts';
 
 type Quoted = Omit<Posting, 'passage' | 'frequency'> & {
   number: number;
@@ -16,10 +16,10 @@ type Quoted = Omit<Posting, 'passage' | 'frequency'> & {
 export async function entryPostings(
   db: Sql,
   owner: Owner,
-  beliefs: Beliefs,
+  state: ProfileState,
   asked: string[],
 ): Promise<(Posting & { term: string })[]> {
-  const entries = currentOf(beliefs)
+  const entries = currentEntries(state)
     .map((entry) => ({
       ...entry,
       terms: [...new Set(termsOf(entry.text))].filter((term) => asked.includes(term)),

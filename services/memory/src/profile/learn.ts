@@ -12,13 +12,13 @@ import {
   timeOf,
 } from '@recado/platform';
 import { z } from 'zod';
-import { eventsOf } from '../archive/events.ts';
+import { parseEvents } from '../archive/events.ts';
 import { readRow } from '../archive/rows.ts';
 import { judge } from './findings.ts';
 import { isForgotten } from './forget.ts';
-import { journal, readBeliefs } from './journal.ts';
+import { journal, readProfileState } from './journal.ts';
 import { requestFor, TOOL } from './request.ts';
-import { type Line, pagesOf } from './transcript.ts';
+import { type Line, transcriptPages } from './transcript.ts';
 
 /** How an app with `profile` learns. */
 export interface Learner {
@@ -54,11 +54,11 @@ export async function learn(
   });
   const records = [...recorded, ...(await journal.read(db, owner, sql`subject = ${subject}`))];
   const forgettings = records.filter(({ kind }) => kind === 'forgetting');
-  const events = eventsOf(row).filter(
+  const events = parseEvents(row).filter(
     (event) => !forgettings.some((each) => isForgotten(event, at, each.at)),
   );
 
-  for (const [index, page] of pagesOf(events).entries()) {
+  for (const [index, page] of transcriptPages(events).entries()) {
     const id = keyOf('lesson', archivedBy, index);
     if (records.some((record) => record.id === id)) continue;
     const findings = await findingsIn(page, task, learner, context);
@@ -77,17 +77,17 @@ export async function learn(
 async function findingsIn(
   page: Line[],
   task: Task<'profile.due'>,
-  { aside, instruction }: Learner,
+  { aside: model, instruction }: Learner,
   { db, outages }: ServiceContext,
 ): Promise<Finding[]> {
   const { app } = task.data;
-  const beliefs = await readBeliefs(db, ownerOf(task.data));
-  const request = requestFor(page, beliefs, instruction);
-  const reply = await outages.call(aside, task, () => aside.ask(request, task.signal));
+  const state = await readProfileState(db, ownerOf(task.data));
+  const request = requestFor(page, state, instruction);
+  const reply = await outages.call(model, task, () => model.ask(request, task.signal));
   TOKENS.inc({ app, kind: 'input' }, reply.usage?.inputTokens ?? 0);
   TOKENS.inc({ app, kind: 'output' }, reply.usage?.outputTokens ?? 0);
 
-  const judged = judge(proposalsIn(reply), page, beliefs);
+  const judged = judge(proposalsIn(reply), page, state);
   for (const each of judged) PROPOSALS.inc({ app, result: typeof each === 'string' ? each : 'kept' });
   return judged.filter((each) => typeof each !== 'string');
 }

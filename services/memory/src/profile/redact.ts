@@ -8,8 +8,8 @@ import {
 } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { contentBeside } from '../archive/attachments.ts';
-import { eventsOf, sourceKey } from '../archive/events.ts';
-import { idsOf, readRow } from '../archive/rows.ts';
+import { parseEvents, sourceKey } from '../archive/events.ts';
+import { idsOf, lockRow } from '../archive/rows.ts';
 import type { Committer } from '../index/keywords.ts';
 import { journal } from './journal.ts';
 
@@ -32,11 +32,10 @@ async function redactRow(
   id: number,
   forgettings: Forgetting[],
 ): Promise<void> {
-  await tx.run(sql`select id from agent_memories where id = ${id} for update`);
-  const row = await readRow(tx, key, id);
+  const row = await lockRow(tx, key, id);
   if (!row) return;
   const ref = { ...idsOf(row), generation };
-  const events = eventsOf(row).map((before) => ({
+  const events = parseEvents(row).map((before) => ({
     before,
     after: withoutForgotten(before, ref, forgettings),
   }));

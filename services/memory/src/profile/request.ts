@@ -2,7 +2,7 @@
 import { MAX_ENTRY_CHARS } from '@recado/contracts';
 import type { BackgroundModel } from '@recado/models';
 import { z } from 'zod';
-import { type Beliefs, currentOf } from './beliefs.ts';
+import { currentEntries, type ProfileState } from './state.ts';
 import type { Line } from './transcript.ts';
 
 export const TOOL = 'change_profile';
@@ -44,15 +44,15 @@ propose nothing that means the same as a text in "overruled".`;
 
 export function requestFor(
   page: Line[],
-  beliefs: Beliefs,
+  state: ProfileState,
   guidance?: string,
 ): Parameters<BackgroundModel['ask']>[0] {
   const iso = (time: number): string => new Date(time).toISOString();
-  const entries = currentOf(beliefs).map(({ id, text, since }) => ({
+  const entries = currentEntries(state).map(({ id, text, since }) => ({
     id,
     text,
     since: iso(since),
-    locked: beliefs.isSettled(id) || undefined,
+    locked: state.isLocked(id) || undefined,
   }));
   const conversation = page.map(({ from, text, saidAt }, at) => ({
     line: at + 1,
@@ -62,7 +62,7 @@ export function requestFor(
   }));
   return {
     instruction: guidance ? `${INSTRUCTION}\n\n${guidance}` : INSTRUCTION,
-    text: JSON.stringify({ entries, overruled: beliefs.overruled.slice(-MAX_OVERRULED), conversation }),
+    text: JSON.stringify({ entries, overruled: state.overruled.slice(-MAX_OVERRULED), conversation }),
     tools: [{ name: TOOL, description: "Changes the user's profile.", parameters }],
   };
 }

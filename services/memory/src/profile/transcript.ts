@@ -26,10 +26,10 @@ const PAGE_CHARS = 100_000;
 const CHARS_PER_LINE = 70;
 
 /** Pages in which neither the user nor a tool says anything are left out. */
-export function pagesOf(events: Event[]): Line[][] {
+export function transcriptPages(events: Event[]): Line[][] {
   const pages: Line[][] = [];
   let room = 0;
-  for (const line of linesOf(events)) {
+  for (const line of transcriptLines(events)) {
     room -= line.text.length + CHARS_PER_LINE;
     if (room < 0) {
       pages.push([]);
@@ -41,7 +41,7 @@ export function pagesOf(events: Event[]): Line[][] {
 }
 
 /** Left out are turns that were refused or cancelled, what was recalled, triggers, and what a sub-agent says or is told. */
-function linesOf(events: Event[]): Line[] {
+function transcriptLines(events: Event[]): Line[] {
   const isVoid = (event: Event): boolean =>
     marksOf(event).refused === 'turn' || marksOf(event).status === 'cancelled';
   const voidTurns = new Set(events.filter(isVoid).flatMap(({ invocationId }) => invocationId ?? []));

@@ -2,7 +2,7 @@
 import { type Content, decodeJson, type Event, encodeJson, type UserRef, userKey } from '@recado/contracts';
 import { list, type Sql, sql } from '@recado/platform';
 import { hasAttachments } from '../archive/attachments.ts';
-import { eventsOf, sourceKey } from '../archive/events.ts';
+import { parseEvents, sourceKey } from '../archive/events.ts';
 import { readRow } from '../archive/rows.ts';
 
 const MIB = 2 ** 20;
@@ -40,7 +40,7 @@ export function fitting<Hit>(hits: Hit[]): Hit[] {
 }
 
 /** Each hit's whole content if it fits, or else without attachments, or else only the passage. Better hits go first. */
-export async function contentsOf(db: Sql, user: UserRef, hits: Found[]): Promise<Content[]> {
+export async function readContents(db: Sql, user: UserRef, hits: Found[]): Promise<Content[]> {
   if (hits.length === 0) return [];
   const rows = await db.all<Stored>(sql`
     select source, row_id, octet_length(content) as bytes,
@@ -50,7 +50,7 @@ export async function contentsOf(db: Sql, user: UserRef, hits: Found[]): Promise
   let room =
     RESPONSE_BYTES.contents - rows.reduce((sum, { bytes, content }) => sum + (content ? bytes : 0), 0);
 
-  async function contentOf(hit: Found, { bytes, content, rowId }: Stored): Promise<unknown> {
+  async function readContent(hit: Found, { bytes, content, rowId }: Stored): Promise<unknown> {
     const whole = rowId === null ? undefined : await inArchive(rowId, hit);
     const needs = whole ? bytesOf(whole) : content ? 0 : bytes;
     if (needs > room) return content && decodeJson(content);
@@ -64,7 +64,7 @@ export async function contentsOf(db: Sql, user: UserRef, hits: Found[]): Promise
   for (const hit of hits) {
     const stored = rows.find(({ source }) => source === hit.source);
     contents.push(
-      (stored && ((await contentOf(hit, stored)) as Content | null)) ?? { parts: [{ text: hit.text }] },
+      (stored && ((await readContent(hit, stored)) as Content | null)) ?? { parts: [{ text: hit.text }] },
     );
   }
   return contents;
@@ -79,7 +79,7 @@ function archiveReader(db: Sql, user: UserRef): (rowId: number, hit: Found) => P
     const { bytes = 0 } = (room > 0 ? await db.first<{ bytes: number }>(sizeOf) : undefined) ?? {};
     room -= bytes;
     const row = room >= 0 && bytes > 0 && (await readRow(db, userKey(user), rowId));
-    return row ? eventsOf(row) : [];
+    return row ? parseEvents(row) : [];
   }
 
   return async (rowId, { source, sessionId }) => {

@@ -1,15 +1,15 @@
 import type { Owner } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
-import { type Beliefs, beliefsFrom } from '../profile/beliefs.ts';
-import { readBeliefs } from '../profile/journal.ts';
+import { readProfileState } from '../profile/journal.ts';
+import { buildProfileState, type ProfileState } from '../profile/state.ts';
 
 export interface Known {
   hasPassages: boolean;
-  beliefs: Beliefs;
+  state: ProfileState;
 }
 
 /** What memory has on a user. Every turn asks, so for a user with no profile it is one statement. */
-export async function knownOf(context: ServiceContext, owner: Owner): Promise<Known> {
+export async function readKnown(context: ServiceContext, owner: Owner): Promise<Known> {
   const { db, store } = context;
   const { generation, hasPassages, hasJournal } = await db.one<Record<string, unknown>>(sql`
     select ${store.generations.subquery(owner.key)} as generation,
@@ -17,10 +17,10 @@ export async function knownOf(context: ServiceContext, owner: Owner): Promise<Kn
       exists (select 1 from memory_journal where owner = ${owner.key}) as has_journal`);
   if (generation !== owner.generation) {
     await store.admit(owner);
-    return knownOf(context, owner);
+    return readKnown(context, owner);
   }
   return {
     hasPassages: Boolean(hasPassages),
-    beliefs: hasJournal ? await readBeliefs(db, owner) : beliefsFrom([]),
+    state: hasJournal ? await readProfileState(db, owner) : buildProfileState([]),
   };
 }

@@ -10,7 +10,7 @@ import {
   isGreeting,
   type Posting,
 } from '../index/buckets.ts';
-import { spreadOf, sum } from './match.ts';
+import { countPassages, sum } from './match.ts';
 import type { Word } from './question.ts';
 
 /** Asks for the newest rows of these buckets, below a block, that hold any of these texts. */
@@ -63,7 +63,7 @@ export async function lookUp(read: Read, words: Word[], blocks: number): Promise
   const firstFound = words.map((word) => exactIn(first, word));
 
   const rare = words
-    .filter((word, index) => word.weight === 1 && spreadOf(firstFound[index]?.exact ?? []) <= RARE)
+    .filter((word, index) => word.weight === 1 && countPassages(firstFound[index]?.exact ?? []) <= RARE)
     .slice(0, NEAR.words);
   const cut = first.filter(isCut);
   const second = await round([

@@ -27,7 +27,7 @@ export type Matches = Map<Posting['passage'], Match>;
 const SORTED_AT_ONCE = 300;
 
 /** `found` is for the question's words, and `verbatim` are the postings of its whole text. */
-export function matchesOf(
+export function scoreMatches(
   { words, periods }: Question,
   found: Found[],
   verbatim: Posting[],
@@ -57,9 +57,9 @@ export function matchesOf(
       }
       return least;
     }
-    const spread = spreadOf(exact);
+    const spread = countPassages(exact);
     const least = credit(exact, spread, 1, Number.POSITIVE_INFINITY);
-    credit(near, spread + spreadOf(near), NEAR_WEIGHT, NEAR_WEIGHT * least);
+    credit(near, spread + countPassages(near), NEAR_WEIGHT, NEAR_WEIGHT * least);
   }
   for (const posting of verbatim) matchOf(posting).isVerbatim = true;
   for (const match of matches.values()) match.score = sum(match.earned) * dateBoost(match.writtenAt, periods);
@@ -67,7 +67,8 @@ export function matchesOf(
 }
 
 /** How many distinct passages the postings belong to. */
-export const spreadOf = (postings: Posting[]): number => new Set(postings.map(({ passage }) => passage)).size;
+export const countPassages = (postings: Posting[]): number =>
+  new Set(postings.map(({ passage }) => passage)).size;
 
 /** Identifies a match's source by the number of its first passage, since a source's passages are numbered in a row. */
 export const sourceOf = ({ passage, part }: Match): number => passage - part;
@@ -99,7 +100,7 @@ export const bestFirst = (a: Scored, b: Scored): number => byMerit(a, b) || (a.i
 const bestMatchFirst = (a: Match, b: Match): number => byMerit(a, b) || (a.passage > b.passage ? -1 : 1);
 
 /** Best first. There may be tens of thousands, and those far down are put in order only if they are asked for. */
-export function* bestOf(matches: Matches): Generator<Match> {
+export function* bestMatches(matches: Matches): Generator<Match> {
   const all = [...matches.values()];
   const bar = new Float64Array(all.map(({ score }) => score)).sort().at(-SORTED_AT_ONCE) ?? 0;
   const isHigh = ({ score, isVerbatim }: Match): boolean => isVerbatim || score >= bar;

@@ -10,9 +10,9 @@ import {
 import { type Asker, type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { entryPostings } from '../profile/keys.ts';
-import { profileOf } from '../profile/read.ts';
-import { contentsOf, fitting } from './contents.ts';
-import { type Known, knownOf } from './known.ts';
+import { toProfileEntries } from '../profile/read.ts';
+import { fitting, readContents } from './contents.ts';
+import { type Known, readKnown } from './known.ts';
 import { type Hit, search } from './search.ts';
 
 type EventHit = Hit<{ sessionId: string; eventId: string; author: string }>;
@@ -28,7 +28,7 @@ export function searchQueries(
     known?: Known,
   ): Promise<{ mode: SearchMode; hits: EventHit[] }> {
     const owner = ownerOf(ref);
-    const { beliefs } = known ?? (await knownOf(context, owner));
+    const { state } = known ?? (await readKnown(context, owner));
     const columns = sql`session_id, event_id, memory_events.author`;
     const sources = sql`memory_events`;
     return search(
@@ -41,7 +41,7 @@ export function searchQueries(
         perSource: HITS_PER_EVENT,
         sources,
         columns,
-        extraPostings: (terms) => entryPostings(context.db, owner, beliefs, terms),
+        extraPostings: (terms) => entryPostings(context.db, owner, state, terms),
       },
       asker,
     );
@@ -61,8 +61,8 @@ export function searchQueries(
     // All that a turn asks of memory, in one question.
     async 'memory.recall'(question, asker) {
       if (!question.withProfile) return explain(question, asker);
-      const known = await knownOf(context, ownerOf(question));
-      const profile = profileOf(known.beliefs);
+      const known = await readKnown(context, ownerOf(question));
+      const profile = toProfileEntries(known.state);
       if (known.hasPassages && !isBlank(question.query))
         return { ...(await explain(question, asker, known)), profile };
       return {
@@ -81,7 +81,7 @@ export function searchQueries(
       const isBest = (hit: EventHit): boolean => hit === hits.find(({ source }) => source === hit.source);
       const best = hits.filter(isBest).slice(0, question.limit);
       const memories = fitting(best.map(asMemory));
-      const contents = await contentsOf(context.db, question, best.slice(0, memories.length));
+      const contents = await readContents(context.db, question, best.slice(0, memories.length));
       return {
         mode,
         memories: memories.map((memory, index) => ({ ...memory, content: contents[index] ?? {} })),

@@ -1,8 +1,8 @@
 // What a query asks for: words, and perhaps an author and a time.
 import { asksWhen, cut, fold, keywordsOf, type Period, periodsIn, stemsOf, termsOf } from '@recado/text';
 import { verbatimTerm } from '../index/buckets.ts';
-import { gistOf } from './gist.ts';
-import { ASIDE_WEIGHT } from './weights.ts';
+import { splitQuery } from './long-query.ts';
+import { MINOR_WORD_WEIGHT } from './weights.ts';
 
 export interface Word {
   text: string;
@@ -38,8 +38,8 @@ const TALKING =
 const FRAMING =
   /^(?:(?:mention|remember|remind|discuss|talk)(?:ed)?|lembr[aoe]r?|mencion(?:ou|ei|aste)|recuerdas?)$/;
 
-export function questionOf(query: string, scope: { app: string; authors: string[] }, now: Date): Question {
-  const { gist: text, rest: pasted } = gistOf(query);
+export function parseQuestion(query: string, scope: { app: string; authors: string[] }, now: Date): Question {
+  const { main: text, rest: pasted } = splitQuery(query);
   const keywords = keywordsOf(text);
   const authors = scope.authors.filter((author) => keywords.includes(nameOf(author, scope.app) ?? ''));
   const names = new Set(authors.flatMap(keywordsOf));
@@ -49,11 +49,11 @@ export function questionOf(query: string, scope: { app: string; authors: string[
   const undatedWords = keywordsOf(undated);
   const dates =
     periods.length > 0 ? keywordsOf(fold(unnamed)).filter((word) => !undatedWords.includes(word)) : [];
-  const isAside = (word: string): boolean => names.has(word) || dates.includes(word) || FRAMING.test(word);
-  const asked = keywords.map((word) => wordOf(word, isAside(word) ? ASIDE_WEIGHT : 1));
+  const isMinor = (word: string): boolean => names.has(word) || dates.includes(word) || FRAMING.test(word);
+  const asked = keywords.map((word) => wordOf(word, isMinor(word) ? MINOR_WORD_WEIGHT : 1));
   const others = [...new Set(keywordsOf(pasted))].slice(0, MAX_WORDS);
   // Together the pasted words count no more than the main part does.
-  const otherWeight = Math.min(ASIDE_WEIGHT, (asked.length || 1) / others.length);
+  const otherWeight = Math.min(MINOR_WORD_WEIGHT, (asked.length || 1) / others.length);
 
   return {
     text,

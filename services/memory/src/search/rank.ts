@@ -43,7 +43,7 @@ export function rank(question: Question, all: Matches, close: Close[], places: P
     const match = all.get(number);
     if (match) matches.set(id, match);
   }
-  const own = evidenceOf(question, matches, close);
+  const own = collectEvidence(question, matches, close);
   const inEvent = bestInEachEvent(places, own);
   const inSession = new Map(
     [...inEvent].map(([parent, events]) => [parent, sum([...events.values()].reduce(greaterOfEach))]),
@@ -123,7 +123,11 @@ function belowFullMatches({ words }: Question, hits: Ranked[]): Ranked[] {
 }
 
 /** Keywords and vectors each count relative to their best, so that their weights suit any data and any model. */
-function evidenceOf({ words }: Question, matches: Map<string, Match>, close: Close[]): Map<string, Evidence> {
+function collectEvidence(
+  { words }: Question,
+  matches: Map<string, Match>,
+  close: Close[],
+): Map<string, Evidence> {
   const best = Math.max(Number.MIN_VALUE, ...[...matches.values()].map(({ earned }) => sum(earned)));
   const evidence = new Map(
     [...matches].map(([id, { earned }]) => [id, [...earned.map((value) => value / best), 0]]),

@@ -18,7 +18,7 @@ export interface Outline extends ScopeSize {
   blocks: number;
 }
 
-export async function outlineOf(db: Sql, scope: string): Promise<Outline> {
+export async function readOutline(db: Sql, scope: string): Promise<Outline> {
   const rows = await db.all<ScopeSize & { author: string; nextNumber: number | null }>(sql`
     select author, memory_tallies.passages, terms, next_number from memory_tallies left join memory_scopes using (scope)
     where scope = ${scope}`);
@@ -31,7 +31,7 @@ export async function outlineOf(db: Sql, scope: string): Promise<Outline> {
   };
 }
 
-export async function rowsOf(db: Sql, scope: string, probes: Probe[]): Promise<Row[][]> {
+export async function readBuckets(db: Sql, scope: string, probes: Probe[]): Promise<Row[][]> {
   const reads = probes.map(({ buckets, holding, below, limit }, index) => {
     const holds = holding.map((text) => sql`position(${text} in entries) > 0`);
     return sql`(
@@ -53,7 +53,7 @@ export function postingsDuring(db: Sql, scope: string, periods: Period[], limit:
 }
 
 /** Where the passages of these numbers or ids are, and the first passage of each event near the first few of them. Some come twice. */
-export async function placesOf(
+export async function readPlaces(
   db: Sql,
   scope: string,
   passages: number[] | string[],

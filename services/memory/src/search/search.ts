@@ -6,11 +6,11 @@ import type { Posting } from '../index/buckets.ts';
 import { sourcePartOf } from '../index/keywords.ts';
 import { fewAtOnce } from './few-at-once.ts';
 import { lookUp } from './lookup.ts';
-import { bestOf, type Matches, matchesOf, sourceOf } from './match.ts';
+import { bestMatches, type Matches, scoreMatches, sourceOf } from './match.ts';
 import { withGreeted } from './names.ts';
-import { type Question, questionOf } from './question.ts';
+import { parseQuestion, type Question } from './question.ts';
 import { type Placed, type Ranked, rank } from './rank.ts';
-import { type Outline, outlineOf, placesOf, postingsDuring, rowsOf } from './reads.ts';
+import { type Outline, postingsDuring, readBuckets, readOutline, readPlaces } from './reads.ts';
 import { byReranker, byWording, finished } from './wording.ts';
 
 const VECTOR_DEADLINE_MS = 2_000;
@@ -50,19 +50,19 @@ export async function search<Source>(
   { app, scope, query, limit, perSource, sources, columns, extraPostings }: Search,
   asker: Asker,
 ): Promise<{ mode: SearchMode; hits: Hit<Source>[] }> {
-  const outline = await outlineOf(db, scope);
+  const outline = await readOutline(db, scope);
   if (outline.passages === 0) return { mode: 'keyword', hits: [] };
-  const asked = questionOf(clean(query), { app, ...outline }, new Date());
+  const asked = parseQuestion(clean(query), { app, ...outline }, new Date());
   const atLeast = (count: number): number => Math.max(count, limit * CANDIDATES_PER_HIT);
 
   async function byKeywords(): Promise<{ question: Question; matches: Matches; places: Placed[] }> {
     asker.throwIfGone();
     const { question, matches } = await match(db, scope, outline, asked, extraPostings);
     asker.throwIfGone();
-    const best = firstOf(bestOf(matches), atLeast(MATCHES), perSource, sourceOf).map(
+    const best = takeFirst(bestMatches(matches), atLeast(MATCHES), perSource, sourceOf).map(
       ({ passage }) => passage,
     );
-    return { question, matches, places: await placesOf(db, scope, best, atLeast(FINALISTS)) };
+    return { question, matches, places: await readPlaces(db, scope, best, atLeast(FINALISTS)) };
   }
 
   async function byVectors(): Promise<Answer<'vectors.nearest'> & { places: Placed[] }> {
@@ -70,7 +70,7 @@ export async function search<Source>(
       .ask('vectors.nearest', { scope, query: asked.topic, limit: CLOSE_VECTORS }, VECTOR_DEADLINE_MS)
       .catch(() => ({ close: null, reranks: false }));
     const closest = nearest.close?.map(({ id }) => id) ?? [];
-    return { ...nearest, places: await placesOf(db, scope, closest, FINALISTS / 2) };
+    return { ...nearest, places: await readPlaces(db, scope, closest, FINALISTS / 2) };
   }
 
   const [{ question, matches, places }, vectors] = await Promise.all([
@@ -81,7 +81,7 @@ export async function search<Source>(
   const mode = vectors.close ? 'hybrid' : 'keyword';
   const distinct = new Map([...places, ...vectors.places].map((place) => [place.id, place]));
   const ranked = rank(question, matches, vectors.close ?? [], [...distinct.values()]);
-  const finalists = firstOf(ranked, atLeast(FINALISTS), perSource, ({ id }) => sourcePartOf(id));
+  const finalists = takeFirst(ranked, atLeast(FINALISTS), perSource, ({ id }) => sourcePartOf(id));
   if (finalists.length === 0) return { mode, hits: [] };
 
   const rows = await db.all<Passage & Source>(sql`
@@ -116,7 +116,7 @@ async function match(
   const words = [...asked.words, { text: asked.verbatim, terms: [asked.verbatim], weight: 0 }];
   const terms = words.flatMap((word) => word.terms);
   const [indexed, during, extra] = await Promise.all([
-    lookUp((probes) => rowsOf(db, scope, probes), words, outline.blocks),
+    lookUp((probes) => readBuckets(db, scope, probes), words, outline.blocks),
     asked.asksWhatWasSaid ? postingsDuring(db, scope, asked.periods, LATEST_OF_A_TIME) : [],
     extraPostings?.(terms) ?? [],
   ]);
@@ -129,11 +129,11 @@ async function match(
   }));
   const verbatim = found.pop()?.exact ?? [];
   const question = withGreeted(asked, found, outline.authors);
-  return { question, matches: matchesOf(question, found, verbatim, outline) };
+  return { question, matches: scoreMatches(question, found, verbatim, outline) };
 }
 
 /** The first `count` items, with at most `perSource` of any one source. */
-function firstOf<Item>(
+function takeFirst<Item>(
   items: Iterable<Item>,
   count: number,
   perSource: number,

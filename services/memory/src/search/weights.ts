@@ -3,7 +3,7 @@
 export const BM25 = { k1: 0.6, b: 0.7 };
 
 /** The weight of a word that says little about the subject: an author's name, a date, or a word such as "mention". */
-export const ASIDE_WEIGHT = 0.25;
+export const MINOR_WORD_WEIGHT = 0.25;
 /** What a word earns where the query has a typo of it, its beginning, or the same number spelt another way. */
 export const NEAR_WEIGHT = 0.8;
 

@@ -1,7 +1,7 @@
 import { type PgQueryable, runMigrations } from 'bullmq';
 import type { EmbeddedPostgres } from '../../database/pglite.ts';
 import type { QueueBackend } from '../jobs.ts';
-import { poolOf, type Query, queuesIn } from './pool.ts';
+import { createPool, type Query, queuesIn } from './pool.ts';
 
 export async function embeddedQueues(postgres: EmbeddedPostgres): Promise<QueueBackend> {
   const setup = await postgres.borrow(String);
@@ -16,6 +16,6 @@ export async function embeddedQueues(postgres: EmbeddedPostgres): Promise<QueueB
     const connection = await postgres.borrow(String);
     return connection.query(text, values).finally(connection.release);
   };
-  const pool = poolOf(query, (hear) => postgres.pglite.onNotification(hear));
+  const pool = createPool(query, (hear) => postgres.pglite.onNotification(hear));
   return { ...queuesIn(pool), check: async () => {}, close: async () => {} };
 }

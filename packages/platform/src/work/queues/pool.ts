@@ -9,7 +9,7 @@ export type Query = (text: string, values?: readonly unknown[]) => Promise<unkno
 export type Listen = (hear: (channel: string, payload: string) => void) => () => void;
 
 /** BullMQ's statements stand alone, so none needs the connection of the one before. */
-export function poolOf(query: Query, listen: Listen): PgPool {
+export function createPool(query: Query, listen: Listen): PgPool {
   async function connect(): Promise<EventEmitter> {
     const client = new EventEmitter();
     const release = listen((channel, payload) => client.emit('notification', { channel, payload }));

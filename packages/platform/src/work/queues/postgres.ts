@@ -6,7 +6,7 @@ import { type PgQueryable, runMigrations } from 'bullmq';
 import { postgresDriver, withPostgres } from '../../database/postgres.ts';
 import type { Log } from '../../log.ts';
 import type { QueueBackend } from '../jobs.ts';
-import { type Listen, poolOf, type Query, queuesIn } from './pool.ts';
+import { createPool, type Listen, type Query, queuesIn } from './pool.ts';
 
 const POOL_SIZE = 5;
 const MIGRATION_MS = 60_000;
@@ -26,11 +26,11 @@ export async function postgresQueues(url: string, log: Log): Promise<QueueBacken
     return (await both.finally(connection.release))[1];
   };
 
-  const bell = new EventEmitter().setMaxListeners(0);
-  const ring = (queue: string): boolean => bell.emit('ring', JOBS_CHANNEL, queue);
+  const wakeUps = new EventEmitter().setMaxListeners(0);
+  const wake = (queue: string): boolean => wakeUps.emit('wake', JOBS_CHANNEL, queue);
   const listen: Listen = (hear) => {
-    bell.on('ring', hear);
-    return () => bell.off('ring', hear);
+    wakeUps.on('wake', hear);
+    return () => wakeUps.off('wake', hear);
   };
 
   const forWorkers: Query = async (text, values) => {
@@ -38,21 +38,21 @@ export async function postgresQueues(url: string, log: Log): Promise<QueueBacken
     // BullMQ's worker retries at once after most errors, so each error is delayed.
     return query(text, values).catch((error: unknown) => sleep(RETRY_MS).then(() => Promise.reject(error)));
   };
-  const { worker } = queuesIn(poolOf(forWorkers, listen));
+  const { worker } = queuesIn(createPool(forWorkers, listen));
 
   return {
     queue(name) {
-      const ringing: Query = (text, values) => query(text, values).finally(() => ring(name));
-      return queuesIn(poolOf(ringing, listen)).queue(name);
+      const waking: Query = (text, values) => query(text, values).finally(() => wake(name));
+      return queuesIn(createPool(waking, listen)).queue(name);
     },
     worker(name, work, settings) {
       // A job that is delayed ends in an error, and the worker must learn when it is due.
-      const ringing: typeof work = (...job) =>
+      const waking: typeof work = (...job) =>
         work(...job).catch((error: unknown) => {
-          ring(name);
+          wake(name);
           throw error;
         });
-      return worker(name, ringing, { ...settings, runRetryDelay: RETRY_MS });
+      return worker(name, waking, { ...settings, runRetryDelay: RETRY_MS });
     },
     check: async () => void (await query('select 1')),
     close: driver.close,

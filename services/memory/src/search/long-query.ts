@@ -16,12 +16,12 @@ const endOf = (text: string): string =>
   lastOf(text, PHRASE.chars).split(/\s+/).slice(-PHRASE.words).join(' ');
 
 /** `main` is the last few questions, or else the last line and the first. `rest` begins with the query's end. */
-export function gistOf(query: string): { gist: string; rest: string } {
-  if (query.length <= SHORT_CHARS) return { gist: query, rest: '' };
+export function splitQuery(query: string): { main: string; rest: string } {
+  if (query.length <= SHORT_CHARS) return { main: query, rest: '' };
   const read = query.length > 2 * END_CHARS ? `${cut(query, END_CHARS)}\n${lastOf(query, END_CHARS)}` : query;
   const questions = sentencesOf(read).filter(isQuestion).slice(-QUESTIONS).reverse();
   const lines = read.trim().split('\n');
-  const gist =
+  const main =
     questions.length > 0 ? questions.map(endOf) : [endOf(lines.at(-1) ?? ''), startOf(lines[0] ?? '')];
-  return { gist: gist.join('\n'), rest: `${endOf(read.trim())}\n${read}` };
+  return { main: main.join('\n'), rest: `${endOf(read.trim())}\n${read}` };
 }

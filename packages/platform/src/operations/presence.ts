@@ -5,7 +5,7 @@ import type { Bus } from '../bus/bus.ts';
 import type { Transport } from '../bus/transport.ts';
 import { every, type Stop } from '../lifecycle.ts';
 
-const SUBJECT = 'recado.roster';
+const SUBJECT = 'recado.presence';
 const ANNOUNCE_MS = 4_000;
 const FORGET_MS = 2.5 * ANNOUNCE_MS;
 
@@ -21,26 +21,29 @@ export function announceCopy({ id, transport }: Bus, service: ServiceName, slots
   };
 }
 
-export const hearCopies = (transport: Transport, service: ServiceName, hear: (copy: Copy) => void): Stop =>
-  transport.listen(`${SUBJECT}.${service}`, (text) => hear(Copy.parse(JSON.parse(text))));
+export const onAnnouncement = (
+  transport: Transport,
+  service: ServiceName,
+  hear: (copy: Copy) => void,
+): Stop => transport.listen(`${SUBJECT}.${service}`, (text) => hear(Copy.parse(JSON.parse(text))));
 
-export class Roster {
+export class LiveCopies {
   readonly #heard = new Map<string, { copy: Copy; at: number }>();
   readonly stop: Stop;
 
   constructor(transport: Transport, service: ServiceName) {
-    this.stop = hearCopies(transport, service, (copy) => {
+    this.stop = onAnnouncement(transport, service, (copy) => {
       this.#heard.set(copy.id, { copy, at: Date.now() });
-      this.#forgetTheSilent();
+      this.#dropExpired();
     });
   }
 
   get copies(): Copy[] {
-    this.#forgetTheSilent();
+    this.#dropExpired();
     return [...this.#heard.values()].map(({ copy }) => copy);
   }
 
-  #forgetTheSilent(): void {
+  #dropExpired(): void {
     for (const [id, { copy, at }] of this.#heard)
       if (copy.slots === 0 || Date.now() - at > FORGET_MS) this.#heard.delete(id);
   }
