@@ -18,11 +18,11 @@ const TURN_MS = 10 * 60_000;
 
 /** Removes what the event recalled from forgotten sessions. Returns the same object if there is nothing to remove. */
 export function withoutForgotten(event: Event, user: UserIds, forgettings: Forgetting[]): Event {
-  // A passage that does not name its session is treated as coming from the forgotten one.
+  // A passage that names no session may be of any. Its own time may be wrong, but it was said before it was recalled.
   const isForgotten = (session: unknown, time: unknown): boolean =>
     forgettings.some(
       ({ forgotten, at }) =>
-        Date.parse(String(time)) <= at &&
+        (Date.parse(String(time)) <= at || event.timestamp * 1000 <= at) &&
         (typeof session !== 'string' || !session || sessionKey({ ...user, session }) === forgotten),
     );
 

@@ -2,6 +2,7 @@
 // At its start it asks each sender whether that is so, and has those facts replayed.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, type Problem, problem, type ServiceName, sendersOf } from '@recado/contracts';
+import pTimeout from 'p-timeout';
 import { type Statement, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
 import { firstIdAt, timeOf } from '../store/envelopes.ts';
@@ -10,6 +11,7 @@ import type { Runtime, ServiceDefinition } from '../work/definition.ts';
 
 /** Facts do not arrive quite in the order of their ids. */
 const DISORDER_MS = 5_000;
+/** How long a start or a status waits for the senders' answers. Later ones still count. */
 const CHECK_MS = 1_000;
 const POLL_MS = 250;
 
@@ -25,6 +27,7 @@ export class CatchUp {
   /** The senders that have not yet said whether this service lacks any of their facts. */
   readonly #unasked: Set<ServiceName>;
   readonly #running = new Map<ServiceName, Promise<unknown>>();
+  #asking?: Promise<unknown>;
   readonly #stopping = new AbortController();
 
   constructor(
@@ -68,7 +71,11 @@ export class CatchUp {
   }
 
   async #askSenders(): Promise<void> {
-    await Promise.allSettled([...this.#unasked].map((sender) => this.#ask(sender)));
+    if (this.#unasked.size === 0) return;
+    this.#asking ??= Promise.allSettled([...this.#unasked].map((sender) => this.#ask(sender))).finally(() => {
+      this.#asking = undefined;
+    });
+    await pTimeout(this.#asking, { milliseconds: CHECK_MS, message: false });
   }
 
   async #ask(sender: ServiceName): Promise<void> {
@@ -79,7 +86,7 @@ export class CatchUp {
     );
     if (!row) return void this.#unasked.delete(sender);
     const lacks = (after: string, before: number, orTables: boolean): Promise<boolean> =>
-      bus.ask(`${sender}.hasDelivered`, { receiver, after, before, orTables }, CHECK_MS);
+      bus.ask(`${sender}.hasDelivered`, { receiver, after, before, orTables });
     const isRebuild =
       row.emptyAt !== null && (row.rebuildingSince !== null || (await lacks('', row.emptyAt, true)));
     const isBehind = isRebuild || (await lacks(row.horizon, this.#startedAt, false));
@@ -88,7 +95,8 @@ export class CatchUp {
         update ${this.#table} set rebuilding_since = coalesce(rebuilding_since, ${Date.now()}) where sender = ${sender}`);
       if (this.beyondReplay) problems.set('loss', problem('server', this.beyondReplay.loss, this.#startedAt));
     }
-    if (!this.#unasked.delete(sender)) return;
+    this.#stopping.signal.throwIfAborted();
+    this.#unasked.delete(sender);
     const finishing = (isBehind ? this.#catchUp(sender, row.horizon, isRebuild) : Promise.resolve())
       .then(() => db.run(sql`delete from ${this.#table} where sender = ${sender}`))
       .catch((err: unknown) => {

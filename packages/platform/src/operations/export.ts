@@ -17,7 +17,7 @@ export function exportOperations({
     const key = sql.id(table.key ?? 'key');
     const { orderBy = key } = table.export;
     const select = (columns: Statement, owner: string, which: Statement): Statement => sql`
-      select ${columns} from ${sql.id(table.name)} where ${isOwnedBy(table, owner)} and ${which} order by ${orderBy}`;
+      select ${columns} from ${sql.id(table.name)} where ${isOwnedBy(table, owner)} and (${which}) order by ${orderBy}`;
     return { ...table.export, table: table.name, key, select };
   });
 

@@ -22,7 +22,7 @@ export async function deleteSessionRows(
     const [name, isIn] = [sql.id(table.name), isInSession(table, session)];
     if (!instead) await tx.write(sql`delete from ${name} where ${isIn} and ${isDeletable(table)}`);
     else if (instead !== 'keep')
-      await tx.write(sql`update ${name} set ${instead.set()} where ${isIn} and ${instead.where}`);
+      await tx.write(sql`update ${name} set ${instead.set()} where ${isIn} and (${instead.where})`);
   }
 }
 

@@ -1,5 +1,6 @@
 // The platform's own tables, which every service has.
 import { type FactData, type FactName, type ServiceName, subjectOf } from '@recado/contracts';
+import { v7 as timeOrderedId } from 'uuid';
 import {
   addColumns,
   columnsOf,
@@ -20,7 +21,8 @@ export async function leaveFact<Name extends FactName>(
   name: Name,
   data: FactData<Name>,
 ): Promise<void> {
-  await new Inbox(service).add(db, [factRow(name, data)]);
+  // A new id would count as the newest fact received, and hide what a restored backup lacks.
+  await new Inbox(service).add(db, [{ ...factRow(name, data), id: timeOrderedId({ msecs: 0 }) }]);
 }
 
 export function platformMigrations(service: ServiceName): Migrations {

@@ -134,10 +134,10 @@ export class Outbox {
    * lost. Newer ones may still be queued, so a subscriber that is only stopped or slow gets no duplicates.
    */
   async resendLost(graceMs: number): Promise<void> {
+    await this.subscribers.refresh();
     const overdue = await this.db.all<{ receiver: ServiceName }>(sql`
-      select distinct receiver from ${this.#unreceived} where sent_at < ${Date.now() - graceMs}`);
+      select distinct receiver from ${pendingReceipts(this.service)} and sent_at < ${Date.now() - graceMs}`);
     for (const { receiver } of overdue) {
-      if (!(await this.subscribers.hasStarted(receiver))) continue;
       const now = Date.now();
       const oldest = (await this.bus.transport.oldestWaiting(receiver)) ?? now;
       const lost = sql`id in (select fact from (

@@ -33,7 +33,7 @@ export function expiryJobs(
     // A row waits until the facts of its lane are received, since they may refer to it.
     function hasExpired(app = ''): Statement {
       const before = expiryOf(retention, app);
-      return sql`${column(expiry.app ?? 'app')} = ${app} and ${owner} is not null and ${where} and ${isDeletable(table)}
+      return sql`${column(expiry.app ?? 'app')} = ${app} and ${owner} is not null and (${where}) and ${isDeletable(table)}
         and ${typeof age === 'string' ? sql`${column(age)} < ${before}` : age(db, before)}
         and not ${hasUnreceived(service, lane)}`;
     }

@@ -147,7 +147,7 @@ export async function prune(
     if (!table.prune) continue;
     const { age, afterMs, where = sql`true` } = table.prune;
     const isOld = sql`${sql.id(age)} < ${afterMs ? Date.now() - afterMs : before}`;
-    const which = sql`${isOld} and ${where} and ${isDeletable(table)}`;
+    const which = sql`${isOld} and (${where}) and ${isDeletable(table)}`;
     await deleteInPages(db, sql.id(table.name), table.key ?? 'key', which);
   }
 }

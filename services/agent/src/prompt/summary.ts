@@ -69,10 +69,10 @@ function transcriptLines(event: Event): { from: string; text: string }[] {
       'call',
       `${name} ${encodeJson(args ?? {})}`,
     ]),
-    ...responsesOf(event).map(({ name, response }): [string, string] => [
-      'result',
-      `${name} ${encodeJson(response ?? {})}`,
-    ]),
+    // Recalled passages stay out, since a summary cannot be redacted when their session is forgotten.
+    ...responsesOf(event)
+      .filter(({ name }) => name !== 'load_memory')
+      .map(({ name, response }): [string, string] => ['result', `${name} ${encodeJson(response ?? {})}`]),
   ];
   return lines.flatMap(([from, text]) => (text ? { from, text: clean(cut(text, MAX_RESULT_CHARS)) } : []));
 }

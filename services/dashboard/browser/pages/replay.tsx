@@ -88,7 +88,7 @@ export function ReplayPage(): VNode {
   return (
     <Page
       title="Replay"
-      about="Send retained facts to a service again. It ignores those that it still has. A service that starts with an empty database rebuilds itself from them, with no replay."
+      about="Send retained facts to a service again. It ignores those that it still has. One that starts with an empty database asks for them by itself."
     >
       <form class="card stack" onSubmit={dryRun} onInput={forget}>
         <Choices disabled={action.busy && plan?.sent !== undefined} isCounting={action.busy} />

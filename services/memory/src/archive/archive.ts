@@ -33,7 +33,7 @@ export async function archiveEvents(
   await indexPassages(task, data, fresh);
   const events = fresh.map(({ event }) => event);
   const text = fresh.flatMap(({ texts }) => texts).join('\n\n');
-  await task.complete(async (tx) => {
+  await task.commit(async (tx) => {
     await withRow(tx);
     await addRow(tx, task, events, text);
     const added = sql`select max(id) as id from agent_memories where owner = ${ownerOf(data).key} and fact_id = ${task.id}`;

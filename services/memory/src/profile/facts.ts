@@ -24,9 +24,10 @@ export async function remember(
     if (learns) await tx.publish('profile.due', { app, user, generation, session, archivedBy: task.id });
     tx.afterCommit(() => announce(context, owner));
   });
-  // A session that was forgotten meanwhile, in its own lane, may have missed the new row.
-  if (canonicalJson(await readForgettings(db, owner)) !== canonicalJson(forgettings))
-    await redactArchive(db, { commit: (write) => context.store.writeAs(owner, write) }, owner);
+  // A session that was forgotten meanwhile, or since an earlier attempt, may have missed the new row.
+  const now = await readForgettings(db, owner);
+  if (canonicalJson(now) !== canonicalJson(task.fact.attempts > 1 ? [] : forgettings))
+    await redactArchive(db, task, owner);
 }
 
 export async function keepRecord(task: Task<'profile.recorded'>, context: ServiceContext): Promise<void> {

@@ -53,7 +53,11 @@ async function forgetRow(tx: Transaction, { key, generation }: Owner, id: number
   const kept = events.filter((event) => row.factId && !isForgotten(event, timeOf(row.factId), at));
   if (kept.length > 0 && kept.length === events.length) return;
 
-  await unindexArchived(tx, { ...ids, generation }, events);
+  await unindexArchived(
+    tx,
+    { ...ids, generation },
+    events.filter((event) => !kept.includes(event)),
+  );
   if (kept.length === 0) return void (await tx.run(sql`delete from agent_memories where id = ${id}`));
 
   const text = [...passagesOfEvents(kept).values()].flat().join('\n\n');
