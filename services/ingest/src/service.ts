@@ -14,11 +14,11 @@ import { inputTables } from './inputs/tables.ts';
 import { documentsTable } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
 import { deliveriesTable, deliveryHandler } from './replies/deliver.ts';
-import { recordOutcome, recordWords } from './replies/release.ts';
+import { recordOutcome, recordWords } from './replies/record.ts';
 import { journal, profileQueries } from './users/profile.ts';
 import { secretsTable } from './users/tokens.ts';
 import { openWait } from './waits/calls.ts';
-import { clock } from './waits/end.ts';
+import { dueWaitsJob } from './waits/end.ts';
 import { waitsTable } from './waits/store.ts';
 import { changesHandler } from './waits/triggers.ts';
 
@@ -66,7 +66,7 @@ export function ingestService(retention: Retention, channels: Channels): Service
           ...profileQueries(context),
           'wait.open': (wait) => openWait(context, wait),
         },
-        periodicJobs: { 'end due waits': clock(context) },
+        periodicJobs: { 'end due waits': dueWaitsJob(context) },
       };
     },
   };

@@ -53,7 +53,7 @@ test.each([
 test.each([
   ['WhatsApp', whatsAppTexts],
   ['Telegram', (text) => telegramMessages(text).map(readHtml)],
-])('whatever the model writes, each %s message fits, can be read, and is whole', (_, messagesOf) => {
+])('whatever the model writes, each %s message fits, can be read, and is whole', (_, withButtons) => {
   const markdown = textOf(
     ...[
       '<b>',
@@ -74,7 +74,7 @@ test.each([
   );
   fc.assert(
     fc.property(markdown, (text) => {
-      const messages = messagesOf(text);
+      const messages = withButtons(text);
       expect(messages.filter((one) => !(one?.trim() && one.length <= 4_096 && one.isWellFormed()))).toEqual(
         [],
       );

@@ -10,8 +10,8 @@ import { embeddedQueues } from '@recado/platform/work/queues/pglite';
 import { SlackStandIn, TelegramStandIn, unique, until } from '@recado/testing';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { acceptIncoming } from '../src/channels/accept.ts';
-import { recordNews } from '../src/channels/chatwoot/conversations.ts';
-import { noteHeard } from '../src/channels/whatsapp/contacts.ts';
+import { recordUpdate } from '../src/channels/chatwoot/conversations.ts';
+import { recordContact } from '../src/channels/whatsapp/contacts.ts';
 import { saveSend } from '../src/channels/whatsapp/sends.ts';
 import { ingestService, openChannels } from '../src/index.ts';
 import { acceptInput } from '../src/inputs/accept.ts';
@@ -221,11 +221,11 @@ test('erasure and retention leave nothing of what channels stored', async () => 
   refuseSecondPart();
   for (const { ids, accept } of [erased, expiring]) {
     await accept('a');
-    await recordNews(ingest, { ...ids, account: 1, id: 1 }, { status: 'open', at: 1 });
-    await noteHeard(ingest.db, ids, { userId: ids.user }, 1, 1);
+    await recordUpdate(ingest, { ...ids, account: 1, id: 1 }, { status: 'open', at: 1 });
+    await recordContact(ingest.db, ids, { userId: ids.user }, 1, 1);
     await saveSend(ingest, {
       reply: { ...ids, generation: 0, id: ids.user, messageId: 'a' },
-      step: 0,
+      requestIndex: 0,
       sentAt: Date.now(),
     });
   }

@@ -8,7 +8,7 @@ const REPLY = 'We open at nine.';
 async function streamed(tokens) {
   const listeners = {};
   const outcome = JSON.stringify({ status: 'answered', reply: { text: REPLY } });
-  const door = {
+  const api = {
     db: { first: async () => ({ seq: 1, outcome }) },
     bus: {
       listen(name, _key, listener) {
@@ -18,7 +18,7 @@ async function streamed(tokens) {
     },
   };
   const { signal } = new AbortController();
-  const answer = answerTo(door, ids, { message: { id: 'm1' }, isRepeat: false }, { streams: true, signal });
+  const answer = answerTo(api, ids, { message: { id: 'm1' }, isRepeat: false }, { streams: true, signal });
   for (const [attempt, offset, text] of tokens) listeners.token({ messageId: 'm1', attempt, offset, text });
 
   let all = '';

@@ -12,7 +12,7 @@ export const EVENT_STREAM = {
 /** A comment, which keeps proxies from closing a quiet stream. */
 export const HEARTBEAT = ':\n\n';
 
-export const frameOf = (data: unknown): string => `data: ${encodeJson(data)}\n\n`;
+export const toFrame = (data: unknown): string => `data: ${encodeJson(data)}\n\n`;
 
 export const sendFrames = (reply: FastifyReply, frames: AsyncIterable<string>): FastifyReply =>
   reply.headers(EVENT_STREAM).send(Readable.from(frames));

@@ -13,14 +13,14 @@ export class Keys {
   /** For a route that names no app in its path, and so must ask `opens` or `require` itself. */
   readonly anyKeyGuard: Guard;
   readonly #isGeneral: (request: FastifyRequest) => boolean;
-  readonly #isOf: Map<string, (request: FastifyRequest) => boolean>;
+  readonly #appMatchers: Map<string, (request: FastifyRequest) => boolean>;
 
   constructor({ general, byApp }: ApiKeys) {
     this.all = [...general, ...[...byApp.values()].flat()];
     const places = byApp.size > 0 ? "RECADO_API_KEYS or the app's apiKeys" : 'RECADO_API_KEYS';
     this.anyKeyGuard = guard(this.all, places);
     this.#isGeneral = this.all.length > 0 ? keyMatcher(general) : () => true;
-    this.#isOf = new Map([...byApp].map(([app, keys]) => [app, keyMatcher(keys)]));
+    this.#appMatchers = new Map([...byApp].map(([app, keys]) => [app, keyMatcher(keys)]));
   }
 
   /** An app's key passes only where the path names that app. A user token has been checked before. */
@@ -31,7 +31,7 @@ export class Keys {
   };
 
   opens(request: FastifyRequest, app = ''): boolean {
-    return this.#isGeneral(request) || (this.#isOf.get(app)?.(request) ?? false);
+    return this.#isGeneral(request) || (this.#appMatchers.get(app)?.(request) ?? false);
   }
 
   require(reply: FastifyReply, app?: string): void {

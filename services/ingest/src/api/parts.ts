@@ -2,7 +2,7 @@
 import { Part, Refusal } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
-import { Text } from './door.ts';
+import { Text } from './context.ts';
 
 export const MAX_PARTS = 100;
 

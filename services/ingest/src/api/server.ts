@@ -13,8 +13,8 @@ import { UserTokens } from '../users/tokens.ts';
 import { adkApi } from './adk/api.ts';
 import { chatRoutes } from './ai-sdk/routes.ts';
 import { admitTokens, allowOrigins, type BrowserSettings } from './browser.ts';
-import type { Door, Router } from './door.ts';
-import { Lookout } from './follow/lookout.ts';
+import type { ApiContext, Router } from './context.ts';
+import { LogPoller } from './follow/log-poller.ts';
 import { type ApiKeys, Keys } from './keys.ts';
 import { mcpRoutes } from './mcp/routes.ts';
 import { adminRoutes } from './native/admin.ts';
@@ -45,7 +45,7 @@ export async function createApi(
   { apps, channels, limits, keys, adminKey, browsers, checks }: ApiOptions,
 ): Promise<FastifyInstance> {
   const server = createServer(ingest.log);
-  const door: Door = {
+  const api: ApiContext = {
     ...ingest,
     apps: new Set(apps),
     channels,
@@ -55,13 +55,13 @@ export async function createApi(
       ingest,
       new Map([...browsers].flatMap(([app, { jwt }]) => (jwt ? [[app, jwt]] : []))),
     ),
-    lookout: new Lookout(ingest),
+    logPoller: new LogPoller(ingest),
     signalFor: requestSignals(server),
   };
-  server.addHook('onClose', async () => door.lookout.stop());
+  server.addHook('onClose', async () => api.logPoller.stop());
 
   await allowOrigins(server, browsers);
-  admitTokens(server, door.tokens, adminKey ? [adminKey, ...door.keys.all] : door.keys.all);
+  admitTokens(server, api.tokens, adminKey ? [adminKey, ...api.keys.all] : api.keys.all);
   healthRoutes(server, checks);
   await server.register(swagger, {
     transform: jsonSchemaTransform,
@@ -78,10 +78,10 @@ export async function createApi(
   });
   server.get('/openapi.json', { schema: { hide: true } }, async () => server.swagger());
 
-  await server.register((scope: Router) => adkApi(scope, door));
-  await server.register((scope: Router) => openaiApi(scope, door));
+  await server.register((scope: Router) => adkApi(scope, api));
+  await server.register((scope: Router) => openaiApi(scope, api));
   await server.register(async (router: Router) => {
-    router.addHook('onRequest', door.keys.guard);
+    router.addHook('onRequest', api.keys.guard);
     for (const routes of [
       messageRoutes,
       waitRoutes,
@@ -93,8 +93,8 @@ export async function createApi(
       mcpRoutes,
       tokenRoutes,
     ])
-      routes(router, door);
-    await router.register(async (scope: Router) => portabilityRoutes(scope, door));
+      routes(router, api);
+    await router.register(async (scope: Router) => portabilityRoutes(scope, api));
     router.get(
       '/v1/status',
       { schema: { summary: 'What is wrong, and how much work is waiting', response: { 200: Status } } },
@@ -102,16 +102,16 @@ export async function createApi(
     );
   });
   await server.register(async (router: Router) => {
-    router.addHook('onRequest', adminGuard(adminKey, door.keys.all));
-    adminRoutes(router, door);
+    router.addHook('onRequest', adminGuard(adminKey, api.keys.all));
+    adminRoutes(router, api);
   });
-  await server.register(async (router: Router) => callbackRoute(router, door, door.keys.guard));
+  await server.register(async (router: Router) => callbackRoute(router, api, api.keys.guard));
   await server.register(async (scope) => channelRoutes(scope, ingest, channels));
   return server;
 }
 
 /** Long waits and streams end when the server closes, or it would wait for them. */
-function requestSignals(server: FastifyInstance): Door['signalFor'] {
+function requestSignals(server: FastifyInstance): ApiContext['signalFor'] {
   const open = new Set<() => void>();
   server.addHook('preClose', async () => {
     for (const end of open) end();

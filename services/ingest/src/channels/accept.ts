@@ -2,7 +2,7 @@ import { Refusal, type SessionIds, sessionKey, userKey } from '@recado/contracts
 import { type ServiceContext, sql } from '@recado/platform';
 import { acceptIn } from '../inputs/accept.ts';
 import type { Address } from '../inputs/order.ts';
-import { attachmentsToFetch, partsOf, stateOf, type Written } from './message.ts';
+import { attachmentsToFetch, contactState, toParts, type Written } from './message.ts';
 import { deliveryKey, markReceived, wasReceived } from './redelivery.ts';
 
 /** More than a person types. It ends a loop with a program that answers every reply and looks like a person. */
@@ -39,8 +39,8 @@ export async function acceptIncoming(
   const message = {
     kind: 'message',
     messageId: id,
-    parts: partsOf(incoming),
-    stateDelta: stateOf(contact),
+    parts: toParts(incoming),
+    stateDelta: contactState(contact),
   } as const;
   const attachments = attachmentsToFetch(incoming);
   const unfetched =

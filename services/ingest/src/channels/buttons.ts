@@ -3,7 +3,7 @@ import { encodeJson, Refusal, type UserIds } from '@recado/contracts';
 import type { Sql } from '@recado/platform';
 import { clean, spelledOut } from '@recado/text';
 import type { Ingest } from '../inputs/order.ts';
-import type { Reply, Step } from '../replies/deliver.ts';
+import type { ChannelRequest, Reply } from '../replies/deliver.ts';
 import { ownPendingApproval } from '../waits/calls.ts';
 import { answerWait } from '../waits/end.ts';
 
@@ -22,32 +22,32 @@ export interface Question {
 export const POINTER = '👇';
 
 /** A tap on one says its label, as if the user had typed it. Their ids are Recado's, so none can pass for an approval's. */
-export const choicesOf = ({ outcome }: Reply): Button[] =>
+export const choiceButtons = ({ outcome }: Reply): Button[] =>
   (outcome?.reply?.choices ?? []).map(({ label }, index) => ({ id: `choice:${index}`, label: clean(label) }));
 
 interface Sending<Message> {
   words: Message[];
   /** Left out where the user is a group, any of whose members could tap. */
   ask?(question: Question): Message[];
-  send(message: Message, signal: AbortSignal, step: number): Promise<unknown>;
+  send(message: Message, signal: AbortSignal, index: number): Promise<unknown>;
 }
 
 /** An approval has its step even if it is an operator's or has ended, so that a reply's steps are always the same. */
-export function stepsWithApprovals<Message>(
+export function requestsWithApprovals<Message>(
   db: Sql,
   reply: Reply,
   { words, ask, send }: Sending<Message>,
-): Step[] {
+): ChannelRequest[] {
   const approvals = (reply.outcome?.waitingFor ?? []).filter(({ kind }) => kind === 'approval');
-  const messagesByStep = [
+  const messagesByRequest = [
     ...words.map((message) => async () => [message]),
     ...approvals.map(({ id }) => async () => {
       const question = ask && (await questionFor(db, reply, id));
       return question ? ask(question) : [];
     }),
   ];
-  return messagesByStep.map((messages, step) => async (signal) => {
-    for (const message of await messages()) await send(message, signal, step);
+  return messagesByRequest.map((messages, index) => async (signal) => {
+    for (const message of await messages()) await send(message, signal, index);
   });
 }
 

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Stop } from '@recado/platform';
 import type { Ingest } from '../inputs/order.ts';
 import type { Sender } from '../replies/deliver.ts';
-import type { Download, Room } from './download.ts';
+import type { Download, DownloadOptions } from './download.ts';
 import type { Contact } from './message.ts';
 
 export interface SignedRequest {
@@ -18,7 +18,7 @@ export interface Channel extends Sender {
   /** Answers the GET by which the channel asks whether the address is the app's. */
   handshake?(query: SignedRequest['query']): string;
   /** Fetches an attachment, after its message was acknowledged. */
-  download?(source: string, room: Room): Promise<Download>;
+  download?(source: string, options: DownloadOptions): Promise<Download>;
   /** For a channel whose messages do not say who wrote them. It never fails. */
   lookUp?(contact: string): Promise<Contact>;
   /** Throws if the channel does not answer, or refuses the settings. No user notices it. */
@@ -32,4 +32,4 @@ export type Channels = ReadonlyMap<string, ReadonlyMap<string, Channel>>;
 
 export const REQUEST_TIMEOUT_MS = 15_000;
 /** For what no user would miss, such as the sign of typing. */
-export const COURTESY_MS = 2_000;
+export const BEST_EFFORT_MS = 2_000;

@@ -1,6 +1,6 @@
 // One file from a channel. Its address came from outside, so each hop must be to one of the channel's own hosts.
 import { PermanentFailure } from '@recado/platform';
-import { exchange, failureOf } from './request.ts';
+import { exchange, httpError } from './request.ts';
 
 const TIMEOUT_MS = 60_000;
 const MAX_REDIRECTS = 3;
@@ -11,7 +11,7 @@ interface Host {
   headers?: Record<string, string>;
 }
 
-export interface Room {
+export interface DownloadOptions {
   maxBytes: number;
   signal: AbortSignal;
 }
@@ -29,7 +29,7 @@ export class TooLarge extends Unfetchable {
   override message = 'it is too large';
 }
 
-export class Foreign extends Unfetchable {
+export class ForeignHost extends Unfetchable {
   override message = "it is not on the channel's own host";
 }
 
@@ -37,11 +37,15 @@ export class Missing extends Unfetchable {
   override message = 'the channel does not have it';
 }
 
-export async function download(host: Host, address: string, { maxBytes, signal }: Room): Promise<Download> {
+export async function download(
+  host: Host,
+  address: string,
+  { maxBytes, signal }: DownloadOptions,
+): Promise<Download> {
   const init = { headers: host.headers, signal, timeoutMs: TIMEOUT_MS };
   let url = URL.parse(address);
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    if (!url || url.username || url.password || !host.isOwn(url)) throw new Foreign();
+    if (!url || url.username || url.password || !host.isOwn(url)) throw new ForeignHost();
     const answer = await exchange(host.name, url, init, (response) => read(host, response, maxBytes));
     if (typeof answer !== 'string') return answer;
     url = URL.parse(answer, url.href);
@@ -55,7 +59,7 @@ async function read(host: Host, response: Response, maxBytes: number): Promise<D
   const location = headers.get('location');
   if (status >= 300 && status < 400 && location) return location;
   if (status === 404 || status === 410) throw new Missing();
-  if (!response.ok) throw failureOf(host.name, status, headers.get('retry-after'));
+  if (!response.ok) throw httpError(host.name, status, headers.get('retry-after'));
   if (Number(headers.get('content-length')) > maxBytes) throw new TooLarge();
 
   const chunks: Uint8Array[] = [];

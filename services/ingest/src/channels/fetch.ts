@@ -13,13 +13,13 @@ import { publishInput } from '../inputs/bodies.ts';
 import { diagnose } from '../replies/deliver.ts';
 import type { Channel, Channels } from './channel.ts';
 import { type Download, Missing, Unfetchable } from './download.ts';
-import { type Contact, mention, stateOf, unreadable } from './message.ts';
+import { type Contact, contactState, mention, unreadable } from './message.ts';
 
 /** Of one message in all. In base64 that is still within the 20 MB that a model takes in a request. */
 const MAX_BYTES = 14 * 2 ** 20;
-const PATIENCE_MS = 120_000;
+const MAX_WAIT_MS = 120_000;
 /** Chatwoot announces a file while it is still storing it. */
-const MISSING_PATIENCE_MS = 10_000;
+const MISSING_WAIT_MS = 10_000;
 
 type FetchTask = Task<'fetch.due'>;
 type Attachment = Unfetched['attachments'][number];
@@ -37,16 +37,16 @@ export function fetchHandler(channels: Channels, context: ServiceContext): FactH
         fetched.set(attachment.at, partsFor(attachment, file));
       }
       const contact = unfetched.contact ? await channel?.lookUp?.(unfetched.contact) : undefined;
-      await release(task, fetched, contact);
+      await publishFetched(task, fetched, contact);
     },
-    giveUp: (task) => release(task, new Map()),
+    giveUp: (task) => publishFetched(task, new Map()),
   };
 }
 
-function release(task: FetchTask, fetched: Map<number, Part[]>, contact?: Contact): Promise<void> {
+function publishFetched(task: FetchTask, fetched: Map<number, Part[]>, contact?: Contact): Promise<void> {
   const { unfetched: _unfetched, ...message } = task.data;
   const parts = message.parts.flatMap((part, at) => fetched.get(at) ?? [part]);
-  const stateDelta = stateOf(contact) ?? message.stateDelta;
+  const stateDelta = contactState(contact) ?? message.stateDelta;
   return task.complete((tx) => publishInput(tx, { ...message, parts, stateDelta }));
 }
 
@@ -69,7 +69,7 @@ async function fetchFile(
         : diagnose(error);
     },
   };
-  const isLastTry = waitedMs >= PATIENCE_MS;
+  const isLastTry = waitedMs >= MAX_WAIT_MS;
   try {
     return await outages.call(
       files,
@@ -77,11 +77,9 @@ async function fetchFile(
       async () => channel?.download?.(source, { maxBytes, signal }) ?? Promise.reject(new Missing()),
     );
   } catch (err) {
-    if (err instanceof Missing && waitedMs < MISSING_PATIENCE_MS)
-      throw new Outage('An attachment is not there yet', Math.max(250, waitedMs / 2)).within(
-        MISSING_PATIENCE_MS,
-      );
-    if (err instanceof Outage && !isLastTry) throw err.within(PATIENCE_MS - waitedMs);
+    if (err instanceof Missing && waitedMs < MISSING_WAIT_MS)
+      throw new Outage('An attachment is not there yet', Math.max(250, waitedMs / 2)).within(MISSING_WAIT_MS);
+    if (err instanceof Outage && !isLastTry) throw err.within(MAX_WAIT_MS - waitedMs);
     if (!(err instanceof Outage || err instanceof PermanentFailure)) throw err;
     task.log.warn({ err }, 'a message goes on without its attachment');
     return err instanceof Unfetchable ? err.message : 'it could not be fetched';

@@ -146,22 +146,20 @@ function link({ href, text, raw }: Tokens.Link | Tokens.Image, markup: Markup): 
 }
 
 /** Pieces of at most `room` units, which end at a natural break, and never in what `unfinished` matches. */
-export function pieces(text: string, room: number, unfinished: RegExp): string[] {
+export function pieces(text: string, maxChars: number, unfinished: RegExp): string[] {
   const taken: string[] = [];
   for (let rest = text.trim(); rest !== ''; ) {
-    const piece = rest.length <= room ? rest : upToBreak(cut(rest, room)).replace(unfinished, '');
+    const piece = rest.length <= maxChars ? rest : upToBreak(cut(rest, maxChars)).replace(unfinished, '');
     taken.push(piece);
     rest = rest.slice(piece.length);
   }
   return taken;
 }
 
-function upToBreak(room: string): string {
-  const ends = ['\n\n', '\n', ' '].map((mark) => room.lastIndexOf(mark) + mark.length);
-  return room.slice(
-    0,
-    ends.find((end) => end > room.length / 2),
-  );
+function upToBreak(text: string): string {
+  const breaks = ['\n\n', '\n', ' '].map((mark) => text.lastIndexOf(mark) + mark.length);
+  const end = breaks.find((at) => at > text.length / 2);
+  return text.slice(0, end);
 }
 
 /** Splits text that is written with `MARKS`. A block of code that is cut is closed, and opened again. */

@@ -38,7 +38,7 @@ export const unreadable = (what: string): Part => ({
 });
 
 /** Each attachment is a line that says that it cannot be read, until it is fetched. */
-export function partsOf({ text, attachments = [], from }: Written): Part[] {
+export function toParts({ text, attachments = [], from }: Written): Part[] {
   return [
     ...(from ? [{ text: `[From ${inOneLine(from)}]\n` }] : []),
     ...attachments.map(({ name, kind }) => unreadable(name ?? kind ?? 'a file')),
@@ -57,7 +57,7 @@ export function attachmentsToFetch({ attachments = [], from }: Written): Unfetch
 }
 
 /** Tools and the instruction read the contact from the user's state. What is not known is left as it was. */
-export function stateOf({ name, phone }: Contact = {}): JsonObject | undefined {
+export function contactState({ name, phone }: Contact = {}): JsonObject | undefined {
   const known = Object.entries({ 'user:contactName': name, 'user:contactPhone': phone })
     .map(([key, value]) => [key, inOneLine(value ?? '')])
     .filter(([, value]) => value);

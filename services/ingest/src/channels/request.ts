@@ -3,7 +3,7 @@ import { PermanentFailure } from '@recado/platform';
 import { Busy } from '../replies/deliver.ts';
 import { REQUEST_TIMEOUT_MS } from './channel.ts';
 
-const PASSING = new Set([408, 409, 425, 429]);
+const TRANSIENT = new Set([408, 409, 425, 429]);
 
 type Init = RequestInit & { signal: AbortSignal; timeoutMs?: number };
 
@@ -33,14 +33,14 @@ export function request<T = undefined>(
   read?: (response: Response) => Promise<T>,
 ): Promise<T | undefined> {
   return exchange(receiver, url, init, async (response) => {
-    if (!response.ok) throw failureOf(receiver, response.status, response.headers.get('retry-after'));
+    if (!response.ok) throw httpError(receiver, response.status, response.headers.get('retry-after'));
     return read?.(response);
   });
 }
 
-export function failureOf(receiver: string, status: number, retryAfter?: string | null): Error {
+export function httpError(receiver: string, status: number, retryAfter?: string | null): Error {
   const message = `${receiver} answered ${status}`;
-  if (status < 500 && !PASSING.has(status)) return new PermanentFailure(message);
+  if (status < 500 && !TRANSIENT.has(status)) return new PermanentFailure(message);
   const waitMs = /^\d+$/.test(retryAfter ?? '')
     ? Number(retryAfter) * 1000
     : Date.parse(retryAfter ?? '') - Date.now();

@@ -16,8 +16,8 @@ export interface Signing {
 
 export function verifySignature(request: SignedRequest, signing: Signing, secret: string): void {
   const { signatureHeader, label, timestamp } = signing;
-  const signature = headerOf(request, signatureHeader);
-  const seconds = timestamp ? headerOf(request, timestamp.header) : '';
+  const signature = requireHeader(request, signatureHeader);
+  const seconds = timestamp ? requireHeader(request, timestamp.header) : '';
 
   const hmac = createHmac('sha256', secret)
     .update(timestamp?.beforeBody(seconds) ?? '')
@@ -28,7 +28,7 @@ export function verifySignature(request: SignedRequest, signing: Signing, secret
     throw new Refusal('unauthorized', `${timestamp.header} is more than ${TOLERANCE_MINUTES} minutes off.`);
 }
 
-export function headerOf({ headers }: SignedRequest, name: string): string {
+export function requireHeader({ headers }: SignedRequest, name: string): string {
   const value = headers[name.toLowerCase()];
   if (typeof value !== 'string') throw new Refusal('unauthorized', `The request needs ${name}.`);
   return value;
@@ -43,7 +43,7 @@ const digest = (text: string): Buffer => createHash('sha256').update(text).diges
 export const isSame = (offered: string, known: string): boolean =>
   timingSafeEqual(digest(offered), digest(known));
 
-export function jsonOf({ body }: SignedRequest): unknown {
+export function parseBody({ body }: SignedRequest): unknown {
   try {
     return JSON.parse(body.toString());
   } catch {

@@ -23,7 +23,7 @@ export function open(app: string, config: unknown): Channel {
   const signer = new Webhook(secret);
 
   return {
-    stepsFor(_context, { id, user, session, messageId, text, outcome, approval, endedAt }) {
+    requestsFor(_context, { id, user, session, messageId, text, outcome, approval, endedAt }) {
       const body = encodeJson({
         type: outcome ? 'message.ended' : approval ? 'approval.requested' : 'reply.written',
         timestamp: new Date(endedAt).toISOString(),

@@ -27,7 +27,7 @@ import type { Limits } from './limits.ts';
 import { asMessage, findMessage, fromRow, type Message, readMessage } from './messages.ts';
 import {
   type Address,
-  addressOf,
+  findAddress,
   giveNumberBack,
   type Ingest,
   reserveReply,
@@ -59,7 +59,7 @@ export async function acceptUnprompted(
   ids: SessionIds,
   input: Unnumbered,
 ): Promise<Message> {
-  return acceptIn(tx, ingest, ids, input, await addressOf(tx, ingest, ids));
+  return acceptIn(tx, ingest, ids, input, await findAddress(tx, ingest, ids));
 }
 
 export function acceptIn(
@@ -72,7 +72,7 @@ export function acceptIn(
 ): Promise<Message> {
   const { messageId } = input;
   const [owner, key] = [userKey(ids), messageKey(ids, messageId)];
-  const bodyHash = keyOf(canonicalJson(bodyOf(input)));
+  const bodyHash = keyOf(canonicalJson(comparedContent(input)));
   const attributes = { 'session.id': ids.session, 'messaging.message.id': messageId };
 
   return traced('accept message', { kind: SpanKind.PRODUCER, attributes }, async () => {
@@ -119,7 +119,7 @@ export function acceptIn(
 }
 
 /** What two inputs of one id must share to be the same. */
-function bodyOf(input: Unnumbered): unknown {
+function comparedContent(input: Unnumbered): unknown {
   if (input.kind === 'message') return input.parts;
   if (input.kind === 'retry') return input.failedId;
   return [input.kind, 'text' in input ? input.text : input.call.id];

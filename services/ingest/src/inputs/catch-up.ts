@@ -8,20 +8,20 @@ const ASK_MS = 2_000;
 export async function catchUpWithAgent(context: ServiceContext): Promise<Stop> {
   let after: string | undefined = (await context.store.outbox.newestId()) ?? '';
 
-  async function goOn(): Promise<void> {
+  async function catchUp(): Promise<void> {
     while (after !== undefined) {
       const page: Answer<'facts.received'> = await context.bus.ask('facts.received', { after }, ASK_MS);
-      for (const fact of page) await takeOver(context, fact);
+      for (const fact of page) await restoreCounters(context, fact);
       after = page.at(-1)?.id;
     }
   }
-  const attempt = (): Promise<void> =>
-    goOn().catch((err) => context.log.debug({ err }, 'the agent has not been asked yet'));
-  await attempt();
-  return every(ASK_MS, attempt);
+  const tryCatchUp = (): Promise<void> =>
+    catchUp().catch((err) => context.log.debug({ err }, 'the agent has not been asked yet'));
+  await tryCatchUp();
+  return every(ASK_MS, tryCatchUp);
 }
 
-async function takeOver(
+async function restoreCounters(
   { store }: ServiceContext,
   { owner, generation, lane, seq }: Answer<'facts.received'>[number],
 ): Promise<void> {

@@ -13,7 +13,7 @@ export interface Ingest extends ServiceContext {
   channels: ReadonlyMap<string, { has(name: string): boolean }>;
 }
 
-export const webhookOf = ({ channels }: Ingest, app: string): Address | undefined =>
+export const appWebhook = ({ channels }: Ingest, app: string): Address | undefined =>
   channels.get(app)?.has('webhook') ? { channel: 'webhook', address: {} } : undefined;
 
 /** Where the replies to one input go, and their number among the session's. */
@@ -47,11 +47,11 @@ export function setAddress(tx: Sql, ids: SessionIds, address: Address): Promise<
 }
 
 /** Where the user was last heard, or else the app's webhook. */
-export async function addressOf(db: Sql, ingest: Ingest, ids: SessionIds): Promise<Address | undefined> {
+export async function findAddress(db: Sql, ingest: Ingest, ids: SessionIds): Promise<Address | undefined> {
   const row = await db.first<{ address: string | null }>(
     sql`select address from ingest_sequences where session = ${sessionKey(ids)}`,
   );
-  return row?.address ? JSON.parse(row.address) : webhookOf(ingest, ids.app);
+  return row?.address ? JSON.parse(row.address) : appWebhook(ingest, ids.app);
 }
 
 /**

@@ -30,7 +30,7 @@ export const inputByReference: ByReference<'input.accepted', Input> = {
   }),
   async load(tx, placeholder) {
     const input = (await readBody(tx, placeholder)) ?? placeholder;
-    return 'messageId' in input ? { ...input, ended: await endingOf(tx, input) } : input;
+    return 'messageId' in input ? { ...input, ended: await readEnding(tx, input) } : input;
   },
 };
 
@@ -45,9 +45,9 @@ export const cancellationByReference: ByReference<'cancel.requested', FactData<'
   },
 };
 
-async function endingOf(db: Sql, input: Ask<'input.ended'>): Promise<Ended | undefined> {
+async function readEnding(db: Sql, input: Ask<'input.ended'>): Promise<Ended | undefined> {
   const row = await db.first<{ outcome: string | null; transcripts: string | null }>(
-    sql`select outcome, transcripts from ingest_messages where ${rowOf(input)}`,
+    sql`select outcome, transcripts from ingest_messages where ${isMessageRow(input)}`,
   );
   if (!row) return {};
   const transcripts = row.transcripts ? JSON.parse(row.transcripts) : undefined;
@@ -59,12 +59,12 @@ export function keepTranscripts(
   { transcripts, ...input }: FactData<'message.transcribed'>,
 ): Promise<void> {
   return tx.write(
-    sql`update ingest_messages set transcripts = ${JSON.stringify(transcripts)} where ${rowOf(input)}`,
+    sql`update ingest_messages set transcripts = ${JSON.stringify(transcripts)} where ${isMessageRow(input)}`,
   );
 }
 
 /** A session that was deleted may have given the id to another message since. */
-const rowOf = (input: Ask<'input.ended'>): Statement =>
+const isMessageRow = (input: Ask<'input.ended'>): Statement =>
   sql`key = ${messageKey(input, input.messageId)} and seq = ${input.seq}`;
 
 export function replayQueries({
@@ -72,7 +72,7 @@ export function replayQueries({
   store,
 }: ServiceContext): QueryHandlers<'ingest', 'facts.resend' | 'input.ended'> {
   return {
-    'input.ended': async (input) => ({ ended: await endingOf(db, input) }),
+    'input.ended': async (input) => ({ ended: await readEnding(db, input) }),
 
     async 'facts.resend'(gap) {
       // Asked first, since a fetch that ends meanwhile leaves its input in the outbox.

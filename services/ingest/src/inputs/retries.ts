@@ -16,7 +16,7 @@ import { readBody } from './bodies.ts';
 import { findMessage, type Message, readMessage } from './messages.ts';
 
 /** A message has one retry, so asking twice gives the same one. If that fails too, it is the one to retry. */
-export const retryIdOf = (failedId: string): string => `retry-${keyOf(failedId)}`;
+export const retryId = (failedId: string): string => `retry-${keyOf(failedId)}`;
 
 export async function retryMessage(
   context: ServiceContext,
@@ -41,7 +41,7 @@ export async function answerAgain(
   const { retries, replyTo } = (await findMessage(context.db, messageKey(ids, failedId))) ?? {};
   const retry = {
     kind: 'retry' as const,
-    messageId: retryIdOf(failedId),
+    messageId: retryId(failedId),
     failedId,
     firstId: retries ?? failedId,
     claims,
@@ -58,16 +58,16 @@ export const Unanswered = z.object({
 export type Unanswered = z.infer<typeof Unanswered>;
 
 /** Where a page of failed messages starts: after this time, session and number. */
-type Place = [receivedAt: number, session: string, seq: number];
+type RetryCursor = [receivedAt: number, session: string, seq: number];
 
 const PAGE = 100;
 
 /** Failed messages that have no retry yet, and after which their session has had no answer, oldest first. */
 export async function findUnanswered(
   db: Sql,
-  after: Place,
+  after: RetryCursor,
   only?: SessionIds,
-): Promise<{ messages: Unanswered[]; next?: Place }> {
+): Promise<{ messages: Unanswered[]; next?: RetryCursor }> {
   const rows = await db.all<{ receivedAt: number; session: string; seq: number; subject: string | null }>(sql`
     select received_at, session, seq, subject from ingest_messages as message
     where status = 'failed' and received_at >= ${after[0]} ${only ? sql`and session = ${sessionKey(only)}` : sql``}
@@ -81,7 +81,7 @@ export async function findUnanswered(
   for (const { subject } of rows) {
     if (subject === null) continue;
     const message = Unanswered.parse(subjectOf(subject));
-    if (!(await findMessage(db, messageKey(message, retryIdOf(message.messageId))))) messages.push(message);
+    if (!(await findMessage(db, messageKey(message, retryId(message.messageId))))) messages.push(message);
   }
   const last = rows[PAGE - 1];
   return { messages, next: last && [last.receivedAt, last.session, last.seq] };
@@ -90,7 +90,7 @@ export async function findUnanswered(
 /** Retries a session's unanswered messages, and counts them. */
 export async function retrySession(context: ServiceContext, ids: SessionIds): Promise<number> {
   const failed: Unanswered[] = [];
-  for (let after: Place | undefined = [0, '', 0]; after; ) {
+  for (let after: RetryCursor | undefined = [0, '', 0]; after; ) {
     const page = await findUnanswered(context.db, after, ids);
     failed.push(...page.messages);
     after = page.next;

@@ -17,10 +17,10 @@ export async function withOutcome(
 
   const deadline = Date.now() + seconds * 1000;
   const wakeup = new Wakeup(signal);
-  let heard: Outcome | undefined;
+  let notified: Outcome | undefined;
   const key = messageKey(ids, id);
   const stopListening = bus.listen('outcome', key, (outcome) => {
-    heard = outcome;
+    notified = outcome;
     wakeup.notify();
   });
   try {
@@ -30,8 +30,8 @@ export async function withOutcome(
       // The message is accepted, so a read that fails leaves it pending and is no reason to refuse it.
       // One that was a wait has been given its number meanwhile.
       message =
-        heard && message.seq > 0
-          ? asMessage(id, message.seq, heard)
+        notified && message.seq > 0
+          ? asMessage(id, message.seq, notified)
           : await rereadMessage(db, key, message).catch(() => message);
     }
     return message;

@@ -1,6 +1,6 @@
 /** Lets a loop sleep until something rings, and miss no ring that came while it was busy. */
 export class Wakeup {
-  #rung = false;
+  #isNotified = false;
   #wake?: () => void;
 
   constructor(readonly signal: AbortSignal) {
@@ -8,13 +8,13 @@ export class Wakeup {
   }
 
   readonly notify = (): void => {
-    this.#rung = true;
+    this.#isNotified = true;
     this.#wake?.();
   };
 
   /** Returns at the next notify, when the signal aborts, or after the time. Says whether it has rung. */
   async wait(ms: number): Promise<boolean> {
-    if (!this.#rung && !this.signal.aborted) {
+    if (!this.#isNotified && !this.signal.aborted) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
@@ -22,8 +22,8 @@ export class Wakeup {
       });
       clearTimeout(timer);
     }
-    const hasRung = this.#rung;
-    this.#rung = false;
-    return hasRung;
+    const wasNotified = this.#isNotified;
+    this.#isNotified = false;
+    return wasNotified;
   }
 }

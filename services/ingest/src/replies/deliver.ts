@@ -27,7 +27,7 @@ export const withChoices = ({ text, outcome }: Reply): string =>
   [text, ...(outcome?.reply?.choices ?? []).map(({ label }) => `• ${label}`)].filter(Boolean).join('\n');
 
 /** One request to a channel. It throws `PermanentFailure` for a refusal. Whatever else it throws is an outage. */
-export type Step = (signal: AbortSignal) => Promise<unknown>;
+export type ChannelRequest = (signal: AbortSignal) => Promise<unknown>;
 
 /** The channel asked for a wait. */
 export class Busy extends Error {
@@ -41,11 +41,11 @@ export class Busy extends Error {
 
 export interface Sender {
   /** What sending the reply takes. The same reply gives the same steps, since those that are done are counted. */
-  stepsFor(context: ServiceContext, reply: Reply): Step[];
+  requestsFor(context: ServiceContext, reply: Reply): ChannelRequest[];
 }
 
 const HOUR_MS = 3_600_000;
-const PATIENCE_HOURS = 24;
+const RETRY_HOURS = 24;
 
 export function diagnose(error: unknown): ReturnType<Dependency['diagnose']> {
   if (error instanceof PermanentFailure) return 'there';
@@ -67,11 +67,13 @@ export function deliveryHandler(
         name: `The ${data.channel} channel of ${data.app}`,
         diagnose: (error) => (signal.aborted ? undefined : diagnose(error)),
       };
-      const isOverdue = Date.now() - data.endedAt > PATIENCE_HOURS * HOUR_MS;
+      const isOverdue = Date.now() - data.endedAt > RETRY_HOURS * HOUR_MS;
 
       const { resend } = data;
-      const steps = sender.stepsFor(context, { ...data, id }).slice(resend?.step, resend && resend.step + 1);
-      const noteDone = (stepsDone: number): Promise<unknown> =>
+      const requests = sender
+        .requestsFor(context, { ...data, id })
+        .slice(resend?.step, resend && resend.step + 1);
+      const saveProgress = (stepsDone: number): Promise<unknown> =>
         task.advance((tx) =>
           tx.insert('ingest_deliveries', [{ id, owner: userKey(data), stepsDone }], {
             key: 'id',
@@ -83,22 +85,20 @@ export function deliveryHandler(
       );
       if (resend?.failure && !progress) {
         // The row tells an operator's retry from this first time.
-        await noteDone(0);
+        await saveProgress(0);
         throw new PermanentFailure(resend.failure);
       }
-      for (const [index, step] of [...steps.entries()].slice(progress?.stepsDone)) {
+      for (const [index, request] of [...requests.entries()].slice(progress?.stepsDone)) {
         signal.throwIfAborted();
         const caller = { waitedMs: task.waitedMs, isHurried: task.isHurried || isOverdue };
         // Of a request that failed, only the cause says why.
         const send = (): Promise<unknown> =>
-          step(signal).catch((error: Error) => Promise.reject(error.cause ?? error));
+          request(signal).catch((error: Error) => Promise.reject(error.cause ?? error));
         await context.outages.call(channel, caller, send).catch((error: unknown) => {
           const givesUp = isOverdue && error instanceof Outage;
-          throw givesUp
-            ? new PermanentFailure(`Not sent in ${PATIENCE_HOURS} hours. ${error.message}`)
-            : error;
+          throw givesUp ? new PermanentFailure(`Not sent in ${RETRY_HOURS} hours. ${error.message}`) : error;
         });
-        if (index < steps.length - 1) await noteDone(index + 1);
+        if (index < requests.length - 1) await saveProgress(index + 1);
       }
       await task.complete((tx) => tx.run(sql`delete from ingest_deliveries where id = ${id}`));
     },

@@ -18,7 +18,7 @@ import { exportedProfile } from './profile.ts';
 const PAGE = 500;
 
 /** Where a session is held: in these rows of the archive, and in the agent's log. */
-interface Holding {
+interface Sources {
   rows?: number[];
   isLive?: boolean;
 }
@@ -32,7 +32,7 @@ export async function exportUser(context: ServiceContext, user: UserRef): Promis
   const lists: List[] = [];
   for (const service of EXPORTING_SERVICES)
     for (const list of await bus.ask(`${service}.listExport`, user)) lists.push({ ...list, service });
-  const held = new Map<string, Holding>();
+  const held = new Map<string, Sources>();
   for (let after: number | undefined = 0; after !== undefined; ) {
     const page: Answer<'session.list'> = await bus.ask('session.list', { ...user, after, limit: PAGE });
     for (const { id } of page.sessions) held.set(id, { isLive: true });
@@ -68,7 +68,7 @@ async function* writeList(
 }
 
 /** The archive comes first. It is the older part of the log, or all that is left of it. */
-async function* writeSession(bus: Bus, ref: SessionRef, { rows, isLive }: Holding): AsyncGenerator<string> {
+async function* writeSession(bus: Bus, ref: SessionRef, { rows, isLive }: Sources): AsyncGenerator<string> {
   const log = new ExportedLog();
   yield `${encodeJson({ id: ref.session, appName: ref.app, userId: ref.user }).slice(0, -1)},"events":[`;
   for (const row of rows ?? []) yield log.write(await bus.ask('archive.read', { ...ref, row }));

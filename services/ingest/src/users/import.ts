@@ -10,7 +10,7 @@ export function importSessions(
   after: number,
 ): Promise<void> {
   const now = Date.now() / 1000;
-  const cut = sessions.map((session) => ({ ...session, pieces: piecesOf(timedEvents(session, now)) }));
+  const cut = sessions.map((session) => ({ ...session, pieces: splitEvents(timedEvents(session, now)) }));
 
   return store.writeAsPresent(userKey(user), async (tx, generation) => {
     for (const { id: session, state, lastUpdateTime, pieces } of cut) {
@@ -25,7 +25,7 @@ export function importSessions(
   });
 }
 
-function piecesOf(events: Event[]): Event[][] {
+function splitEvents(events: Event[]): Event[][] {
   const pieces = new Pieces<Event>();
   return [...events.map((event) => pieces.add(event)).filter((piece) => piece !== undefined), pieces.rest()];
 }

@@ -27,23 +27,23 @@ export function editEntry(
   text: string | null,
 ): Promise<void> {
   return store.writeAsPresent(userKey(user), async (tx, generation) => {
-    const head = await nextOf(tx, { ...user, generation }, entryKey(userKey(user), entry));
+    const head = await nextRecordHead(tx, { ...user, generation }, entryKey(userKey(user), entry));
     if (text === null) return record(tx, { ...head, kind: 'deletion', removes: true });
-    await requireRoom(tx, head.owner, head.subject);
+    await requireUnderLimit(tx, head.owner, head.subject);
     await record(tx, { ...head, kind: 'edit', entry, text: clean(text).trim() });
   });
 }
 
 export function forgetSession({ store }: ServiceContext, ids: SessionIds): Promise<void> {
   return store.writeAsPresent(userKey(ids), async (tx, generation) => {
-    const head = await nextOf(tx, { ...ids, generation }, sessionKey(ids));
+    const head = await nextRecordHead(tx, { ...ids, generation }, sessionKey(ids));
     await store.discardFacts(tx, { owner: head.owner.key, lane: head.subject, only: 'session.imported' });
     await record(tx, { ...head, kind: 'forgetting', removes: true });
   });
 }
 
 /** A subject's records are made one at a time, and each is later than the last, whatever the clocks say. */
-async function nextOf(
+async function nextRecordHead(
   tx: Transaction,
   user: UserRef,
   subject: string,
@@ -55,7 +55,11 @@ async function nextOf(
   return { id: keyOf(subject, at), owner, app: user.app, subject, at };
 }
 
-async function requireRoom(tx: Transaction, { key, generation }: Owner, subject: string): Promise<void> {
+async function requireUnderLimit(
+  tx: Transaction,
+  { key, generation }: Owner,
+  subject: string,
+): Promise<void> {
   const { others } = await tx.one<{ others: number }>(sql`
     select count(distinct subject) as others from ${journal.table}
     where owner = ${key} and generation = ${generation} and kind = 'edit' and subject <> ${subject}`);

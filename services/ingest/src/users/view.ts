@@ -79,12 +79,12 @@ function wordsIn(event: Event): Part[] {
 }
 
 /** Passes an attempt's tokens from its first to the first that was missed, so that no text is shown with a hole. */
-export function untornTokens(): (token: Notice<'token'>) => boolean {
-  let heard = { attempt: '', length: 0 };
+export function gaplessTokens(): (token: Notice<'token'>) => boolean {
+  let passed = { attempt: '', length: 0 };
   return ({ attempt, text, offset }) => {
-    const length = attempt === heard.attempt ? heard.length : 0;
+    const length = attempt === passed.attempt ? passed.length : 0;
     if (offset !== length) return false;
-    heard = { attempt, length: length + text.length };
+    passed = { attempt, length: length + text.length };
     return true;
   };
 }

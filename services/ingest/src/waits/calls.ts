@@ -11,7 +11,7 @@ import {
   type Wait,
 } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '@recado/platform';
-import { type Ingest, markUsed, webhookOf } from '../inputs/order.ts';
+import { appWebhook, type Ingest, markUsed } from '../inputs/order.ts';
 import {
   findWait,
   findWaits,
@@ -36,7 +36,7 @@ export function openWait(
     const row = { key, ids, kind: wait.kind, changedAt: Date.now(), dueAt, wait };
     const id = await putWait(tx, row);
     const [approval] = asApproval({ ...row, id });
-    const webhook = webhookOf(ingest, ids.app);
+    const webhook = appWebhook(ingest, ids.app);
     if (approval && webhook)
       await tx.publish('reply.due', { ...ref, ...webhook, messageId, approval, endedAt: Date.now() });
     return { id };
@@ -57,7 +57,12 @@ async function sameApproval(
 }
 
 /** An approval or a callback, by the id that its turn was given. */
-export async function waitOf({ db }: Ingest, app: string, kind: Wait['kind'], id: string): Promise<WaitRow> {
+export async function requireWait(
+  { db }: Ingest,
+  app: string,
+  kind: Wait['kind'],
+  id: string,
+): Promise<WaitRow> {
   const [row] = await findWaits(db, sql`id = ${id} and app = ${app} and kind = ${kind}`);
   if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);
   return row;

@@ -13,17 +13,17 @@ import { type PeriodicJob, RetryLater, sql, type Transaction } from '@recado/pla
 import { acceptUnprompted } from '../inputs/accept.ts';
 import { findMessage, type Message, readMessage } from '../inputs/messages.ts';
 import { type Ingest, markUsed } from '../inputs/order.ts';
-import { findWait, findWaits, type How, isOpen, markEnded, type WaitRow } from './store.ts';
+import { type Ending, findWait, findWaits, isOpen, markEnded, type WaitRow } from './store.ts';
 
 const DUE_PER_COMMIT = 50;
 
 /** With neither, the time has come. */
 type Answer = { decision?: Decision; result?: JsonObject };
 
-const howOf = ({ decision, result }: Answer): How =>
+const toEnding = ({ decision, result }: Answer): Ending =>
   decision ? (decision.approved ? 'approved' : 'refused') : result ? 'answered' : 'due';
 
-function inputOf(wait: Wait, id: string, { decision, result }: Answer): Unnumbered {
+function toInput(wait: Wait, id: string, { decision, result }: Answer): Unnumbered {
   if (wait.kind === 'trigger') return { kind: 'trigger', messageId: id, text: wait.text };
   const ofCall = { messageId: id, call: wait.call, claims: wait.claims };
   if (wait.kind === 'callback') return { kind: 'callback', ...ofCall, result };
@@ -37,8 +37,8 @@ async function endWait(
   wait: Wait,
   answer: Answer,
 ): Promise<Message> {
-  await markEnded(tx, row.key, howOf(answer));
-  const input = inputOf(wait, row.id, answer);
+  await markEnded(tx, row.key, toEnding(answer));
+  const input = toInput(wait, row.id, answer);
   // A message that has taken the id meanwhile must not swallow the wait.
   if (await findMessage(tx, messageKey(row.ids, row.id))) input.messageId = keyOf(row.key, row.changedAt);
   return acceptUnprompted(tx, ingest, row.ids, input);
@@ -51,7 +51,7 @@ export function answerWait(ingest: Ingest, { key, ids, kind }: WaitRow, answer: 
     const row = await findWait(tx, key);
     if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);
     if (row.wait && row.dueAt > Date.now()) return endWait(tx, ingest, row, row.wait, answer);
-    if (row.ended === howOf(answer)) return readMessage(tx, ids, row.id);
+    if (row.ended === toEnding(answer)) return readMessage(tx, ids, row.id);
     const how = row.ended && row.ended !== 'due' ? `was ${row.ended}` : 'has expired';
     throw new Refusal('wait-ended', `This ${kind} ${how}, and that stands.`);
   });
@@ -69,7 +69,7 @@ export async function endDueWaits(tx: Transaction, ingest: Ingest, session: stri
 }
 
 /** It reads only the index of open waits by time, so those that are not yet due cost nothing. */
-export function clock(ingest: Ingest): PeriodicJob {
+export function dueWaitsJob(ingest: Ingest): PeriodicJob {
   return {
     find: (notYetFound) =>
       ingest.db.all(sql`

@@ -15,7 +15,7 @@ import { type Sql, type Statement, sql, type Table } from '@recado/platform';
 
 const MAX_OPEN_WAITS = 1_000;
 
-export type How = 'approved' | 'refused' | 'answered' | 'due' | 'withdrawn';
+export type Ending = 'approved' | 'refused' | 'answered' | 'due' | 'withdrawn';
 
 export interface WaitRow {
   key: string;
@@ -27,7 +27,7 @@ export interface WaitRow {
   dueAt: number;
   /** One of these two is set. */
   wait?: Wait;
-  ended?: How;
+  ended?: Ending;
 }
 
 export const waitKey = (ids: SessionIds, kind: Wait['kind'], name: string): string =>
@@ -100,7 +100,7 @@ export async function putWait(
 }
 
 /** What it waited for is forgotten. The row stays, to answer a repeat and to outdate a replay. */
-export async function markEnded(tx: Sql, key: string, ended: How): Promise<void> {
+export async function markEnded(tx: Sql, key: string, ended: Ending): Promise<void> {
   await tx.run(sql`update ingest_waits set wait = null, ended = ${ended} where key = ${key} and ${isOpen}`);
 }
 

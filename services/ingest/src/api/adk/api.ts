@@ -2,7 +2,7 @@
 import { REFUSALS, Refusal } from '@recado/contracts';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { Door, Router } from '../door.ts';
+import type { ApiContext, Router } from '../context.ts';
 import { withoutCredentials } from './credentials.ts';
 import { allowLocalPages } from './local-pages.ts';
 import { runRoutes } from './run.ts';
@@ -12,7 +12,7 @@ import { sessionRoutes } from './sessions.ts';
 const ADK_VERSION = '2.6.0';
 
 /** Needs a scope of its own, for its errors and CORS. */
-export async function adkApi(scope: Router, door: Door): Promise<void> {
+export async function adkApi(scope: Router, api: ApiContext): Promise<void> {
   // ADK publishes the OpenAPI document of these routes, so they stay out of Recado's.
   scope.addHook('onRoute', (route) => {
     route.schema = { ...route.schema, hide: true };
@@ -24,7 +24,7 @@ export async function adkApi(scope: Router, door: Door): Promise<void> {
   scope.get('/health', async () => ({ status: 'ok' }));
 
   await scope.register(async (router: Router) => {
-    router.addHook('onRequest', door.keys.anyKeyGuard);
+    router.addHook('onRequest', api.keys.anyKeyGuard);
     router.get('/version', async () => ({
       version: ADK_VERSION,
       language: 'typescript',
@@ -34,15 +34,15 @@ export async function adkApi(scope: Router, door: Door): Promise<void> {
       '/list-apps',
       { schema: { querystring: z.object({ detailed: z.stringbool().default(false) }) } },
       async (request) => {
-        const apps = [...door.apps].filter((app) => door.keys.opens(request, app));
+        const apps = [...api.apps].filter((app) => api.keys.opens(request, app));
         return request.query.detailed ? { apps: apps.map(describeApp) } : apps;
       },
     );
-    runRoutes(router, door);
+    runRoutes(router, api);
   });
   await scope.register(async (router: Router) => {
-    router.addHook('onRequest', door.keys.guard);
-    sessionRoutes(router, door);
+    router.addHook('onRequest', api.keys.guard);
+    sessionRoutes(router, api);
   });
 }
 

@@ -1,12 +1,12 @@
 // ADK's server keeps the secrets in a tool's auth data from its clients, though its stores hold them.
 import { isJsonObject } from '@recado/contracts';
 
-const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().split(/\s+/));
+const wordSet = (text: string): Set<string> => new Set(text.toLowerCase().split(/\s+/));
 
-const SECRETS = wordsOf(`password token additionalHeaders clientSecret authResponseUri authCode accessToken
+const SECRETS = wordSet(`password token additionalHeaders clientSecret authResponseUri authCode accessToken
   refreshToken idToken codeVerifier privateKeyId privateKey apiKey`);
-const AUTH_FIELDS = wordsOf('requestedAuthConfigs rawAuthCredential exchangedAuthCredential');
-const AUTH_TYPES = wordsOf('apiKey http oauth2 openIdConnect serviceAccount');
+const AUTH_FIELDS = wordSet('requestedAuthConfigs rawAuthCredential exchangedAuthCredential');
+const AUTH_TYPES = wordSet('apiKey http oauth2 openIdConnect serviceAccount');
 const CREDENTIAL_REQUEST = 'adk_request_credential';
 
 /** Names come in camelCase and in snake_case. */

@@ -1,5 +1,5 @@
 import { isLoopback } from '@recado/platform/http/guard';
-import type { Router } from '../door.ts';
+import type { Router } from '../context.ts';
 
 /**
  * CORS for pages that are served from this machine, as ADK's web UI is, and for no other site. Only the given

@@ -2,75 +2,75 @@
 import { randomUUID } from 'node:crypto';
 import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { acceptInput } from '../../inputs/accept.ts';
-import { waitOf } from '../../waits/calls.ts';
+import { requireWait } from '../../waits/calls.ts';
 import { answerWait } from '../../waits/end.ts';
-import { type Door, type Router, requireApp } from '../door.ts';
-import { frameOf, HEARTBEAT, sendFrames } from '../event-stream.ts';
+import { type ApiContext, type Router, requireApp } from '../context.ts';
+import { HEARTBEAT, sendFrames, toFrame } from '../event-stream.ts';
 import { countEvents } from '../follow/log.ts';
 import { followRun, type StartedRun } from '../follow/run.ts';
 import { withoutCredentials } from './credentials.ts';
 import { type Confirmation, Run } from './requests.ts';
 
-export function runRoutes(router: Router, door: Door): void {
+export function runRoutes(router: Router, api: ApiContext): void {
   const schema = { body: Run };
 
   router.post('/run', { schema }, async ({ body }, reply) => {
-    door.keys.require(reply, body.appName);
-    const signal = door.signalFor(reply);
+    api.keys.require(reply, body.appName);
+    const signal = api.signalFor(reply);
     const events: Event[] = [];
-    for await (const event of await start(door, { ...body, streaming: false }, signal))
+    for await (const event of await start(api, { ...body, streaming: false }, signal))
       if (event) events.push(event);
     return events;
   });
 
   router.post('/run_sse', { schema }, async ({ body }, reply) => {
-    door.keys.require(reply, body.appName);
-    const events = await start(door, body, door.signalFor(reply));
-    return sendFrames(reply, framesOf(door, events));
+    api.keys.require(reply, body.appName);
+    const events = await start(api, body, api.signalFor(reply));
+    return sendFrames(reply, toFrames(api, events));
   });
 }
 
-async function start(door: Door, run: Run, signal: AbortSignal): Promise<StartedRun> {
+async function start(api: ApiContext, run: Run, signal: AbortSignal): Promise<StartedRun> {
   const { newMessage, streaming = false, stateDelta, customMetadata } = run;
   const ids = { app: run.appName, user: run.userId, session: run.sessionId };
-  requireApp(door, ids.app);
-  const [messageId, after] = [randomUUID(), await countEvents(door, ids)];
+  requireApp(api, ids.app);
+  const [messageId, after] = [randomUUID(), await countEvents(api, ids)];
   if ('confirmations' in newMessage) {
-    const decided = await decide(door, ids, newMessage.confirmations);
+    const decided = await decide(api, ids, newMessage.confirmations);
     return (async function* () {
-      for (const messageId of decided) yield* followRun(door, { ids, messageId, after, streaming }, signal);
+      for (const messageId of decided) yield* followRun(api, { ids, messageId, after, streaming }, signal);
     })();
   }
-  await acceptInput(door, ids, {
+  await acceptInput(api, ids, {
     kind: 'message',
     messageId,
     parts: newMessage.parts,
     stateDelta,
     customMetadata,
   });
-  return followRun(door, { ids, messageId, after, streaming }, signal);
+  return followRun(api, { ids, messageId, after, streaming }, signal);
 }
 
 /** Returns the ids of the messages that the decisions have become. One that was made before has no events to give. */
-async function decide(door: Door, ids: SessionIds, confirmations: Confirmation[]): Promise<string[]> {
+async function decide(api: ApiContext, ids: SessionIds, confirmations: Confirmation[]): Promise<string[]> {
   const decided: string[] = [];
   for (const { id, approved } of confirmations) {
-    const row = await waitOf(door, ids.app, 'approval', id);
+    const row = await requireWait(api, ids.app, 'approval', id);
     if (sessionKey(row.ids) !== sessionKey(ids))
       throw new Refusal('not-found', 'This session has no approval with this id.');
-    const message = await answerWait(door, row, { decision: { approved } });
+    const message = await answerWait(api, row, { decision: { approved } });
     if (!row.ended) decided.push(message.id);
   }
   return decided;
 }
 
-async function* framesOf({ log }: Door, events: StartedRun): AsyncGenerator<string> {
+async function* toFrames({ log }: ApiContext, events: StartedRun): AsyncGenerator<string> {
   try {
-    for await (const event of events) yield event ? frameOf(withoutCredentials(event)) : HEARTBEAT;
+    for await (const event of events) yield event ? toFrame(withoutCredentials(event)) : HEARTBEAT;
   } catch (err) {
     if (!(err instanceof Refusal)) log.error({ err }, 'a run could not be followed');
     const error =
       err instanceof Refusal ? err.message : 'The run could not be followed. The log has the cause.';
-    yield frameOf({ error });
+    yield toFrame({ error });
   }
 }

@@ -13,7 +13,7 @@ import type { FastifyReply } from 'fastify';
 import { present } from '../../users/generations.ts';
 import { importSessions } from '../../users/import.ts';
 import { deleteSession } from '../../users/sessions.ts';
-import type { Door, Router } from '../door.ts';
+import type { ApiContext, Router } from '../context.ts';
 import { countEvents, readSession } from '../follow/log.ts';
 import { CreateSession, UpdateMemory, UpdateSession } from './requests.ts';
 
@@ -21,36 +21,36 @@ const USER = '/apps/:app/users/:user';
 const SESSION = `${USER}/sessions/:session`;
 const SESSIONS_PER_READ = 1_000;
 
-export function sessionRoutes(router: Router, door: Door): void {
-  router.get(`${USER}/sessions`, { schema: { params: UserIds } }, ({ params }) => list(door, params));
+export function sessionRoutes(router: Router, api: ApiContext): void {
+  router.get(`${USER}/sessions`, { schema: { params: UserIds } }, ({ params }) => list(api, params));
 
   router.post(
     `${USER}/sessions`,
     { schema: { params: UserIds, body: CreateSession.nullish() } },
     ({ params, body }, reply) =>
-      create(door, { ...params, session: body?.sessionId ?? randomUUID() }, body ?? {}, reply),
+      create(api, { ...params, session: body?.sessionId ?? randomUUID() }, body ?? {}, reply),
   );
 
   router.post(
     SESSION,
     { schema: { params: SessionIds, body: AnyObject.nullish() } },
-    ({ params, body }, reply) => create(door, params, { state: body ?? {} }, reply),
+    ({ params, body }, reply) => create(api, params, { state: body ?? {} }, reply),
   );
 
-  router.get(SESSION, { schema: { params: SessionIds } }, ({ params }) => readSession(door, params));
+  router.get(SESSION, { schema: { params: SessionIds } }, ({ params }) => readSession(api, params));
 
   router.patch(
     SESSION,
     { schema: { params: SessionIds, body: UpdateSession } },
     async ({ params: ids, body: { stateDelta } }) => {
       const event = { invocationId: `p-${randomUUID()}`, author: 'user', actions: { stateDelta } };
-      await append(door, ids, completed(event));
-      return readSession(door, ids);
+      await append(api, ids, completed(event));
+      return readSession(api, ids);
     },
   );
 
   router.delete(SESSION, { schema: { params: SessionIds } }, async ({ params: ids }) => {
-    await deleteSession(door, ids);
+    await deleteSession(api, ids);
     return null;
   });
 
@@ -59,18 +59,18 @@ export function sessionRoutes(router: Router, door: Door): void {
     { schema: { params: UserIds, body: UpdateMemory } },
     async ({ params: ids, body }) => {
       // The events are handed over now. A `finish` would read them later, when the caller may have deleted them.
-      const session = await readSession(door, { ...ids, session: body.sessionId });
-      await importSessions(door, ids, [session], 0);
+      const session = await readSession(api, { ...ids, session: body.sessionId });
+      await importSessions(api, ids, [session], 0);
       return null;
     },
   );
 }
 
-async function list(door: Door, ids: UserIds): Promise<Session[]> {
-  const user = await present(door, ids);
+async function list(api: ApiContext, ids: UserIds): Promise<Session[]> {
+  const user = await present(api, ids);
   const sessions: Session[] = [];
   for (let after = 0; ; ) {
-    const page = await door.bus.ask('session.list', { ...user, after, limit: SESSIONS_PER_READ });
+    const page = await api.bus.ask('session.list', { ...user, after, limit: SESSIONS_PER_READ });
     sessions.push(...page.sessions);
     if (page.next === undefined) return sessions;
     after = page.next;
@@ -78,29 +78,29 @@ async function list(door: Door, ids: UserIds): Promise<Session[]> {
 }
 
 async function create(
-  door: Door,
+  api: ApiContext,
   ids: SessionIds,
   { state = {}, events = [] }: CreateSession,
   reply: FastifyReply,
 ): Promise<Session | FastifyReply> {
   const stored = events.filter(({ partial }) => !partial).map(completed);
-  const { created } = await door.bus.ask('session.create', {
-    ...(await present(door, ids)),
+  const { created } = await api.bus.ask('session.create', {
+    ...(await present(api, ids)),
     state,
     events: stored,
   });
   if (!created) return reply.code(409).send({ detail: `Session already exists: ${ids.session}` });
-  return readSession(door, ids);
+  return readSession(api, ids);
 }
 
 /** ADK's requests do not say what their sender has seen, so the event follows whichever is the last. */
-async function append(door: Door, ids: SessionIds, event: Event): Promise<void> {
-  const after = await countEvents(door, ids);
+async function append(api: ApiContext, ids: SessionIds, event: Event): Promise<void> {
+  const after = await countEvents(api, ids);
   try {
-    await door.bus.ask('session.append', { ...(await present(door, ids)), event, after });
+    await api.bus.ask('session.append', { ...(await present(api, ids)), event, after });
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'stale-session')) throw error;
-    await append(door, ids, event);
+    await append(api, ids, event);
   }
 }
 

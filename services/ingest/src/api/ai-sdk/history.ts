@@ -16,10 +16,10 @@ interface UiMessage {
   metadata?: { messageId: string; status?: string };
 }
 
-export const replyIdOf = (messageId: string): string => `reply-${seenId(messageId)}`;
+export const uiReplyId = (messageId: string): string => `reply-${seenId(messageId)}`;
 
 /** A turn that has not ended has no message yet: its stream starts from the beginning. */
-export function historyOf(events: Event[], approvals: Approval[]): UiMessage[] {
+export function toUiMessages(events: Event[], approvals: Approval[]): UiMessage[] {
   const messages = new Map<string, UiMessage>();
   let words: JsonObject[] = [];
   let choices: Choices | undefined;
@@ -28,12 +28,12 @@ export function historyOf(events: Event[], approvals: Approval[]): UiMessage[] {
     const { messageId = event.id, status, error, retryOf, choices: offered } = event.customMetadata.recado;
     const parts = partsOf(event).map(asUiPart);
     choices = offered ?? choices;
-    if (retryOf) messages.delete(replyIdOf(retryOf));
+    if (retryOf) messages.delete(uiReplyId(retryOf));
     if (event.content?.role === 'user') messages.set(messageId, { id: messageId, role: 'user', parts });
     else words.push(...parts);
     if (!event.turnComplete) continue;
 
-    const id = replyIdOf(messageId);
+    const id = uiReplyId(messageId);
     const said = [...words, ...(choices?.length && !error ? [{ type: 'data-choices', data: choices }] : [])];
     if (words.length > 0)
       messages.set(id, { id, role: 'assistant', parts: said, metadata: { messageId, status } });

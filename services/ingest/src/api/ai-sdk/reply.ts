@@ -2,8 +2,8 @@
 import { partsOf, textOf } from '@recado/contracts';
 import { seenEvent, seenId } from '../../users/view.ts';
 import { ownApprovals } from '../../waits/calls.ts';
-import { followRun, outcomeOf } from '../follow/run.ts';
-import { draftOf } from '../follow/run-view.ts';
+import { awaitOutcome, followRun } from '../follow/run.ts';
+import { draftId } from '../follow/run-view.ts';
 import type { Chat } from './inputs.ts';
 import { type Chunk, TextParts } from './text.ts';
 
@@ -12,7 +12,7 @@ export type Chunks = AsyncGenerator<Chunk | undefined>;
 
 /** `after` is a number of events that the session had before the message. */
 export async function* replyTo(
-  { door, ids }: Chat,
+  { api, ids }: Chat,
   messageId: string,
   after: number,
   signal: AbortSignal,
@@ -20,22 +20,22 @@ export async function* replyTo(
   const parts = new TextParts();
   let hasSpoken = false;
   yield { type: 'start-step' };
-  for await (const event of followRun(door, { ids, messageId, after, streaming: true }, signal)) {
+  for await (const event of followRun(api, { ids, messageId, after, streaming: true }, signal)) {
     const seen = event && seenEvent(event);
     const words = seen?.content?.role === 'model' ? textOf(partsOf(seen)) : '';
     if (!event) yield undefined;
-    else if (event.partial) yield* parts.hear(draftOf(event), words);
+    else if (event.partial) yield* parts.append(draftId(event), words);
     else if (words) {
       hasSpoken = true;
       yield* parts.settle(words);
     }
   }
 
-  const { id, status, reply, waitingFor = [] } = await outcomeOf(door, ids, messageId, signal);
+  const { id, status, reply, waitingFor = [] } = await awaitOutcome(api, ids, messageId, signal);
   yield* reply && !hasSpoken ? parts.settle(reply.text) : parts.withdraw();
   if (reply?.choices) yield { type: 'data-choices', data: reply.choices };
   // They come last, since a client looks for them in a message's last step.
-  const approvals = waitingFor.length > 0 ? await ownApprovals(door.db, ids) : [];
+  const approvals = waitingFor.length > 0 ? await ownApprovals(api.db, ids) : [];
   for (const { id: approvalId, tool, args } of approvals) {
     if (!waitingFor.some((wait) => wait.id === approvalId)) continue;
     const call = { toolCallId: approvalId };

@@ -4,17 +4,17 @@ import type { FastifyReply } from 'fastify';
 import { newestPending } from '../../inputs/messages.ts';
 import { ownApprovals } from '../../waits/calls.ts';
 import { FOR_TOKENS } from '../browser.ts';
-import { type Door, type Router, requireApp, USER } from '../door.ts';
-import { frameOf, HEARTBEAT, sendFrames } from '../event-stream.ts';
+import { type ApiContext, type Router, requireApp, USER } from '../context.ts';
+import { HEARTBEAT, sendFrames, toFrame } from '../event-stream.ts';
 import { countEvents, readSession } from '../follow/log.ts';
-import { historyOf, replyIdOf } from './history.ts';
+import { toUiMessages, uiReplyId } from './history.ts';
 import { type Asked, type Chat, decide, regenerate, send } from './inputs.ts';
 import { type Chunks, replyTo } from './reply.ts';
 import { type ApprovalResponse, ChatRequest } from './requests.ts';
 
 const STREAMS = { produces: ['text/event-stream'] };
 
-export function chatRoutes(router: Router, door: Door): void {
+export function chatRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${USER}/chat`,
     {
@@ -22,18 +22,18 @@ export function chatRoutes(router: Router, door: Door): void {
       schema: { summary: "Answer the AI SDK's useChat", params: UserIds, body: ChatRequest, ...STREAMS },
     },
     async ({ params, body: { session, message, regenerates }, userToken }, reply) => {
-      requireApp(door, params.app);
-      const chat = { door, ids: { ...params, session }, claims: userToken?.claims };
-      const signal = door.signalFor(reply);
+      requireApp(api, params.app);
+      const chat = { api, ids: { ...params, session }, claims: userToken?.claims };
+      const signal = api.signalFor(reply);
       // The count only saves reading, so a session that is new, or an agent that is away, holds nothing up.
-      const before = await countEvents(door, chat.ids).catch(() => 0);
+      const before = await countEvents(api, chat.ids).catch(() => 0);
       const follow = ({ messageId, isRepeat }: Asked): Chunks =>
         replyTo(chat, messageId, isRepeat ? 0 : before, signal);
 
       if (message.role === 'assistant')
-        return stream(door, reply, await afterDecisions(chat, message.parts, follow));
+        return stream(api, reply, await afterDecisions(chat, message.parts, follow));
       const asked = await (regenerates ? regenerate : send)(chat, message);
-      return stream(door, reply, follow(asked), asked.messageId);
+      return stream(api, reply, follow(asked), asked.messageId);
     },
   );
 
@@ -45,9 +45,9 @@ export function chatRoutes(router: Router, door: Door): void {
       exposeHeadRoute: false,
     },
     async ({ params: ids }, reply) => {
-      const messageId = await newestPending(door.db, ids);
+      const messageId = await newestPending(api.db, ids);
       if (messageId === undefined) return reply.code(204).send();
-      return stream(door, reply, replyTo({ door, ids }, messageId, 0, door.signalFor(reply)), messageId);
+      return stream(api, reply, replyTo({ api, ids }, messageId, 0, api.signalFor(reply)), messageId);
     },
   );
 
@@ -56,11 +56,11 @@ export function chatRoutes(router: Router, door: Door): void {
     { ...FOR_TOKENS, schema: { summary: "Read a chat as the AI SDK's UI messages", params: SessionIds } },
     async ({ params: ids }) => {
       const [session, approvals] = await Promise.all([
-        readSession(door, ids).catch(unless('not-found')),
-        ownApprovals(door.db, ids),
+        readSession(api, ids).catch(unless('not-found')),
+        ownApprovals(api.db, ids),
       ]);
       const pending = approvals.filter(({ sessionId }) => sessionId === ids.session);
-      return { messages: session instanceof Refusal ? [] : historyOf(session.events, pending) };
+      return { messages: session instanceof Refusal ? [] : toUiMessages(session.events, pending) };
     },
   );
 }
@@ -97,12 +97,12 @@ async function afterDecisions(
 }
 
 /** Without a message's id, the chunks go on in the client's last message. */
-function stream({ log }: Door, reply: FastifyReply, chunks: Chunks, messageId?: string): FastifyReply {
+function stream({ log }: ApiContext, reply: FastifyReply, chunks: Chunks, messageId?: string): FastifyReply {
   async function* frames(): AsyncGenerator<string> {
-    yield frameOf({ type: 'start', messageId: messageId && replyIdOf(messageId) });
+    yield toFrame({ type: 'start', messageId: messageId && uiReplyId(messageId) });
     try {
-      for await (const chunk of chunks) yield chunk ? frameOf(chunk) : HEARTBEAT;
-      yield frameOf({ type: 'finish', finishReason: 'stop' });
+      for await (const chunk of chunks) yield chunk ? toFrame(chunk) : HEARTBEAT;
+      yield toFrame({ type: 'finish', finishReason: 'stop' });
     } catch (err) {
       if (!(err instanceof Refusal)) log.error({ err }, 'a chat could not be followed');
       // A stream that only ended would pass for a whole reply.
@@ -110,7 +110,7 @@ function stream({ log }: Door, reply: FastifyReply, chunks: Chunks, messageId?: 
       const errorText = isGone
         ? 'The chat was deleted.'
         : 'The stream was cut. The message is kept: resume the stream.';
-      yield frameOf({ type: 'error', errorText });
+      yield toFrame({ type: 'error', errorText });
     }
     yield 'data: [DONE]\n\n';
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '@recado/contracts';
-import { Drafts, type Growth } from '../follow/drafts.ts';
+import { type Delta, Drafts } from '../follow/drafts.ts';
 
 export type Chunk = { type: string } & JsonObject;
 
@@ -12,14 +12,14 @@ export class TextParts {
   #openId?: string;
 
   /** Takes the next piece of a draft. */
-  hear(id: string, piece: string): Chunk[] {
-    const growth = this.#drafts.hear(id, piece);
-    return growth ? this.#chunksOf(growth) : [];
+  append(id: string, piece: string): Chunk[] {
+    const delta = this.#drafts.append(id, piece);
+    return delta ? this.#toChunks(delta) : [];
   }
 
   /** Takes words as they were stored. */
   settle(text: string): Chunk[] {
-    const chunks = this.#chunksOf(this.#drafts.growTo(text));
+    const chunks = this.#toChunks(this.#drafts.deltaTo(text));
     this.#drafts.close();
     return [...chunks, ...this.#end()];
   }
@@ -29,7 +29,7 @@ export class TextParts {
     return this.#end(WITHDRAWN);
   }
 
-  #chunksOf({ text: delta, startsOver }: Growth): Chunk[] {
+  #toChunks({ text: delta, startsOver }: Delta): Chunk[] {
     const chunks = startsOver ? this.#end(WITHDRAWN) : [];
     if (!this.#openId) {
       this.#openId = randomUUID();

@@ -16,12 +16,12 @@ import type { Ingest } from '../../inputs/order.ts';
 import { retryMessage, retrySession } from '../../inputs/retries.ts';
 import { exportUser } from '../../users/export.ts';
 import { eraseUser, present } from '../../users/generations.ts';
-import { pendingApprovals, waitOf } from '../../waits/calls.ts';
+import { pendingApprovals, requireWait } from '../../waits/calls.ts';
 import { answerWait } from '../../waits/end.ts';
 import { findWaits, isOpen, isPendingApproval, type WaitRow } from '../../waits/store.ts';
-import { requireApp } from '../door.ts';
+import { requireApp } from '../context.ts';
 import { ofSession, perApp, perMinute } from './totals.ts';
-import { answeringOf, findLacking } from './unanswered.ts';
+import { findLacking, readAnswering } from './unanswered.ts';
 
 const MAX_EXPORT_MIB = 32;
 const PENDING_SHOWN = 100;
@@ -37,7 +37,7 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     'messages.perMinute': ({ since }) => perMinute(db, since),
     'messages.perApp': ({ since }) => perApp(db, since),
     'messages.ofSession': (ids) => ofSession(db, ids),
-    'messages.answering': (sessions) => answeringOf(ingest, sessions),
+    'messages.answering': (sessions) => readAnswering(ingest, sessions),
     'unanswered.find': (filter) => findLacking(ingest, filter),
 
     async 'messages.pending'(ids) {
@@ -78,7 +78,7 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     },
 
     async 'approval.decide'({ app, id, ...decision }) {
-      const row = await waitOf(ingest, app, 'approval', id);
+      const row = await requireWait(ingest, app, 'approval', id);
       if (row.wait?.kind === 'approval' && row.wait.approver === 'user')
         throw new Refusal('invalid-request', 'Only the user may decide this approval.');
       await answerWait(ingest, row, { decision });

@@ -89,7 +89,7 @@ export async function findLacking(
   return { groups, sessions, next: last && `${last.since}:${last.lane}` };
 }
 
-export async function answeringOf(context: ServiceContext, sessions: SessionIds[]): Promise<Answering[]> {
+export async function readAnswering(context: ServiceContext, sessions: SessionIds[]): Promise<Answering[]> {
   const rows = await context.db.all<{
     pending: number;
     status: string | null;

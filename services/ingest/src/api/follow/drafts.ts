@@ -1,7 +1,7 @@
 // A turn's model may write several times: beside its calls, after a failure, or again for a burst.
 
 /** What a client is to be sent next. */
-export interface Growth {
+export interface Delta {
   text: string;
   /** The words that it has so far are not the beginning of the new ones. */
   startsOver: boolean;
@@ -13,14 +13,14 @@ export class Drafts {
   #sent = '';
 
   /** Takes the next piece of a draft. Gives nothing while the client already has those words. */
-  hear(id: string, piece: string): Growth | undefined {
+  append(id: string, piece: string): Delta | undefined {
     const text = id === this.#draft.id ? this.#draft.text + piece : piece;
     this.#draft = { id, text };
-    return this.#sent.startsWith(text) ? undefined : this.growTo(text);
+    return this.#sent.startsWith(text) ? undefined : this.deltaTo(text);
   }
 
   /** Gives what makes the client's text end in these words. */
-  growTo(words: string): Growth {
+  deltaTo(words: string): Delta {
     const startsOver = !words.startsWith(this.#sent);
     const text = startsOver ? words : words.slice(this.#sent.length);
     this.#sent = words;

@@ -1,34 +1,32 @@
 import { randomUUID } from 'node:crypto';
-import { type Event, isJsonObject, type Notice, partsOf, textOf } from '@recado/contracts';
-import { untornTokens } from '../../users/view.ts';
+import { type Event, marksOf, type Notice, partsOf, textOf } from '@recado/contracts';
+import { gaplessTokens } from '../../users/view.ts';
 
 type Token = Notice<'token'>;
 
 /** The same for the partial events of one attempt, which spell one text. */
-export const draftOf = ({ id }: Event): string => id.slice(0, id.lastIndexOf('.'));
+export const draftId = ({ id }: Event): string => id.slice(0, id.lastIndexOf('.'));
 
 /** Picks one message's turn out of a session's events and tokens, and puts it in the order of an ADK run. */
 export class RunView {
   hasEnded = false;
   #invocationId?: string | null;
   readonly #tokens: Token[] = [];
-  readonly #isUntorn = untornTokens();
+  readonly #isGapless = gaplessTokens();
 
   constructor(
     private readonly app: string,
     private readonly messageId: string,
   ) {}
 
-  hear(token: Token): void {
-    if (token.messageId === this.messageId && this.#isUntorn(token)) this.#tokens.push(token);
+  addToken(token: Token): void {
+    if (token.messageId === this.messageId && this.#isGapless(token)) this.#tokens.push(token);
   }
 
   /** Takes the next stored event. A run does not repeat the user's message. */
-  see(event: Event): Event[] {
-    const marks = event.customMetadata?.recado;
-    const isOwn = isJsonObject(marks) && marks.messageId === this.messageId;
+  addEvent(event: Event): Event[] {
     if (!this.#invocationId) {
-      if (isOwn) this.#invocationId = event.invocationId;
+      if (marksOf(event).messageId === this.messageId) this.#invocationId = event.invocationId;
       return [];
     }
     if (event.invocationId !== this.#invocationId) return [];

@@ -2,7 +2,7 @@ import { type Event, Refusal, type SessionIds, sessionKey } from '@recado/contra
 import { type Message, readMessage } from '../../inputs/messages.ts';
 import { withOutcome } from '../../inputs/wait.ts';
 import { Wakeup } from '../../inputs/wakeup.ts';
-import type { Door } from '../door.ts';
+import type { ApiContext } from '../context.ts';
 import { readPage } from './log.ts';
 import { RunView } from './run-view.ts';
 
@@ -20,7 +20,7 @@ interface Run {
 /** A run's events as they come, and `undefined` after each quiet spell. */
 export type StartedRun = AsyncGenerator<Event | undefined>;
 
-export async function* followRun(door: Door, run: Run, signal: AbortSignal): StartedRun {
+export async function* followRun(api: ApiContext, run: Run, signal: AbortSignal): StartedRun {
   const { ids, messageId } = run;
   const view = new RunView(ids.app, messageId);
   const wakeup = new Wakeup(signal);
@@ -29,13 +29,13 @@ export async function* followRun(door: Door, run: Run, signal: AbortSignal): Sta
   let ended: string | undefined;
 
   const stops = [
-    door.bus.listen('appended', sessionKey(ids), () => {
+    api.bus.listen('appended', sessionKey(ids), () => {
       readAt = 0;
       wakeup.notify();
     }),
-    door.bus.listen('token', sessionKey(ids), (token) => {
+    api.bus.listen('token', sessionKey(ids), (token) => {
       if (!run.streaming) return;
-      view.hear(token);
+      view.addToken(token);
       wakeup.notify();
     }),
   ];
@@ -51,13 +51,13 @@ export async function* followRun(door: Door, run: Run, signal: AbortSignal): Sta
       readAt = Date.now() + RECHECK_MS;
       if (wasQuiet) {
         yield undefined;
-        const { final, status } = await readMessage(door.db, ids, messageId);
+        const { final, status } = await readMessage(api.db, ids, messageId);
         ended = final ? status : undefined;
       }
 
-      const page = await readPage(door, ids, after).catch((error) => unlessEarly(error, ended));
+      const page = await readPage(api, ids, after).catch((error) => unlessEarly(error, ended));
       if (!page) continue;
-      for (const event of page.session.events) yield* view.see(event);
+      for (const event of page.session.events) yield* view.addEvent(event);
       if (view.hasEnded) return;
       after += page.session.events.length;
       if (after < page.lastSeq) readAt = 0;
@@ -75,20 +75,20 @@ export async function* followRun(door: Door, run: Run, signal: AbortSignal): Sta
 }
 
 /** Of a message that joined a burst, that of the message which has the reply. */
-export async function outcomeOf(
-  door: Door,
+export async function awaitOutcome(
+  api: ApiContext,
   ids: SessionIds,
   id: string,
   signal: AbortSignal,
 ): Promise<Message> {
   const wait = { ids, id, seconds: Number.POSITIVE_INFINITY, signal };
-  const message = await withOutcome(door, wait, () => readMessage(door.db, ids, id));
+  const message = await withOutcome(api, wait, () => readMessage(api.db, ids, id));
   if (!message.final)
     throw new Refusal(
       'unavailable',
       'Recado is stopping. The message is kept: send the request again for its answer.',
     );
-  return message.mergedInto ? outcomeOf(door, ids, message.mergedInto, signal) : message;
+  return message.mergedInto ? awaitOutcome(api, ids, message.mergedInto, signal) : message;
 }
 
 /** The agent may be restarting, or have yet to make the session for its first message. */

@@ -1,8 +1,8 @@
 // A user's memory and the app's knowledge, as an MCP server. Each request has a server of its own, so any copy can answer it.
 import { UserIds } from '@recado/contracts';
-import { type Door, type Router, requireApp, USER } from '../door.ts';
+import { type ApiContext, type Router, requireApp, USER } from '../context.ts';
 
-export function mcpRoutes(router: Router, door: Door): void {
+export function mcpRoutes(router: Router, api: ApiContext): void {
   // The SDK answers the other two with the 405 by which a client learns that there are no sessions.
   for (const method of ['POST', 'GET', 'DELETE']) {
     router.route({
@@ -15,10 +15,10 @@ export function mcpRoutes(router: Router, door: Door): void {
       },
       exposeHeadRoute: false,
       async handler({ params: ids, url, headers, body }, reply) {
-        requireApp(door, ids.app);
-        const init = { method, headers: headers as Record<string, string>, signal: door.signalFor(reply) };
+        requireApp(api, ids.app);
+        const init = { method, headers: headers as Record<string, string>, signal: api.signalFor(reply) };
         const { mcpHandler } = await import('./server.ts');
-        return mcpHandler(door, ids).fetch(new Request(new URL(url, 'http://recado'), init), {
+        return mcpHandler(api, ids).fetch(new Request(new URL(url, 'http://recado'), init), {
           parsedBody: body,
         });
       },

@@ -11,7 +11,7 @@ import pRetry from 'p-retry';
 import { z } from 'zod';
 import { present } from '../../users/generations.ts';
 import { importSessions } from '../../users/import.ts';
-import { type Door, Words } from '../door.ts';
+import { type ApiContext, Words } from '../context.ts';
 
 const HITS = 10;
 /** How long `remember` waits for its words to be searchable. They are safe before that. */
@@ -23,20 +23,20 @@ const Fact = z.object({
 });
 const READS = { readOnlyHint: true, openWorldHint: false };
 
-export const mcpHandler = (door: Door, ids: UserIds): McpHttpHandler =>
-  createMcpHandler(() => serverFor(door, ids));
+export const mcpHandler = (api: ApiContext, ids: UserIds): McpHttpHandler =>
+  createMcpHandler(() => serverFor(api, ids));
 
 /** The tools act for the user in the path, never for one that a model names. */
-function serverFor(door: Door, ids: UserIds): McpServer {
+function serverFor(api: ApiContext, ids: UserIds): McpServer {
   const server = new McpServer(
     { name: 'recado', version: '1' },
     { capabilities: { tools: { listChanged: false } } },
   );
-  const resultOf = (work: Promise<JsonObject>): Promise<CallToolResult> =>
+  const toToolResult = (work: Promise<JsonObject>): Promise<CallToolResult> =>
     work.then(
       (result) => ({ content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: result }),
       (error: FastifyError) => ({
-        content: [{ type: 'text', text: refusalOf(error, door.log).message }],
+        content: [{ type: 'text', text: refusalOf(error, api.log).message }],
         isError: true,
       }),
     );
@@ -49,7 +49,7 @@ function serverFor(door: Door, ids: UserIds): McpServer {
       inputSchema: Query,
       annotations: READS,
     },
-    ({ query }, { mcpReq }) => resultOf(searchMemory(door, ids, query, mcpReq.signal)),
+    ({ query }, { mcpReq }) => toToolResult(searchMemory(api, ids, query, mcpReq.signal)),
   );
   server.registerTool(
     'remember',
@@ -58,24 +58,24 @@ function serverFor(door: Door, ids: UserIds): McpServer {
       inputSchema: Fact,
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    ({ text }) => resultOf(remember(door, ids, text)),
+    ({ text }) => toToolResult(remember(api, ids, text)),
   );
   server.registerTool(
     'search_knowledge',
     { description: 'Search the FAQ and the knowledge base.', inputSchema: Query, annotations: READS },
-    ({ query }, { mcpReq }) => resultOf(searchKnowledge(door, ids, query, mcpReq.signal)),
+    ({ query }, { mcpReq }) => toToolResult(searchKnowledge(api, ids, query, mcpReq.signal)),
   );
   return server;
 }
 
 async function searchMemory(
-  door: Door,
+  api: ApiContext,
   ids: UserIds,
   query: string,
   signal: AbortSignal,
 ): Promise<JsonObject> {
-  const question = { ...(await present(door, ids)), query, limit: HITS, withProfile: true };
-  const { memories, profile = [] } = await door.bus.ask('memory.recall', question, undefined, signal);
+  const question = { ...(await present(api, ids)), query, limit: HITS, withProfile: true };
+  const { memories, profile = [] } = await api.bus.ask('memory.recall', question, undefined, signal);
   return {
     memories: memories.map(({ sessionId, author, timestamp, text }) => ({
       sessionId,
@@ -88,7 +88,7 @@ async function searchMemory(
 }
 
 async function searchKnowledge(
-  { bus }: Door,
+  { bus }: ApiContext,
   { app }: UserIds,
   query: string,
   signal: AbortSignal,
@@ -98,15 +98,15 @@ async function searchKnowledge(
 }
 
 /** Each text is imported as a session of its own, so it is kept once however often it is sent, and can be forgotten alone. */
-async function remember(door: Door, ids: UserIds, text: string): Promise<JsonObject> {
+async function remember(api: ApiContext, ids: UserIds, text: string): Promise<JsonObject> {
   const id = `mcp-${keyOf(text)}`;
   const event = { id, author: 'user', content: { role: 'user', parts: [{ text }] } };
-  await importSessions(door, ids, [{ id, events: [event], lastUpdateTime: undefined }], 0);
-  await pRetry(() => requireIndexed(door, { ...ids, session: id }), INDEXING).catch(() => {});
+  await importSessions(api, ids, [{ id, events: [event], lastUpdateTime: undefined }], 0);
+  await pRetry(() => requireIndexed(api, { ...ids, session: id }), INDEXING).catch(() => {});
   return { sessionId: id };
 }
 
-async function requireIndexed(door: Door, ids: SessionIds): Promise<void> {
-  const { passages } = await door.bus.ask('memory.session', await present(door, ids), INDEXING.maxRetryTime);
+async function requireIndexed(api: ApiContext, ids: SessionIds): Promise<void> {
+  const { passages } = await api.bus.ask('memory.session', await present(api, ids), INDEXING.maxRetryTime);
   if (passages.length === 0) throw new Error('Memory has yet to index it');
 }

@@ -3,18 +3,18 @@ import { Operator } from '@recado/platform';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
 import { z } from 'zod';
 import { findUnanswered, retryMessage, Unanswered } from '../../inputs/retries.ts';
-import { ACCEPTED, Accepted, type Door, type Router } from '../door.ts';
+import { ACCEPTED, Accepted, type ApiContext, type Router } from '../context.ts';
 
-const Place = z.tuple([z.int(), z.string().regex(/^[\da-f]*$/), z.int()]);
+const RetryCursor = z.tuple([z.int(), z.string().regex(/^[\da-f]*$/), z.int()]);
 
 const Retry = z.strictObject({
   since: z.iso.datetime({ offset: true }),
   dryRun: z.boolean().default(false),
-  cursor: Place.optional().describe('The "next" of the previous answer'),
+  cursor: RetryCursor.optional().describe('The "next" of the previous answer'),
 });
 
-export function adminRoutes(router: Router, door: Door): void {
-  const { db, bus, store } = door;
+export function adminRoutes(router: Router, api: ApiContext): void {
+  const { db, bus, store } = api;
   operatorRoutes(router, new Operator(bus));
 
   router.post(
@@ -23,14 +23,14 @@ export function adminRoutes(router: Router, door: Door): void {
       schema: {
         summary: 'Retry one page of the failed messages after which their session has had no answer',
         body: Retry,
-        response: { 200: z.object({ messages: z.array(Unanswered), next: Place.optional() }) },
+        response: { 200: z.object({ messages: z.array(Unanswered), next: RetryCursor.optional() }) },
       },
     },
     async ({ body: { since, dryRun, cursor } }) => {
       const page = await findUnanswered(db, cursor ?? [Date.parse(since), '', 0]);
-      const messages = page.messages.filter(({ app }) => door.apps.has(app));
+      const messages = page.messages.filter(({ app }) => api.apps.has(app));
       // An operator's retry counts against no user's limit.
-      const context = { ...door, limits: undefined };
+      const context = { ...api, limits: undefined };
       if (!dryRun) for (const { messageId, ...ids } of messages) await retryMessage(context, ids, messageId);
       return { ...page, messages };
     },

@@ -2,14 +2,23 @@ import { Id, KnowledgeResults } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { changeDocument, listDocuments } from '../../knowledge/documents.ts';
-import { ACCEPTED, Accepted, APP, AppParams, type Door, type Router, SearchQuery, Text } from '../door.ts';
+import {
+  ACCEPTED,
+  Accepted,
+  APP,
+  type ApiContext,
+  AppParams,
+  type Router,
+  SearchQuery,
+  Text,
+} from '../context.ts';
 
 const NewDocument = z.object({
   title: z.string().max(1_000).optional(),
   text: Text.refine((text) => !isBlank(text), 'must not be blank'),
 });
 
-export function knowledgeRoutes(router: Router, door: Door): void {
+export function knowledgeRoutes(router: Router, api: ApiContext): void {
   const params = AppParams.extend({ docId: Id });
   const response = { 202: Accepted };
 
@@ -17,7 +26,7 @@ export function knowledgeRoutes(router: Router, door: Door): void {
     `${APP}/knowledge/:docId`,
     { schema: { summary: 'Add or replace a knowledge document', params, body: NewDocument, response } },
     async ({ params: ids, body }, reply) => {
-      await changeDocument(door, ids, body);
+      await changeDocument(api, ids, body);
       return reply.code(202).send(ACCEPTED);
     },
   );
@@ -26,7 +35,7 @@ export function knowledgeRoutes(router: Router, door: Door): void {
     `${APP}/knowledge/:docId`,
     { schema: { summary: 'Delete a knowledge document', params, response } },
     async ({ params: ids }, reply) => {
-      await changeDocument(door, ids, null);
+      await changeDocument(api, ids, null);
       return reply.code(202).send(ACCEPTED);
     },
   );
@@ -42,7 +51,7 @@ export function knowledgeRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: { app }, query: { prefix = '' } }) => ({
-      documents: await listDocuments(door.db, app, prefix),
+      documents: await listDocuments(api.db, app, prefix),
     }),
   );
 
@@ -57,6 +66,6 @@ export function knowledgeRoutes(router: Router, door: Door): void {
       },
     },
     ({ params: { app }, query: { q, limit } }, reply) =>
-      door.bus.ask('knowledge.search', { app, query: q, limit }, undefined, door.signalFor(reply)),
+      api.bus.ask('knowledge.search', { app, query: q, limit }, undefined, api.signalFor(reply)),
   );
 }

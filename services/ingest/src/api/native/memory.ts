@@ -2,9 +2,9 @@ import { EntryText, Id, MemoryResults, Profile, SessionIds, UserIds } from '@rec
 import { z } from 'zod';
 import { eraseUser, present } from '../../users/generations.ts';
 import { editEntry, forgetSession } from '../../users/profile.ts';
-import { ACCEPTED, Accepted, type Door, type Router, SearchQuery, USER } from '../door.ts';
+import { ACCEPTED, Accepted, type ApiContext, type Router, SearchQuery, USER } from '../context.ts';
 
-export function memoryRoutes(router: Router, door: Door): void {
+export function memoryRoutes(router: Router, api: ApiContext): void {
   const params = UserIds;
   const ofEntry = { params: UserIds.extend({ id: Id }), response: { 202: Accepted } };
 
@@ -19,11 +19,11 @@ export function memoryRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: ids, query: { q, limit } }, reply) =>
-      door.bus.ask(
+      api.bus.ask(
         'memory.search',
-        { ...(await present(door, ids)), query: q, limit },
+        { ...(await present(api, ids)), query: q, limit },
         undefined,
-        door.signalFor(reply),
+        api.signalFor(reply),
       ),
   );
 
@@ -37,7 +37,7 @@ export function memoryRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: ids }, reply) => {
-      await forgetSession(door, ids);
+      await forgetSession(api, ids);
       return reply.code(202).send(ACCEPTED);
     },
   );
@@ -55,14 +55,14 @@ export function memoryRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: ids, query: { history } }) =>
-      door.bus.ask('profile.read', { ...(await present(door, ids)), history }),
+      api.bus.ask('profile.read', { ...(await present(api, ids)), history }),
   );
 
   router.put(
     `${USER}/profile/:id`,
     { schema: { ...ofEntry, summary: 'Add or correct an entry', body: z.object({ text: EntryText }) } },
     async ({ params: { id, ...ids }, body }, reply) => {
-      await editEntry(door, ids, id, body.text);
+      await editEntry(api, ids, id, body.text);
       return reply.code(202).send(ACCEPTED);
     },
   );
@@ -71,7 +71,7 @@ export function memoryRoutes(router: Router, door: Door): void {
     `${USER}/profile/:id`,
     { schema: { ...ofEntry, summary: 'Delete an entry, with its history' } },
     async ({ params: { id, ...ids } }, reply) => {
-      await editEntry(door, ids, id, null);
+      await editEntry(api, ids, id, null);
       return reply.code(202).send(ACCEPTED);
     },
   );
@@ -80,7 +80,7 @@ export function memoryRoutes(router: Router, door: Door): void {
     USER,
     { schema: { summary: 'Erase a user from every store', params, response: { 202: Accepted } } },
     async ({ params: ids }, reply) => {
-      await eraseUser(door, ids);
+      await eraseUser(api, ids);
       return reply.code(202).send(ACCEPTED);
     },
   );

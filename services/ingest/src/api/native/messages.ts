@@ -4,12 +4,21 @@ import { z } from 'zod';
 import { acceptInput, acceptReply } from '../../inputs/accept.ts';
 import { giveFeedback } from '../../inputs/feedback.ts';
 import { Message } from '../../inputs/messages.ts';
-import { webhookOf } from '../../inputs/order.ts';
-import { retryIdOf, retryMessage } from '../../inputs/retries.ts';
+import { appWebhook } from '../../inputs/order.ts';
+import { retryId, retryMessage } from '../../inputs/retries.ts';
 import { withOutcome } from '../../inputs/wait.ts';
 import { readMessageOrWait } from '../../waits/triggers.ts';
 import { FOR_TOKENS } from '../browser.ts';
-import { ACCEPTED, Accepted, type Door, type Router, requireApp, SESSION, Text, Words } from '../door.ts';
+import {
+  ACCEPTED,
+  Accepted,
+  type ApiContext,
+  type Router,
+  requireApp,
+  SESSION,
+  Text,
+  Words,
+} from '../context.ts';
 import { requireOwnFiles, saysSomething, UserParts } from '../parts.ts';
 import { GIVES_MESSAGE, respondWithMessage, shownTo, WaitQuery } from './outcome.ts';
 
@@ -33,7 +42,7 @@ function partsIn({ text, parts }: z.infer<typeof NewMessage>): Part[] {
   );
 }
 
-export function messageRoutes(router: Router, door: Door): void {
+export function messageRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${SESSION}/messages`,
     {
@@ -46,13 +55,13 @@ export function messageRoutes(router: Router, door: Door): void {
       },
     },
     ({ params: ids, query, body, userToken }, reply) => {
-      requireApp(door, ids.app);
+      requireApp(api, ids.app);
       const [id, parts, claims] = [body.id ?? randomUUID(), partsIn(body), userToken?.claims];
       if (userToken && body.state) throw new Refusal('invalid-request', "A user's token sets no state.");
       if (userToken) requireOwnFiles(parts);
       const input = { kind: 'message', messageId: id, parts, stateDelta: body.state, claims } as const;
-      return respondWithMessage(door, reply, { ids, id, ...query }, () =>
-        acceptInput(door, ids, input, webhookOf(door, ids.app)),
+      return respondWithMessage(api, reply, { ids, id, ...query }, () =>
+        acceptInput(api, ids, input, appWebhook(api, ids.app)),
       );
     },
   );
@@ -68,8 +77,8 @@ export function messageRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: ids, body: { id = randomUUID(), ...said } }, reply) => {
-      requireApp(door, ids.app);
-      await acceptReply(door, ids, { messageId: id, ...said });
+      requireApp(api, ids.app);
+      await acceptReply(api, ids, { messageId: id, ...said });
       return reply.code(202).send(ACCEPTED);
     },
   );
@@ -85,9 +94,9 @@ export function messageRoutes(router: Router, door: Door): void {
       },
     },
     ({ params: { id, ...ids }, query, userToken }, reply) => {
-      requireApp(door, ids.app);
-      return respondWithMessage(door, reply, { ids, id: retryIdOf(id), ...query }, () =>
-        retryMessage(door, ids, id, userToken?.claims),
+      requireApp(api, ids.app);
+      return respondWithMessage(api, reply, { ids, id: retryId(id), ...query }, () =>
+        retryMessage(api, ids, id, userToken?.claims),
       );
     },
   );
@@ -103,7 +112,7 @@ export function messageRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: { id, ...ids }, body }, reply) => {
-      await giveFeedback(door.db, ids, id, body);
+      await giveFeedback(api.db, ids, id, body);
       return reply.code(204).send();
     },
   );
@@ -121,8 +130,8 @@ export function messageRoutes(router: Router, door: Door): void {
     },
     async (request, reply) => {
       const { id, ...ids } = request.params;
-      const wait = { ids, id, seconds: request.query.wait, signal: door.signalFor(reply) };
-      return shownTo(request, await withOutcome(door, wait, () => readMessageOrWait(door.db, ids, id)));
+      const wait = { ids, id, seconds: request.query.wait, signal: api.signalFor(reply) };
+      return shownTo(request, await withOutcome(api, wait, () => readMessageOrWait(api.db, ids, id)));
     },
   );
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { Message } from '../../inputs/messages.ts';
 import { withOutcome } from '../../inputs/wait.ts';
 import { seenMessage } from '../../users/view.ts';
-import type { Door } from '../door.ts';
+import type { ApiContext } from '../context.ts';
 
 const MAX_WAIT_SECONDS = 300;
 
@@ -16,12 +16,12 @@ export const WaitQuery = z.object({
 export const GIVES_MESSAGE = { querystring: WaitQuery, response: { 200: Message, 202: Message } };
 
 export async function respondWithMessage(
-  door: Door,
+  api: ApiContext,
   reply: FastifyReply,
   { ids, id, wait }: { ids: SessionIds; id: string; wait: number },
   accept: () => Promise<Message>,
 ): Promise<never> {
-  const message = await withOutcome(door, { ids, id, seconds: wait, signal: door.signalFor(reply) }, accept);
+  const message = await withOutcome(api, { ids, id, seconds: wait, signal: api.signalFor(reply) }, accept);
   return reply.code(message.final ? 200 : 202).send(shownTo(reply.request, message)) as never;
 }
 

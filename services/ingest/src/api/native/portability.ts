@@ -4,18 +4,18 @@ import { z } from 'zod';
 import { exportUser } from '../../users/export.ts';
 import { present } from '../../users/generations.ts';
 import { importSessions } from '../../users/import.ts';
-import { ACCEPTED, Accepted, type Door, type Router, USER } from '../door.ts';
+import { ACCEPTED, Accepted, type ApiContext, type Router, USER } from '../context.ts';
 
 const SESSION_TYPES = ['application/json', 'application/jsonl', 'application/x-ndjson'];
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** These need a scope of their own, since an import's body may be JSON Lines. */
-export function portabilityRoutes(router: Router, door: Door): void {
+export function portabilityRoutes(router: Router, api: ApiContext): void {
   const params = UserIds;
 
   router.removeAllContentTypeParsers();
   router.addContentTypeParser(SESSION_TYPES, { parseAs: 'buffer' }, async (_request: unknown, body: Buffer) =>
-    decodeSessions(textOf(body)),
+    decodeSessions(decodeUtf8(body)),
   );
 
   router.post(
@@ -40,7 +40,7 @@ export function portabilityRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: ids, query, body }, reply) => {
-      await importSessions(door, ids, readSessions(body ?? null), query.after);
+      await importSessions(api, ids, readSessions(body ?? null), query.after);
       return reply.code(202).send(ACCEPTED);
     },
   );
@@ -56,7 +56,7 @@ export function portabilityRoutes(router: Router, door: Door): void {
     },
     async ({ params: ids }, reply) => {
       // A failure on the way breaks the connection, so that a part is never taken for the whole.
-      const stream = Readable.from(await exportUser(door, await present(door, ids)), {
+      const stream = Readable.from(await exportUser(api, await present(api, ids)), {
         objectMode: false,
       });
       return reply.type('application/json; charset=utf-8').send(stream as never);
@@ -64,7 +64,7 @@ export function portabilityRoutes(router: Router, door: Door): void {
   );
 }
 
-function textOf(body: Buffer): string {
+function decodeUtf8(body: Buffer): string {
   try {
     return utf8.decode(body);
   } catch {

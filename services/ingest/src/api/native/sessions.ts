@@ -22,14 +22,14 @@ import {
   ACCEPTED,
   Accepted,
   APP,
+  type ApiContext,
   AppParams,
   Cursor,
-  type Door,
   linkNextPage,
   type Router,
   SESSION,
   USER,
-} from '../door.ts';
+} from '../context.ts';
 
 const EVENTS_PER_PAGE = 1_000;
 
@@ -53,15 +53,15 @@ const CONTROLS: Record<Control, string> = {
   cancel: 'Cancel the messages that have no outcome yet',
 };
 
-export function sessionRoutes(router: Router, door: Door): void {
-  const { bus, db } = door;
+export function sessionRoutes(router: Router, api: ApiContext): void {
+  const { bus, db } = api;
   const params = SessionIds;
 
   async function readSession(ids: SessionIds, after: number, reply: FastifyReply): Promise<Session> {
     // Asked first, since a message that is pending now has made the session by the time it is not.
     const isComing = await hasPendingMessage(db, ids);
     const found = await bus.ask('session.read', {
-      ...(await present(door, ids)),
+      ...(await present(api, ids)),
       after,
       limit: EVENTS_PER_PAGE,
     });
@@ -105,7 +105,7 @@ export function sessionRoutes(router: Router, door: Door): void {
     },
     async ({ params: ids, query: { cursor: after = 0, limit } }, reply) => {
       const { sessions, next } = await bus.ask('session.list', {
-        ...(await present(door, ids)),
+        ...(await present(api, ids)),
         after,
         limit,
       });
@@ -127,7 +127,7 @@ export function sessionRoutes(router: Router, door: Door): void {
       const { sessions, next } = await bus.ask('session.listAll', { app, after, limit });
       if (next !== undefined) linkNextPage(reply, next);
       // The agent may not yet have heard of an erasure.
-      const owners = await Promise.all(sessions.map(({ userId }) => present(door, { app, user: userId })));
+      const owners = await Promise.all(sessions.map(({ userId }) => present(api, { app, user: userId })));
       return {
         sessions: sessions.flatMap(({ generation, ...session }, at) =>
           generation === owners[at]?.generation ? [session] : [],
@@ -145,7 +145,7 @@ export function sessionRoutes(router: Router, door: Door): void {
         response: { 200: z.object({ state: AnyObject }) },
       },
     },
-    async ({ params: ids }) => bus.ask('user.state', await present(door, ids)),
+    async ({ params: ids }) => bus.ask('user.state', await present(api, ids)),
   );
 
   router.put(
@@ -160,7 +160,7 @@ export function sessionRoutes(router: Router, door: Door): void {
     },
     async ({ params: ids, body }, reply) => {
       const { created } = await bus.ask('session.create', {
-        ...(await present(door, ids)),
+        ...(await present(api, ids)),
         state: body?.state ?? {},
       });
       return reply.code(created ? 201 : 200).send(await readSession(ids, 0, reply));
@@ -177,7 +177,7 @@ export function sessionRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: ids }, reply) => {
-      await deleteSession(door, ids);
+      await deleteSession(api, ids);
       return reply.code(204).send();
     },
   );
@@ -199,7 +199,7 @@ export function sessionRoutes(router: Router, door: Door): void {
       const event = completeEvent(body.event, { id: randomUUID(), timestamp: Date.now() / 1000 });
       return reply
         .code(201)
-        .send(await bus.ask('session.append', { ...(await present(door, ids)), event, after: body.after }));
+        .send(await bus.ask('session.append', { ...(await present(api, ids)), event, after: body.after }));
     },
   );
 
@@ -216,7 +216,7 @@ export function sessionRoutes(router: Router, door: Door): void {
         },
       },
       async ({ params: ids, body }, reply) => {
-        await control(door, ids, name, BODIES[name]?.parse(body) ?? {});
+        await control(api, ids, name, BODIES[name]?.parse(body) ?? {});
         return reply.code(202).send(ACCEPTED);
       },
     );

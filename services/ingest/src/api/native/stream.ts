@@ -5,16 +5,16 @@ import { z } from 'zod';
 import { Wakeup } from '../../inputs/wakeup.ts';
 import { present } from '../../users/generations.ts';
 import type { UserToken } from '../../users/tokens.ts';
-import { seenEvent, seenId, untornTokens } from '../../users/view.ts';
+import { gaplessTokens, seenEvent, seenId } from '../../users/view.ts';
 import { FOR_TOKENS } from '../browser.ts';
-import { type Door, type Router, SESSION } from '../door.ts';
-import { EVENT_STREAM, frameOf, HEARTBEAT } from '../event-stream.ts';
-import type { Follower } from '../follow/lookout.ts';
+import { type ApiContext, type Router, SESSION } from '../context.ts';
+import { EVENT_STREAM, HEARTBEAT, toFrame } from '../event-stream.ts';
+import type { Follower } from '../follow/log-poller.ts';
 
 const EVENTS_PER_READ = 200;
 const HEARTBEAT_MS = 15_000;
 
-export function streamRoutes(router: Router, door: Door): void {
+export function streamRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${SESSION}/stream`,
     {
@@ -29,33 +29,33 @@ export function streamRoutes(router: Router, door: Door): void {
       exposeHeadRoute: false,
     },
     async ({ params: ids, headers, userToken }, reply) => {
-      const signal = door.signalFor(reply);
+      const signal = api.signalFor(reply);
       const response = reply.hijack().raw;
       response.writeHead(200, { ...(reply.getHeaders() as OutgoingHttpHeaders), ...EVENT_STREAM });
-      await follow(door, { ids, from: headers['last-event-id'], userToken }, response, signal);
+      await follow(api, { ids, from: headers['last-event-id'], userToken }, response, signal);
       response.end();
     },
   );
 }
 
 async function follow(
-  door: Door,
+  api: ApiContext,
   { ids, from, userToken }: { ids: SessionIds; from: number; userToken?: UserToken },
   response: ServerResponse,
   signal: AbortSignal,
 ): Promise<void> {
   const wakeup = new Wakeup(signal);
-  const isUntorn = untornTokens();
+  const isGapless = gaplessTokens();
   const follower: Follower = { seq: from, notify: wakeup.notify };
   const stops = [
-    door.lookout.watch(ids, follower),
-    door.bus.listen('appended', sessionKey(ids), wakeup.notify),
-    door.bus.listen('token', sessionKey(ids), (token) => {
+    api.logPoller.watch(ids, follower),
+    api.bus.listen('appended', sessionKey(ids), wakeup.notify),
+    api.bus.listen('token', sessionKey(ids), (token) => {
       // A client that has fallen behind misses tokens. It still gets the stored event with the whole text.
-      if (response.writableNeedDrain || (userToken && !isUntorn(token))) return;
+      if (response.writableNeedDrain || (userToken && !isGapless(token))) return;
       const { messageId, attempt, text } = token;
       const shown = { messageId: userToken ? seenId(messageId) : messageId, attempt, text };
-      response.write(`event: token\n${frameOf(shown)}`);
+      response.write(`event: token\n${toFrame(shown)}`);
     }),
   ];
 
@@ -66,12 +66,12 @@ async function follow(
         events = [],
         lastSeq = 0,
         generation,
-      } = await eventsAfter(door, ids, follower.seq).catch((): Page => ({}));
+      } = await eventsAfter(api, ids, follower.seq).catch((): Page => ({}));
       follower.generation = generation;
       if (userToken && generation !== undefined && generation !== userToken.generation) break;
       for (const event of events) {
         const [seq, shown] = [++follower.seq, userToken ? seenEvent(event) : event];
-        if (shown) response.write(`id: ${seq}\nevent: event\n${frameOf(shown)}`);
+        if (shown) response.write(`id: ${seq}\nevent: event\n${toFrame(shown)}`);
       }
       if (response.writableNeedDrain) await once(response, 'drain', { signal }).catch(() => {});
       if (follower.seq < lastSeq) continue;
@@ -83,8 +83,8 @@ async function follow(
 
 type Page = { events?: Event[]; lastSeq?: number; generation?: number };
 
-async function eventsAfter(door: Door, ids: SessionIds, after: number): Promise<Page> {
-  const ref = await present(door, ids);
-  const found = await door.bus.ask('session.read', { ...ref, after, limit: EVENTS_PER_READ });
+async function eventsAfter(api: ApiContext, ids: SessionIds, after: number): Promise<Page> {
+  const ref = await present(api, ids);
+  const found = await api.bus.ask('session.read', { ...ref, after, limit: EVENTS_PER_READ });
   return { events: found?.session.events, lastSeq: found?.lastSeq, generation: ref.generation };
 }

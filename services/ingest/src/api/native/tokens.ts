@@ -1,6 +1,6 @@
 import { AnyObject, encodeJson, UserIds } from '@recado/contracts';
 import { z } from 'zod';
-import { type Door, type Router, requireApp, USER } from '../door.ts';
+import { type ApiContext, type Router, requireApp, USER } from '../context.ts';
 
 const DEFAULT_TTL_SECONDS = 3_600;
 const MAX_TTL_SECONDS = 7 * 86_400;
@@ -17,7 +17,7 @@ const NewToken = z.object({
     .describe('Tools get them as `context.claims`. The user can read them, and cannot change them'),
 });
 
-export function tokenRoutes(router: Router, door: Door): void {
+export function tokenRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${USER}/tokens`,
     {
@@ -29,9 +29,9 @@ export function tokenRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: ids, body }, reply) => {
-      requireApp(door, ids.app);
+      requireApp(api, ids.app);
       const expiresAt = Date.now() + (body?.ttlSeconds ?? DEFAULT_TTL_SECONDS) * 1000;
-      const token = await door.tokens.mint(ids, expiresAt, body?.claims ?? {});
+      const token = await api.tokens.mint(ids, expiresAt, body?.claims ?? {});
       return reply
         .code(201)
         .header('cache-control', 'no-store')

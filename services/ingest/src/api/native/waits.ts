@@ -11,7 +11,7 @@ import {
 import type { Guard } from '@recado/platform/http/guard';
 import { z } from 'zod';
 import { Message } from '../../inputs/messages.ts';
-import { ownApproval, ownApprovals, pendingApprovals, waitOf } from '../../waits/calls.ts';
+import { ownApproval, ownApprovals, pendingApprovals, requireWait } from '../../waits/calls.ts';
 import { answerWait } from '../../waits/end.ts';
 import { setTrigger, withdrawTrigger } from '../../waits/triggers.ts';
 import { FOR_TOKENS } from '../browser.ts';
@@ -19,13 +19,13 @@ import {
   ACCEPTED,
   Accepted,
   APP,
+  type ApiContext,
   AppParams,
-  type Door,
   type Router,
   requireApp,
   SESSION,
   Words,
-} from '../door.ts';
+} from '../context.ts';
 import { GIVES_MESSAGE, respondWithMessage } from './outcome.ts';
 
 const MAX_RESULT_MIB = 4;
@@ -40,7 +40,7 @@ const NewTrigger = z.object({
 
 const params = AppParams.extend({ id: Id });
 
-export function waitRoutes(router: Router, door: Door): void {
+export function waitRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${SESSION}/triggers`,
     {
@@ -52,9 +52,9 @@ export function waitRoutes(router: Router, door: Door): void {
       },
     },
     ({ params: ids, query, body: { id = randomUUID(), text, at } }, reply) => {
-      requireApp(door, ids.app);
-      return respondWithMessage(door, reply, { ids, id, ...query }, () =>
-        setTrigger(door, ids, { id, text, dueAt: at ?? 0 }),
+      requireApp(api, ids.app);
+      return respondWithMessage(api, reply, { ids, id, ...query }, () =>
+        setTrigger(api, ids, { id, text, dueAt: at ?? 0 }),
       );
     },
   );
@@ -69,8 +69,8 @@ export function waitRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: { id, ...ids } }, reply) => {
-      requireApp(door, ids.app);
-      await withdrawTrigger(door, ids, id);
+      requireApp(api, ids.app);
+      await withdrawTrigger(api, ids, id);
       return reply.code(204).send();
     },
   );
@@ -86,10 +86,10 @@ export function waitRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: { app }, userToken }) => {
-      requireApp(door, app);
-      if (userToken) return { approvals: await ownApprovals(door.db, userToken) };
+      requireApp(api, app);
+      if (userToken) return { approvals: await ownApprovals(api.db, userToken) };
       return {
-        approvals: (await pendingApprovals(door.db, app)).map(({ app: _app, ...approval }) => approval),
+        approvals: (await pendingApprovals(api.db, app)).map(({ app: _app, ...approval }) => approval),
       };
     },
   );
@@ -106,17 +106,17 @@ export function waitRoutes(router: Router, door: Door): void {
       },
     },
     async ({ params: { app, id }, query, body, userToken }, reply) => {
-      const row = await (userToken ? ownApproval(door, userToken, id) : waitOf(door, app, 'approval', id));
+      const row = await (userToken ? ownApproval(api, userToken, id) : requireWait(api, app, 'approval', id));
       const decision = { ...body, by: userToken?.user ?? body.by };
-      return respondWithMessage(door, reply, { ids: row.ids, id, ...query }, () =>
-        answerWait(door, row, { decision }),
+      return respondWithMessage(api, reply, { ids: row.ids, id, ...query }, () =>
+        answerWait(api, row, { decision }),
       );
     },
   );
 }
 
 /** Its id cannot be guessed, so it is open to all. Only a caller with a key is told what came of it. */
-export function callbackRoute(router: Router, door: Door, guard: Guard): void {
+export function callbackRoute(router: Router, api: ApiContext, guard: Guard): void {
   router.post(
     `${APP}/callbacks/:id`,
     {
@@ -132,14 +132,14 @@ export function callbackRoute(router: Router, door: Door, guard: Guard): void {
     },
     async (request, reply) => {
       const { params, query, body } = request;
-      const row = await waitOf(door, params.app, 'callback', params.id);
+      const row = await requireWait(api, params.app, 'callback', params.id);
       const result = isJsonObject(body.result) ? body.result : { output: body.result };
-      const answer = (): Promise<Message> => answerWait(door, row, { result });
+      const answer = (): Promise<Message> => answerWait(api, row, { result });
       const hasKey = await guard(request, reply).then(
         () => true,
         () => false,
       );
-      if (hasKey) return respondWithMessage(door, reply, { ids: row.ids, id: row.id, ...query }, answer);
+      if (hasKey) return respondWithMessage(api, reply, { ids: row.ids, id: row.id, ...query }, answer);
       await answer();
       return reply.removeHeader('www-authenticate').code(202).send(ACCEPTED);
     },

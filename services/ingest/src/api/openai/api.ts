@@ -3,25 +3,25 @@ import { randomUUID } from 'node:crypto';
 import { REFUSALS, type Refusal } from '@recado/contracts';
 import { refusalOf } from '@recado/platform/http/server';
 import type { FastifyError, FastifyReply } from 'fastify';
-import { type Door, type Router, requireApp } from '../door.ts';
+import { type ApiContext, type Router, requireApp } from '../context.ts';
 import { sendFrames } from '../event-stream.ts';
 import { type Answer, answerTo } from './answer.ts';
-import { completionOf, errorOf, framesOf } from './completion.ts';
+import { toCompletion, toErrorBody, toFrames } from './completion.ts';
 import { acceptOnce } from './repeats.ts';
-import { Headers, idsOf, partsOf, Request } from './request.ts';
+import { Headers, identifySession, lastMessageParts, Request } from './request.ts';
 import { taskReply } from './tasks.ts';
 
 /** Needs a scope of its own, for its errors. */
-export async function openaiApi(scope: Router, door: Door): Promise<void> {
-  scope.addHook('onRequest', door.keys.anyKeyGuard);
-  scope.setErrorHandler((error: FastifyError, _request, reply) => refuse(reply, refusalOf(error, door.log)));
+export async function openaiApi(scope: Router, api: ApiContext): Promise<void> {
+  scope.addHook('onRequest', api.keys.anyKeyGuard);
+  scope.setErrorHandler((error: FastifyError, _request, reply) => refuse(reply, refusalOf(error, api.log)));
   const created = Math.floor(Date.now() / 1000);
 
   // OpenAI publishes the OpenAPI document of these routes, so they stay out of Recado's.
   scope.get('/openai/v1/models', { schema: { hide: true } }, async (request) => ({
     object: 'list',
-    data: [...door.apps]
-      .filter((app) => door.keys.opens(request, app))
+    data: [...api.apps]
+      .filter((app) => api.keys.opens(request, app))
       .map((id) => ({ id, object: 'model', created, owned_by: 'recado' })),
   }));
 
@@ -29,27 +29,32 @@ export async function openaiApi(scope: Router, door: Door): Promise<void> {
     '/openai/v1/chat/completions',
     { schema: { hide: true, body: Request, headers: Headers } },
     async ({ body, headers }, reply) => {
-      const answer = await start(door, body, headers, reply);
+      const answer = await start(api, body, headers, reply);
       const head = {
         id: `chatcmpl-${randomUUID()}`,
         created: Math.floor(Date.now() / 1000),
         model: body.model,
       };
-      if (!body.stream) return completionOf(head, answer);
-      return sendFrames(reply, framesOf(head, answer, body.stream_options?.include_usage ?? false, door.log));
+      if (!body.stream) return toCompletion(head, answer);
+      return sendFrames(reply, toFrames(head, answer, body.stream_options?.include_usage ?? false, api.log));
     },
   );
 }
 
-async function start(door: Door, request: Request, headers: Headers, reply: FastifyReply): Promise<Answer> {
+async function start(
+  api: ApiContext,
+  request: Request,
+  headers: Headers,
+  reply: FastifyReply,
+): Promise<Answer> {
   const text = taskReply(request, headers);
   if (text !== undefined) return [{ text }];
 
-  door.keys.require(reply, request.model);
-  requireApp(door, request.model);
-  const [ids, parts] = [await idsOf(request, headers), partsOf(request)];
-  const signal = door.signalFor(reply);
-  return answerTo(door, ids, await acceptOnce(door, ids, parts, request, headers), {
+  api.keys.require(reply, request.model);
+  requireApp(api, request.model);
+  const [ids, parts] = [await identifySession(request, headers), lastMessageParts(request)];
+  const signal = api.signalFor(reply);
+  return answerTo(api, ids, await acceptOnce(api, ids, parts, request, headers), {
     streams: request.stream ?? false,
     signal,
   });
@@ -61,5 +66,5 @@ function refuse(reply: FastifyReply, refusal: Refusal): void {
   if (refusal.code === 'message-conflict') reply.header('x-should-retry', 'false');
   // Fastify would hang up before the client has read the reason.
   if (refusal.code === 'too-large') reply.removeHeader('connection');
-  reply.code(REFUSALS[refusal.code].status).send(errorOf(refusal));
+  reply.code(REFUSALS[refusal.code].status).send(toErrorBody(refusal));
 }

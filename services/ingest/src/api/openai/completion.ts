@@ -3,7 +3,7 @@ import { REFUSALS, type Refusal, type Usage } from '@recado/contracts';
 import type { Log } from '@recado/platform';
 import { refusalOf } from '@recado/platform/http/server';
 import type { FastifyError } from 'fastify';
-import { frameOf, HEARTBEAT } from '../event-stream.ts';
+import { HEARTBEAT, toFrame } from '../event-stream.ts';
 import type { Answer } from './answer.ts';
 
 interface Head {
@@ -12,22 +12,22 @@ interface Head {
   model: string;
 }
 
-export async function completionOf(head: Head, answer: Answer): Promise<object> {
+export async function toCompletion(head: Head, answer: Answer): Promise<object> {
   let content = '';
   let usage: Usage | undefined;
   for await (const piece of answer) [content, usage] = [content + piece.text, piece.usage];
   const message = { role: 'assistant', content, refusal: null };
   const choices = [{ index: 0, message, logprobs: null, finish_reason: 'stop' }];
-  return { ...head, object: 'chat.completion', choices, usage: tokensOf(usage) };
+  return { ...head, object: 'chat.completion', choices, usage: toUsage(usage) };
 }
 
-export async function* framesOf(
+export async function* toFrames(
   head: Head,
   answer: Answer,
   withUsage: boolean,
   log: Log,
 ): AsyncGenerator<string> {
-  const chunk = (fields: object): string => frameOf({ ...head, object: 'chat.completion.chunk', ...fields });
+  const chunk = (fields: object): string => toFrame({ ...head, object: 'chat.completion.chunk', ...fields });
   const choice = (delta: object, finish_reason: 'stop' | null = null): string =>
     chunk({ choices: [{ index: 0, delta, finish_reason }] });
 
@@ -39,14 +39,14 @@ export async function* framesOf(
       yield piece.text ? choice({ content: piece.text }) : HEARTBEAT;
     }
     yield choice({}, 'stop');
-    if (withUsage) yield chunk({ choices: [], usage: tokensOf(usage) });
+    if (withUsage) yield chunk({ choices: [], usage: toUsage(usage) });
     yield 'data: [DONE]\n\n';
   } catch (error) {
-    yield frameOf(errorOf(refusalOf(error as FastifyError, log)));
+    yield toFrame(toErrorBody(refusalOf(error as FastifyError, log)));
   }
 }
 
-function tokensOf(usage: Usage | undefined): object {
+function toUsage(usage: Usage | undefined): object {
   const { inputTokens = 0, outputTokens = 0, cachedTokens = 0 } = usage ?? {};
   return {
     prompt_tokens: inputTokens,
@@ -56,7 +56,7 @@ function tokensOf(usage: Usage | undefined): object {
   };
 }
 
-export function errorOf({ code, message }: Refusal): object {
+export function toErrorBody({ code, message }: Refusal): object {
   const type = REFUSALS[code].status < 500 ? 'invalid_request_error' : 'server_error';
   return { error: { message, type, param: null, code: code === 'unknown-app' ? 'model_not_found' : code } };
 }

@@ -2,7 +2,7 @@
 import { canonicalJson, keyOf, messageKey, type Part, type SessionIds } from '@recado/contracts';
 import { acceptInput } from '../../inputs/accept.ts';
 import { latestMessages, type Message } from '../../inputs/messages.ts';
-import type { Door } from '../door.ts';
+import type { ApiContext } from '../context.ts';
 import type { Headers, Request } from './request.ts';
 
 const LOOK_BACK = 20;
@@ -14,16 +14,16 @@ export interface Accepted {
 }
 
 export async function acceptOnce(
-  door: Door,
+  api: ApiContext,
   ids: SessionIds,
   parts: Part[],
   { messages }: Request,
   headers: Headers,
 ): Promise<Accepted> {
-  const latest = await latestMessages(door.db, ids, LOOK_BACK);
+  const latest = await latestMessages(api.db, ids, LOOK_BACK);
   const lastSeq = latest[0]?.seq ?? 0;
   const accept = async (messageId: string): Promise<Accepted> => {
-    const message = await acceptInput(door, ids, { kind: 'message', messageId, parts });
+    const message = await acceptInput(api, ids, { kind: 'message', messageId, parts });
     return { message, isRepeat: message.seq <= lastSeq };
   };
   if (headers['idempotency-key']) return accept(headers['idempotency-key']);

@@ -35,12 +35,14 @@ export const Request = z.object({
 });
 export type Request = z.infer<typeof Request>;
 
-export async function idsOf(request: Request, headers: Headers): Promise<SessionIds> {
+export async function identifySession(request: Request, headers: Headers): Promise<SessionIds> {
   const session = headers['x-session-id'] ?? headers['x-openwebui-chat-id'];
   const named = request.user ?? request.safety_identifier ?? headers['x-openwebui-user-id'];
   // Strangers must not share a memory, so each of their sessions is a user of its own.
   const user =
-    named ?? (await subjectOf(headers['x-openwebui-user-jwt'])) ?? (session && `anonymous-${keyOf(session)}`);
+    named ??
+    (await jwtSubject(headers['x-openwebui-user-jwt'])) ??
+    (session && `anonymous-${keyOf(session)}`);
   if (user) return { app: request.model, user, session: session ?? ONLY_SESSION };
   throw new Refusal(
     'invalid-request',
@@ -50,7 +52,7 @@ export async function idsOf(request: Request, headers: Headers): Promise<Session
 }
 
 /** The signature is not checked, since the caller's key lets it name any user. */
-async function subjectOf(token: string | undefined): Promise<string | undefined> {
+async function jwtSubject(token: string | undefined): Promise<string | undefined> {
   if (!token) return undefined;
   const { decodeJwt } = await import('jose');
   try {
@@ -101,7 +103,7 @@ export const Content = z.preprocess(
   z.array(ContentPart),
 );
 
-export function partsOf({ messages }: Request): Part[] {
+export function lastMessageParts({ messages }: Request): Part[] {
   const last = messages.at(-1);
   if (last?.role !== 'user') throw new Refusal('invalid-request', "The last message must be the user's.");
   const content = Content.safeParse(last.content);

@@ -21,7 +21,7 @@ export function taskReply({ model, messages, stream }: Request, headers: Headers
   const wantsJson = (OPEN_WEBUI.test(prompt) && !stream) || LIBRECHAT_JSON.test(prompt);
   if (!isNamed && !wantsJson && !LIBRECHAT.test(prompt)) return undefined;
 
-  const title = titleOf(prompt);
+  const title = makeTitle(prompt);
   // Each of Open WebUI's tasks reads its own key.
   return wantsJson || headers['x-task']
     ? JSON.stringify({ title, tags: [], follow_ups: [], queries: [], text: '' })
@@ -29,7 +29,7 @@ export function taskReply({ model, messages, stream }: Request, headers: Headers
 }
 
 /** The user's first words, which both clients quote after the role. */
-function titleOf(prompt: string): string {
+function makeTitle(prompt: string): string {
   const said = /^user: *(\S.{0,500})/im.exec(prompt)?.[1] ?? 'New chat';
   return cut(said.trim().split(/\s+/).slice(0, TITLE_WORDS).join(' '), TITLE_CHARS);
 }

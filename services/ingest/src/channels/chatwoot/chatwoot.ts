@@ -1,16 +1,16 @@
 import { PermanentFailure, type ServiceContext } from '@recado/platform';
 import { z } from 'zod';
-import { type Reply, type Step, withChoices } from '../../replies/deliver.ts';
+import { type ChannelRequest, type Reply, withChoices } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
-import { type Channel, COURTESY_MS } from '../channel.ts';
-import { type Download, download, Foreign, type Room } from '../download.ts';
+import { BEST_EFFORT_MS, type Channel } from '../channel.ts';
+import { type Download, type DownloadOptions, download, ForeignHost } from '../download.ts';
 import { deliveryKey, wasReceived } from '../redelivery.ts';
 import { request } from '../request.ts';
 import { Root, Setting, Token } from '../settings.ts';
-import { jsonOf, type Signing, verifySignature, verifyToken } from '../verify.ts';
-import { type Conversation, chatOf, readCustody, recordNews, sessionOf } from './conversations.ts';
-import { isWithBot } from './custody.ts';
-import { heardIn, Standing, statusOf } from './events.ts';
+import { parseBody, type Signing, verifySignature, verifyToken } from '../verify.ts';
+import { type Conversation, chatId, currentSession, readState, recordUpdate } from './conversations.ts';
+import { ConversationStatus, effectiveStatus, parseInbound } from './events.ts';
+import { isWithBot } from './state.ts';
 import { chatwootMessages } from './text.ts';
 
 const Settings = z
@@ -39,7 +39,7 @@ const SIGNING: Signing = {
   timestamp: { header: 'X-Chatwoot-Timestamp', beforeBody: (timestamp) => `${timestamp}.` },
 };
 
-const Place = z.object({ account: z.int(), id: z.int(), inbox: z.string().nullish() });
+const ChatAddress = z.object({ account: z.int(), id: z.int(), inbox: z.string().nullish() });
 
 export function open(app: string, config: unknown): Channel {
   const settings = Settings.parse(config);
@@ -49,36 +49,36 @@ export function open(app: string, config: unknown): Channel {
     async receive(context, signed) {
       if (webhookSecret) verifySignature(signed, SIGNING, webhookSecret);
       if (urlToken) verifyToken(signed, urlToken);
-      const heard = heardIn(settings, jsonOf(signed));
-      if (!heard) return;
+      const inbound = parseInbound(settings, parseBody(signed));
+      if (!inbound) return;
 
-      const { id, meta, channel: inbox } = heard.conversation;
+      const { id, meta, channel: inbox } = inbound.conversation;
       const conversation = { app, user: `chatwoot:${account}:${meta.sender.id}`, account, id };
-      const [chat, messageId] = [chatOf(conversation), heard.written?.id ?? heard.said?.messageId];
+      const [chat, messageId] = [chatId(conversation), inbound.written?.id ?? inbound.said?.messageId];
       if (messageId && (await wasReceived(context.db, deliveryKey(app, chat, messageId)))) return;
-      const { custody, answer } = await recordNews(
+      const { state, answer } = await recordUpdate(
         context,
         conversation,
-        heard.news,
-        logHandoffs ? heard.said : undefined,
+        inbound.update,
+        logHandoffs ? inbound.said : undefined,
       );
-      if (!answer || !heard.written) return;
+      if (!answer || !inbound.written) return;
       await acceptIncoming(context, {
-        ...heard.written,
+        ...inbound.written,
         chat,
-        ids: sessionOf(conversation, custody),
+        ids: currentSession(conversation, state),
         destination: { channel: 'chatwoot', address: { account, id, inbox } },
       });
       void showTyping(settings, { account, id }, 'on');
     },
 
-    stepsFor: (context, reply) => stepsFor(settings, context, reply),
+    requestsFor: (context, reply) => requestsFor(settings, context, reply),
 
-    download: (source, room) => downloadFrom(settings, source, room),
+    download: (source, options) => downloadFrom(settings, source, options),
 
     /** No conversation has the number 0, but Chatwoot looks at the token before it says so. */
     async check(signal) {
-      const { address, headers } = apiOf(settings, { account, id: 0 });
+      const { address, headers } = endpoint(settings, { account, id: 0 });
       const init = { method: 'POST', headers, body: '{}', redirect: 'manual', signal } as const;
       const { status } = await fetch(`${address}/messages`, init);
       if (status !== 404) throw new Error(`Chatwoot answered ${status}`);
@@ -86,31 +86,33 @@ export function open(app: string, config: unknown): Channel {
   };
 }
 
-const apiOf = (
+const endpoint = (
   { url, botToken }: Settings,
-  { account, id }: z.infer<typeof Place>,
+  { account, id }: z.infer<typeof ChatAddress>,
 ): { address: string; headers: Record<string, string> } => ({
   address: `${url}/api/v1/accounts/${account}/conversations/${id}`,
   headers: { api_access_token: botToken, 'content-type': 'application/json' },
 });
 
 /** Chatwoot sends the reader on to its storage, such as S3, but serves the same file itself under another path. */
-function downloadFrom({ url }: Settings, source: string, room: Room): Promise<Download> {
+function downloadFrom({ url }: Settings, source: string, options: DownloadOptions): Promise<Download> {
   const host = { name: 'Chatwoot', isOwn: ({ origin }: URL) => origin === new URL(url).origin };
   const proxied = source.replace('/active_storage/blobs/redirect/', '/active_storage/blobs/proxy/');
-  return download(host, source, room).catch((error: unknown) =>
-    error instanceof Foreign && proxied !== source ? download(host, proxied, room) : Promise.reject(error),
+  return download(host, source, options).catch((error: unknown) =>
+    error instanceof ForeignHost && proxied !== source
+      ? download(host, proxied, options)
+      : Promise.reject(error),
   );
 }
 
 /** A courtesy, which never fails. Older releases do not let a bot show it. */
 async function showTyping(
   settings: Settings,
-  place: z.infer<typeof Place>,
+  conversation: z.infer<typeof ChatAddress>,
   status: 'on' | 'off',
 ): Promise<void> {
-  const { address, headers } = apiOf(settings, place);
-  const [body, signal] = [JSON.stringify({ typing_status: status }), AbortSignal.timeout(COURTESY_MS)];
+  const { address, headers } = endpoint(settings, conversation);
+  const [body, signal] = [JSON.stringify({ typing_status: status }), AbortSignal.timeout(BEST_EFFORT_MS)];
   await request('Chatwoot', `${address}/toggle_typing_status`, {
     method: 'POST',
     headers,
@@ -119,15 +121,15 @@ async function showTyping(
   }).catch(() => {});
 }
 
-function stepsFor(settings: Settings, context: ServiceContext, reply: Reply): Step[] {
+function requestsFor(settings: Settings, context: ServiceContext, reply: Reply): ChannelRequest[] {
   const { app, user, session, outcome } = reply;
   const text = withChoices(reply);
   // Messages that follow a hand-off end `handed_off` too, but with no reply.
   if (!text) return [];
 
-  const { account, id, inbox } = Place.parse(reply.address);
+  const { account, id, inbox } = ChatAddress.parse(reply.address);
   const conversation: Conversation = { app, user, account, id };
-  const { address, headers } = apiOf(settings, conversation);
+  const { address, headers } = endpoint(settings, conversation);
 
   const post = (path: string, body: object, signal: AbortSignal): Promise<unknown> =>
     request('Chatwoot', `${address}/${path}`, {
@@ -137,16 +139,16 @@ function stepsFor(settings: Settings, context: ServiceContext, reply: Reply): St
       signal,
     });
 
-  const messages = (texts: string[], isNote = false): Step[] =>
+  const messages = (texts: string[], isPrivate = false): ChannelRequest[] =>
     texts.map(
       (content) => (signal) =>
-        post('messages', { content, message_type: 'outgoing', private: isNote }, signal),
+        post('messages', { content, message_type: 'outgoing', private: isPrivate }, signal),
     );
 
   async function handOver(signal: AbortSignal): Promise<void> {
     const at = Date.now();
     await post('toggle_status', { status: 'open' }, signal);
-    await recordNews(context, conversation, { status: 'open', at });
+    await recordUpdate(context, conversation, { status: 'open', at });
   }
 
   /** Asks Chatwoot, whose webhook may still be on its way. Older releases do not let a bot ask. */
@@ -155,23 +157,28 @@ function stepsFor(settings: Settings, context: ServiceContext, reply: Reply): St
     const shown = await request('Chatwoot', address, { headers, signal }, (answer) => answer.json()).catch(
       (error: unknown) => (error instanceof PermanentFailure ? undefined : Promise.reject(error)),
     );
-    const status = statusOf(Standing.catch({ status: 'pending' }).parse(shown), settings.botId);
-    if (status !== 'pending') await recordNews(context, conversation, { status, at });
-    const custody = await readCustody(context.db, conversation);
-    return status === 'pending' && isWithBot(custody) && sessionOf(conversation, custody).session === session;
+    const status = effectiveStatus(
+      ConversationStatus.catch({ status: 'pending' }).parse(shown),
+      settings.botId,
+    );
+    if (status !== 'pending') await recordUpdate(context, conversation, { status, at });
+    const state = await readState(context.db, conversation);
+    return (
+      status === 'pending' && isWithBot(state) && currentSession(conversation, state).session === session
+    );
   }
 
-  const steps = messages(chatwootMessages(text, inbox));
+  const requests = messages(chatwootMessages(text, inbox));
   if (outcome?.status === 'handed_off') {
-    const note = `Handed off: ${outcome.handoffReason ?? 'no reason was given.'}`;
-    steps.push(...messages(chatwootMessages(note), true), handOver);
+    const reason = `Handed off: ${outcome.handoffReason ?? 'no reason was given.'}`;
+    requests.push(...messages(chatwootMessages(reason), true), handOver);
   }
   // A reminder is due even if the conversation is resolved. During a hand-off the agent writes none.
-  if (reply.isUnprompted) return steps;
-  const guarded = steps.map(
-    (step): Step =>
+  if (reply.isUnprompted) return requests;
+  const guarded = requests.map(
+    (send): ChannelRequest =>
       async (signal) =>
-        (await isStillOurs(signal)) && step(signal),
+        (await isStillOurs(signal)) && send(signal),
   );
   return [...guarded, () => showTyping(settings, conversation, 'off')];
 }

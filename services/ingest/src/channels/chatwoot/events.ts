@@ -1,9 +1,9 @@
 // What a webhook of Chatwoot's says about a conversation, and whether it brings a customer's message.
 import { textOf, type Unnumbered } from '@recado/contracts';
 import { z } from 'zod';
-import { lines, partsOf, type Written } from '../message.ts';
+import { lines, toParts, type Written } from '../message.ts';
 import { parse } from '../verify.ts';
-import type { News } from './custody.ts';
+import type { StatusUpdate } from './state.ts';
 
 const Words = z.string().nullish().catch(undefined);
 
@@ -15,15 +15,18 @@ const Assignment = z.object({
   assignee_type: z.string().nullish().catch(undefined),
 });
 
-export const Standing = z.object({ status: z.string().max(64), meta: Assignment.optional() });
+export const ConversationStatus = z.object({ status: z.string().max(64), meta: Assignment.optional() });
 
 /** An inbox's bot is also sent the conversations that were assigned to another, and they too are `pending`. */
-export function statusOf({ status, meta }: z.infer<typeof Standing>, botId: number | undefined): string {
+export function effectiveStatus(
+  { status, meta }: z.infer<typeof ConversationStatus>,
+  botId: number | undefined,
+): string {
   const owner = meta?.assignee_type === 'AgentBot' ? meta.assignee?.id : undefined;
   return status === 'pending' && botId && owner && owner !== botId ? 'with another bot' : status;
 }
 
-const Conversation = Standing.extend({
+const Conversation = ConversationStatus.extend({
   id: z.int(),
   channel: z.string().nullish(),
   /** In seconds. Older releases do not send it. */
@@ -63,19 +66,19 @@ const CHANGES_OF_STATUS = /^conversation_(?:opened|resolved|status_changed|updat
 
 export type Said = Unnumbered<'message' | 'reply'>;
 
-interface Heard {
+interface Inbound {
   conversation: z.infer<typeof Conversation>;
-  news: News;
+  update: StatusUpdate;
   /** For the log of a hand-off: by the customer, or by a person. */
   said?: Said;
   /** For an answer: by the customer. */
   written?: Written;
 }
 
-export function heardIn(
+export function parseInbound(
   { accountId, botId }: { accountId: number; botId?: number },
   payload: unknown,
-): Heard | undefined {
+): Inbound | undefined {
   const { event, account } = parse(z.object({ event: z.string(), account: Account }), payload);
   // A bot can serve several accounts, whose conversations have the same numbers.
   if (account && account.id !== accountId) return undefined;
@@ -84,22 +87,22 @@ export function heardIn(
 
   const conversation = message?.conversation ?? parse(Conversation, payload);
   const said = message && saidIn(message);
-  const news = {
-    status: statusOf(conversation, botId),
+  const update = {
+    status: effectiveStatus(conversation, botId),
     at: conversation.updated_at ? conversation.updated_at * 1000 : Date.now(),
     customerMessage: said?.kind === 'message' ? message?.id : undefined,
     personAnswered: message && isFromPerson(message),
   };
   return {
     conversation,
-    news,
+    update,
     said,
     written: said?.kind === 'message' ? message && writtenIn(message) : undefined,
   };
 }
 
 function saidIn(message: Message): Said | undefined {
-  const [messageId, parts] = [String(message.id), partsOf(writtenIn(message))];
+  const [messageId, parts] = [String(message.id), toParts(writtenIn(message))];
   if (parts.length === 0) return undefined;
   if (isFromCustomer(message)) return { kind: 'message', messageId, parts };
   const author = message.sender?.name ?? undefined;

@@ -2,7 +2,7 @@
 import { chunk, isBlank } from '@recado/text';
 import type { KnownBlock } from '@slack/web-api';
 import { type Reply, withChoices } from '../../replies/deliver.ts';
-import { type Button, choicesOf, type Question } from '../buttons.ts';
+import { type Button, choiceButtons, type Question } from '../buttons.ts';
 import { withEntities } from '../markdown.ts';
 import { slackMessages } from './mrkdwn.ts';
 
@@ -16,7 +16,7 @@ interface Outgoing {
 }
 
 export function replyMessages(reply: Reply): Outgoing[] {
-  const choices = choicesOf(reply);
+  const choices = choiceButtons(reply);
   const fit = choices.every(({ label }) => label.length <= BUTTONS.labelChars && !isBlank(label));
   if (choices.length === 0 || choices.length > BUTTONS.count || !fit)
     return slackMessages(withChoices(reply)).map((text) => ({ text }));
@@ -25,10 +25,10 @@ export function replyMessages(reply: Reply): Outgoing[] {
   const list = withEntities(withChoices({ ...reply, text: undefined }));
   const last = messages.at(-1)?.text;
   if (!last || last.length + list.length > MAX_SECTION_CHARS)
-    return [...messages, { text: list, blocks: [actionsOf(choices)] }];
+    return [...messages, { text: list, blocks: [actionsBlock(choices)] }];
   // Unless it is verbatim, Slack makes a mention of "@here".
   const section = { type: 'section', text: { type: 'mrkdwn', text: last, verbatim: true } } as const;
-  return [...messages.slice(0, -1), { text: `${last}\n${list}`, blocks: [section, actionsOf(choices)] }];
+  return [...messages.slice(0, -1), { text: `${last}\n${list}`, blocks: [section, actionsBlock(choices)] }];
 }
 
 export function questionMessages({ text, buttons }: Question): Outgoing[] {
@@ -37,12 +37,12 @@ export function questionMessages({ text, buttons }: Question): Outgoing[] {
     text: withEntities(tool),
     blocks: [
       { type: 'section', text: { type: 'plain_text', text: words } },
-      ...(at === all.length - 1 ? [actionsOf(buttons)] : []),
+      ...(at === all.length - 1 ? [actionsBlock(buttons)] : []),
     ],
   }));
 }
 
-const actionsOf = (buttons: Button[]): KnownBlock => ({
+const actionsBlock = (buttons: Button[]): KnownBlock => ({
   type: 'actions',
   elements: buttons.map(({ id, label }) => ({
     type: 'button',

@@ -9,7 +9,7 @@ import {
 } from '@slack/web-api';
 import { Busy } from '../../replies/deliver.ts';
 import { REQUEST_TIMEOUT_MS } from '../channel.ts';
-import { failureOf } from '../request.ts';
+import { httpError } from '../request.ts';
 
 const nothing = (): void => {};
 
@@ -33,7 +33,7 @@ export const clientOptions = (slackApiUrl: string | undefined): WebClientOptions
   timeout: REQUEST_TIMEOUT_MS,
 });
 
-const PASSING = new Set([
+const TRANSIENT = new Set([
   'fatal_error',
   'internal_error',
   'rate_limited',
@@ -47,10 +47,10 @@ const PASSING = new Set([
 export function slackFailure(error: unknown): unknown {
   if (error instanceof WebAPIRateLimitedError) return new Busy('Slack answered 429', error.retryAfter * 1000);
   if (error instanceof WebAPIHTTPError)
-    return failureOf('Slack', error.statusCode, error.headers['retry-after']);
+    return httpError('Slack', error.statusCode, error.headers['retry-after']);
   if (!(error instanceof WebAPIPlatformError)) return error;
   // The SDK gives a body that is not JSON, such as a proxy's page, as the error's code.
   const code = /^\w{1,100}$/.exec(error.data.error)?.[0];
   const message = `Slack answered ${code ?? 'with something that is not its API'}`;
-  return code && !PASSING.has(code) ? new PermanentFailure(message) : new Error(message);
+  return code && !TRANSIENT.has(code) ? new PermanentFailure(message) : new Error(message);
 }

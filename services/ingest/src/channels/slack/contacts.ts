@@ -4,7 +4,7 @@ import { type Sql, sql } from '@recado/platform';
 import { WebAPIPlatformError, WebClient } from '@slack/web-api';
 import type { Contact } from '../message.ts';
 import { clientOptions } from './client.ts';
-import { type Heard, Profile } from './events.ts';
+import { type Inbound, Profile } from './events.ts';
 
 const TIMEOUT_MS = 2_000;
 /** The name stays in the user's state, so it is asked for again only after a pause in their messages. */
@@ -18,7 +18,7 @@ export class Contacts {
     this.#web = new WebClient(botToken, { ...clientOptions(apiUrl), timeout: TIMEOUT_MS });
   }
 
-  async toLookUp(db: Sql, { ids, writer, contact }: Heard): Promise<string | undefined> {
+  async toLookUp(db: Sql, { ids, writer, contact }: Inbound): Promise<string | undefined> {
     if (!writer || contact?.name || !this.#hasScope) return undefined;
     const recent = await db.first(sql`
       select 1 from ingest_messages where owner = ${userKey(ids)} and received_at > ${Date.now() - PAUSE_MS} limit 1`);

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Incoming } from '../accept.ts';
 import { decisionIn, type TappedDecision } from '../buttons.ts';
 import { withEntities } from '../markdown.ts';
-import { type Attachment, partsOf } from '../message.ts';
+import { type Attachment, toParts } from '../message.ts';
 
 const SlackId = z.string().regex(/^\w{1,64}$/);
 const Timestamp = z.string().regex(/^[\d.]{1,32}$/);
@@ -65,7 +65,7 @@ const Tap = z.object({
 
 const MENTION_AT_START = /^\s*<@(\w+)(?:\|[^>]*)?>[\s,:]*/;
 
-export interface Heard extends Incoming {
+export interface Inbound extends Incoming {
   /** False for a message in a thread that does not name the app: it counts only if the app is in the thread. */
   addressed: boolean;
   /** Slack's id for the writer of a direct message. */
@@ -76,7 +76,7 @@ export interface Heard extends Incoming {
 export const isDirect = (channel: string): boolean => channel.startsWith('D');
 
 /** A tap is heard as its button's label, said to the app in the same place. */
-export function heardIn(app: string, payload: unknown): Heard | undefined {
+export function parseInbound(app: string, payload: unknown): Inbound | undefined {
   const tap = Tap.safeParse(payload).data;
   if (!tap) return messageIn(app, payload);
   const [{ action_id, value, action_ts: ts }] = tap.actions;
@@ -88,11 +88,11 @@ export function heardIn(app: string, payload: unknown): Heard | undefined {
     ts,
     text: withEntities(value),
   };
-  const heard = messageIn(app, { type: 'event_callback', event });
-  return heard && { ...heard, decision: decisionIn(action_id) };
+  const inbound = messageIn(app, { type: 'event_callback', event });
+  return inbound && { ...inbound, decision: decisionIn(action_id) };
 }
 
-function messageIn(app: string, payload: unknown): Heard | undefined {
+function messageIn(app: string, payload: unknown): Inbound | undefined {
   const { event, authorizations } = Callback.safeParse(payload).data ?? {};
   const self = authorizations?.find(({ is_bot }) => is_bot)?.user_id;
   if (!event || event.user === self || event.user === 'USLACKBOT') return undefined;
@@ -110,9 +110,9 @@ function messageIn(app: string, payload: unknown): Heard | undefined {
   const written = {
     id: ts,
     text: [plainText(words), ...quoted.map(quotation)].filter(Boolean).join('\n\n'),
-    attachments: [event, ...quoted].flatMap(({ files }) => files ?? []).map(attachmentOf),
+    attachments: [event, ...quoted].flatMap(({ files }) => files ?? []).map(toAttachment),
   };
-  if (partsOf(written).length === 0) return undefined;
+  if (toParts(written).length === 0) return undefined;
 
   // Where others can read the reply, the channel stands in for the user, so nobody's own memory is in reach.
   const thread = thread_ts ?? (direct ? undefined : ts);
@@ -129,7 +129,7 @@ function messageIn(app: string, payload: unknown): Heard | undefined {
   };
 }
 
-function attachmentOf({ name, mimetype, subtype, is_external, ...urls }: z.infer<typeof File>): Attachment {
+function toAttachment({ name, mimetype, subtype, is_external, ...urls }: z.infer<typeof File>): Attachment {
   return {
     name,
     // Slack can call a voice clip a video.
@@ -150,10 +150,10 @@ function plainText(text: string): string {
   return text
     .replace(/<([^<>|]+)(?:\|([^<>]*))?>/g, (_, target: string, label?: string) => {
       if (/^[@#!]/.test(target))
-        return label?.replace(/^(?![@#])/, sigilOf(target)) ?? target.replace('!', '@');
+        return label?.replace(/^(?![@#])/, sigil(target)) ?? target.replace('!', '@');
       return !label || target.endsWith(label) ? (label ?? target) : `${label} (${target})`;
     })
     .replace(/&(?:amp|lt|gt);/g, (entity) => ESCAPES[entity] ?? entity);
 }
 
-const sigilOf = (target: string): string => (target.startsWith('#') ? '#' : '@');
+const sigil = (target: string): string => (target.startsWith('#') ? '#' : '@');

@@ -3,16 +3,16 @@ import { type ServiceContext, sql } from '@recado/platform';
 import { WebClient } from '@slack/web-api';
 import { z } from 'zod';
 import type { Ingest } from '../../inputs/order.ts';
-import type { Reply, Step } from '../../replies/deliver.ts';
+import type { ChannelRequest, Reply } from '../../replies/deliver.ts';
 import { acceptIncoming } from '../accept.ts';
-import { decide, stepsWithApprovals } from '../buttons.ts';
+import { decide, requestsWithApprovals } from '../buttons.ts';
 import type { Channel, SignedRequest } from '../channel.ts';
 import { HttpUrl, Setting, Token } from '../settings.ts';
-import { jsonOf, type Signing, verifySignature } from '../verify.ts';
+import { parseBody, type Signing, verifySignature } from '../verify.ts';
 import { questionMessages, replyMessages } from './blocks.ts';
 import { clientOptions, slackFailure } from './client.ts';
 import { Contacts } from './contacts.ts';
-import { heardIn, isDirect } from './events.ts';
+import { isDirect, parseInbound } from './events.ts';
 import { downloadFile } from './files.ts';
 
 const Settings = z
@@ -34,7 +34,7 @@ const SIGNING: Signing = {
 };
 
 const Challenge = z.object({ type: z.literal('url_verification'), challenge: z.string() });
-const Place = z.object({ channel: z.string(), thread: z.string().optional() });
+const ChatAddress = z.object({ channel: z.string(), thread: z.string().optional() });
 
 export async function open(app: string, config: unknown): Promise<Channel> {
   const { botToken, signingSecret, appToken, apiUrl } = Settings.parse(config);
@@ -42,17 +42,18 @@ export async function open(app: string, config: unknown): Promise<Channel> {
   const contacts = new Contacts(botToken, apiUrl);
 
   async function store(ingest: Ingest, payload: unknown): Promise<void> {
-    const heard = heardIn(app, payload);
-    if (!heard) return;
-    if (heard.decision) return void (heard.writer && (await decide(ingest, heard.ids, heard.decision)));
-    const inThread = sql`select 1 from ingest_messages where session = ${sessionKey(heard.ids)} limit 1`;
-    if (!heard.addressed && !(await ingest.db.first(inThread))) return;
-    await acceptIncoming(ingest, { ...heard, lookUp: await contacts.toLookUp(ingest.db, heard) });
+    const inbound = parseInbound(app, payload);
+    if (!inbound) return;
+    if (inbound.decision)
+      return void (inbound.writer && (await decide(ingest, inbound.ids, inbound.decision)));
+    const inThread = sql`select 1 from ingest_messages where session = ${sessionKey(inbound.ids)} limit 1`;
+    if (!inbound.addressed && !(await ingest.db.first(inThread))) return;
+    await acceptIncoming(ingest, { ...inbound, lookUp: await contacts.toLookUp(ingest.db, inbound) });
   }
 
   const slack: Channel = {
-    stepsFor: (context, reply) => stepsFor(web, context, reply),
-    download: (source, room) => downloadFile(botToken, web.slackApiUrl, source, room),
+    requestsFor: (context, reply) => requestsFor(web, context, reply),
+    download: (source, options) => downloadFile(botToken, web.slackApiUrl, source, options),
     lookUp: (user) => contacts.lookUp(user),
     async check() {
       await web.auth.test();
@@ -63,7 +64,7 @@ export async function open(app: string, config: unknown): Promise<Channel> {
   if (signingSecret) {
     slack.receive = async (ingest, request) => {
       verifySignature(request, SIGNING, signingSecret);
-      const payload = payloadOf(request);
+      const payload = parsePayload(request);
       await store(ingest, payload);
       return Challenge.safeParse(payload).data;
     };
@@ -82,17 +83,17 @@ export async function open(app: string, config: unknown): Promise<Channel> {
 }
 
 /** A tap comes as a form, with its JSON in one field. */
-function payloadOf(request: SignedRequest): unknown {
+function parsePayload(request: SignedRequest): unknown {
   const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded');
   const field = isForm && new URLSearchParams(request.body.toString()).get('payload');
-  return jsonOf(field ? { ...request, body: Buffer.from(field) } : request);
+  return parseBody(field ? { ...request, body: Buffer.from(field) } : request);
 }
 
-function stepsFor(web: WebClient, { db }: ServiceContext, reply: Reply): Step[] {
-  const { channel, thread } = Place.parse(reply.address);
+function requestsFor(web: WebClient, { db }: ServiceContext, reply: Reply): ChannelRequest[] {
+  const { channel, thread } = ChatAddress.parse(reply.address);
   // A preview would make Slack fetch whatever address the model was talked into writing.
   const options = { channel, thread_ts: thread, unfurl_links: false, unfurl_media: false };
-  return stepsWithApprovals(db, reply, {
+  return requestsWithApprovals(db, reply, {
     words: replyMessages(reply),
     ask: isDirect(channel) ? questionMessages : undefined,
     send: (message) =>

@@ -62,29 +62,29 @@ async function poll(
       signal.aborted ? undefined : { retryAfterMs: error instanceof Busy ? error.retryAfterMs : undefined },
   };
   const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
-  const passOver = (err: unknown): void => {
+  const skipRefused = (err: unknown): void => {
     if (!(err instanceof Refusal)) throw err;
     log.warn({ app, err }, 'an update from Telegram was refused');
   };
 
   let offset: number | undefined;
   // After a failure it does not wait for news, so that the status is soon well again.
-  for (let isWell = false; !signal.aborted; ) {
+  for (let isHealthy = false; !signal.aborted; ) {
     try {
-      const asking = { offset, timeout: isWell ? WAIT_SECONDS : 0, allowed_updates: UPDATE_KINDS };
+      const asking = { offset, timeout: isHealthy ? WAIT_SECONDS : 0, allowed_updates: UPDATE_KINDS };
       const updates = await outages.call(telegram, { waitedMs: 0, isHurried: true }, () =>
         call(signal, (api, signal) => api.getUpdates(asking, signal)),
       );
       // After an idle week the ids start anew, perhaps lower, so an offset is used only once.
       offset = undefined;
       for (const update of updates) {
-        await store(update).catch(passOver);
+        await store(update).catch(skipRefused);
         offset = update.update_id + 1;
       }
       if (updates.length === 0) await pause(PAUSE_MS);
-      isWell = true;
+      isHealthy = true;
     } catch (err) {
-      isWell = false;
+      isHealthy = false;
       if (!(err instanceof Outage || signal.aborted))
         log.warn({ app, err }, 'an update from Telegram was not stored');
       await pause(err instanceof Outage ? err.delayMs : LEASE_MS / 3);

@@ -7,14 +7,14 @@ import { hasPendingMessage } from '../../inputs/messages.ts';
 import type { Ingest } from '../../inputs/order.ts';
 import { acceptIncoming, MAX_MESSAGES_A_MINUTE_BY_PHONE } from '../accept.ts';
 import { decide } from '../buttons.ts';
-import { type Channel, COURTESY_MS, REQUEST_TIMEOUT_MS } from '../channel.ts';
-import { type Download, download, Missing, type Room, TooLarge } from '../download.ts';
+import { BEST_EFFORT_MS, type Channel, REQUEST_TIMEOUT_MS } from '../channel.ts';
+import { type Download, type DownloadOptions, download, Missing, TooLarge } from '../download.ts';
 import { Root, Setting } from '../settings.ts';
-import { headerOf, isSame, jsonOf } from '../verify.ts';
+import { isSame, parseBody, requireHeader } from '../verify.ts';
 import { type Call, clientFor, Refused } from './client.ts';
 import { keepPolling } from './poll.ts';
-import { stepsFor } from './send.ts';
-import { type Heard, heardIn, Place } from './updates.ts';
+import { requestsFor } from './send.ts';
+import { ChatAddress, type Inbound, parseInbound } from './updates.ts';
 
 const Settings = z.object({
   botToken: Setting.regex(/^[\w:-]+$/, 'must be the token from BotFather, such as 123456:ABC-DEF'),
@@ -31,8 +31,8 @@ export function open(app: string, config: unknown): Channel {
   const settings = Settings.parse(config);
   const { botToken, webhookSecret } = settings;
   const call = clientFor(settings);
-  const courtesy = (request: Parameters<Call>[1]): Promise<unknown> =>
-    call(AbortSignal.timeout(COURTESY_MS), request).catch(() => {});
+  const bestEffort = (request: Parameters<Call>[1]): Promise<unknown> =>
+    call(AbortSignal.timeout(BEST_EFFORT_MS), request).catch(() => {});
   const typingIn = new Set<string>();
   let username: string | undefined;
 
@@ -43,13 +43,13 @@ export function open(app: string, config: unknown): Channel {
     return new RegExp(`@${username}\\b`, 'i').test(text);
   }
 
-  async function showTyping({ db }: Ingest, ids: SessionIds, { chat, topic }: Place): Promise<void> {
+  async function showTyping({ db }: Ingest, ids: SessionIds, { chat, topic }: ChatAddress): Promise<void> {
     const key = sessionKey(ids);
     if (typingIn.has(key)) return;
     typingIn.add(key);
     for (let times = 0; times < TYPING.times; times++) {
       if (times > 0 && !(await hasPendingMessage(db, ids).catch(() => false))) break;
-      await courtesy((api, signal) =>
+      await bestEffort((api, signal) =>
         api.sendChatAction(chat, 'typing', { message_thread_id: topic }, signal),
       );
       await sleep(TYPING.everyMs, undefined, { ref: false });
@@ -58,31 +58,32 @@ export function open(app: string, config: unknown): Channel {
   }
 
   /** Says whether an answer will follow. */
-  async function hear(ingest: Ingest, heard: Heard): Promise<boolean> {
-    if (heard.decision) return decide(ingest, heard.ids, heard.decision);
-    if (heard.tap ? isBlank(heard.text) : !heard.addressed && !(await namesTheBot(heard.text))) return false;
-    return acceptIncoming(ingest, heard, MAX_MESSAGES_A_MINUTE_BY_PHONE);
+  async function handle(ingest: Ingest, inbound: Inbound): Promise<boolean> {
+    if (inbound.decision) return decide(ingest, inbound.ids, inbound.decision);
+    if (inbound.tap ? isBlank(inbound.text) : !inbound.addressed && !(await namesTheBot(inbound.text)))
+      return false;
+    return acceptIncoming(ingest, inbound, MAX_MESSAGES_A_MINUTE_BY_PHONE);
   }
 
   async function store(ingest: Ingest, update: unknown): Promise<void> {
-    const heard = heardIn(app, Number.parseInt(botToken, 10), update);
-    if (!heard) return;
-    const { ids, tap, decision } = heard;
-    const place = Place.parse(heard.destination.address);
-    const isAnswered = await hear(ingest, heard);
-    if (isAnswered) void showTyping(ingest, ids, place);
+    const inbound = parseInbound(app, Number.parseInt(botToken, 10), update);
+    if (!inbound) return;
+    const { ids, tap, decision } = inbound;
+    const address = ChatAddress.parse(inbound.destination.address);
+    const isAnswered = await handle(ingest, inbound);
+    if (isAnswered) void showTyping(ingest, ids, address);
     if (!tap) return;
     // The button spins until this is answered.
-    void courtesy((api, signal) => api.answerCallbackQuery(tap.id, {}, signal));
-    if (decision && tap.from.id === place.chat)
-      void courtesy((api, signal) =>
-        api.editMessageReplyMarkup(place.chat, tap.message.message_id, {}, signal),
+    void bestEffort((api, signal) => api.answerCallbackQuery(tap.id, {}, signal));
+    if (decision && tap.from.id === address.chat)
+      void bestEffort((api, signal) =>
+        api.editMessageReplyMarkup(address.chat, tap.message.message_id, {}, signal),
       );
   }
 
   const telegram: Channel = {
-    stepsFor: (context, reply) => stepsFor(call, context, reply),
-    download: (id, room) => downloadFile(settings, call, id, room),
+    requestsFor: (context, reply) => requestsFor(call, context, reply),
+    download: (id, options) => downloadFile(settings, call, id, options),
     async check(signal) {
       const { url } = await call(signal, (api, signal) => api.getWebhookInfo(signal));
       if (url && !webhookSecret)
@@ -102,9 +103,9 @@ export function open(app: string, config: unknown): Channel {
   return {
     ...telegram,
     async receive(ingest, request) {
-      if (!isSame(headerOf(request, SECRET_HEADER), webhookSecret))
+      if (!isSame(requireHeader(request, SECRET_HEADER), webhookSecret))
         throw new Refusal('unauthorized', `${SECRET_HEADER} is not the webhookSecret in the config.`);
-      await store(ingest, jsonOf(request));
+      await store(ingest, parseBody(request));
     },
   };
 }
@@ -113,18 +114,20 @@ async function downloadFile(
   { botToken, apiUrl }: Settings,
   call: Call,
   id: string,
-  room: Room,
+  options: DownloadOptions,
 ): Promise<Download> {
-  const file = await call(room.signal, (api, signal) => api.getFile(id, signal)).catch((error: unknown) => {
-    if (!(error instanceof Refused && /\bfile/.test(error.message))) throw error;
-    throw /too big/.test(error.message) ? new TooLarge() : new Missing();
-  });
+  const file = await call(options.signal, (api, signal) => api.getFile(id, signal)).catch(
+    (error: unknown) => {
+      if (!(error instanceof Refused && /\bfile/.test(error.message))) throw error;
+      throw /too big/.test(error.message) ? new TooLarge() : new Missing();
+    },
+  );
   if (!file.file_path) throw new Missing();
-  if ((file.file_size ?? 0) > room.maxBytes) throw new TooLarge();
+  if ((file.file_size ?? 0) > options.maxBytes) throw new TooLarge();
   const files = new URL(`${apiUrl}/file/bot${botToken}/`).href;
   return download(
     { name: 'Telegram', isOwn: ({ href }) => href.startsWith(files) },
     files + file.file_path,
-    room,
+    options,
   );
 }

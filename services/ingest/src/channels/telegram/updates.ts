@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Incoming } from '../accept.ts';
 import { type Button, decisionIn, type TappedDecision } from '../buttons.ts';
-import { type Attachment, inReplyTo, lines, location, mention, partsOf } from '../message.ts';
+import { type Attachment, inReplyTo, lines, location, mention, toParts } from '../message.ts';
 
 export const UPDATE_KINDS = ['message', 'callback_query'] as const;
 
@@ -13,13 +13,13 @@ const Person = z.object({ id: z.int(), is_bot: z.boolean().optional(), first_nam
 const File = z.object({ file_id: z.string(), mime_type: Words, file_name: Words });
 const Point = z.object({ latitude: z.number(), longitude: z.number() });
 
-const Placed = z.object({
+const InChat = z.object({
   chat: z.object({ id: z.int(), type: z.string() }),
   message_thread_id: z.int().optional(),
   is_topic_message: z.boolean().optional(),
 });
 
-const Message = Placed.extend({
+const Message = InChat.extend({
   from: Person,
   text: Words,
   caption: Words,
@@ -57,71 +57,73 @@ const Tap = z.object({
   id: z.string(),
   from: Person,
   data: z.string(),
-  message: Placed.extend({ message_id: z.int(), reply_markup: Keyboard.optional() }),
+  message: InChat.extend({ message_id: z.int(), reply_markup: Keyboard.optional() }),
 });
 type Tap = z.infer<typeof Tap>;
 
 /** Edits, notices and posts in channels do not fit, or say nothing. */
 const Update = z.object({ update_id: z.int(), message: Message.optional(), callback_query: Tap.optional() });
 
-export const Place = z.object({ chat: z.int(), topic: z.int().optional() });
-export type Place = z.infer<typeof Place>;
+export const ChatAddress = z.object({ chat: z.int(), topic: z.int().optional() });
+export type ChatAddress = z.infer<typeof ChatAddress>;
 
-export interface Heard extends Incoming {
+export interface Inbound extends Incoming {
   /** False for a message in a group that is no reply to the bot: it counts only if it names the bot. */
   addressed: boolean;
   tap?: Tap;
   decision?: TappedDecision;
 }
 
-export function heardIn(app: string, botId: number, payload: unknown): Heard | undefined {
+export function parseInbound(app: string, botId: number, payload: unknown): Inbound | undefined {
   const { update_id: id, message, callback_query: tap } = Update.safeParse(payload).data ?? {};
-  const [placed, from] = [message ?? tap?.message, message?.from ?? tap?.from];
-  if (!placed || !from || from.is_bot) return undefined;
+  const [inChat, from] = [message ?? tap?.message, message?.from ?? tap?.from];
+  if (!inChat || !from || from.is_bot) return undefined;
 
   // Where others can read the reply, the group stands in for the user, so nobody's own memory is in reach.
-  const isPrivate = placed.chat.type === 'private';
-  const place: Place = {
-    chat: placed.chat.id,
-    topic: placed.is_topic_message ? placed.message_thread_id : undefined,
+  const isPrivate = inChat.chat.type === 'private';
+  const address: ChatAddress = {
+    chat: inChat.chat.id,
+    topic: inChat.is_topic_message ? inChat.message_thread_id : undefined,
   };
   const phone =
     message?.contact?.user_id === from.id ? message.contact.phone_number.replace(/^\+?/, '+') : undefined;
-  const heard: Heard = {
+  const inbound: Inbound = {
     ids: {
       app,
-      user: `telegram:${isPrivate ? from.id : place.chat}`,
-      session: ['telegram', place.chat, place.topic].filter(Boolean).join(':'),
+      user: `telegram:${isPrivate ? from.id : address.chat}`,
+      session: ['telegram', address.chat, address.topic].filter(Boolean).join(':'),
     },
     id: String(id),
-    ...(message ? contentOf(message) : { text: tap ? labelOf(tap) : '' }),
-    destination: { channel: 'telegram', address: place },
+    ...(message ? readContent(message) : { text: tap ? tappedLabel(tap) : '' }),
+    destination: { channel: 'telegram', address: address },
     addressed: isPrivate || !message || repliedTo(message)?.from?.id === botId,
     tap,
     decision: tap && isPrivate ? decisionIn(tap.data) : undefined,
   };
-  if (!tap && partsOf(heard).length === 0) return undefined;
-  return isPrivate ? { ...heard, contact: { name: nameOf(from), phone } } : { ...heard, from: nameOf(from) };
+  if (!tap && toParts(inbound).length === 0) return undefined;
+  return isPrivate
+    ? { ...inbound, contact: { name: fullName(from), phone } }
+    : { ...inbound, from: fullName(from) };
 }
 
-const nameOf = (person: Pick<z.infer<typeof Person>, 'first_name' | 'last_name'>): string =>
+const fullName = (person: Pick<z.infer<typeof Person>, 'first_name' | 'last_name'>): string =>
   [person.first_name, person.last_name].filter(Boolean).join(' ');
 
 /** In a topic, every message is a reply to the topic's creation. */
 const repliedTo = ({ reply_to_message: to }: Message): Message['reply_to_message'] =>
   to?.forum_topic_created ? undefined : to;
 
-function contentOf(message: Message): Pick<Heard, 'text' | 'attachments'> {
+function readContent(message: Message): Pick<Inbound, 'text' | 'attachments'> {
   const { sticker, location: point, venue, contact, poll, quote } = message;
   const quoted = repliedTo(message);
   const words = lines(
     sticker && mention('A sticker', sticker.emoji),
     point && location(point, venue?.title, venue?.address),
-    contact && mention('A contact', nameOf(contact), contact.phone_number),
+    contact && mention('A contact', fullName(contact), contact.phone_number),
     poll && mention('A poll', poll.question),
     message.text ?? message.caption,
   );
-  const attachments = attachmentsOf(message);
+  const attachments = listAttachments(message);
   if (!words && attachments.length === 0) return { text: '' };
   const about = lines(
     message.forward_origin && '[Forwarded]',
@@ -133,7 +135,7 @@ function contentOf(message: Message): Pick<Heard, 'text' | 'attachments'> {
 /** What Telegram leaves unsaid, since it makes these files itself. */
 const TYPES: Record<string, string> = { photo: 'image/jpeg', voice: 'audio/ogg', video_note: 'video/mp4' };
 
-function attachmentsOf({ photo, voice, audio, video, video_note, document }: Message): Attachment[] {
+function listAttachments({ photo, voice, audio, video, video_note, document }: Message): Attachment[] {
   // A photo comes in several sizes, the largest last.
   return Object.entries({ photo: photo?.at(-1), voice, audio, video, video_note, document }).flatMap(
     ([kind, file]) =>
@@ -144,14 +146,14 @@ function attachmentsOf({ photo, voice, audio, video, video_note, document }: Mes
 }
 
 /** As much of the label as fits follows the id, since a tap on an old message comes without its keyboard. */
-export function dataOf({ id, label }: Button): string {
+export function callbackData({ id, label }: Button): string {
   if (decisionIn(id)) return id;
   const bytes = new Uint8Array(MAX_DATA_BYTES);
   const data = `${id} ${label}`;
   return data.slice(0, new TextEncoder().encodeInto(data, bytes).read);
 }
 
-function labelOf({ data, message }: Tap): string {
+function tappedLabel({ data, message }: Tap): string {
   if (decisionIn(data)) return '';
   const button = message.reply_markup?.inline_keyboard
     .flat()

@@ -16,13 +16,13 @@ export const isTemplate = ({ address }: Reply): boolean => address.isTemplate ==
 
 export function makeDeadLetter(context: ServiceContext, send: Send, failure: string): Promise<void> {
   return onceFor(context, send, async (tx) => {
-    await tx.publish('reply.due', { ...anew(send.reply), resend: { step: send.step, failure } });
+    await tx.publish('reply.due', { ...anew(send.reply), resend: { step: send.requestIndex, failure } });
     return 'resent';
   });
 }
 
 /** A user who does not answer gets the template at most once a day. */
-export function keepForAnswer(context: ServiceContext, send: Send): Promise<void> {
+export function holdUntilUserWrites(context: ServiceContext, send: Send): Promise<void> {
   const { reply } = send;
   return onceFor(context, send, async (tx) => {
     if (await hasWrittenSince(tx, reply, send.sentAt)) return resend(tx, send).then(() => 'resent');
@@ -46,7 +46,9 @@ export async function sendWaiting(tx: Transaction, ids: SessionIds): Promise<voi
 }
 
 const inOrder = (a: Send, b: Send): number =>
-  (a.reply.seq ?? 0) - (b.reply.seq ?? 0) || a.reply.id.localeCompare(b.reply.id) || a.step - b.step;
+  (a.reply.seq ?? 0) - (b.reply.seq ?? 0) ||
+  a.reply.id.localeCompare(b.reply.id) ||
+  a.requestIndex - b.requestIndex;
 
 /** A status may come many times, and after its user was erased. */
 function onceFor(
@@ -63,9 +65,9 @@ function onceFor(
   });
 }
 
-async function resend(tx: Transaction, { reply, step }: Send): Promise<void> {
+async function resend(tx: Transaction, { reply, requestIndex }: Send): Promise<void> {
   const slot = await reserveReply(tx, reply, { channel: reply.channel, address: reply.address });
-  await tx.publish('reply.due', { ...anew(reply), ...slot, resend: { step } });
+  await tx.publish('reply.due', { ...anew(reply), ...slot, resend: { step: requestIndex } });
 }
 
 /** With no place in the session's order, and with all its patience. */

@@ -2,39 +2,39 @@
 import { keyOf, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { type Address, markUsed } from '../../inputs/order.ts';
-import { idOf, type Who } from './events.ts';
+import { type Who, whatsAppId } from './events.ts';
 
-const contactKey = (app: string, who: Who): string => keyOf('whatsapp', app, idOf(who));
+const contactKey = (app: string, who: Who): string => keyOf('whatsapp', app, whatsAppId(who));
 
-export const chatOf = (who: Who): string => `whatsapp:${idOf(who)}`;
+export const chatId = (who: Who): string => `whatsapp:${whatsAppId(who)}`;
 
 /** A user has one session, of the same id. */
-export async function sessionOf(db: Sql, app: string, who: Who): Promise<SessionIds> {
+export async function findSession(db: Sql, app: string, who: Who): Promise<SessionIds> {
   const known = await db.first<{ userId: string }>(
     sql`select user_id from ingest_contacts where key = ${contactKey(app, who)}`,
   );
-  const user = known?.userId ?? chatOf(who);
+  const user = known?.userId ?? chatId(who);
   return { app, user, session: user };
 }
 
 /** An id in `to` would be taken for a phone number, and its message would vanish. */
-export const addressOf = ({ userId, phone }: Who): Address => ({
+export const toAddress = ({ userId, phone }: Who): Address => ({
   channel: 'whatsapp',
   address: phone ? { to: `+${phone}` } : { recipient: userId },
 });
 
 /** Locks the session's order. Gives the time of the user's latest message, by WhatsApp's clock. */
-export async function noteHeard(
+export async function recordContact(
   tx: Sql,
   ids: SessionIds,
   who: Who,
   writtenAt: number,
-  heardAt: number,
+  receivedAt: number,
 ): Promise<number> {
   await markUsed(tx, ids);
   const row = await tx.one<{ writtenAt: number }>(sql`
     insert into ingest_contacts as known (key, owner, session, user_id, heard_at, written_at)
-    values (${contactKey(ids.app, who)}, ${userKey(ids)}, ${sessionKey(ids)}, ${ids.user}, ${heardAt}, ${writtenAt})
+    values (${contactKey(ids.app, who)}, ${userKey(ids)}, ${sessionKey(ids)}, ${ids.user}, ${receivedAt}, ${writtenAt})
     on conflict (key) do update set
       heard_at = greatest(known.heard_at, excluded.heard_at), written_at = greatest(known.written_at, excluded.written_at)
     returning written_at`);
@@ -42,6 +42,6 @@ export async function noteHeard(
 }
 
 export async function hasWrittenSince(db: Sql, ids: SessionIds, time: number): Promise<boolean> {
-  const heard = sql`select 1 from ingest_contacts where session = ${sessionKey(ids)} and heard_at > ${time}`;
-  return (await db.first(heard)) !== undefined;
+  const later = sql`select 1 from ingest_contacts where session = ${sessionKey(ids)} and heard_at > ${time}`;
+  return (await db.first(later)) !== undefined;
 }

@@ -76,9 +76,9 @@ const Batch = z.object({
 /** How WhatsApp knows a user. Those with a username may show no phone number. */
 export type Who = { userId?: string; phone?: string };
 
-export const idOf = ({ userId, phone }: Who): string => userId ?? phone ?? '';
+export const whatsAppId = ({ userId, phone }: Who): string => userId ?? phone ?? '';
 
-export type Heard = { who: Who; id: string; writtenAt: number } & (
+export type Inbound = { who: Who; id: string; writtenAt: number } & (
   | { is: 'message'; written: Written; quotes?: string }
   | { is: 'decision'; decision: TappedDecision }
   | { is: 'new id'; now: Who }
@@ -90,28 +90,28 @@ export interface Failed {
   fault: Fault;
 }
 
-export interface News {
+export interface WebhookBatch {
   /** Oldest first. */
-  heard: Heard[];
+  inbound: Inbound[];
   failed: Failed[];
   /** How many messages and changes were for another number, or could not be read. */
-  passedOver: number;
+  skipped: number;
 }
 
-export function newsIn(phoneNumberId: string, payload: unknown): News {
+export function parseBatch(phoneNumberId: string, payload: unknown): WebhookBatch {
   const changes = parse(Batch, payload)
     .entry.flatMap(({ changes }) => changes)
     .filter(({ field }) => field === 'messages');
   const values = changes.flatMap(({ value }) =>
     value?.metadata.phone_number_id === phoneNumberId ? value : [],
   );
-  const heard = values.flatMap(({ messages, contacts }) =>
+  const inbound = values.flatMap(({ messages, contacts }) =>
     messages
       .filter((message) => message?.type !== 'reaction')
-      .map((message) => message && heardIn(message, contacts)),
+      .map((message) => message && parseInbound(message, contacts)),
   );
   return {
-    heard: heard.filter((one) => one !== undefined).sort((a, b) => a.writtenAt - b.writtenAt),
+    inbound: inbound.filter((one) => one !== undefined).sort((a, b) => a.writtenAt - b.writtenAt),
     failed: values
       .flatMap(({ statuses }) => statuses)
       .flatMap((status) =>
@@ -123,13 +123,13 @@ export function newsIn(phoneNumberId: string, payload: unknown): News {
             }
           : [],
       ),
-    passedOver: changes.length - values.length + heard.filter((one) => !one).length,
+    skipped: changes.length - values.length + inbound.filter((one) => !one).length,
   };
 }
 
 const UNEXPLAINED: Fault = { code: 0, message: 'no reason was given' };
 
-function heardIn(message: Message, contacts: z.infer<typeof Value>['contacts']): Heard | undefined {
+function parseInbound(message: Message, contacts: z.infer<typeof Value>['contacts']): Inbound | undefined {
   const { id, from, from_user_id: fromId, system, interactive, context } = message;
   const sender = contacts?.find(
     ({ user_id, wa_id }) => (fromId && user_id === fromId) || (from && wa_id === from),
@@ -141,21 +141,21 @@ function heardIn(message: Message, contacts: z.infer<typeof Value>['contacts']):
       { ...who, userId: system.previous_user_id ?? who.userId },
       { userId: system.user_id, phone: system.wa_id },
     ];
-    return idOf(was) && idOf(now) ? { ...head, is: 'new id', who: was, now } : undefined;
+    return whatsAppId(was) && whatsAppId(now) ? { ...head, is: 'new id', who: was, now } : undefined;
   }
-  if (!idOf(who)) return undefined;
+  if (!whatsAppId(who)) return undefined;
   const decision = decisionIn(interactive?.button_reply?.id ?? '');
   if (decision) return { ...head, is: 'decision', decision };
 
   const contact: Contact = { name: sender?.profile?.name, phone: who.phone && `+${who.phone}` };
-  const { text, attachments } = contentOf(message);
+  const { text, attachments } = readContent(message);
   if (isBlank(text) && !attachments) return undefined;
   const written = { id, contact, attachments, text: lines(context?.forwarded && '[Forwarded]', text) };
   // A tap names the message of its button, which is no quotation.
   return { ...head, is: 'message', written, quotes: interactive || message.button ? undefined : context?.id };
 }
 
-function contentOf(message: Message): Pick<Written, 'text' | 'attachments'> {
+function readContent(message: Message): Pick<Written, 'text' | 'attachments'> {
   const { type, text, location: place, contacts, interactive, button } = message;
   const media = message.audio ?? message.image ?? message.video ?? message.document;
   if (media) {

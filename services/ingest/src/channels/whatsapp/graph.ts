@@ -5,8 +5,8 @@ import { PermanentFailure } from '@recado/platform';
 import { cut } from '@recado/text';
 import { z } from 'zod';
 import { Busy } from '../../replies/deliver.ts';
-import { type Download, download, isUnder, Missing, type Room, TooLarge } from '../download.ts';
-import { exchange, failureOf } from '../request.ts';
+import { type Download, type DownloadOptions, download, isUnder, Missing, TooLarge } from '../download.ts';
+import { exchange, httpError } from '../request.ts';
 
 const GRAPH = 'https://graph.facebook.com';
 const VERSION = 'v26.0';
@@ -17,7 +17,7 @@ const INVALID_PARAMETER = 100;
 const TOO_FAST_FOR_ONE_USER = 131056;
 const ONE_USER_PAUSE_MS = 6_000;
 /** Rate limits, and faults of Meta's own. They come with the status 400, as refusals do. */
-const PASSING = new Set([1, 2, 4, 80007, 130429, 131000, 131016, 131057]);
+const TRANSIENT = new Set([1, 2, 4, 80007, 130429, 131000, 131016, 131057]);
 
 /** Meta's own words for the first would repeat the token. */
 const MEANINGS = new Map([
@@ -74,18 +74,18 @@ export class Graph {
   }
 
   /** A file's address lasts five minutes, so each attempt asks for it anew. */
-  async download(id: string, room: Room): Promise<Download> {
-    const answer = await this.#call(encodeURIComponent(id), room.signal).catch((error: unknown) =>
+  async download(id: string, options: DownloadOptions): Promise<Download> {
+    const answer = await this.#call(encodeURIComponent(id), options.signal).catch((error: unknown) =>
       Promise.reject(
         error instanceof Refused && error.fault.code === INVALID_PARAMETER ? new Missing() : error,
       ),
     );
     const { url, file_size: size } = Media.parse(answer);
-    if (size > room.maxBytes) throw new TooLarge();
+    if (size > options.maxBytes) throw new TooLarge();
     const { origin } = new URL(this.#root);
     const isOwn = (url: URL): boolean =>
       url.origin === origin || (origin === GRAPH && MEDIA_DOMAINS.some((domain) => isUnder(url, domain)));
-    return download({ name: 'WhatsApp', isOwn, headers: this.#headers }, url, room);
+    return download({ name: 'WhatsApp', isOwn, headers: this.#headers }, url, options);
   }
 
   /** With the proof, Meta checks the app's secret as well as the token and the number. */
@@ -108,12 +108,12 @@ export class Graph {
 }
 
 function failureIn({ status, headers }: Response, answer: unknown): Error {
-  const byStatus = failureOf('WhatsApp', status, headers.get('retry-after'));
+  const byStatus = httpError('WhatsApp', status, headers.get('retry-after'));
   const fault = z.object({ error: Fault }).safeParse(answer).data?.error;
   if (!fault || byStatus instanceof Busy) return byStatus;
   const refused = new Refused(fault);
   if (fault.code === TOO_FAST_FOR_ONE_USER) return new Busy(refused.message, ONE_USER_PAUSE_MS);
-  return byStatus instanceof PermanentFailure && !PASSING.has(fault.code)
+  return byStatus instanceof PermanentFailure && !TRANSIENT.has(fault.code)
     ? refused
     : new Error(refused.message);
 }

@@ -2,7 +2,7 @@
 import type { JsonObject } from '@recado/contracts';
 import { chunk, cut, isBlank } from '@recado/text';
 import { type Reply, withChoices } from '../../replies/deliver.ts';
-import { type Button, choicesOf, POINTER, type Question } from '../buttons.ts';
+import { type Button, choiceButtons, POINTER, type Question } from '../buttons.ts';
 import { inMarkup, MARKS, type Markup, splitMarked } from '../markdown.ts';
 
 const MAX_TEXT_CHARS = 4_096;
@@ -31,12 +31,12 @@ interface Outgoing {
 }
 
 export function replyMessages(reply: Reply): Outgoing[] {
-  const action = actionFor(choicesOf(reply));
-  return messagesOf(whatsAppTexts(action ? (reply.text ?? '') : withChoices(reply)), action);
+  const action = actionFor(choiceButtons(reply));
+  return withButtons(whatsAppTexts(action ? (reply.text ?? '') : withChoices(reply)), action);
 }
 
 export const questionMessages = ({ text, buttons }: Question): Outgoing[] =>
-  messagesOf(chunk(text, MAX_TEXT_CHARS), actionFor(buttons));
+  withButtons(chunk(text, MAX_TEXT_CHARS), actionFor(buttons));
 
 export const templateMessage = ({ name, language }: { name: string; language: string }): Outgoing => ({
   words: '',
@@ -44,7 +44,7 @@ export const templateMessage = ({ name, language }: { name: string; language: st
 });
 
 /** The last text carries the action, if it is short enough. */
-function messagesOf(texts: string[], action: JsonObject | undefined): Outgoing[] {
+function withButtons(texts: string[], action: JsonObject | undefined): Outgoing[] {
   const plain = texts.map((body) => ({ words: body, content: { type: 'text', text: { body } } }));
   if (!action) return plain;
   const last = texts.at(-1);

@@ -9,7 +9,8 @@ import { findSend } from './sends.ts';
 /** Of the session's own messages, the app's or the user's. */
 export async function quotedWords(db: Sql, ids: SessionIds, id: string): Promise<string | undefined> {
   const send = await findSend(db, ids.app, id);
-  if (send) return send.reply.user === ids.user ? replyMessages(send.reply)[send.step]?.words : undefined;
+  if (send)
+    return send.reply.user === ids.user ? replyMessages(send.reply)[send.requestIndex]?.words : undefined;
 
   const message = await findMessage(db, messageKey(ids, id));
   const body = message && (await readBody(db, { ...ids, seq: message.seq }));

@@ -6,24 +6,24 @@ import type { Reply } from '../../replies/deliver.ts';
 /** One step of a reply, as it was taken. */
 export interface Send {
   reply: Reply;
-  step: number;
+  requestIndex: number;
   sentAt: number;
 }
 
-const keyFor = (replyId: string, step: number): string => keyOf('send', replyId, step);
+const keyFor = (replyId: string, requestIndex: number): string => keyOf('send', replyId, requestIndex);
 
-export const sendKey = ({ reply, step }: Send): string => keyFor(reply.id, step);
+export const sendKey = ({ reply, requestIndex }: Send): string => keyFor(reply.id, requestIndex);
 
 /** WhatsApp echoes it in each status, and a status can come before the answer to the send. */
-export const tagOf = ({ reply, step }: Send): string => `${reply.id}:${step}`;
+export const sendTag = ({ reply, requestIndex }: Send): string => `${reply.id}:${requestIndex}`;
 
 /** Called before the request, so that any status finds its send. Nothing is stored for a session that was deleted. */
 export function saveSend({ store }: ServiceContext, send: Send): Promise<void> {
-  const { reply, step, sentAt } = send;
+  const { reply, requestIndex, sentAt } = send;
   return store.writeAs(ownerOf(reply), (tx) =>
     tx.write(sql`
       insert into ingest_sends (key, owner, session, reply, step, sent_at)
-      select ${sendKey(send)}, owner, session, ${encodeJson(reply)}, ${step}, ${sentAt}
+      select ${sendKey(send)}, owner, session, ${encodeJson(reply)}, ${requestIndex}, ${sentAt}
       from ingest_messages where key = ${messageKey(reply, reply.messageId)} for share
       on conflict (key) do update set sent_at = excluded.sent_at`),
   );
@@ -42,17 +42,17 @@ export async function saveMessageId(
 
 /** By its tag, or else by WhatsApp's id for the message. */
 export async function findSend(db: Sql, app: string, messageId: string, tag = ''): Promise<Send | undefined> {
-  const [, replyId, step] = /^([\da-f-]{36}):(\d{1,6})\b/.exec(tag) ?? [];
+  const [, replyId, requestIndex] = /^([\da-f-]{36}):(\d{1,6})\b/.exec(tag) ?? [];
   const [send] = await findSends(
     db,
-    replyId ? sql`key = ${keyFor(replyId, Number(step))}` : sql`message = ${keyOf(messageId)}`,
+    replyId ? sql`key = ${keyFor(replyId, Number(requestIndex))}` : sql`message = ${keyOf(messageId)}`,
   );
   return send?.reply.app === app ? send : undefined;
 }
 
 export async function findSends(db: Sql, which: Statement): Promise<Send[]> {
   const rows = await db.all<Omit<Send, 'reply'> & { reply: string }>(
-    sql`select reply, step, sent_at from ingest_sends where ${which}`,
+    sql`select reply, step as request_index, sent_at from ingest_sends where ${which}`,
   );
   return rows.map((row) => ({ ...row, reply: decodeJson(row.reply) as Reply }));
 }

@@ -1,17 +1,17 @@
 import { Refusal } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { z } from 'zod';
-import type { Reply, Step } from '../../replies/deliver.ts';
-import { stepsWithApprovals } from '../buttons.ts';
-import { type Channel, COURTESY_MS } from '../channel.ts';
+import type { ChannelRequest, Reply } from '../../replies/deliver.ts';
+import { requestsWithApprovals } from '../buttons.ts';
+import { BEST_EFFORT_MS, type Channel } from '../channel.ts';
 import { Root, Setting, Token } from '../settings.ts';
-import { isSame, jsonOf, type Signing, verifySignature } from '../verify.ts';
-import { isTemplate, keepForAnswer } from './bounces.ts';
-import { newsIn } from './events.ts';
+import { isSame, parseBody, type Signing, verifySignature } from '../verify.ts';
+import { holdUntilUserWrites, isTemplate } from './bounces.ts';
+import { parseBatch } from './events.ts';
 import { Graph, Refused, WINDOW_CLOSED } from './graph.ts';
 import { questionMessages, replyMessages, templateMessage } from './messages.ts';
 import { store } from './receive.ts';
-import { type Send, saveMessageId, saveSend, tagOf } from './sends.ts';
+import { type Send, saveMessageId, saveSend, sendTag } from './sends.ts';
 
 const Settings = z.object({
   phoneNumberId: Setting.regex(/^\w{1,32}$/, "must be Meta's id for the number, and not the number itself"),
@@ -31,7 +31,7 @@ const Handshake = z.object({
   'hub.challenge': z.string(),
 });
 
-const Place = z.object({ to: z.string().optional(), recipient: z.string().optional() });
+const ChatAddress = z.object({ to: z.string().optional(), recipient: z.string().optional() });
 
 export function open(app: string, config: unknown): Channel {
   const settings = Settings.parse(config);
@@ -40,7 +40,7 @@ export function open(app: string, config: unknown): Channel {
 
   function showTyping(messageId: string): void {
     const read = { status: 'read', message_id: messageId, typing_indicator: { type: 'text' } };
-    graph.send(read, AbortSignal.timeout(COURTESY_MS)).catch(() => {});
+    graph.send(read, AbortSignal.timeout(BEST_EFFORT_MS)).catch(() => {});
   }
 
   return {
@@ -52,39 +52,44 @@ export function open(app: string, config: unknown): Channel {
 
     async receive(ingest, request) {
       verifySignature(request, SIGNING, appSecret);
-      const news = newsIn(phoneNumberId, jsonOf(request));
-      if (news.passedOver > 0)
+      const batch = parseBatch(phoneNumberId, parseBody(request));
+      if (batch.skipped > 0)
         ingest.log.warn(
-          { app, count: news.passedOver },
+          { app, count: batch.skipped },
           'WhatsApp sent what is for another phoneNumberId, or is unreadable',
         );
-      await store(ingest, { app, hasTemplate: template !== undefined, showTyping }, news);
+      await store(ingest, { app, hasTemplate: template !== undefined, showTyping }, batch);
     },
 
-    stepsFor: (context, reply) => stepsFor(graph, template, context, reply),
-    download: (id, room) => graph.download(id, room),
+    requestsFor: (context, reply) => requestsFor(graph, template, context, reply),
+    download: (id, options) => graph.download(id, options),
     check: (signal) => graph.check(signal),
   };
 }
 
-function stepsFor(graph: Graph, template: Template, context: ServiceContext, reply: Reply): Step[] {
-  const recipient = { recipient_type: 'individual', ...Place.parse(reply.address) };
-  return stepsWithApprovals(context.db, reply, {
+function requestsFor(
+  graph: Graph,
+  template: Template,
+  context: ServiceContext,
+  reply: Reply,
+): ChannelRequest[] {
+  const recipient = { recipient_type: 'individual', ...ChatAddress.parse(reply.address) };
+  return requestsWithApprovals(context.db, reply, {
     words: isTemplate(reply) && template ? [templateMessage(template)] : replyMessages(reply),
     ask: questionMessages,
-    async send({ content }, signal, step) {
-      const send: Send = { reply, step, sentAt: Date.now() };
+    async send({ content }, signal, requestIndex) {
+      const send: Send = { reply, requestIndex, sentAt: Date.now() };
       await saveSend(context, send);
       try {
         const id = await graph.send(
-          { ...recipient, ...content, biz_opaque_callback_data: tagOf(send) },
+          { ...recipient, ...content, biz_opaque_callback_data: sendTag(send) },
           signal,
         );
         if (id) await saveMessageId(context, send, id);
       } catch (error) {
         const isClosed = error instanceof Refused && error.fault.code === WINDOW_CLOSED;
         if (!isClosed || !template || isTemplate(reply)) throw error;
-        await keepForAnswer(context, send);
+        await holdUntilUserWrites(context, send);
       }
     },
   });

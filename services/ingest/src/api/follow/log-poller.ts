@@ -3,7 +3,7 @@
 import { type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { every, type ServiceContext, type Stop } from '@recado/platform';
 
-const LOOK_MS = 5_000;
+const POLL_MS = 5_000;
 
 export interface Follower {
   /** How far it has read, and in which generation of its user. That is unknown while its reads fail. */
@@ -12,9 +12,9 @@ export interface Follower {
   notify(): void;
 }
 
-export class Lookout {
+export class LogPoller {
   readonly #followers = new Map<Follower, { session: string; owner: string }>();
-  readonly stop: Stop = every(LOOK_MS, () => this.#look().catch(() => {}));
+  readonly stop: Stop = every(POLL_MS, () => this.#poll().catch(() => {}));
 
   constructor(private readonly context: ServiceContext) {}
 
@@ -24,7 +24,7 @@ export class Lookout {
     return () => void this.#followers.delete(follower);
   }
 
-  async #look(): Promise<void> {
+  async #poll(): Promise<void> {
     const watched = [...this.#followers];
     if (watched.length === 0) return;
     const { db, bus, store } = this.context;
@@ -34,7 +34,7 @@ export class Lookout {
         watched.map(([, { owner }]) => owner),
       ),
       bus
-        .ask('session.lengths', { keys: watched.map(([, { session }]) => session) }, LOOK_MS)
+        .ask('session.lengths', { keys: watched.map(([, { session }]) => session) }, POLL_MS)
         .catch(() => []),
     ]);
     for (const [at, [follower, { owner }]] of watched.entries())

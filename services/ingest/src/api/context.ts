@@ -15,7 +15,7 @@ import { z } from 'zod';
 import type { Channels } from '../channels/channel.ts';
 import type { Limits } from '../inputs/limits.ts';
 import type { UserTokens } from '../users/tokens.ts';
-import type { Lookout } from './follow/lookout.ts';
+import type { LogPoller } from './follow/log-poller.ts';
 import type { Keys } from './keys.ts';
 
 export type Router = FastifyInstance<
@@ -26,13 +26,13 @@ export type Router = FastifyInstance<
   ZodTypeProvider
 >;
 
-export interface Door extends ServiceContext {
+export interface ApiContext extends ServiceContext {
   /** The apps in the config. */
   apps: ReadonlySet<string>;
   channels: Channels;
   limits: Limits;
   keys: Keys;
-  lookout: Lookout;
+  logPoller: LogPoller;
   tokens: UserTokens;
   /** Aborts when the client goes away, its user token expires, or the server starts to close. */
   signalFor(reply: FastifyReply): AbortSignal;
@@ -57,7 +57,7 @@ export const SearchQuery = z.object({
   limit: z.coerce.number().int().min(1).max(100).default(10),
 });
 
-export function requireApp({ apps }: Pick<Door, 'apps'>, app: string): void {
+export function requireApp({ apps }: Pick<ApiContext, 'apps'>, app: string): void {
   if (!apps.has(app)) throw new Refusal('unknown-app', `There is no app named "${app}" in the config.`);
 }
 

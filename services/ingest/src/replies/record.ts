@@ -16,7 +16,7 @@ export async function recordWords(
     update ingest_messages set replies = greatest(sent, ${written.length}) from before
     where key = ${key} and outcome is null
     returning sent, reply_to`);
-  for (const text of written.slice(input?.sent)) await release(tx, { ...turn, text }, input?.replyTo);
+  for (const text of written.slice(input?.sent)) await publishReply(tx, { ...turn, text }, input?.replyTo);
 }
 
 export async function recordOutcome(
@@ -40,13 +40,17 @@ export async function recordOutcome(
   if (!input) return;
   if (input.hasTemporary) await dropTemporaryState(tx, { ...turn, seq: input.seq });
 
-  for (const text of written.slice(input.sent)) await release(tx, { ...turn, text }, input.replyTo);
+  for (const text of written.slice(input.sent)) await publishReply(tx, { ...turn, text }, input.replyTo);
   const text = outcome.reply?.text;
-  await release(tx, { ...turn, outcome, text: text === written.at(-1) ? undefined : text }, input.replyTo);
+  await publishReply(
+    tx,
+    { ...turn, outcome, text: text === written.at(-1) ? undefined : text },
+    input.replyTo,
+  );
   tx.afterCommit(() => bus.notify('outcome', key, outcome));
 }
 
-async function release(
+async function publishReply(
   tx: Transaction,
   reply: Omit<FactData<'reply.due'>, keyof ReplySlot | 'endedAt'>,
   slot: string | null | undefined,
