@@ -77,7 +77,7 @@ export const migrations: Migrations = {
     await addColumns(db, 'ingest_documents', { fact: text, changed_at: 'bigint not null default 0' });
   },
 
-  /** Apart from the columns, so that their locks are brief. */
+  /** A migration of its own, so that the locks taken to add the columns are brief. */
   async '0003-from-the-outbox'(db) {
     await db.run(sql`
       update ingest_documents set fact = payload from ingest_outbox where owner = key and type = 'document.changed'`);

@@ -56,7 +56,7 @@ export async function backfillFromOutbox(db: Sql): Promise<void> {
   );
 }
 
-/** A message that has no row is of a deleted session, and its words go now. */
+/** A message with no row in `ingest_messages` belongs to a deleted session, so its body is not kept. */
 async function moveInput(db: Sql, row: OutboxRow): Promise<void> {
   const { name, data } = readFact(row);
   const input = data as Input;

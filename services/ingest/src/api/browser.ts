@@ -22,13 +22,13 @@ export interface BrowserSettings {
 /** A route that has this must show a token only what `users/view.ts` lets through. */
 export const FOR_TOKENS = { config: { isForTokens: true } };
 
-/** Of one user at one copy, streams included. */
+/** For each user in each ingest process, streams included. */
 const MAX_OPEN_REQUESTS = 50;
 const PREFLIGHT_SECONDS = 7_200;
 
 const namedIn = ({ params }: FastifyRequest): { app?: string; user?: string } => params as object;
 
-/** It must come before every route. Whatever it does not take for a token is left to the route's own guard. */
+/** Register before every route. A bearer that is not a user token is left to the route's own guard. */
 export function admitTokens(server: FastifyInstance, tokens: UserTokens, keys: string[]): void {
   const isKey = keyMatcher(keys);
   const countOpen = openRequests();
@@ -67,7 +67,7 @@ function openRequests(): (user: string, reply: FastifyReply) => void {
   };
 }
 
-/** It must come before `admitTokens`, so that a page can read why its token was refused. */
+/** Register before `admitTokens`, so that a page can read why its token was refused. */
 export async function allowOrigins(
   server: FastifyInstance,
   apps: ReadonlyMap<string, BrowserSettings>,

@@ -1,4 +1,4 @@
-// What the route modules share.
+// What the route modules share: their context, path prefixes and common schemas.
 import { Id, Refusal } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { isBlank } from '@recado/text';

@@ -22,7 +22,7 @@ const UserPart = Part.extend({
 
 export const UserParts = z.array(UserPart).max(MAX_PARTS);
 
-/** A provider would read an address such as `gs://` with the business's own rights. */
+/** A model provider would read an address such as `gs://` with the business's credentials, so users may not send one. */
 export function requireOwnFiles(parts: Part[]): void {
   if (parts.some(({ fileData }) => fileData && !/^https:\/\//i.test(fileData.fileUri ?? '')))
     throw new Refusal('invalid-request', 'A user attaches a file as its bytes, or by an https:// address.');

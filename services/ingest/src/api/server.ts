@@ -110,7 +110,7 @@ export async function createApi(
   return server;
 }
 
-/** Long waits and streams end when the server closes, or it would wait for them. */
+/** Aborts long polls and streams when the server closes, which would otherwise wait for them. */
 function requestSignals(server: FastifyInstance): ApiContext['signalFor'] {
   const open = new Set<() => void>();
   server.addHook('preClose', async () => {

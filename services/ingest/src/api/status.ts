@@ -18,7 +18,7 @@ export const Status = z.object({
 type Status = z.infer<typeof Status>;
 
 export function statusReader({ bus, workload }: RunningService): () => Promise<Status> {
-  /** Nobody can say when a service fell silent, so it counts from when this copy first found it so. */
+  /** When this process first found each service not answering. The true start of the outage is not known. */
   const silentSince = new Map<ServiceName, number>();
 
   async function read(name: ServiceName): Promise<Partial<Workload>> {

@@ -13,13 +13,13 @@ export const MAX_MESSAGES_A_MINUTE_BY_PHONE = 120;
 export interface Incoming extends Written {
   ids: SessionIds;
   destination: Address;
-  /** For `deliveryKey`, if the session's id will not do. */
+  /** The chat to use in `deliveryKey`. Defaults to the session's id. */
   chat?: string;
   /** What the channel's `lookUp` needs, if it is to be asked for the contact. */
   lookUp?: string;
 }
 
-/** A channel's id names one message, so a known id is a repeat even if its text was edited meanwhile. Says whether it is new. */
+/** Returns whether the message is new. A known id is a repeat, even if the text has been edited since. */
 export async function acceptIncoming(
   context: ServiceContext,
   incoming: Incoming,

@@ -18,10 +18,10 @@ export interface Question {
   buttons: Button[];
 }
 
-/** Stands above buttons that have no words of their own. */
+/** The text of a message that has only buttons, since channels refuse an empty one. */
 export const POINTER = '👇';
 
-/** A tap on one says its label, as if the user had typed it. Their ids are Recado's, so none can pass for an approval's. */
+/** A tap sends the label as the user's message. Recado makes the ids, so a choice cannot pose as an approval's button. */
 export const choiceButtons = ({ outcome }: Reply): Button[] =>
   (outcome?.reply?.choices ?? []).map(({ label }, index) => ({ id: `choice:${index}`, label: clean(label) }));
 
@@ -32,7 +32,7 @@ interface Sending<Message> {
   send(message: Message, signal: AbortSignal, index: number): Promise<unknown>;
 }
 
-/** An approval has its step even if it is an operator's or has ended, so that a reply's steps are always the same. */
+/** Progress is saved by position, so every approval keeps its place in the list, even if nothing is sent for it. */
 export function requestsWithApprovals<Message>(
   db: Sql,
   reply: Reply,
@@ -65,7 +65,7 @@ async function questionFor(db: Sql, user: UserIds, id: string): Promise<Question
   };
 }
 
-/** In one line and in its own order, so that a value cannot pass for another. Emoji and some scripts need their joiners. */
+/** Escapes line breaks and bidi controls, so that one argument cannot pose as another. Joiners stay: emoji need them. */
 const shown = (value: unknown): string =>
   typeof value === 'string' && /^[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]+$/u.test(value)
     ? value
@@ -81,7 +81,7 @@ export function decisionIn(buttonId: string): TappedDecision | undefined {
   return id ? { id, approved: word === 'approve' } : undefined;
 }
 
-/** A client can send any button's id, so the wait's row alone says who may decide. Says whether the tap decided. */
+/** Returns whether the tap decided the approval. A client can forge a button's id, so the wait's row says who may. */
 export async function decide(
   ingest: Ingest,
   user: UserIds,

@@ -11,11 +11,11 @@ export interface SignedRequest {
   body: Buffer;
 }
 
-/** Where an app meets its users. */
+/** One app's connection to a messaging service, such as Slack. */
 export interface Channel extends Sender {
   /** Verifies a request and stores what it says. Returning acknowledges it, with this body. */
   receive?(ingest: Ingest, request: SignedRequest): Promise<object | undefined>;
-  /** Answers the GET by which the channel asks whether the address is the app's. */
+  /** Answers the GET with which the channel verifies the webhook's URL. */
   handshake?(query: SignedRequest['query']): string;
   /** Fetches an attachment, after its message was acknowledged. */
   download?(source: string, options: DownloadOptions): Promise<Download>;
@@ -31,5 +31,5 @@ export interface Channel extends Sender {
 export type Channels = ReadonlyMap<string, ReadonlyMap<string, Channel>>;
 
 export const REQUEST_TIMEOUT_MS = 15_000;
-/** For what no user would miss, such as the sign of typing. */
+/** The timeout of calls whose failure is ignored, such as the typing indicator. */
 export const BEST_EFFORT_MS = 2_000;

@@ -22,7 +22,7 @@ export interface Download {
   mimeType?: string;
 }
 
-/** The fault is the file's, and the channel is well. The model is told the message. */
+/** This file cannot be fetched, though the channel works. The error's message is shown to the model. */
 export class Unfetchable extends PermanentFailure {}
 
 export class TooLarge extends Unfetchable {

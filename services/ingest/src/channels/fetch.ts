@@ -1,5 +1,5 @@
-// A message with attachments is numbered and acknowledged at once, and goes to the agent when they are here. The
-// session's later inputs wait for it, so it always goes in the end, with a line in place of each file that did not come.
+// A message with attachments is numbered and acknowledged at once, and goes to the agent after the downloads. Later
+// inputs wait for it, so it is always published in the end, with a line of text in place of each file that failed.
 import type { Part, Unfetched } from '@recado/contracts';
 import {
   type Dependency,
@@ -15,7 +15,7 @@ import type { Channel, Channels } from './channel.ts';
 import { type Download, Missing, Unfetchable } from './download.ts';
 import { type Contact, contactState, mention, unreadable } from './message.ts';
 
-/** Of one message in all. In base64 that is still within the 20 MB that a model takes in a request. */
+/** For all of a message's files together. In base64 that is still within the 20 MB that a model takes in a request. */
 const MAX_BYTES = 14 * 2 ** 20;
 const MAX_WAIT_MS = 120_000;
 /** Chatwoot announces a file while it is still storing it. */
@@ -50,7 +50,7 @@ function publishFetched(task: FetchTask, fetched: Map<number, Part[]>, contact?:
   return task.complete((tx) => publishInput(tx, { ...message, parts, stateDelta }));
 }
 
-/** The file, or why there is none. Throws while it is worth waiting for. */
+/** Returns the file, or the reason why there is none. Throws if the download should be retried later. */
 async function fetchFile(
   { outages }: ServiceContext,
   task: FetchTask,

@@ -19,7 +19,7 @@ export interface Markup
 
 /** The marks that Slack and WhatsApp share. */
 export const MARKS: Omit<Markup, 'link'> = {
-  /** Backticks of the text's own are kept apart, so that every fence is one of ours. */
+  /** Puts a zero-width space between adjacent backticks, so that the text cannot open or close a code block. */
   escaped: (text) => text.replace(/`(?=`)/g, '`\u200b'),
   strong: (inner) => `*${inner}*`,
   em: (inner) => `_${inner}_`,
@@ -51,7 +51,7 @@ const blocks = (tokens: Token[], markup: Markup, between: string): string =>
     .filter(Boolean)
     .join(between);
 
-/** The stars in `2*3*4` are no marks. */
+/** Emphasis that starts inside a word, as in `2*3*4`, is left as it was written. */
 const inline = (tokens: Token[], markup: Markup): string =>
   tokens
     .map((token, at) =>
@@ -145,7 +145,7 @@ function link({ href, text, raw }: Tokens.Link | Tokens.Image, markup: Markup): 
   return isSafe ? linked : markup.escaped(raw);
 }
 
-/** Pieces of at most `room` units, which end at a natural break, and never in what `unfinished` matches. */
+/** Splits at paragraphs, lines or spaces where it can. No piece ends in text that `unfinished` matches. */
 export function pieces(text: string, maxChars: number, unfinished: RegExp): string[] {
   const taken: string[] = [];
   for (let rest = text.trim(); rest !== ''; ) {

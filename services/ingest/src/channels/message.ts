@@ -9,7 +9,7 @@ const MAX_QUOTED_CHARS = 1_000;
 type Maybe = string | null | undefined;
 
 export interface Attachment {
-  /** The file's own, if it has one, and else what it is, such as `image`. */
+  /** The file's name. If it has none, the model is shown its `kind`, such as `image`. */
   name?: Maybe;
   kind?: Maybe;
   mimeType?: Maybe;
@@ -37,7 +37,7 @@ export const unreadable = (what: string): Part => ({
   text: `[An attachment, which you cannot read: ${what}]`,
 });
 
-/** Each attachment is a line that says that it cannot be read, until it is fetched. */
+/** Each attachment starts as a line of text saying that it cannot be read. A download replaces that line. */
 export function toParts({ text, attachments = [], from }: Written): Part[] {
   return [
     ...(from ? [{ text: `[From ${inOneLine(from)}]\n` }] : []),
@@ -64,7 +64,7 @@ export function contactState({ name, phone }: Contact = {}): JsonObject | undefi
   return known.length > 0 ? Object.fromEntries(known) : undefined;
 }
 
-/** Users choose their own names, and an instruction may hold them. */
+/** Users choose their own names, and a name may be put in the model's instruction, so it is sanitised. */
 const inOneLine = (name: string): string =>
   cut(asPlainText(clean(name)).replace(/[\s\p{Cc}]+/gu, ' '), MAX_NAME_CHARS).trim();
 

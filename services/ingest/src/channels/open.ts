@@ -37,7 +37,7 @@ export async function openChannels(apps: Record<string, { channels?: ChannelsCon
   return opened;
 }
 
-/** An empty variable is one that is not set, and a secret from a file ends in a line break. */
+/** Trims each setting, since a secret read from a file ends in a line break. An empty setting counts as unset. */
 function withoutBlanks(setting: unknown): unknown {
   if (typeof setting === 'boolean') return setting;
   if (!isJsonObject(setting)) return String(setting ?? '').trim() || undefined;

@@ -12,7 +12,7 @@ interface ChannelRoute {
   Body: Buffer | undefined;
 }
 
-/** Takes a scope of its own, with no key and no check of Host: each channel verifies the raw body itself. */
+/** Needs a Fastify scope of its own, with no API key and no check of Host: each channel verifies the raw body itself. */
 export function channelRoutes(scope: FastifyInstance, context: ServiceContext, channels: Channels): void {
   const ingest = { ...context, channels };
   scope.removeAllContentTypeParsers();

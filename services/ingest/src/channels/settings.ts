@@ -1,4 +1,4 @@
-// What the channels' settings share. Each message follows the name of its setting, and never shows the value.
+// Schemas that the channels' settings share. An error message is printed after the setting's name, never with its value.
 import { z } from 'zod';
 
 export const Setting = z.string('is not set, and ingest needs it');

@@ -47,7 +47,7 @@ export function open(app: string, config: unknown): Channel {
       };
       return [post];
     },
-    // Whatever it answers to a request without a message, it is there.
+    // Any HTTP answer shows that the endpoint is reachable.
     check: (signal) => fetch(url, { method: 'HEAD', redirect: 'manual', signal }),
   };
 }

@@ -1,4 +1,4 @@
-// Every input is accepted the same way: it takes its session's next number, and commits with the fact that tells the agent.
+// Every input is accepted the same way: it takes its session's next number, and commits with the fact for the agent.
 import {
   canonicalJson,
   type Input,
@@ -52,7 +52,7 @@ export function acceptInput(
   return context.store.inBatch(userKey(ids), (tx) => acceptIn(tx, context, ids, input, channel));
 }
 
-/** Accepts an input that the user did not send. Its replies go wherever the user was last heard. */
+/** Accepts an input that the user did not send. Its replies go to the channel on which the user last wrote. */
 export async function acceptUnprompted(
   tx: Transaction,
   ingest: Limited<Ingest>,
@@ -125,7 +125,7 @@ function comparedContent(input: Unnumbered): unknown {
   return [input.kind, 'text' in input ? input.text : input.call.id];
 }
 
-/** A person's words. The agent logs them in their place, and they are then sent as any reply is. */
+/** A staff member's reply. The agent logs it in the session's order, and it is then sent like any other reply. */
 export function acceptReply(
   ingest: Ingest,
   ids: SessionIds,
@@ -161,7 +161,7 @@ export async function acceptControl(
   await publishInput(tx, { ...ids, kind, reason, generation, seq: await takeNumber(tx, ids) });
 }
 
-/** Cancelling jumps the order: it acts at once, on the messages that were accepted before it, or on those `upTo` one of them. */
+/** A cancel does not queue behind other inputs. It acts at once on the pending messages, or on those `upTo` a given one. */
 export function control(
   { store }: ServiceContext,
   ids: SessionIds,

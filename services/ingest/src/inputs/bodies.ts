@@ -1,4 +1,4 @@
-// What each input says. It is kept until the input has ended and can no longer be replayed.
+// The bodies of inputs. Each is kept until its input has ended and can no longer be replayed.
 import {
   decodeJson,
   encodeJson,
@@ -48,7 +48,7 @@ export async function dropTemporaryState(tx: Sql, input: Numbered): Promise<void
 export const IS_PENDING: Statement = sql`exists (
   select 1 from ingest_messages where session = ingest_inputs.session and seq = ingest_inputs.seq and outcome is null)`;
 
-/** In order. They are read one by one, since each may hold megabytes. */
+/** Yields them in order, reading one at a time, since each may hold megabytes. */
 export async function* pendingInputs(db: Sql, ids: SessionIds, limit: number): AsyncGenerator<TurnInput> {
   const pending = await db.all<{ seq: number }>(
     sql`select seq from ingest_messages where session = ${sessionKey(ids)} and outcome is null order by seq limit ${limit}`,

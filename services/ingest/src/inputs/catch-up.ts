@@ -1,10 +1,10 @@
-// Ingest gives the numbers and the generations, so after a restore from a backup it must not give old ones again.
+// Ingest assigns input numbers and generations. After a restore from a backup it must not reuse those it assigned since.
 import { type Answer, Refusal } from '@recado/contracts';
 import { every, type ServiceContext, type Stop, sql } from '@recado/platform';
 
 const ASK_MS = 2_000;
 
-/** Takes over what the agent has received since the newest fact here. If the agent is silent, that is left for later. */
+/** Raises them to what the agent has received since ingest's newest fact. Retries in the background if the agent is down. */
 export async function catchUpWithAgent(context: ServiceContext): Promise<Stop> {
   let after: string | undefined = (await context.store.outbox.newestId()) ?? '';
 

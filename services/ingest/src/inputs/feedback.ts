@@ -3,7 +3,7 @@ import { type Feedback, messageKey, Refusal, type SessionIds } from '@recado/con
 import { type Sql, sql } from '@recado/platform';
 import { readMessage } from './messages.ts';
 
-/** The latest stands. That for a merged message goes to the one that has the reply. */
+/** Replaces any earlier feedback. Feedback on a merged message is stored with the message that has the reply. */
 export async function giveFeedback(db: Sql, ids: SessionIds, id: string, feedback: Feedback): Promise<void> {
   const { final, mergedInto: messageId = id } = await readMessage(db, ids, id);
   if (!final) throw new Refusal('turn-in-progress', 'This message has no reply to rate yet.');

@@ -8,26 +8,26 @@ export interface LimitSettings {
   messagesPerMinute?: number;
 }
 
-/** Where no rate is set. Anyone on the web may hold a user token. */
+/** The rate for user tokens if none is configured, since anyone on the web may hold one. */
 const TOKEN_MESSAGES_PER_MINUTE = 30;
 const MINUTE_MS = 60_000;
 const RECOUNT_MS = 1_000;
 const BACKLOG_RETRY_SECONDS = 10;
 
-/** Whether there is room for one more message. Both limits are counted in the database, so all copies share them. */
+/** The limits on new messages: backlog and rate. Both are counted in the database, so all copies share them. */
 export class Limits {
   #backlog = 0;
   #countedAt = 0;
 
   constructor(private readonly settings: LimitSettings) {}
 
-  /** Called in the transaction that has just stored a new message. Throws to take it back. */
+  /** Called in the transaction that has just stored a new message. Throws to roll it back. */
   async admit(tx: Sql, owner: string, isByToken: boolean): Promise<void> {
     const { maxBacklog, messagesPerMinute } = this.settings;
     if (messagesPerMinute || isByToken)
       await checkRate(tx, owner, messagesPerMinute ?? TOKEN_MESSAGES_PER_MINUTE);
 
-    // Between counts this copy adds its own messages, and knows of none that ended: so at the limit it counts more often.
+    // Between counts the estimate only grows, as it misses messages that end. So at the limit it is recounted sooner.
     const age = Date.now() - this.#countedAt;
     if (age > (++this.#backlog > maxBacklog ? RECOUNT_MS / 10 : RECOUNT_MS)) {
       this.#countedAt = Date.now();

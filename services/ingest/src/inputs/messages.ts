@@ -26,7 +26,7 @@ interface MessageRow {
   outcome: string | null;
   feedback: string | null;
   replyTo: string | null;
-  /** Of a retry: the id of the user's message. */
+  /** Set on a retry: the id of the user's original message. */
   retries: string | null;
 }
 

@@ -1,8 +1,8 @@
-// A session's inputs have one order, and so have its replies. Ingest gives both, and keeps where the replies go.
+// Numbers each session's inputs and replies, and stores the address that its replies go to.
 import { type JsonObject, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
 
-/** A channel, and a place in it in the channel's own terms. */
+/** A channel, and a chat in it, in that channel's own format. */
 export interface Address {
   channel: string;
   address: JsonObject;
@@ -46,7 +46,7 @@ export function setAddress(tx: Sql, ids: SessionIds, address: Address): Promise<
   );
 }
 
-/** Where the user was last heard, or else the app's webhook. */
+/** Where the user last wrote, or else the app's webhook. */
 export async function findAddress(db: Sql, ingest: Ingest, ids: SessionIds): Promise<Address | undefined> {
   const row = await db.first<{ address: string | null }>(
     sql`select address from ingest_sequences where session = ${sessionKey(ids)}`,

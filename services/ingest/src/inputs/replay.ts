@@ -1,4 +1,4 @@
-// Inputs that are sent again. One that has ended is sent as ended, so that an agent that has lost it takes no turn again.
+// Replay of inputs. One that has ended is sent with its outcome, so that an agent that lost it does not rerun the turn.
 import {
   type Ask,
   type Ended,
@@ -34,7 +34,7 @@ export const inputByReference: ByReference<'input.accepted', Input> = {
   },
 };
 
-/** A cancellation is over once its messages have ended. */
+/** Once its messages have ended, a replayed cancellation cancels nothing. */
 export const cancellationByReference: ByReference<'cancel.requested', FactData<'cancel.requested'>> = {
   toReference: (request) => request,
   async load(tx, request) {
@@ -63,7 +63,7 @@ export function keepTranscripts(
   );
 }
 
-/** A session that was deleted may have given the id to another message since. */
+/** Matches `seq` too, since after a session is deleted a new message may reuse the id. */
 const isMessageRow = (input: Ask<'input.ended'>): Statement =>
   sql`key = ${messageKey(input, input.messageId)} and seq = ${input.seq}`;
 
@@ -75,7 +75,7 @@ export function replayQueries({
     'input.ended': async (input) => ({ ended: await readEnding(db, input) }),
 
     async 'facts.resend'(gap) {
-      // Asked first, since a fetch that ends meanwhile leaves its input in the outbox.
+      // Checked before the outbox is read, so that the input of a download that ends in between is not missed.
       if (await store.isBusy(fetchLane(gap.lane))) return gap.fromSeq;
       return (await store.outbox.resendLane(gap))[0] ?? null;
     },

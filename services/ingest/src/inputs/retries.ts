@@ -15,7 +15,7 @@ import { acceptInput } from './accept.ts';
 import { readBody } from './bodies.ts';
 import { findMessage, type Message, readMessage } from './messages.ts';
 
-/** A message has one retry, so asking twice gives the same one. If that fails too, it is the one to retry. */
+/** A message has one retry, so asking twice gives the same one. To try once more, retry the retry. */
 export const retryId = (failedId: string): string => `retry-${keyOf(failedId)}`;
 
 export async function retryMessage(
@@ -31,7 +31,7 @@ export async function retryMessage(
   return answerAgain(context, ids, failedId, claims ?? failed?.claims);
 }
 
-/** The turn goes on from what its tools returned, and its model is not shown the last words. */
+/** The new turn keeps the old one's tool results. The model is not shown the old turn's last reply. */
 export async function answerAgain(
   context: ServiceContext,
   ids: SessionIds,

@@ -3,7 +3,7 @@ import type { ServiceContext } from '@recado/platform';
 import { asMessage, type Message, rereadMessage } from './messages.ts';
 import { Wakeup } from './wakeup.ts';
 
-/** The notice of an outcome can be lost, so the database is asked this often too. All who wait ask at once, and share a query. */
+/** An outcome's notice can be lost, so waiters also poll. They poll on the same clock tick, and so share one query. */
 const RECHECK_MS = 2_000;
 
 /** Gets a message with `first`, and then waits for its outcome until the time is up or the signal aborts. */
@@ -27,8 +27,8 @@ export async function withOutcome(
     let message = await first();
     while (!message.final && Date.now() < deadline && !signal.aborted) {
       await wakeup.wait(Math.min(RECHECK_MS - (Date.now() % RECHECK_MS), deadline - Date.now()));
-      // The message is accepted, so a read that fails leaves it pending and is no reason to refuse it.
-      // One that was a wait has been given its number meanwhile.
+      // The message is already accepted, so a failed read just leaves it pending.
+      // A `seq` of 0 means that it was still a wait. It is then read again, to learn its number.
       message =
         notified && message.seq > 0
           ? asMessage(id, message.seq, notified)

@@ -1,4 +1,4 @@
-/** Lets a loop sleep until something rings, and miss no ring that came while it was busy. */
+/** Lets a loop sleep until it is notified. A notification that comes while the loop is busy is kept for its next wait. */
 export class Wakeup {
   #isNotified = false;
   #wake?: () => void;
@@ -12,7 +12,7 @@ export class Wakeup {
     this.#wake?.();
   };
 
-  /** Returns at the next notify, when the signal aborts, or after the time. Says whether it has rung. */
+  /** Returns when notified, when the signal aborts, or after `ms`. Returns false if only the time ran out. */
   async wait(ms: number): Promise<boolean> {
     if (!this.#isNotified && !this.signal.aborted) {
       let timer: NodeJS.Timeout | undefined;

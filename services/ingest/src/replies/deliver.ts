@@ -26,10 +26,10 @@ export type Reply = FactData<'reply.due'> & {
 export const withChoices = ({ text, outcome }: Reply): string =>
   [text, ...(outcome?.reply?.choices ?? []).map(({ label }) => `• ${label}`)].filter(Boolean).join('\n');
 
-/** One request to a channel. It throws `PermanentFailure` for a refusal. Whatever else it throws is an outage. */
+/** One request to a channel. It throws `PermanentFailure` if the channel refuses it. Any other error counts as an outage. */
 export type ChannelRequest = (signal: AbortSignal) => Promise<unknown>;
 
-/** The channel asked for a wait. */
+/** The channel asked us to retry after a delay. */
 export class Busy extends Error {
   constructor(
     message: string,
@@ -40,7 +40,7 @@ export class Busy extends Error {
 }
 
 export interface Sender {
-  /** What sending the reply takes. The same reply gives the same steps, since those that are done are counted. */
+  /** Must return the same requests for the same reply, since progress is saved as a count of those that are done. */
   requestsFor(context: ServiceContext, reply: Reply): ChannelRequest[];
 }
 
@@ -52,7 +52,7 @@ export function diagnose(error: unknown): ReturnType<Dependency['diagnose']> {
   return { retryAfterMs: error instanceof Busy ? Math.min(error.retryAfterMs, HOUR_MS) : undefined };
 }
 
-/** Sends a reply step by step. A step that is known to be done is never taken again. */
+/** Sends a reply one request at a time. A request that is recorded as done is never repeated. */
 export function deliveryHandler(
   senders: ReadonlyMap<string, ReadonlyMap<string, Sender>>,
   context: ServiceContext,
@@ -84,14 +84,14 @@ export function deliveryHandler(
         sql`select steps_done from ingest_deliveries where id = ${id}`,
       );
       if (resend?.failure && !progress) {
-        // The row tells an operator's retry from this first time.
+        // A bounce becomes a dead letter on its first run. The row marks that run, so that an operator's retry does send.
         await saveProgress(0);
         throw new PermanentFailure(resend.failure);
       }
       for (const [index, request] of [...requests.entries()].slice(progress?.stepsDone)) {
         signal.throwIfAborted();
         const caller = { waitedMs: task.waitedMs, isHurried: task.isHurried || isOverdue };
-        // Of a request that failed, only the cause says why.
+        // `fetch` says only "fetch failed". The reason is in its `cause`.
         const send = (): Promise<unknown> =>
           request(signal).catch((error: Error) => Promise.reject(error.cause ?? error));
         await context.outages.call(channel, caller, send).catch((error: unknown) => {

@@ -1,5 +1,5 @@
-// What the agent tells of a turn: words on the way, and then the outcome. Each becomes a reply that is due, if its
-// input was given a slot on a channel.
+// Records what the agent publishes about a turn: interim replies, and then the outcome. If the input has a slot on a
+// channel, each is published as `reply.due`.
 import { type FactData, messageKey } from '@recado/contracts';
 import { type Bus, sql, type Transaction } from '@recado/platform';
 import { dropTemporaryState } from '../inputs/bodies.ts';

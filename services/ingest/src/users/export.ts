@@ -17,7 +17,7 @@ import { exportedProfile } from './profile.ts';
 
 const PAGE = 500;
 
-/** Where a session is held: in these rows of the archive, and in the agent's log. */
+/** Where a session's events are: in these rows of memory's archive, in the agent's log, or both. */
 interface Sources {
   rows?: number[];
   isLive?: boolean;

@@ -1,4 +1,4 @@
-// Ingest gives each user's generation, and erasing the user is starting the next.
+// Ingest assigns each user's generation. Erasing a user starts the next one.
 import { type UserIds, userKey } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 

@@ -2,7 +2,7 @@ import { type Event, Pieces, type SavedSession, timedEvents, type UserIds, userK
 import type { ServiceContext } from '@recado/platform';
 import { markUsed } from '../inputs/order.ts';
 
-/** Tells memory the sessions, piece by piece. All of them are accepted, or none. */
+/** Publishes the sessions for memory, in pieces. All of them are accepted, or none. */
 export function importSessions(
   { store }: ServiceContext,
   user: UserIds,

@@ -1,4 +1,4 @@
-// Ingest keeps every profile's journal, so that a memory which is lost costs no model call and no person's edit.
+// Ingest keeps every profile's journal, so that memory can be rebuilt with no model call and without losing manual edits.
 import {
   entryKey,
   keyOf,
@@ -75,7 +75,7 @@ async function record(tx: Transaction, item: ProfileRecord): Promise<void> {
   await tx.publish('profile.recorded', item);
 }
 
-/** With its history, or nothing if it has no entry. Memory is asked only if there are records. */
+/** Returns the profile with its history, or undefined if it is empty. Memory is asked only if the journal has records. */
 export async function exportedProfile(
   { db, bus }: ServiceContext,
   user: UserRef,

@@ -32,10 +32,10 @@ interface SeenEvent extends Pick<Event, 'id' | 'author' | 'timestamp' | 'content
   customMetadata: { recado: Omit<z.infer<typeof ViewMarks>, 'writer' | 'parentCall'> };
 }
 
-/** A callback ends as a message of its id, which is a secret. */
+/** A callback's result becomes a message with the callback's id. That id is a secret, so users see its hash. */
 export const seenId = (messageId: string): string => (isCallbackId(messageId) ? keyOf(messageId) : messageId);
 
-/** Nothing, if the event has nothing for the user. */
+/** Returns undefined if the event has nothing for the user. */
 export function seenEvent(event: Event): SeenEvent | undefined {
   // Unlike `marksOf`, this fails if one of these marks is malformed, and the whole event is then hidden.
   const parsed = ViewMarks.safeParse(event.customMetadata?.recado ?? {}).data;
@@ -71,14 +71,14 @@ const sentIn = (event: Event): Part[] =>
     return text && !part.thought && !isNote(part) ? [{ text }] : [];
   });
 
-/** The words beside a hand-off come again as the turn's last. */
+/** Text that comes with a hand-off call is left out, since the turn's last event repeats it. */
 function wordsIn(event: Event): Part[] {
   const text = textOf(partsOf(event));
   const isSaid = event.content?.role === 'model' && !callsOf(event).some(({ name }) => name === HANDOFF);
   return text && isSaid ? [{ text }] : [];
 }
 
-/** Passes an attempt's tokens from its first to the first that was missed, so that no text is shown with a hole. */
+/** A filter that passes a model call's tokens until one is missed, so that no text is shown with a gap. */
 export function gaplessTokens(): (token: Notice<'token'>) => boolean {
   let passed = { attempt: '', length: 0 };
   return ({ attempt, text, offset }) => {

@@ -1,4 +1,4 @@
-// The waits of a turn's calls, approvals and callbacks: how they are opened, and found again.
+// Opens and finds the waits of tool calls: approvals and callbacks.
 import {
   type Approval,
   type Ask,
@@ -43,7 +43,7 @@ export function openWait(
   });
 }
 
-/** A model that asks again for what is still pending must not get two yeses. */
+/** If the model repeats a call whose approval is pending, that approval is reused, so the call cannot be approved twice. */
 async function sameApproval(
   tx: Sql,
   session: string,
@@ -75,7 +75,7 @@ export async function ownApproval({ db }: Ingest, user: UserIds, id: string): Pr
   return row;
 }
 
-/** The same, if it can still be decided. */
+/** Like `ownApproval`, but only while it can still be decided. */
 export const ownPendingApproval = async (db: Sql, user: UserIds, id: string): Promise<WaitRow | undefined> =>
   (await findPending(db, sql`and id = ${id} and ${isOwnApproval(user)}`))[0];
 
@@ -85,7 +85,7 @@ export async function pendingApprovals(db: Sql, app?: string): Promise<(Approval
   return rows.flatMap((row) => asApproval(row).map((approval) => ({ ...approval, app: row.ids.app })));
 }
 
-/** Those that are this user's to decide, in the same order. */
+/** The pending approvals that this user may decide, the first to expire first. */
 export async function ownApprovals(db: Sql, user: UserIds): Promise<Approval[]> {
   return (await findPending(db, sql`and ${isOwnApproval(user)}`)).flatMap(asApproval);
 }

@@ -17,7 +17,7 @@ import { type Ending, findWait, findWaits, isOpen, markEnded, type WaitRow } fro
 
 const DUE_PER_COMMIT = 50;
 
-/** With neither, the time has come. */
+/** With neither field, the wait ends because it is due. */
 type Answer = { decision?: Decision; result?: JsonObject };
 
 const toEnding = ({ decision, result }: Answer): Ending =>
@@ -39,7 +39,7 @@ async function endWait(
 ): Promise<Message> {
   await markEnded(tx, row.key, toEnding(answer));
   const input = toInput(wait, row.id, answer);
-  // A message that has taken the id meanwhile must not swallow the wait.
+  // If another message has taken the wait's id, use a new one, or the input would be treated as a repeat.
   if (await findMessage(tx, messageKey(row.ids, row.id))) input.messageId = keyOf(row.key, row.changedAt);
   return acceptUnprompted(tx, ingest, row.ids, input);
 }

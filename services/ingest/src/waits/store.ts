@@ -21,7 +21,7 @@ export interface WaitRow {
   key: string;
   ids: SessionIds;
   kind: Wait['kind'];
-  /** Of the message that it ends as. An approval and a callback are known by it, and it cannot be guessed. */
+  /** Becomes the id of the message that ends the wait. For an approval or a callback it is random, and cannot be guessed. */
   id: string;
   changedAt: number;
   dueAt: number;
@@ -64,7 +64,7 @@ export async function findWaits(db: Sql, which: Statement): Promise<WaitRow[]> {
 export const findWait = async (db: Sql, key: string): Promise<WaitRow | undefined> =>
   (await findWaits(db, sql`key = ${key}`))[0];
 
-/** Writes a wait over any of its key. Refuses one that the session has no room for. */
+/** Inserts or replaces a wait. Refuses if the session has too many open. */
 export async function putWait(
   tx: Sql,
   { key, ids, kind, id = newId(kind), changedAt, dueAt, wait, ended }: Omit<WaitRow, 'id'> & { id?: string },
@@ -99,7 +99,7 @@ export async function putWait(
   return id;
 }
 
-/** What it waited for is forgotten. The row stays, to answer a repeat and to outdate a replay. */
+/** Clears the wait's content. The row stays, so that a repeated answer is recognised and a replay does not reopen it. */
 export async function markEnded(tx: Sql, key: string, ended: Ending): Promise<void> {
   await tx.run(sql`update ingest_waits set wait = null, ended = ${ended} where key = ${key} and ${isOpen}`);
 }

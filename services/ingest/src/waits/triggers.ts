@@ -15,7 +15,7 @@ import { type Ingest, markUsed } from '../inputs/order.ts';
 import { endDueWaits } from './end.ts';
 import { findWait, findWaits, markEnded, putWait, waitKey } from './store.ts';
 
-/** Its message has its id. One that has fired is not moved, and gives the original. */
+/** A trigger's message reuses the trigger's id. Setting a trigger that has already fired returns that message. */
 export function setTrigger(
   ingest: Ingest & { limits?: Limits },
   ids: SessionIds,
@@ -48,7 +48,7 @@ export function withdrawTrigger({ store }: Ingest, ids: SessionIds, name: string
   });
 }
 
-/** What the agent committed with a call's result. It may come late, or again in a replay. */
+/** Applies the changes to waits that a tool call made. The fact may come late, or again in a replay. */
 export function changesHandler(ingest: Ingest): FactHandler<'waits.changed'> {
   return {
     run: (task) =>
@@ -87,7 +87,7 @@ async function change(
     });
 }
 
-/** A message, or the wait that will end as a message of this id. That has no place in the order yet. */
+/** Reads a message, or shows a wait of this id as a pending message. A wait has no number yet, so its `seq` is 0. */
 export async function readMessageOrWait(db: Sql, ids: SessionIds, id: string): Promise<Message> {
   const [row] = await findWaits(db, sql`session = ${sessionKey(ids)} and id = ${id}`);
   if (row?.wait) return asMessage(id, 0);

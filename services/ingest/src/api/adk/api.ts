@@ -11,7 +11,7 @@ import { sessionRoutes } from './sessions.ts';
 /** The release of ADK whose server this one follows. */
 const ADK_VERSION = '2.6.0';
 
-/** Needs a scope of its own, for its errors and CORS. */
+/** Needs a Fastify scope of its own, since it sets an error handler and CORS. */
 export async function adkApi(scope: Router, api: ApiContext): Promise<void> {
   // ADK publishes the OpenAPI document of these routes, so they stay out of Recado's.
   scope.addHook('onRoute', (route) => {
@@ -46,7 +46,7 @@ export async function adkApi(scope: Router, api: ApiContext): Promise<void> {
   });
 }
 
-/** ADK knows two languages. The other, `yaml`, would promise an agent that its web UI can edit. */
+/** ADK's `language` is `python` or `yaml`. With `yaml`, its web UI would offer to edit the agent. */
 function describeApp(name: string): object {
   return { name, rootAgentName: name, description: '', language: 'python', isComputerUse: false };
 }

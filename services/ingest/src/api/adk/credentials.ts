@@ -1,4 +1,4 @@
-// ADK's server keeps the secrets in a tool's auth data from its clients, though its stores hold them.
+// Like ADK's server, responses leave out the secrets in a tool's auth data. The stored events keep them.
 import { isJsonObject } from '@recado/contracts';
 
 const wordSet = (text: string): Set<string> => new Set(text.toLowerCase().split(/\s+/));

@@ -48,7 +48,7 @@ export type Confirmation = z.infer<typeof Confirmation>;
 const Confirmations = z.object({ parts: z.array(Confirmation).min(1).max(MAX_PARTS) });
 const Said = z.object({ parts: UserParts.refine(saysSomething, 'must hold text or an attachment') });
 
-/** A union would hide what is wrong with an ordinary message. */
+/** Parsed in two tries, since a Zod union's error would not say what is wrong with an ordinary message. */
 const NewMessage = z.unknown().transform((given, context) => {
   const message = inCamelCase(given);
   const confirmations = Confirmations.safeParse(message).data?.parts;

@@ -51,7 +51,7 @@ async function start(api: ApiContext, run: Run, signal: AbortSignal): Promise<St
   return followRun(api, { ids, messageId, after, streaming }, signal);
 }
 
-/** Returns the ids of the messages that the decisions have become. One that was made before has no events to give. */
+/** Returns the new decisions' message ids. A repeated decision starts no turn, so it is left out. */
 async function decide(api: ApiContext, ids: SessionIds, confirmations: Confirmation[]): Promise<string[]> {
   const decided: string[] = [];
   for (const { id, approved } of confirmations) {

@@ -58,7 +58,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
     `${USER}/memory`,
     { schema: { params: UserIds, body: UpdateMemory } },
     async ({ params: ids, body }) => {
-      // The events are handed over now. A `finish` would read them later, when the caller may have deleted them.
+      // The events are copied to memory now. A `finish` reads them later, when the caller may have deleted them.
       const session = await readSession(api, { ...ids, session: body.sessionId });
       await importSessions(api, ids, [session], 0);
       return null;
@@ -93,7 +93,7 @@ async function create(
   return readSession(api, ids);
 }
 
-/** ADK's requests do not say what their sender has seen, so the event follows whichever is the last. */
+/** ADK's requests do not say which events the sender has seen, so this appends at the end, retrying on a race. */
 async function append(api: ApiContext, ids: SessionIds, event: Event): Promise<void> {
   const after = await countEvents(api, ids);
   try {

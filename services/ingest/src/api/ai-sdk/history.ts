@@ -18,7 +18,7 @@ interface UiMessage {
 
 export const uiReplyId = (messageId: string): string => `reply-${seenId(messageId)}`;
 
-/** A turn that has not ended has no message yet: its stream starts from the beginning. */
+/** A running turn is left out, since resuming its stream sends it from the beginning. */
 export function toUiMessages(events: Event[], approvals: Approval[]): UiMessage[] {
   const messages = new Map<string, UiMessage>();
   let words: JsonObject[] = [];

@@ -1,4 +1,4 @@
-// What a request becomes. Each is safe to repeat, and gives the turn that answers it.
+// Turns a `useChat` request into an input. Each function is safe to repeat, and returns the message to follow.
 import {
   canonicalJson,
   type JsonObject,
@@ -23,13 +23,13 @@ export interface Chat {
   claims?: JsonObject;
 }
 
-/** The turn of a repeat may be anywhere in the log. */
+/** If `isRepeat`, the message's turn may be anywhere in the log, so the log is read from its start. */
 export interface Asked {
   messageId: string;
   isRepeat: boolean;
 }
 
-/** An edit keeps its message's id, and is a new message all the same. */
+/** `useChat` sends an edited message under its old id, so Recado derives a new id from the content. */
 const editId = ({ id, parts }: Said): string => `edit-${keyOf(id, canonicalJson(parts))}`;
 
 const isKnown = async ({ api, ids }: Chat, id: string): Promise<boolean> =>
@@ -51,7 +51,7 @@ export function send(chat: Chat, said: Said): Promise<Asked> {
   );
 }
 
-/** It is also a page's "Try again": a message that never arrived is sent, and one that is pending is followed. */
+/** Also serves a page's "Try again": a message that never arrived is sent, and a pending one is followed. */
 export async function regenerate(chat: Chat, said: Said): Promise<Asked> {
   const { api, ids, claims } = chat;
   const id = (await isKnown(chat, editId(said))) ? editId(said) : said.id;
@@ -63,7 +63,7 @@ export async function regenerate(chat: Chat, said: Said): Promise<Asked> {
   return { messageId: (await answerAgain(api, ids, latest, claims)).id, isRepeat: false };
 }
 
-/** Only the decision is the client's word. The tool runs with the arguments that its wait holds. */
+/** Only the decision is taken from the client. The tool runs with the arguments stored in the wait. */
 export async function decide(
   { api, ids }: Chat,
   { id, approved, reason }: ApprovalResponse['approval'],

@@ -1,4 +1,4 @@
-// A turn as chunks of a UI message. Whoever asks is shown only what its user may see, so a proxy can pass it on.
+// A turn as chunks of a UI message. They hold only what the user may see, so a proxy can pass them on.
 import { partsOf, textOf } from '@recado/contracts';
 import { seenEvent, seenId } from '../../users/view.ts';
 import { ownApprovals } from '../../waits/calls.ts';
@@ -7,10 +7,10 @@ import { draftId } from '../follow/run-view.ts';
 import type { Chat } from './inputs.ts';
 import { type Chunk, TextParts } from './text.ts';
 
-/** With `undefined` after each quiet spell. */
+/** Yields `undefined` when nothing has happened for a while, so that the caller can send a heartbeat. */
 export type Chunks = AsyncGenerator<Chunk | undefined>;
 
-/** `after` is a number of events that the session had before the message. */
+/** Reading starts after event number `after`, which must come before the message's own. */
 export async function* replyTo(
   { api, ids }: Chat,
   messageId: string,
@@ -34,7 +34,7 @@ export async function* replyTo(
   const { id, status, reply, waitingFor = [] } = await awaitOutcome(api, ids, messageId, signal);
   yield* reply && !hasSpoken ? parts.settle(reply.text) : parts.withdraw();
   if (reply?.choices) yield { type: 'data-choices', data: reply.choices };
-  // They come last, since a client looks for them in a message's last step.
+  // Approvals come last, since `useChat` looks for them in a message's last step.
   const approvals = waitingFor.length > 0 ? await ownApprovals(api.db, ids) : [];
   for (const { id: approvalId, tool, args } of approvals) {
     if (!waitingFor.some((wait) => wait.id === approvalId)) continue;

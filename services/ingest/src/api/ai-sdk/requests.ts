@@ -15,7 +15,7 @@ function asPart(part: z.infer<typeof TextPart | typeof FilePart>): Part {
     : { fileData: { mimeType, fileUri: url } };
 }
 
-/** Parts of any other type or state are the page's own. */
+/** Keeps the parts whose `field` has one of these values. The others matter only to the page. */
 const partsWith = (field: string, values: string[]) =>
   z
     .array(z.looseObject({}))

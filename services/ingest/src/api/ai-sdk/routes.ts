@@ -25,7 +25,7 @@ export function chatRoutes(router: Router, api: ApiContext): void {
       requireApp(api, params.app);
       const chat = { api, ids: { ...params, session }, claims: userToken?.claims };
       const signal = api.signalFor(reply);
-      // The count only saves reading, so a session that is new, or an agent that is away, holds nothing up.
+      // The count only lets us skip old events. For a new session, or while the agent is down, 0 will do.
       const before = await countEvents(api, chat.ids).catch(() => 0);
       const follow = ({ messageId, isRepeat }: Asked): Chunks =>
         replyTo(chat, messageId, isRepeat ? 0 : before, signal);
@@ -72,7 +72,7 @@ const unless =
     throw error;
   };
 
-/** Each decision has a turn of its own. They go on in the message that asked for them. */
+/** Each decision starts its own turn. All are streamed into the UI message that asked for the approvals. */
 async function afterDecisions(
   chat: Chat,
   responses: ApprovalResponse[],
@@ -96,7 +96,7 @@ async function afterDecisions(
   })();
 }
 
-/** Without a message's id, the chunks go on in the client's last message. */
+/** Without a `messageId`, the client appends the chunks to its last message. */
 function stream({ log }: ApiContext, reply: FastifyReply, chunks: Chunks, messageId?: string): FastifyReply {
   async function* frames(): AsyncGenerator<string> {
     yield toFrame({ type: 'start', messageId: messageId && uiReplyId(messageId) });
@@ -105,7 +105,7 @@ function stream({ log }: ApiContext, reply: FastifyReply, chunks: Chunks, messag
       yield toFrame({ type: 'finish', finishReason: 'stop' });
     } catch (err) {
       if (!(err instanceof Refusal)) log.error({ err }, 'a chat could not be followed');
-      // A stream that only ended would pass for a whole reply.
+      // Without an error chunk, the client would take the partial reply for a whole one.
       const isGone = err instanceof Refusal && err.code === 'not-found';
       const errorText = isGone
         ? 'The chat was deleted.'

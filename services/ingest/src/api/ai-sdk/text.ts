@@ -11,13 +11,12 @@ export class TextParts {
   readonly #drafts = new Drafts();
   #openId?: string;
 
-  /** Takes the next piece of a draft. */
   append(id: string, piece: string): Chunk[] {
     const delta = this.#drafts.append(id, piece);
     return delta ? this.#toChunks(delta) : [];
   }
 
-  /** Takes words as they were stored. */
+  /** Completes the open part with the text of the stored event. */
   settle(text: string): Chunk[] {
     const chunks = this.#toChunks(this.#drafts.deltaTo(text));
     this.#drafts.close();

@@ -1,4 +1,4 @@
-// Sums over messages, each within a range of an index.
+// The dashboard's totals. Each query reads one range of an index of `ingest_messages`.
 import { type Answer, type Minute, type SessionIds, type Spending, sessionKey } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 

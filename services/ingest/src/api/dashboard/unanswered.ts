@@ -1,4 +1,4 @@
-// Who lacks a real answer. Each kind is found by a partial index, so the answered messages are never read.
+// Finds sessions whose user has had no real answer. Partial indexes keep answered messages from being read.
 import {
   type Answer,
   type Answering,
@@ -12,14 +12,14 @@ import {
 } from '@recado/contracts';
 import { type ServiceContext, type Statement, sql } from '@recado/platform';
 
-/** A reply that has not failed, but is not sent after this long, is held up all the same. */
+/** A reply that is still unsent after this long counts as undelivered, even if it has not failed. */
 const HELD_UP_MS = 30_000;
 
 const undeliveredReplies = ({ store }: ServiceContext): Statement => sql`
   select lane, id, received_at, coalesce(left(error, 300), 'It is still in the queue.') as error from ${store.inbox.unfinished}
   where type = 'reply.due' and (error is not null or received_at < ${Date.now() - HELD_UP_MS})`;
 
-/** A message that joined another's turn shares that one's fate. */
+/** Leaves out merged messages, whose outcome is that of the turn they joined. */
 const IS_OWN = sql`status is distinct from 'merged'`;
 
 const ENDINGS = {
@@ -29,7 +29,7 @@ const ENDINGS = {
   cancelled: sql`status = 'cancelled'`,
 };
 
-/** A row for each session. `key` is that of its message, or for what is undelivered the id of its fact. */
+/** One row for each session. `key` is the message's key, or for `undelivered` the id of the reply's fact. */
 function sessionsThatLack(context: ServiceContext, lack: Lack, since: number): Statement {
   const columns = (lane: string): Statement =>
     sql`${sql.lit(lack)}::text as lack, ${sql.id(lane)} as lane, received_at as since`;

@@ -1,13 +1,13 @@
-// A turn's model may write several times: beside its calls, after a failure, or again for a burst.
+// A draft is the streamed text of one model call. A turn may have several: with tool calls, a retry or a burst.
 
 /** What a client is to be sent next. */
 export interface Delta {
   text: string;
-  /** The words that it has so far are not the beginning of the new ones. */
+  /** True if the new draft does not begin with the text that the client already has. */
   startsOver: boolean;
 }
 
-/** For a protocol that cannot take text back. A draft that starts again in the same words goes on where the last one stopped. */
+/** For protocols that cannot retract text. If a new draft repeats what was sent, only the rest of it is sent. */
 export class Drafts {
   #draft = { id: '', text: '' };
   #sent = '';
@@ -19,7 +19,7 @@ export class Drafts {
     return this.#sent.startsWith(text) ? undefined : this.deltaTo(text);
   }
 
-  /** Gives what makes the client's text end in these words. */
+  /** Returns what to send so that the client's text ends in these words. */
   deltaTo(words: string): Delta {
     const startsOver = !words.startsWith(this.#sent);
     const text = startsOver ? words : words.slice(this.#sent.length);
@@ -27,7 +27,7 @@ export class Drafts {
     return { text, startsOver };
   }
 
-  /** What follows is a text of its own. */
+  /** Ends the current text, so that the next draft is sent whole. */
   close(): void {
     this.#sent = '';
   }

@@ -1,12 +1,11 @@
-// The notice that a log has grown can be lost. One question for all the open streams makes up for that, so an idle
-// stream asks nothing itself.
+// The notice that a log has grown can be lost. One periodic query covers all open streams, so none polls itself.
 import { type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { every, type ServiceContext, type Stop } from '@recado/platform';
 
 const POLL_MS = 5_000;
 
 export interface Follower {
-  /** How far it has read, and in which generation of its user. That is unknown while its reads fail. */
+  /** The number of the last event that the stream has read. `generation` is its user's, and unset while reads fail. */
   seq: number;
   generation?: number;
   notify(): void;
@@ -18,7 +17,7 @@ export class LogPoller {
 
   constructor(private readonly context: ServiceContext) {}
 
-  /** Rings whenever the follower is found to be behind. */
+  /** Notifies the follower whenever a poll finds new events, or another generation of its user. */
   watch(ids: SessionIds, follower: Follower): Stop {
     this.#followers.set(follower, { session: sessionKey(ids), owner: userKey(ids) });
     return () => void this.#followers.delete(follower);

@@ -4,7 +4,7 @@ import { gaplessTokens } from '../../users/view.ts';
 
 type Token = Notice<'token'>;
 
-/** The same for the partial events of one attempt, which spell one text. */
+/** The partial events of one model call share this id. */
 export const draftId = ({ id }: Event): string => id.slice(0, id.lastIndexOf('.'));
 
 /** Picks one message's turn out of a session's events and tokens, and puts it in the order of an ADK run. */
@@ -49,7 +49,7 @@ export class RunView {
     }));
   }
 
-  /** Tokens and events travel apart. Those that spell the end of an event's text belong before it. */
+  /** Tokens and events arrive separately. Counts the queued tokens that spell this event's text, and so precede it. */
   #countTokensUpTo(text: string): number {
     let spelled = '';
     for (const [index, token] of this.#tokens.entries()) {

@@ -6,7 +6,7 @@ import type { ApiContext } from '../context.ts';
 import { readPage } from './log.ts';
 import { RunView } from './run-view.ts';
 
-/** Notices can be lost. The `Lookout` sees only a log that grows, and a run can also end with no event, so it asks itself. */
+/** Notices can be lost, and a run can end without an event, which `LogPoller` would miss. So a run polls this often. */
 const RECHECK_MS = 5_000;
 
 interface Run {
@@ -17,7 +17,7 @@ interface Run {
   streaming: boolean;
 }
 
-/** A run's events as they come, and `undefined` after each quiet spell. */
+/** A run's events as they come. `undefined` means that nothing has happened for a while: send a heartbeat. */
 export type StartedRun = AsyncGenerator<Event | undefined>;
 
 export async function* followRun(api: ApiContext, run: Run, signal: AbortSignal): StartedRun {
@@ -61,7 +61,7 @@ export async function* followRun(api: ApiContext, run: Run, signal: AbortSignal)
       if (view.hasEnded) return;
       after += page.session.events.length;
       if (after < page.lastSeq) readAt = 0;
-      // A decision that is kept for a hand-back has no events yet.
+      // During a hand-off, a decision is put aside until the hand-back, and has no events yet.
       else if (ended === 'handed_off') return;
       else if (ended) throw new Refusal('not-found', 'The session was deleted during the run.');
     }
@@ -74,7 +74,7 @@ export async function* followRun(api: ApiContext, run: Run, signal: AbortSignal)
   }
 }
 
-/** Of a message that joined a burst, that of the message which has the reply. */
+/** Waits for the outcome. For a message that was merged into another's turn, returns that other message. */
 export async function awaitOutcome(
   api: ApiContext,
   ids: SessionIds,
@@ -91,7 +91,7 @@ export async function awaitOutcome(
   return message.mergedInto ? awaitOutcome(api, ids, message.mergedInto, signal) : message;
 }
 
-/** The agent may be restarting, or have yet to make the session for its first message. */
+/** Swallows errors that waiting may cure: the agent is restarting, or has not yet created the session. */
 function unlessEarly(error: unknown, ended: string | undefined): undefined {
   const code = error instanceof Refusal && error.code;
   if (code !== 'unavailable' && (code !== 'not-found' || ended)) throw error;

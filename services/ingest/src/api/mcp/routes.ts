@@ -3,7 +3,7 @@ import { UserIds } from '@recado/contracts';
 import { type ApiContext, type Router, requireApp, USER } from '../context.ts';
 
 export function mcpRoutes(router: Router, api: ApiContext): void {
-  // The SDK answers the other two with the 405 by which a client learns that there are no sessions.
+  // The SDK answers GET and DELETE with 405, which tells an MCP client that the server is stateless.
   for (const method of ['POST', 'GET', 'DELETE']) {
     router.route({
       method,

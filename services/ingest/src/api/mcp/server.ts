@@ -14,7 +14,7 @@ import { importSessions } from '../../users/import.ts';
 import { type ApiContext, Words } from '../context.ts';
 
 const HITS = 10;
-/** How long `remember` waits for its words to be searchable. They are safe before that. */
+/** How long `remember` waits for its text to be searchable. The text is already stored by then. */
 const INDEXING = { maxRetryTime: 3_000, retries: 20, minTimeout: 25, maxTimeout: 250 };
 
 const Query = z.object({ query: Words.describe('What to look for, in a few words') });

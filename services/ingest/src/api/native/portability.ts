@@ -9,7 +9,7 @@ import { ACCEPTED, Accepted, type ApiContext, type Router, USER } from '../conte
 const SESSION_TYPES = ['application/json', 'application/jsonl', 'application/x-ndjson'];
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-/** These need a scope of their own, since an import's body may be JSON Lines. */
+/** Needs a Fastify scope of its own, since an import's body may be JSON Lines. */
 export function portabilityRoutes(router: Router, api: ApiContext): void {
   const params = UserIds;
 

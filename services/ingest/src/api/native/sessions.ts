@@ -58,7 +58,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
   const params = SessionIds;
 
   async function readSession(ids: SessionIds, after: number, reply: FastifyReply): Promise<Session> {
-    // Asked first, since a message that is pending now has made the session by the time it is not.
+    // Checked before the read. In the other order, a first message could end in between, and we would answer 404.
     const isComing = await hasPendingMessage(db, ids);
     const found = await bus.ask('session.read', {
       ...(await present(api, ids)),
@@ -126,7 +126,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
     async ({ params: { app }, query: { cursor: after = 0, limit } }, reply) => {
       const { sessions, next } = await bus.ask('session.listAll', { app, after, limit });
       if (next !== undefined) linkNextPage(reply, next);
-      // The agent may not yet have heard of an erasure.
+      // The agent may not have processed an erasure yet, so sessions of an older generation are dropped.
       const owners = await Promise.all(sessions.map(({ userId }) => present(api, { app, user: userId })));
       return {
         sessions: sessions.flatMap(({ generation, ...session }, at) =>

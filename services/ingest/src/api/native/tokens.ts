@@ -4,7 +4,7 @@ import { type ApiContext, type Router, requireApp, USER } from '../context.ts';
 
 const DEFAULT_TTL_SECONDS = 3_600;
 const MAX_TTL_SECONDS = 7 * 86_400;
-/** They travel in a header, of which proxies commonly take 8 KiB. */
+/** Claims travel in the token, in a header, and proxies commonly limit a header to 8 KiB. */
 const MAX_CLAIMS_BYTES = 4_096;
 
 const NewToken = z.object({

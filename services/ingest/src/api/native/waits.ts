@@ -115,7 +115,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
   );
 }
 
-/** Its id cannot be guessed, so it is open to all. Only a caller with a key is told what came of it. */
+/** A callback's id cannot be guessed, so the route needs no key. Only a caller with a key is shown the outcome. */
 export function callbackRoute(router: Router, api: ApiContext, guard: Guard): void {
   router.post(
     `${APP}/callbacks/:id`,

@@ -10,7 +10,7 @@ import type { Accepted } from './repeats.ts';
 /** Keeps proxies from closing a quiet stream. */
 const HEARTBEAT_MS = 5_000;
 
-/** One with no text marks a quiet spell. */
+/** A piece with no text asks for a heartbeat. */
 type Piece = { text: string; usage?: Usage };
 export type Answer = AsyncIterable<Piece> | Piece[];
 
@@ -50,6 +50,6 @@ export function answerTo(
   })();
 }
 
-/** Words that start over are a new paragraph. */
+/** A draft that starts over is sent as a new paragraph. */
 const deltaText = (delta: Delta | undefined): string =>
   delta?.startsOver ? `\n\n${delta.text}` : (delta?.text ?? '');

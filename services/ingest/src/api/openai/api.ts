@@ -11,7 +11,7 @@ import { acceptOnce } from './repeats.ts';
 import { Headers, identifySession, lastMessageParts, Request } from './request.ts';
 import { taskReply } from './tasks.ts';
 
-/** Needs a scope of its own, for its errors. */
+/** Needs a Fastify scope of its own, since it sets an error handler. */
 export async function openaiApi(scope: Router, api: ApiContext): Promise<void> {
   scope.addHook('onRequest', api.keys.anyKeyGuard);
   scope.setErrorHandler((error: FastifyError, _request, reply) => refuse(reply, refusalOf(error, api.log)));

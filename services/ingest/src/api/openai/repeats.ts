@@ -28,7 +28,7 @@ export async function acceptOnce(
   };
   if (headers['idempotency-key']) return accept(headers['idempotency-key']);
 
-  // With the place in it, the same words can be said twice, and two copies that arrive together are still one.
+  // The id includes the session's last `seq`. So a user can say the same thing twice, but simultaneous copies share an id.
   const asked = keyOf(canonicalJson(messages));
   const idAfter = (seq: number): string => `openai-${keyOf(asked, seq)}`;
   const earlierIds = new Map(
@@ -39,7 +39,7 @@ export async function acceptOnce(
     earlier &&
     (earlier.status === null ||
       (headers['x-stainless-retry-count'] > 0 && earlier.seq === lastSeq) ||
-      // A client that sends its history would have added the answer, had it seen it.
+      // Had a client that sends its history seen the answer, the history would differ. So this is a resend.
       (messages.length > 1 && earlier.status !== 'failed' && earlier.status !== 'cancelled'));
   return accept((isSame && earlierIds.get(earlier.key)) || idAfter(lastSeq));
 }

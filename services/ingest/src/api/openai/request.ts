@@ -1,4 +1,4 @@
-// Who asks, and what. The session's log is the history, so of the client's own only the last message is taken.
+// Reads the user, session and message from a request. The session's log is the history, so earlier messages are ignored.
 import { Id, keyOf, type Part, Refusal, type SessionIds } from '@recado/contracts';
 import { z } from 'zod';
 import { saysSomething, UserParts } from '../parts.ts';
@@ -38,7 +38,7 @@ export type Request = z.infer<typeof Request>;
 export async function identifySession(request: Request, headers: Headers): Promise<SessionIds> {
   const session = headers['x-session-id'] ?? headers['x-openwebui-chat-id'];
   const named = request.user ?? request.safety_identifier ?? headers['x-openwebui-user-id'];
-  // Strangers must not share a memory, so each of their sessions is a user of its own.
+  // Anonymous callers must not share a memory, so each of their sessions gets its own user.
   const user =
     named ??
     (await jwtSubject(headers['x-openwebui-user-jwt'])) ??

@@ -3,7 +3,7 @@ import { textOf } from '@recado/contracts';
 import { cut } from '@recado/text';
 import { Content, type Headers, type Request } from './request.ts';
 
-/** For a client whose prompts were changed, and that can be told to ask another model. */
+/** A client whose task prompts were customised, and so are not recognised, can send its tasks to this model. */
 const TASK_MODEL = 'recado-tasks';
 const TITLE_WORDS = 6;
 const TITLE_CHARS = 60;
@@ -13,7 +13,7 @@ const OPEN_WEBUI = /^\s*### Task:(?!\s*Respond to the user query)/;
 const LIBRECHAT = /^Provide a concise, 5-word-or-less title for the conversation/;
 const LIBRECHAT_JSON = /^Analyze this conversation and provide:\s+1\. The detected language/;
 
-/** Nothing, if the request is a user's message. */
+/** Returns undefined if the request is a real user's message. */
 export function taskReply({ model, messages, stream }: Request, headers: Headers): string | undefined {
   const isNamed = model === TASK_MODEL || Boolean(headers['x-task']);
   if (!isNamed && messages.length !== 1) return undefined;

@@ -76,7 +76,7 @@ export function open(app: string, config: unknown): Channel {
 
     download: (source, options) => downloadFrom(settings, source, options),
 
-    /** No conversation has the number 0, but Chatwoot looks at the token before it says so. */
+    /** Conversation 0 never exists, and Chatwoot checks the token first. So 404 means that the token is good. */
     async check(signal) {
       const { address, headers } = endpoint(settings, { account, id: 0 });
       const init = { method: 'POST', headers, body: '{}', redirect: 'manual', signal } as const;
@@ -94,7 +94,7 @@ const endpoint = (
   headers: { api_access_token: botToken, 'content-type': 'application/json' },
 });
 
-/** Chatwoot sends the reader on to its storage, such as S3, but serves the same file itself under another path. */
+/** A file's URL may redirect to storage such as S3, which we do not follow. Chatwoot's proxy path serves the same file. */
 function downloadFrom({ url }: Settings, source: string, options: DownloadOptions): Promise<Download> {
   const host = { name: 'Chatwoot', isOwn: ({ origin }: URL) => origin === new URL(url).origin };
   const proxied = source.replace('/active_storage/blobs/redirect/', '/active_storage/blobs/proxy/');
@@ -105,7 +105,7 @@ function downloadFrom({ url }: Settings, source: string, options: DownloadOption
   );
 }
 
-/** A courtesy, which never fails. Older releases do not let a bot show it. */
+/** Never throws. Older Chatwoot releases do not let a bot show the typing indicator. */
 async function showTyping(
   settings: Settings,
   conversation: z.infer<typeof ChatAddress>,
@@ -151,7 +151,7 @@ function requestsFor(settings: Settings, context: ServiceContext, reply: Reply):
     await recordUpdate(context, conversation, { status: 'open', at });
   }
 
-  /** Asks Chatwoot, whose webhook may still be on its way. Older releases do not let a bot ask. */
+  /** Asks Chatwoot, since the webhook of a takeover may still be on its way. Its older releases refuse a bot's read. */
   async function isStillOurs(signal: AbortSignal): Promise<boolean> {
     const at = Date.now();
     const shown = await request('Chatwoot', address, { headers, signal }, (answer) => answer.json()).catch(

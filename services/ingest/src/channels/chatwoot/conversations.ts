@@ -37,7 +37,7 @@ export async function readState(db: Sql, conversation: Conversation): Promise<Co
   return row ? JSON.parse(row.custody) : INITIAL_STATE;
 }
 
-/** Commits the news together with its report to the session, and with what was `said` if a person has the conversation. */
+/** In one transaction: applies the update, reports any change to the session, and logs `said` if a person has taken over. */
 export function recordUpdate(
   context: ServiceContext,
   conversation: Conversation,
@@ -55,7 +55,7 @@ export function recordUpdate(
     const change = applyUpdate(before, update);
     const { state, report } = change;
     const session = currentSession(conversation, before);
-    // What was kept during the hand-off would otherwise wait for ever.
+    // Inputs that were put aside during the hand-off run only after a hand-back.
     if (report === 'finish' && !isWithBot(before)) await acceptControl(tx, session, generation, 'handback');
     if (report) await acceptControl(tx, session, generation, report);
 

@@ -69,9 +69,9 @@ export type Said = Unnumbered<'message' | 'reply'>;
 interface Inbound {
   conversation: z.infer<typeof Conversation>;
   update: StatusUpdate;
-  /** For the log of a hand-off: by the customer, or by a person. */
+  /** The customer's or a person's message, as it is logged during a hand-off. */
   said?: Said;
-  /** For an answer: by the customer. */
+  /** The customer's message, as the agent gets it to answer. */
   written?: Written;
 }
 
@@ -112,7 +112,7 @@ function saidIn(message: Message): Said | undefined {
 const isFromCustomer = ({ content_attributes: marks, ...message }: Message): boolean =>
   message.message_type === 'incoming' && !message.private && !Attributes.parse(marks.email).auto_reply;
 
-/** An echo was typed in the network's own app. A campaign or a rule writes in a person's name, with nobody there. */
+/** An echo is a reply typed in the network's own app. Campaigns and rules send in a person's name, but are no person. */
 const isFromPerson = ({ content_attributes: marks, ...message }: Message): boolean =>
   message.message_type === 'outgoing' &&
   !message.private &&

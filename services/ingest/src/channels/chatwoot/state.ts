@@ -1,15 +1,15 @@
-// What Chatwoot shows of who has a conversation, worked out from webhooks that may come late, twice or never.
-// Each change is reported to the session, as an input. The agent keeps the hand-off itself.
+// Whether the bot or a person has a Chatwoot conversation, derived from webhooks that may come late, twice or never.
+// Each change goes to the session as an input, since the agent is what tracks the hand-off.
 import type { Control } from '../../inputs/accept.ts';
 
 export interface ConversationState {
   /** Each time that the conversation is resolved, a new session starts. Counted from 1. */
   round: number;
-  /** Chatwoot's word. A conversation is the bot's while it is `pending`. */
+  /** Chatwoot's status. A conversation is the bot's while it is `pending`. */
   status: string;
   /** A person answered while it was still pending. */
   interrupted: boolean;
-  /** The times of the latest news, and of the latest change of status. */
+  /** The times of the latest update, and of the latest change of status. */
   heardAt: number;
   changedAt: number;
   /** The ids of the customer's last message, and of the last one before this round. */
@@ -30,14 +30,14 @@ export const INITIAL_STATE: ConversationState = {
 export interface StatusUpdate {
   status: string;
   at: number;
-  /** The id of the customer's message that brought the news. */
+  /** Set if the update came with a customer's message: that message's id. */
   customerMessage?: number;
   personAnswered?: boolean;
 }
 
 export interface Change {
   state: ConversationState;
-  /** To the session that was current before the news. */
+  /** The input to send to the session that was current before the update. */
   report?: Control;
   /** Whether the customer's message is the bot's to answer. */
   answer: boolean;

@@ -2,7 +2,7 @@ import { chunk } from '@recado/text';
 
 const MAX_CHARS = 150_000;
 
-/** Chatwoot takes a longer message, and then fails to pass it on. By the inbox's kind. */
+/** By the kind of inbox. Chatwoot accepts a longer message, and then fails to pass it on. */
 const MAX_CHARS_BY_INBOX = new Map([
   ['Channel::Whatsapp', 4_000],
   ['Channel::Telegram', 4_000],

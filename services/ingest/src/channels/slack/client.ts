@@ -43,7 +43,7 @@ const TRANSIENT = new Set([
   'team_added_to_org',
 ]);
 
-/** Tells a refusal from a wait and from an outage. */
+/** Classifies an error of Slack's SDK as a permanent failure, a rate limit or an outage. */
 export function slackFailure(error: unknown): unknown {
   if (error instanceof WebAPIRateLimitedError) return new Busy('Slack answered 429', error.retryAfter * 1000);
   if (error instanceof WebAPIHTTPError)

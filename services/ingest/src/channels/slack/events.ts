@@ -21,7 +21,7 @@ const Files = z.array(File).nullish();
 
 export const Profile = z.object({ real_name: z.string().nullish(), phone: z.string().nullish() });
 
-/** A forwarded message, or one whose link was pasted. Previews of other links do not fit. */
+/** A forwarded message, or one whose link was pasted. Previews of other links fail this schema, and are ignored. */
 const Quoted = z
   .object({
     is_share: z.boolean().nullish(),
@@ -33,7 +33,7 @@ const Quoted = z
   })
   .refine(({ is_share, is_msg_unfurl }) => is_share || is_msg_unfurl);
 
-/** Edits, deletions, notices and whatever a bot posts do not fit. */
+/** Edits, deletions, notices and bots' posts fail this schema, and are ignored. */
 const Callback = z.object({
   type: z.literal('event_callback'),
   authorizations: z
@@ -75,7 +75,7 @@ export interface Inbound extends Incoming {
 
 export const isDirect = (channel: string): boolean => channel.startsWith('D');
 
-/** A tap is heard as its button's label, said to the app in the same place. */
+/** A tap on a button is treated as a message to the app, with the button's label as its text. */
 export function parseInbound(app: string, payload: unknown): Inbound | undefined {
   const tap = Tap.safeParse(payload).data;
   if (!tap) return messageIn(app, payload);
@@ -114,7 +114,7 @@ function messageIn(app: string, payload: unknown): Inbound | undefined {
   };
   if (toParts(written).length === 0) return undefined;
 
-  // Where others can read the reply, the channel stands in for the user, so nobody's own memory is in reach.
+  // Outside a direct message the Slack channel is the user, so that no member's private memory reaches a shared reply.
   const thread = thread_ts ?? (direct ? undefined : ts);
   return {
     ids: {

@@ -49,7 +49,7 @@ export function keepSocketOpen(socket: Socket): Stop {
     for (let waitMs = SHORTEST_WAIT_MS; !signal.aborted; ) {
       try {
         const { client, isOver } = await connect(socket, signal);
-        // Only now, so that Slack always has a connection to send on.
+        // The old connection is closed only once the new one is open, so that Slack always has one.
         void retiring?.disconnect();
         retiring = client;
         await isOver;

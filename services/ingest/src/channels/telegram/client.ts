@@ -9,13 +9,13 @@ export interface Access {
   apiUrl: string;
 }
 
-/** grammY names the type of its own stand-in for the one that Node has. */
+/** grammY types its signals with a polyfill's AbortSignal, so Node's needs a cast. */
 type Signal = Parameters<Api['getMe']>[0];
 
 export class Refused extends PermanentFailure {
   constructor(
     message: string,
-    /** Of a group that has become a supergroup. */
+    /** Set if the group has become a supergroup, which has a new id. */
     readonly newChatId?: number,
   ) {
     super(message);

@@ -19,7 +19,7 @@ const HTML: Markup = {
   del: within('s'),
   code: within('code'),
   block: within('pre'),
-  // Telegram does not nest them.
+  // Telegram does not allow nested quotes.
   quote: (inner) => within('blockquote')(inner.replace(/<\/?blockquote>/g, '')),
   link: (href, label = href) =>
     `<a href="${withEntities(href).replaceAll('"', '%22')}">${withEntities(label)}</a>`,
@@ -30,7 +30,7 @@ export const telegramMessages = (markdown: string): string[] => split(inMarkup(m
 
 export const plainMessages = (text: string): string[] => split(withEntities(text));
 
-/** Tags that are cut are closed, and opened again. The limit counts only what they hold. */
+/** A tag that spans two messages is closed in the first and reopened in the next. Tags do not count towards the limit. */
 function split(html: string): string[] {
   const open: { tag: string; name: string }[] = [];
   return pieces(html, MAX_MESSAGE_CHARS, UNFINISHED).flatMap((piece) => {

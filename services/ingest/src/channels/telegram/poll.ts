@@ -46,7 +46,7 @@ export function keepPolling(context: ServiceContext, app: string, access: Access
   };
 }
 
-/** An offset confirms the updates before it, so it moves only when they are stored. A new poller gets those again. */
+/** Sending an offset acknowledges the updates before it, so it moves only once they are stored. The rest come again. */
 async function poll(
   { outages, log }: ServiceContext,
   app: string,
@@ -68,7 +68,7 @@ async function poll(
   };
 
   let offset: number | undefined;
-  // After a failure it does not wait for news, so that the status is soon well again.
+  // After a failure the next poll returns at once, so that the outage soon leaves the status.
   for (let isHealthy = false; !signal.aborted; ) {
     try {
       const asking = { offset, timeout: isHealthy ? WAIT_SECONDS : 0, allowed_updates: UPDATE_KINDS };

@@ -22,7 +22,7 @@ export function requestsFor(call: Call, { db }: ServiceContext, reply: Reply): C
   });
 }
 
-/** The buttons go under the last. */
+/** The buttons go under the last message. */
 function withButtons(texts: string[], buttons: Button[]): Outgoing[] {
   const all = texts.length === 0 && buttons.length > 0 ? [POINTER] : texts;
   return all.map((html, at) => ({ html, buttons: at === all.length - 1 ? buttons : [] }));

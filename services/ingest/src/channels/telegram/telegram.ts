@@ -24,7 +24,7 @@ const Settings = z.object({
 type Settings = z.infer<typeof Settings>;
 
 const SECRET_HEADER = 'X-Telegram-Bot-Api-Secret-Token';
-/** The sign of typing lasts 5 s, and is kept up for a minute at most. */
+/** Telegram shows the typing indicator for 5 s. It is renewed for a minute at most. */
 const TYPING = { everyMs: 4_500, times: 13 };
 
 export function open(app: string, config: unknown): Channel {

@@ -61,7 +61,7 @@ const Tap = z.object({
 });
 type Tap = z.infer<typeof Tap>;
 
-/** Edits, notices and posts in channels do not fit, or say nothing. */
+/** Edits, notices and posts in Telegram channels are ignored: they fail this schema, or parse as empty. */
 const Update = z.object({ update_id: z.int(), message: Message.optional(), callback_query: Tap.optional() });
 
 export const ChatAddress = z.object({ chat: z.int(), topic: z.int().optional() });
@@ -79,7 +79,7 @@ export function parseInbound(app: string, botId: number, payload: unknown): Inbo
   const [inChat, from] = [message ?? tap?.message, message?.from ?? tap?.from];
   if (!inChat || !from || from.is_bot) return undefined;
 
-  // Where others can read the reply, the group stands in for the user, so nobody's own memory is in reach.
+  // In a group the group is the user, so that no member's private memory reaches a shared reply.
   const isPrivate = inChat.chat.type === 'private';
   const address: ChatAddress = {
     chat: inChat.chat.id,
@@ -132,7 +132,7 @@ function readContent(message: Message): Pick<Inbound, 'text' | 'attachments'> {
   return { text: lines(about, words), attachments };
 }
 
-/** What Telegram leaves unsaid, since it makes these files itself. */
+/** Telegram may give no MIME type for the files that it encodes itself. */
 const TYPES: Record<string, string> = { photo: 'image/jpeg', voice: 'audio/ogg', video_note: 'video/mp4' };
 
 function listAttachments({ photo, voice, audio, video, video_note, document }: Message): Attachment[] {

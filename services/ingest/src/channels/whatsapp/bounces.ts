@@ -1,5 +1,5 @@
-// A bounce is a send that WhatsApp did not deliver. It becomes a reply of its own: a dead letter, or words that wait
-// until the user opens the 24-hour window again. Only WhatsApp knows whether that is open, so every reply is tried.
+// A bounce is a message that WhatsApp did not deliver. It is published as a new reply: a dead letter, or one that is held
+// until the user writes and so reopens the 24-hour window. Only WhatsApp knows if that is open, so every reply is tried.
 import { type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
@@ -8,10 +8,10 @@ import type { Reply } from '../../replies/deliver.ts';
 import { hasWrittenSince } from './contacts.ts';
 import { findSends, type Send, sendKey } from './sends.ts';
 
-/** `announced` is waiting too, and had the template sent for it. */
+/** `announced` is like `waiting`, and also means that the template was sent to ask the user to write. */
 type Bounce = 'waiting' | 'announced' | 'resent';
 
-/** The template travels as a reply without words. */
+/** The template is published as a reply with no text, marked in its address. */
 export const isTemplate = ({ address }: Reply): boolean => address.isTemplate === true;
 
 export function makeDeadLetter(context: ServiceContext, send: Send, failure: string): Promise<void> {
@@ -36,7 +36,7 @@ export function holdUntilUserWrites(context: ServiceContext, send: Send): Promis
   });
 }
 
-/** Before the user's message is accepted, so that these words go out ahead of its answer. The session must be locked. */
+/** Call with the session locked, before accepting the user's message, so that the held replies go out ahead of its answer. */
 export async function sendWaiting(tx: Transaction, ids: SessionIds): Promise<void> {
   const isWaiting = sql`session = ${sessionKey(ids)} and bounce in ('waiting', 'announced')`;
   const sends = await findSends(tx, isWaiting);
@@ -50,7 +50,7 @@ const inOrder = (a: Send, b: Send): number =>
   a.reply.id.localeCompare(b.reply.id) ||
   a.requestIndex - b.requestIndex;
 
-/** A status may come many times, and after its user was erased. */
+/** Handles a bounce once. WhatsApp may report it many times, even after the user was erased. */
 function onceFor(
   { store }: ServiceContext,
   send: Send,
@@ -70,7 +70,7 @@ async function resend(tx: Transaction, { reply, requestIndex }: Send): Promise<v
   await tx.publish('reply.due', { ...anew(reply), ...slot, resend: { step: requestIndex } });
 }
 
-/** With no place in the session's order, and with all its patience. */
+/** A copy to publish again, with no number in the session's order, and with its time for retries starting now. */
 const anew = ({ id: _id, seq: _seq, resend: _resend, ...reply }: Reply): Omit<Reply, 'id'> => ({
   ...reply,
   endedAt: Date.now(),

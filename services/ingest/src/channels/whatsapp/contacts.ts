@@ -1,4 +1,4 @@
-// Which user each of WhatsApp's ids is, and when they last wrote. A user keeps the first id, even if WhatsApp's changes.
+// Maps WhatsApp's ids to users, and records when each last wrote. A user's id stays the same if WhatsApp changes theirs.
 import { keyOf, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { type Address, markUsed } from '../../inputs/order.ts';
@@ -17,7 +17,7 @@ export async function findSession(db: Sql, app: string, who: Who): Promise<Sessi
   return { app, user, session: user };
 }
 
-/** An id in `to` would be taken for a phone number, and its message would vanish. */
+/** A user id goes in `recipient`. In `to`, WhatsApp would take it for a phone number, and lose the message. */
 export const toAddress = ({ userId, phone }: Who): Address => ({
   channel: 'whatsapp',
   address: phone ? { to: `+${phone}` } : { recipient: userId },

@@ -1,4 +1,4 @@
-// What one webhook of WhatsApp's brings: messages from any number of users, and what became of those that were sent.
+// Parses a WhatsApp webhook: messages from any number of users, and the statuses of messages that we sent.
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { decisionIn, type TappedDecision } from '../buttons.ts';
@@ -6,7 +6,7 @@ import { type Contact, lines, location, mention, type Written } from '../message
 import { parse } from '../verify.ts';
 import { Fault } from './graph.ts';
 
-/** One that does not fit is passed over, since a refusal would bring back the whole batch for a week. */
+/** A malformed value is skipped, since refusing it would make WhatsApp redeliver the whole batch for a week. */
 const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> =>
   schema.optional().catch(undefined);
 
@@ -151,7 +151,7 @@ function parseInbound(message: Message, contacts: z.infer<typeof Value>['contact
   const { text, attachments } = readContent(message);
   if (isBlank(text) && !attachments) return undefined;
   const written = { id, contact, attachments, text: lines(context?.forwarded && '[Forwarded]', text) };
-  // A tap names the message of its button, which is no quotation.
+  // A tap's `context` is the message that had the button, and is not a quotation.
   return { ...head, is: 'message', written, quotes: interactive || message.button ? undefined : context?.id };
 }
 

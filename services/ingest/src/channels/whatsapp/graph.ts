@@ -16,10 +16,10 @@ export const WINDOW_CLOSED = 131047;
 const INVALID_PARAMETER = 100;
 const TOO_FAST_FOR_ONE_USER = 131056;
 const ONE_USER_PAUSE_MS = 6_000;
-/** Rate limits, and faults of Meta's own. They come with the status 400, as refusals do. */
+/** Rate limits and Meta's own faults. They come with status 400, as permanent failures do, but are worth a retry. */
 const TRANSIENT = new Set([1, 2, 4, 80007, 130429, 131000, 131016, 131057]);
 
-/** Meta's own words for the first would repeat the token. */
+/** These replace Meta's messages. Its message for 190 would show the access token. */
 const MEANINGS = new Map([
   [190, 'the access token is wrong, or has expired'],
   [
@@ -28,7 +28,7 @@ const MEANINGS = new Map([
   ],
 ]);
 
-/** Of a request, or of a message that failed later. */
+/** Meta's error, in the answer to a request or in a later status. */
 export const Fault = z.object({
   code: z.int(),
   message: z.string().nullish(),
@@ -73,7 +73,7 @@ export class Graph {
     return Sent.safeParse(answer).data?.messages[0]?.id;
   }
 
-  /** A file's address lasts five minutes, so each attempt asks for it anew. */
+  /** A file's URL expires in five minutes, so each download asks for a new one. */
   async download(id: string, options: DownloadOptions): Promise<Download> {
     const answer = await this.#call(encodeURIComponent(id), options.signal).catch((error: unknown) =>
       Promise.reject(

@@ -6,7 +6,7 @@ import { findMessage } from '../../inputs/messages.ts';
 import { replyMessages } from './messages.ts';
 import { findSend } from './sends.ts';
 
-/** Of the session's own messages, the app's or the user's. */
+/** Finds only messages of this session, whether the app or the user wrote them. */
 export async function quotedWords(db: Sql, ids: SessionIds, id: string): Promise<string | undefined> {
   const send = await findSend(db, ids.app, id);
   if (send)

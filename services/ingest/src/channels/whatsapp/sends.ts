@@ -3,7 +3,7 @@ import { decodeJson, encodeJson, keyOf, messageKey, ownerOf } from '@recado/cont
 import { type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
 import type { Reply } from '../../replies/deliver.ts';
 
-/** One step of a reply, as it was taken. */
+/** One request to WhatsApp. `requestIndex` is its position among its reply's requests, stored as `step`. */
 export interface Send {
   reply: Reply;
   requestIndex: number;
@@ -14,7 +14,7 @@ const keyFor = (replyId: string, requestIndex: number): string => keyOf('send', 
 
 export const sendKey = ({ reply, requestIndex }: Send): string => keyFor(reply.id, requestIndex);
 
-/** WhatsApp echoes it in each status, and a status can come before the answer to the send. */
+/** WhatsApp echoes this tag in each status. Its own id will not do, since a status can arrive before we learn that id. */
 export const sendTag = ({ reply, requestIndex }: Send): string => `${reply.id}:${requestIndex}`;
 
 /** Called before the request, so that any status finds its send. Nothing is stored for a session that was deleted. */
@@ -29,7 +29,7 @@ export function saveSend({ store }: ServiceContext, send: Send): Promise<void> {
   );
 }
 
-/** It never fails, since that would send the message again. */
+/** Never throws, since the retry would send the message again. */
 export async function saveMessageId(
   { db, log }: ServiceContext,
   send: Send,
