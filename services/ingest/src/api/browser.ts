@@ -83,7 +83,7 @@ export async function allowOrigins(
     }),
   });
 
-  // The plugin answers a preflight in its hook. These routes only tell it the app, and that the path is open.
+  // The plugin answers a preflight in its hook. These routes only give it the app, and that the path is open.
   server.addHook('onRoute', ({ method, url, config }) => {
     if (!config?.isForTokens || method === 'OPTIONS' || server.hasRoute({ method: 'OPTIONS', url })) return;
     server.options(url, { ...FOR_TOKENS, schema: { hide: true } }, (_request, reply) => reply.callNotFound());

@@ -105,7 +105,7 @@ export async function createApi(
     router.addHook('onRequest', adminGuard(adminKey, api.keys.all));
     adminRoutes(router, api);
   });
-  await server.register(async (router: Router) => callbackRoute(router, api, api.keys.guard));
+  await server.register(async (router: Router) => callbackRoute(router, api));
   await server.register(async (scope) => channelRoutes(scope, ingest, channels));
   return server;
 }

@@ -80,7 +80,7 @@ export function acceptIn(
     const [generation, seq, known] = await Promise.all([
       store.generations.holdOne(tx, owner),
       takeNumber(tx, ids),
-      findMessage(tx, key),
+      findMessage(tx, ids, messageId),
     ]);
     if (known) {
       await giveNumberBack(tx, ids);

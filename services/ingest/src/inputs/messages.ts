@@ -41,7 +41,7 @@ export async function newestPending(db: Sql, ids: SessionIds): Promise<string | 
 }
 
 export async function readMessage(db: Sql, ids: SessionIds, id: string): Promise<Message> {
-  const row = await findMessage(db, messageKey(ids, id));
+  const row = await findMessage(db, ids, id);
   if (!row) throw new Refusal('not-found', 'This session has no message with this id.');
   return fromRow(id, row);
 }
@@ -78,8 +78,8 @@ export const latestMessages = (
     sql`select key, seq, status from ingest_messages where session = ${sessionKey(ids)} order by seq desc limit ${limit}`,
   );
 
-export const findMessage = (db: Sql, key: string): Promise<MessageRow | undefined> =>
-  db.first(sql`select ${COLUMNS} from ingest_messages where key = ${key}`);
+export const findMessage = (db: Sql, ids: SessionIds, id: string): Promise<MessageRow | undefined> =>
+  db.first(sql`select ${COLUMNS} from ingest_messages where key = ${messageKey(ids, id)}`);
 
 export const fromRow = (id: string, { seq, outcome, feedback }: MessageRow): Message => ({
   ...asMessage(id, seq, outcome === null ? undefined : JSON.parse(outcome)),

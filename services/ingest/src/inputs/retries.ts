@@ -2,7 +2,6 @@
 import {
   type JsonObject,
   keyOf,
-  messageKey,
   Refusal,
   type SessionIds,
   sessionKey,
@@ -38,7 +37,7 @@ export async function answerAgain(
   failedId: string,
   claims: JsonObject | undefined,
 ): Promise<Message> {
-  const { retries, replyTo } = (await findMessage(context.db, messageKey(ids, failedId))) ?? {};
+  const { retries, replyTo } = (await findMessage(context.db, ids, failedId)) ?? {};
   const retry = {
     kind: 'retry' as const,
     messageId: retryId(failedId),
@@ -58,7 +57,8 @@ export const Unanswered = z.object({
 export type Unanswered = z.infer<typeof Unanswered>;
 
 /** Where a page of failed messages starts: after this time, session and number. */
-type RetryCursor = [receivedAt: number, session: string, seq: number];
+export const RetryCursor = z.tuple([z.int(), z.string().regex(/^[\da-f]*$/), z.int()]);
+type RetryCursor = z.infer<typeof RetryCursor>;
 
 const PAGE = 100;
 
@@ -81,7 +81,7 @@ export async function findUnanswered(
   for (const { subject } of rows) {
     if (subject === null) continue;
     const message = Unanswered.parse(subjectOf(subject));
-    if (!(await findMessage(db, messageKey(message, retryId(message.messageId))))) messages.push(message);
+    if (!(await findMessage(db, message, retryId(message.messageId)))) messages.push(message);
   }
   const last = rows[PAGE - 1];
   return { messages, next: last && [last.receivedAt, last.session, last.seq] };

@@ -3,7 +3,7 @@ export class Wakeup {
   #isNotified = false;
   #wake?: () => void;
 
-  constructor(readonly signal: AbortSignal) {
+  constructor(private readonly signal: AbortSignal) {
     signal.addEventListener('abort', this.notify, { once: true });
   }
 

@@ -41,12 +41,8 @@ export async function recordOutcome(
   if (input.hasTemporary) await dropTemporaryState(tx, { ...turn, seq: input.seq });
 
   for (const text of written.slice(input.sent)) await publishReply(tx, { ...turn, text }, input.replyTo);
-  const text = outcome.reply?.text;
-  await publishReply(
-    tx,
-    { ...turn, outcome, text: text === written.at(-1) ? undefined : text },
-    input.replyTo,
-  );
+  const text = outcome.reply?.text === written.at(-1) ? undefined : outcome.reply?.text;
+  await publishReply(tx, { ...turn, outcome, text }, input.replyTo);
   tx.afterCommit(() => bus.notify('outcome', key, outcome));
 }
 

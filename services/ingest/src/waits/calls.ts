@@ -57,19 +57,14 @@ async function sameApproval(
 }
 
 /** An approval or a callback, by the id that its turn was given. */
-export async function requireWait(
-  { db }: Ingest,
-  app: string,
-  kind: Wait['kind'],
-  id: string,
-): Promise<WaitRow> {
+export async function requireWait(db: Sql, app: string, kind: Wait['kind'], id: string): Promise<WaitRow> {
   const [row] = await findWaits(db, sql`id = ${id} and app = ${app} and kind = ${kind}`);
   if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);
   return row;
 }
 
 /** Only an approval that is this user's to decide. */
-export async function ownApproval({ db }: Ingest, user: UserIds, id: string): Promise<WaitRow> {
+export async function ownApproval(db: Sql, user: UserIds, id: string): Promise<WaitRow> {
   const [row] = await findWaits(db, sql`id = ${id} and ${isOwnApproval(user)}`);
   if (!row) throw new Refusal('not-found', 'This user has no approval of their own with this id.');
   return row;

@@ -3,7 +3,6 @@ import {
   type Decision,
   type JsonObject,
   keyOf,
-  messageKey,
   Refusal,
   type Unnumbered,
   userKey,
@@ -40,7 +39,7 @@ async function endWait(
   await markEnded(tx, row.key, toEnding(answer));
   const input = toInput(wait, row.id, answer);
   // If another message has taken the wait's id, use a new one, or the input would be treated as a repeat.
-  if (await findMessage(tx, messageKey(row.ids, row.id))) input.messageId = keyOf(row.key, row.changedAt);
+  if (await findMessage(tx, row.ids, row.id)) input.messageId = keyOf(row.key, row.changedAt);
   return acceptUnprompted(tx, ingest, row.ids, input);
 }
 

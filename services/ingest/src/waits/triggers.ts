@@ -1,12 +1,5 @@
 // A trigger is set, moved and withdrawn by its name, from the API or by a tool.
-import {
-  messageKey,
-  Refusal,
-  type SessionIds,
-  sessionKey,
-  userKey,
-  type WaitChange,
-} from '@recado/contracts';
+import { Refusal, type SessionIds, sessionKey, userKey, type WaitChange } from '@recado/contracts';
 import { type FactHandler, PermanentFailure, type Sql, sql, type Transaction } from '@recado/platform';
 import { acceptUnprompted } from '../inputs/accept.ts';
 import type { Limits } from '../inputs/limits.ts';
@@ -31,7 +24,7 @@ export function setTrigger(
       changedAt: Date.now(),
       dueAt,
     } as const;
-    const isKnown = await findMessage(tx, messageKey(ids, id));
+    const isKnown = await findMessage(tx, ids, id);
     if (!isKnown && dueAt > Date.now()) {
       await putWait(tx, { ...row, wait: { kind: 'trigger', text } });
       return asMessage(id, 0);
@@ -91,6 +84,6 @@ async function change(
 export async function readMessageOrWait(db: Sql, ids: SessionIds, id: string): Promise<Message> {
   const [row] = await findWaits(db, sql`session = ${sessionKey(ids)} and id = ${id}`);
   if (row?.wait) return asMessage(id, 0);
-  const isWithdrawn = row?.ended === 'withdrawn' && !(await findMessage(db, messageKey(ids, id)));
+  const isWithdrawn = row?.ended === 'withdrawn' && !(await findMessage(db, ids, id));
   return isWithdrawn ? asMessage(id, 0, { status: 'cancelled' }) : readMessage(db, ids, id);
 }

@@ -55,7 +55,7 @@ async function start(api: ApiContext, run: Run, signal: AbortSignal): Promise<St
 async function decide(api: ApiContext, ids: SessionIds, confirmations: Confirmation[]): Promise<string[]> {
   const decided: string[] = [];
   for (const { id, approved } of confirmations) {
-    const row = await requireWait(api, ids.app, 'approval', id);
+    const row = await requireWait(api.db, ids.app, 'approval', id);
     if (sessionKey(row.ids) !== sessionKey(ids))
       throw new Refusal('not-found', 'This session has no approval with this id.');
     const message = await answerWait(api, row, { decision: { approved } });

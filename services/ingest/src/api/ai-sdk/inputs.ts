@@ -1,12 +1,5 @@
 // Turns a `useChat` request into an input. Each function is safe to repeat, and returns the message to follow.
-import {
-  canonicalJson,
-  type JsonObject,
-  keyOf,
-  messageKey,
-  Refusal,
-  type SessionIds,
-} from '@recado/contracts';
+import { canonicalJson, type JsonObject, keyOf, Refusal, type SessionIds } from '@recado/contracts';
 import { acceptInput } from '../../inputs/accept.ts';
 import { findMessage, readMessage } from '../../inputs/messages.ts';
 import { appWebhook } from '../../inputs/order.ts';
@@ -33,7 +26,7 @@ export interface Asked {
 const editId = ({ id, parts }: Said): string => `edit-${keyOf(id, canonicalJson(parts))}`;
 
 const isKnown = async ({ api, ids }: Chat, id: string): Promise<boolean> =>
-  (await findMessage(api.db, messageKey(ids, id))) !== undefined;
+  (await findMessage(api.db, ids, id)) !== undefined;
 
 export function send(chat: Chat, said: Said): Promise<Asked> {
   const { api, ids, claims } = chat;
@@ -68,7 +61,7 @@ export async function decide(
   { api, ids }: Chat,
   { id, approved, reason }: ApprovalResponse['approval'],
 ): Promise<Asked> {
-  const row = await ownApproval(api, ids, id);
+  const row = await ownApproval(api.db, ids, id);
   if (row.ids.session !== ids.session)
     throw new Refusal('not-found', 'This chat has no approval with this id.');
   const message = await answerWait(api, row, { decision: { approved, note: reason, by: ids.user } });

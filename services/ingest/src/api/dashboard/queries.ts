@@ -78,7 +78,7 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     },
 
     async 'approval.decide'({ app, id, ...decision }) {
-      const row = await requireWait(ingest, app, 'approval', id);
+      const row = await requireWait(db, app, 'approval', id);
       if (row.wait?.kind === 'approval' && row.wait.approver === 'user')
         throw new Refusal('invalid-request', 'Only the user may decide this approval.');
       await answerWait(ingest, row, { decision });

@@ -2,10 +2,8 @@
 import { Operator } from '@recado/platform';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
 import { z } from 'zod';
-import { findUnanswered, retryMessage, Unanswered } from '../../inputs/retries.ts';
+import { findUnanswered, RetryCursor, retryMessage, Unanswered } from '../../inputs/retries.ts';
 import { ACCEPTED, Accepted, type ApiContext, type Router } from '../context.ts';
-
-const RetryCursor = z.tuple([z.int(), z.string().regex(/^[\da-f]*$/), z.int()]);
 
 const Retry = z.strictObject({
   since: z.iso.datetime({ offset: true }),

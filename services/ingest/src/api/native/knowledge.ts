@@ -1,5 +1,4 @@
 import { Id, KnowledgeResults } from '@recado/contracts';
-import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { changeDocument, listDocuments } from '../../knowledge/documents.ts';
 import {
@@ -10,13 +9,10 @@ import {
   AppParams,
   type Router,
   SearchQuery,
-  Text,
+  Words,
 } from '../context.ts';
 
-const NewDocument = z.object({
-  title: z.string().max(1_000).optional(),
-  text: Text.refine((text) => !isBlank(text), 'must not be blank'),
-});
+const NewDocument = z.object({ title: z.string().max(1_000).optional(), text: Words });
 
 export function knowledgeRoutes(router: Router, api: ApiContext): void {
   const params = AppParams.extend({ docId: Id });

@@ -8,7 +8,6 @@ import {
   Moment,
   SessionIds,
 } from '@recado/contracts';
-import type { Guard } from '@recado/platform/http/guard';
 import { z } from 'zod';
 import { Message } from '../../inputs/messages.ts';
 import { ownApproval, ownApprovals, pendingApprovals, requireWait } from '../../waits/calls.ts';
@@ -106,7 +105,9 @@ export function waitRoutes(router: Router, api: ApiContext): void {
       },
     },
     async ({ params: { app, id }, query, body, userToken }, reply) => {
-      const row = await (userToken ? ownApproval(api, userToken, id) : requireWait(api, app, 'approval', id));
+      const row = await (userToken
+        ? ownApproval(api.db, userToken, id)
+        : requireWait(api.db, app, 'approval', id));
       const decision = { ...body, by: userToken?.user ?? body.by };
       return respondWithMessage(api, reply, { ids: row.ids, id, ...query }, () =>
         answerWait(api, row, { decision }),
@@ -116,7 +117,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
 }
 
 /** A callback's id cannot be guessed, so the route needs no key. Only a caller with a key is shown the outcome. */
-export function callbackRoute(router: Router, api: ApiContext, guard: Guard): void {
+export function callbackRoute(router: Router, api: ApiContext): void {
   router.post(
     `${APP}/callbacks/:id`,
     {
@@ -132,10 +133,10 @@ export function callbackRoute(router: Router, api: ApiContext, guard: Guard): vo
     },
     async (request, reply) => {
       const { params, query, body } = request;
-      const row = await requireWait(api, params.app, 'callback', params.id);
+      const row = await requireWait(api.db, params.app, 'callback', params.id);
       const result = isJsonObject(body.result) ? body.result : { output: body.result };
       const answer = (): Promise<Message> => answerWait(api, row, { result });
-      const hasKey = await guard(request, reply).then(
+      const hasKey = await api.keys.guard(request, reply).then(
         () => true,
         () => false,
       );

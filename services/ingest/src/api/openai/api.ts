@@ -54,10 +54,8 @@ async function start(
   requireApp(api, request.model);
   const [ids, parts] = [await identifySession(request, headers), lastMessageParts(request)];
   const signal = api.signalFor(reply);
-  return answerTo(api, ids, await acceptOnce(api, ids, parts, request, headers), {
-    streams: request.stream ?? false,
-    signal,
-  });
+  const accepted = await acceptOnce(api, ids, parts, request, headers);
+  return answerTo(api, ids, accepted, { streams: request.stream ?? false, signal });
 }
 
 function refuse(reply: FastifyReply, refusal: Refusal): void {

@@ -1,4 +1,4 @@
-import { keyOf, messageKey, type SessionIds, type UserIds, userKey } from '@recado/contracts';
+import { keyOf, type SessionIds, type UserIds, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import { acceptControl, acceptIn } from '../../inputs/accept.ts';
 import { findMessage } from '../../inputs/messages.ts';
@@ -62,7 +62,7 @@ export function recordUpdate(
     if (
       said &&
       isForTheLog(state, Number(said.messageId)) &&
-      !(await findMessage(tx, messageKey(session, said.messageId)))
+      !(await findMessage(tx, session, said.messageId))
     ) {
       state.lastMessage = Math.max(state.lastMessage, Number(said.messageId));
       // The conversation may never have been the bot's.

@@ -1,7 +1,7 @@
 // What a webhook of Chatwoot's says about a conversation, and whether it brings a customer's message.
 import { textOf, type Unnumbered } from '@recado/contracts';
 import { z } from 'zod';
-import { lines, toParts, type Written } from '../message.ts';
+import { lines, mention, toParts, type Written } from '../message.ts';
 import { parse } from '../verify.ts';
 import type { StatusUpdate } from './state.ts';
 
@@ -150,5 +150,5 @@ function wordsIn(attachment: z.infer<typeof Attachment>): string | undefined {
   if (attachment.transcribed_text) return `[A voice message: ${attachment.transcribed_text}]`;
   const details = [title, lat || long ? `latitude ${lat}, longitude ${long}` : undefined].filter(Boolean);
   if (details.length === 0) return undefined;
-  return `[${kind === 'location' || kind === 'contact' ? `A ${kind}` : 'An attachment'}: ${details.join(', ')}]`;
+  return mention(kind === 'location' || kind === 'contact' ? `A ${kind}` : 'An attachment', ...details);
 }

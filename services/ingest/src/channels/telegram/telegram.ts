@@ -95,19 +95,14 @@ export function open(app: string, config: unknown): Channel {
     },
   };
 
-  if (!webhookSecret)
-    return {
-      ...telegram,
-      listen: (ingest) => keepPolling(ingest, app, settings, (update) => store(ingest, update)),
-    };
-  return {
-    ...telegram,
-    async receive(ingest, request) {
+  if (webhookSecret)
+    telegram.receive = async (ingest, request) => {
       if (!isSame(requireHeader(request, SECRET_HEADER), webhookSecret))
         throw new Refusal('unauthorized', `${SECRET_HEADER} is not the webhookSecret in the config.`);
       await store(ingest, parseBody(request));
-    },
-  };
+    };
+  else telegram.listen = (ingest) => keepPolling(ingest, app, settings, (update) => store(ingest, update));
+  return telegram;
 }
 
 async function downloadFile(

@@ -1,5 +1,5 @@
 // WhatsApp gives only the id of a message that is quoted, so its words are looked up here.
-import { messageKey, type SessionIds, textOf } from '@recado/contracts';
+import { type SessionIds, textOf } from '@recado/contracts';
 import type { Sql } from '@recado/platform';
 import { readBody } from '../../inputs/bodies.ts';
 import { findMessage } from '../../inputs/messages.ts';
@@ -12,7 +12,7 @@ export async function quotedWords(db: Sql, ids: SessionIds, id: string): Promise
   if (send)
     return send.reply.user === ids.user ? replyMessages(send.reply)[send.requestIndex]?.words : undefined;
 
-  const message = await findMessage(db, messageKey(ids, id));
+  const message = await findMessage(db, ids, id);
   const body = message && (await readBody(db, { ...ids, seq: message.seq }));
   return body?.kind === 'message' ? textOf(body.parts, '\n') : undefined;
 }
