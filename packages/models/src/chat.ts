@@ -18,7 +18,7 @@ export interface Prompt {
   /** The tools are still declared, since the history names them, but the model must answer in words. */
   toolsOff: boolean;
   /** The verdicts of earlier failed replies to this prompt, so that the request can be adjusted. */
-  setbacks?: ReadonlySet<ModelReply['verdict']>;
+  earlierVerdicts?: ReadonlySet<ModelReply['verdict']>;
 }
 
 export interface ModelReply {
@@ -73,5 +73,5 @@ export const FOREIGN_SIGNATURE = 'skip_thought_signature_validator';
 
 const BE_BRIEF = 'Your last reply ran out of output tokens. Think less, and keep this one short.';
 
-export const systemText = ({ instruction, setbacks }: Prompt): string =>
-  setbacks?.has('truncated') ? `${instruction}\n\n${BE_BRIEF}` : instruction;
+export const systemText = ({ instruction, earlierVerdicts }: Prompt): string =>
+  earlierVerdicts?.has('truncated') ? `${instruction}\n\n${BE_BRIEF}` : instruction;

@@ -89,7 +89,7 @@ describe.each([
 
     expect((await model.ask({ contents })).verdict).toBe('unsigned');
     expect(server.refusals.splice(0)).toHaveLength(1);
-    expect((await model.ask({ contents, setbacks: new Set(['unsigned']) })).verdict).toBe('done');
+    expect((await model.ask({ contents, earlierVerdicts: new Set(['unsigned']) })).verdict).toBe('done');
   });
 
   test('a tool whose name or schema would be refused is offered, and called by its own name', async () => {

@@ -107,7 +107,7 @@ test('a periodic job that throws is a problem, and its bad row starves no other'
 
 test('a checkpoint resets the attempts', async () => {
   const lane = newLane(async (task) => {
-    if (lane.seen.length % 4 === 0) await task.advance(async () => {});
+    if (lane.seen.length % 4 === 0) await task.checkpoint(async () => {});
     if (lane.seen.length < 20) throw new Error('a fault');
   });
   await lane.publish(1);
@@ -118,7 +118,7 @@ test('a checkpoint resets the attempts', async () => {
 test('a crash makes a suspect, though an earlier attempt at the step only threw', async () => {
   const suspicions = [];
   const lane = newLane(async (task) => {
-    suspicions.push(task.isSuspect);
+    suspicions.push(task.mayHaveCrashed);
     if (suspicions.length === 1) throw new Error('a fault');
     if (suspicions.length > 2) return;
     await services.agent.db.run(sql`update agent_lanes set held_until = 0 where id = ${task.fact.lane}`);

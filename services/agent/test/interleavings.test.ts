@@ -157,7 +157,7 @@ class Session {
         fact: { attempts: 1, receivedAt: Date.now() },
         signal: aborter.signal,
         commit,
-        advance: commit,
+        checkpoint: commit,
         complete,
         behind,
       };

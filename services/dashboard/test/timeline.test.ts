@@ -84,7 +84,7 @@ test('the pages of a long session hold each turn once, and whole', async () => {
   // The agent gives fewer events than were asked for when they are large.
   const bus = {
     ask: async (name, { after, limit }) =>
-      name === 'session.standing'
+      name === 'session.status'
         ? { lastSeq: log.length, generation: 0 }
         : { session: { events: log.slice(after, after + Math.min(limit, 70)) } },
   };
@@ -130,7 +130,7 @@ test('a page starts at a trigger, and never at a message that joined a turn', as
   ]).flat();
   const bus = {
     ask: async (name, { after, limit }) =>
-      name === 'session.standing'
+      name === 'session.status'
         ? { lastSeq: log.length }
         : { session: { events: log.slice(after, after + limit) } },
   };

@@ -56,7 +56,7 @@ export function healVectors(db: Sql, provider: Provider): PeriodicJob {
       );
       const answered = [...due.entries()].filter(([index]) => embedded[index] !== 'unavailable');
       if (answered.length > 0) {
-        await task.advance(async (tx) => {
+        await task.checkpoint(async (tx) => {
           for (const [index, { passage, text, rejections }] of answered)
             await replaceVector(tx, passage, rowFor(provider, text, embedded[index], rejections));
         });

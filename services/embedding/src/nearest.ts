@@ -96,7 +96,7 @@ export function growGraphs(
           create index if not exists ${sql.id(name)} on embedding_vectors
           using hnsw (${halved(dimensions)} halfvec_ip_ops) where ${members}`);
       }
-      const moved = await task.advance((tx) =>
+      const moved = await task.checkpoint((tx) =>
         tx.run(sql`
           update embedding_vectors set in_graph = true where passage = any(array(
             select passage from embedding_vectors

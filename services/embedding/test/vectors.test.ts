@@ -51,18 +51,18 @@ describe.each(MODES)('%s', (mode) => {
   beforeEach(() => db.run(sql`delete from embedding_vectors`));
   afterAll(() => stack.stop());
 
-  /** Runs one task for each lane that the chore finds. False if it finds none. */
-  async function runOnce(chore) {
-    const lanes = await chore.find(() => sql`true`);
+  /** Runs one task for each lane that the job finds. False if it finds none. */
+  async function runOnce(job) {
+    const lanes = await job.find(() => sql`true`);
     for (const { owner, lane } of lanes) {
-      const task = { data: { owner: { key: owner }, lane }, advance: (write) => db.transaction(write) };
-      await chore.run(task).catch((error) => expect(error).toBeInstanceOf(RetryLater));
+      const task = { data: { owner: { key: owner }, lane }, checkpoint: (write) => db.transaction(write) };
+      await job.run(task).catch((error) => expect(error).toBeInstanceOf(RetryLater));
     }
     return lanes.length > 0;
   }
 
-  async function finish(chore) {
-    while (await runOnce(chore));
+  async function finish(job) {
+    while (await runOnce(job));
   }
 
   function add({ provider }, scope, texts) {

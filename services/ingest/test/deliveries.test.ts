@@ -138,7 +138,7 @@ test('the agent is told to wait for a message whose file is away, which in the e
     attachments: [{ name: 'a.png', source }],
     destination,
   });
-  const gap = { owner: userKey(ids), lane: sessionKey(ids), fromSeq: 1, beforeSeq: 2 };
+  const gap = { receiver: 'agent', owner: userKey(ids), lane: sessionKey(ids), fromSeq: 1, beforeSeq: 2 };
   expect(await agent.bus.ask('facts.resend', gap)).toBe(1);
 
   const arrived = await until('its patience has run out', async () => {

@@ -7,7 +7,7 @@ import { Feedback, Outcome, Usage } from '../outcome.ts';
 import { Approval, Decision } from '../waits.ts';
 
 /** A session's status in the agent. */
-export const Standing = SessionRef.extend({
+export const SessionStatus = SessionRef.extend({
   lastSeq: Count,
   archivedSeq: Count,
   inTurn: z.boolean(),
@@ -18,7 +18,7 @@ export const Standing = SessionRef.extend({
   idleAt: Count.nullable(),
   updatedAt: Count,
 });
-export type Standing = z.infer<typeof Standing>;
+export type SessionStatus = z.infer<typeof SessionStatus>;
 
 const Cursor = z.string().regex(/^\d{1,15}:[\da-f]{32}$/, 'must be the "next" of the previous page');
 
@@ -123,16 +123,16 @@ export const DASHBOARD_QUERIES = {
     to: 'agent',
     ask: SessionFilter.extend({ limit: z.int().positive() }),
     answer: z.object({
-      sessions: z.array(Standing.extend({ opening: z.string() })),
+      sessions: z.array(SessionStatus.extend({ opening: z.string() })),
       next: z.string().optional(),
     }),
   },
-  /** `setback` is why the work at the head of the session's lane is being tried again. */
-  'session.standing': {
+  /** `lastFailure` is why the work at the head of the session's lane is being tried again. */
+  'session.status': {
     to: 'agent',
     ask: SessionIds,
-    answer: Standing.extend({
-      setback: z.object({ attempts: Count, error: z.string() }).optional(),
+    answer: SessionStatus.extend({
+      lastFailure: z.object({ attempts: Count, error: z.string() }).optional(),
     }).nullable(),
   },
   /** The inputs that wait for the session's hand-back, in order. */

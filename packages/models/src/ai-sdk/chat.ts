@@ -59,7 +59,7 @@ export async function aiSdkChat(
         if (BLOCKED_CODE.test(errorCode)) return { verdict: 'blocked', parts: [], details: { errorCode } };
         const error = aiSdkError(name, thrown);
         const isSignatureError = error.fault === 'rejected' && SIGNATURE_ERROR.test(error.message);
-        if (!isSignatureError || prompt.setbacks?.has('unsigned')) throw error;
+        if (!isSignatureError || prompt.earlierVerdicts?.has('unsigned')) throw error;
         return { verdict: 'unsigned', parts: [], details: {} };
       }
     },

@@ -78,7 +78,7 @@ function claude(modelId: string): Family {
 }
 
 function claudeThinking(modelId: string, thinking: Thinking | undefined, prompt: Prompt): JsonObject {
-  const unsigned = prompt.setbacks?.has('unsigned');
+  const unsigned = prompt.earlierVerdicts?.has('unsigned');
   if (TAKES_A_BUDGET.test(modelId)) {
     if (!thinking || thinking === 'none' || unsigned || !turnOpensWithThought(prompt)) return {};
     return { thinking: { type: 'enabled', budgetTokens: CLAUDE_BUDGETS[thinking] } };

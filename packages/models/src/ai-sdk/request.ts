@@ -26,7 +26,7 @@ export function buildRequest(target: Target, given: Prompt): LanguageModelV3Call
   const { family, generation } = target;
   const prompt = portablePrompt(given);
   const thoughtTooLong =
-    prompt.setbacks?.has('truncated') && generation.thinking && generation.thinking !== 'none';
+    prompt.earlierVerdicts?.has('truncated') && generation.thinking && generation.thinking !== 'none';
   const thinking = thoughtTooLong ? 'low' : generation.thinking;
   const tools = prompt.tools.map(({ name, description, parameters }) => ({
     type: 'function' as const,
@@ -95,8 +95,8 @@ function cacheOptions({ family, generation }: Target): SharedV3ProviderOptions |
   );
 }
 
-function modelParts(parts: Part[], { foreignMark }: Family, { setbacks }: Prompt): ModelPart[] {
-  const unsigned = setbacks?.has('unsigned');
+function modelParts(parts: Part[], { foreignMark }: Family, { earlierVerdicts }: Prompt): ModelPart[] {
+  const unsigned = earlierVerdicts?.has('unsigned');
   // Providers refuse a message that ends in a thought, as when its calls were not run, so trailing thoughts are dropped.
   const whole = parts.slice(0, parts.findLastIndex((part) => !part.thought) + 1);
   return whole.flatMap(({ text, thought, thoughtSignature: signature, functionCall: call }): ModelPart[] => {

@@ -33,7 +33,7 @@ export function geminiChat(name: string, access: GoogleAccess, generation: Gener
       } catch (thrown) {
         const error = geminiError(thrown);
         const isSignatureError = error.fault === 'rejected' && /thought.?signature/i.test(error.message);
-        if (!isSignatureError || prompt.setbacks?.has('unsigned')) throw error;
+        if (!isSignatureError || prompt.earlierVerdicts?.has('unsigned')) throw error;
         return { verdict: 'unsigned', parts: [], details: {} };
       }
       return joinChunks(chunks);

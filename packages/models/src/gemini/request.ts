@@ -51,16 +51,16 @@ export function buildRequest(
 
 function chooseThinking(
   { model, generation: { thinking } }: Target,
-  { setbacks }: Prompt,
+  { earlierVerdicts }: Prompt,
 ): ThinkingConfig | undefined {
   const thoughtTooLong =
-    setbacks?.has('truncated') && thinking !== 'none' && (thinking || isGemini3OrLater(model));
+    earlierVerdicts?.has('truncated') && thinking !== 'none' && (thinking || isGemini3OrLater(model));
   const config = thinkingConfigFor(model, thoughtTooLong ? 'low' : thinking);
   if (!config || 'thinkingBudget' in config) return config;
   return { thinkingLevel: config.thinkingLevel.toUpperCase() as ThinkingLevel };
 }
 
-function toContents({ model, isVertex }: Target, { contents, setbacks }: Prompt): Content[] {
+function toContents({ model, isVertex }: Target, { contents, earlierVerdicts }: Prompt): Content[] {
   const staysInside = (mimeType: string): boolean =>
     isGemini3OrLater(model) && FITS_A_RESPONSE.test(mimeType);
   let isOwnStep = false;
@@ -69,7 +69,7 @@ function toContents({ model, isVertex }: Target, { contents, setbacks }: Prompt)
 
   return withAttachmentsApart(contents, staysInside).map(({ role, parts }) => {
     if (role === 'model') isOwnStep = parts.some(hasOwnSignature);
-    const signed = setbacks?.has('unsigned') ? signedAsForeign(parts) : parts;
+    const signed = earlierVerdicts?.has('unsigned') ? signedAsForeign(parts) : parts;
     return { role, parts: signed.filter(isWanted).map((part) => wirePart(part, keepsId)) } as Content;
   });
 }

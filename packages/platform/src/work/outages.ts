@@ -13,10 +13,10 @@ export interface Dependency {
   diagnose(error: unknown): { retryAfterMs?: number } | 'broken' | 'there' | undefined;
 }
 
-/** Usually a task. `waitedMs` is how long it has waited for an outage. With `isHurried`, its call is never held back. */
+/** Usually a task. `waitedMs` is how long it has waited for an outage. With `skipsPause`, its call is never held back. */
 export interface Caller {
   waitedMs?: number;
-  isHurried?: boolean;
+  skipsPause?: boolean;
 }
 
 interface Row {
@@ -56,12 +56,16 @@ export class Outages {
   }
 
   /** Makes a call, or holds it back. If the dependency is away it throws an `Outage`, with the call's error as its cause. */
-  async call<T>(dependency: Dependency, { waitedMs, isHurried }: Caller, call: () => Promise<T>): Promise<T> {
+  async call<T>(
+    dependency: Dependency,
+    { waitedMs, skipsPause }: Caller,
+    call: () => Promise<T>,
+  ): Promise<T> {
     const id = keyOf(dependency.kind, dependency.name);
     const isWaiting = waitedMs !== undefined;
     const outage = isWaiting || this.#known.has(id) ? await this.#read(id) : undefined;
     const needsProbe =
-      outage?.probeAt && !isHurried && (isWaiting || outage.failedCallers >= FAILURES_BEFORE_PAUSE);
+      outage?.probeAt && !skipsPause && (isWaiting || outage.failedCallers >= FAILURES_BEFORE_PAUSE);
     if (needsProbe && !(await this.#takeProbe(id))) throw new Outage(outage.detail, HELD_BACK_MS, [id]);
 
     const end = async (): Promise<unknown> =>

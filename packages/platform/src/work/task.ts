@@ -69,7 +69,7 @@ export class Task<Name extends FactName> {
   }
 
   /** Whether an operator started the task before its delay for an outage was over. */
-  get isHurried(): boolean {
+  get skipsPause(): boolean {
     return this.fact.awaySince !== null && this.fact.heldUntil > Date.now() + CLOCK_SLACK_MS;
   }
 
@@ -79,7 +79,7 @@ export class Task<Name extends FactName> {
   }
 
   /** Whether two attempts have failed, the last by a crash. A single crash may be just a deploy or a power cut. */
-  get isSuspect(): boolean {
+  get mayHaveCrashed(): boolean {
     return this.fact.attempts > 2 && this.fact.error === null;
   }
 
@@ -106,7 +106,7 @@ export class Task<Name extends FactName> {
   }
 
   /** Commits a checkpoint: progress that is never repeated. It resets the attempts, and the time waited for an outage. */
-  async advance<T>(write: Write<T>, options?: CommitOptions): Promise<T> {
+  async checkpoint<T>(write: Write<T>, options?: CommitOptions): Promise<T> {
     const fresh = { ...this.fact, attempts: 1, error: null, awaySince: null };
     const hadFailures = this.fact.attempts > 1 || this.fact.error !== null;
     const [written] = await this.commit(
@@ -121,7 +121,7 @@ export class Task<Name extends FactName> {
   async amend(data: FactData<Name>, write: Write<unknown>): Promise<void> {
     const name = factNameOf(this.fact.type) as Name;
     const { lane, seq = 0 } = routeOf(name, data);
-    await this.advance((tx) =>
+    await this.checkpoint((tx) =>
       Promise.all([this.parts.store.inbox.amend(tx, lane, seq, writeFact(name, data)), write(tx)]),
     );
   }

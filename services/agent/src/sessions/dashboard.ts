@@ -8,7 +8,7 @@ import {
   HANDOFF,
   marksOf,
   partsOf,
-  type Standing,
+  type SessionStatus,
   sessionKey,
   textOf,
 } from '@recado/contracts';
@@ -61,22 +61,22 @@ export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'
       };
     },
 
-    async 'session.standing'(ids) {
+    async 'session.status'(ids) {
       const row = await db.first<Row>(
         sql`select ${COLUMNS} from agent_sessions where key = ${sessionKey(ids)}`,
       );
       if (!row) return null;
-      const setback = await db.first<{ attempts: number; error: string }>(sql`
+      const lastFailure = await db.first<{ attempts: number; error: string }>(sql`
         select attempts, error from ${store.inbox.unfinished}
         where lane = ${row.key} and state = 'open' and error is not null order by seq limit 1`);
-      return { ...toStatus(row), setback };
+      return { ...toStatus(row), lastFailure };
     },
 
     'session.kept': async (ids) => (await readKept(db, sessionKey(ids), KEPT_SHOWN)).map(asUnstarted),
   };
 }
 
-function toStatus(row: Row): Standing {
+function toStatus(row: Row): SessionStatus {
   const { lastSeq, archivedSeq, handedOff, idleAt, updatedAt } = row;
   const handoffReason = row.handoff ? reasonIn(decodeJson(row.handoff) as Event) : undefined;
   return {

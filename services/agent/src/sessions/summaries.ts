@@ -93,21 +93,23 @@ async function unsummarised(
 async function write(
   range: SummaryRange,
   previous: SummaryRow,
-  aside: BackgroundModel,
+  summariser: BackgroundModel,
   { name: app, historyTokens }: App,
   task: Task<'summary.due'>,
   { outages }: ServiceContext,
 ): Promise<{ event: Event; summary: string; since: number } | undefined> {
   const request = requestFor(range, previous.summary, historyTokens);
   const startedAt = Date.now();
-  const { verdict, parts, usage } = await outages.call(aside, task, () => aside.ask(request, task.signal));
+  const { verdict, parts, usage } = await outages.call(summariser, task, () =>
+    summariser.ask(request, task.signal),
+  );
   const isRefused = verdict === 'blocked' || verdict === 'filtered';
   const summary = summaryIn(textOf(parts), historyTokens);
-  if (!isRefused && summary === '') throw new Error(`${aside.name} gave no summary`);
+  if (!isRefused && summary === '') throw new Error(`${summariser.name} gave no summary`);
   SUMMARIES.inc({ app, result: isRefused ? 'refused' : 'written' });
   if (isRefused) return undefined;
 
   const since = previous.since ?? range.turns[0]?.[0]?.timestamp ?? 0;
-  const marks = { model: aside.model.name, usage, durationMs: Date.now() - startedAt };
+  const marks = { model: summariser.model.name, usage, durationMs: Date.now() - startedAt };
   return { event: compactionEvent(summary, since, range, marks), summary, since };
 }

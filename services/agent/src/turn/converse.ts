@@ -68,7 +68,7 @@ export async function takeTurn(
 /** Fails the turn if the worker died again while one of its tools ran in quarantine, since that tool is the cause. */
 function failIfToolCrashed({ events, task, log, app }: Turn): Ending | undefined {
   const { tool, attempts } = events.slice(-1).map(marksOf)[0]?.triedAlone ?? {};
-  if (!attempts || !task.isSuspect || task.fact.attempts <= attempts) return undefined;
+  if (!attempts || !task.mayHaveCrashed || task.fact.attempts <= attempts) return undefined;
   log.error({ tool }, 'this tool kills its worker, so its turn fails');
   return {
     status: 'failed',

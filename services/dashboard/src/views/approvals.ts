@@ -29,6 +29,6 @@ export interface Decided {
 
 export async function decide(bus: Bus, decision: Ask<'approval.decide'>): Promise<Decided> {
   const { isRepeat, ...ids } = await bus.ask('approval.decide', decision);
-  const standing = await tryAsk(bus, 'session.standing', ids);
+  const standing = await tryAsk(bus, 'session.status', ids);
   return { isRepeat, isKept: standing?.handedOff ?? false };
 }

@@ -8,7 +8,7 @@ import { tryAsk } from './try-ask.ts';
 export interface Progress {
   ingest?: Answering;
   /** Null while the agent has not seen the session. */
-  agent?: Answer<'session.standing'>;
+  agent?: Answer<'session.status'>;
   memory?: { archivedEvents: number; passages: number };
   embedding?: Answer<'vectors.countOf'>;
 }
@@ -16,7 +16,7 @@ export interface Progress {
 export async function readProgress(bus: Bus, ids: SessionIds): Promise<Progress> {
   // Ask upstream services first, so that work that moves on meanwhile is counted twice and never missed.
   const [ingest] = (await tryAsk(bus, 'messages.answering', [ids])) ?? [];
-  const agent = await tryAsk(bus, 'session.standing', ids);
+  const agent = await tryAsk(bus, 'session.status', ids);
   const user = (ingest && (await tryAsk(bus, 'user.present', ids))) ?? agent;
   const archive = user && (await tryAsk(bus, 'memory.session', { ...ids, generation: user.generation }));
   return {
@@ -70,7 +70,7 @@ const EVENTS_PER_PAGE = 200;
 
 /** The turns that lead up to an event, by default the last. A page starts at an input where it can. */
 export async function readTimeline(bus: Bus, ids: SessionIds, upTo?: number): Promise<TimelinePage> {
-  const standing = await bus.ask('session.standing', ids);
+  const standing = await bus.ask('session.status', ids);
   if (!standing) return { turns: [] };
 
   const last = Math.min(upTo ?? standing.lastSeq, standing.lastSeq);

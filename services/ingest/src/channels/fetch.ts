@@ -73,7 +73,7 @@ async function fetchFile(
   try {
     return await outages.call(
       files,
-      { waitedMs: task.waitedMs, isHurried: task.isHurried || isLastTry },
+      { waitedMs: task.waitedMs, skipsPause: task.skipsPause || isLastTry },
       async () => channel?.download?.(source, { maxBytes, signal }) ?? Promise.reject(new Missing()),
     );
   } catch (err) {

@@ -74,7 +74,7 @@ export function deliveryHandler(
         .requestsFor(context, { ...data, id })
         .slice(resend?.step, resend && resend.step + 1);
       const saveProgress = (stepsDone: number): Promise<unknown> =>
-        task.advance((tx) =>
+        task.checkpoint((tx) =>
           tx.insert('ingest_deliveries', [{ id, owner: userKey(data), stepsDone }], {
             key: 'id',
             set: sql`steps_done = ${stepsDone}`,
@@ -90,7 +90,7 @@ export function deliveryHandler(
       }
       for (const [index, request] of [...requests.entries()].slice(progress?.stepsDone)) {
         signal.throwIfAborted();
-        const caller = { waitedMs: task.waitedMs, isHurried: task.isHurried || isOverdue };
+        const caller = { waitedMs: task.waitedMs, skipsPause: task.skipsPause || isOverdue };
         // `fetch` says only "fetch failed". The reason is in its `cause`.
         const send = (): Promise<unknown> =>
           request(signal).catch((error: Error) => Promise.reject(error.cause ?? error));

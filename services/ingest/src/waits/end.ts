@@ -77,7 +77,7 @@ export function dueWaitsJob(ingest: Ingest): PeriodicJob {
           where ${notYetFound(sql`due.session`)}
         ) as found`),
     async run(task) {
-      const isAll = await task.advance((tx) => endDueWaits(tx, ingest, task.data.lane));
+      const isAll = await task.checkpoint((tx) => endDueWaits(tx, ingest, task.data.lane));
       if (!isAll) throw new RetryLater('More waits are due', 0);
     },
   };

@@ -38,7 +38,7 @@ export async function forgetArchived(task: Task<'profile.recorded'>, db: Sql): P
     sql`select id, app_name, user_id, session_id from agent_memories where owner = ${owner.key}`,
   );
   for (const row of rows.filter((row) => sessionKey(idsOf(row)) === subject))
-    await task.advance((tx) => forgetRow(tx, owner, row.id, at));
+    await task.checkpoint((tx) => forgetRow(tx, owner, row.id, at));
   await task.commit((tx) =>
     tx.run(sql`delete from memory_imports where session = ${subject} and fact_id < ${firstIdAt(at + 1)}`),
   );

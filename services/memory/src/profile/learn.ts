@@ -22,7 +22,7 @@ import { type Line, transcriptPages } from './transcript.ts';
 
 /** How an app with `profile` learns. */
 export interface Learner {
-  aside: BackgroundModel;
+  model: BackgroundModel;
   instruction?: string;
 }
 
@@ -63,9 +63,9 @@ export async function learn(
     if (records.some((record) => record.id === id)) continue;
     const findings = await findingsIn(page, task, learner, context);
     const { app, session } = ref;
-    const model = learner.aside.model.name;
+    const model = learner.model.model.name;
     const lesson: ProfileRecord = { kind: 'lesson', id, owner, app, subject, at, session, model, findings };
-    await task.advance(async (tx) => {
+    await task.checkpoint(async (tx) => {
       // Forgetting and retention work in other lanes, and may have taken the row meanwhile.
       if (!(await tx.first(sql`${archived} for share`))) return;
       await journal.keep(tx, lesson);
@@ -77,7 +77,7 @@ export async function learn(
 async function findingsIn(
   page: Line[],
   task: Task<'profile.due'>,
-  { aside: model, instruction }: Learner,
+  { model, instruction }: Learner,
   { db, outages }: ServiceContext,
 ): Promise<Finding[]> {
   const { app } = task.data;

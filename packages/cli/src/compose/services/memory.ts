@@ -12,7 +12,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'memory'>> {
     const model = await orWithoutKey(setup, chooseChatModel(named, settings), offlineModel);
     const detail = `App "${app}" learns no profiles, since that takes a language model.`;
     if (model !== offlineModel)
-      learners.set(app, { aside: new BackgroundModel(model, 'profiles'), instruction });
+      learners.set(app, { model: new BackgroundModel(model, 'profiles'), instruction });
     else if (keysOptional) setup.announce(detail);
     else problems.push({ kind: 'model', detail });
   }

@@ -50,7 +50,8 @@ export class Call {
   /** Returns undefined if the turn has been stopped or cancelled. */
   run(tool: PreparedTool, args: unknown): Promise<JsonObject | undefined> {
     const { turn } = this.thread;
-    if (!turn.task.isSuspect || !turn.predatesResume(this.exchange.callEvent)) return this.#run(tool, args);
+    if (!turn.task.mayHaveCrashed || !turn.predatesResume(this.exchange.callEvent))
+      return this.#run(tool, args);
     return turn.task.inQuarantine(async () => {
       turn.log.warn(
         { tool: tool.name },

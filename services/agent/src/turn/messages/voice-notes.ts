@@ -79,7 +79,7 @@ async function transcribeAll(turn: TurnParts, message: Message, caller: Caller):
 async function transcribeOne(
   { task, app, context, signal }: TurnParts,
   { place, ...audio }: { mimeType: string; bytes: Buffer; place: number },
-  { waitedMs, isHurried }: Caller,
+  { waitedMs, skipsPause }: Caller,
 ): Promise<Transcript> {
   const transcriber = app.transcriber as Transcriber;
   const { name: model, timeoutSeconds = app.modelTimeoutSeconds } = transcriber;
@@ -100,7 +100,7 @@ async function transcribeOne(
 
   try {
     // After the longest wait, one last call is made even while the outage pauses other calls.
-    const caller = { waitedMs, isHurried: isHurried || (waitedMs ?? 0) >= patienceSeconds * 1000 };
+    const caller = { waitedMs, skipsPause: skipsPause || (waitedMs ?? 0) >= patienceSeconds * 1000 };
     const text = (await context.outages.call(asDependency(model, signal), caller, call)) as string;
     return { model, text: cut(clean(text).trim(), MAX_TRANSCRIPT_CHARS) };
   } catch (thrown) {

@@ -41,7 +41,7 @@ const UNUSABLE: Record<ModelReply['verdict'], string> = {
 export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls: Event } | Ending> {
   const { turn, origin } = thread;
   const startedAt = Date.now();
-  const setbacks = new Set<ModelReply['verdict']>();
+  const earlierVerdicts = new Set<ModelReply['verdict']>();
   let spent: Usage | undefined;
   const cost = (): Marks => ({
     briefing: thread.briefing,
@@ -62,7 +62,7 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
 
   try {
     for (let asksLeft = wrapUp ? 1 : MAX_ASKS; asksLeft > 0; asksLeft--) {
-      const reply = await generate(thread, { toolsOff: wrapUp !== undefined, setbacks });
+      const reply = await generate(thread, { toolsOff: wrapUp !== undefined, earlierVerdicts });
       spent = sumOf([spent, reply.usage]);
       const parts = usableParts(reply, wrapUp !== undefined);
       if (!parts.some((part) => part.functionCall) && isBlank(textOf(parts)))
@@ -76,11 +76,11 @@ export async function askModel(thread: Thread, wrapUp?: string): Promise<{ calls
       if (callsOf(event).length > 0) return { calls: withDeferredNamed(event, await thread.tools()) };
       if (!isBlank(textOf(partsOf(event)))) return { status: 'answered', answer: event };
       if (event !== draft) return giveUp('answered', 'reply_filtered');
-      setbacks.add(reply.verdict);
+      earlierVerdicts.add(reply.verdict);
     }
     const saidBefore = turn.sinceInput.flatMap(wordsBesideCalls).at(-1);
     if (saidBefore && thread.isMain && !wrapUp) return { status: 'answered', saidBefore, marks: cost() };
-    return giveUp('answered', wrapUp ?? (setbacks.has('truncated') ? 'max_tokens' : 'empty_reply'));
+    return giveUp('answered', wrapUp ?? (earlierVerdicts.has('truncated') ? 'max_tokens' : 'empty_reply'));
   } catch (thrown) {
     turn.throwIfStopped();
     if (turn.cancelled) return { status: 'cancelled', marks: cost() };

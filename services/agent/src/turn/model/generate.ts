@@ -25,7 +25,7 @@ import { tracedChat } from '../middleware/telemetry.ts';
 import type { Thread } from '../state/thread.ts';
 import { asDependency, combineFailures } from './outages.ts';
 
-type PromptOptions = Pick<Prompt, 'toolsOff' | 'setbacks'>;
+type PromptOptions = Pick<Prompt, 'toolsOff' | 'earlierVerdicts'>;
 type Generated = ModelReply & Pick<Marks, 'refused'> & { call: Omit<FailedCall, 'error'> };
 
 const ERROR_CHARS = 500;
@@ -139,7 +139,7 @@ function stream(thread: Thread, model: ChatModel, prompt: Prompt): Promise<Model
 
   // A turn that has waited its longest makes one last call, even while the outage pauses other calls.
   const { waitedMs } = task;
-  const caller = { waitedMs, isHurried: task.isHurried || (waitedMs ?? 0) >= maxOutageMs(app) };
+  const caller = { waitedMs, skipsPause: task.skipsPause || (waitedMs ?? 0) >= maxOutageMs(app) };
   return context.outages.call(asDependency(model, app, signal), caller, () =>
     tracedChat(thread, model, call),
   );

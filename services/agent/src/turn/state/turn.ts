@@ -147,7 +147,7 @@ export class Turn {
 
   /** Commits progress, which resets the input's attempts. Concurrent commits run in the order in which they were asked for. */
   commit(writeEvents: WriteEvents, options?: { unbatched: boolean }): Promise<void> {
-    return this.#inOrder(writeEvents, (write) => this.task.advance(write, options));
+    return this.#inOrder(writeEvents, (write) => this.task.checkpoint(write, options));
   }
 
   /** Commits an event without resetting the input's attempts, such as the record of a failed model call. */

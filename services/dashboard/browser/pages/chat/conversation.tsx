@@ -33,7 +33,7 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
 
   /** A draft is hidden once its text is in the log, or its model call has failed. */
   function liveDraft({ messageId, interim }: Turn): string | undefined {
-    const isLive = draft?.messageId === messageId && !progress.data?.agent?.setback;
+    const isLive = draft?.messageId === messageId && !progress.data?.agent?.lastFailure;
     return isLive && draft && !interim.includes(draft.text) ? draft.text : undefined;
   }
 

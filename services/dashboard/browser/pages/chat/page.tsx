@@ -88,7 +88,7 @@ function Chat({ ids }: { ids: SessionIds }): VNode {
               ids={ids}
               turn={latest}
               isRunning={latest === running}
-              isDelayed={Boolean(progress.data?.agent?.setback)}
+              isDelayed={Boolean(progress.data?.agent?.lastFailure)}
             />
           </section>
         )}

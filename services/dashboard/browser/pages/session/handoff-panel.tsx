@@ -1,4 +1,4 @@
-import type { SessionIds, Standing } from '@recado/contracts';
+import type { SessionIds, SessionStatus } from '@recado/contracts';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { post } from '../../lib/api.ts';
@@ -11,7 +11,7 @@ import { Notice, Outcome } from '../../parts/states.tsx';
 
 interface Props {
   ids: SessionIds;
-  standing?: Standing | null;
+  standing?: SessionStatus | null;
   onChange(): void;
   /** The session's other buttons. */
   children: ComponentChildren;

@@ -59,7 +59,7 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
           ids={ids}
           turn={turn}
           isRunning={turn === running}
-          isDelayed={Boolean(agent?.setback)}
+          isDelayed={Boolean(agent?.lastFailure)}
           feedback={spending.data?.feedback.find(({ messageId }) => messageId === turn.messageId)}
           onRetry={
             turns.some(({ retryOf }) => retryOf === turn.messageId) ? undefined : () => retry(turn.messageId)

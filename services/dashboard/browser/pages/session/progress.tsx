@@ -24,9 +24,9 @@ export const PipelineProgress = ({ progress }: { progress: Progress }): VNode =>
 
 export const Setbacks = ({ agent, ingest }: Progress): VNode => (
   <>
-    {agent?.setback && (
+    {agent?.lastFailure && (
       <Notice tone="warn">
-        <strong>The agent will try again.</strong> {errorInWords(agent.setback.error)}
+        <strong>The agent will try again.</strong> {errorInWords(agent.lastFailure.error)}
       </Notice>
     )}
     {ingest?.undelivered && (

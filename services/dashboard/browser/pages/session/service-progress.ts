@@ -30,7 +30,7 @@ function ingest({ ingest, agent }: Progress): Summary {
 }
 
 function agent({ ingest, agent }: Progress): Summary {
-  if (agent?.setback) return ['warn', 'Trying again', 'The last attempt did not finish'];
+  if (agent?.lastFailure) return ['warn', 'Trying again', 'The last attempt did not finish'];
   if (agent?.inTurn) return ['busy', 'In a turn', `${counted(agent.lastSeq, 'event')} so far`];
   if (ingest?.pending) return ['busy', 'Queued', 'Waiting for a worker'];
   if (!agent?.lastSeq) return ['ahead', 'Answer', 'Runs the model and its tools'];

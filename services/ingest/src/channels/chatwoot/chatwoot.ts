@@ -4,7 +4,7 @@ import { type ChannelRequest, type Reply, withChoices } from '../../replies/deli
 import { acceptIncoming } from '../accept.ts';
 import { BEST_EFFORT_MS, type Channel } from '../channel.ts';
 import { type Download, type DownloadOptions, download, ForeignHost } from '../download.ts';
-import { deliveryKey, wasReceived } from '../redelivery.ts';
+import { deliveryKey, markReceived, wasReceived } from '../redelivery.ts';
 import { request } from '../request.ts';
 import { Root, Setting, Token } from '../settings.ts';
 import { parseBody, type Signing, verifySignature, verifyToken } from '../verify.ts';
@@ -55,14 +55,15 @@ export function open(app: string, config: unknown): Channel {
       const { id, meta, channel: inbox } = inbound.conversation;
       const conversation = { app, user: `chatwoot:${account}:${meta.sender.id}`, account, id };
       const [chat, messageId] = [chatId(conversation), inbound.written?.id ?? inbound.said?.messageId];
-      if (messageId && (await wasReceived(context.db, deliveryKey(app, chat, messageId)))) return;
+      const key = messageId && deliveryKey(app, chat, messageId);
+      if (key && (await wasReceived(context.db, key))) return;
       const { state, answer } = await recordUpdate(
         context,
         conversation,
         inbound.update,
         logHandoffs ? inbound.said : undefined,
       );
-      if (!answer || !inbound.written) return;
+      if (!answer || !inbound.written) return void (key && (await markReceived(context.db, key)));
       await acceptIncoming(context, {
         ...inbound.written,
         chat,

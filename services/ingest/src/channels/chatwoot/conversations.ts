@@ -2,7 +2,6 @@ import { keyOf, type SessionIds, type UserIds, userKey } from '@recado/contracts
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import { acceptControl, acceptIn } from '../../inputs/accept.ts';
 import { findMessage } from '../../inputs/messages.ts';
-import { deliveryKey, markReceived } from '../redelivery.ts';
 import type { Said } from './events.ts';
 import {
   applyUpdate,
@@ -68,7 +67,6 @@ export function recordUpdate(
       // The conversation may never have been the bot's.
       if (report !== 'handoff') await acceptControl(tx, session, generation, 'handoff');
       await acceptIn(tx, context, session, said, undefined);
-      await markReceived(tx, deliveryKey(session.app, chatId(conversation), said.messageId));
     }
     await tx.run(sql`update ingest_conversations set custody = ${JSON.stringify(state)} where key = ${key}`);
     return change;

@@ -72,7 +72,7 @@ async function poll(
   for (let isHealthy = false; !signal.aborted; ) {
     try {
       const asking = { offset, timeout: isHealthy ? WAIT_SECONDS : 0, allowed_updates: UPDATE_KINDS };
-      const updates = await outages.call(telegram, { waitedMs: 0, isHurried: true }, () =>
+      const updates = await outages.call(telegram, { waitedMs: 0, skipsPause: true }, () =>
         call(signal, (api, signal) => api.getUpdates(asking, signal)),
       );
       // After an idle week the ids start anew, perhaps lower, so an offset is used only once.
