@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** Vitest starts the largest files first, but these are short lists of long suites. */
+const SLOWEST = /test\/(embedded|channels|servers\/(real-servers|one-postgres))\.test\.ts$/;
+
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (SLOWEST.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -13,5 +24,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // The files that start processes spend much of their time waiting.
     maxWorkers: 3,
+    sequence: { sequencer: SlowestFirst },
+    // A worker imports the libraries and compiles PGlite once for all its files, so a file must undo what it fakes.
+    isolate: false,
   },
 });

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { hasServers } from '@recado/testing';
 import getPort, { portNumbers } from 'get-port';
 import { afterAll, describe } from 'vitest';
-import { useRecado } from './behaviour/recado.ts';
+import { SHORT_LEASE, useRecado } from './behaviour/recado.ts';
 import { chatPage } from './browser/chat-page.ts';
 import { hasChromium } from './browser/chromium.ts';
 import { IdentityProvider } from './browser/identity-provider.ts';
@@ -21,6 +21,7 @@ const recado = useRecado(hasServers ? 'real servers' : 'embedded', {
   config: fileURLToPath(new URL('./fixtures/browser.config.mjs', import.meta.url)),
   processes: [['ingest', 'memory', 'embedding'], ['agent']],
   memoryOn: 'postgres',
+  timing: SHORT_LEASE,
   settings: { RECADO_API_KEYS: 'api-secret', PROVIDER_URL: provider.url, WEB_PORT: `${pagePort}` },
 });
 

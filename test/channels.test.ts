@@ -7,7 +7,7 @@ import {
   WhatsAppStandIn,
 } from '@recado/testing';
 import { afterAll, afterEach, describe } from 'vitest';
-import { useRecado } from './behaviour/recado.ts';
+import { SHORT_LEASE, useRecado } from './behaviour/recado.ts';
 import { chatwootAdapter, chatwootTests } from './channels/chatwoot.ts';
 import { ADMIN_KEY } from './channels/post.ts';
 import { slackAdapter, slackTests } from './channels/slack.ts';
@@ -33,6 +33,7 @@ describe.each([process.env.TEST_MODE ?? 'embedded'])('%s', (mode) => {
   const recado = useRecado(mode, {
     config: fileURLToPath(new URL('./fixtures/channels.config.mjs', import.meta.url)),
     processes: [['ingest'], ['agent', 'memory', 'embedding']],
+    timing: SHORT_LEASE,
     settings: Object.assign(
       { RECADO_API_KEYS: 'key', RECADO_ADMIN_KEY: ADMIN_KEY },
       ...standIns.map(({ settings }) => settings),

@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { hasServers, RecadoProcess, say, unique, until } from '@recado/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { newSession, obeys, order, useRecado } from './behaviour/recado.ts';
+import { newSession, obeys, order, SHORT_LEASE, useRecado } from './behaviour/recado.ts';
 import { query } from './behaviour/stores.ts';
 
 const config = fileURLToPath(new URL('fixtures/isolation.config.mjs', import.meta.url));
@@ -59,6 +59,7 @@ describe.skipIf(!hasServers)('a tool that blocks the event loop', () => {
     config,
     memoryOn: 'postgres',
     processes: [['ingest', 'memory', 'embedding'], ['agent']],
+    timing: SHORT_LEASE,
   });
 
   test('for longer than a lease is a delay and a warning, though another worker stands by', async () => {
@@ -77,7 +78,7 @@ describe.skipIf(!hasServers)('a tool that blocks the event loop', () => {
     const first = await heldUntil();
     await until(
       'the leases have been kept well past their end',
-      async () => (await heldUntil()) > first + 14_000,
+      async () => (await heldUntil()) > first + 1.4 * SHORT_LEASE.leaseMs,
     );
     for (const name of [gate, 'unblock']) recado.open(name);
 

@@ -166,13 +166,6 @@ describe.skipIf(!hasServers)('operations', () => {
     const session = newSession();
     await inMysql('rename table agent_memories to away');
     await recado.api.request('POST', session.memory, { id: session.id, events: [textEvent('jabuticaba')] });
-    // Spares the test the waits between attempts.
-    await until(
-      'the attempts are spent',
-      async () =>
-        (await inMysql("update memory_inbox set attempts = 6 where state = 'open' and error is not null"))
-          .affectedRows,
-    );
     expect((await recado.api.settled()).deadLetters).toBe(1);
     await inMysql('rename table away to agent_memories');
 

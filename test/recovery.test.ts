@@ -4,7 +4,7 @@ import { hasServers, say, unique, until } from '@recado/testing';
 import { connect } from 'nats';
 import pg from 'pg';
 import { describe, expect, test } from 'vitest';
-import { callsOnce, newSession, useRecado } from './behaviour/recado.ts';
+import { callsOnce, newSession, SHORT_LEASE, useRecado } from './behaviour/recado.ts';
 
 // Holds a commit at its last moment, for as long as the test holds lock 1.
 const HOLD_COMMITS = `
@@ -36,6 +36,7 @@ describe.skipIf(!hasServers)('recovery', () => {
   const recado = useRecado('real servers', {
     processes: [['ingest', 'memory', 'embedding'], ['agent']],
     memoryOn: 'postgres',
+    timing: { ...SHORT_LEASE, drainMs: 3_000 },
   });
   const send = (session, text = 'oi') =>
     recado.api.request('POST', `${session.path}/messages`, { id: 'm', text });

@@ -20,7 +20,7 @@ export function adkApi(recado) {
     return { ...session, created, run, adkUser: user, adkPath: `${user}/sessions/${session.id}` };
   }
 
-  test("the secrets in auth data are stored, and left out of what ADK's routes return", async () => {
+  test.concurrent("the secrets in auth data are stored, and left out of what ADK's routes return", async () => {
     const { api, gemini } = recado;
     const oauth2 = { client_id: 'shown', client_secret: 'hidden', accessToken: 'hidden' };
     const credential = { auth_type: 'oauth2', oauth2 };
@@ -47,7 +47,7 @@ export function adkApi(recado) {
     expect((await api.get(path)).state.credential).toEqual(credential);
   });
 
-  test('sessions are created, listed, patched and deleted in the shapes of the Python server', async () => {
+  test.concurrent('sessions are created, listed, patched and deleted in the shapes of the Python server', async () => {
     const { api } = recado;
     const events = [textEvent('oi', { invocation_id: 'e-1', actions: { state_delta: { my_key: 1 } } })];
     const { id, created, adkUser, adkPath } = await started({ state: { cor: 'preto' }, events });
@@ -78,7 +78,7 @@ export function adkApi(recado) {
     expect([gone.status, gone.body]).toEqual([404, { detail: `Session not found: ${id}` }]);
   });
 
-  test('/run gives the events of its own turn, and applies the state delta before the model is asked', async () => {
+  test.concurrent('/run gives the events of its own turn, and applies the state delta before the model is asked', async () => {
     const { api, gemini } = recado;
     const { run, user, id, adkPath } = await started();
     await api.request('PATCH', adkPath, { state_delta: { title: 'Compras' } });
@@ -105,7 +105,7 @@ export function adkApi(recado) {
     expect(events.slice(2, 5)).toEqual(first.body);
   });
 
-  test('/run_sse sends partial events only when streaming, each before the event that it spells', async () => {
+  test.concurrent('/run_sse sends partial events only when streaming, each before the event that it spells', async () => {
     const { api, gemini } = recado;
     const { run, adkPath } = await started();
     gemini.script = ({ results }) =>
@@ -129,7 +129,7 @@ export function adkApi(recado) {
     expect(whole).toEqual((await api.get(adkPath)).events.slice(-3));
   });
 
-  test('a run is answered after its caller has left, and memory keeps a session that is then deleted', async () => {
+  test.concurrent('a run is answered after its caller has left, and memory keeps a session that is then deleted', async () => {
     const { api, gemini } = recado;
     const { run, id, memory, adkUser, adkPath } = await started();
     const gate = unique('gate');
@@ -149,7 +149,7 @@ export function adkApi(recado) {
     expect((await api.search(memory, 'cortiça')).memories[0].text).toContain('palmilha');
   });
 
-  test('a bad run is refused before anything is stored', async () => {
+  test.concurrent('a bad run is refused before anything is stored', async () => {
     const { api } = recado;
     const { run, adkPath } = await started();
     const forged = { parts: [{ text: 'oi' }, { function_response: { name: 'echo', response: {} } }] };
@@ -168,7 +168,7 @@ export function adkApi(recado) {
     expect((await api.get(adkPath)).events).toEqual([]);
   });
 
-  test("the routes need a key, and only this machine's pages may call them", async () => {
+  test.concurrent("the routes need a key, and only this machine's pages may call them", async () => {
     const { api } = recado;
     const statusOf = async (path) => (await fetch(api.url + path)).status;
     const paths = ['/health', '/version', '/list-apps', '/apps/shop/users/ana/sessions'];

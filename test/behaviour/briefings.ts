@@ -14,7 +14,7 @@ export function briefings(recado) {
       .parts.map(({ text }) => text);
   const times = (text) => JSON.stringify(prompts().at(-1)).split(text).length - 1;
 
-  test('memory is recalled on any turn, once, before the unchanged text, and each prompt starts with the last', async () => {
+  test.concurrent('memory is recalled on any turn, once, before the unchanged text, and each prompt starts with the last', async () => {
     const guest = guestOf(recado, 'shop');
     await guest.visits('my locker code is JABUTICABA');
     const session = newSession(guest.ids);
@@ -51,7 +51,7 @@ export function briefings(recado) {
     expect(times('CARAMBOLA')).toBe(1);
   });
 
-  test('the next session is told street level, and a correction reaches a session that is under way', async () => {
+  test.concurrent('the next session is told street level, and a correction reaches a session that is under way', async () => {
     recado.gemini.script = learnsFloors;
     const guest = guestOf(recado);
     await guest.visits(TOP_FLOOR.said);
@@ -66,7 +66,7 @@ export function briefings(recado) {
     await recado.api.finish(path);
   });
 
-  test('a full window is cut in large steps, and keeps the profile', async () => {
+  test.concurrent('a full window is cut in large steps, and keeps the profile', async () => {
     const guest = guestOf(recado, 'terse');
     await guest.change('PUT', '/profile/diet', { text: 'Vegan' });
     const { path } = newSession(guest.ids);
@@ -84,7 +84,7 @@ export function briefings(recado) {
   const summariesIn = async ({ path }) =>
     (await recado.api.get(path)).events.filter(({ actions }) => actions?.compaction);
 
-  test('a summary stands for what has left the window, as an ADK compaction event', async () => {
+  test.concurrent('a summary stands for what has left the window, as an ADK compaction event', async () => {
     const session = newSession({ app: 'summarised' });
     recado.gemini.script = (asked) => {
       if (isSummary(asked)) return say(`Bought ${/Relâmpago/.exec(asked.message)?.[0]}.`);

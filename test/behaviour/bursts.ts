@@ -1,9 +1,9 @@
 import { call, say, unique, until, withoutNotes } from '@recado/testing';
-import { beforeEach, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { lastPrompt, newSession } from './recado.ts';
 
 export function bursts(recado) {
-  beforeEach(() => recado.api.settled());
+  beforeAll(() => recado.api.settled());
   const post = (session, id, more = {}) =>
     recado.api.request('POST', `${session.path}/messages`, { id, text: id, ...more });
   const outcomes = (session, ...ids) =>
@@ -21,7 +21,7 @@ export function bursts(recado) {
       .flatMap(({ parts }) => parts.flatMap(({ text }) => text ?? []))
       .join(' ');
 
-  test('messages that arrive during a draft get one reply, and the draft is in no log', async () => {
+  test.concurrent('messages that arrive during a draft get one reply, and the draft is in no log', async () => {
     const session = newSession({ app: 'hotel' });
     recado.gemini.script = async (asked) => {
       if (asked.message === 'a')
@@ -41,7 +41,7 @@ export function bursts(recado) {
     expect(recado.gemini.asked).toHaveLength(3);
   });
 
-  test('a user who never stops typing is answered after two redrafts', async () => {
+  test.concurrent('a user who never stops typing is answered after two redrafts', async () => {
     const session = newSession({ app: 'hotel' });
     recado.gemini.script = async ({ message }) => {
       if (message < '5') await arrive(session, String(Number(message) + 1));
@@ -58,7 +58,7 @@ export function bursts(recado) {
     ]);
   });
 
-  test('a redraft that calls the same tool again gets the result that it had', async () => {
+  test.concurrent('a redraft that calls the same tool again gets the result that it had', async () => {
     const session = newSession({ app: 'hotel' });
     recado.gemini.script = async ({ message, results }) => {
       if (results.length === 0) return call('poll');
@@ -72,6 +72,7 @@ export function bursts(recado) {
   });
 
   test('a crash after a merge answers each message once, and a cancel ends them all', async () => {
+    await recado.api.settled();
     const [crashed, cancelled] = [newSession({ app: 'hotel' }), newSession({ app: 'hotel' })];
     const [first, second] = [unique('gate'), unique('gate')];
     recado.gemini.script = ({ message, results }) =>
@@ -98,7 +99,7 @@ export function bursts(recado) {
       expect(JSON.stringify(await recado.api.get(session.path)).match(/"text":"b"/g)).toHaveLength(1);
   });
 
-  test('a message that the app answers itself is not merged, and nor is one behind it', async () => {
+  test.concurrent('a message that the app answers itself is not merged, and nor is one behind it', async () => {
     const session = newSession({ app: 'guarded' });
     recado.gemini.script = async ({ message }) => {
       if (message === 'a') {

@@ -68,7 +68,7 @@ export function hindsight(recado, mode) {
     },
   );
 
-  test("an outcome has its cost, unless one of the turn's models has no price", async () => {
+  test.concurrent("an outcome has its cost, unless one of the turn's models has no price", async () => {
     const { path } = newSession({ app: 'hotel' });
     recado.gemini.script = obeys;
     expect((await recado.api.say(path, order('echo', { value: 1 }))).usage.cost).toBe(0.00014);
@@ -78,7 +78,7 @@ export function hindsight(recado, mode) {
     });
   });
 
-  test('the latest feedback stands, is exported, and goes with the user', async () => {
+  test.concurrent('the latest feedback stands, is exported, and goes with the user', async () => {
     const session = newSession();
     const rate = (id, body) => recado.api.request('POST', `${session.path}/messages/${id}/feedback`, body);
     await recado.api.say(session.path, 'oi', 'm1');

@@ -6,7 +6,7 @@ import { run } from './command.ts';
 import { callsOnce, newSession } from './recado.ts';
 
 export function knowledgeFiles(recado) {
-  test('adding a file again replaces it, and an answer names its file', async () => {
+  test.concurrent('adding a file again replaces it, and an answer names its file', async () => {
     const { api, deployment, gemini } = recado;
     const add = (files) => run(deployment, ['knowledge', 'add', ...Object.keys(files)], files);
     const found = async (word) =>
@@ -35,7 +35,7 @@ export function knowledgeFiles(recado) {
     expect([await found('juta'), await found('cadarços')]).toEqual([[], []]);
   });
 
-  test("a folder's files are found by page and heading, and a bad one stops no other", async () => {
+  test.concurrent("a folder's files are found by page and heading, and a bad one stops no other", async () => {
     const { api, deployment } = recado;
     const app = unique('hotel');
     const knowledge = (...args) => run(deployment, ['knowledge', ...args, '--app', app]);

@@ -5,7 +5,7 @@ import { callsOnce, newSession } from './recado.ts';
 export function longSessions(recado) {
   const FILLER = 'conversa fiada '.repeat(30);
 
-  test.each([
+  test.concurrent.each([
     ['many turns', [FILLER, FILLER, FILLER], 'qual era?'],
     ['the very message that asks', [], FILLER.repeat(3)],
   ])(
@@ -29,7 +29,7 @@ export function longSessions(recado) {
     },
   );
 
-  test('a session of over 1,000 events comes in pages, whole and in order', async () => {
+  test.concurrent('a session of over 1,000 events comes in pages, whole and in order', async () => {
     const session = newSession();
     // Cancelling closes all of a turn's calls in one commit, which is the quickest way to a long log.
     const { parts } = call('slow_write', { gate: 'never' });

@@ -83,7 +83,7 @@ export function models(recado) {
     });
   });
 
-  test('a model that runs out of tokens is asked to think less; its calls are not run, and its words are kept', async () => {
+  test.concurrent('a model that runs out of tokens is asked to think less; its calls are not run, and its words are kept', async () => {
     const session = newSession();
     replies(
       { ...call('poll'), finishReason: 'MAX_TOKENS' },
@@ -98,7 +98,7 @@ export function models(recado) {
     expect(levels).toEqual([undefined, 'LOW']);
   });
 
-  test.each([
+  test.concurrent.each([
     ['misses', { parts: [], finishReason: 'MISSING_THOUGHT_SIGNATURE' }],
     ['no longer knows', { status: 400, message: 'Corrupted thought signature.' }],
   ])('when the provider %s a signature, the calls are sent as foreign ones', async (_name, refusal) => {
@@ -109,7 +109,7 @@ export function models(recado) {
     expect((await recado.api.say(newSession().path, 'oi')).reply.text).toBe('Pronto.');
   });
 
-  test('images, PDF and audio reach the model, and a slide deck is a line of text from then on', async () => {
+  test.concurrent('images, PDF and audio reach the model, and a slide deck is a line of text from then on', async () => {
     const session = newSession();
     await send(
       session,
@@ -125,7 +125,7 @@ export function models(recado) {
     ]);
   });
 
-  test('an attachment that the provider rejects becomes text, is not sent again, and bars no later one', async () => {
+  test.concurrent('an attachment that the provider rejects becomes text, is not sent again, and bars no later one', async () => {
     const session = newSession();
     const typesIn = ({ request }) =>
       request.contents.flatMap(({ parts }) => parts.flatMap((part) => part.inlineData?.mimeType ?? []));
@@ -139,7 +139,7 @@ export function models(recado) {
     expect(JSON.stringify(recado.gemini.asked.at(-1).request)).toContain('leia');
   });
 
-  test('a history that overflows the model is left behind, and the session goes on', async () => {
+  test.concurrent('a history that overflows the model is left behind, and the session goes on', async () => {
     const session = newSession();
     recado.gemini.script = ({ request, message }) =>
       message !== 'enorme' && JSON.stringify(request).includes('enorme') ? { status: 400 } : say('ok');

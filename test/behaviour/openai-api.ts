@@ -31,7 +31,7 @@ export function openaiApi(recado) {
     expect(printed).toHaveBeenCalledWith('ok');
   });
 
-  test('the apps are the models, and only the last message of a history is taken', async () => {
+  test.concurrent('the apps are the models, and only the last message of a history is taken', async () => {
     expect((await client().models.list()).data).toContainEqual(
       expect.objectContaining({ id: 'shop', object: 'model' }),
     );
@@ -51,7 +51,7 @@ export function openaiApi(recado) {
     expect(JSON.stringify(recado.gemini.asked)).not.toContain('Refund');
   });
 
-  test('a stream brings words while the turn runs, then the reply, its choices and the usage', async () => {
+  test.concurrent('a stream brings words while the turn runs, then the reply, its choices and the usage', async () => {
     const [session, gate] = [newSession({ app: 'hotel' }), unique('gate')];
     const steps = [
       { parts: [{ text: 'One moment.' }, ...call('slow_read', { gate }).parts] },
@@ -79,7 +79,7 @@ export function openaiApi(recado) {
     expect(contentOf(await ask(session, history))).toBe('Better now.');
   });
 
-  test("the package's own retry is answered once, whether the turn had ended or not", async () => {
+  test.concurrent("the package's own retry is answered once, whether the turn had ended or not", async () => {
     for (const hadEnded of [true, false]) {
       const [session, gate] = [newSession(), unique('gate')];
       recado.gemini.script = callsOnce('slow_write', { gate });
@@ -101,7 +101,7 @@ export function openaiApi(recado) {
     }
   });
 
-  test('a whole history that comes again is the same message, and a lone "yes" is a new one', async () => {
+  test.concurrent('a whole history that comes again is the same message, and a lone "yes" is a new one', async () => {
     const session = newSession();
     const history = [user('pay'), assistant('Sure?'), user('do it')];
     await Promise.all([ask(session, history), ask(session, history)]);
@@ -114,7 +114,7 @@ export function openaiApi(recado) {
     await expect(ask(session, [user('other')], keyed)).rejects.toMatchObject({ status: 409 });
   });
 
-  test('a message that joins a burst is given the reply of the burst', async () => {
+  test.concurrent('a message that joins a burst is given the reply of the burst', async () => {
     await recado.api.settled();
     const session = newSession({ app: 'hotel' });
     let second = Promise.resolve();
@@ -210,7 +210,7 @@ export function openaiApi(recado) {
     ]);
   });
 
-  test.each([
+  test.concurrent.each([
     [{ model: 'nope' }, 404, /no app named "nope"/],
     [{ user: undefined }, 400, /ENABLE_FORWARD_USER_INFO_HEADERS/],
     [{ messages: 'oi' }, 400, /body\.messages/],

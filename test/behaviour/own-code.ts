@@ -9,7 +9,7 @@ export function ownCode(recado) {
     (await recado.api.request('POST', `${path}/messages?wait=30`, body)).body;
   const FAILED = { status: 'failed', error: { code: 'hook_failed' }, reply: { text: 'Desculpe.' } };
 
-  test("an instruction may be a function of a message's state, whose temp: keys are then nowhere", async () => {
+  test.concurrent("an instruction may be a function of a message's state, whose temp: keys are then nowhere", async () => {
     const session = guarded();
     await send(session, { text: 'oi', state: { plan: 'gold', 'temp:token': 's3cret' } });
     await send(session, { text: 'oi' });
@@ -21,7 +21,7 @@ export function ownCode(recado) {
     expect(await send(session, { text: 'oi', state: { plan: 'break instruction' } })).toMatchObject(FAILED);
   });
 
-  test('beforeTurn answers with no model call, and one that fails keeps the message from the model', async () => {
+  test.concurrent('beforeTurn answers with no model call, and one that fails keeps the message from the model', async () => {
     const session = guarded();
     expect(await send(session, { text: 'hours?' })).toMatchObject({
       status: 'answered',
@@ -36,7 +36,7 @@ export function ownCode(recado) {
     expect(JSON.stringify(await recado.api.get(session.path))).toContain('beforeTurn failed: turn is broken');
   });
 
-  test('beforeTool gives a result in place of the tool, and one that fails lets no tool run', async () => {
+  test.concurrent('beforeTool gives a result in place of the tool, and one that fails lets no tool run', async () => {
     const session = guarded();
     for (const args of [{ amount: 13 }, { amount: 1, currency: 'break tool' }]) {
       recado.gemini.script = ({ results }) =>
@@ -48,7 +48,7 @@ export function ownCode(recado) {
     expect(recado.runsIn(session)).toEqual([]);
   });
 
-  test('with beforeReply no unchecked word is streamed, sent or remembered', async () => {
+  test.concurrent('with beforeReply no unchecked word is streamed, sent or remembered', async () => {
     const session = guarded();
     const client = createClient({ url: recado.api.url, key: recado.api.key });
     await send(session, { text: 'oi' });
@@ -76,7 +76,7 @@ export function ownCode(recado) {
     expect(everything).not.toContain('hunter2');
   });
 
-  test("a tool's choices go with that turn's reply", async () => {
+  test.concurrent("a tool's choices go with that turn's reply", async () => {
     const session = newSession({ app: 'hotel' });
     recado.gemini.script = obeys;
     expect((await send(session, { text: order('menu') })).reply.choices).toEqual([
@@ -96,7 +96,7 @@ export function ownCode(recado) {
     expect(broken.reply.text).toContain('its update of n failed');
   });
 
-  test('a call reads a shared key as it is when the call starts', async () => {
+  test.concurrent('a call reads a shared key as it is when the call starts', async () => {
     const slow = newSession({ app: 'hotel' });
     const gate = unique('gate');
     recado.gemini.script = (asked) =>

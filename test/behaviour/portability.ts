@@ -8,7 +8,7 @@ export function portability(recado) {
     return (await recado.api.get(`${userPath}/export`)).sessions;
   }
 
-  test('an export has each event once, live, archived or imported, and imports again unchanged', async () => {
+  test.concurrent('an export has each event once, live, archived or imported, and imports again unchanged', async () => {
     const { api, deployment } = recado;
     const live = newSession({ id: 'live' });
     const [gone, copy] = [newSession({ user: live.user, id: 'gone' }), newSession()];
@@ -71,7 +71,7 @@ export function portability(recado) {
     expect((await recado.api.search(session.memory, 'passo639')).memories[0].eventId).toBe(events[639].id);
   });
 
-  test('an event in snake_case is appended in camelCase', async () => {
+  test.concurrent('an event in snake_case is appended in camelCase', async () => {
     const { path } = newSession();
     await recado.api.request('PUT', path);
     const event = { author: 'shop', actions: { state_delta: { my_key: 1 } } };
@@ -82,7 +82,7 @@ export function portability(recado) {
     });
   });
 
-  test('an API key opens no operator route', async () => {
+  test.concurrent('an API key opens no operator route', async () => {
     const { status, body } = await recado.api.request('POST', '/v1/admin/reindex');
     expect([status, body.detail]).toEqual([401, expect.stringContaining('RECADO_ADMIN_KEY')]);
   });

@@ -50,7 +50,7 @@ export function profile(recado) {
     return guestOf(recado, app);
   }
 
-  test('a newer entry ends the one that it contradicts, which stays in the history', async () => {
+  test.concurrent('a newer entry ends the one that it contradicts, which stays in the history', async () => {
     const guest = newGuest();
     await guest.visits(TOP_FLOOR.said);
     const second = await guest.visits(STREET_LEVEL.said);
@@ -74,7 +74,7 @@ export function profile(recado) {
     expect(lessons()).toHaveLength(2);
   });
 
-  test("a current entry's words find the passage that it quotes", async () => {
+  test.concurrent("a current entry's words find the passage that it quotes", async () => {
     const guest = newGuest();
     await guest.visits(STREET_LEVEL.said);
     expect((await guest.found('step-free room'))[0]).toBe(STREET_LEVEL.said);
@@ -82,10 +82,10 @@ export function profile(recado) {
     expect(await guest.found('step-free room')).toEqual([]);
   });
 
-  test('a session that is imported late does not undo a newer one', async () => {
+  test.concurrent('a session that is imported late does not undo a newer one', async () => {
     const guest = newGuest();
     await guest.visits(STREET_LEVEL.said);
-    await guest.change('POST', '/memory', { id: 'old', events: [textEvent(TOP_FLOOR.said)] });
+    await guest.change('POST', '/memory', { id: newSession().id, events: [textEvent(TOP_FLOOR.said)] });
     expect(await guest.entries('?history=true')).toMatchObject([
       { text: TOP_FLOOR.text, until: expect.any(String) },
       { text: STREET_LEVEL.text },
@@ -93,7 +93,7 @@ export function profile(recado) {
     expect(await guest.entries()).toHaveLength(1);
   });
 
-  test("only the user's words and a tool's result can bear an entry out", async () => {
+  test.concurrent("only the user's words and a tool's result can bear an entry out", async () => {
     const guest = newGuest();
     const quotes = [
       'Tênis Relâmpago',
@@ -114,7 +114,7 @@ export function profile(recado) {
     ]);
   });
 
-  test("no model undoes a person's correction or deletion", async () => {
+  test.concurrent("no model undoes a person's correction or deletion", async () => {
     const [corrected, deleted] = [newGuest(), newGuest()];
     for (const guest of [corrected, deleted]) await guest.visits(TOP_FLOOR.said);
     const [{ id }] = await corrected.entries();
@@ -142,7 +142,7 @@ export function profile(recado) {
     expect(await deleted.entries('?history=true')).toEqual([]);
   });
 
-  test('forgetting a session takes what was learned from it alone, and spares what is said in it later', async () => {
+  test.concurrent('forgetting a session takes what was learned from it alone, and spares what is said in it later', async () => {
     const guest = newGuest();
     const [first, second] = [await guest.visits(TOP_FLOOR.said), await guest.visits(TOP_FLOOR.said)];
     await guest.change('DELETE', `/memory/${first.id}`);
@@ -175,7 +175,7 @@ export function profile(recado) {
     expect(await guest.entries()).toMatchObject([{ text: STREET_LEVEL.text }]);
   });
 
-  test('an app without `profile` calls no model for one, and the client edits it all the same', async () => {
+  test.concurrent('an app without `profile` calls no model for one, and the client edits it all the same', async () => {
     const guest = newGuest('shop');
     const session = await guest.visits(TOP_FLOOR.said);
     const client = createClient({ url: recado.api.url, key: recado.api.key });
@@ -196,7 +196,7 @@ export function profile(recado) {
       await expect(client.setProfileEntry(guest.ids, 'bad', text)).rejects.toMatchObject({ status: 400 });
   });
 
-  test('an export has the profile and can be imported, and erasure takes it', async () => {
+  test.concurrent('an export has the profile and can be imported, and erasure takes it', async () => {
     const guest = newGuest();
     await guest.visits(TOP_FLOOR.said);
     await guest.visits(STREET_LEVEL.said);

@@ -1,14 +1,32 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { call, Deployment, say, unique } from '@recado/testing';
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { afterAll, afterEach, aroundEach, beforeAll, expect } from 'vitest';
 
 export const CONFIG = fileURLToPath(new URL('../fixtures/recado.config.mjs', import.meta.url));
 
-/** A Recado for the enclosing `describe`. Each test also checks that Gemini would have refused no request. */
+/** Shorter pauses. The lease stays as long as in production, since a short one can run out on a busy machine. */
+const QUICK = { sweepMs: 500, graceMs: 500, retryMs: 100, gapMs: 4_000 };
+
+/** For a file whose tests wait until the lease of a killed process runs out. */
+export const SHORT_LEASE = { leaseMs: 4_000 };
+
+/** In a concurrent test: its own model, and the function that hands a session to that model. */
+const ownModel = new AsyncLocalStorage();
+
+/**
+ * A Recado for the enclosing `describe`. Each test also checks that Gemini would have refused no request.
+ *
+ * In a plain test, `recado.gemini` is the deployment's stand-in. In a `test.concurrent`, which needs the option
+ * `scriptsBySession`, it has a `script` and an `asked` for only the sessions that the test has from `newSession`.
+ */
 export function useRecado(mode, options = {}) {
   const recado = {
+    get gemini() {
+      return ownModel.getStore()?.model ?? recado.deployment.gemini;
+    },
     runsIn({ id }) {
       const file = join(recado.deployment.folder, 'runs.jsonl');
       const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
@@ -18,21 +36,37 @@ export function useRecado(mode, options = {}) {
   };
 
   beforeAll(async () => {
-    const deployment = await Deployment.start(mode, { config: CONFIG, ...options });
-    Object.assign(recado, { deployment, api: deployment.api, gemini: deployment.gemini });
+    const timing = options.timing === 'production' ? {} : { ...QUICK, ...options.timing };
+    const deployment = await Deployment.start(mode, { config: CONFIG, ...options, timing });
+    Object.assign(recado, { deployment, api: deployment.api });
   });
+  aroundEach((runTest, { task }) =>
+    task.concurrent && options.scriptsBySession ? withOwnModel(recado.deployment.gemini, runTest) : runTest(),
+  );
   afterEach(({ task }) => {
-    if (task.result?.state === 'fail') console.error(recado.deployment.logs.slice(-4_000));
-    recado.gemini.script = () => say('ok');
-    recado.gemini.embedder = (vectors) => vectors;
-    recado.gemini.asked.length = 0;
-    expect(recado.gemini.refusals.splice(0)).toEqual([]);
+    const { gemini, logs } = recado.deployment;
+    if (task.result?.state === 'fail') console.error(logs.slice(-4_000));
+    gemini.script = () => say('ok');
+    gemini.embedder = (vectors) => vectors;
+    gemini.asked.length = 0;
+    expect(gemini.refusals.splice(0)).toEqual([]);
   });
   afterAll(() => recado.deployment?.stop());
   return recado;
 }
 
+async function withOwnModel(gemini, runTest) {
+  // Sealed, so that setting what all tests share, such as `embedder`, throws.
+  const model = Object.seal({ script: () => say('ok'), asked: [] });
+  // The stand-in calls a script from outside the test, and a script may itself read `recado.gemini`.
+  const scripted = { asked: model.asked, script: (asked) => ownModel.run(own, () => model.script(asked)) };
+  const own = { model, addSession: (id) => gemini.bySession.set(id, scripted) };
+  await ownModel.run(own, runTest);
+  for (const [id, its] of gemini.bySession) if (its === scripted) gemini.bySession.delete(id);
+}
+
 export function newSession({ app = 'shop', user = unique('user'), id = unique('session') } = {}) {
+  ownModel.getStore()?.addSession(id);
   const userPath = `/v1/apps/${encodeURIComponent(app)}/users/${encodeURIComponent(user)}`;
   return {
     app,

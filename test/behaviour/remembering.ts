@@ -18,7 +18,7 @@ export function remembering(recado) {
 
   const found = async (session, query) => (await recado.api.search(session.memory, query)).memories;
 
-  test('a new session finds what only a tool returned, typed without accents; another user finds nothing', async () => {
+  test.concurrent('a new session finds what only a tool returned, typed without accents; another user finds nothing', async () => {
     const first = newSession();
     await shopAndFinish(first);
 
@@ -73,7 +73,7 @@ export function remembering(recado) {
     );
   });
 
-  test('adding a session twice changes nothing', async () => {
+  test.concurrent('adding a session twice changes nothing', async () => {
     const session = newSession();
     const events = [
       textEvent('calço quarenta e dois'),
@@ -83,7 +83,7 @@ export function remembering(recado) {
     expect(await found(session, 'calco')).toHaveLength(2);
   });
 
-  test('thoughts and recalled text are not indexed', async () => {
+  test.concurrent('thoughts and recalled text are not indexed', async () => {
     const session = newSession();
     const recalled = { functionResponse: { name: 'load_memory', response: { memories: ['abacaxi'] } } };
     const parts = [{ text: 'abacaxi', thought: true }, recalled, { text: 'melancia' }];
@@ -93,13 +93,13 @@ export function remembering(recado) {
     expect(await found(session, 'melancia')).toHaveLength(1);
   });
 
-  test('a silent session finishes by itself', async () => {
+  test.concurrent('a silent session finishes by itself', async () => {
     const session = newSession({ app: 'hasty' });
     await recado.api.say(session.path, 'gosto de jabuticaba');
     await until('it is in memory', async () => (await found(session, 'jabuticaba')).length === 1);
   });
 
-  test('vectors find what shares no word with the query', async () => {
+  test.concurrent('vectors find what shares no word with the query', async () => {
     const session = newSession();
     await remember(session, textEvent('quero reembolso'), textEvent('bom dia'));
 
@@ -144,7 +144,7 @@ export function remembering(recado) {
     });
   });
 
-  test('faq_lookup finds the knowledge in the config', async () => {
+  test.concurrent('faq_lookup finds the knowledge in the config', async () => {
     await recado.api.settled();
     recado.gemini.script = ({ results }) =>
       results.length === 0

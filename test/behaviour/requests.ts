@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { callsOnce, newSession, textEvent } from './recado.ts';
 
 export function requests(recado) {
-  test('the same message id gives one turn and the same reply', async () => {
+  test.concurrent('the same message id gives one turn and the same reply', async () => {
     const session = newSession();
     recado.gemini.script = () => say(`resposta ${recado.gemini.asked.length}`);
 
@@ -29,7 +29,7 @@ export function requests(recado) {
     ).toBe(409);
   });
 
-  test('without wait a message is accepted as pending, and its session exists at once', async () => {
+  test.concurrent('without wait a message is accepted as pending, and its session exists at once', async () => {
     const session = newSession();
     const { status, body } = await recado.api.request('POST', `${session.path}/messages`, { text: 'oi' });
 
@@ -39,7 +39,7 @@ export function requests(recado) {
   });
 
   const S = '/v1/apps/shop/users/u/sessions/s';
-  test.each([
+  test.concurrent.each([
     ['blank text', 'POST', `${S}/messages`, { text: ' \u200b' }, 400, /blank/],
     ['no text', 'POST', `${S}/messages`, {}, 400, /"text"/],
     ['text that is a number', 'POST', `${S}/messages`, { text: 1 }, 400, /body\.text/],
@@ -85,7 +85,7 @@ export function requests(recado) {
     expect(answer.status).toBe(status);
   });
 
-  test('the API needs one of its keys, and health needs none', async () => {
+  test.concurrent('the API needs one of its keys, and health needs none', async () => {
     const statusWith = async (authorization, path = '/v1/status') =>
       (await recado.api.request('GET', path, undefined, { authorization })).status;
 
@@ -95,7 +95,7 @@ export function requests(recado) {
     expect(await statusWith('', '/readyz')).toBe(200);
   });
 
-  test('any text is an id, up to 255 characters', async () => {
+  test.concurrent('any text is an id, up to 255 characters', async () => {
     const session = newSession({ user: '😀'.repeat(255), id: 'slack:C1/../a b?#%*>.' });
     await recado.api.say(session.path, 'marmelada', '4711');
     await recado.api.finish(session.path);
@@ -104,7 +104,7 @@ export function requests(recado) {
     expect((await recado.api.search(session.memory, 'marmelada')).memories[0].sessionId).toBe(session.id);
   });
 
-  test('an app with its own Runner creates, appends, lists and deletes, and a stale writer is refused', async () => {
+  test.concurrent('an app with its own Runner creates, appends, lists and deletes, and a stale writer is refused', async () => {
     const session = newSession({ app: 'not-in-the-config' });
     const append = (event, after) => recado.api.request('POST', `${session.path}/events`, { event, after });
 
@@ -135,7 +135,7 @@ export function requests(recado) {
     expect((await recado.api.request('GET', session.path)).status).toBe(404);
   });
 
-  test('the stream resumes after Last-Event-ID, and carries tokens', async () => {
+  test.concurrent('the stream resumes after Last-Event-ID, and carries tokens', async () => {
     const session = newSession();
     await recado.api.say(session.path, 'primeira');
     recado.gemini.script = callsOnce('echo', {}, 'Pronto.');
@@ -154,7 +154,7 @@ export function requests(recado) {
     ).toBe('Pronto.');
   });
 
-  test('the OpenAPI document describes the routes', async () => {
+  test.concurrent('the OpenAPI document describes the routes', async () => {
     const { paths } = await recado.api.get('/openapi.json');
     const { requestBody, responses } = paths['/v1/apps/{app}/users/{user}/sessions/{session}/messages'].post;
 

@@ -29,7 +29,7 @@ export function roundTrips(recado) {
     expect((await recado.api.settled()).deadLetters).toBe(0);
   });
 
-  test('a call keeps its signature and unknown fields, in the log and in the next prompt', async () => {
+  test.concurrent('a call keeps its signature and unknown fields, in the log and in the next prompt', async () => {
     const session = newSession();
     const part = {
       functionCall: { id: 'c1', name: 'echo', args: {} },
@@ -47,7 +47,7 @@ export function roundTrips(recado) {
     expect(recado.gemini.asked.at(-1).request.contents[1].parts[0].thoughtSignature).toBe('ab+/cd==');
   });
 
-  test("a user's bytes and a signature on a thought come back identical, and the thought is no answer", async () => {
+  test.concurrent("a user's bytes and a signature on a thought come back identical, and the thought is no answer", async () => {
     const session = newSession();
     const png = { inlineData: { mimeType: 'image/png', data: 'iVBORw0KGgo=' } };
     const thought = { text: 'hmm', thought: true, thoughtSignature: 'AP/+gA==' };
@@ -63,7 +63,7 @@ export function roundTrips(recado) {
     for (const { timestamp } of events) expect(Math.abs(timestamp - Date.now() / 1000)).toBeLessThan(600);
   });
 
-  test('events keep the order in which they were appended, whatever their times', async () => {
+  test.concurrent('events keep the order in which they were appended, whatever their times', async () => {
     const session = newSession();
     const events = [9, 5, 5, 1].map((second) => textEvent('oi', { timestamp: 1_760_000_000 + second }));
     await recado.api.request('PUT', session.path);

@@ -9,7 +9,7 @@ export function searching(recado) {
   const found = async (session, query) => (await recado.api.search(session.memory, query)).memories;
   const texts = async (session, query) => (await found(session, query)).map(({ text }) => text);
 
-  test('a newer fact comes first, with its date, author and source, and the older one stays', async () => {
+  test.concurrent('a newer fact comes first, with its date, author and source, and the older one stays', async () => {
     const session = newSession();
     const [january, june] = ['2025-01-10T12:00:00.000Z', '2025-06-10T12:00:00.000Z'];
     const said = (text, date) => textEvent(text, { id: text, timestamp: Date.parse(date) / 1000 });
@@ -21,7 +21,7 @@ export function searching(recado) {
     ]);
   });
 
-  test('any script is found, the exact sentence first, and no text is search syntax', async () => {
+  test.concurrent('any script is found, the exact sentence first, and no text is search syntax', async () => {
     const session = newSession();
     const said = [
       '我想买Nike鞋',
@@ -40,7 +40,7 @@ export function searching(recado) {
       expect(await texts(session, query)).toEqual([]);
   });
 
-  test('the longest ids are kept whole, and ids that differ in accent or case stay apart', async () => {
+  test.concurrent('the longest ids are kept whole, and ids that differ in accent or case stay apart', async () => {
     const [app, id] = ['😀', 'é'].map((letter) => letter.repeat(255));
     const sessions = ['e', 'é', 'E'].map((last) => newSession({ app, id, user: '😀'.repeat(254) + last }));
     await Promise.all(sessions.map((session, n) => remember(session, textEvent(`senha ${n}`))));
@@ -49,7 +49,7 @@ export function searching(recado) {
       expect(await found(session, 'senha')).toMatchObject([{ text: `senha ${n}`, sessionId: id }]);
   });
 
-  test('a large result is chunked, each hit has its call, and the limit holds', async () => {
+  test.concurrent('a large result is chunked, each hit has its call, and the limit holds', async () => {
     const session = newSession();
     const rows = Array.from({ length: 60 }, (_, n) => ({ sku: `item${n}`, note: 'couro '.repeat(150) }));
     const response = { rows, image: 'QUJD'.repeat(150_000) };
@@ -68,7 +68,7 @@ export function searching(recado) {
     expect((await recado.api.get(`${session.memory}?q=couro&limit=2`)).memories).toHaveLength(2);
   });
 
-  test('numbers, keys and names are found however they are written', async () => {
+  test.concurrent('numbers, keys and names are found however they are written', async () => {
     const session = newSession();
     const tracked = { functionResponse: { name: 'track', response: { trackingCode: 'BR1', total: 1299.9 } } };
     await remember(session, textEvent('', { content: { parts: [tracked] } }));

@@ -5,7 +5,7 @@ import { lastPrompt, newSession } from './recado.ts';
 export function speakers(recado) {
   const post = (session, path, body) => recado.api.request('POST', `${session.path}/${path}`, body);
 
-  test("the model knows the day in the user's zone, and a prompt begins with the one before", async () => {
+  test.concurrent("the model knows the day in the user's zone, and a prompt begins with the one before", async () => {
     const session = newSession({ app: 'hotel' });
     const dayIn = (timeZone, { timestamp }) => {
       const date = new Date(timestamp * 1000);
@@ -25,7 +25,7 @@ export function speakers(recado) {
     expect(third.systemInstruction.parts[0].text).toBe('You serve guests.');
   });
 
-  test('after a hand-back the model knows what the user and a colleague said', async () => {
+  test.concurrent('after a hand-back the model knows what the user and a colleague said', async () => {
     const session = newSession({ app: 'hotel' });
     await post(session, 'handoff', { reason: 'an angry guest' });
     await recado.api.say(session.path, 'my room is cold');
@@ -47,7 +47,7 @@ export function speakers(recado) {
     expect(JSON.stringify(await recado.api.get(session.path))).toContain('an angry guest');
   });
 
-  test('a cancelled message is shown as withdrawn', async () => {
+  test.concurrent('a cancelled message is shown as withdrawn', async () => {
     const session = newSession();
     recado.gemini.script = ({ message }) =>
       message === 'hi' ? say('ok') : call('slow_read', { gate: unique('gate') });
@@ -59,7 +59,7 @@ export function speakers(recado) {
     expect(lastPrompt(recado)).toMatch(/refund order 7.*withdrawn.*"hi"/);
   });
 
-  test('words beside a call are the reply, if none follow', async () => {
+  test.concurrent('words beside a call are the reply, if none follow', async () => {
     recado.gemini.script = ({ results }) =>
       results.length > 0 ? say('') : { parts: [{ text: 'Booked for Friday.' }, ...call('poll').parts] };
     const message = await recado.api.say(newSession().path, 'book it');
@@ -67,7 +67,7 @@ export function speakers(recado) {
     expect([message.reply, message.error]).toEqual([{ text: 'Booked for Friday.' }, undefined]);
   });
 
-  test('a blocked message does not come back through memory', async () => {
+  test.concurrent('a blocked message does not come back through memory', async () => {
     const session = newSession();
     recado.gemini.script = ({ message }) =>
       message.includes('forbidden') ? { blockReason: 'SAFETY' } : say('ok');

@@ -11,7 +11,7 @@ export function subAgents(recado) {
   const leadsOnce = callsOnce('clerk', { request: 'ache um tênis' });
   const lastResults = () => recado.gemini.asked.at(-1).results;
 
-  test('a sub-agent sees only its request, and its caller only its answer, though the log has every step', async () => {
+  test.concurrent('a sub-agent sees only its request, and its caller only its answer, though the log has every step', async () => {
     const session = newSession({ app: 'team' });
     recado.gemini.script = team(leadsOnce, callsOnce('busca_produtos_tool', { query: 'nike' }, 'Há um par.'));
 
@@ -36,7 +36,7 @@ export function subAgents(recado) {
     expect(recado.gemini.asked.at(-1).request.contents).toHaveLength(5);
   });
 
-  test('two calls to a sub-agent keep their steps apart, and lose none of the state', async () => {
+  test.concurrent('two calls to a sub-agent keep their steps apart, and lose none of the state', async () => {
     const session = newSession({ app: 'team' });
     recado.gemini.script = team(
       ({ results }) =>
@@ -87,7 +87,7 @@ export function subAgents(recado) {
     expect(lastResults()).toEqual([{ output: 'Fui.' }, { output: 1 }, { output: 1 }]);
   });
 
-  test("cancel reaches a sub-agent's tool, and closes every call", async () => {
+  test.concurrent("cancel reaches a sub-agent's tool, and closes every call", async () => {
     const session = newSession({ app: 'team' });
     recado.gemini.script = team(leadsOnce, () => call('slow_write', { gate: unique('never') }));
     const message = recado.api.say(session.path, 'oi');

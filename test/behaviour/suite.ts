@@ -26,9 +26,16 @@ import { turns } from './turns.ts';
 import { voiceNotes } from './voice-notes.ts';
 import { waits } from './waits.ts';
 
-/** What a user can observe. It is the same in every mode, and one Recado serves all of it. */
-export function behaviour(mode) {
+/**
+ * What a user can observe. It is the same in every mode, and one Recado serves all of it.
+ *
+ * A test is `test.concurrent` unless it touches what all sessions share: it kills a process, makes a model or the
+ * embedder fail, reads the status's counts, or keeps the process busy for seconds.
+ */
+export function behaviour(mode, timing) {
   const recado = useRecado(mode, {
+    timing,
+    scriptsBySession: true,
     settings: { RECADO_API_KEYS: 'first-key,second-key', RECADO_ADMIN_KEY: 'admin-key' },
   });
   describe('remembering', () => remembering(recado));

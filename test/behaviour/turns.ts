@@ -5,7 +5,7 @@ import { callsOnce, newSession } from './recado.ts';
 export function turns(recado) {
   const lastResults = () => recado.gemini.asked.at(-1).results;
 
-  test('a model that repeats one call for ever gets three runs, and the user gets words', async () => {
+  test.concurrent('a model that repeats one call for ever gets three runs, and the user gets words', async () => {
     const session = newSession();
     recado.gemini.script = () => call('busca_produtos_tool', { query: 'nike' });
 
@@ -20,7 +20,7 @@ export function turns(recado) {
     expect(recado.gemini.asked.map(({ toolsOff }) => toolsOff)).toEqual([false, false, false, true]);
   });
 
-  test('ten copies of a call in one step also get three runs', async () => {
+  test.concurrent('ten copies of a call in one step also get three runs', async () => {
     const session = newSession();
     const copy = { functionCall: { name: 'busca_produtos_tool', args: { query: 'nike' } } };
     recado.gemini.script = ({ toolsOff }) => (toolsOff ? say('Achei um.') : { parts: Array(10).fill(copy) });
@@ -29,7 +29,7 @@ export function turns(recado) {
     expect(recado.runsIn(session)).toHaveLength(3);
   });
 
-  test('a cycle of two calls goes round twice', async () => {
+  test.concurrent('a cycle of two calls goes round twice', async () => {
     const session = newSession();
     recado.gemini.script = ({ results, toolsOff }) =>
       toolsOff ? say('Nada.') : call('echo', { value: results.length % 2 });
@@ -38,7 +38,7 @@ export function turns(recado) {
     expect(recado.runsIn(session).map(({ args }) => args.value)).toEqual([0, 1, 0, 1]);
   });
 
-  test('polling whose result changes goes on, up to the step cap', async () => {
+  test.concurrent('polling whose result changes goes on, up to the step cap', async () => {
     const session = newSession({ app: 'hasty' });
     recado.gemini.script = ({ toolsOff }) => (toolsOff ? say('Still running.') : call('poll'));
 
@@ -46,7 +46,7 @@ export function turns(recado) {
     expect(recado.runsIn(session)).toHaveLength(5);
   });
 
-  test.each([
+  test.concurrent.each([
     ['no parts', { parts: [] }, 'empty_reply'],
     ['blank text', { parts: [{ text: ' \n' }] }, 'empty_reply'],
     ['only a thought', { parts: [{ text: 'hmm', thought: true }] }, 'empty_reply'],
@@ -65,12 +65,12 @@ export function turns(recado) {
     expect((await recado.api.say(session.path, 'de novo')).reply.text).toBe('Agora sim.');
   });
 
-  test('one empty reply is asked for again', async () => {
+  test.concurrent('one empty reply is asked for again', async () => {
     recado.gemini.script = () => (recado.gemini.asked.length === 1 ? { parts: [] } : say('Olá!'));
     expect((await recado.api.say(newSession().path, 'oi')).reply.text).toBe('Olá!');
   });
 
-  test('a hand-off with no text gets words, and then the agent is silent until handback', async () => {
+  test.concurrent('a hand-off with no text gets words, and then the agent is silent until handback', async () => {
     const session = newSession();
     recado.gemini.script = ({ message }) =>
       message === 'um humano' ? call('handoff', null) : say('Voltei.');
@@ -87,12 +87,12 @@ export function turns(recado) {
     expect(JSON.stringify(recado.gemini.asked.at(-1).request)).toContain('alguém aí?');
   });
 
-  test("a hand-off's reason is in its outcome", async () => {
+  test.concurrent("a hand-off's reason is in its outcome", async () => {
     recado.gemini.script = () => call('handoff', { reason: 'Quer um reembolso.' });
     expect((await recado.api.say(newSession().path, 'oi')).handoffReason).toBe('Quer um reembolso.');
   });
 
-  test.each([
+  test.concurrent.each([
     ['stringified', '{"query":"nike"}'],
     ['wrapped', { args: { query: 'nike' } }],
     ['partly null', { query: 'nike', limit: null }],
@@ -104,7 +104,7 @@ export function turns(recado) {
     expect(recado.runsIn(session).map((run) => run.args)).toEqual([{ query: 'nike' }]);
   });
 
-  test.each([
+  test.concurrent.each([
     ['null arguments', 'busca_produtos_tool', null, /query/],
     ['arguments that are broken JSON', 'busca_produtos_tool', '{"query": "ni', /not valid JSON/],
     ['an unknown tool', 'find prodcut!', {}, /no tool named "find prodcut!".*busca_produtos_tool/],
@@ -117,7 +117,7 @@ export function turns(recado) {
     expect(lastResults()).toEqual([{ error: expect.stringMatching(reason) }]);
   });
 
-  test.each([
+  test.concurrent.each([
     [[1, 2], { output: [1, 2] }],
     [undefined, { output: null }],
   ])('the result %j reaches the model as an object', async (value, shown) => {
@@ -126,7 +126,7 @@ export function turns(recado) {
     expect(lastResults()).toEqual([shown]);
   });
 
-  test('calls of one step overlap, but those that take state run in order', async () => {
+  test.concurrent('calls of one step overlap, but those that take state run in order', async () => {
     const session = newSession();
     const gate = unique('gate');
     const calls = [
@@ -148,7 +148,7 @@ export function turns(recado) {
     expect((await recado.api.get(session.path)).state).toEqual({ cart: ['bota', 'meia'] });
   });
 
-  test("user: state is shared by the user's sessions, and temp: is never stored", async () => {
+  test.concurrent("user: state is shared by the user's sessions, and temp: is never stored", async () => {
     const first = newSession();
     const delta = { step: 1, 'user:size': '{step}', 'temp:secret': 'x' };
     recado.gemini.script = callsOnce('set_state', delta);
@@ -167,7 +167,7 @@ export function turns(recado) {
     );
   });
 
-  test('app: state is shared by all users of the app, and by no other app', async () => {
+  test.concurrent('app: state is shared by all users of the app, and by no other app', async () => {
     const app = unique('app');
     const created = async ({ path }, state) => (await recado.api.request('PUT', path, { state })).body.state;
     await created(newSession({ app }), { 'app:sale': true, step: 1 });
@@ -176,7 +176,7 @@ export function turns(recado) {
     expect(await created(newSession())).toEqual({});
   });
 
-  test('messages sent at once are answered one by one, each seeing all before it', async () => {
+  test.concurrent('messages sent at once are answered one by one, each seeing all before it', async () => {
     const session = newSession();
     recado.gemini.script = ({ request }) => say(String(request.contents.length));
 
@@ -219,7 +219,7 @@ export function turns(recado) {
     expect(JSON.stringify(recado.gemini.asked.at(-1).request)).toContain('primeira');
   });
 
-  test('cancel ends the running turn and those that wait, and no later one', async () => {
+  test.concurrent('cancel ends the running turn and those that wait, and no later one', async () => {
     const session = newSession();
     recado.gemini.script = ({ message }) =>
       message === 'depois' ? say('ok') : call('slow_write', { gate: 'never' });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { until } from './until.ts';
 
-export interface Answer {
+interface Answer {
   status: number;
   headers: Headers;
   text: string;

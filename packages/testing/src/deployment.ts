@@ -21,9 +21,14 @@ export interface DeploymentOptions {
   urls?(): Promise<NodeJS.ProcessEnv>;
   /** The `recado` command of another build. */
   bin?: string;
+  /** Replaces these of production's timings, which `packages/platform/src/work/timing.ts` lists. */
+  timing?: Record<string, number>;
+  /** Lets `gemini.bySession` work. Traces cannot be exported then. */
+  scriptsBySession?: boolean;
 }
 
 const APART = [['ingest'], ['agent'], ['memory'], ['embedding']];
+const SESSION_HEADER = new URL('gemini/session-header.mjs', import.meta.url);
 
 /** A whole Recado for one test file: real processes, a Gemini stand-in, and storage that nobody else uses. */
 export class Deployment {
@@ -59,6 +64,10 @@ export class Deployment {
       DASHBOARD_PORT: '0',
       // Far from UTC, so that a time that leans on the zone shows.
       TZ: 'America/Sao_Paulo',
+      RECADO_TEST_TIMING: Object.entries(options.timing ?? {})
+        .map((pair) => pair.join('='))
+        .join(),
+      ...(options.scriptsBySession && { NODE_OPTIONS: `--import ${SESSION_HEADER}` }),
       ...options.settings,
     };
     const groups = mode === 'real servers' ? (options.processes ?? APART) : [APART.flat()];

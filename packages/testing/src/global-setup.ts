@@ -1,11 +1,20 @@
 import { findPrograms, mysqlServer, postgresServer, type Server } from '@recado/infra';
 import { SHARED_SERVERS, type SharedServers } from './shared-servers.ts';
 
+/** No test kills these two, so they need not wait for the disk. */
+const NO_FSYNC = {
+  postgres: { more: ['--fsync=off'] },
+  mysql: { more: ['--innodb-flush-log-at-trx-commit=0', '--innodb-doublewrite=OFF'] },
+};
+
 export default async function setup(): Promise<() => Promise<void>> {
   let servers: [Server, Server];
   try {
     const programs = await findPrograms();
-    servers = await Promise.all([postgresServer(programs), mysqlServer(programs)]);
+    servers = await Promise.all([
+      postgresServer(programs, NO_FSYNC.postgres),
+      mysqlServer(programs, NO_FSYNC.mysql),
+    ]);
     const shared: SharedServers = { programs, postgres: servers[0].port, mysql: servers[1].port };
     process.env[SHARED_SERVERS] = JSON.stringify(shared);
   } catch (error) {

@@ -1,5 +1,5 @@
 export { AnthropicStandIn } from './anthropic/server.ts';
-export { type Answer, Api, unique } from './api.ts';
+export { Api, unique } from './api.ts';
 export * as arbitrary from './arbitraries.ts';
 export * from './channels/index.ts';
 export { Deployment, type DeploymentOptions, MODES, type Mode } from './deployment.ts';

@@ -79,7 +79,11 @@ async function start(
     db: database(definition.name),
     leaseRenewerUrl: definition.name === 'agent' ? urlOf?.('agent') : undefined,
     concurrency: settings[`${upperCase(definition.name)}_CONCURRENCY`],
-    timing: { ...DEFAULT_TIMING, retentionMs: settings.RECADO_REPLAY_DAYS * DAY_MS },
+    timing: {
+      ...DEFAULT_TIMING,
+      retentionMs: settings.RECADO_REPLAY_DAYS * DAY_MS,
+      ...settings.RECADO_TEST_TIMING,
+    },
     log,
   });
   stack.defer(running.stop);

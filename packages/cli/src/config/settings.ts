@@ -1,4 +1,5 @@
 import { StartupError } from '@recado/platform/lifecycle';
+import { DEFAULT_TIMING, type Timing } from '@recado/platform/work/timing';
 import { z } from 'zod';
 
 const wholeNumber = (min: number, max: number): z.ZodType<number> => {
@@ -20,6 +21,12 @@ const concurrency = wholeNumber(1, 10_000);
 const postgresUrl = url('postgres', 'postgresql');
 const commaSeparated = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
 
+const TIMINGS = Object.keys(DEFAULT_TIMING) as (keyof Timing)[];
+/** Such as `sweepMs=250,retryMs=100`. */
+const timing = commaSeparated
+  .transform((pairs) => Object.fromEntries(pairs.map((pair) => pair.split('='))))
+  .pipe(z.partialRecord(z.enum(TIMINGS), wholeNumber(1, 1e12), `takes only ${TIMINGS.join(', ')}`));
+
 const Settings = z.object({
   RECADO_CONFIG: z.string().optional(),
   RECADO_DATA_DIR: z.string().default('.recado'),
@@ -36,6 +43,8 @@ const Settings = z.object({
   RECADO_REPLAY_DAYS: wholeNumber(1, 36_500).default(30),
   RECADO_MAX_BACKLOG: wholeNumber(1, 1e9).default(200_000),
   RECADO_MESSAGES_PER_MINUTE: wholeNumber(1, 1e6).optional(),
+  /** For Recado's own tests, and not supported: replaces some of the work runtime's timings. */
+  RECADO_TEST_TIMING: timing.optional(),
   OTEL_EXPORTER_OTLP_ENDPOINT: url('http', 'https'),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: url('http', 'https'),
 

@@ -16,6 +16,7 @@ export interface Timing {
   retentionMs: number;
 }
 
+/** What production runs with. Tests replace some of it through the setting `RECADO_TEST_TIMING`. */
 export const DEFAULT_TIMING: Timing = {
   leaseMs: 10_000,
   sweepMs: 2_000,

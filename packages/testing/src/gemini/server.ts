@@ -13,6 +13,12 @@ interface EmbedRequest {
 /** Given the vectors that a healthy embedder would return, gives others or an HTTP status. */
 type EmbedderScript = (vectors: number[][], texts: string[]) => unknown[] | number | Promise<unknown[]>;
 
+/** A script, and the requests that it has answered. */
+interface ScriptedModel {
+  script: Script;
+  readonly asked: Asked[];
+}
+
 const ROUTE = /^\/v1(?:beta)?\/models\/([^:]+):(generateContent|streamGenerateContent|batchEmbedContents)/;
 const MAX_EMBED_BATCH = 100;
 
@@ -23,6 +29,8 @@ export class GeminiStandIn extends LoopbackServer {
   script: Script = () => say('ok');
   embedder: EmbedderScript = (vectors) => vectors;
   readonly asked: Asked[] = [];
+  /** By session id. A session that is listed here uses neither `script` nor `asked`. */
+  readonly bySession = new Map<string, ScriptedModel>();
   /** Why requests were refused. A test of Recado expects this to stay empty. */
   readonly refusals: string[] = [];
 
@@ -69,8 +77,10 @@ export class GeminiStandIn extends LoopbackServer {
       });
 
     const asked = askedIn(request, model);
-    this.asked.push(asked);
-    const reply = await this.script(asked);
+    const session = decodeURIComponent(String(response.req.headers['x-test-session'] ?? ''));
+    const scripted = this.bySession.get(session) ?? this;
+    scripted.asked.push(asked);
+    const reply = await scripted.script(asked);
     if ('status' in reply) return fail(response, reply);
     if (!streamed) return sendJson(response, 200, this.#frames(reply, model, false)[0]);
 

@@ -1,3 +1,3 @@
 export type { OpenAiMessage } from './rules.ts';
-export { type Asked, call, callDeltas, type Reply, say, textDeltas } from './script.ts';
+export { call, callDeltas, type Reply, say, textDeltas } from './script.ts';
 export { StandIn } from './server.ts';
