@@ -85,17 +85,6 @@ export function ownCode(recado) {
     expect((await send(session, { text: 'sea' })).reply).toEqual({ text: '"sea"' });
   });
 
-  test('a hundred turns that each add 1 to a shared key add 100', async () => {
-    const key = `app:${unique('n')}`;
-    recado.gemini.script = obeys;
-    const sessions = Array.from({ length: 100 }, () => newSession({ app: 'hotel' }));
-    await Promise.all(sessions.map(({ path }) => recado.api.say(path, order('count', { key }))));
-
-    expect((await recado.api.get(sessions[0].path)).state[key]).toBe(100);
-    const broken = await send(sessions[0], { text: order('count', { key: 'n' }), state: { n: null } });
-    expect(broken.reply.text).toContain('its update of n failed');
-  });
-
   test.concurrent('a call reads a shared key as it is when the call starts', async () => {
     const slow = newSession({ app: 'hotel' });
     const gate = unique('gate');

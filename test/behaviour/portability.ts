@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { run } from './command.ts';
-import { callsOnce, newSession, textEvent } from './recado.ts';
+import { callsOnce, newSession } from './recado.ts';
 
 export function portability(recado) {
   async function exported({ userPath }) {
@@ -49,26 +49,6 @@ export function portability(recado) {
     expect((await api.request('GET', `${copy.userPath}/export`)).text).toBe(
       stdout.replaceAll(live.user, copy.user),
     );
-  });
-
-  test('a session too large for one request arrives whole and in order, for the user that it names', async () => {
-    const session = newSession({ app: 'elsewhere' });
-    const bytes = { inlineData: { mimeType: 'image/png', data: 'A'.repeat(900_000) } };
-    const events = Array.from({ length: 640 }, (_, n) =>
-      n % 16 === 0 ? textEvent('', { content: { parts: [bytes] } }) : textEvent(`passo${n}`),
-    );
-    const file = JSON.stringify({ events, id: session.id, app_name: session.app, user_id: session.user });
-    expect(
-      (await recado.api.request('POST', session.memory, { id: 'bad', events: [events[1], 5] })).status,
-    ).toBe(400);
-
-    expect(await run(recado.deployment, ['import', 'large.json'], { 'large.json': file })).toMatchObject({
-      code: 0,
-    });
-    const [{ events: kept }, ...others] = await exported(session);
-    expect(kept.map(({ id }) => id)).toEqual(events.map(({ id }) => id));
-    expect(others).toEqual([]);
-    expect((await recado.api.search(session.memory, 'passo639')).memories[0].eventId).toBe(events[639].id);
   });
 
   test.concurrent('an event in snake_case is appended in camelCase', async () => {

@@ -7,8 +7,11 @@ import { afterAll, afterEach, aroundEach, beforeAll, expect } from 'vitest';
 
 export const CONFIG = fileURLToPath(new URL('../fixtures/recado.config.mjs', import.meta.url));
 
-/** Shorter pauses. The lease stays as long as in production, since a short one can run out on a busy machine. */
-const QUICK = { sweepMs: 500, graceMs: 500, retryMs: 100, gapMs: 4_000 };
+/**
+ * Shorter pauses. Sweeping more often costs more CPU time than it saves in waiting. The lease stays as long as in
+ * production, since a short one can run out on a busy machine.
+ */
+const QUICK = { sweepMs: 1_000, graceMs: 500, retryMs: 100, gapMs: 4_000 };
 
 /** For a file whose tests wait until the lease of a killed process runs out. */
 export const SHORT_LEASE = { leaseMs: 4_000 };
@@ -36,7 +39,7 @@ export function useRecado(mode, options = {}) {
   };
 
   beforeAll(async () => {
-    const timing = options.timing === 'production' ? {} : { ...QUICK, ...options.timing };
+    const timing = { ...QUICK, ...options.timing };
     const deployment = await Deployment.start(mode, { config: CONFIG, ...options, timing });
     Object.assign(recado, { deployment, api: deployment.api });
   });

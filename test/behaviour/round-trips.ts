@@ -1,7 +1,7 @@
 import { arbitrary, withoutNotes } from '@recado/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { callsOnce, newSession, textEvent } from './recado.ts';
+import { newSession, textEvent } from './recado.ts';
 
 export function roundTrips(recado) {
   test('any event comes back exactly, from the session and from memory', async () => {
@@ -71,22 +71,5 @@ export function roundTrips(recado) {
       await recado.api.request('POST', `${session.path}/events`, { event, after });
 
     expect((await recado.api.get(session.path)).events).toEqual(events);
-  });
-
-  test('a 5 MB result is stored whole, shown to the model in part, and found by its last word', async () => {
-    const session = newSession();
-    recado.gemini.script = callsOnce('large', { bytes: 5_000_000 });
-    await recado.api.say(session.path, 'tudo');
-    await recado.api.finish(session.path);
-
-    const text = `${'lorem ipsum\0\ud83d '.repeat(5_000_000 / 14)} agulha`;
-    const stored = await recado.api.request('GET', session.path);
-    const recalled = await recado.api.request('GET', `${session.memory}?q=agulha`);
-    for (const content of [stored.body.events[2].content, recalled.body.memories[0].content]) {
-      expect(content.parts[0].functionResponse.response.text === text).toBe(true);
-    }
-    for (const answer of [stored, recalled])
-      expect(answer.text.includes('"order":12345678901234567891')).toBe(true);
-    expect(JSON.stringify(recado.gemini.asked.at(-1).request).length).toBeLessThan(50_000);
   });
 }

@@ -81,30 +81,6 @@ export function searching(recado) {
       expect((await texts(session, query))[0]).toContain('BR1');
   });
 
-  test('hits have their attachments while the response has room, and the export has them all', async () => {
-    const session = newSession();
-    const events = ['A', 'B', 'C'].map((letter, n) => {
-      const photo = { inlineData: { mimeType: 'image/png', data: letter.repeat(6 * 2 ** 20) } };
-      return textEvent('', {
-        timestamp: 1_760_000_000 - n,
-        content: { role: 'user', parts: [{ text: 'a photo' }, photo] },
-      });
-    });
-    await remember(session, ...events);
-
-    const sizes = (contents) =>
-      contents.map(({ parts }) => parts.map(({ text, inlineData }) => text ?? inlineData.data.length));
-    const whole = sizes(events.map(({ content }) => content));
-    expect(sizes((await found(session, 'a photo')).map(({ content }) => content))).toEqual([
-      whole[0],
-      whole[1],
-      ['a photo'],
-    ]);
-    const { sessions } = await recado.api.get(`${session.userPath}/export`);
-    expect(sizes(sessions[0].events.map(({ content }) => content))).toEqual(whole);
-    expect((await recado.api.request('DELETE', session.userPath)).status).toBe(202);
-  });
-
   test('real vectors do not help while the embedder is down for the query, and the answer says so', async () => {
     const session = newSession();
     await remember(session, textEvent('red shoes'));

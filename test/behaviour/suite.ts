@@ -1,3 +1,7 @@
+// What a user can observe. It is the same in every mode, and comes in parts so that files can share the work.
+//
+// A test is `test.concurrent` unless it touches what all sessions share: it kills a process, makes a model or the
+// embedder fail, reads the counts in the status, or keeps a process busy for seconds.
 import { describe } from 'vitest';
 import { adkApi } from './adk-api.ts';
 import { briefings } from './briefings.ts';
@@ -6,6 +10,7 @@ import { client } from './client.ts';
 import { evaluation } from './evaluation.ts';
 import { hindsight } from './hindsight.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
+import { largeLoads } from './large-loads.ts';
 import { longSessions } from './long-sessions.ts';
 import { mcpServer } from './mcp-server.ts';
 import { models } from './models.ts';
@@ -26,41 +31,46 @@ import { turns } from './turns.ts';
 import { voiceNotes } from './voice-notes.ts';
 import { waits } from './waits.ts';
 
-/**
- * What a user can observe. It is the same in every mode, and one Recado serves all of it.
- *
- * A test is `test.concurrent` unless it touches what all sessions share: it kills a process, makes a model or the
- * embedder fail, reads the status's counts, or keeps the process busy for seconds.
- */
-export function behaviour(mode, timing) {
+const PARTS = {
+  turns(recado) {
+    describe('turns', () => turns(recado));
+    describe('models', () => models(recado));
+    describe('outages', () => outages(recado));
+    describe('sub-agents', () => subAgents(recado));
+    describe('bursts', () => bursts(recado));
+    describe('voice notes', () => voiceNotes(recado));
+    describe('waits', () => waits(recado));
+    describe('who spoke, and when', () => speakers(recado));
+    describe("the app's own code", () => ownCode(recado));
+    describe('restarts', () => restarts(recado));
+  },
+  data(recado, mode) {
+    describe('remembering', () => remembering(recado));
+    describe('searching', () => searching(recado));
+    describe('the profile', () => profile(recado));
+    describe('briefings', () => briefings(recado));
+    describe('in hindsight', () => hindsight(recado, mode));
+    describe('recado eval', () => evaluation(recado, mode));
+    describe('long sessions', () => longSessions(recado));
+    describe('requests', () => requests(recado));
+    describe('round trips', () => roundTrips(recado));
+    describe('in and out', () => portability(recado));
+    describe('knowledge files', () => knowledgeFiles(recado));
+    describe('the client', () => client(recado));
+    describe('ADK REST', () => adkApi(recado));
+    describe("OpenAI's API", () => openaiApi(recado));
+    describe('the MCP server', () => mcpServer(recado));
+  },
+  loads(recado) {
+    describe('large loads', () => largeLoads(recado));
+  },
+};
+
+/** One Recado serves all the parts that are named. */
+export function behaviour(mode, parts = Object.keys(PARTS)) {
   const recado = useRecado(mode, {
-    timing,
     scriptsBySession: true,
     settings: { RECADO_API_KEYS: 'first-key,second-key', RECADO_ADMIN_KEY: 'admin-key' },
   });
-  describe('remembering', () => remembering(recado));
-  describe('searching', () => searching(recado));
-  describe('the profile', () => profile(recado));
-  describe('briefings', () => briefings(recado));
-  describe('turns', () => turns(recado));
-  describe('models', () => models(recado));
-  describe('in hindsight', () => hindsight(recado, mode));
-  describe('recado eval', () => evaluation(recado, mode));
-  describe('outages', () => outages(recado));
-  describe('sub-agents', () => subAgents(recado));
-  describe('bursts', () => bursts(recado));
-  describe('voice notes', () => voiceNotes(recado));
-  describe('waits', () => waits(recado));
-  describe('who spoke, and when', () => speakers(recado));
-  describe("the app's own code", () => ownCode(recado));
-  describe('long sessions', () => longSessions(recado));
-  describe('requests', () => requests(recado));
-  describe('round trips', () => roundTrips(recado));
-  describe('in and out', () => portability(recado));
-  describe('knowledge files', () => knowledgeFiles(recado));
-  describe('the client', () => client(recado));
-  describe('ADK REST', () => adkApi(recado));
-  describe("OpenAI's API", () => openaiApi(recado));
-  describe('the MCP server', () => mcpServer(recado));
-  describe('restarts', () => restarts(recado));
+  for (const part of parts) PARTS[part](recado, mode);
 }

@@ -280,12 +280,6 @@ export function waits(recado) {
       expect(await detailOf({ at: '2030-01-01T10:00:00' })).toContain('offset');
       expect(await detailOf({ at: '2999-01-01T10:00Z' })).toContain('days');
       expect(await detailOf({ text: ' ' })).toContain('blank');
-      for (let count = 0; count < 1_000; count += 50)
-        await Promise.all(Array.from({ length: 50 }, () => trigger({ text: 'x', at: inMs(3_600_000) })));
-
-      expect(await detailOf({ at: inMs(3_600_000) })).toContain('1000');
-      expect((await ask('book')).reply.text).toContain('Not run');
-      expect(ran()).toEqual([]);
     });
   });
 

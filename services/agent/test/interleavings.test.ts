@@ -11,7 +11,9 @@ import { prepareApp } from '../src/app.ts';
 import { inputHandler } from '../src/inputs.ts';
 import { migrations } from '../src/migrations.ts';
 import { cancelInputs } from '../src/sessions/store.ts';
-import { ALL } from './stand-ins.ts';
+import { useStandIns } from './stand-ins.ts';
+
+const { ALL } = await useStandIns();
 
 const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
 const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));

@@ -4,7 +4,9 @@ import { arbitrary } from '@recado/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { buildContents } from '../src/prompt/contents.ts';
-import { ALL, PROVIDERS } from './stand-ins.ts';
+import { useStandIns } from './stand-ins.ts';
+
+const { ALL, PROVIDERS } = await useStandIns();
 
 const tools = [
   {

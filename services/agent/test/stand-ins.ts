@@ -1,4 +1,4 @@
-// A stand-in for each provider. A test that imports them fails if one has refused a request.
+// A stand-in for each provider.
 import { AnthropicStandIn, GeminiStandIn, openai, ResponsesStandIn, VertexStandIn } from '@recado/testing';
 import { afterAll, afterEach, expect } from 'vitest';
 
@@ -24,20 +24,24 @@ const provider = async (name, StandIn, spoken = (said) => said) => ({
   spoken,
 });
 
-export const PROVIDERS = {
-  Gemini: await provider('gemini-3.8-flash', GeminiStandIn, asGemini),
-  Vertex: await provider('gemini-3.1-pro', VertexStandIn, asGemini),
-  'Chat Completions': await provider('openai/kimi-k3', openai.StandIn, asDeltas),
-  Responses: await provider('openai/gpt-5.6', ResponsesStandIn),
-  Anthropic: await provider('anthropic/claude-opus-5-5', AnthropicStandIn),
-};
-const OLDER = {
-  'Gemini 2.5': { ...PROVIDERS.Gemini, name: 'gemini-2.5-pro' },
-  'Claude on a budget': { ...PROVIDERS.Anthropic, name: 'anthropic/claude-haiku-4-5' },
-};
-export const ALL = { ...PROVIDERS, ...OLDER };
-const servers = Object.values(PROVIDERS).map(({ server }) => server);
-afterEach(() => expect(servers.flatMap((server) => server.refusals.splice(0))).toEqual([]));
-afterAll(() => {
-  for (const server of servers) server.close();
-});
+/** Starts them for the calling file, whose tests then fail if one has refused a request. */
+export async function useStandIns() {
+  const PROVIDERS = {
+    Gemini: await provider('gemini-3.8-flash', GeminiStandIn, asGemini),
+    Vertex: await provider('gemini-3.1-pro', VertexStandIn, asGemini),
+    'Chat Completions': await provider('openai/kimi-k3', openai.StandIn, asDeltas),
+    Responses: await provider('openai/gpt-5.6', ResponsesStandIn),
+    Anthropic: await provider('anthropic/claude-opus-5-5', AnthropicStandIn),
+  };
+  const OLDER = {
+    'Gemini 2.5': { ...PROVIDERS.Gemini, name: 'gemini-2.5-pro' },
+    'Claude on a budget': { ...PROVIDERS.Anthropic, name: 'anthropic/claude-haiku-4-5' },
+  };
+  const ALL = { ...PROVIDERS, ...OLDER };
+  const servers = Object.values(PROVIDERS).map(({ server }) => server);
+  afterEach(() => expect(servers.flatMap((server) => server.refusals.splice(0))).toEqual([]));
+  afterAll(() => {
+    for (const server of servers) server.close();
+  });
+  return { PROVIDERS, ALL };
+}

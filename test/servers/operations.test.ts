@@ -5,8 +5,8 @@ import { hasServers, RecadoProcess, say, sharedServers, unique, until } from '@r
 import { createConnection } from 'mysql2/promise';
 import pg from 'pg';
 import { afterAll, describe, expect, test } from 'vitest';
-import { callsOnce, newSession, textEvent, useRecado } from './behaviour/recado.ts';
-import { hearing, voiceNote } from './behaviour/voice.ts';
+import { callsOnce, newSession, textEvent, useRecado } from '../behaviour/recado.ts';
+import { hearing, voiceNote } from '../behaviour/voice.ts';
 
 const spans = [];
 const collector = createServer(async (request, response) => {

@@ -6,8 +6,8 @@ import { promisify } from 'node:util';
 import { findMysqlClient } from '@recado/infra';
 import { hasServers, say, sharedServers, unique, until } from '@recado/testing';
 import { describe, expect, test } from 'vitest';
-import { callsOnce, newSession, obeys, order, useRecado } from './behaviour/recado.ts';
-import { placesHolding } from './behaviour/stores.ts';
+import { callsOnce, newSession, obeys, order, useRecado } from '../behaviour/recado.ts';
+import { placesHolding } from '../behaviour/stores.ts';
 
 const run = (folder, program, ...args) => promisify(execFile)(join(folder, program), args);
 

@@ -3,13 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Deployment } from '@recado/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { swollenPdf } from '../packages/cli/test/pdfs.ts';
+import { swollenPdf } from '../../packages/cli/test/pdfs.ts';
 
 test('knowledgeFiles follow the folder, and one that cannot be read keeps what it held', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const write = (name, content) => writeFileSync(join(folder, name), content);
-  cpSync(new URL('fixtures/knowledge/guide.pdf', import.meta.url), join(folder, 'policies/guide.pdf'));
+  cpSync(new URL('../fixtures/knowledge/guide.pdf', import.meta.url), join(folder, 'policies/guide.pdf'));
   write('policies/old.md', 'Smoking is allowed.');
   write('policies/spa.html', '<p>The sauna is free.');
   write(

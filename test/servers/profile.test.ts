@@ -2,10 +2,10 @@
 import { userKey } from '@recado/contracts';
 import { hasServers } from '@recado/testing';
 import { describe, expect, test } from 'vitest';
-import { run } from './behaviour/command.ts';
-import { guestOf, isLesson, learnsFloors, STREET_LEVEL, TOP_FLOOR } from './behaviour/profile.ts';
-import { newSession, useRecado } from './behaviour/recado.ts';
-import { placesHolding, query } from './behaviour/stores.ts';
+import { run } from '../behaviour/command.ts';
+import { guestOf, isLesson, learnsFloors, STREET_LEVEL, TOP_FLOOR } from '../behaviour/profile.ts';
+import { newSession, useRecado } from '../behaviour/recado.ts';
+import { placesHolding, query } from '../behaviour/stores.ts';
 
 describe.skipIf(!hasServers).each(['mysql', 'postgres'])('a profile, with memory on %s', (memoryOn) => {
   const recado = useRecado('real servers', {

@@ -1,4 +1,4 @@
 import { describe } from 'vitest';
 import { behaviour } from './behaviour/suite.ts';
 
-describe('embedded', () => behaviour('embedded'));
+describe('embedded', () => behaviour('embedded', ['turns']));

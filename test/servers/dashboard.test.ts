@@ -4,12 +4,12 @@ import { Api, call, hasServers, RecadoProcess, say, until, WebhookStandIn } from
 import pg from 'pg';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { CONFIG, callsOnce, newSession, useRecado } from './behaviour/recado.ts';
-import { hasChromium, useTab } from './browser/chromium.ts';
-import { conversations } from './browser/conversations.ts';
-import { insights } from './browser/insights.ts';
-import { dashboardUrl, operatorIn } from './browser/operator.ts';
-import { troubles } from './browser/troubles.ts';
+import { CONFIG, callsOnce, newSession, useRecado } from '../behaviour/recado.ts';
+import { hasChromium, useTab } from '../browser/chromium.ts';
+import { conversations } from '../browser/conversations.ts';
+import { insights } from '../browser/insights.ts';
+import { dashboardUrl, operatorIn } from '../browser/operator.ts';
+import { troubles } from '../browser/troubles.ts';
 
 test.each([
   [
@@ -333,7 +333,7 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
 
 describe.runIf(hasChromium)('an operator at work, in Chromium', async () => {
   const webhook = await WebhookStandIn.start();
-  const config = fileURLToPath(new URL('./fixtures/dashboard.config.mjs', import.meta.url));
+  const config = fileURLToPath(new URL('../fixtures/dashboard.config.mjs', import.meta.url));
   const recado = useRecado('embedded', { config, settings: webhook.settings });
   const tab = useTab();
   const dashboard = new Api('');

@@ -16,10 +16,10 @@ import {
   withoutNotes,
 } from '@recado/testing';
 import { afterAll, afterEach, expect, test } from 'vitest';
-import { callsOnce, newSession, useRecado } from './behaviour/recado.ts';
-import { team } from './behaviour/sub-agents.ts';
-import { mcpServer } from './fixtures/mcp-server.mjs';
-import { modernMcpServer } from './fixtures/modern-mcp-server.mjs';
+import { callsOnce, newSession, useRecado } from '../behaviour/recado.ts';
+import { team } from '../behaviour/sub-agents.ts';
+import { mcpServer } from '../fixtures/mcp-server.mjs';
+import { modernMcpServer } from '../fixtures/modern-mcp-server.mjs';
 
 /** A streamable HTTP server that forgets its sessions when it restarts, as real ones do. */
 class RemoteMcp extends LoopbackServer {
@@ -80,7 +80,7 @@ const [gpt, claude, remote, modern, collector] = await Promise.all([
   new Collector().listen(),
 ]);
 const recado = useRecado('embedded', {
-  config: fileURLToPath(new URL('fixtures/outside.config.mjs', import.meta.url)),
+  config: fileURLToPath(new URL('../fixtures/outside.config.mjs', import.meta.url)),
   settings: {
     ...gpt.settings,
     ...claude.settings,

@@ -2,11 +2,11 @@
 import { fileURLToPath } from 'node:url';
 import { hasServers, RecadoProcess, unique, until } from '@recado/testing';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { run } from './behaviour/command.ts';
-import { newSession, textEvent, useRecado } from './behaviour/recado.ts';
-import { placesHolding, query } from './behaviour/stores.ts';
+import { run } from '../behaviour/command.ts';
+import { newSession, textEvent, useRecado } from '../behaviour/recado.ts';
+import { placesHolding, query } from '../behaviour/stores.ts';
 
-const config = fileURLToPath(new URL('fixtures/retention.config.mjs', import.meta.url));
+const config = fileURLToPath(new URL('../fixtures/retention.config.mjs', import.meta.url));
 
 const THEIR_TABLE = {
   mysql: `create table agent_memories (

@@ -2,10 +2,10 @@
 import { fileURLToPath } from 'node:url';
 import { hasServers, RecadoProcess, say, unique, until } from '@recado/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { newSession, obeys, order, SHORT_LEASE, useRecado } from './behaviour/recado.ts';
-import { query } from './behaviour/stores.ts';
+import { newSession, obeys, order, SHORT_LEASE, useRecado } from '../behaviour/recado.ts';
+import { query } from '../behaviour/stores.ts';
 
-const config = fileURLToPath(new URL('fixtures/isolation.config.mjs', import.meta.url));
+const config = fileURLToPath(new URL('../fixtures/isolation.config.mjs', import.meta.url));
 const send = ({ api }, { path }, text) => api.request('POST', `${path}/messages`, { id: 'm', text });
 const outcomeOf = ({ api }, { path }) => api.get(`${path}/messages/m?wait=60`);
 

@@ -1,0 +1,55 @@
+import { fileURLToPath } from 'node:url';
+import {
+  ChatwootStandIn,
+  SlackStandIn,
+  TelegramStandIn,
+  WebhookStandIn,
+  WhatsAppStandIn,
+} from '@recado/testing';
+import { afterAll, afterEach, describe } from 'vitest';
+import { useRecado } from '../behaviour/recado.ts';
+import { chatwootAdapter, chatwootTests } from './chatwoot.ts';
+import { ADMIN_KEY } from './post.ts';
+import { slackAdapter, slackTests } from './slack.ts';
+import { channelSuite } from './suite.ts';
+import { telegramAdapter, telegramTests } from './telegram.ts';
+import { webhookAdapter, webhookTests } from './webhook.ts';
+import { whatsAppAdapter, whatsAppTests } from './whatsapp.ts';
+
+/** The tests of every channel, on one Recado. */
+export async function channels(mode) {
+  const standIns = await Promise.all([
+    ...[SlackStandIn, ChatwootStandIn, WhatsAppStandIn, WebhookStandIn].map((standIn) => standIn.start()),
+    ...[true, false].map((hasWebhook) => TelegramStandIn.start({ hasWebhook })),
+  ]);
+  const [slack, chatwoot, whatsapp, webhook, telegram, polled] = standIns;
+  afterEach(() => {
+    for (const standIn of standIns) standIn.calm();
+  });
+  afterAll(() => {
+    for (const standIn of standIns) standIn.close();
+  });
+
+  const recado = useRecado(mode, {
+    config: fileURLToPath(new URL('../fixtures/channels.config.mjs', import.meta.url)),
+    processes: [['ingest'], ['agent', 'memory', 'embedding']],
+    settings: Object.assign(
+      { RECADO_API_KEYS: 'key', RECADO_ADMIN_KEY: ADMIN_KEY },
+      ...standIns.map(({ settings }) => settings),
+    ),
+  });
+  describe('Slack', () => slackTests(recado, slack));
+  describe('Chatwoot', () => chatwootTests(recado, chatwoot));
+  describe('WhatsApp', () => whatsAppTests(recado, whatsapp));
+  describe('Telegram', () => telegramTests(recado, telegram, polled));
+  describe('the webhook', () => webhookTests(recado, webhook));
+  describe('every channel', () =>
+    channelSuite(recado, {
+      Slack: slackAdapter(recado, slack),
+      Chatwoot: chatwootAdapter(recado, chatwoot),
+      WhatsApp: whatsAppAdapter(recado, whatsapp),
+      Telegram: telegramAdapter(recado, telegram),
+      'polled Telegram': telegramAdapter(recado, polled),
+      webhook: webhookAdapter(recado, webhook),
+    }));
+}
