@@ -36,7 +36,9 @@ describe.skipIf(!hasServers)('recovery', () => {
   const recado = useRecado('real servers', {
     processes: [['ingest', 'memory', 'embedding'], ['agent']],
     memoryOn: 'postgres',
-    timing: { ...SHORT_LEASE, drainMs: 3_000 },
+    timing: SHORT_LEASE,
+    // Each held commit keeps a connection, and so does each lease renewal that waits behind one.
+    settings: { DATABASE_POOL_SIZE: '30' },
   });
   const send = (session, text = 'oi') =>
     recado.api.request('POST', `${session.path}/messages`, { id: 'm', text });

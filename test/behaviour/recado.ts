@@ -43,9 +43,11 @@ export function useRecado(mode, options = {}) {
     const deployment = await Deployment.start(mode, { config: CONFIG, ...options, timing });
     Object.assign(recado, { deployment, api: deployment.api });
   });
-  aroundEach((runTest, { task }) =>
-    task.concurrent && options.scriptsBySession ? withOwnModel(recado.deployment.gemini, runTest) : runTest(),
-  );
+  aroundEach((runTest, { task }) => {
+    if (!task.concurrent) return runTest();
+    if (!options.scriptsBySession) throw new Error('A concurrent test needs the option `scriptsBySession`');
+    return withOwnModel(recado.deployment.gemini, runTest);
+  });
   afterEach(({ task }) => {
     const { gemini, logs } = recado.deployment;
     if (task.result?.state === 'fail') console.error(logs.slice(-4_000));

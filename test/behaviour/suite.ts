@@ -31,19 +31,8 @@ import { turns } from './turns.ts';
 import { voiceNotes } from './voice-notes.ts';
 import { waits } from './waits.ts';
 
+/** `data` is first because it expects a status with no problems, and `turns` leaves failing models in it. */
 const PARTS = {
-  turns(recado) {
-    describe('turns', () => turns(recado));
-    describe('models', () => models(recado));
-    describe('outages', () => outages(recado));
-    describe('sub-agents', () => subAgents(recado));
-    describe('bursts', () => bursts(recado));
-    describe('voice notes', () => voiceNotes(recado));
-    describe('waits', () => waits(recado));
-    describe('who spoke, and when', () => speakers(recado));
-    describe("the app's own code", () => ownCode(recado));
-    describe('restarts', () => restarts(recado));
-  },
   data(recado, mode) {
     describe('remembering', () => remembering(recado));
     describe('searching', () => searching(recado));
@@ -60,6 +49,18 @@ const PARTS = {
     describe('ADK REST', () => adkApi(recado));
     describe("OpenAI's API", () => openaiApi(recado));
     describe('the MCP server', () => mcpServer(recado));
+  },
+  turns(recado) {
+    describe('turns', () => turns(recado));
+    describe('models', () => models(recado));
+    describe('outages', () => outages(recado));
+    describe('sub-agents', () => subAgents(recado));
+    describe('bursts', () => bursts(recado));
+    describe('voice notes', () => voiceNotes(recado));
+    describe('waits', () => waits(recado));
+    describe('who spoke, and when', () => speakers(recado));
+    describe("the app's own code", () => ownCode(recado));
+    describe('restarts', () => restarts(recado));
   },
   loads(recado) {
     describe('large loads', () => largeLoads(recado));

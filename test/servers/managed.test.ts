@@ -39,6 +39,7 @@ const REDIS_URL = `rediss://localhost:${redis.port}`;
 
 describe('one Postgres, behind PgBouncer', () => {
   const recado = useRecado('one Postgres', {
+    scriptsBySession: true,
     urls: async () => ({ DATABASE_URL: pooled(await vectorDatabase(postgres.port, 'whole')) }),
   });
   turns(recado);
@@ -53,6 +54,7 @@ describe('one Postgres, behind PgBouncer', () => {
 
 describe('separate workers', () => {
   const recado = useRecado('real servers', {
+    scriptsBySession: true,
     processes: [
       ['ingest', 'memory'],
       ['agent', 'embedding'],
