@@ -79,7 +79,7 @@ describe.skipIf(!hasServers)('faults', () => {
     await dashboard('PUT', '/queues/api/queues/turns/pause');
     await send(session, 'm', 'segredo');
     const job = await jobIn('waiting', session);
-    expect(job.title).toBe(`message.received · shop / ${session.user} / ${session.id} / m`);
+    expect(job.title).toBe(`input.accepted · shop / ${session.user} / ${session.id} / m`);
     expect((await problemOf('queue')).detail).toContain('turns is paused');
     expect((await press('clean', job)).status).toBe(403);
 
@@ -240,7 +240,7 @@ describe.skipIf(!hasServers)('faults', () => {
         ...tables.map((table) => `delete from agent_${table} where owner = '${userKey(session)}'`),
       );
       expect((await run(recado.deployment, ['replay', 'agent', '--session', session.id])).stdout).toContain(
-        'Replayed 3',
+        'Replayed 4',
       );
       await recado.api.settled();
       expect((await recado.api.request('GET', session.path)).status).toBe(404);

@@ -3,7 +3,7 @@
 // An adapter has its `standIn`, tells which requests to it are a send (`isSend`), and has its answers `tooFast` and
 // `refusal`. Its `newChat()` makes a `message(text, file)`, can `send` that any number of times, and can `read` what the
 // user sees. A chat with a `contact` has files too.
-import { call, say, until } from '@recado/testing';
+import { call, say, unique, until } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { inline, otherHost, PHOTO, partsIn, VOICE } from './parts.ts';
 import { retryDeadLetters } from './post.ts';
@@ -70,6 +70,37 @@ export function channelSuite(recado, adapters) {
     );
     expect(recado.gemini.asked).toHaveLength(2 * all.length);
   });
+
+  test.each([
+    ['its user is erased', ({ user }) => user],
+    ['its session is deleted', ({ user, session }) => `${user}/sessions/${session}`],
+  ])(
+    'a message that comes again after %s is dropped, and the next one is answered',
+    async (_name, pathOf) => {
+      recado.gemini.script = echo;
+      await onEach(
+        withFiles,
+        async (chat, { name }) => {
+          const text = unique(name);
+          const message = chat.message(text);
+          await write(chat, message);
+          await recado.api.settled();
+          const { userId, id } = (
+            await recado.api.get('/v1/apps/shop/sessions?limit=1000')
+          ).sessions.findLast(({ userId }) => userId.startsWith(name));
+          const path = `/v1/apps/shop/users/${pathOf({ user: userId, session: id })}`;
+          expect((await recado.api.request('DELETE', path)).status).toBeLessThan(300);
+
+          await write(chat, message);
+          await recado.api.settled();
+          const { sessions } = await recado.api.get(`/v1/apps/shop/users/${userId}/export`);
+          await write(chat, chat.message('next'));
+          return () => [sessions, askedWith(text).length, chat.read().slice(1)];
+        },
+        [[], 1, ['re: next']],
+      );
+    },
+  );
 
   test("the model's text stays text", async () => {
     recado.gemini.script = () => say(HOSTILE);

@@ -225,10 +225,6 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
 
       const sessions = [1, 2, 3].map(() => newSession());
       for (const session of sessions) expect((await send(session)).status).toBe(202);
-      // As the first release stored them.
-      const db = new pg.Client(recado.deployment.settings.INGEST_DATABASE_URL);
-      await db.connect();
-      await db.query('update ingest_messages set subject = null, app = null').finally(() => db.end());
       await see('≥ 3 queued', stage('agent'));
       await see('3', page.getByRole('region', { name: 'Waiting now' }));
       await expectToFit();

@@ -196,7 +196,7 @@ test("a turn's spans nest, hold no text, and share their trace with the archive"
     'invoke_agent clerk',
     'execute_tool clerk',
     'invoke_agent team',
-    'process message.received',
+    'process input.accepted',
   ]);
   expect(trace().filter(({ name }) => name === 'chat gemini-clerk')).toHaveLength(2);
   await until('the embedder is in the trace', () =>

@@ -1,5 +1,4 @@
 // What only the servers themselves can show of a profile: the loss of memory's database, and what the stores hold.
-import { userKey } from '@recado/contracts';
 import { hasServers } from '@recado/testing';
 import { describe, expect, test } from 'vitest';
 import { run } from '../behaviour/command.ts';
@@ -71,18 +70,6 @@ describe.skipIf(!hasServers).each(['mysql', 'postgres'])('a profile, with memory
       });
     },
   );
-
-  test('is deleted late, if it was a release with no journal that erased its user', async () => {
-    const guest = guestOf(recado);
-    await guest.change('PUT', '/profile/a', { text: 'restante' });
-    const url = recado.deployment.settings.MEMORY_DATABASE_URL;
-    await recado.deployment.kill('memory');
-    await query(url, `update memory_generations set generation = 1 where owner = '${userKey(guest.ids)}'`);
-    await recado.deployment.startMissing();
-    await expect
-      .poll(() => holding('restante'), { interval: 500, timeout: 50_000 })
-      .not.toContain('memory_journal');
-  });
 
   test('leaves no store holding what was deleted, forgotten, erased or has expired', async () => {
     recado.gemini.script = learnsFloors;

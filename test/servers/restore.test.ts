@@ -137,7 +137,7 @@ describe.skipIf(!hasServers)('after a restore from a backup', () => {
     }
     await recado.api.request('DELETE', sessions[1].path);
     const places = async (photo) => (await placesHolding(recado.deployment, photo.slice(0, 99))).sort();
-    expect(await places(photos[0])).toEqual(['agent_events', 'agent_memories', 'ingest_outbox']);
+    expect(await places(photos[0])).toEqual(['agent_events', 'agent_memories', 'ingest_inputs']);
     await restore();
 
     for (const [at, { memory }] of sessions.entries()) {

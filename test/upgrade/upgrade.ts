@@ -168,11 +168,7 @@ class Upgrade {
   deadLetters = async () => (await this.admin('GET', 'dead-letters')).deadLetters;
   send = ({ path }, id, text = id) => this.post(`${path}/messages`, { id, text });
   outcomeOf = ({ path }, id) => this.api.get(`${path}/messages/${id}?wait=60`);
-  /** Without the lists that no release had. */
-  exportOf = async ({ userPath }) => {
-    const { state: _state, addresses: _addresses, ...released } = await this.api.get(`${userPath}/export`);
-    return released;
-  };
+  exportOf = ({ userPath }) => this.api.get(`${userPath}/export`);
 
   /** Runs the present `recado` command, which must succeed, and gives its output. */
   async command(...args) {

@@ -1,12 +1,12 @@
 // The migration that brings what releases 0.1.0 and 0.2.0 stored into the present form.
-import { decodeJson, type ProfileRecord } from '@recado/contracts';
+import { decodeJson, encodeJson, type ProfileRecord } from '@recado/contracts';
 import { columnsOf, eachRow, inBatches, leaveFact, list, type Sql, sql } from '@recado/platform';
 import { askingOf } from '@recado/text';
 import { contentBeside, hasAttachments } from './archive/attachments.ts';
 import { parseEvents, sourceKey } from './archive/events.ts';
 import { idsOf, readRow } from './archive/rows.ts';
 import { analysePassage, NUMBERS_PER_BLOCK } from './index/buckets.ts';
-import { PASSAGES_PER_COMMIT } from './index/keywords.ts';
+import { PASSAGES_PER_COMMIT, passagesByReference } from './index/keywords.ts';
 import { addPostings, prune, uncount } from './index/postings.ts';
 import { journal } from './profile/journal.ts';
 
@@ -20,6 +20,17 @@ export async function finishUpgrade(db: Sql): Promise<void> {
   }
   await removeStalePostings(db);
 
+  const outbox = sql`memory_outbox`;
+  await eachRow<{ id: string; payload: string }>(
+    db,
+    outbox,
+    'id',
+    sql`type = 'passages.indexed'`,
+    ({ id, payload }) =>
+      db.run(
+        sql`update ${outbox} set payload = ${encodeJson(passagesByReference.toReference(JSON.parse(payload)))} where id = ${id}`,
+      ),
+  );
   await journal.upgrade(db);
   // Forgetting a session did not yet reach the passages that other sessions had recalled.
   await eachRow<{ id: string; record: string }>(

@@ -2,7 +2,9 @@ import { decodeJson, exportedInput, type TurnInput } from '@recado/contracts';
 import { hasUnreceived, sql, type Table } from '@recado/platform';
 
 const OF_A_SESSION = { belongsTo: 'session', parent: 'agent_sessions' } as const;
-const IS_USER_STATE = sql`scope = owner`;
+/** While a user has a session, their `user:` state is exported and kept with it. */
+const IS_STATE_WITHOUT_SESSION = sql`
+  scope = owner and not exists (select 1 from agent_sessions where owner = agent_state.owner)`;
 
 export const sessionTables: Table[] = [
   {
@@ -36,14 +38,11 @@ export const sessionTables: Table[] = [
     name: 'agent_state',
     belongsTo: 'session',
     session: 'scope',
-    expiry: {
-      age: 'updated_at',
-      where: sql`${IS_USER_STATE} and not exists (select 1 from agent_sessions where owner = agent_state.owner)`,
-    },
+    expiry: { age: 'updated_at', where: IS_STATE_WITHOUT_SESSION },
     export: {
       as: 'state',
       columns: sql`entry`,
-      where: IS_USER_STATE,
+      where: IS_STATE_WITHOUT_SESSION,
       toItem({ entry }: { entry: string }) {
         const [name, value] = decodeJson(entry) as [string, unknown];
         return { name, value };

@@ -18,15 +18,7 @@ export const inputTables: Table[] = [
       set: sql`session_id = null, used_at = null, address = (
         select address from ingest_waits where session = ingest_sequences.session and wait is not null limit 1)`,
     },
-    export: {
-      as: 'addresses',
-      columns: sql`session_id, address`,
-      where: sql`address not like '%"webhook"%'`,
-      toItem: ({ sessionId, address }: { sessionId: string; address: string }) => ({
-        sessionId,
-        ...JSON.parse(address),
-      }),
-    },
+    export: 'derived',
   },
   {
     name: 'ingest_inputs',
