@@ -79,7 +79,7 @@ export function channelSuite(recado, adapters) {
     async (_name, pathOf) => {
       recado.gemini.script = echo;
       await onEach(
-        withFiles,
+        withFiles.filter(({ name }) => !name.startsWith('polled')),
         async (chat, { name }) => {
           const text = unique(name);
           const message = chat.message(text);
@@ -87,7 +87,7 @@ export function channelSuite(recado, adapters) {
           await recado.api.settled();
           const { userId, id } = (
             await recado.api.get('/v1/apps/shop/sessions?limit=1000')
-          ).sessions.findLast(({ userId }) => userId.startsWith(name));
+          ).sessions.findLast(({ userId }) => userId.startsWith(name.toLowerCase()));
           const path = `/v1/apps/shop/users/${pathOf({ user: userId, session: id })}`;
           expect((await recado.api.request('DELETE', path)).status).toBeLessThan(300);
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { chooseChatModel } from '@recado/models';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { migrate } from '@recado/platform/database/schema';
+import { platformMigrations } from '@recado/platform/store/migrations';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { prepareApp } from '../src/app.ts';
@@ -19,7 +20,7 @@ const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
 const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));
 afterAll(() => postgres.close().then(() => rmSync(folder, { recursive: true })));
 const db = postgres.database();
-await migrate(db, 'agent', migrations);
+await migrate(db, 'agent', { ...platformMigrations('agent'), ...migrations });
 
 const log = Object.fromEntries(['debug', 'info', 'warn', 'error'].map((level) => [level, () => {}]));
 const refunds = [];

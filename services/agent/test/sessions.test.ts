@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { migrate } from '@recado/platform/database/schema';
+import { platformMigrations } from '@recado/platform/store/migrations';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { migrations } from '../src/migrations.ts';
 import { sessionQueries } from '../src/sessions/queries.ts';
@@ -14,7 +15,7 @@ test('a list of sessions has the state of each, in two queries', async () => {
   const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));
   onTestFinished(() => postgres.close().then(() => rmSync(folder, { recursive: true })));
   const db = postgres.database();
-  await migrate(db, 'agent', migrations);
+  await migrate(db, 'agent', { ...platformMigrations('agent'), ...migrations });
   const user = { app: 'shop', user: 'ana', generation: 0 };
   const names = ['a', 'b', 'c', 'd'];
   for (const session of names) {
