@@ -90,7 +90,7 @@ describe.skipIf(!hasServers)('operations', () => {
     expect(JSON.stringify(spans)).not.toContain('segredo');
   });
 
-  test('replay rebuilds memory and embedding, while turns go on, and an erased user stays erased', async () => {
+  test('memory and embedding are rebuilt, while turns go on, and an erased user stays erased', async () => {
     const [kept, imported, erased] = [newSession(), newSession(), newSession()];
     for (const session of [kept, erased]) await shopAndFinish(session);
     await recado.api.request('POST', imported.memory, {
@@ -115,9 +115,10 @@ describe.skipIf(!hasServers)('operations', () => {
     await Promise.all([loseDatabase('memory'), loseDatabase('embedding')]);
     expect((await recado.api.say(newSession().path, 'oi')).status).toBe('answered');
     await recado.deployment.startMissing();
-    await command('replay', 'memory', '--all', '--dry-run');
-    expect((await everything()).kept.memories).toEqual([]);
+    expect(await everything()).toEqual(before);
 
+    await command('replay', 'memory', '--all', '--dry-run');
+    expect((await recado.api.get('/v1/status')).backlog).toBe(0);
     await command('replay', 'memory', '--all');
     expect(await everything()).toEqual(before);
     await command('replay', 'embedding', '--since', '1h');
