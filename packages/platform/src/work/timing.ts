@@ -6,7 +6,7 @@ export interface Timing {
   sweepMs: number;
   /** How long the sweep lets a fact or a job be on its way before it counts as lost. */
   graceMs: number;
-  /** The rest before the second attempt at a step, which then doubles, and the shortest between two probes. */
+  /** The pause before a second attempt, which then doubles. It is also the shortest pause between two probes. */
   retryMs: number;
   /** How long a lane waits for a missing fact that its sender no longer has. */
   gapMs: number;
