@@ -26,7 +26,7 @@ export function conversations(recado, tab, dashboard) {
     return { ...guest, waitId: waitingFor?.[0].id };
   }
 
-  test('approvals are counted, shown whole, and decided by a named operator with the keyboard', async () => {
+  test('approvals are counted, shown whole, and decided with the keyboard', async () => {
     const reason = `<img src=x>\u202e${'long '.repeat(5_000)}end`;
     const first = await asking('refund', { amount: 120, reason });
     const second = await asking('refund', { amount: 9 });
@@ -37,9 +37,6 @@ export function conversations(recado, tab, dashboard) {
     expect(shown).toContain('<img src=x>\\u202e');
     expect(await cardOf(first).innerText()).toMatch(/For the operator.*hotel.*Expires .*, in 23 h/s);
 
-    await press('Approve', cardOf(first));
-    expect(await page.getByLabel('Your name').and(page.locator(':focus')).count()).toBe(1);
-    await page.keyboard.type('Ana');
     await cardOf(first).getByLabel('Note').fill('Once only');
     await page.keyboard.press('Enter');
     expect(await pending()).toHaveLength(2);
@@ -60,10 +57,12 @@ export function conversations(recado, tab, dashboard) {
     expect(await asked.innerText()).toMatch(/refund\s+Needs approval.*Asked to approve refund.*Noted/s);
     expect(await asked.innerText()).not.toMatch(/Error|no result yet/);
     await approved.locator('summary', { hasText: 'refund' }).click();
-    expect(await approved.innerText()).toMatch(/refund was approved by Ana\.\nNote: Once only.*"refunded"/s);
+    expect(await approved.innerText()).toMatch(
+      /refund was approved by Admin\.\nNote: Once only.*"refunded"/s,
+    );
 
     await openTimeline(second);
-    await see('refund was refused by Ana.');
+    await see('refund was refused by Admin.');
     await see('Not run');
   });
 
@@ -73,7 +72,7 @@ export function conversations(recado, tab, dashboard) {
     await see('Only the user may decide this one.', cardOf(guest));
     expect(await cardOf(guest).getByRole('button').count()).toBe(0);
 
-    const decision = { app: 'hotel', id: guest.waitId, approved: true, by: 'Ana' };
+    const decision = { app: 'hotel', id: guest.waitId, approved: true };
     expect(await dashboard.request('POST', '/api/decision', decision)).toMatchObject({
       status: 400,
       body: { detail: 'Only the user may decide this approval.' },
@@ -96,7 +95,6 @@ export function conversations(recado, tab, dashboard) {
     for (const { waitId } of [differs, repeats]) await decide(waitId, { approved: false });
 
     await open('approvals');
-    await page.getByLabel('Your name').fill('Ana');
     await press('Approve', cardOf(differs));
     await see('This approval was refused, and that stands.', cardOf(differs));
     await press('Refuse', cardOf(repeats));
@@ -115,7 +113,6 @@ export function conversations(recado, tab, dashboard) {
     await page.getByLabel('Reason').fill('An upset guest');
     await page.keyboard.press('Enter');
     await see('An upset guest', page.getByRole('article'));
-    await page.getByLabel('Your name').fill('Bia');
 
     const words = 'A <b>plumber</b> is coming.';
     await page.route('**/api/reply', (route) => route.fetch().then(() => route.abort()), { times: 1 });
@@ -126,7 +123,7 @@ export function conversations(recado, tab, dashboard) {
     await until('the reply is sent', async () => (await page.getByLabel('Reply').inputValue()) === '');
     await recado.api.say(guest.path, 'Thank you');
     await see('Thank you');
-    await see('Person: Bia');
+    await see('Person: Admin');
     expect(await page.getByRole('article').filter({ hasText: words }).count()).toBe(1);
     expect(
       (await eventsOf(guest)).filter(({ author, content }) => author === 'person' && content),
@@ -147,7 +144,7 @@ export function conversations(recado, tab, dashboard) {
     await open('chat', { app: 'hotel', user: guest.user, session: guest.id });
     await see('Hello again');
     expect(await page.getByRole('log').innerText()).toMatch(
-      /Hand-off\s+An upset guest\s+Person: Bia\s+A <b>plumber/,
+      /Hand-off\s+An upset guest\s+Person: Admin\s+A <b>plumber/,
     );
   });
 
@@ -156,13 +153,12 @@ export function conversations(recado, tab, dashboard) {
     await openTimeline(guest);
     await press('Take the session');
     await see('A person has this session');
-    await page.getByLabel('Your name').fill('Bia');
     await page.getByRole('link', { name: 'refund' }).click();
     await press('Approve', cardOf(guest));
     await see('You approved it. That takes effect when the session is handed back.');
     await page.goBack();
     await press('Hand back');
-    await see('refund was approved by Bia.');
+    await see('refund was approved by Admin.');
   });
 
   test("a session shows what it waits for, but no callback's id, and then how each wait ended", async () => {

@@ -16,6 +16,7 @@ export * from './profile.ts';
 export * from './queries/index.ts';
 export * from './refusals.ts';
 export * from './remembered.ts';
+export * from './staff.ts';
 export * from './subscriptions.ts';
 export * from './versions.ts';
 export * from './waits.ts';

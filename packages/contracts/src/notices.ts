@@ -22,6 +22,8 @@ export const NOTICES = {
   }),
   /** Sent under the key `all`: memory has something new on the user whose key this is. */
   remembered: z.string(),
+  /** Sent under the key `all`: somebody may have lost access. `signedOut` is the key of an admin's cookie that has ended. */
+  access: z.object({ signedOut: z.string().optional() }),
   /** By session key. */
   cancelled: z.object({ upToSeq: Count }),
 };

@@ -11,6 +11,7 @@ export const REFUSALS = {
   'too-many-waits': { status: 409, title: 'The session waits for too much' },
   'stale-session': { status: 409, title: 'The session has moved on' },
   'turn-in-progress': { status: 409, title: 'A turn is running' },
+  'email-taken': { status: 409, title: 'Another member of staff has the email' },
   erased: { status: 409, title: 'The user was erased meanwhile' },
   'too-large': { status: 413, title: 'The request is too large' },
   'unsupported-media-type': { status: 415, title: 'The body must be JSON' },

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { AnyObject } from './adk.ts';
 import { Count, Id } from './ids.ts';
+import type { AuditAction } from './staff.ts';
 
 export const MAX_WAIT_DAYS = 5 * 366;
 export const MAX_APPROVALS_LISTED = 1_000;
@@ -76,3 +77,7 @@ export const Decision = z.object({
   by: Id.optional().describe('Who decided'),
 });
 export type Decision = z.infer<typeof Decision>;
+
+/** What the audit trail calls a decision. */
+export const decisionAction = ({ approved }: Pick<Decision, 'approved'>): AuditAction =>
+  approved ? 'approval.approved' : 'approval.refused';

@@ -1,42 +1,44 @@
-import { type FunctionComponent, render, type VNode } from 'preact';
+import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { refusals } from './lib/api.ts';
-import { type PageProps, useRoute } from './lib/route.ts';
-import { ApprovalsPage } from './pages/approvals/page.tsx';
-import { ChatPage } from './pages/chat/page.tsx';
-import { DeadLettersPage } from './pages/dead-letters.tsx';
-import { JobsPage } from './pages/jobs.tsx';
-import { MemoryPage } from './pages/memory/page.tsx';
-import { OverviewPage } from './pages/overview/page.tsx';
-import { ReplayPage } from './pages/replay.tsx';
-import { SessionPage } from './pages/session/page.tsx';
-import { SessionsPage } from './pages/sessions.tsx';
-import { SignIn } from './pages/sign-in.tsx';
-import { UnansweredPage } from './pages/unanswered.tsx';
+import { SignedIn, useMe } from './lib/me.ts';
+import { linkTo, useRoute } from './lib/route.ts';
+import { useView } from './lib/use-view.ts';
+import { PAGES, type PageEntry } from './pages/index.ts';
+import { SignIn, Unidentified } from './pages/sign-in.tsx';
 import { Shell } from './parts/shell.tsx';
-
-const PAGES = new Map<string, FunctionComponent<PageProps>>([
-  ['unanswered', UnansweredPage],
-  ['chat', ChatPage],
-  ['sessions', SessionsPage],
-  ['sessions/timeline', SessionPage],
-  ['approvals', ApprovalsPage],
-  ['memory', MemoryPage],
-  ['jobs', JobsPage],
-  ['dead-letters', DeadLettersPage],
-  ['replay', ReplayPage],
-]);
+import { Empty } from './parts/states.tsx';
 
 function Dashboard(): VNode {
   const { page, params } = useRoute();
+  // An admin may change the person's role or apps while the page is open.
+  const me = useView('/api/access', {}, { everyMs: 10_000 });
   const [isRefused, setRefused] = useState(false);
   useEffect(() => refusals.addEventListener('refused', () => setRefused(true)), []);
-  if (isRefused) return <SignIn />;
-
-  const Shown = PAGES.get(page) ?? OverviewPage;
+  if (isRefused || page === 'sign-in') return <SignIn params={params} />;
+  if (!me.data) return <Unidentified error={me.error} />;
   return (
-    <Shell page={page}>
-      <Shown params={params} />
+    <SignedIn.Provider value={me.data}>
+      <Pages />
+    </SignedIn.Provider>
+  );
+}
+
+function Pages(): VNode {
+  const { page, params } = useRoute();
+  const { roles } = useMe();
+  const own = PAGES.filter(({ role }) => roles.includes(role));
+  const home = own[0] as PageEntry;
+  const shown = PAGES.find(({ path }) => page !== '' && path === page) ?? home;
+  return (
+    <Shell page={shown.path} pages={own}>
+      {own.includes(shown) ? (
+        <shown.View params={params} />
+      ) : (
+        <Empty icon="alert" title="Your role does not have this page">
+          It needs the role "{shown.role}". <a href={linkTo(home.path)}>Go to your first page.</a>
+        </Empty>
+      )}
     </Shell>
   );
 }

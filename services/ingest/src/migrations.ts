@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
+import { createAuditTables } from './audit/migration.ts';
+import { createStaffTables } from './staff/migration.ts';
 import { backfillFromOutbox } from './upgrade.ts';
 import { journal } from './users/profile.ts';
 
@@ -252,4 +254,7 @@ export const migrations: Migrations = {
       { by_owner: 'owner', by_session: 'session', by_time: 'saved_at' },
     );
   },
+
+  '0024-staff': createStaffTables,
+  '0025-audit': createAuditTables,
 };

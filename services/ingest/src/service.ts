@@ -1,5 +1,6 @@
 import { appPart, type Retention, type ServiceDefinition } from '@recado/platform';
 import { dashboardQueries } from './api/dashboard/queries.ts';
+import { auditQueries, auditTables } from './audit/index.ts';
 import type { Channels } from './channels/channel.ts';
 import { fetchHandler } from './channels/fetch.ts';
 import { releaseHandler } from './channels/held.ts';
@@ -16,6 +17,7 @@ import { documentsTable } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
 import { channelPart, deliveriesTable, deliveryHandler } from './replies/deliver.ts';
 import { recordOutcome, recordWords } from './replies/record.ts';
+import { staffQueries, staffTables } from './staff/index.ts';
 import { journal, profileQueries } from './users/profile.ts';
 import { type IdleTimes, temporaryChatsJob } from './users/temporary.ts';
 import { secretsTable } from './users/tokens.ts';
@@ -39,6 +41,8 @@ export function ingestService(
       secretsTable,
       documentsTable,
       ...channelTables,
+      ...staffTables,
+      ...auditTables,
     ],
     retention,
     references: {
@@ -73,6 +77,8 @@ export function ingestService(
           ...dashboardQueries(Object.keys(retention), context),
           ...replayQueries(context),
           ...profileQueries(context),
+          ...staffQueries(Object.keys(retention), context),
+          ...auditQueries(context),
           'wait.open': (wait) => openWait(context, wait),
           'approvals.withdraw': (which) => withdrawApprovals(context, which),
         },

@@ -4,6 +4,7 @@ import { textOf } from '../adk.ts';
 import { Count, Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
 import type { TurnInput } from '../inputs.ts';
 import { Feedback, Outcome, Usage } from '../outcome.ts';
+import { type AuditAction, OfApps } from '../staff.ts';
 import { Approval, Decision } from '../waits.ts';
 
 /** A session's status in the agent. */
@@ -106,6 +107,14 @@ export type Minute = z.infer<typeof Minute>;
 export const Control = z.enum(['finish', 'handoff', 'handback', 'cancel']);
 export type Control = z.infer<typeof Control>;
 
+/** What the audit trail calls each. */
+export const CONTROL_ACTIONS: Record<Control, AuditAction> = {
+  finish: 'session.finished',
+  handoff: 'session.handed_off',
+  handback: 'session.handed_back',
+  cancel: 'messages.cancelled',
+};
+
 /** What a session waits for, and until when. A callback's id is a secret, so it is not here. */
 export const OpenWait = z.discriminatedUnion('kind', [
   Approval.pick({ id: true, tool: true, approver: true }).extend({
@@ -124,7 +133,7 @@ export const DASHBOARD_QUERIES = {
   /** Most recently active first. `opening` is the start of the first message. */
   'session.find': {
     to: 'agent',
-    ask: SessionFilter.extend({ limit: z.int().positive() }),
+    ask: SessionFilter.extend({ ...OfApps.shape, limit: z.int().positive() }),
     answer: z.object({
       sessions: z.array(SessionStatus.extend({ opening: z.string() })),
       next: z.string().optional(),
@@ -183,9 +192,9 @@ export const DASHBOARD_QUERIES = {
     ask: SessionIds.extend({ id: Id, text: z.string(), author: Id.optional() }),
     answer: Nothing,
   },
-  /** The open approvals of every app, soonest to expire first. */
-  'approvals.list': { to: 'ingest', ask: Nothing, answer: z.array(Approval.extend({ app: z.string() })) },
-  'approvals.count': { to: 'ingest', ask: Nothing, answer: Count },
+  /** The open approvals, soonest to expire first. */
+  'approvals.list': { to: 'ingest', ask: OfApps, answer: z.array(Approval.extend({ app: z.string() })) },
+  'approvals.count': { to: 'ingest', ask: OfApps, answer: Count },
   /** Refuses one that is the user's to decide. `isRepeat` says that the same decision had been made before. */
   'approval.decide': {
     to: 'ingest',

@@ -9,6 +9,7 @@ import { OPERATION_QUERIES } from './operations.ts';
 import { PROFILE_QUERIES } from './profile.ts';
 import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
+import { STAFF_QUERIES } from './staff.ts';
 
 export * from './dashboard.ts';
 export * from './operations.ts';
@@ -20,6 +21,7 @@ export const QUERIES = {
   ...ARCHIVE_QUERIES,
   ...PROFILE_QUERIES,
   ...DASHBOARD_QUERIES,
+  ...STAFF_QUERIES,
   ...OPERATION_QUERIES,
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
   'facts.resend': {

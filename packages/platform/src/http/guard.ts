@@ -7,6 +7,12 @@ export const isLoopback = (host: string): boolean =>
 
 export type Guard = (request: FastifyRequest, reply: FastifyReply) => Promise<void>;
 
+/** How the audit trail names those who are not on the staff. */
+export const ADMIN_KEY_NAME = 'Admin key';
+export const NO_KEY_NAME = 'No key';
+
+export const UNKNOWN_TOKEN = 'This token is not known. It may have been replaced, or its person removed.';
+
 /**
  * With keys, a request needs one of them. Without keys, the server is on loopback, and refuses what a browser sends on
  * behalf of another site.

@@ -49,6 +49,7 @@ export function operatorRoutes(server: FastifyInstance, operator: Operator): voi
   router.post(
     '/v1/admin/dead-letters/retry',
     {
+      config: { audit: 'dead_letters.retried' },
       schema: {
         summary: 'Give dead letters a fresh set of attempts',
         body: Retry,
@@ -61,6 +62,7 @@ export function operatorRoutes(server: FastifyInstance, operator: Operator): voi
   router.post(
     '/v1/admin/replay',
     {
+      config: { audit: 'facts.replayed' },
       schema: {
         summary: 'Replay one page of retained facts to a service, or with dryRun count them all',
         body: Replay,
@@ -72,7 +74,9 @@ export function operatorRoutes(server: FastifyInstance, operator: Operator): voi
         },
       },
     },
-    async ({ body: { service, since, session, dryRun, cursor } }) => {
+    async (request) => {
+      const { service, since, session, dryRun, cursor } = request.body;
+      request.audited = { target: service, ...(dryRun && { action: 'facts.counted' }) };
       const filter = {
         receiver: service,
         session,

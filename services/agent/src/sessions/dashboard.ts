@@ -36,13 +36,14 @@ const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handed_off
 
 export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'agent', DashboardQuery> {
   return {
-    async 'session.find'({ text, only, cursor, limit }) {
+    async 'session.find'({ apps, text, only, cursor, limit }) {
       const [time, key] = cursor?.split(':') ?? [];
       const pattern = patternFor(text ?? '');
       const holdsText = (column: string): unknown => sql`${sql.id(column)} ~ ${pattern}`;
       const conditions = [
         sql`true`,
         text && sql`(${sql.join(['app', 'user_id', 'session_id'].map(holdsText), ' or ')})`,
+        apps && sql`app = any(${apps})`,
         only && CONDITIONS[only],
         cursor && sql`(updated_at, key) < (${Number(time)}, ${key})`,
       ].filter(Boolean);

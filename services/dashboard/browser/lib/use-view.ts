@@ -15,6 +15,8 @@ interface Options {
   everyMs?: number;
   /** Asks again when this changes. */
   version?: unknown;
+  /** Asks nothing, as when the person's role does not have the route. */
+  isOff?: boolean;
 }
 
 const RETRY_MS = 3_000;
@@ -22,13 +24,14 @@ const RETRY_MS = 3_000;
 export function useView<Path extends keyof Views>(
   path: Path,
   params: Params = {},
-  { everyMs, version }: Options = {},
+  { everyMs, version, isOff }: Options = {},
 ): View<Views[Path]> {
   const url = path + queryString(params);
   const [state, setState] = useState<{ url: string; data?: Views[Path]; error?: string }>({ url });
   const [refreshes, setRefreshes] = useState(0);
 
   useEffect(() => {
+    if (isOff) return undefined;
     let timer: number | undefined;
     let wanted = true;
     const askIn = (ms: number): void => {
@@ -49,7 +52,7 @@ export function useView<Path extends keyof Views>(
       wanted = false;
       clearTimeout(timer);
     };
-  }, [url, everyMs, version, refreshes]);
+  }, [url, everyMs, version, isOff, refreshes]);
 
   return { ...(state.url === url && state), refresh: () => setRefreshes((count) => count + 1) };
 }

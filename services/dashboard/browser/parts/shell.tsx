@@ -2,22 +2,14 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { post, urlOf } from '../lib/api.ts';
 import { number } from '../lib/format.ts';
+import { useMe } from '../lib/me.ts';
 import { linkTo } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
-import { Icon, type IconName } from './icon.tsx';
+import type { PageEntry } from '../pages/index.ts';
+import { Icon } from './icon.tsx';
 import { needsAttention, totalCount } from './unanswered.tsx';
 
-const SECTIONS: { page: string; label: string; icon: IconName }[] = [
-  { page: '', label: 'Overview', icon: 'overview' },
-  { page: 'unanswered', label: 'Unanswered', icon: 'unanswered' },
-  { page: 'chat', label: 'Chat', icon: 'chat' },
-  { page: 'sessions', label: 'Sessions', icon: 'sessions' },
-  { page: 'approvals', label: 'Approvals', icon: 'approvals' },
-  { page: 'memory', label: 'Memory', icon: 'memory' },
-  { page: 'jobs', label: 'Jobs', icon: 'jobs' },
-  { page: 'dead-letters', label: 'Dead letters', icon: 'letter' },
-  { page: 'replay', label: 'Replay', icon: 'replay' },
-];
+export const signOut = (): unknown => post('/api/sign-out').finally(() => location.reload());
 
 export const Brand = (): VNode => (
   <span class="brand">
@@ -31,7 +23,7 @@ type Counts = Record<string, { count?: number; title: string; isBad?: boolean }>
 /** The counts in the navigation, by page, so that a problem is visible whichever page is open. */
 function useCounts(): Counts {
   const approvals = useView('/api/approvals/count', {}, { everyMs: 2_000 });
-  const overview = useView('/api/overview', {}, { everyMs: 3_000 });
+  const overview = useView('/api/overview', {}, { everyMs: 3_000, isOff: useMe().role !== 'admin' });
   const { alerts, waiting, failed } = (overview.error ? undefined : overview.data) ?? {};
   const unanswered = [...(waiting?.groups ?? []), ...(failed?.groups ?? [])].filter(needsAttention);
   return {
@@ -41,20 +33,25 @@ function useCounts(): Counts {
   };
 }
 
-function Sections({ page }: { page: string }): VNode {
+interface Place {
+  /** The path of the page that is shown. */
+  page: string;
+  /** Those that the person's role has. */
+  pages: PageEntry[];
+}
+
+function Sections({ page, pages }: Place): VNode {
   const counts = useCounts();
   return (
     <>
-      {SECTIONS.map((section) => {
-        const { count = 0, title, isBad } = counts[section.page] ?? {};
+      {pages.map(({ path, link }) => {
+        if (!link) return null;
+        const [label, icon] = link;
+        const { count = 0, title, isBad } = counts[path] ?? {};
         return (
-          <a
-            key={section.page}
-            href={linkTo(section.page)}
-            aria-current={section.page === page.split('/')[0] ? 'page' : undefined}
-          >
-            <Icon name={section.icon} />
-            {section.label}
+          <a key={path} href={linkTo(path)} aria-current={path === page.split('/')[0] ? 'page' : undefined}>
+            <Icon name={icon} />
+            {label}
             {count > 0 && (
               <span class={isBad ? 'count alarm' : 'count'} title={title}>
                 {number(count)}
@@ -67,8 +64,8 @@ function Sections({ page }: { page: string }): VNode {
   );
 }
 
-export function Shell({ page, children }: { page: string; children: ComponentChildren }): VNode {
-  const access = useView('/api/access');
+export function Shell({ page, pages, children }: Place & { children: ComponentChildren }): VNode {
+  const me = useMe();
   const main = useRef<HTMLElement>(null);
   const shown = useRef(page);
   // When the page changes, move the scroll position and the keyboard focus to its top, as a real navigation would.
@@ -86,13 +83,20 @@ export function Shell({ page, children }: { page: string; children: ComponentChi
       </button>
       <nav aria-label="Pages">
         <Brand />
-        <Sections page={page} />
-        <a href={urlOf('/queues')}>
-          <Icon name="queues" />
-          Queues
-        </a>
-        {access.data?.needsKey && (
-          <button type="button" onClick={() => post('/api/sign-out').finally(() => location.reload())}>
+        <Sections page={page} pages={pages} />
+        {me.role === 'admin' && (
+          <a href={urlOf('/queues')}>
+            <Icon name="queues" />
+            Queues
+          </a>
+        )}
+        {me.id && (
+          <p class="person">
+            <bdi>{me.name}</bdi> <span class="muted small">{me.role}</span>
+          </p>
+        )}
+        {me.canSignOut && (
+          <button type="button" onClick={signOut}>
             <Icon name="leave" />
             Sign out
           </button>

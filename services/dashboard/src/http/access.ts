@@ -1,75 +1,82 @@
-// Who may use the dashboard: programs with the admin key, and browsers with the cookie that signing in gives.
-import { createHmac, timingSafeEqual } from 'node:crypto';
-import { Refusal } from '@recado/contracts';
-import { adminGuard, type Guard, unauthorized } from '@recado/platform/http/guard';
+// Who may use the dashboard: programs with the admin key or a staff token, and browsers with the cookie of a sign-in.
+import { type Person, STAFF_TOKEN_PREFIX } from '@recado/contracts';
+import type { Bus } from '@recado/platform';
+import {
+  ADMIN_KEY_NAME,
+  adminGuard,
+  bearerOf,
+  type Guard,
+  NO_KEY_NAME,
+  UNKNOWN_TOKEN,
+  unauthorized,
+} from '@recado/platform/http/guard';
+import { endOnRevocation, type Identify } from '@recado/platform/http/open-requests';
+import { requireRole } from '@recado/platform/http/roles';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import { z } from 'zod';
+import { AdminCookies } from './admin-cookies.ts';
+import { readCookie, requireOwnOrigin, SIGN_IN_COOKIE } from './cookies.ts';
 
 export interface Keys {
   adminKey?: string;
   apiKeys: string[];
 }
 
-const COOKIE = 'recado_dashboard';
-const SIGNED_IN_SECONDS = 12 * 3_600;
-const SIGN_IN_BYTES = 16_384;
+/** Whoever has the admin key, or opens a dashboard that has no keys. */
+const ADMIN: Person = { name: 'Admin', role: 'admin', apps: [] };
 
-const SignIn = z.object({ key: z.string() });
+/** The admin key's cookie has dots, and a person's has none. */
+export const isAdminCookie = (cookie: string): boolean => cookie.includes('.');
 
-export function accessGuard({ adminKey, apiKeys }: Keys): Guard {
-  const byKey = adminGuard(adminKey, apiKeys);
-  if (adminKey === undefined) return byKey;
-  return async (request, reply) => {
-    if (request.headers.authorization || !isSignedIn(request, adminKey)) return byKey(request, reply);
-    if (!['GET', 'HEAD'].includes(request.method)) requireOwnOrigin(request);
+export class Access {
+  readonly adminCookies?: AdminCookies;
+  readonly #byKey: Guard;
+  readonly #watch: (reply: FastifyReply, identify: Identify) => void;
+
+  constructor(
+    server: FastifyInstance,
+    readonly keys: Keys,
+    private readonly bus: Bus,
+  ) {
+    if (keys.adminKey) this.adminCookies = new AdminCookies(keys.adminKey, bus);
+    server.addHook('onClose', async () => void this.adminCookies?.stop());
+    this.#byKey = adminGuard(keys.adminKey, keys.apiKeys);
+    this.#watch = endOnRevocation(server, bus);
+  }
+
+  /** Checks the role. The app is checked later, since a body may name it. */
+  readonly guard: Guard = async (request, reply) => {
+    const person = await this.#identify(request, reply);
+    requireRole(request, person);
+    this.admit(request, person);
   };
-}
 
-/** Signing in trades the key for a cookie, so that no script has to keep it. */
-export function signInRoutes(server: FastifyInstance, keys: Keys): void {
-  const router = server.withTypeProvider<ZodTypeProvider>();
-  const { adminKey } = keys;
-  const guarded = { onRequest: accessGuard(keys) };
+  admit(request: FastifyRequest, person: Person = ADMIN): void {
+    request.person = person;
+    if (person === ADMIN) request.keyName = this.keys.adminKey ? ADMIN_KEY_NAME : NO_KEY_NAME;
+  }
 
-  router.get('/api/access', guarded, async () => ({ needsKey: adminKey !== undefined }));
-  router.post('/api/sign-out', guarded, async (_request, reply) => setCookie(reply, '', 0));
-  router.post(
-    '/api/sign-in',
-    { schema: { body: SignIn }, bodyLimit: SIGN_IN_BYTES },
-    async (request, reply) => {
-      requireOwnOrigin(request);
-      if (adminKey === undefined) return unauthorized(reply, 'Recado was started without RECADO_ADMIN_KEY.');
-      const until = Date.now() + SIGNED_IN_SECONDS * 1000;
-      const token = signToken(until, request.body.key.trim());
-      if (!isValid(token, until, adminKey)) unauthorized(reply, 'That is not the admin key.');
-      return setCookie(reply, token, SIGNED_IN_SECONDS);
-    },
-  );
-}
+  async byCookie(cookie: string): Promise<Person | null> {
+    if (!isAdminCookie(cookie)) return this.bus.ask('staff.identify', { cookie });
+    return (await this.adminCookies?.isValid(cookie)) ? ADMIN : null;
+  }
 
-/** A signed expiry time. Every copy of the dashboard can verify it, and changing the key invalidates it. */
-const signToken = (time: number, key: string): string =>
-  `${time}.${createHmac('sha256', key).update(`${COOKIE} ${time}`).digest('hex')}`;
+  async #identify(request: FastifyRequest, reply: FastifyReply): Promise<Person> {
+    const token = bearerOf(request);
+    if (token.startsWith(STAFF_TOKEN_PREFIX)) {
+      const person = await this.#follow(reply, () => this.bus.ask('staff.identify', { token }));
+      return person ?? unauthorized(reply, UNKNOWN_TOKEN);
+    }
 
-const isValid = (token: string, until: number, key: string): boolean =>
-  until > Date.now() && timingSafeEqual(Buffer.from(token), Buffer.from(signToken(until, key)));
+    const cookie = request.headers.authorization ? undefined : readCookie(request, SIGN_IN_COOKIE);
+    const person = cookie && (await this.#follow(reply, () => this.byCookie(cookie)));
+    if (!person) return this.#byKey(request, reply).then(() => ADMIN);
+    if (!['GET', 'HEAD'].includes(request.method)) requireOwnOrigin(request);
+    return person;
+  }
 
-function isSignedIn({ headers }: FastifyRequest, key: string): boolean {
-  const pattern = new RegExp(`(?:^|; )${COOKIE}=(([1-9]\\d{12})\\.[\\da-f]{64})(?:;|$)`);
-  const [, token, until] = pattern.exec(headers.cookie ?? '') ?? [];
-  return token !== undefined && isValid(token, Number(until), key);
-}
-
-function setCookie(reply: FastifyReply, value: string, seconds: number): FastifyReply {
-  const secure = reply.request.headers.origin?.startsWith('https:') ? '; Secure' : '';
-  const cookie = `${COOKIE}=${value}; Max-Age=${seconds}; Path=${reply.server.prefix || '/'}; HttpOnly; SameSite=Strict${secure}`;
-  return reply.header('set-cookie', cookie).send({});
-}
-
-/** SameSite cookies are still sent from other ports and subdomains. `Sec-Fetch-Site` covers proxies that rewrite Host. */
-function requireOwnOrigin({ headers: { origin = '', host, ...headers } }: FastifyRequest): void {
-  if (headers['sec-fetch-site'] === 'same-origin') return;
-  if (URL.canParse(origin) && new URL(origin).host === host) return;
-  throw new Refusal('foreign-origin', "A change must come from the dashboard's own pages, or carry the key.");
+  async #follow(reply: FastifyReply, identify: Identify): Promise<Person | null> {
+    const person = await identify();
+    if (person) this.#watch(reply, identify);
+    return person;
+  }
 }

@@ -1,8 +1,10 @@
 // The routes behind the pages. They change with the pages, and are no part of the public API.
 import {
+  CONTROL_ACTIONS,
   Control,
   Count,
   Decision,
+  decisionAction,
   EntryText,
   Id,
   Lack,
@@ -12,7 +14,6 @@ import {
   UserIds,
 } from '@recado/contracts';
 import type { PingingBus } from '@recado/platform';
-import { type Reserve, reserverFor } from '@recado/platform/http/responses';
 import { clean, isBlank } from '@recado/text';
 import { Mutex } from 'async-mutex';
 import type { FastifyInstance } from 'fastify';
@@ -24,6 +25,7 @@ import { readPrompt } from '../views/prompt.ts';
 import { readProgress, readSessions, readTimeline, readUpcoming } from '../views/session.ts';
 import { Period, periodStart, spendingReader, totalsReader } from '../views/totals.ts';
 import { readUserCounts } from '../views/user-counts.ts';
+import { byRole } from './declare.ts';
 
 const SESSIONS_PER_PAGE = 50;
 const HITS = 20;
@@ -52,77 +54,94 @@ const ControlRequest = SessionIds.extend({
   reason: Text.max(MAX_REASON_CHARS).optional(),
   upTo: Id.optional(),
 });
+const Timeline = SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() });
+const Deciding = Decision.omit({ by: true }).extend({ app: Id, id: Id });
+const ProfileEdit = UserIds.extend({ id: Id, text: EntryText.nullable() });
+
+const VIEWS_SESSION = { query: SessionIds, audit: 'session.viewed' } as const;
+const VIEWS_PROMPT = { query: ModelCall, audit: 'prompt.viewed' } as const;
 
 export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
-  function get<Query>(
-    path: string,
-    querystring: z.ZodType<Query>,
-    read: (query: Query, reserve: Reserve) => unknown,
-  ): void {
-    server.get(path, { schema: { querystring } }, async ({ query }, reply) =>
-      read(query as Query, reserverFor(reply)),
-    );
-  }
-  function post<Body>(path: string, body: z.ZodType<Body>, act: (body: Body) => unknown): void {
-    server.post(path, { schema: { body } }, async (request) => act(request.body as Body));
-  }
+  const { staff, manager, admin } = byRole(server);
 
-  server.get('/api/overview', overviewReader(bus));
-  server.get('/api/totals', totalsReader(bus));
+  admin.get('/api/overview', {}, overviewReader(bus));
+  admin.get('/api/totals', {}, totalsReader(bus));
   const readSpending = spendingReader(bus);
-  get('/api/spending', z.object({ since: Period }), ({ since }) => readSpending(since));
-  server.get('/api/apps', () => bus.ask('apps.list', {}));
+  admin.get('/api/spending', { query: z.object({ since: Period }) }, ({ since }) => readSpending(since));
+  staff.get('/api/apps', { acrossApps: true }, (_, { apps }) => apps ?? bus.ask('apps.list', {}));
 
-  get('/api/unanswered', Unanswered, ({ since, ...filter }) =>
+  admin.get('/api/unanswered', { query: Unanswered }, ({ since, ...filter }) =>
     bus.ask('unanswered.find', {
       ...filter,
       since: since ? periodStart(since) : 0,
       limit: SESSIONS_PER_PAGE,
     }),
   );
-  post('/api/session/retry', SessionIds, async (ids) => ({ retried: await bus.ask('session.retry', ids) }));
+  admin.post('/api/session/retry', { body: SessionIds, audit: 'messages.retried' }, async (ids) => ({
+    retried: await bus.ask('session.retry', ids),
+  }));
 
-  get('/api/sessions', SessionFilter, (filter) => readSessions(bus, { ...filter, limit: SESSIONS_PER_PAGE }));
-  get('/api/session', SessionIds, (ids) => readProgress(bus, ids));
-  get('/api/session/upcoming', SessionIds, (ids) => readUpcoming(bus, ids));
-  get('/api/session/spending', SessionIds, (ids) => bus.ask('messages.ofSession', ids));
-  get(
-    '/api/timeline',
-    SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() }),
-    ({ upTo, ...ids }, reserve) => readTimeline(bus, ids, reserve, upTo),
+  manager.get(
+    '/api/sessions',
+    { query: SessionFilter, acrossApps: true, audit: 'sessions.listed' },
+    (filter, { apps }) => readSessions(bus, { ...filter, apps, limit: SESSIONS_PER_PAGE }),
   );
-  get('/api/prompt', ModelCall, (call) => bus.ask('prompt.shown', call));
-  get('/api/prompt/text', ModelCall, (call) => readPrompt(bus, call));
-  post('/api/message', Message, (message) => bus.ask('message.send', message));
-  post('/api/retry', SessionIds.extend({ id: Id }), (message) => bus.ask('message.retry', message));
-  post('/api/control', ControlRequest, (control) => bus.ask('session.control', control));
-  post('/api/reply', Message.extend({ author: Id.optional() }), (reply) => bus.ask('reply.send', reply));
-  get('/api/waits', SessionIds, (ids) => bus.ask('waits.list', ids));
-
-  server.get('/api/approvals', () => readApprovals(bus));
-  server.get('/api/approvals/count', async () => ({ pending: await bus.ask('approvals.count', {}) }));
-  post('/api/decision', Decision.extend({ app: Id, id: Id, by: Id }), (decision) => decide(bus, decision));
-
-  get('/api/memory', UserIds.extend({ query: Text }), async ({ query, ...ids }) =>
-    bus.ask('memory.explain', { ...(await bus.ask('user.present', ids)), query, limit: HITS }),
+  manager.get('/api/session', VIEWS_SESSION, (ids) => readProgress(bus, ids));
+  manager.get('/api/session/upcoming', VIEWS_SESSION, (ids) => readUpcoming(bus, ids));
+  manager.get('/api/session/spending', VIEWS_SESSION, (ids) => bus.ask('messages.ofSession', ids));
+  manager.get('/api/timeline', { ...VIEWS_SESSION, query: Timeline }, ({ upTo, ...ids }, { reserve }) =>
+    readTimeline(bus, ids, reserve, upTo),
   );
-  get('/api/profile', UserIds, async (ids) =>
+  manager.get('/api/prompt', VIEWS_PROMPT, (call) => bus.ask('prompt.shown', call));
+  manager.get('/api/prompt/text', VIEWS_PROMPT, (call) => readPrompt(bus, call));
+  admin.post('/api/message', { body: Message, audit: 'message.sent' }, (message) =>
+    bus.ask('message.send', message),
+  );
+  manager.post('/api/retry', { body: SessionIds.extend({ id: Id }), audit: 'messages.retried' }, (message) =>
+    bus.ask('message.retry', message),
+  );
+  staff.post('/api/control', { body: ControlRequest }, (control, { request }) => {
+    request.audited = { action: CONTROL_ACTIONS[control.control] };
+    return bus.ask('session.control', control);
+  });
+  staff.post('/api/reply', { body: Message, audit: 'reply.sent' }, (reply, { person }) =>
+    bus.ask('reply.send', { ...reply, author: person.name }),
+  );
+  staff.get('/api/waits', VIEWS_SESSION, (ids) => bus.ask('waits.list', ids));
+
+  staff.get('/api/approvals', { acrossApps: true, audit: 'approvals.listed' }, (_, { apps }) =>
+    readApprovals(bus, apps),
+  );
+  staff.get('/api/approvals/count', { acrossApps: true }, async (_, { apps }) => ({
+    pending: await bus.ask('approvals.count', { apps }),
+  }));
+  staff.post('/api/decision', { body: Deciding }, async (decision, { person, request }) => {
+    const decided = await decide(bus, { ...decision, by: person.name });
+    request.audited = { ...decided.ids, action: decisionAction(decision) };
+    return decided;
+  });
+
+  manager.get(
+    '/api/memory',
+    { query: UserIds.extend({ query: Text }), audit: 'memory.searched' },
+    async ({ query, ...ids }) =>
+      bus.ask('memory.explain', { ...(await bus.ask('user.present', ids)), query, limit: HITS }),
+  );
+  staff.get('/api/profile', { query: UserIds, audit: 'profile.viewed' }, async (ids) =>
     bus.ask('profile.read', { ...(await bus.ask('user.present', ids)), history: true }),
   );
-  post('/api/profile', UserIds.extend({ id: Id, text: EntryText.nullable() }), (edit) =>
+  manager.post('/api/profile', { body: ProfileEdit, audit: 'profile.edited' }, (edit) =>
     bus.ask('profile.edit', edit),
   );
-  post('/api/forget', SessionIds, (ids) => bus.ask('session.forget', ids));
-  get('/api/user/counts', UserIds, (ids) => readUserCounts(bus, ids));
+  manager.post('/api/forget', { body: SessionIds, audit: 'session.forgotten' }, (ids) =>
+    bus.ask('session.forget', ids),
+  );
+  manager.get('/api/user/counts', { query: UserIds, audit: false }, (ids) => readUserCounts(bus, ids));
   // Ingest builds an export in memory, so it is asked for one at a time.
   const exporting = new Mutex();
-  server.get<{ Querystring: UserIds }>(
-    '/api/export',
-    { schema: { querystring: UserIds } },
-    async ({ query }, reply) => {
-      const document = await exporting.runExclusive(() => bus.ask('user.export', query, EXPORT_TIMEOUT_MS));
-      return reply.type('application/json').send(document);
-    },
-  );
-  post('/api/erase', UserIds, (ids) => bus.ask('user.erase', ids));
+  manager.get('/api/export', { query: UserIds, audit: 'user.exported' }, async (ids, { reply }) => {
+    const document = await exporting.runExclusive(() => bus.ask('user.export', ids, EXPORT_TIMEOUT_MS));
+    return reply.type('application/json').send(document);
+  });
+  manager.post('/api/erase', { body: UserIds, audit: 'user.erased' }, (ids) => bus.ask('user.erase', ids));
 }

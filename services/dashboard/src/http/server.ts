@@ -1,17 +1,22 @@
-import { Refusal } from '@recado/contracts';
+import { type Person, REFUSALS, Refusal } from '@recado/contracts';
 import { type Checks, type Log, Operator, PingingBus, type Resources } from '@recado/platform';
+import { auditRequests } from '@recado/platform/http/audit';
 import { forward } from '@recado/platform/http/forward';
 import { healthRoutes } from '@recado/platform/http/health';
 import { operatorRoutes } from '@recado/platform/http/operator-routes';
+import { requireOwnApp } from '@recado/platform/http/roles';
 import { createServer } from '@recado/platform/http/server';
 import { type JobData, QUEUE_NAMES } from '@recado/platform/work/jobs';
 import type { Queue } from 'bullmq';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { findJobs } from '../views/jobs.ts';
-import { accessGuard, type Keys, signInRoutes } from './access.ts';
+import { Access, type Keys } from './access.ts';
+import { byRole } from './declare.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
 import { pageRoutes } from './routes.ts';
+import { signInRoutes } from './sign-in.ts';
+import { staffRoutes } from './staff-routes.ts';
 import { streamRoute } from './stream.ts';
 
 interface DashboardOptions extends Keys, Pick<Resources, 'transport' | 'queues'> {
@@ -34,8 +39,10 @@ export async function createDashboard(options: DashboardOptions): Promise<Fastif
   const server = createServer(log);
   server.addHook('onRequest', async (_request, reply) => void reply.raw.setHeaders(HEADERS));
   server.addHook('onClose', async () => bus.stop());
-  healthRoutes(server, options.checks, accessGuard(options));
-  await server.register((scope) => dashboardRoutes(scope, bus, { ...options, log }), {
+  const access = new Access(server, options, bus);
+  auditRequests(server, (entry) => bus.ask('audit.record', entry), log);
+  healthRoutes(server, options.checks, access.guard);
+  await server.register((scope) => dashboardRoutes(scope, access, bus, { ...options, log }), {
     prefix: options.basePath,
   });
   return server;
@@ -43,26 +50,31 @@ export async function createDashboard(options: DashboardOptions): Promise<Fastif
 
 async function dashboardRoutes(
   server: FastifyInstance,
+  access: Access,
   bus: PingingBus,
   options: DashboardOptions,
 ): Promise<void> {
   assetRoutes(server);
-  signInRoutes(server, options);
+  signInRoutes(server, access, bus, options.log);
 
   await server.register(async (guarded) => {
-    guarded.addHook('onRequest', accessGuard(options));
-    // A browser that has not signed in is given the document, which asks for the key.
-    guarded.setErrorHandler((error, { headers }, reply) => {
-      const isUnauthorized = error instanceof Refusal && error.code === 'unauthorized';
-      if (!isUnauthorized || !headers.accept?.includes('text/html')) throw error;
-      return sendDocument(reply.code(401), server.prefix);
+    guarded.addHook('onRequest', access.guard);
+    guarded.addHook('preValidation', async (request) => requireOwnApp(request, request.person as Person));
+    // A browser whose person is not known is given the document, which asks who they are.
+    guarded.setErrorHandler((error, { headers, person }, reply) => {
+      const isUnknown = error instanceof Refusal && !person && error.code !== 'foreign-origin';
+      if (!isUnknown || !headers.accept?.includes('text/html')) throw error;
+      return sendDocument(reply.code(REFUSALS[error.code].status), server.prefix);
     });
 
-    guarded.get('/', async (_request, reply) => sendDocument(reply, server.prefix));
+    byRole(guarded).staff.get('/', { acrossApps: true }, (_, { reply }) =>
+      sendDocument(reply, server.prefix),
+    );
     pageRoutes(guarded, bus);
+    staffRoutes(guarded, bus, options);
     streamRoute(guarded, bus);
     operatorRoutes(guarded, new Operator(bus));
-    queueRoutes(guarded, options);
+    await guarded.register(async (scope) => queueRoutes(scope, options));
   });
 }
 
@@ -87,6 +99,10 @@ function queueRoutes(server: FastifyInstance, { queues: backend, log }: Dashboar
     findJobs(queues(), query.text),
   );
 
+  server.addHook('onRequest', async (request) => {
+    const [, target] = /\/api\/queues\/([^?]{1,200})/.exec(request.url) ?? [];
+    if (!['GET', 'HEAD'].includes(request.method)) request.audited = { action: 'queue.changed', target };
+  });
   forward(server, QUEUES, () => {
     board ??= import('./bull-board.ts').then((module) =>
       module.createBullBoardServer(server.prefix, QUEUES, queues(), log),

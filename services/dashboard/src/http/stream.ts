@@ -10,7 +10,8 @@ export function streamRoute(server: FastifyInstance, bus: Bus): void {
     for (const response of open) response.destroy();
   });
 
-  const options = { schema: { querystring: SessionIds }, exposeHeadRoute: false };
+  const config = { role: 'admin', audit: 'session.viewed' } as const;
+  const options = { schema: { querystring: SessionIds }, config, exposeHeadRoute: false };
   server.get<{ Querystring: SessionIds }>('/api/stream', options, async ({ query }, reply) => {
     const response = reply.hijack().raw;
     if (response.destroyed) return;

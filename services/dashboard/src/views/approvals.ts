@@ -1,4 +1,4 @@
-import { type Answer, type Ask, MAX_APPROVALS_LISTED } from '@recado/contracts';
+import { type Answer, type Ask, MAX_APPROVALS_LISTED, type SessionIds } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { spelledOut } from '@recado/text';
 import { asJson } from './details.ts';
@@ -13,8 +13,8 @@ export interface Approvals {
   isFull: boolean;
 }
 
-export async function readApprovals(bus: Bus): Promise<Approvals> {
-  const pending = await bus.ask('approvals.list', {});
+export async function readApprovals(bus: Bus, apps?: string[]): Promise<Approvals> {
+  const pending = await bus.ask('approvals.list', { apps });
   return {
     approvals: pending.map((approval) => ({ ...approval, args: spelledOut(asJson(approval.args) ?? '') })),
     isFull: pending.length >= MAX_APPROVALS_LISTED,
@@ -22,6 +22,7 @@ export async function readApprovals(bus: Bus): Promise<Approvals> {
 }
 
 export interface Decided {
+  ids: SessionIds;
   isRepeat: boolean;
   /** A person has the session, so the agent acts on the decision only at the hand-back. */
   isKept: boolean;
@@ -30,5 +31,5 @@ export interface Decided {
 export async function decide(bus: Bus, decision: Ask<'approval.decide'>): Promise<Decided> {
   const { isRepeat, ...ids } = await bus.ask('approval.decide', decision);
   const standing = await tryAsk(bus, 'session.status', ids);
-  return { isRepeat, isKept: standing?.handedOff ?? false };
+  return { ids, isRepeat, isKept: standing?.handedOff ?? false };
 }

@@ -1,5 +1,5 @@
 // What the pages read. The browser imports these types, and none of the code behind them.
-import type { Answer } from '@recado/contracts';
+import type { Answer, Person, Role } from '@recado/contracts';
 import type { Operator } from '@recado/platform';
 import type { Approvals } from './approvals.ts';
 import type { FoundJobs } from './jobs.ts';
@@ -20,9 +20,14 @@ export type { Turn } from './timeline.ts';
 export type { Period } from './totals.ts';
 export type { UserCounts } from './user-counts.ts';
 
+/** Who is signed in. `roles` has theirs and every lesser one. */
+export type Me = Person & { roles: Role[]; canSignOut: boolean };
+
 /** The response type of each route. */
 export interface Views {
-  '/api/access': { needsKey: boolean };
+  '/api/access': Me;
+  '/api/staff': Answer<'staff.list'>;
+  '/api/audit': Answer<'audit.find'>;
   '/api/apps': string[];
   '/api/overview': Overview;
   '/api/totals': Totals;

@@ -1,5 +1,21 @@
-import { type Guard, guard, keyMatcher, unauthorized } from '@recado/platform/http/guard';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { hash } from 'node:crypto';
+import { STAFF_TOKEN_PREFIX } from '@recado/contracts';
+import type { ServiceContext } from '@recado/platform';
+import {
+  ADMIN_KEY_NAME,
+  adminGuard,
+  bearerOf,
+  type Guard,
+  guard,
+  keyMatcher,
+  NO_KEY_NAME,
+  UNKNOWN_TOKEN,
+  unauthorized,
+} from '@recado/platform/http/guard';
+import { endOnRevocation, type Identify } from '@recado/platform/http/open-requests';
+import { requireOwnApp, requireRole } from '@recado/platform/http/roles';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { findByToken } from '../staff/index.ts';
 
 export interface ApiKeys {
   /** These open every app. */
@@ -7,30 +23,59 @@ export interface ApiKeys {
   byApp: ReadonlyMap<string, string[]>;
 }
 
-/** Who may use the API. Once there is any key, every app needs one. */
+type Matcher = (request: FastifyRequest) => boolean;
+
+const FINGERPRINT_CHARS = 6;
+
+/** Who may use the API. Once there is any API key, every app needs a key, or the token of one of its staff. */
 export class Keys {
+  /** The admin key too. */
   readonly all: string[];
   /** For a route that names no app in its path, and so must ask `opens` or `require` itself. */
   readonly anyKeyGuard: Guard;
-  readonly #isGeneral: (request: FastifyRequest) => boolean;
-  readonly #appMatchers: Map<string, (request: FastifyRequest) => boolean>;
+  readonly adminGuard: Guard;
+  /** The metrics cover every app, so an app's own key does not open them. */
+  readonly metricsGuard: Guard;
+  readonly #isGeneral: Matcher;
+  readonly #appMatchers: Map<string, Matcher>;
 
-  constructor({ general, byApp }: ApiKeys) {
-    this.all = [...general, ...[...byApp.values()].flat()];
-    const places = byApp.size > 0 ? "RECADO_API_KEYS or the app's apiKeys" : 'RECADO_API_KEYS';
-    this.anyKeyGuard = guard(this.all, places);
-    this.#isGeneral = this.all.length > 0 ? keyMatcher(general) : () => true;
+  constructor({ general, byApp }: ApiKeys, adminKey: string | undefined, staffGuard: Guard) {
+    const apiKeys = [...general, ...[...byApp.values()].flat()];
+    const adminKeys = adminKey ? [adminKey] : [];
+    const forEveryApp = [...adminKeys, ...general];
+    this.all = [...adminKeys, ...apiKeys];
+    this.#isGeneral = apiKeys.length > 0 ? keyMatcher(forEveryApp) : () => true;
     this.#appMatchers = new Map([...byApp].map(([app, keys]) => [app, keyMatcher(keys)]));
+
+    // A key is only looked up here once a guard has let it in.
+    const names = new Map(this.all.map((key) => [key, key === adminKey ? ADMIN_KEY_NAME : nameOf(key)]));
+    const orStaff =
+      (byKey: Guard): Guard =>
+      async (request, reply) => {
+        const bearer = bearerOf(request);
+        if (bearer.startsWith(STAFF_TOKEN_PREFIX)) return staffGuard(request, reply);
+        await byKey(request, reply);
+        request.keyName = names.get(bearer) ?? NO_KEY_NAME;
+      };
+    const places = byApp.size > 0 ? "RECADO_API_KEYS or the app's apiKeys" : 'RECADO_API_KEYS';
+    this.anyKeyGuard = orStaff(guard(apiKeys.length > 0 ? this.all : [], places));
+    this.adminGuard = orStaff(adminGuard(adminKey, apiKeys));
+    this.metricsGuard =
+      forEveryApp.length > 0
+        ? orStaff(guard(forEveryApp, 'RECADO_API_KEYS or RECADO_ADMIN_KEY'))
+        : this.adminGuard;
   }
 
   /** An app's key passes only where the path names that app. A user token has been checked before. */
   readonly guard: Guard = async (request, reply) => {
     if (request.userToken) return;
     await this.anyKeyGuard(request, reply);
-    this.require(reply, (request.params as { app?: string }).app);
+    if (!request.person) this.require(reply, (request.params as { app?: string }).app);
   };
 
   opens(request: FastifyRequest, app = ''): boolean {
+    const { person } = request;
+    if (person) return person.role === 'admin' || person.apps.includes(app);
     return this.#isGeneral(request) || (this.#appMatchers.get(app)?.(request) ?? false);
   }
 
@@ -38,4 +83,20 @@ export class Keys {
     if (!this.opens(reply.request, app))
       unauthorized(reply, 'This key opens only the routes of its own app.');
   }
+}
+
+/** Tells keys apart in the audit trail, and gives none of them away. */
+const nameOf = (key: string): string => `API key ${hash('sha256', key).slice(0, FINGERPRINT_CHARS)}`;
+
+/** A token is looked up for every request, so that removing it takes effect at once in every copy. */
+export function staffGuard(server: FastifyInstance, { db, bus }: ServiceContext): Guard {
+  const watch = endOnRevocation(server, bus);
+  return async (request, reply) => {
+    const identify: Identify = () => findByToken(db, bearerOf(request));
+    const person = (await identify()) ?? unauthorized(reply, UNKNOWN_TOKEN);
+    requireRole(request, person);
+    requireOwnApp(request, person);
+    request.person = person;
+    watch(reply, identify);
+  };
 }

@@ -1,11 +1,12 @@
 import swagger from '@fastify/swagger';
 import type { Checks, RunningService } from '@recado/platform';
-import { adminGuard, guard } from '@recado/platform/http/guard';
+import { auditRequests } from '@recado/platform/http/audit';
 import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
 import { DAY_MS } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import { auditRecorder } from '../audit/index.ts';
 import type { Channels } from '../channels/channel.ts';
 import { channelRoutes } from '../channels/routes.ts';
 import { type LimitSettings, Limits } from '../inputs/limits.ts';
@@ -15,14 +16,16 @@ import { chatRoutes } from './ai-sdk/routes.ts';
 import { admitTokens, allowOrigins, type BrowserSettings } from './browser.ts';
 import type { ApiContext, Router } from './context.ts';
 import { LogPoller } from './follow/log-poller.ts';
-import { type ApiKeys, Keys } from './keys.ts';
+import { type ApiKeys, Keys, staffGuard } from './keys.ts';
 import { mcpRoutes } from './mcp/routes.ts';
 import { adminRoutes } from './native/admin.ts';
+import { adminAuditRoute, appAuditRoute } from './native/audit.ts';
 import { knowledgeRoutes } from './native/knowledge.ts';
 import { memoryRoutes } from './native/memory.ts';
 import { messageRoutes } from './native/messages.ts';
 import { portabilityRoutes } from './native/portability.ts';
 import { sessionRoutes } from './native/sessions.ts';
+import { staffRoutes } from './native/staff.ts';
 import { streamRoutes } from './native/stream.ts';
 import { tokenRoutes } from './native/tokens.ts';
 import { callbackRoute, waitRoutes } from './native/waits.ts';
@@ -52,7 +55,7 @@ export async function createApi(
     appsWithBeforeTurn: new Set(appsWithBeforeTurn),
     channels,
     limits: new Limits(limits),
-    keys: new Keys(keys),
+    keys: new Keys(keys, adminKey, staffGuard(server, ingest)),
     tokens: new UserTokens(
       ingest,
       new Map([...browsers].flatMap(([app, { jwt, origins }]) => (jwt ? [[app, { ...jwt, origins }]] : []))),
@@ -63,13 +66,9 @@ export async function createApi(
   server.addHook('onClose', async () => api.logPoller.stop());
 
   await allowOrigins(server, browsers);
-  admitTokens(server, api.tokens, adminKey ? [adminKey, ...api.keys.all] : api.keys.all);
-  const adminOnly = adminGuard(adminKey, api.keys.all);
-  // The metrics cover every app, so an app's own key does not open them.
-  const metricsKeys = adminKey ? [adminKey, ...keys.general] : keys.general;
-  const metricsGuard =
-    metricsKeys.length > 0 ? guard(metricsKeys, 'RECADO_API_KEYS or RECADO_ADMIN_KEY') : adminOnly;
-  healthRoutes(server, checks, metricsGuard);
+  admitTokens(server, api.tokens, api.keys.all);
+  auditRequests(server, auditRecorder(ingest), ingest.log);
+  healthRoutes(server, checks, api.keys.metricsGuard);
   await server.register(swagger, {
     transform: jsonSchemaTransform,
     openapi: {
@@ -99,6 +98,7 @@ export async function createApi(
       knowledgeRoutes,
       mcpRoutes,
       tokenRoutes,
+      appAuditRoute,
     ])
       routes(router, api);
     await router.register(async (scope: Router) => portabilityRoutes(scope, api));
@@ -109,8 +109,8 @@ export async function createApi(
     );
   });
   await server.register(async (router: Router) => {
-    router.addHook('onRequest', adminOnly);
-    adminRoutes(router, api);
+    router.addHook('onRequest', api.keys.adminGuard);
+    for (const routes of [adminRoutes, staffRoutes, adminAuditRoute]) routes(router, api);
   });
   await server.register(async (router: Router) => callbackRoute(router, api));
   await server.register(async (scope) => channelRoutes(scope, ingest, channels));

@@ -105,8 +105,8 @@ export const ownPendingApproval = async (db: Sql, user: UserIds, id: string): Pr
   (await findPending(db, sql`and id = ${id} and ${isOwnApproval(user)}`))[0];
 
 /** Of one app or of all, the first to expire first. */
-export async function pendingApprovals(db: Sql, app?: string): Promise<(Approval & { app: string })[]> {
-  const rows = await findPending(db, app === undefined ? sql`` : sql`and app = ${app}`);
+export async function pendingApprovals(db: Sql, apps?: string[]): Promise<(Approval & { app: string })[]> {
+  const rows = await findPending(db, apps ? sql`and app = any(${apps})` : sql``);
   const written = await lastWritten(
     db,
     rows.map(({ ids }) => sessionKey(ids)),
@@ -117,6 +117,12 @@ export async function pendingApprovals(db: Sql, app?: string): Promise<(Approval
     const overtaken = (written.get(sessionKey(ids)) ?? 0) > askedAfter || undefined;
     return asApproval(row).map((approval) => ({ ...approval, app: ids.app, overtaken }));
   });
+}
+
+/** An API key may pass on a user's decision. A member of staff may not make it for them. */
+export function requireOperators({ wait }: WaitRow): void {
+  if (wait?.kind === 'approval' && wait.approver === 'user')
+    throw new Refusal('invalid-request', 'Only the user may decide this approval.');
 }
 
 /** The pending approvals that this user may decide, the first to expire first. */

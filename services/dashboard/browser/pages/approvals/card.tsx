@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Decided, PendingApproval } from '../../../src/views/index.ts';
 import { post } from '../../lib/api.ts';
+import { useMe } from '../../lib/me.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { Due } from '../../parts/due.tsx';
@@ -11,25 +12,23 @@ interface Props {
   approval: PendingApproval;
   hasEnded: boolean;
   isSought: boolean;
-  /** Gives the operator's name, or asks for it. */
-  sign(): string | undefined;
   onDecided(): void;
 }
 
-export function ApprovalCard({ approval, hasEnded, isSought, sign, onDecided }: Props): VNode {
+export function ApprovalCard({ approval, hasEnded, isSought, onDecided }: Props): VNode {
   const { id, app, userId, sessionId, tool, args, approver, expiresAt, overtaken } = approval;
   const action = useAction();
+  const place = { app, user: userId, session: sessionId };
+  const { roles } = useMe();
   const card = useRef<HTMLElement>(null);
   const note = useRef<HTMLInputElement>(null);
   useEffect(() => void (isSought && card.current?.focus()), [isSought]);
 
   function decide(approved: boolean): void {
-    const by = sign();
-    if (!by) return;
     // The buttons are about to disappear, so move the keyboard focus to the card.
     card.current?.focus({ preventScroll: true });
     action.run(async () => {
-      const decision = { app, id, approved, by, note: note.current?.value.trim() || undefined };
+      const decision = { app, id, approved, note: note.current?.value.trim() || undefined };
       const { isRepeat, isKept } = await post<Decided>('/api/decision', decision).finally(onDecided);
       const how = approved ? 'approved' : 'refused';
       if (isRepeat) return `It was ${how} already. The first name and note stand.`;
@@ -48,7 +47,11 @@ export function ApprovalCard({ approval, hasEnded, isSought, sign, onDecided }: 
           </h2>
           <p class="muted small">
             {app} · <bdi>{userId}</bdi> ·{' '}
-            <a href={linkTo('sessions/timeline', { app, user: userId, session: sessionId })}>{sessionId}</a>
+            {roles.includes('manager') ? (
+              <a href={linkTo('sessions/timeline', place)}>{sessionId}</a>
+            ) : (
+              sessionId
+            )}
           </p>
         </div>
         <span class={isOpen ? undefined : 'unseen'}>

@@ -1,13 +1,10 @@
 import type { VNode } from 'preact';
-import { useRef } from 'preact/hooks';
 import type { Approvals } from '../../../src/views/index.ts';
 import { number } from '../../lib/format.ts';
 import type { PageProps } from '../../lib/route.ts';
-import { useOperatorName } from '../../lib/use-operator-name.ts';
 import { useSteadyList } from '../../lib/use-steady-list.ts';
 import { useView } from '../../lib/use-view.ts';
 import { ClearEnded } from '../../parts/clear-ended.tsx';
-import { NameField } from '../../parts/name-field.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Empty, Loaded, Notice } from '../../parts/states.tsx';
 import { ApprovalCard } from './card.tsx';
@@ -36,20 +33,10 @@ function Inbox({ list, sought, onDecided }: Props): VNode {
     ({ expiresAt }) => list.isFull && expiresAt >= lastListed,
   );
   const { entries } = inbox;
-  const name = useOperatorName();
-  const nameField = useRef<HTMLInputElement>(null);
-
-  function sign(): string | undefined {
-    nameField.current?.setCustomValidity(name.value ? '' : 'A decision is recorded with your name.');
-    nameField.current?.reportValidity();
-    nameField.current?.setCustomValidity('');
-    return name.value;
-  }
 
   return (
     <>
-      <div class="row spread">
-        <NameField name={name} field={nameField} />
+      <div class="row end steady">
         <ClearEnded {...inbox} />
       </div>
       {list.isFull && (
@@ -64,7 +51,6 @@ function Inbox({ list, sought, onDecided }: Props): VNode {
           approval={item}
           hasEnded={hasEnded}
           isSought={key === sought}
-          sign={sign}
           onDecided={onDecided}
         />
       ))}

@@ -4,9 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { post } from '../../lib/api.ts';
 import { submitted } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
-import { useOperatorName } from '../../lib/use-operator-name.ts';
 import { Composer } from '../../parts/composer.tsx';
-import { NameField } from '../../parts/name-field.tsx';
 import { Notice, Outcome } from '../../parts/states.tsx';
 
 interface Props {
@@ -21,7 +19,6 @@ interface Props {
 export function HandoffPanel({ ids, standing, onChange, children }: Props): VNode {
   const { handedOff, handoffReason } = standing ?? {};
   const action = useAction();
-  const name = useOperatorName();
   // A hand-off is queued behind the session's earlier inputs, which can take long during an outage.
   const [isAsked, setAsked] = useState(false);
   useEffect(() => void (handedOff && setAsked(false)), [handedOff, isAsked]);
@@ -47,15 +44,12 @@ export function HandoffPanel({ ids, standing, onChange, children }: Props): VNod
             </p>
           )}
         </div>
-        <div class="row spread">
-          <NameField name={name} />
-          <span class="row">{children}</span>
-        </div>
+        <div class="row end">{children}</div>
         <Composer
           label="Reply"
           placeholder="Write to the user"
           takesFocus={isAsked}
-          send={(reply) => post('/api/reply', { ...ids, ...reply, author: name.value }).then(onChange)}
+          send={(reply) => post('/api/reply', { ...ids, ...reply }).then(onChange)}
         />
       </section>
     );

@@ -15,14 +15,14 @@ import { withoutCredentials } from './credentials.ts';
 import { type Confirmation, Run } from './requests.ts';
 
 export function runRoutes(router: Router, api: ApiContext): void {
-  const schema = { body: Run };
+  const options = { schema: { body: Run }, config: { audit: false } } as const;
 
-  router.post('/run', { schema }, ({ body }, reply) => {
+  router.post('/run', options, ({ body }, reply) => {
     api.keys.require(reply, body.appName);
     return start(api, { ...body, streaming: false }, reply).then(collect);
   });
 
-  router.post('/run_sse', { schema }, async ({ body }, reply) => {
+  router.post('/run_sse', options, async ({ body }, reply) => {
     api.keys.require(reply, body.appName);
     return sendFrames(reply, toFrames(api, await start(api, body, reply)));
   });
@@ -42,6 +42,7 @@ async function start(api: ApiContext, run: Run, reply: FastifyReply): Promise<St
   const [messageId, after] = [randomUUID(), await countEvents(api, ids)];
   if ('confirmations' in newMessage) {
     const decided = await decide(api, ids, newMessage.confirmations);
+    reply.request.audited = { ...ids, action: 'approval.decided' };
     releaseBody(reply.request);
     return (async function* () {
       for (const messageId of decided)

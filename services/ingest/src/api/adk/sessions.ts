@@ -27,28 +27,34 @@ const SESSION = `${USER}/sessions/:session`;
 const SESSIONS_PER_READ = 1_000;
 
 export function sessionRoutes(router: Router, api: ApiContext): void {
-  router.get(`${USER}/sessions`, { schema: { params: UserIds } }, ({ params }) => list(api, params));
+  router.get(
+    `${USER}/sessions`,
+    { config: { audit: 'sessions.listed' }, schema: { params: UserIds } },
+    ({ params }) => list(api, params),
+  );
 
   router.post(
     `${USER}/sessions`,
-    { schema: { params: UserIds, body: CreateSession.nullish() } },
+    { config: { audit: false }, schema: { params: UserIds, body: CreateSession.nullish() } },
     ({ params, body }, reply) =>
       create(api, { ...params, session: body?.sessionId ?? randomUUID() }, body ?? {}, reply),
   );
 
   router.post(
     SESSION,
-    { schema: { params: SessionIds, body: AnyObject.nullish() } },
+    { config: { audit: false }, schema: { params: SessionIds, body: AnyObject.nullish() } },
     ({ params, body }, reply) => create(api, params, { state: body ?? {} }, reply),
   );
 
-  router.get(SESSION, { schema: { params: SessionIds } }, ({ params }, reply) =>
-    sendSession(api, params, reply),
+  router.get(
+    SESSION,
+    { config: { audit: 'session.viewed' }, schema: { params: SessionIds } },
+    ({ params }, reply) => sendSession(api, params, reply),
   );
 
   router.patch(
     SESSION,
-    { schema: { params: SessionIds, body: UpdateSession } },
+    { config: { audit: 'state.changed' }, schema: { params: SessionIds, body: UpdateSession } },
     async ({ params: ids, body: { stateDelta } }, reply) => {
       const event = { invocationId: `p-${randomUUID()}`, author: 'user', actions: { stateDelta } };
       await append(api, ids, completed(event));
@@ -56,14 +62,18 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
     },
   );
 
-  router.delete(SESSION, { schema: { params: SessionIds } }, async ({ params: ids }) => {
-    await deleteSession(api, ids);
-    return null;
-  });
+  router.delete(
+    SESSION,
+    { config: { audit: 'session.deleted' }, schema: { params: SessionIds } },
+    async ({ params: ids }) => {
+      await deleteSession(api, ids);
+      return null;
+    },
+  );
 
   router.patch(
     `${USER}/memory`,
-    { schema: { params: UserIds, body: UpdateMemory } },
+    { config: { audit: 'memory.imported' }, schema: { params: UserIds, body: UpdateMemory } },
     async ({ params: ids, body }, reply) => {
       // The events are copied to memory now. A `finish` reads them later, when the caller may have deleted them.
       const session = await readWhole(api, { ...ids, session: body.sessionId }, reserverFor(reply));

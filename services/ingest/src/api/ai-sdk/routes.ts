@@ -20,7 +20,7 @@ export function chatRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${USER}/chat`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, audit: false },
       schema: { summary: "Answer the AI SDK's useChat", params: UserIds, body: ChatRequest, ...STREAMS },
     },
     async ({ params, body: { session, message, regenerates, unsent }, userToken }, reply) => {
@@ -32,8 +32,10 @@ export function chatRoutes(router: Router, api: ApiContext): void {
       const follow = ({ messageId, isRepeat }: Asked): Chunks =>
         replyTo(chat, messageId, isRepeat ? 0 : before, signal, reserverFor(reply));
 
-      if (message.role === 'assistant')
+      if (message.role === 'assistant') {
+        reply.request.audited = { session, action: 'approval.decided' };
         return stream(api, reply, await afterDecisions(chat, message, follow));
+      }
       await decideUnsent(chat, unsent);
       const asked = await (regenerates ? regenerate : send)(chat, message);
       const id = uiReplyId(asked.messageId);
@@ -45,7 +47,7 @@ export function chatRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${USER}/chat/:session/stream`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, audit: 'session.viewed' },
       schema: {
         summary: 'Send the newest reply again from its beginning, or 204',
         params: SessionIds,
@@ -61,7 +63,10 @@ export function chatRoutes(router: Router, api: ApiContext): void {
 
   router.get(
     `${USER}/chat/:session`,
-    { ...FOR_TOKENS, schema: { summary: "Read a chat as the AI SDK's UI messages", params: SessionIds } },
+    {
+      config: { ...FOR_TOKENS.config, audit: 'session.viewed' },
+      schema: { summary: "Read a chat as the AI SDK's UI messages", params: SessionIds },
+    },
     async ({ params: ids }, reply) => sendJsonPieces(reply, await readHistory(api, ids, reserverFor(reply))),
   );
 }

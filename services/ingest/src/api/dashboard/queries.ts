@@ -16,7 +16,7 @@ import type { Ingest } from '../../inputs/order.ts';
 import { retryIfLast, retryMessage, retrySession } from '../../inputs/retries.ts';
 import { exportUser } from '../../users/export.ts';
 import { eraseUser, present } from '../../users/generations.ts';
-import { pendingApprovals, requireWait } from '../../waits/calls.ts';
+import { pendingApprovals, requireOperators, requireWait } from '../../waits/calls.ts';
 import { answerWait } from '../../waits/end.ts';
 import { findWaits, isOpen, isPendingApproval, type WaitRow } from '../../waits/store.ts';
 import { requireApp } from '../context.ts';
@@ -70,19 +70,19 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
       return {};
     },
 
-    'approvals.list': () => pendingApprovals(db),
+    'approvals.list': ({ apps }) => pendingApprovals(db, apps),
 
-    async 'approvals.count'() {
+    async 'approvals.count'({ apps }) {
+      const ofApps = apps ? sql`app = any(${apps})` : sql`true`;
       const { count } = await db.one<{ count: number }>(
-        sql`select count(*) as count from ingest_waits where ${isPendingApproval()}`,
+        sql`select count(*) as count from ingest_waits where ${isPendingApproval()} and ${ofApps}`,
       );
       return count;
     },
 
     async 'approval.decide'({ app, id, ...decision }) {
       const row = await requireWait(db, app, 'approval', id);
-      if (row.wait?.kind === 'approval' && row.wait.approver === 'user')
-        throw new Refusal('invalid-request', 'Only the user may decide this approval.');
+      requireOperators(row);
       await answerWait(ingest, row, { decision });
       return { ...row.ids, isRepeat: row.ended !== undefined };
     },

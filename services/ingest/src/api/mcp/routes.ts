@@ -8,6 +8,7 @@ export function mcpRoutes(router: Router, api: ApiContext): void {
     router.route({
       method,
       url: `${USER}/mcp`,
+      config: { audit: 'memory.used_by_mcp' },
       schema: {
         summary: "MCP: search a user's memory and the app's knowledge, and remember",
         hide: method !== 'POST',

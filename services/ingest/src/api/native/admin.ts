@@ -18,13 +18,16 @@ export function adminRoutes(router: Router, api: ApiContext): void {
   router.post(
     '/v1/admin/retry',
     {
+      config: { audit: 'messages.retried' },
       schema: {
         summary: 'Retry one page of the failed messages after which their session has had no answer',
         body: Retry,
         response: { 200: z.object({ messages: z.array(Unanswered), next: RetryCursor.optional() }) },
       },
     },
-    async ({ body: { since, dryRun, cursor } }) => {
+    async (request) => {
+      const { since, dryRun, cursor } = request.body;
+      if (dryRun) request.audited = { action: 'messages.counted' };
       const page = await findUnanswered(db, cursor ?? [Date.parse(since), '', 0]);
       const messages = page.messages.filter(({ app }) => api.apps.has(app));
       // An operator's retry counts against no user's limit.
@@ -36,7 +39,10 @@ export function adminRoutes(router: Router, api: ApiContext): void {
 
   router.post(
     '/v1/admin/reindex',
-    { schema: { summary: 'Index every row of agent_memories again', response: { 202: Accepted } } },
+    {
+      config: { audit: 'memory.reindexed' },
+      schema: { summary: 'Index every row of agent_memories again', response: { 202: Accepted } },
+    },
     async (_request, reply) => {
       await store.transaction((tx) => tx.publish('reindex.requested', { from: 0 }));
       return reply.code(202).send(ACCEPTED);

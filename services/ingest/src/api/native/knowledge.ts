@@ -20,8 +20,12 @@ export function knowledgeRoutes(router: Router, api: ApiContext): void {
 
   router.put(
     `${APP}/knowledge/:docId`,
-    { schema: { summary: 'Add or replace a knowledge document', params, body: NewDocument, response } },
+    {
+      config: { role: 'manager', audit: 'document.saved' },
+      schema: { summary: 'Add or replace a knowledge document', params, body: NewDocument, response },
+    },
     async ({ params: ids, body }, reply) => {
+      reply.request.audited = { target: ids.docId };
       await changeDocument(api, ids, body);
       return reply.code(202).send(ACCEPTED);
     },
@@ -29,8 +33,12 @@ export function knowledgeRoutes(router: Router, api: ApiContext): void {
 
   router.delete(
     `${APP}/knowledge/:docId`,
-    { schema: { summary: 'Delete a knowledge document', params, response } },
+    {
+      config: { role: 'manager', audit: 'document.deleted' },
+      schema: { summary: 'Delete a knowledge document', params, response },
+    },
     async ({ params: ids }, reply) => {
+      reply.request.audited = { target: ids.docId };
       await changeDocument(api, ids, null);
       return reply.code(202).send(ACCEPTED);
     },
@@ -39,6 +47,7 @@ export function knowledgeRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${APP}/documents`,
     {
+      config: { role: 'manager' },
       schema: {
         summary: "List the ids of an app's knowledge documents",
         params: AppParams,
@@ -54,6 +63,7 @@ export function knowledgeRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${APP}/knowledge`,
     {
+      config: { role: 'manager' },
       schema: {
         summary: "Search an app's knowledge base",
         params: AppParams,

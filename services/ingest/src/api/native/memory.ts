@@ -11,6 +11,7 @@ export function memoryRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${USER}/memory`,
     {
+      config: { role: 'manager', audit: 'memory.searched' },
       schema: {
         summary: "Search a user's finished sessions",
         params,
@@ -30,6 +31,7 @@ export function memoryRoutes(router: Router, api: ApiContext): void {
   router.delete(
     `${USER}/memory/:session`,
     {
+      config: { role: 'manager', audit: 'session.forgotten' },
       schema: {
         summary: 'Forget a session, and what was learned from it alone',
         params: SessionIds,
@@ -45,6 +47,7 @@ export function memoryRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${USER}/profile`,
     {
+      config: { role: 'manager', audit: 'profile.viewed' },
       schema: {
         summary: "Read a user's profile",
         params,
@@ -60,7 +63,10 @@ export function memoryRoutes(router: Router, api: ApiContext): void {
 
   router.put(
     `${USER}/profile/:id`,
-    { schema: { ...ofEntry, summary: 'Add or correct an entry', body: z.object({ text: EntryText }) } },
+    {
+      config: { role: 'manager', audit: 'profile.edited' },
+      schema: { ...ofEntry, summary: 'Add or correct an entry', body: z.object({ text: EntryText }) },
+    },
     async ({ params: { id, ...ids }, body }, reply) => {
       await editEntry(api, ids, id, body.text);
       return reply.code(202).send(ACCEPTED);
@@ -69,7 +75,10 @@ export function memoryRoutes(router: Router, api: ApiContext): void {
 
   router.delete(
     `${USER}/profile/:id`,
-    { schema: { ...ofEntry, summary: 'Delete an entry, with its history' } },
+    {
+      config: { role: 'manager', audit: 'profile.edited' },
+      schema: { ...ofEntry, summary: 'Delete an entry, with its history' },
+    },
     async ({ params: { id, ...ids } }, reply) => {
       await editEntry(api, ids, id, null);
       return reply.code(202).send(ACCEPTED);
@@ -78,7 +87,10 @@ export function memoryRoutes(router: Router, api: ApiContext): void {
 
   router.delete(
     USER,
-    { schema: { summary: 'Erase a user from every store', params, response: { 202: Accepted } } },
+    {
+      config: { role: 'manager', audit: 'user.erased' },
+      schema: { summary: 'Erase a user from every store', params, response: { 202: Accepted } },
+    },
     async ({ params: ids }, reply) => {
       await eraseUser(api, ids);
       return reply.code(202).send(ACCEPTED);

@@ -46,7 +46,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${SESSION}/messages`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, audit: false },
       schema: {
         summary: 'Send a message, creating the session if need be',
         params: SessionIds,
@@ -69,6 +69,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${SESSION}/replies`,
     {
+      config: { role: 'staff', audit: 'reply.sent' },
       schema: {
         summary: "Log a person's words to the user, and send them to the session's channel",
         params: SessionIds,
@@ -76,9 +77,9 @@ export function messageRoutes(router: Router, api: ApiContext): void {
         response: { 202: Accepted },
       },
     },
-    async ({ params: ids, body: { id = randomUUID(), ...said } }, reply) => {
+    async ({ params: ids, body: { id = randomUUID(), ...said }, person }, reply) => {
       requireApp(api, ids.app);
-      await acceptReply(api, ids, { messageId: id, ...said });
+      await acceptReply(api, ids, { messageId: id, ...said, author: person?.name ?? said.author });
       return reply.code(202).send(ACCEPTED);
     },
   );
@@ -86,7 +87,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${SESSION}/messages/:id/retry`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, audit: 'messages.retried' },
       schema: {
         summary: 'Answer a failed message again, as a new message',
         params: SessionIds.extend({ id: Id }),
@@ -104,7 +105,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${SESSION}/messages/:id/feedback`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, audit: false },
       schema: {
         summary: 'Rate the reply to a message',
         params: SessionIds.extend({ id: Id }),
@@ -120,7 +121,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${SESSION}/messages/:id`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, audit: false },
       schema: {
         summary: 'Read a message, and its outcome if it has one',
         params: SessionIds.extend({ id: Id }),

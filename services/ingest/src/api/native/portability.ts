@@ -22,6 +22,7 @@ export function portabilityRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${USER}/memory`,
     {
+      config: { audit: 'memory.imported' },
       schema: {
         summary: "Add sessions to a user's memory",
         params,
@@ -49,6 +50,7 @@ export function portabilityRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${USER}/export`,
     {
+      config: { role: 'manager', audit: 'user.exported' },
       schema: {
         summary: 'Export every session of a user, live or imported, and their profile',
         params,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   AnyObject,
+  CONTROL_ACTIONS,
   Control,
   Count,
   completeEvent,
@@ -83,6 +84,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
   router.get(
     SESSION,
     {
+      config: { role: 'staff', audit: 'session.viewed' },
       schema: {
         summary: 'Read a session as an ADK Session',
         params,
@@ -96,6 +98,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${USER}/sessions`,
     {
+      config: { role: 'manager', audit: 'sessions.listed' },
       schema: {
         summary: "List a user's sessions, oldest first and without their events",
         params: UserIds,
@@ -116,6 +119,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${APP}/sessions`,
     {
+      config: { role: 'manager', audit: 'sessions.listed' },
       schema: {
         summary: "List every user's sessions, oldest first and without their events",
         params: AppParams,
@@ -138,6 +142,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${USER}/state`,
     {
+      config: { role: 'manager', audit: 'state.viewed' },
       schema: {
         summary: "Read the state that a user's sessions share",
         params: UserIds,
@@ -150,6 +155,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
   router.put(
     SESSION,
     {
+      config: { audit: false },
       schema: {
         summary: 'Create a session. One that exists is returned unchanged, with 200',
         params,
@@ -169,6 +175,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
   router.delete(
     SESSION,
     {
+      config: { role: 'manager', audit: 'session.deleted' },
       schema: {
         summary: "Delete a session's log and state. What memory has archived stays",
         params,
@@ -184,6 +191,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${SESSION}/events`,
     {
+      config: { audit: false },
       schema: {
         summary: 'Append an event, for apps that run their own ADK Runner',
         params,
@@ -206,7 +214,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
     router.post(
       `${SESSION}/${name}`,
       {
-        ...(name === 'cancel' && FOR_TOKENS),
+        config: { ...(name === 'cancel' && FOR_TOKENS.config), role: 'staff', audit: CONTROL_ACTIONS[name] },
         schema: {
           summary: CONTROLS[name],
           params,

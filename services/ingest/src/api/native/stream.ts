@@ -20,7 +20,7 @@ export function streamRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${SESSION}/stream`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, role: 'staff', audit: 'session.viewed' },
       schema: {
         summary:
           "Follow a session: its stored events from the start or from Last-Event-ID, and the model's tokens",

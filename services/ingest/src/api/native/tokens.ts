@@ -21,6 +21,7 @@ export function tokenRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${USER}/tokens`,
     {
+      config: { audit: 'token.minted' },
       schema: {
         summary: 'Mint a bearer token for this user alone',
         params: UserIds,

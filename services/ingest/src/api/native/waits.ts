@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   Approval,
   Decision,
+  decisionAction,
   Id,
   isJsonObject,
   MAX_TRIGGER_CHARS,
@@ -10,7 +11,13 @@ import {
 } from '@recado/contracts';
 import { z } from 'zod';
 import { Message } from '../../inputs/messages.ts';
-import { ownApproval, ownApprovals, pendingApprovals, requireWait } from '../../waits/calls.ts';
+import {
+  ownApproval,
+  ownApprovals,
+  pendingApprovals,
+  requireOperators,
+  requireWait,
+} from '../../waits/calls.ts';
 import { answerWait } from '../../waits/end.ts';
 import { setTrigger, withdrawTrigger } from '../../waits/triggers.ts';
 import { FOR_TOKENS } from '../browser.ts';
@@ -43,6 +50,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${SESSION}/triggers`,
     {
+      config: { audit: false },
       schema: {
         summary: 'Start a turn for the business, now or later',
         params: SessionIds,
@@ -61,6 +69,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
   router.delete(
     `${SESSION}/triggers/:id`,
     {
+      config: { audit: 'trigger.withdrawn' },
       schema: {
         summary: 'Withdraw a trigger, unless it has fired',
         params: SessionIds.extend({ id: Id }),
@@ -77,7 +86,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
   router.get(
     `${APP}/approvals`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, role: 'staff', audit: 'approvals.listed' },
       schema: {
         summary: 'List the pending approvals, the first to expire first',
         params: AppParams,
@@ -88,7 +97,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
       requireApp(api, app);
       if (userToken) return { approvals: await ownApprovals(api.db, userToken) };
       return {
-        approvals: (await pendingApprovals(api.db, app)).map(({ app: _app, ...approval }) => approval),
+        approvals: (await pendingApprovals(api.db, [app])).map(({ app: _app, ...approval }) => approval),
       };
     },
   );
@@ -96,7 +105,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
   router.post(
     `${APP}/approvals/:id`,
     {
-      ...FOR_TOKENS,
+      config: { ...FOR_TOKENS.config, role: 'staff', audit: 'approval.decided' },
       schema: {
         summary: 'Decide an approval. The first decision stands',
         params,
@@ -104,11 +113,13 @@ export function waitRoutes(router: Router, api: ApiContext): void {
         ...GIVES_MESSAGE,
       },
     },
-    async ({ params: { app, id }, query, body, userToken }, reply) => {
+    async ({ params: { app, id }, query, body, userToken, person }, reply) => {
       const row = await (userToken
         ? ownApproval(api.db, userToken, id)
         : requireWait(api.db, app, 'approval', id));
-      const decision = { ...body, by: userToken?.user ?? body.by };
+      if (person) requireOperators(row);
+      reply.request.audited = { ...row.ids, action: decisionAction(body) };
+      const decision = { ...body, by: userToken?.user ?? person?.name ?? body.by };
       return respondWithMessage(api, reply, { ids: row.ids, id, ...query }, () =>
         answerWait(api, row, { decision }),
       );
@@ -122,6 +133,7 @@ export function callbackRoute(router: Router, api: ApiContext): void {
     `${APP}/callbacks/:id`,
     {
       bodyLimit: MAX_RESULT_MIB * 2 ** 20,
+      config: { audit: false },
       schema: {
         summary: 'Give a deferred call its result. Without a key, the answer is a bare 202',
         security: [{}, { key: [] }],

@@ -28,7 +28,7 @@ export async function openaiApi(scope: Router, api: ApiContext): Promise<void> {
 
   scope.post(
     '/openai/v1/chat/completions',
-    { schema: { hide: true, body: Request, headers: Headers } },
+    { config: { audit: false }, schema: { hide: true, body: Request, headers: Headers } },
     async ({ body, headers }, reply) => {
       const answer = await start(api, body, headers, reply);
       const head = {

@@ -1,0 +1,28 @@
+// The way in to the staff, their tokens and their sign-ins to the dashboard.
+import type { QueryHandlers, ServiceContext } from '@recado/platform';
+import { changeMember, findByToken, inviteMember, listMembers, removeMember, staffTable } from './members.ts';
+import { findByCookie, isAdminSignedOut, signIn, signInTables, signOut, signOutAdmin } from './sign-ins.ts';
+
+export { findByToken, inviteMember, listMembers, removeMember };
+
+export const staffTables = [staffTable, ...signInTables];
+
+type StaffQuery =
+  | `staff.${'list' | 'invite' | 'change' | 'remove' | 'identify' | 'signIn' | 'signOut'}`
+  | `admin.${'signOut' | 'isSignedOut'}`;
+
+export function staffQueries(apps: string[], ingest: ServiceContext): QueryHandlers<'ingest', StaffQuery> {
+  const { db } = ingest;
+  const context = { ...ingest, apps: new Set(apps) };
+  return {
+    'staff.list': () => listMembers(db),
+    'staff.invite': async (member) => ({ token: await inviteMember(context, member) }),
+    'staff.change': (member) => changeMember(context, member).then(() => ({})),
+    'staff.remove': ({ id }) => removeMember(context, id).then(() => ({})),
+    'staff.identify': (by) => ('token' in by ? findByToken(db, by.token) : findByCookie(db, by.cookie)),
+    'staff.signIn': (by) => signIn(db, by),
+    'staff.signOut': ({ cookie }) => signOut(ingest, cookie).then(() => ({})),
+    'admin.signOut': ({ cookie }) => signOutAdmin(db, cookie).then(() => ({})),
+    'admin.isSignedOut': ({ cookie }) => isAdminSignedOut(db, cookie),
+  };
+}
