@@ -289,6 +289,17 @@ describe.skipIf(!hasServers)('faults', () => {
     }
   });
 
+  test("a replay of a session whose id several users have takes one user's, and must be told whose", async () => {
+    const own = newSession();
+    const other = newSession({ id: own.id });
+    for (const { path } of [own, other, other]) await recado.api.say(path, 'oi');
+    const replay = (...more) => run(recado.deployment, ['replay', 'agent', '--session', own.id, ...more]);
+    expect((await replay()).stderr).toContain('Several users have a session');
+    expect((await replay('--app', 'shop', '--user', other.user)).stdout).toContain('Replayed 2 facts');
+    const withoutApp = { service: 'agent', session: own.id, user: own.user };
+    expect((await recado.api.request('POST', '/v1/admin/replay', withoutApp)).status).toBe(400);
+  });
+
   test("an ADK run's outcome is not posted, and its temp: state reaches the model and is then in no store", async () => {
     const [session, secret] = [newSession(), unique('segredo')];
     await recado.api.request('PUT', session.path);

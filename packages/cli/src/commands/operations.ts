@@ -15,6 +15,8 @@ export function operationCommands(recado: Command): void {
     .option('--all', 'every retained fact')
     .option('--since <time>', 'from an ISO 8601 time, or from so long ago: 90s, 30m, 2h, 7d')
     .option('--session <id>', "one session's facts")
+    .option('--app <app>', "that session's app")
+    .option('--user <id>', "that session's user, needed if several have a session with its id")
     .option('--dry-run', 'only count them')
     .action(async (service, options) => (await import('./replay.ts')).replay(service, options));
 

@@ -9,16 +9,29 @@ interface Page {
   next?: string;
 }
 
+interface Options {
+  all?: true;
+  since?: string;
+  session?: string;
+  app?: string;
+  user?: string;
+  dryRun?: true;
+}
+
 export async function replay(
   service: ServiceName,
-  { all, since, session, dryRun }: { all?: true; since?: string; session?: string; dryRun?: true },
+  { all, since, session, app, user, dryRun }: Options,
 ): Promise<void> {
   if ([all, since, session].filter((choice) => choice !== undefined).length !== 1)
     throw new Error('Give exactly one of --all, --since and --session.');
+  if ((app ?? user) !== undefined && [session, app, user].includes(undefined))
+    throw new Error('Give --app and --user together, and with --session.');
   const filter = {
     service,
     all,
     session,
+    app,
+    user,
     since: since === undefined ? undefined : timeOf(since, Date.now()),
   };
   const client = adminClient();

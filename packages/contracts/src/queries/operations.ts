@@ -59,7 +59,13 @@ export const DeadLetter = z.object({
 });
 export type DeadLetter = z.infer<typeof DeadLetter>;
 
-export const ReplayFilter = z.object({ receiver: Service, since: Count.optional(), session: Id.optional() });
+/** `owner` is the key of the user whose `session` is meant. */
+export const ReplayFilter = z.object({
+  receiver: Service,
+  since: Count.optional(),
+  session: Id.optional(),
+  owner: z.string().optional(),
+});
 export type ReplayFilter = z.infer<typeof ReplayFilter>;
 
 const TableCursor = z.object({ table: z.string(), after: z.string() });
@@ -86,6 +92,8 @@ const OPERATIONS = {
     ask: z.object({ id: z.string(), receiver: Service }),
     answer: z.object({ type: z.string(), version: Count, payload: z.string() }).nullable(),
   },
+  /** The keys of two of the owners whose facts a replay would send, or of as many as there are. */
+  replayOwners: { ask: ReplayFilter, answer: z.array(z.string()) },
   countReplay: { ask: ReplayFilter, answer: Count },
   /** Sends one page, of the facts after the id `after`. `last` is missing when there were none. */
   replay: {

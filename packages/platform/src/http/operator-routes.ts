@@ -1,5 +1,5 @@
 // Dead letters and replay over HTTP. Ingest has these routes for the command line, and the dashboard for its pages.
-import { Count, DeadLetter, Id, SERVICES } from '@recado/contracts';
+import { Count, DeadLetter, Id, SERVICES, userKey } from '@recado/contracts';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
@@ -26,10 +26,18 @@ const Replay = z
     all: z.literal(true).optional(),
     since: z.iso.datetime({ offset: true }).optional(),
     session: Id.optional(),
+    app: Id.optional(),
+    user: Id.optional().describe(
+      'With "app", whose session it is. Needed if several users have one with that id',
+    ),
     dryRun: z.boolean().default(false),
     cursor: z.string().optional(),
   })
-  .refine(...oneOf('all', 'since', 'session'));
+  .refine(...oneOf('all', 'since', 'session'))
+  .refine(
+    ({ session, app, user }) => (app ?? user) === undefined || Boolean(session && app && user),
+    'takes app and user only together, and with a session',
+  );
 
 export function operatorRoutes(server: FastifyInstance, operator: Operator): void {
   const router = server.withTypeProvider<ZodTypeProvider>();
@@ -75,13 +83,15 @@ export function operatorRoutes(server: FastifyInstance, operator: Operator): voi
       },
     },
     async (request) => {
-      const { service, since, session, dryRun, cursor } = request.body;
+      const { service, since, session, app, user, dryRun, cursor } = request.body;
       request.audited = { target: service, ...(dryRun && { action: 'facts.counted' }) };
       const filter = {
         receiver: service,
         session,
+        owner: app && user && userKey({ app, user }),
         since: since ? Math.max(0, Date.parse(since)) : undefined,
       };
+      if (session && !user && !cursor) await operator.requireOneSession(filter);
       return dryRun ? { count: await operator.countReplay(filter) } : operator.replay(filter, cursor);
     },
   );

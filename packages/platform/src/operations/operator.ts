@@ -32,6 +32,18 @@ export class Operator {
     return { retried: answers, silent };
   }
 
+  /** Sessions of different users may have the same id. An id alone is refused if it would replay more than one. */
+  async requireOneSession(filter: ReplayFilter): Promise<void> {
+    const owners = await Promise.all(
+      sendersOf(filter.receiver).map((sender) => this.bus.ask(`${sender}.replayOwners`, filter)),
+    );
+    if (new Set(owners.flat()).size > 1)
+      throw new Refusal(
+        'invalid-request',
+        `Several users have a session "${filter.session}". Give its app and its user too.`,
+      );
+  }
+
   async countReplay(filter: ReplayFilter): Promise<number> {
     const counts = await Promise.all(
       sendersOf(filter.receiver).map((sender) => this.bus.ask(`${sender}.countReplay`, filter)),

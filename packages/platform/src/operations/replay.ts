@@ -22,7 +22,7 @@ export function replayOperations({
   store,
   tables,
 }: Runtime): OperationHandlers<
-  'hasDelivered' | 'awaitsReceipt' | 'readFact' | 'countReplay' | 'replay' | 'republish'
+  'hasDelivered' | 'awaitsReceipt' | 'readFact' | 'replayOwners' | 'countReplay' | 'replay' | 'republish'
 > {
   const [outbox, unreceived] = [tableOf(service, 'outbox'), tableOf(service, 'unreceived')];
   const exists = async (from: Statement): Promise<boolean> =>
@@ -48,6 +48,13 @@ export function replayOperations({
       exists(sql`${unreceived} where receiver = ${receiver} and created_at <= ${before}`),
 
     readFact: ({ id, receiver }) => store.outbox.readUnreceived(id, receiver),
+
+    async replayOwners(filter) {
+      const rows = await db.all<{ owner: string }>(
+        sql`select distinct owner from ${outbox} where ${matching(filter)} limit 2`,
+      );
+      return rows.map(({ owner }) => owner);
+    },
 
     async countReplay(filter) {
       const counting = sql`select count(*) as count from ${outbox} where ${matching(filter)}`;
@@ -87,10 +94,11 @@ export function replayOperations({
   };
 }
 
-function matching({ receiver, since, session }: ReplayFilter, except: string[] = []): Statement {
+function matching({ receiver, since, session, owner }: ReplayFilter, except: string[] = []): Statement {
   const types: FactName[] = subscriptionsOf(receiver).filter((name) => !except.includes(name));
   const inSession = session === undefined ? sql`` : sql`and session = ${session}`;
-  return sql`type in ${list(types)} and is_discarded is null and id >= ${firstIdAt(since ?? 0)} ${inSession}`;
+  const ofOwner = owner === undefined ? sql`` : sql`and owner = ${owner}`;
+  return sql`type in ${list(types)} and is_discarded is null and id >= ${firstIdAt(since ?? 0)} ${inSession} ${ofOwner}`;
 }
 
 const isStored = ({ republish: { column, age } }: Republished, before: number): Statement =>

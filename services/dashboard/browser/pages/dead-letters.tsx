@@ -95,10 +95,10 @@ function Letter(letter: DeadLetter & { hasEnded: boolean }): VNode {
           </h2>
           <p class="muted small">
             <time title={dateTime(diedAt)}>{ago(Date.parse(diedAt))}</time> ·{' '}
-            {[app, user].map((name) => name && `${name} · `)}
-            {session && (
+            {[app, user, !user && session].map((name) => name && `${name} · `)}
+            {app && user && session && (
               <>
-                <a href={linkTo('sessions', { text: session })}>{session}</a> ·{' '}
+                <a href={linkTo('sessions/timeline', { app, user, session })}>{session}</a> ·{' '}
               </>
             )}
             {messageId && `${messageId} · `}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { FoundJob } from '../../src/views/index.ts';
 import { urlOf } from '../lib/api.ts';
-import { go, type PageProps, submitted } from '../lib/route.ts';
+import { go, linkTo, type PageProps, submitted } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
 import { Finder } from '../parts/finder.tsx';
 import { Page } from '../parts/page.tsx';
@@ -9,8 +9,8 @@ import { Badge, Empty, Loaded, type Tone } from '../parts/states.tsx';
 
 const TONES: Partial<Record<FoundJob['state'], Tone>> = { failed: 'bad', delayed: 'warn', active: 'busy' };
 
-export function JobsPage({ params: { text } }: PageProps): VNode {
-  const view = useView('/api/jobs', { text }, { everyMs: 5_000 });
+export function JobsPage({ params: { text, app, user, session } }: PageProps): VNode {
+  const view = useView('/api/jobs', { text, app, user, session }, { everyMs: 5_000 });
   return (
     <Page title="Jobs" about="Of every queue, those in trouble first. Each opens in Bull Board.">
       <div class="row">
@@ -19,6 +19,12 @@ export function JobsPage({ params: { text } }: PageProps): VNode {
           label="Part of a user, session or message"
           onSubmit={(event) => go('jobs', submitted(event))}
         />
+        {session && (
+          <p class="muted">
+            Only those of the session{' '}
+            <a href={linkTo('sessions/timeline', { app, user, session })}>{session}</a> of {user} in {app}.
+          </p>
+        )}
       </div>
       <Loaded view={view}>
         {({ jobs, isPartial }) => (

@@ -5,6 +5,7 @@ import { post } from '../lib/api.ts';
 import { counted, dateTime, number } from '../lib/format.ts';
 import { linkTo, type Params, submitted } from '../lib/route.ts';
 import { useAction } from '../lib/use-action.ts';
+import { AppField } from '../parts/app-field.tsx';
 import { Page } from '../parts/page.tsx';
 import { Outcome } from '../parts/states.tsx';
 
@@ -21,6 +22,8 @@ interface Filter {
   service?: string;
   since?: string;
   session?: string;
+  app?: string;
+  user?: string;
   all?: true;
 }
 
@@ -31,15 +34,17 @@ interface Plan {
   sent?: number;
 }
 
-function toFilter({ service, since, session }: Params): Filter {
+function toFilter({ service, since, session, app, user }: Params): Filter {
   if (since) return { service, since: new Date(since).toISOString() };
+  if (user) return { service, session, app, user };
   return session ? { service, session } : { service, all: true };
 }
 
-function inWords({ service, since, session }: Filter): string {
+function inWords({ service, since, session, app, user }: Filter): string {
+  const whose = user ? ` of ${user} in ${app}` : '';
   const scope = since
     ? `the facts since ${dateTime(since)}`
-    : session && `the facts of the session ${session}`;
+    : session && `the facts of the session ${session}${whose}`;
   return `To ${service}: ${scope ?? 'everything retained'}`;
 }
 
@@ -154,12 +159,7 @@ function Choices({ disabled, isCounting }: { disabled: boolean; isCounting: bool
             <input name="since" type="datetime-local" max="9999-12-31T23:59" required />
           </label>
         )}
-        {scope === 'session' && (
-          <label>
-            Session id
-            <input name="session" required />
-          </label>
-        )}
+        {scope === 'session' && <SessionFields />}
         <button type="submit" aria-disabled={isCounting}>
           Dry run
         </button>
@@ -167,3 +167,17 @@ function Choices({ disabled, isCounting }: { disabled: boolean; isCounting: bool
     </>
   );
 }
+
+const SessionFields = (): VNode => (
+  <>
+    <label>
+      Session id
+      <input name="session" required />
+    </label>
+    <label>
+      User
+      <input name="user" placeholder="If several have that id" />
+    </label>
+    <AppField />
+  </>
+);

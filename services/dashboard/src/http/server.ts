@@ -9,8 +9,7 @@ import { createServer } from '@recado/platform/http/server';
 import { type JobData, QUEUE_NAMES } from '@recado/platform/work/jobs';
 import type { Queue } from 'bullmq';
 import type { FastifyInstance } from 'fastify';
-import { z } from 'zod';
-import { findJobs } from '../views/jobs.ts';
+import { findJobs, JobFilter } from '../views/jobs.ts';
 import { Access, type Keys } from './access.ts';
 import { byRole } from './declare.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
@@ -94,9 +93,8 @@ function queueRoutes(server: FastifyInstance, { queues: backend, log }: Dashboar
     await Promise.all([(await board)?.close(), ...(opened ?? []).map((queue) => queue.close())]);
   });
 
-  const querystring = z.object({ text: z.string().default('') });
-  server.get<{ Querystring: { text: string } }>('/api/jobs', { schema: { querystring } }, ({ query }) =>
-    findJobs(queues(), query.text),
+  server.get<{ Querystring: JobFilter }>('/api/jobs', { schema: { querystring: JobFilter } }, ({ query }) =>
+    findJobs(queues(), query),
   );
 
   server.addHook('onRequest', async (request) => {

@@ -1,11 +1,17 @@
 // Bull Board cannot search, so this finds the jobs of a user, a session or a message, and links to them there.
-import { Refusal } from '@recado/contracts';
+import { Refusal, SessionIds } from '@recado/contracts';
 import type { JobData } from '@recado/platform/work/jobs';
+import { fold } from '@recado/text';
 import type { Queue } from 'bullmq';
+import { z } from 'zod';
 
 const STATES = ['failed', 'delayed', 'active', 'waiting', 'prioritized', 'completed'] as const;
 const SEARCHED_IN_EACH_STATE = 5_000;
 const SHOWN = 100;
+
+/** `text` is a part of any id, whatever its case and accents. The three ids are compared exactly. */
+export const JobFilter = SessionIds.partial().extend({ text: z.string().trim().max(255).default('') });
+export type JobFilter = z.infer<typeof JobFilter>;
 
 export interface FoundJob {
   queue: string;
@@ -27,8 +33,11 @@ const idsIn = ({ job, app, user, session, messageId, docId }: JobData): string[]
 export const jobTitle = ({ name, data }: { name: string; data: JobData }): string =>
   [name, idsIn(data).join(' / '), data.note].filter(Boolean).join(' · ');
 
-export async function findJobs(queues: Queue<JobData>[], text: string): Promise<FoundJobs> {
-  const sought = text.trim().toLowerCase();
+export async function findJobs(queues: Queue<JobData>[], { text, ...ids }: JobFilter): Promise<FoundJobs> {
+  const sought = fold(text);
+  const matches = (data: JobData): boolean =>
+    Object.entries(ids).every(([name, id]) => data[name as keyof SessionIds] === id) &&
+    idsIn(data).some((id) => fold(id).includes(sought));
   const [jobs, sizes]: [FoundJob[], number[]] = [[], []];
   for (const state of STATES) {
     for (const queue of queues) {
@@ -38,9 +47,7 @@ export async function findJobs(queues: Queue<JobData>[], text: string): Promise<
           throw new Refusal('unavailable', 'The queues cannot be read. Is Redis away?');
         });
       sizes.push(all.length);
-      for (const job of all.filter(({ data }) =>
-        idsIn(data).some((id) => id.toLowerCase().includes(sought)),
-      )) {
+      for (const job of all.filter(({ data }) => matches(data))) {
         const error = { failed: job.failedReason, delayed: job.data.error }[state as string];
         jobs.push({ queue: queue.name, id: job.id ?? '', title: jobTitle(job), state, error });
       }

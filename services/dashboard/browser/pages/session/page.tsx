@@ -42,7 +42,7 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
       about={
         <>
           A session of <a href={linkTo('memory', { app: ids.app, user: ids.user })}>{ids.user}</a> in{' '}
-          {ids.app} · <a href={linkTo('jobs', { text: ids.session })}>Its jobs</a>
+          {ids.app} · <a href={linkTo('jobs', ids)}>Its jobs</a>
         </>
       }
     >
