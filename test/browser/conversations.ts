@@ -158,7 +158,18 @@ export function conversations(recado, tab, dashboard) {
     await see('You approved it. That takes effect when the session is handed back.');
     await page.goBack();
     await press('Hand back');
-    await see('refund was approved by Admin.');
+    await see('refund was approved by Admin.', page.getByRole('article'));
+  });
+
+  test('a refusal that is kept for the hand-back says that it is one', async () => {
+    const guest = await asking('refund');
+    await recado.api.request('POST', `${guest.path}/handoff`);
+    await decide(guest.waitId, { approved: false, by: 'Bia', note: 'Too late' });
+    await openTimeline(guest);
+    await see(
+      'refund was refused by Bia. Note: Too late',
+      page.getByRole('region', { name: 'Kept for the hand-back' }),
+    );
   });
 
   test("a session shows what it waits for, but no callback's id, and then how each wait ended", async () => {
@@ -250,7 +261,7 @@ export function conversations(recado, tab, dashboard) {
 
     await recado.api.request('POST', `/v1/apps/hotel/approvals/${guest.waitId}`, { approved: true });
     await openTimeline(guest);
-    await see('refund', page.getByRole('region', { name: 'Queued' }));
+    await see('refund was approved.', page.getByRole('region', { name: 'Queued' }));
     const asked = page.waitForEvent('dialog').then((dialog) => dialog.accept().then(() => dialog.message()));
     await page.getByRole('button', { name: 'Cancel all 2 messages' }).click();
     expect(await asked).toContain('approved and has not run yet: refund');

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { textOf } from '../adk.ts';
 import { Count, Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
 import type { TurnInput } from '../inputs.ts';
+import { Marks } from '../marks.ts';
 import { Feedback, Outcome, Usage } from '../outcome.ts';
 import { type AuditAction, OfApps } from '../staff.ts';
 import { Approval, Decision } from '../waits.ts';
@@ -63,8 +64,8 @@ export const Unstarted = z.object({
   receivedAt: Count,
   text: z.string(),
   attachments: z.array(z.string()),
-  /** A decision that lets its call run. */
-  isApproved: z.boolean().optional(),
+  /** How a decision or a callback ends its wait. */
+  ends: Marks.shape.resumes.unwrap().pick({ how: true, by: true, note: true }).optional(),
 });
 export type Unstarted = z.infer<typeof Unstarted>;
 
@@ -81,8 +82,16 @@ export function asUnstarted(input: TurnInput): Unstarted {
     receivedAt,
     text: text.length > UNSTARTED_CHARS ? `${text.slice(0, UNSTARTED_CHARS).toWellFormed()}…` : text,
     attachments: files.map((file) => file.mimeType ?? 'file'),
-    isApproved: kind === 'decision' ? input.decision?.approved : undefined,
+    ends: endOfWait(input),
   };
+}
+
+function endOfWait(input: TurnInput): Unstarted['ends'] {
+  if (input.kind === 'callback') return { how: input.result ? 'answered' : 'expired' };
+  if (input.kind !== 'decision') return undefined;
+  if (!input.decision) return { how: 'expired' };
+  const { approved, by, note } = input.decision;
+  return { how: approved ? 'approved' : 'refused', by, note };
 }
 
 /** Sums over messages. `cost` lacks that of the `unpriced` ones, which asked a model that has no price. */

@@ -11,7 +11,7 @@ import type { UserCounts } from './user-counts.ts';
 
 export type { Alert } from './alerts.ts';
 export type { Approvals, Decided, PendingApproval } from './approvals.ts';
-export type { TurnInput } from './inputs.ts';
+export type { TurnInput, UpcomingInput } from './inputs.ts';
 export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
 export type { Progress, TimelinePage } from './session.ts';

@@ -2,11 +2,11 @@
 import {
   CONFIRMATION,
   type Event,
-  type Marks,
   marksOf,
   partsOf,
   responsesOf,
   textOf,
+  type Unstarted,
 } from '@recado/contracts';
 import { attachmentsOf, excerpt } from './details.ts';
 
@@ -35,16 +35,29 @@ export function toInput(event: Event): TurnInput {
   if (writer) return { ...input, kind: writer === 'business' ? 'trigger' : 'reply', by };
   if (!resumes) return { ...input, kind: 'message' };
   return responsesOf(event).some(({ name }) => name === CONFIRMATION)
-    ? { ...input, kind: 'decision', text: excerpt(describeDecision(resumes)) }
-    : { ...input, kind: 'callback', text: excerpt(describeCallback(resumes)) };
+    ? { ...input, kind: 'decision', text: excerpt(describeDecision(resumes.call.name, resumes)) }
+    : { ...input, kind: 'callback', text: excerpt(describeCallback(resumes.call.name, resumes)) };
 }
 
-type Resumed = NonNullable<Marks['resumes']>;
-
-function describeDecision({ call, how, by, note }: Resumed): string {
-  if (how === 'expired') return `The approval of ${call.name} expired before anyone decided.`;
-  return `${call.name} was ${how}${by ? ` by ${by}` : ''}.${note ? `\nNote: ${note}` : ''}`;
+/** An input whose turn has not started. `text` is worded as it will be in the timeline. */
+export interface UpcomingInput extends Omit<Unstarted, 'ends'> {
+  /** The tool that a decision lets run. */
+  approvedTool?: string;
 }
 
-const describeCallback = ({ call, how }: Resumed): string =>
-  how === 'expired' ? `The result of ${call.name} did not come in time.` : `The result of ${call.name} came.`;
+export function toUpcoming({ ends, ...input }: Unstarted): UpcomingInput {
+  if (!ends) return input;
+  const describe = input.kind === 'decision' ? describeDecision : describeCallback;
+  const approvedTool = ends.how === 'approved' ? input.text : undefined;
+  return { ...input, text: excerpt(describe(input.text, ends)), approvedTool };
+}
+
+type End = NonNullable<Unstarted['ends']>;
+
+function describeDecision(tool: string, { how, by, note }: End): string {
+  if (how === 'expired') return `The approval of ${tool} expired before anyone decided.`;
+  return `${tool} was ${how}${by ? ` by ${by}` : ''}.${note ? `\nNote: ${note}` : ''}`;
+}
+
+const describeCallback = (tool: string, { how }: End): string =>
+  how === 'expired' ? `The result of ${tool} did not come in time.` : `The result of ${tool} came.`;

@@ -6,12 +6,11 @@ import {
   partsOf,
   Refusal,
   type SessionIds,
-  type Unstarted,
 } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import type { Reserve } from '@recado/platform/http/responses';
 import { readLog } from '@recado/platform/http/session-log';
-import { startsTurn } from './inputs.ts';
+import { startsTurn, toUpcoming, type UpcomingInput } from './inputs.ts';
 import { buildTimeline, type Turn } from './timeline.ts';
 import { tryAsk } from './try-ask.ts';
 
@@ -59,8 +58,8 @@ export async function readSessions(bus: Bus, filter: Ask<'session.find'>): Promi
 /** What is still to come in a session. */
 export interface Upcoming {
   /** Inputs with no outcome yet, including those of the running turn. */
-  pending: Unstarted[];
-  kept: Unstarted[];
+  pending: UpcomingInput[];
+  kept: UpcomingInput[];
 }
 
 export async function readUpcoming(bus: Bus, ids: SessionIds): Promise<Upcoming> {
@@ -68,7 +67,7 @@ export async function readUpcoming(bus: Bus, ids: SessionIds): Promise<Upcoming>
     bus.ask('messages.pending', ids),
     tryAsk(bus, 'session.kept', ids),
   ]);
-  return { pending, kept };
+  return { pending: pending.map(toUpcoming), kept: kept.map(toUpcoming) };
 }
 
 export interface TimelinePage {

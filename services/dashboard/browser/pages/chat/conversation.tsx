@@ -1,22 +1,28 @@
 import type { SessionIds } from '@recado/contracts';
 import { Fragment, type VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Turn, TurnInput } from '../../../src/views/index.ts';
 import { post, randomId } from '../../lib/api.ts';
 import { parseRoute } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { Composer, type Message } from '../../parts/composer.tsx';
-import { Empty, Outcome } from '../../parts/states.tsx';
+import { Empty, Notice, Outcome } from '../../parts/states.tsx';
 import { inputsOf, isByPerson, Offered, speakerLabel } from '../session/inputs.tsx';
 import { TurnStatus } from '../session/turn.tsx';
 import type { Session } from '../session/use-session.ts';
 import { useDraft } from './use-draft.ts';
+import { useEarlierTurns } from './use-earlier-turns.ts';
 
 export function Conversation({ ids, session }: { ids: SessionIds; session: Session }): VNode {
-  const { progress, turns, running, queued, isLoaded } = session;
+  const { progress, timeline, running, queued, isLoaded } = session;
+  const earlier = useEarlierTurns(ids, timeline.data);
+  const turns = [...earlier.turns, ...session.turns];
   const draft = useDraft(ids, progress.refresh);
   const picking = useAction();
   const log = useRef<HTMLDivElement>(null);
+  // Measured while rendering, so that what the reader sees stays in place when turns are added above it.
+  const fromEnd = log.current ? log.current.scrollHeight - log.current.scrollTop : 0;
+  useLayoutEffect(() => log.current?.scrollTo(0, log.current.scrollHeight - fromEnd), [turns[0]?.id]);
   useEffect(
     () => log.current?.scrollTo(0, log.current.scrollHeight),
     [turns.at(-1)?.end, queued.length, draft],
@@ -46,6 +52,12 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
             and embedded, then start a new one and ask what it remembers.
           </Empty>
         )}
+        {earlier.showMore && (
+          <button type="button" class="earlier small" onClick={earlier.showMore}>
+            Show earlier messages
+          </button>
+        )}
+        {earlier.error && <Notice tone="bad">{earlier.error}</Notice>}
         {turns.map((turn) => {
           const isLast = turn === turns.at(-1);
           const written = isLast && !turn.status ? liveDraft(turn) : undefined;

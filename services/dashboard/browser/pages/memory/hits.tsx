@@ -11,7 +11,7 @@ type Hit = Views['/api/memory']['memories'][number];
 interface Props {
   ids: UserIds;
   query: string;
-  version: number;
+  version: string;
   onForget(session: string): void;
 }
 
@@ -31,7 +31,7 @@ export function Hits({ ids, query, version, onForget }: Props): VNode {
         return (
           <>
             <p class="row muted">
-              {counted(memories.length, 'hit')}, best first
+              {counted(memories.length, 'hit')} for {ids.user}, best first
               {mode === 'hybrid' ? (
                 <Badge tone="good">Keywords and vectors</Badge>
               ) : (

@@ -3,8 +3,9 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { download, get, post } from '../../lib/api.ts';
 import { go, type PageProps, submitted } from '../../lib/route.ts';
-import { useAction } from '../../lib/use-action.ts';
+import { type Action, useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
+import { AppField } from '../../parts/app-field.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Empty, Notice, Outcome } from '../../parts/states.tsx';
 import { EraseDialog } from './erase-dialog.tsx';
@@ -12,19 +13,27 @@ import { Hits } from './hits.tsx';
 import { Profile } from './profile.tsx';
 import { inWords, isNothing, nothingOn } from './user-counts.ts';
 
+const REFRESH_MS = 2_000;
+
 export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
-  const apps = useView('/api/apps').data ?? [];
   const action = useAction();
   const form = useRef<HTMLFormElement>(null);
   const [toErase, setToErase] = useState<UserIds>();
   const [searches, setSearches] = useState(0);
 
-  /** Acts on the user in the form, whether or not anything was searched for. */
-  const withUser = (act: (ids: UserIds) => unknown) => (): void => {
-    if (!form.current?.reportValidity()) return;
-    const fields = new FormData(form.current);
-    act({ app: String(fields.get('app')), user: String(fields.get('user')) });
-  };
+  function typedIds(): UserIds {
+    const fields = new FormData(form.current ?? undefined);
+    return { app: String(fields.get('app')), user: String(fields.get('user')) };
+  }
+
+  const withUser = (act: (ids: UserIds) => unknown) => (): unknown =>
+    form.current?.reportValidity() && act(typedIds());
+
+  /** The page turns to a user as soon as their field is left, so that it never shows one user and names another. */
+  function follow(): void {
+    go('memory', { ...typedIds(), query });
+    action.clear();
+  }
 
   function search(event: SubmitEvent): void {
     go('memory', submitted(event));
@@ -77,18 +86,10 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
       }
     >
       <form ref={form} class="card fields" onSubmit={search}>
-        <label class="id">
-          App
-          <input key={app ?? apps[0]} name="app" list="apps" defaultValue={app ?? apps[0]} required />
-        </label>
-        <datalist id="apps">
-          {apps.map((name) => (
-            <option key={name} value={name} />
-          ))}
-        </datalist>
+        <AppField app={app} onChange={follow} />
         <label class="id">
           User
-          <input key={user} name="user" defaultValue={user} required />
+          <input key={user} name="user" defaultValue={user} required onChange={follow} />
         </label>
         <label class="wide">
           Question
@@ -99,16 +100,10 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
         </button>
       </form>
       <Outcome of={action} />
-      {app && user && !action.report && !action.error && <Held ids={{ app, user }} version={searches} />}
-      {app && user && <Profile key={`${app}/${user}`} ids={{ app, user }} />}
-      {app && user && query ? (
-        <Hits
-          ids={{ app, user }}
-          query={query}
-          version={searches}
-          onForget={(session) => forget({ app, user, session })}
-        />
-      ) : (
+      {app && user && (
+        <User ids={{ app, user }} query={query} searches={searches} action={action} onForget={forget} />
+      )}
+      {!(app && user && query) && (
         <Empty icon="memory" title="Ask what a user might ask">
           Each hit shows the words that matched, and what made up its score.
         </Empty>
@@ -118,14 +113,37 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
   );
 }
 
-function Held({ ids, version }: { ids: UserIds; version: number }): VNode | null {
-  const { data } = useView('/api/user/counts', ids, { version });
-  if (!data) return null;
-  return isNothing(data) ? (
-    <Notice tone="warn">{nothingOn(ids)}</Notice>
-  ) : (
-    <Notice>
-      Held on {ids.user}: {inWords(data)}.
-    </Notice>
+interface UserProps {
+  ids: UserIds;
+  query?: string;
+  searches: number;
+  action: Action;
+  onForget(ids: SessionIds): void;
+}
+
+/** A search may cost a call to the embedder, so it is repeated only when the count of archives changes. */
+function User({ ids, query, searches, action, onForget }: UserProps): VNode {
+  const held = useView('/api/user/counts', ids, { everyMs: REFRESH_MS, version: searches });
+  const counts = held.data;
+  return (
+    <>
+      {counts && !isNothing(counts) && (
+        <Notice>
+          Held on {ids.user}: {inWords(counts)}.
+        </Notice>
+      )}
+      {counts && isNothing(counts) && !action.report && !action.error && (
+        <Notice tone="warn">{nothingOn(ids)}</Notice>
+      )}
+      <Profile ids={ids} onEdit={action.clear} />
+      {query && (counts || held.error) && (
+        <Hits
+          ids={ids}
+          query={query}
+          version={`${searches} ${counts?.archives}`}
+          onForget={(session) => onForget({ ...ids, session })}
+        />
+      )}
+    </>
   );
 }

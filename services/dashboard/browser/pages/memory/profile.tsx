@@ -1,9 +1,9 @@
 import type { ProfileEntry, UserIds } from '@recado/contracts';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { post, randomId } from '../../lib/api.ts';
 import { counted, dateTime } from '../../lib/format.ts';
-import { linkTo } from '../../lib/route.ts';
+import { linkTo, type Params, parseRoute } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Loaded, Outcome } from '../../parts/states.tsx';
@@ -11,18 +11,27 @@ import { Loaded, Outcome } from '../../parts/states.tsx';
 const SOURCES = { user: 'The user said', tool: 'A tool returned', person: 'Written by a person' };
 const REFRESH_MS = 1_000;
 
-export function Profile({ ids }: { ids: UserIds }): VNode {
+export function Profile({ ids, onEdit }: { ids: UserIds; onEdit(): void }): VNode {
   const view = useView('/api/profile', { ...ids }, { everyMs: REFRESH_MS });
   const action = useAction();
   const [correcting, setCorrecting] = useState<string>();
+  useEffect(() => {
+    setCorrecting(undefined);
+    action.clear();
+  }, [ids.app, ids.user]);
 
   /** `done` runs only if the edit was accepted, so that a refusal loses no typing. */
-  const edit = (id: string, text: string | null, done?: () => void): unknown =>
+  const edit = (id: string, text: string | null, done?: () => void, whose: Params = ids): unknown =>
     action.run(async () => {
-      await post('/api/profile', { ...ids, id, text });
+      await post('/api/profile', { app: whose.app, user: whose.user, id, text });
+      onEdit();
       done?.();
       return undefined;
     });
+
+  // The ids are read from the URL: clicking Add may have just changed the user, and the props are not updated yet.
+  const add = (text: string, form: HTMLFormElement): unknown =>
+    edit(randomId(), text, () => form.reset(), parseRoute(location.hash).params);
 
   const current = (entry: ProfileEntry): VNode =>
     entry.id === correcting ? (
@@ -53,7 +62,9 @@ export function Profile({ ids }: { ids: UserIds }): VNode {
 
   return (
     <section class="card stack" aria-label="Profile">
-      <h2>Profile</h2>
+      <h2>
+        Profile of <bdi>{ids.user}</bdi> in {ids.app}
+      </h2>
       <Loaded view={view}>
         {({ entries }) => {
           const ended = entries.filter(({ until }) => until);
@@ -73,7 +84,7 @@ export function Profile({ ids }: { ids: UserIds }): VNode {
           );
         }}
       </Loaded>
-      <EntryForm label="New entry" onSave={(text, form) => edit(randomId(), text, () => form.reset())} />
+      <EntryForm label="New entry" onSave={add} />
       <Outcome of={action} />
     </section>
   );

@@ -17,9 +17,9 @@ export function Controls({ ids, session: { progress, current, queued }, action }
   const pending = ingest?.pending ?? 0;
   const mayCancel = (upTo?: string): boolean => {
     const calls = queued.filter(
-      ({ isApproved, messageId }) => isApproved && messageId === (upTo ?? messageId),
+      ({ approvedTool, messageId }) => approvedTool && messageId === (upTo ?? messageId),
     );
-    const names = calls.map(({ text }) => text).join(', ');
+    const names = calls.map(({ approvedTool }) => approvedTool).join(', ');
     return (
       calls.length === 0 ||
       confirm(`This also cancels what was approved and has not run yet: ${names}. Cancel it?`)

@@ -1,10 +1,10 @@
-import type { Unstarted as Input } from '@recado/contracts';
 import type { VNode } from 'preact';
+import type { UpcomingInput } from '../../../src/views/index.ts';
 import { ago, dateTime } from '../../lib/format.ts';
 import { Badge } from '../../parts/states.tsx';
 import { speakerLabel } from './inputs.tsx';
 
-export function Unstarted({ title, inputs }: { title: string; inputs: Input[] }): VNode | null {
+export function Unstarted({ title, inputs }: { title: string; inputs: UpcomingInput[] }): VNode | null {
   if (inputs.length === 0) return null;
   return (
     <section class="waits card" aria-label={title}>

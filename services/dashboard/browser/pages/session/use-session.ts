@@ -1,5 +1,5 @@
-import type { SessionIds, Unstarted } from '@recado/contracts';
-import type { Progress, TimelinePage, Turn } from '../../../src/views/index.ts';
+import type { SessionIds } from '@recado/contracts';
+import type { Progress, TimelinePage, Turn, UpcomingInput } from '../../../src/views/index.ts';
 import { useView, type View } from '../../lib/use-view.ts';
 
 export interface Session {
@@ -8,8 +8,8 @@ export interface Session {
   turns: Turn[];
   running?: Turn;
   /** Inputs that are accepted and not yet in a turn. A long queue is cut to its first inputs. */
-  queued: Unstarted[];
-  kept: Unstarted[];
+  queued: UpcomingInput[];
+  kept: UpcomingInput[];
   /** The last message of the turn that is running, or the one that is next to have a turn. */
   current?: string;
   isLoaded: boolean;
