@@ -7,9 +7,11 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test 
 import { CONFIG, callsOnce, newSession, useRecado } from '../behaviour/recado.ts';
 import { hasChromium, useTab } from '../browser/chromium.ts';
 import { conversations } from '../browser/conversations.ts';
+import { finding } from '../browser/finding.ts';
 import { heldReply } from '../browser/held-reply.ts';
 import { insights } from '../browser/insights.ts';
 import { dashboardUrl, operatorIn } from '../browser/operator.ts';
+import { problems } from '../browser/problems.ts';
 import { troubles } from '../browser/troubles.ts';
 
 test.each([
@@ -39,6 +41,14 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
   let url: string;
 
   const { open, openTimeline, press, see, button, enter, takePhone, expectToFit } = operatorIn(tab);
+
+  /** For the rest of the test. */
+  async function connect(service) {
+    const db = new pg.Client(recado.deployment.settings[`${service}_DATABASE_URL`]);
+    await db.connect();
+    onTestFinished(() => db.end());
+    return db;
+  }
 
   beforeAll(async () => {
     page = tab.page;
@@ -172,10 +182,8 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
   });
 
   test.runIf(hasServers)('a dead letter shows its error, and a double click retries it alone', async () => {
-    const db = new pg.Client(recado.deployment.settings.MEMORY_DATABASE_URL);
-    await db.connect();
-    onTestFinished(() => db.end());
-    const sessions = [newSession(), newSession()];
+    const db = await connect('MEMORY');
+    const sessions = [newSession({ id: '1' }), newSession({ id: '1' })];
     await db.query('alter table agent_memories add constraint on_strike check (false) not valid');
     for (const { path } of sessions) {
       await recado.api.say(path, 'Prefiro camurça');
@@ -207,7 +215,9 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
       { ids: [await first.locator('code').innerText()] },
       { ids: [await second.locator('code').innerText()] },
     ]);
-    await openTimeline(sessions[0]);
+    const user = /user_\w+/.exec(await first.innerText())[0];
+    await enter(first.getByRole('link', { name: '1' }));
+    await see(`A session of ${user} in shop · Its jobs`);
     await see('Archived');
   });
 
@@ -263,6 +273,33 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
       await expectToFit();
       await recado.deployment.servers.redis.start();
       await trouble('Redis is away').waitFor({ state: 'detached' });
+    });
+
+    test('what has ended is listed by a dashboard that starts later, a stopped service included', async () => {
+      await page.goto('about:blank');
+      await recado.deployment.kill('agent');
+      const killedAt = Date.now();
+      const noticed = `select from memory_problems where detail like 'The agent service does not%' and seen_at > $1`;
+      const db = await connect('MEMORY');
+      await until('memory has noticed', async () => (await db.query(noticed, [killedAt])).rowCount);
+      const later = new RecadoProcess(['serve', 'dashboard'], recado.deployment.settings);
+      onTestFinished(() => later.kill());
+      await Promise.all([later.ready(), recado.deployment.startMissing()]);
+
+      const dashboard = new Api(
+        dashboardUrl({ deployment: { logs: later.stdout + later.stderr } }),
+        'admin-secret',
+      );
+      const ended = await until('the silence has ended', async () => {
+        const { ended } = await dashboard.get('/api/overview');
+        const isTheSilence = (one) =>
+          one.detail === 'The agent service does not answer' && one.until > killedAt;
+        return ended.some(isTheSilence) && ended;
+      });
+      expect(ended.map(({ title }) => title)).toEqual(
+        expect.arrayContaining(['A queue is paused', 'Work has used up its attempts']),
+      );
+      expect(JSON.stringify(ended)).not.toContain('on_strike');
     });
 
     test('one frozen copy of two, which is asked nothing more', async () => {
@@ -454,6 +491,8 @@ describe.runIf(hasChromium)('an operator at work, in Chromium', async () => {
   afterAll(() => webhook.close());
 
   describe('with things going wrong, on a phone and by keyboard', () => troubles(recado, tab, webhook));
+  describe('with problems that end', () => problems(recado, tab, dashboard));
+  describe('finding one user or session', () => finding(recado, tab));
   describe('looking closer, on a phone and by keyboard', () => insights(recado, tab));
   describe('in conversations', () => conversations(recado, tab, dashboard));
 });

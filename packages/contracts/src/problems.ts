@@ -13,3 +13,13 @@ export const problem = (kind: Problem['kind'], detail: string, since: number): P
   detail,
   since: new Date(since).toISOString(),
 });
+
+/** A problem in a service's history. Those of one `cause` are the same thing, seen again or by another copy. */
+export const PastProblem = Problem.extend({
+  cause: z.string(),
+  since: z.number(),
+  /** When it ended, or else when it was last seen. */
+  until: z.number(),
+  isOver: z.boolean(),
+});
+export type PastProblem = z.infer<typeof PastProblem>;

@@ -36,7 +36,8 @@ export type {
   ServiceContext,
   ServiceDefinition,
 } from './work/definition.ts';
-export { appPart, type Caller, type Dependency, type Outages } from './work/outages.ts';
+export type { Caller, Dependency } from './work/dependency.ts';
+export { appPart, type Outages } from './work/outages.ts';
 export type { Found, NotYetFound, PeriodicJob } from './work/periodic.ts';
 export { expiryOf } from './work/retention.ts';
 export { Outage, PermanentFailure, RetryLater } from './work/settle.ts';

@@ -7,6 +7,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vi
 import { EmbeddedPostgres } from '../src/database/pglite.ts';
 import { createLog, Outage, Stack, sql } from '../src/index.ts';
 import { platformMigrations } from '../src/store/migrations.ts';
+import { readProblemHistory } from '../src/store/problem-history.ts';
 import { Outages } from '../src/work/outages.ts';
 
 const stack = new Stack();
@@ -24,7 +25,8 @@ afterAll(() => stack.stop());
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'] }));
 afterEach(async () => {
   vi.useRealTimers();
-  for (const table of ['agent_outages', 'agent_lanes']) await db.run(sql`delete from ${sql.id(table)}`);
+  for (const table of ['agent_outages', 'agent_lanes', 'agent_problems'])
+    await db.run(sql`delete from ${sql.id(table)}`);
 });
 
 const newCopy = () => new Outages('agent', db, createLog('silent'), 500);
@@ -56,6 +58,40 @@ test("one key's rate limit holds back no other key, and its success clears no ot
   await ask(copy, { key: 'b', error: REFUSED });
   expect([await ask(copy), await ask(copy, { key: 'c' })]).toEqual([expect.any(Outage), 'answered']);
   expect((await details(copy)).sort()).toEqual(['With key a, gpt: 429', 'With key b, gpt: 401']);
+});
+
+test('each status that a dependency answers with is a problem with its own start and end', async () => {
+  const [copy, other] = [newCopy(), newCopy()];
+  const start = Date.now();
+  for (const [by, message] of [
+    [copy, 'answered 503: busy'],
+    [other, 'answered 503: still busy'],
+    [other, 'answered 429: slow down'],
+  ]) {
+    await ask(by, { error: Object.assign(new Error(message), { diagnosis: {} }) });
+    passSeconds(5);
+  }
+  expect(await copy.problems()).toMatchObject([{ since: new Date(start + 10_000).toISOString() }]);
+  await ask(copy);
+  expect(await readProblemHistory(db, 'agent')).toMatchObject([
+    { detail: expect.stringContaining('429'), since: start + 10_000, until: start + 15_000, isOver: true },
+    { detail: expect.stringContaining('503'), since: start, until: start + 10_000, isOver: true },
+  ]);
+});
+
+test('the history keeps the last ten of a problem that comes and goes, for a week', async () => {
+  const copy = newCopy();
+  for (const key of ['b', ...'a'.repeat(12)]) {
+    await ask(copy, { key, error: REFUSED });
+    passSeconds(1);
+    await ask(copy, { key });
+  }
+  const kept = await readProblemHistory(db, 'agent');
+  expect(kept.map(({ detail }) => detail)).toEqual(
+    [...'a'.repeat(10), 'b'].map((key) => `With key ${key}, gpt: 401`),
+  );
+  passSeconds(7 * 86_400);
+  expect(await readProblemHistory(db, 'agent')).toEqual([]);
 });
 
 test('an outage lasts an hour while the copy that met it runs, and soon ends once that has stopped', async () => {

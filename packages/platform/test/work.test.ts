@@ -91,6 +91,15 @@ test('a gap in a lane is a problem, and the lane goes on once the missing fact i
   await drained();
   expect(lane.seen).toEqual([2]);
   await expect.poll(problems, { timeout: 30_000 }).toEqual([]);
+  // The history outlives an erasure, so it does not name the session.
+  await expect
+    .poll(() => services.agent.bus.ask('agent.problemHistory', {}), { timeout: 30_000 })
+    .toContainEqual(
+      expect.objectContaining({
+        detail: 'In the agent service, 1 lane(s) wait for a missing fact',
+        isOver: true,
+      }),
+    );
 });
 
 test('a periodic job that throws is a problem, and its bad row starves no other', async () => {

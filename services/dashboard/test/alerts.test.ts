@@ -1,3 +1,4 @@
+import { problem } from '@recado/contracts';
 import { expect, test } from 'vitest';
 import { errorInWords } from '../browser/lib/words.ts';
 import { findAlerts } from '../src/views/alerts.ts';
@@ -14,6 +15,19 @@ test.each([
   [silent('gone'), true, 'NATS is away'],
 ])('a service that is down is named by how its copies answer a ping (%#)', (readings, isCutOff, title) => {
   expect(findAlerts(readings, isCutOff).map((alert) => alert.title)).toEqual([title]);
+});
+
+test('two problems under one title each keep their start', () => {
+  const problems = [problem('model', 'b answered 403', 2_000), problem('model', 'a answered 503', 1_000)];
+  expect(findAlerts([{ service: 'agent', activity: { problems }, copies: [] }], false)).toEqual([
+    {
+      title: 'A model is failing',
+      causes: [
+        { detail: 'a answered 503', since: 1_000 },
+        { detail: 'b answered 403', since: 2_000 },
+      ],
+    },
+  ]);
 });
 
 test("a provider's error is shown by its message, even if it was cut short", () => {

@@ -1,7 +1,7 @@
 // What an operator can ask of any service. The platform answers, so no service sees these.
 import { z } from 'zod';
 import { Count, Id, SERVICES, type ServiceName, UserRef } from '../ids.ts';
-import { Problem } from '../problems.ts';
+import { PastProblem, Problem } from '../problems.ts';
 
 const Service = z.enum(SERVICES);
 
@@ -74,6 +74,7 @@ const OPERATIONS = {
   ping: { ask: z.object({}), answer: z.object({}) },
   workload: { ask: z.object({}), answer: Workload },
   activity: { ask: z.object({}), answer: Activity },
+  problemHistory: { ask: z.object({}), answer: z.array(PastProblem) },
   listDeadLetters: { ask: z.object({ limit: z.int().positive() }), answer: z.array(DeadLetter) },
   /** Without ids, all of them. Answers with the ids that it found. */
   retryDeadLetters: { ask: z.object({ ids: z.array(z.string()).optional() }), answer: z.array(z.string()) },

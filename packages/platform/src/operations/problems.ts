@@ -2,8 +2,8 @@
 import { type Problem, problem, type ServiceName, URGENCY } from '@recado/contracts';
 import { sql } from '../database/sql.ts';
 import { tableOf } from '../store/tables.ts';
-import { crashProblems } from '../work/crashes.ts';
-import type { Runtime } from '../work/definition.ts';
+import { crashProblems, recentCrashes } from '../work/crashes.ts';
+import type { FoundProblem, Runtime } from '../work/definition.ts';
 import type { CatchUp } from './catch-up.ts';
 
 export type Observed = Runtime & { catchUp: CatchUp };
@@ -24,35 +24,46 @@ const DEPENDENCIES: Partial<Record<ServiceName, Problem['kind']>> = {
 const SLOW_STALLS = 6;
 
 export async function readProblems(runtime: Observed): Promise<Problem[]> {
-  const { service, db, outages, problems, catchUp } = runtime;
-  const reading = Promise.all([
-    dependencyProblems(runtime, outages.problems()),
-    catchUp.problems(),
+  const reading = runtime.outages
+    .problems()
+    .then(async (outages) => [...outages, ...(await workProblems(runtime, outages))]);
+  // If the database is unreachable, the sweep has already put that in `problems`.
+  const found: FoundProblem[] = [...(await reading.catch(() => [])), ...runtime.problems.values()];
+  return found.map(({ kind, detail, since }) => ({ kind, detail, since }));
+}
+
+/** The problems that the stored work shows, besides these outages. */
+export async function workProblems(runtime: Observed, outages: Problem[]): Promise<FoundProblem[]> {
+  const found = await Promise.all([
+    outages.length > 0 ? [] : refusedWork(runtime),
+    runtime.catchUp.problems(),
     failingWork(runtime),
     waitingWork(runtime),
-    crashProblems(db, service),
+    crashProblems(runtime.db, runtime.service),
   ]);
-  // If the database is unreachable, the sweep has already put that in `problems`.
-  return [...(await reading.catch(() => [])).flat(), ...problems.values()];
+  return found.flat();
+}
+
+/** False if `workProblems` would find none. At rest, it shares its round trip with the sweep's. */
+export async function mayHaveWorkProblems({ service, db }: Runtime): Promise<boolean> {
+  const { mayHave } = await db.polling.one<{ mayHave: unknown }>(sql`
+    select exists (select 1 from ${tableOf(service, 'inbox')} where state = 'open')
+      or exists (select 1 from ${tableOf(service, 'inbox')} where state = 'dead')
+      or exists (select 1 from ${tableOf(service, 'catch_ups')} where rebuilding_since is not null)
+      or exists (select 1 from ${recentCrashes(db, service)}) as may_have`);
+  return Boolean(mayHave);
 }
 
 /** A dependency can refuse some calls and answer others, as with a limit on tokens. It then has no lasting outage. */
-async function dependencyProblems(
-  { service, db, timing }: Runtime,
-  reading: Promise<Problem[]>,
-): Promise<Problem[]> {
-  const [outages, { count, since, error }] = await Promise.all([
-    reading,
-    db.one<{ count: number; since: number; error: string }>(sql`
-      select count(*) as count, min(away_since) as since, min(error) as error from ${tableOf(service, 'inbox')}
-      where state = 'open' and away_since < ${Date.now() - timing.stallMs}`),
-  ]);
-  if (outages.length > 0 || count === 0) return outages;
+async function refusedWork({ service, db, timing }: Runtime): Promise<Problem[]> {
+  const { count, since, error } = await db.one<{ count: number; since: number; error: string }>(sql`
+    select count(*) as count, min(away_since) as since, min(error) as error from ${tableOf(service, 'inbox')}
+    where state = 'open' and away_since < ${Date.now() - timing.stallMs}`);
   const detail = `In the ${service} service, ${count} task(s) still wait after failed calls: ${error}`;
-  return [problem(DEPENDENCIES[service] ?? 'model', detail, since)];
+  return count > 0 ? [problem(DEPENDENCIES[service] ?? 'model', detail, since)] : [];
 }
 
-async function failingWork({ service, db }: Runtime): Promise<Problem[]> {
+async function failingWork({ service, db }: Runtime): Promise<FoundProblem[]> {
   const facts = await db.all<{
     type: string;
     state: string;
@@ -65,11 +76,8 @@ async function failingWork({ service, db }: Runtime): Promise<Problem[]> {
     where state = 'dead' or (state = 'open' and error is not null and away_since is null) group by type, state`);
   return facts.map(({ type, state, count, since, error }) => {
     const what = state === 'dead' ? 'dead letter(s)' : 'failing task(s)';
-    return problem(
-      KINDS[type] ?? 'queue',
-      `The ${service} service has ${count} ${what} of ${type}: ${error}`,
-      since,
-    );
+    const summary = `The ${service} service has ${count} ${what} of ${type}`;
+    return { ...problem(KINDS[type] ?? 'queue', `${summary}: ${error}`, since), summary };
   });
 }
 

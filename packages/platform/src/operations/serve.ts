@@ -2,12 +2,14 @@
 import { DeadLetter, type Operation, subjectOf } from '@recado/contracts';
 import { list, sql } from '../database/sql.ts';
 import type { Stack } from '../lifecycle.ts';
+import { readProblemHistory } from '../store/problem-history.ts';
 import { tableOf } from '../store/tables.ts';
 import type { OperationHandlers } from '../work/definition.ts';
 import { readActivity } from './activity.ts';
 import { exportOperations } from './export.ts';
 import { serveGauges } from './gauges.ts';
 import { announceCopy, LiveCopies } from './presence.ts';
+import { recordProblems } from './problem-recorder.ts';
 import { type Observed, readProblems } from './problems.ts';
 import { replayOperations } from './replay.ts';
 import { readWorkload } from './workload.ts';
@@ -23,6 +25,7 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
       copies: live.copies,
       problems: await readProblems(runtime),
     }),
+    problemHistory: () => readProblemHistory(db, service),
 
     async listDeadLetters({ limit }) {
       const rows = await db.all<{ subject: string; closedAt: number }>(sql`
@@ -43,6 +46,7 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
   };
 
   stack.defer(live.stop);
+  stack.defer(recordProblems(runtime));
   stack.defer(announceCopy(bus, service, slots));
   serveGauges(runtime, () => live.copies.reduce((sum, copy) => sum + copy.slots, 0) || slots, stack);
   for (const [name, handle] of Object.entries(handlers))

@@ -169,5 +169,21 @@ export function platformMigrations(service: ServiceName): Migrations {
     },
 
     'outages-0001-size': (db) => addColumns(db, `${service}_outages`, { size: 'bigint not null default 0' }),
+
+    async 'problems-0001'(db) {
+      const { key, text } = columnTypes(db);
+      await createTable(
+        db,
+        `${service}_problems`,
+        `id ${key} primary key,
+        cause ${key} not null,
+        kind ${key} not null,
+        detail ${text} not null,
+        since bigint not null,
+        seen_at bigint not null,
+        is_over boolean not null`,
+        { by_cause: 'cause, since', by_time: 'seen_at' },
+      );
+    },
   };
 }

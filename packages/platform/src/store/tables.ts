@@ -2,6 +2,7 @@
 // declaration, and a test fails for a table that has none.
 import type { FactName, Owner, ServiceName } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
+import { HISTORY_MS } from './problem-history.ts';
 import type { Transaction } from './transaction.ts';
 
 export type Table = SharedTable | UserTable | SessionTable;
@@ -107,4 +108,10 @@ export const platformTables = (service: ServiceName): Table[] => [
   ),
   ...OF_NOBODY.map((name): Table => ({ name: `${service}_${name}`, belongsTo: 'nobody' })),
   { name: `${service}_crashes`, belongsTo: 'nobody', key: 'worker', prune: { age: 'found_at' } },
+  {
+    name: `${service}_problems`,
+    belongsTo: 'nobody',
+    key: 'id',
+    prune: { age: 'seen_at', afterMs: HISTORY_MS },
+  },
 ];

@@ -1,7 +1,7 @@
 // When a process dies, every task in it is cut short, and none of them loses an attempt. A task that has been in several
 // crashes in a row is a suspect. The more crashes, the fewer suspects run at once, until the guilty one runs alone.
 import { type Problem, problem, type ServiceName } from '@recado/contracts';
-import { type Sql, sql } from '../database/sql.ts';
+import { type Sql, type Statement, sql } from '../database/sql.ts';
 import type { Claimed } from '../store/inbox.ts';
 import { tableOf } from '../store/tables.ts';
 
@@ -50,10 +50,13 @@ export function recordCrash(db: Sql, service: ServiceName, worker: string): Prom
   return db.insert(`${service}_crashes`, [{ worker, foundAt: db.now }], { key: 'worker' });
 }
 
+/** SQL to follow `from`. */
+export const recentCrashes = (db: Sql, service: ServiceName): Statement =>
+  sql`${tableOf(service, 'crashes')} where found_at > ${db.now} - ${PROBLEM_MS}`;
+
 export async function crashProblems(db: Sql, service: ServiceName): Promise<Problem[]> {
   const { count, since } = await db.one<{ count: number; since: number }>(sql`
-    select count(*) as count, min(found_at) as since from ${tableOf(service, 'crashes')}
-    where found_at > ${db.now} - ${PROBLEM_MS}`);
+    select count(*) as count, min(found_at) as since from ${recentCrashes(db, service)}`);
   const detail = `A worker of the ${service} service has crashed or frozen ${count} times in the last ${PROBLEM_MS / 60_000} minutes`;
   return count >= PROBLEM_CRASHES ? [problem('server', detail, since)] : [];
 }

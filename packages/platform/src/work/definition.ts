@@ -107,6 +107,11 @@ export interface Resources {
   alone: boolean;
 }
 
+/** The history belongs to no user. If `detail` may name or quote one, the history keeps `summary` in its place. */
+export interface FoundProblem extends Problem {
+  summary?: string;
+}
+
 export interface ServiceContext {
   db: Database;
   bus: Bus;
@@ -114,7 +119,7 @@ export interface ServiceContext {
   jobs: Jobs;
   outages: Outages;
   /** The problems that this copy has found and that are not stored, keyed by the routine that found them. */
-  problems: Map<string, Problem>;
+  problems: Map<string, FoundProblem>;
   log: Log;
 }
 

@@ -4,31 +4,10 @@ import { keyOf, type Problem, problem, type ServiceName } from '@recado/contract
 import { DAY_MS, messageOf } from '@recado/text';
 import { list, type Sql, type Statement, sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
+import { saveProblem } from '../store/problem-history.ts';
 import { tableOf } from '../store/tables.ts';
+import type { Caller, Dependency } from './dependency.ts';
 import { Outage, RetryLater } from './settle.ts';
-
-export interface Dependency {
-  kind: Problem['kind'];
-  name: string;
-  /** The key and endpoint by which it is called, unless its name implies them. Each has outages of its own. */
-  credential?: { id: string; label: string };
-  /** Classifies an error: a temporary outage (an object), a lasting fault, a dependency that is up, or undefined if unsure. */
-  diagnose(error: unknown): Temporary | 'broken' | 'there' | undefined;
-}
-
-interface Temporary {
-  retryAfterMs?: number;
-  /** A smaller request may pass, as under a limit on tokens. */
-  isRateLimit?: boolean;
-}
-
-/** Usually a task. `waitedMs` is how long it has waited for an outage. With `skipsPause`, its call is never held back. */
-export interface Caller {
-  waitedMs?: number;
-  skipsPause?: boolean;
-  /** Measures the request, in any unit. It is only called during an outage. */
-  size?(): number;
-}
 
 interface Row {
   id: string;
@@ -68,6 +47,10 @@ const NEVER = Number.MAX_SAFE_INTEGER;
 const PASS_ON_MS = 250;
 
 const configId = (part: string): string => keyOf('config', part);
+
+/** Failures have one cause if the dependency answered with the same status, and waiting helps with both or neither. */
+const causeOfOutage = ({ id, detail, probeAt }: Row): string =>
+  keyOf(id, /\banswered (\w+)/.exec(detail)?.[1] ?? '', String(probeAt === null));
 
 /** Names an app for `provide` and `awaitConfig`. */
 export const appPart = (app: string): string => `the app "${app}"`;
@@ -179,7 +162,7 @@ export class Outages {
 
   #read(id: string): Promise<Row | undefined> {
     return this.db.first(
-      sql`select detail, since, witnesses as failed_callers, probe_at, size from ${this.#table} where id = ${id}`,
+      sql`select id, kind, detail, since, witnesses as failed_callers, probe_at, size from ${this.#table} where id = ${id}`,
     );
   }
 
@@ -194,7 +177,12 @@ export class Outages {
     return (await this.db.run(sql`update ${this.#table} set probe_at = ${now + PROBE_MS} where ${due}`)) > 0;
   }
 
-  async #record({ failedCallers, ...row }: Row): Promise<void> {
+  /** A failure with a new cause ends the problem that the row stood for, and starts another. */
+  async #record(failure: Row): Promise<void> {
+    const { failedCallers, ...row } = failure;
+    const before = await this.#read(row.id);
+    const hasNewCause = before && causeOfOutage(before) !== causeOfOutage(failure);
+    if (hasNewCause) await this.#saveEnd(before, row.since);
     if (!this.#known.has(row.id)) this.log.warn({ cause: row.detail }, `a ${row.kind} is failing`);
     this.#known.add(row.id);
     this.#failedAt.set(row.id, row.since);
@@ -204,6 +192,7 @@ export class Outages {
       {
         key: 'id',
         set: sql`detail = ${row.detail}, seen_at = ${row.since}, probe_at = ${row.probeAt},
+        since = ${hasNewCause ? row.since : sql`${this.#table}.since`},
         witnesses = ${this.#table}.witnesses + ${failedCallers}, size = least(${this.#table}.size, ${row.size})`,
       },
     );
@@ -212,9 +201,25 @@ export class Outages {
   /** A small request that passes says nothing of the larger ones, unless none of those has come to probe for a while. */
   async #end(id: string, name: string, size: number): Promise<void> {
     const isOver = sql`size <= ${Math.floor(size / SMALLER)} or probe_at < ${Date.now() - PROBE_MS}`;
-    if (!(await this.db.run(sql`delete from ${this.#table} where id = ${id} and (${isOver})`))) return;
+    const row = await this.#read(id);
+    if (!row || !(await this.db.run(sql`delete from ${this.#table} where id = ${id} and (${isOver})`)))
+      return;
     this.#known.delete(id);
     this.log.info(`${name} is back`);
+    await this.#saveEnd(row, Date.now());
+  }
+
+  #saveEnd(row: Row, until: number): Promise<void> {
+    const { kind, detail, since } = row;
+    const ended = {
+      cause: causeOfOutage(row),
+      kind,
+      detail,
+      since,
+      until: Math.max(since, until),
+      isOver: true,
+    };
+    return saveProblem(this.db, this.service, ended);
   }
 
   /** When each dependency may next be probed. Lasting faults hold no calls back, and are left out. */
@@ -243,6 +248,8 @@ export class Outages {
     if (renewed.length > 0)
       await this.db.run(sql`update ${this.#table} set seen_at = ${now} where id in ${list(renewed)}`);
     if (over.length > 0) await this.db.run(sql`delete from ${this.#table} where id in ${list(over)}`);
+    for (const row of rows)
+      if (over.includes(row.id)) await this.#saveEnd(row, Math.min(now, row.seenAt + STALE_MS));
     return rows.filter(({ id }) => !over.includes(id));
   }
 

@@ -5,6 +5,7 @@ import { readNow, type Sql, type Statement, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
 import { firstIdAt } from '../store/envelopes.ts';
 import { pendingReceipts } from '../store/outbox.ts';
+import { causeOf } from '../store/problem-history.ts';
 import { isDeletable, tableOf } from '../store/tables.ts';
 import type { Runtime } from './definition.ts';
 import type { QueueBackend } from './jobs.ts';
@@ -18,9 +19,10 @@ const FRONT_LANES = 8;
 const SWEEPS_PER_IDLE_CHECK = 5;
 const FIRST_WAKE_COUNT = 8;
 const PRUNE_EVERY_MS = 10 * 60_000;
+const QUEUE_LIMITS = ['concurrency', 'rate'] as const;
 
 export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
-  const { db, store, jobs, timing, periodicJobs } = runtime;
+  const { db, store, timing, periodicJobs } = runtime;
   const wakeAfterOutage = outageWaker(runtime);
 
   /** A routine that fails is a problem until it next succeeds, and stops no other. */
@@ -31,14 +33,14 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
     work: () => Promise<unknown>,
   ): Stop =>
     every(periodMs, async () => {
-      const known = runtime.problems.get(name);
       try {
         await work();
         runtime.problems.delete(name);
       } catch (err) {
-        if (!known) runtime.log.warn({ err }, `cannot ${name}; trying again until it works`);
+        if (!runtime.problems.has(name))
+          runtime.log.warn({ err }, `cannot ${name}; trying again until it works`);
         const detail = `The ${runtime.service} service cannot ${name}: ${messageOf(err)}`;
-        runtime.problems.set(name, problem(kind, detail, known ? Date.parse(known.since) : Date.now()));
+        keepProblem(runtime, name, kind, detail);
       }
     });
 
@@ -61,11 +63,9 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
     ),
     routine('queue', 'take jobs', timing.sweepMs, async () => {
       const isDue = Math.floor(Date.now() / timing.sweepMs) % SWEEPS_PER_IDLE_CHECK === 0;
-      const mustCheck =
-        isDue || runtime.problems.has('take jobs') || (await hasWork(runtime).catch(() => true));
-      if (!mustCheck) return;
-      const [, isPaused] = await Promise.all([queues.check(), jobs.queue.isPaused()]);
-      if (isPaused) throw new Error(`the queue ${jobs.queue.name} is paused`);
+      const isInTrouble = ['take jobs', ...QUEUE_LIMITS].some((name) => runtime.problems.has(name));
+      if (isDue || isInTrouble || (await hasWork(runtime).catch(() => true)))
+        await checkQueue(runtime, queues);
     }),
     routine('queue', 'mend its lanes', timing.gapMs / 5, async () =>
       (await hasWork(runtime)) ? closeGaps(runtime) : runtime.problems.delete('gaps'),
@@ -78,6 +78,29 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
     ),
   ];
   return () => Promise.all(stops.map((stop) => stop()));
+}
+
+/** A problem keeps its start for as long as it keeps its cause. */
+function keepProblem({ problems }: Runtime, name: string, kind: Problem['kind'], detail: string): void {
+  const known = problems.get(name);
+  const isSame = known && causeOf(known.detail) === causeOf(detail);
+  problems.set(name, problem(kind, detail, isSame ? Date.parse(known.since) : Date.now()));
+}
+
+/** Throws if the queue gives out no jobs. A limit that was set in Bull Board is a problem of its own. */
+async function checkQueue(runtime: Runtime, queues: QueueBackend): Promise<void> {
+  const { queue } = runtime.jobs;
+  const [, { paused, concurrency, max, duration }] = await Promise.all([queues.check(), queue.getMeta()]);
+  const limits = {
+    concurrency: concurrency && `${concurrency} job(s) at a time`,
+    rate: max && duration && `${max} job(s) in ${duration / 1000} s`,
+  };
+  for (const name of QUEUE_LIMITS) {
+    if (limits[name])
+      keepProblem(runtime, name, 'queue', `The queue ${queue.name} is limited to ${limits[name]}`);
+    else runtime.problems.delete(name);
+  }
+  if (paused) throw new Error(`the queue ${queue.name} is paused`);
 }
 
 /** Whether the service has anything that the sweep looks after. At rest, this is all that the sweep asks. */
@@ -161,8 +184,9 @@ async function closeGaps(runtime: Runtime): Promise<void> {
     order by since limit ${sql.lit(LANES_PER_SWEEP)}`);
 
   const [oldest] = gaps;
-  const detail = `In the ${service} service, ${gaps.length} lane(s) wait for a missing fact, such as number ${oldest?.fromSeq} of session ${oldest?.session}`;
-  if (oldest) runtime.problems.set('gaps', problem('queue', detail, oldest.since));
+  const summary = `In the ${service} service, ${gaps.length} lane(s) wait for a missing fact`;
+  const detail = `${summary}, such as number ${oldest?.fromSeq} of session ${oldest?.session}`;
+  if (oldest) runtime.problems.set('gaps', { ...problem('queue', detail, oldest.since), summary });
   else runtime.problems.delete('gaps');
 
   for (const { since, session, ...gap } of gaps) {

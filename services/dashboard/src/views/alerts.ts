@@ -11,21 +11,26 @@ export interface ServiceStatus {
 
 export interface Alert {
   title: string;
-  /** Missing for a service that has not been heard since the dashboard started. */
-  since?: number;
-  details: string[];
+  /** The oldest first. `since` is missing for a service that has not been heard since the dashboard started. */
+  causes: { detail: string; since?: number }[];
   /** The page on which the operator can fix it. */
   link?: { label: string; href: string };
 }
 
-/** `blocker` is set for a problem that stops all of a service's work. */
+/** `blocker` is set for a problem that stops or limits all of a service's work. */
 type ProblemLabel = Pick<Alert, 'title' | 'link'> & { blocker?: string };
+
+const OPEN_THE_QUEUES = { label: 'Open the queues', href: '/queues' };
 
 const BY_DETAIL: [RegExp, ProblemLabel][] = [
   [/^The \w+ service cannot take jobs: Redis is away/, { title: 'Redis is away', blocker: 'No Redis' }],
   [
     /^The \w+ service cannot take jobs: the queue \w+ is paused/,
-    { title: 'A queue is paused', blocker: 'Paused', link: { label: 'Open the queues', href: '/queues' } },
+    { title: 'A queue is paused', blocker: 'Paused', link: OPEN_THE_QUEUES },
+  ],
+  [
+    /^The queue \w+ is limited to /,
+    { title: 'A queue is limited', blocker: 'Limited', link: OPEN_THE_QUEUES },
   ],
   [/^The \w+ service has work for .* its config lacks$/, { title: 'Work waits for a newer config' }],
   [/^On the \w+ channel of /, { title: 'A sender writes too fast' }],
@@ -48,7 +53,7 @@ const BY_KIND: Record<Problem['kind'], string> = {
   chore: 'A periodic job is failing',
 };
 
-const labelProblem = ({ kind, detail }: Problem): ProblemLabel =>
+export const labelProblem = ({ kind, detail }: Omit<Problem, 'since'>): ProblemLabel =>
   BY_DETAIL.find(([pattern]) => pattern.test(detail))?.[1] ?? { title: BY_KIND[kind] };
 
 const WITHOUT: Record<ServiceName, string> = {
@@ -69,55 +74,51 @@ function downReason({ activity, copies }: ServiceStatus): DownReason | undefined
 export const findBlocker = (status: ServiceStatus): string | undefined =>
   downReason(status) ?? status.activity?.problems.map((one) => labelProblem(one).blocker).find(Boolean);
 
-function serviceAlerts(status: ServiceStatus): Alert[] {
-  const { service, activity, copies, heardAt } = status;
+type Cause = Omit<Alert, 'causes'> & Alert['causes'][number];
+
+function findCauses(status: ServiceStatus): Cause[] {
+  const { service, activity, copies, heardAt: since } = status;
   const frozen = copies.filter(({ state }) => state === 'frozen');
   const stuck = frozen.map(({ host, pid }) => `Process ${pid} on ${host} is connected, but does not answer.`);
+  const detail = [...stuck, WITHOUT[service]].join(' ');
   switch (downReason(status)) {
     case 'Not running':
-      return [
-        { title: `The ${service} service is not running`, since: heardAt, details: [WITHOUT[service]] },
-      ];
+      return [{ title: `The ${service} service is not running`, since, detail }];
     case 'Frozen':
-      return [
-        { title: `The ${service} service is frozen`, since: heardAt, details: [...stuck, WITHOUT[service]] },
-      ];
+      return [{ title: `The ${service} service is frozen`, since, detail }];
     case 'No database':
       return [
         {
           title: `The ${service} service runs, but its database is away or too slow`,
-          details: [WITHOUT[service]],
+          detail: WITHOUT[service],
         },
       ];
   }
   return [
-    ...frozen.map(({ heardAt: since }, index) => ({
+    ...frozen.map(({ heardAt }, index) => ({
       title: `A copy of the ${service} service is frozen`,
-      since,
-      details: [
-        `${stuck[index]} The others take over its work. Stop it, since it also swallows some of the API's requests.`,
-      ],
+      since: heardAt,
+      detail: `${stuck[index]} The others take over its work. Stop it, since it also swallows some of the API's requests.`,
     })),
     ...(activity?.problems ?? []).map((problem) => {
       const { title, link } = labelProblem(problem);
-      return { title, link, since: Date.parse(problem.since), details: [problem.detail] };
+      return { title, link, since: Date.parse(problem.since), detail: problem.detail };
     }),
   ];
 }
 
-/** One alert for each cause, however many services report it, the oldest first. */
+/** One alert for each title, however many services report it, the oldest first. Each cause keeps its own start. */
 export function findAlerts(statuses: ServiceStatus[], isCutOff: boolean): Alert[] {
-  if (isCutOff)
-    return [
-      {
-        title: 'NATS is away',
-        details: ['The dashboard cannot reach it, and so knows nothing of the services.'],
-      },
-    ];
+  if (isCutOff) {
+    const detail = 'The dashboard cannot reach it, and so knows nothing of the services.';
+    return [{ title: 'NATS is away', causes: [{ detail }] }];
+  }
+  const oldestFirst = statuses.flatMap(findCauses).sort((a, b) => (a.since ?? 0) - (b.since ?? 0));
   const byTitle = new Map<string, Alert>();
-  for (const alert of statuses.flatMap(serviceAlerts).sort((a, b) => (a.since ?? 0) - (b.since ?? 0))) {
-    const first = byTitle.get(alert.title) ?? alert;
-    byTitle.set(alert.title, { ...first, details: [...new Set([...first.details, ...alert.details])] });
+  for (const { title, link, ...cause } of oldestFirst) {
+    const alert = byTitle.get(title) ?? { title, link, causes: [] };
+    if (!alert.causes.some(({ detail }) => detail === cause.detail)) alert.causes.push(cause);
+    byTitle.set(title, alert);
   }
   return [...byTitle.values()];
 }

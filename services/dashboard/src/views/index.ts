@@ -14,6 +14,7 @@ export type { Approvals, Decided, PendingApproval } from './approvals.ts';
 export type { TurnInput, UpcomingInput } from './inputs.ts';
 export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
+export type { EndedProblem } from './past-problems.ts';
 export type { Progress, TimelinePage } from './session.ts';
 export type { Span } from './spans.ts';
 export type { Turn } from './timeline.ts';

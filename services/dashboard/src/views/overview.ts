@@ -3,6 +3,7 @@ import { Operator, type PingingBus } from '@recado/platform';
 import { QUEUE_NAMES } from '@recado/platform/work/jobs';
 import { type Alert, findAlerts, findBlocker, type ServiceStatus } from './alerts.ts';
 import { cached } from './cache.ts';
+import { type EndedProblem, readEndedProblems } from './past-problems.ts';
 import { periodStart } from './totals.ts';
 import { tryAsk } from './try-ask.ts';
 
@@ -16,12 +17,13 @@ export interface Stage {
   /** Null if the service does not answer. Frozen copies are left out of `copies`. */
   activity: Activity | null;
   frozen: number;
-  /** What stops the service from working, in a word or two. */
+  /** What stops or limits the service's work, in a word or two. */
   blocker?: string;
 }
 
 export interface Overview {
   alerts: Alert[];
+  ended: EndedProblem[];
   stages: Stage[];
   /** `waiting` and `failed` are missing if ingest does not answer. */
   waiting?: Answer<'unanswered.find'>;
@@ -40,6 +42,7 @@ export function overviewReader(bus: PingingBus): () => Promise<Overview> {
     );
     return { alerts: findAlerts(statuses, isCutOff), stages: toStages(statuses, isCutOff) };
   });
+  const readEnded = cached(FRESH_MS, () => readEndedProblems(bus));
   const unansweredReader = (...lacks: Lack[]): (() => Promise<Overview['waiting']>) =>
     cached(
       FRESH_MS,
@@ -52,8 +55,13 @@ export function overviewReader(bus: PingingBus): () => Promise<Overview> {
   ];
 
   return async () => {
-    const [services, waiting, failed] = await Promise.all([readServices(), readWaiting(), readFailed()]);
-    return { ...services, waiting, failed };
+    const [services, ended, waiting, failed] = await Promise.all([
+      readServices(),
+      readEnded(),
+      readWaiting(),
+      readFailed(),
+    ]);
+    return { ...services, ended, waiting, failed };
   };
 }
 

@@ -1,16 +1,15 @@
 import type { VNode } from 'preact';
-import type { Alert, Overview, Stage } from '../../../src/views/index.ts';
-import { urlOf } from '../../lib/api.ts';
-import { ago, counted, dateTime, duration, number, sum } from '../../lib/format.ts';
+import type { Overview, Stage } from '../../../src/views/index.ts';
+import { counted, duration, number, sum } from '../../lib/format.ts';
 import { linkTo, type PageProps } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
-import { errorInWords } from '../../lib/words.ts';
 import { Figure } from '../../parts/figure.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Badge, Loaded } from '../../parts/states.tsx';
 import { needsAttention } from '../../parts/unanswered.tsx';
 import { Apps } from './apps.tsx';
 import { Pipeline } from './pipeline.tsx';
+import { AlertCard, RecentProblems } from './problems.tsx';
 import { Totals } from './totals.tsx';
 import { Users } from './users.tsx';
 
@@ -29,6 +28,7 @@ export function OverviewPage({ params: { since } }: PageProps): VNode {
               <AlertCard key={alert.title} {...alert} />
             ))}
             <Users {...overview} />
+            <RecentProblems problems={overview.ended} />
             <Figures stages={overview.stages} />
             <Pipeline stages={overview.stages} />
             <Totals />
@@ -46,23 +46,6 @@ function Verdict({ alerts, waiting, failed }: Overview): VNode {
   const isWell = ![...waiting.groups, ...failed.groups].some(needsAttention);
   return isWell ? <Badge tone="good">All is well</Badge> : <Badge tone="warn">Users are unanswered</Badge>;
 }
-
-const AlertCard = ({ title, since, details, link }: Alert): VNode => (
-  <section class="alert notice bad" role="alert">
-    <header class="row spread">
-      <h2>{title}</h2>
-      {since && (
-        <time class="small" aria-live="off">
-          Since {dateTime(since)}, {ago(since)}
-        </time>
-      )}
-    </header>
-    {details.map((detail) => (
-      <p key={detail}>{errorInWords(detail)}</p>
-    ))}
-    {link && <a href={link.href.startsWith('#') ? link.href : urlOf(link.href)}>{link.label}</a>}
-  </section>
-);
 
 /** While a service does not answer, a sum is only a lower bound. It shows as "≥ N", or as "Unknown" if it is zero. */
 function Figures({ stages }: { stages: Stage[] }): VNode {
