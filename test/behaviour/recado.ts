@@ -9,9 +9,9 @@ export const CONFIG = fileURLToPath(new URL('../fixtures/recado.config.mjs', imp
 
 /**
  * Shorter pauses. Sweeping more often costs more CPU time than it saves in waiting. The lease stays as long as in
- * production, since a short one can run out on a busy machine.
+ * production, since a short one can run out on a busy machine. A hand-off that one test leaves is no problem in another.
  */
-const QUICK = { sweepMs: 1_000, graceMs: 500, retryMs: 100, gapMs: 4_000 };
+const QUICK = { sweepMs: 1_000, graceMs: 500, retryMs: 100, gapMs: 4_000, handoffMs: 3_600_000 };
 
 /** For a file whose tests wait until the lease of a killed process runs out. */
 export const SHORT_LEASE = { leaseMs: 4_000 };

@@ -9,6 +9,7 @@ import { bursts } from './bursts.ts';
 import { client } from './client.ts';
 import { crossings } from './crossings.ts';
 import { evaluation } from './evaluation.ts';
+import { handoffs } from './handoffs.ts';
 import { hindsight } from './hindsight.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
 import { largeLoads } from './large-loads.ts';
@@ -59,6 +60,7 @@ const PARTS = {
     describe('bursts', () => bursts(recado));
     describe('voice notes', () => voiceNotes(recado));
     describe('waits', () => waits(recado));
+    describe('hand-offs', () => handoffs(recado));
     describe('who spoke, and when', () => speakers(recado));
     describe("the app's own code", () => ownCode(recado));
     describe('where features cross', () => crossings(recado, mode));

@@ -123,6 +123,30 @@ export function chatwootTests(recado, chatwoot) {
     expect(recado.gemini.asked.at(-1).request.contents).toHaveLength(1);
   });
 
+  test.each(['shop', 'other'])(
+    "in %s, a customer waits until one of Chatwoot's people replies",
+    async (app) => {
+      recado.gemini.script = handsOffWhenAsked;
+      const conversation = chatwoot.newConversation();
+      async function after(payload) {
+        await post(recado, `${app}/channels/chatwoot?token=a-token-in-the-url`, chatwoot, payload);
+        await recado.api.settled();
+        const { handoffs } = await recado.api.get(`/v1/apps/${app}/handoffs`);
+        const handoff = handoffs.find(({ sessionId }) => sessionId === `chatwoot:7:${conversation.id}:1`);
+        return handoff && [Boolean(handoff.waitingSince), handoff.assignee];
+      }
+      const fromBia = { ...BY_A_PERSON, sender: { type: 'user', name: 'Bia' } };
+
+      expect(await after(chatwoot.message(conversation, 'atendente'))).toEqual([true, undefined]);
+      const note = chatwoot.message(conversation, 'a note', { ...fromBia, private: true });
+      expect(await after(note)).toEqual([true, undefined]);
+      expect(await after(chatwoot.message(conversation, 'oi', fromBia))).toEqual([false, 'Bia']);
+      expect(await after(chatwoot.message(conversation, 'e agora?'))).toEqual([true, 'Bia']);
+      expect(await after(chatwoot.changeStatus(conversation, 'resolved'))).toBeUndefined();
+      expect(recado.gemini.asked).toHaveLength(1);
+    },
+  );
+
   test('words beside a call go out before the tool has a result, and once, even if no more follow', async () => {
     const conversation = chatwoot.newConversation();
     recado.gemini.script = async ({ results }) => {

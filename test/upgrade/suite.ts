@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { erasure, sessionDeletion } from './cases/deletion.ts';
 import { failures } from './cases/failures.ts';
+import { handoffs } from './cases/handoffs.ts';
 import { memory, profiles } from './cases/memory.ts';
 import { replay } from './cases/replay.ts';
 import { sessions } from './cases/sessions.ts';
@@ -24,6 +25,7 @@ export function upgradeSuite(mode, ...releases) {
     unfinished(upgrade);
     if (mode === 'real servers') inTransit(upgrade);
     sessions(upgrade);
+    handoffs(upgrade);
     memory(upgrade);
     if (upgrade.format > 1) {
       unfinishedInputs(upgrade);

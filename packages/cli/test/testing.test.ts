@@ -75,6 +75,16 @@ describe('the clock', () => {
     expect(new Date().toISOString()).toBe('2030-01-01T00:00:00.000Z');
   });
 
+  test('ends a hand-off in which no person writes', async () => {
+    const agent = await agentOf({ handoff: { returnAfterSeconds: 1_800 } }, [
+      [{ tool: 'handoff' }],
+      'Me again.',
+    ]);
+    expect((await agent.say('A person')).status).toBe('handed_off');
+    expect(await agent.advance({ minutes: 29 })).toEqual([]);
+    expect(await agent.advance({ days: 1 })).toMatchObject([{ reply: { text: 'Me again.' } }]);
+  });
+
   test('expires an approval, whose tool never runs', async () => {
     const run = vi.fn();
     const pay = tool('pay', run, {

@@ -2,6 +2,7 @@
 // Facts are stored for replay, so a change that old data would not satisfy needs an upcaster.
 import { z } from 'zod';
 import { AnyObject, Event, ImportedHead } from './adk.ts';
+import { Handoff, HandoffEnd } from './handoffs.ts';
 import {
   Count,
   documentKey,
@@ -146,7 +147,13 @@ export const FACTS = {
     schema: SessionRef.extend({ changes: z.array(WaitChange) }),
     route: inSession,
   }),
-  /** At a hand-back: the inputs that came while a person had the session, to be accepted anew. */
+  /** The whole of a session's hand-off after the input numbered `seq`. With no `handoff`, the agent has the session. */
+  'handoff.changed': fact({
+    from: 'agent',
+    schema: SessionRef.extend({ seq: Count, handoff: Handoff.optional(), ended: HandoffEnd.optional() }),
+    route: inSession,
+  }),
+  /** At a hand-back: its follow-up and the inputs that came while a person had the session, to be accepted anew. */
   'inputs.kept': fact({
     from: 'agent',
     schema: SessionRef.extend({ inputs: z.array(Input) }),

@@ -4,6 +4,7 @@ export * from './dialects/index.ts';
 export * from './exchanges.ts';
 export * from './facts.ts';
 export * from './forgetting.ts';
+export * from './handoffs.ts';
 export * from './ids.ts';
 export * from './inputs.ts';
 export * from './json.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AnyObject, Part } from './adk.ts';
+import { HandoffAct, HandoffEnd } from './handoffs.ts';
 import { Count, Id, keyOf, SessionRef } from './ids.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
@@ -40,6 +41,23 @@ const Answerable = Numbered.extend({
   ended: Ended.optional(),
 });
 
+/** An input that changes who has the session, or finishes it. It has no outcome. */
+export const ControlInput = Numbered.extend({
+  kind: z.enum(['handoff', 'handback', 'finish']),
+  /** When it was accepted. Releases up to 0.2.0 stored only `reason`. */
+  at: Count.optional(),
+  reason: z.string().optional(),
+  act: HandoffAct.optional(),
+  /** The person who acts, and the colleague from whom they take the session. */
+  by: z.string().optional(),
+  from: z.string().optional(),
+  /** With it, a finish ends a hand-off as a hand-back does, and either is followed by an answer to what was left. */
+  why: HandoffEnd.optional(),
+  /** A hand-back by the clock holds only if no person has acted since this time. */
+  quietSince: Count.optional(),
+});
+export type ControlInput = z.infer<typeof ControlInput>;
+
 /** Anything that takes a place in a session's order. Ingest numbers it, and the agent takes it in that order. */
 export const Input = z.discriminatedUnion('kind', [
   Answerable.extend({
@@ -74,7 +92,9 @@ export const Input = z.discriminatedUnion('kind', [
   Answerable.extend({ kind: z.literal('callback'), call: WaitingCall, result: AnyObject.optional() }),
   /** A person's words to the user. */
   Answerable.extend({ kind: z.literal('reply'), text: z.string(), author: z.string().optional() }),
-  Numbered.extend({ kind: z.enum(['handoff', 'handback', 'finish']), reason: z.string().optional() }),
+  /** After a hand-off, the agent answers what no person did. The hand-off ended after this many events of the log. */
+  Answerable.extend({ kind: z.literal('followUp'), afterEvent: Count }),
+  ControlInput,
   /** Holds the place of an input whose body is not sent, because its session was deleted. The agent passes over it. */
   Numbered.extend({ kind: z.literal('placeholder') }),
 ]);

@@ -1,6 +1,7 @@
 // Marks are what Recado adds to an event, under `customMetadata.recado`. They are stored, so their names never change.
 import { z } from 'zod';
 import { AnyObject, type Event } from './adk.ts';
+import { HandoffEnd } from './handoffs.ts';
 import { Count } from './ids.ts';
 import { Screening } from './inputs.ts';
 import { isJsonObject, type JsonObject } from './json.ts';
@@ -47,7 +48,7 @@ export const Marks = z
     stateBefore: AnyObject,
     /** On a trigger or a person's reply: who wrote it. */
     writer: z.enum(['business', 'person']),
-    /** On a person's reply: their name. */
+    /** On a person's reply or hand-back: their name. */
     by: z.string(),
     /** On the input that ends a wait: the call that waited, the author to repeat it under, and how the wait ended. */
     resumes: z.object({
@@ -77,6 +78,10 @@ export const Marks = z
     triedAlone: z.object({ tool: z.string(), attempts: Count }),
     /** Why a person took the session. */
     handoffReason: z.string(),
+    /** Why the agent has the session again. */
+    handoffEnded: HandoffEnd,
+    /** On the first event of the turn that answers what a hand-off left unanswered. */
+    followsUp: z.boolean(),
     /** For the operator only: why a hook failed. */
     hookError: z.string(),
     /** On the first event of a retry: the id of the message that failed. */

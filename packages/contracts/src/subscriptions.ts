@@ -8,6 +8,7 @@ const SUBSCRIPTIONS = {
     'turn.ended',
     'message.transcribed',
     'waits.changed',
+    'handoff.changed',
     'inputs.kept',
     'profile.learned',
     'message.held',

@@ -149,6 +149,18 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+/** A session that is with a person. Times are ISO 8601. */
+export interface Handoff {
+  userId: string;
+  sessionId: string;
+  reason?: string;
+  since: string;
+  /** Absent while a person has had the last word. */
+  waitingSince?: string;
+  /** The name of the person who has it. */
+  assignee?: string;
+}
+
 export interface SearchOptions extends CallOptions {
   /** Default: 10. */
   limit?: number;
@@ -185,6 +197,8 @@ export interface RecadoClient {
   unschedule(of: SessionAddress, triggerId: string, options?: CallOptions): Promise<void>;
   /** Sends a person's words to the user. */
   reply(to: SessionAddress, reply: NewReply, options?: CallOptions): Promise<void>;
+  /** Lists the app's sessions that are with a person: the 1,000 with the longest wait, longest first. */
+  handoffs(app: string, options?: CallOptions): Promise<Handoff[]>;
   /** Lists the app's pending approvals. */
   approvals(app: string, options?: CallOptions): Promise<Approval[]>;
   decide(app: string, approvalId: string, decision: Decision, options?: CallOptions): Promise<Message>;

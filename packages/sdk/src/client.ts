@@ -5,6 +5,7 @@ import {
   type CallOptions,
   type ClientOptions,
   type Decision,
+  type Handoff,
   type KnowledgeResults,
   type MemoryResults,
   type Message,
@@ -86,6 +87,11 @@ export class Client implements RecadoClient {
 
   async reply(to: SessionAddress, reply: NewReply, options?: CallOptions): Promise<void> {
     await this.json('POST', `${sessionPath(to)}/replies`, reply, options);
+  }
+
+  async handoffs(app: string, options?: CallOptions): Promise<Handoff[]> {
+    const path = `${appPath(app)}/handoffs`;
+    return (await this.json<{ handoffs: Handoff[] }>('GET', path, undefined, options)).handoffs;
   }
 
   async approvals(app: string, options?: CallOptions): Promise<Approval[]> {

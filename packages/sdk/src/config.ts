@@ -72,6 +72,13 @@ export interface SubAgentConfig extends AgentConfig {
 // biome-ignore lint/suspicious/noConfusingVoidType: a hook that only looks needs no return
 type Hook<Given, Verdict> = (given: Given & HookContext) => Verdict | void | Promise<Verdict | void>;
 
+export interface HandoffConfig {
+  /** Asked when the model calls `handoff`. On a no, the model is told that nobody is there, and keeps the session. */
+  available?(given: SessionContext & { now: Date }): boolean | Promise<boolean>;
+  /** With no word from a person for this long, the agent takes over and answers what was left. Default: never. */
+  returnAfterSeconds?: number;
+}
+
 /** A hook that returns nothing lets the turn go on. One that throws stops what it guards. */
 export interface Hooks {
   /**
@@ -118,7 +125,7 @@ export interface AppConfig extends AgentConfig {
   /** What the user gets when the model gives nothing usable. */
   fallbackReply?: string;
   /** Offers the `handoff` tool. Default: false. */
-  handoff?: boolean;
+  handoff?: boolean | HandoffConfig;
   /** What the user gets when the model hands off without a word. */
   handoffReply?: string;
   /** Offers `load_memory`, and recalls memory on every turn. Default: true. */

@@ -3,6 +3,7 @@ export { createClient } from './client.ts';
 export type {
   Approval,
   ClientOptions,
+  Handoff,
   KnowledgeResults,
   MemoryResults,
   Message,
@@ -17,6 +18,7 @@ export { RecadoError } from './client-api.ts';
 export type {
   AppConfig,
   Config,
+  HandoffConfig,
   Hooks,
   KnowledgeDocument,
   McpServerConfig,

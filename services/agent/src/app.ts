@@ -9,7 +9,7 @@ import type { Agent, PreparedTool } from './tools/types.ts';
 export const DEFAULTS = {
   fallbackReply: 'Sorry, I could not answer that just now. Please try again.',
   handoffReply: 'I am passing this conversation to a person, who will take it from here.',
-  handoff: false,
+  handoff: false as NonNullable<AppConfig['handoff']>,
   memory: true,
   faq: true,
   idleSeconds: 300,

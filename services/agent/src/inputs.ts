@@ -2,6 +2,7 @@
 import {
   type FactData,
   type SessionIds,
+  SessionRef,
   type Subject,
   sessionKey,
   type TurnInput,
@@ -12,7 +13,7 @@ import type { App } from './app.ts';
 import { checkToolOfWait, endingWithoutApp } from './missing-config.ts';
 import { answerFromLog, withKnownEnding } from './restore.ts';
 import { finishSession } from './sessions/finish.ts';
-import { handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
+import { findOvertaking, handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
 import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
 import { type InputTask, readStart } from './turn/state/commits.ts';
@@ -22,7 +23,7 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
 
   async function mustBeKept(input: TurnInput): Promise<boolean> {
     const session = await findSession(context.db, sessionKey(input));
-    if (!session?.handedOff || input.seq <= session.cancelledUpTo) return false;
+    if (!session?.handoff || input.seq <= session.cancelledUpTo) return false;
     // A replayed input had been kept for the hand-back only if it ended as `handed_off` with no reply.
     return !input.ended || (input.ended.outcome?.status === 'handed_off' && !input.ended.outcome.reply);
   }
@@ -35,6 +36,20 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
     return takeTurn(task, input, app, context);
   }
 
+  /** The turn of a later message has seen all that was left, and a person's later reply has answered it. */
+  async function followUp(task: InputTask, input: Extract<TurnInput, { kind: 'followUp' }>): Promise<void> {
+    if (input.ended?.outcome?.status === 'merged') return;
+    const mergedInto = input.ended ? undefined : await findOvertaking(context.db, input);
+    if (!mergedInto) return answerOrKeep(task, input);
+    const outcome = { status: 'merged', mergedInto } as const;
+    await task.complete((tx) =>
+      tx.publish('turn.ended', { ...SessionRef.parse(input), messageId: input.messageId, outcome }),
+    );
+  }
+
+  const answerOrKeep = async (task: InputTask, input: TurnInput): Promise<void> =>
+    (await mustBeKept(input)) ? task.complete((tx) => keepForHandBack(tx, input)) : answer(task, input);
+
   async function run(task: InputTask): Promise<void> {
     const input = await withKnownEnding(task, context);
     if (await answerFromLog(task, input, context)) return;
@@ -45,9 +60,9 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
       case 'trigger':
       case 'decision':
       case 'callback':
-        return (await mustBeKept(input))
-          ? task.complete((tx) => keepForHandBack(tx, input))
-          : answer(task, input);
+        return answerOrKeep(task, input);
+      case 'followUp':
+        return followUp(task, input);
       case 'retry':
         // The failed message's job then finds this retry and completes, so the dashboard no longer offers to retry it.
         await context.jobs
@@ -56,11 +71,14 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
         return answer(task, input);
       case 'handoff':
         // A dead letter that is retried late must not undo a hand-back.
-        return task.isOvertaken ? undefined : task.complete((tx) => handOff(tx, input, input.reason));
+        return task.isOvertaken ? undefined : task.complete((tx) => handOff(tx, input));
       case 'handback':
         return task.complete((tx) => handBack(tx, input));
       case 'finish':
-        return task.complete((tx) => finishSession(tx, sessionKey(input)));
+        return task.complete(async (tx) => {
+          if (input.why && !task.isOvertaken) await handBack(tx, input);
+          await finishSession(tx, sessionKey(input));
+        });
       case 'placeholder':
         return;
     }

@@ -1,5 +1,6 @@
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
 import { backfillFromOutbox } from './upgrade.ts';
+import { backfillHandoffs } from './upgrade-handoffs.ts';
 
 export const migrations: Migrations = {
   async '0001-sessions'(db) {
@@ -115,5 +116,17 @@ export const migrations: Migrations = {
     await addColumns(db, 'agent_state', { app: id, updated_at: `bigint not null default ${Date.now()}` });
     await backfillFromOutbox(db);
     await db.run(sql`create index agent_state_by_age on agent_state (app, updated_at) where scope = owner`);
+  },
+
+  async '0006-handoffs'(db) {
+    await addColumns(db, 'agent_sessions', {
+      handoff: columnTypes(db).text,
+      is_handoff_unannounced: 'boolean',
+    });
+    await backfillHandoffs(db);
+    await db.run(sql`alter table agent_sessions drop handed_off`);
+    await db.run(
+      sql`create index agent_sessions_unannounced on agent_sessions (key) where is_handoff_unannounced`,
+    );
   },
 };

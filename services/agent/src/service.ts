@@ -6,6 +6,7 @@ import { configParts } from './missing-config.ts';
 import { dashboardQueries } from './sessions/dashboard.ts';
 import { deleteIfRestored, forgottenHandler, redactionHandler } from './sessions/deletion.ts';
 import { finishIdleSessions } from './sessions/finish.ts';
+import { announceStoredHandoffs } from './sessions/handoff.ts';
 import { sessionQueries } from './sessions/queries.ts';
 import { finishedByReference } from './sessions/replay.ts';
 import { summarise } from './sessions/summaries.ts';
@@ -31,7 +32,10 @@ export function agentService(apps: App[], retention: Retention): ServiceDefiniti
           'redaction.due': redactionHandler,
         },
         queries: { ...sessionQueries(apps, context), ...dashboardQueries(context) },
-        periodicJobs: { 'finish idle session': finishIdleSessions },
+        periodicJobs: {
+          'finish idle session': finishIdleSessions,
+          'announce stored hand-off': announceStoredHandoffs,
+        },
       };
     },
   };

@@ -1,4 +1,5 @@
 // The real turn loop and log, under any order of inputs, hooks' verdicts, crashes and cancels, with each provider's adapter in turn.
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,7 +9,7 @@ import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { migrate } from '@recado/platform/database/schema';
 import { platformMigrations } from '@recado/platform/store/migrations';
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { prepareApp } from '../src/app.ts';
 import { callKey } from '../src/events/build.ts';
 import { inputHandler } from '../src/inputs.ts';
@@ -141,7 +142,7 @@ class Session {
     if (kind === 'retry' && failedId)
       return this.accept({ kind, failedId, firstId: failedId, claims: this.owed.get(failedId).claims });
     if (['trigger', 'reply', 'handoff', 'handback'].includes(kind))
-      return this.accept({ kind, text: 'words' });
+      return this.accept({ kind, text: 'words', why: messages[0].text === 'oi' ? 'closed' : undefined });
     const wait = ['yes', 'no', 'expiry'].includes(kind) && this.waits.find(({ isOpen }) => isOpen);
     if (!wait) {
       for (const { text, claims } of messages.slice(0, kind === 'burst' ? 3 : 1))
@@ -331,3 +332,42 @@ test('any interleaving gives prompts that every provider takes, and keeps every 
   );
   expect(Object.keys(checked).filter((name) => checked[name] === 0)).toEqual([]);
 }, 600_000);
+
+describe('the end of a hand-off', () => {
+  const message = (claims) => ({ kind: 'message', parts: [{ text: 'oi' }], claims });
+  const timeOut = { kind: 'handback', why: 'timed_out', quietSince: 0 };
+
+  /** Takes these inputs after a hand-off and a guest's message, and gives each later outcome with its kind of input. */
+  async function outcomesAfter(inputs, crashAt) {
+    const session = new Session(`ended ${randomUUID()}`);
+    const [{ server, spoken }] = Object.values(ALL);
+    const calls = [{ name: 'find', args: {} }];
+    server.script = ({ results }) => spoken({ text: 'Well.', calls: results.length > 0 ? undefined : calls });
+    for (const input of [{ kind: 'handoff', at: 0 }, message({ role: 'guest' }), ...inputs])
+      session.accept(input);
+    await session.work(APPS[0], { crashAt });
+    return [...session.outcomes].slice(1).map(([id, { status }]) => `${session.owed.get(id).kind} ${status}`);
+  }
+
+  test("is followed by one answer under the user's claims, wherever a worker crashes", async () => {
+    for (let crashAt = 0; crashAt < 9; crashAt++) {
+      runs.length = 0;
+      expect(await outcomesAfter([timeOut, timeOut], crashAt)).toEqual(['followUp answered']);
+      expect(new Set(runs.splice(0).map(({ role }) => role))).toEqual(new Set(['guest']));
+    }
+  });
+
+  test("does not come by the clock if a person's reply came first", async () => {
+    expect(await outcomesAfter([{ kind: 'reply', text: 'Here.' }, timeOut, message()])).toEqual([
+      'reply answered',
+      'message handed_off',
+    ]);
+  });
+
+  test.each([message(), { kind: 'reply', text: 'Here.' }])(
+    'needs no follow-up if a $kind comes just after it',
+    async (input) => {
+      expect(await outcomesAfter([timeOut, input])).toEqual([`${input.kind} answered`, 'followUp merged']);
+    },
+  );
+});

@@ -1,5 +1,6 @@
 export { createApi } from './api/server.ts';
 export { openChannels } from './channels/open.ts';
+export { timedHandoffs } from './handoffs/clock.ts';
 export { catchUpWithAgent } from './inputs/catch-up.ts';
 export { loadConfiguredKnowledge } from './knowledge/documents.ts';
 export { ingestService } from './service.ts';

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
 import { createAuditTables } from './audit/migration.ts';
+import { createHandoffs } from './handoffs/migration.ts';
 import { createStaffTables } from './staff/migration.ts';
 import { backfillFromOutbox } from './upgrade.ts';
 import { journal } from './users/profile.ts';
@@ -255,6 +256,7 @@ export const migrations: Migrations = {
     );
   },
 
+  '0022-handoffs': createHandoffs,
   '0024-staff': createStaffTables,
   '0025-audit': createAuditTables,
 };

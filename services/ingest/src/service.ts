@@ -5,6 +5,8 @@ import type { Channels } from './channels/channel.ts';
 import { fetchHandler } from './channels/fetch.ts';
 import { releaseHandler } from './channels/held.ts';
 import { channelTables } from './channels/tables.ts';
+import { findLongWaits, type HandoffSettings, returnJob } from './handoffs/clock.ts';
+import { handoffsTable, recordHandoff } from './handoffs/store.ts';
 import { keptHandler } from './inputs/accept.ts';
 import {
   cancellationByReference,
@@ -27,7 +29,7 @@ import { waitsTable } from './waits/store.ts';
 import { changesHandler } from './waits/triggers.ts';
 
 export function ingestService(
-  retention: Retention & IdleTimes,
+  retention: Retention & IdleTimes & HandoffSettings,
   channels: Channels,
 ): ServiceDefinition<'ingest'> {
   return {
@@ -37,6 +39,7 @@ export function ingestService(
       ...inputTables,
       deliveriesTable,
       waitsTable,
+      handoffsTable,
       journal.declaration,
       secretsTable,
       documentsTable,
@@ -67,6 +70,7 @@ export function ingestService(
           'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
           'message.transcribed': { atOnce: keepTranscripts },
           'waits.changed': changesHandler(context),
+          'handoff.changed': { atOnce: recordHandoff },
           'inputs.kept': keptHandler(context),
           'profile.learned': { atOnce: (tx, lesson) => journal.keep(tx, lesson) },
           'message.held': releaseHandler(context),
@@ -85,7 +89,9 @@ export function ingestService(
         periodicJobs: {
           'end due waits': dueWaitsJob(context),
           'delete temporary chat': temporaryChatsJob(context, retention),
+          'end silent hand-off': returnJob(retention),
         },
+        findProblems: ({ handoffMs }) => findLongWaits(context.db, handoffMs),
       };
     },
   };

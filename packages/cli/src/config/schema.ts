@@ -172,7 +172,12 @@ const App = Agent.extend({
   patienceSeconds: z.number().min(0).max(MAX_SECONDS).optional(),
   delayReply: Words.optional(),
   fallbackReply: Words.optional(),
-  handoff: z.boolean().optional(),
+  handoff: z
+    .union([
+      z.boolean(),
+      z.strictObject({ available: Code.optional(), returnAfterSeconds: Seconds.optional() }),
+    ])
+    .optional(),
   handoffReply: Words.optional(),
   memory: z.boolean().optional(),
   profile: z

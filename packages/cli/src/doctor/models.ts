@@ -26,7 +26,7 @@ function modelUses(app: AppConfig): ModelUse[] {
   const ofAgent = (prefix: string, agent: AppConfig): ModelUse[] => {
     const { model, fallbackModel, generation, tools, mcpServers, subAgents, handoff } = agent;
     const hasOwn = [tools, mcpServers, subAgents].some((some) => Object.keys(some ?? {}).length > 0);
-    const shared = { generation, tools, usesTools: hasLookups || hasOwn || handoff === true };
+    const shared = { generation, tools, usesTools: hasLookups || hasOwn || Boolean(handoff) };
     return [
       { key: `${prefix}model`, model, ...shared },
       ...(fallbackModel ? [{ key: `${prefix}fallbackModel`, model: fallbackModel, ...shared }] : []),

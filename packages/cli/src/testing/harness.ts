@@ -61,6 +61,7 @@ export class Harness {
         await startServices({ ...this.plan, stack }, this.prepared, servers),
         db,
         this.#clock,
+        this.plan.config.apps,
       );
       // The first start loads the knowledge.
       if (!this.#hasRun) await services.settle();

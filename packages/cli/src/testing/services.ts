@@ -1,8 +1,9 @@
 // What a test agent does with its services while they run.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeJson, encodeJson, SERVICES } from '@recado/contracts';
+import { timedHandoffs } from '@recado/ingest';
 import { type Sql, sql } from '@recado/platform';
-import { RecadoError } from '@recado/sdk';
+import { type Config, RecadoError } from '@recado/sdk';
 import type { FastifyInstance } from 'fastify';
 import type { Running } from '../compose/start.ts';
 import type { Clock } from './clock.ts';
@@ -15,6 +16,7 @@ export class Services {
     private readonly running: Running,
     private readonly db: Sql,
     private readonly clock: Clock,
+    private readonly apps: Config['apps'],
   ) {}
 
   /** Asks the API, through no socket. `next` is the path of the next page. */
@@ -47,6 +49,7 @@ export class Services {
     const { dueAt } = await this.db.one<{ dueAt: number | null }>(sql`
       select least(
         (select min(due_at) from ingest_waits where wait is not null),
+        (select min(return_at) from ${timedHandoffs(this.apps)}),
         (select min(idle_at) from agent_sessions)
       ) as due_at`);
     const ms = Math.min(mostMs, Math.max(0, (dueAt ?? Number.POSITIVE_INFINITY) - this.clock.now()));

@@ -31,11 +31,11 @@ export const SessionFilter = z.object({
   cursor: Cursor.optional(),
 });
 
-/** The ways in which a session can lack a real answer. All but the first two are how its last message ended. */
+/** The ways in which a session can lack a real answer. `failed`, `fallback` and `cancelled` are how its last message ended. */
 export const Lack = z.enum(['waiting', 'undelivered', 'failed', 'fallback', 'handed_off', 'cancelled']);
 export type Lack = z.infer<typeof Lack>;
 
-/** `since` does not apply to what is waiting or undelivered, which is wrong now however old it is. */
+/** `since` does not apply to what is waiting, undelivered or `handed_off`, which is wrong now however old it is. */
 export const LackFilter = z.object({
   lacks: z.array(Lack).min(1),
   error: z.string().optional(),
@@ -59,7 +59,7 @@ export type Answering = z.infer<typeof Answering>;
 
 /** An input whose turn may not have started. The `text` of a decision or a callback is its tool's name. */
 export const Unstarted = z.object({
-  kind: z.enum(['message', 'retry', 'trigger', 'decision', 'callback', 'reply']),
+  kind: z.enum(['message', 'retry', 'trigger', 'decision', 'callback', 'reply', 'followUp']),
   messageId: z.string(),
   receivedAt: Count,
   text: z.string(),
@@ -212,10 +212,16 @@ export const DASHBOARD_QUERIES = {
   },
   /** The session's open waits, soonest due first. */
   'waits.list': { to: 'ingest', ask: SessionIds, answer: z.array(OpenWait) },
-  /** `reason` is a hand-off's, and `upTo` the last message to cancel. */
+  /** `reason` is a hand-off's, and `upTo` the last message to cancel. `by` acts, and takes the session `from` a colleague. */
   'session.control': {
     to: 'ingest',
-    ask: SessionIds.extend({ control: Control, reason: z.string().optional(), upTo: Id.optional() }),
+    ask: SessionIds.extend({
+      control: Control,
+      reason: z.string().optional(),
+      upTo: Id.optional(),
+      by: Id,
+      from: z.string().optional(),
+    }),
     answer: Nothing,
   },
   'user.present': { to: 'ingest', ask: UserIds, answer: UserRef },

@@ -40,6 +40,7 @@ export async function workProblems(runtime: Observed, outages: Problem[]): Promi
     failingWork(runtime),
     waitingWork(runtime),
     crashProblems(runtime.db, runtime.service),
+    runtime.findProblems?.(runtime.timing) ?? [],
   ]);
   return found.flat();
 }

@@ -51,6 +51,8 @@ export interface ServiceDefinition<Service extends ServiceName> {
     };
     queries: QueryHandlers<Service>;
     periodicJobs?: Record<string, PeriodicJob>;
+    /** The problems that show in the service's own tables. It runs at every reading of the status. */
+    findProblems?(timing: Timing): Promise<Problem[]>;
   };
 }
 
@@ -135,5 +137,6 @@ export interface Runtime extends ServiceContext {
   tables: Table[];
   handlers: Handlers;
   queries: object;
+  findProblems?(timing: Timing): Promise<Problem[]>;
   periodicJobs: Record<string, PeriodicJob>;
 }

@@ -36,7 +36,7 @@ export function createRuntime<Service extends ServiceName>(
   const outages = new Outages(service, db, log, timing.retryMs);
   const known = new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())]));
   const context = { db, bus, store, jobs, log, outages, problems: known };
-  const { facts, queries, periodicJobs: ownJobs } = definition.behaviour(context);
+  const { facts, queries, periodicJobs: ownJobs, findProblems } = definition.behaviour(context);
   const periodicJobs = { ...ownJobs, ...expiryJobs(service, tables, retention, context) };
 
   const everyServiceHandles: { [Name in 'user.erased' | 'periodic.due']: FactHandler<Name> } = {
@@ -65,6 +65,7 @@ export function createRuntime<Service extends ServiceName>(
     tables,
     periodicJobs,
     queries,
+    findProblems,
     handlers: { ...facts, ...everyServiceHandles } as Handlers,
   };
 }

@@ -12,6 +12,8 @@ export interface Timing {
   gapMs: number;
   /** How long work may wait while none runs, before that is a problem. */
   stallMs: number;
+  /** How long a user may wait for a person, before that is a problem. */
+  handoffMs: number;
   /** How long running tasks get to finish at shutdown before they are handed back. */
   drainMs: number;
   /** How long closed outbox and inbox rows are kept for replay. */
@@ -26,6 +28,7 @@ export const DEFAULT_TIMING: Timing = {
   retryMs: 500,
   gapMs: 20_000,
   stallMs: 10_000,
+  handoffMs: 300_000,
   drainMs: 7_000,
   retentionMs: 30 * DAY_MS,
 };

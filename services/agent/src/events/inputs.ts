@@ -52,6 +52,8 @@ export function inputEvents(input: TurnInput, app: App, state: JsonObject): Even
     }
     case 'retry':
       return [inputEvent('user', [], { retryOf: input.failedId, time: undefined })];
+    case 'followUp':
+      return [inputEvent('user', [], { followsUp: true })];
     case 'trigger':
       return [inputEvent('business', [{ text: input.text }], { writer: 'business' })];
     case 'reply':

@@ -1,5 +1,12 @@
 // Plays a recorded turn through the same loop and prompts as a live one. Its log is in memory and is thrown away.
-import { type Briefing, type Event, type JsonObject, marksOf, type TurnInput } from '@recado/contracts';
+import {
+  type Briefing,
+  type Event,
+  type JsonObject,
+  marksOf,
+  responsesOf,
+  type TurnInput,
+} from '@recado/contracts';
 import type { Database, Log, Outages, ServiceContext, Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
 import { lastEvent } from '../events/build.ts';
@@ -7,6 +14,7 @@ import { inputEvents } from '../events/inputs.ts';
 import { withoutUnaskedApology } from '../events/outcome.ts';
 import { forModel } from '../prompt/model-view.ts';
 import type { SessionRow } from '../sessions/store.ts';
+import { foundNobody } from '../tools/handoff.ts';
 import { converse } from '../turn/converse.ts';
 import { mergeBurst } from '../turn/messages/bursts.ts';
 import { answerByHook } from '../turn/messages/screening.ts';
@@ -88,6 +96,10 @@ export async function play(
     {
       ...configured,
       bursts: 'merge',
+      // Whether a person was there is as recorded, and not as it is at this hour.
+      handoff: configured.handoff && {
+        available: () => !recorded.events.flatMap(responsesOf).some(({ response }) => foundNobody(response)),
+      },
       hooks: runsHooks ? configured.hooks : recordedHooks(configured.hooks, recorded, () => turn),
     },
     { answer: (context) => results.give(turn, context), log: recorded.session.events, bus, ref: input, warn },

@@ -74,8 +74,9 @@ export const messageIdsOf = ({ events }: RecordedTurn): string[] =>
 
 /** The reverse of `inputEvents`. */
 export function rebuildInput(inputEvent: Event, log: Event[], ref: SessionRef, seq: number): TurnInput {
-  const { messageId = inputEvent.id, writer, resumes } = marksOf(inputEvent);
+  const { messageId = inputEvent.id, writer, resumes, followsUp } = marksOf(inputEvent);
   const input = { ...ref, seq, messageId, receivedAt: Math.round(inputEvent.timestamp * 1000) };
+  if (followsUp) return { ...input, kind: 'followUp', afterEvent: 0 };
   if (writer) return { ...input, kind: 'trigger', text: textOf(partsOf(inputEvent)) };
   if (!resumes) {
     const stateDelta = inputEvent.actions?.stateDelta ?? undefined;

@@ -2,6 +2,7 @@
 import {
   asPlainText,
   type Event,
+  type HandoffEnd,
   type Marks,
   marksOf,
   note,
@@ -19,6 +20,13 @@ const SPOKEN =
   'The next words were spoken in a voice note. A machine wrote them down, and may have misheard.';
 const UNHEARD =
   'No words could be written down from the next voice note. Unless you can hear it yourself, say so, and ask the user to write.';
+const HANDOFF_ENDS: Record<HandoffEnd, string> = {
+  handed_back: 'A person has handed the conversation back to you.',
+  closed: 'A person has closed the case, so the conversation is with you again.',
+  timed_out: 'No person has written for a long time, so the conversation is with you again.',
+};
+const FOLLOW_UP =
+  'The user has had no answer to what they last wrote, and no person is going to give one. Say that you are taking over, and answer it yourself now.';
 
 export function forModel(event: Event): Event[] {
   const marks = marksOf(event);
@@ -28,6 +36,8 @@ export function forModel(event: Event): Event[] {
   const saying = (what: string): Part => note(time ? `Sent ${time}. ${what}` : what);
 
   if (resumes) return [from([saying(describeWaitEnd(resumes))]), ...repeatCall(event, resumes)];
+  if (marks.handoffEnded) return [from([note(HANDOFF_ENDS[marks.handoffEnded])])];
+  if (marks.followsUp) return [from([saying(FOLLOW_UP)])];
   if (marks.status === 'cancelled' && event.turnComplete) return [from([note(WITHDRAWN)])];
   if (marks.error && event.turnComplete && partsOf(event).length === 0) return [from([note(NOT_SENT)])];
 

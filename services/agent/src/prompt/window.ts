@@ -17,9 +17,12 @@ export const isUserMessage = (event: Event): boolean =>
   partsOf(event).length > 0 &&
   !partsOf(event).some((part) => part.functionResponse);
 
-/** A merged message does not open a turn, and neither does the note that ends a cancelled turn. */
+/** A merged message does not open a turn, and neither does the note that ends a cancelled turn or a hand-off. */
 export const opensTurn = (event: Event): boolean =>
-  isUserMessage(event) && !marksOf(event).mergedInto && !marksOf(event).status;
+  isUserMessage(event) &&
+  !marksOf(event).mergedInto &&
+  !marksOf(event).status &&
+  !marksOf(event).handoffEnded;
 
 export const sumTokens = (events: Event[]): number =>
   events.reduce((sum, event) => sum + estimateTokens(event), 0);

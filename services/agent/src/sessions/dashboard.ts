@@ -1,21 +1,17 @@
 // The agent's answers to the dashboard.
 import {
   asUnstarted,
-  callsOf,
   type DashboardQuery,
   decodeJson,
   type Event,
-  HANDOFF,
-  marksOf,
   partsOf,
   type SessionStatus,
   sessionKey,
   textOf,
 } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
-import { cut, isBlank } from '@recado/text';
-import { asObject } from '../tools/arguments.ts';
-import { readKept } from './handoff.ts';
+import { cut } from '@recado/text';
+import { handoffOf, readKept } from './handoff.ts';
 import { patternFor } from './pattern.ts';
 import { refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
 
@@ -23,16 +19,8 @@ const FIRST_WORDS_CHARS = 160;
 /** A first event that is larger holds an attachment, which a list of sessions should not have to read. */
 const FIRST_EVENT_BYTES = 65_536;
 const KEPT_SHOWN = 100;
-const REASON_CHARS = 10_000;
 
-/** A hand-off's reason is in the last event that a model wrote, or in a person's after that. */
-const COLUMNS = sql`${SESSION_COLUMNS}, (
-  select event from agent_events where handed_off and session = agent_sessions.key
-    and (strpos(event, '"handoffReason":') > 0 or strpos(event, '"model":') > 0)
-  order by seq desc limit 1) as handoff`;
-type Row = SessionRow & { handoff: string | null };
-
-const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handed_off` };
+const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handoff is not null` };
 
 export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'agent', DashboardQuery> {
   return {
@@ -47,8 +35,8 @@ export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'
         only && CONDITIONS[only],
         cursor && sql`(updated_at, key) < (${Number(time)}, ${key})`,
       ].filter(Boolean);
-      const rows = await db.all<Row & { first: string | null }>(sql`
-        select ${COLUMNS}, (
+      const rows = await db.all<SessionRow & { first: string | null }>(sql`
+        select ${SESSION_COLUMNS}, (
           select event from agent_events
           where session = agent_sessions.key and seq = 1 and octet_length(event) <= ${FIRST_EVENT_BYTES}
         ) as first
@@ -63,8 +51,8 @@ export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'
     },
 
     async 'session.status'(ids) {
-      const row = await db.first<Row>(
-        sql`select ${COLUMNS} from agent_sessions where key = ${sessionKey(ids)}`,
+      const row = await db.first<SessionRow>(
+        sql`select ${SESSION_COLUMNS} from agent_sessions where key = ${sessionKey(ids)}`,
       );
       if (!row) return null;
       const lastFailure = await db.first<{ attempts: number; error: string }>(sql`
@@ -77,25 +65,18 @@ export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'
   };
 }
 
-function toStatus(row: Row): SessionStatus {
-  const { lastSeq, archivedSeq, handedOff, idleAt, updatedAt } = row;
-  const handoffReason = row.handoff ? reasonIn(decodeJson(row.handoff) as Event) : undefined;
+function toStatus(row: SessionRow): SessionStatus {
+  const { lastSeq, archivedSeq, idleAt, updatedAt } = row;
   return {
     ...refOf(row),
     lastSeq,
     archivedSeq,
     inTurn: row.turnId !== null,
-    handedOff,
-    handoffReason,
+    handedOff: row.handoff !== null,
+    handoffReason: handoffOf(row)?.reason,
     idleAt,
     updatedAt,
   };
-}
-
-function reasonIn(event: Event): string | undefined {
-  const call = callsOf(event).find(({ name }) => name === HANDOFF);
-  const reason = marksOf(event).handoffReason ?? asObject(call?.args)?.reason;
-  return typeof reason === 'string' && !isBlank(reason) ? cut(reason, REASON_CHARS) : undefined;
 }
 
 const firstWords = (event: string | null): string =>

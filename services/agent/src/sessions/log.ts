@@ -10,7 +10,6 @@ export interface SessionChange {
   turnId: string | null;
   turnSeq: number | null;
   idleAt: number | null;
-  handOff?: boolean;
   trace?: string | null;
 }
 
@@ -35,7 +34,7 @@ export async function appendEvents(
       update agent_sessions set
         last_seq = last_seq + ${events.length}, tokens = tokens + ${tokens}, updated_at = ${Date.now()},
         turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
-        handed_off = handed_off or ${change.handOff ?? false}, trace = coalesce(${change.trace ?? null}, trace)
+        trace = coalesce(${change.trace ?? null}, trace)
       where key = ${sessionKey(ref)}
       returning ${SESSION_COLUMNS}
     ), logged as (

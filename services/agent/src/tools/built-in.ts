@@ -1,6 +1,8 @@
-import { HANDOFF, type SessionRef, WITHDRAW_APPROVAL } from '@recado/contracts';
+import { type Event, HANDOFF, type SessionRef, WITHDRAW_APPROVAL } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
+import type { ToolContext } from '@recado/sdk';
 import { z } from 'zod';
+import { askForPerson } from './handoff.ts';
 import { prepareTool } from './prepare.ts';
 import type { Agent, PreparedTool } from './types.ts';
 
@@ -14,9 +16,16 @@ export interface ToolScope {
   readonly lastSeq: number;
   /** The user's. */
   readonly timeZone?: string;
+  /** The turn's own, so far. */
+  readonly events?: Event[];
 }
 
-type BuiltIn<Args = { query: string }> = (args: Args, scope: ToolScope) => Promise<unknown>;
+type BuiltIn<Args = { query: string }> = (
+  args: Args,
+  scope: ToolScope,
+  agent: Agent,
+  context: ToolContext,
+) => Promise<unknown>;
 
 const loadMemory: BuiltIn = async ({ query }, { bus, ref: { app, user, generation }, timeZone }) => {
   const { memories } = await bus.ask('memory.recall', {
@@ -61,7 +70,9 @@ async function builtIn<Args>(
 ): Promise<(agent: Agent, others: PreparedTool[], scope: ToolScope) => PreparedTool[]> {
   const tool = await prepareTool({ ...declaration, idempotent: true, run: () => {} });
   return (agent, others, scope) =>
-    offered(agent, others) ? [{ ...tool, run: (args) => run(args as Args, scope) }] : [];
+    offered(agent, others)
+      ? [{ ...tool, run: (args, context) => run(args as Args, scope, agent, context) }]
+      : [];
 }
 
 const BUILT_INS = await Promise.all([
@@ -91,7 +102,7 @@ const BUILT_INS = await Promise.all([
     withdrawApproval,
   ),
   builtIn(
-    (agent) => agent.handoff,
+    (agent) => Boolean(agent.handoff),
     {
       name: HANDOFF,
       description:
@@ -99,7 +110,7 @@ const BUILT_INS = await Promise.all([
         ' or as a last resort.',
       parameters: z.object({ reason: z.string().optional().describe('For the human who takes over') }),
     },
-    async () => ({ status: 'handed_off' }),
+    (_args, { events = [] }, agent, context) => askForPerson(agent, context, events),
   ),
 ]);
 

@@ -11,6 +11,8 @@ import {
 } from '@recado/contracts';
 import { callKey, lastEvent, responseEvent, stableId } from '../events/build.ts';
 import { buildOutcome, type Ending, interimReplies, withoutUnaskedApology } from '../events/outcome.ts';
+import { changeHandoff } from '../sessions/handoff.ts';
+import type { Happening } from '../sessions/handoff-state.ts';
 import { requestSummary } from '../sessions/summaries.ts';
 import { NOT_STARTED, OUTCOME_UNKNOWN } from '../tools/results.ts';
 import { withdrawal } from './calls/open-wait.ts';
@@ -41,25 +43,45 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
     : [];
   const outcome = buildOutcome([...turn.events, last], ending);
   const written = interimReplies(sinceInput);
+  const inHandoff = happeningInHandoff(turn, ending);
 
-  await turn.complete([...closeOpenCalls(turn), last], ending, input.seq + merged.length, async (tx) => {
-    if (input.ended) return;
-    await tx.publish('turn.ended', {
-      ...ref,
-      messageId,
-      outcome,
-      written: written.length > 0 ? written : undefined,
-      verdict: screening?.verdict === 'passed' ? undefined : screening?.verdict,
-    });
-    for (const id of merged) {
-      const itsOutcome = isCancelled ? { status } : { status: 'merged' as const, mergedInto: messageId };
-      await tx.publish('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
-    }
-    if (changes.length > 0) await tx.publish('waits.changed', { ...ref, changes });
-    await requestSummary(tx, ref, turn.app);
-  });
+  await turn.complete(
+    [...closeOpenCalls(turn), last],
+    ending,
+    input.seq + merged.length,
+    async (tx, session) => {
+      if (inHandoff) await changeHandoff(tx, session, inHandoff);
+      if (input.ended) return;
+      await tx.publish('turn.ended', {
+        ...ref,
+        messageId,
+        outcome,
+        written: written.length > 0 ? written : undefined,
+        verdict: screening?.verdict === 'passed' ? undefined : screening?.verdict,
+      });
+      for (const id of merged) {
+        const itsOutcome = isCancelled ? { status } : { status: 'merged' as const, mergedInto: messageId };
+        await tx.publish('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
+      }
+      if (changes.length > 0) await tx.publish('waits.changed', { ...ref, changes });
+      await requestSummary(tx, ref, turn.app);
+    },
+  );
   if (!input.ended) turnsEnded.inc({ app: turn.app.name, status });
   turn.log.info({ status, error }, 'the turn ended');
+}
+
+/** What the turn means to a hand-off, if it starts one or takes place during one. */
+function happeningInHandoff({ input, handedOff, screening }: Turn, ending: Ending): Happening | undefined {
+  const { seq, receivedAt, claims, ended } = input;
+  if (input.kind === 'reply')
+    return handedOff ? { act: 'person_wrote', seq, at: receivedAt, by: input.author } : undefined;
+  if (ending.status !== 'handed_off') return undefined;
+  return {
+    ...{ act: 'user_wrote', seq, at: handedOff || ended ? receivedAt : Date.now() },
+    reason: ending.handoffReason ?? ended?.outcome?.handoffReason,
+    message: (screening?.verdict ?? 'passed') === 'passed' ? { claims } : undefined,
+  };
 }
 
 /** An earlier task may have started a call, and so may the turn that a replay stands for. */

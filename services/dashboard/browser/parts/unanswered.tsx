@@ -14,7 +14,7 @@ export const REASONS: Record<Lack, [label: string, tone: Tone]> = {
   undelivered: ['Not delivered', 'bad'],
   failed: ['Failed', 'bad'],
   fallback: ['Fallback reply', 'bad'],
-  handed_off: ['Left for a person', 'warn'],
+  handed_off: ['Waiting for a person', 'warn'],
   cancelled: ['Cancelled', 'warn'],
 };
 

@@ -53,6 +53,7 @@ const ControlRequest = SessionIds.extend({
   control: Control,
   reason: Text.max(MAX_REASON_CHARS).optional(),
   upTo: Id.optional(),
+  from: Id.optional(),
 });
 const Timeline = SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() });
 const Deciding = Decision.omit({ by: true }).extend({ app: Id, id: Id });
@@ -100,9 +101,9 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
   manager.post('/api/retry', { body: SessionIds.extend({ id: Id }), audit: 'messages.retried' }, (message) =>
     bus.ask('message.retry', message),
   );
-  staff.post('/api/control', { body: ControlRequest }, (control, { request }) => {
+  staff.post('/api/control', { body: ControlRequest }, (control, { person, request }) => {
     request.audited = { action: CONTROL_ACTIONS[control.control] };
-    return bus.ask('session.control', control);
+    return bus.ask('session.control', { ...control, by: person.name });
   });
   staff.post('/api/reply', { body: Message, audit: 'reply.sent' }, (reply, { person }) =>
     bus.ask('reply.send', { ...reply, author: person.name }),

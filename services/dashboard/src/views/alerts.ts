@@ -51,6 +51,7 @@ const BY_KIND: Record<Problem['kind'], string> = {
   server: 'A server is away',
   queue: 'Work is stuck',
   chore: 'A periodic job is failing',
+  handoff: 'Someone is waiting for a person',
 };
 
 export const labelProblem = ({ kind, detail }: Omit<Problem, 'since'>): ProblemLabel =>

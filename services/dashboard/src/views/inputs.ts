@@ -11,7 +11,7 @@ import {
 import { attachmentsOf, excerpt } from './details.ts';
 
 export interface TurnInput {
-  kind: 'message' | 'retry' | 'trigger' | 'reply' | 'decision' | 'callback' | 'handoff';
+  kind: 'message' | 'retry' | 'trigger' | 'reply' | 'decision' | 'callback' | 'handoff' | 'followUp';
   messageId?: string;
   /** The name of the person who wrote a reply. */
   by?: string;
@@ -29,9 +29,10 @@ export function startsTurn(event: Event): boolean {
 }
 
 export function toInput(event: Event): TurnInput {
-  const { messageId, writer, by, resumes, handoffReason } = marksOf(event);
+  const { messageId, writer, by, resumes, handoffReason, followsUp } = marksOf(event);
   const input = { messageId, text: textExcerpt(event), attachments: attachmentsOf(event) };
   if (handoffReason) return { ...input, kind: 'handoff', text: excerpt(handoffReason) };
+  if (followsUp) return { ...input, kind: 'followUp', text: 'The agent answers what was left unanswered.' };
   if (writer) return { ...input, kind: writer === 'business' ? 'trigger' : 'reply', by };
   if (!resumes) return { ...input, kind: 'message' };
   return responsesOf(event).some(({ name }) => name === CONFIRMATION)

@@ -50,7 +50,7 @@ export function overviewReader(bus: PingingBus): () => Promise<Overview> {
       true,
     );
   const [readWaiting, readFailed] = [
-    unansweredReader('waiting', 'undelivered'),
+    unansweredReader('waiting', 'undelivered', 'handed_off'),
     unansweredReader('failed', 'fallback'),
   ];
 

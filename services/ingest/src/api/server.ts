@@ -20,6 +20,7 @@ import { type ApiKeys, Keys, staffGuard } from './keys.ts';
 import { mcpRoutes } from './mcp/routes.ts';
 import { adminRoutes } from './native/admin.ts';
 import { adminAuditRoute, appAuditRoute } from './native/audit.ts';
+import { handoffRoutes } from './native/handoffs.ts';
 import { knowledgeRoutes } from './native/knowledge.ts';
 import { memoryRoutes } from './native/memory.ts';
 import { messageRoutes } from './native/messages.ts';
@@ -91,6 +92,7 @@ export async function createApi(
     for (const routes of [
       messageRoutes,
       waitRoutes,
+      handoffRoutes,
       sessionRoutes,
       streamRoutes,
       chatRoutes,

@@ -1,7 +1,7 @@
 // Every input is accepted the same way: it takes its session's next number, and commits with the fact for the agent.
 import {
+  type ControlInput,
   canonicalJson,
-  type Input,
   isTemporary,
   keptIdOf,
   keyOf,
@@ -9,7 +9,6 @@ import {
   Refusal,
   type SessionIds,
   sessionKey,
-  type TurnInput,
   type Unfetched,
   type Unnumbered,
   userKey,
@@ -36,7 +35,9 @@ import {
   takeNumber,
 } from './order.ts';
 
-export type Control = Exclude<Exclude<Input, TurnInput>['kind'], 'placeholder'>;
+export type Control = ControlInput['kind'];
+
+export type ControlDetails = Pick<ControlInput, 'reason' | 'act' | 'by' | 'from' | 'why' | 'quietSince'>;
 
 type Limited<Context> = Context & { limits?: Limits };
 
@@ -125,6 +126,7 @@ export function acceptIn(
 function comparedContent(input: Unnumbered): unknown {
   if (input.kind === 'message') return input.parts;
   if (input.kind === 'retry') return input.failedId;
+  if (input.kind === 'followUp') return input.kind;
   return [input.kind, 'text' in input ? input.text : input.call.id];
 }
 
@@ -162,9 +164,16 @@ export async function acceptControl(
   ids: SessionIds,
   generation: number,
   kind: Control,
-  reason?: string,
+  details: ControlDetails = {},
 ): Promise<void> {
-  await publishInput(tx, { ...ids, kind, reason, generation, seq: await takeNumber(tx, ids) });
+  const seq = await takeNumber(tx, ids);
+  await publishInput(tx, { ...ids, ...details, kind, generation, seq, at: Date.now() });
+}
+
+/** A hand-off that names no person asks for one, and a finish closes the case. */
+function withMeaning(kind: Control, details: ControlDetails): ControlDetails {
+  if (kind === 'handoff') return { ...details, act: details.by ? 'taken' : 'requested' };
+  return kind === 'finish' ? { ...details, why: 'closed' } : details;
 }
 
 /** A cancel does not queue behind other inputs. It acts at once on the pending messages, or on those `upTo` a given one. */
@@ -172,10 +181,10 @@ export function control(
   { store }: ServiceContext,
   ids: SessionIds,
   kind: Control | 'cancel',
-  { reason, upTo }: { reason?: string; upTo?: string } = {},
+  { upTo, ...details }: ControlDetails & { upTo?: string } = {},
 ): Promise<void> {
   return store.writeAsPresent(userKey(ids), async (tx, generation) => {
-    if (kind !== 'cancel') return acceptControl(tx, ids, generation, kind, reason);
+    if (kind !== 'cancel') return acceptControl(tx, ids, generation, kind, withMeaning(kind, details));
     // A message that a channel's rate holds back has no number yet, and is dropped.
     if (upTo === undefined) await tx.write(sql`delete from ingest_held where session = ${sessionKey(ids)}`);
     const notLater = upTo === undefined ? sql`` : sql`and seq <= ${(await readMessage(tx, ids, upTo)).seq}`;

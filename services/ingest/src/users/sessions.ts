@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ownerOf, replyLane, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
+import { recordHandoff } from '../handoffs/store.ts';
 import { present } from './generations.ts';
 
 /** How long a deletion waits for outcomes that are on their way from the agent. */
@@ -22,6 +23,8 @@ export async function deleteSession(context: ServiceContext, ids: SessionIds): P
     if (deleted) await tx.publish('session.deleted', { ...ref, ...deleted });
     await tx.write(sql`delete from ingest_messages where ${unrecorded}`);
     await store.deleteSession(tx, session);
+    // The announcement of a hand-off may still be on its way.
+    await recordHandoff(tx, { ...ref, seq: doneSeq });
     await store.discardFacts(tx, { owner: userKey(ids), lane: replyLane(ids) });
   });
 }

@@ -14,6 +14,7 @@ import { messageOf } from '@recado/text';
 import { callKey, callOrigin, newEvent, responseEvent } from '../../events/build.ts';
 import { applyUpdates, UpdateFailed } from '../../sessions/state.ts';
 import { contained } from '../../tools/containment.ts';
+import { foundNobody } from '../../tools/handoff.ts';
 import { AWAITS_APPROVAL, NOT_CHECKED, toErrorResult, toResult } from '../../tools/results.ts';
 import type { PreparedTool } from '../../tools/types.ts';
 import { confirmationRequest } from '../../waits/approvals.ts';
@@ -160,7 +161,8 @@ export class Call {
       this.exchange.call.name === HANDOFF &&
       this.thread.agent.handoff &&
       this.#hasReturned &&
-      !response.error;
+      !response.error &&
+      !foundNobody(response);
     const actions = {
       ...this.#request?.actions,
       ...(isHandoff && { escalate: true }),

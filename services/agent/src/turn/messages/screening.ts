@@ -12,6 +12,7 @@ import type { Caller, ServiceContext } from '@recado/platform';
 import type { App } from '../../app.ts';
 import type { Ending } from '../../events/outcome.ts';
 import { withTranscripts } from '../../events/transcripts.ts';
+import { isFollowUp } from '../../tools/handoff.ts';
 import { beforeTurn, commitAssigned, type HookScope, stoppedBy } from '../middleware/hooks.ts';
 import type { Cancellation } from '../state/cancellation.ts';
 import type { InputTask } from '../state/commits.ts';
@@ -99,7 +100,8 @@ export async function answerByHook(turn: Turn): Promise<Ending | undefined> {
 /** Asks about a message that is in the log without this turn's verdict, as in a retry. One that the model has acted on stands. */
 async function screenLogged(turn: Turn): Promise<Screening | undefined> {
   const [message, ...later] = turn.events.filter((event) => partsOf(event).length > 0);
-  if (!turn.app.hooks.beforeTurn || !message || later.length > 0 || marksOf(message).writer) return undefined;
+  if (!turn.app.hooks.beforeTurn || !message || later.length > 0) return undefined;
+  if (marksOf(message).writer || isFollowUp(turn.events)) return undefined;
   const { screening, assigned } = await beforeTurn(
     turn,
     turn.state,

@@ -107,7 +107,7 @@ export class Turn {
     // Each running call adds a listener, so there may be more than Node's default limit.
     setMaxListeners(0, this.signal);
     this.window = withRetriesJoined(window.flatMap(forModel));
-    this.handedOff = session.handedOff;
+    this.handedOff = Boolean(session.handoff);
     this.preambles = new Preambles(context.db, session.key, (key) =>
       this.window.some((event) => marksOf(event).preamble?.instruction === key),
     );
@@ -198,13 +198,14 @@ export class Turn {
   /** Commits the last events with whatever else `write` has, and closes the inputs up to this number. */
   complete(
     events: Event[],
-    { status, cause }: Ending,
+    { cause }: Ending,
     upToSeq: number,
-    write: (tx: Transaction) => Promise<void>,
+    write: (tx: Transaction, before: SessionRow) => Promise<void>,
   ): Promise<void> {
-    const handOff = status === 'handed_off';
-    const change = { turnId: null, turnSeq: null, idleAt: idleTime(this.app), handOff };
-    return this.task.complete((tx) => this.#record(tx, events, change).then(() => write(tx)), cause, upToSeq);
+    const change = { turnId: null, turnSeq: null, idleAt: idleTime(this.app) };
+    const commit = (tx: Transaction): Promise<void> =>
+      this.#record(tx, events, change).then(() => write(tx, this.#session));
+    return this.task.complete(commit, cause, upToSeq);
   }
 
   #inOrder(

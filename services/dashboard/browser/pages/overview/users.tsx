@@ -9,7 +9,7 @@ export const Users = ({ waiting, failed }: Overview): VNode => (
     <Group
       title="Waiting now"
       found={waiting}
-      lacks="waiting,undelivered"
+      lacks="waiting,undelivered,handed_off"
       otherwise="Nobody is waiting for a reply."
     />
     <Group

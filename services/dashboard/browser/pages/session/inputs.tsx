@@ -9,6 +9,7 @@ const SPEAKERS: Record<TurnInput['kind'], string> = {
   decision: 'Decision',
   callback: 'Callback',
   handoff: 'Hand-off',
+  followUp: 'Follow-up',
 };
 
 export const speakerLabel = ({ kind, by }: Pick<TurnInput, 'kind' | 'by'>): string =>

@@ -92,9 +92,15 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
       return rows.flatMap(asOpenWait);
     },
 
-    async 'session.control'({ control: kind, reason, upTo, ...ids }) {
+    async 'session.control'({ control: kind, reason, upTo, by, from, ...ids }) {
       if (kind === 'handoff') requireApp(known, ids.app);
-      await control(ingest, ids, kind, { reason, upTo });
+      await control(ingest, ids, kind, {
+        reason,
+        upTo,
+        by,
+        from,
+        why: kind === 'handback' ? 'handed_back' : undefined,
+      });
       return {};
     },
 

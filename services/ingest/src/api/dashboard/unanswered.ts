@@ -11,6 +11,7 @@ import {
   subjectOf,
 } from '@recado/contracts';
 import { type ServiceContext, type Statement, sql } from '@recado/platform';
+import { IS_OPEN } from '../../handoffs/store.ts';
 
 /** A reply that is still unsent after this long counts as undelivered, even if it has not failed. */
 const HELD_UP_MS = 30_000;
@@ -25,7 +26,6 @@ const IS_OWN = sql`status is distinct from 'merged'`;
 const ENDINGS = {
   failed: sql`status = 'failed'`,
   fallback: sql`status = 'answered' and error is not null`,
-  handed_off: sql`status = 'handed_off'`,
   cancelled: sql`status = 'cancelled'`,
 };
 
@@ -42,6 +42,10 @@ function sessionsThatLack(context: ServiceContext, lack: Lack, since: number): S
     return sql`
       select distinct on (lane) ${columns('lane')}, id as key, error, count(*) over (partition by lane) as messages
       from (${undeliveredReplies(context)}) as reply order by lane, id`;
+  if (lack === 'handed_off')
+    return sql`
+      select ${columns('session')}, session as key, null::text as error, 1::bigint as messages from (
+        select session, waiting_since as received_at from ingest_handoffs where ${IS_OPEN} and waiting_since is not null) as handoff`;
   // `offset 0` keeps this a look-up for each row. Joined, it would read every message.
   return sql`
     select ${columns('session')}, key, error::text, 1::bigint as messages from ingest_messages as message
@@ -74,7 +78,9 @@ export async function findLacking(
     db.all<Row>(sql`
       select lack, lane, since, error, messages, coalesce(
         (select subject from ingest_messages where key = page.key),
-        (select subject from ${store.inbox.unfinished} where id = page.key)) as subject
+        (select subject from ${store.inbox.unfinished} where id = page.key),
+        (select json_build_object('app', app, 'user', user_id, 'session', session_id)::text
+          from ingest_handoffs where session = page.key)) as subject
       from (
         select lack, lane, since, key, error, messages from (${all}) as lacking
         where ${sql.join(conditions, ' and ')} order by since, lane limit ${limit + 1}) as page

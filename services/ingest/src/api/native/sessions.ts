@@ -51,7 +51,7 @@ const BODIES: Partial<Record<Control, z.ZodType<{ reason?: string; upTo?: string
 };
 
 const CONTROLS: Record<Control, string> = {
-  finish: 'Archive the session, after the messages before this',
+  finish: 'Archive the session, after the messages before this. It ends a hand-off',
   handoff: 'Give the session to a person, after the messages before this',
   handback: 'Give a handed-off session back to the agent',
   cancel: 'Cancel the messages that have no outcome yet',
@@ -222,8 +222,10 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
           response: { 202: Accepted },
         },
       },
-      async ({ params: ids, body }, reply) => {
-        await control(api, ids, name, BODIES[name]?.parse(body) ?? {});
+      async ({ params: ids, body, person }, reply) => {
+        // The admin key is nobody in particular, so its hand-off asks for a person as an API key's does.
+        const by = person?.id && person.name;
+        await control(api, ids, name, { ...BODIES[name]?.parse(body), by });
         return reply.code(202).send(ACCEPTED);
       },
     );

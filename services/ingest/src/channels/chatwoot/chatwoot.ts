@@ -81,7 +81,8 @@ export function open(app: string, config: unknown): Channel {
         context,
         conversation,
         inbound.update,
-        logHandoffs ? inbound.said : undefined,
+        inbound.said,
+        logHandoffs,
       );
       if (!answer || !written) return void (key && (await markReceived(context.db, key)));
       const ids = currentSession(conversation, state);

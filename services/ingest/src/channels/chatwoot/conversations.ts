@@ -1,6 +1,6 @@
 import { keyOf, type SessionIds, type UserIds, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
-import { acceptControl, acceptIn } from '../../inputs/accept.ts';
+import { acceptControl, acceptIn, type ControlDetails } from '../../inputs/accept.ts';
 import { findMessage } from '../../inputs/messages.ts';
 import type { Said } from './events.ts';
 import {
@@ -9,7 +9,6 @@ import {
   type ConversationState,
   INITIAL_STATE,
   isForTheLog,
-  isWithBot,
   type StatusUpdate,
 } from './state.ts';
 
@@ -36,12 +35,17 @@ export async function readState(db: Sql, conversation: Conversation): Promise<Co
   return row ? JSON.parse(row.custody) : INITIAL_STATE;
 }
 
-/** In one transaction: applies the update, reports any change to the session, and logs `said` if a person has taken over. */
+/** Without its words, a message still says whether the customer waits. */
+const whoWrote = (said: Said): ControlDetails =>
+  said.kind === 'reply' ? { act: 'person_wrote', by: said.author } : { act: 'user_wrote' };
+
+/** In one transaction: applies the update, reports any change to the session, and reports `said` if a person has taken over. */
 export function recordUpdate(
   context: ServiceContext,
   conversation: Conversation,
   update: StatusUpdate,
   said?: Said,
+  logsWords = false,
 ): Promise<Change> {
   const [key, owner] = [conversationKey(conversation), userKey(conversation)];
   return context.store.writeAsPresent(owner, async (tx, generation) => {
@@ -54,19 +58,21 @@ export function recordUpdate(
     const change = applyUpdate(before, update);
     const { state, report } = change;
     const session = currentSession(conversation, before);
-    // Inputs that were put aside during the hand-off run only after a hand-back.
-    if (report === 'finish' && !isWithBot(before)) await acceptControl(tx, session, generation, 'handback');
+    // A resolved conversation ends any hand-off, and is owed no answer.
+    if (report === 'finish') await acceptControl(tx, session, generation, 'handback');
     if (report) await acceptControl(tx, session, generation, report);
 
-    if (
-      said &&
-      isForTheLog(state, Number(said.messageId)) &&
-      !(await findMessage(tx, session, said.messageId))
-    ) {
-      state.lastMessage = Math.max(state.lastMessage, Number(said.messageId));
-      // The conversation may never have been the bot's.
-      if (report !== 'handoff') await acceptControl(tx, session, generation, 'handoff');
-      await acceptIn(tx, context, session, said, undefined);
+    const id = Number(said?.messageId);
+    if (said && isForTheLog(state, id) && !(await findMessage(tx, session, said.messageId))) {
+      if (logsWords) {
+        state.lastMessage = Math.max(state.lastMessage, id);
+        // The conversation may never have been the bot's.
+        if (report !== 'handoff') await acceptControl(tx, session, generation, 'handoff');
+        await acceptIn(tx, context, session, said, undefined);
+      } else if (state.lastMessage > state.lastEnded && id > (state.lastReported ?? 0)) {
+        state.lastReported = id;
+        await acceptControl(tx, session, generation, 'handoff', whoWrote(said));
+      }
     }
     await tx.run(sql`update ingest_conversations set custody = ${JSON.stringify(state)} where key = ${key}`);
     return change;

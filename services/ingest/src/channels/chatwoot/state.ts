@@ -15,6 +15,8 @@ export interface ConversationState {
   /** The ids of the customer's last message, and of the last one before this round. */
   lastMessage: number;
   lastEnded: number;
+  /** The id of the last message that was written during a hand-off, and reported without its words. */
+  lastReported?: number;
 }
 
 export const INITIAL_STATE: ConversationState = {

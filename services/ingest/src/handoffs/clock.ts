@@ -1,0 +1,64 @@
+// What time does to a hand-off: a long wait becomes a problem, and after a long silence the agent takes over.
+import { type Problem, problem, type SessionIds } from '@recado/contracts';
+import { type PeriodicJob, type Sql, type Statement, sql } from '@recado/platform';
+import type { AppConfig } from '@recado/sdk';
+import { acceptControl } from '../inputs/accept.ts';
+import { IS_OPEN } from './store.ts';
+
+export type HandoffSettings = Record<string, Pick<AppConfig, 'handoff'>>;
+
+/** One for each app in which someone has waited for longer than this. */
+export async function findLongWaits(db: Sql, limitMs: number): Promise<Problem[]> {
+  const apps = await db.all<{ app: string; count: number; since: number }>(sql`
+    select app, count(*) as count, min(waiting_since) as since from ingest_handoffs
+    where ${IS_OPEN} and waiting_since <= ${Date.now() - limitMs} group by app`);
+  const wait = `over ${Math.round(limitMs / 60_000)} minutes`;
+  return apps.map(({ app, count, since }) =>
+    problem('handoff', `In the app "${app}", ${count} user(s) have waited ${wait} for a person`, since),
+  );
+}
+
+function returnDelays(apps: HandoffSettings): { app: string; ms: number }[] {
+  return Object.entries(apps).flatMap(([app, { handoff }]) =>
+    typeof handoff === 'object' && handoff.returnAfterSeconds
+      ? { app, ms: Math.ceil(handoff.returnAfterSeconds * 1000) }
+      : [],
+  );
+}
+
+/** The hand-offs that the clock will end, each with its `return_at`. It follows today's config, however old they are. */
+export function timedHandoffs(apps: HandoffSettings): Statement {
+  const delays = returnDelays(apps);
+  return sql`(
+    select owner, session, app, user_id, session_id, quiet_since, quiet_since + ms as return_at from ingest_handoffs
+    join unnest(${delays.map(({ app }) => app)}::text[], ${delays.map(({ ms }) => ms)}::bigint[]) as delay (name, ms)
+      on name = app
+    where ${IS_OPEN} and quiet_since is not null) as timed`;
+}
+
+/** The hand-back takes its place in the session's order. If a person's reply is before it there, the agent passes over it. */
+export function returnJob(apps: HandoffSettings): PeriodicJob {
+  const isOn = returnDelays(apps).length > 0;
+  const due = (): Statement => sql`${timedHandoffs(apps)} where return_at <= ${Date.now()}`;
+  return {
+    find: async (db, notYetFound) =>
+      isOn
+        ? db.all(sql`
+            select owner, session as lane, app, user_id as user, session_id as session
+            from ${due()} and ${notYetFound(sql`timed.session`)}`)
+        : [],
+    run: (task) =>
+      task.complete(async (tx) => {
+        const { lane, owner } = task.data;
+        await tx.run(sql`select 1 from ingest_sequences where session = ${lane} for update`);
+        await tx.run(sql`select 1 from ingest_handoffs where session = ${lane} for update`);
+        const row = await tx.first<SessionIds & { quietSince: number }>(sql`
+          select app, user_id as user, session_id as session, quiet_since from ${due()} and timed.session = ${lane}`);
+        if (!row) return;
+        // This stops the clock until the agent next announces the hand-off.
+        await tx.write(sql`update ingest_handoffs set quiet_since = null where session = ${lane}`);
+        const { quietSince, ...ids } = row;
+        await acceptControl(tx, ids, owner.generation, 'handback', { why: 'timed_out', quietSince });
+      }),
+  };
+}
