@@ -1,7 +1,9 @@
+import type { AuditEntry, AuditFilter, StaffClient } from './client-staff.ts';
+
 export interface ClientOptions {
   /** The API's address, such as `http://127.0.0.1:8080`. */
   url: string;
-  /** One of `RECADO_API_KEYS`, or a user's token. */
+  /** One of `RECADO_API_KEYS`, the admin key, or the token of a user or a member of staff. */
   key?: string;
 }
 
@@ -223,6 +225,9 @@ export interface RecadoClient {
   deleteProfileEntry(of: UserAddress, id: string, options?: CallOptions): Promise<void>;
   /** Takes a session out of memory, with what was learned from it alone. */
   forget(of: SessionAddress, options?: CallOptions): Promise<void>;
+  /** The audit trail, newest first. Pages are fetched as you read on. */
+  audit(filter?: AuditFilter): AsyncIterable<AuditEntry>;
+  readonly staff: StaffClient;
 }
 
 /** Recado refused the request, or could not be reached, in which case there is no status. */

@@ -23,8 +23,17 @@ import {
   type TokenOptions,
   type UserAddress,
 } from './client-api.ts';
+import { appPath, segment, sessionPath, userPath } from './client-paths.ts';
+import {
+  type AuditEntry,
+  type AuditFilter,
+  auditEntries,
+  type StaffClient,
+  staffClient,
+} from './client-staff.ts';
 
 export * from './client-api.ts';
+export * from './client-paths.ts';
 
 /** Shorter than the minute after which proxies commonly time out a request. */
 const WAIT_SECONDS = 25;
@@ -37,6 +46,7 @@ export function createClient(options: ClientOptions): RecadoClient {
 
 /** The methods beyond `RecadoClient` are for Recado's own commands and ADK services. */
 export class Client implements RecadoClient {
+  readonly staff: StaffClient = staffClient(this);
   readonly #url: string;
   readonly #key?: string;
   /** Requests are retried only after a first answer. Before that, a failure more likely means a wrong address than a restart. */
@@ -170,6 +180,10 @@ export class Client implements RecadoClient {
     await this.json('DELETE', `${userPath(of)}/memory/${segment(of.session)}`, undefined, options);
   }
 
+  audit(filter: AuditFilter = {}): AsyncIterable<AuditEntry> {
+    return auditEntries(this, filter);
+  }
+
   status(): Promise<{ backlog: number | null; deadLetters: number }> {
     return this.json('GET', '/v1/status');
   }
@@ -250,15 +264,3 @@ async function* readFrames({ body, headers }: Response): AsyncGenerator<EventSou
     // The caller connects again, and learns then if Recado is away.
   }
 }
-
-/** Encodes an id for a path. "", "." and ".." are refused, since a URL would drop them and reach another route. */
-function segment(id: string): string {
-  if (typeof id === 'string' && !/^\.{0,2}$/.test(id)) return encodeURIComponent(id);
-  throw new RecadoError(`${JSON.stringify(id)} cannot be an id.`, 400, 'invalid-request');
-}
-
-export const appPath = (app: string): string => `/v1/apps/${segment(app)}`;
-
-export const userPath = ({ app, user }: UserAddress): string => `${appPath(app)}/users/${segment(user)}`;
-
-export const sessionPath = (of: SessionAddress): string => `${userPath(of)}/sessions/${segment(of.session)}`;

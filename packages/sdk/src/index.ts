@@ -15,6 +15,7 @@ export type {
   StreamItem,
 } from './client-api.ts';
 export { RecadoError } from './client-api.ts';
+export type { AuditEntry, StaffDetails } from './client-staff.ts';
 export type {
   AppConfig,
   Config,

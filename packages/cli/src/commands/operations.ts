@@ -1,6 +1,6 @@
 // The operator's commands. They use RECADO_ADMIN_KEY.
-import { SERVICES } from '@recado/contracts';
-import { Argument, type Command } from 'commander';
+import { Role, SERVICES } from '@recado/contracts';
+import { Argument, type Command, Option } from 'commander';
 import { commandFactory } from './command.ts';
 
 export function operationCommands(recado: Command): void {
@@ -28,6 +28,22 @@ export function operationCommands(recado: Command): void {
     .requiredOption('--since <time>', 'accepted from an ISO 8601 time on, or from so long ago: 30m, 2h, 7d')
     .option('--dry-run', 'only list them')
     .action(async (options) => (await import('./retry.ts')).retry(options));
+
+  command(
+    'invite',
+    'Add a person to the staff, and print a link that signs them in. Inviting them again ends their earlier link.',
+    'recado invite "Ana Souza" --role staff --app hotel',
+  )
+    .argument('<name>')
+    .addOption(new Option('--role <role>', 'what they may open').choices(Role.options).default('staff'))
+    .option('--app <name>', 'an app that they work in; repeat it for more', (app, apps: string[] = []) => [
+      ...apps,
+      app,
+    ])
+    .option('--email <address>', 'lets them sign in through OIDC')
+    .option('--id <id>', 'tells apart people with one name (default: the name)')
+    .option('--dashboard <url>', "the dashboard's address, if a proxy gives it another")
+    .action(async (name, options) => (await import('./invite.ts')).invite(name, options));
 
   const deadLetters = command(
     'dead-letters',
