@@ -13,6 +13,7 @@ x-settings: &settings
   PORT: "8080"
   DASHBOARD_PORT: "8081"
   RECADO_DATA_DIR: /data
+  OIDC_CLIENT_SECRET: ""
   POSTGRES_PASSWORD: ""
   INGEST_DATABASE_PASSWORD: ""
   AGENT_DATABASE_PASSWORD: ""
@@ -114,6 +115,9 @@ services:
     environment:
       <<: *settings
       RECADO_ADMIN_KEY: ${RECADO_ADMIN_KEY:?set it to a secret for the dashboard}
+      OIDC_ISSUER: ${OIDC_ISSUER:-}
+      OIDC_CLIENT_ID: ${OIDC_CLIENT_ID:-}
+      OIDC_CLIENT_SECRET: ${OIDC_CLIENT_SECRET:-}
 
   nats:
     image: nats:2.12-alpine

@@ -1,1 +1,2 @@
+export type { OidcSettings } from './http/oidc.ts';
 export { createDashboard } from './http/server.ts';

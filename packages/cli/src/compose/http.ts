@@ -2,6 +2,7 @@
 
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import type { OidcSettings } from '@recado/dashboard';
 import { type Checks, StartupError } from '@recado/platform';
 import { forward } from '@recado/platform/http/forward';
 import { closedGuard, type Guard, guard, isLoopback } from '@recado/platform/http/guard';
@@ -36,8 +37,20 @@ export function checkKeys({ names, withDashboard, config, settings, announce }: 
   ];
   if (missing.length > 0 && !isLoopback(HOST))
     throw new StartupError(`HOST ${HOST} is not loopback, so ${missing.join(' and ')} must be set.`);
+  if (withDashboard) oidcSettings(settings);
   if (lacksAdminKey && hasApiKeys)
     announce('The API has keys, so the dashboard stays closed until RECADO_ADMIN_KEY is set too.');
+}
+
+/** Throws if only some of them are set. */
+export function oidcSettings(settings: Settings): OidcSettings | undefined {
+  const { OIDC_ISSUER: issuer, OIDC_CLIENT_ID: clientId, OIDC_CLIENT_SECRET: clientSecret } = settings;
+  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret };
+  if (!issuer && !clientId && !clientSecret) return undefined;
+  const names = ['OIDC_ISSUER', 'OIDC_CLIENT_ID', 'OIDC_CLIENT_SECRET'] as const;
+  throw new StartupError(
+    `To sign in through OIDC, set ${names.filter((name) => !settings[name]).join(' and ')} too.`,
+  );
 }
 
 export const isDashboardOnApiPort = ({ names, withDashboard, settings }: Plan): boolean =>

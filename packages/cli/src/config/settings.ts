@@ -29,6 +29,15 @@ const dashboardPath = z
   .refine((path) => !API_PATHS.test(path), 'is a path of the API. Choose another, such as /dashboard')
   .transform((path) => path.replace(/\/$/, ''));
 
+/** The client's secret is sent there, and who is signed in comes from there. */
+const issuer = z
+  .string()
+  .refine(
+    (text) =>
+      URL.canParse(text) && /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(text),
+    'must be an address that starts with https://, or with http:// on loopback',
+  );
+
 const MIN_KEY_CHARS = 8;
 export const isShortKey = (key: string): boolean => key.length < MIN_KEY_CHARS;
 export const SHORT_KEY = `has a key of under ${MIN_KEY_CHARS} characters. In .env, a value with "#" needs quotes, or it ends there`;
@@ -52,6 +61,9 @@ const Settings = z.object({
   PORT: port.default(8080),
   DASHBOARD_PORT: port.default(8081),
   DASHBOARD_PATH: dashboardPath.optional(),
+  OIDC_ISSUER: issuer.optional(),
+  OIDC_CLIENT_ID: z.string().optional(),
+  OIDC_CLIENT_SECRET: z.string().optional(),
   OPS_PORT: port.optional(),
   LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'], 'must be debug, info, warn, error or silent')

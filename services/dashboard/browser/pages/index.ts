@@ -3,6 +3,7 @@ import type { FunctionComponent } from 'preact';
 import type { PageProps } from '../lib/route.ts';
 import type { IconName } from '../parts/icon.tsx';
 import { ApprovalsPage } from './approvals/page.tsx';
+import { AuditPage } from './audit.tsx';
 import { ChatPage } from './chat/page.tsx';
 import { DeadLettersPage } from './dead-letters.tsx';
 import { JobsPage } from './jobs.tsx';
@@ -11,6 +12,7 @@ import { OverviewPage } from './overview/page.tsx';
 import { ReplayPage } from './replay.tsx';
 import { SessionPage } from './session/page.tsx';
 import { SessionsPage } from './sessions.tsx';
+import { StaffPage } from './staff/page.tsx';
 import { UnansweredPage } from './unanswered.tsx';
 
 export interface PageEntry {
@@ -34,4 +36,6 @@ export const PAGES: PageEntry[] = [
   { path: 'jobs', role: 'admin', View: JobsPage, link: ['Jobs', 'jobs'] },
   { path: 'dead-letters', role: 'admin', View: DeadLettersPage, link: ['Dead letters', 'letter'] },
   { path: 'replay', role: 'admin', View: ReplayPage, link: ['Replay', 'replay'] },
+  { path: 'staff', role: 'admin', View: StaffPage, link: ['Staff', 'staff'] },
+  { path: 'audit', role: 'admin', View: AuditPage, link: ['Audit', 'audit'] },
 ];

@@ -1,20 +1,40 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import type { SignInFailure } from '../../src/views/index.ts';
 import { post, urlOf } from '../lib/api.ts';
 import { linkTo, type PageProps, parseRoute, submitted } from '../lib/route.ts';
 import { useAction } from '../lib/use-action.ts';
+import { useView } from '../lib/use-view.ts';
 import { Brand, signOut } from '../parts/shell.tsx';
 import { Notice, Outcome } from '../parts/states.tsx';
 
+const FAILURES: Record<SignInFailure, string> = {
+  expired: 'That sign-in took too long, or began in another browser. Try again.',
+  refused:
+    "The provider did not sign you in. If that was not your choice, the dashboard's log has the cause.",
+  unverified: 'The provider has not verified your email, so it cannot be trusted here.',
+  'not-on-staff': 'Nobody on the staff has your email. Ask an admin to add it.',
+  unavailable: 'Recado cannot check the staff now. Try again shortly.',
+};
+
 /** An invitation leads here with a `token`. It is in the fragment, which no server or proxy is sent. */
-export function SignIn({ params: { token } }: PageProps): VNode {
+export function SignIn({ params: { token, failure } }: PageProps): VNode {
   const action = useAction();
+  const { provider } = useView('/api/sign-in').data ?? {};
+  const isUntried = !action.busy && !action.error;
 
   const signIn = (key?: string): unknown =>
     action.run(async () => {
       await post('/api/sign-in', { key });
       if (parseRoute(location.hash).page === 'sign-in') history.replaceState(null, '', urlOf('/'));
       location.reload();
+      return undefined;
+    });
+
+  const goToProvider = (): unknown =>
+    action.run(async () => {
+      const page = parseRoute(location.hash).page === 'sign-in' ? '' : location.hash;
+      location.assign((await post<{ url: string }>('/api/oidc/start', { page })).url);
       return undefined;
     });
 
@@ -27,13 +47,21 @@ export function SignIn({ params: { token } }: PageProps): VNode {
   return (
     <Card>
       <h1>Sign in</h1>
+      {failure && isUntried && (
+        <Notice tone="bad">{FAILURES[failure as SignInFailure] ?? FAILURES.refused}</Notice>
+      )}
+      <Outcome of={action} />
+      {provider && (
+        <button type="button" class="primary clipped" onClick={goToProvider}>
+          Continue with {provider}
+        </button>
+      )}
       <form class="stack" onSubmit={(event) => signIn(submitted(event).key)}>
         <label>
           Token or admin key
           <input name="key" type="password" autocomplete="current-password" required autofocus />
         </label>
-        <Outcome of={action} />
-        <button type="submit" class="primary">
+        <button type="submit" class={provider ? undefined : 'primary'}>
           Sign in
         </button>
       </form>

@@ -12,6 +12,7 @@ import type { FastifyInstance } from 'fastify';
 import { findJobs, JobFilter } from '../views/jobs.ts';
 import { Access, type Keys } from './access.ts';
 import { byRole } from './declare.ts';
+import type { OidcSettings } from './oidc.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
 import { pageRoutes } from './routes.ts';
 import { signInRoutes } from './sign-in.ts';
@@ -21,6 +22,7 @@ import { streamRoute } from './stream.ts';
 interface DashboardOptions extends Keys, Pick<Resources, 'transport' | 'queues'> {
   /** The path that the pages and their routes are under, such as `/dashboard`. By default they are at the root. */
   basePath?: string;
+  oidc?: OidcSettings;
   checks: Checks;
   log: Log;
 }
@@ -54,7 +56,10 @@ async function dashboardRoutes(
   options: DashboardOptions,
 ): Promise<void> {
   assetRoutes(server);
-  signInRoutes(server, access, bus, options.log);
+  const { oidc, log } = options;
+  signInRoutes(server, access, bus, log);
+  server.get('/api/sign-in', async () => ({ provider: oidc && new URL(oidc.issuer).host }));
+  if (oidc) (await import('./oidc.ts')).oidcRoutes(server, oidc, bus, log);
 
   await server.register(async (guarded) => {
     guarded.addHook('onRequest', access.guard);
@@ -98,7 +103,8 @@ function queueRoutes(server: FastifyInstance, { queues: backend, log }: Dashboar
   );
 
   server.addHook('onRequest', async (request) => {
-    const [, target] = /\/api\/queues\/([^?]{1,200})/.exec(request.url) ?? [];
+    // A job's id begins with its user's key, which must not outlive an erasure.
+    const target = /\/api\/queues\/([^?]{1,200})/.exec(request.url)?.[1]?.replace(/[\da-f]{32}[^/]*/, 'job');
     if (!['GET', 'HEAD'].includes(request.method)) request.audited = { action: 'queue.changed', target };
   });
   forward(server, QUEUES, () => {

@@ -24,9 +24,14 @@ export type { UserCounts } from './user-counts.ts';
 /** Who is signed in. `roles` has theirs and every lesser one. */
 export type Me = Person & { roles: Role[]; canSignOut: boolean };
 
+/** Why a sign-in through OIDC led back to the sign-in page. */
+export type SignInFailure = 'expired' | 'refused' | 'unverified' | 'not-on-staff' | 'unavailable';
+
 /** The response type of each route. */
 export interface Views {
   '/api/access': Me;
+  /** `provider` is the host of OIDC_ISSUER. */
+  '/api/sign-in': { provider?: string };
   '/api/staff': Answer<'staff.list'>;
   '/api/audit': Answer<'audit.find'>;
   '/api/apps': string[];

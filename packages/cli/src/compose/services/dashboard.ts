@@ -1,5 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { everyApiKey } from '../../config/keys.ts';
+import { oidcSettings } from '../http.ts';
 import type { Servers } from '../servers.ts';
 import type { Setup } from '../setup.ts';
 
@@ -16,6 +17,7 @@ export async function dashboardOn(
     basePath: settings.DASHBOARD_PATH,
     adminKey: settings.RECADO_ADMIN_KEY,
     apiKeys: everyApiKey(config, settings),
+    oidc: oidcSettings(settings),
     log,
   });
   stack.defer(() => dashboard.close());

@@ -36,7 +36,7 @@ function Inbox({ list, sought, onDecided }: Props): VNode {
 
   return (
     <>
-      <div class="row end steady">
+      <div class="row end">
         <ClearEnded {...inbox} />
       </div>
       {list.isFull && (
