@@ -28,6 +28,7 @@ import { restarts } from './restarts.ts';
 import { roundTrips } from './round-trips.ts';
 import { searching } from './searching.ts';
 import { speakers } from './speakers.ts';
+import { staff } from './staff.ts';
 import { subAgents } from './sub-agents.ts';
 import { turns } from './turns.ts';
 import { voiceNotes } from './voice-notes.ts';
@@ -51,6 +52,7 @@ const PARTS = {
     describe('ADK REST', () => adkApi(recado));
     describe("OpenAI's API", () => openaiApi(recado));
     describe('the MCP server', () => mcpServer(recado));
+    describe('staff', () => staff(recado, mode));
   },
   turns(recado, mode) {
     describe('turns', () => turns(recado));
