@@ -14,6 +14,7 @@ oauth_config:
       - chat:write
       - im:history
       - files:read
+      - files:write
       - users:read
       # These three, and their events below, let the app follow a thread with no further mention.
       - channels:history

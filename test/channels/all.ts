@@ -9,6 +9,9 @@ import {
 import { afterAll, afterEach, describe } from 'vitest';
 import { useRecado } from '../behaviour/recado.ts';
 import { chatwootAdapter, chatwootTests } from './chatwoot.ts';
+import { fileTests } from './files.ts';
+import { identityTests } from './identities.ts';
+import { outreachTests } from './outreach.ts';
 import { ADMIN_KEY } from './post.ts';
 import { rateTests } from './rates.ts';
 import { slackAdapter, slackTests } from './slack.ts';
@@ -16,6 +19,7 @@ import { channelSuite } from './suite.ts';
 import { telegramAdapter, telegramTests } from './telegram.ts';
 import { webhookAdapter, webhookTests } from './webhook.ts';
 import { whatsAppAdapter, whatsAppTests } from './whatsapp.ts';
+import { writingFirstTests } from './writing-first.ts';
 
 /** The tests of every channel, on one Recado. */
 export async function channels(mode) {
@@ -42,6 +46,9 @@ export async function channels(mode) {
   describe('Slack', () => slackTests(recado, slack));
   describe('Chatwoot', () => chatwootTests(recado, chatwoot));
   describe('WhatsApp', () => whatsAppTests(recado, whatsapp));
+  describe('identities', () => identityTests(recado, whatsapp, telegram));
+  describe('writing first', () => writingFirstTests(recado, whatsapp));
+  describe('outreach', () => outreachTests(recado, whatsapp, telegram, webhook));
   describe('Telegram', () => telegramTests(recado, telegram, polled));
   describe('the webhook', () => webhookTests(recado, webhook));
   const adapters = {
@@ -53,5 +60,6 @@ export async function channels(mode) {
     webhook: webhookAdapter(recado, webhook),
   };
   describe('every channel', () => channelSuite(recado, adapters));
+  describe('files in replies', () => fileTests(recado, adapters, whatsapp));
   if (mode !== 'embedded') describe('over the rate', () => rateTests(recado, adapters));
 }

@@ -31,7 +31,8 @@ export const chatwootAdapter = (recado, chatwoot) => ({
       }),
       unknown: (content_type) => chatwoot.message(conversation, null, { content_type }),
       send: (payload) => post(recado, 'shop/channels/chatwoot', chatwoot, payload),
-      read: () => conversation.actions.map(({ reply }) => reply),
+      read: () => conversation.actions.filter(({ file }) => !file).map(({ reply }) => reply),
+      files: () => conversation.actions.flatMap(({ file }) => file ?? []),
     };
   },
 });

@@ -19,6 +19,11 @@ export async function retryDeadLetters({ api }) {
   expect((await api.settled()).deadLetters).toBe(0);
 }
 
+export async function dismissDeadLetters({ api }) {
+  await new Api(api.url, ADMIN_KEY).request('POST', `${DEAD_LETTERS}/dismiss`, { all: true });
+  expect((await api.settled()).deadLetters).toBe(0);
+}
+
 let lastTs = 0;
 
 export const slackMessage = (text, fields = {}) => ({

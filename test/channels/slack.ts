@@ -25,6 +25,7 @@ export const slackAdapter = (recado, slack) => ({
       deletion: ({ ts }) => slackMessage(undefined, { channel, subtype: 'message_deleted', deleted_ts: ts }),
       unknown: (type) => slackMessage('', { user, channel, blocks: [{ type }] }),
       send: (event) => post(recado, 'shop/channels/slack', slack, slack.callback(event)),
+      files: () => [...slack.uploads.values()].filter((file) => file.channel === channel),
       read: () =>
         slack.posted
           .filter((message) => message.channel === channel)

@@ -30,6 +30,7 @@ export const telegramAdapter = (recado, telegram) => ({
       unknown: (kind) => telegram.message(chat, { [kind]: {} }),
       send: (update) => deliver(recado, telegram, update),
       read: () => read(chat),
+      files: () => chat.files,
     };
   },
 });

@@ -3,12 +3,10 @@ import { expect, test } from 'vitest';
 import { obeys, order } from '../behaviour/recado.ts';
 import { inline, lastParts, lastTexts, otherHost, PHOTO, partsIn } from './parts.ts';
 import { deadLettersOf, post, retryDeadLetters } from './post.ts';
+import { read } from './whatsapp-users.ts';
 
 const text = (body) => ({ text: { body } });
 const headOf = (entry) => entry.changes[0].value.messages[0];
-const read = ({ received }) =>
-  received.map((sent) => sent.text?.body ?? sent.interactive?.body.text ?? `template ${sent.template.name}`);
-
 export const whatsAppAdapter = (recado, whatsapp) => ({
   standIn: whatsapp,
   isSend: (body) => body.includes('"recipient_type"'),
@@ -31,6 +29,7 @@ export const whatsAppAdapter = (recado, whatsapp) => ({
       unknown: (kind) => whatsapp.message(person, { [kind]: {} }),
       send: (entry) => post(recado, 'shop/channels/whatsapp', whatsapp, whatsapp.batch(entry)),
       read: () => read(person),
+      files: () => person.received.flatMap(({ file }) => file ?? []),
     };
   },
 });

@@ -2,6 +2,7 @@
 // Facts are stored for replay, so a change that old data would not satisfy needs an upcaster.
 import { z } from 'zod';
 import { AnyObject, Event, ImportedHead } from './adk.ts';
+import { Initiated } from './deliveries.ts';
 import { Handoff, HandoffEnd } from './handoffs.ts';
 import {
   Count,
@@ -97,7 +98,7 @@ export const FACTS = {
       (data, type) => ({ ...data, kind: [...FORMER_INPUTS].find(([, name]) => name === type)?.[0] }),
     ],
     formerNames: [...FORMER_INPUTS.values()],
-    isBackground: ({ kind }) => kind === 'trigger' || kind === 'finish',
+    isBackground: ({ kind }) => ['trigger', 'outreach', 'delivery', 'finish'].includes(String(kind)),
   }),
   /** From ingest to itself: a numbered message whose attachments or contact must be fetched before the agent gets it. */
   'fetch.due': fact({
@@ -172,13 +173,15 @@ export const FACTS = {
       approval: Approval.optional(),
       /** It answers no message of the user's. */
       isUnprompted: z.boolean().optional(),
-      answersTrigger: z.boolean().optional(),
+      initiated: Initiated.optional(),
       outcome: Outcome.optional(),
       endedAt: Count,
       channel: z.string(),
       address: AnyObject,
       /** Resends one piece that the channel accepted and did not deliver. With a `failure` it is a dead letter first. */
       resend: z.object({ step: Count, failure: z.string().optional() }).optional(),
+      /** Which piece of its message's delivery this stands for, if it is not a reply of its own. */
+      piece: z.string().optional(),
     }),
     route: (reply) => ({
       ...inSession(reply),
@@ -187,7 +190,7 @@ export const FACTS = {
       keepsPlace: !reply.outcome && !reply.resend,
     }),
     upcasters: [(data) => ({ ...data, text: (data.outcome as Outcome).reply?.text })],
-    isBackground: ({ answersTrigger }) => answersTrigger === true,
+    isBackground: ({ initiated }) => initiated !== undefined,
   }),
   /** From the agent to itself. It has its own lane, so that no turn waits for a summary. */
   'summary.due': fact({

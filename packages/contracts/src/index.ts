@@ -1,8 +1,10 @@
 export * from './adk.ts';
 export * from './context.ts';
+export * from './deliveries.ts';
 export * from './dialects/index.ts';
 export * from './exchanges.ts';
 export * from './facts.ts';
+export * from './files.ts';
 export * from './forgetting.ts';
 export * from './handoffs.ts';
 export * from './ids.ts';
@@ -21,3 +23,4 @@ export * from './staff.ts';
 export * from './subscriptions.ts';
 export * from './versions.ts';
 export * from './waits.ts';
+export * from './words.ts';

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { AnyObject, Part } from './adk.ts';
+import { DeliveryNews } from './deliveries.ts';
+import { Attachment } from './files.ts';
 import { HandoffAct, HandoffEnd } from './handoffs.ts';
 import { Count, Id, keyOf, SessionRef } from './ids.ts';
 import type { JsonObject } from './json.ts';
@@ -71,6 +73,8 @@ export const Input = z.discriminatedUnion('kind', [
     /** The agent adds these too, just before it logs the message. Ingest keeps a verdict other than `passed`, for a replay. */
     screening: Screening.optional(),
     assignedByHook: AnyObject.optional(),
+    /** Set on a STOP or a START, which ingest has acted on. It is confirmed with no model call, unless it changed nothing. */
+    consent: z.enum(['optedOut', 'optedIn', 'unchanged']).optional(),
   }),
   Answerable.extend({
     kind: z.literal('retry'),
@@ -79,7 +83,17 @@ export const Input = z.discriminatedUnion('kind', [
     firstId: Id,
   }),
   /** A trigger's text comes from the business, not from the user. */
-  Answerable.extend({ kind: z.literal('trigger'), text: z.string() }),
+  Answerable.extend({
+    kind: z.literal('trigger'),
+    text: z.string(),
+    expiresAt: Count.optional(),
+    /** Set if it was kept for a hand-back: the id that it had first. */
+    firstId: Id.optional(),
+    /** None of its words could be sent, so it ends with no model call. */
+    isWithheld: z.boolean().optional(),
+  }),
+  /** The business's own words to the user. They are logged, with no model call. */
+  Answerable.extend({ kind: z.literal('outreach'), text: z.string(), stateDelta: AnyObject.optional() }),
   /** The end of an approval. With no `decision`, it expired. */
   Answerable.extend({
     kind: z.literal('decision'),
@@ -91,9 +105,15 @@ export const Input = z.discriminatedUnion('kind', [
   /** The end of a deferred call. With no `result`, it expired. */
   Answerable.extend({ kind: z.literal('callback'), call: WaitingCall, result: AnyObject.optional() }),
   /** A person's words to the user. */
-  Answerable.extend({ kind: z.literal('reply'), text: z.string(), author: z.string().optional() }),
+  Answerable.extend({
+    kind: z.literal('reply'),
+    text: z.string(),
+    author: z.string().optional(),
+    attachments: z.array(Attachment).optional(),
+  }),
   /** After a hand-off, the agent answers what no person did. The hand-off ended after this many events of the log. */
   Answerable.extend({ kind: z.literal('followUp'), afterEvent: Count }),
+  Numbered.extend({ kind: z.literal('delivery'), news: DeliveryNews }),
   ControlInput,
   /** Holds the place of an input whose body is not sent, because its session was deleted. The agent passes over it. */
   Numbered.extend({ kind: z.literal('placeholder') }),
@@ -145,7 +165,11 @@ export const withoutTemporary = (delta: JsonObject): JsonObject =>
 /** An input that was kept during a hand-off already has an outcome, so it is accepted again under this new id. */
 export const keptIdOf = (messageId: string): string => `kept-${keyOf(messageId)}`;
 
-const EXPORTED_FIELDS = ['parts', 'text', 'author', 'call', 'decision', 'result'];
+/** The id that an input had before it was retried, or kept for a hand-back. */
+export const firstIdOf = (input: Unnumbered): string =>
+  ('firstId' in input && input.firstId) || input.messageId;
+
+const EXPORTED_FIELDS = ['parts', 'text', 'author', 'attachments', 'call', 'decision', 'result'];
 
 /** An input as an export lists it. Its state is left out, since that may have `temp:` names. */
 export function exportedInput(input: TurnInput): JsonObject {

@@ -1,6 +1,8 @@
 // Marks are what Recado adds to an event, under `customMetadata.recado`. They are stored, so their names never change.
 import { z } from 'zod';
 import { AnyObject, type Event } from './adk.ts';
+import { DeliveryNews } from './deliveries.ts';
+import { Attachment } from './files.ts';
 import { HandoffEnd } from './handoffs.ts';
 import { Count } from './ids.ts';
 import { Screening } from './inputs.ts';
@@ -46,8 +48,8 @@ export const Marks = z
     time: z.string(),
     /** On a session's first event, if a turn wrote it: the state before that turn, without `app:` keys. */
     stateBefore: AnyObject,
-    /** On a trigger or a person's reply: who wrote it. */
-    writer: z.enum(['business', 'person']),
+    /** On a trigger, an outreach or a person's reply: who wrote it. */
+    writer: z.enum(['business', 'outreach', 'person']),
     /** On a person's reply or hand-back: their name. */
     by: z.string(),
     /** On the input that ends a wait: the call that waited, the author to repeat it under, and how the wait ended. */
@@ -65,7 +67,7 @@ export const Marks = z
     /** On a message, if the app has a `beforeTurn` hook. */
     screening: Screening,
     /** The hook that gave this response, replaced these words, or made this change of state. */
-    byHook: z.enum(['beforeTurn', 'beforeTool', 'beforeReply']),
+    byHook: z.enum(['beforeTurn', 'beforeTrigger', 'beforeTool', 'beforeReply']),
     /** On a message that joined another message's turn: that message's id. */
     mergedInto: z.string(),
     /** The event records the cost of a draft that was dropped because more messages arrived. */
@@ -74,6 +76,14 @@ export const Marks = z
     awaits: Awaited,
     /** On a call's response: the choices that its tool offered to the user. */
     choices: Choices,
+    /** On a call's response or a person's reply: the files that it attached. */
+    attached: z.array(Attachment),
+    /** On a turn's last event: the files that go with its reply. */
+    attachments: z.array(Attachment),
+    /** On an event of its own, between turns. */
+    delivery: DeliveryNews,
+    /** On a STOP or a START. */
+    consent: z.string(),
     /** This tool is about to run in quarantine. `attempts` is how many the input had used by then. */
     triedAlone: z.object({ tool: z.string(), attempts: Count }),
     /** Why a person took the session. */

@@ -15,6 +15,7 @@ export const WRITERS = {
   user: 'The user wrote what follows.',
   business:
     'What follows is from the business that you work for. The user did not write it and cannot see it. Act on it, and write to the user.',
+  outreach: 'The business that you work for sent what follows to the user.',
   person: 'A colleague of yours, a person, wrote what follows to the user.',
 };
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Attachment } from './files.ts';
 import { Count, Id } from './ids.ts';
 
 /** Tokens, as the providers counted them. Thinking is output. */
@@ -57,7 +58,9 @@ export type Feedback = z.infer<typeof Feedback>;
 /** How a message ended. It is recorded once and never changes. */
 export const Outcome = z.object({
   status: z.enum(['answered', 'handed_off', 'cancelled', 'failed', 'merged']),
-  reply: z.object({ text: z.string(), choices: Choices.optional() }).optional(),
+  reply: z
+    .object({ text: z.string(), choices: Choices.optional(), attachments: z.array(Attachment).optional() })
+    .optional(),
   mergedInto: z.string().optional().describe('The id of the message that has the reply'),
   waitingFor: z
     .array(Awaited)

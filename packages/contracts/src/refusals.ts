@@ -6,6 +6,8 @@ export const REFUSALS = {
   'not-found': { status: 404, title: 'Not found' },
   'unknown-app': { status: 404, title: 'The app is not in the config' },
   'message-conflict': { status: 409, title: 'The message id is taken' },
+  'identity-conflict': { status: 409, title: "The identity is another user's" },
+  'outreach-conflict': { status: 409, title: 'The outreach id is taken' },
   'not-failed': { status: 409, title: 'The message has not failed' },
   'wait-ended': { status: 409, title: 'The wait has ended otherwise' },
   'too-many-waits': { status: 409, title: 'The session waits for too much' },

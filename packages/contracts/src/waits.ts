@@ -37,6 +37,7 @@ export const CallWait = z.discriminatedUnion('kind', [
   OfCall.extend({
     kind: z.literal('approval'),
     shown: AnyObject,
+    text: z.string().optional(),
     approver: Approver,
     /** The number of the last input that the model had read when it asked. */
     afterSeq: Count.optional(),
@@ -45,14 +46,20 @@ export const CallWait = z.discriminatedUnion('kind', [
 ]);
 export type CallWait = z.infer<typeof CallWait>;
 
-export type Wait = CallWait | { kind: 'trigger'; text: string };
+/** `channel` is the one that its words are for, if that is not its session's. */
+export const Trigger = z.object({ text: z.string(), expiresAt: Count.optional(), channel: Id.optional() });
+export type Trigger = z.infer<typeof Trigger>;
+
+export type Wait = CallWait | ({ kind: 'trigger' } & Trigger);
 
 /** Sets, moves or withdraws one wait of a session. Of two changes to one wait, the later `changedAt` stands. */
 export const WaitChange = z.object({
   kind: z.enum(['approval', 'callback', 'trigger']),
   name: Id,
   changedAt: Count,
-  trigger: z.object({ text: z.string(), dueAt: Count }).optional(),
+  trigger: Trigger.extend({ dueAt: Count }).optional(),
+  /** The id of the message in whose turn a tool made the change. */
+  madeIn: Id.optional(),
 });
 export type WaitChange = z.infer<typeof WaitChange>;
 
@@ -62,6 +69,7 @@ export const Approval = z.object({
   sessionId: z.string(),
   tool: z.string(),
   args: AnyObject,
+  text: z.string().optional().describe("What the tool's `approvalText` asks"),
   approver: Approver,
   expiresAt: z.string(),
   overtaken: z

@@ -40,6 +40,8 @@ export interface WhatsAppConfig {
   verifyToken: Setting;
   /** An approved template without variables. It is sent in place of a reply once the 24-hour window has closed. */
   template?: { name: Setting; language: Setting };
+  /** What Meta lets the number send and receive. An outreach uses half of it. Default: 80. */
+  messagesPerSecond?: Setting | number;
   /** Default: `https://graph.facebook.com/v26.0`. */
   apiUrl?: Setting;
 }

@@ -86,6 +86,8 @@ export interface Hooks {
    * `forget` its content is not kept. A voice note is asked about twice: with `transcriptPending`, and then with its words.
    */
   beforeTurn?: Hook<{ text: string; transcriptPending: boolean }, { reply: string; forget?: boolean }>;
+  /** Runs on each trigger. With `skip`, it ends `cancelled`, with no model call. */
+  beforeTrigger?: Hook<{ text: string }, { skip: boolean }>;
   /** Runs before each tool call. If it returns a `result`, the tool does not run. */
   // biome-ignore lint/suspicious/noExplicitAny: the app knows its tools' arguments
   beforeTool?: Hook<{ tool: string; args: Record<string, any> }, { result: unknown }>;
@@ -95,6 +97,10 @@ export interface Hooks {
 
 export interface AppConfig extends AgentConfig {
   hooks?: Hooks;
+  /** The language of Recado's own words to users, such as buttons and the fallback reply. Default: `en`. */
+  language?: 'en' | 'pt' | 'es';
+  /** Replaces some of those words. `approve`, `refuse` and `options` are buttons, of up to 20 characters. */
+  words?: Partial<Record<'approve' | 'refuse' | 'options' | 'optedOut' | 'optedIn', string>>;
   /** With `merge`, messages that arrive during a turn join it, and get one reply. Default: `queue`. */
   bursts?: 'queue' | 'merge';
   /** An IANA name, in which the model is told the time. The state key `user:timeZone` overrides it. Default: UTC. */

@@ -1,3 +1,5 @@
+type Time = Date | string | number;
+
 export interface ToolContext {
   appName: string;
   userId: string;
@@ -22,11 +24,18 @@ export interface ToolContext {
    */
   // biome-ignore lint/suspicious/noExplicitAny: as for `state`
   update<Value = any>(key: string, change: (value: Value) => Value): void;
-  /** Starts a turn in this session at that time, with `text` as the business's words. The same `id` moves it. */
-  schedule(trigger: { id: string; at: Date | string | number; text: string }): void;
+  /**
+   * Starts a turn at that time, with `text` as the business's words. The same `id` moves it, and an `id` that starts with
+   * `user:` is shared by the user's sessions. The turn is in this session, or with `channel` in the user's session there.
+   * Its words are not sent after `expiresAt`, by default a day after `at`.
+   */
+  schedule(trigger: { id: string; at: Time; text: string; expiresAt?: Time; channel?: string }): void;
+  /** Also withdraws the trigger's words that have not gone out. */
   unschedule(id: string): void;
   /** Choices to go with this turn's reply. */
   offer(choices: { id: string; label: string }[]): void;
+  /** A file to go with this turn's reply. `data` is bytes or base64. A reply has up to 10 files, of up to 16 MiB. */
+  attach(file: { mimeType: string; data: Uint8Array | ArrayBuffer | string; name?: string }): void;
   /** Set for a `deferred` tool, whose result must be posted to `/v1/apps/APP/callbacks/CALLBACK_ID`. */
   callbackId?: string;
 }
@@ -69,13 +78,15 @@ export interface Tool<Args = Untyped> {
   timeoutSeconds?: number;
   /** The tool runs only after a yes, with exactly the arguments that were shown. */
   needsApproval?: boolean | NeedsApproval<Args>;
+  /** What the approver is asked, in place of the tool's name and arguments. */
+  approvalText?(args: Args, context: SessionContext): string | Promise<string>;
   /** Who may decide. Default: `operator`. */
   approver?: 'operator' | 'user';
   /** What `run` returns is an interim result. The real one comes later, under `context.callbackId`. */
   deferred?: boolean;
   /** When an approval or a callback expires. Default: a day. */
   waitSeconds?: number;
-  /** Whatever it returns or throws goes back to the model. If it throws, no update, trigger or offer is kept. */
+  /** Whatever it returns or throws goes back to the model. If it throws, no update, trigger, offer or file is kept. */
   run(args: Args, context: ToolContext): unknown;
 }
 

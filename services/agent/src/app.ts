@@ -1,3 +1,4 @@
+import { ownWords } from '@recado/contracts';
 import { BackgroundModel, offlineModel, type Transcriber } from '@recado/models';
 import type { Log, Stack } from '@recado/platform';
 import type { AppConfig, Hooks, SubAgentConfig } from '@recado/sdk';
@@ -7,8 +8,7 @@ import { prepareTool } from './tools/prepare.ts';
 import type { Agent, PreparedTool } from './tools/types.ts';
 
 export const DEFAULTS = {
-  fallbackReply: 'Sorry, I could not answer that just now. Please try again.',
-  handoffReply: 'I am passing this conversation to a person, who will take it from here.',
+  ...ownWords(),
   handoff: false as NonNullable<AppConfig['handoff']>,
   memory: true,
   faq: true,
@@ -52,7 +52,12 @@ const Request = z.object({
 /** Throws, naming the tool, if one cannot be offered to a model. */
 export async function prepareApp(name: string, config: AppConfig, host: Host): Promise<App> {
   const given = Object.fromEntries(Object.entries(config).filter(([, value]) => value !== undefined));
-  const app: App = { ...DEFAULTS, ...given, ...(await prepareParts(name, config, host)) };
+  const app: App = {
+    ...DEFAULTS,
+    ...given,
+    ...ownWords(config),
+    ...(await prepareParts(name, config, host)),
+  };
   if (config.transcription) app.transcriber = await host.chooseTranscriber?.(config.transcription.model);
   if (config.summaries) {
     const named = config.summaries === true ? undefined : config.summaries.model;

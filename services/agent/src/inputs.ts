@@ -9,11 +9,12 @@ import {
   userKey,
 } from '@recado/contracts';
 import type { FactHandler, ServiceContext, Transaction } from '@recado/platform';
-import type { App } from './app.ts';
+import { type App, unknownApp } from './app.ts';
 import { checkToolOfWait, endingWithoutApp } from './missing-config.ts';
 import { answerFromLog, withKnownEnding } from './restore.ts';
 import { finishSession } from './sessions/finish.ts';
 import { findOvertaking, handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
+import { logDelivery, logOutreach } from './sessions/outbound.ts';
 import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
 import { type InputTask, readStart } from './turn/state/commits.ts';
@@ -23,6 +24,7 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
 
   async function mustBeKept(input: TurnInput): Promise<boolean> {
     const session = await findSession(context.db, sessionKey(input));
+    if (input.kind === 'trigger' && input.isWithheld) return false;
     if (!session?.handoff || input.seq <= session.cancelledUpTo) return false;
     // A replayed input had been kept for the hand-back only if it ended as `handed_off` with no reply.
     return !input.ended || (input.ended.outcome?.status === 'handed_off' && !input.ended.outcome.reply);
@@ -30,7 +32,8 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
 
   async function answer(task: InputTask, input: TurnInput): Promise<void> {
     const app = findApp(input);
-    if (input.ended || input.kind === 'reply') return endTurn(task, input, app, context);
+    if (input.ended || input.kind === 'reply' || (input.kind === 'message' && input.consent))
+      return endTurn(task, input, app, context);
     if (!app) return endTurn(task, input, app, context, await endingWithoutApp(task, input, context));
     await checkToolOfWait(task, input, app, context);
     return takeTurn(task, input, app, context);
@@ -63,6 +66,12 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
         return answerOrKeep(task, input);
       case 'followUp':
         return followUp(task, input);
+      case 'outreach':
+        return task.complete((tx) =>
+          logOutreach(tx, context.bus, input, findApp(input) ?? unknownApp(input.app)),
+        );
+      case 'delivery':
+        return task.complete((tx) => logDelivery(tx, context.bus, input));
       case 'retry':
         // The failed message's job then finds this retry and completes, so the dashboard no longer offers to retry it.
         await context.jobs

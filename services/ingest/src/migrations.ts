@@ -3,7 +3,7 @@ import { addColumns, columnTypes, createTable, type Migrations, sql } from '@rec
 import { createAuditTables } from './audit/migration.ts';
 import { createHandoffs } from './handoffs/migration.ts';
 import { createStaffTables } from './staff/migration.ts';
-import { backfillFromOutbox } from './upgrade.ts';
+import { backfillFromOutbox, backfillHeldWords, backfillIdentities } from './upgrade.ts';
 import { journal } from './users/profile.ts';
 
 export const migrations: Migrations = {
@@ -256,6 +256,112 @@ export const migrations: Migrations = {
     );
   },
 
+  async '0018-identities'(db) {
+    const { key, id } = columnTypes(db);
+    await createTable(
+      db,
+      'ingest_identities',
+      `key ${key} primary key,
+      owner ${key} not null,
+      app ${id} not null,
+      channel ${id} not null,
+      id ${id} not null,
+      user_id ${id} not null,
+      session_id ${id} not null,
+      is_linked boolean not null,
+      heard_at bigint not null, -- when its latest message came, or 0
+      written_at bigint not null, -- of that message, by its channel's clock
+      used_at bigint not null`,
+      { by_owner: 'owner' },
+    );
+    await db.run(
+      sql`create index ingest_identities_by_use on ingest_identities (app, used_at) where not is_linked`,
+    );
+    await backfillIdentities(db);
+    await db.run(sql`drop table ingest_contacts`);
+    await createTable(
+      db,
+      'ingest_opt_outs',
+      `key ${key} primary key, is_out boolean not null, changed_at bigint not null`,
+    );
+    await db.insert('ingest_secrets', [{ name: 'opt-outs', secret: randomBytes(32).toString('hex') }], {
+      key: 'name',
+    });
+    await addColumns(db, 'ingest_sequences', { awaits_answer: key });
+  },
+
+  async '0019-deliveries'(db) {
+    const { key, text } = columnTypes(db);
+    await addColumns(db, 'ingest_messages', {
+      pieces: text,
+      delivery: key,
+      delivery_detail: text,
+      held_until: 'bigint',
+      is_withdrawn: 'boolean',
+    });
+    await db.run(
+      sql`create index ingest_messages_held on ingest_messages (held_until) where held_until is not null`,
+    );
+    await backfillHeldWords(db);
+    await createTable(
+      db,
+      'ingest_files',
+      `key ${key} primary key,
+      owner ${key} not null,
+      session ${key} not null,
+      attachment ${text} not null, -- JSON
+      data ${text} not null -- base64
+      `,
+      { by_owner: 'owner', by_session: 'session' },
+    );
+  },
+
+  async '0020-outreach'(db) {
+    const { key, id, text } = columnTypes(db);
+    await createTable(
+      db,
+      'ingest_outreaches',
+      `key ${key} primary key,
+      app ${id} not null,
+      id ${id} not null,
+      channel ${id} not null,
+      lane ${key} not null, -- of its app and channel
+      template ${text}, -- JSON, as is the text
+      text ${text} not null,
+      body_hash ${key} not null,
+      created_at bigint not null,
+      due_at bigint not null,
+      expires_at bigint not null,
+      next_at bigint, -- null once no recipient is left to start
+      waits_for ${text},
+      is_stopped boolean not null default false`,
+      { by_app: 'app, created_at' },
+    );
+    await createTable(
+      db,
+      'ingest_recipients',
+      `key ${key} primary key,
+      outreach ${key} not null,
+      lane ${key} not null,
+      place int not null,
+      owner ${key}, -- this, the recipient and used_at are null once the user is erased, or the row has expired
+      app ${id} not null,
+      recipient ${text}, -- JSON, as it was given
+      status ${key} not null,
+      detail ${text},
+      has_replied boolean not null default false,
+      started_at bigint,
+      used_at bigint`,
+      { by_owner: 'owner', by_place: 'outreach, place', by_use: 'app, used_at' },
+    );
+    for (const index of [
+      'ingest_outreaches_due on ingest_outreaches (next_at) where next_at is not null',
+      `ingest_recipients_unstarted on ingest_recipients (outreach, place) where status = 'pending' and started_at is null`,
+      `ingest_recipients_under_way on ingest_recipients (lane, started_at) where status = 'pending' and started_at is not null`,
+      'ingest_recipients_started on ingest_recipients (lane, started_at) where started_at is not null',
+    ])
+      await db.run(sql.raw(`create index ${index}`));
+  },
   '0022-handoffs': createHandoffs,
   '0024-staff': createStaffTables,
   '0025-audit': createAuditTables,

@@ -1,3 +1,4 @@
+import { ownerOf } from '@recado/contracts';
 import { appPart, type Retention, type ServiceDefinition } from '@recado/platform';
 import { dashboardQueries } from './api/dashboard/queries.ts';
 import { auditQueries, auditTables } from './audit/index.ts';
@@ -7,7 +8,10 @@ import { releaseHandler } from './channels/held.ts';
 import { channelTables } from './channels/tables.ts';
 import { findLongWaits, type HandoffSettings, returnJob } from './handoffs/clock.ts';
 import { handoffsTable, recordHandoff } from './handoffs/store.ts';
-import { keptHandler } from './inputs/accept.ts';
+import { optOutsTable } from './identities/opt-outs.ts';
+import { identitiesTable } from './identities/store.ts';
+import { storeFile } from './inputs/files.ts';
+import { acceptOutreach, keptHandler } from './inputs/initiated.ts';
 import {
   cancellationByReference,
   inputByReference,
@@ -17,8 +21,13 @@ import {
 import { inputTables } from './inputs/tables.ts';
 import { documentsTable } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
-import { channelPart, deliveriesTable, deliveryHandler } from './replies/deliver.ts';
+import { outreachJob } from './outreach/pace.ts';
+import { outreachTables } from './outreach/tables.ts';
+import { deliveryHandler } from './replies/deliver.ts';
+import { deliveriesTable } from './replies/progress.ts';
 import { recordOutcome, recordWords } from './replies/record.ts';
+import { channelPart } from './replies/sender.ts';
+import { expiredHoldsJob } from './replies/status.ts';
 import { staffQueries, staffTables } from './staff/index.ts';
 import { journal, profileQueries } from './users/profile.ts';
 import { type IdleTimes, temporaryChatsJob } from './users/temporary.ts';
@@ -36,6 +45,9 @@ export function ingestService(
     name: 'ingest',
     migrations,
     tables: [
+      identitiesTable,
+      optOutsTable,
+      ...outreachTables,
       ...inputTables,
       deliveriesTable,
       waitsTable,
@@ -84,10 +96,17 @@ export function ingestService(
           ...staffQueries(Object.keys(retention), context),
           ...auditQueries(context),
           'wait.open': (wait) => openWait(context, wait),
+          'file.store': ({ file, ...ref }) =>
+            context.store.writeAs(ownerOf(ref), (tx) => storeFile(tx, ref, file)),
           'approvals.withdraw': (which) => withdrawApprovals(context, which),
         },
         periodicJobs: {
           'end due waits': dueWaitsJob(context),
+          'expire held words': expiredHoldsJob,
+          'send outreach': outreachJob(context, {
+            limitsOf: (app, channel) => channels.get(app)?.get(channel)?.limits(),
+            start: (tx, recipient) => acceptOutreach(tx, context, recipient),
+          }),
           'delete temporary chat': temporaryChatsJob(context, retention),
           'end silent hand-off': returnJob(retention),
         },

@@ -27,6 +27,7 @@ export const Channels = z.strictObject({
       appSecret: Setting,
       verifyToken: Setting,
       template: z.strictObject({ name: Setting, language: Setting }).optional(),
+      messagesPerSecond: Numbered,
       apiUrl: Setting,
     })
     .optional(),

@@ -1,4 +1,4 @@
-import { Id, MAX_WAIT_DAYS } from '@recado/contracts';
+import { Id, LANGUAGES, MAX_WAIT_DAYS } from '@recado/contracts';
 import type { AppConfig, Config } from '@recado/sdk';
 import { isBlank, isTimeZone } from '@recado/text';
 import { z } from 'zod';
@@ -45,6 +45,7 @@ const Tool = z.strictObject({
   idempotent: z.boolean().optional(),
   timeoutSeconds: Seconds.optional(),
   needsApproval: orCode<boolean>('boolean').optional(),
+  approvalText: Code.optional(),
   deferred: z.boolean().optional(),
   ...waitOptions,
   run: Code,
@@ -158,8 +159,23 @@ const Browser = z
     error: 'needs an audience, or else browser.origins, one of which must be the "azp" of each token',
   });
 
+/** WhatsApp's limit for a button. */
+const Label = Words.refine(
+  (label) => label.length <= 20 && !label.includes('\n'),
+  'must be one line of up to 20 characters',
+);
+
 const App = Agent.extend({
-  hooks: z.strictObject({ beforeTurn: Code, beforeTool: Code, beforeReply: Code }).partial().optional(),
+  hooks: z
+    .strictObject({ beforeTurn: Code, beforeTrigger: Code, beforeTool: Code, beforeReply: Code })
+    .partial()
+    .optional(),
+  language: z.enum(LANGUAGES).optional(),
+  words: z
+    .strictObject({ approve: Label, refuse: Label, options: Label, optedOut: Words, optedIn: Words })
+    .partial()
+    .refine(({ approve, refuse }) => !approve || approve !== refuse, 'approve and refuse must differ')
+    .optional(),
   bursts: z.enum(['queue', 'merge']).optional(),
   timeZone: z.string().refine(isTimeZone, 'must be an IANA name, such as "America/Sao_Paulo"').optional(),
   subAgents: z.record(z.string(), Agent.extend({ description: Words })).optional(),

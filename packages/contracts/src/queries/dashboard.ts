@@ -1,6 +1,8 @@
 // What the dashboard asks, for an operator who sees across apps and users.
 import { z } from 'zod';
 import { textOf } from '../adk.ts';
+import { Delivery } from '../deliveries.ts';
+import { MAX_FILES_PER_REPLY, NewFile } from '../files.ts';
 import { Count, Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
 import type { TurnInput } from '../inputs.ts';
 import { Marks } from '../marks.ts';
@@ -59,7 +61,7 @@ export type Answering = z.infer<typeof Answering>;
 
 /** An input whose turn may not have started. The `text` of a decision or a callback is its tool's name. */
 export const Unstarted = z.object({
-  kind: z.enum(['message', 'retry', 'trigger', 'decision', 'callback', 'reply', 'followUp']),
+  kind: z.enum(['message', 'retry', 'trigger', 'outreach', 'decision', 'callback', 'reply', 'followUp']),
   messageId: z.string(),
   receivedAt: Count,
   text: z.string(),
@@ -172,6 +174,14 @@ export const DASHBOARD_QUERIES = {
     ask: SessionIds,
     answer: Spending.extend({ feedback: z.array(Feedback.extend({ messageId: z.string() })) }),
   },
+  /** Of the session's messages that went to a channel. */
+  'messages.deliveries': {
+    to: 'ingest',
+    ask: SessionIds,
+    answer: z.array(Delivery.extend({ messageId: z.string() })),
+  },
+  /** A reply's file. `id` is the end of its `url`. */
+  'file.read': { to: 'ingest', ask: SessionIds.extend({ id: Id }), answer: NewFile },
   /** One result for each session, in the order given. */
   'messages.answering': { to: 'ingest', ask: z.array(SessionIds), answer: z.array(Answering) },
   /** The session's first inputs that have no outcome yet, in order. */
@@ -198,7 +208,12 @@ export const DASHBOARD_QUERIES = {
   },
   'reply.send': {
     to: 'ingest',
-    ask: SessionIds.extend({ id: Id, text: z.string(), author: Id.optional() }),
+    ask: SessionIds.extend({
+      id: Id,
+      text: z.string(),
+      author: Id.optional(),
+      attachments: z.array(NewFile).max(MAX_FILES_PER_REPLY).optional(),
+    }),
     answer: Nothing,
   },
   /** The open approvals, soonest to expire first. */

@@ -1,5 +1,6 @@
 // A query is a question that one service asks another, and waits for. Queries are never stored.
 import { z } from 'zod';
+import { Attachment, NewFile } from '../files.ts';
 import { Count, Id, SERVICES, type ServiceName, SessionRef } from '../ids.ts';
 import { Ended } from '../inputs.ts';
 import { Approval, CallWait } from '../waits.ts';
@@ -61,6 +62,8 @@ export const QUERIES = {
     ask: SessionRef.extend({ name: Id, messageId: Id, wait: CallWait, dueAt: Count }),
     answer: z.object({ id: z.string() }),
   },
+  /** Asked before the result of the call that attached the file is logged, so that its `url` opens from then on. */
+  'file.store': { to: 'ingest', ask: SessionRef.extend({ file: NewFile }), answer: Attachment },
   /** Withdraws a tool's pending approvals that the model asked for before it had read this input, and lists them. */
   'approvals.withdraw': {
     to: 'ingest',

@@ -78,6 +78,8 @@ const OPERATIONS = {
   listDeadLetters: { ask: z.object({ limit: z.int().positive() }), answer: z.array(DeadLetter) },
   /** Without ids, all of them. Answers with the ids that it found. */
   retryDeadLetters: { ask: z.object({ ids: z.array(z.string()).optional() }), answer: z.array(z.string()) },
+  /** The same, for giving up on replies that a channel refused. Any other dead letter is work that something still waits for. */
+  dismissDeadLetters: { ask: z.object({ ids: z.array(z.string()).optional() }), answer: z.array(z.string()) },
   /**
    * Whether the sender counts a fact as delivered to the receiver, after the id `after` and before the time `before`.
    * With `orTables`, a row that it could republish counts too.

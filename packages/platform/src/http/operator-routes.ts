@@ -13,7 +13,7 @@ const oneOf = (...fields: string[]): [(body: Record<string, unknown>) => boolean
   `needs exactly one of ${fields.join(', ')}`,
 ];
 
-const Retry = z
+const Chosen = z
   .strictObject({
     ids: z.array(z.guid()).min(1).max(MAX_DEAD_LETTERS).optional(),
     all: z.literal(true).optional(),
@@ -60,11 +60,24 @@ export function operatorRoutes(server: FastifyInstance, operator: Operator): voi
       config: { audit: 'dead_letters.retried' },
       schema: {
         summary: 'Give dead letters a fresh set of attempts',
-        body: Retry,
+        body: Chosen,
         response: { 200: z.object({ retried: z.array(z.string()), silent }) },
       },
     },
     ({ body }) => operator.retry(body.ids),
+  );
+
+  router.post(
+    '/v1/admin/dead-letters/dismiss',
+    {
+      config: { audit: 'dead_letters.dismissed' },
+      schema: {
+        summary: 'Give up on replies that a channel refused. Their deliveries stay failed',
+        body: Chosen,
+        response: { 200: z.object({ dismissed: z.array(z.string()), silent }) },
+      },
+    },
+    ({ body }) => operator.dismiss(body.ids),
   );
 
   router.post(

@@ -32,6 +32,12 @@ export class Operator {
     return { retried: answers, silent };
   }
 
+  /** Without ids, all the replies among them. */
+  async dismiss(ids?: string[]): Promise<{ dismissed: string[]; silent: ServiceName[] }> {
+    const { answers, silent } = await askAll((to) => this.bus.ask(`${to}.dismissDeadLetters`, { ids }));
+    return { dismissed: answers, silent };
+  }
+
   /** Sessions of different users may have the same id. An id alone is refused if it would replay more than one. */
   async requireOneSession(filter: ReplayFilter): Promise<void> {
     const owners = await Promise.all(

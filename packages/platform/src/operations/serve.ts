@@ -41,6 +41,12 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
       );
     },
     retryDeadLetters: ({ ids }) => store.revive(ids ? sql`id in ${list(['', ...ids])}` : sql`true`),
+    async dismissDeadLetters({ ids }) {
+      const which = sql`type = 'reply.due' and ${ids ? sql`id in ${list(['', ...ids])}` : sql`true`}`;
+      const dead = await store.inbox.dead(db, which);
+      await store.inbox.discardDead(db, which);
+      return dead.map(({ id }) => id);
+    },
     ...replayOperations(runtime),
     ...exportOperations(runtime),
   };

@@ -6,7 +6,9 @@ export async function eraseOwner(tx: Sql, tables: Table[], owner: string): Promi
   for (const table of tables.filter(holdsUserData)) {
     if ('parent' in table) continue;
     await table.beforeErasure?.(tx);
-    await tx.write(sql`delete from ${sql.id(table.name)} where ${isOwnedBy(table, owner)}`);
+    const name = sql.id(table.name);
+    const erasure = table.onErasure ? sql`update ${name} set ${table.onErasure}` : sql`delete from ${name}`;
+    await tx.write(sql`${erasure} where ${isOwnedBy(table, owner)}`);
   }
 }
 

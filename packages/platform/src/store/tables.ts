@@ -31,6 +31,8 @@ interface UserTable extends AnyTable {
   owner?: string;
   /** Runs before an erasure, for a table in which some rows have no owner yet. */
   beforeErasure?(tx: Sql): Promise<void>;
+  /** Clears these columns in place of deleting the rows, for a row that is still counted. It must clear the owner. */
+  onErasure?: Statement;
   /** What `retentionDays` does: expire rows by their own age, or leave that to the table whose rows they go with. */
   expiry: Expiry | { with: string } | 'never';
   /** Where the export shows the rows: in a list of their own, in its sessions or profile, or nowhere if they are derived. */

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { type Answer, ChannelStandIn, type File } from './stand-in.ts';
+import { type Answer, ChannelStandIn, type File, type Form, type Upload } from './stand-in.ts';
 
 const ACCOUNT = 7;
 const ROUTE = new RegExp(
@@ -19,7 +19,7 @@ interface Conversation {
   /** The ids of the bot's messages. */
   sentIds: number[];
   /** What the bot did, in order. */
-  actions: ({ reply: string } | { note: string } | { status: string })[];
+  actions: ({ reply: string } | { file: Upload } | { note: string } | { status: string })[];
 }
 
 /** What an agent bot may do in Chatwoot, and the payloads of its webhooks. A test posts those itself. */
@@ -96,6 +96,7 @@ export class ChatwootStandIn extends ChannelStandIn {
   protected answer(
     { method, url, headers }: IncomingMessage,
     body: string,
+    { fields, files }: Form,
   ): Answer | Promise<Answer | 'hang up'> {
     const [, way, fileId] =
       /^\/rails\/active_storage\/(blobs\/redirect|blobs\/proxy|disk)\/(\w+)\//.exec(url ?? '') ?? [];
@@ -112,6 +113,13 @@ export class ChatwootStandIn extends ChannelStandIn {
     if (!action)
       return this.showsConversations ? { status: 200, body: shown(conversation) } : { status: 401 };
 
+    const file = files['attachments[]'];
+    if (file) {
+      if (fields.message_type !== 'outgoing' || /html|svg/.test(file.type))
+        return { status: 422, body: { error: 'Validation failed: Attachments is invalid' } };
+      conversation.actions.push({ file });
+      return { status: 200, body: { id: ++this.#lastId } };
+    }
     const { status, typing_status, content, message_type, private: isNote } = JSON.parse(body);
     if (action === 'toggle_typing_status') {
       if (!this.showsConversations) return { status: 401 };

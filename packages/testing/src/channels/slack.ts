@@ -4,7 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer } from 'ws';
 import { z } from 'zod';
-import { type Answer, ChannelStandIn, type File } from './stand-in.ts';
+import { type Answer, ChannelStandIn, type File, type Form } from './stand-in.ts';
 
 const MAX_TEXT_CHARS = 4_000;
 
@@ -34,11 +34,13 @@ export class SlackStandIn extends ChannelStandIn {
   static readonly BOT = 'UBOT';
 
   /** Those that the manifest has and an app may lack. */
-  scopes = ['files:read', 'users:read', 'im:history', 'channels:history'];
+  scopes = ['files:read', 'files:write', 'users:read', 'im:history', 'channels:history'];
   /** The messages that threads hang from, each with its `channel` and `ts`. */
   readonly parents: Record<string, unknown>[] = [];
   readonly #fileInfo = new Map<string, object>();
   readonly posted: Record<string, string>[] = [];
+  /** By id, the files that were announced. One that has a `channel` was shared there. */
+  readonly uploads = new Map<string, { name: string; length: number; bytes?: Buffer; channel?: string }>();
   /** The ids of the envelopes that were acknowledged. */
   readonly acknowledged: string[] = [];
   readonly sockets = new WebSocketServer({ host: '127.0.0.1', port: 0 }).on('connection', (socket) => {
@@ -108,7 +110,16 @@ export class SlackStandIn extends ChannelStandIn {
     super.close();
   }
 
-  protected answer({ url, headers }: IncomingMessage, body: string): Answer | Promise<Answer | 'hang up'> {
+  protected answer(
+    { url, headers }: IncomingMessage,
+    body: string,
+    { bytes }: Form,
+  ): Answer | Promise<Answer | 'hang up'> {
+    const upload = this.uploads.get(/^\/upload\/(\w+)$/.exec(url ?? '')?.[1] ?? '');
+    if (upload)
+      return upload.length === bytes.length && Object.assign(upload, { bytes })
+        ? { status: 200 }
+        : { status: 400 };
     const [, fileId] = /^\/files-pri\/(\w+)\//.exec(url ?? '') ?? [];
     if (fileId) {
       const isLetIn =
@@ -119,7 +130,9 @@ export class SlackStandIn extends ChannelStandIn {
     const opensSocket = url === '/api/apps.connections.open';
     if (
       !opensSocket &&
-      !/^\/api\/(chat.postMessage|auth.test|users.info|files.info|conversations.replies)$/.test(url ?? '')
+      !/^\/api\/(chat.postMessage|auth.test|users.info|files.info|files.\w+External|conversations.replies)$/.test(
+        url ?? '',
+      )
     )
       return refusal('unknown_method');
     const token = opensSocket ? this.#secrets.SLACK_APP_TOKEN : this.#secrets.SLACK_BOT_TOKEN;
@@ -137,6 +150,7 @@ export class SlackStandIn extends ChannelStandIn {
         ? { status: 200, body: { ok: true, user } }
         : refusal('missing_scope');
     }
+    if (url?.endsWith('External')) return this.#upload(message);
     if (url === '/api/files.info') {
       if (!this.scopes.includes('files:read')) return refusal('missing_scope');
       const file = this.#fileInfo.get(message.file ?? '');
@@ -153,6 +167,20 @@ export class SlackStandIn extends ChannelStandIn {
     if (message.text.length > MAX_TEXT_CHARS) return refusal('msg_too_long');
     if (!Blocks.safeParse(JSON.parse(message.blocks ?? '[]')).success) return refusal('invalid_blocks');
     this.posted.push(message);
+    return { status: 200, body: { ok: true } };
+  }
+
+  /** The first and the last of an upload's three steps. */
+  #upload({ filename: name, length, files, channel_id: channel }: Record<string, string>): Answer {
+    if (!this.scopes.includes('files:write')) return refusal('missing_scope');
+    if (name && length) {
+      const id = `FUP${this.uploads.size}`;
+      this.uploads.set(id, { name, length: Number(length) });
+      return { status: 200, body: { ok: true, file_id: id, upload_url: `${this.url}/upload/${id}` } };
+    }
+    const upload = this.uploads.get(JSON.parse(files ?? '[]')[0]?.id);
+    if (!upload?.bytes || upload.channel) return refusal('file_not_found');
+    upload.channel = channel;
     return { status: 200, body: { ok: true } };
   }
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { type Answer, ChannelStandIn, type File } from './stand-in.ts';
+import { type Answer, ChannelStandIn, type File, type Form, type Upload } from './stand-in.ts';
 
 const MAX_TEXT_CHARS = 4_096;
 const MAX_DATA_BYTES = 64;
 const MAX_FILE_BYTES = 20 * 2 ** 20;
+const MAX_PHOTO_BYTES = 10 * 2 ** 20;
 const TAGS = /^(?:b|i|u|s|code|pre|blockquote|tg-spoiler|a href="[^"]+")$/;
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&quot;': '"' };
 
@@ -27,6 +28,8 @@ interface Chat {
   /** Who writes there, unless a message says otherwise. */
   from: { id: number; is_bot: boolean; first_name: string; last_name: string };
   received: Sent[];
+  /** Each with the method that sent it. */
+  files: (Upload & { method: string })[];
   actions: string[];
 }
 
@@ -75,7 +78,7 @@ export class TelegramStandIn extends ChannelStandIn {
   newChat(type: Chat['type'] = 'private'): Chat {
     const id = ++this.#lastId;
     const from = { id, is_bot: false, first_name: 'Person', last_name: String(id) };
-    const chat = { id: type === 'private' ? id : -id, type, from, received: [], actions: [] };
+    const chat = { id: type === 'private' ? id : -id, type, from, received: [], files: [], actions: [] };
     this.#chats.set(chat.id, chat);
     return chat;
   }
@@ -114,10 +117,12 @@ export class TelegramStandIn extends ChannelStandIn {
     this.#poll?.end(ok(this.queued));
   }
 
-  protected answer(request: IncomingMessage, body: string): Answer | Promise<Answer | 'hang up'> {
+  protected answer(request: IncomingMessage, body: string, form: Form): Answer | Promise<Answer | 'hang up'> {
     const [, isFile, token, rest = ''] = /^(\/file)?\/bot([^/]+)\/(.+)$/.exec(request.url ?? '') ?? [];
     if (token !== this.#token) return TelegramStandIn.error(401, 'Unauthorized');
     if (isFile) return this.serve(rest.replace('files/', ''));
+
+    if (/^send(?:Photo|Voice|Audio|Document)$/.test(rest)) return this.#sendFile(rest, form);
 
     const args: Arguments = JSON.parse(body || '{}');
     const chat = this.#chats.get(args.chat_id);
@@ -168,6 +173,19 @@ export class TelegramStandIn extends ChannelStandIn {
       };
       this.#poll = { request, end };
     });
+  }
+
+  #sendFile(method: string, { fields, files }: Form): Answer {
+    const chat = this.#chats.get(Number(fields.chat_id));
+    const kind = method.slice('send'.length).toLowerCase();
+    const file = files[fields[kind]?.replace('attach://', '') ?? kind];
+    if (!chat) return badRequest('chat not found');
+    if (!file) return badRequest(`there is no ${kind} in the request`);
+    const isImage = [0x89, 0xff].includes(file.bytes[0] ?? 0);
+    if (kind === 'photo' && (!isImage || file.bytes.length > MAX_PHOTO_BYTES))
+      return badRequest('IMAGE_PROCESS_FAILED');
+    chat.files.push({ ...file, method });
+    return ok({ message_id: ++this.#lastId });
   }
 
   #getFile(id: string): Answer {

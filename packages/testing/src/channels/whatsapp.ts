@@ -1,7 +1,7 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
-import { type Answer, ChannelStandIn, type File } from './stand-in.ts';
+import { type Answer, ChannelStandIn, type File, type Form, type Upload } from './stand-in.ts';
 
 const NUMBER = '200';
 
@@ -31,6 +31,18 @@ const Sections = z
 
 const body = z.object({ text: upTo(1_024) });
 
+const media = z.object({ id: z.string() });
+
+/** By the type of message, the types of file that it takes, and their limit in MB. */
+const MEDIA: Record<string, [RegExp, number]> = {
+  image: [/^image\/(jpeg|png)$/, 5],
+  audio: [/^audio\/(aac|amr|mpeg|mp4|ogg)$/, 16],
+  video: [/^video\/(mp4|3gpp)$/, 16],
+  document: [/^(text\/plain|application\/(pdf|msword|vnd\.(ms-|openxml).*))$/, 100],
+};
+
+const Parameters = z.array(z.object({ type: z.literal('text'), text: z.string() }));
+
 const Outgoing = z.intersection(
   z.object({
     messaging_product: z.literal('whatsapp'),
@@ -54,11 +66,19 @@ const Outgoing = z.intersection(
     }),
     z.object({
       type: z.literal('template'),
-      template: z.object({ name: z.string(), language: z.object({ code: z.string() }) }),
+      template: z.object({
+        name: z.string(),
+        language: z.object({ code: z.string() }),
+        components: z.array(z.object({ type: z.literal('body'), parameters: Parameters })).optional(),
+      }),
     }),
+    z.object({ type: z.literal('image'), image: media }),
+    z.object({ type: z.literal('audio'), audio: media }),
+    z.object({ type: z.literal('video'), video: media }),
+    z.object({ type: z.literal('document'), document: media.extend({ filename: upTo(240) }) }),
   ]),
 );
-type Sent = z.infer<typeof Outgoing> & { id: string };
+type Sent = z.infer<typeof Outgoing> & { id: string; at: number; file?: Upload };
 
 interface Person {
   userId: string;
@@ -67,6 +87,10 @@ interface Person {
   name: string;
   /** On Meta's test number: the form in which the number is on the list of recipients. No other is taken, nor the id. */
   listedAs?: string;
+  /** Another form of the number that reaches them, as with Brazil's ninth digit. */
+  dialledAs?: string;
+  /** The code with which a marketing template fails for them, such as 131049 for their limit or 131050 once they have stopped. */
+  refusesMarketing?: number;
   /** A message of theirs opens it, and a test closes it. */
   isWindowOpen: boolean;
   received: Sent[];
@@ -78,13 +102,30 @@ interface Person {
 export class WhatsAppStandIn extends ChannelStandIn {
   /** How a closed window shows: in the answer to the send, or only in a later status. */
   refusesAtOnce = false;
+  /** The approved templates, by name. Each exists in `en`. */
+  readonly templates = new Map<string, { params: number; isMarketing?: boolean }>([
+    ['news', { params: 0 }],
+    ['reminder', { params: 2 }],
+    ['recall', { params: 1, isMarketing: true }],
+  ]);
+  messagesPerSecond = 80;
+  /** How many people may be written to outside their window in a day. */
+  messagingLimit = Number.POSITIVE_INFINITY;
+  /** How many sends were refused as too fast. */
+  tooFast = 0;
+  /** The statuses that a test has yet to post: for each message that was taken, that it was delivered or has failed. */
+  readonly reports: object[] = [];
   /** The ids of the messages for which it was asked to show typing. */
   readonly typing: string[] = [];
   /** Where it says that its files are. */
   mediaUrl?: string;
   /** What was sent to each group, by its id. */
   readonly groups = new Map<string, Sent[]>();
-  readonly #people: Person[] = [];
+  readonly #people = new Map<string | undefined, Person>();
+  readonly #uploads = new Map<string, Upload>();
+  readonly #writtenFirst = new Set<Person>();
+  #count = 0;
+  #sendTimes: number[] = [];
   readonly #secrets = {
     WHATSAPP_ACCESS_TOKEN: 'EAA-stand-in',
     WHATSAPP_APP_SECRET: 'whatsapp-stand-in-secret',
@@ -104,7 +145,7 @@ export class WhatsAppStandIn extends ChannelStandIn {
   }
 
   newPerson(fields: Partial<Person> = {}): Person {
-    const number = this.#people.length + 1;
+    const number = ++this.#count;
     const ids = { userId: `US.${number}`, phone: `1202555${String(number).padStart(4, '0')}` };
     const person = {
       ...ids,
@@ -114,7 +155,8 @@ export class WhatsAppStandIn extends ChannelStandIn {
       lost: [],
       ...fields,
     };
-    this.#people.push(person);
+    for (const id of [person.userId, `+${person.phone}`, person.listedAs, person.dialledAs])
+      if (id) this.#people.set(id, person);
     return person;
   }
 
@@ -135,6 +177,26 @@ export class WhatsAppStandIn extends ChannelStandIn {
     return entryOf({
       statuses: [{ id, status: 'failed', timestamp: seconds(), biz_opaque_callback_data, errors }],
     });
+  }
+
+  /** One entry of a batch. */
+  status({ id, biz_opaque_callback_data }: Sent, status: 'sent' | 'delivered' | 'read'): object {
+    return entryOf({ statuses: [{ id, status, timestamp: seconds(), biz_opaque_callback_data }] });
+  }
+
+  /** One entry of a batch: the person stops or resumes marketing messages in WhatsApp itself. */
+  preference(
+    { phone: wa_id }: Person,
+    value: 'stop' | 'resume',
+    timestamp: number = Number(seconds()),
+  ): object {
+    return entryOf(
+      {
+        contacts: [{ wa_id }],
+        user_preferences: [{ wa_id, category: 'marketing_messages', value, timestamp }],
+      },
+      'user_preferences',
+    );
   }
 
   /** As Meta writes it, with every character beyond ASCII escaped. */
@@ -160,6 +222,7 @@ export class WhatsAppStandIn extends ChannelStandIn {
   protected answer(
     { method, url, headers }: IncomingMessage,
     body: string,
+    form: Form,
   ): Answer | Promise<Answer | 'hang up'> {
     const token = this.#secrets.WHATSAPP_ACCESS_TOKEN;
     if (headers.authorization !== `Bearer ${token}`)
@@ -170,15 +233,53 @@ export class WhatsAppStandIn extends ChannelStandIn {
       return WhatsAppStandIn.error(100, 'Invalid appsecret_proof provided in the API argument');
     if (pathname === '/attachments') return this.serve(searchParams.get('mid') ?? '');
 
-    const [, id = '', edge] = /^\/v\d+\.0\/(\d+)(\/messages)?$/.exec(pathname) ?? [];
-    if (id === NUMBER && edge && method === 'POST') return this.#send(JSON.parse(body));
-    if (id === NUMBER && !edge) return { status: 200, body: { id } };
+    const [, id = '', edge] = /^\/v\d+\.0\/(\d+)(\/messages|\/media)?$/.exec(pathname) ?? [];
+    if (id === NUMBER && edge && method === 'POST')
+      return edge === '/media' ? this.#upload(form) : this.#send(JSON.parse(body));
+    const tier = Number.isFinite(this.messagingLimit) ? this.messagingLimit : 'UNLIMITED';
+    if (id === NUMBER && !edge)
+      return { status: 200, body: { id, whatsapp_business_manager_messaging_limit: `TIER_${tier}` } };
     const file = this.fileOf(id);
     if (!file || edge) return WhatsAppStandIn.error(100, 'Unsupported request');
     return {
       status: 200,
       body: { url: `${this.mediaUrl ?? this.url}/attachments?mid=${id}`, mime_type: file.type },
     };
+  }
+
+  #upload({ fields, files: { file } }: Form): Answer {
+    const [, megabytes] = Object.values(MEDIA).find(([types]) => types.test(file?.type ?? '')) ?? [];
+    if (!file || !megabytes || fields.messaging_product !== 'whatsapp')
+      return WhatsAppStandIn.error(100, 'Param file must be of a supported type');
+    if (file.bytes.length > megabytes * 2 ** 20) return WhatsAppStandIn.error(100, 'File Too Large');
+    const id = String(9_000_000 + this.#uploads.size);
+    this.#uploads.set(id, file);
+    return { status: 200, body: { id } };
+  }
+
+  /** The code with which Meta refuses a template at once, if it does. */
+  #faultIn({
+    name,
+    language,
+    components = [],
+  }: (Sent & { type: 'template' })['template']): number | undefined {
+    const params = components.flatMap(({ parameters }) => parameters.map(({ text }) => text));
+    if (!this.templates.has(name) || !language.code.startsWith('en')) return 132001;
+    if (params.length !== this.templates.get(name)?.params) return 132000;
+    if (params.includes('')) return 131008;
+    return params.some((text) => /[\n\t]| {5}/.test(text)) ? 132018 : undefined;
+  }
+
+  /** The code with which a message that was taken fails later, if it does. */
+  #laterFault(person: Person | undefined, sent: Sent): number | undefined {
+    if (!person) return 131026;
+    if (sent.type !== 'template') return person.isWindowOpen ? undefined : 131047;
+    if (this.templates.get(sent.template.name)?.isMarketing && person.refusesMarketing)
+      return person.refusesMarketing;
+    if (person.isWindowOpen || this.#writtenFirst.has(person)) return undefined;
+    if (this.#writtenFirst.size >= this.messagingLimit) return 131048;
+    this.#writtenFirst.add(person);
+    return undefined;
   }
 
   #send(request: { status?: string; message_id: string; typing_indicator?: object }): Answer {
@@ -188,35 +289,48 @@ export class WhatsAppStandIn extends ChannelStandIn {
     }
     const { data, error } = Outgoing.safeParse(request);
     if (!data || !(data.to ?? data.recipient)) return WhatsAppStandIn.error(100, error?.message);
-    if (data.type === 'template' && data.template.name !== 'news') return WhatsAppStandIn.error(132001);
+    const fault = data.type === 'template' && this.#faultIn(data.template);
+    if (fault) return WhatsAppStandIn.error(fault);
+    const file = this.#uploads.get(media.safeParse(data[data.type as never]).data?.id ?? '');
+    if (MEDIA[data.type]?.[0].test(file?.type ?? '') === false) return WhatsAppStandIn.error(131053);
+    const at = Date.now();
+    this.#sendTimes = this.#sendTimes.filter((time) => time > at - 1_000);
+    if (this.#sendTimes.length >= this.messagesPerSecond && ++this.tooFast)
+      return WhatsAppStandIn.error(130429);
+    this.#sendTimes.push(at);
 
-    const sent = { ...data, id: `wamid.${randomUUID()}` };
-    const accepted = { status: 200, body: { messaging_product: 'whatsapp', messages: [{ id: sent.id }] } };
+    const sent = { ...data, file, at, id: `wamid.${randomUUID()}` };
+    // A user's id in `to` is answered with 200, and reaches nobody.
+    const person = this.#people.get(data.to ? /^\+.*/.exec(data.to)?.[0] : data.recipient);
+    const contacts = data.to
+      ? [{ input: data.to, wa_id: person?.phone ?? data.to.replace('+', '') }]
+      : undefined;
+    const accepted = {
+      status: 200,
+      body: { messaging_product: 'whatsapp', contacts, messages: [{ id: sent.id }] },
+    };
     if (data.recipient_type === 'group') {
       const group = this.groups.get(data.to ?? '');
       if (!group || data.type === 'interactive') return WhatsAppStandIn.error(100);
       group.push(sent);
       return accepted;
     }
-    // A user's id in `to` is answered with 200, and reaches nobody.
-    const person = this.#people.find(({ phone, userId, listedAs }) =>
-      data.to ? data.to === `+${phone}` || data.to === listedAs : data.recipient === userId,
-    );
     if (person?.listedAs && data.to !== person.listedAs) return WhatsAppStandIn.error(131030);
-    const getsThrough = person?.isWindowOpen || data.type === 'template';
-    if (!getsThrough && this.refusesAtOnce) return WhatsAppStandIn.error(131047);
-    person?.[getsThrough ? 'received' : 'lost'].push(sent);
+    const code = this.#laterFault(person, sent);
+    if (code && this.refusesAtOnce) return WhatsAppStandIn.error(code);
+    person?.[code ? 'lost' : 'received'].push(sent);
+    this.reports.push(code ? this.failure(sent, code) : this.status(sent, 'delivered'));
     return accepted;
   }
 }
 
 const seconds = (): string => String(Math.floor(Date.now() / 1000));
 
-const entryOf = (value: object): object => ({
+const entryOf = (value: object, field = 'messages'): object => ({
   id: '100',
   changes: [
     {
-      field: 'messages',
+      field,
       value: { messaging_product: 'whatsapp', metadata: { phone_number_id: NUMBER }, ...value },
     },
   ],

@@ -43,7 +43,11 @@ export function inputEvents(input: TurnInput, app: App, state: JsonObject): Even
         input.parts,
         input.transcripts ?? input.ended?.transcripts,
       );
-      const event = inputEvent('user', parts, { voiceNotes, screening: input.screening });
+      const event = inputEvent('user', parts, {
+        voiceNotes,
+        screening: input.screening,
+        consent: input.consent,
+      });
       const customMetadata = { ...input.customMetadata, ...event.customMetadata };
       return [
         { ...event, actions: { stateDelta: input.stateDelta }, customMetadata },
@@ -56,8 +60,14 @@ export function inputEvents(input: TurnInput, app: App, state: JsonObject): Even
       return [inputEvent('user', [], { followsUp: true })];
     case 'trigger':
       return [inputEvent('business', [{ text: input.text }], { writer: 'business' })];
-    case 'reply':
-      return [inputEvent('person', [{ text: input.text }], { writer: 'person', by: input.author }, 'model')];
+    case 'outreach': {
+      const event = inputEvent('business', [{ text: input.text }], { writer: 'outreach' }, 'model');
+      return [{ ...event, actions: { stateDelta: input.stateDelta } }];
+    }
+    case 'reply': {
+      const { text, author: by, attachments: attached } = input;
+      return [inputEvent('person', text ? [{ text }] : [], { writer: 'person', by, attached }, 'model')];
+    }
     case 'callback': {
       const { call, result } = input;
       const resumes = { call, author: origin.author, how: result ? 'answered' : 'expired' } as const;

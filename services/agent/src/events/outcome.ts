@@ -1,5 +1,6 @@
 // How a turn ends, and what its events say to the user.
 import {
+  type Attachment,
   type Awaited,
   callsOf,
   type Event,
@@ -65,12 +66,20 @@ export const withdrawnIn = (events: Event[]): string[] =>
 
 const Withdrawn = z.object({ withdrawn: z.array(z.object({ id: z.string() })) });
 
+/** The files that the turn's tools, or the person whose reply it is, have attached. The same file counts once. */
+export const filesIn = (events: Event[]): Attachment[] => [
+  ...new Map(
+    events.flatMap((event) => marksOf(event).attached ?? []).map((file) => [file.url, file]),
+  ).values(),
+];
+
 /** `events` must include the turn's last event. */
 export function buildOutcome(events: Event[], { status, error, handoffReason, saidBefore }: Ending): Outcome {
   const last = events.at(-1) as Event;
   const text = clean(saidBefore ?? textOf(partsOf(last)));
   const marks = events.map(marksOf);
   const choices = error ? undefined : marks.findLast(({ choices }) => choices)?.choices;
+  const { attachments } = marksOf(last);
   const withdrawn = withdrawnIn(events);
   const isOpen = ({ kind, id }: Awaited): boolean =>
     kind === 'callback' || (status !== 'cancelled' && !withdrawn.includes(id));
@@ -79,7 +88,8 @@ export function buildOutcome(events: Event[], { status, error, handoffReason, sa
   );
   return {
     status,
-    reply: text ? { text, choices: choices?.length ? choices : undefined } : undefined,
+    reply:
+      text || attachments ? { text, choices: choices?.length ? choices : undefined, attachments } : undefined,
     error: error ? { code: error } : undefined,
     handoffReason,
     waitingFor: awaited.length > 0 ? [...new Map(awaited).values()] : undefined,

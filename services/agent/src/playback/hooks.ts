@@ -42,6 +42,10 @@ export function recordedHooks(own: Hooks, { events }: RecordedTurn, played: () =
       if (verdict === 'failed') throw new Error(error);
       return reply ? { reply } : undefined;
     },
+    beforeTrigger({ state }) {
+      const change = events.find((event) => marksOf(event).byHook === 'beforeTrigger');
+      Object.assign(state, change?.actions?.stateDelta);
+    },
     beforeTool({ tool, state }) {
       const { events: now, app } = played();
       const asked = exchangesOf(now).find(

@@ -48,14 +48,14 @@ export function turnsIn(session: Session): RecordedTurn[] {
   return turns;
 }
 
-/** Whether the agent finished the turn. One that was cancelled, forgotten, unfinished or a person's cannot be compared. */
+/** Whether the agent finished the turn. One that was cancelled, forgotten, unfinished or not the agent's cannot be compared. */
 export function isPlayable({ inputEvent, events }: RecordedTurn): boolean {
-  const { messageId, writer, screening } = marksOf(inputEvent);
-  if (screening?.verdict === 'forgotten') return false;
+  const { messageId, writer, screening, consent } = marksOf(inputEvent);
+  if (screening?.verdict === 'forgotten' || consent) return false;
   if (!messageId) return events.some((event) => event.author !== 'user' && partsOf(event).length > 0);
   const { status } = marksOf(events.at(-1) ?? inputEvent);
   if (status === 'handed_off') return events.some((event) => callsOf(event).length > 0);
-  return writer !== 'person' && (status === 'answered' || status === 'failed');
+  return (!writer || writer === 'business') && (status === 'answered' || status === 'failed');
 }
 
 /** Whether the user got the fallback reply, even if a retry made up for it. */

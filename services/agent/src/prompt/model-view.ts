@@ -1,8 +1,10 @@
 // Converts a logged event to what the model sees. That depends on the event alone, so a prompt's prefix never changes.
 import {
   asPlainText,
+  type DeliveryNews,
   type Event,
   type HandoffEnd,
+  isLost,
   type Marks,
   marksOf,
   note,
@@ -35,6 +37,7 @@ export function forModel(event: Event): Event[] {
     withoutMark({ ...event, author: 'user', content: { role: 'user', parts } }, 'time');
   const saying = (what: string): Part => note(time ? `Sent ${time}. ${what}` : what);
 
+  if (marks.delivery) return [from([note(describeDelivery(marks.delivery))])];
   if (resumes) return [from([saying(describeWaitEnd(resumes))]), ...repeatCall(event, resumes)];
   if (marks.handoffEnded) return [from([note(HANDOFF_ENDS[marks.handoffEnded])])];
   if (marks.followsUp) return [from([saying(FOLLOW_UP)])];
@@ -45,12 +48,22 @@ export function forModel(event: Event): Event[] {
   if (time || marks.writer) {
     const writer = WRITERS[marks.writer ?? 'user'];
     const said = withVoiceNotesAsText(parts.map(plain), marks);
-    return [from([saying(marks.by ? `${writer} Their name: ${marks.by}.` : writer), ...said])];
+    const files = (marks.attached ?? []).map(({ name, mimeType }) =>
+      note(`They attached a file: ${name ?? mimeType}`),
+    );
+    return [from([saying(marks.by ? `${writer} Their name: ${marks.by}.` : writer), ...said, ...files])];
   }
   const isAsLogged = event.author !== 'user' && parts.length === partsOf(event).length;
   return isAsLogged || !event.content
     ? [event]
     : [{ ...event, content: { ...event.content, parts: parts.map(plain) } }];
+}
+
+function describeDelivery({ status, isPartial, words }: DeliveryNews): string {
+  const message = words ? `the message to them that begins "${words}"` : 'the last message to them';
+  if (!isLost({ status })) return `The user has now been sent ${message}, after all.`;
+  const what = isPartial ? `did not get all of ${message}, or one of its files` : `never got ${message}`;
+  return `The user ${what}. Its delivery ${status === 'suppressed' ? 'was withheld' : status}. Do not assume that they have seen it.`;
 }
 
 const plain = (part: Part): Part => (part.text ? { ...part, text: asPlainText(part.text) } : part);

@@ -44,7 +44,8 @@ export function estimateTokens(event: Event): number {
   if (isFromSubAgent(event)) return 0;
   const known = estimates.get(event);
   if (known !== undefined) return known;
-  const frame = marksOf(event).time ? TOKENS_PER_NOTE : 1;
+  const { time, delivery } = marksOf(event);
+  const frame = (time || delivery ? TOKENS_PER_NOTE : 1) + Math.ceil(textTokens(delivery?.words ?? ''));
   const parts = [...briefingNotes(marksOf(event).briefing), ...partsOf(event)];
   const tokens = parts.reduce((sum, part) => sum + Math.ceil(tokensIn(part)) + TOKENS_PER_PART, frame);
   estimates.set(event, tokens);

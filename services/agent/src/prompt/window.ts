@@ -17,12 +17,11 @@ export const isUserMessage = (event: Event): boolean =>
   partsOf(event).length > 0 &&
   !partsOf(event).some((part) => part.functionResponse);
 
-/** A merged message does not open a turn, and neither does the note that ends a cancelled turn or a hand-off. */
-export const opensTurn = (event: Event): boolean =>
-  isUserMessage(event) &&
-  !marksOf(event).mergedInto &&
-  !marksOf(event).status &&
-  !marksOf(event).handoffEnded;
+/** A merged message does not open a turn, and neither does the note on a cancelled turn, a hand-off's end or a delivery. */
+export function opensTurn(event: Event): boolean {
+  const { mergedInto, status, handoffEnded, delivery } = marksOf(event);
+  return isUserMessage(event) && !mergedInto && !status && !handoffEnded && !delivery;
+}
 
 export const sumTokens = (events: Event[]): number =>
   events.reduce((sum, event) => sum + estimateTokens(event), 0);

@@ -25,6 +25,7 @@ export async function prepareTool<Args>(tool: Tool<Args>): Promise<PreparedTool>
       idempotent: tool.idempotent ?? false,
       timeoutMs: (tool.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
       needsApproval: (tool.needsApproval ?? false) as PreparedTool['needsApproval'],
+      approvalText: tool.approvalText as PreparedTool['approvalText'],
       approver: tool.approver ?? 'operator',
       deferred: tool.deferred ?? false,
       waitMs: tool.waitSeconds ? Math.ceil(tool.waitSeconds * 1000) : DAY_MS,

@@ -5,6 +5,7 @@ export interface PreparedTool extends ToolDeclaration {
   idempotent: boolean;
   timeoutMs: number;
   needsApproval: NonNullable<Tool<unknown>['needsApproval']>;
+  approvalText?: Tool<unknown>['approvalText'];
   approver: NonNullable<Tool['approver']>;
   deferred: boolean;
   waitMs: number;

@@ -7,6 +7,7 @@ import { runCalls } from './calls/run.ts';
 import { end } from './end.ts';
 import { mergeBurst } from './messages/bursts.ts';
 import { answerByHook, scopeBeforeTurn, screen, unscreened } from './messages/screening.ts';
+import { skipTrigger } from './messages/triggers.ts';
 import { tracedAgent } from './middleware/telemetry.ts';
 import { askModel } from './model/ask.ts';
 import { nextStep } from './next-step.ts';
@@ -56,7 +57,11 @@ export async function takeTurn(
     const thread = new Thread(turn, app);
     const ending = await tracedAgent(
       thread,
-      async () => failIfToolCrashed(turn) ?? (await answerByHook(turn)) ?? converse(thread),
+      async () =>
+        failIfToolCrashed(turn) ??
+        (await answerByHook(turn)) ??
+        (await skipTrigger(turn)) ??
+        converse(thread),
     ).catch((error: unknown) => turn.retryLater(error));
     await end(turn, failIfApprovedCallDidNotRun(turn, ending));
   } finally {
@@ -91,7 +96,7 @@ function failIfApprovedCallDidNotRun({ input, sinceInput, log }: Turn, ending: E
   };
 }
 
-/** Ends a turn without a model or a tool: for a person's reply, a replayed input, one that is out of attempts, or as `ending` says. */
+/** Ends a turn without a model or a tool: for a person's reply, a STOP, a replayed input, one that is out of attempts, or as `ending` says. */
 export async function endTurn(
   task: InputTask,
   input: TurnInput,
@@ -107,11 +112,16 @@ export async function endTurn(
     app ?? unknownApp(input.app),
     context,
     new Cancellation(input.seq),
-    async (message) => (app && !message.ended ? unscreened(message, app) : message),
+    async (message) => (app && !message.ended && !message.consent ? unscreened(message, app) : message),
   );
   if (ending) return end(turn, ending);
   if (input.kind === 'reply') return end(turn, { status: 'answered', saidBefore: input.text });
   if (input.ended?.outcome) return end(turn, replayedEnding(turn, input.ended.outcome));
+  if (input.kind === 'message' && input.consent)
+    return end(turn, {
+      status: 'answered',
+      text: input.consent === 'unchanged' ? undefined : turn.app[input.consent],
+    });
   const cause = task.fact.error ?? 'Every attempt crashed';
   return end(turn, { status: 'failed', text: turn.app.fallbackReply, error: 'attempts_exhausted', cause });
 }

@@ -10,7 +10,13 @@ import {
   type WaitChange,
 } from '@recado/contracts';
 import { callKey, lastEvent, responseEvent, stableId } from '../events/build.ts';
-import { buildOutcome, type Ending, interimReplies, withoutUnaskedApology } from '../events/outcome.ts';
+import {
+  buildOutcome,
+  type Ending,
+  filesIn,
+  interimReplies,
+  withoutUnaskedApology,
+} from '../events/outcome.ts';
 import { changeHandoff } from '../sessions/handoff.ts';
 import type { Happening } from '../sessions/handoff-state.ts';
 import { requestSummary } from '../sessions/summaries.ts';
@@ -27,9 +33,11 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
   const said = lastEvent(turn.origin, ending);
   const usage = ending.marks?.usage ?? sumOf([...sinceInput, said].map((event) => marksOf(event).spent));
   const refused = screening?.verdict === 'failed' ? 'turn' : undefined;
+  // A failed turn's files go out with its retry.
+  const files = status === 'failed' || status === 'cancelled' ? [] : filesIn(turn.events);
   const last = marked(
     { ...said, id: stableId(input, 'last'), turnComplete: true },
-    { messageId, usage, refused },
+    { messageId, usage, refused, attachments: files.length > 0 ? files : undefined },
   );
 
   const isCancelled = status === 'cancelled';

@@ -12,6 +12,10 @@ export function replayedEnding({ origin, input }: Turn, { status, reply, error, 
     status,
     error: error?.code,
     answer: { ...said, timestamp: input.receivedAt / 1000 },
-    marks: { usage, refused: REFUSED_TURNS.includes(error?.code ?? '') ? 'turn' : undefined },
+    marks: {
+      usage,
+      attachments: reply?.attachments,
+      refused: REFUSED_TURNS.includes(error?.code ?? '') ? 'turn' : undefined,
+    },
   };
 }

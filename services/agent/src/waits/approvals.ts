@@ -53,11 +53,14 @@ export function unrunApproval(
 export function confirmationRequest(
   exchange: Exchange,
   { name, approver }: PreparedTool,
-  args: JsonObject,
+  { shown: args, text }: { shown: JsonObject; text?: string },
   waitId: string,
 ): { event: Event; actions: JsonObject } {
   const id = exchange.call.id ?? '';
-  const toolConfirmation = { hint: `${name} needs the approval of the ${approver}.`, confirmed: false };
+  const toolConfirmation = {
+    hint: text ?? `${name} needs the approval of the ${approver}.`,
+    confirmed: false,
+  };
   const functionCall = {
     id: waitId,
     name: CONFIRMATION,

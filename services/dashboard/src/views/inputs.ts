@@ -11,13 +11,24 @@ import {
 import { attachmentsOf, excerpt } from './details.ts';
 
 export interface TurnInput {
-  kind: 'message' | 'retry' | 'trigger' | 'reply' | 'decision' | 'callback' | 'handoff' | 'followUp';
+  kind:
+    | 'message'
+    | 'retry'
+    | 'trigger'
+    | 'outreach'
+    | 'reply'
+    | 'decision'
+    | 'callback'
+    | 'handoff'
+    | 'followUp';
   messageId?: string;
   /** The name of the person who wrote a reply. */
   by?: string;
   text: string;
   attachments: string[];
 }
+
+const KINDS = { business: 'trigger', outreach: 'outreach', person: 'reply' } as const;
 
 export const textExcerpt = (event: Event): string => excerpt(textOf(partsOf(event)));
 
@@ -33,7 +44,7 @@ export function toInput(event: Event): TurnInput {
   const input = { messageId, text: textExcerpt(event), attachments: attachmentsOf(event) };
   if (handoffReason) return { ...input, kind: 'handoff', text: excerpt(handoffReason) };
   if (followsUp) return { ...input, kind: 'followUp', text: 'The agent answers what was left unanswered.' };
-  if (writer) return { ...input, kind: writer === 'business' ? 'trigger' : 'reply', by };
+  if (writer) return { ...input, kind: KINDS[writer], by };
   if (!resumes) return { ...input, kind: 'message' };
   return responsesOf(event).some(({ name }) => name === CONFIRMATION)
     ? { ...input, kind: 'decision', text: excerpt(describeDecision(resumes.call.name, resumes)) }

@@ -1,6 +1,6 @@
 // What the route modules share: their context, path prefixes and common schemas.
 import { Id, Refusal } from '@recado/contracts';
-import type { ServiceContext } from '@recado/platform';
+import type { RunningService, ServiceContext } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import type {
   FastifyBaseLogger,
@@ -26,7 +26,7 @@ export type Router = FastifyInstance<
   ZodTypeProvider
 >;
 
-export interface ApiContext extends ServiceContext {
+export interface ApiContext extends ServiceContext, Pick<RunningService, 'queuePeriodicJobs'> {
   /** The apps in the config. */
   apps: ReadonlySet<string>;
   appsWithBeforeTurn: ReadonlySet<string>;

@@ -20,10 +20,13 @@ import { type ApiKeys, Keys, staffGuard } from './keys.ts';
 import { mcpRoutes } from './mcp/routes.ts';
 import { adminRoutes } from './native/admin.ts';
 import { adminAuditRoute, appAuditRoute } from './native/audit.ts';
+import { fileRoutes } from './native/files.ts';
 import { handoffRoutes } from './native/handoffs.ts';
+import { identityRoutes } from './native/identities.ts';
 import { knowledgeRoutes } from './native/knowledge.ts';
 import { memoryRoutes } from './native/memory.ts';
 import { messageRoutes } from './native/messages.ts';
+import { outreachRoutes } from './native/outreach.ts';
 import { portabilityRoutes } from './native/portability.ts';
 import { sessionRoutes } from './native/sessions.ts';
 import { staffRoutes } from './native/staff.ts';
@@ -32,6 +35,7 @@ import { tokenRoutes } from './native/tokens.ts';
 import { callbackRoute, waitRoutes } from './native/waits.ts';
 import { openaiApi } from './openai/api.ts';
 import { Status, statusReader } from './status.ts';
+import { resolveUserNames } from './user-names.ts';
 
 interface ApiOptions {
   apps: string[];
@@ -68,6 +72,7 @@ export async function createApi(
 
   await allowOrigins(server, browsers);
   admitTokens(server, api.tokens, api.keys.all);
+  resolveUserNames(server, ingest.db);
   auditRequests(server, auditRecorder(ingest), ingest.log);
   healthRoutes(server, checks, api.keys.metricsGuard);
   await server.register(swagger, {
@@ -101,6 +106,9 @@ export async function createApi(
       mcpRoutes,
       tokenRoutes,
       appAuditRoute,
+      fileRoutes,
+      identityRoutes,
+      outreachRoutes,
     ])
       routes(router, api);
     await router.register(async (scope: Router) => portabilityRoutes(scope, api));

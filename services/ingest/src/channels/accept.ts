@@ -1,8 +1,8 @@
 import { keyOf, type SessionIds, userKey } from '@recado/contracts';
 import { counter, type ServiceContext } from '@recado/platform';
 import { isBlank } from '@recado/text';
-import type { Address } from '../inputs/order.ts';
-import { channelPart } from '../replies/deliver.ts';
+import type { Address } from '../identities/ids.ts';
+import { channelPart } from '../replies/sender.ts';
 import {
   acceptChannelMessage,
   type ChannelMessage,
@@ -38,6 +38,7 @@ export interface Incoming extends Written {
   lookUp?: string;
   /** The id by which edits and quotations name the message. Defaults to `id`. An edit has that of the message it changes. */
   originalId?: string;
+  answersTemplate?: boolean;
   /** Set on an edit. One of a message that the agent never got is dropped, unless it `countsAlone`. */
   edit?: { countsAlone: boolean };
   /** Set on each item of an album. The album is answered, as one message, if any item is addressed to the app. */
@@ -128,6 +129,10 @@ function toChannelMessage(incoming: Incoming): ChannelMessage {
     sender: senderOf(incoming),
     destination,
     ...contentOf(incoming, destination.channel, lookUp),
+    said: {
+      words: from || attachments?.length ? undefined : text,
+      answersTemplate: incoming.answersTemplate,
+    },
     album: album && {
       key: deliveryKeyIn(incoming, `album ${album.id}`),
       place: album.place,

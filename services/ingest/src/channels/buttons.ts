@@ -1,9 +1,10 @@
 // A reply's choices and a user's approvals as buttons, and what a tap on one does.
-import { encodeJson, Refusal, type UserIds } from '@recado/contracts';
+import { encodeJson, type OwnWords, Refusal, type UserIds } from '@recado/contracts';
 import type { Sql } from '@recado/platform';
 import { clean, spelledOut } from '@recado/text';
 import type { Ingest } from '../inputs/order.ts';
-import type { ChannelRequest, Reply } from '../replies/deliver.ts';
+import { SENT } from '../replies/pieces.ts';
+import { type ChannelRequest, fileRequest, filesOf, type LoadedFile, type Reply } from '../replies/sender.ts';
 import { ownPendingApproval } from '../waits/calls.ts';
 import { answerWait } from '../waits/end.ts';
 
@@ -25,42 +26,68 @@ export const POINTER = '👇';
 export const choiceButtons = ({ outcome }: Reply): Button[] =>
   (outcome?.reply?.choices ?? []).map(({ label }, index) => ({ id: `choice:${index}`, label: clean(label) }));
 
+type Result = ReturnType<ChannelRequest>;
+
 interface Sending<Message> {
   words: Message[];
   /** Left out where the user is a group, any of whose members could tap. */
   ask?(question: Question): Message[];
-  send(message: Message, signal: AbortSignal, index: number): Promise<unknown>;
+  /** Gives nothing for a message that was simply sent. `index` is the request's place among its reply's. */
+  send(message: Message, signal: AbortSignal, index: number): Result;
+  sendFile(file: LoadedFile, signal: AbortSignal, index: number): Result;
 }
 
-/** Progress is saved by position, so every approval keeps its place in the list, even if nothing is sent for it. */
+/**
+ * A reply's words, its files, and then its approvals. Progress is saved by position, so every approval keeps its place in
+ * the list, even if nothing is sent for it.
+ */
 export function requestsWithApprovals<Message>(
   db: Sql,
+  own: OwnWords,
   reply: Reply,
-  { words, ask, send }: Sending<Message>,
+  { words, ask, send, sendFile }: Sending<Message>,
 ): ChannelRequest[] {
+  async function sendAll(messages: Message[], signal: AbortSignal, index: number): Result {
+    let result: Awaited<Result>;
+    for (const message of messages) result = (await send(message, signal, index)) ?? SENT;
+    return result;
+  }
+  const files = filesOf(reply);
   const approvals = (reply.outcome?.waitingFor ?? []).filter(({ kind }) => kind === 'approval');
-  const messagesByRequest = [
-    ...words.map((message) => async () => [message]),
-    ...approvals.map(({ id }) => async () => {
-      const question = ask && (await questionFor(db, reply, id));
-      return question ? ask(question) : [];
-    }),
+  return [
+    ...words.map(
+      (message, at): ChannelRequest =>
+        ({ signal }) =>
+          sendAll([message], signal, at),
+    ),
+    ...files.map((attachment, at) =>
+      fileRequest(
+        db,
+        reply,
+        attachment,
+        async (file, signal) => (await sendFile(file, signal, words.length + at)) ?? SENT,
+      ),
+    ),
+    ...approvals.map(
+      ({ id }, at): ChannelRequest =>
+        async ({ signal }) => {
+          const question = ask && (await questionFor(db, own, reply, id));
+          return sendAll(question ? ask(question) : [], signal, words.length + files.length + at);
+        },
+    ),
   ];
-  return messagesByRequest.map((messages, index) => async (signal) => {
-    for (const message of await messages()) await send(message, signal, index);
-  });
 }
 
-/** Shows the call as it would run, whatever the model has said of it. */
-async function questionFor(db: Sql, user: UserIds, id: string): Promise<Question | undefined> {
+/** Shows the tool's `approvalText`, or else the call as it would run, whatever the model has said of it. */
+async function questionFor(db: Sql, own: OwnWords, user: UserIds, id: string): Promise<Question | undefined> {
   const wait = (await ownPendingApproval(db, user, id))?.wait;
   if (wait?.kind !== 'approval') return undefined;
   const args = Object.entries(wait.shown).map(([name, value]) => `${shown(name)}: ${shown(value)}`);
   return {
-    text: [wait.call.name, ...args].join('\n'),
+    text: wait.text ?? [wait.call.name, ...args].join('\n'),
     buttons: [
-      { id: `approve:${id}`, label: '✅ Yes' },
-      { id: `refuse:${id}`, label: '❌ No' },
+      { id: `approve:${id}`, label: own.approve },
+      { id: `refuse:${id}`, label: own.refuse },
     ],
   };
 }

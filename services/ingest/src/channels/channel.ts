@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Stop } from '@recado/platform';
 import type { Ingest } from '../inputs/order.ts';
-import type { Sender } from '../replies/deliver.ts';
+import type { Sender } from '../replies/sender.ts';
 import type { Download, DownloadOptions } from './download.ts';
 import type { Contact, Content } from './message.ts';
 
@@ -33,5 +33,6 @@ export interface Channel extends Sender {
 export type Channels = ReadonlyMap<string, ReadonlyMap<string, Channel>>;
 
 export const REQUEST_TIMEOUT_MS = 15_000;
+export const UPLOAD_TIMEOUT_MS = 120_000;
 /** The timeout of calls whose failure is ignored, such as the typing indicator. */
 export const BEST_EFFORT_MS = 2_000;

@@ -12,7 +12,7 @@ import {
   type Task,
 } from '@recado/platform';
 import { publishInput } from '../inputs/bodies.ts';
-import { channelPart, diagnose } from '../replies/deliver.ts';
+import { channelPart, diagnose } from '../replies/sender.ts';
 import type { Channels } from './channel.ts';
 import { type Download, Missing, Unfetchable } from './download.ts';
 import {

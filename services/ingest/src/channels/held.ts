@@ -21,9 +21,10 @@ import {
   type Table,
   type Transaction,
 } from '@recado/platform';
+import type { Address } from '../identities/ids.ts';
 import { acceptIn } from '../inputs/accept.ts';
-import type { Address } from '../inputs/order.ts';
-import { channelPart } from '../replies/deliver.ts';
+import type { Said } from '../inputs/consent.ts';
+import { channelPart } from '../replies/sender.ts';
 import { contactState, merged, partsToFetch, toParts, type Written } from './message.ts';
 import { HOUR_MS, MINUTE_MS, nextMessageAt, type Recent, ratesOn } from './rates.ts';
 import { wasReceived } from './redelivery.ts';
@@ -40,6 +41,7 @@ export interface ChannelMessage {
   input: Unnumbered<'message'>;
   destination: Address;
   unfetched?: Unfetched;
+  said?: Said;
   album?: { key: string; place: number; item: Written };
   /** The `deliveryKey` of the message that makes this one needless. */
   placeholderFor?: string;
@@ -80,9 +82,9 @@ export function readPace(db: Sql, sender: string): Promise<Pace> {
 export function acceptChannelMessage(
   tx: Transaction,
   context: ServiceContext,
-  { ids, input, destination, sender, unfetched }: ChannelMessage,
+  { ids, input, destination, sender, unfetched, said }: ChannelMessage,
 ): Promise<boolean> {
-  return acceptIn(tx, context, ids, input, destination, { sender, unfetched }).then(
+  return acceptIn(tx, context, ids, input, destination, { sender, unfetched, said }).then(
     () => true,
     (error: unknown) =>
       error instanceof Refusal && error.code === 'message-conflict' ? false : Promise.reject(error),

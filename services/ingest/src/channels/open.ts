@@ -1,13 +1,13 @@
-import { isJsonObject } from '@recado/contracts';
+import { isJsonObject, type OwnWords, ownWords } from '@recado/contracts';
 import { StartupError } from '@recado/platform';
-import type { ChannelsConfig } from '@recado/sdk';
+import type { AppConfig, ChannelsConfig } from '@recado/sdk';
 import { z } from 'zod';
 import type { Channel, Channels } from './channel.ts';
 
 /** A channel and its SDK are loaded only if an app has it. */
 const MODULES: Record<
   keyof ChannelsConfig,
-  () => Promise<{ open(app: string, config: unknown): Channel | Promise<Channel> }>
+  () => Promise<{ open(app: string, config: unknown, words: OwnWords): Channel | Promise<Channel> }>
 > = {
   slack: () => import('./slack/slack.ts'),
   chatwoot: () => import('./chatwoot/chatwoot.ts'),
@@ -17,14 +17,22 @@ const MODULES: Record<
 };
 
 /** Checks the channels' settings. Nothing is contacted yet. */
-export async function openChannels(apps: Record<string, { channels?: ChannelsConfig }>): Promise<Channels> {
+export async function openChannels(
+  apps: Record<string, Pick<AppConfig, 'channels' | 'language' | 'words'>>,
+): Promise<Channels> {
   const opened = new Map<string, Map<string, Channel>>();
-  for (const [app, { channels = {} }] of Object.entries(apps)) {
-    for (const [name, config] of Object.entries(channels)) {
+  for (const [app, settings] of Object.entries(apps)) {
+    for (const [name, config] of Object.entries(settings.channels ?? {})) {
       if (!config) continue;
       const { open } = await MODULES[name as keyof ChannelsConfig]();
       try {
-        opened.set(app, (opened.get(app) ?? new Map()).set(name, await open(app, withoutBlanks(config))));
+        opened.set(
+          app,
+          (opened.get(app) ?? new Map()).set(
+            name,
+            await open(app, withoutBlanks(config), ownWords(settings)),
+          ),
+        );
       } catch (error) {
         if (!(error instanceof z.ZodError)) throw error;
         const faults = error.issues.map(

@@ -1,9 +1,11 @@
 // Requests to a channel over plain HTTP.
 import { PermanentFailure } from '@recado/platform';
-import { Busy } from '../replies/deliver.ts';
+import { clean, cut } from '@recado/text';
+import { Busy } from '../replies/sender.ts';
 import { REQUEST_TIMEOUT_MS } from './channel.ts';
 
 const TRANSIENT = new Set([408, 409, 425, 429]);
+const MAX_REASON_CHARS = 300;
 
 type Init = RequestInit & { signal: AbortSignal; timeoutMs?: number };
 
@@ -33,9 +35,21 @@ export function request<T = undefined>(
   read?: (response: Response) => Promise<T>,
 ): Promise<T | undefined> {
   return exchange(receiver, url, init, async (response) => {
-    if (!response.ok) throw httpError(receiver, response.status, response.headers.get('retry-after'));
-    return read?.(response);
+    if (response.ok) return read?.(response);
+    const error = httpError(receiver, response.status, response.headers.get('retry-after'));
+    const reason = error instanceof PermanentFailure && (await reasonIn(response).catch(() => ''));
+    throw reason ? new PermanentFailure(`${error.message}: ${reason}`) : error;
   });
+}
+
+/** The start of a refusal's body, in one line. A page of HTML says nothing in so few characters. */
+async function reasonIn({ body, headers }: Response): Promise<string> {
+  if (headers.get('content-type')?.includes('html')) return '';
+  for await (const start of body?.pipeThrough(new TextDecoderStream()) ?? [])
+    return cut(clean(start).replace(/[\s\p{Cc}]+/gu, ' '), MAX_REASON_CHARS)
+      .trim()
+      .replace(/^\{\}$/, '');
+  return '';
 }
 
 export function httpError(receiver: string, status: number, retryAfter?: string | null): Error {

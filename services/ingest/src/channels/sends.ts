@@ -1,7 +1,7 @@
-// What was sent to WhatsApp or Chatwoot. A user may later quote it, and WhatsApp may report that it was not delivered.
+// What was sent to WhatsApp or Chatwoot. A user may later quote it, and WhatsApp reports what became of it.
 import { decodeJson, encodeJson, keyOf, messageKey, ownerOf } from '@recado/contracts';
 import { type ServiceContext, type Sql, type Statement, sql } from '@recado/platform';
-import type { Reply } from '../replies/deliver.ts';
+import type { Reply } from '../replies/sender.ts';
 
 /** One request to a channel. `requestIndex` is its position among its reply's requests, stored as `step`. */
 export interface Send {

@@ -14,8 +14,6 @@ export const channelTables: Table[] = [
     expiry: { age: 'used_at', lane: 'key' },
     export: 'derived',
   },
-  // WhatsApp's later ids must go on finding the user whose session was deleted.
-  { name: 'ingest_contacts', belongsTo: 'session', onDelete: 'keep', export: 'derived' },
   { name: 'ingest_sends', belongsTo: 'session', prune: { age: 'sent_at' }, export: 'in sessions' },
   heldTable,
   versionsTable,

@@ -2,6 +2,8 @@
 import { encodeJson } from '@recado/contracts';
 import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
+import { SENT } from '../replies/pieces.ts';
+import type { ChannelRequest } from '../replies/sender.ts';
 import type { Channel } from './channel.ts';
 import { request } from './request.ts';
 import { HttpUrl, Setting } from './settings.ts';
@@ -35,7 +37,7 @@ export function open(app: string, config: unknown): Channel {
           ...(outcome ?? approval ?? { reply: { text } }),
         },
       });
-      const post = (signal: AbortSignal): Promise<unknown> => {
+      const post: ChannelRequest = async ({ signal }) => {
         const now = new Date();
         const headers = {
           'content-type': 'application/json',
@@ -43,10 +45,13 @@ export function open(app: string, config: unknown): Channel {
           'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
           'webhook-signature': signer.sign(id, now, body),
         };
-        return request('The webhook', url, { method: 'POST', headers, body, signal });
+        await request('The webhook', url, { method: 'POST', headers, body, signal });
+        // The request for an approval is for the business, and is no part of the reply.
+        return approval ? undefined : SENT;
       };
       return [post];
     },
+    limits: async () => ({ perSecond: 100 }),
     // Any HTTP answer shows that the endpoint is reachable.
     check: (signal) => fetch(url, { method: 'HEAD', redirect: 'manual', signal }),
   };

@@ -2,10 +2,11 @@
 import {
   type ControlInput,
   canonicalJson,
+  type Initiated,
   isTemporary,
-  keptIdOf,
   keyOf,
   messageKey,
+  type NewFile,
   Refusal,
   type SessionIds,
   sessionKey,
@@ -13,25 +14,21 @@ import {
   type Unnumbered,
   userKey,
 } from '@recado/contracts';
-import {
-  appPart,
-  type FactHandler,
-  type ServiceContext,
-  SpanKind,
-  sql,
-  type Transaction,
-  traced,
-} from '@recado/platform';
+import { type ServiceContext, SpanKind, sql, type Transaction, traced } from '@recado/platform';
+import type { Address } from '../identities/ids.ts';
 import { publishInput, saveBody } from './bodies.ts';
+import { recordAnswer, type Said } from './consent.ts';
+import { storeFile } from './files.ts';
 import type { Limits } from './limits.ts';
 import { asMessage, findMessage, fromRow, type Message, readMessage } from './messages.ts';
 import {
-  type Address,
+  appWebhook,
   findAddress,
   giveNumberBack,
   type Ingest,
   reserveReply,
   setAddress,
+  setAwaitsAnswer,
   takeNumber,
 } from './order.ts';
 
@@ -39,7 +36,15 @@ export type Control = ControlInput['kind'];
 
 export type ControlDetails = Pick<ControlInput, 'reason' | 'act' | 'by' | 'from' | 'why' | 'quietSince'>;
 
-type Limited<Context> = Context & { limits?: Limits };
+export type Limited<Context> = Context & { limits?: Limits };
+
+interface Extras {
+  unfetched?: Unfetched;
+  sender?: string;
+  said?: Said;
+  /** Its replies then go to the channel that is given, wherever the user last wrote. */
+  initiated?: Initiated;
+}
 
 /**
  * Accepts an input that is owed an outcome. An id that is already known gives the original. Without a `channel`,
@@ -50,18 +55,25 @@ export function acceptInput(
   ids: SessionIds,
   input: Unnumbered,
   channel?: Address,
+  initiated?: Initiated,
 ): Promise<Message> {
-  return context.store.inBatch(userKey(ids), (tx) => acceptIn(tx, context, ids, input, channel));
+  const said = {
+    words:
+      input.kind === 'message' && input.parts.length === 1 ? (input.parts[0]?.text ?? undefined) : undefined,
+  };
+  return context.store.inBatch(userKey(ids), (tx) =>
+    acceptIn(tx, context, ids, input, channel, { said, initiated }),
+  );
 }
 
-/** Accepts an input that the user did not send. Its replies go to the channel on which the user last wrote. */
+/** Accepts an input that the user did not send. Its replies go to the channel on which the user last wrote, or else the webhook. */
 export async function acceptUnprompted(
   tx: Transaction,
   ingest: Limited<Ingest>,
   ids: SessionIds,
   input: Unnumbered,
 ): Promise<Message> {
-  return acceptIn(tx, ingest, ids, input, await findAddress(tx, ingest, ids));
+  return acceptIn(tx, ingest, ids, input, (await findAddress(tx, ids)) ?? appWebhook(ingest, ids.app));
 }
 
 export function acceptIn(
@@ -70,16 +82,16 @@ export function acceptIn(
   ids: SessionIds,
   input: Unnumbered,
   channel: Address | undefined,
-  { unfetched, sender }: { unfetched?: Unfetched; sender?: string } = {},
+  { unfetched, sender, said = {}, initiated }: Extras = {},
 ): Promise<Message> {
   const { messageId } = input;
   const [owner, key] = [userKey(ids), messageKey(ids, messageId)];
-  const bodyHash = keyOf(canonicalJson(comparedContent(input)));
+  const bodyHash = bodyHashOf(input);
   const attributes = { 'session.id': ids.session, 'messaging.message.id': messageId };
 
   return traced('accept message', { kind: SpanKind.PRODUCER, attributes }, async () => {
     // Taking a number locks the session, so a copy that arrives at the same moment finds this one.
-    const [generation, seq, known] = await Promise.all([
+    const [generation, { seq, awaitsAnswer }, known] = await Promise.all([
       store.generations.holdOne(tx, owner),
       takeNumber(tx, ids),
       findMessage(tx, ids, messageId),
@@ -94,10 +106,16 @@ export function acceptIn(
     }
 
     if (channel && input.kind === 'message') await setAddress(tx, ids, channel);
-    const isUnprompted = !['message', 'retry'].includes(input.kind) || undefined;
-    const answersTrigger = input.kind === 'trigger' || undefined;
-    const replyTo =
-      channel && JSON.stringify({ ...(await reserveReply(tx, ids, channel)), isUnprompted, answersTrigger });
+    const consent = input.kind === 'message' ? await recordAnswer(tx, ids, said, awaitsAnswer) : undefined;
+    if (initiated && !initiated.withheld) await setAwaitsAnswer(tx, ids, initiated.recipient ?? '');
+    const isUnprompted = Boolean(initiated) || !['message', 'retry'].includes(input.kind) || undefined;
+    const slot = channel && {
+      ...(await reserveReply(tx, ids, channel)),
+      ...(initiated && channel),
+      isUnprompted,
+      initiated,
+    };
+    const [replyTo, delivery] = slot ? [JSON.stringify(slot), 'pending' as const] : [];
     const retries = input.kind === 'retry' ? input.firstId : null;
     const hasTemporary = input.kind === 'message' && Object.keys(input.stateDelta ?? {}).some(isTemporary);
     const receivedAt = Date.now();
@@ -109,24 +127,39 @@ export function acceptIn(
       subject: JSON.stringify({ app, user, session, messageId }),
     };
     await tx.insert('ingest_messages', [
-      { key, ...whose, seq, kind: input.kind, bodyHash, replyTo, retries, hasTemporary, sender, receivedAt },
+      {
+        key,
+        ...whose,
+        seq,
+        kind: input.kind,
+        bodyHash,
+        replyTo,
+        delivery,
+        retries,
+        hasTemporary,
+        sender,
+        receivedAt,
+      },
     ]);
     if (['message', 'retry', 'trigger'].includes(input.kind))
       await limits?.admit(tx, owner, input.claims !== undefined);
-    const numbered = { ...ids, ...input, generation, seq, receivedAt };
+    const numbered = { ...ids, ...input, ...(consent && { consent }), generation, seq, receivedAt };
     if (unfetched && numbered.kind === 'message') {
       await saveBody(tx, numbered);
       await tx.publish('fetch.due', { ...numbered, unfetched });
     } else await publishInput(tx, numbered);
-    return asMessage(messageId, seq);
+    return { ...asMessage(messageId, seq), ...(delivery && { delivery: { status: delivery } }) };
   });
 }
+
+export const bodyHashOf = (input: Unnumbered): string => keyOf(canonicalJson(comparedContent(input)));
 
 /** What two inputs of one id must share to be the same. */
 function comparedContent(input: Unnumbered): unknown {
   if (input.kind === 'message') return input.parts;
   if (input.kind === 'retry') return input.failedId;
   if (input.kind === 'followUp') return input.kind;
+  if (input.kind === 'reply' && input.attachments) return [input.kind, input.text, input.attachments];
   return [input.kind, 'text' in input ? input.text : input.call.id];
 }
 
@@ -134,28 +167,16 @@ function comparedContent(input: Unnumbered): unknown {
 export function acceptReply(
   ingest: Ingest,
   ids: SessionIds,
-  reply: Omit<Unnumbered<'reply'>, 'kind'>,
+  {
+    attachments: files = [],
+    ...reply
+  }: Omit<Unnumbered<'reply'>, 'kind' | 'attachments'> & { attachments?: NewFile[] },
 ): Promise<Message> {
-  return ingest.store.transaction((tx) => acceptUnprompted(tx, ingest, ids, { kind: 'reply', ...reply }));
-}
-
-export function keptHandler(ingest: Ingest): FactHandler<'inputs.kept'> {
-  return {
-    async run(task) {
-      // Only a copy that has the app knows of its webhook, to which the replies may have to go.
-      await ingest.outages.awaitConfig(appPart(task.data.app), task);
-      await task.complete(async (tx) => {
-        const { app, user, session, inputs } = task.data;
-        for (const input of inputs.filter((input) => 'messageId' in input))
-          await acceptUnprompted(
-            tx,
-            ingest,
-            { app, user, session },
-            { ...input, messageId: keptIdOf(input.messageId) },
-          );
-      });
-    },
-  };
+  return ingest.store.writeAsPresent(userKey(ids), async (tx) => {
+    const attachments =
+      files.length > 0 ? await Promise.all(files.map((file) => storeFile(tx, ids, file))) : undefined;
+    return acceptUnprompted(tx, ingest, ids, { kind: 'reply', ...reply, attachments });
+  });
 }
 
 /** An input that changes who has the session, or ends it. It has no outcome. */
@@ -166,7 +187,7 @@ export async function acceptControl(
   kind: Control,
   details: ControlDetails = {},
 ): Promise<void> {
-  const seq = await takeNumber(tx, ids);
+  const { seq } = await takeNumber(tx, ids);
   await publishInput(tx, { ...ids, ...details, kind, generation, seq, at: Date.now() });
 }
 

@@ -1,5 +1,6 @@
 // A message, as the API shows it: an input that is owed an outcome, with that outcome once it has one.
 import {
+  Delivery,
   Feedback,
   messageKey,
   Outcome,
@@ -16,6 +17,7 @@ export const Message = Outcome.extend({
   seq: z.int().describe("The message's place in its session's order"),
   status: z.enum(['pending', ...Outcome.shape.status.options]).describe('May gain values'),
   final: z.boolean().describe('True once the message has its outcome'),
+  delivery: Delivery.optional().describe('What became of the reply, if it goes to a channel'),
   feedback: Feedback.optional(),
 });
 export type Message = z.infer<typeof Message>;
@@ -26,11 +28,13 @@ interface MessageRow {
   outcome: string | null;
   feedback: string | null;
   replyTo: string | null;
+  delivery: Delivery['status'] | null;
+  deliveryDetail: string | null;
   /** Set on a retry: the id of the user's original message. */
   retries: string | null;
 }
 
-const COLUMNS = sql`seq, body_hash, outcome, feedback, reply_to, retries`;
+const COLUMNS = sql`seq, body_hash, outcome, feedback, reply_to, delivery, delivery_detail, retries`;
 
 /** Gives the id of the session's newest message that has no outcome. */
 export async function newestPending(db: Sql, ids: SessionIds): Promise<string | undefined> {
@@ -86,11 +90,27 @@ export const latestMessages = (
     sql`select key, seq, status from ingest_messages where session = ${sessionKey(ids)} order by seq desc limit ${limit}`,
   );
 
+/** Of the session's messages that went to a channel, in order. */
+export async function deliveriesIn(db: Sql, ids: SessionIds): Promise<(Delivery & { messageId: string })[]> {
+  const rows = await db.all<{ subject: string; status: Delivery['status']; detail: string | null }>(sql`
+    select subject, delivery as status, delivery_detail as detail from ingest_messages
+    where session = ${sessionKey(ids)} and delivery is not null order by seq`);
+  return rows.map(({ subject, status, detail }) => ({
+    messageId: subjectOf(subject).messageId ?? '',
+    status,
+    detail: detail ?? undefined,
+  }));
+}
+
 export const findMessage = (db: Sql, ids: SessionIds, id: string): Promise<MessageRow | undefined> =>
   db.first(sql`select ${COLUMNS} from ingest_messages where key = ${messageKey(ids, id)}`);
 
-export const fromRow = (id: string, { seq, outcome, feedback }: MessageRow): Message => ({
+export const fromRow = (
+  id: string,
+  { seq, outcome, delivery, deliveryDetail, feedback }: MessageRow,
+): Message => ({
   ...asMessage(id, seq, outcome === null ? undefined : JSON.parse(outcome)),
+  ...(delivery && { delivery: { status: delivery, detail: deliveryDetail ?? undefined } }),
   ...(feedback && { feedback: Feedback.parse(JSON.parse(feedback)) }),
 });
 

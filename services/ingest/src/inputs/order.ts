@@ -1,12 +1,7 @@
 // Numbers each session's inputs and replies, and stores the address that its replies go to.
-import { type JsonObject, type SessionIds, sessionKey, userKey } from '@recado/contracts';
+import { type Initiated, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
-
-/** A channel, and a chat in it, in that channel's own format. */
-export interface Address {
-  channel: string;
-  address: JsonObject;
-}
+import type { Address } from '../identities/ids.ts';
 
 export interface Ingest extends ServiceContext {
   /** The names of each app's channels. */
@@ -17,28 +12,36 @@ export const appWebhook = ({ channels }: Ingest, app: string): Address | undefin
   channels.get(app)?.has('webhook') ? { channel: 'webhook', address: {} } : undefined;
 
 /** Where the replies to one input go, and their number among the session's. */
-export type ReplySlot = Address & { seq: number };
+export type ReplySlot = Address & { seq: number; isUnprompted?: boolean; initiated?: Initiated };
+
+/** `awaitsAnswer` is set while the session's last message is one that the business started: an outreach's recipient, or else empty. */
+interface Order {
+  seq: number;
+  awaitsAnswer: string | null;
+}
 
 /** Locks the session's order until the transaction ends. A number that is taken must be used, or given back. */
-export const takeNumber = (tx: Sql, ids: SessionIds): Promise<number> => use(tx, ids, 1);
+export const takeNumber = (tx: Sql, ids: SessionIds): Promise<Order> => use(tx, ids, 1);
 
 /** Starts the session's retention time afresh, as taking a number does. */
 export const markUsed = (tx: Sql, ids: SessionIds): Promise<unknown> => use(tx, ids, 0);
 
-async function use(tx: Sql, ids: SessionIds, numbers: number): Promise<number> {
-  const { lastSeq } = await tx.one<{ lastSeq: number }>(sql`
+function use(tx: Sql, ids: SessionIds, numbers: number): Promise<Order> {
+  return tx.one(sql`
     insert into ingest_sequences (session, owner, last_seq, app, session_id, used_at)
     values (${sessionKey(ids)}, ${userKey(ids)}, ${numbers}, ${ids.app}, ${ids.session}, ${Date.now()})
     on conflict (session) do update set
       last_seq = ingest_sequences.last_seq + ${numbers},
       app = excluded.app, session_id = excluded.session_id, used_at = excluded.used_at
-    returning last_seq`);
-  return lastSeq;
+    returning last_seq as seq, awaits_answer`);
 }
 
 export async function giveNumberBack(tx: Sql, ids: SessionIds): Promise<void> {
   await tx.run(sql`update ingest_sequences set last_seq = last_seq - 1 where session = ${sessionKey(ids)}`);
 }
+
+export const setAwaitsAnswer = (tx: Sql, ids: SessionIds, value: Order['awaitsAnswer']): Promise<void> =>
+  tx.write(sql`update ingest_sequences set awaits_answer = ${value} where session = ${sessionKey(ids)}`);
 
 export function setAddress(tx: Sql, ids: SessionIds, address: Address): Promise<void> {
   return tx.write(
@@ -46,12 +49,12 @@ export function setAddress(tx: Sql, ids: SessionIds, address: Address): Promise<
   );
 }
 
-/** Where the user last wrote, or else the app's webhook. */
-export async function findAddress(db: Sql, ingest: Ingest, ids: SessionIds): Promise<Address | undefined> {
+/** Where the user last wrote in this session. */
+export async function findAddress(db: Sql, ids: SessionIds): Promise<Address | undefined> {
   const row = await db.first<{ address: string | null }>(
     sql`select address from ingest_sequences where session = ${sessionKey(ids)}`,
   );
-  return row?.address ? JSON.parse(row.address) : appWebhook(ingest, ids.app);
+  return row?.address ? JSON.parse(row.address) : undefined;
 }
 
 /**

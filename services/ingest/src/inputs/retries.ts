@@ -14,6 +14,7 @@ import { z } from 'zod';
 import { acceptInput } from './accept.ts';
 import { readBody } from './bodies.ts';
 import { findMessage, type Message, readMessage } from './messages.ts';
+import type { ReplySlot } from './order.ts';
 
 /** A message has one retry, so asking twice gives the same one. To try once more, retry the retry. */
 export const retryId = (failedId: string): string => `retry-${keyOf(failedId)}`;
@@ -65,7 +66,14 @@ export async function answerAgain(
     firstId: retries ?? failedId,
     claims,
   };
-  return acceptInput(context, ids, retry, replyTo ? JSON.parse(replyTo) : undefined);
+  const slot: ReplySlot | undefined = replyTo ? JSON.parse(replyTo) : undefined;
+  return acceptInput(
+    context,
+    ids,
+    retry,
+    slot && { channel: slot.channel, address: slot.address },
+    slot?.initiated,
+  );
 }
 
 export const Unanswered = z.object({

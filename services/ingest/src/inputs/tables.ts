@@ -1,8 +1,10 @@
 import { decodeJson, exportedInput, type TurnInput } from '@recado/contracts';
 import { hasUnreceived, sql, type Table } from '@recado/platform';
 import { IS_PENDING } from './bodies.ts';
+import { filesTable } from './files.ts';
 
 export const inputTables: Table[] = [
+  filesTable,
   {
     name: 'ingest_sequences',
     key: 'session',
@@ -15,7 +17,7 @@ export const inputTables: Table[] = [
       lane: 'session',
       sessionId: 'session_id',
       endsSession: true,
-      set: sql`session_id = null, used_at = null, address = (
+      set: sql`session_id = null, used_at = null, awaits_answer = null, address = (
         select address from ingest_waits where session = ingest_sequences.session and wait is not null limit 1)`,
     },
     export: 'derived',

@@ -28,9 +28,9 @@ export async function withOutcome(
     while (!message.final && Date.now() < deadline && !signal.aborted) {
       await wakeup.wait(Math.min(RECHECK_MS - (Date.now() % RECHECK_MS), deadline - Date.now()));
       // The message is already accepted, so a failed read just leaves it pending.
-      // A `seq` of 0 means that it was still a wait. It is then read again, to learn its number.
+      // A `seq` of 0 means that it was still a wait. It is then read again, to learn its number, as is one with a delivery.
       message =
-        notified && message.seq > 0
+        notified && message.seq > 0 && !message.delivery
           ? asMessage(id, message.seq, notified)
           : await rereadMessage(db, key, message).catch(() => message);
     }

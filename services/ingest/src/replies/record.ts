@@ -41,7 +41,7 @@ export async function recordOutcome(
   if (input.hasTemporary || verdict) await trimBody(tx, { ...turn, seq: input.seq }, verdict);
 
   for (const text of written.slice(input.sent)) await publishReply(tx, { ...turn, text }, input.replyTo);
-  const text = outcome.reply?.text === written.at(-1) ? undefined : outcome.reply?.text;
+  const text = outcome.reply?.text === written.at(-1) ? undefined : outcome.reply?.text || undefined;
   await publishReply(tx, { ...turn, outcome, text }, input.replyTo);
   tx.afterCommit(() => bus.notify('outcome', key, outcome));
 }

@@ -1,6 +1,8 @@
 // Ingest assigns each user's generation. Erasing a user starts the next one.
 import { type UserIds, userKey } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
+import { spreadOptOut } from '../identities/opt-outs.ts';
+import { allNamesOf } from '../identities/store.ts';
 
 /** The ids with the user's present generation, as every query to another service needs them. */
 export async function present<Ids extends UserIds>(
@@ -10,9 +12,14 @@ export async function present<Ids extends UserIds>(
   return { ...ids, generation: await store.generationOf(userKey(ids)) };
 }
 
-export function eraseUser({ store }: ServiceContext, ids: UserIds): Promise<void> {
-  const key = userKey(ids);
-  return store.writeAsNext(key, (tx, generation) =>
-    tx.publish('user.erased', { owner: { key, generation } }),
-  );
+/** Erases the person under each id that they may have had. Only their opt-out stays. */
+export async function eraseUser({ db, store }: ServiceContext, ids: UserIds): Promise<void> {
+  // The user who has the identities goes last, so that a request that fails halfway finds the others again.
+  for (const user of (await allNamesOf(db, ids)).reverse()) {
+    await spreadOptOut(db, { ...ids, user });
+    const key = userKey({ ...ids, user });
+    await store.writeAsNext(key, (tx, generation) =>
+      tx.publish('user.erased', { owner: { key, generation } }),
+    );
+  }
 }

@@ -1,4 +1,4 @@
-// What a user may see of their own session: words and choices. Each field is copied by name, so a new one stays hidden.
+// What a user may see of their own session: words, files and choices. Each field is copied by name, so a new one stays hidden.
 import {
   callsOf,
   type Event,
@@ -23,6 +23,7 @@ const ViewMarks = Marks.pick({
   retryOf: true,
   mergedInto: true,
   choices: true,
+  attachments: true,
   by: true,
   writer: true,
   parentCall: true,
@@ -48,7 +49,10 @@ export function seenEvent(event: Event): SeenEvent | undefined {
     const { choices } = marks;
     return choices && { id, author: 'agent', timestamp, customMetadata: { recado: { choices } } };
   }
-  const parts = author === 'user' ? sentIn(event) : wordsIn(event);
+  const files = (marks.attachments ?? []).map(({ mimeType, url, name }) => ({
+    fileData: { mimeType, fileUri: url, displayName: name },
+  }));
+  const parts = [...(author === 'user' ? sentIn(event) : wordsIn(event)), ...files];
   if (parts.length === 0 && !turnComplete && !marks.choices && !marks.retryOf) return undefined;
   return {
     ...{ id, author, timestamp, turnComplete },
@@ -90,10 +94,11 @@ export function gaplessTokens(): (token: Notice<'token'>) => boolean {
 }
 
 export function seenMessage(message: Message): Message {
-  const { id, seq, status, final, reply, mergedInto, error, feedback, waitingFor = [] } = message;
+  const { id, seq, status, final, reply, mergedInto, error, delivery, feedback, waitingFor = [] } = message;
   const approvals = waitingFor.filter(({ kind }) => kind === 'approval');
   return {
     ...{ id, seq, status, final, reply, mergedInto, error, feedback },
+    delivery: delivery && { status: delivery.status },
     waitingFor: approvals.length > 0 ? approvals : undefined,
   };
 }

@@ -135,7 +135,7 @@ const findPending = (db: Sql, only: Statement): Promise<WaitRow[]> =>
 
 function asApproval({ id, ids, wait, dueAt }: WaitRow): Approval[] {
   if (wait?.kind !== 'approval') return [];
-  const { call, shown: args, approver } = wait;
+  const { call, shown: args, text, approver } = wait;
   const expiresAt = new Date(dueAt).toISOString();
-  return [{ id, userId: ids.user, sessionId: ids.session, tool: call.name, args, approver, expiresAt }];
+  return [{ id, userId: ids.user, sessionId: ids.session, tool: call.name, args, text, approver, expiresAt }];
 }

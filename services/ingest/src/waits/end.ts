@@ -1,18 +1,22 @@
 // A wait ends as an input, in one transaction: by a decision, a callback or the clock.
 import {
+  type CallWait,
   type Decision,
   type JsonObject,
   keyOf,
   Refusal,
+  type Trigger,
   type Unnumbered,
   userKey,
   type Wait,
 } from '@recado/contracts';
 import { appPart, type PeriodicJob, sql, type Transaction } from '@recado/platform';
-import { acceptUnprompted } from '../inputs/accept.ts';
+import { DAY_MS } from '@recado/text';
+import { acceptUnprompted, type Limited } from '../inputs/accept.ts';
+import { acceptTrigger, placeTrigger } from '../inputs/initiated.ts';
 import { findMessage, type Message, readMessage } from '../inputs/messages.ts';
 import { type Ingest, markUsed } from '../inputs/order.ts';
-import { type Ending, findWait, findWaits, isOpen, markEnded, type WaitRow } from './store.ts';
+import { type Ending, findWait, findWaits, isOpen, markEnded, putWait, type WaitRow } from './store.ts';
 
 const DUE_PER_COMMIT = 50;
 
@@ -22,8 +26,7 @@ type Answer = { decision?: Decision; result?: JsonObject };
 const toEnding = ({ decision, result }: Answer): Ending =>
   decision ? (decision.approved ? 'approved' : 'refused') : result ? 'answered' : 'due';
 
-function toInput(wait: Wait, id: string, { decision, result }: Answer): Unnumbered {
-  if (wait.kind === 'trigger') return { kind: 'trigger', messageId: id, text: wait.text };
+function toInput(wait: CallWait, id: string, { decision, result }: Answer): Unnumbered {
   const ofCall = { messageId: id, call: wait.call, claims: wait.claims };
   if (wait.kind === 'callback') return { kind: 'callback', ...ofCall, result };
   return { kind: 'decision', ...ofCall, waitId: id, shown: wait.shown, decision };
@@ -36,11 +39,25 @@ async function endWait(
   wait: Wait,
   answer: Answer,
 ): Promise<Message> {
+  if (wait.kind === 'trigger') return fire(tx, ingest, row, wait);
   await markEnded(tx, row.key, toEnding(answer));
   const input = toInput(wait, row.id, answer);
   // If another message has taken the wait's id, use a new one, or the input would be treated as a repeat.
   if (await findMessage(tx, row.ids, row.id)) input.messageId = keyOf(row.key, row.changedAt);
   return acceptUnprompted(tx, ingest, row.ids, input);
+}
+
+/** The row then names the trigger's message, which may be in another session, so that its words can be withdrawn. */
+export async function fire(
+  tx: Transaction,
+  ingest: Limited<Ingest>,
+  row: WaitRow,
+  { text, channel, expiresAt = Math.max(row.dueAt, row.changedAt) + DAY_MS }: Trigger,
+): Promise<Message> {
+  const place = await placeTrigger(tx, ingest, row.ids, channel);
+  const id = (await findMessage(tx, place.ids, row.id)) ? keyOf(row.key, row.changedAt) : row.id;
+  await putWait(tx, { ...row, ids: place.ids, id, wait: undefined, ended: 'due' });
+  return acceptTrigger(tx, ingest, place, { kind: 'trigger', messageId: id, text, expiresAt });
 }
 
 /** An answer is refused if nothing could act on it. The wait stays open, in case the app comes back. */
@@ -74,7 +91,7 @@ export async function endDueWaits(tx: Transaction, ingest: Ingest, session: stri
   await tx.run(sql`select 1 from ingest_sequences where session = ${session} for update`);
   const due = await findWaits(
     tx,
-    sql`session = ${session} and ${isOpen} and due_at <= ${Date.now()} order by due_at, changed_at limit ${DUE_PER_COMMIT}`,
+    sql`session = ${session} and ${isOpen} and due_at <= ${Date.now()} order by due_at, changed_at limit ${DUE_PER_COMMIT} for update`,
   );
   for (const row of due) if (row.wait) await endWait(tx, ingest, row, row.wait, {});
 }

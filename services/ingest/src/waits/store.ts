@@ -64,6 +64,25 @@ export async function findWaits(db: Sql, which: Statement): Promise<WaitRow[]> {
 export const findWait = async (db: Sql, key: string): Promise<WaitRow | undefined> =>
   (await findWaits(db, sql`key = ${key}`))[0];
 
+/**
+ * Finds the trigger that this session knows by this name. It keeps its key if it runs in another session. A name that starts
+ * with `user:` is shared by the user's sessions, unless it was stored as one session's, as release 0.2.0 did.
+ */
+export async function findTrigger(
+  db: Sql,
+  ids: SessionIds,
+  name: string,
+  lock?: 'lock',
+): Promise<{ key: string; row?: WaitRow }> {
+  const own = waitKey(ids, 'trigger', name);
+  const key = name.startsWith('user:') ? keyOf('wait', userKey(ids), 'trigger', name) : own;
+  const [row] = await findWaits(
+    db,
+    sql`key in (${own}, ${key}) order by key = ${own} desc ${lock ? sql`for update` : sql``}`,
+  );
+  return { key: row?.key ?? key, row };
+}
+
 /** Inserts or replaces a wait. Refuses if the session has too many open. */
 export async function putWait(
   tx: Sql,
@@ -94,7 +113,8 @@ export async function putWait(
   };
   await tx.insert('ingest_waits', [row], {
     key: 'key',
-    set: sql`id = excluded.id, changed_at = excluded.changed_at, due_at = excluded.due_at, wait = excluded.wait, ended = excluded.ended`,
+    set: sql`session = excluded.session, session_id = excluded.session_id, id = excluded.id, changed_at = excluded.changed_at,
+      due_at = excluded.due_at, wait = excluded.wait, ended = excluded.ended`,
   });
   return id;
 }

@@ -1,5 +1,14 @@
 // A trigger is set, moved and withdrawn by its name, from the API or by a tool.
-import { Refusal, type SessionIds, sessionKey, userKey, type WaitChange } from '@recado/contracts';
+import {
+  messageKey,
+  Refusal,
+  type SessionIds,
+  type SessionRef,
+  sessionKey,
+  type Trigger,
+  userKey,
+  type WaitChange,
+} from '@recado/contracts';
 import {
   appPart,
   type FactHandler,
@@ -8,43 +17,53 @@ import {
   sql,
   type Transaction,
 } from '@recado/platform';
-import { acceptUnprompted } from '../inputs/accept.ts';
-import type { Limits } from '../inputs/limits.ts';
+import { bodyHashOf, type Limited } from '../inputs/accept.ts';
+import { placeTrigger, WITHDRAWN } from '../inputs/initiated.ts';
 import { asMessage, findMessage, type Message, readMessage } from '../inputs/messages.ts';
-import { type Ingest, markUsed } from '../inputs/order.ts';
-import { endDueWaits } from './end.ts';
-import { findWait, findWaits, markEnded, putWait, waitKey } from './store.ts';
+import { type Ingest, markUsed, type ReplySlot } from '../inputs/order.ts';
+import { endHeld, findHeld } from '../replies/status.ts';
+import { endDueWaits, fire } from './end.ts';
+import { findTrigger, findWaits, markEnded, putWait, type WaitRow, waitKey } from './store.ts';
 
-/** A trigger's message reuses the trigger's id. Setting a trigger that has already fired returns that message. */
+/** A message, or the wait that will become it. */
+export interface Located {
+  ids: SessionIds;
+  id: string;
+}
+
+/** A trigger's message reuses the trigger's id. Setting a trigger that has already fired gives that message. */
 export function setTrigger(
-  ingest: Ingest & { limits?: Limits },
-  ids: SessionIds,
-  { id, text, dueAt }: { id: string; text: string; dueAt: number },
-): Promise<Message> {
-  return ingest.store.writeAsPresent(userKey(ids), async (tx) => {
+  ingest: Limited<Ingest>,
+  origin: SessionIds,
+  { id, dueAt, ...trigger }: Trigger & { id: string; dueAt: number },
+): Promise<Located> {
+  return ingest.store.writeAsPresent(userKey(origin), async (tx) => {
+    const { ids, withheld } = await placeTrigger(tx, ingest, origin, trigger.channel);
+    if (withheld) throw new Refusal('invalid-request', `${withheld.detail}.`);
     await markUsed(tx, ids);
-    const row = {
-      key: waitKey(ids, 'trigger', id),
-      ids,
-      kind: 'trigger',
-      id,
-      changedAt: Date.now(),
-      dueAt,
-    } as const;
-    const isKnown = await findMessage(tx, ids, id);
-    if (!isKnown && dueAt > Date.now()) {
-      await putWait(tx, { ...row, wait: { kind: 'trigger', text } });
-      return asMessage(id, 0);
-    }
-    if (!isKnown) await putWait(tx, { ...row, ended: 'due' });
-    return acceptUnprompted(tx, ingest, ids, { kind: 'trigger', messageId: id, text });
+    const { key, row: before } = await findTrigger(tx, origin, id, 'lock');
+    const bodyHash = bodyHashOf({ kind: 'trigger', messageId: id, text: trigger.text });
+    if (before?.ended && (await findMessage(tx, before.ids, before.id))?.bodyHash === bodyHash) return before;
+    const known = await findMessage(tx, origin, id);
+    if (known?.bodyHash === bodyHash) return { ids: origin, id };
+    if (known)
+      throw new Refusal(
+        'message-conflict',
+        'This session already has a message with this id and another body.',
+      );
+
+    const now = Date.now();
+    const row = { key, ids, kind: 'trigger', id, changedAt: now, dueAt } as const;
+    if (dueAt <= now) return { ids, id: (await fire(tx, ingest, row, trigger)).id };
+    await putWait(tx, { ...row, wait: { kind: 'trigger', ...trigger } });
+    return { ids, id };
   });
 }
 
-export function withdrawTrigger({ store }: Ingest, ids: SessionIds, name: string): Promise<void> {
-  return store.writeAsPresent(userKey(ids), async (tx) => {
+export function withdrawTrigger(ingest: Ingest, ids: SessionIds, name: string): Promise<void> {
+  return ingest.store.writeAsPresent(userKey(ids), async (tx, generation) => {
     await markUsed(tx, ids);
-    await change(tx, ids, { kind: 'trigger', name, changedAt: Date.now() });
+    await change(tx, ingest, { ...ids, generation }, { kind: 'trigger', name, changedAt: Date.now() });
   });
 }
 
@@ -55,14 +74,13 @@ export function changesHandler(ingest: Ingest): FactHandler<'waits.changed'> {
       // Only a copy that has the app knows of its webhook, to which the replies may have to go.
       await ingest.outages.awaitConfig(appPart(task.data.app), task);
       await task.complete(async (tx) => {
-        const { app, user, session, changes } = task.data;
-        const ids = { app, user, session };
-        await markUsed(tx, ids);
+        const { changes, ...ref } = task.data;
+        await markUsed(tx, ref);
         for (const one of changes)
-          await change(tx, ids, one).catch((error: unknown) =>
+          await change(tx, ingest, ref, one).catch((error: unknown) =>
             Promise.reject(error instanceof Refusal ? new PermanentFailure(error.message) : error),
           );
-        await endDueWaits(tx, ingest, sessionKey(ids));
+        await endDueWaits(tx, ingest, sessionKey(ref));
       });
     },
   };
@@ -70,24 +88,45 @@ export function changesHandler(ingest: Ingest): FactHandler<'waits.changed'> {
 
 async function change(
   tx: Transaction,
-  ids: SessionIds,
-  { kind, name, changedAt, trigger }: WaitChange,
+  ingest: Ingest,
+  { generation, ...origin }: SessionRef,
+  { kind, name, changedAt, trigger, madeIn }: WaitChange,
 ): Promise<void> {
-  const key = waitKey(ids, kind, name);
-  if (kind !== 'trigger') return markEnded(tx, key, 'withdrawn');
-  const before = await findWait(tx, key);
+  if (kind !== 'trigger') return markEnded(tx, waitKey(origin, kind, name), 'withdrawn');
+  const { key, row: before } = await findTrigger(tx, origin, name, 'lock');
   if (before && before.changedAt >= changedAt && (trigger || before.changedAt > changedAt)) return;
+  // A trigger that moves or removes itself, in its own turn, still says what it has to say.
+  if (before?.ended === 'due' && before.id !== madeIn) await withdrawWords(tx, before, generation);
 
-  const row = { key, ids, kind, changedAt };
+  const row = { key, kind, changedAt };
   if (!trigger)
-    await putWait(tx, { ...row, id: before?.id, dueAt: changedAt, ended: before?.ended ?? 'withdrawn' });
-  else
-    await putWait(tx, {
+    return void (await putWait(tx, {
       ...row,
-      id: before?.wait && before.id,
-      dueAt: trigger.dueAt,
-      wait: { kind, text: trigger.text },
-    });
+      ids: before?.ids ?? origin,
+      id: before?.id,
+      dueAt: changedAt,
+      ended: before?.ended ?? 'withdrawn',
+    }));
+  const { dueAt, ...wait } = trigger;
+  const { ids } = await placeTrigger(tx, ingest, origin, trigger.channel);
+  await markUsed(tx, ids);
+  await putWait(tx, { ...row, ids, id: before?.wait && before.id, dueAt, wait: { kind, ...wait } });
+}
+
+/** Words that are still in a turn or a queue are checked just before they are sent. Those that are held end now. */
+async function withdrawWords(tx: Transaction, { ids, id }: WaitRow, generation: number): Promise<void> {
+  await tx.run(sql`update ingest_messages set is_withdrawn = true where key = ${messageKey(ids, id)}`);
+  for (const { messageId = '' } of await findHeld(tx, sessionKey(ids))) {
+    const slot: Partial<ReplySlot> = JSON.parse((await findMessage(tx, ids, messageId))?.replyTo ?? '{}');
+    if ((slot.initiated?.firstId ?? messageId) === id)
+      await endHeld(tx, { ...ids, generation, messageId }, WITHDRAWN);
+  }
+}
+
+/** A trigger that runs in another session is found from the one in which it was set. */
+export async function locate(db: Sql, ids: SessionIds, id: string): Promise<Located> {
+  const { row } = await findTrigger(db, ids, id);
+  return row && row.ids.session !== ids.session && !(await findMessage(db, ids, id)) ? row : { ids, id };
 }
 
 /** Reads a message, or shows a wait of this id as a pending message. A wait has no number yet, so its `seq` is 0. */

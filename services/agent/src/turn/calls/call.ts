@@ -2,6 +2,7 @@
 import {
   type Event,
   type Exchange,
+  firstIdOf,
   HANDOFF,
   type JsonObject,
   type Marks,
@@ -12,6 +13,7 @@ import type { Transaction } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 import { callKey, callOrigin, newEvent, responseEvent } from '../../events/build.ts';
+import { filesIn } from '../../events/outcome.ts';
 import { applyUpdates, UpdateFailed } from '../../sessions/state.ts';
 import { contained } from '../../tools/containment.ts';
 import { foundNobody } from '../../tools/handoff.ts';
@@ -19,8 +21,9 @@ import { AWAITS_APPROVAL, NOT_CHECKED, toErrorResult, toResult } from '../../too
 import type { PreparedTool } from '../../tools/types.ts';
 import { confirmationRequest } from '../../waits/approvals.ts';
 import { withTimeout } from '../middleware/deadline.ts';
-import { HookFailed } from '../middleware/hooks.ts';
+import { approvalText, HookFailed } from '../middleware/hooks.ts';
 import type { Thread } from '../state/thread.ts';
+import { untilIngestAnswers } from './ask-ingest.ts';
 import { Effects } from './effects.ts';
 import { openApproval, openCallback, withdrawal } from './open-wait.ts';
 
@@ -40,9 +43,9 @@ export class Call {
   ) {}
 
   async awaitApproval(tool: PreparedTool, args: unknown): Promise<() => JsonObject> {
-    const shown = toResult(args);
-    this.#marks.awaits = await openApproval(this.thread, this.exchange, tool, shown);
-    this.#request = confirmationRequest(this.exchange, tool, shown, this.#marks.awaits.id);
+    const asked = { shown: toResult(args), text: await approvalText(this.thread.turn, tool, args) };
+    this.#marks.awaits = await openApproval(this.thread, this.exchange, tool, asked);
+    this.#request = confirmationRequest(this.exchange, tool, asked, this.#marks.awaits.id);
     return () => AWAITS_APPROVAL;
   }
 
@@ -88,7 +91,7 @@ export class Call {
 
   async #run(tool: PreparedTool, args: unknown): Promise<JsonObject | undefined> {
     const { turn } = this.thread;
-    const effects = new Effects();
+    const effects = new Effects(filesIn(turn.events).length);
     const late = new Error(`The tool took more than ${tool.timeoutMs / 1000} s. Its outcome is unknown.`);
     try {
       const returned = await withTimeout(
@@ -101,7 +104,7 @@ export class Call {
       const result = toResult(tool.deferred ? (returned ?? { status: 'pending' }) : returned);
       this.#effects = effects;
       this.#hasReturned = true;
-      return result;
+      return await this.#storeFiles(result);
     } catch (error) {
       if (turn.signal.aborted) return undefined;
       turn.log.warn({ tool: tool.name }, 'a tool failed; its error is in the session');
@@ -114,7 +117,24 @@ export class Call {
     }
   }
 
-  #context(signal: AbortSignal, { update, schedule, unschedule, offer }: Effects): ToolContext {
+  /** The tool has run, so its result stands even if a file cannot be stored. The model is then told. */
+  async #storeFiles(result: JsonObject): Promise<JsonObject> {
+    const { turn } = this.thread;
+    try {
+      for (const file of this.#effects.files) {
+        const stored = await untilIngestAnswers(turn, () =>
+          turn.bus.ask('file.store', { ...turn.ref, file }),
+        );
+        this.#marks.attached = [...(this.#marks.attached ?? []), stored];
+      }
+      return result;
+    } catch (err) {
+      if (!turn.signal.aborted) turn.log.warn({ err }, "a tool's file could not be stored");
+      return { ...result, notSent: 'A file of this call could not be stored, and the user will not get it.' };
+    }
+  }
+
+  #context(signal: AbortSignal, { update, schedule, unschedule, offer, attach }: Effects): ToolContext {
     const { turn } = this.thread;
     const takeState = (): JsonObject => {
       this.tookState = true;
@@ -122,7 +142,7 @@ export class Call {
     };
     return {
       ...turn.names,
-      ...{ signal, update, schedule, unschedule, offer },
+      ...{ signal, update, schedule, unschedule, offer, attach },
       idempotencyKey: callKey(this.exchange),
       callbackId: this.#marks.awaits?.id,
       get state() {
@@ -134,7 +154,8 @@ export class Call {
   /** Commits the response with all that the call has changed. */
   respond(given: JsonObject): Promise<void> {
     const { turn } = this.thread;
-    const { updates, changes } = this.#effects;
+    const { updates } = this.#effects;
+    const changes = this.#effects.changes.map((change) => ({ ...change, madeIn: firstIdOf(turn.input) }));
     let [response, assigned]: [JsonObject, JsonObject] = [given, {}];
     try {
       // Another call may be halfway through its changes, which must not be committed without its result.

@@ -1,17 +1,41 @@
-// What a tool asks for through its context: state updates, triggers and choices. They commit with its result, or not at all.
-import { Choices, Id, MAX_TRIGGER_CHARS, Moment, type WaitChange } from '@recado/contracts';
+// What a tool asks for through its context: state updates, triggers, choices and files. They commit with its result, or not at all.
+import {
+  Choices,
+  Id,
+  MAX_FILES_PER_REPLY,
+  MAX_TRIGGER_CHARS,
+  Moment,
+  NewFile,
+  type WaitChange,
+} from '@recado/contracts';
 import type { ToolContext } from '@recado/sdk';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import type { Update } from '../../sessions/state.ts';
 
-const Trigger = z.object({
-  id: Id,
-  at: z.preprocess((at) => (typeof at === 'string' ? at : new Date(at as number).toJSON()), Moment),
-  text: z
-    .string()
-    .max(MAX_TRIGGER_CHARS)
-    .refine((text) => !isBlank(text), 'must not be blank'),
+const Time = z.preprocess((at) => (typeof at === 'string' ? at : new Date(at as number).toJSON()), Moment);
+
+const Trigger = z
+  .object({
+    id: Id,
+    at: Time,
+    text: z
+      .string()
+      .max(MAX_TRIGGER_CHARS)
+      .refine((text) => !isBlank(text), 'must not be blank'),
+    expiresAt: Time.optional(),
+    channel: Id.optional(),
+  })
+  .refine(({ at, expiresAt = at }) => expiresAt >= at, 'expiresAt must not be before at');
+
+const isBytes = (data: unknown): data is ArrayBuffer =>
+  data instanceof Uint8Array || data instanceof ArrayBuffer;
+
+const ToolFile = NewFile.extend({
+  data: z.preprocess(
+    (data) => (isBytes(data) ? Buffer.from(data).toString('base64') : data),
+    NewFile.shape.data,
+  ),
 });
 
 let lastChange = 0;
@@ -22,10 +46,14 @@ export function changeTime(): number {
   return lastChange;
 }
 
-export class Effects implements Pick<ToolContext, 'update' | 'schedule' | 'unschedule' | 'offer'> {
+export class Effects implements Pick<ToolContext, 'update' | 'schedule' | 'unschedule' | 'offer' | 'attach'> {
   readonly updates: Update[] = [];
   readonly changes: WaitChange[] = [];
+  readonly files: NewFile[] = [];
   choices?: Choices;
+
+  /** `filesBefore` is how many the turn's reply already has. */
+  constructor(private readonly filesBefore: number = 0) {}
 
   update: ToolContext['update'] = (name, change) => {
     if (typeof change !== 'function') throw new Error('context.update takes a key and a function');
@@ -33,8 +61,8 @@ export class Effects implements Pick<ToolContext, 'update' | 'schedule' | 'unsch
   };
 
   schedule: ToolContext['schedule'] = (trigger) => {
-    const { id: name, at: dueAt, text } = checked('schedule', Trigger, trigger);
-    this.changes.push({ kind: 'trigger', name, changedAt: changeTime(), trigger: { text, dueAt } });
+    const { id: name, at: dueAt, ...rest } = checked('schedule', Trigger, trigger);
+    this.changes.push({ kind: 'trigger', name, changedAt: changeTime(), trigger: { ...rest, dueAt } });
   };
 
   unschedule: ToolContext['unschedule'] = (id) => {
@@ -43,6 +71,12 @@ export class Effects implements Pick<ToolContext, 'update' | 'schedule' | 'unsch
 
   offer: ToolContext['offer'] = (choices) => {
     this.choices = checked('offer', Choices, choices);
+  };
+
+  attach: ToolContext['attach'] = (file) => {
+    if (this.filesBefore + this.files.length >= MAX_FILES_PER_REPLY)
+      throw new Error(`context.attach: a reply may have ${MAX_FILES_PER_REPLY} files`);
+    this.files.push(checked('attach', ToolFile, file));
   };
 }
 

@@ -1,31 +1,22 @@
 // Opens and withdraws the waits for approvals and callbacks. Ingest stores each wait, and ends it with a new input.
-import {
-  type Awaited,
-  type CallWait,
-  type Exchange,
-  type JsonObject,
-  Refusal,
-  type WaitChange,
-  type WaitingCall,
-} from '@recado/contracts';
-import pRetry from 'p-retry';
-import { maxOutageMs } from '../../app.ts';
+import type { Awaited, CallWait, Exchange, JsonObject, WaitChange, WaitingCall } from '@recado/contracts';
 import { callKey } from '../../events/build.ts';
 import type { PreparedTool } from '../../tools/types.ts';
 import { findApproval } from '../../waits/approvals.ts';
 import type { Thread } from '../state/thread.ts';
+import { untilIngestAnswers } from './ask-ingest.ts';
 import { changeTime } from './effects.ts';
 
 export const openApproval = (
   thread: Thread,
   exchange: Exchange,
   tool: PreparedTool,
-  shown: JsonObject,
+  asked: { shown: JsonObject; text?: string },
 ): Promise<Awaited> =>
   openWait(thread, exchange, tool, {
     kind: 'approval',
     call: waitingCall(thread, exchange),
-    shown,
+    ...asked,
     approver: tool.approver,
     afterSeq: thread.turn.lastSeq,
   });
@@ -54,15 +45,8 @@ async function openWait(
 ): Promise<Awaited> {
   const { messageId, claims } = turn.input;
   const question = { ...turn.ref, name: callKey(exchange), messageId, wait: { ...wait, claims } };
-  const { id } = await pRetry(
-    () => turn.bus.ask('wait.open', { ...question, dueAt: Date.now() + tool.waitMs }),
-    {
-      retries: Number.POSITIVE_INFINITY,
-      maxTimeout: 5_000,
-      maxRetryTime: maxOutageMs(turn.app),
-      signal: turn.signal,
-      shouldRetry: ({ error }) => error instanceof Refusal && error.code === 'unavailable',
-    },
+  const { id } = await untilIngestAnswers(turn, () =>
+    turn.bus.ask('wait.open', { ...question, dueAt: Date.now() + tool.waitMs }),
   ).catch((error: Error) => Promise.reject(new Error(`Not run. ${error.message}`)));
   return { kind: wait.kind, id };
 }

@@ -43,7 +43,14 @@ async function waitingMessages(turn: Turn): Promise<UserMessage[]> {
   const taken = turn.merged.length;
   for await (const input of turn.task.behind(MAX_MERGED, taken)) {
     const isNext = input.seq === turn.input.seq + taken + messages.length + 1;
-    if (!isNext || input.kind !== 'message' || input.ended || !hasSameClaims(input, turn.input)) break;
+    if (
+      !isNext ||
+      input.kind !== 'message' ||
+      input.ended ||
+      input.consent ||
+      !hasSameClaims(input, turn.input)
+    )
+      break;
     const state = Object.assign(turn.state.copy().values, ...messages.map(stateFrom));
     // A message that has to wait for its transcriber does so in its own turn.
     const message = await screen(turn, input, state, {}).catch((error: unknown) =>

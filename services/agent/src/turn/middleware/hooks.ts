@@ -10,7 +10,7 @@ import {
   textOf,
 } from '@recado/contracts';
 import type { HookContext } from '@recado/sdk';
-import { isBlank, messageOf } from '@recado/text';
+import { clean, isBlank, messageOf } from '@recado/text';
 import { z } from 'zod';
 import { assignmentEvents } from '../../events/build.ts';
 import type { Ending } from '../../events/outcome.ts';
@@ -78,6 +78,12 @@ const Reply = nothingOr({ reply: z.string().refine((text) => !isBlank(text)), fo
   .describe('nothing, { reply: "words" } or { reply: "words", forget: true }');
 const Result = nothingOr({ result: z.unknown() }).describe('nothing, or { result }');
 const Text = nothingOr({ text: z.string() }).describe('nothing, or { text: "words" }');
+const Skip = nothingOr({ skip: z.boolean() }).describe('nothing, or { skip: true }');
+const Question = z
+  .string()
+  .max(10_000)
+  .refine((text) => !isBlank(text))
+  .describe('words, of up to 10,000 characters');
 const Needed = z.boolean().describe('true or false');
 const Instruction = z.string().describe('a string');
 
@@ -102,6 +108,17 @@ export async function beforeTurn(
   }
 }
 
+/** Whether the hook skips the turn's trigger. */
+export async function beforeTrigger(turn: Turn, text: string): Promise<boolean> {
+  const hook = turn.app.hooks.beforeTrigger;
+  if (!hook) return false;
+  const { verdict, assigned } = await callHook(turn, turn.state, 'beforeTrigger', Skip, (context) =>
+    hook({ ...context, text }),
+  );
+  await commitAssigned(turn, 'beforeTrigger', assigned);
+  return verdict.skip ?? false;
+}
+
 /** The response to log in place of running the tool, if the hook gives one. */
 export async function beforeTool(turn: Turn, tool: string, args: unknown): Promise<JsonObject | undefined> {
   const hook = turn.app.hooks.beforeTool;
@@ -122,6 +139,18 @@ export async function needsApproval(
   return (
     await callHook(turn, turn.state, 'needsApproval', Needed, (context) => needsApproval(args, context))
   ).verdict;
+}
+
+export async function approvalText(
+  turn: Turn,
+  { approvalText }: PreparedTool,
+  args: unknown,
+): Promise<string | undefined> {
+  if (!approvalText) return undefined;
+  const { verdict } = await callHook(turn, turn.state, 'approvalText', Question, (context) =>
+    approvalText(args, context),
+  );
+  return clean(verdict);
 }
 
 /** The model's event, with the words that the app lets through. */

@@ -5,6 +5,7 @@ const SPEAKERS: Record<TurnInput['kind'], string> = {
   message: 'User',
   retry: 'Retry',
   trigger: 'Trigger',
+  outreach: 'Outreach',
   reply: 'Person',
   decision: 'Decision',
   callback: 'Callback',

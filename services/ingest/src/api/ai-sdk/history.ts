@@ -54,7 +54,12 @@ function asUiPart({ text, inlineData, fileData }: Part): JsonObject {
     return { type: 'file', mediaType: mimeType, url: `data:${mimeType};base64,${data}` };
   }
   return fileData
-    ? { type: 'file', mediaType: fileData.mimeType ?? '', url: fileData.fileUri }
+    ? {
+        type: 'file',
+        mediaType: fileData.mimeType ?? '',
+        url: fileData.fileUri,
+        filename: fileData.displayName,
+      }
     : { type: 'text', text };
 }
 

@@ -35,7 +35,8 @@ export async function* replyTo(
   }
 
   const { id, status, reply, waitingFor = [] } = await awaitOutcome(api, ids, messageId, signal);
-  yield* reply && !hasSpoken ? parts.settle(reply.text) : parts.withdraw();
+  yield* reply?.text && !hasSpoken ? parts.settle(reply.text) : parts.withdraw();
+  for (const { mimeType: mediaType, url } of reply?.attachments ?? []) yield { type: 'file', mediaType, url };
   if (reply?.choices) yield { type: 'data-choices', data: reply.choices };
   // Approvals come last, since `useChat` looks for them in a message's last step.
   const approvals = waitingFor.length > 0 ? await ownApprovals(api.db, ids) : [];
@@ -51,6 +52,7 @@ export function* replay({ parts, metadata }: UiMessage): Generator<Chunk> {
   for (const part of parts) {
     const type = part.type as string;
     if (type === 'text') yield* new TextParts().settle(part.text as string);
+    else if (type === 'file') yield { type, mediaType: part.mediaType, url: part.url };
     else if (type.startsWith('tool-'))
       yield* askApproval(part.toolCallId as string, type.slice('tool-'.length), part.input);
     else yield { ...part, type };

@@ -10,8 +10,11 @@ import {
 } from '@recado/contracts';
 import { NO_RESERVATION, type QueryHandlers, type Reservation, sql } from '@recado/platform';
 import { cut } from '@recado/text';
+import { resolveUser } from '../../identities/store.ts';
 import { acceptInput, acceptReply, control } from '../../inputs/accept.ts';
 import { pendingInputs } from '../../inputs/bodies.ts';
+import { readFile } from '../../inputs/files.ts';
+import { deliveriesIn } from '../../inputs/messages.ts';
 import type { Ingest } from '../../inputs/order.ts';
 import { retryIfLast, retryMessage, retrySession } from '../../inputs/retries.ts';
 import { exportUser } from '../../users/export.ts';
@@ -37,6 +40,12 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     'messages.perMinute': ({ since }) => perMinute(db, since),
     'messages.perApp': ({ since }) => perApp(db, since),
     'messages.ofSession': (ids) => ofSession(db, ids),
+    'messages.deliveries': (ids) => deliveriesIn(db, ids),
+    async 'file.read'({ id, ...ids }) {
+      const file = await readFile(db, ids, id);
+      if (!file) throw new Refusal('not-found', 'This session has no file with this id.');
+      return file;
+    },
     'messages.answering': (sessions) => readAnswering(ingest, sessions),
     'unanswered.find': (filter) => findLacking(ingest, filter),
 
@@ -64,9 +73,9 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
 
     'message.retryIfLast': async ({ id, ...ids }) => ({ retryId: await retryIfLast(ingest, ids, id) }),
 
-    async 'reply.send'({ id, text, author, ...ids }) {
+    async 'reply.send'({ id, text, author, attachments, ...ids }) {
       requireApp(known, ids.app);
-      await acceptReply(ingest, ids, { messageId: id, text, author });
+      await acceptReply(ingest, ids, { messageId: id, text, author, attachments });
       return {};
     },
 
@@ -104,19 +113,25 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
       return {};
     },
 
-    'user.present': (ids) => present(ingest, ids),
+    'user.present': async (ids) => present(ingest, await resolveUser(db, ids)),
 
-    'user.count': (ids) =>
-      db.one(sql`
+    async 'user.count'(named) {
+      const ids = await resolveUser(db, named);
+      return db.one(sql`
         select
           (select count(*) from ingest_messages where owner = ${userKey(ids)}) as messages,
-          (select count(*) from ingest_waits where owner = ${userKey(ids)} and ${isOpen}) as waits`),
+          (select count(*) from ingest_waits where owner = ${userKey(ids)} and ${isOpen}) as waits`);
+    },
 
     async 'user.export'(ids) {
       let document = '';
       // The document has a limit of its own, and the dashboard asks for one at a time.
       const reserve = async (): Promise<Reservation> => NO_RESERVATION;
-      for await (const piece of await exportUser(ingest, await present(ingest, ids), reserve)) {
+      for await (const piece of await exportUser(
+        ingest,
+        await present(ingest, await resolveUser(db, ids)),
+        reserve,
+      )) {
         document += piece;
         if (document.length > MAX_EXPORT_MIB * 2 ** 20) {
           throw new Refusal(

@@ -1,5 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { AnyObject, Feedback, Id, type Part, Refusal, SessionIds } from '@recado/contracts';
+import {
+  AnyObject,
+  Feedback,
+  Id,
+  MAX_FILES_PER_REPLY,
+  NewFile,
+  type Part,
+  Refusal,
+  SessionIds,
+} from '@recado/contracts';
+import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { acceptInput, acceptReply } from '../../inputs/accept.ts';
 import { giveFeedback } from '../../inputs/feedback.ts';
@@ -7,18 +17,9 @@ import { Message } from '../../inputs/messages.ts';
 import { appWebhook } from '../../inputs/order.ts';
 import { retryId, retryMessage } from '../../inputs/retries.ts';
 import { withOutcome } from '../../inputs/wait.ts';
-import { readMessageOrWait } from '../../waits/triggers.ts';
+import { locate, readMessageOrWait } from '../../waits/triggers.ts';
 import { FOR_TOKENS } from '../browser.ts';
-import {
-  ACCEPTED,
-  Accepted,
-  type ApiContext,
-  type Router,
-  requireApp,
-  SESSION,
-  Text,
-  Words,
-} from '../context.ts';
+import { ACCEPTED, Accepted, type ApiContext, type Router, requireApp, SESSION, Text } from '../context.ts';
 import { requireOwnFiles, saysSomething, UserParts } from '../parts.ts';
 import { GIVES_MESSAGE, respondWithMessage, shownTo, WaitQuery } from './outcome.ts';
 
@@ -29,7 +30,17 @@ const NewMessage = z.object({
   state: AnyObject.optional().describe('Applied before the turn. A `temp:` key lasts until the outcome'),
 });
 
-const NewReply = z.object({ id: NewMessage.shape.id, text: Words, author: Id.optional() });
+const NewReply = z
+  .object({
+    id: NewMessage.shape.id,
+    text: Text.default(''),
+    author: Id.optional(),
+    attachments: z.array(NewFile).max(MAX_FILES_PER_REPLY).optional(),
+  })
+  .refine(({ text, attachments }) => !isBlank(text) || attachments?.length, {
+    path: ['text'],
+    error: 'must not be blank',
+  });
 
 function partsIn({ text, parts }: z.infer<typeof NewMessage>): Part[] {
   if (text !== undefined && parts !== undefined)
@@ -130,7 +141,8 @@ export function messageRoutes(router: Router, api: ApiContext): void {
       },
     },
     async (request, reply) => {
-      const { id, ...ids } = request.params;
+      const { id: given, ...named } = request.params;
+      const { ids, id } = await locate(api.db, named, given);
       const wait = { ids, id, seconds: request.query.wait, signal: api.signalFor(reply) };
       return shownTo(request, await withOutcome(api, wait, () => readMessageOrWait(api.db, ids, id)));
     },

@@ -19,7 +19,7 @@ import {
   requireWait,
 } from '../../waits/calls.ts';
 import { answerWait } from '../../waits/end.ts';
-import { setTrigger, withdrawTrigger } from '../../waits/triggers.ts';
+import { readMessageOrWait, setTrigger, withdrawTrigger } from '../../waits/triggers.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import {
   ACCEPTED,
@@ -36,13 +36,19 @@ import { GIVES_MESSAGE, respondWithMessage } from './outcome.ts';
 
 const MAX_RESULT_MIB = 4;
 
-const NewTrigger = z.object({
-  id: Id.optional().describe('The same id with another time moves a trigger that has not fired'),
-  text: Words.max(MAX_TRIGGER_CHARS).describe(
-    "The business's words to the model. The user does not see them",
-  ),
-  at: Moment.nullish().describe('An ISO time with its offset. Default: now'),
-});
+const NewTrigger = z
+  .object({
+    id: Id.optional().describe('The same id with another time moves a trigger that has not fired'),
+    text: Words.max(MAX_TRIGGER_CHARS).describe(
+      "The business's words to the model. The user does not see them",
+    ),
+    at: Moment.nullish().describe('An ISO time with its offset. Default: now'),
+    expiresAt: Moment.nullish().describe('Its words are not sent after this. Default: a day after it is due'),
+    channel: Id.optional().describe(
+      "One on which the user has an identity. The turn is then in the user's session there",
+    ),
+  })
+  .refine(({ at, expiresAt }) => (expiresAt ?? Infinity) >= (at ?? 0), 'expiresAt must not be before at');
 
 const params = AppParams.extend({ id: Id });
 
@@ -58,11 +64,15 @@ export function waitRoutes(router: Router, api: ApiContext): void {
         ...GIVES_MESSAGE,
       },
     },
-    ({ params: ids, query, body: { id = randomUUID(), text, at } }, reply) => {
-      requireApp(api, ids.app);
-      return respondWithMessage(api, reply, { ids, id, ...query }, () =>
-        setTrigger(api, ids, { id, text, dueAt: at ?? 0 }),
-      );
+    async ({ params, query, body: { id: name = randomUUID(), at, expiresAt, ...trigger } }, reply) => {
+      requireApp(api, params.app);
+      const { ids, id } = await setTrigger(api, params, {
+        ...trigger,
+        id: name,
+        dueAt: at ?? 0,
+        expiresAt: expiresAt ?? undefined,
+      });
+      return respondWithMessage(api, reply, { ids, id, ...query }, () => readMessageOrWait(api.db, ids, id));
     },
   );
 
@@ -71,7 +81,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
     {
       config: { audit: 'trigger.withdrawn' },
       schema: {
-        summary: 'Withdraw a trigger, unless it has fired',
+        summary: 'Withdraw a trigger, and its words that have not gone out',
         params: SessionIds.extend({ id: Id }),
         response: { 204: z.undefined() },
       },

@@ -1,7 +1,7 @@
 // A reply as Slack's messages, with buttons where they fit.
 import { chunk, isBlank } from '@recado/text';
 import type { KnownBlock } from '@slack/web-api';
-import { type Reply, withChoices } from '../../replies/deliver.ts';
+import { isPlain, type Reply, withChoices } from '../../replies/sender.ts';
 import { type Button, choiceButtons, type Question } from '../buttons.ts';
 import { withEntities } from '../markdown.ts';
 import { slackMessages } from './mrkdwn.ts';
@@ -13,9 +13,15 @@ const BUTTONS = { count: 25, labelChars: 75 };
 interface Outgoing {
   text: string;
   blocks?: KnownBlock[];
+  mrkdwn?: boolean;
 }
 
 export function replyMessages(reply: Reply): Outgoing[] {
+  if (isPlain(reply))
+    return chunk(reply.text ?? '', MAX_SECTION_CHARS).map((text) => ({
+      text: withEntities(text),
+      mrkdwn: false,
+    }));
   const choices = choiceButtons(reply);
   const fit = choices.every(({ label }) => label.length <= BUTTONS.labelChars && !isBlank(label));
   if (choices.length === 0 || choices.length > BUTTONS.count || !fit)

@@ -7,7 +7,7 @@ import {
   WebAPIRateLimitedError,
   type WebClientOptions,
 } from '@slack/web-api';
-import { Busy } from '../../replies/deliver.ts';
+import { Busy } from '../../replies/sender.ts';
 import { REQUEST_TIMEOUT_MS } from '../channel.ts';
 import { httpError } from '../request.ts';
 

@@ -1,6 +1,9 @@
 import { PermanentFailure } from '@recado/platform';
 import { WebAPIPlatformError, type WebClient } from '@slack/web-api';
+import type { LoadedFile } from '../../replies/sender.ts';
+import { UPLOAD_TIMEOUT_MS } from '../channel.ts';
 import { type Download, type DownloadOptions, download, isUnder, Missing } from '../download.ts';
+import { request } from '../request.ts';
 import { slackFailure } from './client.ts';
 import { FILE_ID_PREFIX, File, toAttachment } from './content.ts';
 
@@ -35,4 +38,27 @@ async function downloadFrom(web: WebClient, address: string, options: DownloadOp
   if (file.mimeType?.startsWith('text/html') && !/\.html?$/i.test(address))
     throw new PermanentFailure('Slack gave its sign-in page for a file. Give the app the scope files:read');
   return file;
+}
+
+/** The SDK's own upload has the same time limit as its other calls, which is too short for a file. */
+export async function uploadFile(
+  web: WebClient,
+  { channel, thread }: { channel: string; thread?: string },
+  { name, bytes }: LoadedFile,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const { upload_url: url = '', file_id: id = '' } = await web.files.getUploadURLExternal({
+    filename: name,
+    length: bytes.length,
+  });
+  await request('Slack', url, {
+    method: 'POST',
+    body: new Blob([bytes]),
+    signal,
+    timeoutMs: UPLOAD_TIMEOUT_MS,
+  });
+  const files: [{ id: string; title: string }] = [{ id, title: name }];
+  return web.files.completeUploadExternal(
+    thread ? { files, channel_id: channel, thread_ts: thread } : { files, channel_id: channel },
+  );
 }

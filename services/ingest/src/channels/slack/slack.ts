@@ -1,20 +1,21 @@
-import { sessionKey } from '@recado/contracts';
+import { type OwnWords, sessionKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
 import { WebClient } from '@slack/web-api';
 import { z } from 'zod';
 import type { Ingest } from '../../inputs/order.ts';
-import type { ChannelRequest, Reply } from '../../replies/deliver.ts';
+import type { ChannelRequest, Reply } from '../../replies/sender.ts';
 import { acceptIncoming } from '../accept.ts';
 import { decide, requestsWithApprovals } from '../buttons.ts';
 import type { Channel, SignedRequest } from '../channel.ts';
 import { HttpUrl, Setting, Token } from '../settings.ts';
 import { reportUnknown } from '../unknown.ts';
+import { withLinkedUser } from '../users.ts';
 import { parseBody, type Signing, verifySignature } from '../verify.ts';
 import { questionMessages, replyMessages } from './blocks.ts';
 import { clientOptions, slackFailure } from './client.ts';
 import { Contacts } from './contacts.ts';
 import { isDirect, parseInbound } from './events.ts';
-import { downloadFile } from './files.ts';
+import { downloadFile, uploadFile } from './files.ts';
 import { readParent } from './threads.ts';
 
 const Settings = z
@@ -38,15 +39,16 @@ const SIGNING: Signing = {
 const Challenge = z.object({ type: z.literal('url_verification'), challenge: z.string() });
 const ChatAddress = z.object({ channel: z.string(), thread: z.string().optional() });
 
-export async function open(app: string, config: unknown): Promise<Channel> {
+export async function open(app: string, config: unknown, words: OwnWords): Promise<Channel> {
   const { botToken, signingSecret, appToken, apiUrl } = Settings.parse(config);
   const web = new WebClient(botToken, clientOptions(apiUrl));
   const contacts = new Contacts(botToken, apiUrl);
 
   async function store(ingest: Ingest, payload: unknown): Promise<void> {
-    const { inbound, unknown } = parseInbound(app, payload);
+    const { inbound: parsed, unknown } = parseInbound(app, payload);
     if (unknown) reportUnknown(ingest, app, 'slack', unknown);
-    if (!inbound) return;
+    if (!parsed) return;
+    const inbound = { ...parsed, ids: await withLinkedUser(ingest.db, parsed.ids) };
     if (inbound.decision)
       return void (inbound.writer && (await decide(ingest, inbound.ids, inbound.decision)));
     const session = sessionKey(inbound.ids);
@@ -64,7 +66,9 @@ export async function open(app: string, config: unknown): Promise<Channel> {
   }
 
   const slack: Channel = {
-    requestsFor: (context, reply) => requestsFor(web, context, reply),
+    requestsFor: (context, reply) => requestsFor(web, words, context, reply),
+    isAboutRecipient: ({ message }) => /\b(?:channel_not_found|is_archived|user_disabled)$/.test(message),
+    limits: async () => ({ perSecond: 10 }),
     download: (source, options) => downloadFile(web, source, options),
     readQuoted: (source) => readParent(web, source),
     lookUp: (user) => contacts.lookUp(user),
@@ -102,14 +106,16 @@ function parsePayload(request: SignedRequest): unknown {
   return parseBody(field ? { ...request, body: Buffer.from(field) } : request);
 }
 
-function requestsFor(web: WebClient, { db }: ServiceContext, reply: Reply): ChannelRequest[] {
+function requestsFor(web: WebClient, own: OwnWords, { db }: ServiceContext, reply: Reply): ChannelRequest[] {
   const { channel, thread } = ChatAddress.parse(reply.address);
   // A preview would make Slack fetch whatever address the model was talked into writing.
   const options = { channel, thread_ts: thread, unfurl_links: false, unfurl_media: false };
-  return requestsWithApprovals(db, reply, {
+  const rethrow = (error: unknown): Promise<never> => Promise.reject(slackFailure(error));
+  return requestsWithApprovals(db, own, reply, {
     words: replyMessages(reply),
     ask: isDirect(channel) ? questionMessages : undefined,
-    send: (message) =>
-      web.chat.postMessage({ ...options, ...message }).catch((error) => Promise.reject(slackFailure(error))),
+    send: (message) => web.chat.postMessage({ ...options, ...message }).then(() => undefined, rethrow),
+    sendFile: (file, signal) =>
+      uploadFile(web, { channel, thread }, file, signal).then(() => undefined, rethrow),
   });
 }

@@ -1,7 +1,7 @@
 // grammY's client, and what its errors mean. Telegram's addresses hold the token, so no error may show one.
 import { PermanentFailure } from '@recado/platform';
 import { Api, GrammyError, HttpError } from 'grammy';
-import { Busy } from '../../replies/deliver.ts';
+import { Busy } from '../../replies/sender.ts';
 import { REQUEST_TIMEOUT_MS } from '../channel.ts';
 
 export interface Access {

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keyOf, Refusal } from '@recado/contracts';
 import { type Dependency, every, Outage, type ServiceContext, type Stop, sql } from '@recado/platform';
-import { Busy } from '../../replies/deliver.ts';
+import { Busy } from '../../replies/sender.ts';
 import { type Access, clientFor } from './client.ts';
 import { UPDATE_KINDS } from './updates.ts';
 

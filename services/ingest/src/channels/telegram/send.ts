@@ -1,6 +1,8 @@
+import type { OwnWords } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import { isBlank } from '@recado/text';
-import type { ChannelRequest, Reply } from '../../replies/deliver.ts';
+import { InputFile } from 'grammy';
+import { type ChannelRequest, isPlain, type LoadedFile, type Reply } from '../../replies/sender.ts';
 import { type Button, choiceButtons, POINTER, requestsWithApprovals } from '../buttons.ts';
 import { type Call, Refused } from './client.ts';
 import { plainMessages, telegramMessages, withoutTags } from './html.ts';
@@ -11,14 +13,40 @@ interface Outgoing {
   buttons: Button[];
 }
 
-export function requestsFor(call: Call, { db }: ServiceContext, reply: Reply): ChannelRequest[] {
+/** A larger image is sent as a document. */
+const MAX_PHOTO_BYTES = 10_000_000;
+
+export function requestsFor(
+  { call, upload }: { call: Call; upload: Call },
+  own: OwnWords,
+  { db }: ServiceContext,
+  reply: Reply,
+): ChannelRequest[] {
   const address = ChatAddress.parse(reply.address);
   const choices = choiceButtons(reply).filter(({ label }) => !isBlank(label));
-  return requestsWithApprovals(db, reply, {
-    words: withButtons(telegramMessages(reply.text ?? ''), choices),
+  return requestsWithApprovals(db, own, reply, {
+    words: withButtons((isPlain(reply) ? plainMessages : telegramMessages)(reply.text ?? ''), choices),
     // A group's id is negative.
     ask: address.chat > 0 ? ({ text, buttons }) => withButtons(plainMessages(text), buttons) : undefined,
-    send: (message, signal) => send(call, address, message, signal),
+    send: (message, signal) => send(call, address, message, signal).then(() => undefined),
+    sendFile: (file, signal) => sendFile(upload, address, file, signal).then(() => undefined),
+  });
+}
+
+function sendFile(
+  upload: Call,
+  { chat, topic }: ChatAddress,
+  { mimeType, name, bytes }: LoadedFile,
+  signal: AbortSignal,
+): Promise<unknown> {
+  // grammY writes the name into a header as it is.
+  const [file, options] = [new InputFile(bytes, name.replace(/[";\\]/g, '_')), { message_thread_id: topic }];
+  return upload<unknown>(signal, (api, signal) => {
+    if (/^image\/(?:jpeg|png)$/.test(mimeType) && bytes.length <= MAX_PHOTO_BYTES)
+      return api.sendPhoto(chat, file, options, signal);
+    if (mimeType === 'audio/ogg') return api.sendVoice(chat, file, options, signal);
+    if (/^audio\/(?:mpeg|mp4)$/.test(mimeType)) return api.sendAudio(chat, file, options, signal);
+    return api.sendDocument(chat, file, options, signal);
   });
 }
 

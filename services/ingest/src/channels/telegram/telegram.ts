@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal, type SessionIds, sessionKey } from '@recado/contracts';
+import { type OwnWords, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { StartupError } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
@@ -7,10 +7,11 @@ import { hasPendingMessage } from '../../inputs/messages.ts';
 import type { Ingest } from '../../inputs/order.ts';
 import { acceptIncoming } from '../accept.ts';
 import { decide } from '../buttons.ts';
-import { BEST_EFFORT_MS, type Channel, REQUEST_TIMEOUT_MS } from '../channel.ts';
+import { BEST_EFFORT_MS, type Channel, REQUEST_TIMEOUT_MS, UPLOAD_TIMEOUT_MS } from '../channel.ts';
 import { type Download, type DownloadOptions, download, Missing, TooLarge } from '../download.ts';
 import { Root, Setting } from '../settings.ts';
 import { reportUnknown } from '../unknown.ts';
+import { withLinkedUser } from '../users.ts';
 import { isSame, parseBody, requireHeader } from '../verify.ts';
 import { type Call, clientFor, Refused } from './client.ts';
 import { keepPolling } from './poll.ts';
@@ -28,10 +29,10 @@ const SECRET_HEADER = 'X-Telegram-Bot-Api-Secret-Token';
 /** Telegram shows the typing indicator for 5 s. It is renewed for a minute at most. */
 const TYPING = { everyMs: 4_500, times: 13 };
 
-export function open(app: string, config: unknown): Channel {
+export function open(app: string, config: unknown, words: OwnWords): Channel {
   const settings = Settings.parse(config);
   const { botToken, webhookSecret } = settings;
-  const call = clientFor(settings);
+  const [call, upload] = [clientFor(settings), clientFor(settings, UPLOAD_TIMEOUT_MS / 1000)];
   const bestEffort = (request: Parameters<Call>[1]): Promise<unknown> =>
     call(AbortSignal.timeout(BEST_EFFORT_MS), request).catch(() => {});
   const typingIn = new Set<string>();
@@ -77,9 +78,10 @@ export function open(app: string, config: unknown): Channel {
     const { inbound, unknown } = parseInbound(app, Number.parseInt(botToken, 10), update);
     if (unknown) reportUnknown(ingest, app, 'telegram', unknown);
     if (!inbound) return;
-    const { ids, tap, decision } = inbound;
+    const { tap, decision } = inbound;
+    const ids = await withLinkedUser(ingest.db, inbound.ids);
     const address = ChatAddress.parse(inbound.destination.address);
-    const isAnswered = await handle(ingest, inbound);
+    const isAnswered = await handle(ingest, { ...inbound, ids });
     if (isAnswered) void showTyping(ingest, ids, address);
     if (!tap) return;
     // The button spins until this is answered.
@@ -91,7 +93,10 @@ export function open(app: string, config: unknown): Channel {
   }
 
   const telegram: Channel = {
-    requestsFor: (context, reply) => requestsFor(call, context, reply),
+    requestsFor: (context, reply) => requestsFor({ call, upload }, words, context, reply),
+    isAboutRecipient: ({ message }) =>
+      /^Telegram answered (?:403|400: Bad Request: chat not found)/.test(message),
+    limits: async () => ({ perSecond: 30 }),
     download: (id, options) => downloadFile(settings, call, id, options),
     async check(signal) {
       const { url } = await call(signal, (api, signal) => api.getWebhookInfo(signal));

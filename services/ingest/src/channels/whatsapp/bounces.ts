@@ -1,37 +1,83 @@
-// A bounce is a message that WhatsApp did not deliver. It is published as a new reply: a dead letter, or one that is held
-// until the user writes and so reopens the 24-hour window. Only WhatsApp knows if that is open, so every reply is tried.
-import { type SessionIds, sessionKey, userKey } from '@recado/contracts';
+// What WhatsApp says of a message after it has taken it. One that it did not deliver, a bounce, becomes a dead letter, or is
+// held until the user writes and so reopens the 24-hour window. Only WhatsApp knows if that is open, so a reply is tried.
+import { type Delivery, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
+import { isOptedOut, setOptOut } from '../../identities/opt-outs.ts';
+import { findWithheld } from '../../inputs/initiated.ts';
 import { markUsed, reserveReply } from '../../inputs/order.ts';
-import type { Reply } from '../../replies/deliver.ts';
+import { EXPIRED, OPTED_OUT } from '../../outreach/recipients.ts';
+import { type News, PENDING, type Piece } from '../../replies/pieces.ts';
+import { publishAgain } from '../../replies/progress.ts';
+import { pieceOf, type Reply } from '../../replies/sender.ts';
+import { updateDelivery } from '../../replies/status.ts';
 import { findSends, type Send, sendKey } from '../sends.ts';
-import { hasWrittenSince } from './contacts.ts';
+import { readLatest } from './contacts.ts';
 
 /** `announced` is like `waiting`, and also means that the template was sent to ask the user to write. */
-type Bounce = 'waiting' | 'announced' | 'resent';
+type Bounce = 'waiting' | 'announced' | 'resent' | 'ended';
 
-/** The template is published as a reply with no text, marked in its address. */
-export const isTemplate = ({ address }: Reply): boolean => address.isTemplate === true;
+const MAX_HELD_MS = 30 * DAY_MS;
+/** The template that asks the user to write is a piece of the held reply only while it has failed. */
+const ANNOUNCEMENT = 'announcement';
+
+/** That template is published as a reply with no text, marked in its address. */
+export const isAnnouncement = ({ address }: Reply): boolean => address.isTemplate === true;
+
+export const heldPiece = ({ initiated }: Reply, sentAt: number): Required<Piece> => ({
+  status: 'pending',
+  detail: "It waits for the user to write, since WhatsApp's 24-hour window is closed",
+  heldUntil: Math.min(initiated?.expiresAt ?? Number.POSITIVE_INFINITY, sentAt + MAX_HELD_MS),
+});
+
+const record = (tx: Transaction, { reply, requestIndex }: Send, news: News): Promise<void> =>
+  updateDelivery(tx, reply, { [pieceOf(reply, requestIndex)]: news });
+
+export async function recordArrival(
+  { store }: ServiceContext,
+  send: Send,
+  status: 'delivered' | 'read',
+): Promise<void> {
+  if (!isAnnouncement(send.reply))
+    await store.inBatch(userKey(send.reply), (tx) => record(tx, send, { status }));
+}
 
 export function makeDeadLetter(context: ServiceContext, send: Send, failure: string): Promise<void> {
   return onceFor(context, send, async (tx) => {
-    await tx.publish('reply.due', { ...anew(send.reply), resend: { step: send.requestIndex, failure } });
+    await record(tx, send, { status: 'failed', detail: failure });
+    await publishAgain(tx, send.reply, send.requestIndex, { failure });
     return 'resent';
   });
 }
 
-/** A user who does not answer gets the template at most once a day. */
-export function holdUntilUserWrites(context: ServiceContext, send: Send): Promise<void> {
-  const { reply } = send;
+/** For a bounce that no retry would mend. */
+export function endBounce(context: ServiceContext, send: Send, ending: Delivery): Promise<void> {
   return onceFor(context, send, async (tx) => {
-    if (await hasWrittenSince(tx, reply, send.sentAt)) return resend(tx, send).then(() => 'resent');
+    if (ending === OPTED_OUT) await setOptOut(tx, send.reply, true, send.sentAt);
+    await record(tx, send, ending);
+    return 'ended';
+  });
+}
+
+/** A user who does not answer gets the template at most once a day, and one who has opted out never. */
+export function holdUntilUserWrites(context: ServiceContext, send: Send): Promise<void> {
+  const { reply, sentAt } = send;
+  return onceFor(context, send, async (tx) => {
+    if ((await readLatest(tx, reply)).heardAt > sentAt) return release(tx, send);
+    const withheld = reply.initiated && (await findWithheld(tx, reply, reply.initiated));
+    await record(tx, send, withheld ?? heldPiece(reply, sentAt));
+    if (withheld) return 'ended';
     const announced = await tx.first(sql`
       select 1 from ingest_sends
       where session = ${sessionKey(reply)} and bounce = 'announced' and sent_at > ${Date.now() - DAY_MS}`);
-    if (announced) return 'waiting';
-    const address = { ...reply.address, isTemplate: true };
-    await tx.publish('reply.due', { ...anew(reply), text: undefined, outcome: undefined, address });
+    if (announced || (await isOptedOut(tx, reply))) return 'waiting';
+    const { id: _id, seq: _seq, resend: _resend, text: _text, outcome: _outcome, ...data } = reply;
+    await tx.publish('reply.due', {
+      ...data,
+      address: { ...reply.address, isTemplate: true },
+      piece: ANNOUNCEMENT,
+      endedAt: Date.now(),
+    });
     return 'announced';
   });
 }
@@ -42,7 +88,7 @@ export async function sendWaiting(tx: Transaction, ids: SessionIds): Promise<voi
   const sends = await findSends(tx, isWaiting);
   if (sends.length === 0) return;
   await tx.run(sql`update ingest_sends set bounce = 'resent' where ${isWaiting}`);
-  for (const send of sends.sort(inOrder)) await resend(tx, send);
+  for (const send of sends.sort(inOrder)) await release(tx, send);
 }
 
 const inOrder = (a: Send, b: Send): number =>
@@ -65,13 +111,27 @@ function onceFor(
   });
 }
 
-async function resend(tx: Transaction, { reply, requestIndex }: Send): Promise<void> {
-  const slot = await reserveReply(tx, reply, { channel: reply.channel, address: reply.address });
-  await tx.publish('reply.due', { ...anew(reply), ...slot, resend: { step: requestIndex } });
+/** Words that may no longer be sent end here, so that the agent learns of it before it reads the user's message. */
+async function release(tx: Transaction, send: Send): Promise<Bounce> {
+  const { reply, requestIndex, sentAt } = send;
+  const isExpired = heldPiece(reply, sentAt).heldUntil <= Date.now();
+  const ending =
+    (reply.initiated && (await findWithheld(tx, reply, reply.initiated))) ??
+    (isExpired ? EXPIRED : undefined);
+  await updateDelivery(tx, reply, {
+    [pieceOf(reply, requestIndex)]: ending ?? PENDING,
+    [ANNOUNCEMENT]: 'forget',
+  });
+  if (ending) return 'ended';
+  const { seq, ...destination } = await reserveReply(tx, reply, {
+    channel: reply.channel,
+    address: reply.address,
+  });
+  await publishAgain(
+    tx,
+    { ...reply, ...(destination.channel === reply.channel && destination) },
+    requestIndex,
+    { seq },
+  );
+  return 'resent';
 }
-
-/** A copy to publish again, with no number in the session's order, and with its time for retries starting now. */
-const anew = ({ id: _id, seq: _seq, resend: _resend, ...reply }: Reply): Omit<Reply, 'id'> => ({
-  ...reply,
-  endedAt: Date.now(),
-});

@@ -1,4 +1,4 @@
-// Parses a WhatsApp webhook: messages from any number of users, and the statuses of messages that we sent.
+// Parses a WhatsApp webhook: messages from any number of users, their preferences, and the statuses of messages that we sent.
 import { keyOf } from '@recado/contracts';
 import { z } from 'zod';
 import type { Incoming } from '../accept.ts';
@@ -51,6 +51,16 @@ const Status = z.object({
   errors: optional(z.array(Fault)),
 });
 
+const Preference = z.object({
+  wa_id: Phone,
+  user_id: UserId,
+  category: z.literal('marketing_messages'),
+  value: z.enum(['stop', 'resume']),
+  timestamp: z.coerce.number().int().catch(0),
+});
+
+const FIELDS = ['messages', 'user_preferences'];
+
 /** What is malformed is skipped, since refusing it would make WhatsApp redeliver the whole batch for a week. */
 const Value = z.object({
   metadata: z.object({ phone_number_id: z.string() }),
@@ -59,6 +69,7 @@ const Value = z.object({
   ),
   messages: z.array(optional(Message)).default([]),
   statuses: z.array(optional(Status)).default([]),
+  user_preferences: z.array(optional(Preference)).default([]),
 });
 
 const Batch = z.object({
@@ -75,23 +86,31 @@ export const whatsAppId = ({ group, userId, phone }: Who): string => group ?? us
 export type Inbound = { who: Who; id: string; writtenAt: number } & (
   | {
       is: 'message';
-      written: Written & Pick<Incoming, 'member' | 'originalId' | 'edit' | 'placeholderFor'>;
+      written: Written &
+        Pick<Incoming, 'member' | 'originalId' | 'edit' | 'placeholderFor' | 'answersTemplate'>;
       quotes?: string;
     }
   | { is: 'decision'; decision: TappedDecision }
   | { is: 'new id'; now: Who }
 );
 
-export interface Failed {
-  id: string;
-  tag?: string;
-  fault: Fault;
+export type Report = { id: string; tag?: string } & (
+  | { status: 'delivered' | 'read' }
+  | { status: 'failed'; fault: Fault }
+);
+
+/** The user has stopped or resumed the business's marketing messages, in WhatsApp itself. `at` is in seconds. */
+export interface Consent {
+  who: Who;
+  isOut: boolean;
+  at: number;
 }
 
 export interface WebhookBatch {
   /** Oldest first. */
   inbound: Inbound[];
-  failed: Failed[];
+  reports: Report[];
+  consents: Consent[];
   /** The kinds of what could not be read. */
   unknown: string[];
   /** How many changes were for another number. */
@@ -100,7 +119,7 @@ export interface WebhookBatch {
 
 export function parseBatch(phoneNumberId: string, payload: unknown): WebhookBatch {
   const changes = parse(Batch, payload).entry.flatMap(({ changes }) => changes);
-  const readable = changes.flatMap(({ field, value }) => (field === 'messages' && value) || []);
+  const readable = changes.flatMap(({ field, value }) => (FIELDS.includes(field) && value) || []);
   const values = readable.filter(({ metadata }) => metadata.phone_number_id === phoneNumberId);
   const parsed = values.flatMap(({ messages, contacts }) =>
     messages.map(
@@ -109,19 +128,18 @@ export function parseBatch(phoneNumberId: string, payload: unknown): WebhookBatc
   );
   return {
     inbound: parsed.flatMap(({ inbound }) => inbound ?? []).sort((a, b) => a.writtenAt - b.writtenAt),
-    failed: values
+    reports: values
       .flatMap(({ statuses }) => statuses)
-      .flatMap((status) =>
-        status?.status === 'failed'
-          ? {
-              id: status.id,
-              tag: status.biz_opaque_callback_data,
-              fault: status.errors?.[0] ?? UNEXPLAINED,
-            }
+      .flatMap((status) => (status && toReport(status)) ?? []),
+    consents: values
+      .flatMap(({ user_preferences }) => user_preferences)
+      .flatMap((one) =>
+        one?.user_id || one?.wa_id
+          ? { who: { userId: one.user_id, phone: one.wa_id }, isOut: one.value === 'stop', at: one.timestamp }
           : [],
       ),
     unknown: [
-      ...changes.flatMap(({ field, value }) => (field === 'messages' && value ? [] : field)),
+      ...changes.flatMap(({ field, value }) => (FIELDS.includes(field) && value ? [] : field)),
       ...parsed.flatMap(({ unknown }) => unknown ?? []),
     ],
     skipped: readable.length - values.length,
@@ -129,6 +147,18 @@ export function parseBatch(phoneNumberId: string, payload: unknown): WebhookBatc
 }
 
 const UNEXPLAINED: Fault = { code: 0, message: 'no reason was given' };
+
+/** `sent` says no more than the answer to the request did. */
+function toReport({
+  id,
+  status,
+  biz_opaque_callback_data: tag,
+  errors,
+}: z.infer<typeof Status>): Report | undefined {
+  if (status === 'failed') return { id, tag, status, fault: errors?.[0] ?? UNEXPLAINED };
+  if (status === 'delivered') return { id, tag, status };
+  return status === 'read' || status === 'played' ? { id, tag, status: 'read' } : undefined;
+}
 
 function parseInbound(message: Message, contacts: z.infer<typeof Value>['contacts']): Parsed<Inbound> {
   const { id, from, from_user_id: fromId, group_id: group, system, interactive, context, edit } = message;
@@ -165,6 +195,7 @@ function parseInbound(message: Message, contacts: z.infer<typeof Value>['contact
       context?.referred_product && aboutProduct(context.referred_product),
     ),
     ...(group ? { from: contact.name ?? whatsAppId(person), member: whatsAppId(person) } : { contact }),
+    ...(message.button && { answersTemplate: true }),
     ...(edit && { originalId: edit.original_message_id, edit: { countsAlone: true } }),
     // The content may follow under the same id, and must not be taken for a repeat.
     ...(isPlaceholder && { id: `unavailable-${keyOf(id)}`, placeholderFor: id }),

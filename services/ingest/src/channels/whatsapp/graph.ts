@@ -4,7 +4,8 @@ import type { JsonObject } from '@recado/contracts';
 import { PermanentFailure } from '@recado/platform';
 import { cut } from '@recado/text';
 import { z } from 'zod';
-import { Busy } from '../../replies/deliver.ts';
+import { Busy, type LoadedFile } from '../../replies/sender.ts';
+import { BEST_EFFORT_MS, UPLOAD_TIMEOUT_MS } from '../channel.ts';
 import { type Download, type DownloadOptions, download, isUnder, Missing, TooLarge } from '../download.ts';
 import { exchange, httpError } from '../request.ts';
 
@@ -14,6 +15,16 @@ const MEDIA_DOMAINS = ['fbsbx.com', 'fbcdn.net', 'whatsapp.net'];
 
 export const WINDOW_CLOSED = 131047;
 export const NOT_ON_LIST = 131030;
+export const STOPPED_MARKETING = 131050;
+/** Undeliverable, in an experiment of Meta's, in a country that is closed to the business, and over their limit of marketing. */
+export const ABOUT_RECIPIENT: ReadonlySet<number> = new Set([
+  131021,
+  131026,
+  NOT_ON_LIST,
+  130472,
+  130497,
+  131049,
+]);
 const INVALID_PARAMETER = 100;
 const TOO_FAST_FOR_ONE_USER = 131056;
 const ONE_USER_PAUSE_MS = 6_000;
@@ -48,7 +59,18 @@ export class Refused extends PermanentFailure {
   }
 }
 
-const Sent = z.object({ messages: z.array(z.object({ id: z.string() })) });
+const Sent = z.object({
+  messages: z.array(z.object({ id: z.string() })),
+  contacts: z.array(z.object({ wa_id: z.string().regex(/^\d{1,20}$/) })).catch([]),
+});
+const Uploaded = z.object({ id: z.string() });
+/** Such as `TIER_250` or `TIER_10K`. */
+const Tier = z.object({
+  whatsapp_business_manager_messaging_limit: z
+    .string()
+    .regex(/^TIER_\d+K?$/)
+    .transform((tier) => Number(tier.slice('TIER_'.length).replace('K', '000'))),
+});
 const Media = z.object({ url: z.string(), file_size: z.coerce.number().catch(0) });
 
 interface Access {
@@ -68,11 +90,27 @@ export class Graph {
     this.#headers = { authorization: `Bearer ${accessToken}` };
   }
 
-  /** Gives the id of the message. */
-  async send(message: JsonObject, signal: AbortSignal): Promise<string | undefined> {
+  /** Gives the id of the message, and the number under which WhatsApp knows its recipient. */
+  async send(message: JsonObject, signal: AbortSignal): Promise<{ id?: string; phone?: string }> {
     const body = { messaging_product: 'whatsapp', ...message };
-    const answer = await this.#call(`${this.access.phoneNumberId}/messages`, signal, body);
-    return Sent.safeParse(answer).data?.messages[0]?.id;
+    const sent = Sent.safeParse(await this.#call(`${this.access.phoneNumberId}/messages`, signal, body)).data;
+    return { id: sent?.messages[0]?.id, phone: sent?.contacts[0]?.wa_id };
+  }
+
+  /** Gives the id by which a message refers to the file. */
+  async upload({ mimeType: type, name, bytes }: LoadedFile, signal: AbortSignal): Promise<string> {
+    const form = new FormData();
+    form.append('messaging_product', 'whatsapp');
+    form.append('type', type);
+    form.append('file', new Blob([bytes], { type }), name);
+    return Uploaded.parse(await this.#call(`${this.access.phoneNumberId}/media`, signal, form)).id;
+  }
+
+  /** How many people the business may write to first in 24 hours. Nothing if there is no limit. */
+  async messagingLimit(): Promise<number | undefined> {
+    const path = `${this.access.phoneNumberId}?fields=whatsapp_business_manager_messaging_limit`;
+    return Tier.safeParse(await this.#call(path, AbortSignal.timeout(BEST_EFFORT_MS))).data
+      ?.whatsapp_business_manager_messaging_limit;
   }
 
   /** A file's URL expires in five minutes, so each download asks for a new one. */
@@ -97,9 +135,15 @@ export class Graph {
     return this.#call(`${phoneNumberId}?fields=display_phone_number&appsecret_proof=${proof}`, signal);
   }
 
-  #call(path: string, signal: AbortSignal, body?: JsonObject): Promise<unknown> {
-    const headers = { ...this.#headers, ...(body && { 'content-type': 'application/json' }) };
-    const init = { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body), signal };
+  #call(path: string, signal: AbortSignal, body?: JsonObject | FormData): Promise<unknown> {
+    const content =
+      body instanceof FormData
+        ? { body, timeoutMs: UPLOAD_TIMEOUT_MS }
+        : body && {
+            body: JSON.stringify(body),
+            headers: { ...this.#headers, 'content-type': 'application/json' },
+          };
+    const init = { method: body ? 'POST' : 'GET', headers: this.#headers, signal, ...content };
     return exchange('WhatsApp', `${this.#root}/${path}`, init, async (response) => {
       const answer: unknown = await response.json().catch(() => undefined);
       if (!response.ok) throw failureIn(response, answer);

@@ -1,7 +1,7 @@
 // A reply as WhatsApp's messages: its own markup, within its limits, with buttons or a list where the choices fit one.
-import type { JsonObject } from '@recado/contracts';
+import type { JsonObject, OwnWords, Template } from '@recado/contracts';
 import { cut, isBlank } from '@recado/text';
-import { type Reply, withChoices } from '../../replies/deliver.ts';
+import { isPlain, type LoadedFile, type Reply, withChoices } from '../../replies/sender.ts';
 import { type Button, choiceButtons, POINTER, type Question } from '../buttons.ts';
 import { inMarkup, type Markup } from '../markdown.ts';
 import { MARKS, splitMarked } from '../marks.ts';
@@ -29,7 +29,7 @@ const CLIENT = {
 export const whatsAppTexts = (markdown: string): string[] => splitMarked(inMarkup(markdown, MARKUP), CLIENT);
 
 /** `words` is what a later quotation of it shows. */
-interface Outgoing {
+export interface Outgoing {
   words: string;
   content: JsonObject;
 }
@@ -37,18 +37,41 @@ interface Outgoing {
 /** WhatsApp has no buttons or lists in a group. */
 export const isToGroup = ({ address }: Reply): boolean => address.recipient_type === 'group';
 
-export function replyMessages(reply: Reply): Outgoing[] {
-  const action = isToGroup(reply) ? undefined : actionFor(choiceButtons(reply));
-  return withButtons(whatsAppTexts(action ? (reply.text ?? '') : withChoices(reply)), action);
+export function replyMessages(reply: Reply, own: OwnWords): Outgoing[] {
+  const { text = '', initiated } = reply;
+  if (initiated?.template) return [templateMessage(initiated.template, text)];
+  if (isPlain(reply)) return questionMessages({ text, buttons: [] }, own);
+  const action = isToGroup(reply) ? undefined : actionFor(choiceButtons(reply), own);
+  return withButtons(whatsAppTexts(action ? text : withChoices(reply)), action);
 }
 
-export const questionMessages = ({ text, buttons }: Question): Outgoing[] =>
-  withButtons(splitMarked(MARKS.escaped(text), CLIENT), actionFor(buttons));
+export const questionMessages = ({ text, buttons }: Question, own: OwnWords): Outgoing[] =>
+  withButtons(splitMarked(MARKS.escaped(text), CLIENT), actionFor(buttons, own));
 
-export const templateMessage = ({ name, language }: { name: string; language: string }): Outgoing => ({
-  words: '',
-  content: { type: 'template', template: { name, language: { code: language } } },
-});
+export function templateMessage(
+  { name, language, params = [] }: Template & { params?: string[] },
+  words = '',
+): Outgoing {
+  const body = { type: 'body', parameters: params.map((text) => ({ type: 'text', text })) };
+  const template = { name, language: { code: language }, components: params.length > 0 ? [body] : undefined };
+  return { words, content: { type: 'template', template } };
+}
+
+/** Any other type is sent as a document. */
+const MEDIA_TYPES: [string, RegExp][] = [
+  ['image', /^image\/(?:jpeg|png)$/],
+  ['audio', /^audio\/(?:aac|amr|mpeg|mp4|ogg)$/],
+  ['video', /^video\/(?:mp4|3gpp)$/],
+];
+
+/** `id` is that of the uploaded file. */
+export function fileMessage({ mimeType, name }: LoadedFile, id: string): Outgoing {
+  const [type] = MEDIA_TYPES.find(([, pattern]) => pattern.test(mimeType)) ?? [];
+  return {
+    words: name,
+    content: type ? { type, [type]: { id } } : { type: 'document', document: { id, filename: name } },
+  };
+}
 
 /** The last text carries the action, if it is short enough. */
 function withButtons(texts: string[], action: JsonObject | undefined): Outgoing[] {
@@ -61,7 +84,7 @@ function withButtons(texts: string[], action: JsonObject | undefined): Outgoing[
 }
 
 /** A tap brings back only the title and the description, so one of them must hold the whole label. */
-function actionFor(buttons: Button[]): JsonObject | undefined {
+function actionFor(buttons: Button[], own: OwnWords): JsonObject | undefined {
   const labels = buttons.map(({ label }) => label);
   const fit = (count: number, chars: number): boolean =>
     labels.length <= count &&
@@ -78,5 +101,5 @@ function actionFor(buttons: Button[]): JsonObject | undefined {
       ? { id, title: label }
       : { id, title: `${cut(label, ROWS.titleChars - 1)}…`, description: label },
   );
-  return { type: 'list', action: { button: 'Options', sections: [{ rows }] } };
+  return { type: 'list', action: { button: own.options, sections: [{ rows }] } };
 }

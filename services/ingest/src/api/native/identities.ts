@@ -1,0 +1,125 @@
+import { Id, Refusal, UserIds } from '@recado/contracts';
+import { z } from 'zod';
+import { type Identity, parseIdentity } from '../../identities/ids.ts';
+import { link, unlink } from '../../identities/links.ts';
+import { isOptedOut, setOptOut } from '../../identities/opt-outs.ts';
+import { findUser, listIdentities } from '../../identities/store.ts';
+import { APP, type ApiContext, AppParams, type Router, requireApp, USER } from '../context.ts';
+
+const IdentityParams = z.object({
+  channel: z.enum(['whatsapp', 'telegram', 'slack', 'chatwoot']),
+  id: Id.describe('A phone number may be written in any usual international form'),
+});
+
+const EXAMPLES = {
+  whatsapp: "a phone number with its country's code, such as +5511999990100, or an id such as US.123",
+  telegram: "a person's id, such as 123456789",
+  slack: "a member's id, such as U012AB3CD",
+  chatwoot: "the account's and the contact's number, such as 1:42",
+};
+
+function identityIn({ channel, id }: z.infer<typeof IdentityParams>): Identity {
+  const identity = parseIdentity(channel, id);
+  if (!identity) throw new Refusal('invalid-request', `An identity on ${channel} is ${EXAMPLES[channel]}.`);
+  return identity;
+}
+
+const NO_CONTENT = { 204: z.undefined() };
+
+export function identityRoutes(router: Router, api: ApiContext): void {
+  const { db } = api;
+  const ofIdentity = { params: UserIds.extend(IdentityParams.shape), response: NO_CONTENT };
+
+  router.get(
+    `${APP}/identities/:channel/:id`,
+    {
+      config: { role: 'manager' },
+      schema: {
+        summary: 'Find the user who has an identity',
+        params: AppParams.extend(IdentityParams.shape),
+        response: { 200: z.object({ userId: z.string() }) },
+      },
+    },
+    async ({ params: { app, channel, id } }) => {
+      const identity = parseIdentity(channel, id);
+      const userId = identity && (await findUser(db, app, identity));
+      if (!userId)
+        throw new Refusal('not-found', `No user has this identity, which must be ${EXAMPLES[channel]}.`);
+      return { userId };
+    },
+  );
+
+  router.get(
+    `${USER}/identities`,
+    {
+      config: { role: 'manager', audit: 'identities.viewed' },
+      schema: {
+        summary: "List a user's identities",
+        params: UserIds,
+        response: {
+          200: z.object({ identities: z.array(z.object({ channel: z.string(), id: z.string() })) }),
+        },
+      },
+    },
+    async ({ params: user }) => {
+      const all = await listIdentities(db, user);
+      const holders = await Promise.all(all.map((identity) => findUser(db, user.app, identity)));
+      return { identities: all.filter((_, at) => holders[at] === user.user) };
+    },
+  );
+
+  router.put(
+    `${USER}/identities/:channel/:id`,
+    {
+      config: { audit: 'identity.linked' },
+      schema: { ...ofIdentity, summary: "Make what comes from an identity this user's" },
+    },
+    async ({ params: { app, user, ...given } }, reply) => {
+      requireApp(api, app);
+      await link(api, { app, user }, identityIn(given));
+      return reply.code(204).send();
+    },
+  );
+
+  router.delete(
+    `${USER}/identities/:channel/:id`,
+    {
+      config: { audit: 'identity.unlinked' },
+      schema: { ...ofIdentity, summary: 'Take an identity from a user, who keeps their history' },
+    },
+    async ({ params: { app, user, ...given } }, reply) => {
+      await unlink(api, { app, user }, identityIn(given));
+      return reply.code(204).send();
+    },
+  );
+
+  router.get(
+    `${USER}/opt-out`,
+    {
+      config: { role: 'staff', audit: false },
+      schema: {
+        summary: 'Whether a user has opted out',
+        params: UserIds,
+        response: { 200: z.object({ optedOut: z.boolean() }) },
+      },
+    },
+    async ({ params: user }) => ({ optedOut: await isOptedOut(db, user) }),
+  );
+
+  for (const [method, isOut, summary] of [
+    ['put', true, 'Send a user nothing that the business starts'],
+    ['delete', false, "Undo a user's opt-out"],
+  ] as const)
+    router[method](
+      `${USER}/opt-out`,
+      {
+        config: { role: 'manager', audit: isOut ? 'user.opted_out' : 'user.opted_in' },
+        schema: { summary, params: UserIds, response: NO_CONTENT },
+      },
+      async ({ params: user }, reply) => {
+        requireApp(api, user.app);
+        await setOptOut(db, user, isOut);
+        return reply.code(204).send();
+      },
+    );
+}

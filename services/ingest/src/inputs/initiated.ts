@@ -1,0 +1,175 @@
+// Accepts what the business starts: a trigger, or an outreach's message. It goes to the user's session on its channel, so
+// that their answer finds it there.
+import {
+  type Delivery,
+  firstIdOf,
+  type Initiated,
+  keptIdOf,
+  messageKey,
+  type SessionIds,
+  sessionKey,
+  type Unnumbered,
+  userKey,
+} from '@recado/contracts';
+import { appPart, type FactHandler, type Sql, sql, type Transaction } from '@recado/platform';
+import { DAY_MS } from '@recado/text';
+import { identityIn } from '../identities/ids.ts';
+import { isOptedOut } from '../identities/opt-outs.ts';
+import { findPlace, type Place } from '../identities/places.ts';
+import { saveIdentity } from '../identities/store.ts';
+import { findRecipients } from '../outreach/create.ts';
+import type { DueRecipient } from '../outreach/pace.ts';
+import {
+  EXPIRED,
+  fillIn,
+  isStopped,
+  OPTED_OUT,
+  paramsOf,
+  STOPPED,
+  saveResult,
+} from '../outreach/recipients.ts';
+import { acceptIn, acceptUnprompted, type Limited } from './accept.ts';
+import { findMessage, type Message } from './messages.ts';
+import { appWebhook, findAddress, type Ingest, markUsed, setAddress } from './order.ts';
+
+export const WITHDRAWN: Delivery = { status: 'suppressed', detail: 'The trigger was withdrawn' };
+
+/** Why words that the business started may not be sent now, if they may not. */
+export async function findWithheld(
+  db: Sql,
+  ids: SessionIds,
+  { withheld, firstId, expiresAt, recipient }: Initiated,
+): Promise<Delivery | undefined> {
+  if (withheld) return withheld;
+  const withdrawn = sql`select 1 from ingest_messages where key = ${messageKey(ids, firstId)} and is_withdrawn`;
+  const [isUnwanted, isWithdrawn] = await Promise.all([
+    isOptedOut(db, ids),
+    recipient ? isStopped(db, recipient) : db.first(withdrawn),
+  ]);
+  if (isUnwanted) return OPTED_OUT;
+  if (isWithdrawn) return recipient ? STOPPED : WITHDRAWN;
+  return expiresAt <= Date.now() ? EXPIRED : undefined;
+}
+
+/** Without a `destination`, the caller reads the outcome itself. */
+export type TriggerPlace = Pick<Place, 'ids'> & Partial<Place> & { withheld?: Delivery };
+
+/** Where a trigger of this session is to run. One for a `channel` on which the user cannot be reached is `withheld`. */
+export async function placeTrigger(
+  db: Sql,
+  ingest: Ingest,
+  ids: SessionIds,
+  channel?: string,
+): Promise<TriggerPlace> {
+  const own = await findAddress(db, ids);
+  const wanted = channel ?? own?.channel ?? (await channelNamedBy(db, ids));
+  if (own && own.channel === wanted) return { ids, destination: own };
+  const isConfigured = wanted && ingest.channels.get(ids.app)?.has(wanted);
+  const place = isConfigured && wanted !== 'webhook' && (await findPlace(db, ids, wanted));
+  if (place) return place;
+  if (!channel || (isConfigured && channel === 'webhook'))
+    return { ids, destination: appWebhook(ingest, ids.app) };
+  const detail = isConfigured
+    ? `The user cannot be reached on ${channel}`
+    : `The app has no channel "${channel}"`;
+  return { ids, destination: { channel, address: {} }, withheld: { status: 'failed', detail } };
+}
+
+/** A session in which the user has never written is on the channel that its id, or its user's, begins with. */
+async function channelNamedBy(db: Sql, ids: SessionIds): Promise<string | undefined> {
+  const channel = (identityIn(ids.session) ?? identityIn(ids.user))?.channel;
+  const written = sql`select 1 from ingest_messages where session = ${sessionKey(ids)} and coalesce(kind, 'message') = 'message' limit 1`;
+  return channel && !(await db.first(written)) ? channel : undefined;
+}
+
+/** For a user who has not written there: later replies go to the same place, and what they write comes to this session. */
+async function openPlace(tx: Sql, { ids, destination, identity }: TriggerPlace): Promise<void> {
+  await markUsed(tx, ids);
+  if (identity) await saveIdentity(tx, ids, identity);
+  if (destination && destination.channel !== 'webhook') await setAddress(tx, ids, destination);
+}
+
+/** A trigger that could send nothing is still logged, and ends with no model call. */
+export async function acceptTrigger(
+  tx: Transaction,
+  ingest: Limited<Ingest>,
+  place: TriggerPlace,
+  trigger: Unnumbered<'trigger'> & { expiresAt: number },
+): Promise<Message> {
+  const { ids, destination } = place;
+  const initiated = { firstId: firstIdOf(trigger), expiresAt: trigger.expiresAt, withheld: place.withheld };
+  if (!place.withheld) await openPlace(tx, place);
+  const withheld = await findWithheld(tx, ids, initiated);
+  const input = { ...trigger, isWithheld: withheld && true };
+  return acceptIn(tx, ingest, ids, input, destination, { initiated: { ...initiated, withheld } });
+}
+
+/** A recipient who cannot be reached, or has opted out, gets no message and no session. */
+export async function acceptOutreach(
+  tx: Transaction,
+  ingest: Ingest,
+  { key, outreach, ...recipient }: DueRecipient,
+): Promise<void> {
+  const { app, id, channel, template, text, expiresAt } = outreach;
+  const [found] = await findRecipients(tx, app, channel, [recipient]);
+  const user = { app, user: found?.user ?? '' };
+  const [place, isUnwanted] = await Promise.all([
+    findPlace(tx, user, channel, found?.identity),
+    isOptedOut(tx, user),
+  ]);
+  if (isUnwanted) return saveResult(tx, key, OPTED_OUT);
+  if (!place)
+    return saveResult(tx, key, {
+      status: 'failed',
+      detail: `"to" is no id of ${channel}, and no user who can be reached there`,
+    });
+
+  const { ids, destination } = place;
+  const params = paramsOf(recipient);
+  const [, isTaken] = await Promise.all([
+    openPlace(tx, place),
+    findMessage(tx, ids, id),
+    // The recipient's data must go with the erasure of the user whom it has turned out to be.
+    tx.write(sql`update ingest_recipients set owner = ${userKey(ids)} where key = ${key}`),
+  ]);
+  const messageId = isTaken ? key : id;
+  const input = {
+    kind: 'outreach',
+    messageId,
+    text: fillIn(text, params),
+    stateDelta: recipient.state,
+  } as const;
+  const initiated = {
+    firstId: messageId,
+    expiresAt,
+    recipient: key,
+    template: template && { ...template, params },
+  };
+  await acceptIn(tx, ingest, ids, input, destination, { initiated });
+}
+
+/** At a hand-back, accepts anew what came while a person had the session. */
+export function keptHandler(ingest: Ingest): FactHandler<'inputs.kept'> {
+  return {
+    async run(task) {
+      // Only a copy that has the app knows of its webhook, to which the replies may have to go.
+      await ingest.outages.awaitConfig(appPart(task.data.app), task);
+      await task.complete(async (tx) => {
+        const { app, user, session, inputs } = task.data;
+        const ids = { app, user, session };
+        for (const kept of inputs.filter((input) => 'messageId' in input)) {
+          const input = { ...kept, messageId: keptIdOf(kept.messageId) };
+          if (input.kind !== 'trigger') await acceptUnprompted(tx, ingest, ids, input);
+          else {
+            const { expiresAt = input.receivedAt + DAY_MS } = input;
+            await acceptTrigger(tx, ingest, await placeTrigger(tx, ingest, ids), {
+              ...input,
+              expiresAt,
+              firstId: firstIdOf(kept),
+            });
+          }
+        }
+      });
+    },
+  };
+}
