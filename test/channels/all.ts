@@ -48,7 +48,6 @@ export async function channels(mode) {
   describe('WhatsApp', () => whatsAppTests(recado, whatsapp));
   describe('identities', () => identityTests(recado, whatsapp, telegram));
   describe('writing first', () => writingFirstTests(recado, whatsapp));
-  describe('outreach', () => outreachTests(recado, whatsapp, telegram, webhook));
   describe('Telegram', () => telegramTests(recado, telegram, polled));
   describe('the webhook', () => webhookTests(recado, webhook));
   const adapters = {
@@ -61,5 +60,8 @@ export async function channels(mode) {
   };
   describe('every channel', () => channelSuite(recado, adapters));
   describe('files in replies', () => fileTests(recado, adapters, whatsapp));
-  if (mode !== 'embedded') describe('over the rate', () => rateTests(recado, adapters));
+  // These take their time, since they keep to a channel's rates.
+  if (mode === 'embedded') return;
+  describe('over the rate', () => rateTests(recado, adapters));
+  describe('outreach', () => outreachTests(recado, whatsapp, telegram, webhook));
 }

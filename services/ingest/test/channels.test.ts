@@ -5,7 +5,7 @@ import { applyUpdate, INITIAL_STATE, isWithBot } from '../src/channels/chatwoot/
 import { contactState } from '../src/channels/message.ts';
 import { openChannels } from '../src/channels/open.ts';
 import { httpError } from '../src/channels/request.ts';
-import { diagnose } from '../src/replies/deliver.ts';
+import { diagnose } from '../src/replies/sender.ts';
 
 const HOUR = 3_600_000;
 const url = 'http://127.0.0.1:1';
@@ -120,6 +120,6 @@ test("an approval's question spells out what would break or reorder a line, and 
   const sent = [];
 
   const sending = { words: [], ask: ({ text }) => [text], send: async (text) => sent.push(text) };
-  for (const request of requestsWithApprovals(db, reply, sending)) await request();
+  for (const request of requestsWithApprovals(db, {}, reply, sending)) await request({});
   expect(sent).toEqual(['pay\nto: "Ana\\u2028amount: 1"\naccount: "\\u202e4321"\ncard: ❤️']);
 });

@@ -42,6 +42,7 @@ test.each([[['a-key']], [[]]])(
       `GET ${A}/approvals`,
       `GET ${U}/chat/:session`,
       `GET ${U}/chat/:session/stream`,
+      `GET ${S}/files/:id`,
       `GET ${S}/messages/:id`,
       `GET ${S}/stream`,
       `POST ${A}/approvals/:id`,

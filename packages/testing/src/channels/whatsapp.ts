@@ -155,14 +155,19 @@ export class WhatsAppStandIn extends ChannelStandIn {
       lost: [],
       ...fields,
     };
-    for (const id of [person.userId, `+${person.phone}`, person.listedAs, person.dialledAs])
-      if (id) this.#people.set(id, person);
+    this.#register(person);
     return person;
+  }
+
+  /** A test may change a person's ids. The new ones count from their next message. */
+  #register(person: Person): void {
+    for (const id of idsOf(person)) if (id) this.#people.set(id, person);
   }
 
   /** One entry of a batch. `content` has one key, which is the message's type. */
   message(person: Person, content: object, fields: object = {}): object {
     person.isWindowOpen = true;
+    this.#register(person);
     const { userId, phone, name } = person;
     const head = { from: phone, from_user_id: userId, id: `wamid.${randomUUID()}`, timestamp: seconds() };
     return entryOf({
@@ -301,7 +306,8 @@ export class WhatsAppStandIn extends ChannelStandIn {
 
     const sent = { ...data, file, at, id: `wamid.${randomUUID()}` };
     // A user's id in `to` is answered with 200, and reaches nobody.
-    const person = this.#people.get(data.to ? /^\+.*/.exec(data.to)?.[0] : data.recipient);
+    const id = data.to ? /^\+.*/.exec(data.to)?.[0] : data.recipient;
+    const person = [this.#people.get(id)].find((one) => one && idsOf(one).includes(id));
     const contacts = data.to
       ? [{ input: data.to, wa_id: person?.phone ?? data.to.replace('+', '') }]
       : undefined;
@@ -323,6 +329,8 @@ export class WhatsAppStandIn extends ChannelStandIn {
     return accepted;
   }
 }
+
+const idsOf = ({ userId, phone, listedAs, dialledAs }: Person): (string | undefined)[] => [userId, `+${phone}`, listedAs, dialledAs];
 
 const seconds = (): string => String(Math.floor(Date.now() / 1000));
 
