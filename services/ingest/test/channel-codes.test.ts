@@ -183,6 +183,8 @@ test('whatever the markup and the length, the webhook gets the reply as written'
   });
   const texts = fc.sample(reply, { seed: 1, numRuns: 20 }).map(({ text }) => text);
   for (const text of texts)
-    await webhook.requestsFor({}, { id: 'r1', text, endedAt: 0 })[0]({ signal: new AbortController().signal });
+    await webhook.requestsFor({}, { id: 'r1', text, endedAt: 0 })[0]({
+      signal: new AbortController().signal,
+    });
   expect(server.received.map(({ data }) => data.reply.text)).toEqual(texts);
 });

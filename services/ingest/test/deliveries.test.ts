@@ -321,7 +321,7 @@ test('erasure and retention leave nothing of what channels stored', async () => 
   await drained();
   const left = () =>
     Promise.all(
-      ['deliveries', 'conversations', 'contacts', 'sends'].map((table) => rowsIn(`ingest_${table}`)),
+      ['deliveries', 'conversations', 'identities', 'sends'].map((table) => rowsIn(`ingest_${table}`)),
     );
   expect(await left()).toEqual([1, 2, 2, 2]);
 

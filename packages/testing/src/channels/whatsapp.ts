@@ -330,7 +330,12 @@ export class WhatsAppStandIn extends ChannelStandIn {
   }
 }
 
-const idsOf = ({ userId, phone, listedAs, dialledAs }: Person): (string | undefined)[] => [userId, `+${phone}`, listedAs, dialledAs];
+const idsOf = ({ userId, phone, listedAs, dialledAs }: Person): (string | undefined)[] => [
+  userId,
+  `+${phone}`,
+  listedAs,
+  dialledAs,
+];
 
 const seconds = (): string => String(Math.floor(Date.now() / 1000));
 
