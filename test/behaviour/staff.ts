@@ -95,6 +95,25 @@ export function staff(recado, mode) {
     expect((await trailOf(session)).map(({ userId }) => userId)).toEqual([...Array(5), session.user]);
   });
 
+  test.concurrent('a user who is named by a phone number is recorded as themselves, and erasing them leaves neither', async () => {
+    const [manager, session] = [await invite('manager'), guest()];
+    const number = `551198${String(Date.now()).slice(-7)}`;
+    const byPhone = newSession({ app: 'hotel', user: `whatsapp:+${number}` });
+    await recado.api.say(session.path, 'Hello');
+    await recado.api.request('PUT', `${session.userPath}/identities/whatsapp/${number}`);
+    await manager.api.get(`/v1/apps/hotel/identities/whatsapp/${number}`);
+    await manager.api.get(`${byPhone.userPath}/export`);
+    expect((await trailOf(byPhone)).map(({ action, userId }) => [action, userId])).toEqual(
+      ['identity.linked', 'identities.viewed', 'user.exported'].map((action) => [action, session.user]),
+    );
+
+    await manager.api.request('DELETE', byPhone.userPath);
+    await manager.api.get(`${byPhone.userPath}/export`);
+    const { entries } = await recado.api.get(`/v1/apps/hotel/audit?staffId=${manager.id}`);
+    expect(entries.map(({ userId }) => userId)).toEqual(Array(4).fill(undefined));
+    expect((await trailOf(session)).at(-1).action).toBe('user.erased');
+  });
+
   test.concurrent('the trail comes in pages, newest first', async () => {
     const manager = await invite('manager');
     const documents = ['a', 'b', 'c'].map(unique);

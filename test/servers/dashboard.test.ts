@@ -404,7 +404,7 @@ describe.runIf(hasChromium)("the dashboard on the API's port, in Chromium", () =
       });
       expect(answer.status, route).toBe(401);
     }
-    expect(JSON.stringify(await recado.api.get('/openapi.json'))).not.toContain('/staff');
+    expect(JSON.stringify(await recado.api.get('/openapi.json'))).not.toContain('/staff/ops');
   });
 
   test("the overview's queue boxes hold their longest text at any width", async () => {

@@ -16,7 +16,7 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** How the trail names the key that let the request in. A request with no key and no person is not recorded. */
     keyName?: string;
-    /** For the handler of a change to set, where it knows more than the request names. It overrides `audit: false`. */
+    /** For a handler to set, where it knows more than the request names. It overrides `audit: false`. */
     audited?: Partial<Pick<NewAuditEntry, 'action' | 'app' | 'user' | 'session' | 'target'>>;
   }
   interface FastifyContextConfig extends RouteAudit {}

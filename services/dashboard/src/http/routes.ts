@@ -144,5 +144,9 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
     const document = await exporting.runExclusive(() => bus.ask('user.export', ids, EXPORT_TIMEOUT_MS));
     return reply.type('application/json').send(document);
   });
-  manager.post('/api/erase', { body: UserIds, audit: 'user.erased' }, (ids) => bus.ask('user.erase', ids));
+  manager.post('/api/erase', { body: UserIds, audit: 'user.erased' }, async (ids, { request }) => {
+    // An identity no longer leads to its user afterwards.
+    request.audited = { user: (await bus.ask('user.present', ids)).user };
+    return bus.ask('user.erase', ids);
+  });
 }

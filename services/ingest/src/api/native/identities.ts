@@ -40,11 +40,13 @@ export function identityRoutes(router: Router, api: ApiContext): void {
         response: { 200: z.object({ userId: z.string() }) },
       },
     },
-    async ({ params: { app, channel, id } }) => {
+    async (request) => {
+      const { app, channel, id } = request.params;
       const identity = parseIdentity(channel, id);
       const userId = identity && (await findUser(db, app, identity));
       if (!userId)
         throw new Refusal('not-found', `No user has this identity, which must be ${EXAMPLES[channel]}.`);
+      request.audited = { action: 'identities.viewed', user: userId };
       return { userId };
     },
   );

@@ -1,0 +1,35 @@
+import { type Answer, type Ask, type AuditEntry, Refusal } from '@recado/contracts';
+import { type Sql, sql } from '@recado/platform';
+import { resolveUser } from '../identities/store.ts';
+import { subjectOf } from './record.ts';
+
+type Row = { seq: number; recordedAt: number; actor: string } & Record<string, unknown>;
+
+export async function findEntries(
+  db: Sql,
+  { app, user, staffId, action, before, limit }: Ask<'audit.find'>,
+): Promise<Answer<'audit.find'>> {
+  if (user && !app) throw new Refusal('invalid-request', "To find a user's entries, name their app too.");
+  const subjects = app && user && [{ app, user }, await resolveUser(db, { app, user })].map(subjectOf);
+  const conditions = [
+    sql`true`,
+    app && sql`entry.app = ${app}`,
+    subjects && sql`subject = any(${subjects})`,
+    staffId && sql`staff_id = ${staffId}`,
+    action && sql`action = ${action}`,
+    before !== undefined && sql`seq < ${before}`,
+  ].filter(Boolean);
+  const rows = await db.all<Row>(sql`
+    select seq, entry.recorded_at, actor, staff_id, action, entry.app, user_id, session_id, target
+    from ingest_audit as entry left join ingest_audit_names using (key)
+    where ${sql.join(conditions, ' and ')} order by seq desc limit ${limit + 1}`);
+  return {
+    entries: rows.slice(0, limit).map(toEntry),
+    next: rows.length > limit ? rows[limit - 1]?.seq : undefined,
+  };
+}
+
+function toEntry({ seq: _seq, recordedAt, actor, ...columns }: Row): AuditEntry {
+  const given = Object.entries(columns).filter(([, value]) => value !== null);
+  return { at: new Date(recordedAt).toISOString(), by: actor, ...Object.fromEntries(given) } as AuditEntry;
+}
