@@ -28,7 +28,7 @@ export const common = {
 };
 
 /** These move the clock ahead. A process's fact ids never go back in time, so no other file may follow them in a worker. */
-const MOVE_THE_CLOCK = ['packages/cli/test/testing.test.ts', 'examples/{hotel,tutorial}/*.test.ts'];
+const MOVE_THE_CLOCK = ['packages/cli/test/testing.test.ts', 'examples/{clinic,hotel,tutorial}/*.test.ts'];
 
 const { testTimeout, hookTimeout, maxWorkers } = common;
 const project = (name: string, test: TestUserConfig): { test: TestUserConfig } => ({

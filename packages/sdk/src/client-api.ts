@@ -1,3 +1,4 @@
+import type { IdentityClient, OptOutClient, OutreachClient } from './client-outreach.ts';
 import type { AuditEntry, AuditFilter, StaffClient } from './client-staff.ts';
 
 export interface ClientOptions {
@@ -42,6 +43,19 @@ export type NewMessage = { id?: string; state?: Record<string, unknown> } & (
 export type MessageStatus =
   'pending' | 'answered' | 'handed_off' | 'cancelled' | 'failed' | 'merged' | (string & {});
 
+/** A file of a reply. `url` is a path that the same key or token opens. */
+export interface Attachment {
+  mimeType: string;
+  name?: string;
+  url: string;
+}
+
+export interface Delivery {
+  status: 'pending' | 'sent' | 'delivered' | 'read' | 'failed' | 'expired' | 'suppressed';
+  /** Why it waits, or why it did not reach the user. */
+  detail?: string;
+}
+
 export interface Message {
   id: string;
   /** The message's place in its session's order, or 0 while it is still waited for. */
@@ -49,7 +63,9 @@ export interface Message {
   status: MessageStatus;
   /** True once the message has its outcome. */
   final: boolean;
-  reply?: { text: string; choices?: { id: string; label: string }[] };
+  reply?: { text: string; choices?: { id: string; label: string }[]; attachments?: Attachment[] };
+  /** What became of the reply, if it goes to a channel. */
+  delivery?: Delivery;
   /** The id of the message that has the reply. */
   mergedInto?: string;
   /** Open approvals and callbacks. Each ends as a message with the same id, which you can pass to `wait`. */
@@ -66,6 +82,8 @@ export interface Approval {
   sessionId: string;
   tool: string;
   args: Record<string, unknown>;
+  /** What the tool's `approvalText` asks. */
+  text?: string;
   approver: 'operator' | 'user';
   /** ISO 8601. */
   expiresAt: string;
@@ -84,12 +102,19 @@ export interface NewTrigger {
   text: string;
   /** Default: now. */
   at?: Date | string;
+  /** Its words are not sent after this. Default: a day after it is due. */
+  expiresAt?: Date | string;
+  /** One on which the user has an identity. The turn is then in the user's session there. */
+  channel?: string;
 }
 
 export interface NewReply {
   id?: string;
-  text: string;
+  /** May be left out if there are attachments. */
+  text?: string;
   author?: string;
+  /** `data` is base64. */
+  attachments?: { mimeType: string; data: string; name?: string }[];
 }
 
 /** An ADK event. It has more fields than are named here. */
@@ -185,6 +210,11 @@ export interface RecadoClient {
   send(to: SessionAddress, message: NewMessage, options?: CallOptions): Promise<Message>;
   /** Resolves when the message has its outcome. It outlasts a restart of Recado. */
   wait(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
+  /** Fetches a file of a reply. */
+  download(attachment: Attachment, options?: CallOptions): Promise<Blob>;
+  readonly identities: IdentityClient;
+  readonly optOut: OptOutClient;
+  readonly outreach: OutreachClient;
   /** Answers a failed message again, as a new message. Asking twice gives the same one. */
   retry(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
   /** Rates the reply to a message. The latest rating stands. */

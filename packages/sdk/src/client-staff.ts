@@ -36,7 +36,7 @@ export interface StaffClient {
   remove(id: string): Promise<void>;
 }
 
-interface Requests {
+export interface Requests {
   json<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
   pages(path: string): AsyncIterable<Response>;
 }

@@ -2,6 +2,7 @@ import { type EventSourceMessage, EventSourceParserStream } from 'eventsource-pa
 import pRetry from 'p-retry';
 import {
   type Approval,
+  type Attachment,
   type CallOptions,
   type ClientOptions,
   type Decision,
@@ -23,6 +24,14 @@ import {
   type TokenOptions,
   type UserAddress,
 } from './client-api.ts';
+import {
+  type IdentityClient,
+  identityClient,
+  type OptOutClient,
+  type OutreachClient,
+  optOutClient,
+  outreachClient,
+} from './client-outreach.ts';
 import { appPath, segment, sessionPath, userPath } from './client-paths.ts';
 import {
   type AuditEntry,
@@ -33,6 +42,7 @@ import {
 } from './client-staff.ts';
 
 export * from './client-api.ts';
+export * from './client-outreach.ts';
 export * from './client-paths.ts';
 
 /** Shorter than the minute after which proxies commonly time out a request. */
@@ -47,6 +57,9 @@ export function createClient(options: ClientOptions): RecadoClient {
 /** The methods beyond `RecadoClient` are for Recado's own commands and ADK services. */
 export class Client implements RecadoClient {
   readonly staff: StaffClient = staffClient(this);
+  readonly identities: IdentityClient = identityClient(this);
+  readonly optOut: OptOutClient = optOutClient(this);
+  readonly outreach: OutreachClient = outreachClient(this);
   readonly #url: string;
   readonly #key?: string;
   /** Requests are retried only after a first answer. Before that, a failure more likely means a wrong address than a restart. */
@@ -72,6 +85,12 @@ export class Client implements RecadoClient {
       );
       if (message.final) return message;
     }
+  }
+
+  async download({ url }: Attachment, options?: CallOptions): Promise<Blob> {
+    // Joined to the API's address, anything else could name another host, which would be sent the key.
+    if (!url.startsWith('/')) throw new TypeError("An attachment's url is a path.");
+    return (await this.request('GET', url, options)).blob();
   }
 
   async retry(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message> {

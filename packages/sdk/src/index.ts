@@ -2,7 +2,9 @@ export type { ChannelsConfig } from './channels.ts';
 export { createClient } from './client.ts';
 export type {
   Approval,
+  Attachment,
   ClientOptions,
+  Delivery,
   Handoff,
   KnowledgeResults,
   MemoryResults,
@@ -15,6 +17,13 @@ export type {
   StreamItem,
 } from './client-api.ts';
 export { RecadoError } from './client-api.ts';
+export type {
+  Identity,
+  NewOutreach,
+  Outreach,
+  OutreachProgress,
+  OutreachRecipient,
+} from './client-outreach.ts';
 export type { AuditEntry, StaffDetails } from './client-staff.ts';
 export type {
   AppConfig,

@@ -1,5 +1,5 @@
 // Phone numbers, as digits that begin with the country's code.
-import { type CountryCode, isSupportedCountry, parsePhoneNumberFromString } from 'libphonenumber-js';
+import { type CountryCode, isSupportedCountry, parsePhoneNumberFromString } from 'libphonenumber-js/max';
 
 export { type CountryCode, isSupportedCountry };
 
@@ -47,3 +47,6 @@ function digitsOf(text: string, mustBeValid: boolean, defaultCountry?: CountryCo
     ? digits
     : undefined;
 }
+
+export const countryOf = (digits: string): string | undefined =>
+  parsePhoneNumberFromString(`+${digits}`)?.country;

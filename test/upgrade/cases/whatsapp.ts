@@ -89,6 +89,47 @@ export function whatsApp(upgrade) {
     expect(held.read().slice(2)).toEqual(['re: one', 're: two', 're: three', 're: what?', 're: thanks']);
   });
 
+  const byPhone = newChat(upgrade, 'phone');
+  upgrade.stores(() => byPhone.write('my knee hurts'));
+
+  test("a user's phone number finds them, to export and to erase", async () => {
+    const path = `${APP}/users/whatsapp:${byPhone.person.phone}`;
+    expect(await upgrade.api.get(`${APP}/identities/whatsapp/+${byPhone.person.phone}`)).toEqual({
+      userId: byPhone.user,
+    });
+    expect(JSON.stringify(await upgrade.api.get(`${path}/export`))).toContain('my knee hurts');
+    await upgrade.api.request('DELETE', path);
+    await upgrade.api.settled();
+    expect(await upgrade.exportOf(byPhone)).toEqual({ sessions: [] });
+  });
+
+  const withdrawn = newChat(upgrade, 'withdrawn');
+  upgrade.stores(async () => {
+    await withdrawn.write('hello');
+    withdrawn.person.isWindowOpen = false;
+    await upgrade.post(`${withdrawn.path}/triggers`, { id: 'visit', text: 'tomorrow' });
+    await upgrade.post(`${withdrawn.path}/triggers`, {
+      id: 'user:later',
+      text: 'later',
+      at: new Date(Date.now() + 86_400_000).toISOString(),
+    });
+    await upgrade.api.settled();
+    await withdrawn.bounceLost();
+  });
+
+  test('held words have a delivery and can be withdrawn, as can a trigger whose id is now shared', async () => {
+    const statusOf = async () => (await upgrade.api.get(`${withdrawn.path}/messages/visit`)).delivery.status;
+    expect(await statusOf()).toBe('pending');
+    for (const id of ['visit', 'user:later'])
+      await upgrade.api.request('DELETE', `${withdrawn.path}/triggers/${id}`);
+    await withdrawn.write('what?');
+    expect([withdrawn.read(), await statusOf()]).toEqual([
+      ['re: hello', 'template news', 're: what?'],
+      'suppressed',
+    ]);
+    expect((await upgrade.exportOf(withdrawn)).waits).toBeUndefined();
+  });
+
   const late = newChat(upgrade, 'late').watched();
   upgrade.stores(async () => {
     await late.write('hello');

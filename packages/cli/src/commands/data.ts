@@ -26,6 +26,25 @@ export function dataCommands(recado: Command): void {
     'RECADO_ADMIN_KEY=your-admin-key recado reindex',
   ).action(async () => (await import('./reindex.ts')).reindex());
 
+  command(
+    'outreach',
+    'Write first to the people in a spreadsheet, with no model call.',
+    'recado outreach recall.csv --template recall --language en --text "Time for a check-up, {{name}}?" --dry-run',
+  )
+    .argument('<file>', 'CSV with a column such as "phone", and one for each placeholder')
+    .requiredOption('--text <words>', "the words as they are sent, with a column's name in {{ }}")
+    .option('--template <name>', 'the approved template of WhatsApp that has these words')
+    .option('--language <code>', "the template's, such as pt_BR")
+    .option('--channel <name>', "one of the app's channels", 'whatsapp')
+    .option(...APP_OPTION)
+    .option('--id <id>', "the outreach's id (default: the file's name)")
+    .option('--at <time>', 'an ISO 8601 time with its offset (default: now)')
+    .option('--expires-at <time>', 'nothing is sent after this (default: a day after it is due)')
+    .option('--country <code>', "of the numbers that lack their country's code, such as BR")
+    .option('--encoding <name>', 'of a file that is not UTF-8 or UTF-16 (default: windows-1252)')
+    .option('--dry-run', 'only check the file, and show the first messages')
+    .action(async (file, options) => (await import('./outreach.ts')).outreach(file, options));
+
   const knowledge = commandFactory(
     command('knowledge', "Change an app's knowledge base.", 'recado knowledge add faq.csv'),
   );

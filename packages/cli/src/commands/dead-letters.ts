@@ -4,7 +4,6 @@ import { adminClient } from './client.ts';
 import { counted } from './each-file.ts';
 
 type Listed = Awaited<ReturnType<Operator['deadLetters']>>;
-type Retried = Awaited<ReturnType<Operator['retry']>>;
 
 const PATH = '/v1/admin/dead-letters';
 const MAX_LISTED = 1_000;
@@ -19,19 +18,29 @@ export async function listDeadLetters(): Promise<void> {
   failOn(unansweredErrors(silent));
 }
 
-export async function retryDeadLetters(ids: string[], { all }: { all?: true }): Promise<void> {
-  if (all ? ids.length > 0 : ids.length === 0) throw new Error('Give the ids to retry, or else --all.');
-  const { retried, silent } = await adminClient().json<Retried>(
+const ACTS = {
+  retry: { field: 'retried', report: 'Retrying', kind: 'dead letter' },
+  dismiss: { field: 'dismissed', report: 'Dismissed', kind: 'dead letter of a reply' },
+} as const;
+
+export async function actOnDeadLetters(
+  act: keyof typeof ACTS,
+  ids: string[],
+  { all }: { all?: true },
+): Promise<void> {
+  if (all ? ids.length > 0 : ids.length === 0) throw new Error(`Give the ids to ${act}, or else --all.`);
+  const { field, report, kind } = ACTS[act];
+  const answer = await adminClient().json<Record<typeof field | 'silent', string[]>>(
     'POST',
-    `${PATH}/retry`,
+    `${PATH}/${act}`,
     all ? { all } : { ids },
   );
 
-  console.log(`Retrying ${counted(retried.length, 'dead letter')}.`);
-  const unknown = ids.filter((id) => !retried.includes(id));
+  console.log(`${report} ${counted(answer[field].length, 'dead letter')}.`);
+  const unknown = ids.filter((id) => !answer[field].includes(id));
   failOn([
-    ...unknown.map((id) => `No dead letter was found with the id ${id}.`),
-    ...unansweredErrors(silent),
+    ...unknown.map((id) => `No ${kind} was found with the id ${id}.`),
+    ...unansweredErrors(answer.silent),
   ]);
 }
 

@@ -58,5 +58,18 @@ export function operationCommands(recado: Command): void {
   )
     .argument('[id...]')
     .option('--all', 'every dead letter')
-    .action(async (ids, options) => (await import('./dead-letters.ts')).retryDeadLetters(ids, options));
+    .action(async (ids, options) =>
+      (await import('./dead-letters.ts')).actOnDeadLetters('retry', ids, options),
+    );
+
+  commandFactory(deadLetters)(
+    'dismiss',
+    'Give up on replies that a channel refused.',
+    'recado dead-letters dismiss --all',
+  )
+    .argument('[id...]')
+    .option('--all', 'every such reply')
+    .action(async (ids, options) =>
+      (await import('./dead-letters.ts')).actOnDeadLetters('dismiss', ids, options),
+    );
 }

@@ -1,4 +1,5 @@
 import type { ServiceName } from '@recado/contracts';
+import type { Channels } from '@recado/ingest';
 import { MissingKey } from '@recado/models';
 import type { Checks, Log, RunningService, ServiceDefinition, Stack } from '@recado/platform';
 import type { Config } from '@recado/sdk';
@@ -11,6 +12,8 @@ export interface Setup {
   settings: Settings;
   /** Whether a model whose key is missing is replaced, as in development, or stops the start. */
   keysOptional: boolean;
+  /** Takes the place of the config's channels. */
+  channels?: Channels;
   /** Tells the operator something at start-up. */
   announce(text: string): void;
   log: Log;

@@ -1,6 +1,6 @@
 // Reads questions and answers from CSV, as spreadsheets save it.
-import { isBlank, messageOf } from '@recado/text';
-import { parse } from 'csv-parse/sync';
+import { isBlank } from '@recado/text';
+import { firstRows, parseRows, withDelimiters } from './csv-rows.ts';
 import { type Entry, findFields, type Reading, shortList } from './fields.ts';
 
 interface Layout {
@@ -12,14 +12,9 @@ interface Layout {
   answer: number;
 }
 
-const DELIMITERS = [',', ';', '\t', '|'];
-const MAX_TITLE_ROWS = 50;
-
 export function readCsv(saved: string): Reading {
-  // Excel's "sep=" line is emptied and not removed, so that the other lines keep their numbers.
-  const [hint = '', named] = /^"?sep=(.)"?.*/i.exec(saved) ?? [];
-  const text = saved.slice(hint.length);
-  const { delimiter, skip, names, question, answer } = detectLayout(text, named ? [named] : DELIMITERS);
+  const { text, delimiters } = withDelimiters(saved);
+  const { delimiter, skip, names, question, answer } = detectLayout(text, delimiters);
 
   const entries: Entry[] = [];
   const unanswered: number[] = [];
@@ -67,35 +62,3 @@ function detectLayout(text: string, delimiters: string[]): Layout {
     'No row names the columns. Call them "question" and "answer", "pergunta" and "resposta", or "pregunta" and "respuesta".',
   );
 }
-
-const OPTIONS = {
-  relax_column_count: true,
-  relax_quotes: true,
-  ltrim: true,
-  skip_records_with_empty_values: true,
-  record_delimiter: '\n',
-};
-
-function firstRows(text: string, delimiter: string): string[][] {
-  return parse(text, { ...OPTIONS, delimiter, to: MAX_TITLE_ROWS, skip_records_with_error: true }).map(
-    trimmed,
-  );
-}
-
-function parseRows(text: string, delimiter: string): { cells: string[]; line: number }[] {
-  const lines: number[] = [];
-  try {
-    const rows = parse(text, {
-      ...OPTIONS,
-      delimiter,
-      on_record: (cells, { lines: line }) => (lines.push(line) ? cells : null),
-    });
-    return rows.map((cells, place) => ({ cells: trimmed(cells), line: lines[place] ?? 0 }));
-  } catch (error) {
-    throw new Error(
-      `The CSV is broken after line ${lines.at(-1) ?? 0}: ${messageOf(error).split(':')[0]?.toLowerCase()}.`,
-    );
-  }
-}
-
-const trimmed = (cells: string[]): string[] => cells.map((cell) => cell.trim());

@@ -25,7 +25,7 @@ const ANSWER = [
 /** Matches fields that only describe a question, such as "Question ID". */
 const ABOUT = /\b(id|no?|num|numero|number|cod|codigo|code|type|tipo|date|data|fecha|category|categoria)\b/;
 
-const folded = (name: string): string =>
+export const folded = (name: string): string =>
   name
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')

@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { type SessionIds, sessionKey } from '@recado/contracts';
-import type { Config, Message } from '@recado/sdk';
-import { appPath, sessionPath } from '@recado/sdk/client';
-import type { Speaker, TestAgent, TestOptions, Turn } from '@recado/sdk/testing';
+import { inMemoryChannel } from '@recado/ingest';
+import type { Config, NewMessage, OutreachProgress } from '@recado/sdk';
+import { appPath, outreachPath, sessionPath } from '@recado/sdk/client';
+import type { ChannelSpeaker, Sent, Speaker, TestAgent, TestOptions, Turn } from '@recado/sdk/testing';
 import { z } from 'zod';
 import { configUnderTest } from './config.ts';
 import { Harness } from './harness.ts';
@@ -17,13 +19,18 @@ const Milliseconds = z
   .pipe(z.number().max(36_500 * 86_400_000));
 
 export async function testAgent(given: Config, options: TestOptions = {}): Promise<TestAgent> {
-  const { app, config, isKeyless } = configUnderTest(given, options);
-  return agentOn(await Harness.prepare(config, isKeyless), app);
+  const { app, config, channels, isKeyless } = configUnderTest(given, options);
+  const sent: Sent[] = [];
+  function onSend(one: Sent): void {
+    options.onSend?.(one);
+    sent.push(one);
+  }
+  const inMemory = new Map(channels.map((name) => [name, inMemoryChannel(app, name, onSend)]));
+  return agentOn(await Harness.prepare(config, isKeyless, new Map([[app, inMemory]])), app, sent);
 }
 
-function agentOn(harness: Harness, app: string): TestAgent {
+function agentOn(harness: Harness, app: string, sent: Sent[]): TestAgent {
   const turns: Turn[] = [];
-  const sessions = new Map<string, SessionIds>();
   let isClosed = false;
 
   async function call<T>(work: (services: Services) => Promise<T>): Promise<T> {
@@ -31,21 +38,33 @@ function agentOn(harness: Harness, app: string): TestAgent {
     return harness.run(work);
   }
 
-  async function settle(services: Services, sent?: { ids: SessionIds; id: string }): Promise<void> {
+  async function settle(services: Services, posted?: { ids: SessionIds; id: string }): Promise<void> {
     await services.settle();
-    for (const [key, ids] of sessions)
-      turns.push(
-        ...(await newTurns(services, ids, turns, sent && sessionKey(sent.ids) === key ? sent.id : undefined)),
-      );
+    for (const ids of await services.sessions()) {
+      const id = posted && sessionKey(posted.ids) === sessionKey(ids) ? posted.id : undefined;
+      turns.push(...(await newTurns(services, ids, turns, id)));
+    }
   }
 
-  async function post(services: Services, ids: SessionIds, path: string, body: object): Promise<Turn> {
-    const { id } = (await services.ask<Message>('POST', path, body)).answer;
-    sessions.set(sessionKey(ids), ids);
-    await settle(services, { ids, id });
-    return turns.find(
-      (turn) => turn.id === id && turn.user === ids.user && turn.session === ids.session,
-    ) as Turn;
+  /** The turn may be in another session than the one named, as when a trigger goes to its user's channel. */
+  async function post(services: Services, named: SessionIds, path: string, body: object): Promise<Turn> {
+    const {
+      id,
+      user = named.user,
+      session = named.session,
+    } = (await services.ask<Speaker & { id: string }>('POST', path, body)).answer;
+    await settle(services, { ids: { app, user, session }, id });
+    const withId = turns.filter((turn) => turn.id === id);
+    return (withId.find((turn) => turn.user === user && turn.session === session) ?? withId.at(-1)) as Turn;
+  }
+
+  function say(message: string | NewMessage, as: Speaker | ChannelSpeaker = {}): Promise<Turn> {
+    const body = typeof message === 'string' ? { text: message } : message;
+    if (!('channel' in as)) return send('messages', as, body);
+    const path = `${appPath(app)}/channels/${encodeURIComponent(as.channel)}`;
+    return call((services) =>
+      post(services, { app, user: '', session: '' }, path, { ...body, from: as.from }),
+    );
   }
 
   function send(route: string, { user = 'user', session = 'session' }: Speaker, body: object): Promise<Turn> {
@@ -68,11 +87,19 @@ function agentOn(harness: Harness, app: string): TestAgent {
 
   return {
     turns,
-    say: (message, as = {}) =>
-      send('messages', as, typeof message === 'string' ? { text: message } : message),
+    sent,
+    say,
     trigger: (text, to = {}) => send('triggers', to, { text }),
     decide: (decision, id) => endWait('approval', id, decision),
     callback: (result, id) => endWait('callback', id, { result }),
+    outreach: (outreach) =>
+      call(async (services) => {
+        const path = outreachPath(app, randomUUID());
+        await services.ask('PUT', path, JSON.parse(JSON.stringify(outreach)));
+        await settle(services);
+        return (await services.ask<OutreachProgress>('GET', path)).answer;
+      }),
+    download: ({ url }) => call((services) => services.download(url)),
     advance: (duration) =>
       call(async (services) => {
         let left = Milliseconds.safeParse(duration).data;

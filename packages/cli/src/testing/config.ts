@@ -11,12 +11,13 @@ const Options = z.strictObject({
   app: z.string().optional(),
   model: z.unknown().optional(),
   tools: z.record(z.string(), z.instanceof(Function, { error: 'must be a function' })).optional(),
+  onSend: z.instanceof(Function, { error: 'must be a function' }).optional(),
 });
 
 export function configUnderTest(
   given: Config,
   options: TestOptions,
-): { app: string; config: Config; isKeyless: boolean } {
+): { app: string; config: Config; isKeyless: boolean; channels: string[] } {
   const { error } = Options.safeParse(options);
   if (error) throw new TypeError(`The options of testAgent() are not valid.\n${z.prettifyError(error)}`);
   const { apps } = parseConfig(given, 'This');
@@ -42,7 +43,8 @@ export function configUnderTest(
     patienceSeconds: 0,
   };
   const config = parseConfig({ apps: { [app]: underTest }, embedding: { model: 'none' } }, 'This');
-  return { app, config, isKeyless: typeof model === 'object' };
+  const channels = Object.entries(real.channels ?? {}).flatMap(([name, settings]) => (settings ? name : []));
+  return { app, config, channels, isKeyless: typeof model === 'object' };
 }
 
 function requireTools(app: AppConfig, names: string[]): void {

@@ -24,8 +24,8 @@ export class Harness {
   ) {}
 
   /** With `isKeyless`, no API key is read from the environment, and models that need one are replaced or left out. */
-  static async prepare(config: Config, isKeyless: boolean): Promise<Harness> {
-    const plan = planFor(config, isKeyless);
+  static async prepare(config: Config, isKeyless: boolean, channels?: Plan['channels']): Promise<Harness> {
+    const plan = { ...planFor(config, isKeyless), channels };
     try {
       return new Harness(plan, await prepareServices(plan));
     } catch (error) {

@@ -1,6 +1,6 @@
 // What a test agent does with its services while they run.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decodeJson, encodeJson, SERVICES } from '@recado/contracts';
+import { decodeJson, encodeJson, SERVICES, type SessionIds } from '@recado/contracts';
 import { timedHandoffs } from '@recado/ingest';
 import { type Sql, sql } from '@recado/platform';
 import { type Config, RecadoError } from '@recado/sdk';
@@ -21,7 +21,7 @@ export class Services {
 
   /** Asks the API, through no socket. `next` is the path of the next page. */
   async ask<Answer>(
-    method: 'GET' | 'POST',
+    method: 'GET' | 'POST' | 'PUT',
     url: string,
     body?: object,
   ): Promise<{ answer: Answer; next?: string }> {
@@ -33,6 +33,19 @@ export class Services {
     if (statusCode < 400) return { answer: answer as Answer, next: /<(.*)>/.exec(String(headers.link))?.[1] };
     const { detail, type } = answer as { detail: string; type: string };
     throw new RecadoError(detail, statusCode, type.split(':').at(-1));
+  }
+
+  async download(url: string): Promise<Uint8Array> {
+    const { statusCode, rawPayload } = await (this.running.api as FastifyInstance).inject(url);
+    if (statusCode !== 200) throw new RecadoError('There is no such file.', statusCode, 'not-found');
+    return new Uint8Array(rawPayload);
+  }
+
+  /** Oldest first. A trigger or an outreach may have begun one that no call has named. */
+  sessions(): Promise<SessionIds[]> {
+    return this.db.all(
+      sql`select app, user_id as user, session_id as session from agent_sessions order by number`,
+    );
   }
 
   /** Resolves when no service has work, and none is due. */
@@ -50,6 +63,7 @@ export class Services {
       select least(
         (select min(due_at) from ingest_waits where wait is not null),
         (select min(return_at) from ${timedHandoffs(this.apps)}),
+        (select min(next_at) from ingest_outreaches),
         (select min(idle_at) from agent_sessions)
       ) as due_at`);
     const ms = Math.min(mostMs, Math.max(0, (dueAt ?? Number.POSITIVE_INFINITY) - this.clock.now()));
@@ -63,10 +77,10 @@ export class Services {
       select id, user_id as user, session_id as session from ingest_waits where kind = ${kind} and wait is not null`);
   }
 
-  /** One statement, so that work on its way from one service to the next is seen. Work that fails is not waited for. */
+  /** One statement, so that work on its way from one service to the next is seen. Work that fails is an error, but a refused reply is not. */
   async #isBusy(): Promise<boolean> {
     const open = SERVICES.flatMap((service) => [
-      `select type, error from ${service}_inbox where state <> 'done'`,
+      `select type, error from ${service}_inbox where state = 'open' or (state = 'dead' and type <> 'reply.due')`,
       `select fact, null from ${service}_unreceived`,
     ]);
     const fact = await this.db.first<{ type: string; error: string | null }>(

@@ -31,11 +31,22 @@ export async function newTurns(
       'GET',
       `${sessionPath(ids)}/messages/${encodeURIComponent(id)}`,
     );
-    const { status, reply, waitingFor, error } = answer;
+    const { status, reply, delivery, waitingFor, error } = answer;
     const calls = exchangesOf(ofTurn.flatMap(withResumedCall))
       .filter(({ call }) => call.name !== CONFIRMATION)
       .map(({ call, response }) => ({ tool: call.name ?? '', args: call.args, result: response?.response }));
-    turns.push({ id, user, session, status, reply, waitingFor, error, calls, state });
+    turns.push({
+      id,
+      user,
+      session,
+      status,
+      reply,
+      ...(delivery && { delivery }),
+      waitingFor,
+      error,
+      calls,
+      state,
+    });
   }
   return turns;
 }

@@ -15,7 +15,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
   const { config, settings } = setup;
   const { apps } = config;
   requireListedKeys(config);
-  const channels = await openChannels(apps);
+  const channels = setup.channels ?? (await openChannels(apps));
   const files = await readKnowledgeFiles(setup);
   let isKnowledgeLoaded = false;
   return {

@@ -1,0 +1,65 @@
+// Takes the place of a channel in `recado/testing`. It has no window and no rate, and reports nothing beyond `sent`.
+import { randomUUID } from 'node:crypto';
+import { Refusal } from '@recado/contracts';
+import { PermanentFailure } from '@recado/platform';
+import type { Sent } from '@recado/sdk/testing';
+import { messageOf } from '@recado/text';
+import { z } from 'zod';
+import { addressOf, nameOf, parseIdentity } from '../identities/ids.ts';
+import { findIdentity } from '../identities/store.ts';
+import { type Piece, SENT } from '../replies/pieces.ts';
+import { type ChannelRequest, fileRequest, filesOf } from '../replies/sender.ts';
+import { acceptIncoming } from './accept.ts';
+import type { Channel } from './channel.ts';
+import { parseBody } from './verify.ts';
+
+const Written = z.object({ from: z.string(), text: z.string() });
+
+export function inMemoryChannel(app: string, channel: string, onSend: (sent: Sent) => void): Channel {
+  return {
+    /** Answers with the ids of the message that it has accepted. */
+    async receive(ingest, request) {
+      const { from, text } = Written.parse(parseBody(request));
+      const identity = parseIdentity(channel, from);
+      if (!identity)
+        throw new Refusal('invalid-request', `"${from}" is not the id of a person on ${channel}.`);
+      const { user, session } = (await findIdentity(ingest.db, app, identity)) ?? {
+        user: nameOf(identity),
+        session: nameOf(identity),
+      };
+      const [ids, id] = [{ app, user, session }, randomUUID()];
+      const contact = channel === 'whatsapp' ? { phone: `+${identity.id}` } : undefined;
+      await acceptIncoming(ingest, {
+        ids,
+        id,
+        text,
+        contact,
+        destination: addressOf(identity) ?? { channel, address: {} },
+      });
+      return { id, user, session };
+    },
+
+    requestsFor({ db }, reply) {
+      const { user, text, initiated } = reply;
+      async function send(content: Partial<Sent>): Promise<Piece> {
+        try {
+          onSend({ channel, user, ...content });
+        } catch (error) {
+          throw new PermanentFailure(messageOf(error));
+        }
+        return SENT;
+      }
+      const template = channel === 'whatsapp' && initiated?.template;
+      const words: ChannelRequest[] = text ? [() => send({ text, ...(template && { template }) })] : [];
+      const files = filesOf(reply).map((attachment) =>
+        fileRequest(db, reply, attachment, ({ bytes, ...file }) =>
+          send({ file: { ...file, data: new Uint8Array(bytes) } }),
+        ),
+      );
+      return [...words, ...files];
+    },
+
+    isAboutRecipient: () => true,
+    limits: async () => ({ perSecond: 1_000 }),
+  };
+}
