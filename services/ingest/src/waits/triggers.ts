@@ -76,25 +76,29 @@ export function changesHandler(ingest: Ingest): FactHandler<'waits.changed'> {
       await task.complete(async (tx) => {
         const { changes, ...ref } = task.data;
         await markUsed(tx, ref);
-        for (const one of changes)
-          await change(tx, ingest, ref, one).catch((error: unknown) =>
+        const sessions = new Set([sessionKey(ref)]);
+        for (const one of changes) {
+          const ids = await change(tx, ingest, ref, one).catch((error: unknown) =>
             Promise.reject(error instanceof Refusal ? new PermanentFailure(error.message) : error),
           );
-        await endDueWaits(tx, ingest, sessionKey(ref));
+          if (ids) sessions.add(sessionKey(ids));
+        }
+        for (const session of sessions) await endDueWaits(tx, ingest, session);
       });
     },
   };
 }
 
+/** Gives the session in which a trigger now waits, if one was set. */
 async function change(
   tx: Transaction,
   ingest: Ingest,
   { generation, ...origin }: SessionRef,
   { kind, name, changedAt, trigger, madeIn }: WaitChange,
-): Promise<void> {
-  if (kind !== 'trigger') return markEnded(tx, waitKey(origin, kind, name), 'withdrawn');
+): Promise<SessionIds | undefined> {
+  if (kind !== 'trigger') return void (await markEnded(tx, waitKey(origin, kind, name), 'withdrawn'));
   const { key, row: before } = await findTrigger(tx, origin, name, 'lock');
-  if (before && before.changedAt >= changedAt && (trigger || before.changedAt > changedAt)) return;
+  if (before && before.changedAt >= changedAt && (trigger || before.changedAt > changedAt)) return undefined;
   // A trigger that moves or removes itself, in its own turn, still says what it has to say.
   if (before?.ended === 'due' && before.id !== madeIn) await withdrawWords(tx, before, generation);
 
@@ -111,6 +115,7 @@ async function change(
   const { ids } = await placeTrigger(tx, ingest, origin, trigger.channel);
   await markUsed(tx, ids);
   await putWait(tx, { ...row, ids, id: before?.wait && before.id, dueAt, wait: { kind, ...wait } });
+  return ids;
 }
 
 /** Words that are still in a turn or a queue are checked just before they are sent. Those that are held end now. */
