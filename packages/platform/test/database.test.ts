@@ -5,6 +5,8 @@ import { openMysql } from '../src/database/mysql.ts';
 import { openPostgres } from '../src/database/postgres.ts';
 import { migrate } from '../src/database/schema.ts';
 import { columnTypes, createTable, sql } from '../src/index.ts';
+import { platformMigrations } from '../src/store/migrations.ts';
+import { readProblemHistory, saveProblem } from '../src/store/problem-history.ts';
 
 describe.skipIf(!hasServers).each([
   ['Postgres', openPostgres, 'AGENT_DATABASE_URL'],
@@ -27,6 +29,19 @@ describe.skipIf(!hasServers).each([
 
   test('copies that start together migrate once', () => {
     expect(migrationRuns).toBe(1);
+  });
+
+  test('a problem is saved, ended, and dropped once its cause has come ten more times', async () => {
+    const [db] = copies;
+    await platformMigrations('memory')['problems-0001'](db);
+    const until = Date.now();
+    const first = { cause: 'c', kind: 'queue', detail: 'Stuck', since: 0, until, isOver: false };
+    await saveProblem(db, 'memory', first);
+    expect(await readProblemHistory(db, 'memory')).toEqual([first]);
+    for (let since = 0; since <= 10; since++)
+      await saveProblem(db, 'memory', { ...first, since, until: until + since, isOver: true });
+    const kept = await readProblemHistory(db, 'memory');
+    expect([kept.length, kept.at(-1)]).toEqual([10, { ...first, since: 1, until: until + 1, isOver: true }]);
   });
 
   test('ids that differ in case, accent or a trailing space are different ids', async () => {

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { sessionKey, userKey } from '@recado/contracts';
+import { problem, sessionKey, userKey } from '@recado/contracts';
 import { unique, until } from '@recado/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { localTransport } from '../src/bus/local.ts';
@@ -18,6 +18,7 @@ const services = {};
 /** What the receiver does with a task, by session. */
 const work = new Map();
 const lostForGood = new Set();
+const ownProblems = [];
 const tidying = { due: new Set(), findFails: false };
 
 beforeAll(async () => {
@@ -49,8 +50,10 @@ beforeAll(async () => {
       },
     },
   };
+  const findProblems = async () => [...ownProblems];
   for (const name of ['agent', 'ingest']) {
-    const behaviour = () => (name === 'agent' ? { facts, queries: {}, periodicJobs } : { facts, queries });
+    const behaviour = () =>
+      name === 'agent' ? { facts, queries: {}, periodicJobs, findProblems } : { facts, queries };
     const definition = { name, migrations: {}, tables: [], behaviour };
     services[name] = await startService(definition, { ...resources, db: postgres.database() });
     stack.defer(services[name].stop);
@@ -81,6 +84,25 @@ const problemAbout = (text) =>
     (await problems()).find(({ detail }) => detail.includes(text)),
   );
 
+const history = () => services.agent.bus.ask('agent.problemHistory', {});
+
+test("an idle service's own problems are saved though nobody asks, each app's apart", async () => {
+  const saved = async () =>
+    (await history()).map(({ detail, since, isOver }) => [detail, since, isOver]).sort();
+  ownProblems.push(
+    problem('handoff', 'In "shop1", 1 waits', 1),
+    problem('handoff', 'In "shop2", 1 waits', 2),
+  );
+  await until('both are saved', async () => (await saved()).length === 2);
+  ownProblems.splice(0, 2, problem('handoff', 'In "shop2", 5 waits', 3));
+  await until('the first has ended', async () => (await saved())[0][2]);
+  ownProblems.length = 0;
+  await expect.poll(saved, { timeout: 30_000 }).toEqual([
+    ['In "shop1", 1 waits', 1, true],
+    ['In "shop2", 5 waits', 2, true],
+  ]);
+});
+
 test('a gap in a lane is a problem, and the lane goes on once the missing fact is known to be lost', async () => {
   const lane = newLane();
   await lane.publish(2);
@@ -92,14 +114,12 @@ test('a gap in a lane is a problem, and the lane goes on once the missing fact i
   expect(lane.seen).toEqual([2]);
   await expect.poll(problems, { timeout: 30_000 }).toEqual([]);
   // The history outlives an erasure, so it does not name the session.
-  await expect
-    .poll(() => services.agent.bus.ask('agent.problemHistory', {}), { timeout: 30_000 })
-    .toContainEqual(
-      expect.objectContaining({
-        detail: 'In the agent service, 1 lane(s) wait for a missing fact',
-        isOver: true,
-      }),
-    );
+  await expect.poll(history, { timeout: 30_000 }).toContainEqual(
+    expect.objectContaining({
+      detail: 'In the agent service, 1 lane(s) wait for a missing fact',
+      isOver: true,
+    }),
+  );
 });
 
 test('a periodic job that throws is a problem, and its bad row starves no other', async () => {

@@ -110,7 +110,7 @@ export function ingestService(
           'delete temporary chat': temporaryChatsJob(context, retention),
           'end silent hand-off': returnJob(retention),
         },
-        findProblems: ({ handoffMs }) => findLongWaits(context.db, handoffMs),
+        findProblems: ({ handoffMs }) => findLongWaits(context.db.polling, handoffMs),
       };
     },
   };

@@ -46,13 +46,14 @@ export async function workProblems(runtime: Observed, outages: Problem[]): Promi
 }
 
 /** False if `workProblems` would find none. At rest, it shares its round trip with the sweep's. */
-export async function mayHaveWorkProblems({ service, db }: Runtime): Promise<boolean> {
-  const { mayHave } = await db.polling.one<{ mayHave: unknown }>(sql`
+export async function mayHaveWorkProblems({ service, db, timing, findProblems }: Runtime): Promise<boolean> {
+  const asking = db.polling.one<{ mayHave: unknown }>(sql`
     select exists (select 1 from ${tableOf(service, 'inbox')} where state = 'open')
       or exists (select 1 from ${tableOf(service, 'inbox')} where state = 'dead')
       or exists (select 1 from ${tableOf(service, 'catch_ups')} where rebuilding_since is not null)
       or exists (select 1 from ${recentCrashes(db, service)}) as may_have`);
-  return Boolean(mayHave);
+  const [{ mayHave }, own = []] = await Promise.all([asking, findProblems?.(timing)]);
+  return Boolean(mayHave) || own.length > 0;
 }
 
 /** A dependency can refuse some calls and answer others, as with a limit on tokens. It then has no lasting outage. */

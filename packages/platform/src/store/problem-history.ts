@@ -38,5 +38,5 @@ export async function readProblemHistory(db: Sql, service: ServiceName): Promise
   }));
 }
 
-/** Two details have one cause if they differ only in words with digits, such as counts, times and ids. */
-export const causeOf = (detail: string): string => keyOf(detail.replace(/\S*\d\S*/g, ''));
+/** Two details have one cause if they differ only in words with digits, such as counts and times. A quoted name counts. */
+export const causeOf = (detail: string): string => keyOf(detail.replace(/(?<!\S)(?!")\S*\d\S*/g, ''));

@@ -51,7 +51,7 @@ export interface ServiceDefinition<Service extends ServiceName> {
     };
     queries: QueryHandlers<Service>;
     periodicJobs?: Record<string, PeriodicJob>;
-    /** The problems that show in the service's own tables. It runs at every reading of the status. */
+    /** The problems that show in the service's own tables. It runs at every sweep too, so it should read by `db.polling`. */
     findProblems?(timing: Timing): Promise<Problem[]>;
   };
 }
