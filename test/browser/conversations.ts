@@ -159,6 +159,11 @@ export function conversations(recado, tab, dashboard) {
     await page.goBack();
     await press('Hand back');
     await see('refund was approved by Admin.', page.getByRole('article'));
+    expect(await page.getByRole('article').allInnerTexts()).toEqual([
+      expect.stringMatching(/^Answered.*Please refund/s),
+      expect.stringMatching(/^Handed back.*Hand-back.*The agent has the session again/s),
+      expect.stringContaining('refund was approved'),
+    ]);
   });
 
   test('a refusal that is kept for the hand-back says that it is one', async () => {

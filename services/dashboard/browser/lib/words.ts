@@ -33,10 +33,11 @@ export const errorInWords = (error: string): string =>
 const OUTCOMES = new Map<string, [string, Tone]>([
   ['answered', ['Answered', 'good']],
   ['handed_off', ['Handed off', 'warn']],
+  ['handed_back', ['Handed back', 'plain']],
   ['cancelled', ['Cancelled', 'warn']],
   ['failed', ['Failed', 'bad']],
   ['merged', ['Merged', 'plain']],
-] satisfies [Outcome['status'], [string, Tone]][]);
+] satisfies [Outcome['status'] | 'handed_back', [string, Tone]][]);
 
 /** A turn that ends in the fallback reply has the status `answered`, but is shown as a failure. */
 export const outcomeInWords = (status: string, error?: string): [label: string, tone: Tone] =>

@@ -2,6 +2,7 @@
 import {
   CONFIRMATION,
   type Event,
+  type HandoffEnd,
   marksOf,
   partsOf,
   responsesOf,
@@ -20,9 +21,10 @@ export interface TurnInput {
     | 'decision'
     | 'callback'
     | 'handoff'
+    | 'handback'
     | 'followUp';
   messageId?: string;
-  /** The name of the person who wrote a reply. */
+  /** The name of the person who wrote a reply or handed back. */
   by?: string;
   text: string;
   attachments: string[];
@@ -30,19 +32,26 @@ export interface TurnInput {
 
 const KINDS = { business: 'trigger', outreach: 'outreach', person: 'reply' } as const;
 
+const HAND_BACKS: Record<HandoffEnd, string> = {
+  handed_back: 'The agent has the session again.',
+  closed: 'The case was closed, and the agent has the session again.',
+  timed_out: 'No person wrote in time, so the agent has the session again.',
+};
+
 export const textExcerpt = (event: Event): string => excerpt(textOf(partsOf(event)));
 
 /** Recado's inputs are recognised by their marks and not by their author, since an app may be named `business` or `person`. */
 export function startsTurn(event: Event): boolean {
-  const { writer, resumes, handoffReason, mergedInto, summaryBefore } = marksOf(event);
-  if (writer || resumes || handoffReason) return true;
+  const { writer, resumes, handoffReason, handoffEnded, mergedInto, summaryBefore } = marksOf(event);
+  if (writer || resumes || handoffReason || handoffEnded) return true;
   return event.author === 'user' && !mergedInto && !summaryBefore && responsesOf(event).length === 0;
 }
 
 export function toInput(event: Event): TurnInput {
-  const { messageId, writer, by, resumes, handoffReason, followsUp } = marksOf(event);
+  const { messageId, writer, by, resumes, handoffReason, handoffEnded, followsUp } = marksOf(event);
   const input = { messageId, text: textExcerpt(event), attachments: attachmentsOf(event) };
   if (handoffReason) return { ...input, kind: 'handoff', text: excerpt(handoffReason) };
+  if (handoffEnded) return { ...input, kind: 'handback', by, text: HAND_BACKS[handoffEnded] };
   if (followsUp) return { ...input, kind: 'followUp', text: 'The agent answers what was left unanswered.' };
   if (writer) return { ...input, kind: KINDS[writer], by };
   if (!resumes) return { ...input, kind: 'message' };

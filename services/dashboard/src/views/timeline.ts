@@ -75,12 +75,17 @@ function buildTurn(events: [Event, ...Event[]]): Turn {
           .flatMap(({ error }) => (error ? excerpt(error) : [])),
       ),
     ],
-    // A hand-off is one event, and no turn follows it.
-    status: marksOf(first).handoffReason ? 'handed_off' : status,
+    status: controlStatus(first) ?? status,
     error,
     usage,
     spans: buildSpans(events),
   };
+}
+
+/** A hand-off and a hand-back are one event each, and no turn follows them. */
+function controlStatus(event: Event): string | undefined {
+  const { handoffReason, handoffEnded } = marksOf(event);
+  return handoffReason ? 'handed_off' : handoffEnded && 'handed_back';
 }
 
 function interimTexts(event: Event): string[] {

@@ -10,6 +10,7 @@ const SPEAKERS: Record<TurnInput['kind'], string> = {
   decision: 'Decision',
   callback: 'Callback',
   handoff: 'Hand-off',
+  handback: 'Hand-back',
   followUp: 'Follow-up',
 };
 
@@ -20,9 +21,9 @@ export const speakerLabel = ({ kind, by }: Pick<TurnInput, 'kind' | 'by'>): stri
 export const inputsOf = ({ message, retryOf, merged }: Turn): TurnInput[] =>
   message && !retryOf ? [message, ...merged] : merged;
 
-/** A person's reply and a hand-off are only logged, and ask nothing of the agent. */
+/** A person's reply, a hand-off and a hand-back are only logged, and ask nothing of the agent. */
 export const isByPerson = ({ message }: Turn): boolean =>
-  message?.kind === 'reply' || message?.kind === 'handoff';
+  message?.kind === 'reply' || message?.kind === 'handoff' || message?.kind === 'handback';
 
 export const Offered = ({
   choices,
