@@ -178,6 +178,6 @@ const SessionFields = (): VNode => (
       User
       <input name="user" placeholder="If several have that id" />
     </label>
-    <AppField />
+    <AppField label="Their app" />
   </>
 );
