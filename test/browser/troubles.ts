@@ -78,7 +78,7 @@ export function troubles(recado, tab, webhook) {
     await expectToFit();
 
     await reach(page.getByLabel('Time'));
-    await Promise.all([page.waitForResponse(/unanswered.*since=hour/), page.keyboard.press('ArrowUp')]);
+    await Promise.all([page.waitForResponse(/unanswered.*since=hour/), page.keyboard.press('Home')]);
     await see('3 sessions');
     await reach(page.getByLabel('Error'));
     await page.keyboard.press('ArrowDown');

@@ -359,6 +359,49 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await see('Agora sim.');
   });
 
+  test.runIf(hasServers)(
+    'failed messages count days later, until they are answered or dismissed',
+    async () => {
+      const sessions = [403, 403, 403, 429].map((status) => ({ ...newSession({ app: 'restless' }), status }));
+      for (const { path, status } of sessions) {
+        recado.gemini.script = () => ({ status });
+        await recado.api.say(path, 'oi');
+      }
+      const db = await connect('INGEST');
+      await db.query(
+        "update ingest_messages set received_at = received_at - 40 * 86400000::bigint where status = 'failed'",
+      );
+      const [dismissed, , , retried] = sessions;
+      const rowOf = ({ user }) => page.getByRole('row').filter({ hasText: user });
+      const card = page.getByRole('region', { name: 'No real answer' });
+
+      await takePhone();
+      await open('');
+      await see('40 days', card);
+      await enter(page.getByRole('link', { name: 'Open the 4 sessions' }));
+      await enter(button('Dismiss', rowOf(dismissed)));
+      await button('Dismissed', rowOf(dismissed)).and(page.locator(':focus')).waitFor();
+      await expectToFit();
+
+      await open('unanswered', { error: 'model_denied' });
+      page.once('dialog', (dialog) => dialog.accept());
+      await enter(button('Dismiss all 2'));
+      await see('Dismissed 2 sessions.');
+      const admin = new Api(recado.api.url, 'admin-secret');
+      const { body } = await admin.request('POST', '/v1/admin/retry', { since: new Date(0), dryRun: true });
+      expect(body.messages).toMatchObject([{ user: retried.user }]);
+
+      // A session that fails again counts again.
+      await recado.api.say(dismissed.path, 'oi?');
+      recado.gemini.script = () => say('ok');
+      await open('unanswered');
+      await enter(button('Retry all 2 failed'));
+      await see('Answering 2 sessions again.');
+      await open('');
+      await see('All is well');
+    },
+  );
+
   test('signing out asks for the key again', async () => {
     await open('');
     await press('Sign out');

@@ -365,4 +365,12 @@ export const migrations: Migrations = {
   '0022-handoffs': createHandoffs,
   '0024-staff': createStaffTables,
   '0025-audit': createAuditTables,
+
+  async '0027-dismissals'(db) {
+    await addColumns(db, 'ingest_messages', { dismissed_at: 'bigint' });
+    await db.run(sql`drop index if exists ingest_messages_unanswered`);
+    await db.run(sql`
+      create index ingest_messages_unanswered on ingest_messages (received_at)
+      where dismissed_at is null and (error is not null or status = 'failed' or status = 'cancelled')`);
+  },
 };

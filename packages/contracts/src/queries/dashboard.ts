@@ -37,6 +37,9 @@ export const SessionFilter = z.object({
 export const Lack = z.enum(['waiting', 'undelivered', 'failed', 'fallback', 'handed_off', 'cancelled']);
 export type Lack = z.infer<typeof Lack>;
 
+/** The lacks that only an answer ends, unless an operator dismisses them. */
+export const Dismissible = Lack.extract(['failed', 'fallback', 'cancelled']);
+
 /** `since` does not apply to what is waiting, undelivered or `handed_off`, which is wrong now however old it is. */
 export const LackFilter = z.object({
   lacks: z.array(Lack).min(1),
@@ -195,6 +198,15 @@ export const DASHBOARD_QUERIES = {
       sessions: z.array(Lacking.extend({ ...SessionIds.shape, messages: Count })),
       next: z.string().optional(),
     }),
+  },
+  /** Dismisses what the filter finds, or only one session while it has lacked since that very time. Counts the sessions. */
+  'unanswered.dismiss': {
+    to: 'ingest',
+    ask: LackFilter.omit({ cursor: true }).extend({
+      lacks: z.array(Dismissible).min(1),
+      only: SessionIds.extend({ since: Count }).optional(),
+    }),
+    answer: Count,
   },
   /** Retries the session's failed messages since its last answer, and counts them. */
   'session.retry': { to: 'ingest', ask: SessionIds, answer: Count },

@@ -13,7 +13,7 @@ import { ReplayPage } from './replay.tsx';
 import { SessionPage } from './session/page.tsx';
 import { SessionsPage } from './sessions.tsx';
 import { StaffPage } from './staff/page.tsx';
-import { UnansweredPage } from './unanswered.tsx';
+import { UnansweredPage } from './unanswered/page.tsx';
 
 export interface PageEntry {
   path: string;

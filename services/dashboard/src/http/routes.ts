@@ -4,6 +4,7 @@ import {
   Control,
   Count,
   Decision,
+  Dismissible,
   decisionAction,
   EntryText,
   Id,
@@ -47,6 +48,10 @@ const Unanswered = LackFilter.extend({
   since: Period.optional(),
 });
 
+const DismissAll = Unanswered.omit({ cursor: true }).extend({
+  lacks: z.array(Dismissible).min(1).max(Dismissible.options.length),
+});
+
 const ModelCall = SessionIds.extend({ eventId: z.string() });
 const Message = SessionIds.extend({ id: Id, text: Text });
 const ControlRequest = SessionIds.extend({
@@ -76,6 +81,20 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
       ...filter,
       since: since ? periodStart(since) : 0,
       limit: SESSIONS_PER_PAGE,
+    }),
+  );
+  admin.post(
+    '/api/unanswered/dismiss',
+    { body: DismissAll, audit: 'messages.dismissed' },
+    async ({ since, ...filter }) => ({
+      dismissed: await bus.ask('unanswered.dismiss', { ...filter, since: since ? periodStart(since) : 0 }),
+    }),
+  );
+  admin.post(
+    '/api/session/dismiss',
+    { body: SessionIds.extend({ since: Count }), audit: 'messages.dismissed' },
+    async (only) => ({
+      dismissed: await bus.ask('unanswered.dismiss', { lacks: Dismissible.options, since: only.since, only }),
     }),
   );
   admin.post('/api/session/retry', { body: SessionIds, audit: 'messages.retried' }, async (ids) => ({

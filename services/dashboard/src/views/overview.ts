@@ -4,7 +4,6 @@ import { QUEUE_NAMES } from '@recado/platform/work/jobs';
 import { type Alert, findAlerts, findBlocker, type ServiceStatus } from './alerts.ts';
 import { cached } from './cache.ts';
 import { type EndedProblem, readEndedProblems } from './past-problems.ts';
-import { periodStart } from './totals.ts';
 import { tryAsk } from './try-ask.ts';
 
 /** A service, with the queue in front of it. */
@@ -44,11 +43,7 @@ export function overviewReader(bus: PingingBus): () => Promise<Overview> {
   });
   const readEnded = cached(FRESH_MS, () => readEndedProblems(bus));
   const unansweredReader = (...lacks: Lack[]): (() => Promise<Overview['waiting']>) =>
-    cached(
-      FRESH_MS,
-      () => tryAsk(bus, 'unanswered.find', { lacks, since: periodStart('day'), limit: SESSIONS_SHOWN }),
-      true,
-    );
+    cached(FRESH_MS, () => tryAsk(bus, 'unanswered.find', { lacks, since: 0, limit: SESSIONS_SHOWN }), true);
   const [readWaiting, readFailed] = [
     unansweredReader('waiting', 'undelivered', 'handed_off'),
     unansweredReader('failed', 'fallback'),

@@ -90,7 +90,7 @@ type RetryCursor = z.infer<typeof RetryCursor>;
 
 const PAGE = 100;
 
-/** Failed messages that have no retry yet, and are not overtaken, oldest first. */
+/** Failed messages that have no retry yet, and are neither overtaken nor dismissed, oldest first. */
 export async function findUnanswered(
   db: Sql,
   after: RetryCursor,
@@ -98,7 +98,8 @@ export async function findUnanswered(
 ): Promise<{ messages: Unanswered[]; next?: RetryCursor }> {
   const rows = await db.all<{ receivedAt: number; session: string; seq: number; subject: string | null }>(sql`
     select received_at, session, seq, subject from ingest_messages as message
-    where status = 'failed' and received_at >= ${after[0]} ${only ? sql`and session = ${sessionKey(only)}` : sql``}
+    where status = 'failed' and dismissed_at is null
+      and received_at >= ${after[0]} ${only ? sql`and session = ${sessionKey(only)}` : sql``}
       and (received_at, session, seq) > (${after[0]}, ${after[1]}, ${after[2]})
       and not ${IS_OVERTAKEN}
     order by 1, 2, 3 limit ${PAGE}`);

@@ -13,7 +13,7 @@ export const Users = ({ waiting, failed }: Overview): VNode => (
       otherwise="Nobody is waiting for a reply."
     />
     <Group
-      title="No real answer, last 24 hours"
+      title="No real answer"
       found={failed}
       lacks="failed,fallback"
       otherwise="Nobody was left with the fallback reply."

@@ -24,7 +24,7 @@ import { answerWait } from '../../waits/end.ts';
 import { findWaits, isOpen, isPendingApproval, type WaitRow } from '../../waits/store.ts';
 import { requireApp } from '../context.ts';
 import { ofSession, perApp, perMinute } from './totals.ts';
-import { findLacking, readAnswering } from './unanswered.ts';
+import { dismissLacking, findLacking, readAnswering } from './unanswered.ts';
 
 const MAX_EXPORT_MIB = 32;
 const PENDING_SHOWN = 100;
@@ -48,6 +48,7 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     },
     'messages.answering': (sessions) => readAnswering(ingest, sessions),
     'unanswered.find': (filter) => findLacking(ingest, filter),
+    'unanswered.dismiss': (which) => dismissLacking(ingest, which),
 
     async 'messages.pending'(ids) {
       const shown: Unstarted[] = [];

@@ -49,8 +49,15 @@ function sessionsThatLack(context: ServiceContext, lack: Lack, since: number): S
   // `offset 0` keeps this a look-up for each row. Joined, it would read every message.
   return sql`
     select ${columns('session')}, key, error::text, 1::bigint as messages from ingest_messages as message
-    where ${ENDINGS[lack]} and received_at >= ${since} and not exists (
+    where ${ENDINGS[lack]} and dismissed_at is null and received_at >= ${since} and not exists (
       select 1 from ingest_messages where session = message.session and seq > message.seq and ${IS_OWN} offset 0)`;
+}
+
+function sessionsThatLackAny(context: ServiceContext, lacks: Lack[], since: number): Statement {
+  return sql.join(
+    lacks.map((lack) => sql`(${sessionsThatLack(context, lack, since)})`),
+    ' union all ',
+  );
 }
 
 type Found = Answer<'unanswered.find'>;
@@ -61,10 +68,7 @@ export async function findLacking(
   { lacks, error, since, cursor, limit }: Ask<'unanswered.find'>,
 ): Promise<Found> {
   const { db, store } = context;
-  const all = sql.join(
-    lacks.map((lack) => sql`(${sessionsThatLack(context, lack, since)})`),
-    ' union all ',
-  );
+  const all = sessionsThatLackAny(context, lacks, since);
   const [time, lane] = cursor?.split(':') ?? [];
   const conditions = [
     sql`true`,
@@ -93,6 +97,28 @@ export async function findLacking(
     return ids ? { ...ids, ...row } : [];
   });
   return { groups, sessions, next: last && `${last.since}:${last.lane}` };
+}
+
+/** A session's earlier failures are dismissed with its last, so that no retry of many messages takes them. */
+export async function dismissLacking(
+  context: ServiceContext,
+  { lacks, error, since, only }: Ask<'unanswered.dismiss'>,
+): Promise<number> {
+  const conditions = [
+    sql`true`,
+    error && sql`error = ${error}`,
+    only && sql`lane = ${sessionKey(only)} and since = ${only.since}`,
+  ].filter(Boolean);
+  const { count } = await context.db.transaction((tx) =>
+    tx.one<{ count: number }>(sql`
+      with dismissed as (
+        update ingest_messages set dismissed_at = ${Date.now()}
+        where dismissed_at is null and (${sql.join(Object.values(ENDINGS), ' or ')}) and session in (
+          select lane from (${sessionsThatLackAny(context, lacks, since)}) as lacking where ${sql.join(conditions, ' and ')})
+        returning session)
+      select count(distinct session) as count from dismissed`),
+  );
+  return count;
 }
 
 export async function readAnswering(context: ServiceContext, sessions: SessionIds[]): Promise<Answering[]> {

@@ -1,23 +1,17 @@
 import type { Lack } from '@recado/contracts';
 import type { VNode } from 'preact';
-import { get, post } from '../lib/api.ts';
-import { ago, counted, dateTime } from '../lib/format.ts';
-import { go, linkTo, type PageProps, type Params } from '../lib/route.ts';
-import { useAction } from '../lib/use-action.ts';
-import { useSteadyList } from '../lib/use-steady-list.ts';
-import { useView } from '../lib/use-view.ts';
-import { errorInWords, PERIODS } from '../lib/words.ts';
-import { ClearEnded } from '../parts/clear-ended.tsx';
-import { Page } from '../parts/page.tsx';
-import { Badge, Empty, Loaded, Outcome } from '../parts/states.tsx';
-import {
-  type Found,
-  REASONS,
-  ReasonBadge,
-  totalCount,
-  type UnansweredSession,
-  Who,
-} from '../parts/unanswered.tsx';
+import { counted } from '../../lib/format.ts';
+import { go, linkTo, type PageProps } from '../../lib/route.ts';
+import { useAction } from '../../lib/use-action.ts';
+import { useSteadyList } from '../../lib/use-steady-list.ts';
+import { useView } from '../../lib/use-view.ts';
+import { errorInWords, PERIODS } from '../../lib/words.ts';
+import { ClearEnded } from '../../parts/clear-ended.tsx';
+import { Page } from '../../parts/page.tsx';
+import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
+import { type Found, REASONS, totalCount } from '../../parts/unanswered.tsx';
+import { dismissAll, isDismissible, retryAll } from './actions.ts';
+import { Row } from './row.tsx';
 
 const USUAL = 'waiting,undelivered,failed,fallback';
 const ANY_TIME = 'any';
@@ -29,39 +23,17 @@ const OUTCOMES: [string, string][] = [
   ...Object.entries(REASONS).map(([lack, [label]]): [Lack, string] => [lack as Lack, label]),
 ];
 
-async function retry({ app, user, session }: UnansweredSession): Promise<number> {
-  return (await post<{ retried: number }>('/api/session/retry', { app, user, session })).retried;
-}
-
-/** Retries the sessions that have failed so far. Those that fail during the run are not retried. */
-async function retryAll(filter: Params): Promise<string> {
-  const sessions: UnansweredSession[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await get('/api/unanswered', { ...filter, lacks: 'failed', cursor });
-    sessions.push(...page.sessions);
-    cursor = page.next;
-  } while (cursor);
-
-  const refusals: string[] = [];
-  for (const session of sessions) await retry(session).catch(({ message }: Error) => refusals.push(message));
-  const report = `Answering ${counted(sessions.length - refusals.length, 'session')} again.`;
-  if (refusals.length > 0)
-    throw new Error(`${report} ${counted(refusals.length, 'other')} could not be: ${refusals[0]}`);
-  return report;
-}
-
 export function UnansweredPage({
-  params: { lacks = USUAL, since = 'day', error, cursor },
+  params: { lacks = USUAL, since = ANY_TIME, error, cursor },
 }: PageProps): VNode {
   const chosen = { lacks, since, error };
   const filter = { ...chosen, since: since === ANY_TIME ? undefined : since };
   const view = useView('/api/unanswered', { ...filter, cursor }, { everyMs: 2_000 });
   const action = useAction();
   const groups = view.data?.groups ?? [];
-  const failed = totalCount(
-    groups.filter((group) => group.lack === 'failed' && (!error || group.error === error)),
-  );
+  const selected = groups.filter((group) => !error || group.error === error);
+  const failed = totalCount(selected.filter(({ lack }) => lack === 'failed'));
+  const dismissible = totalCount(selected.filter(({ lack }) => isDismissible(lack)));
   const errors = [...new Set([...groups.map((group) => group.error), error])].flatMap((code) => code ?? []);
 
   const choice = (label: string, name: keyof typeof chosen, options: [string, string][]): VNode => (
@@ -85,14 +57,27 @@ export function UnansweredPage({
       title="Unanswered"
       about="Sessions whose last message has had no real answer, the longest without one first."
       actions={
-        <button
-          type="button"
-          class="primary"
-          disabled={failed === 0 || action.busy}
-          onClick={() => action.run(() => retryAll(filter).finally(view.refresh))}
-        >
-          {action.busy ? 'Retrying…' : `Retry all ${failed || ''} failed`}
-        </button>
+        <>
+          <button
+            type="button"
+            disabled={dismissible === 0 || action.busy}
+            onClick={() =>
+              confirm(
+                `Dismiss ${counted(dismissible, 'session')}? Their users get no answer, and no longer count.`,
+              ) && action.run(() => dismissAll(filter).finally(view.refresh))
+            }
+          >
+            Dismiss all {dismissible || ''}
+          </button>
+          <button
+            type="button"
+            class="primary"
+            disabled={failed === 0 || action.busy}
+            onClick={() => action.run(() => retryAll(filter).finally(view.refresh))}
+          >
+            {action.busy ? 'Working…' : `Retry all ${failed || ''} failed`}
+          </button>
+        </>
       }
     >
       <div class="fields filters">
@@ -132,7 +117,8 @@ function Sessions({ found: { groups, sessions, next }, error }: { found: Found; 
   if (list.entries.length === 0)
     return (
       <Empty icon="done" title="No session matches">
-        A session leaves this list when its user gets an answer, from the agent or from a person.
+        A session leaves this list when its user gets an answer, from the agent or from a person, or when it
+        is dismissed.
       </Empty>
     );
   return (
@@ -159,40 +145,5 @@ function Sessions({ found: { groups, sessions, next }, error }: { found: Found; 
         </tbody>
       </table>
     </>
-  );
-}
-
-function Row({ session, hasEnded }: { session: UnansweredSession; hasEnded: boolean }): VNode {
-  const { lack, error, since, messages } = session;
-  const action = useAction();
-  const cause = error ? errorInWords(error) : counted(messages, 'message');
-  // The button uses `aria-disabled`, since `disabled` would take the keyboard focus from it.
-  const canRetry = lack === 'failed' && !hasEnded;
-  return (
-    <tr class={hasEnded ? 'ended' : undefined}>
-      <td class="wide">
-        <Who {...session} />
-        <p class={action.error ? 'bad small' : 'muted small clipped'} title={cause}>
-          {action.error ?? cause}
-        </p>
-      </td>
-      <td>{hasEnded ? <Badge>Moved on</Badge> : <ReasonBadge {...session} />}</td>
-      <td class="numeric muted" title={dateTime(since)}>
-        {ago(since)}
-      </td>
-      <td class="numeric">
-        {(canRetry || action.busy || action.report) && (
-          <button
-            type="button"
-            aria-disabled={!canRetry}
-            onClick={() =>
-              canRetry && action.run(async () => ((await retry(session)) > 0 ? 'Retried' : undefined))
-            }
-          >
-            {canRetry ? 'Retry' : 'Retried'}
-          </button>
-        )}
-      </td>
-    </tr>
   );
 }
