@@ -4,7 +4,7 @@ import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { newSession } from '../behaviour/recado.ts';
 import { operatorIn } from './operator.ts';
 
-export function problems(recado, tab, dashboard) {
+export function problems(recado, tab, dashboard, webhook) {
   const { open, enter, see, takePhone, expectToFit } = operatorIn(tab);
   beforeEach(takePhone);
 
@@ -38,6 +38,40 @@ export function problems(recado, tab, dashboard) {
     const [start, end] = await timesIn(ended('revoked today'));
     expect([start, end > start]).toEqual([starts[1], true]);
     await expectToFit();
+  });
+
+  test('a failed turn counts once, while its fallback reply is not delivered and after', async () => {
+    const session = newSession({ app: 'hooked' });
+    const card = (name) => tab.page.getByRole('region', { name });
+    const listed = async (lacks) =>
+      (await dashboard.get(`/api/unanswered?lacks=${lacks}`)).sessions.filter(
+        ({ user }) => user === session.user,
+      );
+    onTestFinished(() => {
+      webhook.trouble = () => undefined;
+    });
+    webhook.trouble = () => ({ status: 500 });
+    recado.gemini.script = () => ({ status: 403 });
+    await recado.api.say(session.path, 'oi');
+    await until('it is not delivered', async () => (await listed('undelivered')).length);
+    expect(await listed('waiting,undelivered,failed,fallback')).toMatchObject([{ lack: 'undelivered' }]);
+
+    await open('');
+    await see(session.user, card('Waiting now'));
+    await card('No real answer').getByText(session.user).waitFor({ state: 'detached' });
+    webhook.trouble = () => undefined;
+    await see(session.user, card('No real answer'));
+
+    // A reminder that is withheld answers nothing.
+    await recado.api.request('PUT', `${session.userPath}/opt-out`);
+    const { body } = await recado.api.request('POST', `${session.path}/triggers?wait=60`, {
+      text: 'Remind them',
+    });
+    expect([body.status, await listed('failed')]).toMatchObject(['cancelled', [{ lack: 'failed' }]]);
+    recado.gemini.script = () => say('ok');
+    const ids = { app: session.app, user: session.user, session: session.id };
+    expect((await dashboard.request('POST', '/api/session/retry', ids)).body).toEqual({ retried: 1 });
+    await recado.api.settled();
   });
 
   test('a queue that is paused or limited in Bull Board is named, and listed afterwards', async () => {

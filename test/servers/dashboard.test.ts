@@ -534,7 +534,7 @@ describe.runIf(hasChromium)('an operator at work, in Chromium', async () => {
   afterAll(() => webhook.close());
 
   describe('with things going wrong, on a phone and by keyboard', () => troubles(recado, tab, webhook));
-  describe('with problems that end', () => problems(recado, tab, dashboard));
+  describe('with problems that end', () => problems(recado, tab, dashboard, webhook));
   describe('finding one user or session', () => finding(recado, tab));
   describe('looking closer, on a phone and by keyboard', () => insights(recado, tab));
   describe('in conversations', () => conversations(recado, tab, dashboard));

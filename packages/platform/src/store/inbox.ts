@@ -227,10 +227,10 @@ export class Inbox {
     return this.heads(tx, lanes);
   }
 
-  /** For a dashboard's query: the facts that are open or dead, with `id`, `type`, `lane`, `seq`, `subject`, `received_at`, `state`, `attempts` and `error`. */
+  /** For a dashboard's query: the facts that are open or dead, with `id`, `type`, `owner`, `session`, `lane`, `seq`, `subject`, `received_at`, `state`, `attempts` and `error`. */
   get unfinished(): Statement {
     return sql`(
-      select id, type, lane, seq, subject, received_at, state, attempts, error from ${this.#inbox}
+      select id, type, owner, session, lane, seq, subject, received_at, state, attempts, error from ${this.#inbox}
       where state in ('open', 'dead')) as unfinished`;
   }
 

@@ -32,10 +32,15 @@ export async function retryMessage(
   return answerAgain(context, ids, failedId, claims ?? failed?.claims);
 }
 
+/** Outreach, and a trigger that was skipped or withheld, leave a failed message before them as unanswered as it was. */
+export const ANSWERS_NOTHING: Statement = sql`
+  coalesce(kind = 'outreach' and status is not null or kind = 'trigger' and status = 'cancelled', false)`;
+
 /** A later message may have withdrawn or settled the request, so only someone who has read the session retries it. */
 const IS_OVERTAKEN: Statement = sql`exists (
   select 1 from ingest_messages as later where later.session = message.session and later.seq > message.seq
-    and later.retries is null and (later.status is null or later.status in ('answered', 'handed_off')))`;
+    and later.retries is null and (later.status is null or later.status in ('answered', 'handed_off'))
+    and not ${ANSWERS_NOTHING})`;
 
 /** Retries a failed message unless it is overtaken. Gives the id of its retry, which it may have had before. */
 export async function retryIfLast(

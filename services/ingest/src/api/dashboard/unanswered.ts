@@ -12,12 +12,14 @@ import {
 } from '@recado/contracts';
 import { type ServiceContext, type Statement, sql } from '@recado/platform';
 import { IS_OPEN } from '../../handoffs/store.ts';
+import { ANSWERS_NOTHING } from '../../inputs/retries.ts';
 
 /** A reply that is still unsent after this long counts as undelivered, even if it has not failed. */
 const HELD_UP_MS = 30_000;
 
 const undeliveredReplies = ({ store }: ServiceContext): Statement => sql`
-  select lane, id, received_at, coalesce(left(error, 300), 'It is still in the queue.') as error from ${store.inbox.unfinished}
+  select owner, session, lane, id, received_at, coalesce(left(error, 300), 'It is still in the queue.') as error
+  from ${store.inbox.unfinished}
   where type = 'reply.due' and (error is not null or received_at < ${Date.now() - HELD_UP_MS})`;
 
 /** Leaves out merged messages, whose outcome is that of the turn they joined. */
@@ -29,7 +31,7 @@ const ENDINGS = {
   cancelled: sql`status = 'cancelled'`,
 };
 
-/** One row for each session. `key` is the message's key, or for `undelivered` the id of the reply's fact. */
+/** One row for each session, with its key as `lane`. `key` is the message's key, or for `undelivered` the id of the reply's fact. */
 function sessionsThatLack(context: ServiceContext, lack: Lack, since: number): Statement {
   const columns = (lane: string): Statement =>
     sql`${sql.lit(lack)}::text as lack, ${sql.id(lane)} as lane, received_at as since`;
@@ -41,7 +43,10 @@ function sessionsThatLack(context: ServiceContext, lack: Lack, since: number): S
   if (lack === 'undelivered')
     return sql`
       select distinct on (lane) ${columns('lane')}, id as key, error, count(*) over (partition by lane) as messages
-      from (${undeliveredReplies(context)}) as reply order by lane, id`;
+      from (
+        select coalesce(sequence.session, lane) as lane, id, received_at, error from (${undeliveredReplies(context)}) as reply
+        left join ingest_sequences as sequence on sequence.owner = reply.owner and session_id = reply.session) as reply
+      order by lane, id`;
   if (lack === 'handed_off')
     return sql`
       select ${columns('session')}, session as key, null::text as error, 1::bigint as messages from (
@@ -50,14 +55,22 @@ function sessionsThatLack(context: ServiceContext, lack: Lack, since: number): S
   return sql`
     select ${columns('session')}, key, error::text, 1::bigint as messages from ingest_messages as message
     where ${ENDINGS[lack]} and dismissed_at is null and received_at >= ${since} and not exists (
-      select 1 from ingest_messages where session = message.session and seq > message.seq and ${IS_OWN} offset 0)`;
+      select 1 from ingest_messages where session = message.session and seq > message.seq
+        and ${IS_OWN} and not ${ANSWERS_NOTHING} offset 0)`;
 }
 
+/** A session counts once, under the first of these that it has. The other lacks exclude each other. */
+const COUNTED_FIRST: Lack[] = ['handed_off', 'undelivered'];
+
 function sessionsThatLackAny(context: ServiceContext, lacks: Lack[], since: number): Statement {
-  return sql.join(
-    lacks.map((lack) => sql`(${sessionsThatLack(context, lack, since)})`),
-    ' union all ',
+  const each = [...new Set([...COUNTED_FIRST, ...lacks])].map(
+    (lack) => sql`(${sessionsThatLack(context, lack, since)})`,
   );
+  return sql`
+    select * from (
+      select distinct on (lane) * from (${sql.join(each, ' union all ')}) as found
+      order by lane, array_position(${COUNTED_FIRST}::text[], lack)) as once
+    where lack = any(${lacks}::text[])`;
 }
 
 type Found = Answer<'unanswered.find'>;
