@@ -27,7 +27,7 @@ describe.runIf(hasChromium && hasServers)('staff', () => {
     settings,
   });
   const tab = useTab();
-  const { open, press, see, takePhone, expectToFit } = operatorIn(tab);
+  const { open, openTimeline, press, see, takePhone, expectToFit } = operatorIn(tab);
   beforeAll(() => void Object.assign(tab, { url: dashboardUrl(recado) }));
   beforeEach(async () => {
     await tab.page.goto('about:blank');
@@ -116,6 +116,8 @@ describe.runIf(hasChromium && hasServers)('staff', () => {
 
   test('every page that a role is shown loads with no request refused', async () => {
     const { page } = tab;
+    const guest = newSession({ app: 'hotel' });
+    await recado.api.say(guest.path, 'Hello there');
     for (const role of ['staff', 'manager']) {
       await page.goto('about:blank');
       await open('sign-in', { token: await invite(`a-${role}`, { role }) });
@@ -129,6 +131,11 @@ describe.runIf(hasChromium && hasServers)('staff', () => {
         names.push((await link.innerText()).replace(/\s*\d+$/, ''));
         await page.getByRole('heading', { name: names.at(-1), level: 1 }).waitFor();
         await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
+      }
+      if (role === 'manager') {
+        await openTimeline(guest);
+        await see('Hello there');
+        expect(await page.getByRole('link', { name: 'Its jobs' }).count()).toBe(0);
       }
       page.off('response', note);
       expect(refused).toEqual([]);

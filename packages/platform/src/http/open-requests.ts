@@ -27,7 +27,7 @@ export function endOnRevocation(
     });
     // Nothing can be revoked while the database is away, so a check that fails changes nothing.
     const check = (): void => void endUnlessAllowed(reply, identify).catch(() => {});
-    const timer = setInterval(check, RECHECK_MS);
+    const timer = setInterval(check, RECHECK_MS).unref();
     checks.add(check);
     reply.raw.once('close', () => {
       clearInterval(timer);

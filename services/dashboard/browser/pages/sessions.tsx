@@ -5,6 +5,7 @@ import { go, linkTo, type PageProps, submitted } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
 import { outcomeInWords } from '../lib/words.ts';
 import { Finder } from '../parts/finder.tsx';
+import { ForRole } from '../parts/for-role.tsx';
 import { Page } from '../parts/page.tsx';
 import { Badge, Empty, Loaded } from '../parts/states.tsx';
 import { Tabs } from '../parts/tabs.tsx';
@@ -24,8 +25,10 @@ export function SessionsPage({ params: { text, only, cursor } }: PageProps): VNo
       title="Sessions"
       about={
         <>
-          Of every app and user, the most recently active first.{' '}
-          <a href={linkTo('unanswered')}>Find them by outcome, error and time</a>
+          Of all your apps and their users, the most recently active first.{' '}
+          <ForRole least="admin">
+            <a href={linkTo('unanswered')}>Find them by outcome, error and time</a>
+          </ForRole>
         </>
       }
     >
@@ -64,7 +67,9 @@ export function SessionsPage({ params: { text, only, cursor } }: PageProps): VNo
 const None = ({ isFiltered }: { isFiltered: boolean }): VNode => (
   <Empty icon="sessions" title={isFiltered ? 'No session matches' : 'No sessions yet'}>
     A session appears when the agent takes up its first message.{' '}
-    <a href={linkTo('chat')}>Send one in the chat.</a>
+    <ForRole least="admin">
+      <a href={linkTo('chat')}>Send one in the chat.</a>
+    </ForRole>
   </Empty>
 );
 

@@ -5,6 +5,7 @@ import { linkTo, type PageProps } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { useFollowEnd } from '../../lib/use-follow-end.ts';
 import { useView } from '../../lib/use-view.ts';
+import { ForRole } from '../../parts/for-role.tsx';
 import { Page } from '../../parts/page.tsx';
 import { SpendingFigures } from '../../parts/spending.tsx';
 import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
@@ -42,7 +43,11 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
       about={
         <>
           A session of <a href={linkTo('memory', { app: ids.app, user: ids.user })}>{ids.user}</a> in{' '}
-          {ids.app} · <a href={linkTo('jobs', ids)}>Its jobs</a>
+          {ids.app}
+          <ForRole least="admin">
+            {' '}
+            · <a href={linkTo('jobs', ids)}>Its jobs</a>
+          </ForRole>
         </>
       }
     >
