@@ -7,6 +7,7 @@ import { BURSTS, burst } from './modes/burst.ts';
 import { compare, SYSTEMS } from './modes/compare.ts';
 import { idle, soak } from './modes/footprint.ts';
 import { history } from './modes/history.ts';
+import { inbox } from './modes/inbox.ts';
 import { overload } from './modes/overload.ts';
 import { stored } from './modes/stored.ts';
 import { streams } from './modes/streams.ts';
@@ -102,6 +103,14 @@ program
   .option('--tokens <n>', 'the budget for history, which both sessions must fill', count, 32_000)
   .option('--turns <n>', 'timed in each session', count, 40)
   .action(action(history));
+
+program
+  .command('inbox')
+  .description("how long the dashboard's inbox takes to open, in Chromium")
+  .option('--messages <n>', 'how many are stored', count, 200_000)
+  .option('--handoffs <n>', 'how many users wait for a person', count, 1_000)
+  .option('--opens <n>', 'how many times it is timed', count, 20)
+  .action(action(inbox));
 
 inRounds(underLoad('stored'))
   .description('throughput with many messages stored')

@@ -106,41 +106,29 @@ export function conversations(recado, tab, dashboard) {
     await see('The approval of hold expired before anyone decided.');
   });
 
-  test('an operator takes a session, writes once despite a lost answer, and hands it back', async () => {
+  test('an operator goes from a timeline to the inbox, and writes once despite a lost answer', async () => {
     const guest = newGuest();
     await recado.api.say(guest.path, 'The shower is cold');
+    await recado.api.request('POST', `${guest.path}/handoff`, { reason: 'An upset guest' });
     await openTimeline(guest);
-    await page.getByLabel('Reason').fill('An upset guest');
-    await page.keyboard.press('Enter');
     await see('An upset guest', page.getByRole('article'));
+    await page.getByRole('link', { name: 'Open in the inbox' }).click();
 
     const words = 'A <b>plumber</b> is coming.';
     await page.route('**/api/reply', (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await page.getByLabel('Reply').fill(words);
-    await press('Send');
+    await press('Take and send');
     await see('The dashboard cannot be reached.');
+    await page.reload();
     await page.getByLabel('Reply').evaluate(({ form }) => [form.requestSubmit(), form.requestSubmit()]);
     await until('the reply is sent', async () => (await page.getByLabel('Reply').inputValue()) === '');
-    await recado.api.say(guest.path, 'Thank you');
-    await see('Thank you');
-    await see('Person: Admin');
-    expect(await page.getByRole('article').filter({ hasText: words }).count()).toBe(1);
+    await press('Hand back');
+    await see('Web · With the assistant');
+
+    expect(await recado.api.say(guest.path, 'Hello again')).toMatchObject({ status: 'answered' });
     expect(
       (await eventsOf(guest)).filter(({ author, content }) => author === 'person' && content),
     ).toHaveLength(1);
-
-    for (const text of ['Well?', 'Hello?', 'Anyone?']) {
-      await page.evaluate(() => scrollTo(0, document.documentElement.scrollHeight));
-      await recado.api.say(guest.path, text);
-      await see(text);
-    }
-    const newest = await page.getByRole('article').last().boundingBox();
-    const desk = await page.getByRole('region', { name: 'Write as a person' }).boundingBox();
-    expect(newest.y + newest.height).toBeLessThan(desk.y);
-
-    await press('Hand back');
-    await page.getByRole('button', { name: 'Take the session' }).waitFor();
-    expect(await recado.api.say(guest.path, 'Hello again')).toMatchObject({ status: 'answered' });
     await open('chat', { app: 'hotel', user: guest.user, session: guest.id });
     await see('Hello again');
     expect(await page.getByRole('log').innerText()).toMatch(
@@ -150,14 +138,13 @@ export function conversations(recado, tab, dashboard) {
 
   test('a yes while a person has the session says that it waits for the hand-back', async () => {
     const guest = await asking('refund');
-    await openTimeline(guest);
-    await press('Take the session');
-    await see('A person has this session');
-    await page.getByRole('link', { name: 'refund' }).click();
+    await open('inbox', { app: 'hotel', user: guest.user, session: guest.id });
+    await press('Take');
+    await see('Web · With you');
     await press('Approve', cardOf(guest));
     await see('You approved it. That takes effect when the session is handed back.');
-    await page.goBack();
     await press('Hand back');
+    await openTimeline(guest);
     await see('refund was approved by Admin.', page.getByRole('article'));
     expect(await page.getByRole('article').allInnerTexts()).toEqual([
       expect.stringMatching(/^Answered.*Please refund/s),

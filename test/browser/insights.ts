@@ -142,14 +142,13 @@ export function insights(recado, tab) {
     const last = page.getByRole('article').last();
     await last.and(page.locator(':focus')).waitFor();
     expect(await last.innerText()).toMatch(/Wants the manager.*This is absurd/s);
-    await see('Wants the manager', page.getByRole('region', { name: 'Write as a person' }));
     const kept = page.getByRole('region', { name: 'Kept for the hand-back' });
     await see('Offer a late check-out', kept);
     expect((await kept.boundingBox()).y).toBeLessThan(page.viewportSize().height);
     await expectToFit();
 
     recado.gemini.script = () => say('ok');
-    await enter(button('Hand back'));
+    await enter(button('Finish'));
     await see('Offer a late check-out', page.getByRole('article'));
     await kept.waitFor({ state: 'detached' });
   });

@@ -104,15 +104,16 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     }
   });
 
-  test('a handed-off session is found and handed back, and a failing turn shows why and is cancelled', async () => {
+  test('a handed-off session is found and closed, and a failing turn shows why and is cancelled', async () => {
     const session = newSession();
     recado.gemini.script = () => call('handoff');
     await recado.api.say(session.path, 'Quero um atendente');
     await open('sessions');
     await page.getByRole('link', { name: 'Handed off' }).click();
     await page.getByRole('link', { name: session.id }).click();
-    await press('Hand back');
-    await button('Take the session').waitFor();
+    recado.gemini.script = () => say('Voltei.');
+    await press('Finish');
+    await see('Voltei.');
 
     recado.gemini.script = () => ({ status: 429, retryDelay: '300s' });
     await recado.api.request('POST', `${session.path}/messages`, { id: 'late', text: 'E então?' });

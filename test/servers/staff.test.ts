@@ -139,7 +139,9 @@ describe.runIf(hasChromium && hasServers)('staff', () => {
       }
       page.off('response', note);
       expect(refused).toEqual([]);
-      expect(names).toEqual(role === 'staff' ? ['Approvals'] : ['Sessions', 'Approvals', 'Memory']);
+      expect(names).toEqual(
+        role === 'staff' ? ['Inbox', 'Approvals'] : ['Inbox', 'Sessions', 'Approvals', 'Memory'],
+      );
       expect((await page.goto(`${tab.url}/queues`)).status()).toBe(403);
     }
   });

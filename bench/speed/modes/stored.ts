@@ -39,8 +39,11 @@ export async function stored(
   ]);
 }
 
-/** Copies every row that belongs to a user: messages, sessions, events, and the inbox and outbox kept for replay. */
-async function copyRows(url: string | undefined, copies: number): Promise<void> {
+/**
+ * Copies every row that belongs to a user: messages, sessions, events, and the inbox and outbox kept for replay.
+ * `only` is a pattern for the tables' names.
+ */
+export async function copyRows(url: string | undefined, copies: number, only = ''): Promise<void> {
   const client = new pg.Client(url);
   await client.connect();
   try {
@@ -50,7 +53,7 @@ async function copyRows(url: string | undefined, copies: number): Promise<void> 
       where table_schema = 'public' and is_identity = 'NO'
       group by table_name having bool_or(column_name in ('owner', 'session'))
       order by table_name::text::regclass::oid`);
-    for (const { name, columns } of tables) {
+    for (const { name, columns } of tables.filter(({ name }) => name.match(only))) {
       const values = columns.map((column) => (KEYS.includes(column) ? rekeyed(column) : column));
       const { rowCount } = await client.query(
         `insert into ${name} (${columns}) select ${values} from generate_series(1, ${copies}) as nth, ${name}`,

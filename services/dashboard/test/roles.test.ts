@@ -26,11 +26,17 @@ const STAFF_LISTS = [
   'GET /api/apps',
   'GET /api/approvals',
   'GET /api/approvals/count',
+  'GET /api/inbox',
+  'GET /api/inbox/count',
 ];
 const MANAGER_LISTS = ['GET /api/sessions'];
 
 const FOR_STAFF = [
   ...STAFF_LISTS,
+  'GET /api/inbox/conversation',
+  'GET /api/inbox/lines',
+  'GET /api/inbox/reply-file',
+  'GET /api/inbox/user-file',
   'GET /api/profile',
   'GET /api/waits',
   'POST /api/control',

@@ -1,5 +1,6 @@
 import { ownerOf } from '@recado/contracts';
 import { appPart, type Retention, type ServiceDefinition } from '@recado/platform';
+import { inboxQueries } from './api/dashboard/inbox.ts';
 import { dashboardQueries } from './api/dashboard/queries.ts';
 import { auditQueries, auditTables } from './audit/index.ts';
 import type { Channels } from './channels/channel.ts';
@@ -91,6 +92,7 @@ export function ingestService(
         },
         queries: {
           ...dashboardQueries(Object.keys(retention), context),
+          ...inboxQueries(context, channels),
           ...replayQueries(context),
           ...profileQueries(context),
           ...staffQueries(Object.keys(retention), context),

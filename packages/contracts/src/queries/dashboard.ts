@@ -18,6 +18,7 @@ export const SessionStatus = SessionRef.extend({
   handedOff: z.boolean(),
   /** What a person or the model gave as the reason, while a person has the session. */
   handoffReason: z.string().optional(),
+  assignee: z.string().optional(),
   /** When it will be finished, unless a message comes first. */
   idleAt: Count.nullable(),
   updatedAt: Count,
@@ -239,12 +240,11 @@ export const DASHBOARD_QUERIES = {
   },
   /** The session's open waits, soonest due first. */
   'waits.list': { to: 'ingest', ask: SessionIds, answer: z.array(OpenWait) },
-  /** `reason` is a hand-off's, and `upTo` the last message to cancel. `by` acts, and takes the session `from` a colleague. */
+  /** `upTo` is the last message to cancel. `by` acts, and takes the session `from` a colleague. */
   'session.control': {
     to: 'ingest',
     ask: SessionIds.extend({
       control: Control,
-      reason: z.string().optional(),
       upTo: Id.optional(),
       by: Id,
       from: z.string().optional(),

@@ -6,6 +6,7 @@ import { Ended } from '../inputs.ts';
 import { Approval, CallWait } from '../waits.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
+import { INBOX_QUERIES } from './inbox.ts';
 import { OPERATION_QUERIES } from './operations.ts';
 import { PROFILE_QUERIES } from './profile.ts';
 import { SEARCH_QUERIES } from './search.ts';
@@ -13,6 +14,7 @@ import { SESSION_QUERIES } from './sessions.ts';
 import { STAFF_QUERIES } from './staff.ts';
 
 export * from './dashboard.ts';
+export * from './inbox.ts';
 export * from './operations.ts';
 export * from './search.ts';
 
@@ -23,6 +25,7 @@ export const QUERIES = {
   ...PROFILE_QUERIES,
   ...DASHBOARD_QUERIES,
   ...STAFF_QUERIES,
+  ...INBOX_QUERIES,
   ...OPERATION_QUERIES,
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
   'facts.resend': {

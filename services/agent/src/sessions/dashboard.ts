@@ -4,6 +4,7 @@ import {
   type DashboardQuery,
   decodeJson,
   type Event,
+  type InboxQuery,
   partsOf,
   type SessionStatus,
   sessionKey,
@@ -11,6 +12,7 @@ import {
 } from '@recado/contracts';
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { cut } from '@recado/text';
+import { readContacts } from './contacts.ts';
 import { handoffOf, readKept } from './handoff.ts';
 import { patternFor } from './pattern.ts';
 import { refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
@@ -22,7 +24,10 @@ const KEPT_SHOWN = 100;
 
 const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handoff is not null` };
 
-export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'agent', DashboardQuery> {
+export function dashboardQueries({
+  db,
+  store,
+}: ServiceContext): QueryHandlers<'agent', DashboardQuery | InboxQuery> {
   return {
     async 'session.find'({ apps, text, only, cursor, limit }) {
       const [time, key] = cursor?.split(':') ?? [];
@@ -61,6 +66,8 @@ export function dashboardQueries({ db, store }: ServiceContext): QueryHandlers<'
       return { ...toStatus(row), lastFailure };
     },
 
+    'session.contacts': (sessions) => readContacts(db, sessions),
+
     'session.kept': async (ids) => (await readKept(db, sessionKey(ids), KEPT_SHOWN)).map(asUnstarted),
   };
 }
@@ -74,6 +81,7 @@ function toStatus(row: SessionRow): SessionStatus {
     inTurn: row.turnId !== null,
     handedOff: row.handoff !== null,
     handoffReason: handoffOf(row)?.reason,
+    assignee: handoffOf(row)?.assignee,
     idleAt,
     updatedAt,
   };

@@ -3,6 +3,7 @@ import {
   type DashboardQuery,
   decodeJson,
   type Event,
+  type InboxQuery,
   type JsonObject,
   ownerOf,
   Refusal,
@@ -28,7 +29,7 @@ import { createSession, findSession, listSessions, lockSession, refOf, type Sess
 export function sessionQueries(
   apps: App[],
   context: ServiceContext,
-): Omit<QueryHandlers<'agent'>, DashboardQuery> {
+): Omit<QueryHandlers<'agent'>, DashboardQuery | InboxQuery> {
   const { db, bus, store } = context;
 
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {

@@ -14,15 +14,17 @@ export interface SteadyList<Item> {
 /**
  * Every item that the page has shown, in the order first shown. An item that has left the list keeps its place until
  * it is cleared, or a click could land on another item's button. `mayBeUnlisted` says whether an item could be
- * missing only because the list is partial.
+ * missing only because the list is partial. While it is not `isHeld`, it is just the items, in their order.
  */
 export function useSteadyList<Item>(
   items: Item[],
   keyOf: (item: Item) => string,
   mayBeUnlisted: (item: Item) => boolean = () => false,
+  isHeld = true,
 ): SteadyList<Item> {
   const shown = useRef(new Map<string, Item>()).current;
   const [, setClearings] = useState(0);
+  if (!isHeld) shown.clear();
   for (const item of items) shown.set(keyOf(item), item);
 
   const listed = new Set(items.map(keyOf));

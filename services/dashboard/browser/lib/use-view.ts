@@ -13,6 +13,8 @@ export interface View<Data> {
 interface Options {
   /** Asks again this long after each answer, while the page is visible. */
   everyMs?: number;
+  /** Goes on asking while the page is hidden. */
+  whileHidden?: boolean;
   /** Asks again when this changes. */
   version?: unknown;
   /** Asks nothing, as when the person's role does not have the route. */
@@ -24,7 +26,7 @@ const RETRY_MS = 3_000;
 export function useView<Path extends keyof Views>(
   path: Path,
   params: Params = {},
-  { everyMs, version, isOff }: Options = {},
+  { everyMs, version, isOff, whileHidden }: Options = {},
 ): View<Views[Path]> {
   const url = path + queryString(params);
   const [state, setState] = useState<{ url: string; data?: Views[Path]; error?: string }>({ url });
@@ -35,7 +37,7 @@ export function useView<Path extends keyof Views>(
     let timer: number | undefined;
     let wanted = true;
     const askIn = (ms: number): void => {
-      timer = window.setTimeout(() => (document.hidden ? askIn(ms) : ask()), ms);
+      timer = window.setTimeout(() => (document.hidden && !whileHidden ? askIn(ms) : ask()), ms);
     };
     async function ask(): Promise<void> {
       const answer = await get(path, params).then(

@@ -6,6 +6,7 @@ import { ApprovalsPage } from './approvals/page.tsx';
 import { AuditPage } from './audit.tsx';
 import { ChatPage } from './chat/page.tsx';
 import { DeadLettersPage } from './dead-letters.tsx';
+import { InboxPage } from './inbox/page.tsx';
 import { JobsPage } from './jobs.tsx';
 import { MemoryPage } from './memory/page.tsx';
 import { OverviewPage } from './overview/page.tsx';
@@ -27,6 +28,7 @@ export interface PageEntry {
 /** In the order of the navigation. A person lands on the first that their role has. */
 export const PAGES: PageEntry[] = [
   { path: '', role: 'admin', View: OverviewPage, link: ['Overview', 'overview'] },
+  { path: 'inbox', role: 'staff', View: InboxPage, link: ['Inbox', 'inbox'] },
   { path: 'unanswered', role: 'admin', View: UnansweredPage, link: ['Unanswered', 'unanswered'] },
   { path: 'chat', role: 'admin', View: ChatPage, link: ['Chat', 'chat'] },
   { path: 'sessions', role: 'manager', View: SessionsPage, link: ['Sessions', 'sessions'] },

@@ -13,17 +13,15 @@ export interface Message {
 interface Props {
   label: string;
   placeholder: string;
-  /** Whether the field takes the focus when it first appears. */
-  takesFocus: boolean;
   send(message: Message): Promise<void>;
 }
 
-export function Composer({ label, placeholder, takesFocus, send }: Props): VNode {
+export function Composer({ label, placeholder, send }: Props): VNode {
   const action = useAction();
   const field = useRef<HTMLTextAreaElement>(null);
   /** A message whose sending failed keeps its id, so that sending it again cannot deliver it twice. */
   const unsent = useRef<Message | undefined>(undefined);
-  useEffect(() => void (takesFocus && field.current?.focus({ preventScroll: true })), []);
+  useEffect(() => field.current?.focus({ preventScroll: true }), []);
 
   function submit(event: SubmitEvent): void {
     const { text = '' } = submitted(event);

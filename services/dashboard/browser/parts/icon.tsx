@@ -2,6 +2,10 @@ import type { VNode } from 'preact';
 
 const PATHS = {
   overview: 'M3 12h4l3-8 4 16 3-8h4',
+  inbox: 'M3 13l3-8h12l3 8v4a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2zM3 13h5l1 3h6l1-3h5',
+  bell: 'M6 16v-5a6 6 0 0 1 12 0v5l2 2H4zM10 21h4',
+  clip: 'M19 12l-7 7a4.5 4.5 0 0 1-6.4-6.4l8-8a3 3 0 0 1 4.3 4.3l-8 8a1.5 1.5 0 0 1-2.1-2.1L15 7.5',
+  back: 'M15 5l-7 7 7 7',
   chat: 'M6 4h12a3 3 0 0 1 3 3v7a3 3 0 0 1-3 3h-7l-5 4v-4a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3z',
   sessions: 'M4 6h9M8 12h12M6 18h8',
   unanswered: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2',

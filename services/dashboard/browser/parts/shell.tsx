@@ -23,11 +23,13 @@ type Counts = Record<string, { count?: number; title: string; isBad?: boolean }>
 /** The counts in the navigation, by page, so that a problem is visible whichever page is open. */
 function useCounts(): Counts {
   const approvals = useView('/api/approvals/count', {}, { everyMs: 2_000 });
+  const inbox = useView('/api/inbox/count', {}, { everyMs: 2_000 });
   const overview = useView('/api/overview', {}, { everyMs: 3_000, isOff: useMe().role !== 'admin' });
   const { alerts, waiting, failed } = (overview.error ? undefined : overview.data) ?? {};
   const unanswered = [...(waiting?.groups ?? []), ...(failed?.groups ?? [])].filter(needsAttention);
   return {
     '': { count: alerts?.length, title: 'Problems', isBad: true },
+    inbox: { count: inbox.error ? undefined : inbox.data?.waiting, title: 'Waiting for a person' },
     unanswered: { count: totalCount(unanswered), title: 'Sessions without a real answer', isBad: true },
     approvals: { count: approvals.error ? undefined : approvals.data?.pending, title: 'Pending' },
   };

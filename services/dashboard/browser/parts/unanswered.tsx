@@ -30,9 +30,12 @@ export const ReasonBadge = (session: UnansweredSession): VNode => (
   <Badge tone={needsAttention(session) ? REASONS[session.lack][1] : 'busy'}>{REASONS[session.lack][0]}</Badge>
 );
 
-export const Who = ({ app, user, session }: UnansweredSession): VNode => (
+export const Who = ({ app, user, session, lack }: UnansweredSession): VNode => (
   <p class="clipped">
-    <a class="user-link" href={linkTo('sessions/timeline', { app, user, session })}>
+    <a
+      class="user-link"
+      href={linkTo(lack === 'handed_off' ? 'inbox' : 'sessions/timeline', { app, user, session })}
+    >
       <bdi>{user}</bdi>
     </a>{' '}
     <span class="muted small">

@@ -31,7 +31,6 @@ import { byRole } from './declare.ts';
 const SESSIONS_PER_PAGE = 50;
 const HITS = 20;
 const MAX_TEXT_CHARS = 100_000;
-const MAX_REASON_CHARS = 10_000;
 const EXPORT_TIMEOUT_MS = 120_000;
 
 const Text = z
@@ -56,7 +55,6 @@ const ModelCall = SessionIds.extend({ eventId: z.string() });
 const Message = SessionIds.extend({ id: Id, text: Text });
 const ControlRequest = SessionIds.extend({
   control: Control,
-  reason: Text.max(MAX_REASON_CHARS).optional(),
   upTo: Id.optional(),
   from: Id.optional(),
 });
@@ -124,9 +122,6 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
     request.audited = { action: CONTROL_ACTIONS[control.control] };
     return bus.ask('session.control', { ...control, by: person.name });
   });
-  staff.post('/api/reply', { body: Message, audit: 'reply.sent' }, (reply, { person }) =>
-    bus.ask('reply.send', { ...reply, author: person.name }),
-  );
   staff.get('/api/waits', VIEWS_SESSION, (ids) => bus.ask('waits.list', ids));
 
   staff.get('/api/approvals', { acrossApps: true, audit: 'approvals.listed' }, (_, { apps }) =>

@@ -12,6 +12,7 @@ import type { FastifyInstance } from 'fastify';
 import { findJobs, JobFilter } from '../views/jobs.ts';
 import { Access, type Keys } from './access.ts';
 import { byRole } from './declare.ts';
+import { inboxRoutes } from './inbox-routes.ts';
 import type { OidcSettings } from './oidc.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
 import { pageRoutes } from './routes.ts';
@@ -76,6 +77,7 @@ async function dashboardRoutes(
     );
     pageRoutes(guarded, bus);
     staffRoutes(guarded, bus, options);
+    inboxRoutes(guarded, bus);
     streamRoute(guarded, bus);
     operatorRoutes(guarded, new Operator(bus));
     await guarded.register(async (scope) => queueRoutes(scope, options));

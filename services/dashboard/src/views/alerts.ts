@@ -33,6 +33,10 @@ const BY_DETAIL: [RegExp, ProblemLabel][] = [
     { title: 'A queue is limited', blocker: 'Limited', link: OPEN_THE_QUEUES },
   ],
   [/^The \w+ service has work for .* its config lacks$/, { title: 'Work waits for a newer config' }],
+  [
+    / for a person$/,
+    { title: 'Someone is waiting for a person', link: { label: 'Open the inbox', href: '#/inbox' } },
+  ],
   [/^On the \w+ channel of /, { title: 'A sender writes too fast' }],
   [/^The \w+ service started with an empty database/, { title: 'A database was empty' }],
   [

@@ -7,6 +7,11 @@ import { tryAsk } from './try-ask.ts';
 /** The arguments are sent in full as text, since a browser that parsed them would round long integers. */
 export type PendingApproval = Omit<Answer<'approvals.list'>[number], 'args'> & { args: string };
 
+export const toPending = (approval: Answer<'approvals.list'>[number]): PendingApproval => ({
+  ...approval,
+  args: spelledOut(asJson(approval.args) ?? ''),
+});
+
 export interface Approvals {
   approvals: PendingApproval[];
   /** Whether the list reached ingest's limit, so that more may be pending. */
@@ -16,7 +21,7 @@ export interface Approvals {
 export async function readApprovals(bus: Bus, apps?: string[]): Promise<Approvals> {
   const pending = await bus.ask('approvals.list', { apps });
   return {
-    approvals: pending.map((approval) => ({ ...approval, args: spelledOut(asJson(approval.args) ?? '') })),
+    approvals: pending.map(toPending),
     isFull: pending.length >= MAX_APPROVALS_LISTED,
   };
 }

@@ -2,6 +2,7 @@
 import type { Answer, Person, Role } from '@recado/contracts';
 import type { Operator } from '@recado/platform';
 import type { Approvals } from './approvals.ts';
+import type { Conversation, Inbox } from './inbox.ts';
 import type { FoundJobs } from './jobs.ts';
 import type { Overview } from './overview.ts';
 import type { Prompt } from './prompt.ts';
@@ -11,6 +12,7 @@ import type { UserCounts } from './user-counts.ts';
 
 export type { Alert } from './alerts.ts';
 export type { Approvals, Decided, PendingApproval } from './approvals.ts';
+export type { Conversation, Inbox, InboxRow } from './inbox.ts';
 export type { TurnInput, UpcomingInput } from './inputs.ts';
 export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
@@ -48,6 +50,10 @@ export interface Views {
   '/api/waits': Answer<'waits.list'>;
   '/api/approvals': Approvals;
   '/api/approvals/count': { pending: number };
+  '/api/inbox': Inbox;
+  '/api/inbox/count': { waiting: number };
+  '/api/inbox/conversation': Conversation;
+  '/api/inbox/lines': Answer<'inbox.lines'>;
   '/api/jobs': FoundJobs;
   '/api/memory': Answer<'memory.explain'>;
   '/api/profile': Answer<'profile.read'>;

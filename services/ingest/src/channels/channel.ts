@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Stop } from '@recado/platform';
+import type { ReplyWindow, SessionIds } from '@recado/contracts';
+import type { Sql, Stop } from '@recado/platform';
 import type { Ingest } from '../inputs/order.ts';
 import type { Sender } from '../replies/sender.ts';
 import type { Download, DownloadOptions } from './download.ts';
@@ -23,6 +24,8 @@ export interface Channel extends Sender {
   readQuoted?(source: string): Promise<Content>;
   /** For a channel whose messages do not say who wrote them. It never fails. */
   lookUp?(contact: string): Promise<Contact>;
+  /** For a channel that takes replies only for a while after the user's last message. */
+  replyWindow?(db: Sql, ids: SessionIds): Promise<ReplyWindow | undefined>;
   /** Throws if the channel does not answer, or refuses the settings. No user notices it. */
   check?(signal: AbortSignal): Promise<unknown>;
   /** For a channel that Recado connects to. */

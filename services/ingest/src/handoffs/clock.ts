@@ -12,9 +12,8 @@ export async function findLongWaits(db: Sql, limitMs: number): Promise<Problem[]
   const apps = await db.all<{ app: string; count: number; since: number }>(sql`
     select app, count(*) as count, min(waiting_since) as since from ingest_handoffs
     where ${IS_OPEN} and waiting_since <= ${Date.now() - limitMs} group by app`);
-  const wait = `over ${Math.round(limitMs / 60_000)} minutes`;
   return apps.map(({ app, count, since }) =>
-    problem('handoff', `In the app "${app}", ${count} user(s) have waited ${wait} for a person`, since),
+    problem('handoff', `In the app "${app}", ${count} user(s) have waited too long for a person`, since),
   );
 }
 

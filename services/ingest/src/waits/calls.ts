@@ -7,6 +7,7 @@ import {
   MAX_APPROVALS_LISTED,
   ownerOf,
   Refusal,
+  type SessionIds,
   sessionKey,
   type UserIds,
   type Wait,
@@ -105,8 +106,15 @@ export const ownPendingApproval = async (db: Sql, user: UserIds, id: string): Pr
   (await findPending(db, sql`and id = ${id} and ${isOwnApproval(user)}`))[0];
 
 /** Of one app or of all, the first to expire first. */
-export async function pendingApprovals(db: Sql, apps?: string[]): Promise<(Approval & { app: string })[]> {
-  const rows = await findPending(db, apps ? sql`and app = any(${apps})` : sql``);
+export const pendingApprovals = (db: Sql, apps?: string[]): Promise<(Approval & { app: string })[]> =>
+  listPending(db, apps ? sql`and app = any(${apps})` : sql``);
+
+/** Those of one session that staff may decide. */
+export const sessionApprovals = (db: Sql, ids: SessionIds): Promise<(Approval & { app: string })[]> =>
+  listPending(db, sql`and session = ${sessionKey(ids)} and approver = 'operator'`);
+
+async function listPending(db: Sql, only: Statement): Promise<(Approval & { app: string })[]> {
+  const rows = await findPending(db, only);
   const written = await lastWritten(
     db,
     rows.map(({ ids }) => sessionKey(ids)),

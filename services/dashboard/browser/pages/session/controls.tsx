@@ -2,6 +2,7 @@ import type { Control, SessionIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { post } from '../../lib/api.ts';
 import { counted } from '../../lib/format.ts';
+import { linkTo } from '../../lib/route.ts';
 import type { Action } from '../../lib/use-action.ts';
 import type { Session } from './use-session.ts';
 
@@ -11,7 +12,7 @@ interface Props {
   action: Action;
 }
 
-/** The cancel, hand-back and finish buttons, each shown only when it would change something. */
+/** The cancel and finish buttons, each shown only when it would change something. */
 export function Controls({ ids, session: { progress, current, queued }, action }: Props): VNode {
   const { agent, ingest } = progress.data ?? {};
   const pending = ingest?.pending ?? 0;
@@ -39,11 +40,11 @@ export function Controls({ ids, session: { progress, current, queued }, action }
     </button>
   );
   return (
-    <>
+    <div class="row">
       {pending > 0 && current && button('Cancel the turn', 'cancel', current)}
       {pending > 1 && queued.length > 0 && button(`Cancel all ${counted(pending, 'message')}`, 'cancel')}
-      {agent?.handedOff && button('Hand back', 'handback')}
-      {agent && agent.archivedSeq < agent.lastSeq && button('Finish', 'finish')}
-    </>
+      {agent && (agent.handedOff || agent.archivedSeq < agent.lastSeq) && button('Finish', 'finish')}
+      {agent && <a href={linkTo('inbox', ids)}>Open in the inbox</a>}
+    </div>
   );
 }

@@ -10,7 +10,6 @@ import { Page } from '../../parts/page.tsx';
 import { SpendingFigures } from '../../parts/spending.tsx';
 import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
 import { Controls } from './controls.tsx';
-import { HandoffPanel } from './handoff-panel.tsx';
 import { PipelineProgress, Setbacks } from './progress.tsx';
 import { TurnCard } from './turn.tsx';
 import { Unstarted } from './unstarted.tsx';
@@ -91,11 +90,7 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
           <Unstarted title="Kept for the hand-back" inputs={kept} />
           {ingest && <Loaded view={waits}>{(data) => <Waits waits={data} />}</Loaded>}
           <Outcome of={action} />
-          {progress.data && (
-            <HandoffPanel ids={ids} standing={agent} onChange={progress.refresh}>
-              <Controls ids={ids} session={session} action={action} />
-            </HandoffPanel>
-          )}
+          <Controls ids={ids} session={session} action={action} />
         </>
       )}
     </Page>

@@ -102,10 +102,9 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
       return rows.flatMap(asOpenWait);
     },
 
-    async 'session.control'({ control: kind, reason, upTo, by, from, ...ids }) {
+    async 'session.control'({ control: kind, upTo, by, from, ...ids }) {
       if (kind === 'handoff') requireApp(known, ids.app);
       await control(ingest, ids, kind, {
-        reason,
         upTo,
         by,
         from,

@@ -1,9 +1,11 @@
 import { type OwnWords, Refusal } from '@recado/contracts';
+import { DAY_MS } from '@recado/text';
 import { z } from 'zod';
 import type { Channel } from '../channel.ts';
 import { Root, Setting, Token } from '../settings.ts';
 import { reportUnknown } from '../unknown.ts';
 import { isSame, parseBody, type Signing, verifySignature } from '../verify.ts';
+import { readLatest } from './contacts.ts';
 import { parseBatch } from './events.ts';
 import { ABOUT_RECIPIENT, Graph, Refused } from './graph.ts';
 import { store } from './receive.ts';
@@ -66,6 +68,11 @@ export function open(app: string, config: unknown, words: OwnWords): Channel {
           perDay: await graph.messagingLimit().catch(() => limit.perDay),
         });
       return { perSecond: settings.messagesPerSecond, perDay: limit.perDay };
+    },
+
+    async replyWindow(db, ids) {
+      const { writtenAt } = await readLatest(db, ids);
+      return { closesAt: writtenAt * 1000 + DAY_MS, holdsReplies: settings.template !== undefined };
     },
 
     download: (id, options) => graph.download(id, options),

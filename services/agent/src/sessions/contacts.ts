@@ -1,0 +1,69 @@
+// Who each session's user is, and what they wrote last.
+import {
+  type Contact,
+  decodeJson,
+  type Event,
+  keyOf,
+  partsOf,
+  type SessionIds,
+  sessionKey,
+  textOf,
+  userKey,
+} from '@recado/contracts';
+import { type Sql, type Statement, sql } from '@recado/platform';
+import { cut } from '@recado/text';
+
+const SHOWN_CHARS = 200;
+/** A larger message holds a file, which a list should not have to read. */
+const MESSAGE_BYTES = 65_536;
+const EVENTS_SEARCHED = 200;
+
+/** An event's author and first part come early in its JSON, so the rest is not unpacked. */
+const IS_MESSAGE: Statement = sql`
+  left(event, 400) like '%"author":"user"%"content":%' and left(event, 400) not like '%"functionResponse":%'`;
+
+interface Row {
+  name: string | null;
+  phone: string | null;
+  seq: number | null;
+  event: string | null;
+}
+
+export async function readContacts(db: Sql, sessions: SessionIds[]): Promise<Contact[]> {
+  const stateKeys = (name: string): string[] => sessions.map((ids) => keyOf(userKey(ids), name));
+  const rows = await db.all<Row>(sql`
+    select wrote.seq, wrote.event,
+      (select entry from agent_state where key = asked.name) as name,
+      (select entry from agent_state where key = asked.phone) as phone
+    from unnest(
+      ${sessions.map(sessionKey)}::text[], ${stateKeys('user:contactName')}::text[], ${stateKeys('user:contactPhone')}::text[]
+    ) with ordinality as asked (session, name, phone, place)
+    left join lateral (
+      select seq, case when octet_length(event) <= ${MESSAGE_BYTES} then event end as event from (
+        select seq, event from agent_events where session = asked.session order by seq desc limit ${EVENTS_SEARCHED}) as latest
+      where ${IS_MESSAGE} order by seq desc limit 1
+    ) as wrote on true
+    order by place`);
+  return rows.map(({ name, phone, seq, event }) => ({
+    name: textIn(name),
+    phone: textIn(phone),
+    wrote: seq === null ? undefined : { seq, text: event ? lastWords(decodeJson(event) as Event) : '' },
+  }));
+}
+
+/** An app may have put any value there. */
+function textIn(entry: string | null): string | undefined {
+  const [, value] = entry ? (decodeJson(entry) as [string, unknown]) : [];
+  return typeof value === 'string' && value ? cut(value, SHOWN_CHARS) : undefined;
+}
+
+/** The user's own words are the last text. Those before it describe a quotation or a file. */
+const lastWords = (event: Event): string =>
+  cut(
+    textOf(
+      partsOf(event)
+        .filter(({ text }) => text)
+        .slice(-1),
+    ),
+    SHOWN_CHARS,
+  );
