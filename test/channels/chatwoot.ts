@@ -148,6 +148,21 @@ export function chatwootTests(recado, chatwoot) {
     },
   );
 
+  test('a hand-off that Recado ends makes the conversation pending again', async () => {
+    recado.gemini.script = (asked) =>
+      asked.message.includes('yourself') ? say('Voltei.') : handsOffWhenAsked(asked);
+    const conversation = chatwoot.newConversation();
+    await settle(chatwoot.message(conversation, 'atendente'));
+    conversation.actions.length = 0;
+    await recado.api.finish(`${userOf(conversation)}/sessions/chatwoot:7:${conversation.id}:1`);
+    await settle(chatwoot.message(conversation, 'oi'));
+
+    expect(conversation.actions).toHaveLength(3);
+    expect(conversation.actions).toEqual(
+      expect.arrayContaining([{ status: 'pending' }, { reply: 'Voltei.' }, { reply: 're: oi' }]),
+    );
+  });
+
   test('words beside a call go out before the tool has a result, and once, even if no more follow', async () => {
     const conversation = chatwoot.newConversation();
     recado.gemini.script = async ({ results }) => {

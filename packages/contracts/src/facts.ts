@@ -171,6 +171,8 @@ export const FACTS = {
       messageId: Id,
       text: z.string().optional(),
       approval: Approval.optional(),
+      /** It has no words, and tells a help desk that the agent has the session again. */
+      endsHandoff: z.boolean().optional(),
       /** It answers no message of the user's. */
       isUnprompted: z.boolean().optional(),
       initiated: Initiated.optional(),

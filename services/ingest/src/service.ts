@@ -5,10 +5,11 @@ import { dashboardQueries } from './api/dashboard/queries.ts';
 import { auditQueries, auditTables } from './audit/index.ts';
 import type { Channels } from './channels/channel.ts';
 import { fetchHandler } from './channels/fetch.ts';
+import { receiveHandoff } from './channels/handoffs.ts';
 import { releaseHandler } from './channels/held.ts';
 import { channelTables } from './channels/tables.ts';
 import { findLongWaits, type HandoffSettings, returnJob } from './handoffs/clock.ts';
-import { handoffsTable, recordHandoff } from './handoffs/store.ts';
+import { handoffsTable } from './handoffs/store.ts';
 import { optOutsTable } from './identities/opt-outs.ts';
 import { identitiesTable } from './identities/store.ts';
 import { storeFile } from './inputs/files.ts';
@@ -83,7 +84,7 @@ export function ingestService(
           'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
           'message.transcribed': { atOnce: keepTranscripts },
           'waits.changed': changesHandler(context),
-          'handoff.changed': { atOnce: recordHandoff },
+          'handoff.changed': { atOnce: (tx, change) => receiveHandoff(tx, channels, change) },
           'inputs.kept': keptHandler(context),
           'profile.learned': { atOnce: (tx, lesson) => journal.keep(tx, lesson) },
           'message.held': releaseHandler(context),

@@ -14,6 +14,8 @@ export interface SignedRequest {
 
 /** One app's connection to a messaging service, such as Slack. */
 export interface Channel extends Sender {
+  /** It has people of its own, and so is sent a reply that `endsHandoff`. */
+  isHelpDesk?: boolean;
   /** Verifies a request and stores what it says. Returning acknowledges it, with this body. */
   receive?(ingest: Ingest, request: SignedRequest): Promise<object | undefined>;
   /** Answers the GET with which the channel verifies the webhook's URL. */

@@ -15,9 +15,12 @@ export const handoffsTable: Table = {
 };
 
 /** Facts may come out of order, so the one with the highest number wins. Of two with the same, an end does. */
-export function recordHandoff(tx: Sql, { seq, handoff, ...ids }: FactData<'handoff.changed'>): Promise<void> {
+export async function recordHandoff(
+  tx: Sql,
+  { seq, handoff, ...ids }: FactData<'handoff.changed'>,
+): Promise<{ isNew: boolean }> {
   const { since, reason, waitingSince, quietSince, assignee } = handoff ?? {};
-  return tx.write(sql`
+  const changed = await tx.run(sql`
     insert into ingest_handoffs as known
       (session, owner, app, seq, changed_at, user_id, session_id, since, reason, waiting_since, quiet_since, assignee)
     values (
@@ -28,8 +31,14 @@ export function recordHandoff(tx: Sql, { seq, handoff, ...ids }: FactData<'hando
       seq = excluded.seq, changed_at = excluded.changed_at, user_id = excluded.user_id, session_id = excluded.session_id,
       since = excluded.since, reason = excluded.reason, waiting_since = excluded.waiting_since,
       quiet_since = excluded.quiet_since, assignee = excluded.assignee
-    where known.seq < excluded.seq or (known.seq = excluded.seq and excluded.since is null)`);
+    where known.seq < excluded.seq or (known.seq = excluded.seq and excluded.since is null and known.since is not null)`);
+  return { isNew: changed > 0 };
 }
+
+export const isHandedOff = async (db: Sql, ids: SessionIds): Promise<boolean> =>
+  Boolean(
+    await db.first(sql`select 1 from ingest_handoffs where session = ${sessionKey(ids)} and ${IS_OPEN}`),
+  );
 
 export type ListedHandoff = SessionIds & Omit<Handoff, 'quietSince'>;
 

@@ -45,6 +45,8 @@ export function open(app: string, config: unknown): Channel {
   const { accountId: account, webhookSecret, urlToken, logHandoffs } = settings;
 
   return {
+    isHelpDesk: true,
+
     async receive(context, signed) {
       if (webhookSecret) verifySignature(signed, SIGNING, webhookSecret);
       if (urlToken) verifyToken(signed, urlToken);

@@ -1,6 +1,7 @@
 import type { Delivery } from '@recado/contracts';
 import { PermanentFailure, type ServiceContext } from '@recado/platform';
 import { z } from 'zod';
+import { isHandedOff } from '../../handoffs/store.ts';
 import { SENT } from '../../replies/pieces.ts';
 import {
   type Attempt,
@@ -69,7 +70,7 @@ export function requestsFor(settings: Settings, context: ServiceContext, reply: 
   const { app, user, session, outcome } = reply;
   const text = withChoices(reply);
   // Messages that follow a hand-off end `handed_off` too, but with no reply.
-  if (!text && filesOf(reply).length === 0) return [];
+  if (!text && filesOf(reply).length === 0 && !reply.endsHandoff) return [];
 
   const { account, id, inbox } = ChatAddress.parse(reply.address);
   const conversation: Conversation = { app, user, account, id };
@@ -124,6 +125,21 @@ export function requestsFor(settings: Settings, context: ServiceContext, reply: 
     await post('toggle_status', { status: 'open' }, signal);
     await recordUpdate(context, conversation, { status: 'open', at });
   }
+
+  /** Does nothing if the hand-off ended in Chatwoot, or if another has begun. */
+  async function takeBack({ signal }: Attempt): Promise<undefined> {
+    const state = await readState(context.db, conversation);
+    const isWithPeople = ['open', 'snoozed'].includes(state.status) || state.interrupted;
+    if (!isWithPeople || currentSession(conversation, state).session !== session) return;
+    if (await isHandedOff(context.db, reply)) return;
+    await post('toggle_status', { status: 'pending' }, signal);
+    await recordUpdate(context, conversation, {
+      status: 'pending',
+      at: Math.max(Date.now(), state.heardAt),
+      isTakenBack: true,
+    });
+  }
+  if (reply.endsHandoff) return [takeBack];
 
   /** Asks Chatwoot, since the webhook of a takeover may still be on its way. Its older releases refuse a bot's read. */
   async function isStillOurs(signal: AbortSignal): Promise<boolean> {

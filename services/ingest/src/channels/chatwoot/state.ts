@@ -35,6 +35,8 @@ export interface StatusUpdate {
   /** Set if the update came with a customer's message: that message's id. */
   customerMessage?: number;
   personAnswered?: boolean;
+  /** Recado has ended the hand-off itself. */
+  isTakenBack?: boolean;
 }
 
 export interface Change {
@@ -56,6 +58,7 @@ export function applyUpdate(before: ConversationState, update: StatusUpdate): Ch
   const { state, report } = withStatus(before, update);
   const { customerMessage = 0, personAnswered, status, at } = update;
   if (personAnswered && at >= state.changedAt) state.interrupted = true;
+  if (update.isTakenBack) state.interrupted = false;
 
   const answer = status === 'pending' && isWithBot(state) && customerMessage > state.lastEnded;
   if (answer) state.lastMessage = Math.max(state.lastMessage, customerMessage);
