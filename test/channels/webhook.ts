@@ -1,6 +1,7 @@
 import { say, unique, until } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { newSession } from '../behaviour/recado.ts';
+import { deadLettersOf, retryDeadLetters } from './post.ts';
 
 /** Its messages come by the API, with their files in them, and it takes a reply whole. */
 export const webhookAdapter = (recado, webhook) => ({
@@ -40,6 +41,22 @@ export function webhookTests(recado, webhook) {
       })),
     );
     expect(recado.gemini.asked).toHaveLength(3);
+  });
+
+  test("the webhook's reason for a refusal is in the dead letter, and in no log or problem", async () => {
+    recado.gemini.script = () => say('Your PIN is 4711.');
+    webhook.trouble = () => ({ status: 422, body: { error: 'Cannot send "Your PIN is 4711."' } });
+    await recado.api.say(newSession().path, 'oi');
+    await recado.api.settled();
+    webhook.trouble = () => undefined;
+
+    expect(await deadLettersOf(recado)).toMatchObject([
+      { error: expect.stringMatching(/answered 422\nIt said: .*Cannot send/) },
+    ]);
+    const status = await recado.api.get('/v1/status');
+    expect(status.problems).toMatchObject([{ detail: expect.stringContaining('answered 422') }]);
+    expect(JSON.stringify(status) + recado.deployment.logs).not.toContain('Cannot send');
+    await retryDeadLetters(recado);
   });
 
   test('the webhook is told of an approval, of words beside a call, and of what the user did not prompt', async () => {

@@ -1,6 +1,7 @@
 // What is wrong with a service. Most of it is read from the stored work, so it is true whatever the cause.
 import { type Problem, problem, type ServiceName, URGENCY } from '@recado/contracts';
 import { sql } from '../database/sql.ts';
+import { withoutQuote } from '../log.ts';
 import { tableOf } from '../store/tables.ts';
 import { crashProblems, recentCrashes } from '../work/crashes.ts';
 import type { FoundProblem, Runtime } from '../work/definition.ts';
@@ -79,7 +80,7 @@ async function failingWork({ service, db }: Runtime): Promise<FoundProblem[]> {
   return facts.map(({ type, state, count, since, error }) => {
     const what = state === 'dead' ? 'dead letter(s)' : 'failing task(s)';
     const summary = `The ${service} service has ${count} ${what} of ${type}`;
-    return { ...problem(KINDS[type] ?? 'queue', `${summary}: ${error}`, since), summary };
+    return { ...problem(KINDS[type] ?? 'queue', `${summary}: ${withoutQuote(error)}`, since), summary };
   });
 }
 

@@ -1,5 +1,5 @@
 // Requests to a channel over plain HTTP.
-import { PermanentFailure } from '@recado/platform';
+import { PermanentFailure, withQuote } from '@recado/platform';
 import { clean, cut } from '@recado/text';
 import { Busy } from '../replies/sender.ts';
 import { REQUEST_TIMEOUT_MS } from './channel.ts';
@@ -38,7 +38,7 @@ export function request<T = undefined>(
     if (response.ok) return read?.(response);
     const error = httpError(receiver, response.status, response.headers.get('retry-after'));
     const reason = error instanceof PermanentFailure && (await reasonIn(response).catch(() => ''));
-    throw reason ? new PermanentFailure(`${error.message}: ${reason}`) : error;
+    throw reason ? new PermanentFailure(withQuote(error.message, reason)) : error;
   });
 }
 
