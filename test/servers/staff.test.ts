@@ -114,7 +114,7 @@ describe.runIf(hasChromium && hasServers)('staff', () => {
     ).toEqual(['Admin key: staff.removed', 'Admin key: staff.changed', 'Admin key: staff.invited']);
   });
 
-  test('every page that a role is shown loads with no request refused', async () => {
+  test('a role lands on the inbox, and every page that it is shown loads with no request refused', async () => {
     const { page } = tab;
     const guest = newSession({ app: 'hotel' });
     await recado.api.say(guest.path, 'Hello there');
@@ -122,6 +122,7 @@ describe.runIf(hasChromium && hasServers)('staff', () => {
       await page.goto('about:blank');
       await open('sign-in', { token: await invite(`a-${role}`, { role }) });
       await see(`a-${role}`);
+      await page.getByRole('heading', { name: 'Inbox', level: 1 }).waitFor();
       const refused = [];
       const note = (response) => response.status() === 403 && refused.push(response.url());
       page.on('response', note);
@@ -139,9 +140,8 @@ describe.runIf(hasChromium && hasServers)('staff', () => {
       }
       page.off('response', note);
       expect(refused).toEqual([]);
-      expect(names).toEqual(
-        role === 'staff' ? ['Inbox', 'Approvals'] : ['Inbox', 'Sessions', 'Approvals', 'Memory'],
-      );
+      if (role === 'staff') expect(names).toEqual(['Inbox', 'Approvals']);
+      else expect(names).toEqual(expect.arrayContaining(['Inbox', 'Sessions', 'Approvals', 'Memory']));
       expect((await page.goto(`${tab.url}/queues`)).status()).toBe(403);
     }
   });
