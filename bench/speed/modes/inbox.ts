@@ -46,14 +46,14 @@ export async function inbox(
   stack.defer(() => browser.close());
   const page = await browser.newPage();
   await page.addInitScript(NOTE_TIMES);
-  const times: Times[] = [];
+  const opened: Times[] = [];
   for (let open = 0; open < WARM_UPS + opens; open++)
-    times.push(await openInbox(page, `http://127.0.0.1:${DASHBOARD_PORT}/?${open}#/inbox`, open));
+    opened.push(await openInbox(page, `http://127.0.0.1:${DASHBOARD_PORT}/?${open}#/inbox`, open));
   if ((await page.title()) !== `(${handoffs.toLocaleString('en')}) Inbox · Recado`)
     throw new Error(`The inbox did not count ${handoffs} hand-offs.`);
 
   const figures = (name: keyof Times): string[] => {
-    const all = times.map((one) => one[name]);
+    const all = opened.map((one) => one[name]);
     const warm = all.slice(WARM_UPS);
     return [median(warm), percentile(warm, 0.95), all[0] ?? 0].map((ms) => ms.toFixed(0));
   };
@@ -79,13 +79,15 @@ const NOTE_TIMES = `
       if (document.querySelector('.' + name)) requestAnimationFrame(() => setTimeout(() => { times[name] ??= performance.now(); }));
   }).observe(document, { childList: true, subtree: true });`;
 
+declare const times: Record<'case' | 'click' | 'message', number>;
+
 async function openInbox(page: Page, url: string, row: number): Promise<Times> {
   await page.goto(url);
-  await page.waitForFunction('times.case');
+  await page.waitForFunction(() => times.case);
   await page
     .locator('.case', { hasText: 'Name of' })
     .nth(row % 5)
     .click();
-  await page.waitForFunction('times.message');
-  return page.evaluate('({ list: times.case, conversation: times.message - times.click })');
+  await page.waitForFunction(() => times.message);
+  return page.evaluate(() => ({ list: times.case, conversation: times.message - times.click }));
 }
