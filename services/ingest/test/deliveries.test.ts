@@ -2,20 +2,22 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { sessionKey, userKey } from '@recado/contracts';
+import { replyLane, sessionKey, userKey } from '@recado/contracts';
 import { createLog, DEFAULT_TIMING, Operator, Stack, sql, startService } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { embeddedQueues } from '@recado/platform/work/queues/pglite';
 import { SlackStandIn, TelegramStandIn, unique, until } from '@recado/testing';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { acceptIncoming } from '../src/channels/accept.ts';
 import { recordUpdate } from '../src/channels/chatwoot/conversations.ts';
 import { saveSend } from '../src/channels/sends.ts';
+import { recordArrival } from '../src/channels/whatsapp/bounces.ts';
 import { recordContact } from '../src/channels/whatsapp/contacts.ts';
 import { ingestService, openChannels } from '../src/index.ts';
 import { acceptInput, control } from '../src/inputs/accept.ts';
 import { pendingInputs } from '../src/inputs/bodies.ts';
+import { readMessage } from '../src/inputs/messages.ts';
 import { eraseUser } from '../src/users/generations.ts';
 import { deleteSession } from '../src/users/sessions.ts';
 
@@ -109,6 +111,29 @@ test('replies keep the order of their messages, however the outcomes arrive, and
   });
   await drained();
   expect([count, session.posted()]).toEqual([3, ['a', 'b', 'c']]);
+});
+
+test('a status that is stored at the same moment as its send is not lost', async () => {
+  const { ids, accept, end } = newSession();
+  const { inBatch } = ingest.store;
+  let reported: Promise<void> | undefined;
+  onTestFinished(() => slack.calm());
+  slack.trouble = async () => {
+    const { id } = await ingest.db.one<{ id: string }>(
+      sql`select id from ingest_inbox where lane = ${replyLane(ids)}`,
+    );
+    const send = { reply: { ...ids, id, generation: 0, messageId: 'a', address: {} }, requestIndex: 0 };
+    const spy = vi.spyOn(ingest.store, 'inBatch').mockImplementationOnce((key, commit) => {
+      spy.mockRestore();
+      reported = recordArrival(ingest, send, 'read');
+      return inBatch(key, commit);
+    });
+  };
+  await accept('a');
+  await end('a');
+  await drained();
+  await reported;
+  expect((await readMessage(ingest.db, ids, 'a')).delivery).toEqual({ status: 'read' });
 });
 
 test('a refusal is a dead letter at once, holds back no later reply, and is retried from the part that failed', async () => {

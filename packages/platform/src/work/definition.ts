@@ -28,7 +28,7 @@ import type { Demand } from './demand.ts';
 import type { Jobs, QueueBackend } from './jobs.ts';
 import type { Outages } from './outages.ts';
 import type { PeriodicJob } from './periodic.ts';
-import type { Task } from './task.ts';
+import type { Batching, Task } from './task.ts';
 import type { Timing } from './timing.ts';
 
 /** By app. An app with no `retentionDays` keeps everything. */
@@ -66,7 +66,7 @@ export interface FactHandler<Name extends FactName> {
   /** What an operator's Retry does with a job that was completed with a failure. It returns the job's `note`. */
   retry?(subject: Subject): Promise<string>;
   /** Lets commits share a transaction with other lanes'. They must be brief, and not rely on locks to exclude each other. */
-  commitsInBatches?(subject: Subject): boolean;
+  commitsInBatches?(subject: Subject): Batching;
 }
 
 /**

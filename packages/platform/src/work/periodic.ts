@@ -5,7 +5,7 @@ import { type Sql, type Statement, sql } from '../database/sql.ts';
 import { factRow } from '../store/envelopes.ts';
 import { tableOf } from '../store/tables.ts';
 import type { Runtime } from './definition.ts';
-import type { Task } from './task.ts';
+import type { Batching, Task } from './task.ts';
 
 export interface Found extends Partial<SessionIds> {
   owner: string;
@@ -19,7 +19,7 @@ export interface PeriodicJob {
   /** Nobody waits for it, so it yields to live work. */
   isBulk?: boolean;
   /** As for a fact's handler. */
-  commitsInBatches?: boolean;
+  commitsInBatches?: Batching;
   find(db: Sql, notYetFound: NotYetFound): Promise<Found[]>;
   /** The work may no longer be due by now. With more left to do, it throws `RetryLater` to let others go first. */
   run(task: Task<'periodic.due'>): Promise<void>;

@@ -26,6 +26,9 @@ import type { Quarantine } from './quarantine.ts';
 type Write<T> = (tx: Transaction) => Promise<T>;
 type CommitOptions = { unbatched?: boolean };
 
+/** `byOwner` keeps a commit out of any batch that has another write under its owner's key, for rows that both may change. */
+export type Batching = boolean | 'byOwner';
+
 /** A job's timer may fire this much before the database's time for it. */
 const CLOCK_SLACK_MS = 1_000;
 
@@ -54,7 +57,7 @@ export class Task<Name extends FactName> {
       admission: Admission;
       leaseMs: number;
       retryMs: number;
-      inBatches?: boolean;
+      inBatches?: Batching;
     },
   ) {}
 
@@ -147,7 +150,7 @@ export class Task<Name extends FactName> {
           if (isRetry && (await store.leases.hasCommitted(db, this.fact, commit))) return written;
           wasThere = isRetry;
           return await (inBatches && !unbatched
-            ? store.inBatch(this.fact.lane, fenced)
+            ? store.inBatch(this.#batchKey, fenced)
             : store.transaction(fenced));
         } catch (err) {
           if (!isAway(err) || this.signal.aborted) throw err;
@@ -158,6 +161,11 @@ export class Task<Name extends FactName> {
         }
       }
     });
+  }
+
+  get #batchKey(): string {
+    if (this.parts.inBatches !== 'byOwner') return this.fact.lane;
+    return routeOf(factNameOf(this.fact.type) as Name, this.data).owner.key;
   }
 
   /** Commits a checkpoint: progress that is never repeated. It resets the attempts, and the time waited for an outage. */

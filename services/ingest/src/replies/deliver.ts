@@ -72,7 +72,7 @@ export function deliveryHandler(
       const progress = await Progress.resume(task, context);
       await progress.fail(new PermanentFailure(task.fact.error ?? 'Every attempt crashed'));
     },
-    commitsInBatches: () => true,
+    commitsInBatches: () => 'byOwner',
   };
 }
 

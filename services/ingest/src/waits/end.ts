@@ -111,6 +111,6 @@ export function dueWaitsJob(ingest: Ingest): PeriodicJob {
       // If more are due than one commit ends, the next sweep finds the session again.
       await task.complete((tx) => endDueWaits(tx, ingest, task.data.lane));
     },
-    commitsInBatches: true,
+    commitsInBatches: 'byOwner',
   };
 }
