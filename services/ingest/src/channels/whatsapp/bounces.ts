@@ -59,11 +59,18 @@ export function endBounce(context: ServiceContext, send: Send, ending: Delivery)
   });
 }
 
-/** A user who does not answer gets the template at most once a day, and one who has opted out never. */
-export function holdUntilUserWrites(context: ServiceContext, send: Send): Promise<void> {
+/**
+ * A user who does not answer gets the template at most once a day, and one who has opted out never. A message of theirs
+ * that came after `closedAt` has opened the window again.
+ */
+export function holdUntilUserWrites(
+  context: ServiceContext,
+  send: Send,
+  closedAt = send.sentAt,
+): Promise<void> {
   const { reply, sentAt } = send;
   return onceFor(context, send, async (tx) => {
-    if ((await readLatest(tx, reply)).heardAt > sentAt) return release(tx, send);
+    if ((await readLatest(tx, reply)).heardAt > closedAt) return release(tx, send);
     const withheld = reply.initiated && (await findWithheld(tx, reply, reply.initiated));
     await record(tx, send, withheld ?? heldPiece(reply, sentAt));
     if (withheld) return 'ended';

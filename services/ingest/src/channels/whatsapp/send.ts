@@ -59,10 +59,13 @@ export function requestsFor(
     const send: Send = { reply, requestIndex, sentAt: Date.now() };
     const needsWindow = content.type !== 'template';
     await saveSend(context, send);
+    // WhatsApp would take the words and report later that it lost them, but here that is certain.
+    if (needsWindow && reply.isUnprompted && !(await readLatest(context.db, reply)).heardAt) {
+      if (!template) throw new Refused({ code: WINDOW_CLOSED });
+      // Their first message may be committing now, with a time before this send's.
+      return void (await holdUntilUserWrites(context, send, 0));
+    }
     try {
-      // WhatsApp would take the words and report later that it lost them, but here that is certain.
-      if (needsWindow && reply.isUnprompted && !(await readLatest(context.db, reply)).heardAt)
-        throw new Refused({ code: WINDOW_CLOSED });
       const { id, phone } = await post({ ...content, biz_opaque_callback_data: sendTag(send) }, signal);
       if (id) await saveMessageId(context, send, id);
       // A failure here must not have the message sent again.
