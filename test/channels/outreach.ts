@@ -11,7 +11,7 @@ const RECALL = {
 };
 
 export function outreachTests(recado, whatsapp, telegram, webhook) {
-  const { userPath, writes, settle, report, isOptedOut } = whatsAppUsers(recado, whatsapp);
+  const { userPath, sessionPath, writes, settle, report, isOptedOut } = whatsAppUsers(recado, whatsapp);
   const to = ({ phone, name }) => ({ to: `+${phone}`, params: [name] });
   const people = (count) => Array.from({ length: count }, () => whatsapp.newPerson());
   const countReached = (all) => all.filter(({ received }) => received.length > 0).length;
@@ -76,9 +76,10 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
       ]);
       await settle();
       await report();
+      await writes(full, 'hello');
 
       const { failures, ...counts } = await progress();
-      expect(counts).toMatchObject({ total: 9, pending: 0, sent: 1, failed: 5, suppressed: 3 });
+      expect(counts).toMatchObject({ total: 9, pending: 0, sent: 1, failed: 5, suppressed: 3, replied: 0 });
       expect(failures.map(({ to, detail }) => `${to}: ${detail}`)).toEqual(
         [/^5.51E\+12: .*no id/, /^: .*blank/, /8888: .*131026/, /needs 1 params/, /131049/].map((pattern) =>
           expect.stringMatching(pattern),
@@ -119,6 +120,15 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
     expect([ana, bea, cid].map((person) => read(person).length)).toEqual([1, 0, 0]);
     expect(ana.received[0].at).toBeGreaterThanOrEqual(Date.parse((await later.progress()).at));
     expect(JSON.stringify(await recado.api.get(`${later.path}/recipients`))).not.toContain(bea.phone);
+  });
+
+  test('a recipient whose words wait behind the window does not stay pending once their session is deleted', async () => {
+    const [ana] = people(1);
+    const { progress } = await start([to(ana)], { template: undefined });
+    await until('she is asked to write', () => read(ana).length > 0);
+    expect(await progress()).toMatchObject({ pending: 1 });
+    await recado.api.request('DELETE', sessionPath(`whatsapp:${ana.phone}`));
+    expect([await progress(), read(ana)]).toMatchObject([{ pending: 0, suppressed: 1 }, ['template news']]);
   });
 
   test('refusals that are not about a recipient pause it, and their retry sends each message once', async () => {

@@ -130,7 +130,9 @@ export async function acceptOutreach(
     openPlace(tx, place),
     findMessage(tx, ids, id),
     // The recipient's data must go with the erasure of the user whom it has turned out to be.
-    tx.write(sql`update ingest_recipients set owner = ${userKey(ids)} where key = ${key}`),
+    tx.write(
+      sql`update ingest_recipients set owner = ${userKey(ids)} where key = ${key} and owner <> ${userKey(ids)}`,
+    ),
   ]);
   const messageId = isTaken ? key : id;
   const input = {

@@ -39,7 +39,9 @@ export async function createOutreach(
 ): Promise<void> {
   const { channel, template, text, at = 0 } = given;
   const batches = inBatches(recipients, BATCH);
-  const bodyHash = keyOf(canonicalJson(given), ...batches.map((batch) => keyOf(canonicalJson(batch))));
+  const hashes: string[] = [];
+  for (const batch of batches) hashes.push(await setImmediate(keyOf(canonicalJson(batch))));
+  const bodyHash = keyOf(canonicalJson(given), ...hashes);
   const [key, lane, createdAt] = [outreachKey(app, id), outreachLane(app, channel), Date.now()];
   const dueAt = Math.max(at, createdAt);
   const expiresAt = given.expiresAt ?? dueAt + DAY_MS;
@@ -63,18 +65,19 @@ export async function createOutreach(
         const owner = userKey({ app, user });
         return {
           key: recipientKey(key, place),
-          outreach: key,
-          lane,
           place,
           owner,
-          app,
           recipient: encodeJson(recipient),
           status,
           detail,
-          usedAt: createdAt,
         };
       });
-      await tx.insert('ingest_recipients', rows);
+      // One statement of arrays takes a fraction of the memory of one with a value for each cell.
+      await tx.write(sql`
+        insert into ingest_recipients (outreach, lane, app, used_at, key, place, owner, recipient, status, detail)
+        select ${key}::text, ${lane}::text, ${app}::text, ${createdAt}::bigint, * from unnest(
+          ${rows.map((row) => row.key)}::text[], ${rows.map((row) => row.place)}::int[], ${rows.map((row) => row.owner)}::text[],
+          ${rows.map((row) => row.recipient)}::text[], ${rows.map((row) => row.status)}::text[], ${rows.map((row) => row.detail ?? null)}::text[])`);
       await setImmediate();
     }
   });

@@ -7,6 +7,7 @@ import {
   RetryLater,
   type ServiceContext,
   type Sql,
+  type Statement,
   sql,
   type Transaction,
 } from '@recado/platform';
@@ -36,6 +37,13 @@ interface Outreach {
   expiresAt: number;
 }
 
+interface Unstarted {
+  key: string;
+  place: number;
+  owner: string;
+  recipient: string;
+}
+
 interface Parts {
   /** Gives nothing if the config no longer has the channel. */
   limitsOf(app: string, channel: string): Promise<SendingLimits> | undefined;
@@ -54,17 +62,25 @@ const MAX_STUCK_SECONDS = 10;
 
 export const outreachLane = (app: string, channel: string): string => keyOf('outreach lane', app, channel);
 
+const unstartedOf = ({ key }: Outreach): Statement =>
+  sql`ingest_recipients where outreach = ${key} and status = 'pending' and started_at is null`;
+
 export function outreachJob(context: ServiceContext, parts: Parts): PeriodicJob {
   const { db, outages, store } = context;
+  const leftToday = dailyLimit(db);
 
-  /** Starts nothing twice, even beside a worker that has lost its lease. */
-  const start = (recipient: DueRecipient, owner: string): Promise<void> =>
+  /**
+   * Starts nothing twice, even beside a worker that has lost its lease. It skips a row that a stop has locked, since waiting
+   * would hold up the live writes that share its batch. By its key, Postgres would look for the row through every unstarted one.
+   */
+  const start = (outreach: Outreach, { key, place, owner, recipient }: Unstarted): Promise<boolean> =>
     store.inBatch(owner, async (tx) => {
       await store.generations.holdOne(tx, owner);
       const isTaken = await tx.run(sql`
         update ingest_recipients set started_at = ${Date.now()}, used_at = ${Date.now()}
-        where key = ${recipient.key} and status = 'pending' and started_at is null`);
-      if (isTaken) await parts.start(tx, recipient);
+        where key = (select key from ${unstartedOf(outreach)} and place = ${place} for update skip locked)`);
+      if (isTaken) await parts.start(tx, { ...(decodeJson(recipient) as Recipient), key, outreach });
+      return isTaken > 0;
     });
 
   async function pause({ key, app, id }: Outreach, reason: string): Promise<void> {
@@ -77,17 +93,11 @@ export function outreachJob(context: ServiceContext, parts: Parts): PeriodicJob 
   /** Gives the outreach its part of the tick's room. */
   async function serve(outreach: Outreach, room: number): Promise<void> {
     const { key } = outreach;
-    const rows = await db.all<{ key: string; owner: string; recipient: string }>(sql`
-      select key, owner, recipient from ingest_recipients
-      where outreach = ${key} and status = 'pending' and started_at is null order by place limit ${room + 1}`);
-    await Promise.all(
-      rows
-        .slice(0, room)
-        .map((row) =>
-          start({ ...(decodeJson(row.recipient) as Recipient), key: row.key, outreach }, row.owner),
-        ),
+    const rows = await db.all<Unstarted>(
+      sql`select key, place, owner, recipient from ${unstartedOf(outreach)} order by place limit ${room + 1}`,
     );
-    const nextAt = rows.length > room ? Date.now() : null;
+    const started = await Promise.all(rows.slice(0, room).map((row) => start(outreach, row)));
+    const nextAt = started.filter(Boolean).length < rows.length ? Date.now() : null;
     await db.run(
       sql`update ingest_outreaches set next_at = ${nextAt}, waits_for = null where key = ${key} and next_at is not null`,
     );
@@ -110,13 +120,16 @@ export function outreachJob(context: ServiceContext, parts: Parts): PeriodicJob 
       if (!channel) return;
 
       const limits = await parts.limitsOf(app, channel);
-      const room = limits && (await findRoom(db, lane, limits));
-      const refused = await findRefused(context, app);
-      let left = room?.now ?? 0;
+      const rate = Math.max(2, (limits?.perSecond ?? 0) * SHARE);
+      const [room, today, refused] = await Promise.all([
+        findRoom(db, lane, rate),
+        leftToday(lane, rate, limits?.perDay),
+        findRefused(context, app),
+      ]);
+      let left = Math.min(room, today);
       const serving = due.map((outreach, at) => {
-        if (!room) return pause(outreach, `the ${channel} channel, which the config lacks`);
-        if (room.today <= 0)
-          return pause(outreach, `the channel's limit of ${limits?.perDay} people in 24 hours`);
+        if (!limits) return pause(outreach, `the ${channel} channel, which the config lacks`);
+        if (today <= 0) return pause(outreach, `the channel's limit of ${limits.perDay} people in 24 hours`);
         if (refused.includes(outreach.id))
           return pause(outreach, 'its dead letters to be retried or dismissed');
         const share = Math.ceil(left / (due.length - at));
@@ -149,20 +162,33 @@ async function findDue(db: Sql, lane: string): Promise<Outreach[]> {
 }
 
 /** At most a second's messages are on their way at once, so a busy Recado or a slow channel slows the outreach first. */
-async function findRoom(
-  db: Sql,
-  lane: string,
-  { perSecond, perDay }: SendingLimits,
-): Promise<{ now: number; today: number }> {
-  const [now, rate] = [Date.now(), Math.max(2, perSecond * SHARE)];
-  const started = sql`from ingest_recipients where lane = ${lane} and started_at is not null`;
-  const { recent, all, today } = await db.one<{ recent: number; all: number; today: number }>(sql`
-    select count(*) filter (where started_at > ${now - STUCK_MS}) as recent, count(*) as all,
-      ${perDay ? sql`(select count(*) ${started} and started_at > ${now - DAY_MS} and status in ('pending', 'sent', 'delivered', 'read'))` : sql`0`} as today
-    ${started} and status = 'pending' and detail is null`);
-  const leftToday = (perDay ?? Number.POSITIVE_INFINITY) - today;
-  const room = Math.min((rate * TICK_MS) / 1000, rate - recent, rate * MAX_STUCK_SECONDS - all, leftToday);
-  return { now: Math.max(0, Math.floor(room)), today: leftToday };
+async function findRoom(db: Sql, lane: string, rate: number): Promise<number> {
+  const { recent, all } = await db.one<{ recent: number; all: number }>(sql`
+    select count(*) filter (where started_at > ${Date.now() - STUCK_MS}) as recent, count(*) as all from ingest_recipients
+    where lane = ${lane} and started_at is not null and status = 'pending' and detail is null`);
+  return Math.max(
+    0,
+    Math.floor(Math.min((rate * TICK_MS) / 1000, rate - recent, rate * MAX_STUCK_SECONDS - all)),
+  );
+}
+
+/**
+ * Gives how many more people may be written to, at the least. A count reads a whole day's recipients, so it is repeated
+ * only when the lane, at its full rate, could have come near the limit.
+ */
+function dailyLimit(db: Sql): (lane: string, rate: number, perDay?: number) => Promise<number> {
+  const counted = new Map<string, { count: number; at: number }>();
+  return async (lane, rate, perDay) => {
+    if (!perDay) return Number.POSITIVE_INFINITY;
+    const [last, at] = [counted.get(lane), Date.now()];
+    const least = last ? perDay - last.count - Math.ceil((rate * (at - last.at + TICK_MS)) / 1000) : 0;
+    if (least >= rate) return least;
+    const { count } = await db.one<{ count: number }>(sql`
+      select count(*) from ingest_recipients
+      where lane = ${lane} and started_at > ${at - DAY_MS} and status in ('pending', 'sent', 'delivered', 'read')`);
+    counted.set(lane, { count, at });
+    return perDay - count;
+  };
 }
 
 /** The ids of the app's outreaches that have too many dead letters. */

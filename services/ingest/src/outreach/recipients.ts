@@ -1,6 +1,6 @@
 // A recipient as the API takes it, and the changes to its row that its message brings.
 import { AnyObject, type Delivery, keyOf } from '@recado/contracts';
-import { type Sql, sql } from '@recado/platform';
+import { type Sql, type Statement, sql } from '@recado/platform';
 import { clean, isBlank } from '@recado/text';
 import { z } from 'zod';
 
@@ -47,8 +47,19 @@ export const saveResult = (tx: Sql, recipient: string, { status, detail }: Deliv
     sql`update ingest_recipients set status = ${status}, detail = ${detail ?? null} where key = ${recipient} and owner is not null`,
   );
 
+/** One who is `pending` counts, since an answer can come before the send is recorded. */
 export const markReplied = (tx: Sql, recipient: string): Promise<void> =>
-  tx.write(sql`update ingest_recipients set has_replied = true where key = ${recipient}`);
+  tx.write(sql`
+    update ingest_recipients set has_replied = true
+    where key = ${recipient} and status not in ('failed', 'suppressed', 'expired')`);
+
+/** Call before deleting messages that are held or have no outcome, since nothing else would end their recipients. */
+export async function endRecipientsOf(tx: Sql, messages: Statement): Promise<void> {
+  const unsent = await tx.all<{ replyTo: string }>(
+    sql`select reply_to from ingest_messages where (${messages}) and kind = 'outreach' and delivery = 'pending' for update`,
+  );
+  for (const { replyTo } of unsent) await saveResult(tx, JSON.parse(replyTo).initiated.recipient, DELETED);
+}
 
 export async function isStopped(db: Sql, recipient: string): Promise<boolean> {
   const stopped = sql`
@@ -56,6 +67,7 @@ export async function isStopped(db: Sql, recipient: string): Promise<boolean> {
   return (await db.first(stopped)) !== undefined;
 }
 
+const DELETED: Delivery = { status: 'suppressed', detail: 'Its session was deleted' };
 export const STOPPED: Delivery = { status: 'suppressed', detail: 'The outreach was stopped' };
 export const OPTED_OUT: Delivery = { status: 'suppressed', detail: 'The user has opted out' };
 export const EXPIRED: Delivery = { status: 'expired', detail: 'Its time ran out before it could be sent' };

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ownerOf, replyLane, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
 import { recordHandoff } from '../handoffs/store.ts';
+import { endRecipientsOf } from '../outreach/recipients.ts';
 import { present } from './generations.ts';
 
 /** How long a deletion waits for outcomes that are on their way from the agent. */
@@ -21,6 +22,7 @@ export async function deleteSession(context: ServiceContext, ids: SessionIds): P
 
   await store.writeAs(ownerOf(ref), async (tx) => {
     if (deleted) await tx.publish('session.deleted', { ...ref, ...deleted });
+    await endRecipientsOf(tx, sql`(${unrecorded}) or (session = ${session} and held_until is not null)`);
     await tx.write(sql`delete from ingest_messages where ${unrecorded}`);
     await store.deleteSession(tx, session);
     // The announcement of a hand-off may still be on its way.
