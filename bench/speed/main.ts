@@ -8,6 +8,7 @@ import { compare, SYSTEMS } from './modes/compare.ts';
 import { idle, soak } from './modes/footprint.ts';
 import { history } from './modes/history.ts';
 import { inbox } from './modes/inbox.ts';
+import { outreach } from './modes/outreach.ts';
 import { overload } from './modes/overload.ts';
 import { stored } from './modes/stored.ts';
 import { streams } from './modes/streams.ts';
@@ -72,6 +73,15 @@ composed('burst', 'all')
   .option('--calm-seconds <n>', 'how long the live users chat before the burst', count, 10)
   .option('--concurrency <n>', 'AGENT_CONCURRENCY, which is otherwise left unset', count)
   .action(action(burst));
+
+composed('outreach', 'all')
+  .description('an outreach on WhatsApp, while four live users of the same number keep chatting')
+  .option('--size <n>', 'recipients', count, 100_000)
+  .option('--messages-per-second <n>', "the number's limit, of which an outreach takes half", count, 80)
+  .option('--model-ms <n>', 'how long a model call takes; a turn has two', count, 500)
+  .option('--calm-seconds <n>', 'how long the live users chat before it', count, 30)
+  .option('--seconds <n>', 'stop it after this long, in place of waiting for its end', count)
+  .action(action(outreach));
 
 program
   .command('overload')
