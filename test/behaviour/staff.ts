@@ -112,6 +112,13 @@ export function staff(recado, mode) {
     const { entries } = await recado.api.get(`/v1/apps/hotel/audit?staffId=${manager.id}`);
     expect(entries.map(({ userId }) => userId)).toEqual(Array(4).fill(undefined));
     expect((await trailOf(session)).at(-1).action).toBe('user.erased');
+    expect((await trailOf(byPhone)).map(({ action }) => action)).toEqual([
+      'identity.linked',
+      'identities.viewed',
+      'user.exported',
+      'user.erased',
+      'user.exported',
+    ]);
   });
 
   test.concurrent('the trail comes in pages, newest first', async () => {

@@ -1,4 +1,4 @@
-import { type Answer, type Ask, type AuditEntry, Refusal } from '@recado/contracts';
+import { type Answer, type Ask, type AuditEntry, Refusal, type UserIds } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { resolveUser } from '../identities/store.ts';
 import { subjectOf } from './record.ts';
@@ -10,7 +10,7 @@ export async function findEntries(
   { app, user, staffId, action, before, limit }: Ask<'audit.find'>,
 ): Promise<Answer<'audit.find'>> {
   if (user && !app) throw new Refusal('invalid-request', "To find a user's entries, name their app too.");
-  const subjects = app && user && [{ app, user }, await resolveUser(db, { app, user })].map(subjectOf);
+  const subjects = app && user && (await subjectsOf(db, { app, user }));
   const conditions = [
     sql`true`,
     app && sql`entry.app = ${app}`,
@@ -27,6 +27,13 @@ export async function findEntries(
     entries: rows.slice(0, limit).map(toEntry),
     next: rows.length > limit ? rows[limit - 1]?.seq : undefined,
   };
+}
+
+async function subjectsOf(db: Sql, ids: UserIds): Promise<string[]> {
+  const erased = await db.all<{ subject: string }>(
+    sql`select subject from ingest_audit_aliases where alias = ${subjectOf(ids)}`,
+  );
+  return [subjectOf(ids), subjectOf(await resolveUser(db, ids)), ...erased.map(({ subject }) => subject)];
 }
 
 function toEntry({ seq: _seq, recordedAt, actor, ...columns }: Row): AuditEntry {

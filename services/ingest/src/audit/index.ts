@@ -3,9 +3,9 @@
 import type { QueryHandlers, ServiceContext, Table } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import { findEntries } from './find.ts';
-import { auditRecorder } from './record.ts';
+import { auditRecorder, saveAliases } from './record.ts';
 
-export { auditRecorder, findEntries };
+export { auditRecorder, findEntries, saveAliases };
 
 const KEPT_DAYS = 400;
 const prune = { age: 'recorded_at', afterMs: KEPT_DAYS * DAY_MS };
@@ -13,6 +13,7 @@ const prune = { age: 'recorded_at', afterMs: KEPT_DAYS * DAY_MS };
 export const auditTables: Table[] = [
   { name: 'ingest_audit', belongsTo: 'app', prune },
   { name: 'ingest_audit_names', belongsTo: 'user', prune, expiry: { age: 'recorded_at' }, export: 'derived' },
+  { name: 'ingest_audit_aliases', belongsTo: 'nobody', prune },
 ];
 
 export function auditQueries(ingest: ServiceContext): QueryHandlers<'ingest', 'audit.record' | 'audit.find'> {

@@ -27,4 +27,13 @@ export async function createAuditTables(db: Sql): Promise<void> {
     recorded_at bigint not null`,
     { by_owner: 'owner', by_age: 'app, recorded_at', by_time: 'recorded_at' },
   );
+  await createTable(
+    db,
+    'ingest_audit_aliases',
+    `key ${key} primary key,
+    alias ${key} not null, -- the hash of another id of a user who was erased
+    subject ${key} not null,
+    recorded_at bigint not null`,
+    { by_alias: 'alias', by_time: 'recorded_at' },
+  );
 }

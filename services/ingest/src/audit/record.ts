@@ -1,5 +1,5 @@
 import { keyOf, type NewAuditEntry, type UserIds, userKey } from '@recado/contracts';
-import { batched, type ServiceContext, type Sql } from '@recado/platform';
+import { batched, type ServiceContext, type Sql, sql } from '@recado/platform';
 import { formsOf, identityIn, nameOf } from '../identities/ids.ts';
 import { hasHistory, resolveUser } from '../identities/store.ts';
 
@@ -7,6 +7,18 @@ import { hasHistory, resolveUser } from '../identities/store.ts';
 export function subjectOf({ app, user }: UserIds): string {
   const identity = identityIn(user);
   return keyOf('audit', app, identity ? nameOf(formsOf(identity)[0]) : user);
+}
+
+/** An erasure ends the links from a person's other ids to the first, so the trail keeps them as hashes. */
+export async function saveAliases(db: Sql, app: string, users: string[]): Promise<void> {
+  const [subject = '', ...aliases] = new Set(users.map((user) => subjectOf({ app, user })));
+  const rows = aliases.map((alias) => ({
+    key: keyOf(alias, subject),
+    alias,
+    subject,
+    recordedAt: Date.now(),
+  }));
+  await db.insert('ingest_audit_aliases', rows, { key: 'key', set: sql`recorded_at = excluded.recorded_at` });
 }
 
 type OfUser = NewAuditEntry & UserIds;

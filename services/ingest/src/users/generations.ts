@@ -1,6 +1,7 @@
 // Ingest assigns each user's generation. Erasing a user starts the next one.
 import { type UserIds, userKey } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
+import { saveAliases } from '../audit/index.ts';
 import { spreadOptOut } from '../identities/opt-outs.ts';
 import { allNamesOf } from '../identities/store.ts';
 
@@ -12,10 +13,12 @@ export async function present<Ids extends UserIds>(
   return { ...ids, generation: await store.generationOf(userKey(ids)) };
 }
 
-/** Erases the person under each id that they may have had. Only their opt-out stays. */
+/** Erases the person under each id that they may have had. Only their opt-out and the audit trail stay, as hashes. */
 export async function eraseUser({ db, store }: ServiceContext, ids: UserIds): Promise<void> {
+  const names = await allNamesOf(db, ids);
+  await saveAliases(db, ids.app, names);
   // The user who has the identities goes last, so that a request that fails halfway finds the others again.
-  for (const user of (await allNamesOf(db, ids)).reverse()) {
+  for (const user of names.toReversed()) {
     await spreadOptOut(db, { ...ids, user });
     const key = userKey({ ...ids, user });
     await store.writeAsNext(key, (tx, generation) =>
