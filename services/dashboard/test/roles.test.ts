@@ -29,7 +29,7 @@ const STAFF_LISTS = [
   'GET /api/inbox',
   'GET /api/inbox/count',
 ];
-const MANAGER_LISTS = ['GET /api/sessions'];
+const MANAGER_LISTS = ['GET /api/outreach', 'GET /api/sessions'];
 
 const FOR_STAFF = [
   ...STAFF_LISTS,
@@ -48,15 +48,18 @@ const FOR_MANAGERS = [
   ...MANAGER_LISTS,
   'GET /api/export',
   'GET /api/memory',
+  'GET /api/outreach/recipients',
   'GET /api/prompt',
   'GET /api/prompt/text',
   'GET /api/session',
+  'GET /api/session/deliveries',
   'GET /api/session/spending',
   'GET /api/session/upcoming',
   'GET /api/timeline',
   'GET /api/user/counts',
   'POST /api/erase',
   'POST /api/forget',
+  'POST /api/outreach/stop',
   'POST /api/profile',
   'POST /api/retry',
 ];

@@ -24,6 +24,7 @@ import { inputTables } from './inputs/tables.ts';
 import { documentsTable } from './knowledge/documents.ts';
 import { migrations } from './migrations.ts';
 import { outreachJob } from './outreach/pace.ts';
+import { outreachQueries } from './outreach/queries.ts';
 import { outreachTables } from './outreach/tables.ts';
 import { deliveryHandler } from './replies/deliver.ts';
 import { deliveriesTable } from './replies/progress.ts';
@@ -94,6 +95,7 @@ export function ingestService(
         queries: {
           ...dashboardQueries(Object.keys(retention), context),
           ...inboxQueries(context, channels),
+          ...outreachQueries(context),
           ...replayQueries(context),
           ...profileQueries(context),
           ...staffQueries(Object.keys(retention), context),

@@ -8,6 +8,7 @@ import { ARCHIVE_QUERIES } from './archive.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
 import { INBOX_QUERIES } from './inbox.ts';
 import { OPERATION_QUERIES } from './operations.ts';
+import { OUTREACH_QUERIES } from './outreach.ts';
 import { PROFILE_QUERIES } from './profile.ts';
 import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
@@ -16,6 +17,7 @@ import { STAFF_QUERIES } from './staff.ts';
 export * from './dashboard.ts';
 export * from './inbox.ts';
 export * from './operations.ts';
+export * from './outreach.ts';
 export * from './search.ts';
 
 export const QUERIES = {
@@ -26,6 +28,7 @@ export const QUERIES = {
   ...DASHBOARD_QUERIES,
   ...STAFF_QUERIES,
   ...INBOX_QUERIES,
+  ...OUTREACH_QUERIES,
   ...OPERATION_QUERIES,
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
   'facts.resend': {

@@ -25,13 +25,20 @@ async function retry(which: { ids: string[] } | { all: true }): Promise<string> 
   return `Retrying ${counted(retried.length, 'dead letter')}. What fails again comes back here.`;
 }
 
+async function dismiss(id: string): Promise<string> {
+  const { dismissed } = await post<{ dismissed: string[] }>('/v1/admin/dead-letters/dismiss', { ids: [id] });
+  if (dismissed.length === 0)
+    throw new Error('Not dismissed. It is gone already, or ingest does not answer.');
+  return 'Dismissed';
+}
+
 export function DeadLettersPage(): VNode {
   const view = useView('/v1/admin/dead-letters', { limit: `${SHOWN}` }, { everyMs: 3_000 });
   const action = useAction();
   return (
     <Page
       title="Dead letters"
-      about="Facts that used up their attempts. They are kept until they are retried."
+      about="Facts that used up their attempts. They are kept until they are retried or dismissed."
       actions={
         <button
           type="button"
@@ -105,13 +112,26 @@ function Letter(letter: DeadLetter & { hasEnded: boolean }): VNode {
             <code>{id}</code>
           </p>
         </div>
-        <button
-          type="button"
-          aria-disabled={isOver}
-          onClick={() => isOver || action.run(() => retry({ ids: [id] }))}
-        >
-          {isOver ? 'Retried' : 'Retry'}
-        </button>
+        <div class="row">
+          {type === 'reply.due' && !isOver && (
+            <button
+              type="button"
+              title="Give up on this reply. Its delivery stays failed"
+              onClick={() =>
+                confirm('Dismiss this reply? It will never be sent.') && action.run(() => dismiss(id))
+              }
+            >
+              Dismiss
+            </button>
+          )}
+          <button
+            type="button"
+            aria-disabled={isOver}
+            onClick={() => isOver || action.run(() => retry({ ids: [id] }).then(() => 'Retried'))}
+          >
+            {action.report ?? (hasEnded ? 'No longer here' : 'Retry')}
+          </button>
+        </div>
       </header>
       <pre class="bad">{error}</pre>
       {action.error && <Outcome of={action} />}

@@ -9,6 +9,7 @@ import { DeadLettersPage } from './dead-letters.tsx';
 import { InboxPage } from './inbox/page.tsx';
 import { JobsPage } from './jobs.tsx';
 import { MemoryPage } from './memory/page.tsx';
+import { OutreachPage } from './outreach/page.tsx';
 import { OverviewPage } from './overview/page.tsx';
 import { ReplayPage } from './replay.tsx';
 import { SessionPage } from './session/page.tsx';
@@ -34,6 +35,7 @@ export const PAGES: PageEntry[] = [
   { path: 'sessions', role: 'manager', View: SessionsPage, link: ['Sessions', 'sessions'] },
   { path: 'sessions/timeline', role: 'manager', View: SessionPage },
   { path: 'approvals', role: 'staff', View: ApprovalsPage, link: ['Approvals', 'approvals'] },
+  { path: 'outreach', role: 'manager', View: OutreachPage, link: ['Outreach', 'outreach'] },
   { path: 'memory', role: 'manager', View: MemoryPage, link: ['Memory', 'memory'] },
   { path: 'jobs', role: 'admin', View: JobsPage, link: ['Jobs', 'jobs'] },
   { path: 'dead-letters', role: 'admin', View: DeadLettersPage, link: ['Dead letters', 'letter'] },

@@ -10,6 +10,7 @@ const PATHS = {
   sessions: 'M4 6h9M8 12h12M6 18h8',
   unanswered: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2',
   approvals: 'M12 3l8 3v6c0 4.5-3.5 7.5-8 9-4.5-1.5-8-4.5-8-9V6zM8.5 12l2.5 2.5 4.5-5',
+  outreach: 'M21 3L10 14M21 3l-7 18-4-7-7-4z',
   memory: 'M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l5 5',
   letter: 'M5 5h14a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM3 8l9 6 9-6',
   replay: 'M4 4v5h5M4.5 9A8 8 0 1 1 4 13',

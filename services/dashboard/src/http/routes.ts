@@ -107,6 +107,7 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
   manager.get('/api/session', VIEWS_SESSION, (ids) => readProgress(bus, ids));
   manager.get('/api/session/upcoming', VIEWS_SESSION, (ids) => readUpcoming(bus, ids));
   manager.get('/api/session/spending', VIEWS_SESSION, (ids) => bus.ask('messages.ofSession', ids));
+  manager.get('/api/session/deliveries', VIEWS_SESSION, (ids) => bus.ask('messages.deliveries', ids));
   manager.get('/api/timeline', { ...VIEWS_SESSION, query: Timeline }, ({ upTo, ...ids }, { reserve }) =>
     readTimeline(bus, ids, reserve, upTo),
   );

@@ -14,6 +14,7 @@ import { Access, type Keys } from './access.ts';
 import { byRole } from './declare.ts';
 import { inboxRoutes } from './inbox-routes.ts';
 import type { OidcSettings } from './oidc.ts';
+import { outreachRoutes } from './outreach-routes.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
 import { pageRoutes } from './routes.ts';
 import { signInRoutes } from './sign-in.ts';
@@ -78,6 +79,7 @@ async function dashboardRoutes(
     pageRoutes(guarded, bus);
     staffRoutes(guarded, bus, options);
     inboxRoutes(guarded, bus);
+    outreachRoutes(guarded, bus);
     streamRoute(guarded, bus);
     operatorRoutes(guarded, new Operator(bus));
     await guarded.register(async (scope) => queueRoutes(scope, options));

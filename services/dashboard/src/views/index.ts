@@ -46,6 +46,7 @@ export interface Views {
   '/api/timeline': TimelinePage;
   '/api/session/upcoming': Upcoming;
   '/api/session/spending': Answer<'messages.ofSession'>;
+  '/api/session/deliveries': Answer<'messages.deliveries'>;
   '/api/prompt/text': Prompt;
   '/api/waits': Answer<'waits.list'>;
   '/api/approvals': Approvals;
@@ -54,6 +55,8 @@ export interface Views {
   '/api/inbox/count': { waiting: number };
   '/api/inbox/conversation': Conversation;
   '/api/inbox/lines': Answer<'inbox.lines'>;
+  '/api/outreach': Answer<'outreach.list'>;
+  '/api/outreach/recipients': Answer<'outreach.recipients'>;
   '/api/jobs': FoundJobs;
   '/api/memory': Answer<'memory.explain'>;
   '/api/profile': Answer<'profile.read'>;

@@ -27,6 +27,8 @@ export interface Turn {
   merged: TurnInput[];
   reply?: string;
   choices: Choices;
+  /** The names of the reply's files. */
+  files: string[];
   /** What the model wrote for the person who takes over. */
   handoffReason?: string;
   hookErrors: string[];
@@ -38,7 +40,9 @@ export interface Turn {
   spans: Span[];
 }
 
-export function buildTimeline(events: Event[]): Turn[] {
+export function buildTimeline(logged: Event[]): Turn[] {
+  // News of a delivery is for the model. The page shows a turn's delivery as ingest has it.
+  const events = logged.filter((event) => !marksOf(event).delivery);
   const starts = events.flatMap((event, index) => (index === 0 || startsTurn(event) ? index : []));
   return starts.map((start, index) =>
     buildTurn(events.slice(start, starts[index + 1]) as [Event, ...Event[]]),
@@ -66,6 +70,7 @@ function buildTurn(events: [Event, ...Event[]]): Turn {
     merged: events.filter((event) => marksOf(event).mergedInto).map(toInput),
     reply,
     choices: (reply && offered) || [],
+    files: (marksOf(last).attachments ?? []).map(({ name, mimeType }) => name ?? mimeType),
     handoffReason: handoffReasonIn(events),
     hookErrors: [...new Set(marks.flatMap(({ hookError }) => (hookError ? excerpt(hookError) : [])))],
     transcriptionErrors: [

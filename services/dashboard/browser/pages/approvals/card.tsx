@@ -16,7 +16,7 @@ interface Props {
 }
 
 export function ApprovalCard({ approval, hasEnded, isSought, onDecided }: Props): VNode {
-  const { id, app, userId, sessionId, tool, args, approver, expiresAt, overtaken } = approval;
+  const { id, app, userId, sessionId, tool, text, args, approver, expiresAt, overtaken } = approval;
   const action = useAction();
   const place = { app, user: userId, session: sessionId };
   const { roles } = useMe();
@@ -58,6 +58,11 @@ export function ApprovalCard({ approval, hasEnded, isSought, onDecided }: Props)
           <Due verb="Expires" at={Date.parse(expiresAt)} />
         </span>
       </header>
+      {text && (
+        <p class="said" dir="auto">
+          {text}
+        </p>
+      )}
       <pre>{args}</pre>
       {isOpen && overtaken && (
         <Notice tone="warn">

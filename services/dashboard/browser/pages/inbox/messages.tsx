@@ -4,18 +4,9 @@ import type { Conversation } from '../../../src/views/index.ts';
 import { urlOf } from '../../lib/api.ts';
 import { clockTime, dateTime } from '../../lib/format.ts';
 import { queryString } from '../../lib/route.ts';
+import { DeliveryState } from '../../parts/delivery.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { useLines } from './use-lines.ts';
-
-const DELIVERIES: Record<Delivery['status'], [label: string, tone?: string]> = {
-  pending: ['Sending…'],
-  sent: ['Sent'],
-  delivered: ['Delivered'],
-  read: ['Read', 'good'],
-  failed: ['Not delivered', 'bad'],
-  expired: ['Not delivered in time', 'bad'],
-  suppressed: ['Not sent', 'bad'],
-};
 
 interface Props {
   ids: SessionIds;
@@ -93,7 +84,6 @@ function describe(line: Exclude<ConversationLine, Said>): string {
 
 function Message({ ids, said, delivery }: { ids: SessionIds; said: Said; delivery?: Delivery }): VNode {
   const { kind, seq, at, by, text, descriptions, files, choices } = said;
-  const [label, tone] = delivery ? DELIVERIES[delivery.status] : [];
   return (
     <div class={`message ${kind}`}>
       {descriptions.map((description) => (
@@ -112,13 +102,8 @@ function Message({ ids, said, delivery }: { ids: SessionIds; said: Said; deliver
       <footer>
         {kind !== 'user' && <bdi>{kind === 'agent' ? 'Assistant' : (by ?? 'A colleague')} · </bdi>}
         <time title={dateTime(at)}>{clockTime(at)}</time>
-        {label && ' · '}
-        {label && (
-          <span class={tone}>
-            {label}
-            {delivery?.detail && ` (${delivery.detail})`}
-          </span>
-        )}
+        {delivery && ' · '}
+        {delivery && <DeliveryState {...delivery} />}
       </footer>
     </div>
   );

@@ -30,6 +30,7 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
     everyMs: 5_000,
     version: `${ingest?.pending} ${agent?.lastSeq}`,
   });
+  const deliveries = useView('/api/session/deliveries', ids, { everyMs: 2_000, version: ingest?.pending });
   useFollowEnd(session.isLoaded);
   const action = useAction();
   const retry = (id?: string): unknown =>
@@ -64,6 +65,7 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
           turn={turn}
           isRunning={turn === running}
           isDelayed={Boolean(agent?.lastFailure)}
+          delivery={deliveries.data?.find(({ messageId }) => messageId === turn.messageId)}
           feedback={spending.data?.feedback.find(({ messageId }) => messageId === turn.messageId)}
           onRetry={
             turns.some(({ retryOf }) => retryOf === turn.messageId) ? undefined : () => retry(turn.messageId)

@@ -1,8 +1,9 @@
-import type { Feedback } from '@recado/contracts';
+import type { Delivery, Feedback } from '@recado/contracts';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Turn } from '../../../src/views/index.ts';
 import { dateTime, duration, money, percent } from '../../lib/format.ts';
 import { errorInWords, outcomeInWords } from '../../lib/words.ts';
+import { DeliveryState } from '../../parts/delivery.tsx';
 import { Badge } from '../../parts/states.tsx';
 import { inputsOf, isByPerson, Offered, speakerLabel } from './inputs.tsx';
 import { tokens, Waterfall, type WaterfallProps } from './waterfall.tsx';
@@ -19,11 +20,12 @@ export function TurnStatus({ status, error }: Turn): VNode | null {
 }
 
 interface Props extends WaterfallProps {
+  delivery?: Delivery;
   feedback?: Feedback;
   onRetry?(): void;
 }
 
-export function TurnCard({ ids, turn, isRunning, isDelayed, feedback, onRetry }: Props): VNode {
+export function TurnCard({ ids, turn, isRunning, isDelayed, delivery, feedback, onRetry }: Props): VNode {
   const { reply, usage, start, end } = turn;
   return (
     <article class="turn card" tabIndex={-1}>
@@ -88,6 +90,12 @@ export function TurnCard({ ids, turn, isRunning, isDelayed, feedback, onRetry }:
           <span class="who">Choices</span>
           <Offered {...turn} />
         </div>
+      )}
+      {turn.files.length > 0 && <Line who="Files">{turn.files.join('\n')}</Line>}
+      {delivery && (
+        <Line who="Delivery">
+          <DeliveryState {...delivery} />
+        </Line>
       )}
       {feedback && (
         <Line who="Feedback">
