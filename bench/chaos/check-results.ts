@@ -82,7 +82,7 @@ function lastResponses(events: LoggedEvent[]): Map<string, Logged> {
 }
 
 /** The absences of Postgres in which a lease can run out. Those with no time for a renewal between them are one. */
-function cutOffs(disruptions: Disruption[]): Disruption[] {
+export function cutOffs(disruptions: Disruption[]): Disruption[] {
   const joined: Disruption[] = [];
   for (const absence of disruptions.filter(({ who }) => who === 'postgres').sort((a, b) => a.from - b.from)) {
     const last = joined.at(-1);

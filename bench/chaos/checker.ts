@@ -2,6 +2,7 @@
 // It shares no code with the services.
 import type { Api } from '@recado/testing';
 import { drain } from '../speed/load.ts';
+import { DELIVERY_VIOLATIONS } from './check-deliveries.ts';
 import { AT_ONCE, checkGuests } from './check-guests.ts';
 import { checkResults, type LoggedEvent, type LoggedPart, type Results } from './check-results.ts';
 import type { Cluster } from './cluster.ts';
@@ -30,6 +31,7 @@ export const VIOLATIONS = [
   'slow return from an outage',
   'provider hammered',
   'outage not reported',
+  ...DELIVERY_VIOLATIONS,
 ] as const;
 
 export interface Verdict {

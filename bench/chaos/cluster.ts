@@ -9,6 +9,7 @@ import { Api, GeminiStandIn, RecadoProcess, TcpProxy } from '@recado/testing';
 import getPort from 'get-port';
 import type { Disruption } from './check-results.ts';
 import { Ledger } from './ledger.ts';
+import { UnrulyWhatsApp } from './whatsapp.ts';
 
 /** The exit code with which a bad tool ends its process. */
 const TOOL_EXIT_CODE = 7;
@@ -77,6 +78,7 @@ export interface Cluster {
   /** One for each copy of ingest. */
   apis: Api[];
   gemini: GeminiStandIn;
+  whatsapp: UnrulyWhatsApp;
   ledger: Ledger;
   disruptions: Disruption[];
   /** For each message that calls a bad tool: its API path, and the tool's name. */
@@ -99,6 +101,9 @@ export async function startCluster({ heapMb, toolMs = 0 }: ClusterOptions = {}):
   const urls = Object.fromEntries([...proxies].map(([name, { url }]) => [name, url]));
   const gemini = await GeminiStandIn.start();
   gemini.keepsRequests = false;
+  const ports = [await getPort({ host: '127.0.0.1' }), await getPort({ host: '127.0.0.1' })];
+  const apis = ports.map((port) => new Api(`http://127.0.0.1:${port}`));
+  const whatsapp = await new UnrulyWhatsApp(apis).listen();
   const folder = await mkdtemp(join(tmpdir(), 'recado-chaos-'));
   const ledger = new Ledger(join(folder, 'ledger.jsonl'));
   await writeFile(ledger.file, '');
@@ -107,6 +112,7 @@ export async function startCluster({ heapMb, toolMs = 0 }: ClusterOptions = {}):
   const settings = {
     ...urls,
     ...gemini.settings,
+    ...whatsapp.settings,
     RECADO_CONFIG: config,
     LEDGER: ledger.file,
     TOOL_MS: `${toolMs}`,
@@ -114,7 +120,6 @@ export async function startCluster({ heapMb, toolMs = 0 }: ClusterOptions = {}):
     TOOL_EXIT_CODE: `${TOOL_EXIT_CODE}`,
     LOG_LEVEL: 'warn',
   };
-  const ports = [await getPort({ host: '127.0.0.1' }), await getPort({ host: '127.0.0.1' })];
   const disruptions: Disruption[] = [];
   const copies = SERVICES.flatMap((service) =>
     ports.map((port) => new Copy(service, { ...settings, PORT: `${port}` }, disruptions)),
@@ -125,14 +130,15 @@ export async function startCluster({ heapMb, toolMs = 0 }: ClusterOptions = {}):
     servers,
     proxies,
     copies,
-    apis: ports.map((port) => new Api(`http://127.0.0.1:${port}`)),
+    apis,
     gemini,
+    whatsapp,
     ledger,
     disruptions,
     badToolMessages: new Map(),
     async stop() {
       await Promise.all(copies.map((copy) => copy.stop()));
-      for (const server of [gemini, ...proxies.values()]) server.close();
+      for (const server of [gemini, whatsapp, ...proxies.values()]) server.close();
       await Promise.all(Object.values(servers).map((server) => server.remove()));
       await rm(folder, { recursive: true });
     },

@@ -114,6 +114,16 @@ const providerOutage = (
     }),
 });
 
+const CHANNEL_OUTAGE: Fault = {
+  name: 'outage whatsapp',
+  inject: ({ whatsapp }) =>
+    inTurn(whatsapp, async () => {
+      whatsapp.trouble = () => ({ status: 503 });
+      await sleep(PROVIDER_OUTAGE_MS);
+      whatsapp.calm();
+    }),
+};
+
 const badTool = (tool: string): Fault => ({
   name: `tool ${tool}`,
   inject({ apis, badToolMessages }) {
@@ -134,6 +144,7 @@ export const FAULTS: Fault[] = [
     providerOutage(`model ${status}`, { script: () => reply }),
   ),
   providerOutage('embedder', { embedder: () => 503 }),
+  CHANNEL_OUTAGE,
   silence('postgres', 'AGENT_DATABASE_URL'),
   silence('mysql', 'MEMORY_DATABASE_URL'),
   silence('redis', 'REDIS_URL'),

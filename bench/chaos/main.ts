@@ -4,12 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '@recado/testing';
 import { Command } from 'commander';
 import { count } from '../speed/command.ts';
+import { checkClinic } from './check-clinic.ts';
 import { check, type Verdict, VIOLATIONS } from './checker.ts';
+import { Clinic } from './clinic.ts';
 import { startCluster } from './cluster.ts';
 import { untilDrained } from './drain.ts';
 import { FAULTS, QUICK_RESTART } from './faults.ts';
 import { scriptedModel } from './model.ts';
 import { OUTAGES, WAITING_SESSIONS, waitThrough } from './outage.ts';
+import { playPatients } from './patients.ts';
 import { randomFrom, shuffled } from './random.ts';
 import { Staff } from './staff.ts';
 import { converse, newConversation } from './users.ts';
@@ -74,8 +77,12 @@ const staff = new Staff(
   seed,
   everyone.filter((one) => !conversations.includes(one)),
 );
+const clinic = new Clinic(cluster);
 
 try {
+  const patients = playPatients(clinic, seed, withinMs);
+  // Its last stories go on beside the staff's last waits, and a failure is thrown there.
+  patients.catch(() => {});
   await Promise.all([
     injectAll(),
     staff.sendTriggers(withinMs),
@@ -92,8 +99,9 @@ try {
     log('The backlog is empty');
   };
   await drain();
-  await staff.leave();
-  await drain();
+  await Promise.all([staff.leave(), patients]);
+  await clinic.settle(drain);
+  const deliveries = await checkClinic(cluster, clinic);
 
   const inOutages: Verdict['violations'] = [];
   for (const name of outageSeconds > 0 ? Object.keys(OUTAGES) : []) {
@@ -107,7 +115,7 @@ try {
 
   const { violations, outcomes, results } = await check(cluster, conversations, staff);
   log('All is checked');
-  violations.push(...inOutages);
+  violations.push(...inOutages, ...deliveries.violations);
   const all = [...conversations, ...staff.guests];
   const sent = all.flatMap((conversation) => conversation.messages);
   const repeated = sent.filter(({ receipts }) => receipts.length > 1).length;
@@ -125,6 +133,12 @@ try {
   );
   console.log(
     `${results.returned} tool calls returned. Of their results, ${results.excused} were lost with a worker or its lease, and ${results.lost.length} while the worker lived.`,
+  );
+  console.log(
+    `${clinic.expected.length} deliveries on WhatsApp, with ${clinic.outreaches.size} outreaches and ${cluster.whatsapp.statuses.posted} statuses: ${JSON.stringify(deliveries.states)}`,
+  );
+  console.log(
+    `Of the sends in flight, ${deliveries.repeated} were repeated after a crash, and ${deliveries.overtaken} arrived after an expiry, a withdrawal or an opt-out.`,
   );
   for (const kind of VIOLATIONS) {
     const found = violations.filter((violation) => violation.kind === kind);

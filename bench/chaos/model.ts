@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { call, type Script, say } from '@recado/testing';
+import { IN_FLIGHT_MS } from './check-deliveries.ts';
 import { pick, randomFrom } from './random.ts';
 
 /** The steps of a turn, each a list of calls. */
 const PLANS = [[], [['lookup']], [['charge']], [['charge', 'lookup']], [['lookup'], ['charge']]];
 const GUESTS_PLANS = [[], [['charge']], [['refund']], [['book', 'lookup']], [['remind'], ['refund']]];
+/** Long enough that words which are withdrawn at its start cannot pass for in flight at its end. */
+export const SLOW_TURN_MS = 2 * IN_FLIGHT_MS;
 
 /**
  * Follows a plan that depends only on the message. No two answers are alike, so a message that is answered
@@ -25,7 +28,7 @@ export function scriptedModel(
     const random = randomFrom(seed, message);
     // A message with a space is a reminder or the end of a wait, and calls no tool.
     const plan = message.includes(' ') ? [] : pick(message.startsWith('g') ? GUESTS_PLANS : PLANS, random);
-    await sleep(20 + random() * 400);
+    await sleep(message.startsWith('slow ') ? SLOW_TURN_MS : 20 + random() * 400);
 
     const step = plan.find((_, index) => plan.slice(0, index).flat().length === results.length);
     if (step) return { parts: step.map((name) => ({ functionCall: { name, args: { message } } })) };

@@ -3,6 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineConfig, defineTool, type Tool } from 'recado';
 import { z } from 'zod';
+import { whatsAppFrom } from '../speed/whatsapp-config.ts';
 import type { Run } from './ledger.ts';
 
 type Args = { message: string };
@@ -47,10 +48,17 @@ const badTools = [
   bad('block', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BLOCK_MS)),
 ];
 
+const whatsapp = { ...whatsAppFrom(process.env), messagesPerSecond: 24 };
+
 export default defineConfig({
   apps: {
     careless: { instruction: 'Answer.', tools: badTools },
     chaos: { instruction: 'Answer.', tools },
+    clinic: {
+      instruction: 'Answer.',
+      words: { optedOut: 'Confirmed STOP', optedIn: 'Confirmed START' },
+      channels: { whatsapp },
+    },
     hotel: {
       instruction: 'Answer.',
       bursts: 'merge',

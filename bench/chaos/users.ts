@@ -23,13 +23,14 @@ const GIVE_UP_MS = 180_000;
 export async function sendUntilAccepted<Answer>(
   apis: Api[],
   path: string,
-  body: object = {},
+  body: object | string = {},
   method = 'POST',
+  headers: Record<string, string> = {},
 ): Promise<Answer> {
   const request = {
     method,
-    body: JSON.stringify(body),
-    headers: { 'content-type': 'application/json' },
+    ...(method !== 'GET' && { body: typeof body === 'string' ? body : JSON.stringify(body) }),
+    headers: { 'content-type': 'application/json', ...headers },
   };
   for (const deadline = Date.now() + GIVE_UP_MS; Date.now() < deadline; await sleep(200)) {
     const answer = await fetch(pick(apis, Math.random).url + path, {
