@@ -27,6 +27,7 @@ interface Props extends WaterfallProps {
 
 export function TurnCard({ ids, turn, isRunning, isDelayed, delivery, feedback, onRetry }: Props): VNode {
   const { reply, usage, start, end } = turn;
+  const isOnlySent = turn.message?.kind === 'reply' || turn.message?.kind === 'outreach';
   return (
     <article class="turn card" tabIndex={-1}>
       <header class="row spread">
@@ -34,7 +35,7 @@ export function TurnCard({ ids, turn, isRunning, isDelayed, delivery, feedback, 
           {isRunning ? (
             <Badge tone={isDelayed ? 'warn' : 'busy'}>{isDelayed ? 'Trying again' : 'Running'}</Badge>
           ) : (
-            turn.message?.kind !== 'reply' && <TurnStatus {...turn} />
+            !isOnlySent && <TurnStatus {...turn} />
           )}
           <time class="muted small">{dateTime(start)}</time>
           {turn.retryOf && <Badge>Retry of {turn.retryOf}</Badge>}
