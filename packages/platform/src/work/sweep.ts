@@ -59,7 +59,11 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
       'server',
       'send facts',
       timing.sweepMs,
-      unlessIdle(() => store.outbox.resendLost(timing.graceMs).then(() => store.outbox.deleteDiscarded(db))),
+      unlessIdle(async () => {
+        await store.outbox.resendLost(timing.graceMs);
+        // On MySQL it can deadlock with a receipt, and a transaction is then run again.
+        await db.transaction((tx) => store.outbox.deleteDiscarded(tx));
+      }),
     ),
     routine('queue', 'take jobs', timing.sweepMs, async () => {
       const isDue = Math.floor(Date.now() / timing.sweepMs) % SWEEPS_PER_IDLE_CHECK === 0;
