@@ -59,7 +59,7 @@ export function tokens(recado, provider) {
       return { open: reached.open.sort(), withCors: reached.withCors.sort() };
     }
     const own = await walk({ app: 'bank', user });
-    expect([own.open.length, own.withCors]).toEqual([11, own.open]);
+    expect([own.open.length, own.withCors]).toEqual([12, own.open]);
     expect((await walk({ app: 'bank', user: 'another' })).open).toEqual([
       'GET /v1/apps/{app}/approvals',
       'POST /v1/apps/{app}/approvals/{id}',

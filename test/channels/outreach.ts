@@ -19,7 +19,10 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
     const path = `/v1/apps/shop/outreach/${unique('outreach')}`;
     const put = (body = { ...RECALL, recipients, ...fields }) => recado.api.request('PUT', path, body);
     expect((await put()).status).toBe(202);
-    return { path, put, progress: () => settle().then(() => recado.api.get(path)) };
+    const progress = () => settle().then(() => recado.api.get(path));
+    // The backlog does not count recipients that have not been started.
+    const ended = () => until('it has ended', () => progress().then((now) => now.pending === 0 && now));
+    return { path, put, progress, ended };
   }
   beforeEach(() => {
     recado.gemini.script = echoOrObey;
@@ -29,11 +32,11 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
 
   test('a template goes out with no model call, is counted as it fares, and gives "yes" its meaning', async () => {
     const [ana, bea] = people(2);
-    const { put, progress } = await start([
+    const { put, progress, ended } = await start([
       { to: ana.phone, params: ['Ana\nMaria'], state: { visit: 7 } },
       to(bea),
     ]);
-    expect(await progress()).toMatchObject({ total: 2, pending: 0, sent: 2, delivered: 0 });
+    expect(await ended()).toMatchObject({ total: 2, sent: 2, delivered: 0 });
     expect([(await put()).status, (await put({ ...RECALL, recipients: [to(bea)] })).status]).toEqual([
       202, 409,
     ]);
@@ -65,7 +68,7 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
       );
       await recado.api.request('PUT', `${userPath(`whatsapp:${out.phone}`)}/opt-out`);
       const wrong = ['5.51E+12', '', '+12025558888'].map((to) => ({ to, params: ['x'] }));
-      const { progress } = await start([
+      const { progress, ended } = await start([
         ...wrong,
         { to: bare.phone },
         to(full),
@@ -74,7 +77,7 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
         to(good),
         { ...to(good), to: good.phone },
       ]);
-      await settle();
+      await ended();
       await report();
       await writes(full, 'hello');
 
@@ -112,8 +115,7 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
     const later = await start([to(ana), to(bea)], { at: inSeconds(3) });
     const expired = await start([to(cid)], { at: inSeconds(-9), expiresAt: inSeconds(-1) });
     await recado.api.request('DELETE', userPath(`whatsapp:+${bea.phone}`));
-    await until('its time has come', async () => (await later.progress()).pending === 0);
-    expect([await later.progress(), await expired.progress()]).toMatchObject([
+    expect([await later.ended(), await expired.ended()]).toMatchObject([
       { sent: 1, suppressed: 1 },
       { expired: 1 },
     ]);
@@ -164,9 +166,8 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
   test('a channel without templates is sent the text as it is', async () => {
     const [chat, user] = [telegram.newChat(), unique('user')];
     const params = ['*Ana* <b> _x_ {{1}}'];
-    await start([{ to: String(chat.id), params }], { channel: 'telegram' });
-    await start([{ to: user, params }], { channel: 'webhook' });
-    await settle();
+    for (const [channel, to] of Object.entries({ telegram: String(chat.id), webhook: user }))
+      await (await start([{ to, params }], { channel })).ended();
     const text = `Time for a check-up, ${params[0]}?`;
     expect(chat.received.map((sent) => sent.text)).toEqual([text]);
     expect(webhook.received.filter(({ data }) => data.userId === user)).toMatchObject([

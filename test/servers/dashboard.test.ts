@@ -23,6 +23,16 @@ test.each([
   ["on the API's port", { PORT: '8081' }, /DASHBOARD_PORT/],
   ['at the root of the API', { DASHBOARD_PATH: '/' }, /DASHBOARD_PATH must be a path such as/],
   ['under a path of the API', { DASHBOARD_PATH: '/v1/ui' }, /DASHBOARD_PATH is a path of the API/],
+  [
+    'with half of OIDC',
+    { OIDC_ISSUER: 'https://login.invalid' },
+    /set OIDC_CLIENT_ID and OIDC_CLIENT_SECRET too/,
+  ],
+  [
+    'with OIDC in the clear',
+    { OIDC_ISSUER: 'http://login.invalid' },
+    /OIDC_ISSUER must be an address that starts with https/,
+  ],
 ])('the dashboard does not start %s, and says why in one line', async (_name, settings, line) => {
   const recado = new RecadoProcess(['dev'], { RECADO_CONFIG: CONFIG, ...settings });
 
@@ -266,7 +276,12 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
       await queue('pause');
       await see(/the queue turns is paused/, trouble('A queue is paused'));
       await see('Paused', stage('agent'));
+      // The history is saved a sweep later, and the next test kills the agent that saves it.
+      const db = await connect('AGENT');
+      const saved = `select from agent_problems where detail like '%is paused' and is_over = $1`;
+      await until('its start is saved', async () => (await db.query(saved, [false])).rowCount);
       await queue('resume');
+      await until('its end is saved', async () => (await db.query(saved, [true])).rowCount);
 
       await recado.deployment.servers.redis.kill();
       await see(/^Since /, trouble('Redis is away'));

@@ -46,7 +46,7 @@ async function linesWith(settings) {
 test('when all is well, each server, model and channel has its line, and no user is sent anything', async () => {
   const { code, lines } = await linesWith({});
   expect(lines.filter((line) => !line.startsWith('ok'))).toEqual([]);
-  expect([code, lines.length]).toEqual([0, 6 + 3 + 9]);
+  expect([code, lines.length]).toEqual([0, 6 + 4 + 10]);
   expect([standIns[0].asked.length, standIns[1].posted]).toEqual([4, []]);
 });
 
@@ -77,6 +77,7 @@ test('each fault gets a line that says what to change, and shows no secret', asy
       /^FIX +NATS_URL: Set it, or unset REDIS_URL/,
       /^FIX +REDIS_URL: .*Start the server/,
       /^FIX +apps.shop.model: .*Check the key/,
+      /^FIX +apps.clinica.model: /,
       /^FIX +apps.other.model: /,
       /^FIX +embedding: .*Check the key/,
       /^ok +apps.shop.channels.slack/,
@@ -84,6 +85,7 @@ test('each fault gets a line that says what to change, and shows no secret', asy
       /^FIX +apps.shop.channels.whatsapp: .*Correct the token/,
       /^FIX +apps.shop.channels.telegram: .*Start the server/,
       /^FIX +apps.shop.channels.webhook: .*Start the server/,
+      /^FIX +apps.clinica.channels.whatsapp: /,
       /^FIX +apps.other.channels.slack: .*Correct the token/,
       /^FIX +apps.other.channels.chatwoot: /,
       /^FIX +apps.other.channels.whatsapp: /,

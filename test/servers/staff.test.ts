@@ -1,20 +1,11 @@
 // Staff in Chromium, on separate servers, with two copies of the dashboard and a real OIDC provider.
 import { Api, hasServers, RecadoProcess, until } from '@recado/testing';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { CONFIG, callsOnce, newSession, useRecado } from '../behaviour/recado.ts';
+import { callsOnce, newSession, useRecado } from '../behaviour/recado.ts';
 import { placesHolding } from '../behaviour/stores.ts';
 import { hasChromium, useTab } from '../browser/chromium.ts';
 import { OidcProvider } from '../browser/oidc-provider.ts';
 import { dashboardUrl, operatorIn } from '../browser/operator.ts';
-
-test.each([
-  [{ OIDC_ISSUER: 'https://login.invalid' }, /set OIDC_CLIENT_ID and OIDC_CLIENT_SECRET too/],
-  [{ OIDC_ISSUER: 'http://login.invalid' }, /OIDC_ISSUER must be an address that starts with https/],
-])('with %j Recado does not start, and says why', async (settings, line) => {
-  const recado = new RecadoProcess(['dev'], { RECADO_CONFIG: CONFIG, ...settings });
-  expect(await recado.exited).toBe(1);
-  expect(recado.stderr).toMatch(line);
-});
 
 describe.runIf(hasChromium && hasServers)('staff', () => {
   const provider = new OidcProvider();
