@@ -47,7 +47,7 @@ test('when all is well, each server, model and channel has its line, and no user
   const { code, lines } = await linesWith({});
   expect(lines.filter((line) => !line.startsWith('ok'))).toEqual([]);
   expect([code, lines.length]).toEqual([0, 6 + 4 + 10]);
-  expect([standIns[0].asked.length, standIns[1].posted]).toEqual([4, []]);
+  expect([standIns[0].asked.length, standIns[1].posted]).toEqual([6, []]);
 });
 
 test('each fault gets a line that says what to change, and shows no secret', async () => {
