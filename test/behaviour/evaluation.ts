@@ -2,7 +2,7 @@ import { say, until } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { run } from './command.ts';
 import { guestOf, isLesson } from './profile.ts';
-import { callsOnce, newSession, obeys, order } from './recado.ts';
+import { callsOnce, lastPrompt, newSession, obeys, order } from './recado.ts';
 import { team } from './sub-agents.ts';
 import { hearing, isTranscription, voiceNote } from './voice.ts';
 
@@ -98,6 +98,19 @@ export function evaluation(recado, mode) {
     expect(turns[1].input).toBe('first\nsecond');
     expect(usage.played).toEqual(usage.recorded);
     expect(turns[1].played.usage).toEqual({ inputTokens: 20, outputTokens: 10, cost: 0.00014 });
+  });
+
+  onFiles('so do a hand-off that was refused, and the follow-up of one that was closed', async () => {
+    recado.gemini.script = obeys;
+    const night = newSession({ app: 'nightly' });
+    await post(`${night.path}/messages`, { text: order('handoff'), state: { isNight: true } });
+    expect((await playsAsRecorded(night)).recorded).toContain('nobody_available');
+
+    const session = newSession({ app: 'hotel' });
+    for (const text of [order('handoff'), 'anyone?']) await recado.api.say(session.path, text);
+    await recado.api.finish(session.path);
+    await until('it has followed up', () => lastPrompt(recado).includes('answer it yourself'));
+    expect((await playsAsRecorded(session)).turns).toHaveLength(2);
   });
 
   onFiles('so does a long session, with what was recalled, its profile and its summaries', async () => {

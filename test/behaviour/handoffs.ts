@@ -1,4 +1,4 @@
-import { call, say, until } from '@recado/testing';
+import { Api, call, say, until } from '@recado/testing';
 import { expect, test, vi } from 'vitest';
 import { createClient } from '../../dist/index.js';
 import { lastPrompt, newSession } from './recado.ts';
@@ -43,6 +43,23 @@ export function handoffs(recado) {
     await post(first, 'handback');
     await recado.api.request('DELETE', second.path);
     await untilListed(first, []);
+  });
+
+  test('a replay neither ends an open hand-off nor reopens a closed one', async () => {
+    const since = new Date().toISOString();
+    const session = newSession();
+    const closed = newSession({ user: session.user });
+    recado.gemini.script = handsOffOnce;
+    for (const one of [session, closed]) for (const route of ['handoff', 'handback']) await post(one, route);
+    await post(session, 'handoff', { reason: 'Again' });
+    await untilListed(session, [expect.objectContaining({ reason: 'Again' })]);
+    const before = await listed(session);
+
+    const admin = new Api(recado.api.url, 'admin-key');
+    for (const service of ['ingest', 'agent'])
+      expect((await admin.request('POST', '/v1/admin/replay', { service, since })).status).toBe(200);
+    await recado.api.settled();
+    expect(await listed(session)).toEqual(before);
   });
 
   test.concurrent('an erased user is not listed', async () => {
