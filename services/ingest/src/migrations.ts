@@ -362,11 +362,11 @@ export const migrations: Migrations = {
     ])
       await db.run(sql.raw(`create index ${index}`));
   },
-  '0022-handoffs': createHandoffs,
-  '0024-staff': createStaffTables,
-  '0025-audit': createAuditTables,
+  '0021-handoffs': createHandoffs,
+  '0022-staff': createStaffTables,
+  '0023-audit': createAuditTables,
 
-  async '0027-dismissals'(db) {
+  async '0024-dismissals'(db) {
     await addColumns(db, 'ingest_messages', { dismissed_at: 'bigint' });
     await db.run(sql`drop index if exists ingest_messages_unanswered`);
     await db.run(sql`
