@@ -22,6 +22,8 @@ export const NewFile = z.object({
 });
 export type NewFile = z.infer<typeof NewFile>;
 
+export const NewFiles = z.array(NewFile).max(MAX_FILES_PER_REPLY);
+
 export const Attachment = z.object({
   mimeType: z.string(),
   name: z.string().optional(),

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { textOf } from '../adk.ts';
 import { Delivery } from '../deliveries.ts';
-import { MAX_FILES_PER_REPLY, NewFile } from '../files.ts';
+import { NewFile, NewFiles } from '../files.ts';
 import { Count, Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
 import type { TurnInput } from '../inputs.ts';
 import { Marks } from '../marks.ts';
@@ -225,7 +225,7 @@ export const DASHBOARD_QUERIES = {
       id: Id,
       text: z.string(),
       author: Id.optional(),
-      attachments: z.array(NewFile).max(MAX_FILES_PER_REPLY).optional(),
+      attachments: NewFiles.optional(),
     }),
     answer: Nothing,
   },

@@ -47,6 +47,10 @@ export function keyMatcher(keys: string[]): (request: FastifyRequest) => boolean
 export const bearerOf = ({ headers }: FastifyRequest): string =>
   /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
 
+/** Compares secrets in constant time. */
+export const isSame = (offered: string, known: string): boolean =>
+  timingSafeEqual(digest(offered), digest(known));
+
 const digest = (key: string): Buffer => createHash('sha256').update(key).digest();
 
 /** API keys do not open admin routes. With API keys and no admin key the routes are closed, or they would be unguarded. */

@@ -1,6 +1,6 @@
 // A service's side of operations: its answers to an operator.
 import { DeadLetter, type Operation, subjectOf } from '@recado/contracts';
-import { list, sql } from '../database/sql.ts';
+import { list, type Statement, sql } from '../database/sql.ts';
 import type { Stack } from '../lifecycle.ts';
 import { readProblemHistory } from '../store/problem-history.ts';
 import { tableOf } from '../store/tables.ts';
@@ -40,9 +40,9 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
         }),
       );
     },
-    retryDeadLetters: ({ ids }) => store.revive(ids ? sql`id in ${list(['', ...ids])}` : sql`true`),
+    retryDeadLetters: ({ ids }) => store.revive(chosen(ids)),
     async dismissDeadLetters({ ids }) {
-      const which = sql`type = 'reply.due' and ${ids ? sql`id in ${list(['', ...ids])}` : sql`true`}`;
+      const which = sql`type = 'reply.due' and ${chosen(ids)}`;
       const dead = await store.inbox.dead(db, which);
       await store.inbox.discardDead(db, which);
       return dead.map(({ id }) => id);
@@ -58,3 +58,6 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
   for (const [name, handle] of Object.entries(handlers))
     stack.defer(bus.answer(`${service}.${name as Operation}`, handle as never));
 }
+
+/** Without ids, all. */
+const chosen = (ids?: string[]): Statement => (ids ? sql`id in ${list(['', ...ids])}` : sql`true`);

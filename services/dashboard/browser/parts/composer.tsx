@@ -11,12 +11,10 @@ export interface Message {
 }
 
 interface Props {
-  label: string;
-  placeholder: string;
   send(message: Message): Promise<void>;
 }
 
-export function Composer({ label, placeholder, send }: Props): VNode {
+export function Composer({ send }: Props): VNode {
   const action = useAction();
   const field = useRef<HTMLTextAreaElement>(null);
   /** A message whose sending failed keeps its id, so that sending it again cannot deliver it twice. */
@@ -49,8 +47,8 @@ export function Composer({ label, placeholder, send }: Props): VNode {
         ref={field}
         name="text"
         rows={1}
-        aria-label={label}
-        placeholder={placeholder}
+        aria-label="Message"
+        placeholder="Write a message"
         onKeyDown={sendOnEnter}
       />
       <button type="submit" class="primary">

@@ -1,5 +1,5 @@
 // The routes that only the inbox uses. Staff have them, in their own apps.
-import { Count, Id, MAX_FILES_PER_REPLY, MAX_LINES_ASKED, NewFile, SessionIds } from '@recado/contracts';
+import { Count, Id, MAX_LINES_ASKED, NewFiles, SessionIds } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { sendFile } from '@recado/platform/http/files';
 import { isBlank } from '@recado/text';
@@ -27,7 +27,7 @@ const SentFile = SessionIds.extend({ seq: Whole.pipe(z.number().min(1)), part: W
 const Reply = SessionIds.extend({
   id: Id,
   text: z.string().max(MAX_REPLY_CHARS),
-  attachments: z.array(NewFile).max(MAX_FILES_PER_REPLY).optional(),
+  attachments: NewFiles.optional(),
 }).refine(({ text, attachments }) => !isBlank(text) || attachments?.length, {
   path: ['text'],
   error: 'must not be blank',

@@ -1,8 +1,7 @@
 // Signing in trades a token or the admin key for a cookie, so that no script has to keep either.
-import { hash, timingSafeEqual } from 'node:crypto';
 import { SIGNED_IN_MS, STAFF_TOKEN_PREFIX } from '@recado/contracts';
 import type { Bus, Log } from '@recado/platform';
-import { UNKNOWN_TOKEN, unauthorized } from '@recado/platform/http/guard';
+import { isSame, UNKNOWN_TOKEN, unauthorized } from '@recado/platform/http/guard';
 import { retriedWrites } from '@recado/platform/http/retried-writes';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
@@ -28,8 +27,7 @@ export function signInRoutes(server: FastifyInstance, access: Access, bus: Bus, 
   function withAdminKey(reply: FastifyReply, key: string): string {
     const { adminCookies, keys } = access;
     if (!adminCookies) return unauthorized(reply, 'Recado was started without RECADO_ADMIN_KEY.');
-    if (!timingSafeEqual(digest(key), digest(keys.adminKey ?? '')))
-      unauthorized(reply, 'That is not the admin key.');
+    if (!isSame(key, keys.adminKey ?? '')) unauthorized(reply, 'That is not the admin key.');
     access.admit(reply.request);
     return adminCookies.create();
   }
@@ -61,5 +59,3 @@ export function signInRoutes(server: FastifyInstance, access: Access, bus: Bus, 
     return {};
   });
 }
-
-const digest = (key: string): Buffer => hash('sha256', key, 'buffer');

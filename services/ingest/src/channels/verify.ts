@@ -1,6 +1,7 @@
 // How a request proves that it comes from the channel, and is then read.
-import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { Refusal } from '@recado/contracts';
+import { isSame } from '@recado/platform/http/guard';
 import type { z } from 'zod';
 import type { SignedRequest } from './channel.ts';
 
@@ -38,10 +39,6 @@ export function verifyToken({ query }: SignedRequest, token: string): void {
   if (typeof query.token !== 'string' || !isSame(query.token, token))
     throw new Refusal('unauthorized', 'The URL needs "?token=" with the urlToken in the config.');
 }
-
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-export const isSame = (offered: string, known: string): boolean =>
-  timingSafeEqual(digest(offered), digest(known));
 
 export function parseBody({ body }: SignedRequest): unknown {
   try {

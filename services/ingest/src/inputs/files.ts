@@ -5,6 +5,7 @@ import {
   encodeJson,
   keyOf,
   type NewFile,
+  Refusal,
   type SessionIds,
   sessionKey,
   userKey,
@@ -37,6 +38,12 @@ export async function readFile(db: Sql, ids: SessionIds, id: string): Promise<Ne
     sql`select attachment, data from ingest_files where key = ${fileKey(ids, id)}`,
   );
   return row && toFile(row);
+}
+
+export async function requireFile(db: Sql, ids: SessionIds, id: string): Promise<NewFile> {
+  const file = await readFile(db, ids, id);
+  if (!file) throw new Refusal('not-found', 'This session has no file with this id.');
+  return file;
 }
 
 /** The length of the file's base64, or 0 if there is no such file. */

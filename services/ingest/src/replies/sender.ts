@@ -1,5 +1,5 @@
 // What a channel is given to send, and how it says what became of it.
-import type { Attachment, Delivery, FactData } from '@recado/contracts';
+import type { Attachment, FactData } from '@recado/contracts';
 import { appPart, type Dependency, PermanentFailure, type ServiceContext, type Sql } from '@recado/platform';
 import { fileIdIn, fileSize, readFile } from '../inputs/files.ts';
 import type { SendingLimits } from '../outreach/pace.ts';
@@ -33,7 +33,7 @@ export interface Attempt {
  * One request to a channel. It gives what became of its piece, or nothing if it sent the user nothing. It throws
  * `PermanentFailure` if the channel refuses it. Any other error counts as an outage.
  */
-export type ChannelRequest = (attempt: Attempt) => Promise<Piece | Delivery | undefined>;
+export type ChannelRequest = (attempt: Attempt) => Promise<Piece | undefined>;
 
 /** The channel asked us to retry after a delay. */
 export class Busy extends Error {

@@ -89,7 +89,7 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
         ))}
         <Outcome of={picking} />
       </div>
-      <Composer label="Message" placeholder="Write a message" send={send} />
+      <Composer send={send} />
     </section>
   );
 }

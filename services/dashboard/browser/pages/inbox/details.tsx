@@ -1,9 +1,9 @@
 import type { SessionIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import type { Conversation } from '../../../src/views/index.ts';
-import { useMe } from '../../lib/me.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
+import { ForRole } from '../../parts/for-role.tsx';
 import { channelName } from './names.tsx';
 
 /** Who the customer is, and what the assistant has learned about them. */
@@ -44,12 +44,12 @@ export function Details({ ids, conversation }: { ids: SessionIds; conversation: 
           </li>
         ))}
       </ul>
-      {useMe().roles.includes('manager') && (
+      <ForRole least="manager">
         <p class="row">
           <a href={linkTo('memory', { app, user })}>Edit the profile</a>
           <a href={linkTo('sessions/timeline', ids)}>Open the timeline</a>
         </p>
-      )}
+      </ForRole>
     </aside>
   );
 }

@@ -13,7 +13,7 @@ import { cut } from '@recado/text';
 import { resolveUser } from '../../identities/store.ts';
 import { acceptInput, acceptReply, control } from '../../inputs/accept.ts';
 import { pendingInputs } from '../../inputs/bodies.ts';
-import { readFile } from '../../inputs/files.ts';
+import { requireFile } from '../../inputs/files.ts';
 import { deliveriesIn } from '../../inputs/messages.ts';
 import type { Ingest } from '../../inputs/order.ts';
 import { retryIfLast, retryMessage, retrySession } from '../../inputs/retries.ts';
@@ -41,11 +41,7 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     'messages.perApp': ({ since }) => perApp(db, since),
     'messages.ofSession': (ids) => ofSession(db, ids),
     'messages.deliveries': (ids) => deliveriesIn(db, ids),
-    async 'file.read'({ id, ...ids }) {
-      const file = await readFile(db, ids, id);
-      if (!file) throw new Refusal('not-found', 'This session has no file with this id.');
-      return file;
-    },
+    'file.read': ({ id, ...ids }) => requireFile(db, ids, id),
     'messages.answering': (sessions) => readAnswering(ingest, sessions),
     'unanswered.find': (filter) => findLacking(ingest, filter),
     'unanswered.dismiss': (which) => dismissLacking(ingest, which),

@@ -1,7 +1,7 @@
-import { Id, Refusal, SessionIds } from '@recado/contracts';
+import { Id, SessionIds } from '@recado/contracts';
 import { sendFile } from '@recado/platform/http/files';
 import { reserverFor } from '@recado/platform/http/responses';
-import { fileSize, readFile } from '../../inputs/files.ts';
+import { fileSize, requireFile } from '../../inputs/files.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import { type ApiContext, type Router, SESSION } from '../context.ts';
 
@@ -18,9 +18,7 @@ export function fileRoutes(router: Router, { db }: ApiContext): void {
     },
     async ({ params: { id, ...ids } }, reply) => {
       await reserverFor(reply)(await fileSize(db, ids, id));
-      const file = await readFile(db, ids, id);
-      if (!file) throw new Refusal('not-found', 'This session has no file with this id.');
-      return sendFile(reply, file);
+      return sendFile(reply, await requireFile(db, ids, id));
     },
   );
 }

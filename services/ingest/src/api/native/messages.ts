@@ -1,14 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import {
-  AnyObject,
-  Feedback,
-  Id,
-  MAX_FILES_PER_REPLY,
-  NewFile,
-  type Part,
-  Refusal,
-  SessionIds,
-} from '@recado/contracts';
+import { AnyObject, Feedback, Id, NewFiles, type Part, Refusal, SessionIds } from '@recado/contracts';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { acceptInput, acceptReply } from '../../inputs/accept.ts';
@@ -35,7 +26,7 @@ const NewReply = z
     id: NewMessage.shape.id,
     text: Text.default(''),
     author: Id.optional(),
-    attachments: z.array(NewFile).max(MAX_FILES_PER_REPLY).optional(),
+    attachments: NewFiles.optional(),
   })
   .refine(({ text, attachments }) => !isBlank(text) || attachments?.length, {
     path: ['text'],

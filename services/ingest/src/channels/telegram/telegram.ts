@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type OwnWords, Refusal, type SessionIds, sessionKey } from '@recado/contracts';
 import { StartupError } from '@recado/platform';
+import { isSame } from '@recado/platform/http/guard';
 import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { hasPendingMessage } from '../../inputs/messages.ts';
@@ -12,7 +13,7 @@ import { type Download, type DownloadOptions, download, Missing, TooLarge } from
 import { Root, Setting } from '../settings.ts';
 import { reportUnknown } from '../unknown.ts';
 import { withLinkedUser } from '../users.ts';
-import { isSame, parseBody, requireHeader } from '../verify.ts';
+import { parseBody, requireHeader } from '../verify.ts';
 import { type Call, clientFor, Refused } from './client.ts';
 import { keepPolling } from './poll.ts';
 import { requestsFor } from './send.ts';

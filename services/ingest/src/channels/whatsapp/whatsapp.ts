@@ -1,10 +1,11 @@
 import { type OwnWords, Refusal } from '@recado/contracts';
+import { isSame } from '@recado/platform/http/guard';
 import { DAY_MS } from '@recado/text';
 import { z } from 'zod';
 import type { Channel } from '../channel.ts';
 import { Root, Setting, Token } from '../settings.ts';
 import { reportUnknown } from '../unknown.ts';
-import { isSame, parseBody, type Signing, verifySignature } from '../verify.ts';
+import { parseBody, type Signing, verifySignature } from '../verify.ts';
 import { readLatest } from './contacts.ts';
 import { parseBatch } from './events.ts';
 import { ABOUT_RECIPIENT, Graph, Refused } from './graph.ts';
