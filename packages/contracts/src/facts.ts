@@ -5,6 +5,7 @@ import { AnyObject, Event, ImportedHead } from './adk.ts';
 import { Initiated } from './deliveries.ts';
 import { Handoff, HandoffEnd } from './handoffs.ts';
 import {
+  appKey,
   Count,
   documentKey,
   Id,
@@ -18,6 +19,7 @@ import {
 } from './ids.ts';
 import { Input, Screening, Transcript, UnfetchedMessage } from './inputs.ts';
 import type { JsonObject } from './json.ts';
+import { Measurement } from './measurements.ts';
 import { Outcome } from './outcome.ts';
 import { ProfileRecord, profileLane } from './profile.ts';
 import { Approval, WaitChange } from './waits.ts';
@@ -88,6 +90,21 @@ const REINDEX = {
 
 /** The session is named by its key, since these facts outlive it. `at` is when its forgetting was asked for. */
 const Forgotten = z.object({ owner: Owner, forgotten: z.string(), at: Count });
+
+export type MeasuringService = Exclude<ServiceName, 'reports'>;
+
+export const measuredFact = (service: ServiceName): `${MeasuringService}.measured` =>
+  `${service as MeasuringService}.measured`;
+
+/** `since` is when the oldest of the measurements was made. They are of many apps, and of no user. */
+const Measured = z.object({ since: Count, measurements: z.array(Measurement) });
+
+const measuredBy = (from: MeasuringService): FactType<typeof Measured> => ({
+  from,
+  schema: Measured,
+  route: () => ({ owner: { key: keyOf('measured'), generation: 0 }, lane: keyOf('measured', from) }),
+  isBackground: () => true,
+});
 
 export const FACTS = {
   'input.accepted': fact({
@@ -275,6 +292,16 @@ export const FACTS = {
     from: 'ingest',
     schema: z.object({ owner: Owner }),
     route: ({ owner }) => ({ owner, lane: owner.key }),
+  }),
+  'ingest.measured': measuredBy('ingest'),
+  'agent.measured': measuredBy('agent'),
+  'memory.measured': measuredBy('memory'),
+  'embedding.measured': measuredBy('embedding'),
+  /** It comes again for the same month and budget if the reports service is rebuilt. */
+  'budget.reached': fact({
+    from: 'reports',
+    schema: z.object({ app: Id, month: z.string(), spent: z.number(), monthly: z.number() }),
+    route: ({ app }) => ({ owner: { key: appKey(app), generation: 0 }, lane: appKey(app) }),
   }),
   /** What a periodic job has found. It is never published: a service puts it straight into its own inbox. */
   'periodic.due': fact({

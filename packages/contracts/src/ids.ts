@@ -1,8 +1,11 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 
-export const SERVICES = ['ingest', 'agent', 'memory', 'embedding'] as const;
+export const SERVICES = ['ingest', 'agent', 'memory', 'embedding', 'reports'] as const;
 export type ServiceName = (typeof SERVICES)[number];
+
+/** A deployment may do without these. Until one has run, nothing waits for it or misses it. */
+export const OPTIONAL_SERVICES: ServiceName[] = ['reports'];
 
 /** The services that hold more of a user than can be derived. An export needs each of them to answer. */
 export const EXPORTING_SERVICES: ServiceName[] = ['ingest', 'agent', 'memory'];

@@ -37,6 +37,8 @@ const Numbered = SessionRef.extend({ seq: z.int().positive() });
 const Answerable = Numbered.extend({
   messageId: Id,
   receivedAt: Count,
+  /** Where it came from, or where its replies go. Releases up to 0.2.0 did not store it. */
+  channel: z.string().optional(),
   /** The claims of the user token that sent this input, or that sent the input whose wait this one ends. */
   claims: AnyObject.optional(),
   /** Set by a replay. */
@@ -49,6 +51,8 @@ export const ControlInput = Numbered.extend({
   /** When it was accepted. Releases up to 0.2.0 stored only `reason`. */
   at: Count.optional(),
   reason: z.string().optional(),
+  /** Of a hand-off: where the user last wrote. */
+  channel: z.string().optional(),
   act: HandoffAct.optional(),
   /** The person who acts, and the colleague from whom they take the session. */
   by: z.string().optional(),

@@ -17,25 +17,13 @@ export function sumOf(usages: (Usage | undefined)[]): Usage | undefined {
   if (known.length === 0) return undefined;
   const total = (kind: keyof Usage): number => known.reduce((sum, usage) => sum + (usage[kind] ?? 0), 0);
   const tokens = usageOf(total('inputTokens'), total('outputTokens'), total('cachedTokens'));
-  return known.every(({ cost }) => cost !== undefined) ? { ...tokens, cost: rounded(total('cost')) } : tokens;
+  return known.every(({ cost }) => cost !== undefined)
+    ? { ...tokens, cost: roundedCost(total('cost')) }
+    : tokens;
 }
 
-/** Prices per million tokens. */
-interface Price {
-  input: number;
-  cachedInput?: number;
-  output: number;
-}
-
-export function priced(usage: Usage, price: Price | undefined): Usage {
-  if (!price) return usage;
-  const { inputTokens, outputTokens, cachedTokens = 0 } = usage;
-  const { input, cachedInput = input, output } = price;
-  const cost = (inputTokens - cachedTokens) * input + cachedTokens * cachedInput + outputTokens * output;
-  return { ...usage, cost: rounded(cost / 1e6) };
-}
-
-const rounded = (cost: number): number => Number(cost.toPrecision(12));
+/** Drops what floating-point sums add, as in 0.30000000000000004. */
+export const roundedCost = (cost: number): number => Number(cost.toPrecision(12));
 
 export const usageOf = (inputTokens = 0, outputTokens = 0, cachedTokens = 0): Usage => ({
   inputTokens,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 /** Something that is wrong now. It never holds a user's text. */
 export const Problem = z.object({
-  kind: z.enum(['model', 'embedder', 'channel', 'server', 'queue', 'chore', 'handoff']),
+  kind: z.enum(['model', 'embedder', 'channel', 'server', 'queue', 'chore', 'handoff', 'app']),
   detail: z.string(),
   since: z.string().describe('ISO 8601'),
 });

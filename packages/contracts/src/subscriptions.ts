@@ -34,16 +34,15 @@ const SUBSCRIPTIONS = {
     'row.found',
   ],
   embedding: ['passages.indexed', 'passages.removed'],
+  reports: ['ingest.measured', 'agent.measured', 'memory.measured', 'embedding.measured'],
 } as const satisfies Record<ServiceName, FactName[]>;
 
 /** The facts for which a service must have a handler. */
 export type FactsFor<Service extends ServiceName> = (typeof SUBSCRIPTIONS)[Service][number];
 
-/** Every service takes erasures, which the platform handles. */
-export const subscriptionsOf = (service: ServiceName): FactName[] => [
-  'user.erased',
-  ...SUBSCRIPTIONS[service],
-];
+/** Every service that holds users' data takes erasures, which the platform handles. */
+export const subscriptionsOf = (service: ServiceName): FactName[] =>
+  service === 'reports' ? SUBSCRIPTIONS.reports : ['user.erased', ...SUBSCRIPTIONS[service]];
 
 export const subscribersOf = (name: FactName): ServiceName[] =>
   SERVICES.filter((service) => subscriptionsOf(service).includes(name));

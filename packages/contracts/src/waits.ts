@@ -46,8 +46,14 @@ export const CallWait = z.discriminatedUnion('kind', [
 ]);
 export type CallWait = z.infer<typeof CallWait>;
 
-/** `channel` is the one that its words are for, if that is not its session's. */
-export const Trigger = z.object({ text: z.string(), expiresAt: Count.optional(), channel: Id.optional() });
+export const Trigger = z.object({
+  text: z.string(),
+  expiresAt: Count.optional(),
+  /** The channel that its words are for, if that is not its session's. */
+  channel: Id.optional(),
+  /** Set if it was put back to wait for the budget: the id that it had first. */
+  firstId: Id.optional(),
+});
 export type Trigger = z.infer<typeof Trigger>;
 
 export type Wait = CallWait | ({ kind: 'trigger' } & Trigger);

@@ -5,6 +5,6 @@ export { otherSpellingsOf } from './numbers.ts';
 export { greetedIn, hasQuestion, isQuestion, sentencesOf } from './speech.ts';
 export { clean, cut, isBlank, messageOf, spelledOut } from './strings.ts';
 export { analyse, keywordsOf, stemIn, stemsOf, termsOf } from './terms.ts';
-export { isoTimeIn, isTimeZone, spellTime, withOffset } from './times.ts';
+export { dateIn, isoTimeIn, isTimeZone, monthIn, spellTime, withOffset } from './times.ts';
 export { isTypoOf, otherBeginningsOf } from './typos.ts';
 export { fold, isSpelt } from './words.ts';

@@ -50,6 +50,14 @@ export function isoTimeIn(ms: number, timeZone = 'UTC'): string {
   return local.toISOString().replace('Z', offset);
 }
 
+/** As in `2026-05-01`. */
+export const dateIn = (ms: number, timeZone = 'UTC'): string =>
+  (timeZone === 'UTC' ? new Date(ms).toISOString() : isoTimeIn(ms, timeZone)).slice(0, 'YYYY-MM-DD'.length);
+
+/** As in `2026-05`. */
+export const monthIn = (ms: number, timeZone?: string): string =>
+  dateIn(ms, timeZone).slice(0, 'YYYY-MM'.length);
+
 /** Before about 1900 an offset has seconds, which ISO 8601 lacks. */
 const isoOffsetAt = (ms: number, timeZone: string): string =>
   fieldsAt(ms, timeZone).offset?.slice(0, '+00:00'.length) ?? '';

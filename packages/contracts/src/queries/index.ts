@@ -10,6 +10,7 @@ import { INBOX_QUERIES } from './inbox.ts';
 import { OPERATION_QUERIES } from './operations.ts';
 import { OUTREACH_QUERIES } from './outreach.ts';
 import { PROFILE_QUERIES } from './profile.ts';
+import { REPORT_QUERIES } from './reports.ts';
 import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
 import { STAFF_QUERIES } from './staff.ts';
@@ -18,6 +19,7 @@ export * from './dashboard.ts';
 export * from './inbox.ts';
 export * from './operations.ts';
 export * from './outreach.ts';
+export * from './reports.ts';
 export * from './search.ts';
 
 export const QUERIES = {
@@ -29,6 +31,7 @@ export const QUERIES = {
   ...STAFF_QUERIES,
   ...INBOX_QUERIES,
   ...OUTREACH_QUERIES,
+  ...REPORT_QUERIES,
   ...OPERATION_QUERIES,
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
   'facts.resend': {

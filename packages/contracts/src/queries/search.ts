@@ -80,7 +80,7 @@ export const SEARCH_QUERIES = {
 
   'vectors.nearest': {
     to: 'embedding',
-    ask: z.object({ scope: z.string(), ...Search }),
+    ask: z.object({ app: Id, scope: z.string(), ...Search }),
     answer: z.object({
       /** Null when vectors cannot help: the embedder is absent or down, or the scope has no real vector. */
       close: z.array(z.object({ id: z.string(), closeness: z.number() })).nullable(),

@@ -34,6 +34,8 @@ export function replayOperations({
 
   return {
     async hasDelivered({ receiver, after, before, orTables }) {
+      // Each service asks this at its start, which is how a sender at rest learns of a new subscriber.
+      await store.outbox.subscribers.add(receiver);
       const delivered = sql`
         ${outbox} where ${matching({ receiver })} and id > ${after} and id < ${firstIdAt(before)}
         and not exists (select 1 from ${unreceived} where fact = ${outbox}.id and receiver = ${receiver})`;

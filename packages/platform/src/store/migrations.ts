@@ -185,5 +185,15 @@ export function platformMigrations(service: ServiceName): Migrations {
         { by_cause: 'cause, since', by_time: 'seen_at' },
       );
     },
+
+    async 'measurements-0001'(db) {
+      const { key, text } = columnTypes(db);
+      await createTable(
+        db,
+        `${service}_measurements`,
+        `id ${key} primary key, made_at bigint not null, measurements ${text} not null`,
+        { by_time: 'made_at' },
+      );
+    },
   };
 }

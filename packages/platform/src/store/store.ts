@@ -1,6 +1,7 @@
 import {
   type FactData,
   type FactName,
+  type Measurement,
   type Owner,
   Refusal,
   readFact,
@@ -18,6 +19,7 @@ import { firstIdAt } from './envelopes.ts';
 import { Generations } from './generations.ts';
 import { type Head, Inbox } from './inbox.ts';
 import { StoredLeases } from './leases.ts';
+import { Measurements, saveMeasurements } from './measurements.ts';
 import { hasUnreceived, Outbox, type References } from './outbox.ts';
 import type { Table } from './tables.ts';
 import type { Transaction } from './transaction.ts';
@@ -48,6 +50,7 @@ export class Store {
   readonly inbox: Inbox;
   readonly leases: StoredLeases;
   readonly generations: Generations;
+  readonly measurements: Measurements;
 
   constructor(private readonly parts: StoreParts) {
     const { service, db, bus, log, references } = parts;
@@ -55,18 +58,31 @@ export class Store {
     this.inbox = new Inbox(service);
     this.leases = new StoredLeases(service);
     this.generations = new Generations(service);
+    this.measurements = new Measurements(
+      service,
+      this.outbox.subscribers,
+      (work) => this.transaction(work),
+      log,
+    );
   }
 
   async transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     let effects: (() => void)[] = [];
-    const result = await this.parts.db.transaction((tx) => {
+    const result = await this.parts.db.transaction(async (tx) => {
       effects = [];
       const afterCommit = (effect: () => void): void => void effects.push(effect);
       const publish: Transaction['publish'] = async (type, data) => {
         for (const envelope of await this.outbox.add(tx, type, data))
           afterCommit(() => this.outbox.send(envelope));
       };
-      return work(Object.assign(tx, { publish, afterCommit }));
+      const measured: Measurement[] = [];
+      const measure: Transaction['measure'] = (...measurements) => void measured.push(...measurements);
+      const result = await work(Object.assign(tx, { publish, measure, afterCommit }));
+      if (measured.length > 0) {
+        await saveMeasurements(tx, this.parts.service, measured);
+        afterCommit(() => this.measurements.publishSoon());
+      }
+      return result;
     });
     for (const effect of effects) effect();
     return result;

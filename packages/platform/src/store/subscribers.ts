@@ -30,17 +30,20 @@ export class Subscribers {
     return Promise.all(SERVICES.map((service) => this.hasStarted(service)));
   }
 
+  /** For a subscriber that has shown itself, and may not answer a ping yet. */
+  async add(subscriber: ServiceName): Promise<void> {
+    if (this.#started.has(subscriber)) return;
+    await this.db.insert(`${this.service}_subscribers`, [{ service: subscriber }], { key: 'service' });
+    this.#started.add(subscriber);
+  }
+
   async #ask(subscriber: ServiceName): Promise<boolean> {
     const { service, db, bus } = this;
-    if (
-      !(await db.first(sql`select 1 from ${tableOf(service, 'subscribers')} where service = ${subscriber}`))
-    ) {
-      const answers =
-        subscriber === service || (await bus.ask(`${subscriber}.ping`, {}, PING_MS).catch(() => false));
-      if (!answers) return false;
-      await db.insert(`${service}_subscribers`, [{ service: subscriber }], { key: 'service' });
-    }
-    this.#started.add(subscriber);
-    return true;
+    const hasStarted =
+      subscriber === service ||
+      (await db.first(sql`select 1 from ${tableOf(service, 'subscribers')} where service = ${subscriber}`)) ||
+      (await bus.ask(`${subscriber}.ping`, {}, PING_MS).catch(() => false));
+    if (hasStarted) await this.add(subscriber);
+    return Boolean(hasStarted);
   }
 }

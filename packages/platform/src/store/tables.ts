@@ -1,6 +1,7 @@
 // How a service declares a table. Erasure, session deletion, retention, pruning and the export all follow from the
 // declaration, and a test fails for a table that has none.
 import type { FactName, Owner, ServiceName } from '@recado/contracts';
+import { DAY_MS } from '@recado/text';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
 import { HISTORY_MS } from './problem-history.ts';
 import type { Transaction } from './transaction.ts';
@@ -101,8 +102,11 @@ const OF_NOBODY = ['unreceived', 'subscribers', 'catch_ups', 'generations', 'out
 /** Every table carries its service's name, so that services can share a database without sharing a table. */
 export const tableOf = (
   service: ServiceName,
-  name: (typeof OF_USERS | typeof OF_NOBODY)[number] | 'crashes',
+  name: (typeof OF_USERS | typeof OF_NOBODY)[number] | 'crashes' | 'measurements',
 ): Statement => sql.id(`${service}_${name}`);
+
+/** How long measurements wait for a subscriber that has never run. */
+const UNPUBLISHED_MS = 400 * DAY_MS;
 
 export const platformTables = (service: ServiceName): Table[] => [
   ...OF_USERS.map(
@@ -110,6 +114,12 @@ export const platformTables = (service: ServiceName): Table[] => [
   ),
   ...OF_NOBODY.map((name): Table => ({ name: `${service}_${name}`, belongsTo: 'nobody' })),
   { name: `${service}_crashes`, belongsTo: 'nobody', key: 'worker', prune: { age: 'found_at' } },
+  {
+    name: `${service}_measurements`,
+    belongsTo: 'nobody',
+    key: 'id',
+    prune: { age: 'made_at', afterMs: UNPUBLISHED_MS },
+  },
   {
     name: `${service}_problems`,
     belongsTo: 'nobody',

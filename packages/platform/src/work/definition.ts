@@ -2,6 +2,7 @@
 import type {
   Answer,
   Ask,
+  Billing,
   FactData,
   FactName,
   FactsFor,
@@ -28,6 +29,7 @@ import type { Demand } from './demand.ts';
 import type { Jobs, QueueBackend } from './jobs.ts';
 import type { Outages } from './outages.ts';
 import type { PeriodicJob } from './periodic.ts';
+import type { Spending } from './spending.ts';
 import type { Batching, Task } from './task.ts';
 import type { Timing } from './timing.ts';
 
@@ -101,6 +103,7 @@ export interface Resources {
   leaseRenewerUrl?: string;
   transport: Transport;
   queues: QueueBackend;
+  billingOf?(app: string): Billing | undefined;
   /** The most tasks that may run at once. */
   concurrency: number;
   timing: Timing;
@@ -120,6 +123,7 @@ export interface ServiceContext {
   store: Store;
   jobs: Jobs;
   outages: Outages;
+  spending: Spending;
   /** The problems that this copy has found and that are not stored, keyed by the routine that found them. */
   problems: Map<string, FoundProblem>;
   log: Log;

@@ -16,6 +16,7 @@ export const QUEUE_NAMES: Record<ServiceName, string> = {
   agent: 'turns',
   memory: 'archives',
   embedding: 'embeddings',
+  reports: 'counts',
 };
 
 /** A job holds only ids, never a user's text. */

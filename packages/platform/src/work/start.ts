@@ -15,6 +15,7 @@ import { Outages } from './outages.ts';
 import { receiver } from './receive.ts';
 import { expiryJobs } from './retention.ts';
 import { PermanentFailure, RetryLater } from './settle.ts';
+import { Spending } from './spending.ts';
 import { startSweep } from './sweep.ts';
 import { startWorker } from './worker.ts';
 
@@ -24,7 +25,7 @@ export function createRuntime<Service extends ServiceName>(
 ): Runtime {
   const { name: service, retention = {}, references = {}, problems = [] } = definition;
   const tables = [...platformTables(service), ...definition.tables];
-  const { db, transport, queues, timing, concurrency } = resources;
+  const { db, transport, queues, timing, concurrency, billingOf = () => undefined } = resources;
   const log = resources.log.child({ service });
 
   const queue = queues.queue(QUEUE_NAMES[service]);
@@ -35,7 +36,8 @@ export function createRuntime<Service extends ServiceName>(
   const store = new Store({ service, db, bus, jobs, log, tables, references });
   const outages = new Outages(service, db, log, timing.retryMs);
   const known = new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())]));
-  const context = { db, bus, store, jobs, log, outages, problems: known };
+  const spending = new Spending(billingOf, { store, bus, log });
+  const context = { db, bus, store, jobs, log, outages, spending, problems: known };
   const { facts, queries, periodicJobs: ownJobs, findProblems } = definition.behaviour(context);
   const periodicJobs = { ...ownJobs, ...expiryJobs(service, tables, retention, context) };
 
@@ -83,6 +85,7 @@ export async function startWork(runtime: Runtime, resources: Resources, stack: S
   await runtime.outages.probeTimes();
   stack.defer(() => queue.close());
   stack.defer(store.outbox.listenForReceipts());
+  stack.defer(() => store.measurements.stop());
   stack.defer(startWorker(runtime, resources));
   stack.defer(transport.consume(service, fetchingPayloads(runtime, receiver(runtime))));
   stack.defer(startSweep(runtime, queues));

@@ -4,6 +4,7 @@ import { messageOf } from '@recado/text';
 import { readNow, type Sql, type Statement, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
 import { firstIdAt } from '../store/envelopes.ts';
+import { dueMeasurements } from '../store/measurements.ts';
 import { pendingReceipts } from '../store/outbox.ts';
 import { causeOf } from '../store/problem-history.ts';
 import { isDeletable, tableOf } from '../store/tables.ts';
@@ -61,6 +62,7 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
       timing.sweepMs,
       unlessIdle(async () => {
         await store.outbox.resendLost(timing.graceMs);
+        await store.measurements.publish();
         // On MySQL it can deadlock with a receipt, and a transaction is then run again.
         await db.transaction((tx) => store.outbox.deleteDiscarded(tx));
       }),
@@ -113,6 +115,7 @@ async function hasWork({ service, db }: Runtime): Promise<boolean> {
     select (select min(due_at) from ${tableOf(service, 'lanes')}) is not null
       or exists (select 1 from ${tableOf(service, 'inbox')} where state = 'open')
       or exists (select 1 from ${tableOf(service, 'unreceived')})
+      or exists (select 1 from ${dueMeasurements(service)})
       or exists (select 1 from ${tableOf(service, 'outbox')} where is_discarded = true)
       or exists (select 1 from ${tableOf(service, 'outages')}) as has_work`);
   return Boolean(hasWork);
