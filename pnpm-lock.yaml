@@ -317,6 +317,9 @@ importers:
       '@recado/platform':
         specifier: workspace:*
         version: link:../platform
+      '@recado/reports':
+        specifier: workspace:*
+        version: link:../../services/reports
       '@recado/sdk':
         specifier: workspace:*
         version: link:../sdk
@@ -479,6 +482,25 @@ importers:
         specifier: workspace:*
         version: link:../../packages/text
     devDependencies:
+      '@recado/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+
+  services/reports:
+    dependencies:
+      '@recado/contracts':
+        specifier: workspace:*
+        version: link:../../packages/contracts
+      '@recado/platform':
+        specifier: workspace:*
+        version: link:../../packages/platform
+      '@recado/text':
+        specifier: workspace:*
+        version: link:../../packages/text
+    devDependencies:
+      '@recado/infra':
+        specifier: workspace:*
+        version: link:../../infra
       '@recado/testing':
         specifier: workspace:*
         version: link:../../packages/testing

@@ -5,7 +5,7 @@ import pg from 'pg';
 export const PASSWORD = 'p@ss/w:rd';
 const credentials = (name: string): string => `${name}:${encodeURIComponent(PASSWORD)}`;
 
-type DatabaseUrls = Record<`${'INGEST' | 'AGENT' | 'MEMORY' | 'EMBEDDING'}_DATABASE_URL`, string>;
+type DatabaseUrls = Record<`${'INGEST' | 'AGENT' | 'MEMORY' | 'EMBEDDING' | 'REPORTS'}_DATABASE_URL`, string>;
 
 /** Gives each service a database and a user of its own, as Compose does. Without MySQL, memory is on Postgres. */
 export async function provision(
@@ -19,6 +19,7 @@ export async function provision(
       ? mysqlDatabase(ports.mysql, `${prefix}_memory`)
       : postgresDatabase(ports.postgres, `${prefix}_memory`)),
     EMBEDDING_DATABASE_URL: await vectorDatabase(ports.postgres, `${prefix}_embedding`),
+    REPORTS_DATABASE_URL: await postgresDatabase(ports.postgres, `${prefix}_reports`),
   };
 }
 

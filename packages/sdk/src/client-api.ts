@@ -1,4 +1,5 @@
 import type { IdentityClient, OptOutClient, OutreachClient } from './client-outreach.ts';
+import type { Report, ReportFilter } from './client-report.ts';
 import type { AuditEntry, AuditFilter, StaffClient } from './client-staff.ts';
 
 export interface ClientOptions {
@@ -255,6 +256,8 @@ export interface RecadoClient {
   deleteProfileEntry(of: UserAddress, id: string, options?: CallOptions): Promise<void>;
   /** Takes a session out of memory, with what was learned from it alone. */
   forget(of: SessionAddress, options?: CallOptions): Promise<void>;
+  /** What the app did and what it cost, by default in the last 30 days. */
+  report(app: string, filter?: ReportFilter): Promise<Report>;
   /** The audit trail, newest first. Pages are fetched as you read on. */
   audit(filter?: AuditFilter): AsyncIterable<AuditEntry>;
   readonly staff: StaffClient;

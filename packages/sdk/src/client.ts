@@ -33,6 +33,7 @@ import {
   outreachClient,
 } from './client-outreach.ts';
 import { appPath, segment, sessionPath, userPath } from './client-paths.ts';
+import { type Report, type ReportFilter, readReport } from './client-report.ts';
 import {
   type AuditEntry,
   type AuditFilter,
@@ -197,6 +198,10 @@ export class Client implements RecadoClient {
 
   async forget(of: SessionAddress, options?: CallOptions): Promise<void> {
     await this.json('DELETE', `${userPath(of)}/memory/${segment(of.session)}`, undefined, options);
+  }
+
+  async report(app: string, filter: ReportFilter = {}): Promise<Report> {
+    return readReport(this, app, filter);
   }
 
   audit(filter: AuditFilter = {}): AsyncIterable<AuditEntry> {

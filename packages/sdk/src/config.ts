@@ -107,8 +107,16 @@ export interface AppConfig extends AgentConfig {
   timeZone?: string;
   /** Each is offered as a tool of its name, which takes a request in words and returns the answer. */
   subAgents?: Record<string, SubAgentConfig>;
-  /** What a million tokens cost, by the model's name. Outcomes then have `usage.cost`. None is built in. */
-  prices?: Record<string, { input: number; cachedInput?: number; output: number }>;
+  /**
+   * What a million tokens cost, by the model's name. Outcomes then have `usage.cost`, and reports `cost`. None is built in.
+   * `audioMinute` is for a transcriber that counts seconds and not tokens.
+   */
+  prices?: Record<string, { input: number; cachedInput?: number; output: number; audioMinute?: number }>;
+  /**
+   * The most that the app's model calls may cost in a calendar month, in the currency of `prices`. After that, a message
+   * goes to a person if there is `handoff`, and otherwise gets `reply`, which is by default the `fallbackReply`.
+   */
+  budget?: { monthly: number; reply?: string };
   /** A model call is given up when the model sends nothing for this long. Default: 60. */
   modelTimeoutSeconds?: number;
   /** Bearer keys that open this app alone. Only ingest needs them, and at least one must be set there. */

@@ -24,6 +24,7 @@ export type {
   OutreachProgress,
   OutreachRecipient,
 } from './client-outreach.ts';
+export type { Figures, Report, ReportFilter } from './client-report.ts';
 export type { AuditEntry, StaffDetails } from './client-staff.ts';
 export type {
   AppConfig,

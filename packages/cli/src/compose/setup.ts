@@ -1,4 +1,4 @@
-import type { ServiceName } from '@recado/contracts';
+import type { Billing, ServiceName } from '@recado/contracts';
 import type { Channels } from '@recado/ingest';
 import { MissingKey } from '@recado/models';
 import type { Checks, Log, RunningService, ServiceDefinition, Stack } from '@recado/platform';
@@ -38,3 +38,8 @@ export function orWithoutKey<Model>(
     throw error;
   });
 }
+
+export const billingIn =
+  ({ apps }: Config): ((app: string) => Billing | undefined) =>
+  (app) =>
+    Object.hasOwn(apps, app) ? apps[app] : undefined;

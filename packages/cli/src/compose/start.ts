@@ -7,7 +7,7 @@ import { checkKeys, checkPorts, isDashboardOnApiPort, mountDashboard } from './h
 import { containTools } from './process.ts';
 import { type Servers, upperCase } from './servers.ts';
 import { dashboardOn } from './services/dashboard.ts';
-import type { Prepared, Setup } from './setup.ts';
+import { billingIn, type Prepared, type Setup } from './setup.ts';
 import { exportTraces } from './traces.ts';
 
 export interface Plan extends Setup {
@@ -21,6 +21,7 @@ const MODULES: Record<ServiceName, () => Promise<{ prepare(setup: Setup): Promis
   agent: () => import('./services/agent.ts'),
   memory: () => import('./services/memory.ts'),
   embedding: () => import('./services/embedding.ts'),
+  reports: () => import('./services/reports.ts'),
 };
 
 export interface Running {
@@ -72,7 +73,7 @@ export async function startServices(
 }
 
 async function start(
-  { settings, log, stack }: Setup,
+  { config, settings, log, stack }: Setup,
   { definition }: Prepared<ServiceName>,
   { database, urlOf, transport, queues, alone }: Servers,
 ): Promise<RunningService> {
@@ -82,6 +83,7 @@ async function start(
     alone,
     db: database(definition.name),
     leaseRenewerUrl: definition.name === 'agent' ? urlOf?.('agent') : undefined,
+    billingOf: billingIn(config),
     concurrency: settings[`${upperCase(definition.name)}_CONCURRENCY`],
     timing: {
       ...DEFAULT_TIMING,

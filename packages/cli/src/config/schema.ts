@@ -180,8 +180,17 @@ const App = Agent.extend({
   timeZone: z.string().refine(isTimeZone, 'must be an IANA name, such as "America/Sao_Paulo"').optional(),
   subAgents: z.record(z.string(), Agent.extend({ description: Words })).optional(),
   prices: z
-    .record(z.string(), z.strictObject({ input: Price, cachedInput: Price.optional(), output: Price }))
+    .record(
+      z.string(),
+      z.strictObject({
+        input: Price,
+        cachedInput: Price.optional(),
+        output: Price,
+        audioMinute: Price.optional(),
+      }),
+    )
     .optional(),
+  budget: z.strictObject({ monthly: z.number().positive(), reply: Words.optional() }).optional(),
   modelTimeoutSeconds: z.number().positive().max(MAX_SILENCE_SECONDS).optional(),
   apiKeys: z.array(z.string().optional()).optional(),
   browser: Browser.optional(),

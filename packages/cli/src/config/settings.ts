@@ -89,12 +89,14 @@ const Settings = z.object({
   AGENT_DATABASE_URL: postgresUrl,
   MEMORY_DATABASE_URL: url('mysql', 'postgres', 'postgresql'),
   EMBEDDING_DATABASE_URL: postgresUrl,
+  REPORTS_DATABASE_URL: postgresUrl,
   DATABASE_POOL_SIZE: wholeNumber(2, 1_000).optional(),
 
   INGEST_CONCURRENCY: concurrency.default(16),
   AGENT_CONCURRENCY: concurrency.default(1_000),
   MEMORY_CONCURRENCY: concurrency.default(4),
   EMBEDDING_CONCURRENCY: concurrency.default(4),
+  REPORTS_CONCURRENCY: concurrency.default(4),
 
   GEMINI_API_KEY: z.string().optional(),
   GOOGLE_GEMINI_BASE_URL: url('http', 'https'),

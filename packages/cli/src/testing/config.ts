@@ -40,6 +40,7 @@ export function configUnderTest(
     subAgents: Object.fromEntries(subAgents),
     channels: undefined,
     apiKeys: undefined,
+    budget: undefined,
     patienceSeconds: 0,
   };
   const config = parseConfig({ apps: { [app]: underTest }, embedding: { model: 'none' } }, 'This');

@@ -14,6 +14,7 @@ const RECEIVERS: Record<ServiceName, string> = {
   embedding: 'Restores passages and their vectors.',
   agent: 'Restores messages that it has lost. Work with an outcome calls no model.',
   ingest: 'Restores outcomes that it has lost. No reply is sent twice.',
+  reports: 'Restores counts that it has lost. Nothing is counted twice.',
 };
 
 const SCOPES = { all: 'Everything retained', since: 'Since a time', session: 'One session' };

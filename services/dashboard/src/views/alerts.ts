@@ -56,6 +56,7 @@ const BY_KIND: Record<Problem['kind'], string> = {
   queue: 'Work is stuck',
   chore: 'A periodic job is failing',
   handoff: 'Someone is waiting for a person',
+  app: 'An app needs attention',
 };
 
 export const labelProblem = ({ kind, detail }: Omit<Problem, 'since'>): ProblemLabel =>
@@ -66,6 +67,7 @@ const WITHOUT: Record<ServiceName, string> = {
   agent: 'Nobody is answered until it is back. What has been accepted is stored.',
   memory: 'Nothing is recalled, searched or archived until it is back.',
   embedding: 'No vector is made or searched until it is back.',
+  reports: 'No report can be read and no budget is enforced until it is back. No count is lost.',
 };
 
 type DownReason = 'Not running' | 'Frozen' | 'No database';

@@ -1,8 +1,9 @@
-import { type App, agentService, type Host, prepareApp } from '@recado/agent';
+import { type App, agentService, type Host, modelsOf, prepareApp } from '@recado/agent';
 import { type ChatModel, chooseChatModel, MissingKey, offlineModel } from '@recado/models';
 import { StartupError } from '@recado/platform';
 import type { AppConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
+import { requirePrices } from '../budgets.ts';
 import { withCredential } from '../model-objects.ts';
 import type { Prepared, Setup } from '../setup.ts';
 import { transcriberChooser } from '../transcribers.ts';
@@ -11,6 +12,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
   /** Apps that named no model, and got none. */
   const modelless = new Set<string>();
   const apps = await prepareApps(setup, modelless, transcriberChooser(setup));
+  for (const app of apps) requirePrices(app.name, app, modelsOf(app));
   const definition = agentService(apps, setup.config.apps);
   const problems = [...modelless].map((app) => ({
     kind: 'model' as const,

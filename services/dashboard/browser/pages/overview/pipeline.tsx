@@ -9,6 +9,7 @@ const JOBS: Record<Stage['service'], string> = {
   agent: 'Runs the model and tools',
   memory: 'Archives and indexes',
   embedding: 'Fills in vectors',
+  reports: 'Counts work and cost',
 };
 
 export const Pipeline = ({ stages }: { stages: Stage[] }): VNode => (

@@ -14,7 +14,7 @@ type Summary = [ServiceProgress['state'], title: string, detail: string];
 
 export function describeProgress(progress: Progress): ServiceProgress[] {
   return Object.entries({ ingest, agent, memory, embedding }).map(([name, say]) => {
-    const service = name as ServiceName;
+    const service = name as ServiceName & keyof Progress;
     const [state, title, detail]: Summary =
       progress[service] === undefined ? ['bad', 'Not answering', 'Its part is unknown'] : say(progress);
     return { service, state, title, detail };
