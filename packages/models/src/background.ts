@@ -1,6 +1,6 @@
 // Model calls that no user waits for, such as summaries and profiles.
 
-import { sumOf } from '@recado/contracts';
+import { type OnUsage, sumOf } from '@recado/contracts';
 import type { ChatModel, ModelCall, ModelReply, Prompt } from './chat.ts';
 import type { Credential } from './credential.ts';
 import { withDeadlines } from './deadlines.ts';
@@ -35,15 +35,18 @@ export class BackgroundModel {
   async ask(
     { instruction, text, tools = [] }: { instruction: string; text: string; tools?: Prompt['tools'] },
     signal: AbortSignal,
+    onUsage?: OnUsage,
   ): Promise<ModelReply> {
     const contents: Prompt['contents'] = [{ role: 'user', parts: [{ text }] }];
     const prompt = { instruction, contents, tools, toolsOff: false };
     const first = await this.#generate(prompt, { signal });
+    await onUsage?.(first.usage);
     if (!ASKED_AGAIN.has(first.verdict)) return first;
     const second = await this.#generate(
       { ...prompt, earlierVerdicts: new Set([first.verdict]) },
       { signal, keepsUnclearCalls: tools.length > 0 },
     );
+    await onUsage?.(second.usage);
     return { ...second, usage: sumOf([first.usage, second.usage]) };
   }
 

@@ -12,8 +12,13 @@ export interface Embedder {
   batchSize: number;
   /** The cosine similarity below which this model's vectors are unrelated. */
   minSimilarity: number;
-  /** Returns what the provider gave, unchecked. Throws only a `ModelError`. */
-  embed(texts: string[], purpose: 'document' | 'query', signal: AbortSignal): Promise<number[][]>;
+  /** Returns what the provider gave, unchecked, and passes on its count of tokens if it gives one. Throws only a `ModelError`. */
+  embed(
+    texts: string[],
+    purpose: 'document' | 'query',
+    signal: AbortSignal,
+    onTokens?: (count: number) => void,
+  ): Promise<number[][]>;
 }
 
 export interface Reranker {

@@ -1,3 +1,4 @@
+import type { OnUsage } from '@recado/contracts';
 import type { Credential } from './credential.ts';
 
 export interface Audio {
@@ -15,7 +16,7 @@ export interface Transcriber {
   /** Overrides the default timeout, which suits hosted models. */
   timeoutSeconds?: number;
   /** Gives the words, or an empty text if there are none. Throws only a `ModelError` or `TranscriberBusy`. */
-  transcribe(audio: Audio, signal: AbortSignal): Promise<string>;
+  transcribe(audio: Audio, signal: AbortSignal, onUsage?: OnUsage): Promise<string>;
 }
 
 /** A local model has too many calls waiting. This is not a failure, and the call can be made later. */

@@ -26,7 +26,7 @@ export const DEFAULTS = {
 /** An app of the config, with its defaults filled in, its models chosen and its schemas compiled. */
 export type App = Agent &
   typeof DEFAULTS &
-  Pick<AppConfig, 'delayReply' | 'profile' | 'transcription'> & {
+  Pick<AppConfig, 'budget' | 'delayReply' | 'profile' | 'transcription'> & {
     summariser?: BackgroundModel;
     transcriber?: Transcriber;
   };
@@ -141,3 +141,18 @@ export const idleTime = (app: App): number => Date.now() + Math.ceil(app.idleSec
 /** How long a turn waits for a model or for ingest while it is unavailable. */
 export const maxOutageMs = ({ patienceSeconds }: Pick<App, 'patienceSeconds'>): number =>
   patienceSeconds * 1000;
+
+/** Every model that the agent may call for the app. */
+export const modelsOf = ({
+  tools,
+  summariser,
+  transcriber,
+  ...app
+}: App): ({ name: string } | undefined)[] => [
+  ...[app, ...tools.flatMap(({ subAgent }) => subAgent ?? [])].flatMap((agent) => [
+    agent.model,
+    agent.fallbackModel,
+  ]),
+  summariser?.model,
+  transcriber,
+];

@@ -1,4 +1,4 @@
-export { type App, DEFAULTS as APP_DEFAULTS, type Host, prepareApp, withInherited } from './app.ts';
+export { type App, DEFAULTS as APP_DEFAULTS, type Host, modelsOf, prepareApp, withInherited } from './app.ts';
 export * from './playback/index.ts';
 export { agentService } from './service.ts';
 export { blameTool } from './tools/containment.ts';

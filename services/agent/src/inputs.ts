@@ -15,6 +15,7 @@ import { answerFromLog, withKnownEnding } from './restore.ts';
 import { finishSession } from './sessions/finish.ts';
 import { findOvertaking, handBack, handOff, keepForHandBack } from './sessions/handoff.ts';
 import { logDelivery, logOutreach } from './sessions/outbound.ts';
+import { mustWaitForBudget, postponeTrigger } from './sessions/postpone.ts';
 import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
 import { type InputTask, readStart } from './turn/state/commits.ts';
@@ -35,6 +36,8 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
     if (input.ended || input.kind === 'reply' || (input.kind === 'message' && input.consent))
       return endTurn(task, input, app, context);
     if (!app) return endTurn(task, input, app, context, await endingWithoutApp(task, input, context));
+    if (input.kind === 'trigger' && (await mustWaitForBudget(input, context)))
+      return task.complete((tx) => postponeTrigger(tx, input));
     await checkToolOfWait(task, input, app, context);
     return takeTurn(task, input, app, context);
   }

@@ -1,6 +1,7 @@
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
 import { backfillFromOutbox } from './upgrade.ts';
 import { backfillHandoffs } from './upgrade-handoffs.ts';
+import { backfillMeasurements } from './upgrade-measurements.ts';
 
 export const migrations: Migrations = {
   async '0001-sessions'(db) {
@@ -128,5 +129,10 @@ export const migrations: Migrations = {
     await db.run(
       sql`create index agent_sessions_unannounced on agent_sessions (key) where is_handoff_unannounced`,
     );
+  },
+
+  async '0007-conversations'(db) {
+    await addColumns(db, 'agent_sessions', { conversation: columnTypes(db).text });
+    await backfillMeasurements(db);
   },
 };

@@ -206,7 +206,7 @@ class Session {
           }
           if (type === 'inputs.kept') for (const input of told.inputs) this.accept(input);
         };
-        return db.transaction((tx) => write(Object.assign(tx, { publish, afterCommit() {} })));
+        return db.transaction((tx) => write(Object.assign(tx, { publish, measure() {}, afterCommit() {} })));
       };
       const complete = async (write, _failure, upToSeq = data.seq) => {
         await commit(write);

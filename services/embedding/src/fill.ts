@@ -1,5 +1,13 @@
 // Every passage gets a vector at once: a real one if the embedder answers, or else a fallback that is replaced later.
-import { type PeriodicJob, RetryLater, type Sql, type Task } from '@recado/platform';
+import { isLocal } from '@recado/contracts';
+import {
+  type Found,
+  type PeriodicJob,
+  RetryLater,
+  type Spending,
+  type Sql,
+  type Task,
+} from '@recado/platform';
 import type { Embedded, Provider } from './provider.ts';
 import {
   addVectors,
@@ -20,7 +28,7 @@ export async function fillVectors(
   db: Sql,
   provider: Provider,
 ): Promise<void> {
-  const { owner, scope, passages: indexed } = task.data;
+  const { owner, scope, app, passages: indexed } = task.data;
   // A replay or a reindex sends passages again. Those that have a vector are skipped, to avoid paying twice.
   const filled = await withVectors(
     db,
@@ -30,11 +38,13 @@ export async function fillVectors(
   const { embedded } = await provider.embed(
     passages.map(({ text }) => text),
     'document',
+    { app },
   );
   const rows = passages.map(({ id, text }, index) => ({
     passage: id,
     scope,
     owner: owner.key,
+    app,
     text,
     ...rowFor(provider, text, embedded[index], 0),
   }));
@@ -42,17 +52,26 @@ export async function fillVectors(
 }
 
 /** Replaces fallback vectors, and those of another model. Its progress is in the rows, so it resumes by itself. */
-export function healVectors(db: Sql, provider: Provider): PeriodicJob {
+export function healVectors(
+  db: Sql,
+  provider: Provider,
+  spending: Pick<Spending, 'findWithinBudget'>,
+): PeriodicJob {
   return {
     isBulk: true,
-    find: async (polling, notYetFound) =>
-      provider.embedder ? ownersWithUnfilled(polling, provider.space, notYetFound) : [],
+    async find(polling, notYetFound) {
+      const { embedder, space } = provider;
+      if (!embedder) return [];
+      const find = (heldApps: string[]): Promise<Found[]> =>
+        ownersWithUnfilled(polling, space, heldApps, notYetFound);
+      return isLocal(embedder.name) ? find([]) : spending.findWithinBudget(find);
+    },
     async run(task) {
       const due = await readUnfilled(db, task.data.owner.key, provider.space, HEAL_BATCH);
       const { embedded, outage } = await provider.embed(
         due.map(({ text }) => text),
         'document',
-        task,
+        { waitedMs: task.waitedMs, skipsPause: task.skipsPause, app: task.data.app },
       );
       const answered = [...due.entries()].filter(([index]) => embedded[index] !== 'unavailable');
       if (answered.length > 0) {

@@ -1,4 +1,4 @@
-import { columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
+import { addColumns, columnTypes, createTable, type Migrations, type Sql, sql } from '@recado/platform';
 
 export const migrations: Migrations = {
   async '0001-vectors'(db) {
@@ -39,6 +39,9 @@ export const migrations: Migrations = {
   async '0002-compressed-vectors'(db) {
     await db.run(sql`alter table embedding_vectors alter embedding set storage extended`);
   },
+
+  /** Null in the rows of earlier releases. */
+  '0003-apps': (db) => addColumns(db, 'embedding_vectors', { app: columnTypes(db).id }),
 };
 
 /** A trigger keeps the counts, so that no writer can forget to. `signs` is the weight of the old and of the new rows. */

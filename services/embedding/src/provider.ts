@@ -1,16 +1,30 @@
+import { isLocal, usageOf } from '@recado/contracts';
 import { type Embedder, ModelError } from '@recado/models';
-import { type Caller, inBatches, Outage, type Outages, SpanKind, traced } from '@recado/platform';
+import {
+  type Caller,
+  inBatches,
+  Outage,
+  type Outages,
+  SpanKind,
+  type Spending,
+  traced,
+} from '@recado/platform';
 import { isBlank } from '@recado/text';
 import { unitVector } from './vector.ts';
 
-/** A real vector, or why there is none: the text is blank, the provider refuses it, or the provider is down. */
+/** A real vector, or why there is none: the text is blank, the provider refuses it or is down, or the budget is spent. */
 export type Embedded = number[] | 'blank' | 'rejected' | 'unavailable';
 
 type Purpose = 'document' | 'query';
 
+/** The app that pays. It is unknown for a vector that release 0.2.0 stored. */
+type Payer = Caller & { app?: string };
+
+/** For a provider that does not count them. */
+const CHARS_PER_TOKEN = 4;
 const DEADLINE_MS = { document: 20_000, query: 5_000 };
 
-/** Wraps an embedder: checks its replies, and pauses calls to it during an outage. */
+/** Wraps an embedder: checks its replies, and pauses calls to it during an outage or for an app over its budget. */
 export class Provider {
   readonly space: string;
 
@@ -18,6 +32,7 @@ export class Provider {
     readonly embedder: Embedder | undefined,
     readonly dimensions: number,
     private readonly outages: Pick<Outages, 'call'>,
+    private readonly spending: Pick<Spending, 'isOverBudget' | 'meter'>,
   ) {
     this.space = `${embedder?.name ?? 'none'}/${dimensions}`;
   }
@@ -26,7 +41,7 @@ export class Provider {
   async embed(
     texts: string[],
     purpose: Purpose,
-    caller: Caller = {},
+    caller: Payer = {},
   ): Promise<{ embedded: Embedded[]; outage?: Outage }> {
     const results = new Map<string, Embedded>();
     const { embedder } = this;
@@ -45,7 +60,7 @@ export class Provider {
     let outage: Outage | undefined;
     try {
       const meaningful = [...new Set(texts)].filter((text) => !isBlank(text));
-      if (embedder)
+      if (embedder && (await this.#mayCall(embedder, caller)))
         for (const batch of inBatches(meaningful, embedder.batchSize)) await embedBatch(embedder, batch);
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
@@ -57,11 +72,15 @@ export class Provider {
     };
   }
 
+  async #mayCall({ name }: Embedder, { app }: Payer): Promise<boolean> {
+    return !app || isLocal(name) || !(await this.spending.isOverBudget(app));
+  }
+
   #ask(
     embedder: Embedder,
     batch: string[],
     purpose: Purpose,
-    caller: Caller,
+    caller: Payer,
   ): Promise<(number[] | undefined)[]> {
     const { name, provider, credential } = embedder;
     const attributes = {
@@ -74,11 +93,20 @@ export class Provider {
       error instanceof ModelError ? error : {};
 
     return this.outages.call({ kind: 'embedder', name, credential, diagnose }, caller, async () => {
+      let counted = 0;
       const replies = await traced(`embeddings ${name}`, { kind: SpanKind.CLIENT, attributes }, () =>
-        embedder.embed(batch, purpose, AbortSignal.timeout(DEADLINE_MS[purpose])),
+        embedder.embed(batch, purpose, AbortSignal.timeout(DEADLINE_MS[purpose]), (tokens) => {
+          counted += tokens;
+        }),
       ).catch((error: unknown) =>
         error instanceof ModelError && error.fault === 'rejected' ? undefined : Promise.reject(error),
       );
+      if (replies && caller.app) {
+        const tokens = counted || Math.ceil(batch.join('').length / CHARS_PER_TOKEN);
+        const measuring = this.spending.meter(caller.app, 'embedding', name)(usageOf(tokens));
+        // A turn waits for a query's vector, and need not wait for this commit too.
+        if (purpose === 'document') await measuring;
+      }
       const vectors = replies?.map((values) => unitVector(values, this.dimensions));
       if (vectors && !vectors.some(Boolean))
         throw new Error(`The reply holds no vector of ${this.dimensions} finite values`);

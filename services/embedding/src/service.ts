@@ -34,8 +34,8 @@ export function embeddingService({
       { name: 'embedding_tallies', belongsTo: 'nobody' },
     ],
 
-    behaviour({ db, store, jobs, outages }) {
-      const provider = new Provider(embedder, dimensions, outages);
+    behaviour({ db, store, jobs, outages, spending }) {
+      const provider = new Provider(embedder, dimensions, outages, spending);
       readOnScrape([vectorsGauge], async () => {
         const counts = { outdated: 0, ...(await countVectors(db, provider.space)) };
         for (const [kind, count] of Object.entries(counts)) vectorsGauge.set({ kind }, count);
@@ -43,13 +43,14 @@ export function embeddingService({
 
       // Closeness runs from 0 at the least similarity to 1, so that it means the same for every model.
       async function closeTo({
+        app,
         scope,
         query,
         limit,
       }: Ask<'vectors.nearest'>): Promise<Answer<'vectors.nearest'>['close']> {
         const counts = embedder && (await readScopeCounts(db, scope, provider));
         if (!counts) return null;
-        const [vector] = (await provider.embed([query], 'query')).embedded;
+        const [vector] = (await provider.embed([query], 'query', { app })).embedded;
         if (!Array.isArray(vector)) return null;
         return (await nearest(db, counts, provider, vector, limit))
           .filter(({ similarity }) => similarity > floor)
@@ -74,7 +75,10 @@ export function embeddingService({
             },
           },
         },
-        periodicJobs: { 'heal vectors': healVectors(db, provider), 'grow graph': growGraphs(db, provider) },
+        periodicJobs: {
+          'heal vectors': healVectors(db, provider, spending),
+          'grow graph': growGraphs(db, provider),
+        },
         queries: {
           'vectors.count': () => countVectors(db, provider.space),
           'vectors.countOf': ({ passages }) => countVectorsOf(db, passages),

@@ -36,7 +36,7 @@ export async function withVectors(db: Sql, passages: string[]): Promise<Set<stri
 
 export async function addVectors(
   tx: Sql,
-  rows: (VectorRow & { passage: string; scope: string; owner: string; text: string })[],
+  rows: (VectorRow & { passage: string; scope: string; owner: string; app?: string; text: string })[],
 ): Promise<void> {
   const stored = rows.map((row) => ({ ...row, embedding: toSql(row.embedding) }));
   await tx.insert('embedding_vectors', stored, { key: 'passage' });
@@ -62,11 +62,20 @@ const isOutdated = (space: string): Statement =>
   sql`(scope, space) in (select scope, space from embedding_tallies where space <> ${space})`;
 
 /** The owners whose vectors need replacing. Those with fallback vectors come first. */
-export async function ownersWithUnfilled(db: Sql, space: string, notYetFound: NotYetFound): Promise<Found[]> {
-  const owners = (unfilled: Statement): Promise<Found[]> =>
-    db.all(sql`
-      select distinct owner, owner as lane from embedding_vectors
-      where ${unfilled} and ${notYetFound(sql`embedding_vectors.owner`)}`);
+export async function ownersWithUnfilled(
+  db: Sql,
+  space: string,
+  exceptApps: string[],
+  notYetFound: NotYetFound,
+): Promise<Found[]> {
+  async function owners(unfilled: Statement): Promise<Found[]> {
+    const rows = await db.all<{ owner: string; app: string | null }>(sql`
+      select distinct owner, app from embedding_vectors
+      where ${unfilled} and coalesce(app, '') <> all(${exceptApps}) and ${notYetFound(sql`embedding_vectors.owner`)}`);
+    const apps = new Map<string, string | undefined>();
+    for (const { owner, app } of rows) apps.set(owner, app ?? apps.get(owner));
+    return [...apps].map(([owner, app]) => ({ owner, lane: owner, app }));
+  }
   const [withFallbacks, outdated] = await Promise.all([owners(isDue()), owners(isOutdated(space))]);
   return withFallbacks.length > 0 ? withFallbacks : outdated;
 }

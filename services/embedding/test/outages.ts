@@ -4,3 +4,5 @@ import { Outage } from '@recado/platform';
 export const withoutMemory = {
   call: (_dependency, _caller, call) => call().catch((error) => Promise.reject(new Outage(error.message, 0))),
 };
+
+export const withoutBudgets = { findWithinBudget: (find) => find([]) };

@@ -15,7 +15,7 @@ import { growGraphs, nearest, readScopeCounts } from '../src/nearest.ts';
 import { Provider } from '../src/provider.ts';
 import { countVectors, removeVectors } from '../src/store.ts';
 import { fallbackVector } from '../src/vector.ts';
-import { withoutMemory } from './outages.ts';
+import { withoutBudgets, withoutMemory } from './outages.ts';
 
 function modelOf(name, dimensions) {
   const model = { name, batchSize: 100, isUp: true, asked: [] };
@@ -143,12 +143,12 @@ describe.each(MODES)('%s', (mode) => {
       expect(await countVectors(db, space)).toEqual({ real: 0, fallback: 0, outdated: 150 });
       expect(await found(next, 'c', 'c-1', 200)).toEqual([]);
 
-      await runOnce(healVectors(db, next.provider));
+      await runOnce(healVectors(db, next.provider, withoutBudgets));
       expect(await countVectors(db, space)).toEqual({ real: 100, fallback: 0, outdated: 50 });
       expect(await found(next, 'c', 'q', 200)).toHaveLength(100);
 
       const restarted = modelOf('next', size);
-      await finish(healVectors(db, restarted.provider));
+      await finish(healVectors(db, restarted.provider, withoutBudgets));
       expect(restarted.asked).toHaveLength(50);
       expect(await countVectors(db, space)).toEqual({ real: 150, fallback: 0 });
       expect(await found(next, 'c', 'q', 5)).toEqual(await exact(next, texts, 'q', 5));
@@ -164,7 +164,7 @@ describe.each(MODES)('%s', (mode) => {
     expect(await countVectors(db, model.provider.space)).toEqual({ real: 1, fallback: 1 });
     expect(await found(model, 'd', 'red shoes', 5)).toEqual(['hat']);
 
-    await finish(healVectors(db, model.provider));
+    await finish(healVectors(db, model.provider, withoutBudgets));
     expect(await found(model, 'd', 'red shoes', 5)).toEqual(['red shoes', 'hat']);
     await add(model, 'd', ['hat']);
     expect(model.asked.filter((text) => text === 'hat')).toHaveLength(1);

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
 import { createAuditTables } from './audit/migration.ts';
 import { createHandoffs } from './handoffs/migration.ts';
+import { backfillFeedback } from './inputs/measure.ts';
 import { createOutreachTables } from './outreach/migration.ts';
 import { createStaffTables } from './staff/migration.ts';
 import { backfillFromOutbox, backfillHeldWords, backfillIdentities } from './upgrade.ts';
@@ -329,4 +330,6 @@ export const migrations: Migrations = {
       create index ingest_messages_unanswered on ingest_messages (received_at)
       where dismissed_at is null and (error is not null or status = 'failed' or status = 'cancelled')`);
   },
+
+  '0025-measured-feedback': backfillFeedback,
 };

@@ -13,7 +13,7 @@ export function geminiEmbedder(name: string, dimensions: number, access: GoogleA
   // The first generation takes its task as a field. Later ones read it from the start of the text.
   const takesTaskType = name.endsWith('-001') || (access.vertex && !name.includes('gemini'));
 
-  const request: Embedder['embed'] = async (texts, purpose, abortSignal) => {
+  const request: Embedder['embed'] = async (texts, purpose, abortSignal, onTokens) => {
     const prefix = takesTaskType ? '' : PREFIXES[purpose];
     const { embeddings = [] } = await models.embedContent({
       model: name,
@@ -25,6 +25,8 @@ export function geminiEmbedder(name: string, dimensions: number, access: GoogleA
         taskType: takesTaskType ? TASK_TYPES[purpose] : undefined,
       },
     });
+    // Only Vertex AI counts them.
+    for (const { statistics } of embeddings) if (statistics?.tokenCount) onTokens?.(statistics.tokenCount);
     return embeddings.map(({ values }) => values ?? []);
   };
 
@@ -33,10 +35,10 @@ export function geminiEmbedder(name: string, dimensions: number, access: GoogleA
     provider: providerName(access),
     batchSize: access.vertex ? REQUESTS_AT_ONCE : TEXTS_IN_A_REQUEST,
     minSimilarity: 0.6,
-    async embed(texts, purpose, signal) {
+    async embed(texts, purpose, signal, onTokens) {
       const groups = access.vertex ? texts.map((text) => [text]) : [texts];
       try {
-        return (await Promise.all(groups.map((group) => request(group, purpose, signal)))).flat();
+        return (await Promise.all(groups.map((group) => request(group, purpose, signal, onTokens)))).flat();
       } catch (error) {
         throw geminiError(error);
       }

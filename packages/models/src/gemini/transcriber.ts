@@ -14,7 +14,7 @@ export function geminiTranscriber(name: string, access: GoogleAccess): Transcrib
   const chat = geminiChat(name, access, { thinking: 'none' });
   return {
     name,
-    async transcribe({ mimeType, bytes, language }, signal) {
+    async transcribe({ mimeType, bytes, language }, signal, onUsage) {
       const parts = [
         { text: language ? `Transcribe this. Its language is likely "${language}".` : 'Transcribe this.' },
         { inlineData: { mimeType, data: bytes.toString('base64') } },
@@ -23,6 +23,7 @@ export function geminiTranscriber(name: string, access: GoogleAccess): Transcrib
         { instruction: INSTRUCTION, contents: [{ role: 'user', parts }], tools: [], toolsOff: false },
         { signal, onChunk() {} },
       );
+      await onUsage?.(reply.usage);
       if (reply.verdict !== 'done') {
         const fault = reply.verdict === 'malformed' ? 'unavailable' : 'rejected';
         throw new ModelError(fault, `Gemini's transcript was ${reply.verdict}`);

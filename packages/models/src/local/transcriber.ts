@@ -1,6 +1,7 @@
 // A speech model blocks for seconds, so it runs in its own low-priority process, which can be killed.
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
+import type { OnUsage } from '@recado/contracts';
 import { messageOf } from '@recado/text';
 import { Mutex } from 'async-mutex';
 import { ModelError, type ModelFault } from '../errors.ts';
@@ -29,13 +30,14 @@ export class LocalTranscriber implements Transcriber {
     findPackage(name, places);
   }
 
-  async transcribe(audio: Audio, signal: AbortSignal): Promise<string> {
+  async transcribe(audio: Audio, signal: AbortSignal, onUsage?: OnUsage): Promise<string> {
     if (this.#callers >= MAX_CALLERS) throw new TranscriberBusy(`${this.name} is busy`);
     this.#callers++;
     const answer = await this.#queue
       .runExclusive(() => this.#ask(audio, signal))
       .finally(() => this.#callers--);
     if ('fault' in answer) throw new ModelError(answer.fault, answer.message);
+    await onUsage?.(undefined);
     return answer.text;
   }
 

@@ -7,7 +7,7 @@ import {
   responsesOf,
   type TurnInput,
 } from '@recado/contracts';
-import type { Database, Log, Outages, ServiceContext, Transaction } from '@recado/platform';
+import type { Database, Log, Outages, ServiceContext, Spending, Transaction } from '@recado/platform';
 import type { App } from '../app.ts';
 import { lastEvent } from '../events/build.ts';
 import { inputEvents } from '../events/inputs.ts';
@@ -96,6 +96,7 @@ export async function play(
     {
       ...configured,
       bursts: 'merge',
+      budget: undefined,
       // Whether a person was there is as recorded, and not as it is at this hour.
       handoff: configured.handoff && {
         available: () => !recorded.events.flatMap(responsesOf).some(({ response }) => foundNobody(response)),
@@ -120,6 +121,7 @@ export async function play(
       db: stub<Database>({}),
       problems: new Map(),
       outages: stub<Outages>(quickRetries(signal)),
+      spending: stub<Spending>({ meter: () => () => {} }),
     }),
     new Cancellation(input.seq),
     {

@@ -1,5 +1,6 @@
 import { type Event, responsesOf, TEMPORARY_SESSION } from '@recado/contracts';
 import { continueTrace, currentTrace, type PeriodicJob, sql, type Transaction } from '@recado/platform';
+import { endConversation } from './conversations.ts';
 import { readPage } from './log.ts';
 import { AS_FOUND, lockSession, refOf, type SessionRow } from './store.ts';
 
@@ -10,6 +11,7 @@ export async function finishSession(tx: Transaction, key: string): Promise<void>
   const session = await lockSession(tx, key);
   if (!session) return;
   await archive(tx, session, session.lastSeq);
+  await endConversation(tx, session);
   await tx.run(sql`update agent_sessions set idle_at = null where key = ${key}`);
 }
 

@@ -1,5 +1,5 @@
 // What the agent knows of a session that is with a person, and how each act changes that.
-import type { Handoff, HandoffAct, JsonObject } from '@recado/contracts';
+import { type Counts, duration, type Handoff, type HandoffAct, type JsonObject } from '@recado/contracts';
 
 export interface HandoffState extends Handoff {
   /** The number of the input that last changed it. */
@@ -48,4 +48,11 @@ export function afterHappening(before: HandoffState | undefined, happening: Happ
     case undefined:
       return state;
   }
+}
+
+/** Reports count each hand-off, and the wait for the first reply of a person to a user who has waited since its start. */
+export function countHappening(before: HandoffState | undefined, { act, at }: Happening): Counts | undefined {
+  if (!before) return { handoffs: 1 };
+  const endsFirstWait = act === 'person_wrote' && before.waitingSince === before.since;
+  return endsFirstWait ? { handoffWait: duration(at - before.since) } : undefined;
 }

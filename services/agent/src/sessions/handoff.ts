@@ -15,9 +15,11 @@ import {
   SessionRef,
   sessionKey,
   type TurnInput,
+  UNKNOWN_CHANNEL,
 } from '@recado/contracts';
 import { type PeriodicJob, type Sql, sql, type Transaction } from '@recado/platform';
-import { afterHappening, type HandoffState, type Happening } from './handoff-state.ts';
+import { markHelped } from './conversations.ts';
+import { afterHappening, countHappening, type HandoffState, type Happening } from './handoff-state.ts';
 import { appendEvents, readPage } from './log.ts';
 import { AS_FOUND, lockOrCreateSession, lockSession, refOf, type SessionRow } from './store.ts';
 
@@ -31,8 +33,19 @@ async function save(tx: Transaction, ref: SessionRef, state: HandoffState): Prom
 }
 
 /** Starts a hand-off if there is none. */
-export const changeHandoff = (tx: Transaction, session: SessionRow, happening: Happening): Promise<void> =>
-  save(tx, refOf(session), afterHappening(handoffOf(session), happening));
+export function changeHandoff(
+  tx: Transaction,
+  session: SessionRow,
+  happening: Happening,
+  channel: string = UNKNOWN_CHANNEL,
+): Promise<void> {
+  const before = handoffOf(session);
+  const counts = countHappening(before, happening);
+  // A replay gives the same id.
+  const id = keyOf('handoff', session.key, session.generation, happening.seq);
+  if (counts) tx.measure({ id, app: session.app, channel, at: before?.since ?? happening.at, counts });
+  return save(tx, refOf(session), afterHappening(before, happening));
+}
 
 /** Its id follows from the input, so that memory does not archive it twice after a replay. */
 function controlEvent(input: ControlInput, marks: Marks): Event {
@@ -45,8 +58,9 @@ export async function handOff(tx: Transaction, input: ControlInput): Promise<voi
   const { seq, at = Date.now(), reason, by, from } = input;
   const session = await lockOrCreateSession(tx, input);
   const act = input.act === 'requested' && session.lastSeq === 0 ? undefined : input.act;
-  await changeHandoff(tx, session, { act, seq, at, reason, by, from, message: {} });
+  await changeHandoff(tx, session, { act, seq, at, reason, by, from, message: {} }, input.channel);
   if (reason) await appendEvents(tx, input, [controlEvent(input, { handoffReason: reason })], session);
+  await markHelped(tx, session);
 }
 
 export async function keepForHandBack(tx: Transaction, { ended, ...input }: TurnInput): Promise<void> {

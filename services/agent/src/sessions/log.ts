@@ -11,6 +11,7 @@ export interface SessionChange {
   turnSeq: number | null;
   idleAt: number | null;
   trace?: string | null;
+  conversation?: string | null;
 }
 
 /** Appends one or more events, and applies their state deltas. Gives the session as it then is. */
@@ -34,7 +35,7 @@ export async function appendEvents(
       update agent_sessions set
         last_seq = last_seq + ${events.length}, tokens = tokens + ${tokens}, updated_at = ${Date.now()},
         turn_id = ${change.turnId}, turn_seq = ${change.turnSeq}, idle_at = ${change.idleAt},
-        trace = coalesce(${change.trace ?? null}, trace)
+        trace = coalesce(${change.trace ?? null}, trace), conversation = coalesce(${change.conversation ?? null}, conversation)
       where key = ${sessionKey(ref)}
       returning ${SESSION_COLUMNS}
     ), logged as (

@@ -16,6 +16,8 @@ export interface SessionRow {
   turnSeq: number | null;
   /** JSON, while a person has the session. `handoffOf` reads it. */
   handoff: string | null;
+  /** JSON, from a user's message until the session finishes. `openConversation` reads it. */
+  conversation: string | null;
   cancelledUpTo: number;
   trace: string | null;
   idleAt: number | null;
@@ -24,7 +26,7 @@ export interface SessionRow {
 
 /** Named, because a prepared `select *` fails when a later release adds a column. */
 export const SESSION_COLUMNS: Statement = sql`key, number, app, user_id, session_id, generation, last_seq, tokens,
-  archived_seq, archived_tokens, turn_id, turn_seq, handoff, cancelled_up_to, trace, idle_at, updated_at`;
+  archived_seq, archived_tokens, turn_id, turn_seq, handoff, conversation, cancelled_up_to, trace, idle_at, updated_at`;
 
 /** The columns that a periodic job needs of a session. */
 export const AS_FOUND: Statement = sql`owner, key as lane, app, user_id as user, session_id as session`;

@@ -108,12 +108,14 @@ async function write(
   summariser: BackgroundModel,
   { name: app, historyTokens }: App,
   task: Task<'summary.due'>,
-  { outages }: ServiceContext,
+  { outages, spending }: ServiceContext,
 ): Promise<{ event: Event; summary: string; since: number } | undefined> {
+  await spending.awaitBudget(app, task);
+  const onUsage = spending.meter(app, 'summary', summariser.model.name);
   const request = requestFor(range, previous.summary, historyTokens);
   const startedAt = Date.now();
   const ask = (asked: SummaryRequest): Promise<ModelReply> =>
-    outages.call(summariser, task, () => summariser.ask(asked, task.signal));
+    outages.call(summariser, task, () => summariser.ask(asked, task.signal, onUsage));
   const first = await ask(request);
   const needsShortening = first.verdict === 'done' && isTooLong(textOf(first.parts), historyTokens);
   const second = needsShortening ? await ask(withLengthReminder(request)) : undefined;

@@ -27,8 +27,20 @@ export const AWAITS_APPROVAL = {
 };
 
 /** In older logs the error goes on after these words. */
-export const awaitsApproval = (result: unknown): boolean =>
-  isJsonObject(result) && typeof result.error === 'string' && result.error.startsWith(AWAITS_APPROVAL.error);
+export const awaitsApproval = (result: unknown): boolean => hasError(result, AWAITS_APPROVAL.error);
+
+/** Stands for the tool names that a model has invented, in metrics and reports. Such a name may hold any text. */
+export const UNKNOWN_TOOL = '(unknown)';
+const NO_SUCH_TOOL = 'There is no tool named';
+
+export const noSuchTool = (name: string | undefined, tools: { name: string }[]): JsonObject => ({
+  error: `${NO_SUCH_TOOL} "${name}". The tools are: ${tools.map((tool) => tool.name).join(', ')}.`,
+});
+
+export const namedNoTool = (result: unknown): boolean => hasError(result, NO_SUCH_TOOL);
+
+const hasError = (result: unknown, start: string): boolean =>
+  isJsonObject(result) && typeof result.error === 'string' && result.error.startsWith(start);
 
 export const NOT_APPROVED = {
   refused: { error: 'Not run: the approval was refused.' },

@@ -10,6 +10,7 @@ import { answerByHook, scopeBeforeTurn, screen, unscreened } from './messages/sc
 import { skipTrigger } from './messages/triggers.ts';
 import { tracedAgent } from './middleware/telemetry.ts';
 import { askModel } from './model/ask.ts';
+import { stopAtBudget } from './model/budget.ts';
 import { nextStep } from './next-step.ts';
 import { replayedEnding } from './replayed.ts';
 import { Cancellation } from './state/cancellation.ts';
@@ -24,7 +25,7 @@ export async function converse(thread: Thread): Promise<Ending> {
     switch (step.kind) {
       case 'ask': {
         await mergeBurst(thread);
-        const reply = await askModel(thread, step.wrapUp);
+        const reply = (await stopAtBudget(thread)) ?? (await askModel(thread, step.wrapUp));
         if ('calls' in reply) await thread.turn.append(reply.calls);
         else if (!reply.answer || !(await mergeBurst(thread, reply.answer))) return reply;
         break;

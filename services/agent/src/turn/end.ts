@@ -7,9 +7,11 @@ import {
   marked,
   marksOf,
   sumOf,
+  UNKNOWN_CHANNEL,
   type WaitChange,
 } from '@recado/contracts';
 import { callKey, lastEvent, responseEvent, stableId } from '../events/build.ts';
+import { measureTurn } from '../events/measure.ts';
 import {
   buildOutcome,
   type Ending,
@@ -52,14 +54,19 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
   const outcome = buildOutcome([...turn.events, last], ending);
   const written = interimReplies(sinceInput);
   const inHandoff = happeningInHandoff(turn, ending);
+  const { channel = UNKNOWN_CHANNEL } = input;
+  const facts = { app: ref.app, channel, merged: merged.length, isDecision: input.kind === 'decision' };
+  // A replayed turn was measured when it first ended.
+  const measured = input.ended ? undefined : measureTurn(facts, [...sinceInput, last], turn.conversation);
 
   await turn.complete(
     [...closeOpenCalls(turn), last],
-    ending,
-    input.seq + merged.length,
+    { cause: ending.cause, upToSeq: input.seq + merged.length, conversation: measured?.conversation },
     async (tx, session) => {
-      if (inHandoff) await changeHandoff(tx, session, inHandoff);
-      if (input.ended) return;
+      if (inHandoff) await changeHandoff(tx, session, inHandoff, channel);
+      if (!measured) return;
+      tx.measure(...measured.measurements);
+      if (turn.app.budget) tx.afterCommit(() => turn.context.spending.add(ref.app, usage?.cost));
       await tx.publish('turn.ended', {
         ...ref,
         messageId,

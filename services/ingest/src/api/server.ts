@@ -28,6 +28,7 @@ import { memoryRoutes } from './native/memory.ts';
 import { messageRoutes } from './native/messages.ts';
 import { outreachRoutes } from './native/outreach.ts';
 import { portabilityRoutes } from './native/portability.ts';
+import { reportRoute } from './native/report.ts';
 import { sessionRoutes } from './native/sessions.ts';
 import { staffRoutes } from './native/staff.ts';
 import { streamRoutes } from './native/stream.ts';
@@ -109,13 +110,14 @@ export async function createApi(
       fileRoutes,
       identityRoutes,
       outreachRoutes,
+      reportRoute,
     ])
       routes(router, api);
     await router.register(async (scope: Router) => portabilityRoutes(scope, api));
     router.get(
       '/v1/status',
       { schema: { summary: 'What is wrong, and how much work is waiting', response: { 200: Status } } },
-      statusReader(ingest),
+      statusReader(ingest, api.apps),
     );
   });
   await server.register(async (router: Router) => {

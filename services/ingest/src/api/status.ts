@@ -1,5 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Problem, problem, SERVICES, type ServiceName, VectorCounts, Workload } from '@recado/contracts';
+import {
+  OPTIONAL_SERVICES,
+  Problem,
+  problem,
+  SERVICES,
+  type ServiceName,
+  VectorCounts,
+  Workload,
+} from '@recado/contracts';
 import type { RunningService } from '@recado/platform';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
@@ -15,16 +23,20 @@ export const Status = z.object({
   deadLetters: z.int().describe('Of the services that answered'),
   problems: z.array(Problem).describe('What is wrong now, oldest first. Empty when all is well'),
   vectors: VectorCounts.describe('Both 0 while the embedding service is silent'),
-  services: z.record(
+  services: z.partialRecord(
     z.enum(SERVICES),
     Workload.omit({ problems: true }).partial().extend({ up: z.boolean() }),
   ),
 });
 type Status = z.infer<typeof Status>;
 
-export function statusReader({ bus, workload }: RunningService): () => Promise<Status> {
+export function statusReader(
+  { bus, store, spending, workload }: RunningService,
+  apps: ReadonlySet<string>,
+): () => Promise<Status> {
   /** When this process first found each service not answering. The true start of the outage is not known. */
   const silentSince = new Map<ServiceName, number>();
+  const startedAt = Date.now();
 
   function ask(name: ServiceName): Promise<Workload> {
     const asking = bus.ask(`${name}.workload`, {}, BUSY_MS);
@@ -47,11 +59,20 @@ export function statusReader({ bus, workload }: RunningService): () => Promise<S
     }
   }
 
+  function budgetProblems(): Problem[] {
+    const [first, ...others] = [...apps].filter((app) => spending.hasBudget(app));
+    if (first === undefined) return [];
+    const whose = `the app "${first}"${others.length > 0 ? ` and ${others.length} more` : ''}`;
+    const detail = `The reports service is away, so the budget of ${whose} is not enforced`;
+    return [problem('app', detail, silentSince.get('reports') ?? startedAt)];
+  }
+
   // Upstream first, and ingest again last. Work is in the next service's inbox before it leaves this one's outbox,
   // so in this order none can slip past the count.
   return async () => {
     const workloads = new Map<ServiceName, Partial<Workload>>();
     for (const name of [...SERVICES, 'ingest'] as const) {
+      if (OPTIONAL_SERVICES.includes(name) && !(await store.outbox.subscribers.hasStarted(name))) continue;
       const [earlier, now] = [workloads.get(name)?.backlog ?? 0, await read(name)];
       workloads.set(
         name,
@@ -59,6 +80,7 @@ export function statusReader({ bus, workload }: RunningService): () => Promise<S
       );
     }
 
+    const unenforced = workloads.get('reports')?.backlog === undefined ? budgetProblems() : [];
     const all = [...workloads.values()];
     const total = (count: 'backlog' | 'deadLetters'): number =>
       all.reduce((sum, one) => sum + (one[count] ?? 0), 0);
@@ -72,7 +94,9 @@ export function statusReader({ bus, workload }: RunningService): () => Promise<S
     return {
       backlog: all.every(({ backlog }) => backlog !== undefined) ? total('backlog') : null,
       deadLetters: total('deadLetters'),
-      problems: all.flatMap(({ problems = [] }) => problems).sort((a, b) => a.since.localeCompare(b.since)),
+      problems: [...all.flatMap(({ problems = [] }) => problems), ...unenforced].sort((a, b) =>
+        a.since.localeCompare(b.since),
+      ),
       vectors: vectors ?? { real: 0, fallback: 0 },
       services: Object.fromEntries(services),
     };

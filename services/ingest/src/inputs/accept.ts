@@ -1,5 +1,6 @@
 // Every input is accepted the same way: it takes its session's next number, and commits with the fact for the agent.
 import {
+  API_CHANNEL,
   type ControlInput,
   canonicalJson,
   type Initiated,
@@ -143,7 +144,15 @@ export function acceptIn(
     ]);
     if (['message', 'retry', 'trigger'].includes(input.kind))
       await limits?.admit(tx, owner, input.claims !== undefined);
-    const numbered = { ...ids, ...input, ...(consent && { consent }), generation, seq, receivedAt };
+    const numbered = {
+      ...ids,
+      ...input,
+      ...(consent && { consent }),
+      generation,
+      seq,
+      receivedAt,
+      channel: slot?.channel ?? API_CHANNEL,
+    };
     if (unfetched && numbered.kind === 'message') {
       await saveBody(tx, numbered);
       await tx.publish('fetch.due', { ...numbered, unfetched });
@@ -188,7 +197,8 @@ export async function acceptControl(
   details: ControlDetails = {},
 ): Promise<void> {
   const { seq } = await takeNumber(tx, ids);
-  await publishInput(tx, { ...ids, ...details, kind, generation, seq, at: Date.now() });
+  const channel = kind === 'handoff' ? ((await findAddress(tx, ids))?.channel ?? API_CHANNEL) : undefined;
+  await publishInput(tx, { ...ids, ...details, kind, channel, generation, seq, at: Date.now() });
 }
 
 /** A hand-off that names no person asks for one, and a finish closes the case. */

@@ -10,6 +10,7 @@ import {
 import { type PeriodicJob, type Sql, sql, type Transaction } from '@recado/platform';
 import { clean, cut } from '@recado/text';
 import { publishInput } from '../inputs/bodies.ts';
+import { type MeasuredMessage, measureChange } from '../inputs/measure.ts';
 import { type ReplySlot, takeNumber } from '../inputs/order.ts';
 import { EXPIRED, saveResult } from '../outreach/recipients.ts';
 import { isSent, type News, type Pieces, sumUp, withNews } from './pieces.ts';
@@ -19,11 +20,10 @@ const QUOTED_CHARS = 200;
 /** `text` is that of the reply whose news it is. `initiated` serves when the message's row has been deleted. */
 type Subject = SessionRef & Pick<ReplySlot, 'initiated'> & { messageId: string; text?: string };
 
-interface Row {
+interface Row extends MeasuredMessage {
   delivery: Delivery['status'] | null;
   pieces: string | null;
   outcome: string | null;
-  replyTo: string | null;
 }
 
 /** With `isLast`, the turn has nothing more to send. */
@@ -35,7 +35,7 @@ export async function updateDelivery(
 ): Promise<void> {
   const key = messageKey(subject, subject.messageId);
   const row = await tx.first<Row>(
-    sql`select delivery, pieces, outcome, reply_to from ingest_messages where key = ${key} for update`,
+    sql`select delivery, pieces, outcome, reply_to, received_at from ingest_messages where key = ${key} for update`,
   );
   const pieces: Pieces = row?.pieces
     ? JSON.parse(row.pieces)
@@ -51,6 +51,10 @@ export async function updateDelivery(
   const { initiated }: Partial<ReplySlot> = row?.replyTo ? JSON.parse(row.replyTo) : subject;
   if (delivery && initiated?.recipient) await saveResult(tx, initiated.recipient, delivery);
   if (!row) return;
+  const settled = [row.delivery, delivery?.status].map((status) =>
+    status && status !== 'pending' ? status : undefined,
+  );
+  tx.measure(...measureChange(subject.app, row, 'deliveries', settled));
 
   const reply = row.outcome ? (JSON.parse(row.outcome) as Outcome).reply : undefined;
   const words = subject.text ?? reply?.text;

@@ -10,7 +10,14 @@ import {
   userKey,
   type Wait,
 } from '@recado/contracts';
-import { appPart, type PeriodicJob, sql, type Transaction } from '@recado/platform';
+import {
+  appPart,
+  type Found,
+  type PeriodicJob,
+  type Statement,
+  sql,
+  type Transaction,
+} from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import { acceptUnprompted, type Limited } from '../inputs/accept.ts';
 import { acceptTrigger, placeTrigger } from '../inputs/initiated.ts';
@@ -52,12 +59,12 @@ export async function fire(
   tx: Transaction,
   ingest: Limited<Ingest>,
   row: WaitRow,
-  { text, channel, expiresAt = Math.max(row.dueAt, row.changedAt) + DAY_MS }: Trigger,
+  { text, channel, firstId, expiresAt = Math.max(row.dueAt, row.changedAt) + DAY_MS }: Trigger,
 ): Promise<Message> {
   const place = await placeTrigger(tx, ingest, row.ids, channel);
   const id = (await findMessage(tx, place.ids, row.id)) ? keyOf(row.key, row.changedAt) : row.id;
   await putWait(tx, { ...row, ids: place.ids, id, wait: undefined, ended: 'due' });
-  return acceptTrigger(tx, ingest, place, { kind: 'trigger', messageId: id, text, expiresAt });
+  return acceptTrigger(tx, ingest, place, { kind: 'trigger', messageId: id, text, expiresAt, firstId });
 }
 
 /** An answer is refused if nothing could act on it. The wait stays open, in case the app comes back. */
@@ -86,30 +93,46 @@ export function answerWait(ingest: Ingest, { key, ids, kind }: WaitRow, answer: 
   });
 }
 
+/** Triggers wait on while their app's budget is spent. */
+const isDue = (overBudget: string[]): Statement =>
+  sql`${isOpen} and due_at <= ${Date.now()} and not (kind = 'trigger' and app = any(${overBudget}))`;
+
 /** Ends a session's waits whose time has come, the earliest first. */
-export async function endDueWaits(tx: Transaction, ingest: Ingest, session: string): Promise<void> {
+export async function endDueWaits(
+  tx: Transaction,
+  ingest: Ingest,
+  session: string,
+  overBudget: string[],
+): Promise<void> {
   await tx.run(sql`select 1 from ingest_sequences where session = ${session} for update`);
   const due = await findWaits(
     tx,
-    sql`session = ${session} and ${isOpen} and due_at <= ${Date.now()} order by due_at, changed_at limit ${DUE_PER_COMMIT} for update`,
+    sql`session = ${session} and ${isDue(overBudget)} order by due_at, changed_at limit ${DUE_PER_COMMIT} for update`,
   );
   for (const row of due) if (row.wait) await endWait(tx, ingest, row, row.wait, {});
 }
+
+export const ifOverBudget = async ({ spending }: Ingest, app: string): Promise<string[]> =>
+  (await spending.isOverBudget(app)) ? [app] : [];
 
 /** It reads only the index of open waits by time, so those that are not yet due cost nothing. */
 export function dueWaitsJob(ingest: Ingest): PeriodicJob {
   return {
     find: (db, notYetFound) =>
-      db.all(sql`
-        select distinct owner, session as lane, app, user_id as user, session_id as session from (
-          select * from (select * from ingest_waits where ${isOpen} and due_at <= ${Date.now()} order by due_at) as due
-          where ${notYetFound(sql`due.session`)}
-        ) as found`),
+      ingest.spending.findWithinBudget((overBudget) =>
+        db.all<Found>(sql`
+          select distinct owner, session as lane, app, user_id as user, session_id as session from (
+            select * from (select * from ingest_waits where ${isDue(overBudget)} order by due_at) as due
+            where ${notYetFound(sql`due.session`)}
+          ) as found`),
+      ),
     async run(task) {
       // Only a copy that has the app knows of its webhook, to which the replies may have to go.
-      if (task.data.app) await ingest.outages.awaitConfig(appPart(task.data.app), task);
+      const { app = '', lane } = task.data;
+      if (app) await ingest.outages.awaitConfig(appPart(app), task);
+      const overBudget = await ifOverBudget(ingest, app);
       // If more are due than one commit ends, the next sweep finds the session again.
-      await task.complete((tx) => endDueWaits(tx, ingest, task.data.lane));
+      await task.complete((tx) => endDueWaits(tx, ingest, lane, overBudget));
     },
     commitsInBatches: 'byOwner',
   };

@@ -22,7 +22,7 @@ import { placeTrigger, WITHDRAWN } from '../inputs/initiated.ts';
 import { asMessage, findMessage, type Message, readMessage } from '../inputs/messages.ts';
 import { type Ingest, markUsed, type ReplySlot } from '../inputs/order.ts';
 import { endHeld, findHeld } from '../replies/status.ts';
-import { endDueWaits, fire } from './end.ts';
+import { endDueWaits, fire, ifOverBudget } from './end.ts';
 import { findTrigger, findWaits, markEnded, putWait, type WaitRow, waitKey } from './store.ts';
 
 /** A message, or the wait that will become it. */
@@ -32,11 +32,12 @@ export interface Located {
 }
 
 /** A trigger's message reuses the trigger's id. Setting a trigger that has already fired gives that message. */
-export function setTrigger(
+export async function setTrigger(
   ingest: Limited<Ingest>,
   origin: SessionIds,
   { id, dueAt, ...trigger }: Trigger & { id: string; dueAt: number },
 ): Promise<Located> {
+  const isOverBudget = await ingest.spending.isOverBudget(origin.app);
   return ingest.store.writeAsPresent(userKey(origin), async (tx) => {
     const { ids, withheld } = await placeTrigger(tx, ingest, origin, trigger.channel);
     if (withheld) throw new Refusal('invalid-request', `${withheld.detail}.`);
@@ -54,7 +55,7 @@ export function setTrigger(
 
     const now = Date.now();
     const row = { key, ids, kind: 'trigger', id, changedAt: now, dueAt } as const;
-    if (dueAt <= now) return { ids, id: (await fire(tx, ingest, row, trigger)).id };
+    if (dueAt <= now && !isOverBudget) return { ids, id: (await fire(tx, ingest, row, trigger)).id };
     await putWait(tx, { ...row, wait: { kind: 'trigger', ...trigger } });
     return { ids, id };
   });
@@ -73,6 +74,7 @@ export function changesHandler(ingest: Ingest): FactHandler<'waits.changed'> {
     async run(task) {
       // Only a copy that has the app knows of its webhook, to which the replies may have to go.
       await ingest.outages.awaitConfig(appPart(task.data.app), task);
+      const overBudget = await ifOverBudget(ingest, task.data.app);
       await task.complete(async (tx) => {
         const { changes, ...ref } = task.data;
         await markUsed(tx, ref);
@@ -83,7 +85,7 @@ export function changesHandler(ingest: Ingest): FactHandler<'waits.changed'> {
           );
           if (ids) sessions.add(sessionKey(ids));
         }
-        for (const session of sessions) await endDueWaits(tx, ingest, session);
+        for (const session of sessions) await endDueWaits(tx, ingest, session, overBudget);
       });
     },
   };

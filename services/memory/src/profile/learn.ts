@@ -91,12 +91,14 @@ async function findingsIn(
   page: Line[],
   task: Task<'profile.due'>,
   { model, ...settings }: Learner,
-  { db, outages, problems }: ServiceContext,
+  { db, outages, problems, spending }: ServiceContext,
 ): Promise<Finding[]> {
   const { app } = task.data;
+  await spending.awaitBudget(app, task);
+  const onUsage = spending.meter(app, 'profile', model.model.name);
   const state = await readProfileState(db, ownerOf(task.data));
   const request = requestFor(page, state, settings);
-  const reply = await outages.call(model, task, () => model.ask(request, task.signal));
+  const reply = await outages.call(model, task, () => model.ask(request, task.signal, onUsage));
   TOKENS.inc({ app, kind: 'input' }, reply.usage?.inputTokens ?? 0);
   TOKENS.inc({ app, kind: 'output' }, reply.usage?.outputTokens ?? 0);
 

@@ -67,7 +67,7 @@ export async function search<Source>(
 
   async function byVectors(): Promise<Answer<'vectors.nearest'> & { places: Placed[] }> {
     const nearest = await bus
-      .ask('vectors.nearest', { scope, query: asked.topic, limit: CLOSE_VECTORS }, VECTOR_DEADLINE_MS)
+      .ask('vectors.nearest', { app, scope, query: asked.topic, limit: CLOSE_VECTORS }, VECTOR_DEADLINE_MS)
       .catch(() => ({ close: null, reranks: false }));
     const closest = nearest.close?.map(({ id }) => id) ?? [];
     return { ...nearest, places: await readPlaces(db, scope, closest, FINALISTS / 2) };

@@ -1,7 +1,7 @@
 // One tool step: a round of calls. Whatever happens to a call, it gets exactly one response.
 import { type Exchange, exchangesOf, type JsonObject } from '@recado/contracts';
 import { callKey } from '../../events/build.ts';
-import { APPROVED_BUT_NOT_RUN, LOOPED, OUTCOME_UNKNOWN } from '../../tools/results.ts';
+import { APPROVED_BUT_NOT_RUN, LOOPED, noSuchTool, OUTCOME_UNKNOWN } from '../../tools/results.ts';
 import type { PreparedTool } from '../../tools/types.ts';
 import { approvedArgs, findApproval } from '../../waits/approvals.ts';
 import { beforeTool, needsApproval } from '../middleware/hooks.ts';
@@ -69,8 +69,7 @@ async function chooseAnswer(call: Call, tools: PreparedTool[], converse: Convers
   if (mayHaveRun && (approval || !tool?.needsApproval)) return () => OUTCOME_UNKNOWN;
   if (!tool) {
     if (approval) return () => APPROVED_BUT_NOT_RUN.tool_missing;
-    const names = tools.map(({ name }) => name).join(', ');
-    return () => ({ error: `There is no tool named "${exchange.call.name}". The tools are: ${names}.` });
+    return () => noSuchTool(exchange.call.name, tools);
   }
   const earlier = earlierExchange(exchange.call, tool.idempotent, turn.events);
   if (earlier) return call.answerAsBefore(earlier);

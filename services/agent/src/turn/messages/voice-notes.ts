@@ -1,5 +1,5 @@
 // A message's voice notes are transcribed before it is logged. Each transcript is committed to the input, so none is made twice.
-import type { Transcript, UserMessage } from '@recado/contracts';
+import { BUDGET_SPENT, isLocal, type Transcript, type UserMessage } from '@recado/contracts';
 import { ModelError, type Transcriber, TranscriberBusy } from '@recado/models';
 import { type Caller, type Dependency, Outage, RetryLater } from '@recado/platform';
 import { clean, cut } from '@recado/text';
@@ -66,6 +66,9 @@ async function transcribeOne(
   const patienceSeconds = Math.min(MAX_OUTAGE_SECONDS, app.patienceSeconds);
   const startedAt = Date.now() - (waitedMs ?? 0);
 
+  if (!isLocal(model) && (await context.spending.isOverBudget(app.name)))
+    return { model, error: BUDGET_SPENT };
+
   async function call(): Promise<unknown> {
     if (place >= MAX_VOICE_NOTES)
       throw new ModelError('rejected', `A message had over ${MAX_VOICE_NOTES} voice notes`);
@@ -74,7 +77,11 @@ async function transcribeOne(
     const late = (): Error => new ModelError('unavailable', `It took over ${timeoutSeconds} s`);
     const { language } = app.transcription ?? {};
     return withTimeout(signal, timeoutSeconds * 1000, late, (inner) =>
-      transcriber.transcribe({ ...audio, language }, inner),
+      transcriber.transcribe(
+        { ...audio, language },
+        inner,
+        context.spending.meter(app.name, 'transcription', model),
+      ),
     );
   }
 

@@ -176,3 +176,17 @@ export async function instructionFor(turn: Turn, { instruction }: Agent): Promis
   if (typeof instruction === 'string') return fillInstruction(instruction, turn.state.values);
   return (await callHook(turn, turn.state, 'instruction', Instruction, instruction)).verdict.toWellFormed();
 }
+
+/** For a hand-off that no model asks for. A check that fails counts as a no. */
+export async function isPersonAvailable(turn: Turn): Promise<boolean> {
+  const { handoff } = turn.app;
+  const available = typeof handoff === 'object' ? handoff.available : undefined;
+  if (!available) return true;
+  const asking = callHook(turn, turn.state, 'handoff.available', z.coerce.boolean(), (context) =>
+    available({ ...context, now: new Date() }),
+  );
+  return asking.then(
+    ({ verdict }) => verdict,
+    (error: unknown) => (error instanceof HookFailed ? false : Promise.reject(error)),
+  );
+}

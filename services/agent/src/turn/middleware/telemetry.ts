@@ -3,6 +3,7 @@ import type { FunctionCall, JsonObject } from '@recado/contracts';
 import type { ChatModel, ModelReply } from '@recado/models';
 import { counter, SpanKind, traced } from '@recado/platform';
 import type { Ending } from '../../events/outcome.ts';
+import { UNKNOWN_TOOL } from '../../tools/results.ts';
 import type { Thread } from '../state/thread.ts';
 
 export const turnsEnded = counter('turns_total', 'Turns that ended', 'app', 'status');
@@ -14,9 +15,6 @@ const cached = counter(
   'model',
 );
 const toolCalls = counter('tool_calls_total', 'Tool calls that got a response', 'app', 'tool', 'result');
-
-/** Replaces tool names that a model has invented, each of which would add a series to the metrics. */
-const UNKNOWN_TOOL = '(unknown)';
 
 const spanAttributes = ({ turn, agent }: Thread, operation: string): Record<string, string> => ({
   'gen_ai.operation.name': operation,

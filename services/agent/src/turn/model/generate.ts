@@ -6,6 +6,7 @@ import {
   isTemporary,
   type Marks,
   priced,
+  priceOf,
   sessionKey,
   withoutTemporary,
 } from '@recado/contracts';
@@ -84,7 +85,7 @@ async function generateOrShorten(
     try {
       const startedAt = Date.now();
       const reply = await stream(thread, model, { ...options, instruction, tools, contents });
-      const usage = reply.usage && priced(reply.usage, turn.app.prices[model.name]);
+      const usage = priced(reply.usage, priceOf(turn.app.prices, model.name));
       return {
         ...reply,
         usage,

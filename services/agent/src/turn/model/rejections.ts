@@ -44,7 +44,8 @@ export async function rejectionOfSettings(
   };
   const call = { signal: turn.signal, onChunk(): void {}, silenceSeconds: turn.app.modelTimeoutSeconds };
   try {
-    await tracedChat(thread, model, () => generateWithTimeout(model, greeting, call));
+    const { usage } = await tracedChat(thread, model, () => generateWithTimeout(model, greeting, call));
+    await turn.context.spending.meter(turn.app.name, 'turn', model.name)(usage);
     return undefined;
   } catch (error) {
     return isRejection(error) ? new SettingsRejected(error) : undefined;

@@ -22,10 +22,12 @@ import type { SessionContext } from '@recado/sdk';
 import { type App, idleTime } from '../../app.ts';
 import { authorFor, invocationIdOf, newEvent, type Origin, stableId } from '../../events/build.ts';
 import { userZone } from '../../events/inputs.ts';
-import { type Ending, interimReplies, isUnasked } from '../../events/outcome.ts';
+import type { Conversation } from '../../events/measure.ts';
+import { interimReplies, isUnasked } from '../../events/outcome.ts';
 import { forModel } from '../../prompt/model-view.ts';
 import { withRetriesJoined } from '../../prompt/retries.ts';
 import { opensTurn } from '../../prompt/window.ts';
+import { openConversation } from '../../sessions/conversations.ts';
 import type { SessionChange } from '../../sessions/log.ts';
 import { Preambles } from '../../sessions/preambles.ts';
 import { readSharedState } from '../../sessions/state.ts';
@@ -152,6 +154,10 @@ export class Turn {
     return this.sinceInput.slice(0, 1).map(marksOf)[0]?.screening;
   }
 
+  get conversation(): Conversation | undefined {
+    return openConversation(this.#session);
+  }
+
   get cancelled(): boolean {
     return this.cancellation.signal.aborted;
   }
@@ -198,11 +204,15 @@ export class Turn {
   /** Commits the last events with whatever else `write` has, and closes the inputs up to this number. */
   complete(
     events: Event[],
-    { cause }: Ending,
-    upToSeq: number,
+    { cause, upToSeq, conversation }: { cause?: string; upToSeq: number; conversation?: Conversation },
     write: (tx: Transaction, before: SessionRow) => Promise<void>,
   ): Promise<void> {
-    const change = { turnId: null, turnSeq: null, idleAt: idleTime(this.app) };
+    const change = {
+      turnId: null,
+      turnSeq: null,
+      idleAt: idleTime(this.app),
+      conversation: conversation && JSON.stringify(conversation),
+    };
     const commit = (tx: Transaction): Promise<void> =>
       this.#record(tx, events, change).then(() => write(tx, this.#session));
     return this.task.complete(commit, cause, upToSeq);

@@ -115,7 +115,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
       },
     },
     async ({ params: { id, ...ids }, body }, reply) => {
-      await giveFeedback(api.db, ids, id, body);
+      await giveFeedback(api, ids, id, body);
       return reply.code(204).send();
     },
   );
