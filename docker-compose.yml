@@ -19,6 +19,7 @@ x-settings: &settings
   AGENT_DATABASE_PASSWORD: ""
   MEMORY_DATABASE_PASSWORD: ""
   EMBEDDING_DATABASE_PASSWORD: ""
+  REPORTS_DATABASE_PASSWORD: ""
 
 x-model-keys: &model-keys
   GEMINI_API_KEY: ${GEMINI_API_KEY:-}
@@ -33,6 +34,12 @@ x-model-keys: &model-keys
   ANTHROPIC_BASE_URL: ${ANTHROPIC_BASE_URL:-}
   OPENAI_API_KEY: ${OPENAI_API_KEY:-}
   OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
+
+x-database-passwords: &database-passwords
+  INGEST_DATABASE_PASSWORD: ${INGEST_DATABASE_PASSWORD:-ingest}
+  AGENT_DATABASE_PASSWORD: ${AGENT_DATABASE_PASSWORD:-agent}
+  EMBEDDING_DATABASE_PASSWORD: ${EMBEDDING_DATABASE_PASSWORD:-embedding}
+  REPORTS_DATABASE_PASSWORD: ${REPORTS_DATABASE_PASSWORD:-reports}
 
 x-often: &often
   interval: 5s
@@ -104,6 +111,16 @@ services:
       <<: [*settings, *model-keys]
       EMBEDDING_DATABASE_URL: postgres://embedding:${EMBEDDING_DATABASE_PASSWORD:-embedding}@postgres/embedding
 
+  reports:
+    <<: *service
+    command: [serve, reports]
+    depends_on:
+      <<: *on-postgres
+      databases: { condition: service_completed_successfully }
+    environment:
+      <<: *settings
+      REPORTS_DATABASE_URL: postgres://reports:${REPORTS_DATABASE_PASSWORD:-reports}@postgres/reports
+
   dashboard:
     <<: *service
     command: [serve, dashboard]
@@ -145,10 +162,8 @@ services:
     restart: unless-stopped
     command: [postgres, -c, max_connections=300]
     environment:
+      <<: *database-passwords
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-postgres}
-      INGEST_DATABASE_PASSWORD: ${INGEST_DATABASE_PASSWORD:-ingest}
-      AGENT_DATABASE_PASSWORD: ${AGENT_DATABASE_PASSWORD:-agent}
-      EMBEDDING_DATABASE_PASSWORD: ${EMBEDDING_DATABASE_PASSWORD:-embedding}
     volumes:
       - ./infra/compose/postgres-init.sh:/docker-entrypoint-initdb.d/recado.sh:ro
       - postgres:/var/lib/postgresql/data
@@ -156,6 +171,19 @@ services:
       <<: *often
       # Over TCP, which opens only after the init script has run.
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, postgres]
+
+  # Postgres runs its init script only on an empty volume. This runs it again, for a volume that an earlier release made.
+  databases:
+    image: pgvector/pgvector:pg17
+    entrypoint: [sh, /recado.sh]
+    depends_on:
+      postgres: { condition: service_healthy }
+    environment:
+      <<: *database-passwords
+      PGHOST: postgres
+      PGPASSWORD: ${POSTGRES_PASSWORD:-postgres}
+    volumes:
+      - ./infra/compose/postgres-init.sh:/recado.sh:ro
 
   mysql:
     image: mysql:8.4

@@ -77,7 +77,7 @@ test('the dashboard has Bull Board, on the embedded queues', async () => {
   const { queues } = await new Api(/The dashboard is at (\S+)/.exec(shop.stdout)[1]).get(
     '/queues/api/queues',
   );
-  expect(queues.map(({ name }) => name)).toEqual(['deliveries', 'turns', 'archives', 'embeddings']);
+  expect(queues.map(({ name }) => name)).toEqual(['deliveries', 'turns', 'archives', 'embeddings', 'counts']);
 });
 
 const elsewhere = { RECADO_DATA_DIR: join(folder, 'other') };

@@ -12,12 +12,14 @@ import { agentService } from '../services/agent/src/index.ts';
 import { embeddingService } from '../services/embedding/src/index.ts';
 import { ingestService } from '../services/ingest/src/index.ts';
 import { memoryService } from '../services/memory/src/index.ts';
+import { reportsService } from '../services/reports/src/index.ts';
 
 const services = [
   ingestService({}, new Map()),
   agentService([], {}),
   memoryService({}, new Map()),
   embeddingService({ dimensions: 8 }),
+  reportsService(() => undefined),
 ];
 const tables = services.flatMap(({ name, tables }) => [...platformTables(name), ...tables]);
 let postgres: EmbeddedPostgres;

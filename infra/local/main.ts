@@ -8,7 +8,7 @@ const { servers, settings } = await launchServers().catch((error: Error) => {
 
 console.log('# The servers run until Ctrl-C. In another terminal:');
 for (const [name, value] of Object.entries(settings)) console.log(`export ${name}=${value}`);
-console.log('node scripts/shop.mjs serve ingest agent memory embedding');
+console.log('node scripts/shop.mjs serve ingest agent memory embedding reports');
 
 async function stop(): Promise<never> {
   await Promise.all(Object.values(servers).map((server) => server.remove()));

@@ -8,7 +8,8 @@ import { findCompose } from '@recado/infra';
 import { Api, RecadoProcess, sharedServers } from '@recado/testing';
 import getPort from 'get-port';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { CONTAINERS } from './containers.ts';
+import { query } from '../behaviour/stores.ts';
+import { CONTAINERS, runToCompletion } from './containers.ts';
 import { buildImage } from './image.ts';
 
 const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
@@ -77,7 +78,10 @@ async function start({ command, environment, volumes, healthcheck, ports: publis
 }
 
 test("the image's services start on Compose's servers, are healthy, and play the demo", async () => {
-  const services = Object.entries(servicesWith(`${KEYS}AGENT_DATABASE_PASSWORD=chosen\n`));
+  const { databases, ...lasting } = servicesWith(
+    `${KEYS}AGENT_DATABASE_PASSWORD=chosen\nREPORTS_DATABASE_PASSWORD=own\n`,
+  );
+  const services = Object.entries(lasting);
   const each = async (isBuilt, run) =>
     Object.fromEntries(
       await Promise.all(
@@ -88,10 +92,18 @@ test("the image's services start on Compose's servers, are healthy, and play the
     );
   const servers = await each(false, (service, name) => CONTAINERS[name](service, sharedServers().programs));
   onTestFinished(() => Promise.all(Object.values(servers).map((server) => server.remove())));
+  // A volume of 0.2.0 has nothing of reports. The second run is that of any later start.
+  await query(
+    `postgres://postgres@127.0.0.1:${servers.postgres.port}/postgres`,
+    'drop database reports',
+    'drop role reports',
+  );
+  for (const _ of [1, 2]) runToCompletion(databases, servers, sharedServers().programs);
+  expect(lasting.reports.depends_on.databases.condition).toBe('service_completed_successfully');
   const running = await each(true, (service) => start(service, servers));
 
   const healthy = Object.keys(running).filter((name) => running[name].isHealthy());
-  expect(healthy.sort()).toEqual(['agent', 'dashboard', 'embedding', 'ingest', 'memory']);
+  expect(healthy.sort()).toEqual(['agent', 'dashboard', 'embedding', 'ingest', 'memory', 'reports']);
   await new Api(running.ingest.url, 'api-secret').settled();
   const chat = new RecadoProcess(
     ['chat', '--app', 'shop'],
@@ -103,8 +115,10 @@ test("the image's services start on Compose's servers, are healthy, and play the
   );
   expect(await chat.exited).toBe(0);
   expect(chat.stdout).toMatch(/Nike Relâmpago[\s\S]*sala de provas[\s\S]*→ load_memory[\s\S]*Nike Maré/);
+  await new Api(running.ingest.url, 'api-secret').settled();
+  expect((await new Api(running.ingest.url, 'api-secret').get('/v1/apps/shop/report')).messages).toBe(3);
   expect((await new Api(running.dashboard.url, 'admin-key').get('/queues/api/queues')).queues).toHaveLength(
-    4,
+    5,
   );
 
   const scraped = async (url) => (await fetch(`${url}/metrics`)).status;

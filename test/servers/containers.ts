@@ -7,6 +7,15 @@ import { query } from '../behaviour/stores.ts';
 
 const mounted = ({ volumes }, place) => volumes.filter(({ target }) => target.startsWith(place));
 
+/** Runs a service that only gives a script to the Postgres image. */
+export function runToCompletion(service, servers, programs) {
+  const [shell, script] = service.entrypoint;
+  const [{ source }] = mounted(service, script);
+  const PATH = `${dirname(programs.postgres)}:${process.env.PATH}`;
+  const PGPORT = servers[service.environment.PGHOST].port;
+  execFileSync(shell, [source], { env: { ...service.environment, PATH, PGHOST: '127.0.0.1', PGPORT } });
+}
+
 export const CONTAINERS = {
   async postgres(service, programs) {
     const server = await postgresServer(programs, { more: service.command.slice(1) });

@@ -340,11 +340,11 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     });
   });
 
-  test('Bull Board has the four queues, and takes nothing from outside', async () => {
+  test('Bull Board has the five queues, and takes nothing from outside', async () => {
     const origins = new Set();
     page.on('request', (request) => origins.add(new URL(request.url()).origin));
     await page.getByRole('link', { name: 'Queues' }).click();
-    for (const queue of ['deliveries', 'turns', 'archives', 'embeddings']) await see(queue);
+    for (const queue of ['deliveries', 'turns', 'archives', 'embeddings', 'counts']) await see(queue);
     await page.goto(`${url}/queues/queue/archives?status=completed`);
     await page.getByText('session.finished · shop').first().waitFor();
     expect([...origins]).toEqual([url]);

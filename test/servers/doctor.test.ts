@@ -46,7 +46,7 @@ async function linesWith(settings) {
 test('when all is well, each server, model and channel has its line, and no user is sent anything', async () => {
   const { code, lines } = await linesWith({});
   expect(lines.filter((line) => !line.startsWith('ok'))).toEqual([]);
-  expect([code, lines.length]).toEqual([0, 6 + 4 + 10]);
+  expect([code, lines.length]).toEqual([0, 7 + 4 + 10]);
   expect([standIns[0].asked.length, standIns[1].posted]).toEqual([6, []]);
 });
 
@@ -74,6 +74,7 @@ test('each fault gets a line that says what to change, and shows no secret', asy
       /^ok +AGENT_DATABASE_URL/,
       /^FIX +MEMORY_DATABASE_URL: .*Correct the user and the password/,
       /^FIX +EMBEDDING_DATABASE_URL: .*create extension vector/,
+      /^ok +REPORTS_DATABASE_URL/,
       /^FIX +NATS_URL: Set it, or unset REDIS_URL/,
       /^FIX +REDIS_URL: .*Start the server/,
       /^FIX +apps.shop.model: .*Check the key/,

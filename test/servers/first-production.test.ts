@@ -136,7 +136,7 @@ test('with NATS_URL and REDIS_URL added, separate workers take up what one proce
   const brokers = { NATS_URL: `nats://127.0.0.1:${nats.port}`, REDIS_URL: `redis://127.0.0.1:${redis.port}` };
   const [ingest] = await Promise.all([
     serve(['ingest'], brokers),
-    serve(['agent', 'memory', 'embedding'], brokers),
+    serve(['agent', 'memory', 'embedding', 'reports'], brokers),
   ]);
   for (const id of ['running', 'waiting'])
     expect((await ingest.api.get(`${path}/messages/${id}?wait=60`)).status).toBe('answered');

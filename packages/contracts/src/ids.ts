@@ -6,6 +6,7 @@ export type ServiceName = (typeof SERVICES)[number];
 
 /** A deployment may do without these. Until one has run, nothing waits for it or misses it. */
 export const OPTIONAL_SERVICES: ServiceName[] = ['reports'];
+export const REQUIRED_SERVICES: ServiceName[] = SERVICES.filter((name) => !OPTIONAL_SERVICES.includes(name));
 
 /** The services that hold more of a user than can be derived. An export needs each of them to answer. */
 export const EXPORTING_SERVICES: ServiceName[] = ['ingest', 'agent', 'memory'];

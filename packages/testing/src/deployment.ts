@@ -14,7 +14,7 @@ export const MODES: Mode[] = hasServers ? ['embedded', 'real servers'] : ['embed
 export interface DeploymentOptions {
   config: string;
   settings?: NodeJS.ProcessEnv;
-  /** On real servers: the services of each process. By default each service has its own. */
+  /** On real servers: the services of each process. By default each has its own, and reports does not run. */
   processes?: string[][];
   memoryOn?: 'mysql' | 'postgres';
   /** Gives the settings of servers that the test has set up itself. */

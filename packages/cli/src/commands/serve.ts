@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog } from '@recado/platform';
-import { addressesFor } from '../compose/addresses.ts';
+import { addressesFor, allServices, leftOutWarning } from '../compose/addresses.ts';
 import { startHealthServer, withCloudRunPort } from '../compose/http.ts';
 import { processLifetime } from '../compose/process.ts';
 import { realServers } from '../compose/real-servers.ts';
@@ -14,15 +14,16 @@ export async function serve(chosen: (ServiceName | 'dashboard' | 'all')[]): Prom
   setFlagsFromString('--heap-growing-percent=50');
   const isChosen = (name: ServiceName | 'dashboard'): boolean =>
     chosen.includes(name) || chosen.includes('all');
-  const [names, withDashboard] = [SERVICES.filter(isChosen), isChosen('dashboard')];
-  const settings = readSettings(withCloudRunPort(process.env, { names, withDashboard }));
+  const [wanted, withDashboard] = [SERVICES.filter(isChosen), isChosen('dashboard')];
+  const settings = readSettings(withCloudRunPort(process.env, { names: wanted, withDashboard }));
+  const names = wanted.filter((name) => chosen.includes(name) || allServices(settings).includes(name));
   const addresses = addressesFor(names, settings);
   const needsApps = names.includes('ingest') || names.includes('agent');
   const config = (await (needsApps ? loadConfig : findConfig)(settings.RECADO_CONFIG)) ?? { apps: {} };
   const log = createLog(settings.LOG_LEVEL ?? 'info');
   const { stack } = processLifetime(log);
 
-  const warnings: string[] = [];
+  const warnings = wanted.filter((name) => !names.includes(name)).map(leftOutWarning);
   const announce = (warning: string): unknown => warnings.unshift(warning);
   const plan = { names, withDashboard, config, settings, log, stack, keysOptional: false, announce };
   const prepared = await prepareServices(plan);

@@ -1,4 +1,4 @@
-import { SERVICES, type ServiceName } from '@recado/contracts';
+import { REQUIRED_SERVICES, SERVICES, type ServiceName } from '@recado/contracts';
 import { StartupError } from '@recado/platform';
 import { required, type Settings } from '../config/settings.ts';
 import { upperCase } from './servers.ts';
@@ -21,7 +21,7 @@ const ownSetting = (service: ServiceName): `${Uppercase<ServiceName>}_DATABASE_U
 
 export function addressesFor(names: readonly ServiceName[], settings: Settings): Addresses {
   const databases = findDatabases(names, settings);
-  const isWhole = SERVICES.every((name) => names.includes(name));
+  const isWhole = REQUIRED_SERVICES.every((name) => names.includes(name));
   if (isWhole && !settings.NATS_URL && !settings.REDIS_URL)
     return { databases, brokers: { postgres: sharedDatabase(settings) } };
 
@@ -29,6 +29,20 @@ export function addressesFor(names: readonly ServiceName[], settings: Settings):
   const { NATS_URL: nats, REDIS_URL: redis } = required(settings, ['NATS_URL', 'REDIS_URL', ...unset]);
   return { databases, brokers: { nats, redis } };
 }
+
+/**
+ * What "all" stands for. An optional service needs a database of its own, or a DATABASE_URL that Recado uses anyway:
+ * otherwise that variable may be a tool's.
+ */
+export function allServices(settings: Settings): ServiceName[] {
+  const hasOwn = (name: ServiceName): boolean => settings[ownSetting(name)] !== undefined;
+  const usesShared = !(settings.NATS_URL || settings.REDIS_URL) || !REQUIRED_SERVICES.every(hasOwn);
+  const canShare = usesShared && settings.DATABASE_URL !== undefined;
+  return SERVICES.filter((name) => REQUIRED_SERVICES.includes(name) || hasOwn(name) || canShare);
+}
+
+export const leftOutWarning = (name: ServiceName): string =>
+  `The ${name} service is left out, since it has no database. Set ${ownSetting(name)} to run it.`;
 
 /** Lists each database once, with the services that use it. A service with no database setting is left out. */
 export function findDatabases(names: readonly ServiceName[], settings: Settings): DatabaseAddress[] {

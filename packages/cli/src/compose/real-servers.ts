@@ -20,7 +20,7 @@ export async function realServers({ databases, brokers }: Addresses, host: Host)
   return {
     ...(await ('postgres' in brokers
       ? onPostgres(brokers.postgres, pools, host)
-      : onNatsAndRedis(brokers, host))),
+      : onNatsAndRedis(brokers, [...opened.keys()], host))),
     database: (service) => opened.get(service) as Database,
     urlOf: (service) => databases.find(({ services }) => services.includes(service))?.url,
     alone: false,
@@ -80,11 +80,12 @@ async function onPostgres(url: string, pools: Map<string, Driver>, host: Host): 
 
 async function onNatsAndRedis(
   { nats, redis }: { nats: string; redis: string },
+  running: ServiceName[],
   { settings: { NATS_CREDS, RECADO_NAMESPACE }, log, stack }: Host,
 ): Promise<Brokers> {
   const { connectNats } = await import('@recado/platform/bus/nats');
   const { connectRedis } = await import('@recado/platform/work/queues/redis');
-  const transport = await connectNats({ url: nats, credentials: NATS_CREDS }, log, RECADO_NAMESPACE);
+  const transport = await connectNats({ url: nats, credentials: NATS_CREDS }, log, RECADO_NAMESPACE, running);
   stack.defer(transport.close);
   const queues = await connectRedis(redis, log, RECADO_NAMESPACE);
   stack.defer(queues.close);

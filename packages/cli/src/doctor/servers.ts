@@ -1,10 +1,9 @@
-import { SERVICES } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { dialNats } from '@recado/platform/bus/nats';
 import { canHear, isBehindPooler } from '@recado/platform/database/channel';
 import { POOL_SIZE } from '@recado/platform/database/driver';
 import { inspectRedis } from '@recado/platform/work/queues/redis';
-import { type DatabaseAddress, findDatabases } from '../compose/addresses.ts';
+import { allServices, type DatabaseAddress, findDatabases } from '../compose/addresses.ts';
 import { pgvectorFault } from '../compose/pgvector.ts';
 import { BEHIND_POOLER, HEARS_NOTHING } from '../compose/postgres-bus.ts';
 import { openDatabase } from '../compose/real-servers.ts';
@@ -17,7 +16,7 @@ const EXTRA_CONNECTIONS = 2;
 
 export function serverChecks(settings: Settings): Check[] {
   const { NATS_URL, NATS_CREDS, REDIS_URL, RECADO_NAMESPACE, DATABASE_URL, DATABASE_DIRECT_URL } = settings;
-  const checks: Check[] = findDatabases(SERVICES, settings).map((address) => ({
+  const checks: Check[] = findDatabases(allServices(settings), settings).map((address) => ({
     subject: address.setting,
     run: () => tryDatabase(address, address.setting === 'DATABASE_URL' && !REDIS_URL, settings),
   }));

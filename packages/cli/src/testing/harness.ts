@@ -1,5 +1,5 @@
 // Runs the services of one test agent. They run only during a call, so an agent that is never closed costs nothing.
-import { SERVICES, type ServiceName } from '@recado/contracts';
+import { REQUIRED_SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog, Stack, sql } from '@recado/platform';
 import { prune } from '@recado/platform/work/sweep';
 import type { Config } from '@recado/sdk';
@@ -54,7 +54,8 @@ export class Harness {
     const db = servers.database('ingest');
     stack.defer(this.#clock.install());
     // Without pruning, the next start would look like a restore from a backup, and would ask for these facts again.
-    for (const service of SERVICES) stack.defer(() => prune({ service, db, tables: [] }, END_OF_TIME));
+    for (const service of REQUIRED_SERVICES)
+      stack.defer(() => prune({ service, db, tables: [] }, END_OF_TIME));
     try {
       scriptFaults.length = 0;
       const services = new Services(
@@ -81,7 +82,7 @@ function planFor(config: Config, isKeyless: boolean): Plan {
   const settings = { ...read, HOST: '127.0.0.1', RECADO_API_KEYS: [], RECADO_MESSAGES_PER_MINUTE: undefined };
   const log = createLog(settings.LOG_LEVEL ?? 'error');
   return {
-    ...{ names: SERVICES, withDashboard: false, config, settings, log, stack: new Stack() },
+    ...{ names: REQUIRED_SERVICES, withDashboard: false, config, settings, log, stack: new Stack() },
     keysOptional: isKeyless,
     announce: (warning) => log[warning.includes('knowledgeFiles') ? 'error' : 'info'](warning),
   };

@@ -1,6 +1,6 @@
 // What a test agent does with its services while they run.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decodeJson, encodeJson, SERVICES, type SessionIds } from '@recado/contracts';
+import { decodeJson, encodeJson, REQUIRED_SERVICES, type SessionIds } from '@recado/contracts';
 import { timedHandoffs } from '@recado/ingest';
 import { type Sql, sql } from '@recado/platform';
 import { type Config, RecadoError } from '@recado/sdk';
@@ -79,7 +79,7 @@ export class Services {
 
   /** One statement, so that work on its way from one service to the next is seen. Work that fails is an error, but a refused reply is not. */
   async #isBusy(): Promise<boolean> {
-    const open = SERVICES.flatMap((service) => [
+    const open = REQUIRED_SERVICES.flatMap((service) => [
       `select type, error from ${service}_inbox where state = 'open' or (state = 'dead' and type <> 'reply.due')`,
       `select fact, null from ${service}_unreceived`,
     ]);

@@ -72,6 +72,8 @@ const TableCursor = z.object({ table: z.string(), after: z.string() });
 
 const OPERATIONS = {
   ping: { ask: z.object({}), answer: z.object({}) },
+  /** Whether that service has ever run, as far as this one knows. */
+  hasStarted: { ask: z.object({ service: Service }), answer: z.boolean() },
   workload: { ask: z.object({}), answer: Workload },
   activity: { ask: z.object({}), answer: Activity },
   problemHistory: { ask: z.object({}), answer: z.array(PastProblem) },

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { SERVICES } from '@recado/contracts';
+import { REQUIRED_SERVICES, type ServiceName } from '@recado/contracts';
 import {
   type ConnectionOptions,
   connect,
@@ -25,11 +25,18 @@ interface NatsAddress {
   credentials?: string;
 }
 
-export async function connectNats(address: NatsAddress, log: Log, namespace?: string): Promise<Transport> {
+/** An optional service has a stream only once it is among the `running` of some process, since an account may limit streams. */
+export async function connectNats(
+  address: NatsAddress,
+  log: Log,
+  namespace?: string,
+  running: ServiceName[] = [],
+): Promise<Transport> {
   const { nats, manager } = await waitForServer('NATS_URL', () => dialNats(address));
   const inNamespace = (subject: string): string => (namespace ? `${namespace}.${subject}` : subject);
   const streams = new Streams(nats, manager, log, namespace);
-  await waitForServer('NATS_URL', () => Promise.all(SERVICES.map((service) => streams.prepare(service))));
+  const receivers = [...new Set([...REQUIRED_SERVICES, ...running])];
+  await waitForServer('NATS_URL', () => Promise.all(receivers.map((service) => streams.prepare(service))));
   const isConnected = watch(nats, log);
 
   function subscribe(

@@ -19,6 +19,7 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
   const live = new LiveCopies(bus.transport, service);
   const handlers: OperationHandlers = {
     ping: async () => ({}),
+    hasStarted: async (asked) => store.outbox.subscribers.hasStarted(asked.service),
     workload: () => readWorkload(runtime),
     activity: async () => ({
       ...(await readActivity(db, service)),

@@ -25,6 +25,11 @@ export class Subscribers {
     return asking;
   }
 
+  /** As of the last check. */
+  isKnown(subscriber: ServiceName): boolean {
+    return this.#started.has(subscriber);
+  }
+
   /** Checks again for the subscribers that had not started. */
   refresh(): Promise<unknown> {
     return Promise.all(SERVICES.map((service) => this.hasStarted(service)));

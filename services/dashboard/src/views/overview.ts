@@ -34,7 +34,7 @@ const SESSIONS_SHOWN = 4;
 
 export function overviewReader(bus: PingingBus): () => Promise<Overview> {
   const readServices = cached(FRESH_MS, async () => {
-    const statuses = await Promise.all(SERVICES.map((service) => readService(bus, service)));
+    const statuses = (await Promise.all(SERVICES.map((service) => readService(bus, service)))).flat();
     const isCutOff = await bus.transport.check().then(
       () => false,
       () => true,
@@ -60,12 +60,15 @@ export function overviewReader(bus: PingingBus): () => Promise<Overview> {
   };
 }
 
-async function readService(bus: PingingBus, service: ServiceName): Promise<ServiceStatus> {
-  const [activity, copies] = await Promise.all([
-    new Operator(bus).activity(service),
+/** Gives nothing for an optional service that has never been started. */
+async function readService(bus: PingingBus, service: ServiceName): Promise<ServiceStatus[]> {
+  const [operator, heardAt] = [new Operator(bus), bus.heardAt(service)];
+  const [activity, copies, isDeployed] = await Promise.all([
+    operator.activity(service),
     Promise.all(bus.call(service)),
+    heardAt !== undefined || operator.isDeployed(service),
   ]);
-  return { service, activity, copies, heardAt: bus.heardAt(service) };
+  return activity || isDeployed ? [{ service, activity, copies, heardAt }] : [];
 }
 
 function toStages(statuses: ServiceStatus[], isCutOff: boolean): Stage[] {

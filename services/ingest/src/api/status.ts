@@ -72,7 +72,8 @@ export function statusReader(
   return async () => {
     const workloads = new Map<ServiceName, Partial<Workload>>();
     for (const name of [...SERVICES, 'ingest'] as const) {
-      if (OPTIONAL_SERVICES.includes(name) && !(await store.outbox.subscribers.hasStarted(name))) continue;
+      // Ingest's workload, which is read first, has checked who has started.
+      if (OPTIONAL_SERVICES.includes(name) && !store.outbox.subscribers.isKnown(name)) continue;
       const [earlier, now] = [workloads.get(name)?.backlog ?? 0, await read(name)];
       workloads.set(
         name,

@@ -1,4 +1,5 @@
 import { Report, ReportFilter } from '@recado/contracts';
+import { Operator } from '@recado/platform';
 import { APP, type ApiContext, AppParams, type Router, requireApp } from '../context.ts';
 
 export function reportRoute(router: Router, api: ApiContext): void {
@@ -15,7 +16,7 @@ export function reportRoute(router: Router, api: ApiContext): void {
     },
     async ({ params: { app }, query }) => {
       requireApp(api, app);
-      return api.bus.ask('report.read', { ...query, app });
+      return new Operator(api.bus).askOptional('report.read', { ...query, app });
     },
   );
 }
