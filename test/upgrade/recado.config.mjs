@@ -66,4 +66,6 @@ const format2 = {
   },
 };
 
-export default { apps: { shop: env.STORED_FORMAT === '1' ? format1 : format2 } };
+const counted = { instruction: 'Only one case writes to you.', handoff: true, tools: format1.tools };
+
+export default { apps: { shop: env.STORED_FORMAT === '1' ? format1 : format2, counted } };

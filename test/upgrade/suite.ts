@@ -5,6 +5,7 @@ import { failures } from './cases/failures.ts';
 import { handoffs } from './cases/handoffs.ts';
 import { memory, profiles } from './cases/memory.ts';
 import { replay } from './cases/replay.ts';
+import { reports } from './cases/reports.ts';
 import { sessions } from './cases/sessions.ts';
 import { tokens } from './cases/tokens.ts';
 import { inTransit, unfinished, unfinishedInputs } from './cases/unfinished.ts';
@@ -27,6 +28,8 @@ export function upgradeSuite(mode, ...releases) {
     sessions(upgrade);
     handoffs(upgrade);
     memory(upgrade);
+    // Separate workers that are upgraded as they are do not run the reports service.
+    if (mode !== 'real servers') reports(upgrade);
     if (upgrade.format > 1) {
       unfinishedInputs(upgrade);
       profiles(upgrade);

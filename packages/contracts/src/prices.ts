@@ -1,5 +1,6 @@
 // What model calls cost, by an app's own prices.
-import { roundedCost, type Usage, usageOf } from './outcome.ts';
+import { z } from 'zod';
+import { roundedCost, Usage, usageOf } from './outcome.ts';
 
 /** Of a million tokens, or of a minute for a transcriber that counts no tokens. */
 interface Price {
@@ -17,7 +18,8 @@ export interface Billing {
 }
 
 /** What a provider says that one call used. */
-export type CallUsage = Usage | { audioSeconds: number };
+export const CallUsage = z.union([Usage, z.object({ audioSeconds: z.number().nonnegative() })]);
+export type CallUsage = z.infer<typeof CallUsage>;
 
 /** Is told of each call that a provider has answered. A provider need not say what it used. */
 export type OnUsage = (usage: CallUsage | undefined) => unknown;

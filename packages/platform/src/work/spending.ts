@@ -1,6 +1,14 @@
 // What an app's model calls cost, and whether its budget allows another. The reports service keeps the sum.
 import { randomUUID } from 'node:crypto';
-import { type Billing, callCounts, type OnUsage, type Purpose, priced, priceOf } from '@recado/contracts';
+import {
+  type Billing,
+  CallUsage,
+  callCounts,
+  type OnUsage,
+  type Purpose,
+  priced,
+  priceOf,
+} from '@recado/contracts';
 import { monthIn } from '@recado/text';
 import type { Bus } from '../bus/bus.ts';
 import type { Log } from '../log.ts';
@@ -87,7 +95,7 @@ export class Spending {
   meter(app: string, purpose: Purpose, model: string): OnUsage {
     return async (usage) => {
       const { store, log } = this.parts;
-      const used = priced(usage, priceOf(this.billingOf(app)?.prices, model));
+      const used = priced(CallUsage.safeParse(usage).data, priceOf(this.billingOf(app)?.prices, model));
       const [id, counts] = [randomUUID(), { models: { [purpose]: { [model]: callCounts(used) } } }];
       await store
         .inBatch(id, async (tx) => tx.measure({ id, app, at: Date.now(), counts }))

@@ -36,7 +36,9 @@ interface Measured {
   conversation?: Conversation;
 }
 
-export const millisecondsOf = ({ timestamp }: Event): number => Math.round(timestamp * 1000);
+/** A client that appends an event may give it any time. */
+export const millisecondsOf = ({ timestamp }: Event): number =>
+  Math.max(0, Math.min(Math.round(timestamp * 1000), Date.now()));
 
 /** `events` run from the turn's input to its last event. */
 export function measureTurn(

@@ -18,6 +18,7 @@ const ERRORS = new Map([
   ['tool_crashed', 'A tool killed its worker'],
   ['tool_missing', 'The approved tool is no longer there'],
   ['tool_changed', 'The tool has changed since the approval'],
+  ['budget_reached', "The app's budget was spent"],
   ['unknown_app', 'No copy of the agent had the app'],
   ['attempts_exhausted', 'Every attempt ended in a fault'],
 ]);

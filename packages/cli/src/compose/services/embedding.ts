@@ -1,3 +1,4 @@
+import { priceOf } from '@recado/contracts';
 import { embeddingService } from '@recado/embedding';
 import {
   chooseEmbedder,
@@ -15,6 +16,11 @@ const DEFAULT_DIMENSIONS = 1536;
 export async function prepare(setup: Setup): Promise<Prepared<'embedding'>> {
   const models = await chooseModels(setup);
   if (!models.embedder) setup.announce('There is no embedder, so search uses keywords alone.');
+  for (const [app, { budget, prices }] of Object.entries(setup.config.apps))
+    if (budget && models.embedder && !priceOf(prices, models.embedder.name))
+      setup.announce(
+        `App "${app}" has no price for the embedder "${models.embedder.name}", so its budget leaves that out.`,
+      );
   return {
     definition: embeddingService({ ...models, minSimilarity: setup.config.embedding?.minSimilarity }),
   };
