@@ -317,6 +317,9 @@ importers:
       '@recado/platform':
         specifier: workspace:*
         version: link:../platform
+      '@recado/readers':
+        specifier: workspace:*
+        version: link:../readers
       '@recado/reports':
         specifier: workspace:*
         version: link:../../services/reports
@@ -362,6 +365,19 @@ importers:
       '@recado/infra':
         specifier: workspace:*
         version: link:../../infra
+      '@recado/testing':
+        specifier: workspace:*
+        version: link:../testing
+
+  packages/readers:
+    dependencies:
+      '@recado/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@recado/text':
+        specifier: workspace:*
+        version: link:../text
+    devDependencies:
       '@recado/testing':
         specifier: workspace:*
         version: link:../testing
@@ -418,6 +434,9 @@ importers:
       '@recado/platform':
         specifier: workspace:*
         version: link:../../packages/platform
+      '@recado/readers':
+        specifier: workspace:*
+        version: link:../../packages/readers
       '@recado/text':
         specifier: workspace:*
         version: link:../../packages/text
@@ -456,6 +475,9 @@ importers:
       '@recado/platform':
         specifier: workspace:*
         version: link:../../packages/platform
+      '@recado/readers':
+        specifier: workspace:*
+        version: link:../../packages/readers
       '@recado/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk

@@ -26,7 +26,7 @@ const forNode = await build({
     index: 'packages/sdk/src/index.ts',
     adk: 'packages/sdk/src/adk/index.ts',
     testing: 'packages/cli/src/testing/index.ts',
-    'convert-worker': 'packages/cli/src/files/convert/worker.ts',
+    'convert-worker': 'packages/readers/src/convert/worker.ts',
     'transcriber-process': 'packages/models/src/local/transcriber-process.ts',
     'lease-renewer-thread': 'packages/platform/src/work/lease-renewer-thread.ts',
   },

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Deployment } from '@recado/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { swollenPdf } from '../../packages/cli/test/pdfs.ts';
+import { swollenPdf } from '../../packages/readers/test/pdfs.ts';
 
 test('knowledgeFiles follow the folder, and one that cannot be read keeps what it held', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));

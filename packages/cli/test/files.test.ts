@@ -2,13 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decodeJson, decodeSessions, encodeJson, readSessions } from '@recado/contracts';
+import { toDocuments } from '@recado/readers/documents';
+import { readKnowledge } from '@recado/readers/knowledge';
 import { arbitrary } from '@recado/testing';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { afterAll, describe, expect, test } from 'vitest';
-import { toDocuments } from '../src/files/documents.ts';
 import { describeFileError } from '../src/files/errors.ts';
-import { readKnowledge } from '../src/files/knowledge.ts';
 import { sessionsIn } from '../src/files/sessions.ts';
 
 describe('session files', () => {

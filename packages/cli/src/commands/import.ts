@@ -1,8 +1,8 @@
 import { encodeJson, type SessionHead } from '@recado/contracts';
+import { checkEncoding } from '@recado/readers/text';
 import { type Client, userPath } from '@recado/sdk/client';
 import { readSettings } from '../config/settings.ts';
 import { type Piece, sessionsIn } from '../files/sessions.ts';
-import { checkEncoding } from '../files/text.ts';
 import { clientFor, firstApp } from './client.ts';
 import { counted, eachFile } from './each-file.ts';
 

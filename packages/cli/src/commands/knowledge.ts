@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { Converter } from '@recado/readers/convert/converter';
+import { fileNameIn, isFrom, readDocuments } from '@recado/readers/documents';
+import { type Entry, shortList } from '@recado/readers/fields';
+import { checkEncoding } from '@recado/readers/text';
 import type { Client } from '@recado/sdk/client';
 import { readSettings } from '../config/settings.ts';
-import { Converter } from '../files/convert/converter.ts';
-import { fileNameIn, isFrom, readDocuments } from '../files/documents.ts';
-import { type Entry, shortList } from '../files/fields.ts';
 import { findFiles } from '../files/find.ts';
-import { checkEncoding } from '../files/text.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { inert } from '../terminal/render.ts';
 import { clientFor, firstApp } from './client.ts';

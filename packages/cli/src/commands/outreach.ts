@@ -1,11 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { checkEncoding, decodeText } from '@recado/readers/text';
 import { type Client, type OutreachProgress, RecadoError } from '@recado/sdk/client';
 import { countryOf, isSupportedCountry } from '@recado/text/phones';
 import { readSettings } from '../config/settings.ts';
 import { type RecipientList, readRecipients } from '../files/recipients.ts';
-import { checkEncoding, decodeText } from '../files/text.ts';
 import { progressBar } from '../terminal/progress.ts';
 import { inert } from '../terminal/render.ts';
 import { clientFor, firstApp } from './client.ts';

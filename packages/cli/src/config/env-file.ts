@@ -20,6 +20,6 @@ async function read(): Promise<Record<string, string>> {
   // A folder named .env is a Python virtual environment.
   if (statSync(ENV_FILE, { throwIfNoEntry: false })?.isDirectory() !== false) return {};
   // dotenv is used because Node 20's own parser loses the variable that follows an indented comment.
-  const [{ parse }, { decodeText }] = await Promise.all([import('dotenv'), import('../files/text.ts')]);
+  const [{ parse }, { decodeText }] = await Promise.all([import('dotenv'), import('@recado/readers/text')]);
   return parse(decodeText(readFileSync(ENV_FILE)).text);
 }

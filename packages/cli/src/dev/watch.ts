@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
 import { every, type Log, type Stop } from '@recado/platform';
+import { shortList } from '@recado/readers/fields';
 import { messageOf } from '@recado/text';
 import type { Settings } from '../config/settings.ts';
-import { shortList } from '../files/fields.ts';
 import { type DevServer, prepareInstance } from './instances.ts';
 import type { Sources } from './sources.ts';
 

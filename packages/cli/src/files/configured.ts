@@ -1,11 +1,11 @@
 // The documents of a config's `knowledgeFiles`. A file is named by its path from the config's folder.
 import { statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
+import { Converter } from '@recado/readers/convert/converter';
+import { isFrom, readDocuments } from '@recado/readers/documents';
+import { shortList } from '@recado/readers/fields';
 import type { KnowledgeDocument } from '@recado/sdk';
-import { Converter } from './convert/converter.ts';
-import { isFrom, readDocuments } from './documents.ts';
 import { describeFileError } from './errors.ts';
-import { shortList } from './fields.ts';
 import { type Found, findFiles } from './find.ts';
 
 export interface ConfiguredFiles {

@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { CONVERTERS } from '@recado/readers/convert/converters';
+import { fileExtension, TEXT_EXTENSIONS } from '@recado/readers/knowledge';
 import { globSync } from 'tinyglobby';
-import { CONVERTERS } from './convert/converters.ts';
-import { fileExtension, TEXT_EXTENSIONS } from './knowledge.ts';
 
 export interface Found {
   /** Relative to the folder that was searched, with "/" on every system. */

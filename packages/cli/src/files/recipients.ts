@@ -1,8 +1,9 @@
 // Reads an outreach's recipients from CSV, as spreadsheets save it.
+
+import { firstRows, parseRows, withDelimiters } from '@recado/readers/csv-rows';
+import { folded } from '@recado/readers/fields';
 import type { NewOutreach } from '@recado/sdk';
 import { type CountryCode, parsePhone } from '@recado/text/phones';
-import { firstRows, parseRows, withDelimiters } from './csv-rows.ts';
-import { folded } from './fields.ts';
 
 export interface RecipientList {
   /** With a number in place of each column's name. */

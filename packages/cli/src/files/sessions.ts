@@ -1,7 +1,7 @@
 import { encodeJson, type IncomingEvent, Pieces, type SessionHead, SessionReader } from '@recado/contracts';
+import { streamText } from '@recado/readers/text';
 import { findSessions } from './json-stream.ts';
 import { Spool } from './spool.ts';
-import { streamText } from './text.ts';
 
 export interface Piece {
   count: number;

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import iconv from 'iconv-lite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { readHtml } from '../src/files/convert/html.ts';
-import { readPdf } from '../src/files/convert/pdf.ts';
-import { readWord } from '../src/files/convert/word.ts';
+import { readHtml } from '../src/convert/html.ts';
+import { readPdf } from '../src/convert/pdf.ts';
+import { readWord } from '../src/convert/word.ts';
 import { cjkPdf, drawn, pdfOf } from './pdfs.ts';
 
 const fixture = (name) => readFileSync(new URL(`../../../test/fixtures/knowledge/${name}`, import.meta.url));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readWord } from '../src/files/convert/word.ts';
+import { readWord } from '../src/convert/word.ts';
 import { docxOf, paragraph, run, set, style } from './docx.ts';
 
 const read = async (...file) => (await readWord(await docxOf(...file))).entries[0].text;
