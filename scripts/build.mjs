@@ -27,6 +27,7 @@ const forNode = await build({
     adk: 'packages/sdk/src/adk/index.ts',
     testing: 'packages/cli/src/testing/index.ts',
     'convert-worker': 'packages/readers/src/convert/worker.ts',
+    'upload-process': 'packages/readers/src/upload-process.ts',
     'transcriber-process': 'packages/models/src/local/transcriber-process.ts',
     'lease-renewer-thread': 'packages/platform/src/work/lease-renewer-thread.ts',
   },

@@ -4,7 +4,8 @@ import { chunk, cut } from '@recado/text';
 import type { Converter } from './convert/converter.ts';
 import { CONVERTERS } from './convert/converters.ts';
 import type { Entry } from './fields.ts';
-import { fileExtension, readKnowledge } from './knowledge.ts';
+import { fileExtension, MAX_FILE_MIB } from './file-types.ts';
+import { readKnowledge } from './knowledge.ts';
 
 interface KnowledgeFile {
   path: string;
@@ -12,7 +13,6 @@ interface KnowledgeFile {
   name: string;
 }
 
-const MAX_FILE_MIB = 128;
 /** The limits of one document in the API. */
 const MAX = { title: 1_000, text: 1_000_000 };
 const HASH_CHARS = 12;

@@ -1,5 +1,4 @@
 // Reads a text file as the entries of a knowledge base. The file's extension selects the reader.
-import { extname } from 'node:path';
 import {
   decodeJsonLines,
   isJsonObject,
@@ -10,6 +9,7 @@ import {
 import { describe, isBlank } from '@recado/text';
 import { readCsv } from './csv.ts';
 import { type Entry, findFields, type Reading } from './fields.ts';
+import { fileExtension } from './file-types.ts';
 import { readProse, visibleMarkdown, visibleMdx } from './prose.ts';
 import { decodeText } from './text.ts';
 
@@ -28,8 +28,6 @@ const READERS: Record<string, (text: string) => Reading> = {
   '.adoc': readProse,
 };
 export const TEXT_EXTENSIONS = Object.keys(READERS);
-
-export const fileExtension = (file: string): string => extname(file).toLowerCase();
 
 export function readKnowledge(file: string, bytes: Buffer, encoding?: string): Reading {
   const { text, warnings } = decodeText(bytes, encoding);

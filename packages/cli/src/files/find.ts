@@ -1,7 +1,8 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { CONVERTERS } from '@recado/readers/convert/converters';
-import { fileExtension, TEXT_EXTENSIONS } from '@recado/readers/knowledge';
+import { fileExtension } from '@recado/readers/file-types';
+import { TEXT_EXTENSIONS } from '@recado/readers/knowledge';
 import { globSync } from 'tinyglobby';
 
 export interface Found {

@@ -19,3 +19,11 @@ export const CONVERTERS: Record<string, (job: Job) => Promise<Reading>> = {
   '.htm': html,
   '.xhtml': html,
 };
+
+/** Reads a file of any kind. One with no converter is read as text. */
+export async function readFile(job: Job): Promise<Reading> {
+  if (job.encoding) (await import('../text.ts')).checkEncoding(job.encoding);
+  const convert = CONVERTERS[job.extension];
+  if (convert) return convert(job);
+  return (await import('../knowledge.ts')).readKnowledge(`file${job.extension}`, job.bytes, job.encoding);
+}
