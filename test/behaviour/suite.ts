@@ -12,6 +12,7 @@ import { evaluation } from './evaluation.ts';
 import { handoffs } from './handoffs.ts';
 import { hindsight } from './hindsight.ts';
 import { knowledgeFiles } from './knowledge-files.ts';
+import { knowledgeUploads } from './knowledge-uploads.ts';
 import { largeLoads } from './large-loads.ts';
 import { longSessions } from './long-sessions.ts';
 import { mcpServer } from './mcp-server.ts';
@@ -21,6 +22,7 @@ import { outages } from './outages.ts';
 import { ownCode } from './own-code.ts';
 import { portability } from './portability.ts';
 import { profile } from './profile.ts';
+import { questions } from './questions.ts';
 import { useRecado } from './recado.ts';
 import { remembering } from './remembering.ts';
 import { requests } from './requests.ts';
@@ -48,6 +50,7 @@ const PARTS = {
     describe('round trips', () => roundTrips(recado));
     describe('in and out', () => portability(recado));
     describe('knowledge files', () => knowledgeFiles(recado));
+    describe('knowledge uploads', () => knowledgeUploads(recado));
     describe('the client', () => client(recado));
     describe('ADK REST', () => adkApi(recado));
     describe("OpenAI's API", () => openaiApi(recado));
@@ -66,6 +69,7 @@ const PARTS = {
     describe('who spoke, and when', () => speakers(recado));
     describe("the app's own code", () => ownCode(recado));
     describe('where features cross', () => crossings(recado, mode));
+    describe('open questions', () => questions(recado));
     describe('restarts', () => restarts(recado));
   },
   loads(recado) {

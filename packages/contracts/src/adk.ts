@@ -93,6 +93,7 @@ export function textOf(parts: Part[], separator = ''): string {
 
 /** The tool by which a model gives the session to a person. */
 export const HANDOFF = 'handoff';
+export const FAQ_LOOKUP = 'faq_lookup';
 export const WITHDRAW_APPROVAL = 'withdraw_approval';
 
 /** Tools whose results are text that memory already holds. */

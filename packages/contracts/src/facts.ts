@@ -22,6 +22,7 @@ import type { JsonObject } from './json.ts';
 import { Measurement } from './measurements.ts';
 import { Outcome } from './outcome.ts';
 import { ProfileRecord, profileLane } from './profile.ts';
+import { UnmetQuestion } from './questions.ts';
 import { Approval, WaitChange } from './waits.ts';
 
 export interface Route {
@@ -142,6 +143,7 @@ export const FACTS = {
     schema: SessionRef.extend({
       messageId: Id,
       outcome: Outcome,
+      question: UnmetQuestion.optional(),
       written: Written.optional(),
       /** Set if the message did not pass the app's `beforeTurn` hook. */
       verdict: Screening.shape.verdict.optional(),

@@ -19,6 +19,7 @@ export * from './prices.ts';
 export * from './problems.ts';
 export * from './profile.ts';
 export * from './queries/index.ts';
+export * from './questions.ts';
 export * from './refusals.ts';
 export * from './remembered.ts';
 export * from './staff.ts';

@@ -1,3 +1,4 @@
+import type { KnowledgeClient } from './client-knowledge.ts';
 import type { IdentityClient, OptOutClient, OutreachClient } from './client-outreach.ts';
 import type { Report, ReportFilter } from './client-report.ts';
 import type { AuditEntry, AuditFilter, StaffClient } from './client-staff.ts';
@@ -249,6 +250,7 @@ export interface RecadoClient {
   /** Searches the user's finished sessions, best first. */
   searchMemory(of: UserAddress, query: string, options?: SearchOptions): Promise<MemoryResults>;
   searchKnowledge(app: string, query: string, options?: SearchOptions): Promise<KnowledgeResults>;
+  readonly knowledge: KnowledgeClient;
   /** Oldest first. */
   profile(of: UserAddress, options?: ProfileOptions): Promise<{ entries: ProfileEntry[] }>;
   /** Adds or corrects an entry, which no model then changes. Resolves once that is stored. */

@@ -24,6 +24,7 @@ import {
   type TokenOptions,
   type UserAddress,
 } from './client-api.ts';
+import { type KnowledgeClient, knowledgeClient } from './client-knowledge.ts';
 import {
   type IdentityClient,
   identityClient,
@@ -59,6 +60,7 @@ export function createClient(options: ClientOptions): RecadoClient {
 export class Client implements RecadoClient {
   readonly staff: StaffClient = staffClient(this);
   readonly identities: IdentityClient = identityClient(this);
+  readonly knowledge: KnowledgeClient = knowledgeClient(this);
   readonly optOut: OptOutClient = optOutClient(this);
   readonly outreach: OutreachClient = outreachClient(this);
   readonly #url: string;
@@ -230,7 +232,7 @@ export class Client implements RecadoClient {
   async request(
     method: string,
     path: string,
-    init: { body?: string; headers?: Record<string, string>; signal?: AbortSignal } = {},
+    init: { body?: string | Blob; headers?: Record<string, string>; signal?: AbortSignal } = {},
   ): Promise<Response> {
     const headers = { ...init.headers, ...(this.#key && { authorization: `Bearer ${this.#key}` }) };
     const response = await fetch(this.#url + path, { ...init, method, headers }).catch((cause) =>

@@ -17,6 +17,7 @@ export type {
   StreamItem,
 } from './client-api.ts';
 export { RecadoError } from './client-api.ts';
+export type { KnowledgeFile } from './client-knowledge.ts';
 export type {
   Identity,
   NewOutreach,

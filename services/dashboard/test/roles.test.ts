@@ -47,6 +47,10 @@ const FOR_STAFF = [
 const FOR_MANAGERS = [
   ...MANAGER_LISTS,
   'GET /api/export',
+  'GET /api/knowledge',
+  'GET /api/knowledge/document',
+  'GET /api/knowledge/questions',
+  'GET /api/knowledge/search',
   'GET /api/memory',
   'GET /api/outreach/recipients',
   'GET /api/prompt',
@@ -59,9 +63,13 @@ const FOR_MANAGERS = [
   'GET /api/user/counts',
   'POST /api/erase',
   'POST /api/forget',
+  'POST /api/knowledge/delete',
+  'POST /api/knowledge/dismiss',
+  'POST /api/knowledge/save',
   'POST /api/outreach/stop',
   'POST /api/profile',
   'POST /api/retry',
+  'PUT /api/knowledge/file',
 ];
 
 const routes = [];
@@ -107,8 +115,10 @@ const CREDENTIALS = {
 /** The part of a request that its route does not read names the person's own app, which must not help. */
 function send(route, app, headers = CREDENTIALS.token) {
   const [method, pattern] = route.split(' ');
-  const url = `${pattern.replace('*', 'api/queues')}?app=${method === 'GET' ? app : 'hotel'}`;
-  return server.inject({ method, url, headers, body: method === 'GET' ? undefined : { app } });
+  const [inQuery, inBody] =
+    method === 'GET' || route === 'PUT /api/knowledge/file' ? [app, 'hotel'] : ['hotel', app];
+  const url = `${pattern.replace('*', 'api/queues')}?app=${inQuery}`;
+  return server.inject({ method, url, headers, body: method === 'GET' ? undefined : { app: inBody } });
 }
 
 async function openedTo(someRole, app, headers) {

@@ -4,5 +4,5 @@ export { inMemoryChannel } from './channels/in-memory.ts';
 export { openChannels } from './channels/open.ts';
 export { timedHandoffs } from './handoffs/clock.ts';
 export { catchUpWithAgent } from './inputs/catch-up.ts';
-export { loadConfiguredKnowledge } from './knowledge/documents.ts';
+export { loadConfiguredKnowledge } from './knowledge/index.ts';
 export { ingestService } from './service.ts';

@@ -3,6 +3,7 @@ import { addColumns, columnTypes, createTable, type Migrations, sql } from '@rec
 import { createAuditTables } from './audit/migration.ts';
 import { createHandoffs } from './handoffs/migration.ts';
 import { backfillFeedback } from './inputs/measure.ts';
+import { addDocumentTitles, createQuestions } from './knowledge/migration.ts';
 import { createOutreachTables } from './outreach/migration.ts';
 import { createStaffTables } from './staff/migration.ts';
 import { backfillFromOutbox, backfillHeldWords, backfillIdentities } from './upgrade.ts';
@@ -332,4 +333,6 @@ export const migrations: Migrations = {
   },
 
   '0025-measured-feedback': backfillFeedback,
+  '0028-document-titles': addDocumentTitles,
+  '0029-questions': createQuestions,
 };

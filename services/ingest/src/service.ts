@@ -21,7 +21,7 @@ import {
   replayQueries,
 } from './inputs/replay.ts';
 import { inputTables } from './inputs/tables.ts';
-import { documentsTable } from './knowledge/documents.ts';
+import { knowledgeQueries, knowledgeTables, recordQuestion } from './knowledge/index.ts';
 import { migrations } from './migrations.ts';
 import { outreachJob } from './outreach/pace.ts';
 import { outreachQueries } from './outreach/queries.ts';
@@ -57,7 +57,7 @@ export function ingestService(
       handoffsTable,
       journal.declaration,
       secretsTable,
-      documentsTable,
+      ...knowledgeTables,
       ...channelTables,
       ...staffTables,
       ...auditTables,
@@ -82,7 +82,12 @@ export function ingestService(
       return {
         facts: {
           'reply.written': { atOnce: recordWords },
-          'turn.ended': { atOnce: (tx, ended) => recordOutcome(tx, context.bus, ended) },
+          'turn.ended': {
+            async atOnce(tx, { question, ...ended }) {
+              if (question) await recordQuestion(tx, ended, question);
+              await recordOutcome(tx, context.bus, ended);
+            },
+          },
           'message.transcribed': { atOnce: keepTranscripts },
           'waits.changed': changesHandler(context),
           'handoff.changed': { atOnce: (tx, change) => receiveHandoff(tx, channels, change) },
@@ -96,6 +101,7 @@ export function ingestService(
           ...dashboardQueries(Object.keys(retention), context),
           ...inboxQueries(context, channels),
           ...outreachQueries(context),
+          ...knowledgeQueries(context),
           ...replayQueries(context),
           ...profileQueries(context),
           ...staffQueries(Object.keys(retention), context),

@@ -28,6 +28,7 @@ const FOR_STAFF = [
 const FOR_MANAGERS = [
   `GET ${A}/documents`,
   `GET ${A}/knowledge`,
+  `GET ${A}/knowledge/:docId`,
   `PUT ${A}/knowledge/:docId`,
   `DELETE ${A}/knowledge/:docId`,
   `GET ${A}/identities/:channel/:id`,

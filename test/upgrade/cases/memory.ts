@@ -42,6 +42,10 @@ export function memory(upgrade) {
         )
       ).flat();
     expect(await known()).toEqual(['Returns take 30 days.', 'Parking is free.', 'Hours\nWe open at nine.']);
+    expect(await upgrade.api.get(`${KNOWLEDGE}/faq-returns`)).toEqual({
+      title: '',
+      text: 'Returns take 30 days.',
+    });
     await put('returns', 'Returns take 60 days.');
     await upgrade.request('DELETE', `${KNOWLEDGE}/faq-parking`);
     await upgrade.api.settled();

@@ -7,6 +7,7 @@ import { Approval, CallWait } from '../waits.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
 import { INBOX_QUERIES } from './inbox.ts';
+import { KNOWLEDGE_QUERIES } from './knowledge.ts';
 import { OPERATION_QUERIES } from './operations.ts';
 import { OUTREACH_QUERIES } from './outreach.ts';
 import { PROFILE_QUERIES } from './profile.ts';
@@ -17,6 +18,7 @@ import { STAFF_QUERIES } from './staff.ts';
 
 export * from './dashboard.ts';
 export * from './inbox.ts';
+export * from './knowledge.ts';
 export * from './operations.ts';
 export * from './outreach.ts';
 export * from './reports.ts';
@@ -25,6 +27,7 @@ export * from './search.ts';
 export const QUERIES = {
   ...SESSION_QUERIES,
   ...SEARCH_QUERIES,
+  ...KNOWLEDGE_QUERIES,
   ...ARCHIVE_QUERIES,
   ...PROFILE_QUERIES,
   ...DASHBOARD_QUERIES,

@@ -1,4 +1,4 @@
-import { type Event, HANDOFF, type SessionRef, WITHDRAW_APPROVAL } from '@recado/contracts';
+import { type Event, FAQ_LOOKUP, HANDOFF, type SessionRef, WITHDRAW_APPROVAL } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import type { ToolContext } from '@recado/sdk';
 import { z } from 'zod';
@@ -88,7 +88,7 @@ const BUILT_INS = await Promise.all([
   ),
   builtIn(
     (agent) => agent.faq,
-    { name: 'faq_lookup', description: 'Search the FAQ and the knowledge base.', parameters: Query },
+    { name: FAQ_LOOKUP, description: 'Search the FAQ and the knowledge base.', parameters: Query },
     faqLookup,
   ),
   builtIn(

@@ -19,6 +19,7 @@ import {
   interimReplies,
   withoutUnaskedApology,
 } from '../events/outcome.ts';
+import { unmetQuestion } from '../events/question.ts';
 import { changeHandoff } from '../sessions/handoff.ts';
 import type { Happening } from '../sessions/handoff-state.ts';
 import { requestSummary } from '../sessions/summaries.ts';
@@ -71,6 +72,7 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
         ...ref,
         messageId,
         outcome,
+        question: unmetQuestion(turn.events, status),
         written: written.length > 0 ? written : undefined,
         verdict: screening?.verdict === 'passed' ? undefined : screening?.verdict,
       });

@@ -13,6 +13,7 @@ import { findJobs, JobFilter } from '../views/jobs.ts';
 import { Access, type Keys } from './access.ts';
 import { byRole } from './declare.ts';
 import { inboxRoutes } from './inbox-routes.ts';
+import { knowledgeRoutes } from './knowledge-routes.ts';
 import type { OidcSettings } from './oidc.ts';
 import { outreachRoutes } from './outreach-routes.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
@@ -79,6 +80,7 @@ async function dashboardRoutes(
     pageRoutes(guarded, bus);
     staffRoutes(guarded, bus, options);
     inboxRoutes(guarded, bus);
+    knowledgeRoutes(guarded, bus);
     outreachRoutes(guarded, bus);
     streamRoute(guarded, bus);
     operatorRoutes(guarded, new Operator(bus));

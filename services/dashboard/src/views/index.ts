@@ -57,6 +57,10 @@ export interface Views {
   '/api/inbox/lines': Answer<'inbox.lines'>;
   '/api/outreach': Answer<'outreach.list'>;
   '/api/outreach/recipients': Answer<'outreach.recipients'>;
+  '/api/knowledge': Answer<'documents.find'> & { perPage: number };
+  '/api/knowledge/document': Answer<'document.read'>;
+  '/api/knowledge/search': Answer<'knowledge.search'>;
+  '/api/knowledge/questions': Answer<'questions.list'> & { perPage: number };
   '/api/jobs': FoundJobs;
   '/api/memory': Answer<'memory.explain'>;
   '/api/profile': Answer<'profile.read'>;

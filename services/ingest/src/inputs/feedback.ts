@@ -1,6 +1,6 @@
 // What a user thought of a reply. It is kept in its message's row, and so is erased and expires with it.
 import { type Feedback, messageKey, Refusal, type SessionIds } from '@recado/contracts';
-import { type ServiceContext, sql } from '@recado/platform';
+import { type ServiceContext, type Sql, sql } from '@recado/platform';
 import { type MeasuredMessage, measureChange, thumbOf } from './measure.ts';
 import { readMessage } from './messages.ts';
 
@@ -10,6 +10,8 @@ export async function giveFeedback(
   ids: SessionIds,
   id: string,
   feedback: Feedback,
+  /** Commits with it, and is given the id of the message that has the reply. */
+  also: (tx: Sql, messageId: string) => Promise<void>,
 ): Promise<void> {
   const { final, mergedInto: messageId = id } = await readMessage(db, ids, id);
   if (!final) throw new Refusal('turn-in-progress', 'This message has no reply to rate yet.');
@@ -24,5 +26,6 @@ export async function giveFeedback(
       sql`update ingest_messages set score = ${feedback.score}, feedback = ${JSON.stringify(given)} where key = ${key}`,
     );
     tx.measure(...measureChange(ids.app, before, 'feedback', [before.score, feedback.score].map(thumbOf)));
+    await also(tx, messageId);
   });
 }

@@ -8,6 +8,7 @@ import { Message } from '../../inputs/messages.ts';
 import { appWebhook } from '../../inputs/order.ts';
 import { retryId, retryMessage } from '../../inputs/retries.ts';
 import { withOutcome } from '../../inputs/wait.ts';
+import { rateQuestion } from '../../knowledge/index.ts';
 import { locate, readMessageOrWait } from '../../waits/triggers.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import { ACCEPTED, Accepted, type ApiContext, type Router, requireApp, SESSION, Text } from '../context.ts';
@@ -115,7 +116,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
       },
     },
     async ({ params: { id, ...ids }, body }, reply) => {
-      await giveFeedback(api, ids, id, body);
+      await giveFeedback(api, ids, id, body, (tx, rated) => rateQuestion(tx, ids, rated, body));
       return reply.code(204).send();
     },
   );
