@@ -28,6 +28,12 @@ export async function post<Answer = unknown>(path: string, body: object = {}): P
   return (await request(path, { method: 'POST', headers, body: JSON.stringify(body) })).json();
 }
 
+/** Sends a file's bytes as they are. */
+export async function putFile<Answer>(path: string, params: Params, body: Blob): Promise<Answer> {
+  const headers = { 'content-type': 'application/octet-stream' };
+  return (await request(path + queryString(params), { method: 'PUT', headers, body })).json();
+}
+
 /** Saves an answer byte for byte. It is fetched first, so that a refusal is shown and not saved. */
 export async function download(path: string, params: Params, name: string): Promise<void> {
   const href = URL.createObjectURL(await (await request(path + queryString(params))).blob());

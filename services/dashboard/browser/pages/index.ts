@@ -8,6 +8,7 @@ import { ChatPage } from './chat/page.tsx';
 import { DeadLettersPage } from './dead-letters.tsx';
 import { InboxPage } from './inbox/page.tsx';
 import { JobsPage } from './jobs.tsx';
+import { KnowledgePage } from './knowledge/page.tsx';
 import { MemoryPage } from './memory/page.tsx';
 import { OutreachPage } from './outreach/page.tsx';
 import { OverviewPage } from './overview/page.tsx';
@@ -36,6 +37,7 @@ export const PAGES: PageEntry[] = [
   { path: 'sessions/timeline', role: 'manager', View: SessionPage },
   { path: 'approvals', role: 'staff', View: ApprovalsPage, link: ['Approvals', 'approvals'] },
   { path: 'outreach', role: 'manager', View: OutreachPage, link: ['Outreach', 'outreach'] },
+  { path: 'knowledge', role: 'manager', View: KnowledgePage, link: ['Knowledge', 'knowledge'] },
   { path: 'memory', role: 'manager', View: MemoryPage, link: ['Memory', 'memory'] },
   { path: 'jobs', role: 'admin', View: JobsPage, link: ['Jobs', 'jobs'] },
   { path: 'dead-letters', role: 'admin', View: DeadLettersPage, link: ['Dead letters', 'letter'] },

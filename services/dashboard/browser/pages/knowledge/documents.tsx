@@ -1,0 +1,76 @@
+import type { VNode } from 'preact';
+import type { Views } from '../../../src/views/index.ts';
+import { ago, counted, dateTime } from '../../lib/format.ts';
+import { go, linkTo, type Params, submitted } from '../../lib/route.ts';
+import { useView } from '../../lib/use-view.ts';
+import { Finder } from '../../parts/finder.tsx';
+import { Badge, Empty, Loaded } from '../../parts/states.tsx';
+import { Pager } from './pager.tsx';
+
+export function Documents({ place, version }: { place: Params; version: number }): VNode {
+  const { app, text, offset } = place;
+  const view = useView('/api/knowledge', { app, text, offset }, { version });
+  const find = (event: SubmitEvent): void =>
+    go('knowledge', { ...place, ...submitted(event), offset: undefined });
+  return (
+    <>
+      <div class="row spread">
+        <Finder text={text} label="Part of a title or a name" onSubmit={find} />
+        {view.data && <p class="muted">{counted(view.data.total, 'document')}</p>}
+      </div>
+      <Loaded view={view}>
+        {({ documents, ...paging }) => (
+          <>
+            {documents.length > 0 && <Table documents={documents} place={place} />}
+            {paging.total === 0 && (
+              <Empty icon="knowledge" title={text ? 'No document matches' : 'No documents yet'}>
+                {text
+                  ? 'To search their text, try a question above.'
+                  : 'Upload a PDF, Word, HTML, Markdown or CSV file, or write a document here.'}
+              </Empty>
+            )}
+            <Pager place={place} {...paging} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+const Table = ({
+  documents,
+  place,
+}: Pick<Views['/api/knowledge'], 'documents'> & { place: Params }): VNode => (
+  <table class="card documents">
+    <thead>
+      <tr>
+        <th>Document</th>
+        <th aria-label="Source" />
+        <th class="numeric">Length</th>
+        <th class="numeric">Changed</th>
+      </tr>
+    </thead>
+    <tbody>
+      {documents.map(({ docId, title, chars, changedAt, config }) => (
+        <tr key={docId}>
+          <td class="wide">
+            <p class="clipped">
+              <a href={linkTo('knowledge', { ...place, doc: docId })}>
+                <bdi>{title || docId}</bdi>
+              </a>
+            </p>
+            {title && title !== docId && <p class="muted small clipped">{docId}</p>}
+          </td>
+          <td class={config ? undefined : 'optional'}>
+            {config === 'unchanged' && <Badge>From the config</Badge>}
+            {config === 'edited' && <Badge tone="warn">Edited until the next start</Badge>}
+          </td>
+          <td class="numeric muted">{counted(chars, 'character')}</td>
+          <td class="numeric muted" title={changedAt ? dateTime(changedAt) : undefined}>
+            {changedAt > 0 && ago(changedAt)}
+          </td>
+        </tr>
+      ))}
+    </tbody>
+  </table>
+);

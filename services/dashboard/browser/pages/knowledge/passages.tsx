@@ -1,0 +1,42 @@
+import type { VNode } from 'preact';
+import { counted } from '../../lib/format.ts';
+import { linkTo, type Params } from '../../lib/route.ts';
+import { useView } from '../../lib/use-view.ts';
+import { Badge, Loaded, Notice } from '../../parts/states.tsx';
+
+/** What `faq_lookup` would give the model for the question that is being tried. */
+export function Passages({ place, version }: { place: Params; version: number }): VNode {
+  const view = useView('/api/knowledge/search', { app: place.app, query: place.query }, { version });
+  return (
+    <section class="stack" aria-label="What the agent would find">
+      <Loaded view={view}>
+        {({ mode, results }) =>
+          results.length === 0 ? (
+            <Notice tone="warn">
+              The agent would find nothing. A document that was just saved takes a moment to be found.
+            </Notice>
+          ) : (
+            <div class="card stack">
+              <p class="row muted">
+                The agent would find {counted(results.length, 'passage')}, best first
+                {mode === 'hybrid' ? (
+                  <Badge tone="good">Keywords and vectors</Badge>
+                ) : (
+                  <Badge tone="warn">Keywords only</Badge>
+                )}
+              </p>
+              {results.map(({ docId, text }, index) => (
+                <article key={index} class="passage">
+                  <a href={linkTo('knowledge', { ...place, doc: docId })}>{docId}</a>
+                  <p class="said" dir="auto">
+                    {text}
+                  </p>
+                </article>
+              ))}
+            </div>
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}
