@@ -180,7 +180,8 @@ describe.skipIf(!hasServers)('faults', () => {
 
     await recado.api.request('DELETE', done.userPath);
     await recado.api.settled();
-    expect(await placesHolding(recado.deployment, done.user)).toEqual([]);
+    // The event `user.erased` names them.
+    expect(await placesHolding(recado.deployment, done.user)).toEqual(['ingest_events']);
   });
 
   test('the user is told of a long outage once, before the answer, and patience counts from the first failure', async () => {

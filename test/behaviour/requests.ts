@@ -165,6 +165,7 @@ export function requests(recado) {
       'state',
     ]);
     expect(responses[200].content['application/json'].schema.required).toContain('status');
+    expect(JSON.stringify(paths['/v1/apps/{app}/events'].get.responses[200])).toContain('handoff.started');
   });
 
   test('logs hold neither message text nor keys', async () => {

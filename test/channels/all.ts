@@ -9,6 +9,7 @@ import {
 import { afterAll, afterEach, describe } from 'vitest';
 import { useRecado } from '../behaviour/recado.ts';
 import { chatwootAdapter, chatwootTests } from './chatwoot.ts';
+import { eventFeedTests } from './event-feed.ts';
 import { fileTests } from './files.ts';
 import { identityTests } from './identities.ts';
 import { outreachTests } from './outreach.ts';
@@ -28,18 +29,19 @@ export async function channels(mode) {
     ...[true, false].map((hasWebhook) => TelegramStandIn.start({ hasWebhook })),
   ]);
   const [slack, chatwoot, whatsapp, webhook, telegram, polled] = standIns;
+  const receiver = await WebhookStandIn.start();
   afterEach(() => {
     for (const standIn of standIns) standIn.calm();
   });
   afterAll(() => {
-    for (const standIn of standIns) standIn.close();
+    for (const standIn of [...standIns, receiver]) standIn.close();
   });
 
   const recado = useRecado(mode, {
     config: fileURLToPath(new URL('../fixtures/channels.config.mjs', import.meta.url)),
     processes: [['ingest'], ['agent', 'memory', 'embedding']],
     settings: Object.assign(
-      { RECADO_API_KEYS: 'channels-key', RECADO_ADMIN_KEY: ADMIN_KEY },
+      { RECADO_API_KEYS: 'channels-key', RECADO_ADMIN_KEY: ADMIN_KEY, EVENTS_URL: receiver.url },
       ...standIns.map(({ settings }) => settings),
     ),
   });
@@ -60,6 +62,7 @@ export async function channels(mode) {
   };
   describe('every channel', () => channelSuite(recado, adapters));
   describe('files in replies', () => fileTests(recado, adapters, whatsapp));
+  describe('the event feed', () => eventFeedTests(recado, adapters, whatsapp, receiver));
   // These take their time, since they keep to a channel's rates.
   if (mode === 'embedded') return;
   describe('over the rate', () => rateTests(recado, adapters));

@@ -33,6 +33,7 @@ const databases = await provision(servers, unique('test'));
 const WELL = {
   RECADO_CONFIG: fileURLToPath(new URL('../fixtures/channels.config.mjs', import.meta.url)),
   ...Object.assign({}, ...standIns.map(({ settings }) => settings)),
+  EVENTS_URL: standIns[4].url,
   ...databases,
   NATS_URL: `nats://127.0.0.1:${nats.port}`,
   REDIS_URL: `redis://127.0.0.1:${redis.port}`,
@@ -46,7 +47,7 @@ async function linesWith(settings) {
 test('when all is well, each server, model and channel has its line, and no user is sent anything', async () => {
   const { code, lines } = await linesWith({});
   expect(lines.filter((line) => !line.startsWith('ok'))).toEqual([]);
-  expect([code, lines.length]).toEqual([0, 7 + 4 + 10]);
+  expect([code, lines.length]).toEqual([0, 7 + 4 + 11]);
   expect([standIns[0].asked.length, standIns[1].posted]).toEqual([6, []]);
 });
 

@@ -123,7 +123,8 @@ describe.skipIf(!hasServers)('after a restore from a backup', () => {
       async () => (await recado.api.search(later.memory, 'abacaxi')).memories.length > 0,
     );
     await recado.api.settled();
-    expect(await placesHolding(recado.deployment, erased.user)).toEqual([]);
+    // The event `user.erased` names them.
+    expect(await placesHolding(recado.deployment, erased.user)).toEqual(['ingest_events']);
   });
 
   test('a photo has one lasting copy in each service, and memory gets it again even if its log was deleted', async () => {

@@ -149,7 +149,8 @@ describe.skipIf(!hasServers).each(['mysql', 'postgres'])('with memory on %s', (m
       await startMemory();
       await api.settled();
 
-      expect(await holding(secret, erased.user, erased.id)).toEqual([]);
+      // The event `user.erased` names them.
+      expect([await holding(secret, erased.id), await holding(erased.user)]).toEqual([[], ['ingest_events']]);
       expect(await found(bystander, 'testemunha')).toHaveLength(1);
       expect((await api.request('DELETE', '/v1/apps/shop/users/')).status).toBe(400);
     },

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { AnyObject, Event, ImportedHead } from './adk.ts';
 import { Initiated } from './deliveries.ts';
+import { FeedEventType } from './feed.ts';
 import { Handoff, HandoffEnd } from './handoffs.ts';
 import {
   appKey,
@@ -64,6 +65,9 @@ export const replyLane = (ids: SessionIds): string => keyOf('replies', sessionKe
 const inSubject = ({ owner, subject }: ProfileRecord): Route => ({ owner, lane: subject });
 
 export const fetchLane = (session: string): string => keyOf('fetches', session);
+
+/** Takes the key of a session, or else of a user or an app. */
+export const eventLane = (key: string): string => keyOf('events', key);
 
 /** Version 1 had a fact for each kind of input. */
 const FORMER_INPUTS = new Map([
@@ -170,7 +174,14 @@ export const FACTS = {
   /** The whole of a session's hand-off after the input numbered `seq`. With no `handoff`, the agent has the session. */
   'handoff.changed': fact({
     from: 'agent',
-    schema: SessionRef.extend({ seq: Count, handoff: Handoff.optional(), ended: HandoffEnd.optional() }),
+    schema: SessionRef.extend({
+      seq: Count,
+      handoff: Handoff.optional(),
+      /** Why it ended, when, and what it was until then. */
+      ended: HandoffEnd.optional(),
+      at: Count.optional(),
+      was: Handoff.optional(),
+    }),
     route: inSession,
   }),
   /** At a hand-back: its follow-up and the inputs that came while a person had the session, to be accepted anew. */
@@ -213,12 +224,32 @@ export const FACTS = {
     upcasters: [(data) => ({ ...data, text: (data.outcome as Outcome).reply?.text })],
     isBackground: ({ initiated }) => initiated !== undefined,
   }),
+  /** From ingest to itself: an event of the feed is to be posted to its app's `events.url`. */
+  'event.due': fact({
+    from: 'ingest',
+    schema: SessionIds.partial().extend({
+      app: Id,
+      id: z.string(),
+      type: FeedEventType,
+      recordedAt: Count,
+      owner: Owner,
+      lane: z.string(),
+    }),
+    route: ({ owner, lane, session }) => ({ owner, lane, session }),
+    isBackground: () => true,
+  }),
   /** From the agent to itself. It has its own lane, so that no turn waits for a summary. */
   'summary.due': fact({
     from: 'agent',
     schema: SessionRef,
     route: (ref) => ({ ...inSession(ref), lane: keyOf('summary', sessionKey(ref)) }),
     isBackground: () => true,
+  }),
+  /** A session has finished, once for each time that it was in use. `session.finished` is any part of its archive. */
+  'session.ended': fact({
+    from: 'agent',
+    schema: SessionRef.extend({ lastEventId: z.string(), at: Count }),
+    route: inSession,
   }),
   'session.finished': fact({ from: 'agent', schema: SessionEvents, route: inSession }),
   /** The last piece of an import has the session's `head`. */

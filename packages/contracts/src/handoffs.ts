@@ -4,6 +4,8 @@ import { Count } from './ids.ts';
 /** A session that is with a person. Times are in milliseconds. */
 export const Handoff = z.object({
   since: Count,
+  /** The number of the input that began it, which a rebuilt agent gives it again. One from release 0.2.0 has none. */
+  firstSeq: Count.optional(),
   reason: z.string().optional(),
   /** Since when the user has waited for a person's reply. Absent while it is the user's turn to write. */
   waitingSince: Count.optional(),

@@ -16,6 +16,7 @@ export const REFUSALS = {
   'turn-in-progress': { status: 409, title: 'A turn is running' },
   'email-taken': { status: 409, title: 'Another member of staff has the email' },
   erased: { status: 409, title: 'The user was erased meanwhile' },
+  'cursor-too-old': { status: 410, title: 'The cursor is older than the events that are kept' },
   'too-large': { status: 413, title: 'The request is too large' },
   'unsupported-media-type': { status: 415, title: 'The body is of a type that is not taken here' },
   'rate-limited': { status: 429, title: 'Too many requests' },

@@ -14,6 +14,8 @@ const SUBSCRIPTIONS = {
     'message.held',
     'fetch.due',
     'reply.due',
+    'session.ended',
+    'event.due',
   ],
   agent: [
     'input.accepted',

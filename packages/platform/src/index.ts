@@ -15,7 +15,7 @@ export {
 } from './database/schema.ts';
 export { type Later, list, readNow, type Sql, type Statement, sql } from './database/sql.ts';
 export { type Checks, every, Stack, StartupError, type Stop, waitForServer } from './lifecycle.ts';
-export { createLog, type Log, withQuote } from './log.ts';
+export { createLog, type Log, withoutQuote, withQuote } from './log.ts';
 export { Operator } from './operations/operator.ts';
 export { type PingedCopy, PingingBus } from './operations/pinging-bus.ts';
 export { type RunningService, startService } from './start.ts';

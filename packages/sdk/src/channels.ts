@@ -1,3 +1,5 @@
+import type { FeedEventType } from './client-events.ts';
+
 /** Usually from `process.env`. Only ingest needs it, so it may be missing where the other services run. */
 type Setting = string | undefined;
 
@@ -61,6 +63,12 @@ export interface WebhookConfig {
   url: Setting;
   /** `whsec_` and at least 24 random bytes in base64. */
   secret: Setting;
+}
+
+/** Where an app's events are posted. */
+export interface EventsConfig extends WebhookConfig {
+  /** Default: all. The feed has every type, whatever is posted. */
+  types?: FeedEventType[];
 }
 
 export interface ChannelsConfig {

@@ -1,3 +1,4 @@
+import type { EventsClient } from './client-events.ts';
 import type { KnowledgeClient } from './client-knowledge.ts';
 import type { IdentityClient, OptOutClient, OutreachClient } from './client-outreach.ts';
 import type { Report, ReportFilter } from './client-report.ts';
@@ -217,6 +218,8 @@ export interface RecadoClient {
   readonly identities: IdentityClient;
   readonly optOut: OptOutClient;
   readonly outreach: OutreachClient;
+  /** The app's event feed. A session's own log is in `stream`. */
+  readonly events: EventsClient;
   /** Answers a failed message again, as a new message. Asking twice gives the same one. */
   retry(of: SessionAddress, messageId: string, options?: CallOptions): Promise<Message>;
   /** Rates the reply to a message. The latest rating stands. */

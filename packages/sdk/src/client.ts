@@ -24,6 +24,7 @@ import {
   type TokenOptions,
   type UserAddress,
 } from './client-api.ts';
+import { type EventsClient, eventsClient } from './client-events.ts';
 import { type KnowledgeClient, knowledgeClient } from './client-knowledge.ts';
 import {
   type IdentityClient,
@@ -63,6 +64,7 @@ export class Client implements RecadoClient {
   readonly knowledge: KnowledgeClient = knowledgeClient(this);
   readonly optOut: OptOutClient = optOutClient(this);
   readonly outreach: OutreachClient = outreachClient(this);
+  readonly events: EventsClient = eventsClient(this, WAIT_SECONDS);
   readonly #url: string;
   readonly #key?: string;
   /** Requests are retried only after a first answer. Before that, a failure more likely means a wrong address than a restart. */
@@ -82,7 +84,7 @@ export class Client implements RecadoClient {
   async wait(of: SessionAddress, messageId: string, options: CallOptions = {}): Promise<Message> {
     const path = `${sessionPath(of)}/messages/${segment(messageId)}?wait=${WAIT_SECONDS}`;
     for (;;) {
-      const message = await this.#withRetries(
+      const message = await this.withRetries(
         () => this.json<Message>('GET', path, undefined, options),
         options,
       );
@@ -143,7 +145,7 @@ export class Client implements RecadoClient {
     const path = `${sessionPath(of)}/stream`;
     for (let seq = after; ; ) {
       const headers = { 'last-event-id': String(seq) };
-      const response = await this.#withRetries(() => this.request('GET', path, { headers, signal }), {
+      const response = await this.withRetries(() => this.request('GET', path, { headers, signal }), {
         signal,
       });
       for await (const { event, id, data } of readFrames(response)) {
@@ -263,7 +265,7 @@ export class Client implements RecadoClient {
   }
 
   /** Retries a read while Recado is restarting. */
-  #withRetries<Answer>(read: () => Promise<Answer>, { signal }: CallOptions): Promise<Answer> {
+  withRetries<Answer>(read: () => Promise<Answer>, { signal }: CallOptions): Promise<Answer> {
     const isAway = (error: Error): boolean => error instanceof RecadoError && (error.status ?? 503) >= 500;
     return pRetry(read, {
       ...RECONNECTING,

@@ -1,4 +1,4 @@
-import type { ChannelsConfig } from './channels.ts';
+import type { ChannelsConfig, EventsConfig } from './channels.ts';
 import type { EmbeddingConfig } from './embedding.ts';
 import type { HookContext, SessionContext, Tool } from './tool.ts';
 
@@ -170,6 +170,8 @@ export interface AppConfig extends AgentConfig {
   historyTokens?: number;
   /** WhatsApp, Telegram, Slack, Chatwoot, and a webhook for any other. */
   channels?: ChannelsConfig;
+  /** Posts the app's events, such as `handoff.started`, to your own system. */
+  events?: EventsConfig;
 }
 
 export interface Config {

@@ -1,4 +1,4 @@
-export type { ChannelsConfig } from './channels.ts';
+export type { ChannelsConfig, EventsConfig } from './channels.ts';
 export { createClient } from './client.ts';
 export type {
   Approval,
@@ -17,6 +17,7 @@ export type {
   StreamItem,
 } from './client-api.ts';
 export { RecadoError } from './client-api.ts';
+export type { FeedEvent, FeedEventType, FeedPage } from './client-events.ts';
 export type { KnowledgeFile } from './client-knowledge.ts';
 export type {
   Identity,

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
 import { createAuditTables } from './audit/migration.ts';
+import { createEventTables } from './events/migration.ts';
 import { createHandoffs } from './handoffs/migration.ts';
 import { backfillFeedback } from './inputs/measure.ts';
 import { addDocumentTitles, createQuestions } from './knowledge/migration.ts';
@@ -333,6 +334,7 @@ export const migrations: Migrations = {
   },
 
   '0025-measured-feedback': backfillFeedback,
+  '0026-events': createEventTables,
   '0028-document-titles': addDocumentTitles,
   '0029-questions': createQuestions,
 };

@@ -7,7 +7,9 @@ import type { Channels } from './channels/channel.ts';
 import { fetchHandler } from './channels/fetch.ts';
 import { receiveHandoff } from './channels/handoffs.ts';
 import { releaseHandler } from './channels/held.ts';
+import { type EventSettings, eventsPart, isPosted, postHandler } from './channels/post-events.ts';
 import { channelTables } from './channels/tables.ts';
+import { eventTables, recordFinish } from './events/index.ts';
 import { findLongWaits, type HandoffSettings, returnJob } from './handoffs/clock.ts';
 import { handoffsTable } from './handoffs/store.ts';
 import { optOutsTable } from './identities/opt-outs.ts';
@@ -41,7 +43,7 @@ import { waitsTable } from './waits/store.ts';
 import { changesHandler } from './waits/triggers.ts';
 
 export function ingestService(
-  retention: Retention & IdleTimes & HandoffSettings,
+  retention: Retention & IdleTimes & HandoffSettings & EventSettings,
   channels: Channels,
 ): ServiceDefinition<'ingest'> {
   return {
@@ -61,6 +63,7 @@ export function ingestService(
       ...channelTables,
       ...staffTables,
       ...auditTables,
+      ...eventTables,
     ],
     retention,
     references: {
@@ -68,6 +71,7 @@ export function ingestService(
       'cancel.requested': cancellationByReference,
       'profile.recorded': journal.byReference,
     },
+    publishIf: { 'event.due': (event) => isPosted(retention, event) },
     beyondReplay: {
       loss: 'The ingest service started with an empty database. Its messages, waits and documents cannot be rebuilt: restore its backup, or restart it to go on without them',
       // With no record of what has been answered, these would fire old triggers and run kept inputs again.
@@ -79,6 +83,11 @@ export function ingestService(
       context.outages.provide(Object.keys(retention).map(appPart));
       for (const [app, ofApp] of channels)
         context.outages.provide([...ofApp.keys()].map((name) => channelPart(app, name)));
+      context.outages.provide(
+        Object.keys(retention)
+          .filter((app) => retention[app]?.events)
+          .map(eventsPart),
+      );
       return {
         facts: {
           'reply.written': { atOnce: recordWords },
@@ -90,12 +99,14 @@ export function ingestService(
           },
           'message.transcribed': { atOnce: keepTranscripts },
           'waits.changed': changesHandler(context),
-          'handoff.changed': { atOnce: (tx, change) => receiveHandoff(tx, channels, change) },
+          'handoff.changed': { atOnce: (tx, change) => receiveHandoff(tx, channels, retention, change) },
           'inputs.kept': keptHandler(context),
           'profile.learned': { atOnce: (tx, lesson) => journal.keep(tx, lesson) },
           'message.held': releaseHandler(context),
           'fetch.due': fetchHandler(channels, context),
           'reply.due': deliveryHandler(channels, context),
+          'session.ended': { atOnce: (tx, finish) => recordFinish(tx, retention, finish) },
+          'event.due': postHandler(retention, context),
         },
         queries: {
           ...dashboardQueries(Object.keys(retention), context),

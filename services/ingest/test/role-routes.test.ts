@@ -31,6 +31,7 @@ const FOR_MANAGERS = [
   `GET ${A}/knowledge/:docId`,
   `PUT ${A}/knowledge/:docId`,
   `DELETE ${A}/knowledge/:docId`,
+  `GET ${A}/events`,
   `GET ${A}/identities/:channel/:id`,
   `GET ${A}/outreach`,
   `GET ${A}/outreach/:id`,

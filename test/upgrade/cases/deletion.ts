@@ -49,9 +49,12 @@ async function expectStored({ deployment }, words) {
   expect(Object.keys(await tablesHolding(deployment, words))).toEqual(words);
 }
 
-async function expectGone({ api, deployment }, words) {
+/** The id of an erased user stays in the event `user.erased`. */
+async function expectGone({ api, deployment }, words, erased = []) {
   await api.settled();
-  await expect.poll(() => storesHolding(deployment, words), { interval: 500, timeout: 10_000 }).toEqual({});
+  await expect
+    .poll(() => storesHolding(deployment, [...words, ...erased]), { interval: 500, timeout: 10_000 })
+    .toEqual(Object.fromEntries(erased.map((user) => [user, ['ingest_events']])));
 }
 
 export function erasure(upgrade) {
@@ -85,7 +88,12 @@ export function erasure(upgrade) {
       expect(await upgrade.exportOf(session)).toEqual({ sessions: [] });
       expect((await upgrade.api.search(session.memory, words.join(' '))).memories).toEqual([]);
     }
-    if (canSearchTables) await expectGone(upgrade, [...words, ...sessions.map(({ user }) => user)]);
+    if (canSearchTables)
+      await expectGone(
+        upgrade,
+        words,
+        sessions.map(({ user }) => user),
+      );
   });
 }
 

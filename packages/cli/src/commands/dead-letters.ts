@@ -20,7 +20,7 @@ export async function listDeadLetters(): Promise<void> {
 
 const ACTS = {
   retry: { field: 'retried', report: 'Retrying', kind: 'dead letter' },
-  dismiss: { field: 'dismissed', report: 'Dismissed', kind: 'dead letter of a reply' },
+  dismiss: { field: 'dismissed', report: 'Dismissed', kind: 'dead letter of a reply or an event' },
 } as const;
 
 export async function actOnDeadLetters(

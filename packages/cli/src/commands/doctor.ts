@@ -2,7 +2,7 @@ import pTimeout from 'p-timeout';
 import { loadConfig } from '../config/load.ts';
 import { readSettings } from '../config/settings.ts';
 import { withAdvice } from '../doctor/advice.ts';
-import { channelChecks } from '../doctor/channels.ts';
+import { channelChecks, eventChecks } from '../doctor/channels.ts';
 import { CHECK_TIMEOUT_MS, type Check } from '../doctor/check.ts';
 import { modelChecks } from '../doctor/models.ts';
 import { serverChecks } from '../doctor/servers.ts';
@@ -18,6 +18,7 @@ export async function doctor(): Promise<never> {
       ...modelChecks(config, settings),
       ...transcriberChecks(config, settings),
       ...channelChecks(config),
+      ...eventChecks(config),
     ];
   });
   if (servers.length === 0) console.log('No server is set, as "recado dev" needs none.');

@@ -64,7 +64,7 @@ export function operationCommands(recado: Command): void {
 
   commandFactory(deadLetters)(
     'dismiss',
-    'Give up on replies that a channel refused.',
+    'Give up on replies and events that were refused.',
     'recado dead-letters dismiss --all',
   )
     .argument('[id...]')

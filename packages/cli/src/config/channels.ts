@@ -1,4 +1,5 @@
-import type { ChannelsConfig } from '@recado/sdk';
+import { FeedEventType } from '@recado/contracts';
+import type { ChannelsConfig, EventsConfig } from '@recado/sdk';
 import { z } from 'zod';
 
 /** Every process loads the config, so only the shape is checked here. Ingest checks the values. */
@@ -34,3 +35,9 @@ export const Channels = z.strictObject({
   telegram: z.strictObject({ botToken: Setting, webhookSecret: Setting, apiUrl: Setting }).optional(),
   webhook: z.strictObject({ url: Setting, secret: Setting }).optional(),
 }) as z.ZodType<ChannelsConfig>;
+
+export const Events = z.strictObject({
+  url: Setting,
+  secret: Setting,
+  types: z.array(FeedEventType).optional(),
+}) as z.ZodType<EventsConfig>;

@@ -2,7 +2,7 @@ import { Id, LANGUAGES, MAX_WAIT_DAYS } from '@recado/contracts';
 import type { AppConfig, Config } from '@recado/sdk';
 import { isBlank, isTimeZone } from '@recado/text';
 import { z } from 'zod';
-import { Channels } from './channels.ts';
+import { Channels, Events } from './channels.ts';
 import { Embedding } from './embedding.ts';
 
 /** The longest wait that a timer can hold is about 24 days. */
@@ -228,6 +228,7 @@ const App = Agent.extend({
   retentionDays: z.number().positive().max(36_500).optional(),
   historyTokens: z.int().min(1).max(10_000_000).optional(),
   channels: Channels.optional(),
+  events: Events.optional(),
 });
 
 export const ConfigSchema: z.ZodType<Config> = z.strictObject({

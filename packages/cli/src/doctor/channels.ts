@@ -1,4 +1,4 @@
-import { openChannels } from '@recado/ingest';
+import { openChannels, openReceiver } from '@recado/ingest';
 import type { Config } from '@recado/sdk';
 import { CHECK_TIMEOUT_MS, type Check } from './check.ts';
 
@@ -15,4 +15,16 @@ export function channelChecks({ apps }: Config): Check[] {
         },
       })),
   );
+}
+
+export function eventChecks({ apps }: Config): Check[] {
+  return Object.entries(apps)
+    .filter(([, { events }]) => events)
+    .map(([app, { events }]) => ({
+      subject: `apps.${app}.events`,
+      async run() {
+        await (await openReceiver(app, events)).check(AbortSignal.timeout(CHECK_TIMEOUT_MS));
+        return [];
+      },
+    }));
 }

@@ -39,6 +39,7 @@ export function configUnderTest(
     ...(model && { summaries: false, profile: real.profile && { model: 'offline' } }),
     subAgents: Object.fromEntries(subAgents),
     channels: undefined,
+    events: undefined,
     apiKeys: undefined,
     budget: undefined,
     patienceSeconds: 0,

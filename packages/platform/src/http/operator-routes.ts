@@ -72,7 +72,7 @@ export function operatorRoutes(server: FastifyInstance, operator: Operator): voi
     {
       config: { audit: 'dead_letters.dismissed' },
       schema: {
-        summary: 'Give up on replies that a channel refused. Their deliveries stay failed',
+        summary: "Give up on replies and events that were refused. A reply's delivery stays failed",
         body: Chosen,
         response: { 200: z.object({ dismissed: z.array(z.string()), silent }) },
       },

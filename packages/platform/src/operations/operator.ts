@@ -62,7 +62,7 @@ export class Operator {
     return { retried: answers, silent };
   }
 
-  /** Without ids, all the replies among them. */
+  /** Without ids, all the replies and events among them. */
   async dismiss(ids?: string[]): Promise<{ dismissed: string[]; silent: ServiceName[] }> {
     const { answers, silent } = await this.#askAll((to) => this.bus.ask(`${to}.dismissDeadLetters`, { ids }));
     return { dismissed: answers, silent };

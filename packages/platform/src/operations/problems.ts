@@ -12,6 +12,7 @@ export type Observed = Runtime & { catchUp: CatchUp };
 const KINDS: Record<string, Problem['kind']> = {
   'reply.due': 'channel',
   'fetch.due': 'channel',
+  'event.due': 'channel',
   'periodic.due': 'chore',
 };
 

@@ -43,7 +43,7 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
     },
     retryDeadLetters: ({ ids }) => store.revive(chosen(ids)),
     async dismissDeadLetters({ ids }) {
-      const which = sql`type = 'reply.due' and ${chosen(ids)}`;
+      const which = sql`type in ('reply.due', 'event.due') and ${chosen(ids)}`;
       const dead = await store.inbox.dead(db, which);
       await store.inbox.discardDead(db, which);
       return dead.map(({ id }) => id);

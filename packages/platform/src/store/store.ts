@@ -24,6 +24,9 @@ import { hasUnreceived, Outbox, type References } from './outbox.ts';
 import type { Table } from './tables.ts';
 import type { Transaction } from './transaction.ts';
 
+/** For facts that are needed only with some setting. A `publish` of one whose condition fails does nothing. */
+export type PublishConditions = { [Name in FactName]?: (data: FactData<Name>) => boolean };
+
 interface StoreParts {
   service: ServiceName;
   db: Database;
@@ -32,6 +35,7 @@ interface StoreParts {
   log: Log;
   tables: Table[];
   references: References;
+  publishIf: PublishConditions;
 }
 
 /** Some of an owner's facts. `session` is a session's own id, and `before` a time. */
@@ -72,6 +76,7 @@ export class Store {
       effects = [];
       const afterCommit = (effect: () => void): void => void effects.push(effect);
       const publish: Transaction['publish'] = async (type, data) => {
+        if (this.parts.publishIf[type]?.(data) === false) return;
         for (const envelope of await this.outbox.add(tx, type, data))
           afterCommit(() => this.outbox.send(envelope));
       };

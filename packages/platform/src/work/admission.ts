@@ -16,6 +16,7 @@ const MEMORY_POLL_MS = 100;
 export interface Ticket {
   /** Ends the opening, with how long the claim took. */
   opened(claimMs: number): void;
+  /** Frees the place. A second call does nothing. */
   close(): void;
 }
 
@@ -49,7 +50,7 @@ export class Admission {
   readonly notify = (): void => void this.#changes.emit('change');
 
   admit(): Ticket {
-    let isOpening = true;
+    let [isOpening, isRunning] = [true, true];
     this.#opening++;
     this.#running++;
     const endOpening = (): void => {
@@ -63,7 +64,8 @@ export class Admission {
         endOpening();
       },
       close: () => {
-        this.#running--;
+        if (isRunning) this.#running--;
+        isRunning = false;
         endOpening();
       },
     };

@@ -21,7 +21,7 @@ import type { Later, Sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
 import type { Backlog } from '../store/backlog.ts';
 import type { References } from '../store/outbox.ts';
-import type { Store } from '../store/store.ts';
+import type { PublishConditions, Store } from '../store/store.ts';
 import type { Table } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import type { Admission } from './admission.ts';
@@ -43,6 +43,7 @@ export interface ServiceDefinition<Service extends ServiceName> {
   tables: Table[];
   retention?: Retention;
   references?: References;
+  publishIf?: PublishConditions;
   /** For a service that replay cannot fully rebuild: what an empty database has lost, and the facts to leave out. */
   beyondReplay?: { loss: string; skip: FactName[] };
   /** Problems that last as long as the process does, such as a bad setting. */

@@ -23,7 +23,7 @@ export function createRuntime<Service extends ServiceName>(
   definition: ServiceDefinition<Service>,
   resources: Resources,
 ): Runtime {
-  const { name: service, retention = {}, references = {}, problems = [] } = definition;
+  const { name: service, retention = {}, references = {}, publishIf = {}, problems = [] } = definition;
   const tables = [...platformTables(service), ...definition.tables];
   const { db, transport, queues, timing, concurrency, billingOf = () => undefined } = resources;
   const log = resources.log.child({ service });
@@ -33,7 +33,7 @@ export function createRuntime<Service extends ServiceName>(
   const jobs = new Jobs(queue, { db, backlog, demand, leaseMs: timing.leaseMs, log });
   const bus = new Bus(transport, log);
   queue.on('error', jobs.failed);
-  const store = new Store({ service, db, bus, jobs, log, tables, references });
+  const store = new Store({ service, db, bus, jobs, log, tables, references, publishIf });
   const outages = new Outages(service, db, log, timing.retryMs);
   const known = new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())]));
   const spending = new Spending(billingOf, { store, bus, log });

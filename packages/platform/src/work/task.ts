@@ -19,7 +19,7 @@ import { routeOf } from '../store/envelopes.ts';
 import { type Claimed, type Head, LARGE_BYTES } from '../store/inbox.ts';
 import type { Store } from '../store/store.ts';
 import type { Transaction } from '../store/transaction.ts';
-import type { Admission } from './admission.ts';
+import type { Admission, Ticket } from './admission.ts';
 import { largeData } from './memory.ts';
 import type { Quarantine } from './quarantine.ts';
 
@@ -55,6 +55,7 @@ export class Task<Name extends FactName> {
       store: Store;
       quarantine: Quarantine;
       admission: Admission;
+      ticket: Ticket;
       leaseMs: number;
       retryMs: number;
       inBatches?: Batching;
@@ -108,6 +109,11 @@ export class Task<Name extends FactName> {
   /** Keeps the worker from starting more tasks in this one's place, while it waits for something that is overloaded. */
   holdBack<T>(waiting: Promise<T>): Promise<T> {
     return this.parts.admission.holdBack(waiting);
+  }
+
+  /** Lets another task start in this one's slot, while this one goes on. Its handler must limit how many do so. */
+  freeSlot(): void {
+    this.parts.ticket.close();
   }
 
   /** Waits until the process has the memory to load this much data. It stays reserved until the task ends. */

@@ -71,6 +71,7 @@ class Worker {
       db,
       store,
       admission,
+      ticket,
       quarantine: this.quarantine,
       ...timing,
       inBatches: handler?.commitsInBatches?.(job.data),

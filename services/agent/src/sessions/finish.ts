@@ -12,7 +12,14 @@ export async function finishSession(tx: Transaction, key: string): Promise<void>
   if (!session) return;
   await archive(tx, session, session.lastSeq);
   await endConversation(tx, session);
+  if (session.idleAt !== null) await announceFinish(tx, session);
   await tx.run(sql`update agent_sessions set idle_at = null where key = ${key}`);
+}
+
+/** The last event's id tells one finish from the next, and is the same after a rebuild by replay. */
+async function announceFinish(tx: Transaction, session: SessionRow): Promise<void> {
+  const [last] = await readPage(tx, session.key, session.lastSeq - 1, 1);
+  if (last) await tx.publish('session.ended', { ...refOf(session), lastEventId: last.id, at: Date.now() });
 }
 
 /** Ended turns are archived well before they fall out of a window of this size, so that load_memory finds them. */

@@ -24,7 +24,7 @@ export interface Happening {
 export function afterHappening(before: HandoffState | undefined, happening: Happening): HandoffState {
   const { act, at, by, from, message } = happening;
   const state: HandoffState = {
-    ...(before ?? { since: at, quietSince: at }),
+    ...(before ?? { since: at, quietSince: at, firstSeq: happening.seq }),
     seq: Math.max(happening.seq, before?.seq ?? 0),
     reason: happening.reason ?? before?.reason,
   };

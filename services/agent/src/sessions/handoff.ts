@@ -102,7 +102,8 @@ export async function handBack(tx: Transaction, input: ControlInput): Promise<vo
     sql`update agent_sessions set handoff = null, is_handoff_unannounced = null where key = ${key}`,
   );
   await appendEvents(tx, ref, [controlEvent(input, { handoffEnded: ended, by })], session);
-  await tx.publish('handoff.changed', { ...ref, seq: Math.max(seq, handoff.seq), ended });
+  const end = { ended, at: input.at ?? Date.now(), was: Handoff.parse(handoff) };
+  await tx.publish('handoff.changed', { ...ref, seq: Math.max(seq, handoff.seq), ...end });
 
   const kept = await tx.all<{ input: string }>(
     sql`with kept as (delete from agent_kept where session = ${key} returning seq, input) select input from kept order by seq`,

@@ -89,10 +89,16 @@ function Letters({ deadLetters, silent }: List): VNode {
   );
 }
 
+const DISMISSABLE: Record<string, { noun: string; effect: string }> = {
+  'reply.due': { noun: 'reply', effect: 'Its delivery stays failed' },
+  'event.due': { noun: 'event', effect: 'It can still be read from the feed' },
+};
+
 function Letter(letter: DeadLetter & { hasEnded: boolean }): VNode {
   const { id, service, type, app, user, session, messageId, error, diedAt, hasEnded } = letter;
   const action = useAction();
   const isOver = hasEnded || Boolean(action.report);
+  const unsent = DISMISSABLE[type];
   return (
     <article class={isOver ? 'letter card ended' : 'letter card'}>
       <header class="row spread">
@@ -113,12 +119,13 @@ function Letter(letter: DeadLetter & { hasEnded: boolean }): VNode {
           </p>
         </div>
         <div class="row">
-          {type === 'reply.due' && !isOver && (
+          {unsent && !isOver && (
             <button
               type="button"
-              title="Give up on this reply. Its delivery stays failed"
+              title={`Give up on this ${unsent.noun}. ${unsent.effect}`}
               onClick={() =>
-                confirm('Dismiss this reply? It will never be sent.') && action.run(() => dismiss(id))
+                confirm(`Dismiss this ${unsent.noun}? It will never be sent.`) &&
+                action.run(() => dismiss(id))
               }
             >
               Dismiss

@@ -1,6 +1,6 @@
 // What the route modules share: their context, path prefixes and common schemas.
 import { Id, Refusal } from '@recado/contracts';
-import type { RunningService, ServiceContext } from '@recado/platform';
+import type { Retention, RunningService, ServiceContext } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import type {
   FastifyBaseLogger,
@@ -31,6 +31,7 @@ export interface ApiContext extends ServiceContext, Pick<RunningService, 'queueP
   apps: ReadonlySet<string>;
   appsWithBeforeTurn: ReadonlySet<string>;
   channels: Channels;
+  retention: Retention;
   limits: Limits;
   keys: Keys;
   logPoller: LogPoller;

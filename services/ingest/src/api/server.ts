@@ -1,5 +1,5 @@
 import swagger from '@fastify/swagger';
-import type { Checks, RunningService } from '@recado/platform';
+import type { Checks, Retention, RunningService } from '@recado/platform';
 import { auditRequests } from '@recado/platform/http/audit';
 import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
@@ -20,6 +20,7 @@ import { type ApiKeys, Keys, staffGuard } from './keys.ts';
 import { mcpRoutes } from './mcp/routes.ts';
 import { adminRoutes } from './native/admin.ts';
 import { adminAuditRoute, appAuditRoute } from './native/audit.ts';
+import { eventRoutes } from './native/events.ts';
 import { fileRoutes } from './native/files.ts';
 import { handoffRoutes } from './native/handoffs.ts';
 import { identityRoutes } from './native/identities.ts';
@@ -42,6 +43,7 @@ interface ApiOptions {
   apps: string[];
   appsWithBeforeTurn: string[];
   channels: Channels;
+  retention: Retention;
   limits: LimitSettings;
   keys: ApiKeys;
   adminKey: string | undefined;
@@ -52,7 +54,7 @@ interface ApiOptions {
 
 export async function createApi(
   ingest: RunningService,
-  { apps, appsWithBeforeTurn, channels, limits, keys, adminKey, browsers, checks }: ApiOptions,
+  { apps, appsWithBeforeTurn, channels, retention, limits, keys, adminKey, browsers, checks }: ApiOptions,
 ): Promise<FastifyInstance> {
   const server = createServer(ingest.log);
   const api: ApiContext = {
@@ -60,6 +62,7 @@ export async function createApi(
     apps: new Set(apps),
     appsWithBeforeTurn: new Set(appsWithBeforeTurn),
     channels,
+    retention,
     limits: new Limits(limits),
     keys: new Keys(keys, adminKey, staffGuard(server, ingest)),
     tokens: new UserTokens(
@@ -111,6 +114,7 @@ export async function createApi(
       identityRoutes,
       outreachRoutes,
       reportRoute,
+      eventRoutes,
     ])
       routes(router, api);
     await router.register(async (scope: Router) => portabilityRoutes(scope, api));

@@ -1,8 +1,7 @@
-import { isJsonObject, type OwnWords, ownWords } from '@recado/contracts';
-import { StartupError } from '@recado/platform';
+import { type OwnWords, ownWords } from '@recado/contracts';
 import type { AppConfig, ChannelsConfig } from '@recado/sdk';
-import { z } from 'zod';
 import type { Channel, Channels } from './channel.ts';
+import { withSettings } from './settings.ts';
 
 /** A channel and its SDK are loaded only if an app has it. */
 const MODULES: Record<
@@ -25,29 +24,11 @@ export async function openChannels(
     for (const [name, config] of Object.entries(settings.channels ?? {})) {
       if (!config) continue;
       const { open } = await MODULES[name as keyof ChannelsConfig]();
-      try {
-        opened.set(
-          app,
-          (opened.get(app) ?? new Map()).set(
-            name,
-            await open(app, withoutBlanks(config), ownWords(settings)),
-          ),
-        );
-      } catch (error) {
-        if (!(error instanceof z.ZodError)) throw error;
-        const faults = error.issues.map(
-          ({ path, message }) => `${['channels', name, ...path].join('.')} ${message}`,
-        );
-        throw new StartupError(`App "${app}": ${faults.join('; ')}.`);
-      }
+      const channel = await withSettings(app, ['channels', name], config, (trimmed) =>
+        open(app, trimmed, ownWords(settings)),
+      );
+      opened.set(app, (opened.get(app) ?? new Map()).set(name, channel));
     }
   }
   return opened;
-}
-
-/** Trims each setting, since a secret read from a file ends in a line break. An empty setting counts as unset. */
-function withoutBlanks(setting: unknown): unknown {
-  if (typeof setting === 'boolean') return setting;
-  if (!isJsonObject(setting)) return String(setting ?? '').trim() || undefined;
-  return Object.fromEntries(Object.entries(setting).map(([key, value]) => [key, withoutBlanks(value)]));
 }

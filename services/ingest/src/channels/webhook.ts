@@ -1,4 +1,4 @@
-// Outcomes for any other channel, signed as Standard Webhooks describes.
+// Outcomes for any other channel, signed as Standard Webhooks describes. An app's events are posted in the same way.
 import { encodeJson } from '@recado/contracts';
 import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
@@ -20,13 +20,36 @@ const Settings = z.object({
   ),
 });
 
-export function open(app: string, config: unknown): Channel {
+export interface Endpoint extends Required<Pick<Channel, 'check'>> {
+  /** Throws unless the answer is a success. `id` must be the same in every attempt. */
+  post(id: string, content: object, signal: AbortSignal): Promise<unknown>;
+}
+
+/** `name` is what an error calls it. */
+export function openEndpoint(name: string, config: unknown): Endpoint {
   const { url, secret } = Settings.parse(config);
   const signer = new Webhook(secret);
+  return {
+    post(id, content, signal) {
+      const [now, body] = [new Date(), encodeJson(content)];
+      const headers = {
+        'content-type': 'application/json',
+        'webhook-id': id,
+        'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+        'webhook-signature': signer.sign(id, now, body),
+      };
+      return request(name, url, { method: 'POST', headers, body, signal });
+    },
+    // Any HTTP answer shows that the endpoint is reachable.
+    check: (signal) => fetch(url, { method: 'HEAD', redirect: 'manual', signal }),
+  };
+}
 
+export function open(app: string, config: unknown): Channel {
+  const { post, check } = openEndpoint('The webhook', config);
   return {
     requestsFor(_context, { id, user, session, messageId, text, outcome, approval, endedAt }) {
-      const body = encodeJson({
+      const content = {
         type: outcome ? 'message.ended' : approval ? 'approval.requested' : 'reply.written',
         timestamp: new Date(endedAt).toISOString(),
         data: {
@@ -36,23 +59,15 @@ export function open(app: string, config: unknown): Channel {
           messageId,
           ...(outcome ?? approval ?? { reply: { text } }),
         },
-      });
-      const post: ChannelRequest = async ({ signal }) => {
-        const now = new Date();
-        const headers = {
-          'content-type': 'application/json',
-          'webhook-id': id,
-          'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-          'webhook-signature': signer.sign(id, now, body),
-        };
-        await request('The webhook', url, { method: 'POST', headers, body, signal });
+      };
+      const send: ChannelRequest = async ({ signal }) => {
+        await post(id, content, signal);
         // The request for an approval is for the business, and is no part of the reply.
         return approval ? undefined : SENT;
       };
-      return [post];
+      return [send];
     },
     limits: async () => ({ perSecond: 100 }),
-    // Any HTTP answer shows that the endpoint is reachable.
-    check: (signal) => fetch(url, { method: 'HEAD', redirect: 'manual', signal }),
+    check,
   };
 }

@@ -1,5 +1,12 @@
 // The sessions that are with a person, as the agent announces them.
-import { type FactData, type Handoff, type SessionIds, sessionKey, userKey } from '@recado/contracts';
+import {
+  type FactData,
+  type Handoff,
+  type SessionIds,
+  type SessionRef,
+  sessionKey,
+  userKey,
+} from '@recado/contracts';
 import { type Sql, type Statement, sql, type Table } from '@recado/platform';
 import { clean } from '@recado/text';
 
@@ -35,12 +42,18 @@ export async function recordHandoff(
   return { isNew: changed > 0 };
 }
 
+/** Call after a session's rows are deleted. Announcements up to `seq` that are still on their way then change nothing. */
+export async function markDeleted(tx: Sql, ref: SessionRef, seq: number): Promise<void> {
+  await recordHandoff(tx, { ...ref, seq });
+  await tx.write(sql`update ingest_handoffs set deleted_seq = ${seq} where session = ${sessionKey(ref)}`);
+}
+
 export const isHandedOff = async (db: Sql, ids: SessionIds): Promise<boolean> =>
   Boolean(
     await db.first(sql`select 1 from ingest_handoffs where session = ${sessionKey(ids)} and ${IS_OPEN}`),
   );
 
-export type ListedHandoff = SessionIds & Omit<Handoff, 'quietSince'>;
+export type ListedHandoff = SessionIds & Omit<Handoff, 'quietSince' | 'firstSeq'>;
 
 /** The longest wait comes first, and then those in which nobody waits, the oldest first. */
 export async function findHandoffs(

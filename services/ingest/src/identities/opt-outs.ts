@@ -1,8 +1,9 @@
 // Who wants nothing that the business starts. A row has a keyed hash of one of the user's names, and so outlives erasure.
-import { createHmac } from 'node:crypto';
-import type { UserIds } from '@recado/contracts';
-import { type Sql, sql, type Table } from '@recado/platform';
+import { createHmac, randomUUID } from 'node:crypto';
+import { type FeedData, type UserIds, type UserRef, userKey } from '@recado/contracts';
+import { type Sql, sql, type Table, type Transaction } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
+import { recordEvent } from '../events/index.ts';
 import { formsOf, identityIn, nameOf } from './ids.ts';
 import { listIdentities } from './store.ts';
 
@@ -53,6 +54,23 @@ export async function setOptOut(
     key: 'key',
     set: sql`is_out = excluded.is_out, changed_at = excluded.changed_at where ingest_opt_outs.changed_at <= excluded.changed_at`,
   });
+}
+
+/** Opts the user out. If that changes anything, the feed gets its event and the result is true. */
+export async function optOut(
+  tx: Transaction,
+  { app, user, generation }: UserRef,
+  via: FeedData<'user.opted_out'>['via'],
+  changedAt?: number,
+): Promise<boolean> {
+  const about = { app, user, generation };
+  // The user may have no row to lock yet, and two requests at once must make one event.
+  await tx.write(sql`select pg_advisory_xact_lock(hashtextextended(${userKey(about)}, 0))`);
+  const wasOut = await isOptedOut(tx, about);
+  await setOptOut(tx, about, true, changedAt);
+  if (wasOut || !(await isOptedOut(tx, about))) return false;
+  await recordEvent(tx, { type: 'user.opted_out', about, identity: [randomUUID()], data: { via } });
+  return true;
 }
 
 /** Call before an erasure, which leaves nothing to say that the identities added since the opt-out are the same person's. */

@@ -107,7 +107,10 @@ export function acceptIn(
     }
 
     if (channel && input.kind === 'message') await setAddress(tx, ids, channel);
-    const consent = input.kind === 'message' ? await recordAnswer(tx, ids, said, awaitsAnswer) : undefined;
+    const consent =
+      input.kind === 'message'
+        ? await recordAnswer(tx, { ...ids, generation }, said, awaitsAnswer)
+        : undefined;
     if (initiated && !initiated.withheld) await setAwaitsAnswer(tx, ids, initiated.recipient ?? '');
     const isUnprompted = Boolean(initiated) || !['message', 'retry'].includes(input.kind) || undefined;
     const slot = channel && {

@@ -1,8 +1,8 @@
 // What a message does as the answer to something that the business started: it counts as a reply, and may opt its user out.
-import type { SessionIds, UserMessage } from '@recado/contracts';
-import type { Sql } from '@recado/platform';
+import type { SessionRef, UserMessage } from '@recado/contracts';
+import type { Transaction } from '@recado/platform';
 import { keywordIn } from '../identities/keywords.ts';
-import { isOptedOut, setOptOut } from '../identities/opt-outs.ts';
+import { isOptedOut, optOut, setOptOut } from '../identities/opt-outs.ts';
 import { markReplied } from '../outreach/recipients.ts';
 import { setAwaitsAnswer } from './order.ts';
 
@@ -15,8 +15,8 @@ export interface Said {
 
 /** Gives nothing for a message that is the model's to answer. */
 export async function recordAnswer(
-  tx: Sql,
-  ids: SessionIds,
+  tx: Transaction,
+  ids: SessionRef,
   { words, answersTemplate }: Said,
   awaitsAnswer: string | null,
 ): Promise<UserMessage['consent']> {
@@ -25,11 +25,11 @@ export async function recordAnswer(
 
   const keyword = keywordIn(words);
   if (!keyword) return undefined;
-  const wasOut = await isOptedOut(tx, ids);
-  if (keyword === 'start') return wasOut ? setOptOut(tx, ids, false).then(() => 'optedIn') : undefined;
+  if (keyword === 'start')
+    return (await isOptedOut(tx, ids)) ? setOptOut(tx, ids, false).then(() => 'optedIn') : undefined;
   if (awaitsAnswer === null && !answersTemplate) return undefined;
-  await setOptOut(tx, ids, true);
+  const isNew = await optOut(tx, ids, 'keyword');
   // So that a second STOP is not taken for the start of a conversation.
   await setAwaitsAnswer(tx, ids, '');
-  return wasOut ? 'unchanged' : 'optedOut';
+  return isNew ? 'optedOut' : 'unchanged';
 }

@@ -1,18 +1,11 @@
 // Sends a reply one request at a time, and records what became of each. A request that is recorded is never repeated.
 import type { Delivery } from '@recado/contracts';
-import {
-  type Dependency,
-  type FactHandler,
-  Outage,
-  PermanentFailure,
-  type ServiceContext,
-} from '@recado/platform';
+import { type FactHandler, Outage, PermanentFailure, type ServiceContext } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import { findWithheld } from '../inputs/initiated.ts';
+import { callReceiver, TOO_LATE } from './call.ts';
 import { failedBy, Progress, type ReplyTask } from './progress.ts';
-import { type ChannelRequest, channelPart, diagnose, FileRefused, type Sender } from './sender.ts';
-
-const TOO_LATE = 'Not sent in 24 hours';
+import { type Attempt, type ChannelRequest, channelPart, FileRefused, type Sender } from './sender.ts';
 
 export function deliveryHandler(
   senders: ReadonlyMap<string, ReadonlyMap<string, Sender>>,
@@ -82,21 +75,10 @@ function send(
   request: ChannelRequest,
 ): ReturnType<ChannelRequest> {
   const { data, signal } = task;
-  const channel: Dependency = {
-    kind: 'channel',
-    name: `The ${data.channel} channel of ${data.app}`,
-    diagnose: (error) => (signal.aborted ? undefined : diagnose(error)),
-  };
-  const isOverdue = Date.now() - data.endedAt > DAY_MS;
-  const caller = { waitedMs: task.waitedMs, skipsPause: task.skipsPause || isOverdue };
-  // `fetch` says only "fetch failed". The reason is in its `cause`.
-  const call = (): ReturnType<ChannelRequest> =>
-    request({ signal, reserve: (bytes) => task.reserve(bytes) }).catch((error: Error) =>
-      Promise.reject(error.cause ?? error),
-    );
-  return outages.call(channel, caller, call).catch((error: unknown) => {
-    if (!(error instanceof Outage)) throw error;
-    if (isOverdue) throw new PermanentFailure(`${TOO_LATE}. ${error.message}`);
-    throw data.initiated ? error.within(Math.max(0, data.initiated.expiresAt - Date.now())) : error;
+  const channel = { name: `The ${data.channel} channel of ${data.app}`, dueAt: data.endedAt };
+  const attempt: Attempt = { signal, reserve: (bytes) => task.reserve(bytes) };
+  return callReceiver(outages, task, channel, () => request(attempt)).catch((error: unknown) => {
+    if (!(error instanceof Outage && data.initiated)) throw error;
+    throw error.within(Math.max(0, data.initiated.expiresAt - Date.now()));
   });
 }

@@ -2,6 +2,7 @@
 // channel, each is published as `reply.due`.
 import { type FactData, messageKey } from '@recado/contracts';
 import { type Bus, sql, type Transaction } from '@recado/platform';
+import { recordEvent } from '../events/index.ts';
 import { trimBody } from '../inputs/bodies.ts';
 import type { ReplySlot } from '../inputs/order.ts';
 
@@ -39,6 +40,9 @@ export async function recordOutcome(
     returning seq, replies as sent, reply_to, has_temporary`);
   if (!input) return;
   if (input.hasTemporary || verdict) await trimBody(tx, { ...turn, seq: input.seq }, verdict);
+  const { messageId } = turn;
+  const event = { about: turn, identity: [messageId, input.seq], data: { messageId }, outcomeOf: key };
+  await recordEvent(tx, { type: 'message.ended', ...event });
 
   for (const text of written.slice(input.sent)) await publishReply(tx, { ...turn, text }, input.replyTo);
   const text = outcome.reply?.text === written.at(-1) ? undefined : outcome.reply?.text || undefined;

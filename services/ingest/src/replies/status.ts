@@ -1,4 +1,5 @@
 // Stores what becomes of a message's delivery. The agent is told of words that the user did not get.
+import { randomUUID } from 'node:crypto';
 import {
   type Delivery,
   isLost,
@@ -9,6 +10,7 @@ import {
 } from '@recado/contracts';
 import { type PeriodicJob, type Sql, sql, type Transaction } from '@recado/platform';
 import { clean, cut } from '@recado/text';
+import { recordEvent } from '../events/index.ts';
 import { publishInput } from '../inputs/bodies.ts';
 import { type MeasuredMessage, measureChange } from '../inputs/measure.ts';
 import { type ReplySlot, takeNumber } from '../inputs/order.ts';
@@ -22,6 +24,7 @@ type Subject = SessionRef & Pick<ReplySlot, 'initiated'> & { messageId: string; 
 
 interface Row extends MeasuredMessage {
   delivery: Delivery['status'] | null;
+  deliveryDetail: string | null;
   pieces: string | null;
   outcome: string | null;
 }
@@ -35,7 +38,7 @@ export async function updateDelivery(
 ): Promise<void> {
   const key = messageKey(subject, subject.messageId);
   const row = await tx.first<Row>(
-    sql`select delivery, pieces, outcome, reply_to, received_at from ingest_messages where key = ${key} for update`,
+    sql`select delivery, delivery_detail, pieces, outcome, reply_to, received_at from ingest_messages where key = ${key} for update`,
   );
   const pieces: Pieces = row?.pieces
     ? JSON.parse(row.pieces)
@@ -48,7 +51,7 @@ export async function updateDelivery(
   if (isLast) pieces.isOpen = undefined;
 
   const delivery = sumUp(pieces);
-  const { initiated }: Partial<ReplySlot> = row?.replyTo ? JSON.parse(row.replyTo) : subject;
+  const { initiated, channel = '' }: Partial<ReplySlot> = row?.replyTo ? JSON.parse(row.replyTo) : subject;
   if (delivery && initiated?.recipient) await saveResult(tx, initiated.recipient, delivery);
   if (!row) return;
   const settled = [row.delivery, delivery?.status].map((status) =>
@@ -67,10 +70,20 @@ export async function updateDelivery(
     const told = { status: delivery.status, isPartial, words: cut(words, QUOTED_CHARS) };
     await publishInput(tx, { kind: 'delivery', app, user, session, generation, seq, news: told });
   }
+  const detail = delivery?.detail ? clean(delivery.detail) : null;
+  if (delivery && (delivery.status !== row.delivery || detail !== row.deliveryDetail)) {
+    const data = {
+      messageId: subject.messageId,
+      channel,
+      status: delivery.status,
+      detail: detail ?? undefined,
+    };
+    await recordEvent(tx, { type: 'delivery.changed', about: subject, identity: [randomUUID()], data });
+  }
   const holds = Object.values(pieces.byId).flatMap(({ heldUntil }) => heldUntil ?? []);
   await tx.write(sql`
     update ingest_messages set pieces = ${JSON.stringify(pieces)}, delivery = ${delivery?.status ?? null},
-      delivery_detail = ${delivery?.detail ? clean(delivery.detail) : null}, held_until = ${holds.length > 0 ? Math.min(...holds) : null}
+      delivery_detail = ${detail}, held_until = ${holds.length > 0 ? Math.min(...holds) : null}
     where key = ${key}`);
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ownerOf, replyLane, type SessionIds, sessionKey, userKey } from '@recado/contracts';
+import { eventLane, ownerOf, replyLane, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql } from '@recado/platform';
-import { recordHandoff } from '../handoffs/store.ts';
+import { markDeleted, recordHandoff } from '../handoffs/store.ts';
 import { endRecipientsOf } from '../outreach/recipients.ts';
 import { present } from './generations.ts';
 
@@ -24,9 +24,11 @@ export async function deleteSession(context: ServiceContext, ids: SessionIds): P
     if (deleted) await tx.publish('session.deleted', { ...ref, ...deleted });
     await endRecipientsOf(tx, sql`(${unrecorded}) or (session = ${session} and held_until is not null)`);
     await tx.write(sql`delete from ingest_messages where ${unrecorded}`);
-    await store.deleteSession(tx, session);
-    // The announcement of a hand-off may still be on its way.
+    // This waits for a hand-off that is being recorded at this moment, so that its event is deleted too.
     await recordHandoff(tx, { ...ref, seq: doneSeq });
-    await store.discardFacts(tx, { owner: userKey(ids), lane: replyLane(ids) });
+    await store.deleteSession(tx, session);
+    await markDeleted(tx, ref, doneSeq);
+    for (const lane of [replyLane(ids), eventLane(session)])
+      await store.discardFacts(tx, { owner: userKey(ids), lane });
   });
 }

@@ -13,6 +13,7 @@ import {
   type Wait,
 } from '@recado/contracts';
 import { appPart, type Sql, type Statement, sql } from '@recado/platform';
+import { recordEvent } from '../events/index.ts';
 import { lastWritten } from '../inputs/messages.ts';
 import { appWebhook, type Ingest, markUsed } from '../inputs/order.ts';
 import {
@@ -45,8 +46,11 @@ export async function openWait(
     const row = { key, ids, kind: wait.kind, changedAt: Date.now(), dueAt, wait };
     const id = await putWait(tx, row);
     const [approval] = asApproval({ ...row, id });
+    if (!approval) return { id };
+    const data = { messageId, ...approval };
+    await recordEvent(tx, { type: 'approval.requested', about: ref, identity: [id], data });
     const webhook = appWebhook(ingest, ids.app);
-    if (approval && webhook)
+    if (webhook)
       await tx.publish('reply.due', { ...ref, ...webhook, messageId, approval, endedAt: Date.now() });
     return { id };
   });

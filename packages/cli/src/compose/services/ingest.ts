@@ -5,6 +5,7 @@ import {
   ingestService,
   loadConfiguredKnowledge,
   openChannels,
+  openReceiver,
 } from '@recado/ingest';
 import { keysByApp, requireListedKeys } from '../../config/keys.ts';
 import type { ConfiguredFiles } from '../../files/configured.ts';
@@ -16,6 +17,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
   const { apps } = config;
   requireListedKeys(config);
   const channels = setup.channels ?? (await openChannels(apps));
+  for (const [app, { events }] of Object.entries(apps)) if (events) await openReceiver(app, events);
   const files = await readKnowledgeFiles(setup);
   let isKnowledgeLoaded = false;
   return {
@@ -36,6 +38,7 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
         apps: Object.keys(apps),
         appsWithBeforeTurn: Object.keys(apps).filter((name) => apps[name]?.hooks?.beforeTurn),
         channels,
+        retention: apps,
         limits: {
           maxBacklog: settings.RECADO_MAX_BACKLOG,
           messagesPerMinute: settings.RECADO_MESSAGES_PER_MINUTE,

@@ -1,8 +1,8 @@
-import { Id, Refusal, UserIds } from '@recado/contracts';
+import { Id, Refusal, UserIds, userKey } from '@recado/contracts';
 import { z } from 'zod';
 import { type Identity, parseIdentity } from '../../identities/ids.ts';
 import { link, unlink } from '../../identities/links.ts';
-import { isOptedOut, setOptOut } from '../../identities/opt-outs.ts';
+import { isOptedOut, optOut, setOptOut } from '../../identities/opt-outs.ts';
 import { findUser, listIdentities } from '../../identities/store.ts';
 import { APP, type ApiContext, AppParams, type Router, requireApp, USER } from '../context.ts';
 
@@ -120,7 +120,11 @@ export function identityRoutes(router: Router, api: ApiContext): void {
       },
       async ({ params: user }, reply) => {
         requireApp(api, user.app);
-        await setOptOut(db, user, isOut);
+        if (isOut)
+          await api.store.writeAsPresent(userKey(user), (tx, generation) =>
+            optOut(tx, { ...user, generation }, 'api'),
+          );
+        else await setOptOut(db, user, false);
         return reply.code(204).send();
       },
     );

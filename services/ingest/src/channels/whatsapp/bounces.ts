@@ -3,7 +3,7 @@
 import { type Delivery, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
-import { isOptedOut, setOptOut } from '../../identities/opt-outs.ts';
+import { isOptedOut, optOut } from '../../identities/opt-outs.ts';
 import { findWithheld } from '../../inputs/initiated.ts';
 import { markUsed, reserveReply } from '../../inputs/order.ts';
 import { EXPIRED, OPTED_OUT } from '../../outreach/recipients.ts';
@@ -53,7 +53,7 @@ export function makeDeadLetter(context: ServiceContext, send: Send, failure: str
 /** For a bounce that no retry would mend. */
 export function endBounce(context: ServiceContext, send: Send, ending: Delivery): Promise<void> {
   return onceFor(context, send, async (tx) => {
-    if (ending === OPTED_OUT) await setOptOut(tx, send.reply, true, send.sentAt);
+    if (ending === OPTED_OUT) await optOut(tx, send.reply, 'channel', send.sentAt);
     await record(tx, send, ending);
     return 'ended';
   });

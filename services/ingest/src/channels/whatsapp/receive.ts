@@ -1,7 +1,7 @@
 // Stores what a webhook brings. Anything but a 200 makes WhatsApp send all of it again, so each piece may come twice.
 import { type SessionIds, userKey } from '@recado/contracts';
 import { keywordIn } from '../../identities/keywords.ts';
-import { setOptOut } from '../../identities/opt-outs.ts';
+import { optOut, setOptOut } from '../../identities/opt-outs.ts';
 import { type Ingest, setAddress } from '../../inputs/order.ts';
 import { OPTED_OUT } from '../../outreach/recipients.ts';
 import { acceptIncoming } from '../accept.ts';
@@ -119,10 +119,14 @@ async function changeId(
 }
 
 /** It counts for each of the person's ids, even if Recado knows none of them. */
-async function recordConsent({ db }: Ingest, app: string, { who, isOut, at }: Consent): Promise<void> {
+async function recordConsent({ db, store }: Ingest, app: string, { who, isOut, at }: Consent): Promise<void> {
   // WhatsApp counts in seconds. Within the same second as another change, this one stands.
   const changedAt = at > 0 ? Math.min(at * 1000 + 999, Date.now()) : Date.now();
   const { user } = await findSession(db, app, who);
+  if (isOut)
+    await store.writeAsPresent(userKey({ app, user }), (tx, generation) =>
+      optOut(tx, { app, user, generation }, 'channel', changedAt),
+    );
   for (const name of new Set([user, chatId(who), chatId({ phone: who.phone ?? who.userId })]))
     await setOptOut(db, { app, user: name }, isOut, changedAt);
 }

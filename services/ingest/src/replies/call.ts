@@ -1,0 +1,30 @@
+// How every reply and event is retried: an outage is waited out for a day, and a refusal is final.
+import { type Caller, type Dependency, Outage, type Outages, PermanentFailure } from '@recado/platform';
+import { DAY_MS } from '@recado/text';
+import { diagnose } from './sender.ts';
+
+export const TOO_LATE = 'Not sent in 24 hours';
+
+/** `name` is how problems name the receiver, and the day counts from `dueAt`. */
+export function callReceiver<T>(
+  outages: Outages,
+  { signal, waitedMs, skipsPause }: Caller & { signal: AbortSignal },
+  { name, dueAt }: { name: string; dueAt: number },
+  request: () => Promise<T>,
+): Promise<T> {
+  const receiver: Dependency = {
+    kind: 'channel',
+    name,
+    diagnose: (error) => (signal.aborted ? undefined : diagnose(error)),
+  };
+  const isOverdue = Date.now() - dueAt > DAY_MS;
+  // `fetch` says only "fetch failed". The reason is in its `cause`.
+  const call = (): Promise<T> => request().catch((error: Error) => Promise.reject(error.cause ?? error));
+  return outages
+    .call(receiver, { waitedMs, skipsPause: skipsPause || isOverdue }, call)
+    .catch((error: unknown) => {
+      throw error instanceof Outage && isOverdue
+        ? new PermanentFailure(`${TOO_LATE}. ${error.message}`)
+        : error;
+    });
+}
