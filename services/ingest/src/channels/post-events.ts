@@ -14,7 +14,7 @@ import type { AppConfig } from '@recado/sdk';
 import { readEvents } from '../events/index.ts';
 import { callReceiver } from '../replies/call.ts';
 import { withSettings } from './settings.ts';
-import { type Endpoint, openEndpoint } from './webhook.ts';
+import type { Endpoint } from './webhook.ts';
 
 export type EventSettings = Record<string, Pick<AppConfig, 'events'>>;
 
@@ -26,9 +26,11 @@ const NO_ROOM_DELAY_MS = 2_000;
 
 export const eventsPart = (app: string): string => `the events setting of ${appPart(app)}`;
 
-/** Checks the setting. Nothing is contacted yet. */
-export const openReceiver = (app: string, settings: AppConfig['events']): Promise<Endpoint> =>
-  withSettings(app, ['events'], settings, (config) => openEndpoint('The receiver', config));
+/** Checks the setting. Nothing is contacted yet. As with a channel, the code is loaded only if an app needs it. */
+export async function openReceiver(app: string, settings: AppConfig['events']): Promise<Endpoint> {
+  const { openEndpoint } = await import('./webhook.ts');
+  return withSettings(app, ['events'], settings, (config) => openEndpoint('The receiver', config));
+}
 
 export function isPosted(apps: EventSettings, { app, type }: FactData<'event.due'>): boolean {
   const settings = apps[app]?.events;
