@@ -92,6 +92,7 @@ test('each fault gets a line that says what to change, and shows no secret', asy
       /^FIX +apps.other.channels.chatwoot: /,
       /^FIX +apps.other.channels.whatsapp: /,
       /^FIX +apps.other.channels.telegram: .*Correct the token/,
+      /^ok +apps.shop.events$/,
     ].map((line) => expect.stringMatching(line)),
   );
   expect([code, text.includes('wrong-secret')]).toEqual([1, false]);

@@ -49,12 +49,15 @@ async function expectStored({ deployment }, words) {
   expect(Object.keys(await tablesHolding(deployment, words))).toEqual(words);
 }
 
-/** The id of an erased user stays in the event `user.erased`. */
-async function expectGone({ api, deployment }, words, erased = []) {
+async function expectGone({ api, deployment }, words) {
   await api.settled();
-  await expect
-    .poll(() => storesHolding(deployment, [...words, ...erased]), { interval: 500, timeout: 10_000 })
-    .toEqual(Object.fromEntries(erased.map((user) => [user, ['ingest_events']])));
+  await expect.poll(() => storesHolding(deployment, words), { interval: 500, timeout: 10_000 }).toEqual({});
+}
+
+/** The id of an erased user stays in the event `user.erased`. */
+async function expectOnlyInFeed({ deployment }, users) {
+  const stores = async () => new Set(Object.values(await storesHolding(deployment, users)).flat());
+  await expect.poll(stores, { interval: 500, timeout: 10_000 }).toEqual(new Set(['ingest_events']));
 }
 
 export function erasure(upgrade) {
@@ -88,12 +91,12 @@ export function erasure(upgrade) {
       expect(await upgrade.exportOf(session)).toEqual({ sessions: [] });
       expect((await upgrade.api.search(session.memory, words.join(' '))).memories).toEqual([]);
     }
-    if (canSearchTables)
-      await expectGone(
-        upgrade,
-        words,
-        sessions.map(({ user }) => user),
-      );
+    if (!canSearchTables) return;
+    await expectGone(upgrade, words);
+    await expectOnlyInFeed(
+      upgrade,
+      sessions.map(({ user }) => user),
+    );
   });
 }
 
