@@ -358,6 +358,9 @@ importers:
       '@recado/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@recado/sdk':
+        specifier: workspace:*
+        version: link:../sdk
       '@recado/text':
         specifier: workspace:*
         version: link:../text

@@ -17,6 +17,7 @@ import {
   SessionIds,
   SessionRef,
   sessionKey,
+  Version,
 } from './ids.ts';
 import { Input, Screening, Transcript, UnfetchedMessage } from './inputs.ts';
 import type { JsonObject } from './json.ts';
@@ -241,7 +242,7 @@ export const FACTS = {
   /** From the agent to itself. It has its own lane, so that no turn waits for a summary. */
   'summary.due': fact({
     from: 'agent',
-    schema: SessionRef,
+    schema: SessionRef.extend({ appVersion: Version.optional() }),
     route: (ref) => ({ ...inSession(ref), lane: keyOf('summary', sessionKey(ref)) }),
     isBackground: () => true,
   }),

@@ -23,6 +23,12 @@ export const Id = z
 
 export const Count = z.int().nonnegative();
 
+/** Of an app that is made from a template. An app of the config has none. */
+export const Version = z
+  .int()
+  .positive()
+  .max(2 ** 31 - 1);
+
 export const UserIds = z.object({ app: Id, user: Id });
 export type UserIds = z.infer<typeof UserIds>;
 

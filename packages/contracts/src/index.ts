@@ -1,4 +1,5 @@
 export * from './adk.ts';
+export * from './apps.ts';
 export * from './context.ts';
 export * from './deliveries.ts';
 export * from './dialects/index.ts';

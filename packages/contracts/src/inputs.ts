@@ -3,7 +3,7 @@ import { AnyObject, Part } from './adk.ts';
 import { DeliveryNews } from './deliveries.ts';
 import { Attachment } from './files.ts';
 import { HandoffAct, HandoffEnd } from './handoffs.ts';
-import { Count, Id, keyOf, SessionRef } from './ids.ts';
+import { Count, Id, keyOf, SessionRef, Version } from './ids.ts';
 import type { JsonObject } from './json.ts';
 import { Outcome } from './outcome.ts';
 import { Decision, WaitingCall } from './waits.ts';
@@ -39,6 +39,8 @@ const Answerable = Numbered.extend({
   receivedAt: Count,
   /** Where it came from, or where its replies go. Releases up to 0.2.0 did not store it. */
   channel: z.string().optional(),
+  /** The version that it was accepted under. For the end of a wait, that of the turn which opened it. */
+  appVersion: Version.optional(),
   /** The claims of the user token that sent this input, or that sent the input whose wait this one ends. */
   claims: AnyObject.optional(),
   /** Set by a replay. */
@@ -51,8 +53,9 @@ export const ControlInput = Numbered.extend({
   /** When it was accepted. Releases up to 0.2.0 stored only `reason`. */
   at: Count.optional(),
   reason: z.string().optional(),
-  /** Of a hand-off: where the user last wrote. */
+  /** Of a hand-off: where the user last wrote, and which version they get. */
   channel: z.string().optional(),
+  appVersion: Version.optional(),
   act: HandoffAct.optional(),
   /** The person who acts, and the colleague from whom they take the session. */
   by: z.string().optional(),

@@ -4,7 +4,7 @@ import { AnyObject, type Event } from './adk.ts';
 import { DeliveryNews } from './deliveries.ts';
 import { Attachment } from './files.ts';
 import { HandoffEnd } from './handoffs.ts';
-import { Count } from './ids.ts';
+import { Count, Version } from './ids.ts';
 import { Screening } from './inputs.ts';
 import { isJsonObject, type JsonObject } from './json.ts';
 import { Awaited, Choices, Outcome, Usage } from './outcome.ts';
@@ -116,6 +116,8 @@ export const Marks = z
     error: z.string(),
     /** On a turn's last event: the sum of its events' `spent`. */
     usage: Usage,
+    /** On a turn's last event, if the app is made from a template. */
+    appVersion: Version,
     /** The tokens of the model calls behind this event, including calls whose replies were unusable. */
     spent: Usage,
     /** The model that wrote the event. Its thought signatures are valid for no other model. */

@@ -24,6 +24,8 @@ export const NOTICES = {
   remembered: z.string(),
   /** Sent under the key `all`: somebody may have lost access. `signedOut` is the key of an admin's cookie that has ended. */
   access: z.object({ signedOut: z.string().optional() }),
+  /** Sent under the key `all`: a stored app has changed. */
+  apps: z.object({}),
   /** By session key. */
   cancelled: z.object({ upToSeq: Count }),
 };

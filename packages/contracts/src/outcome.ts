@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Attachment } from './files.ts';
-import { Count, Id } from './ids.ts';
+import { Count, Id, Version } from './ids.ts';
 
 /** Tokens, as the providers counted them. Thinking is output. */
 export const Usage = z.object({
@@ -57,5 +57,8 @@ export const Outcome = z.object({
   error: z.object({ code: z.string() }).optional().describe('Why the reply is the fallback reply'),
   handoffReason: z.string().optional().describe('What the model wrote for the human who takes over'),
   usage: Usage.optional().describe('Summed over every model call of the turn'),
+  appVersion: Version.optional().describe(
+    'The version that the turn ran on, if the app is made from a template',
+  ),
 });
 export type Outcome = z.infer<typeof Outcome>;

@@ -58,6 +58,7 @@ export const Subject = z
     user: z.string(),
     session: z.string(),
     messageId: z.string(),
+    appVersion: z.number(),
     docId: z.string(),
     job: z.string(),
     isBulk: z.boolean(),

@@ -1,7 +1,7 @@
 // A wait is a row in ingest. A decision, a callback or a deadline ends it, once, and that becomes an input.
 import { z } from 'zod';
 import { AnyObject } from './adk.ts';
-import { Count, Id } from './ids.ts';
+import { Count, Id, Version } from './ids.ts';
 import type { AuditAction } from './staff.ts';
 
 export const MAX_WAIT_DAYS = 5 * 366;
@@ -30,7 +30,7 @@ export type WaitingCall = z.infer<typeof WaitingCall>;
 
 const Approver = z.enum(['operator', 'user']);
 
-const OfCall = z.object({ call: WaitingCall, claims: AnyObject.optional() });
+const OfCall = z.object({ call: WaitingCall, claims: AnyObject.optional(), appVersion: Version.optional() });
 
 /** What a turn may wait for. `shown` is the call's arguments as its tool would get them. */
 export const CallWait = z.discriminatedUnion('kind', [

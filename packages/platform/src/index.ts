@@ -1,6 +1,13 @@
 // Drivers are imported by their own paths, such as `@recado/platform/bus/nats`, so that a process loads
 // only those that it uses.
 
+export type { AppOutline } from './apps/outline.ts';
+export { PreparedApps } from './apps/prepared.ts';
+export { type AppSource, Apps } from './apps/registry.ts';
+export { SecretKeys } from './apps/secrets.ts';
+export { fillIn, takeOut, unknownPaths } from './apps/settings.ts';
+export { APPS_FRESH_MS, keepInStep, sourceOnBus } from './apps/sync.ts';
+export { Templates } from './apps/templates.ts';
 export { batched, inBatches } from './batch.ts';
 export { ByteBudget, MIB, NO_RESERVATION, type Reservation, SMALL_BYTES } from './budget.ts';
 export { type Asker, Bus } from './bus/bus.ts';
@@ -18,7 +25,7 @@ export { type Checks, every, Stack, StartupError, type Stop, waitForServer } fro
 export { createLog, type Log, withoutQuote, withQuote } from './log.ts';
 export { Operator } from './operations/operator.ts';
 export { type PingedCopy, PingingBus } from './operations/pinging-bus.ts';
-export { type RunningService, startService } from './start.ts';
+export { migrateService, type RunningService, startService } from './start.ts';
 export { firstIdAt, timeOf } from './store/envelopes.ts';
 export { LARGE_BYTES } from './store/inbox.ts';
 export { Journal } from './store/journal.ts';
@@ -33,7 +40,6 @@ export type {
   FactHandler,
   QueryHandlers,
   Resources,
-  Retention,
   ServiceContext,
   ServiceDefinition,
 } from './work/definition.ts';
@@ -45,3 +51,4 @@ export { Outage, PermanentFailure, RetryLater } from './work/settle.ts';
 export type { Spending } from './work/spending.ts';
 export type { Task } from './work/task.ts';
 export { DEFAULT_TIMING } from './work/timing.ts';
+export { waitForIngest, withApp } from './work/with-app.ts';

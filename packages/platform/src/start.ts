@@ -1,4 +1,5 @@
 import type { ServiceName, Workload } from '@recado/contracts';
+import type { Database } from './database/database.ts';
 import { migrate } from './database/schema.ts';
 import { type Checks, Stack } from './lifecycle.ts';
 import { CatchUp } from './operations/catch-up.ts';
@@ -18,15 +19,17 @@ export interface RunningService extends ServiceContext {
   stop(): Promise<void>;
 }
 
+export const migrateService = (
+  { name, migrations }: Pick<ServiceDefinition<ServiceName>, 'name' | 'migrations'>,
+  db: Database,
+): Promise<void> => migrate(db, name, { ...platformMigrations(name), ...migrations });
+
 export async function startService<Service extends ServiceName>(
   definition: ServiceDefinition<Service>,
   resources: Resources,
 ): Promise<RunningService> {
   const stack = new Stack();
-  await migrate(resources.db, definition.name, {
-    ...platformMigrations(definition.name),
-    ...definition.migrations,
-  });
+  await migrateService(definition, resources.db);
   const created = createRuntime(definition, resources);
   const runtime = { ...created, catchUp: new CatchUp(created, definition.beyondReplay) };
   const stopCatchingUp = await runtime.catchUp.start();

@@ -163,7 +163,7 @@ test('a caller whose probe failed leaves the next probe to one that is held back
 
 test('work for a missing app is passed on while a copy has it, rests while none has, and ends after a day', async () => {
   const [old, next, task] = [newCopy(), newCopy(), { fact: { receivedAt: Date.now() } }];
-  next.provide(['the app']);
+  next.provide('shop', ['the app']);
   const attempt = () => old.awaitConfig('the app', task).catch((thrown) => thrown);
   expect(await attempt()).toMatchObject({ delayMs: 250 });
   passSeconds(5);

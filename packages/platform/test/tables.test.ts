@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { localTransport } from '../src/bus/local.ts';
 import { EmbeddedPostgres } from '../src/database/pglite.ts';
 import { migrate } from '../src/database/schema.ts';
-import { createLog, DEFAULT_TIMING, Stack, sql, startService } from '../src/index.ts';
+import { Apps, createLog, DEFAULT_TIMING, Stack, sql, startService } from '../src/index.ts';
 import { embeddedQueues } from '../src/work/queues/pglite.ts';
 import { bookmarks, migrations } from './bookmarks.ts';
 
@@ -19,6 +19,7 @@ beforeAll(async () => {
   const resources = {
     transport: localTransport(),
     queues: await embeddedQueues(postgres),
+    apps: new Apps({ brief: { retentionDays: 1 } }),
     concurrency: 1,
     timing: { ...DEFAULT_TIMING, sweepMs: 100, graceMs: 100 },
     log: createLog('silent'),
@@ -36,7 +37,6 @@ beforeAll(async () => {
     name: 'ingest',
     migrations,
     tables: [bookmarks],
-    retention: { brief: { retentionDays: 1 } },
   });
 });
 afterAll(() => stack.stop());

@@ -7,7 +7,7 @@ import { unique, until } from '@recado/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { localTransport } from '../src/bus/local.ts';
 import { EmbeddedPostgres } from '../src/database/pglite.ts';
-import { createLog, DEFAULT_TIMING, RetryLater, Stack, sql, startService } from '../src/index.ts';
+import { Apps, createLog, DEFAULT_TIMING, RetryLater, Stack, sql, startService } from '../src/index.ts';
 import { LeaseLost } from '../src/store/leases.ts';
 import { embeddedQueues } from '../src/work/queues/pglite.ts';
 import { prune } from '../src/work/sweep.ts';
@@ -31,6 +31,7 @@ beforeAll(async () => {
   const resources = {
     transport,
     queues: await embeddedQueues(postgres),
+    apps: new Apps({}),
     concurrency: 1,
     timing,
     log: createLog('silent'),

@@ -1,3 +1,4 @@
+import type { AppsClient } from './client-apps.ts';
 import type { EventsClient } from './client-events.ts';
 import type { KnowledgeClient } from './client-knowledge.ts';
 import type { IdentityClient, OptOutClient, OutreachClient } from './client-outreach.ts';
@@ -76,6 +77,8 @@ export interface Message {
   /** Why the reply is the fallback reply. */
   error?: { code: string };
   usage?: { inputTokens: number; outputTokens: number; cachedTokens?: number; cost?: number };
+  /** The version that the turn ran on, if the app is made from a template. */
+  appVersion?: number;
   feedback?: { score: 1 | -1; comment?: string };
 }
 
@@ -266,6 +269,7 @@ export interface RecadoClient {
   /** The audit trail, newest first. Pages are fetched as you read on. */
   audit(filter?: AuditFilter): AsyncIterable<AuditEntry>;
   readonly staff: StaffClient;
+  readonly apps: AppsClient;
 }
 
 /** Recado refused the request, or could not be reached, in which case there is no status. */

@@ -24,6 +24,7 @@ import {
   type TokenOptions,
   type UserAddress,
 } from './client-api.ts';
+import { type AppsClient, appsClient } from './client-apps.ts';
 import { type EventsClient, eventsClient } from './client-events.ts';
 import { type KnowledgeClient, knowledgeClient } from './client-knowledge.ts';
 import {
@@ -60,6 +61,7 @@ export function createClient(options: ClientOptions): RecadoClient {
 /** The methods beyond `RecadoClient` are for Recado's own commands and ADK services. */
 export class Client implements RecadoClient {
   readonly staff: StaffClient = staffClient(this);
+  readonly apps: AppsClient = appsClient(this);
   readonly identities: IdentityClient = identityClient(this);
   readonly knowledge: KnowledgeClient = knowledgeClient(this);
   readonly optOut: OptOutClient = optOutClient(this);

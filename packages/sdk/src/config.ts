@@ -1,5 +1,6 @@
 import type { ChannelsConfig, EventsConfig } from './channels.ts';
 import type { EmbeddingConfig } from './embedding.ts';
+import type { Template } from './template.ts';
 import type { HookContext, SessionContext, Tool } from './tool.ts';
 
 export interface KnowledgeDocument {
@@ -176,9 +177,11 @@ export interface AppConfig extends AgentConfig {
 
 export interface Config {
   apps: Record<string, AppConfig>;
+  /** What the apps that are added while Recado runs are made from. */
+  templates?: Record<string, Template>;
   embedding?: EmbeddingConfig;
 }
 
-export function defineConfig(config: Config): Config {
-  return config;
+export function defineConfig(config: Partial<Config>): Config {
+  return { apps: {}, ...config };
 }

@@ -17,6 +17,7 @@ export type {
   StreamItem,
 } from './client-api.ts';
 export { RecadoError } from './client-api.ts';
+export type { AppChange, AppDetails, ListedApp } from './client-apps.ts';
 export type { FeedEvent, FeedEventType, FeedPage } from './client-events.ts';
 export type { KnowledgeFile } from './client-knowledge.ts';
 export type {
@@ -39,5 +40,7 @@ export type {
 } from './config.ts';
 export { defineConfig } from './config.ts';
 export type { EmbeddingConfig } from './embedding.ts';
+export type { Template } from './template.ts';
+export { defineTemplate } from './template.ts';
 export type { HookContext, SessionContext, Tool, ToolContext } from './tool.ts';
 export { defineTool } from './tool.ts';

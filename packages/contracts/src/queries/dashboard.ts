@@ -165,7 +165,6 @@ export const DASHBOARD_QUERIES = {
   /** The inputs that wait for the session's hand-back, in order. */
   'session.kept': { to: 'agent', ask: SessionIds, answer: z.array(Unstarted) },
 
-  'apps.list': { to: 'ingest', ask: Nothing, answer: z.array(z.string()) },
   /** Minutes with no message are left out. */
   'messages.perMinute': { to: 'ingest', ask: z.object({ since: Count }), answer: z.array(Minute) },
   'messages.perApp': {

@@ -28,7 +28,7 @@ export function guard(keys: string[], setting: string): Guard {
   };
 }
 
-function bearerGuard(keys: string[], setting: string): Guard {
+export function bearerGuard(keys: string[], setting: string): Guard {
   const hasKey = keyMatcher(keys);
   return async (request, reply) => {
     if (!hasKey(request)) unauthorized(reply, `Send "Authorization: Bearer KEY" with a key from ${setting}.`);

@@ -39,7 +39,7 @@ export function recordProblems(runtime: Observed): Stop {
   }
 
   return every(timing.sweepMs, async () => {
-    const own = [...problems.values()];
+    const own = [...problems.values(), ...runtime.apps.problems()];
     const others = await Promise.all([readWork(), readSilences()]);
     note([...own, ...others.flat()], Date.now());
     await save(Date.now()).catch((err: unknown) => log.debug({ err }, 'a problem will be saved later'));

@@ -30,7 +30,11 @@ export async function readProblems(runtime: Observed): Promise<Problem[]> {
     .problems()
     .then(async (outages) => [...outages, ...(await workProblems(runtime, outages))]);
   // If the database is unreachable, the sweep has already put that in `problems`.
-  const found: FoundProblem[] = [...(await reading.catch(() => [])), ...runtime.problems.values()];
+  const found: FoundProblem[] = [
+    ...(await reading.catch(() => [])),
+    ...runtime.problems.values(),
+    ...runtime.apps.problems(),
+  ];
   return found.map(({ kind, detail, since }) => ({ kind, detail, since }));
 }
 

@@ -181,7 +181,7 @@ export class Store {
     );
   }
 
-  /** For a lane of facts that the service publishes to itself: whether one is on its way, or being worked on. */
+  /** Whether a fact of this lane is on its way from this service, or is being worked on in it. */
   async isBusy(lane: string): Promise<boolean> {
     const { service, db } = this.parts;
     const isOpen = sql`exists (select 1 from ${this.inbox.unfinished} where lane = ${lane} and state = 'open')`;

@@ -2,7 +2,6 @@
 import type {
   Answer,
   Ask,
-  Billing,
   FactData,
   FactName,
   FactsFor,
@@ -13,6 +12,7 @@ import type {
   ServiceName,
   Subject,
 } from '@recado/contracts';
+import type { Apps } from '../apps/registry.ts';
 import type { Asker, Bus } from '../bus/bus.ts';
 import type { Transport } from '../bus/transport.ts';
 import type { Database } from '../database/database.ts';
@@ -33,15 +33,13 @@ import type { Spending } from './spending.ts';
 import type { Batching, Task } from './task.ts';
 import type { Timing } from './timing.ts';
 
-/** By app. An app with no `retentionDays` keeps everything. */
-export type Retention = Record<string, { retentionDays?: number }>;
-
 export interface ServiceDefinition<Service extends ServiceName> {
   name: Service;
   migrations: Migrations;
   /** Every table that the migrations make. */
   tables: Table[];
-  retention?: Retention;
+  /** The parts of an app, such as its channels, that a task may wait for while this copy lacks them. */
+  partsOf?(app: string): string[];
   references?: References;
   publishIf?: PublishConditions;
   /** For a service that replay cannot fully rebuild: what an empty database has lost, and the facts to leave out. */
@@ -104,7 +102,7 @@ export interface Resources {
   leaseRenewerUrl?: string;
   transport: Transport;
   queues: QueueBackend;
-  billingOf?(app: string): Billing | undefined;
+  apps: Apps;
   /** The most tasks that may run at once. */
   concurrency: number;
   timing: Timing;
@@ -119,6 +117,7 @@ export interface FoundProblem extends Problem {
 }
 
 export interface ServiceContext {
+  apps: Apps;
   db: Database;
   bus: Bus;
   store: Store;
@@ -140,6 +139,7 @@ export interface Runtime extends ServiceContext {
   progress: { finishedAt: number };
   /** The platform's and the service's own. */
   tables: Table[];
+  partsOf(app: string): string[];
   handlers: Handlers;
   queries: object;
   findProblems?(timing: Timing): Promise<Problem[]>;

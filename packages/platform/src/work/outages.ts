@@ -64,6 +64,7 @@ export class Outages {
   readonly #failedAt = new Map<string, number>();
   /** The ids of the parts of the config that this copy has. */
   readonly #provided = new Set<string>();
+  readonly #providedOf = new Map<string, string[]>();
 
   constructor(
     private readonly service: ServiceName,
@@ -121,9 +122,12 @@ export class Outages {
     return this.#record({ ...row, failedCallers: 0, probeAt: null, size: 0 });
   }
 
-  /** Declares parts of this copy's config, each by words that can stand in a problem, such as `the app "shop"`. */
-  provide(parts: string[]): void {
-    for (const part of parts) this.#provided.add(configId(part));
+  /** Declares all the parts of an app that this copy has, each by words that can stand in a problem, such as `the app "shop"`. */
+  provide(app: string, parts: string[]): void {
+    for (const id of this.#providedOf.get(app) ?? []) this.#provided.delete(id);
+    const ids = parts.map(configId);
+    this.#providedOf.set(app, ids);
+    for (const id of ids) this.#provided.add(id);
   }
 
   provides(part: string): boolean {

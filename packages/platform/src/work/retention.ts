@@ -1,39 +1,56 @@
 // `retentionDays`: a periodic job for each table that declares an expiry.
 import type { ServiceName } from '@recado/contracts';
 import { DAY_MS } from '@recado/text';
-import { type Statement, sql } from '../database/sql.ts';
+import type { Apps } from '../apps/registry.ts';
+import { list, type Statement, sql } from '../database/sql.ts';
 import { hasUnreceived } from '../store/outbox.ts';
 import { type Expiry, holdsUserData, isDeletable, type Table } from '../store/tables.ts';
-import type { Retention, ServiceContext } from './definition.ts';
+import type { ServiceContext } from './definition.ts';
 import type { Found, PeriodicJob } from './periodic.ts';
 import { RetryLater } from './settle.ts';
 import type { Task } from './task.ts';
 
 const ROWS_PER_TASK = 100;
+/** With more apps, they take turns, so that a sweep costs the same however many there are. */
+const APPS_PER_SWEEP = 100;
 
 /** Rows of the app from before this time have expired. */
-export function expiryOf(retention: Retention, app = ''): number {
-  const days = retention[app]?.retentionDays;
+export function expiryOf(apps: Apps, app = ''): number {
+  const days = apps.get(app)?.retentionDays;
   return days ? Math.max(0, Math.floor(Date.now() - days * DAY_MS)) : 0;
+}
+
+/** Each call gives the next of the apps that have `retentionDays`, in groups that have the same. */
+function takingTurns(apps: Apps): () => string[][] {
+  let waiting: string[] = [];
+  return () => {
+    if (waiting.length === 0) waiting = apps.names().filter((app) => apps.get(app)?.retentionDays);
+    const byDays = new Map<number, string[]>();
+    for (const app of waiting.splice(0, APPS_PER_SWEEP)) {
+      const days = apps.get(app)?.retentionDays;
+      if (days) byDays.set(days, [...(byDays.get(days) ?? []), app]);
+    }
+    return [...byDays.values()];
+  };
 }
 
 export function expiryJobs(
   service: ServiceName,
   tables: Table[],
-  retention: Retention,
-  { db, store, jobs }: ServiceContext,
+  { apps, db, store, jobs }: ServiceContext,
 ): Record<string, PeriodicJob> {
   function jobFor(table: Table & { owner?: string }, expiry: Expiry): PeriodicJob {
     const { age, where = sql`true`, sessionId, set, remove } = expiry;
     const name = sql.id(table.name);
     const column = (column: string): Statement => sql`${name}.${sql.id(column)}`;
     const [owner, lane] = [column(table.owner ?? 'owner'), column(expiry.lane ?? table.owner ?? 'owner')];
+    const [app, nextApps] = [column(expiry.app ?? 'app'), takingTurns(apps)];
     const session = sessionId ? sql`, ${column(sessionId)} as session` : sql``;
 
     // A row waits until the facts of its lane are received, since they may refer to it.
-    function hasExpired(app = ''): Statement {
-      const before = expiryOf(retention, app);
-      return sql`${column(expiry.app ?? 'app')} = ${app} and ${owner} is not null and (${where}) and ${isDeletable(table)}
+    function hasExpired(alike: string[]): Statement {
+      const before = expiryOf(apps, alike[0]);
+      return sql`${app} in ${list(alike)} and ${owner} is not null and (${where}) and ${isDeletable(table)}
         and ${typeof age === 'string' ? sql`${column(age)} < ${before}` : age(db, before)}
         and not ${hasUnreceived(service, lane)}`;
     }
@@ -61,19 +78,17 @@ export function expiryJobs(
     return {
       isBulk: true,
       async find(polling, notYetFound) {
-        const apps = Object.keys(retention).filter((app) => retention[app]?.retentionDays);
-        const finding = apps.map(async (app) => {
-          const rows = await polling.all<Found>(sql`
-            select distinct ${owner} as owner, ${lane} as lane ${remove ? sql`` : session} from ${name}
-            where ${hasExpired(app)} and ${notYetFound(lane)}`);
-          return rows.map((row) => ({ ...row, app }));
-        });
+        const finding = nextApps().map((alike) =>
+          polling.all<Found>(sql`
+            select distinct ${app} as app, ${owner} as owner, ${lane} as lane ${remove ? sql`` : session} from ${name}
+            where ${hasExpired(alike)} and ${notYetFound(lane)}`),
+        );
         return (await Promise.all(finding)).flat();
       },
 
       async run(task) {
         const { data } = task;
-        const isDue = sql`${owner} = ${data.owner.key} and ${lane} = ${data.lane} and ${hasExpired(data.app)}`;
+        const isDue = sql`${owner} = ${data.owner.key} and ${lane} = ${data.lane} and ${hasExpired([data.app ?? ''])}`;
         if (remove) return removeEach(task, isDue);
         if (data.session) await jobs.forget(data.owner.key, { session: data.session });
         await task.complete(async (tx) => {

@@ -1,15 +1,8 @@
 // What an app's model calls cost, and whether its budget allows another. The reports service keeps the sum.
 import { randomUUID } from 'node:crypto';
-import {
-  type Billing,
-  CallUsage,
-  callCounts,
-  type OnUsage,
-  type Purpose,
-  priced,
-  priceOf,
-} from '@recado/contracts';
+import { CallUsage, callCounts, type OnUsage, type Purpose, priced, priceOf } from '@recado/contracts';
 import { monthIn } from '@recado/text';
+import type { Apps } from '../apps/registry.ts';
 import type { Bus } from '../bus/bus.ts';
 import type { Log } from '../log.ts';
 import type { Store } from '../store/store.ts';
@@ -35,20 +28,16 @@ export class Spending {
   readonly #accounts = new Map<string, Account>();
 
   constructor(
-    private readonly billingOf: (app: string) => Billing | undefined,
+    private readonly apps: Apps,
     private readonly parts: { store: Store; bus: Bus; log: Log },
   ) {}
-
-  hasBudget(app: string): boolean {
-    return this.billingOf(app)?.budget !== undefined;
-  }
 
   /**
    * It may ask another service, so call it outside a transaction. While that service is away, an app that was within its
    * budget stays so, and nothing waits for an answer.
    */
   async isOverBudget(app: string): Promise<boolean> {
-    const { budget, timeZone } = this.billingOf(app) ?? {};
+    const { budget, timeZone } = this.apps.get(app) ?? {};
     if (!budget) return false;
     const [month, known] = [monthIn(Date.now(), timeZone), this.#accounts.get(app)];
     const account = known?.month === month ? known : { month, spent: 0, askedAt: 0, isUnanswered: false };
@@ -95,10 +84,12 @@ export class Spending {
   meter(app: string, purpose: Purpose, model: string): OnUsage {
     return async (usage) => {
       const { store, log } = this.parts;
-      const used = priced(CallUsage.safeParse(usage).data, priceOf(this.billingOf(app)?.prices, model));
+      const used = priced(CallUsage.safeParse(usage).data, priceOf(this.apps.get(app)?.prices, model));
       const [id, counts] = [randomUUID(), { models: { [purpose]: { [model]: callCounts(used) } } }];
       await store
-        .inBatch(id, async (tx) => tx.measure({ id, app, at: Date.now(), counts }))
+        .inBatch(id, async (tx) =>
+          tx.measure({ id, app, version: this.apps.liveVersion(app), at: Date.now(), counts }),
+        )
         .then(() => this.add(app, used?.cost))
         .catch((err: unknown) => log.warn({ err, app, model }, 'the cost of a call was not recorded'));
     };

@@ -11,7 +11,7 @@ import { Demand } from './demand.ts';
 import { Jobs, QUEUE_NAMES } from './jobs.ts';
 import { fetchingPayloads } from './large-facts.ts';
 import { isShortOfMemory } from './memory.ts';
-import { Outages } from './outages.ts';
+import { appPart, Outages } from './outages.ts';
 import { receiver } from './receive.ts';
 import { expiryJobs } from './retention.ts';
 import { PermanentFailure, RetryLater } from './settle.ts';
@@ -23,9 +23,9 @@ export function createRuntime<Service extends ServiceName>(
   definition: ServiceDefinition<Service>,
   resources: Resources,
 ): Runtime {
-  const { name: service, retention = {}, references = {}, publishIf = {}, problems = [] } = definition;
+  const { name: service, partsOf = () => [], references = {}, publishIf = {}, problems = [] } = definition;
   const tables = [...platformTables(service), ...definition.tables];
-  const { db, transport, queues, timing, concurrency, billingOf = () => undefined } = resources;
+  const { db, transport, queues, timing, concurrency, apps } = resources;
   const log = resources.log.child({ service });
 
   const queue = queues.queue(QUEUE_NAMES[service]);
@@ -36,10 +36,10 @@ export function createRuntime<Service extends ServiceName>(
   const store = new Store({ service, db, bus, jobs, log, tables, references, publishIf });
   const outages = new Outages(service, db, log, timing.retryMs);
   const known = new Map(problems.map(({ kind, detail }) => [detail, problem(kind, detail, Date.now())]));
-  const spending = new Spending(billingOf, { store, bus, log });
-  const context = { db, bus, store, jobs, log, outages, spending, problems: known };
+  const spending = new Spending(apps, { store, bus, log });
+  const context = { apps, db, bus, store, jobs, log, outages, spending, problems: known };
   const { facts, queries, periodicJobs: ownJobs, findProblems } = definition.behaviour(context);
-  const periodicJobs = { ...ownJobs, ...expiryJobs(service, tables, retention, context) };
+  const periodicJobs = { ...ownJobs, ...expiryJobs(service, tables, context) };
 
   const everyServiceHandles: { [Name in 'user.erased' | 'periodic.due']: FactHandler<Name> } = {
     // The arrival of the new generation has already erased the user's rows.
@@ -65,6 +65,7 @@ export function createRuntime<Service extends ServiceName>(
     demand,
     progress: { finishedAt: 0 },
     tables,
+    partsOf,
     periodicJobs,
     queries,
     findProblems,
@@ -81,6 +82,12 @@ export async function startWork(runtime: Runtime, resources: Resources, stack: S
     await store.leases.breakAll(db);
     for (const job of await queue.getActive()) await job.moveToWait('0');
   }
+  stack.defer(
+    runtime.apps.watch((app) => {
+      runtime.outages.provide(app, runtime.apps.get(app) ? [appPart(app), ...runtime.partsOf(app)] : []);
+      runtime.problems.delete(appPart(app));
+    }),
+  );
   // This ends the waits for the parts of the config that this copy has, before it reports itself ready.
   await runtime.outages.probeTimes();
   stack.defer(() => queue.close());

@@ -1,0 +1,75 @@
+// Turns a stored version into an app's config. Settings are only ever parsed, and passed to the template's function.
+import { isJsonObject, type JsonObject, type StoredVersion } from '@recado/contracts';
+import type { AppConfig, Template } from '@recado/sdk';
+import { messageOf } from '@recado/text';
+import { z } from 'zod';
+import type { SecretKeys } from './secrets.ts';
+import { fillIn, pathsMarked } from './settings.ts';
+
+export interface TemplateDescription {
+  /** JSON Schema. */
+  schema: JsonObject;
+  secretPaths: string[];
+  adminPaths: string[];
+}
+
+/** Shorter values would blank out ordinary words and numbers. */
+const MIN_REDACTED_CHARS = 4;
+
+export class Templates {
+  readonly #byName: Map<string, Template>;
+  readonly #descriptions = new Map<string, TemplateDescription>();
+
+  constructor(
+    templates: Record<string, Template>,
+    /** Checks what a template returns. */
+    private readonly appSchema: z.ZodType<AppConfig>,
+    readonly keys: SecretKeys,
+  ) {
+    this.#byName = new Map(Object.entries(templates));
+    for (const [name, { settings }] of this.#byName) {
+      const schema = z.toJSONSchema(settings, { io: 'input', unrepresentable: 'any' }) as JsonObject;
+      const [secretPaths, adminPaths] = [pathsMarked(schema, 'secret'), pathsMarked(schema, 'admin')];
+      this.#descriptions.set(name, { schema, secretPaths, adminPaths });
+    }
+  }
+
+  get descriptions(): ReadonlyMap<string, TemplateDescription> {
+    return this.#descriptions;
+  }
+
+  /** Gives `use` the app's config. An error of either names what is wrong, and holds none of the secrets. */
+  async open<T>(app: string, stored: StoredVersion, use: (config: AppConfig) => T | Promise<T>): Promise<T> {
+    const secrets = this.keys.open(app, stored.secrets);
+    try {
+      return await use(this.#toConfig(stored.template, fillIn(stored.settings, secrets)));
+    } catch (error) {
+      throw new Error(
+        textsIn(secrets).reduce((text, secret) => text.replaceAll(secret, '[secret]'), messageOf(error)),
+      );
+    }
+  }
+
+  #toConfig(name: string, settings: JsonObject): AppConfig {
+    const template = this.#byName.get(name);
+    if (!template) throw new Error(`The config has no template "${name}"`);
+    return parse(
+      this.appSchema,
+      template.app(parse(template.settings, settings, 'settings')),
+      "the template's app",
+    );
+  }
+}
+
+function parse<T>(schema: z.ZodType<T>, value: unknown, whose: string): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new Error(
+    parsed.error.issues.map(({ path, message }) => `${[whose, ...path].join('.')}: ${message}`).join('; '),
+  );
+}
+
+function textsIn(value: unknown): string[] {
+  if (Array.isArray(value) || isJsonObject(value)) return Object.values(value).flatMap(textsIn);
+  return String(value).length >= MIN_REDACTED_CHARS ? [String(value)] : [];
+}

@@ -1,0 +1,65 @@
+// The client's part for apps that are made from templates. It needs the admin key, or a token of an admin or a manager.
+import { segment } from './client-paths.ts';
+import type { Requests } from './client-staff.ts';
+
+type Settings = Record<string, unknown>;
+
+export interface AppChange {
+  template: string;
+  /** A secret that is left out is kept, and one that is null is removed. */
+  settings: Settings;
+  /** The part of the users, from 0 to 1, that gets it. Default: all. */
+  share?: number;
+  /** The version that was edited. If another has come since, the change is refused. */
+  basedOn?: number;
+}
+
+export interface ListedApp {
+  name: string;
+  template: string;
+  /** What users get, except those in the trial. */
+  version: number;
+  trial?: { version: number; share: number };
+  problem?: string;
+}
+
+/** `secrets` are the names of those that are set. */
+type Shown = { settings: Settings; secrets: string[] };
+
+export interface AppDetails extends ListedApp, Shown {
+  /** The latest 50 and the live one, newest first. */
+  versions: (Shown & {
+    version: number;
+    template: string;
+    by: string;
+    at: string;
+    changedSecrets: string[];
+  })[];
+  keys: { id: string; createdAt: string }[];
+}
+
+export interface AppsClient {
+  list(): AsyncIterable<ListedApp>;
+  get(app: string): Promise<AppDetails>;
+  /** Adds the app, or a version of it. It is live when this resolves. */
+  put(app: string, change: AppChange): Promise<{ version: number }>;
+  /** Gives a version to all users, to end a trial or to roll back. */
+  publish(app: string, version: number): Promise<void>;
+  /** The key is given only this once. */
+  addKey(app: string): Promise<{ id: string; key: string }>;
+  removeKey(app: string, id: string): Promise<void>;
+}
+
+const APPS = '/v1/admin/apps';
+const pathOf = (app: string): string => `${APPS}/${segment(app)}`;
+
+export const appsClient = (client: Requests): AppsClient => ({
+  async *list() {
+    for await (const page of client.pages(APPS)) yield* ((await page.json()) as { apps: ListedApp[] }).apps;
+  },
+  get: async (app) => client.json('GET', pathOf(app)),
+  put: async (app, change) => client.json('PUT', pathOf(app), change),
+  publish: async (app, version) => void (await client.json('POST', `${pathOf(app)}/publish`, { version })),
+  addKey: async (app) => client.json('POST', `${pathOf(app)}/keys`),
+  removeKey: async (app, id) => client.json('DELETE', `${pathOf(app)}/keys/${segment(id)}`),
+});
