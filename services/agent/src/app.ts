@@ -1,6 +1,6 @@
 import { ownWords } from '@recado/contracts';
 import { BackgroundModel, offlineModel, type Transcriber } from '@recado/models';
-import type { Log, Stack } from '@recado/platform';
+import type { AppOutline, Log, Stack } from '@recado/platform';
 import type { AppConfig, Hooks, SubAgentConfig } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
@@ -23,10 +23,12 @@ export const DEFAULTS = {
   prices: {} as NonNullable<AppConfig['prices']>,
 };
 
-/** An app of the config, with its defaults filled in, its models chosen and its schemas compiled. */
+/** One version of an app, with its defaults filled in, its models chosen and its schemas compiled. */
 export type App = Agent &
   typeof DEFAULTS &
   Pick<AppConfig, 'budget' | 'delayReply' | 'profile' | 'transcription'> & {
+    /** Absent for an app of the config. */
+    version?: number;
     summariser?: BackgroundModel;
     transcriber?: Transcriber;
   };
@@ -130,9 +132,19 @@ async function prepareParts(
   };
 }
 
-/** A placeholder for an app that is not in the config, such as one that runs its own ADK Runner. It takes no turns. */
-export function unknownApp(name: string): App {
-  return { ...DEFAULTS, name, instruction: '', model: offlineModel, tools: [], mcpServers: [] };
+/** Stands for an app in work that calls no model, and for one that is unknown here, such as one that runs its own ADK Runner. */
+export function withoutModel(name: string, outline?: AppOutline): App {
+  const { timeZone = DEFAULTS.timeZone, idleSeconds = DEFAULTS.idleSeconds } = outline ?? {};
+  return {
+    ...DEFAULTS,
+    name,
+    timeZone,
+    idleSeconds,
+    instruction: '',
+    model: offlineModel,
+    tools: [],
+    mcpServers: [],
+  };
 }
 
 /** When a session will finish if it gets no further input. */

@@ -3,13 +3,18 @@ import {
   type FactData,
   type SessionIds,
   SessionRef,
-  type Subject,
   sessionKey,
   type TurnInput,
   userKey,
 } from '@recado/contracts';
-import type { FactHandler, ServiceContext, Transaction } from '@recado/platform';
-import { type App, unknownApp } from './app.ts';
+import {
+  type FactHandler,
+  type PreparedApps,
+  type ServiceContext,
+  type Transaction,
+  withApp,
+} from '@recado/platform';
+import { type App, withoutModel } from './app.ts';
 import { checkToolOfWait, endingWithoutApp } from './missing-config.ts';
 import { answerFromLog, withKnownEnding } from './restore.ts';
 import { finishSession } from './sessions/finish.ts';
@@ -20,9 +25,10 @@ import { cancelInputs, findSession } from './sessions/store.ts';
 import { endTurn, takeTurn } from './turn/converse.ts';
 import { type InputTask, readStart } from './turn/state/commits.ts';
 
-export function inputHandler(apps: App[], context: ServiceContext): FactHandler<'input.accepted'> {
-  const findApp = ({ app }: Subject): App | undefined => apps.find(({ name }) => name === app);
-
+export function inputHandler(
+  apps: PreparedApps<App>,
+  context: ServiceContext,
+): FactHandler<'input.accepted'> {
   async function mustBeKept(input: TurnInput): Promise<boolean> {
     const session = await findSession(context.db, sessionKey(input));
     if (input.kind === 'trigger' && input.isWithheld) return false;
@@ -31,8 +37,10 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
     return !input.ended || (input.ended.outcome?.status === 'handed_off' && !input.ended.outcome.reply);
   }
 
-  async function answer(task: InputTask, input: TurnInput): Promise<void> {
-    const app = findApp(input);
+  const answer = (task: InputTask, input: TurnInput): Promise<void> =>
+    withApp(apps, input, context, (app) => answerAs(app, task, input));
+
+  async function answerAs(app: App | undefined, task: InputTask, input: TurnInput): Promise<void> {
     if (input.ended || input.kind === 'reply' || (input.kind === 'message' && input.consent))
       return endTurn(task, input, app, context);
     if (!app) return endTurn(task, input, app, context, await endingWithoutApp(task, input, context));
@@ -71,7 +79,7 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
         return followUp(task, input);
       case 'outreach':
         return task.complete((tx) =>
-          logOutreach(tx, context.bus, input, findApp(input) ?? unknownApp(input.app)),
+          logOutreach(tx, context.bus, input, withoutModel(input.app, context.apps.get(input.app))),
         );
       case 'delivery':
         return task.complete((tx) => logDelivery(tx, context.bus, input));
@@ -98,12 +106,16 @@ export function inputHandler(apps: App[], context: ServiceContext): FactHandler<
 
   return {
     readAhead(tx, subject) {
-      const app = subject.messageId && findApp(subject);
+      const app = subject.messageId && apps.peek(subject.app ?? '', subject.appVersion);
       return app ? readStart(tx, app, subject as SessionIds) : undefined;
     },
     run,
-    giveUp: (task) =>
-      'messageId' in task.data ? endTurn(task, task.data, findApp(task.data), context) : run(task),
+    giveUp(task) {
+      const { data: input } = task;
+      return 'messageId' in input
+        ? withApp(apps, input, context, (app) => endTurn(task, input, app, context))
+        : run(task);
+    },
     async retry({ messageId: id = '', ...ids }) {
       const { retryId } = await context.bus.ask('message.retryIfLast', { ...(ids as SessionIds), id });
       return retryId ? `retried as ${retryId}` : 'skipped, since its session has gone on';

@@ -1,7 +1,7 @@
 // During a deploy, a copy may get an input for an app or a tool that only other copies have, or that none has yet.
 import { sessionKey, type TurnInput, type WaitingCall } from '@recado/contracts';
 import { appPart, type ServiceContext } from '@recado/platform';
-import { type App, unknownApp } from './app.ts';
+import { type App, withoutModel } from './app.ts';
 import type { Ending } from './events/outcome.ts';
 import { findSession } from './sessions/store.ts';
 import type { InputTask } from './turn/state/commits.ts';
@@ -9,14 +9,12 @@ import type { InputTask } from './turn/state/commits.ts';
 const toolPart = (app: string, { name, agent }: Pick<WaitingCall, 'name' | 'agent'>): string =>
   `the tool "${agent ? `${agent}.` : ''}${name}" of ${appPart(app)}`;
 
-/** The app, its tools and its sub-agents' tools. */
-export const configParts = ({ name: app, tools }: App): string[] => [
-  appPart(app),
-  ...tools.flatMap(({ name, subAgent }) => [
+/** The app's tools and its sub-agents' tools. */
+export const toolParts = ({ name: app, tools }: App): string[] =>
+  tools.flatMap(({ name, subAgent }) => [
     toolPart(app, { name }),
     ...(subAgent?.tools ?? []).map((tool) => toolPart(app, { name: tool.name, agent: name })),
-  ]),
-];
+  ]);
 
 /** For an input whose app this copy lacks. Throws while it waits for a copy that has the app, and else gives its ending. */
 export async function endingWithoutApp(
@@ -29,7 +27,7 @@ export async function endingWithoutApp(
   await outages.awaitConfig(appPart(input.app), task);
   const cause = `No copy of the agent has ${appPart(input.app)}`;
   task.log.error({ cause }, 'the input has waited its longest for its app');
-  return { status: 'failed', text: unknownApp(input.app).fallbackReply, error: 'unknown_app', cause };
+  return { status: 'failed', text: withoutModel(input.app).fallbackReply, error: 'unknown_app', cause };
 }
 
 /**

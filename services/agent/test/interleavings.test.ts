@@ -166,6 +166,7 @@ class Session {
 
   context = {
     db,
+    problems: new Map(),
     jobs: { retryFailed: async () => {} },
     outages: { call: (_dependency, _caller, call) => call() },
     bus: {
@@ -225,7 +226,7 @@ class Session {
         behind,
         holdBack: (waiting) => waiting,
       };
-      await inputHandler([app], this.context)
+      await inputHandler({ use: (_name, _version, work) => work(app) }, this.context)
         .run(task)
         .catch((error) => error instanceof Crash || Promise.reject(error));
     }

@@ -34,7 +34,7 @@ export function embeddingService({
       { name: 'embedding_tallies', belongsTo: 'nobody' },
     ],
 
-    behaviour({ db, store, jobs, outages, spending }) {
+    behaviour({ apps, db, store, jobs, outages, spending }) {
       const provider = new Provider(embedder, dimensions, outages, spending);
       readOnScrape([vectorsGauge], async () => {
         const counts = { outdated: 0, ...(await countVectors(db, provider.space)) };
@@ -59,7 +59,13 @@ export function embeddingService({
 
       return {
         facts: {
-          'passages.indexed': { run: (task) => fillVectors(task, db, provider) },
+          'passages.indexed': {
+            async run(task) {
+              // A new app's documents come at once, and their cost needs its prices. No vector waits for ingest, though.
+              if (task.data.app) await apps.lookUp(task.data.app).catch(() => {});
+              await fillVectors(task, db, provider);
+            },
+          },
           'passages.removed': {
             async run(task) {
               const { owner, passages: removed } = task.data;

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
+import { createAppTables } from './apps/migration.ts';
 import { createAuditTables } from './audit/migration.ts';
 import { createEventTables } from './events/migration.ts';
 import { createHandoffs } from './handoffs/migration.ts';
@@ -337,4 +338,5 @@ export const migrations: Migrations = {
   '0026-events': createEventTables,
   '0028-document-titles': addDocumentTitles,
   '0029-questions': createQuestions,
+  '0031-apps': createAppTables,
 };

@@ -1,16 +1,17 @@
 import { ownerOf } from '@recado/contracts';
-import { appPart, type Retention, type ServiceDefinition } from '@recado/platform';
+import type { Apps, ServiceDefinition } from '@recado/platform';
 import { inboxQueries } from './api/dashboard/inbox.ts';
 import { dashboardQueries } from './api/dashboard/queries.ts';
+import { appQueries, appTables } from './apps/index.ts';
 import { auditQueries, auditTables } from './audit/index.ts';
-import type { Channels } from './channels/channel.ts';
 import { fetchHandler } from './channels/fetch.ts';
 import { receiveHandoff } from './channels/handoffs.ts';
 import { releaseHandler } from './channels/held.ts';
-import { type EventSettings, eventsPart, isPosted, postHandler } from './channels/post-events.ts';
+import type { OpenChannels } from './channels/open.ts';
+import { eventsPart, isPosted, postHandler } from './channels/post-events.ts';
 import { channelTables } from './channels/tables.ts';
 import { eventTables, recordFinish } from './events/index.ts';
-import { findLongWaits, type HandoffSettings, returnJob } from './handoffs/clock.ts';
+import { findLongWaits, returnJob } from './handoffs/clock.ts';
 import { handoffsTable } from './handoffs/store.ts';
 import { optOutsTable } from './identities/opt-outs.ts';
 import { identitiesTable } from './identities/store.ts';
@@ -35,17 +36,14 @@ import { channelPart } from './replies/sender.ts';
 import { expiredHoldsJob } from './replies/status.ts';
 import { staffQueries, staffTables } from './staff/index.ts';
 import { journal, profileQueries } from './users/profile.ts';
-import { type IdleTimes, temporaryChatsJob } from './users/temporary.ts';
+import { temporaryChatsJob } from './users/temporary.ts';
 import { secretsTable } from './users/tokens.ts';
 import { openWait, withdrawApprovals } from './waits/calls.ts';
 import { dueWaitsJob } from './waits/end.ts';
 import { waitsTable } from './waits/store.ts';
 import { changesHandler } from './waits/triggers.ts';
 
-export function ingestService(
-  retention: Retention & IdleTimes & HandoffSettings & EventSettings,
-  channels: Channels,
-): ServiceDefinition<'ingest'> {
+export function ingestService(apps: Apps, channels: OpenChannels): ServiceDefinition<'ingest'> {
   return {
     name: 'ingest',
     migrations,
@@ -64,14 +62,18 @@ export function ingestService(
       ...staffTables,
       ...auditTables,
       ...eventTables,
+      ...appTables,
     ],
-    retention,
+    partsOf: (app) => [
+      ...[...(channels.get(app)?.keys() ?? [])].map((name) => channelPart(app, name)),
+      ...(apps.get(app)?.events ? [eventsPart(app)] : []),
+    ],
     references: {
       'input.accepted': inputByReference,
       'cancel.requested': cancellationByReference,
       'profile.recorded': journal.byReference,
     },
-    publishIf: { 'event.due': (event) => isPosted(retention, event) },
+    publishIf: { 'event.due': (event) => isPosted(apps, event) },
     beyondReplay: {
       loss: 'The ingest service started with an empty database. Its messages, waits and documents cannot be rebuilt: restore its backup, or restart it to go on without them',
       // With no record of what has been answered, these would fire old triggers and run kept inputs again.
@@ -80,14 +82,6 @@ export function ingestService(
 
     behaviour(given) {
       const context = { ...given, channels };
-      context.outages.provide(Object.keys(retention).map(appPart));
-      for (const [app, ofApp] of channels)
-        context.outages.provide([...ofApp.keys()].map((name) => channelPart(app, name)));
-      context.outages.provide(
-        Object.keys(retention)
-          .filter((app) => retention[app]?.events)
-          .map(eventsPart),
-      );
       return {
         facts: {
           'reply.written': { atOnce: recordWords },
@@ -99,23 +93,24 @@ export function ingestService(
           },
           'message.transcribed': { atOnce: keepTranscripts },
           'waits.changed': changesHandler(context),
-          'handoff.changed': { atOnce: (tx, change) => receiveHandoff(tx, channels, retention, change) },
+          'handoff.changed': { atOnce: (tx, change) => receiveHandoff(tx, channels, apps, change) },
           'inputs.kept': keptHandler(context),
           'profile.learned': { atOnce: (tx, lesson) => journal.keep(tx, lesson) },
           'message.held': releaseHandler(context),
           'fetch.due': fetchHandler(channels, context),
           'reply.due': deliveryHandler(channels, context),
-          'session.ended': { atOnce: (tx, finish) => recordFinish(tx, retention, finish) },
-          'event.due': postHandler(retention, context),
+          'session.ended': { atOnce: (tx, finish) => recordFinish(tx, apps, finish) },
+          'event.due': postHandler(context),
         },
         queries: {
-          ...dashboardQueries(Object.keys(retention), context),
+          ...appQueries(context),
+          ...dashboardQueries(context),
           ...inboxQueries(context, channels),
           ...outreachQueries(context),
           ...knowledgeQueries(context),
           ...replayQueries(context),
           ...profileQueries(context),
-          ...staffQueries(Object.keys(retention), context),
+          ...staffQueries(context),
           ...auditQueries(context),
           'wait.open': (wait) => openWait(context, wait),
           'file.store': ({ file, ...ref }) =>
@@ -129,8 +124,8 @@ export function ingestService(
             limitsOf: (app, channel) => channels.get(app)?.get(channel)?.limits(),
             start: (tx, recipient) => acceptOutreach(tx, context, recipient),
           }),
-          'delete temporary chat': temporaryChatsJob(context, retention),
-          'end silent hand-off': returnJob(retention),
+          'delete temporary chat': temporaryChatsJob(context),
+          'end silent hand-off': returnJob(apps),
         },
         findProblems: ({ handoffMs }) => findLongWaits(context.db.polling, handoffMs),
       };

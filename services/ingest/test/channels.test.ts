@@ -3,9 +3,9 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { requestsWithApprovals } from '../src/channels/buttons.ts';
 import { applyUpdate, INITIAL_STATE, isWithBot } from '../src/channels/chatwoot/state.ts';
 import { contactState } from '../src/channels/message.ts';
-import { openChannels } from '../src/channels/open.ts';
 import { httpError } from '../src/channels/request.ts';
 import { diagnose } from '../src/replies/sender.ts';
+import { openChannels } from './open-channels.ts';
 
 const HOUR = 3_600_000;
 const url = 'http://127.0.0.1:1';
@@ -32,7 +32,7 @@ test.each([
   ],
   [{ webhook: { url: 'https://me:hush@a.example', secret: 'hush' } }, /url must be.*secret must be "whsec_"/],
 ])('a setting that is wrong is named, and no secret is shown: %j', async (channels, line) => {
-  const { message } = await openChannels({ shop: { channels } }).catch((error) => error);
+  const { message } = await openChannels(channels).catch((error) => error);
   expect(message).toMatch(line);
   expect(message).not.toContain('hush');
 });
@@ -41,7 +41,7 @@ test("the doctor's check names a wrong app secret, and a bot whose webhook is no
   const [whatsapp, telegram] = await Promise.all([WhatsAppStandIn.start(), TelegramStandIn.start()]);
   onTestFinished(() => void [whatsapp, telegram].map((standIn) => standIn.close()));
   async function check(name, config) {
-    const channels = await openChannels({ shop: { channels: { [name]: config } } });
+    const channels = await openChannels({ [name]: config });
     return channels.get('shop').get(name).check(new AbortController().signal);
   }
   const { WHATSAPP_PHONE_NUMBER_ID: phoneNumberId, WHATSAPP_ACCESS_TOKEN: accessToken } = whatsapp.settings;

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { replyLane, sessionKey, userKey } from '@recado/contracts';
-import { createLog, DEFAULT_TIMING, Operator, Stack, sql, startService } from '@recado/platform';
+import { Apps, createLog, DEFAULT_TIMING, Operator, Stack, sql, startService } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { embeddedQueues } from '@recado/platform/work/queues/pglite';
@@ -14,15 +14,16 @@ import { recordUpdate } from '../src/channels/chatwoot/conversations.ts';
 import { saveSend } from '../src/channels/sends.ts';
 import { recordArrival } from '../src/channels/whatsapp/bounces.ts';
 import { recordContact } from '../src/channels/whatsapp/contacts.ts';
-import { ingestService, openChannels } from '../src/index.ts';
+import { ingestService } from '../src/index.ts';
 import { acceptInput, control } from '../src/inputs/accept.ts';
 import { pendingInputs } from '../src/inputs/bodies.ts';
 import { readMessage } from '../src/inputs/messages.ts';
 import { eraseUser } from '../src/users/generations.ts';
 import { deleteSession } from '../src/users/sessions.ts';
+import { openChannels } from './open-channels.ts';
 
 const stack = new Stack();
-const apps = { shop: {} };
+const apps = new Apps({ shop: {} });
 /** The inputs that have reached the agent. */
 const inputs = [];
 let slack: SlackStandIn;
@@ -38,12 +39,11 @@ beforeAll(async () => {
   stack.defer(() => slack.close());
 
   const { SLACK_BOT_TOKEN: botToken, SLACK_API_URL: apiUrl } = slack.settings;
-  const channels = await openChannels({
-    shop: { channels: { slack: { botToken, apiUrl, signingSecret: 's' } } },
-  });
+  const channels = await openChannels({ slack: { botToken, apiUrl, signingSecret: 's' } });
   const resources = {
     transport: localTransport(),
     queues: await embeddedQueues(postgres),
+    apps,
     concurrency: 1,
     timing: { ...DEFAULT_TIMING, sweepMs: 200 },
     log: createLog('silent'),
@@ -221,7 +221,7 @@ test('a message whose file is away is pending in its place, and once only when t
 test('of two copies one polls Telegram, and the other when that has stopped', async () => {
   const telegram = await TelegramStandIn.start({ hasWebhook: false });
   const config = { botToken: telegram.settings.TELEGRAM_BOT_TOKEN, apiUrl: telegram.url };
-  const channels = await openChannels({ shop: { channels: { telegram: config } } });
+  const channels = await openChannels({ telegram: config });
   const start = () =>
     channels
       .get('shop')
@@ -353,7 +353,7 @@ test('erasure and retention leave nothing of what channels stored', async () => 
   await eraseUser(ingest, erased.ids);
   expect(await left()).toEqual([0, 1, 1, 1]);
 
-  apps.shop.retentionDays = 1e-9;
+  apps.get('shop').retentionDays = 1e-9;
   const replies = sql`select 1 from ingest_outbox where type = 'reply.due' and session = ${expiring.ids.session}`;
   await until(
     'all has expired',
@@ -367,11 +367,11 @@ test.each([
   [
     'retention',
     async () => {
-      apps.shop.retentionDays = 1e-9;
+      apps.get('shop').retentionDays = 1e-9;
     },
   ],
 ])("%s removes what is kept for edits, and an album's items that named no bot", async (_name, remove) => {
-  apps.shop.retentionDays = undefined;
+  apps.get('shop').retentionDays = undefined;
   const { ids, end } = newSession();
   const message = { ids, text: 'hi', destination: { channel: 'slack', address: { channel: ids.session } } };
   await acceptIncoming(ingest, { ...message, id: 'a' });

@@ -1,5 +1,5 @@
 // The event feed in an ingest that has one slot, with an agent that publishes what the test says.
-import { createLog, DEFAULT_TIMING, Operator, Stack, sql, startService } from '@recado/platform';
+import { Apps, createLog, DEFAULT_TIMING, Operator, Stack, sql, startService } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { embeddedQueues } from '@recado/platform/work/queues/pglite';
@@ -8,7 +8,7 @@ import { unique, until, WebhookStandIn } from '@recado/testing';
 import { DAY_MS } from '@recado/text';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { readCursor, writeCursor } from '../src/events/index.ts';
-import { createApi, ingestService, openChannels, openReceiver } from '../src/index.ts';
+import { createApi, ingestService, OpenChannels, openReceiver } from '../src/index.ts';
 import { acceptInput } from '../src/inputs/accept.ts';
 import { eraseUser } from '../src/users/generations.ts';
 import { deleteSession } from '../src/users/sessions.ts';
@@ -27,16 +27,17 @@ beforeAll(async () => {
   stack.defer(() => postgres.close());
   [receiver, webhook] = await Promise.all([WebhookStandIn.start(), WebhookStandIn.start()]);
   for (const standIn of [receiver, webhook]) stack.defer(() => standIn.close());
-  const apps = {
+  const apps = new Apps({
     shop: { events: endpointOf(receiver), channels: { webhook: endpointOf(webhook) } },
     picky: { events: { ...endpointOf(receiver), types: ['handoff.ended'] } },
     brief: { retentionDays: 1 },
     quiet: {},
     large: {},
-  };
+  });
   const resources = {
     transport: localTransport(),
     queues: await embeddedQueues(postgres),
+    apps,
     concurrency: 1,
     timing: { ...DEFAULT_TIMING, sweepMs: 200, retryMs: 50 },
     log: createLog('silent'),
@@ -46,12 +47,13 @@ beforeAll(async () => {
   const idle = { name: 'agent', migrations: {}, tables: [], behaviour: () => ({ facts, queries }) };
   agent = await startService(idle, { ...resources, db: postgres.database() });
   stack.defer(agent.stop);
-  const channels = await openChannels(apps);
+  const channels = new OpenChannels();
+  await apps.follow((app, settings) => channels.update(app, settings));
   ingest = await startService(ingestService(apps, channels), { ...resources, db: postgres.database() });
   stack.defer(ingest.stop);
   api = await createApi(ingest, {
-    ...{ apps: Object.keys(apps), retention: apps, channels, limits: { maxBacklog: 1_000 } },
-    ...{ keys: { general: ['key'], byApp: new Map() }, browsers: new Map(), checks: {} },
+    ...{ channels, limits: { maxBacklog: 1_000 } },
+    ...{ keys: { general: ['key'], byApp: new Map() }, checks: {} },
   });
   stack.defer(() => api.close());
 });
@@ -274,7 +276,7 @@ test('a wrong request or setting is refused by name', async () => {
   ])
     expect(await read('shop', query)).toMatchObject({ status: 400, detail: expect.stringContaining(named) });
   expect(await read('nope')).toMatchObject({ status: 404 });
-  await expect(openReceiver('shop', { url: 'ftp://x', secret: undefined })).rejects.toThrow(
-    /^App "shop": events\.url must be .*; events\.secret is not set/,
+  await expect(openReceiver({ url: 'ftp://x', secret: undefined })).rejects.toThrow(
+    /^events\.url must be .*; events\.secret is not set/,
   );
 });

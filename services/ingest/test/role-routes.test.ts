@@ -1,8 +1,9 @@
 // Walks every route of the API, as each role and for another app. A route that is opened must be added here.
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { Apps } from '@recado/platform';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createApi } from '../src/index.ts';
+import { createApi, OpenChannels } from '../src/index.ts';
 
 const [A, U] = ['/v1/apps/:app', '/v1/apps/:app/users/:user'];
 const S = `${U}/sessions/:session`;
@@ -26,6 +27,9 @@ const FOR_STAFF = [
 ];
 
 const FOR_MANAGERS = [
+  'GET /v1/admin/apps/:app',
+  'PUT /v1/admin/apps/:app',
+  'POST /v1/admin/apps/:app/publish',
   `GET ${A}/documents`,
   `GET ${A}/knowledge`,
   `GET ${A}/knowledge/:docId`,
@@ -69,16 +73,15 @@ beforeAll(async () => {
   subscribe('fastify.initialization', collect);
   const ingest = {
     log: pino({ enabled: false }),
+    apps: new Apps({ hotel: {}, bank: {} }),
     db: { all: async () => (member ? [member] : []) },
     bus: { listen: () => () => {} },
   };
   server = await createApi(ingest, {
-    apps: ['hotel', 'bank'],
-    channels: new Map(),
+    channels: new OpenChannels(),
     limits: { maxBacklog: 1 },
     keys: { general: ['an-api-key'], byApp: new Map() },
     adminKey: 'the-admin-key',
-    browsers: new Map(),
     checks: {},
   });
   unsubscribe('fastify.initialization', collect);

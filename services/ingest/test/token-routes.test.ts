@@ -1,7 +1,8 @@
 import { subscribe } from 'node:diagnostics_channel';
+import { Apps } from '@recado/platform';
 import { pino } from 'pino';
 import { expect, test } from 'vitest';
-import { createApi } from '../src/index.ts';
+import { createApi, OpenChannels } from '../src/index.ts';
 
 test.each([[['a-key']], [[]]])(
   'of all routes, those outside the OpenAPI document too, only these read a user token (keys: %j)',
@@ -12,13 +13,15 @@ test.each([[['a-key']], [[]]])(
         routes.push(...[method].flat().map((one) => [one, url])),
       ),
     );
-    const ingest = { log: pino({ enabled: false }), db: { one: async () => ({ secret: '00'.repeat(32) }) } };
+    const ingest = {
+      log: pino({ enabled: false }),
+      apps: new Apps({ bank: {} }),
+      db: { one: async () => ({ secret: '00'.repeat(32) }) },
+    };
     const server = await createApi(ingest, {
-      apps: ['bank'],
-      channels: new Map(),
+      channels: new OpenChannels(),
       limits: { maxBacklog: 1 },
       keys: { general, byApp: new Map() },
-      browsers: new Map(),
       checks: {},
     });
     await server.ready();

@@ -1,4 +1,4 @@
-import { appPart, type Retention, type ServiceDefinition } from '@recado/platform';
+import { type PreparedApps, type ServiceDefinition, withApp } from '@recado/platform';
 import { archiveQueries } from './archive/queries.ts';
 import { findRows, reindexRow } from './archive/reindex.ts';
 import { claimRowsJob } from './archive/rows.ts';
@@ -12,27 +12,24 @@ import { type Learner, learn } from './profile/learn.ts';
 import { readProfile } from './profile/read.ts';
 import { searchQueries } from './search/queries.ts';
 
-/** `learners` is by app. */
-export function memoryService(
-  retention: Retention,
-  learners: ReadonlyMap<string, Learner>,
-): ServiceDefinition<'memory'> {
-  /** An app that this copy's config lacks may have `profile` in the next one. */
-  const mayLearn = (app: string): boolean => learners.has(app) || !Object.hasOwn(retention, app);
+/** An app that learns no profiles has a null learner. */
+export function memoryService(learners: PreparedApps<Learner | null>): ServiceDefinition<'memory'> {
   return {
     name: 'memory',
     migrations,
     tables: [...archiveTables, ...indexTables, journal.declaration, documentsTable],
-    retention,
     references: { 'passages.indexed': passagesByReference, 'profile.learned': journal.byReference },
 
     behaviour(context) {
-      context.outages.provide(Object.keys(retention).map(appPart));
+      /** An app that this copy lacks may have `profile` in the next one. */
+      const mayLearn = (app: string): boolean => context.apps.get(app)?.hasProfile ?? true;
       return {
         facts: {
           'session.finished': { run: (task) => remember(task, context, mayLearn(task.data.app)) },
           'session.imported': { run: (task) => remember(task, context, mayLearn(task.data.app)) },
-          'profile.due': { run: (task) => learn(task, learners.get(task.data.app), context, retention) },
+          'profile.due': {
+            run: (task) => withApp(learners, task.data, context, (learner) => learn(task, learner, context)),
+          },
           'profile.recorded': { run: (task) => keepRecord(task, context) },
           'reindex.requested': { run: (task) => findRows(task, context) },
           'reindex.continued': { run: (task) => findRows(task, context) },
@@ -44,6 +41,8 @@ export function memoryService(
         queries: {
           ...searchQueries(context),
           ...archiveQueries(context),
+          'apps.checkProfile': learners.check,
+          'memory.isBusy': ({ lane }) => context.store.isBusy(lane),
           'profile.read': async ({ history, ...user }) => ({
             entries: await readProfile(context, user, history),
           }),

@@ -6,6 +6,7 @@ import { encodeJson } from '@recado/contracts';
 import { createLog, Stack } from '@recado/platform';
 import { checkEncoding, streamText } from '@recado/readers/text';
 import type { Config } from '@recado/sdk';
+import { appsIn } from '../compose/apps.ts';
 import { once, prepareApps } from '../compose/services/agent.ts';
 import { loadConfig } from '../config/load.ts';
 import { readSettings, type Settings } from '../config/settings.ts';
@@ -57,10 +58,18 @@ export async function evaluate(files: string[], options: Options): Promise<never
   const apps = Object.fromEntries(Object.entries(config.apps).filter(([name]) => needed.has(name)));
   const warn = once((text) => console.error(inert(text)));
   const [log, stack] = [createLog(settings.LOG_LEVEL ?? 'silent'), new Stack()];
-  const setup = { config: { ...config, apps }, settings, keysOptional: false, announce: warn, log, stack };
+  const chosen = { ...config, apps };
+  const setup = {
+    config: chosen,
+    apps: appsIn(chosen, settings),
+    settings,
+    keysOptional: false,
+    announce: warn,
+    log,
+    stack,
+  };
   const prepared = await prepareApps(setup);
-  const appFor = (picked: Picked): App =>
-    prepared.find(({ name }) => name === appNameFor(picked, names)) as App;
+  const appFor = (picked: Picked): App => prepared.peek(appNameFor(picked, names)) as App;
   const report = await playAll(selection, {
     appFor,
     concurrency: options.concurrency,

@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog } from '@recado/platform';
 import { addressesFor, allServices, leftOutWarning } from '../compose/addresses.ts';
+import { appsIn } from '../compose/apps.ts';
 import { startHealthServer, withCloudRunPort } from '../compose/http.ts';
 import { processLifetime } from '../compose/process.ts';
 import { realServers } from '../compose/real-servers.ts';
@@ -25,7 +26,17 @@ export async function serve(chosen: (ServiceName | 'dashboard' | 'all')[]): Prom
 
   const warnings = wanted.filter((name) => !names.includes(name)).map(leftOutWarning);
   const announce = (warning: string): unknown => warnings.unshift(warning);
-  const plan = { names, withDashboard, config, settings, log, stack, keysOptional: false, announce };
+  const plan = {
+    names,
+    withDashboard,
+    config,
+    apps: appsIn(config, settings),
+    settings,
+    log,
+    stack,
+    keysOptional: false,
+    announce,
+  };
   const prepared = await prepareServices(plan);
   await prepareProcess(plan);
   const running = await startServices(plan, prepared, await realServers(addresses, plan));

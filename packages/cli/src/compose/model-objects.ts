@@ -4,7 +4,7 @@ import type { ChatModel } from '@recado/models';
 import type { AppConfig, Config } from '@recado/sdk';
 
 /** Gives a model that was made from an object its credential. One that was chosen by name has its own. */
-export function withCredential(model: ChatModel, given: AppConfig['model'], { apps }: Config): ChatModel {
+export function withCredential(model: ChatModel, given: AppConfig['model'], apps: Config['apps']): ChatModel {
   if (typeof given !== 'object') return model;
   const labels = Object.entries(apps).flatMap(([name, app]) =>
     modelsIn(app).flatMap(([path, one]) => (one === given ? `the ${path} of app "${name}"` : [])),

@@ -1,7 +1,16 @@
-import type { Billing, ServiceName } from '@recado/contracts';
-import type { Channels } from '@recado/ingest';
+import type { ServiceName } from '@recado/contracts';
+import type { OpenChannels } from '@recado/ingest';
 import { MissingKey } from '@recado/models';
-import type { Checks, Log, RunningService, ServiceDefinition, Stack } from '@recado/platform';
+import type {
+  AppSource,
+  Apps,
+  Checks,
+  Database,
+  Log,
+  RunningService,
+  ServiceDefinition,
+  Stack,
+} from '@recado/platform';
 import type { Config } from '@recado/sdk';
 import type { FastifyInstance } from 'fastify';
 import type { Settings } from '../config/settings.ts';
@@ -9,11 +18,12 @@ import type { Settings } from '../config/settings.ts';
 /** What a service's definition is made from. */
 export interface Setup {
   config: Config;
+  apps: Apps;
   settings: Settings;
   /** Whether a model whose key is missing is replaced, as in development, or stops the start. */
   keysOptional: boolean;
   /** Takes the place of the config's channels. */
-  channels?: Channels;
+  channels?: OpenChannels;
   /** Tells the operator something at start-up. */
   announce(text: string): void;
   log: Log;
@@ -24,6 +34,8 @@ export interface Setup {
 /** A service whose settings have been checked, and that has not yet touched a server. */
 export interface Prepared<Service extends ServiceName> {
   definition: ServiceDefinition<Service>;
+  /** For the service that stores apps. */
+  appsIn?(db: Database): AppSource;
   /** It is not listening yet. */
   createApi?(service: RunningService, checks: Checks, stack: Stack): Promise<FastifyInstance>;
 }
@@ -38,8 +50,3 @@ export function orWithoutKey<Model>(
     throw error;
   });
 }
-
-export const billingIn =
-  ({ apps }: Config): ((app: string) => Billing | undefined) =>
-  (app) =>
-    Object.hasOwn(apps, app) ? apps[app] : undefined;

@@ -1,13 +1,23 @@
 // The composition root.
 import { SERVICES, type ServiceName } from '@recado/contracts';
-import { type Checks, DEFAULT_TIMING, type RunningService, startService } from '@recado/platform';
+import {
+  Bus,
+  type Checks,
+  DEFAULT_TIMING,
+  keepInStep,
+  migrateService,
+  type RunningService,
+  sourceOnBus,
+  startService,
+} from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
+import { requireSecretKey } from './apps.ts';
 import { checkKeys, checkPorts, isDashboardOnApiPort, mountDashboard } from './http.ts';
 import { containTools } from './process.ts';
 import { type Servers, upperCase } from './servers.ts';
 import { dashboardOn } from './services/dashboard.ts';
-import { billingIn, type Prepared, type Setup } from './setup.ts';
+import type { Prepared, Setup } from './setup.ts';
 import { exportTraces } from './traces.ts';
 
 export interface Plan extends Setup {
@@ -41,6 +51,7 @@ export async function prepareServices(plan: Plan): Promise<Prepared<ServiceName>
     services.push((await prepare(plan)) as Prepared<ServiceName>);
   }
   checkKeys(plan);
+  if (!plan.keysOptional && plan.names.length > 0) requireSecretKey(plan.apps);
   return services;
 }
 
@@ -59,6 +70,7 @@ export async function startServices(
   servers: Servers,
 ): Promise<Running> {
   const running: Running = { services: [], checks: { ...servers.checks } };
+  await connectApps(plan, prepared, servers);
   for (const one of prepared) {
     const service = await start(plan, one, servers);
     running.services.push(service);
@@ -73,7 +85,7 @@ export async function startServices(
 }
 
 async function start(
-  { config, settings, log, stack }: Setup,
+  { apps, settings, log, stack }: Setup,
   { definition }: Prepared<ServiceName>,
   { database, urlOf, transport, queues, alone }: Servers,
 ): Promise<RunningService> {
@@ -83,15 +95,33 @@ async function start(
     alone,
     db: database(definition.name),
     leaseRenewerUrl: definition.name === 'agent' ? urlOf?.('agent') : undefined,
-    billingOf: billingIn(config),
+    apps,
     concurrency: settings[`${upperCase(definition.name)}_CONCURRENCY`],
-    timing: {
-      ...DEFAULT_TIMING,
-      retentionMs: settings.RECADO_REPLAY_DAYS * DAY_MS,
-      ...settings.RECADO_TEST_TIMING,
-    },
+    timing: timingIn(settings),
     log,
   });
   stack.defer(running.stop);
   return running;
+}
+
+const timingIn = (settings: Setup['settings']): typeof DEFAULT_TIMING => ({
+  ...DEFAULT_TIMING,
+  retentionMs: settings.RECADO_REPLAY_DAYS * DAY_MS,
+  ...settings.RECADO_TEST_TIMING,
+});
+
+/** Before any service takes work. The stored apps are read from ingest's database if ingest runs here, and else asked for. */
+async function connectApps(
+  { apps, settings, log, stack }: Setup,
+  prepared: Prepared<ServiceName>[],
+  servers: Servers,
+): Promise<void> {
+  const bus = new Bus(servers.transport, log);
+  const { definition, appsIn } = prepared.find((one) => one.appsIn) ?? {};
+  if (definition && appsIn) {
+    const db = servers.database(definition.name);
+    await migrateService(definition, db);
+    await apps.connect(appsIn(db));
+  } else if (apps.isDynamic) await apps.connect(sourceOnBus(bus));
+  keepInStep(apps, bus, timingIn(settings).sweepMs, stack);
 }

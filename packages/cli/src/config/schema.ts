@@ -231,7 +231,31 @@ const App = Agent.extend({
   events: Events.optional(),
 });
 
-export const ConfigSchema: z.ZodType<Config> = z.strictObject({
-  apps: z.record(Id, App),
-  embedding: Embedding.optional(),
+const NOT_IN_TEMPLATES =
+  'is only for an app of the config. Use the API or the dashboard for an app of a template';
+
+/** What a template's function must return. */
+export const TemplatedApp: z.ZodType<AppConfig> = App.extend({
+  apiKeys: z.undefined(NOT_IN_TEMPLATES).optional(),
+  knowledgeFiles: z.undefined(NOT_IN_TEMPLATES).optional(),
 });
+
+const Template = z.strictObject({
+  settings: z.custom<z.ZodType>(
+    (schema) => (schema as Partial<z.ZodType> | undefined)?._zod !== undefined,
+    'must be a schema of zod 4, as in z.object({ name: z.string() })',
+  ),
+  app: Code,
+});
+
+export const ConfigSchema: z.ZodType<Config> = z
+  .strictObject({
+    apps: z.record(Id, App).optional(),
+    templates: z.record(Id, Template).optional(),
+    embedding: Embedding.optional(),
+  })
+  .refine(({ apps, templates }) => apps ?? templates, {
+    path: ['apps'],
+    error: 'is needed, unless there are templates',
+  })
+  .transform(({ apps = {}, ...rest }) => ({ apps, ...rest }));

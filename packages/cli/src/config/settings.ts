@@ -1,3 +1,4 @@
+import { LOST_KEY } from '@recado/platform/apps/secrets';
 import { StartupError } from '@recado/platform/lifecycle';
 import { DEFAULT_TIMING, type Timing } from '@recado/platform/work/timing';
 import { z } from 'zod';
@@ -48,6 +49,8 @@ const timing = commaSeparated
   .transform((pairs) => Object.fromEntries(pairs.map((pair) => pair.split('='))))
   .pipe(z.partialRecord(z.enum(TIMINGS), wholeNumber(1, 1e12), `takes only ${TIMINGS.join(', ')}`));
 
+const MIN_SECRET_KEY_CHARS = 16;
+
 const Settings = z.object({
   RECADO_CONFIG: z.string().optional(),
   RECADO_DATA_DIR: z.string().default('.recado'),
@@ -56,6 +59,12 @@ const Settings = z.object({
   RECADO_ADMIN_KEY: z
     .string()
     .refine((key) => !isShortKey(key), SHORT_KEY)
+    .optional(),
+  RECADO_SECRET_KEY: commaSeparated
+    .refine(
+      (keys) => !keys.some((key) => key.length < MIN_SECRET_KEY_CHARS && !key.startsWith(LOST_KEY)),
+      `must have at least ${MIN_SECRET_KEY_CHARS} characters`,
+    )
     .optional(),
   HOST: z.string().default('127.0.0.1'),
   PORT: port.default(8080),

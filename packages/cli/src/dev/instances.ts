@@ -2,6 +2,7 @@
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { type Checks, type Log, Stack } from '@recado/platform';
 import type { FastifyInstance } from 'fastify';
+import { appsIn } from '../compose/apps.ts';
 import type { Servers } from '../compose/servers.ts';
 import type { Prepared } from '../compose/setup.ts';
 import { type Plan, prepareServices, startServices } from '../compose/start.ts';
@@ -23,6 +24,7 @@ export async function prepareInstance({ config, settings }: Loaded, log: Log): P
     withDashboard: true,
     keysOptional: true,
     config,
+    apps: appsIn(config, settings),
     settings,
     log,
     stack,

@@ -1,4 +1,4 @@
-import { openChannels, openReceiver } from '@recado/ingest';
+import { OpenChannels, openReceiver } from '@recado/ingest';
 import type { Config } from '@recado/sdk';
 import { CHECK_TIMEOUT_MS, type Check } from './check.ts';
 
@@ -9,7 +9,8 @@ export function channelChecks({ apps }: Config): Check[] {
       .map(([name, config]) => ({
         subject: `apps.${app}.channels.${name}`,
         async run() {
-          const opened = await openChannels({ [app]: { channels: { [name]: config } } });
+          const opened = new OpenChannels();
+          await opened.update(app, { channels: { [name]: config } });
           await opened.get(app)?.get(name)?.check?.(AbortSignal.timeout(CHECK_TIMEOUT_MS));
           return [];
         },
@@ -23,7 +24,7 @@ export function eventChecks({ apps }: Config): Check[] {
     .map(([app, { events }]) => ({
       subject: `apps.${app}.events`,
       async run() {
-        await (await openReceiver(app, events)).check(AbortSignal.timeout(CHECK_TIMEOUT_MS));
+        await (await openReceiver(events)).check(AbortSignal.timeout(CHECK_TIMEOUT_MS));
         return [];
       },
     }));

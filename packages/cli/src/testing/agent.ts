@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type SessionIds, sessionKey } from '@recado/contracts';
-import { inMemoryChannel } from '@recado/ingest';
+import { inMemoryChannel, OpenChannels } from '@recado/ingest';
 import type { Config, NewMessage, OutreachProgress } from '@recado/sdk';
 import { appPath, outreachPath, sessionPath } from '@recado/sdk/client';
 import type { ChannelSpeaker, Sent, Speaker, TestAgent, TestOptions, Turn } from '@recado/sdk/testing';
@@ -26,7 +26,7 @@ export async function testAgent(given: Config, options: TestOptions = {}): Promi
     sent.push(one);
   }
   const inMemory = new Map(channels.map((name) => [name, inMemoryChannel(app, name, onSend)]));
-  return agentOn(await Harness.prepare(config, isKeyless, new Map([[app, inMemory]])), app, sent);
+  return agentOn(await Harness.prepare(config, isKeyless, new OpenChannels([[app, inMemory]])), app, sent);
 }
 
 function agentOn(harness: Harness, app: string, sent: Sent[]): TestAgent {

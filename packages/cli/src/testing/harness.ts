@@ -3,6 +3,7 @@ import { REQUIRED_SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog, Stack, sql } from '@recado/platform';
 import { prune } from '@recado/platform/work/sweep';
 import type { Config } from '@recado/sdk';
+import { appsIn } from '../compose/apps.ts';
 import type { Servers } from '../compose/servers.ts';
 import type { Prepared } from '../compose/setup.ts';
 import { type Plan, prepareServices, startServices } from '../compose/start.ts';
@@ -62,7 +63,7 @@ export class Harness {
         await startServices({ ...this.plan, stack }, this.prepared, servers),
         db,
         this.#clock,
-        this.plan.config.apps,
+        this.plan.apps,
       );
       // The first start loads the knowledge.
       if (!this.#hasRun) await services.settle();
@@ -82,7 +83,15 @@ function planFor(config: Config, isKeyless: boolean): Plan {
   const settings = { ...read, HOST: '127.0.0.1', RECADO_API_KEYS: [], RECADO_MESSAGES_PER_MINUTE: undefined };
   const log = createLog(settings.LOG_LEVEL ?? 'error');
   return {
-    ...{ names: REQUIRED_SERVICES, withDashboard: false, config, settings, log, stack: new Stack() },
+    ...{
+      names: REQUIRED_SERVICES,
+      withDashboard: false,
+      config,
+      apps: appsIn(config, settings),
+      settings,
+      log,
+      stack: new Stack(),
+    },
     keysOptional: isKeyless,
     announce: (warning) => log[warning.includes('knowledgeFiles') ? 'error' : 'info'](warning),
   };

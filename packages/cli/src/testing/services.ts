@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeJson, encodeJson, REQUIRED_SERVICES, type SessionIds } from '@recado/contracts';
 import { timedHandoffs } from '@recado/ingest';
-import { type Sql, sql } from '@recado/platform';
-import { type Config, RecadoError } from '@recado/sdk';
+import { type Apps, type Sql, sql } from '@recado/platform';
+import { RecadoError } from '@recado/sdk';
 import type { FastifyInstance } from 'fastify';
 import type { Running } from '../compose/start.ts';
 import type { Clock } from './clock.ts';
@@ -16,7 +16,7 @@ export class Services {
     private readonly running: Running,
     private readonly db: Sql,
     private readonly clock: Clock,
-    private readonly apps: Config['apps'],
+    private readonly apps: Apps,
   ) {}
 
   /** Asks the API, through no socket. `next` is the path of the next page. */
@@ -62,7 +62,7 @@ export class Services {
     const { dueAt } = await this.db.one<{ dueAt: number | null }>(sql`
       select least(
         (select min(due_at) from ingest_waits where wait is not null),
-        (select min(return_at) from ${timedHandoffs(this.apps)}),
+        (select min(return_at) from ${timedHandoffs(this.apps, this.apps.names())}),
         (select min(next_at) from ingest_outreaches),
         (select min(idle_at) from agent_sessions)
       ) as due_at`);

@@ -19,6 +19,7 @@ import { wordsBesideCalls } from './outcome.ts';
 export interface Conversation {
   at: number;
   channel: string;
+  version?: number;
   /** It has had a person, or a failure. */
   neededHelp?: true;
 }
@@ -26,6 +27,7 @@ export interface Conversation {
 interface TurnFacts {
   app: string;
   channel: string;
+  version?: number;
   /** How many more messages it answered. */
   merged: number;
   isDecision: boolean;
@@ -42,7 +44,7 @@ export const millisecondsOf = ({ timestamp }: Event): number =>
 
 /** `events` run from the turn's input to its last event. */
 export function measureTurn(
-  { app, channel, merged, isDecision }: TurnFacts,
+  { app, channel, version, merged, isDecision }: TurnFacts,
   events: Event[],
   open: Conversation | undefined,
 ): Measured {
@@ -67,13 +69,14 @@ export function measureTurn(
       ? { id: keyOf('approval', `${id}`), counts: { approvals: { requested: 1 } } }
       : [];
   });
-  const conversation = open ?? (isMessage ? { at, channel } : undefined);
+  const conversation = open ?? (isMessage ? { at, channel, version } : undefined);
   const neededHelp = error || status === 'failed' || status === 'handed_off' || writer === 'person';
   return {
     measurements: [{ id: keyOf('turn', last.id, at), counts }, ...approvals].map((one) => ({
       ...one,
       app,
       channel,
+      version,
       at,
     })),
     conversation: conversation && neededHelp ? { ...conversation, neededHelp: true } : conversation,
@@ -82,9 +85,9 @@ export function measureTurn(
 
 export const measureEnd = (
   { key, app }: { key: string; app: string },
-  { at, channel, neededHelp }: Conversation,
+  { at, channel, version, neededHelp }: Conversation,
 ): Measurement => ({
-  ...{ id: keyOf('conversation', key, at), app, channel, at },
+  ...{ id: keyOf('conversation', key, at), app, channel, version, at },
   counts: { ended: 1, resolved: neededHelp ? 0 : 1 },
 });
 

@@ -94,5 +94,6 @@ export function buildOutcome(events: Event[], { status, error, handoffReason, sa
     handoffReason,
     waitingFor: awaited.length > 0 ? [...new Map(awaited).values()] : undefined,
     usage: marksOf(last).usage,
+    appVersion: marksOf(last).appVersion,
   };
 }

@@ -37,13 +37,14 @@ export function changeHandoff(
   tx: Transaction,
   session: SessionRow,
   happening: Happening,
-  channel: string = UNKNOWN_CHANNEL,
+  { channel = UNKNOWN_CHANNEL, version }: { channel?: string; version?: number },
 ): Promise<void> {
   const before = handoffOf(session);
   const counts = countHappening(before, happening);
   // A replay gives the same id.
   const id = keyOf('handoff', session.key, session.generation, happening.seq);
-  if (counts) tx.measure({ id, app: session.app, channel, at: before?.since ?? happening.at, counts });
+  if (counts)
+    tx.measure({ id, app: session.app, channel, version, at: before?.since ?? happening.at, counts });
   return save(tx, refOf(session), afterHappening(before, happening));
 }
 
@@ -58,7 +59,12 @@ export async function handOff(tx: Transaction, input: ControlInput): Promise<voi
   const { seq, at = Date.now(), reason, by, from } = input;
   const session = await lockOrCreateSession(tx, input);
   const act = input.act === 'requested' && session.lastSeq === 0 ? undefined : input.act;
-  await changeHandoff(tx, session, { act, seq, at, reason, by, from, message: {} }, input.channel);
+  await changeHandoff(
+    tx,
+    session,
+    { act, seq, at, reason, by, from, message: {} },
+    { channel: input.channel, version: input.appVersion },
+  );
   if (reason) await appendEvents(tx, input, [controlEvent(input, { handoffReason: reason })], session);
   await markHelped(tx, session);
 }

@@ -12,6 +12,7 @@ import {
   userKey,
 } from '@recado/contracts';
 import {
+  type PreparedApps,
   type QueryHandlers,
   readNow,
   type ServiceContext,
@@ -19,7 +20,7 @@ import {
   sql,
   type Transaction,
 } from '@recado/platform';
-import { type App, idleTime, unknownApp } from '../app.ts';
+import { type App, idleTime, withoutModel } from '../app.ts';
 import { deleteSession } from './deletion.ts';
 import { appendEvents } from './log.ts';
 import { rebuildPrompt } from './prompts.ts';
@@ -27,13 +28,13 @@ import { readState, readStates, readUserState, writeState } from './state.ts';
 import { createSession, findSession, listSessions, lockSession, refOf, type SessionRow } from './store.ts';
 
 export function sessionQueries(
-  apps: App[],
+  apps: PreparedApps<App>,
   context: ServiceContext,
-): Omit<QueryHandlers<'agent'>, DashboardQuery | InboxQuery> {
+): Omit<QueryHandlers<'agent'>, DashboardQuery | InboxQuery | 'apps.checkTurns'> {
   const { db, bus, store } = context;
 
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {
-    const idleAt = idleTime(apps.find(({ name }) => name === row.app) ?? unknownApp(row.app));
+    const idleAt = idleTime(withoutModel(row.app, context.apps.get(row.app)));
     await appendEvents(tx, refOf(row), events, { turnId: null, turnSeq: null, idleAt });
     tx.afterCommit(() => bus.notify('appended', row.key, {}));
     return row.lastSeq + events.length;
@@ -80,12 +81,7 @@ export function sessionQueries(
 
     'session.listAll': ({ app, after, limit }) => listPage({ app }, after, limit),
 
-    'prompt.shown': (asked) =>
-      rebuildPrompt(
-        db,
-        apps.find(({ name }) => name === asked.app),
-        asked,
-      ),
+    'prompt.shown': (asked) => apps.use(asked.app, undefined, (app) => rebuildPrompt(db, app, asked)),
 
     async 'user.state'(ref) {
       await store.admit(ownerOf(ref));

@@ -47,16 +47,15 @@ export async function requestSummary(tx: Transaction, ref: SessionRef, app: App)
     where key = ${sessionKey(ref)} and is_due is not true and tokens - ${Math.floor(app.historyTokens * DUE_AT)} > (
       select tokens_before from agent_events where agent_events.session = key and seq = coalesce(next_seq, 1))
     on conflict (session) do update set is_due = true`);
-  if (isNewlyDue) await tx.publish('summary.due', ref);
+  if (isNewlyDue) await tx.publish('summary.due', { ...ref, appVersion: app.version });
 }
 
 export async function summarise(
   task: Task<'summary.due'>,
-  apps: App[],
+  app: App | undefined,
   context: ServiceContext,
 ): Promise<void> {
   const key = sessionKey(task.data);
-  const app = apps.find(({ name }) => name === task.data.app);
   if (!app) await context.outages.awaitConfig(appPart(task.data.app), task);
   const previous = await context.db.first<SummaryRow>(sql`
     select number, next_seq, summary, since from agent_summaries join agent_sessions on key = session where key = ${key}`);

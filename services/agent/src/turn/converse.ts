@@ -1,6 +1,6 @@
 import { marksOf, sessionKey, type TurnInput } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
-import { type App, unknownApp } from '../app.ts';
+import { type App, withoutModel } from '../app.ts';
 import type { Ending } from '../events/outcome.ts';
 import { unrunApproval } from '../waits/approvals.ts';
 import { runCalls } from './calls/run.ts';
@@ -110,7 +110,7 @@ export async function endTurn(
   const turn = await Turn.open(
     task,
     input,
-    app ?? unknownApp(input.app),
+    app ?? withoutModel(input.app),
     context,
     new Cancellation(input.seq),
     async (message) => (app && !message.ended && !message.consent ? unscreened(message, app) : message),

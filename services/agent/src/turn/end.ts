@@ -35,12 +35,13 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
   const { status, error } = ending;
   const said = lastEvent(turn.origin, ending);
   const usage = ending.marks?.usage ?? sumOf([...sinceInput, said].map((event) => marksOf(event).spent));
+  const appVersion = input.ended ? input.ended.outcome?.appVersion : turn.app.version;
   const refused = screening?.verdict === 'failed' ? 'turn' : undefined;
   // A failed turn's files go out with its retry.
   const files = status === 'failed' || status === 'cancelled' ? [] : filesIn(turn.events);
   const last = marked(
     { ...said, id: stableId(input, 'last'), turnComplete: true },
-    { messageId, usage, refused, attachments: files.length > 0 ? files : undefined },
+    { messageId, appVersion, usage, refused, attachments: files.length > 0 ? files : undefined },
   );
 
   const isCancelled = status === 'cancelled';
@@ -56,7 +57,13 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
   const written = interimReplies(sinceInput);
   const inHandoff = happeningInHandoff(turn, ending);
   const { channel = UNKNOWN_CHANNEL } = input;
-  const facts = { app: ref.app, channel, merged: merged.length, isDecision: input.kind === 'decision' };
+  const facts = {
+    app: ref.app,
+    channel,
+    version: appVersion,
+    merged: merged.length,
+    isDecision: input.kind === 'decision',
+  };
   // A replayed turn was measured when it first ended.
   const measured = input.ended ? undefined : measureTurn(facts, [...sinceInput, last], turn.conversation);
 
@@ -64,7 +71,7 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
     [...closeOpenCalls(turn), last],
     { cause: ending.cause, upToSeq: input.seq + merged.length, conversation: measured?.conversation },
     async (tx, session) => {
-      if (inHandoff) await changeHandoff(tx, session, inHandoff, channel);
+      if (inHandoff) await changeHandoff(tx, session, inHandoff, { channel, version: appVersion });
       if (!measured) return;
       tx.measure(...measured.measurements);
       if (turn.app.budget) tx.afterCommit(() => turn.context.spending.add(ref.app, usage?.cost));
@@ -78,7 +85,7 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
       });
       for (const id of merged) {
         const itsOutcome = isCancelled ? { status } : { status: 'merged' as const, mergedInto: messageId };
-        await tx.publish('turn.ended', { ...ref, messageId: id, outcome: itsOutcome });
+        await tx.publish('turn.ended', { ...ref, messageId: id, outcome: { ...itsOutcome, appVersion } });
       }
       if (changes.length > 0) await tx.publish('waits.changed', { ...ref, changes });
       await requestSummary(tx, ref, turn.app);

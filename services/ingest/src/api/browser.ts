@@ -1,8 +1,9 @@
 // What a browser may do. A route is closed to user tokens, and to other origins, unless it says `FOR_TOKENS`.
 import { Refusal, userKey } from '@recado/contracts';
+import type { Apps } from '@recado/platform';
 import { bearerOf, keyMatcher, unauthorized } from '@recado/platform/http/guard';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import type { IdentityProvider, UserToken, UserTokens } from '../users/tokens.ts';
+import type { UserToken, UserTokens } from '../users/tokens.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -12,11 +13,6 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     isForTokens?: boolean;
   }
-}
-
-export interface BrowserSettings {
-  origins?: string[];
-  jwt?: IdentityProvider;
 }
 
 /** A route that has this must show a token only what `users/view.ts` lets through. */
@@ -68,15 +64,13 @@ function openRequests(): (user: string, reply: FastifyReply) => void {
 }
 
 /** Register before `admitTokens`, so that a page can read why its token was refused. */
-export async function allowOrigins(
-  server: FastifyInstance,
-  apps: ReadonlyMap<string, BrowserSettings>,
-): Promise<void> {
-  if (![...apps.values()].some(({ origins }) => origins?.length)) return;
+export async function allowOrigins(server: FastifyInstance, apps: Apps): Promise<void> {
+  if (!apps.isDynamic && !apps.names().some((app) => apps.get(app)?.browser?.origins?.length)) return;
   await server.register(import('@fastify/cors'), {
     delegator: async (request: FastifyRequest) => ({
       origin:
-        (request.routeOptions.config.isForTokens && apps.get(namedIn(request).app ?? '')?.origins) || false,
+        (request.routeOptions.config.isForTokens && apps.get(namedIn(request).app ?? '')?.browser?.origins) ||
+        false,
       methods: ['GET', 'POST'],
       exposedHeaders: ['retry-after'],
       maxAge: PREFLIGHT_SECONDS,

@@ -1,6 +1,6 @@
 // What the route modules share: their context, path prefixes and common schemas.
 import { Id, Refusal } from '@recado/contracts';
-import type { Retention, RunningService, ServiceContext } from '@recado/platform';
+import type { RunningService, ServiceContext } from '@recado/platform';
 import { isBlank } from '@recado/text';
 import type {
   FastifyBaseLogger,
@@ -12,7 +12,7 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import type { Channels } from '../channels/channel.ts';
+import type { OpenChannels } from '../channels/open.ts';
 import type { Limits } from '../inputs/limits.ts';
 import type { UserTokens } from '../users/tokens.ts';
 import type { LogPoller } from './follow/log-poller.ts';
@@ -27,11 +27,7 @@ export type Router = FastifyInstance<
 >;
 
 export interface ApiContext extends ServiceContext, Pick<RunningService, 'queuePeriodicJobs'> {
-  /** The apps in the config. */
-  apps: ReadonlySet<string>;
-  appsWithBeforeTurn: ReadonlySet<string>;
-  channels: Channels;
-  retention: Retention;
+  channels: OpenChannels;
   limits: Limits;
   keys: Keys;
   logPoller: LogPoller;
@@ -60,7 +56,11 @@ export const SearchQuery = z.object({
 });
 
 export function requireApp({ apps }: Pick<ApiContext, 'apps'>, app: string): void {
-  if (!apps.has(app)) throw new Refusal('unknown-app', `There is no app named "${app}" in the config.`);
+  if (!apps.has(app))
+    throw new Refusal(
+      'unknown-app',
+      `There is no app named "${app}"${apps.isDynamic ? '' : ' in the config'}.`,
+    );
 }
 
 /** A cursor is a position, wrapped so that clients do not come to rely on what it is. */

@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import { STAFF_TOKEN_PREFIX } from '@recado/contracts';
-import type { ServiceContext } from '@recado/platform';
+import type { Apps, ServiceContext } from '@recado/platform';
 import {
   ADMIN_KEY_NAME,
   adminGuard,
+  bearerGuard,
   bearerOf,
   type Guard,
   guard,
@@ -15,6 +16,7 @@ import {
 import { endOnRevocation, type Identify } from '@recado/platform/http/open-requests';
 import { requireOwnApp, requireRole } from '@recado/platform/http/roles';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { APP_KEY_PREFIX, hashOfKey } from '../apps/index.ts';
 import { findByToken } from '../staff/index.ts';
 
 export interface ApiKeys {
@@ -36,15 +38,27 @@ export class Keys {
   readonly adminGuard: Guard;
   /** The metrics cover every app, so an app's own key does not open them. */
   readonly metricsGuard: Guard;
+  readonly #apps: Apps;
   readonly #isGeneral: Matcher;
   readonly #appMatchers: Map<string, Matcher>;
 
-  constructor({ general, byApp }: ApiKeys, adminKey: string | undefined, staffGuard: Guard) {
+  constructor(
+    { general, byApp }: ApiKeys,
+    adminKey: string | undefined,
+    server: FastifyInstance,
+    ingest: ServiceContext,
+  ) {
+    const { apps } = ingest;
+    const watch = endOnRevocation(server, ingest.bus);
+    const byStaffToken = staffGuard(ingest, watch);
+    this.#apps = apps;
     const apiKeys = [...general, ...[...byApp.values()].flat()];
     const adminKeys = adminKey ? [adminKey] : [];
     const forEveryApp = [...adminKeys, ...general];
     this.all = [...adminKeys, ...apiKeys];
-    this.#isGeneral = apiKeys.length > 0 ? keyMatcher(forEveryApp) : () => true;
+    const needsKey = (): boolean => apiKeys.length > 0 || apps.hasKeys;
+    const isForEveryApp = keyMatcher(forEveryApp);
+    this.#isGeneral = (request) => !needsKey() || isForEveryApp(request);
     this.#appMatchers = new Map([...byApp].map(([app, keys]) => [app, keyMatcher(keys)]));
 
     // A key is only looked up here once a guard has let it in.
@@ -53,12 +67,17 @@ export class Keys {
       (byKey: Guard): Guard =>
       async (request, reply) => {
         const bearer = bearerOf(request);
-        if (bearer.startsWith(STAFF_TOKEN_PREFIX)) return staffGuard(request, reply);
+        if (bearer.startsWith(STAFF_TOKEN_PREFIX)) return byStaffToken(request, reply);
         await byKey(request, reply);
         request.keyName = names.get(bearer) ?? NO_KEY_NAME;
       };
     const places = byApp.size > 0 ? "RECADO_API_KEYS or the app's apiKeys" : 'RECADO_API_KEYS';
-    this.anyKeyGuard = orStaff(guard(apiKeys.length > 0 ? this.all : [], places));
+    const [withKey, withoutKey] = [orStaff(bearerGuard(this.all, places)), orStaff(guard([], places))];
+    const withAppKey = appKeyGuard(apps, watch);
+    this.anyKeyGuard = (request, reply) => {
+      if (bearerOf(request).startsWith(APP_KEY_PREFIX)) return withAppKey(request, reply);
+      return needsKey() ? withKey(request, reply) : withoutKey(request, reply);
+    };
     this.adminGuard = orStaff(adminGuard(adminKey, apiKeys));
     this.metricsGuard =
       forEveryApp.length > 0
@@ -76,6 +95,8 @@ export class Keys {
   opens(request: FastifyRequest, app = ''): boolean {
     const { person } = request;
     if (person) return person.role === 'admin' || person.apps.includes(app);
+    if (bearerOf(request).startsWith(APP_KEY_PREFIX))
+      return this.#apps.appOfKey(hashOfKey(bearerOf(request))) === app;
     return this.#isGeneral(request) || (this.#appMatchers.get(app)?.(request) ?? false);
   }
 
@@ -88,9 +109,22 @@ export class Keys {
 /** Tells keys apart in the audit trail, and gives none of them away. */
 const nameOf = (key: string): string => `API key ${hash('sha256', key).slice(0, FINGERPRINT_CHARS)}`;
 
+type Watch = ReturnType<typeof endOnRevocation>;
+
+/** For the key of a stored app. Which app it opens is checked later, as for a key of the config. */
+function appKeyGuard(apps: Apps, watch: Watch): Guard {
+  return async (request, reply) => {
+    const key = bearerOf(request);
+    const hash = hashOfKey(key);
+    if (!apps.appOfKey(hash)) unauthorized(reply, 'This key is not known. It may have been deleted.');
+    const name = nameOf(key);
+    request.keyName = name;
+    watch(reply, async () => (apps.appOfKey(hash) ? { name, role: 'admin', apps: [] } : null));
+  };
+}
+
 /** A token is looked up for every request, so that removing it takes effect at once in every copy. */
-export function staffGuard(server: FastifyInstance, { db, bus }: ServiceContext): Guard {
-  const watch = endOnRevocation(server, bus);
+function staffGuard({ db }: ServiceContext, watch: Watch): Guard {
   return async (request, reply) => {
     const identify: Identify = () => findByToken(db, bearerOf(request));
     const person = (await identify()) ?? unauthorized(reply, UNKNOWN_TOKEN);

@@ -1,5 +1,5 @@
 import swagger from '@fastify/swagger';
-import type { Checks, Retention, RunningService } from '@recado/platform';
+import type { Checks, RunningService } from '@recado/platform';
 import { auditRequests } from '@recado/platform/http/audit';
 import { healthRoutes } from '@recado/platform/http/health';
 import { createServer } from '@recado/platform/http/server';
@@ -7,18 +7,20 @@ import { DAY_MS } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { auditRecorder } from '../audit/index.ts';
-import type { Channels } from '../channels/channel.ts';
+import type { OpenChannels } from '../channels/open.ts';
 import { channelRoutes } from '../channels/routes.ts';
 import { type LimitSettings, Limits } from '../inputs/limits.ts';
 import { UserTokens } from '../users/tokens.ts';
 import { adkApi } from './adk/api.ts';
 import { chatRoutes } from './ai-sdk/routes.ts';
-import { admitTokens, allowOrigins, type BrowserSettings } from './browser.ts';
+import { admitTokens, allowOrigins } from './browser.ts';
 import type { ApiContext, Router } from './context.ts';
 import { LogPoller } from './follow/log-poller.ts';
-import { type ApiKeys, Keys, staffGuard } from './keys.ts';
+import { followApps } from './fresh-apps.ts';
+import { type ApiKeys, Keys } from './keys.ts';
 import { mcpRoutes } from './mcp/routes.ts';
 import { adminRoutes } from './native/admin.ts';
+import { appRoutes } from './native/apps.ts';
 import { adminAuditRoute, appAuditRoute } from './native/audit.ts';
 import { eventRoutes } from './native/events.ts';
 import { fileRoutes } from './native/files.ts';
@@ -40,41 +42,31 @@ import { Status, statusReader } from './status.ts';
 import { resolveUserNames } from './user-names.ts';
 
 interface ApiOptions {
-  apps: string[];
-  appsWithBeforeTurn: string[];
-  channels: Channels;
-  retention: Retention;
+  channels: OpenChannels;
   limits: LimitSettings;
   keys: ApiKeys;
   adminKey: string | undefined;
-  /** By app. */
-  browsers: ReadonlyMap<string, BrowserSettings>;
   checks: Checks;
 }
 
 export async function createApi(
   ingest: RunningService,
-  { apps, appsWithBeforeTurn, channels, retention, limits, keys, adminKey, browsers, checks }: ApiOptions,
+  { channels, limits, keys, adminKey, checks }: ApiOptions,
 ): Promise<FastifyInstance> {
   const server = createServer(ingest.log);
   const api: ApiContext = {
     ...ingest,
-    apps: new Set(apps),
-    appsWithBeforeTurn: new Set(appsWithBeforeTurn),
     channels,
-    retention,
     limits: new Limits(limits),
-    keys: new Keys(keys, adminKey, staffGuard(server, ingest)),
-    tokens: new UserTokens(
-      ingest,
-      new Map([...browsers].flatMap(([app, { jwt, origins }]) => (jwt ? [[app, { ...jwt, origins }]] : []))),
-    ),
+    keys: new Keys(keys, adminKey, server, ingest),
+    tokens: new UserTokens(ingest),
     logPoller: new LogPoller(ingest),
     signalFor: requestSignals(server),
   };
   server.addHook('onClose', async () => api.logPoller.stop());
 
-  await allowOrigins(server, browsers);
+  followApps(server, ingest.apps);
+  await allowOrigins(server, ingest.apps);
   admitTokens(server, api.tokens, api.keys.all);
   resolveUserNames(server, ingest.db);
   auditRequests(server, auditRecorder(ingest), ingest.log);
@@ -121,12 +113,12 @@ export async function createApi(
     router.get(
       '/v1/status',
       { schema: { summary: 'What is wrong, and how much work is waiting', response: { 200: Status } } },
-      statusReader(ingest, api.apps),
+      statusReader(ingest),
     );
   });
   await server.register(async (router: Router) => {
     router.addHook('onRequest', api.keys.adminGuard);
-    for (const routes of [adminRoutes, staffRoutes, adminAuditRoute]) routes(router, api);
+    for (const routes of [adminRoutes, appRoutes, staffRoutes, adminAuditRoute]) routes(router, api);
   });
   await server.register(async (router: Router) => callbackRoute(router, api));
   await server.register(async (scope) => channelRoutes(scope, ingest, channels));

@@ -30,10 +30,7 @@ export const Status = z.object({
 });
 type Status = z.infer<typeof Status>;
 
-export function statusReader(
-  { bus, store, spending, workload }: RunningService,
-  apps: ReadonlySet<string>,
-): () => Promise<Status> {
+export function statusReader({ apps, bus, store, workload }: RunningService): () => Promise<Status> {
   /** When this process first found each service not answering. The true start of the outage is not known. */
   const silentSince = new Map<ServiceName, number>();
   const startedAt = Date.now();
@@ -60,7 +57,7 @@ export function statusReader(
   }
 
   function budgetProblems(): Problem[] {
-    const [first, ...others] = [...apps].filter((app) => spending.hasBudget(app));
+    const [first, ...others] = apps.names().filter((app) => apps.get(app)?.budget);
     if (first === undefined) return [];
     const whose = `the app "${first}"${others.length > 0 ? ` and ${others.length} more` : ''}`;
     const detail = `The reports service is away, so the budget of ${whose} is not enforced`;
@@ -95,7 +92,7 @@ export function statusReader(
     return {
       backlog: all.every(({ backlog }) => backlog !== undefined) ? total('backlog') : null,
       deadLetters: total('deadLetters'),
-      problems: [...all.flatMap(({ problems = [] }) => problems), ...unenforced].sort((a, b) =>
+      problems: distinct([...all.flatMap(({ problems = [] }) => problems), ...unenforced]).sort((a, b) =>
         a.since.localeCompare(b.since),
       ),
       vectors: vectors ?? { real: 0, fallback: 0 },
@@ -103,3 +100,9 @@ export function statusReader(
     };
   };
 }
+
+/** Every service reports an app that cannot run. */
+const distinct = (problems: Problem[]): Problem[] =>
+  problems.filter(
+    ({ kind, detail }, at) => kind !== 'app' || problems.findIndex((one) => one.detail === detail) === at,
+  );

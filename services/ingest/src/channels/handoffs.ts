@@ -1,5 +1,5 @@
 import { type FactData, SessionRef } from '@recado/contracts';
-import type { Retention, Transaction } from '@recado/platform';
+import type { Apps, Transaction } from '@recado/platform';
 import { recordHandoffEvents } from '../handoffs/events.ts';
 import { recordHandoff } from '../handoffs/store.ts';
 import { findAddress } from '../inputs/order.ts';
@@ -9,11 +9,11 @@ import type { Channels } from './channel.ts';
 export async function receiveHandoff(
   tx: Transaction,
   channels: Channels,
-  retention: Retention,
+  apps: Apps,
   change: FactData<'handoff.changed'>,
 ): Promise<void> {
   const { isNew } = await recordHandoff(tx, change);
-  await recordHandoffEvents(tx, retention, change);
+  await recordHandoffEvents(tx, apps, change);
   const address = isNew && change.ended ? await findAddress(tx, change) : undefined;
   if (!address || !channels.get(change.app)?.get(address.channel)?.isHelpDesk) return;
   const about = { messageId: `handback-${change.seq}`, endsHandoff: true, endedAt: Date.now() };

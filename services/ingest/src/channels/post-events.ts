@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FactData } from '@recado/contracts';
 import {
+  type Apps,
   appPart,
   type FactHandler,
   PermanentFailure,
@@ -16,8 +17,6 @@ import { callReceiver } from '../replies/call.ts';
 import { withSettings } from './settings.ts';
 import type { Endpoint } from './webhook.ts';
 
-export type EventSettings = Record<string, Pick<AppConfig, 'events'>>;
-
 /** How many posts one copy has under way at most. */
 const MAX_POSTS = { ofApp: 32, ofAll: 512 };
 /** A post that finds no room waits this long in its slot, which slows the worker while a backlog is drained. */
@@ -27,26 +26,30 @@ const NO_ROOM_DELAY_MS = 2_000;
 export const eventsPart = (app: string): string => `the events setting of ${appPart(app)}`;
 
 /** Checks the setting. Nothing is contacted yet. As with a channel, the code is loaded only if an app needs it. */
-export async function openReceiver(app: string, settings: AppConfig['events']): Promise<Endpoint> {
+export async function openReceiver(settings: AppConfig['events']): Promise<Endpoint> {
   const { openEndpoint } = await import('./webhook.ts');
-  return withSettings(app, ['events'], settings, (config) => openEndpoint('The receiver', config));
+  return withSettings(['events'], settings, (config) => openEndpoint('The receiver', config));
 }
 
-export function isPosted(apps: EventSettings, { app, type }: FactData<'event.due'>): boolean {
-  const settings = apps[app]?.events;
-  return settings !== undefined && (settings.types?.includes(type) ?? true);
+/** The events of an app that cannot run are queued, and wait until its settings are known. */
+export function isPosted(apps: Apps, { app, type }: FactData<'event.due'>): boolean {
+  const outline = apps.get(app);
+  if (!outline) return apps.has(app);
+  return outline.events !== undefined && (outline.events.types?.includes(type) ?? true);
 }
 
-export function postHandler(apps: EventSettings, { db, outages }: ServiceContext): FactHandler<'event.due'> {
+export function postHandler({ apps, db, outages }: ServiceContext): FactHandler<'event.due'> {
   const inRoom = postLimiter();
   return {
     async run(task) {
       const { app, id, recordedAt } = task.data;
+      // Every copy has the same settings of a stored app, so no other would post it either.
+      if (apps.liveVersion(app) && !isPosted(apps, task.data)) return;
       if (!(await outages.awaitConfig(eventsPart(app), task))) return;
       await inRoom(app, async () => {
         const [event] = await readEvents(db, [id]);
         if (!event) return;
-        const { post } = await openReceiver(app, apps[app]?.events);
+        const { post } = await openReceiver(apps.get(app)?.events);
         task.freeSlot();
         const receiver = { name: `The events of ${app}`, dueAt: recordedAt };
         await callReceiver(outages, task, receiver, () => post(id, event, task.signal));

@@ -1,7 +1,7 @@
 import { Refusal } from '@recado/contracts';
 import type { ServiceContext } from '@recado/platform';
 import type { FastifyError, FastifyInstance } from 'fastify';
-import type { Channels } from './channel.ts';
+import type { OpenChannels } from './open.ts';
 
 const PATH = '/v1/apps/:app/channels/:channel';
 const MAX_BODY_MIB = 4;
@@ -13,14 +13,14 @@ interface ChannelRoute {
 }
 
 /** Needs a Fastify scope of its own, with no API key and no check of Host: each channel verifies the raw body itself. */
-export function channelRoutes(scope: FastifyInstance, context: ServiceContext, channels: Channels): void {
+export function channelRoutes(scope: FastifyInstance, context: ServiceContext, channels: OpenChannels): void {
   const ingest = { ...context, channels };
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   scope.setErrorHandler((error: FastifyError, request, reply) => {
     if (error.statusCode === 413)
       throw new Refusal('too-large', `A body may hold at most ${MAX_BODY_MIB} MiB.`);
-    if (error instanceof Refusal && error.code !== 'not-found') {
+    if (error instanceof Refusal && error.code !== 'not-found' && error.code !== 'unavailable') {
       // The channel shows its operator nothing of a refusal, so the log must.
       context.log.warn({ ...(request.params as object), err: error }, 'a request from a channel was refused');
       reply.header('x-slack-no-retry', '1');
@@ -33,6 +33,9 @@ export function channelRoutes(scope: FastifyInstance, context: ServiceContext, c
     { bodyLimit: MAX_BODY_MIB * 2 ** 20, schema: { hide: true } },
     async ({ params, headers, query, body = Buffer.alloc(0) }) => {
       const receive = channels.get(params.app)?.get(params.channel)?.receive;
+      // A channel sends a request again if it gets a 503, so nothing is lost while the app is mended.
+      if (context.apps.has(params.app) && !context.apps.get(params.app))
+        throw new Refusal('unavailable', 'The app cannot run at the moment.');
       if (!receive) throw new Refusal('not-found', 'The config has no such channel that takes requests.');
       return (await receive(ingest, { headers, query, body })) ?? {};
     },
@@ -44,9 +47,6 @@ export function channelRoutes(scope: FastifyInstance, context: ServiceContext, c
     return handshake(query);
   });
 
-  for (const { listen } of [...channels.values()].flatMap((ofApp) => [...ofApp.values()])) {
-    if (!listen) continue;
-    const stop = listen(ingest);
-    scope.addHook('onClose', async () => stop());
-  }
+  const stopListening = channels.listen(ingest);
+  scope.addHook('onClose', async () => void (await stopListening()));
 }

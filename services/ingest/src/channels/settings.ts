@@ -1,6 +1,5 @@
 // Schemas that the channels' settings share. An error message is printed after the setting's name, never with its value.
 import { isJsonObject } from '@recado/contracts';
-import { StartupError } from '@recado/platform';
 import { z } from 'zod';
 
 export const Setting = z.string('is not set, and ingest needs it');
@@ -15,9 +14,8 @@ export const HttpUrl = Setting.refine(
 /** An address that paths are added to. */
 export const Root = HttpUrl.transform((url) => url.replace(/\/+$/, ''));
 
-/** Calls `open`, which parses the settings. If they are wrong, the error names each by its app and this path. */
+/** Calls `open`, which parses the settings. If they are wrong, the error names each by this path. */
 export async function withSettings<T>(
-  app: string,
   path: string[],
   config: unknown,
   open: (trimmed: unknown) => T | Promise<T>,
@@ -27,7 +25,7 @@ export async function withSettings<T>(
   } catch (error) {
     if (!(error instanceof z.ZodError)) throw error;
     const faults = error.issues.map((issue) => `${[...path, ...issue.path].join('.')} ${issue.message}`);
-    throw new StartupError(`App "${app}": ${faults.join('; ')}.`);
+    throw new Error(faults.join('; '));
   }
 }
 

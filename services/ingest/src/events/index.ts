@@ -1,6 +1,6 @@
 // The way in to the event feed. `channels/post-events.ts` posts it, and `api/native/events.ts` serves it.
 import type { FactData } from '@recado/contracts';
-import type { Retention, Transaction } from '@recado/platform';
+import type { Apps, Transaction } from '@recado/platform';
 import { recordEventOnce } from './record.ts';
 
 export { type Cursor, readCursor, writeCursor } from './cursor.ts';
@@ -10,7 +10,7 @@ export { eventTables } from './tables.ts';
 
 export const recordFinish = (
   tx: Transaction,
-  retention: Retention,
+  apps: Apps,
   { lastEventId, at, ...about }: FactData<'session.ended'>,
 ): Promise<void> =>
-  recordEventOnce(tx, retention, { type: 'session.finished', about, identity: [lastEventId], data: {}, at });
+  recordEventOnce(tx, apps, { type: 'session.finished', about, identity: [lastEventId], data: {}, at });

@@ -1,5 +1,5 @@
 import { decodeJson, type FeedEvent, type FeedEventType, Refusal } from '@recado/contracts';
-import { type Database, MIB, type Retention, type Sql, type Statement, sql } from '@recado/platform';
+import { type Apps, type Database, MIB, type Sql, type Statement, sql } from '@recado/platform';
 import { type Cursor, isTooOld } from './cursor.ts';
 import { hasUnplaced, placeEvents } from './places.ts';
 import { keptSince } from './tables.ts';
@@ -36,7 +36,7 @@ export async function readEvents(db: Sql, ids: string[]): Promise<FeedEvent[]> {
 /** Without a cursor it starts at the oldest event that is kept. */
 export async function readPage(
   db: Database,
-  retention: Retention,
+  apps: Apps,
   { app, after, limit }: { app: string; after?: Cursor; limit: number },
 ): Promise<{ events: FeedEvent[]; next: Cursor }> {
   const [now, from] = [Date.now(), after?.place ?? 0];
@@ -45,7 +45,7 @@ export async function readPage(
     select key, place, recorded_at, octet_length(data) + coalesce(
       (select octet_length(outcome) from ingest_messages where key = event.outcome_of), 0) as bytes
     from ingest_events as event where app = ${app} and place > ${from} order by place limit ${limit + 1}`);
-  if (after && isTooOld(after, keptSince(retention, app), listed[0]))
+  if (after && isTooOld(after, keptSince(apps, app), listed[0]))
     throw new Refusal(
       'cursor-too-old',
       'Events after this cursor may have been deleted for their age. Ask without "after" to start at the oldest that is kept.',

@@ -11,7 +11,7 @@ import {
   sessionKey,
   type UserRef,
 } from '@recado/contracts';
-import { type Retention, type Statement, sql, type Transaction } from '@recado/platform';
+import { type Apps, type Statement, sql, type Transaction } from '@recado/platform';
 import { keptSince } from './tables.ts';
 
 interface NewEvent<Type extends FeedEventType> {
@@ -43,10 +43,10 @@ export async function recordEvent<Type extends FeedEventType>(
 /** For what a fact tells, which may come again. One so old that its event may have been deleted is left out. */
 export async function recordEventOnce<Type extends FeedEventType>(
   tx: Transaction,
-  retention: Retention,
+  apps: Apps,
   event: NewEvent<Type>,
 ): Promise<void> {
-  if (event.at !== undefined && event.at < keptSince(retention, event.about.app)) return;
+  if (event.at !== undefined && event.at < keptSince(apps, event.about.app)) return;
   const { insert, announce } = prepare(tx, event);
   if (await tx.run(insert)) await announce();
 }

@@ -1,11 +1,8 @@
 // What time does to a hand-off: a long wait becomes a problem, and after a long silence the agent takes over.
 import { type Problem, problem, type SessionIds } from '@recado/contracts';
-import { type PeriodicJob, type Sql, type Statement, sql } from '@recado/platform';
-import type { AppConfig } from '@recado/sdk';
+import { type Apps, type PeriodicJob, type Sql, type Statement, sql } from '@recado/platform';
 import { acceptControl } from '../inputs/accept.ts';
 import { IS_OPEN } from './store.ts';
-
-export type HandoffSettings = Record<string, Pick<AppConfig, 'handoff'>>;
 
 /** One for each app in which someone has waited for longer than this. */
 export async function findLongWaits(db: Sql, limitMs: number): Promise<Problem[]> {
@@ -17,17 +14,12 @@ export async function findLongWaits(db: Sql, limitMs: number): Promise<Problem[]
   );
 }
 
-function returnDelays(apps: HandoffSettings): { app: string; ms: number }[] {
-  return Object.entries(apps).flatMap(([app, { handoff }]) =>
-    typeof handoff === 'object' && handoff.returnAfterSeconds
-      ? { app, ms: Math.ceil(handoff.returnAfterSeconds * 1000) }
-      : [],
-  );
-}
-
-/** The hand-offs that the clock will end, each with its `return_at`. It follows today's config, however old they are. */
-export function timedHandoffs(apps: HandoffSettings): Statement {
-  const delays = returnDelays(apps);
+/** The hand-offs of these apps that the clock will end, each with its `return_at`. It follows today's settings, however old they are. */
+export function timedHandoffs(apps: Apps, names: string[]): Statement {
+  const delays = names.flatMap((app) => {
+    const seconds = apps.get(app)?.returnAfterSeconds;
+    return seconds ? { app, ms: Math.ceil(seconds * 1000) } : [];
+  });
   return sql`(
     select owner, session, app, user_id, session_id, quiet_since, quiet_since + ms as return_at from ingest_handoffs
     join unnest(${delays.map(({ app }) => app)}::text[], ${delays.map(({ ms }) => ms)}::bigint[]) as delay (name, ms)
@@ -36,23 +28,27 @@ export function timedHandoffs(apps: HandoffSettings): Statement {
 }
 
 /** The hand-back takes its place in the session's order. If a person's reply is before it there, the agent passes over it. */
-export function returnJob(apps: HandoffSettings): PeriodicJob {
-  const isOn = returnDelays(apps).length > 0;
-  const due = (): Statement => sql`${timedHandoffs(apps)} where return_at <= ${Date.now()}`;
+export function returnJob(apps: Apps): PeriodicJob {
+  const due = (names: string[]): Statement =>
+    sql`${timedHandoffs(apps, names)} where return_at <= ${Date.now()}`;
   return {
-    find: async (db, notYetFound) =>
-      isOn
-        ? db.all(sql`
-            select owner, session as lane, app, user_id as user, session_id as session
-            from ${due()} and ${notYetFound(sql`timed.session`)}`)
-        : [],
+    async find(db, notYetFound) {
+      const open = await db.all<{ app: string }>(
+        sql`select distinct app from ingest_handoffs where ${IS_OPEN}`,
+      );
+      const timed = open.map(({ app }) => app).filter((app) => apps.get(app)?.returnAfterSeconds);
+      if (timed.length === 0) return [];
+      return db.all(sql`
+        select owner, session as lane, app, user_id as user, session_id as session
+        from ${due(timed)} and ${notYetFound(sql`timed.session`)}`);
+    },
     run: (task) =>
       task.complete(async (tx) => {
-        const { lane, owner } = task.data;
+        const { app = '', lane, owner } = task.data;
         await tx.run(sql`select 1 from ingest_sequences where session = ${lane} for update`);
         await tx.run(sql`select 1 from ingest_handoffs where session = ${lane} for update`);
         const row = await tx.first<SessionIds & { quietSince: number }>(sql`
-          select app, user_id as user, session_id as session, quiet_since from ${due()} and timed.session = ${lane}`);
+          select app, user_id as user, session_id as session, quiet_since from ${due([app])} and timed.session = ${lane}`);
         if (!row) return;
         // This stops the clock until the agent next announces the hand-off.
         await tx.write(sql`update ingest_handoffs set quiet_since = null where session = ${lane}`);

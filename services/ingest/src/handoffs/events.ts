@@ -1,12 +1,12 @@
 // The feed's events of a hand-off. Its facts may come out of order, so each of them, the end too, can record the start.
 import { type FactData, sessionKey } from '@recado/contracts';
-import { type Retention, sql, type Transaction } from '@recado/platform';
+import { type Apps, sql, type Transaction } from '@recado/platform';
 import { recordEventOnce } from '../events/index.ts';
 
 /** Call after `recordHandoff`, whose lock keeps the session from being deleted meanwhile. */
 export async function recordHandoffEvents(
   tx: Transaction,
-  retention: Retention,
+  apps: Apps,
   { seq, handoff, ended, was, at, ...about }: FactData<'handoff.changed'>,
 ): Promise<void> {
   const state = handoff ?? was;
@@ -16,9 +16,9 @@ export async function recordHandoffEvents(
   const { since, reason, assignee, firstSeq = since } = state;
   const data = { since: new Date(since).toISOString(), reason, assignee };
   const event = { about, identity: [firstSeq] };
-  await recordEventOnce(tx, retention, { ...event, type: 'handoff.started', data, at: since });
+  await recordEventOnce(tx, apps, { ...event, type: 'handoff.started', data, at: since });
   if (ended)
-    await recordEventOnce(tx, retention, {
+    await recordEventOnce(tx, apps, {
       ...event,
       type: 'handoff.ended',
       data: { ...data, why: ended },

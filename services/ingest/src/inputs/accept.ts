@@ -35,7 +35,10 @@ import {
 
 export type Control = ControlInput['kind'];
 
-export type ControlDetails = Pick<ControlInput, 'reason' | 'act' | 'by' | 'from' | 'why' | 'quietSince'>;
+export type ControlDetails = Pick<
+  ControlInput,
+  'reason' | 'act' | 'by' | 'from' | 'why' | 'quietSince' | 'appVersion'
+>;
 
 export type Limited<Context> = Context & { limits?: Limits };
 
@@ -79,7 +82,7 @@ export async function acceptUnprompted(
 
 export function acceptIn(
   tx: Transaction,
-  { store, limits }: Limited<ServiceContext>,
+  { apps, store, limits }: Limited<ServiceContext>,
   ids: SessionIds,
   input: Unnumbered,
   channel: Address | undefined,
@@ -123,6 +126,7 @@ export function acceptIn(
     const retries = input.kind === 'retry' ? input.firstId : null;
     const hasTemporary = input.kind === 'message' && Object.keys(input.stateDelta ?? {}).some(isTemporary);
     const receivedAt = Date.now();
+    const appVersion = ('call' in input && input.appVersion) || apps.versionFor(ids);
     const { app, user, session } = ids;
     const whose = {
       owner,
@@ -142,6 +146,7 @@ export function acceptIn(
         retries,
         hasTemporary,
         sender,
+        appVersion,
         receivedAt,
       },
     ]);
@@ -154,6 +159,7 @@ export function acceptIn(
       generation,
       seq,
       receivedAt,
+      appVersion,
       channel: slot?.channel ?? API_CHANNEL,
     };
     if (unfetched && numbered.kind === 'message') {
@@ -212,13 +218,20 @@ function withMeaning(kind: Control, details: ControlDetails): ControlDetails {
 
 /** A cancel does not queue behind other inputs. It acts at once on the pending messages, or on those `upTo` a given one. */
 export function control(
-  { store }: ServiceContext,
+  { apps, store }: ServiceContext,
   ids: SessionIds,
   kind: Control | 'cancel',
   { upTo, ...details }: ControlDetails & { upTo?: string } = {},
 ): Promise<void> {
   return store.writeAsPresent(userKey(ids), async (tx, generation) => {
-    if (kind !== 'cancel') return acceptControl(tx, ids, generation, kind, withMeaning(kind, details));
+    if (kind !== 'cancel')
+      return acceptControl(
+        tx,
+        ids,
+        generation,
+        kind,
+        withMeaning(kind, { ...details, appVersion: apps.versionFor(ids) }),
+      );
     // A message that a channel's rate holds back has no number yet, and is dropped.
     if (upTo === undefined) await tx.write(sql`delete from ingest_held where session = ${sessionKey(ids)}`);
     const notLater = upTo === undefined ? sql`` : sql`and seq <= ${(await readMessage(tx, ids, upTo)).seq}`;

@@ -19,7 +19,7 @@ export async function giveFeedback(
   const key = messageKey(ids, messageId);
   await store.transaction(async (tx) => {
     const before = await tx.first<MeasuredMessage & { score: number | null }>(
-      sql`select score, received_at, reply_to from ingest_messages where key = ${key} for update`,
+      sql`select score, received_at, app_version, reply_to from ingest_messages where key = ${key} for update`,
     );
     if (!before) return;
     await tx.write(

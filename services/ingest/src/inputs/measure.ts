@@ -8,19 +8,22 @@ import type { ReplySlot } from './order.ts';
 export interface MeasuredMessage {
   receivedAt: number;
   replyTo: string | null;
+  appVersion?: number | null;
 }
 
 /** Moves the message from one count to another. It gives nothing if they are the same. */
 export function measureChange<Figure extends 'deliveries' | 'feedback'>(
   app: string,
-  { receivedAt: at, replyTo }: MeasuredMessage,
+  { receivedAt: at, replyTo, appVersion }: MeasuredMessage,
   figure: Figure,
   [before, after]: (keyof NonNullable<Counts[Figure]> | undefined)[],
 ): Measurement[] {
   if (before === after) return [];
   const channel = replyTo ? (JSON.parse(replyTo) as ReplySlot).channel : API_CHANNEL;
   const change = { ...(before && { [before]: -1 }), ...(after && { [after]: 1 }) };
-  return [{ id: randomUUID(), app, channel, at, counts: { [figure]: change } }];
+  return [
+    { id: randomUUID(), app, version: appVersion ?? undefined, channel, at, counts: { [figure]: change } },
+  ];
 }
 
 export const thumbOf = (score: number | null): 'up' | 'down' | undefined =>

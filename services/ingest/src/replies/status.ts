@@ -38,7 +38,7 @@ export async function updateDelivery(
 ): Promise<void> {
   const key = messageKey(subject, subject.messageId);
   const row = await tx.first<Row>(
-    sql`select delivery, delivery_detail, pieces, outcome, reply_to, received_at from ingest_messages where key = ${key} for update`,
+    sql`select delivery, delivery_detail, pieces, outcome, reply_to, received_at, app_version from ingest_messages where key = ${key} for update`,
   );
   const pieces: Pieces = row?.pieces
     ? JSON.parse(row.pieces)

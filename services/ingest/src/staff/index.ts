@@ -11,14 +11,13 @@ type StaffQuery =
   | `staff.${'list' | 'invite' | 'change' | 'remove' | 'identify' | 'signIn' | 'signOut'}`
   | `admin.${'signOut' | 'isSignedOut'}`;
 
-export function staffQueries(apps: string[], ingest: ServiceContext): QueryHandlers<'ingest', StaffQuery> {
+export function staffQueries(ingest: ServiceContext): QueryHandlers<'ingest', StaffQuery> {
   const { db } = ingest;
-  const context = { ...ingest, apps: new Set(apps) };
   return {
     'staff.list': () => listMembers(db),
-    'staff.invite': async (member) => ({ token: await inviteMember(context, member) }),
-    'staff.change': (member) => changeMember(context, member).then(() => ({})),
-    'staff.remove': ({ id }) => removeMember(context, id).then(() => ({})),
+    'staff.invite': async (member) => ({ token: await inviteMember(ingest, member) }),
+    'staff.change': (member) => changeMember(ingest, member).then(() => ({})),
+    'staff.remove': ({ id }) => removeMember(ingest, id).then(() => ({})),
     'staff.identify': (by) => ('token' in by ? findByToken(db, by.token) : findByCookie(db, by.cookie)),
     'staff.signIn': (by) => signIn(db, by),
     'staff.signOut': ({ cookie }) => signOut(ingest, cookie).then(() => ({})),

@@ -6,9 +6,7 @@ export const staffTable: Table = { name: 'ingest_staff', belongsTo: 'nobody' };
 
 const MAX_STAFF = 10_000;
 
-interface Context extends Pick<ServiceContext, 'db' | 'bus'> {
-  apps: ReadonlySet<string>;
-}
+type Context = Pick<ServiceContext, 'apps' | 'db' | 'bus'>;
 
 interface Row {
   id: string;

@@ -9,6 +9,7 @@ import {
   userKey,
 } from '@recado/contracts';
 import {
+  type Apps,
   type PeriodicJob,
   RetryLater,
   type ServiceContext,
@@ -18,8 +19,6 @@ import {
 } from '@recado/platform';
 import { isOpen } from '../waits/store.ts';
 import { deleteSession } from './sessions.ts';
-
-export type IdleTimes = Record<string, { idleSeconds?: number }>;
 
 /** An app's `idleSeconds` can only shorten this. */
 const KEPT_SECONDS = 300;
@@ -40,30 +39,42 @@ export async function temporarySessions(
   return { latest: numbered(last), next: numbered(last + 1) };
 }
 
-/** A chat stays while it has a message to answer, or an approval, a callback or a trigger that is still open. */
-function isOver(apps: IdleTimes): Statement {
+const IS_TEMPORARY = sql`session_id like ${sql.lit(`${TEMPORARY_SESSION}%`)} and used_at is not null`;
+
+/** For the chats of these apps. A chat stays while it has a message to answer, or an approval, a callback or a trigger that is still open. */
+function isOver(apps: Apps, names: string[]): Statement {
   const idleFor = (seconds: number): Statement => sql`used_at <= ${Math.floor(Date.now() - seconds * 1000)}`;
-  const sooner = Object.entries(apps).flatMap(([app, { idleSeconds = KEPT_SECONDS }]) =>
-    idleSeconds < KEPT_SECONDS ? [sql`app = ${app} and ${idleFor(idleSeconds)}`] : [],
-  );
-  return sql`session_id like ${sql.lit(`${TEMPORARY_SESSION}%`)} and used_at is not null
+  const sooner = names.flatMap((app) => {
+    const { idleSeconds = KEPT_SECONDS } = apps.get(app) ?? {};
+    return idleSeconds < KEPT_SECONDS ? [sql`app = ${app} and ${idleFor(idleSeconds)}`] : [];
+  });
+  return sql`${IS_TEMPORARY}
     and (${sql.join([idleFor(KEPT_SECONDS), ...sooner], ' or ')})
     and not exists (select 1 from ingest_messages where session = ingest_sequences.session and outcome is null)
     and not exists (select 1 from ingest_waits where session = ingest_sequences.session and ${isOpen})`;
 }
 
-export function temporaryChatsJob(context: ServiceContext, apps: IdleTimes): PeriodicJob {
+export function temporaryChatsJob(context: ServiceContext): PeriodicJob {
+  const { apps } = context;
   return {
-    find: (db, notYetFound) =>
-      db.all(sql`
+    async find(db, notYetFound) {
+      const open = await db.all<{ app: string }>(
+        sql`select distinct app from ingest_sequences where ${IS_TEMPORARY}`,
+      );
+      if (open.length === 0) return [];
+      return db.all(sql`
         select owner, session as lane, app, session_id as session from ingest_sequences
-        where ${isOver(apps)} and ${notYetFound(sql`ingest_sequences.session`)}`),
+        where ${isOver(
+          apps,
+          open.map(({ app }) => app),
+        )} and ${notYetFound(sql`ingest_sequences.session`)}`);
+    },
 
     async run(task) {
       const { lane } = task.data;
       const chat = await context.db.first<{ usedAt: number; subject: string | null }>(sql`
         select used_at, (select subject from ingest_messages where session = ${lane} limit 1) as subject
-        from ingest_sequences where session = ${lane} and ${isOver(apps)}`);
+        from ingest_sequences where session = ${lane} and ${isOver(apps, [task.data.app ?? ''])}`);
       if (!chat) return;
       if (chat.subject) {
         const { app, user, session } = subjectOf(chat.subject) as SessionIds;

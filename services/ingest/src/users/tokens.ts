@@ -16,16 +16,11 @@ import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { z } from 'zod';
 
 /** It signs with the keys at `jwksUrl`, or with a shared `secret`. */
-export interface IdentityProvider {
+interface IdentityProvider {
   jwksUrl?: string;
   secret?: string;
   issuer?: string;
   audience?: string;
-}
-
-interface Provider extends IdentityProvider {
-  /** The app's own sites. */
-  origins?: string[];
 }
 
 export interface UserToken extends UserIds {
@@ -52,21 +47,28 @@ export class UserTokens {
   #secret?: Uint8Array;
   readonly #keySets = new Map<string, JWTVerifyGetKey>();
 
-  constructor(
-    private readonly context: ServiceContext,
-    private readonly providers: ReadonlyMap<string, Provider>,
-  ) {}
+  constructor(private readonly context: ServiceContext) {}
 
   /** Where no app has a provider, a JWT is somebody else's, such as a proxy's. */
   isToken(bearer: string): boolean {
-    return bearer.startsWith(PREFIX) || (this.providers.size > 0 && JWT.test(bearer));
+    const { apps } = this.context;
+    return (
+      bearer.startsWith(PREFIX) ||
+      (JWT.test(bearer) && apps.names().some((app) => apps.get(app)?.browser?.jwt))
+    );
   }
 
   async mint(ids: UserIds, expiresAt: number, claims: JsonObject): Promise<string> {
     const { SignJWT } = await import('jose');
     const generation = await this.context.store.generationOf(userKey(ids));
     const own = { generation, claims: encodeJson(claims) };
-    const jwt = new SignJWT({ aud: ids.app, sub: ids.user, exp: expiresAt / 1000, ...own });
+    const jwt = new SignJWT({
+      aud: ids.app,
+      sub: ids.user,
+      iat: Date.now() / 1000,
+      exp: expiresAt / 1000,
+      ...own,
+    });
     return PREFIX + (await jwt.setProtectedHeader({ alg: 'HS256' }).sign(await this.#readSecret()));
   }
 
@@ -76,6 +78,8 @@ export class UserTokens {
     const { sub: user, exp, iat } = Subject.safeParse(payload).data ?? refuse('it needs "sub" and "exp"');
     const expiresAt = exp * 1000;
     if (expiresAt <= Date.now()) refuse('it has expired');
+    if (isMinted && iat * 1000 < this.context.apps.createdAt(app))
+      refuse('it was made for an earlier app of this name');
 
     const { generation, erasedAt } = await this.context.store.generations.read(
       this.context.db,
@@ -94,12 +98,8 @@ export class UserTokens {
   }
 
   async #provided(bearer: string, app: string): Promise<JWTPayload> {
-    const {
-      jwksUrl,
-      secret,
-      origins = [],
-      ...rules
-    } = this.providers.get(app) ?? refuse('this app has no "browser.jwt"');
+    const { jwt, origins = [] } = this.context.apps.get(app)?.browser ?? {};
+    const { jwksUrl, secret, ...rules }: IdentityProvider = jwt ?? refuse('this app has no "browser.jwt"');
     const { jwtVerify } = await import('jose');
     if (!jwksUrl) {
       const key = Buffer.from(secret as string);

@@ -34,7 +34,7 @@ const toEnding = ({ decision, result }: Answer): Ending =>
   decision ? (decision.approved ? 'approved' : 'refused') : result ? 'answered' : 'due';
 
 function toInput(wait: CallWait, id: string, { decision, result }: Answer): Unnumbered {
-  const ofCall = { messageId: id, call: wait.call, claims: wait.claims };
+  const ofCall = { messageId: id, call: wait.call, claims: wait.claims, appVersion: wait.appVersion };
   if (wait.kind === 'callback') return { kind: 'callback', ...ofCall, result };
   return { kind: 'decision', ...ofCall, waitId: id, shown: wait.shown, decision };
 }

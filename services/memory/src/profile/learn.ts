@@ -5,12 +5,11 @@ import {
   appPart,
   counter,
   expiryOf,
-  type Retention,
-  RetryLater,
   type ServiceContext,
   sql,
   type Task,
   timeOf,
+  waitForIngest,
 } from '@recado/platform';
 import { parseEvents } from '../archive/events.ts';
 import { readRow } from '../archive/rows.ts';
@@ -30,23 +29,20 @@ export interface Learner {
   timeZone?: string;
 }
 
-const INGEST_IS_AWAY_MS = 2_000;
-
 const PROPOSALS = counter('profile_proposals_total', 'Changes that a model proposed', 'app', 'result');
 const TOKENS = counter('profile_tokens_total', 'Tokens spent on profiles', 'app', 'kind');
 
 export async function learn(
   task: Task<'profile.due'>,
-  learner: Learner | undefined,
+  learner: Learner | null | undefined,
   context: ServiceContext,
-  retention: Retention,
 ): Promise<void> {
   const { db, bus, outages } = context;
   const { archivedBy, ...ref } = task.data;
   // An app that ingest lacks too runs its own ADK Runner, and no deploy will bring it.
   if (
     !outages.provides(appPart(ref.app)) &&
-    (await bus.ask('apps.list', {}).catch(waitForIngest)).includes(ref.app)
+    (await bus.ask('apps.has', { app: ref.app }).catch(waitForIngest))
   )
     await outages.awaitConfig(appPart(ref.app), task);
   if (!learner) return;
@@ -55,7 +51,7 @@ export async function learn(
   const found = await db.first<{ id: number }>(archived);
   const row = found && (await readRow(db, owner.key, found.id));
   // A replay may bring back a row whose lesson has expired.
-  if (!row || at < expiryOf(retention, ref.app)) return;
+  if (!row || at < expiryOf(context.apps, ref.app)) return;
 
   const recorded = await bus.ask('profile.records', ref).catch(waitForIngest);
   await task.commit(async (tx) => {
@@ -81,10 +77,6 @@ export async function learn(
       await tx.publish('profile.learned', lesson);
     });
   }
-}
-
-function waitForIngest(): never {
-  throw new RetryLater('Ingest does not answer', INGEST_IS_AWAY_MS);
 }
 
 async function findingsIn(

@@ -21,7 +21,7 @@ const HITS_PER_EVENT = 3;
 
 export function searchQueries(
   context: ServiceContext,
-): Omit<QueryHandlers<'memory'>, `${'archive' | 'profile'}.${string}`> {
+): Omit<QueryHandlers<'memory'>, `${'apps' | 'archive' | 'profile'}.${string}` | 'memory.isBusy'> {
   async function searchEvents(
     { query, limit, ...ref }: Ask<'memory.search'>,
     asker: Asker,

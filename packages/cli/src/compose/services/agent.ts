@@ -1,54 +1,57 @@
 import { type App, agentService, type Host, modelsOf, prepareApp } from '@recado/agent';
 import { type ChatModel, chooseChatModel, MissingKey, offlineModel } from '@recado/models';
-import { StartupError } from '@recado/platform';
+import { PreparedApps } from '@recado/platform';
 import type { AppConfig } from '@recado/sdk';
-import { messageOf } from '@recado/text';
 import { requirePrices } from '../budgets.ts';
 import { withCredential } from '../model-objects.ts';
 import type { Prepared, Setup } from '../setup.ts';
 import { transcriberChooser } from '../transcribers.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'agent'>> {
-  /** Apps that named no model, and got none. */
+  /** Apps of the config that named no model, and got none. */
   const modelless = new Set<string>();
-  const apps = await prepareApps(setup, modelless, transcriberChooser(setup));
-  for (const app of apps) requirePrices(app.name, app, modelsOf(app));
-  const definition = agentService(apps, setup.config.apps);
+  const definition = agentService(await prepareApps(setup, modelless, transcriberChooser(setup)));
   const problems = [...modelless].map((app) => ({
     kind: 'model' as const,
-    detail: `App "${app}" has no language model. Set GEMINI_API_KEY, turn Vertex AI on, or name a model.`,
+    detail: `App "${app}" ${HAS_NO_MODEL}`,
   }));
   return { definition: { ...definition, problems: setup.keysOptional ? [] : problems } };
 }
+
+const HAS_NO_MODEL = 'has no language model. Set GEMINI_API_KEY, turn Vertex AI on, or name a model.';
 
 export function prepareApps(
   setup: Setup,
   modelless = new Set<string>(),
   chooseTranscriber?: Host['chooseTranscriber'],
-): Promise<App[]> {
-  const { log, stack } = setup;
-  const apps = Object.entries(setup.config.apps).map(([name, config]) =>
-    prepareApp(name, config, {
-      chooseModels: modelChooser(name, setup, modelless),
-      chooseTranscriber,
-      log,
-      stack,
-    }).catch((error: unknown) => {
-      throw new StartupError(`App "${name}", ${messageOf(error)}`);
-    }),
-  );
-  return Promise.all(apps);
+): Promise<PreparedApps<App>> {
+  const { log, keysOptional } = setup;
+  return PreparedApps.start(setup.apps, setup.stack, async ({ name, version }, config, stack) => {
+    // A stored app is prepared long after the start, when nobody reads announcements, and is refused in place of a warning.
+    const announce = version ? (text: string): void => log.warn(text) : setup.announce;
+    const lacking = version ? new Set<string>() : modelless;
+    const chooseModels = modelChooser(name, config, { ...setup, announce }, lacking);
+    const app = await prepareApp(name, config, { chooseModels, chooseTranscriber, log, stack });
+    if (version && lacking.size > 0 && !keysOptional) throw new Error(`The app ${HAS_NO_MODEL}`);
+    requirePrices(app, modelsOf(app));
+    return { ...app, version };
+  });
 }
 
 /** Chooses for an app and for its sub-agents, and says each thing about their models once. */
-function modelChooser(app: string, setup: Setup, modelless: Set<string>): Host['chooseModels'] {
+function modelChooser(
+  app: string,
+  config: AppConfig,
+  setup: Setup,
+  modelless: Set<string>,
+): Host['chooseModels'] {
   const announce = once(setup.announce);
   const warn = once((text) => setup.log.warn({ app }, text));
 
   return async ({ model: first, fallbackModel: second, generation }) => {
     const choose = (given: AppConfig['model']): Promise<ChatModel | MissingKey> =>
       chooseChatModel(given, setup.settings, generation, warn)
-        .then((model) => withCredential(model, given, setup.config))
+        .then((model) => withCredential(model, given, { ...setup.config.apps, [app]: config }))
         .catch((error: unknown) => {
           if (setup.keysOptional && error instanceof MissingKey) return error;
           throw error;

@@ -4,8 +4,9 @@ import {
   createApi,
   ingestService,
   loadConfiguredKnowledge,
-  openChannels,
-  openReceiver,
+  OpenChannels,
+  sourceIn,
+  upgradeStoredApps,
 } from '@recado/ingest';
 import { keysByApp, requireListedKeys } from '../../config/keys.ts';
 import type { ConfiguredFiles } from '../../files/configured.ts';
@@ -16,12 +17,13 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
   const { config, settings } = setup;
   const { apps } = config;
   requireListedKeys(config);
-  const channels = setup.channels ?? (await openChannels(apps));
-  for (const [app, { events }] of Object.entries(apps)) if (events) await openReceiver(app, events);
+  const { channels = new OpenChannels() } = setup;
+  if (!setup.channels) await setup.apps.follow((app, settings) => channels.update(app, settings));
   const files = await readKnowledgeFiles(setup);
   let isKnowledgeLoaded = false;
   return {
-    definition: ingestService(apps, channels),
+    definition: ingestService(setup.apps, channels),
+    appsIn: sourceIn,
 
     async createApi(ingest, checks, stack) {
       stack.defer(await catchUpWithAgent(ingest));
@@ -34,18 +36,15 @@ export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
       }
       isKnowledgeLoaded = true;
       files.clear();
+      await upgradeStoredApps(ingest);
       const api = await createApi(ingest, {
-        apps: Object.keys(apps),
-        appsWithBeforeTurn: Object.keys(apps).filter((name) => apps[name]?.hooks?.beforeTurn),
         channels,
-        retention: apps,
         limits: {
           maxBacklog: settings.RECADO_MAX_BACKLOG,
           messagesPerMinute: settings.RECADO_MESSAGES_PER_MINUTE,
         },
         keys: { general: settings.RECADO_API_KEYS, byApp: keysByApp(config) },
         adminKey: settings.RECADO_ADMIN_KEY,
-        browsers: new Map(Object.entries(apps).map(([name, { browser = {} }]) => [name, browser])),
         checks,
       });
       stack.defer(() => api.close());

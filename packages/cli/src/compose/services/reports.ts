@@ -1,6 +1,4 @@
 import { reportsService } from '@recado/reports';
-import { billingIn, type Prepared, type Setup } from '../setup.ts';
+import type { Prepared } from '../setup.ts';
 
-export async function prepare({ config }: Setup): Promise<Prepared<'reports'>> {
-  return { definition: reportsService(billingIn(config)) };
-}
+export const prepare = async (): Promise<Prepared<'reports'>> => ({ definition: reportsService() });

@@ -44,7 +44,12 @@ async function openWait(
   wait: CallWait,
 ): Promise<Awaited> {
   const { messageId, claims } = turn.input;
-  const question = { ...turn.ref, name: callKey(exchange), messageId, wait: { ...wait, claims } };
+  const question = {
+    ...turn.ref,
+    name: callKey(exchange),
+    messageId,
+    wait: { ...wait, claims, appVersion: turn.app.version },
+  };
   const { id } = await untilIngestAnswers(turn, () =>
     turn.bus.ask('wait.open', { ...question, dueAt: Date.now() + tool.waitMs }),
   ).catch((error: Error) => Promise.reject(new Error(`Not run. ${error.message}`)));

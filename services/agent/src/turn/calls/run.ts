@@ -71,6 +71,9 @@ async function chooseAnswer(call: Call, tools: PreparedTool[], converse: Convers
     if (approval) return () => APPROVED_BUT_NOT_RUN.tool_missing;
     return () => noSuchTool(exchange.call.name, tools);
   }
+  // What was approved was shown by another version's tool, which can no longer run.
+  if (approval && turn.app.version && (turn.input.appVersion ?? turn.app.version) !== turn.app.version)
+    return () => APPROVED_BUT_NOT_RUN.tool_changed;
   const earlier = earlierExchange(exchange.call, tool.idempotent, turn.events);
   if (earlier) return call.answerAsBefore(earlier);
   if (wouldRepeat(exchange.call, exchangesOf(thread.events))) return () => LOOPED;

@@ -48,6 +48,7 @@ async function waitingMessages(turn: Turn): Promise<UserMessage[]> {
       input.kind !== 'message' ||
       input.ended ||
       input.consent ||
+      input.appVersion !== turn.input.appVersion ||
       !hasSameClaims(input, turn.input)
     )
       break;

@@ -34,7 +34,7 @@ export async function adkApi(scope: Router, api: ApiContext): Promise<void> {
       '/list-apps',
       { schema: { querystring: z.object({ detailed: z.stringbool().default(false) }) } },
       async (request) => {
-        const apps = [...api.apps].filter((app) => api.keys.opens(request, app));
+        const apps = api.apps.names().filter((app) => api.keys.opens(request, app));
         return request.query.detailed ? { apps: apps.map(describeApp) } : apps;
       },
     );

@@ -30,13 +30,10 @@ const MAX_EXPORT_MIB = 32;
 const PENDING_SHOWN = 100;
 const TRIGGER_CHARS_SHOWN = 300;
 
-export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<'ingest', DashboardQuery> {
+export function dashboardQueries(ingest: Ingest): QueryHandlers<'ingest', DashboardQuery> {
   const { db } = ingest;
-  const known = { apps: new Set(apps) };
 
   return {
-    'apps.list': async () => apps,
-
     'messages.perMinute': ({ since }) => perMinute(db, since),
     'messages.perApp': ({ since }) => perApp(db, since),
     'messages.ofSession': (ids) => ofSession(db, ids),
@@ -53,12 +50,12 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     },
 
     async 'session.retry'(ids) {
-      requireApp(known, ids.app);
+      requireApp(ingest, ids.app);
       return retrySession(ingest, ids);
     },
 
     async 'message.send'({ id, text, ...ids }) {
-      requireApp(known, ids.app);
+      requireApp(ingest, ids.app);
       await acceptInput(ingest, ids, { kind: 'message', messageId: id, parts: [{ text }] });
       return {};
     },
@@ -71,7 +68,7 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     'message.retryIfLast': async ({ id, ...ids }) => ({ retryId: await retryIfLast(ingest, ids, id) }),
 
     async 'reply.send'({ id, text, author, attachments, ...ids }) {
-      requireApp(known, ids.app);
+      requireApp(ingest, ids.app);
       await acceptReply(ingest, ids, { messageId: id, text, author, attachments });
       return {};
     },
@@ -99,7 +96,7 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     },
 
     async 'session.control'({ control: kind, upTo, by, from, ...ids }) {
-      if (kind === 'handoff') requireApp(known, ids.app);
+      if (kind === 'handoff') requireApp(ingest, ids.app);
       await control(ingest, ids, kind, {
         upTo,
         by,

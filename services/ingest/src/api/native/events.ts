@@ -29,7 +29,7 @@ const Page = z.object({
 });
 
 export function eventRoutes(router: Router, api: ApiContext): void {
-  const { db, retention } = api;
+  const { db, apps } = api;
 
   async function waitForEvents(
     app: string,
@@ -57,14 +57,14 @@ export function eventRoutes(router: Router, api: ApiContext): void {
     async ({ params: { app }, query: { after, wait, limit } }, reply) => {
       requireApp(api, app);
       const [deadline, signal] = [Date.now() + wait * 1000, api.signalFor(reply)];
-      let page = await readPage(db, retention, {
+      let page = await readPage(db, apps, {
         app,
         limit,
         after: after ? readCursor(app, after) : undefined,
       });
       while (page.events.length === 0 && Date.now() < deadline && !signal.aborted) {
         await waitForEvents(app, page.next, deadline, signal);
-        page = await readPage(db, retention, {
+        page = await readPage(db, apps, {
           app,
           limit,
           after: { ...page.next, unreadSince: Date.now() },

@@ -49,8 +49,12 @@ export async function accept(
   if (repeated) return { ids, messageId: repeated, isRepeat: true };
 
   // The client's history may hold messages that `beforeTurn` kept from the model.
-  const retells = isTemporary && known.lastSeq === 0 && !api.appsWithBeforeTurn.has(ids.app);
+  const retells = isTemporary && known.lastSeq === 0 && !mayScreen(api, ids);
   const parts = [...[...(retells ? earlierWords(messages) : []), ...context].map(contextPart), ...words];
   const { id, seq } = await acceptInput(api, ids, { kind: 'message', messageId: key ?? known.newId, parts });
   return { ids, messageId: id, isRepeat: seq <= known.lastSeq };
 }
+
+/** Whether the message may meet a `beforeTurn` hook. The outline tells only of the live version. */
+const mayScreen = ({ apps }: ApiContext, ids: SessionIds): boolean =>
+  (apps.get(ids.app)?.hasBeforeTurn ?? true) || apps.versionFor(ids) !== apps.liveVersion(ids.app);

@@ -21,7 +21,8 @@ export async function openaiApi(scope: Router, api: ApiContext): Promise<void> {
   // OpenAI publishes the OpenAPI document of these routes, so they stay out of Recado's.
   scope.get('/openai/v1/models', { schema: { hide: true } }, async (request) => ({
     object: 'list',
-    data: [...api.apps]
+    data: api.apps
+      .names()
       .filter((app) => api.keys.opens(request, app))
       .map((id) => ({ id, object: 'model', created, owned_by: 'recado' })),
   }));

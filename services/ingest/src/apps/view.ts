@@ -1,0 +1,78 @@
+// Stored apps as an admin or a manager sees them. No secret's value is in here.
+import {
+  type AppDetails,
+  canonicalJson,
+  type JsonObject,
+  type ListedApp,
+  type StoredApp,
+} from '@recado/contracts';
+import { type Apps, type ServiceContext, sql, takeOut } from '@recado/platform';
+import { wholeSettings } from './candidate.ts';
+import { findApp, findApps, findVersions, requireStored, type VersionRow, withVersions } from './store.ts';
+
+const VERSIONS_SHOWN = 50;
+
+const iso = (ms: number): string => new Date(ms).toISOString();
+
+function toListed(apps: Apps, { name, live, trial }: StoredApp): ListedApp[] {
+  if (!live) return [];
+  const fault = apps.faultOf(name);
+  const tried = trial && { version: trial.version, share: trial.share };
+  return [
+    { name, template: live.template, version: live.version, trial: tried, problem: fault && `It ${fault}` },
+  ];
+}
+
+/** By name. */
+export async function listApps(
+  { db, apps }: ServiceContext,
+  { only, limit, offset }: { only?: string[]; limit: number; offset: number },
+): Promise<ListedApp[]> {
+  const rows = await findApps(
+    db,
+    sql`live is not null ${only ? sql`and name = any(${only})` : sql``} order by name limit ${limit} offset ${offset}`,
+  );
+  return (await withVersions(db, rows)).flatMap((stored) => toListed(apps, stored));
+}
+
+export async function showApp({ db, apps }: ServiceContext, name: string): Promise<AppDetails> {
+  const row = requireStored(await findApp(db, name), name);
+  const [[listed], rows] = await Promise.all([
+    withVersions(db, [row]).then((stored) => stored.flatMap((one) => toListed(apps, one))),
+    findVersions(
+      db,
+      sql`app = ${name} and (version > ${row.lastVersion - VERSIONS_SHOWN} or version = ${row.live}) order by version desc`,
+    ),
+  ]);
+  const split = rows.map((one) => splitSecrets(apps, one));
+  const versions = rows.map(({ version, template, madeBy: by, madeAt }, at) => {
+    const [{ settings, secrets }, earlier = {}] = [split[at] as Split, split[at + 1]?.secrets];
+    const changedSecrets = Object.keys({ ...secrets, ...earlier }).filter(
+      (path) => canonicalJson([secrets[path]]) !== canonicalJson([earlier[path]]),
+    );
+    return {
+      version,
+      template,
+      by,
+      at: iso(madeAt),
+      settings,
+      secrets: Object.keys(secrets),
+      changedSecrets,
+    };
+  });
+  const { settings = {}, secrets = [] } = versions.find(({ version }) => version === row.live) ?? {};
+  const keys = row.keys.map(({ id, createdAt }) => ({ id, createdAt: iso(createdAt) }));
+  return { ...(listed as ListedApp), settings, secrets, versions, keys };
+}
+
+type Split = { settings: JsonObject; secrets: JsonObject };
+
+/** What was stored as a secret stays one, and so does what the template has since come to call one. */
+function splitSecrets({ templates }: Apps, row: VersionRow): Split {
+  const paths = [
+    ...Object.keys(templates.keys.open(row.app, row.secrets)),
+    ...(templates.descriptions.get(row.template)?.secretPaths ?? []),
+  ];
+  const { taken, rest } = takeOut(wholeSettings(templates, row.app, row), paths);
+  return { settings: rest, secrets: taken };
+}
