@@ -15,11 +15,11 @@ import { memoryService } from '../services/memory/src/index.ts';
 import { reportsService } from '../services/reports/src/index.ts';
 
 const services = [
-  ingestService({}, new Map()),
-  agentService([], {}),
-  memoryService({}, new Map()),
+  ingestService(),
+  agentService(),
+  memoryService(),
   embeddingService({ dimensions: 8 }),
-  reportsService(() => undefined),
+  reportsService(),
 ];
 const tables = services.flatMap(({ name, tables }) => [...platformTables(name), ...tables]);
 let postgres: EmbeddedPostgres;
