@@ -87,15 +87,12 @@ export function whatsAppTests(recado, whatsapp) {
   test('a batch is answered in the order of writing, past what is unreadable, and one without a phone number too', async () => {
     recado.gemini.script = echo;
     const [ana, hidden] = [whatsapp.newPerson(), whatsapp.newPerson({ phone: undefined })];
-    const forAnother = writes(ana, 'another number');
-    forAnother.changes[0].value.metadata = { phone_number_id: '999' };
     const second = writes(ana, 'second', { timestamp: '20' });
     await settle(
       second,
       writes(hidden, 'hidden'),
       writes(ana, 'no id', { id: null }),
       whatsapp.message(ana, { reaction: { message_id: 'wamid.1', emoji: '👍' } }),
-      forAnother,
       writes(ana, 'first', { timestamp: '10' }),
     );
     expect([read(ana), read(hidden)]).toEqual([['re: first', 're: second'], ['re: hidden']]);

@@ -91,6 +91,11 @@ export class Apps {
     return this.#faults.get(name)?.text;
   }
 
+  /** Whether any app cannot run. */
+  get hasStopped(): boolean {
+    return [...this.#faults.keys()].some((name) => !this.get(name));
+  }
+
   get hasKeys(): boolean {
     return this.#byKeyHash.size > 0;
   }

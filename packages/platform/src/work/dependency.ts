@@ -11,6 +11,8 @@ export interface Dependency {
 }
 
 interface Temporary {
+  /** The problem's kind, if it is not the dependency's. */
+  kind?: Problem['kind'];
   retryAfterMs?: number;
   /** A smaller request may pass, as under a limit on tokens. */
   isRateLimit?: boolean;

@@ -107,7 +107,12 @@ export class Outages {
       const pauseMs = diagnosis.retryAfterMs ?? Math.min(ageMs / 4, LONGEST_PAUSE_MS);
       const delayMs = Math.ceil(Math.max(pauseMs, this.shortestPauseMs));
       const probeAt = row.since + Math.min(delayMs, LONGEST_ASKED_PAUSE_MS);
-      await this.#record({ ...row, probeAt, size: diagnosis.isRateLimit ? Math.ceil(size()) : 0 });
+      await this.#record({
+        ...row,
+        kind: diagnosis.kind ?? kind,
+        probeAt,
+        size: diagnosis.isRateLimit ? Math.ceil(size()) : 0,
+      });
       // The request itself may be at fault, so the next probe is left to a caller that is held back.
       const givesWay = await this.#isAwaited(id);
       throw Object.assign(new Outage(detail, delayMs + (givesWay ? SWEPT_MS : 0)), { cause: error });
@@ -195,7 +200,7 @@ export class Outages {
       [{ ...row, witnesses: failedCallers, seenAt: row.since }],
       {
         key: 'id',
-        set: sql`detail = ${row.detail}, seen_at = ${row.since}, probe_at = ${row.probeAt},
+        set: sql`kind = ${row.kind}, detail = ${row.detail}, seen_at = ${row.since}, probe_at = ${row.probeAt},
         since = ${hasNewCause ? row.since : sql`${this.#table}.since`},
         witnesses = ${this.#table}.witnesses + ${failedCallers}, size = least(${this.#table}.size, ${row.size})`,
       },

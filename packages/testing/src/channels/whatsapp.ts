@@ -4,8 +4,6 @@ import type { z } from 'zod';
 import { type Answer, ChannelStandIn, type File, type Form, type Upload } from './stand-in.ts';
 import { MEDIA, media, Outgoing } from './whatsapp-schema.ts';
 
-const NUMBER = '200';
-
 type Sent = z.infer<typeof Outgoing> & { id: string; at: number; file?: Upload };
 
 interface Person {
@@ -52,6 +50,8 @@ export class WhatsAppStandIn extends ChannelStandIn {
   readonly #people = new Map<string | undefined, Person>();
   readonly #uploads = new Map<string, Upload>();
   readonly #writtenFirst = new Set<Person>();
+  readonly #otherNumbers = new Map<string, WhatsAppStandIn>();
+  #number = '200';
   #count = 0;
   #sendTimes: number[] = [];
   readonly #secrets = {
@@ -69,7 +69,16 @@ export class WhatsAppStandIn extends ChannelStandIn {
   }
 
   get settings(): Record<string, string> {
-    return { ...this.#secrets, WHATSAPP_PHONE_NUMBER_ID: NUMBER, WHATSAPP_API_URL: this.url };
+    return { ...this.#secrets, WHATSAPP_PHONE_NUMBER_ID: this.#number, WHATSAPP_API_URL: this.url };
+  }
+
+  /** Another number of the same Meta app, with a token and people of its own. It is reached at this one's address. */
+  addNumber(id: string, accessToken: string): WhatsAppStandIn {
+    const other = new WhatsAppStandIn();
+    other.#number = id;
+    other.#secrets.WHATSAPP_ACCESS_TOKEN = accessToken;
+    this.#otherNumbers.set(id, other);
+    return other;
   }
 
   newPerson(fields: Partial<Person> = {}): Person {
@@ -98,7 +107,7 @@ export class WhatsAppStandIn extends ChannelStandIn {
     this.#register(person);
     const { userId, phone, name } = person;
     const head = { from: phone, from_user_id: userId, id: `wamid.${randomUUID()}`, timestamp: seconds() };
-    return entryOf({
+    return this.#entryOf({
       contacts: [{ profile: { name }, wa_id: phone, user_id: userId }],
       messages: [{ ...head, type: Object.keys(content)[0], ...content, ...fields }],
     });
@@ -107,14 +116,14 @@ export class WhatsAppStandIn extends ChannelStandIn {
   /** One entry of a batch. */
   failure({ id, biz_opaque_callback_data }: Sent, code: number): object {
     const errors = [{ code, title: 'Not delivered' }];
-    return entryOf({
+    return this.#entryOf({
       statuses: [{ id, status: 'failed', timestamp: seconds(), biz_opaque_callback_data, errors }],
     });
   }
 
   /** One entry of a batch. */
   status({ id, biz_opaque_callback_data }: Sent, status: 'sent' | 'delivered' | 'read'): object {
-    return entryOf({ statuses: [{ id, status, timestamp: seconds(), biz_opaque_callback_data }] });
+    return this.#entryOf({ statuses: [{ id, status, timestamp: seconds(), biz_opaque_callback_data }] });
   }
 
   /** One entry of a batch: the person stops or resumes marketing messages in WhatsApp itself. */
@@ -123,7 +132,7 @@ export class WhatsAppStandIn extends ChannelStandIn {
     value: 'stop' | 'resume',
     timestamp: number = Number(seconds()),
   ): object {
-    return entryOf(
+    return this.#entryOf(
       {
         contacts: [{ wa_id }],
         user_preferences: [{ wa_id, category: 'marketing_messages', value, timestamp }],
@@ -148,29 +157,33 @@ export class WhatsAppStandIn extends ChannelStandIn {
     return { 'x-hub-signature-256': `sha256=${this.#hmac(body)}` };
   }
 
+  #entryOf(value: object, field = 'messages'): object {
+    const metadata = { phone_number_id: this.#number };
+    return { id: '100', changes: [{ field, value: { messaging_product: 'whatsapp', metadata, ...value } }] };
+  }
+
   #hmac(text: string): string {
     return createHmac('sha256', this.#secrets.WHATSAPP_APP_SECRET).update(text).digest('hex');
   }
 
-  protected answer(
-    { method, url, headers }: IncomingMessage,
-    body: string,
-    form: Form,
-  ): Answer | Promise<Answer | 'hang up'> {
+  protected answer(request: IncomingMessage, body: string, form: Form): Answer | Promise<Answer | 'hang up'> {
+    const { method, url, headers } = request;
+    const other = this.#otherNumbers.get(url?.split(/[/?]/)[2] ?? '');
+    if (other) return other.answer(request, body, form);
     const token = this.#secrets.WHATSAPP_ACCESS_TOKEN;
     if (headers.authorization !== `Bearer ${token}`)
       return WhatsAppStandIn.error(190, `Malformed access token ${headers.authorization}`);
-    const { pathname, searchParams } = new URL(url ?? '', this.url);
+    const { pathname, searchParams } = new URL(url ?? '', 'http://127.0.0.1');
     const proof = searchParams.get('appsecret_proof');
     if (proof && proof !== this.#hmac(token))
       return WhatsAppStandIn.error(100, 'Invalid appsecret_proof provided in the API argument');
     if (pathname === '/attachments') return this.serve(searchParams.get('mid') ?? '');
 
     const [, id = '', edge] = /^\/v\d+\.0\/(\d+)(\/messages|\/media)?$/.exec(pathname) ?? [];
-    if (id === NUMBER && edge && method === 'POST')
+    if (id === this.#number && edge && method === 'POST')
       return edge === '/media' ? this.#upload(form) : this.#send(JSON.parse(body));
     const tier = Number.isFinite(this.messagingLimit) ? this.messagingLimit : 'UNLIMITED';
-    if (id === NUMBER && !edge)
+    if (id === this.#number && !edge)
       return { status: 200, body: { id, whatsapp_business_manager_messaging_limit: `TIER_${tier}` } };
     const file = this.fileOf(id);
     if (!file || edge) return WhatsAppStandIn.error(100, 'Unsupported request');
@@ -266,13 +279,3 @@ const idsOf = ({ userId, phone, listedAs, dialledAs }: Person): (string | undefi
 ];
 
 const seconds = (): string => String(Math.floor(Date.now() / 1000));
-
-const entryOf = (value: object, field = 'messages'): object => ({
-  id: '100',
-  changes: [
-    {
-      field,
-      value: { messaging_product: 'whatsapp', metadata: { phone_number_id: NUMBER }, ...value },
-    },
-  ],
-});

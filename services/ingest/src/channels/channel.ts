@@ -14,6 +14,8 @@ export interface SignedRequest {
 
 /** One app's connection to a messaging service, such as Slack. */
 export interface Channel extends Sender {
+  /** What the service knows the app's end by, such as a number's id. No two stored apps have the same. */
+  account?: string;
   /** It has people of its own, and so is sent a reply that `endsHandoff`. */
   isHelpDesk?: boolean;
   /** Verifies a request and stores what it says. Returning acknowledges it, with this body. */

@@ -31,7 +31,12 @@ export class OpenChannels extends Map<string, OfApp> {
 
   /** Throws if a setting is wrong. Nothing is contacted, and nothing changes. */
   async check(app: string, settings: Settings): Promise<void> {
-    await this.#open(app, settings);
+    for (const [name, { account }] of await this.#open(app, settings)) {
+      const isOthers = ([other, ofApp]: [string, OfApp]): boolean =>
+        other !== app && ofApp.get(name)?.account === account;
+      if (account && [...this].some(isOthers))
+        throw new Error(`channels.${name}: ${account} belongs to another app`);
+    }
   }
 
   /** With no settings, the app's channels close. Throws as `check` does. */

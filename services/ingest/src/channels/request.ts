@@ -1,7 +1,7 @@
 // Requests to a channel over plain HTTP.
 import { PermanentFailure, withQuote } from '@recado/platform';
 import { clean, cut } from '@recado/text';
-import { Busy } from '../replies/sender.ts';
+import { Busy, TokenRefused } from '../replies/sender.ts';
 import { REQUEST_TIMEOUT_MS } from './channel.ts';
 
 const TRANSIENT = new Set([408, 409, 425, 429]);
@@ -37,7 +37,9 @@ export function request<T = undefined>(
   return exchange(receiver, url, init, async (response) => {
     if (response.ok) return read?.(response);
     const error = httpError(receiver, response.status, response.headers.get('retry-after'));
-    const reason = error instanceof PermanentFailure && (await reasonIn(response).catch(() => ''));
+    // A refused token can become a problem in the status, which holds nothing that the receiver wrote.
+    const hasReason = error instanceof PermanentFailure && !(error instanceof TokenRefused);
+    const reason = hasReason && (await reasonIn(response).catch(() => ''));
     throw reason ? new PermanentFailure(withQuote(error.message, reason)) : error;
   });
 }
@@ -54,6 +56,7 @@ async function reasonIn({ body, headers }: Response): Promise<string> {
 
 export function httpError(receiver: string, status: number, retryAfter?: string | null): Error {
   const message = `${receiver} answered ${status}`;
+  if (status === 401) return new TokenRefused(message);
   if (status < 500 && !TRANSIENT.has(status)) return new PermanentFailure(message);
   const waitMs = /^\d+$/.test(retryAfter ?? '')
     ? Number(retryAfter) * 1000

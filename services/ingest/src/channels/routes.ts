@@ -32,12 +32,17 @@ export function channelRoutes(scope: FastifyInstance, context: ServiceContext, c
     PATH,
     { bodyLimit: MAX_BODY_MIB * 2 ** 20, schema: { hide: true } },
     async ({ params, headers, query, body = Buffer.alloc(0) }) => {
+      const request = { headers, query, body };
+      if (params.channel === 'whatsapp') {
+        const { receiveCallback } = await import('./whatsapp/callback.ts');
+        return receiveCallback(ingest, channels, params.app, request).then(() => ({}));
+      }
       const receive = channels.get(params.app)?.get(params.channel)?.receive;
       // A channel sends a request again if it gets a 503, so nothing is lost while the app is mended.
       if (context.apps.has(params.app) && !context.apps.get(params.app))
         throw new Refusal('unavailable', 'The app cannot run at the moment.');
       if (!receive) throw new Refusal('not-found', 'The config has no such channel that takes requests.');
-      return (await receive(ingest, { headers, query, body })) ?? {};
+      return (await receive(ingest, request)) ?? {};
     },
   );
 

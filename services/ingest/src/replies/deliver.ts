@@ -71,11 +71,15 @@ export function deliveryHandler(
 
 function send(
   task: ReplyTask,
-  { outages }: ServiceContext,
+  { apps, outages }: ServiceContext,
   request: ChannelRequest,
 ): ReturnType<ChannelRequest> {
   const { data, signal } = task;
-  const channel = { name: `The ${data.channel} channel of ${data.app}`, dueAt: data.endedAt };
+  const channel = {
+    name: `The ${data.channel} channel of ${data.app}`,
+    dueAt: data.endedAt,
+    waitsForToken: apps.liveVersion(data.app) !== undefined,
+  };
   const attempt: Attempt = { signal, reserve: (bytes) => task.reserve(bytes) };
   return callReceiver(outages, task, channel, () => request(attempt)).catch((error: unknown) => {
     if (!(error instanceof Outage && data.initiated)) throw error;

@@ -45,6 +45,9 @@ export class Busy extends Error {
   }
 }
 
+/** The channel does not know the app's token, so it would refuse any request. */
+export class TokenRefused extends PermanentFailure {}
+
 export class FileRefused extends PermanentFailure {}
 
 export interface Sender {
@@ -76,7 +79,9 @@ export function fileRequest(
     if (!file) return { status: 'suppressed', detail: 'The file was deleted' };
     return send({ mimeType, name, bytes: Buffer.from(file.data, 'base64') }, signal).catch((error: unknown) =>
       Promise.reject(
-        error instanceof PermanentFailure ? new FileRefused(`A file was not sent. ${error.message}`) : error,
+        error instanceof PermanentFailure && !(error instanceof TokenRefused)
+          ? new FileRefused(`A file was not sent. ${error.message}`)
+          : error,
       ),
     );
   };

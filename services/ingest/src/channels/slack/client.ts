@@ -7,7 +7,7 @@ import {
   WebAPIRateLimitedError,
   type WebClientOptions,
 } from '@slack/web-api';
-import { Busy } from '../../replies/sender.ts';
+import { Busy, TokenRefused } from '../../replies/sender.ts';
 import { REQUEST_TIMEOUT_MS } from '../channel.ts';
 import { httpError } from '../request.ts';
 
@@ -43,6 +43,14 @@ const TRANSIENT = new Set([
   'team_added_to_org',
 ]);
 
+const ABOUT_TOKEN = new Set([
+  'account_inactive',
+  'invalid_auth',
+  'not_authed',
+  'token_expired',
+  'token_revoked',
+]);
+
 /** Classifies an error of Slack's SDK as a permanent failure, a rate limit or an outage. */
 export function slackFailure(error: unknown): unknown {
   if (error instanceof WebAPIRateLimitedError) return new Busy('Slack answered 429', error.retryAfter * 1000);
@@ -52,5 +60,6 @@ export function slackFailure(error: unknown): unknown {
   // The SDK gives a body that is not JSON, such as a proxy's page, as the error's code.
   const code = /^\w{1,100}$/.exec(error.data.error)?.[0];
   const message = `Slack answered ${code ?? 'with something that is not its API'}`;
+  if (code && ABOUT_TOKEN.has(code)) return new TokenRefused(message);
   return code && !TRANSIENT.has(code) ? new PermanentFailure(message) : new Error(message);
 }

@@ -1,7 +1,7 @@
 // grammY's client, and what its errors mean. Telegram's addresses hold the token, so no error may show one.
 import { PermanentFailure } from '@recado/platform';
 import { Api, GrammyError, HttpError } from 'grammy';
-import { Busy } from '../../replies/sender.ts';
+import { Busy, TokenRefused } from '../../replies/sender.ts';
 import { REQUEST_TIMEOUT_MS } from '../channel.ts';
 
 export interface Access {
@@ -44,7 +44,7 @@ function telegramFailure(error: unknown): unknown {
   const { error_code: code, description, parameters } = error;
   // To a token that is malformed, the answer is 404.
   if (code === 401 || code === 404)
-    return new Refused(`Telegram answered ${code}, and does not know the botToken`);
+    return new TokenRefused(`Telegram answered ${code}, and does not know the botToken`);
   const message = `Telegram answered ${code}: ${description}`;
   if (parameters.retry_after !== undefined) return new Busy(message, parameters.retry_after * 1000);
   return code < 500 && code !== 429

@@ -113,10 +113,9 @@ export interface WebhookBatch {
   consents: Consent[];
   /** The kinds of what could not be read. */
   unknown: string[];
-  /** How many changes were for another number. */
-  skipped: number;
 }
 
+/** Reads only the part that is for this number. */
 export function parseBatch(phoneNumberId: string, payload: unknown): WebhookBatch {
   const changes = parse(Batch, payload).entry.flatMap(({ changes }) => changes);
   const readable = changes.flatMap(({ field, value }) => (FIELDS.includes(field) && value) || []);
@@ -142,7 +141,6 @@ export function parseBatch(phoneNumberId: string, payload: unknown): WebhookBatc
       ...changes.flatMap(({ field, value }) => (FIELDS.includes(field) && value ? [] : field)),
       ...parsed.flatMap(({ unknown }) => unknown ?? []),
     ],
-    skipped: readable.length - values.length,
   };
 }
 

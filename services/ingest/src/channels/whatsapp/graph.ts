@@ -4,7 +4,7 @@ import type { JsonObject } from '@recado/contracts';
 import { PermanentFailure } from '@recado/platform';
 import { cut } from '@recado/text';
 import { z } from 'zod';
-import { Busy, type LoadedFile } from '../../replies/sender.ts';
+import { Busy, type LoadedFile, TokenRefused } from '../../replies/sender.ts';
 import { BEST_EFFORT_MS, UPLOAD_TIMEOUT_MS } from '../channel.ts';
 import { type Download, type DownloadOptions, download, isUnder, Missing, TooLarge } from '../download.ts';
 import { exchange, httpError } from '../request.ts';
@@ -25,6 +25,7 @@ export const ABOUT_RECIPIENT: ReadonlySet<number> = new Set([
   130497,
   131049,
 ]);
+const BAD_TOKEN = 190;
 const INVALID_PARAMETER = 100;
 const TOO_FAST_FOR_ONE_USER = 131056;
 const ONE_USER_PAUSE_MS = 6_000;
@@ -33,7 +34,7 @@ const TRANSIENT = new Set([1, 2, 4, 80007, 130429, 131000, 131016, 131057]);
 
 /** These replace Meta's messages. Its message for 190 would show the access token. */
 const MEANINGS = new Map([
-  [190, 'the access token is wrong, or has expired'],
+  [BAD_TOKEN, 'the access token is wrong, or has expired'],
   [NOT_ON_LIST, "the user is not among the test number's recipients. Add them under API Setup"],
   [
     WINDOW_CLOSED,
@@ -158,6 +159,7 @@ function failureIn({ status, headers }: Response, answer: unknown): Error {
   const fault = z.object({ error: Fault }).safeParse(answer).data?.error;
   if (!fault || byStatus instanceof Busy) return byStatus;
   const refused = new Refused(fault);
+  if (fault.code === BAD_TOKEN) return new TokenRefused(refused.message);
   if (fault.code === TOO_FAST_FOR_ONE_USER) return new Busy(refused.message, ONE_USER_PAUSE_MS);
   return byStatus instanceof PermanentFailure && !TRANSIENT.has(fault.code)
     ? refused

@@ -44,6 +44,8 @@ export function open(app: string, config: unknown, words: OwnWords): Channel {
   const limit: { perDay?: number; askedAt: number } = { askedAt: 0 };
 
   return {
+    account: phoneNumberId,
+
     handshake(query) {
       const asked = Handshake.safeParse(query).data;
       if (asked && isSame(asked['hub.verify_token'], verifyToken)) return asked['hub.challenge'];
@@ -53,8 +55,6 @@ export function open(app: string, config: unknown, words: OwnWords): Channel {
     async receive(ingest, request) {
       verifySignature(request, SIGNING, appSecret);
       const batch = parseBatch(phoneNumberId, parseBody(request));
-      if (batch.skipped > 0)
-        ingest.log.warn({ app, count: batch.skipped }, 'WhatsApp sent what is for another phoneNumberId');
       for (const kind of batch.unknown) reportUnknown(ingest, app, 'whatsapp', kind);
       await store(ingest, business, batch);
     },
