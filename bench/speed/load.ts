@@ -15,6 +15,8 @@ export interface Shape {
   seed?: number;
   /** Gives the words that are added to a question. */
   words?(): string;
+  /** Gives the app of a new session, by default `bench`. */
+  app?(): string;
 }
 
 export function sessionLengths({ sessions, turns, leastTurns = turns, seed = 1 }: Shape): number[] {
@@ -79,7 +81,11 @@ export class Load {
   }
 
   async round(shape: Shape): Promise<Round> {
-    const waiting = sessionLengths(shape).map((turns) => ({ session: newSession(), turns, turn: 1 }));
+    const waiting = sessionLengths(shape).map((turns) => ({
+      session: newSessionIn(shape.app?.() ?? 'bench'),
+      turns,
+      turn: 1,
+    }));
     const sessions = waiting.map(({ session }) => session);
     const timesMs: number[] = [];
     const seconds = await timed(() =>

@@ -1,6 +1,7 @@
 // `npm run bench`. docs/performance.md has the method.
 import { Command, Option } from 'commander';
 import { action, count, multiples, range } from './command.ts';
+import { apps } from './modes/apps.ts';
 import { arrivals } from './modes/arrivals.ts';
 import { backlog } from './modes/backlog.ts';
 import { BURSTS, burst } from './modes/burst.ts';
@@ -121,6 +122,19 @@ program
   .option('--handoffs <n>', 'how many users wait for a person', count, 1_000)
   .option('--opens <n>', 'how many times it is timed', count, 20)
   .action(action(inbox));
+
+program
+  .command('apps')
+  .description('thousands of stored apps beside one: the start, the cost at rest, and the cost of a turn')
+  .option('--apps <n>', 'how many are stored', count, 5_000)
+  .option('--busy <n>', 'over how many of them the turns are spread', count, 100)
+  .option('--idle-seconds <n>', 'how long both are watched at rest', count, 20)
+  .option('--at-once <n>', 'turns in progress', count, 32)
+  .option('--sessions <n>', 'new sessions in a round', count, 50)
+  .option('--turns <n>', 'turns of each session', count, 4)
+  .option('--warm-up <n>', 'rounds that do not count', count, 6)
+  .option('--rounds <n>', 'rounds that count', count, 14)
+  .action(action(apps));
 
 inRounds(underLoad('stored'))
   .description('throughput with many messages stored')

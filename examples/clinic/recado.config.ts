@@ -1,32 +1,37 @@
-import { defineConfig, defineTool } from 'recado';
+import { type AppConfig, defineConfig, defineTool } from 'recado';
 import { z } from 'zod';
 
 const DAY_MS = 86_400_000;
-const timeZone = 'America/New_York';
 const { env } = process;
 
-const book = defineTool({
-  name: 'book',
-  description: "Book the patient's appointment, or move the one that they have.",
-  parameters: z.object({ at: z.iso.datetime({ offset: true }) }),
-  needsApproval: true,
-  approver: 'user',
-  approvalText: ({ at }) =>
-    `Book you for ${new Date(at).toLocaleString('en', { timeZone, dateStyle: 'full', timeStyle: 'short' })}?`,
-  run({ at }, { state, schedule, attach }) {
-    state['user:appointment'] = at;
-    // The id is the user's, so a booking that is moved in any session still has one reminder.
-    schedule({
-      id: 'user:reminder',
-      at: Date.parse(at) - DAY_MS,
-      expiresAt: at,
-      channel: 'whatsapp',
-      text: `Remind the patient of their appointment at ${at}.`,
-    });
-    attach({ mimeType: 'text/plain', name: 'receipt.txt', data: Buffer.from(`Booked: ${at}\nDue: 80.00\n`) });
-    return { booked: at };
-  },
-});
+type Clinic = { instruction: string; timeZone: string; fee: number };
+
+const Booking = z.object({ at: z.iso.datetime({ offset: true }) });
+
+const book = ({ timeZone, fee }: Clinic) =>
+  defineTool({
+    name: 'book',
+    description: "Book the patient's appointment, or move the one that they have.",
+    parameters: Booking,
+    needsApproval: true,
+    approver: 'user',
+    approvalText: ({ at }) =>
+      `Book you for ${new Date(at).toLocaleString('en', { timeZone, dateStyle: 'full', timeStyle: 'short' })}?`,
+    run({ at }, { state, schedule, attach }) {
+      state['user:appointment'] = at;
+      // The id is the user's, so a booking that is moved in any session still has one reminder.
+      schedule({
+        id: 'user:reminder',
+        at: Date.parse(at) - DAY_MS,
+        expiresAt: at,
+        channel: 'whatsapp',
+        text: `Remind the patient of their appointment at ${at}.`,
+      });
+      const receipt = `Booked: ${at}\nDue: ${fee.toFixed(2)}\n`;
+      attach({ mimeType: 'text/plain', name: 'receipt.txt', data: Buffer.from(receipt) });
+      return { booked: at };
+    },
+  });
 
 const cancel = defineTool({
   name: 'cancel',
@@ -38,14 +43,22 @@ const cancel = defineTool({
   },
 });
 
+export const clinic = (given: Clinic): AppConfig => ({
+  instruction: `${given.instruction} The patient is {user:contactName?}.`,
+  timeZone: given.timeZone,
+  bursts: 'merge',
+  transcription: { model: 'gemini-3.8-flash' },
+  tools: [book(given), cancel],
+});
+
 export default defineConfig({
   apps: {
     clinic: {
-      instruction: 'You book appointments at a clinic. Be brief. The patient is {user:contactName?}.',
-      timeZone,
-      bursts: 'merge',
-      transcription: { model: 'gemini-3.8-flash' },
-      tools: [book, cancel],
+      ...clinic({
+        instruction: 'You book appointments at a clinic. Be brief.',
+        timeZone: 'America/New_York',
+        fee: 80,
+      }),
       channels: {
         whatsapp: {
           phoneNumberId: env.WHATSAPP_PHONE_NUMBER_ID,

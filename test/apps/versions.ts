@@ -122,9 +122,9 @@ export function versions(recado) {
     expect(few.length > 0 && few.length < sessions.length).toBe(true);
 
     const tried = few.length + more.length;
-    await expect
-      .poll(async () => (await recado.api.get(`/v1/apps/${app}/report`)).versions, { timeout: 30_000 })
-      .toMatchObject({ 1: { messages: 72 - tried }, 2: { messages: tried } });
+    const report = () => recado.api.get(`/v1/apps/${app}/report`);
+    await until('all are counted', async () => (await report()).messages === 72);
+    expect((await report()).versions).toMatchObject({ 1: { messages: 72 - tried }, 2: { messages: tried } });
   });
 
   test.concurrent('a turn runs wholly on the version that its message was accepted under', async () => {
