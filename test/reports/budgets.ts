@@ -63,6 +63,10 @@ export function budgets(recado) {
     await untilProblem('thrifty', /spent 80% of its budget of 5/);
     await spend(session, 1);
     await untilProblem('thrifty', /has reached its budget/);
+    const announced = await until('the feed tells of it', async () =>
+      (await recado.api.get('/v1/apps/thrifty/events')).events.find(({ type }) => type === 'budget.reached'),
+    );
+    expect(announced.data).toMatchObject({ app: 'thrifty', spent: 5, monthly: 5 });
 
     const embedded = [];
     recado.gemini.embedder = (vectors, texts) => embedded.push(...texts) && vectors;

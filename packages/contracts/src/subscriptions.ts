@@ -16,6 +16,7 @@ const SUBSCRIPTIONS = {
     'reply.due',
     'session.ended',
     'event.due',
+    'budget.reached',
   ],
   agent: [
     'input.accepted',

@@ -9,7 +9,7 @@ import { receiveHandoff } from './channels/handoffs.ts';
 import { releaseHandler } from './channels/held.ts';
 import { type EventSettings, eventsPart, isPosted, postHandler } from './channels/post-events.ts';
 import { channelTables } from './channels/tables.ts';
-import { eventTables, recordFinish } from './events/index.ts';
+import { eventTables, recordBudgetReached, recordFinish } from './events/index.ts';
 import { findLongWaits, type HandoffSettings, returnJob } from './handoffs/clock.ts';
 import { handoffsTable } from './handoffs/store.ts';
 import { optOutsTable } from './identities/opt-outs.ts';
@@ -106,6 +106,7 @@ export function ingestService(
           'fetch.due': fetchHandler(channels, context),
           'reply.due': deliveryHandler(channels, context),
           'session.ended': { atOnce: (tx, finish) => recordFinish(tx, retention, finish) },
+          'budget.reached': { atOnce: (tx, reached) => recordBudgetReached(tx, retention, reached) },
           'event.due': postHandler(retention, context),
         },
         queries: {

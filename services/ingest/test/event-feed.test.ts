@@ -18,6 +18,7 @@ let receiver: WebhookStandIn;
 let webhook: WebhookStandIn;
 let ingest: Awaited<ReturnType<typeof startService>>;
 let agent: typeof ingest;
+let startIdle: (name: string) => Promise<typeof ingest>;
 let api: Awaited<ReturnType<typeof createApi>>;
 
 const endpointOf = ({ settings }) => ({ url: settings.WEBHOOK_URL, secret: settings.WEBHOOK_SECRET });
@@ -43,8 +44,12 @@ beforeAll(async () => {
   };
   const facts = { 'input.accepted': { atOnce: async () => {} } };
   const queries = { 'session.delete': async () => ({ doneSeq: 5 }) };
-  const idle = { name: 'agent', migrations: {}, tables: [], behaviour: () => ({ facts, queries }) };
-  agent = await startService(idle, { ...resources, db: postgres.database() });
+  startIdle = (name) =>
+    startService(
+      { name, migrations: {}, tables: [], behaviour: () => ({ facts, queries }) },
+      { ...resources, db: postgres.database() },
+    );
+  agent = await startIdle('agent');
   stack.defer(agent.stop);
   const channels = await openChannels(apps);
   ingest = await startService(ingestService(apps, channels), { ...resources, db: postgres.database() });
@@ -277,4 +282,22 @@ test('a wrong request or setting is refused by name', async () => {
   await expect(openReceiver('shop', { url: 'ftp://x', secret: undefined })).rejects.toThrow(
     /^App "shop": events\.url must be .*; events\.secret is not set/,
   );
+});
+
+test('nothing waits for a reports service that has never run, and once it does, a budget is told of once', async () => {
+  expect(await ingest.db.all(sql`select 1 from ingest_catch_ups where sender = 'reports'`)).toEqual([]);
+  const reports = await startIdle('reports');
+  stack.defer(reports.stop);
+  const reached = { app: 'shop', month: '2026-12', spent: 200.5, monthly: 200 };
+  const raised = { ...reached, spent: 300, monthly: 300 };
+  for (const data of [reached, { ...reached, spent: 201 }, raised]) {
+    await reports.store.transaction((tx) => tx.publish('budget.reached', data));
+    await until('ingest has it', async () => (await backlogOf(reports)) === 0);
+  }
+  await until('both are posted', () => receiver.received.at(-1).data.monthly === 300);
+
+  const ofBudgets = (events) => events.filter(({ type }) => type === 'budget.reached');
+  const events = ofBudgets((await read('shop', { limit: 1_000 })).events);
+  expect(events.map(({ data }) => data)).toEqual([reached, raised]);
+  expect(ofBudgets(receiver.received)).toEqual(events);
 });

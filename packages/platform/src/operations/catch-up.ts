@@ -1,7 +1,14 @@
 // A service whose database is empty, or was restored from a backup, lacks facts that their senders take as received.
 // At its start it asks each sender whether that is so, and has those facts replayed.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Answer, type Problem, problem, type ServiceName, sendersOf } from '@recado/contracts';
+import {
+  type Answer,
+  OPTIONAL_SERVICES,
+  type Problem,
+  problem,
+  type ServiceName,
+  sendersOf,
+} from '@recado/contracts';
 import pTimeout from 'p-timeout';
 import { type Statement, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
@@ -40,7 +47,11 @@ export class CatchUp {
 
   /** Runs before the service receives anything. An unfinished catch-up keeps its row, and so survives a restart. */
   async start(): Promise<Stop> {
-    const { service, db, timing } = this.runtime;
+    const { service, db, store, timing } = this.runtime;
+    // An optional service that has never run has sent nothing, and may never answer.
+    for (const sender of OPTIONAL_SERVICES)
+      if (this.#unasked.has(sender) && !(await store.outbox.subscribers.hasStarted(sender)))
+        this.#unasked.delete(sender);
     // Ingest keeps no inbox row for an outcome, so it goes by the inputs that it has published.
     const newest = await db.first<{ id: string }>(sql`
       select id from ${tableOf(service, service === 'ingest' ? 'outbox' : 'inbox')}

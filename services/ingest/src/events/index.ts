@@ -14,3 +14,15 @@ export const recordFinish = (
   { lastEventId, at, ...about }: FactData<'session.ended'>,
 ): Promise<void> =>
   recordEventOnce(tx, retention, { type: 'session.finished', about, identity: [lastEventId], data: {}, at });
+
+export const recordBudgetReached = (
+  tx: Transaction,
+  retention: Retention,
+  { app, ...data }: FactData<'budget.reached'>,
+): Promise<void> =>
+  recordEventOnce(tx, retention, {
+    type: 'budget.reached',
+    about: { app },
+    identity: [data.month, data.monthly],
+    data,
+  });
