@@ -96,7 +96,7 @@ export function insights(recado, tab) {
     await button('Show the prompt').and(page.locator(':focus')).waitFor();
   });
 
-  test('cost, cached share and feedback are shown for a session and for its app', async () => {
+  test('cost, cached share and feedback are shown for a session', async () => {
     const [session, other] = [newSession({ app: 'priced' }), newSession({ app: 'priced' })];
     recado.gemini.script = () => ({ ...say('ok'), cachedTokens: 4 });
     for (const [{ path }, id, feedback] of [
@@ -107,7 +107,6 @@ export function insights(recado, tab) {
       await recado.api.say(path, 'oi', id);
       await recado.api.request('POST', `${path}/messages/${id}/feedback`, feedback);
     }
-    await recado.api.say(newSession({ app: 'hotel' }).path, 'oi');
 
     await openTimeline(session);
     const region = (name) => page.getByRole('region', { name, exact: true });
@@ -115,12 +114,6 @@ export function insights(recado, tab) {
       /Cost\s+0\.032.*Cached\s+40%.*1 up, 1 down/s,
     );
     await see('Thumbs down Too curt', page.getByRole('article').last());
-    await expectToFit();
-    await open('');
-    await enter(page.getByRole('link', { name: '7 days' }));
-    await page.locator('[aria-current=true]', { hasText: '7 days' }).waitFor();
-    expect(await region('priced').innerText()).toMatch(/Cost\s+0\.048.*Cached\s+40%.*2 up, 1 down/s);
-    expect(await region('hotel').innerText()).toMatch(/Cost\s+Unknown/);
     await expectToFit();
   });
 

@@ -11,6 +11,9 @@ export type Purpose = (typeof PURPOSES)[number];
 export const API_CHANNEL = 'api';
 export const UNKNOWN_CHANNEL = 'unknown';
 
+/** The version of a measurement that names none. An app of the config has no other. */
+export const FIRST_VERSION = 1;
+
 const numbers = <Name extends string>(...names: Name[]): z.ZodType<Partial<Record<Name, number>>> =>
   z.partialRecord(z.enum(names), z.number());
 const byName = <Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value>> =>

@@ -1,4 +1,5 @@
 import { addColumns, columnTypes, createTable, type Migrations, sql } from '@recado/platform';
+import { createCountedTable } from './sessions/counted.ts';
 import { backfillFromOutbox } from './upgrade.ts';
 import { backfillHandoffs } from './upgrade-handoffs.ts';
 import { backfillMeasurements } from './upgrade-measurements.ts';
@@ -133,6 +134,7 @@ export const migrations: Migrations = {
 
   async '0007-conversations'(db) {
     await addColumns(db, 'agent_sessions', { conversation: columnTypes(db).text });
+    await createCountedTable(db);
     await backfillMeasurements(db);
   },
 };

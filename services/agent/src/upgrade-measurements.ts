@@ -12,6 +12,7 @@ import {
 } from '@recado/contracts';
 import { eachRow, type Sql, saveMeasurements, sql } from '@recado/platform';
 import { type Conversation, measureEnd, measureTurn, millisecondsOf } from './events/measure.ts';
+import { insertCounted } from './sessions/counted.ts';
 import { readPage } from './sessions/log.ts';
 
 /** A log does not show where its session finished, so a silence of the default `idleSeconds` stands for that. */
@@ -29,17 +30,16 @@ interface Row {
 export function backfillMeasurements(db: Sql): Promise<void> {
   return eachRow<Row>(db, sql`agent_sessions`, 'key', sql`last_seq > 0`, async (session) => {
     const reader = new LogReader(session);
+    async function save(measurements: Measurement[]): Promise<void> {
+      await saveMeasurements(db, 'agent', measurements);
+      await db.write(insertCounted(session.key, measurements));
+    }
     for (let after = 0; after < session.lastSeq; ) {
       const page = await readPage(db, session.key, after, PAGE);
-      await saveMeasurements(
-        db,
-        'agent',
-        page.flatMap((event) => reader.read(event)),
-      );
+      await save(page.flatMap((event) => reader.read(event)));
       after = page.length > 0 ? after + page.length : session.lastSeq;
     }
-    if (session.idleAt === null && session.turnId === null)
-      return saveMeasurements(db, 'agent', reader.finish());
+    if (session.idleAt === null && session.turnId === null) return save(reader.finish());
     if (reader.conversation)
       await db.write(
         sql`update agent_sessions set conversation = ${JSON.stringify(reader.conversation)} where key = ${session.key}`,

@@ -30,6 +30,16 @@ test('two problems under one title each keep their start', () => {
   ]);
 });
 
+test.each([
+  ['has spent 85% of its budget of 5 for 2030-05', 'The budget of inn is nearly spent'],
+  ['has reached its budget of 5 for 2030-05, so no model is called for it', 'The budget of inn is spent'],
+])('an app that %s leads to its report', (detail, title) => {
+  const problems = [problem('app', `The app "inn" ${detail}`, 1_000)];
+  expect(findAlerts([{ service: 'reports', activity: { problems }, copies: [] }], false)).toMatchObject([
+    { title, link: { href: '#/reports?app=inn&period=month' } },
+  ]);
+});
+
 test("a provider's error is shown by its message, even if it was cut short", () => {
   const error =
     'Gemini answered 429: {"error":{"code":429,"message":"Quota \\"day\\" is spent.\\nSee the con';

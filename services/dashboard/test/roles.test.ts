@@ -55,6 +55,8 @@ const FOR_MANAGERS = [
   'GET /api/outreach/recipients',
   'GET /api/prompt',
   'GET /api/prompt/text',
+  'GET /api/report',
+  'GET /api/report/sessions',
   'GET /api/session',
   'GET /api/session/deliveries',
   'GET /api/session/spending',

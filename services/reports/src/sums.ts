@@ -1,10 +1,8 @@
 // Which rows a measurement is added to. A report reads its first and last day by the hour, and the others by the day.
-import { addCounts, type Counts, keyOf, type Measurement } from '@recado/contracts';
+import { addCounts, type Counts, FIRST_VERSION, keyOf, type Measurement } from '@recado/contracts';
 import { dateIn } from '@recado/text';
 
 export const HOUR_MS = 3_600_000;
-/** An app of the config has no other. */
-const FIRST_VERSION = 1;
 
 export interface Sum {
   key: string;

@@ -1,3 +1,4 @@
+import { Api } from '@recado/testing';
 import { expect, test } from 'vitest';
 import { order } from '../model.ts';
 
@@ -33,5 +34,11 @@ export function reports(upgrade) {
       channels: { unknown: { messages: 5 }, api: { messages: 1 } },
     });
     expect(Date.parse(report.wholeSince)).toBeGreaterThan(storedAt);
+
+    const dashboard = new Api(/The dashboard is at (\S+)/.exec(upgrade.deployment.logs)[1], 'admin-key');
+    const behind = `app=counted&figure=tools&name=reverse&from=${report.from}&to=${report.to}&timeZone=UTC`;
+    expect((await dashboard.get(`/api/report/sessions?${behind}`)).sessions).toMatchObject([
+      { user: 'alone' },
+    ]);
   });
 }

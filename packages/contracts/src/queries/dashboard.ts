@@ -25,7 +25,7 @@ export const SessionStatus = SessionRef.extend({
 });
 export type SessionStatus = z.infer<typeof SessionStatus>;
 
-const Cursor = z.string().regex(/^\d{1,15}:[\da-f]{32}$/, 'must be the "next" of the previous page');
+export const Cursor = z.string().regex(/^\d{1,15}:[\da-f]{32}$/, 'must be the "next" of the previous page');
 
 export const SessionFilter = z.object({
   /** A part of the app's name, the user's id or the session's id, whatever its case and accents. */
@@ -100,7 +100,7 @@ function endOfWait(input: TurnInput): Unstarted['ends'] {
   return { how: approved ? 'approved' : 'refused', by, note };
 }
 
-/** Sums over messages. `cost` lacks that of the `unpriced` ones, which asked a model that has no price. */
+/** Sums over a session's messages. `cost` lacks that of the `unpriced` ones, which asked a model that has no price. */
 export const Spending = Usage.required().extend({
   messages: Count,
   unpriced: Count,
@@ -110,7 +110,7 @@ export const Spending = Usage.required().extend({
 export type Spending = z.infer<typeof Spending>;
 
 /** The messages that were accepted in one minute, and what has become of them. A fallback reply is `failed`. */
-export const Minute = Usage.extend({
+export const Minute = z.object({
   start: Count,
   messages: Count,
   answered: Count,
@@ -145,10 +145,14 @@ export type OpenWait = z.infer<typeof OpenWait>;
 const Nothing = z.object({});
 
 export const DASHBOARD_QUERIES = {
-  /** Most recently active first. `opening` is the start of the first message. */
+  /** Most recently active first, or those of `keys` in their order. `opening` is the start of the first message. */
   'session.find': {
     to: 'agent',
-    ask: SessionFilter.extend({ ...OfApps.shape, limit: z.int().positive() }),
+    ask: SessionFilter.extend({
+      ...OfApps.shape,
+      keys: z.array(z.string()).optional(),
+      limit: z.int().positive(),
+    }),
     answer: z.object({
       sessions: z.array(SessionStatus.extend({ opening: z.string() })),
       next: z.string().optional(),
@@ -168,11 +172,6 @@ export const DASHBOARD_QUERIES = {
   'apps.list': { to: 'ingest', ask: Nothing, answer: z.array(z.string()) },
   /** Minutes with no message are left out. */
   'messages.perMinute': { to: 'ingest', ask: z.object({ since: Count }), answer: z.array(Minute) },
-  'messages.perApp': {
-    to: 'ingest',
-    ask: z.object({ since: Count }),
-    answer: z.array(Spending.extend({ app: z.string() })),
-  },
   'messages.ofSession': {
     to: 'ingest',
     ask: SessionIds,

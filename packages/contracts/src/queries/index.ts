@@ -5,6 +5,7 @@ import { Count, Id, SERVICES, type ServiceName, SessionRef } from '../ids.ts';
 import { Ended } from '../inputs.ts';
 import { Approval, CallWait } from '../waits.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
+import { COUNTED_QUERIES } from './counted.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
 import { INBOX_QUERIES } from './inbox.ts';
 import { KNOWLEDGE_QUERIES } from './knowledge.ts';
@@ -16,6 +17,7 @@ import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
 import { STAFF_QUERIES } from './staff.ts';
 
+export * from './counted.ts';
 export * from './dashboard.ts';
 export * from './inbox.ts';
 export * from './knowledge.ts';
@@ -35,6 +37,7 @@ export const QUERIES = {
   ...INBOX_QUERIES,
   ...OUTREACH_QUERIES,
   ...REPORT_QUERIES,
+  ...COUNTED_QUERIES,
   ...OPERATION_QUERIES,
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
   'facts.resend': {

@@ -31,7 +31,7 @@ interface TurnFacts {
   isDecision: boolean;
 }
 
-interface Measured {
+export interface Measured {
   measurements: Measurement[];
   conversation?: Conversation;
 }

@@ -1,6 +1,7 @@
 // A conversation runs from a user's message until its session finishes. The session's row holds the open one.
 import { sql, type Transaction } from '@recado/platform';
 import { type Conversation, measureEnd } from '../events/measure.ts';
+import { measureSession } from './counted.ts';
 import type { SessionRow } from './store.ts';
 
 export const openConversation = ({ conversation }: SessionRow): Conversation | undefined =>
@@ -14,7 +15,7 @@ export async function markHelped(tx: Transaction, session: SessionRow): Promise<
 export async function endConversation(tx: Transaction, session: SessionRow): Promise<void> {
   const open = openConversation(session);
   if (!open) return;
-  tx.measure(measureEnd(session, open));
+  await measureSession(tx, session.key, measureEnd(session, open));
   await save(tx, session, null);
 }
 

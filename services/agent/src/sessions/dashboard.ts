@@ -1,6 +1,7 @@
 // The agent's answers to the dashboard.
 import {
   asUnstarted,
+  type CountedQuery,
   type DashboardQuery,
   decodeJson,
   type Event,
@@ -13,6 +14,7 @@ import {
 import { type QueryHandlers, type ServiceContext, sql } from '@recado/platform';
 import { cut } from '@recado/text';
 import { readContacts } from './contacts.ts';
+import { findCounted } from './counted.ts';
 import { handoffOf, readKept } from './handoff.ts';
 import { patternFor } from './pattern.ts';
 import { refOf, SESSION_COLUMNS, type SessionRow } from './store.ts';
@@ -27,9 +29,9 @@ const CONDITIONS = { inTurn: sql`turn_id is not null`, handedOff: sql`handoff is
 export function dashboardQueries({
   db,
   store,
-}: ServiceContext): QueryHandlers<'agent', DashboardQuery | InboxQuery> {
+}: ServiceContext): QueryHandlers<'agent', DashboardQuery | InboxQuery | CountedQuery> {
   return {
-    async 'session.find'({ apps, text, only, cursor, limit }) {
+    async 'session.find'({ apps, keys, text, only, cursor, limit }) {
       const [time, key] = cursor?.split(':') ?? [];
       const pattern = patternFor(text ?? '');
       const holdsText = (column: string): unknown => sql`${sql.id(column)} ~ ${pattern}`;
@@ -37,16 +39,18 @@ export function dashboardQueries({
         sql`true`,
         text && sql`(${sql.join(['app', 'user_id', 'session_id'].map(holdsText), ' or ')})`,
         apps && sql`app = any(${apps})`,
+        keys && sql`key = any(${keys})`,
         only && CONDITIONS[only],
         cursor && sql`(updated_at, key) < (${Number(time)}, ${key})`,
       ].filter(Boolean);
+      const order = keys ? sql`array_position(${keys}::text[], key::text)` : sql`updated_at desc, key desc`;
       const rows = await db.all<SessionRow & { first: string | null }>(sql`
         select ${SESSION_COLUMNS}, (
           select event from agent_events
           where session = agent_sessions.key and seq = 1 and octet_length(event) <= ${FIRST_EVENT_BYTES}
         ) as first
         from agent_sessions where ${sql.join(conditions, ' and ')}
-        order by updated_at desc, key desc limit ${limit + 1}`);
+        order by ${order} limit ${limit + 1}`);
 
       const last = rows.length > limit ? rows[limit - 1] : undefined;
       return {
@@ -54,6 +58,8 @@ export function dashboardQueries({
         next: last && `${last.updatedAt}:${last.key}`,
       };
     },
+
+    'session.counted': (filter) => findCounted(db, filter),
 
     async 'session.status'(ids) {
       const row = await db.first<SessionRow>(

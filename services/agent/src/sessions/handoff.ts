@@ -19,6 +19,7 @@ import {
 } from '@recado/contracts';
 import { type PeriodicJob, type Sql, sql, type Transaction } from '@recado/platform';
 import { markHelped } from './conversations.ts';
+import { measureSession } from './counted.ts';
 import { afterHappening, countHappening, type HandoffState, type Happening } from './handoff-state.ts';
 import { appendEvents, readPage } from './log.ts';
 import { AS_FOUND, lockOrCreateSession, lockSession, refOf, type SessionRow } from './store.ts';
@@ -33,7 +34,7 @@ async function save(tx: Transaction, ref: SessionRef, state: HandoffState): Prom
 }
 
 /** Starts a hand-off if there is none. */
-export function changeHandoff(
+export async function changeHandoff(
   tx: Transaction,
   session: SessionRow,
   happening: Happening,
@@ -43,8 +44,9 @@ export function changeHandoff(
   const counts = countHappening(before, happening);
   // A replay gives the same id.
   const id = keyOf('handoff', session.key, session.generation, happening.seq);
-  if (counts) tx.measure({ id, app: session.app, channel, at: before?.since ?? happening.at, counts });
-  return save(tx, refOf(session), afterHappening(before, happening));
+  const at = before?.since ?? happening.at;
+  if (counts) await measureSession(tx, session.key, { id, app: session.app, channel, at, counts });
+  await save(tx, refOf(session), afterHappening(before, happening));
 }
 
 /** Its id follows from the input, so that memory does not archive it twice after a replay. */

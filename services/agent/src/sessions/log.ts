@@ -1,7 +1,15 @@
 // A session's log: whole ADK events, append-only, ordered by sequence number and never by time.
-import { decodeJson, type Event, encodeJson, type SessionRef, sessionKey } from '@recado/contracts';
+import {
+  decodeJson,
+  type Event,
+  encodeJson,
+  type Measurement,
+  type SessionRef,
+  sessionKey,
+} from '@recado/contracts';
 import { type Later, type Sql, type Statement, sql } from '@recado/platform';
 import { estimateTokens } from '../prompt/tokens.ts';
+import { insertCounted } from './counted.ts';
 import { withoutTemporaryState, writeState } from './state.ts';
 import { SESSION_COLUMNS, type SessionRow } from './store.ts';
 
@@ -12,6 +20,8 @@ export interface SessionChange {
   idleAt: number | null;
   trace?: string | null;
   conversation?: string | null;
+  /** Those of a turn that ends. */
+  measurements?: Measurement[];
 }
 
 /** Appends one or more events, and applies their state deltas. Gives the session as it then is. */
@@ -42,7 +52,7 @@ export async function appendEvents(
       insert into agent_events (session, seq, tokens_before, event)
       select key, last_seq - ${events.length} + place, tokens - ${tokens} + tokens_before, event
       from session, (values ${sql.join(rows)}) as added (place, tokens_before, event)
-    )
+    ) ${change.measurements ? sql`, counted as (${insertCounted(sessionKey(ref), change.measurements)})` : sql``}
     select * from session`);
   return async () => (await sessions())[0] as SessionRow;
 }

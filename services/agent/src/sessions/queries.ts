@@ -1,5 +1,6 @@
 import {
   type Answer,
+  type CountedQuery,
   type DashboardQuery,
   decodeJson,
   type Event,
@@ -29,7 +30,7 @@ import { createSession, findSession, listSessions, lockSession, refOf, type Sess
 export function sessionQueries(
   apps: App[],
   context: ServiceContext,
-): Omit<QueryHandlers<'agent'>, DashboardQuery | InboxQuery> {
+): Omit<QueryHandlers<'agent'>, DashboardQuery | InboxQuery | CountedQuery> {
   const { db, bus, store } = context;
 
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {

@@ -22,6 +22,7 @@ export const sessionTables: Table[] = [
   },
   { name: 'agent_events', ...OF_A_SESSION, export: 'in sessions' },
   { name: 'agent_summaries', ...OF_A_SESSION, export: 'in sessions' },
+  { name: 'agent_counted', ...OF_A_SESSION, export: 'derived' },
   { name: 'agent_preambles', ...OF_A_SESSION, export: 'derived' },
   {
     name: 'agent_kept',

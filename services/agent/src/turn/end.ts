@@ -62,7 +62,7 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
 
   await turn.complete(
     [...closeOpenCalls(turn), last],
-    { cause: ending.cause, upToSeq: input.seq + merged.length, conversation: measured?.conversation },
+    { cause: ending.cause, upToSeq: input.seq + merged.length, ...measured },
     async (tx, session) => {
       if (inHandoff) await changeHandoff(tx, session, inHandoff, channel);
       if (!measured) return;

@@ -36,7 +36,11 @@ export async function putFile<Answer>(path: string, params: Params, body: Blob):
 
 /** Saves an answer byte for byte. It is fetched first, so that a refusal is shown and not saved. */
 export async function download(path: string, params: Params, name: string): Promise<void> {
-  const href = URL.createObjectURL(await (await request(path + queryString(params))).blob());
+  saveFile(await (await request(path + queryString(params))).blob(), name);
+}
+
+export function saveFile(content: Blob, name: string): void {
+  const href = URL.createObjectURL(content);
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

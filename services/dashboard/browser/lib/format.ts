@@ -34,5 +34,19 @@ export const ago = (time: number): string =>
 export const dateTime = (time: number | string): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
+/** A day such as `2030-05-01` is already in its time zone, so it is written as UTC. */
+const dayFormat = (fields: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
+  new Intl.DateTimeFormat('en', { ...fields, timeZone: 'UTC' });
+const [mediumDay, shortDay, weekDay] = [
+  dayFormat({ dateStyle: 'medium' }),
+  dayFormat({ month: 'short', day: 'numeric' }),
+  dayFormat({ weekday: 'short', month: 'short', day: 'numeric' }),
+];
+
+export const dayRange = (from: string, to = from): string =>
+  mediumDay.formatRange(Date.parse(from), Date.parse(to));
+export const dayOfMonth = (day: string): string => shortDay.format(Date.parse(day));
+export const dayOfWeek = (day: string): string => weekDay.format(Date.parse(day));
+
 export const clockTime = (time: number): string =>
   new Date(time).toLocaleTimeString(undefined, { timeStyle: 'short' });

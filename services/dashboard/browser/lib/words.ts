@@ -62,6 +62,9 @@ const FIELDS = new Map([
   ['cursor', 'The page in the address'],
   ['upTo', 'The page in the address'],
   ['lacks', 'The outcome'],
+  ['from', 'The first day'],
+  ['to', 'The last day'],
+  ['timeZone', 'The time zone'],
 ]);
 
 function faultInWords(fault: string): string {

@@ -13,6 +13,7 @@ import { MemoryPage } from './memory/page.tsx';
 import { OutreachPage } from './outreach/page.tsx';
 import { OverviewPage } from './overview/page.tsx';
 import { ReplayPage } from './replay.tsx';
+import { ReportsPage } from './reports/page.tsx';
 import { SessionPage } from './session/page.tsx';
 import { SessionsPage } from './sessions.tsx';
 import { StaffPage } from './staff/page.tsx';
@@ -36,6 +37,7 @@ export const PAGES: PageEntry[] = [
   { path: 'sessions', role: 'manager', View: SessionsPage, link: ['Sessions', 'sessions'] },
   { path: 'sessions/timeline', role: 'manager', View: SessionPage },
   { path: 'approvals', role: 'staff', View: ApprovalsPage, link: ['Approvals', 'approvals'] },
+  { path: 'reports', role: 'manager', View: ReportsPage, link: ['Reports', 'reports'] },
   { path: 'outreach', role: 'manager', View: OutreachPage, link: ['Outreach', 'outreach'] },
   { path: 'knowledge', role: 'manager', View: KnowledgePage, link: ['Knowledge', 'knowledge'] },
   { path: 'memory', role: 'manager', View: MemoryPage, link: ['Memory', 'memory'] },

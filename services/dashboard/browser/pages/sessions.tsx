@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Views } from '../../src/views/index.ts';
-import { ago, dateTime, number } from '../lib/format.ts';
-import { go, linkTo, type PageProps, submitted } from '../lib/route.ts';
+import { ago, dateTime, dayRange, number } from '../lib/format.ts';
+import { go, linkTo, type PageProps, type Params, submitted } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
 import { outcomeInWords } from '../lib/words.ts';
 import { Finder } from '../parts/finder.tsx';
@@ -9,6 +9,7 @@ import { ForRole } from '../parts/for-role.tsx';
 import { Page } from '../parts/page.tsx';
 import { Badge, Empty, Loaded } from '../parts/states.tsx';
 import { Tabs } from '../parts/tabs.tsx';
+import { channelInWords, sessionsInWords } from './reports/words.ts';
 
 type Session = Views['/api/sessions']['sessions'][number];
 
@@ -18,7 +19,10 @@ const FILTERS: [string | undefined, string][] = [
   ['handedOff', 'Handed off'],
 ];
 
-export function SessionsPage({ params: { text, only, cursor } }: PageProps): VNode {
+export const SessionsPage = ({ params }: PageProps): VNode =>
+  params.figure ? <CountedSessions params={params} /> : <AllSessions params={params} />;
+
+function AllSessions({ params: { text, only, cursor } }: PageProps): VNode {
   const view = useView('/api/sessions', { text, only, cursor }, { everyMs: 3_000 });
   return (
     <Page
@@ -53,16 +57,53 @@ export function SessionsPage({ params: { text, only, cursor } }: PageProps): VNo
             ) : (
               <None isFiltered={Boolean(text ?? only)} />
             )}
-            <div class="row spread">
-              <span>{cursor && <a href={linkTo('sessions', { text, only })}>Back to the newest</a>}</span>
-              {next && <a href={linkTo('sessions', { text, only, cursor: next })}>Older sessions</a>}
-            </div>
+            <Paging filter={{ text, only }} cursor={cursor} next={next} />
           </>
         )}
       </Loaded>
     </Page>
   );
 }
+
+/** The sessions behind one figure of the Reports page. */
+function CountedSessions({ params: { cursor, ...filter } }: PageProps): VNode {
+  const view = useView('/api/report/sessions', { ...filter, cursor });
+  const { app, channel, version, from = '', to } = filter;
+  const scope = [app, channel && channelInWords(channel), version && `version ${version}`];
+  return (
+    <Page
+      title={sessionsInWords(filter)}
+      about={view.data && [...scope, dayRange(from, to)].filter(Boolean).join(' · ')}
+      actions={<a href={linkTo('reports', { app, from, to, channel, version })}>Open the report</a>}
+    >
+      <p class="muted">
+        Each session is listed once, however often it was counted, with its state as it is now. One that was
+        erased, deleted or has expired still counts in the report, and is not listed.
+      </p>
+      <Loaded view={view}>
+        {({ sessions, next }) => (
+          <>
+            {sessions.length > 0 ? (
+              <Table sessions={sessions} />
+            ) : (
+              <Empty icon="sessions" title="No such session is stored">
+                Whatever the report counts here was in sessions that are gone.
+              </Empty>
+            )}
+            <Paging filter={filter} cursor={cursor} next={next} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+const Paging = ({ filter, cursor, next }: { filter: Params; cursor?: string; next?: string }): VNode => (
+  <div class="row spread">
+    <span>{cursor && <a href={linkTo('sessions', filter)}>Back to the newest</a>}</span>
+    {next && <a href={linkTo('sessions', { ...filter, cursor: next })}>Older sessions</a>}
+  </div>
+);
 
 const None = ({ isFiltered }: { isFiltered: boolean }): VNode => (
   <Empty icon="sessions" title={isFiltered ? 'No session matches' : 'No sessions yet'}>

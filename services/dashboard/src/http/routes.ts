@@ -24,11 +24,11 @@ import { decide, readApprovals } from '../views/approvals.ts';
 import { overviewReader } from '../views/overview.ts';
 import { readPrompt } from '../views/prompt.ts';
 import { readProgress, readSessions, readTimeline, readUpcoming } from '../views/session.ts';
-import { Period, periodStart, spendingReader, totalsReader } from '../views/totals.ts';
+import { Period, periodStart, totalsReader } from '../views/totals.ts';
 import { readUserCounts } from '../views/user-counts.ts';
 import { byRole } from './declare.ts';
 
-const SESSIONS_PER_PAGE = 50;
+export const SESSIONS_PER_PAGE = 50;
 const HITS = 20;
 const MAX_TEXT_CHARS = 100_000;
 const EXPORT_TIMEOUT_MS = 120_000;
@@ -70,8 +70,6 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
 
   admin.get('/api/overview', {}, overviewReader(bus));
   admin.get('/api/totals', {}, totalsReader(bus));
-  const readSpending = spendingReader(bus);
-  admin.get('/api/spending', { query: z.object({ since: Period }) }, ({ since }) => readSpending(since));
   staff.get('/api/apps', { acrossApps: true }, (_, { apps }) => apps ?? bus.ask('apps.list', {}));
 
   admin.get('/api/unanswered', { query: Unanswered }, ({ since, ...filter }) =>

@@ -17,6 +17,7 @@ import { knowledgeRoutes } from './knowledge-routes.ts';
 import type { OidcSettings } from './oidc.ts';
 import { outreachRoutes } from './outreach-routes.ts';
 import { assetRoutes, PAGE_POLICY, sendDocument } from './pages.ts';
+import { reportRoutes } from './report-routes.ts';
 import { pageRoutes } from './routes.ts';
 import { signInRoutes } from './sign-in.ts';
 import { staffRoutes } from './staff-routes.ts';
@@ -82,6 +83,7 @@ async function dashboardRoutes(
     inboxRoutes(guarded, bus);
     knowledgeRoutes(guarded, bus);
     outreachRoutes(guarded, bus);
+    reportRoutes(guarded, bus);
     streamRoute(guarded, bus);
     operatorRoutes(guarded, new Operator(bus));
     await guarded.register(async (scope) => queueRoutes(scope, options));

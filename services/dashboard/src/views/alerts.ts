@@ -59,8 +59,20 @@ const BY_KIND: Record<Problem['kind'], string> = {
   app: 'An app needs attention',
 };
 
+function labelBudget(detail: string): ProblemLabel | undefined {
+  const [, app, state] = /^The app "(.+)" has (reached|spent \d+% of) its budget/.exec(detail) ?? [];
+  if (!app) return undefined;
+  return {
+    title: `The budget of ${app} is ${state === 'reached' ? 'spent' : 'nearly spent'}`,
+    link: {
+      label: "Open this month's report",
+      href: `#/reports?${new URLSearchParams({ app, period: 'month' })}`,
+    },
+  };
+}
+
 export const labelProblem = ({ kind, detail }: Omit<Problem, 'since'>): ProblemLabel =>
-  BY_DETAIL.find(([pattern]) => pattern.test(detail))?.[1] ?? { title: BY_KIND[kind] };
+  labelBudget(detail) ?? BY_DETAIL.find(([pattern]) => pattern.test(detail))?.[1] ?? { title: BY_KIND[kind] };
 
 const WITHOUT: Record<ServiceName, string> = {
   ingest: 'No message is accepted, and no reply is sent. Clients and channels must send theirs again.',

@@ -1,4 +1,4 @@
-// Totals of messages, tokens and cost. These scan many rows, so open pages share cached results.
+// The last hour's messages, and the stored vectors. These scan many rows, so open pages share cached results.
 import type { Answer, Minute } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { z } from 'zod';
@@ -31,7 +31,7 @@ export function totalsReader(bus: Bus): () => Promise<Totals> {
 }
 
 function everyMinute(since: number, busy: Minute[]): Minute[] {
-  const quiet = { messages: 0, answered: 0, pending: 0, failed: 0, inputTokens: 0, outputTokens: 0 };
+  const quiet = { messages: 0, answered: 0, pending: 0, failed: 0 };
   return Array.from({ length: MINUTES_SHOWN }, (_, index) => {
     const start = since + index * MINUTE_MS;
     return busy.find((minute) => minute.start === start) ?? { start, ...quiet };
@@ -45,14 +45,3 @@ export type Period = z.infer<typeof Period>;
 const HOURS: Record<Period, number> = { hour: 1, day: 24, week: 7 * 24, month: 30 * 24 };
 
 export const periodStart = (period: Period): number => Date.now() - HOURS[period] * 60 * MINUTE_MS;
-
-export function spendingReader(bus: Bus): (period: Period) => Promise<Answer<'messages.perApp'>> {
-  const readers = new Map<Period, () => Promise<Answer<'messages.perApp'>>>();
-  return (period) => {
-    const read =
-      readers.get(period) ??
-      cached(FRESH_MS, () => bus.ask('messages.perApp', { since: periodStart(period) }), true);
-    readers.set(period, read);
-    return read();
-  };
-}

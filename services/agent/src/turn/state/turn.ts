@@ -22,7 +22,7 @@ import type { SessionContext } from '@recado/sdk';
 import { type App, idleTime } from '../../app.ts';
 import { authorFor, invocationIdOf, newEvent, type Origin, stableId } from '../../events/build.ts';
 import { userZone } from '../../events/inputs.ts';
-import type { Conversation } from '../../events/measure.ts';
+import type { Conversation, Measured } from '../../events/measure.ts';
 import { interimReplies, isUnasked } from '../../events/outcome.ts';
 import { forModel } from '../../prompt/model-view.ts';
 import { withRetriesJoined } from '../../prompt/retries.ts';
@@ -204,7 +204,7 @@ export class Turn {
   /** Commits the last events with whatever else `write` has, and closes the inputs up to this number. */
   complete(
     events: Event[],
-    { cause, upToSeq, conversation }: { cause?: string; upToSeq: number; conversation?: Conversation },
+    { cause, upToSeq, conversation, measurements }: { cause?: string; upToSeq: number } & Partial<Measured>,
     write: (tx: Transaction, before: SessionRow) => Promise<void>,
   ): Promise<void> {
     const change = {
@@ -212,6 +212,7 @@ export class Turn {
       turnSeq: null,
       idleAt: idleTime(this.app),
       conversation: conversation && JSON.stringify(conversation),
+      measurements,
     };
     const commit = (tx: Transaction): Promise<void> =>
       this.#record(tx, events, change).then(() => write(tx, this.#session));

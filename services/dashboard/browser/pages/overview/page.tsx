@@ -1,19 +1,18 @@
 import type { VNode } from 'preact';
 import type { Overview, Stage } from '../../../src/views/index.ts';
 import { counted, duration, number, sum } from '../../lib/format.ts';
-import { linkTo, type PageProps } from '../../lib/route.ts';
+import { linkTo } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Figure } from '../../parts/figure.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Badge, Loaded } from '../../parts/states.tsx';
 import { needsAttention } from '../../parts/unanswered.tsx';
-import { Apps } from './apps.tsx';
 import { Pipeline } from './pipeline.tsx';
 import { AlertCard, RecentProblems } from './problems.tsx';
 import { Totals } from './totals.tsx';
 import { Users } from './users.tsx';
 
-export function OverviewPage({ params: { since } }: PageProps): VNode {
+export function OverviewPage(): VNode {
   const view = useView('/api/overview', {}, { everyMs: 1_000 });
   return (
     <Page
@@ -32,7 +31,6 @@ export function OverviewPage({ params: { since } }: PageProps): VNode {
             <Figures stages={overview.stages} />
             <Pipeline stages={overview.stages} />
             <Totals />
-            <Apps since={since} />
           </>
         )}
       </Loaded>

@@ -1,6 +1,7 @@
 import type { Minute, VectorCounts } from '@recado/contracts';
 import type { RenderableProps, VNode } from 'preact';
 import { clockTime, number, sum } from '../../lib/format.ts';
+import { linkTo } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
 
 /** One series of a chart. `colour` is a CSS class. */
@@ -21,20 +22,20 @@ const MESSAGES: Series[] = [
   },
 ];
 
-const TOKENS: Series[] = [
-  { label: 'input', colour: 'first', of: ({ inputTokens }) => inputTokens },
-  { label: 'output', colour: 'second', of: ({ outputTokens }) => outputTokens },
-];
-
 export function Totals(): VNode | null {
   const { data, error } = useView('/api/totals', {}, { everyMs: 2_000 });
   if (!data && !error) return null;
   const { minutes, vectors } = (error ? undefined : data) ?? {};
   return (
     <div class="totals">
-      <Total title="Messages, last hour">{minutes && <Chart minutes={minutes} series={MESSAGES} />}</Total>
-      <Total title="Tokens, last hour">{minutes && <Chart minutes={minutes} series={TOKENS} />}</Total>
+      <Total title="Messages, last hour">{minutes && <Chart minutes={minutes} />}</Total>
       <Total title="Vectors">{vectors && <Vectors {...vectors} />}</Total>
+      <Total title="Cost and results">
+        <p class="muted">
+          Each app's conversations, hand-offs, failures, feedback and cost, over any period.
+        </p>
+        <a href={linkTo('reports')}>Open the reports</a>
+      </Total>
     </div>
   );
 }
@@ -63,17 +64,17 @@ const Legend = ({ shares }: { shares: Share[] }): VNode => (
   </div>
 );
 
-function Chart({ minutes, series }: { minutes: Minute[]; series: Series[] }): VNode {
-  const peak = Math.max(...minutes.map((minute) => sum(series.map(({ of }) => of(minute)))));
+function Chart({ minutes }: { minutes: Minute[] }): VNode {
+  const peak = Math.max(...minutes.map((minute) => sum(MESSAGES.map(({ of }) => of(minute)))));
   const describe = (minute: Minute): string =>
-    `${clockTime(minute.start)}: ${series.map(({ label, of }) => `${number(of(minute))} ${label}`).join(', ')}`;
+    `${clockTime(minute.start)}: ${MESSAGES.map(({ label, of }) => `${number(of(minute))} ${label}`).join(', ')}`;
   return (
     <>
-      <Legend shares={series.map((part) => ({ ...part, count: sum(minutes.map(part.of)) }))} />
+      <Legend shares={MESSAGES.map((part) => ({ ...part, count: sum(minutes.map(part.of)) }))} />
       <div class="chart" aria-hidden="true">
         {minutes.map((minute) => (
           <div key={minute.start} class="minute" title={describe(minute)}>
-            {series.map(({ colour, of }) => (
+            {MESSAGES.map(({ colour, of }) => (
               <i key={colour} class={colour} style={{ height: `${(100 * of(minute)) / (peak || 1)}%` }} />
             ))}
           </div>

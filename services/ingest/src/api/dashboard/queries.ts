@@ -1,6 +1,7 @@
 // Ingest's answers to the dashboard, and what it does on an operator's behalf.
 import {
   asUnstarted,
+  type CountedQuery,
   type DashboardQuery,
   type OpenWait,
   Refusal,
@@ -23,14 +24,18 @@ import { pendingApprovals, requireOperators, requireWait } from '../../waits/cal
 import { answerWait } from '../../waits/end.ts';
 import { findWaits, isOpen, isPendingApproval, type WaitRow } from '../../waits/store.ts';
 import { requireApp } from '../context.ts';
-import { ofSession, perApp, perMinute } from './totals.ts';
+import { findCounted } from './counted.ts';
+import { ofSession, perMinute } from './totals.ts';
 import { dismissLacking, findLacking, readAnswering } from './unanswered.ts';
 
 const MAX_EXPORT_MIB = 32;
 const PENDING_SHOWN = 100;
 const TRIGGER_CHARS_SHOWN = 300;
 
-export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<'ingest', DashboardQuery> {
+export function dashboardQueries(
+  apps: string[],
+  ingest: Ingest,
+): QueryHandlers<'ingest', DashboardQuery | CountedQuery> {
   const { db } = ingest;
   const known = { apps: new Set(apps) };
 
@@ -38,7 +43,7 @@ export function dashboardQueries(apps: string[], ingest: Ingest): QueryHandlers<
     'apps.list': async () => apps,
 
     'messages.perMinute': ({ since }) => perMinute(db, since),
-    'messages.perApp': ({ since }) => perApp(db, since),
+    'messages.counted': (filter) => findCounted(db, filter),
     'messages.ofSession': (ids) => ofSession(db, ids),
     'messages.deliveries': (ids) => deliveriesIn(db, ids),
     'file.read': ({ id, ...ids }) => requireFile(db, ids, id),
