@@ -10,7 +10,7 @@ import { releaseHandler } from './channels/held.ts';
 import type { OpenChannels } from './channels/open.ts';
 import { eventsPart, isPosted, postHandler } from './channels/post-events.ts';
 import { channelTables } from './channels/tables.ts';
-import { eventTables, recordFinish } from './events/index.ts';
+import { eventTables, recordBudgetReached, recordFinish } from './events/index.ts';
 import { findLongWaits, returnJob } from './handoffs/clock.ts';
 import { handoffsTable } from './handoffs/store.ts';
 import { optOutsTable } from './identities/opt-outs.ts';
@@ -100,6 +100,7 @@ export function ingestService(apps: Apps, channels: OpenChannels): ServiceDefini
           'fetch.due': fetchHandler(channels, context),
           'reply.due': deliveryHandler(channels, context),
           'session.ended': { atOnce: (tx, finish) => recordFinish(tx, apps, finish) },
+          'budget.reached': { atOnce: (tx, reached) => recordBudgetReached(tx, apps, reached) },
           'event.due': postHandler(context),
         },
         queries: {

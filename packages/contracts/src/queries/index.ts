@@ -6,6 +6,7 @@ import { Ended } from '../inputs.ts';
 import { Approval, CallWait } from '../waits.ts';
 import { APP_QUERIES } from './apps.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
+import { COUNTED_QUERIES } from './counted.ts';
 import { DASHBOARD_QUERIES } from './dashboard.ts';
 import { INBOX_QUERIES } from './inbox.ts';
 import { KNOWLEDGE_QUERIES } from './knowledge.ts';
@@ -18,6 +19,7 @@ import { SESSION_QUERIES } from './sessions.ts';
 import { STAFF_QUERIES } from './staff.ts';
 
 export * from './apps.ts';
+export * from './counted.ts';
 export * from './dashboard.ts';
 export * from './inbox.ts';
 export * from './knowledge.ts';
@@ -38,6 +40,7 @@ export const QUERIES = {
   ...OUTREACH_QUERIES,
   ...REPORT_QUERIES,
   ...APP_QUERIES,
+  ...COUNTED_QUERIES,
   ...OPERATION_QUERIES,
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
   'facts.resend': {

@@ -33,7 +33,7 @@ interface TurnFacts {
   isDecision: boolean;
 }
 
-interface Measured {
+export interface Measured {
   measurements: Measurement[];
   conversation?: Conversation;
 }

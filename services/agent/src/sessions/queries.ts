@@ -1,5 +1,6 @@
 import {
   type Answer,
+  type CountedQuery,
   type DashboardQuery,
   decodeJson,
   type Event,
@@ -30,7 +31,7 @@ import { createSession, findSession, listSessions, lockSession, refOf, type Sess
 export function sessionQueries(
   apps: PreparedApps<App>,
   context: ServiceContext,
-): Omit<QueryHandlers<'agent'>, DashboardQuery | InboxQuery | 'apps.checkTurns'> {
+): Omit<QueryHandlers<'agent'>, DashboardQuery | InboxQuery | CountedQuery | 'apps.checkTurns'> {
   const { db, bus, store } = context;
 
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {

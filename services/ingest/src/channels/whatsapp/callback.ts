@@ -10,7 +10,7 @@ import { parseBody } from '../verify.ts';
 const Numbered = z.object({ value: z.object({ metadata: z.object({ phone_number_id: z.string() }) }) });
 const Batch = z.object({ entry: z.array(z.object({ changes: z.array(optional(Numbered)).default([]) })) });
 
-/** Meta documents 1,000 updates to a batch, which may each be for another number. */
+/** Each app that is named reads the whole batch. */
 const MAX_NUMBERS = 1_000;
 
 function numbersIn(request: SignedRequest): string[] {
