@@ -1,5 +1,5 @@
 // Finds the sessions behind a report's deliveries and feedback. Both count on the day and the channel of their message.
-import { type Answer, API_CHANNEL, type Ask } from '@recado/contracts';
+import { type Answer, API_CHANNEL, type Ask, FIRST_VERSION } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '@recado/platform';
 
 type Filter = Ask<'messages.counted'>;
@@ -20,10 +20,11 @@ const isOnChannel = (channel: string): Statement =>
     : sql`strpos(reply_to, ${`"channel":${JSON.stringify(channel)}`}) > 0`;
 
 export function findCounted(db: Sql, filter: Filter): Promise<Answer<'messages.counted'>> {
-  const { app, channel, startMs, endMs, cursor, limit } = filter;
+  const { app, channel, version, startMs, endMs, cursor, limit } = filter;
   const [time, key] = cursor?.split(':') ?? [];
   const isCounted = sql`${hasFigure(filter)} and received_at >= ${startMs} and received_at < ${endMs}
-    ${channel ? sql`and ${isOnChannel(channel)}` : sql``}`;
+    ${channel ? sql`and ${isOnChannel(channel)}` : sql``}
+    ${version ? sql`and coalesce(app_version, ${FIRST_VERSION}) = ${version}::bigint` : sql``}`;
   // `offset 0` keeps this a look-up for each row, so that the scan ends with the page.
   return db.all(sql`
     select session as key, received_at as at from ingest_messages as message
