@@ -45,7 +45,6 @@ const Table = ({
     <thead>
       <tr>
         <th>Document</th>
-        <th aria-label="Source" />
         <th class="numeric">Length</th>
         <th class="numeric">Changed</th>
       </tr>
@@ -59,11 +58,11 @@ const Table = ({
                 <bdi>{title || docId}</bdi>
               </a>
             </p>
-            {title && title !== docId && <p class="muted small clipped">{docId}</p>}
-          </td>
-          <td class={config ? undefined : 'optional'}>
-            {config === 'unchanged' && <Badge>From the config</Badge>}
-            {config === 'edited' && <Badge tone="warn">Edited until the next start</Badge>}
+            <p class="row">
+              {title && title !== docId && <span class="muted small clipped">{docId}</span>}
+              {config === 'unchanged' && <Badge>From the config</Badge>}
+              {config === 'edited' && <Badge tone="warn">Edited until the next start</Badge>}
+            </p>
           </td>
           <td class="numeric muted">{counted(chars, 'character')}</td>
           <td class="numeric muted" title={changedAt ? dateTime(changedAt) : undefined}>

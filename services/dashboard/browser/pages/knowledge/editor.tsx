@@ -80,7 +80,7 @@ function Form({ app, draft, stored, onDone, onClose }: Props & { draft: Draft; s
 
   function save(event: SubmitEvent): void {
     event.preventDefault();
-    change('/api/knowledge/save', { title, text, answers: draft.answers }, `${title || docId} was saved.`);
+    change('/api/knowledge/save', { title, text, answers: draft.answers }, `${docId} was saved.`);
   }
 
   const remove = (): unknown =>
@@ -137,7 +137,7 @@ function Form({ app, draft, stored, onDone, onClose }: Props & { draft: Draft; s
         {draft.answers ? 'Answer' : 'Text'}
         <textarea
           value={text}
-          rows={draft.answers ? 6 : 14}
+          rows={draft.answers ? 6 : 12}
           dir="auto"
           required
           readOnly={isCut}
@@ -147,8 +147,8 @@ function Form({ app, draft, stored, onDone, onClose }: Props & { draft: Draft; s
       <Outcome of={action} />
       {theirs?.document && (
         <section class="theirs" aria-label="Their version">
-          <h3>Their version: {theirs.document.title}</h3>
-          <pre dir="auto">{theirs.document.text}</pre>
+          <h3>Their version</h3>
+          <pre dir="auto">{[theirs.document.title, theirs.document.text].filter(Boolean).join('\n\n')}</pre>
         </section>
       )}
       <div class="row end">

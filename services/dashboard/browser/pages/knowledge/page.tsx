@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { go, linkTo, type PageProps, type Params, submitted } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
@@ -33,6 +33,7 @@ function AppKnowledge({ app, params: { doc, ...rest } }: PageProps & { app: stri
   const [tries, setTries] = useState(0);
   const reload = (): void => setChanges((count) => count + 1);
   const uploads = useUploads(app, reload);
+  useEffect(action.clear, [show, query, place.text, place.offset]);
 
   function report(done: string): void {
     action.run(async () => done);
@@ -51,7 +52,7 @@ function AppKnowledge({ app, params: { doc, ...rest } }: PageProps & { app: stri
   return (
     <Page
       title="Knowledge"
-      about="What the agent can look up, and what users asked that it could not answer."
+      about="What the agent can look up, and what it could not answer."
       actions={
         <>
           <UploadButton uploads={uploads} />
@@ -61,6 +62,7 @@ function AppKnowledge({ app, params: { doc, ...rest } }: PageProps & { app: stri
         </>
       }
     >
+      <UploadResults uploads={uploads} />
       <form ref={form} class="card fields" onSubmit={tryQuestion}>
         <AppField app={app} onChange={changeApp} />
         <label class="wide">
@@ -70,7 +72,6 @@ function AppKnowledge({ app, params: { doc, ...rest } }: PageProps & { app: stri
         <button type="submit">Try</button>
       </form>
       {query?.trim() && <Passages place={place} version={tries} />}
-      <UploadResults uploads={uploads} />
       <div class="row">
         <Tabs
           label="What to show"

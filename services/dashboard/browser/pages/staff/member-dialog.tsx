@@ -8,7 +8,7 @@ import { Loaded, Outcome } from '../../parts/states.tsx';
 
 const ROLES: [Role, label: string, about: string][] = [
   ['staff', 'Staff', 'Works the inbox and the approvals of their apps.'],
-  ['manager', 'Manager', 'Also has sessions, profiles, exports and erasures.'],
+  ['manager', 'Manager', 'Also has sessions, knowledge, profiles, exports and erasures.'],
   ['admin', 'Admin', 'Has everything in every app, as the admin key does.'],
 ];
 
