@@ -66,6 +66,8 @@ check() {
   for path in / /dashboard.js /dashboard.css /queues; do
     curl -fsS --noproxy '*' -o /dev/null "$dashboard$path" || fail "the dashboard has no $path"
   done
+  curl -fsS --noproxy '*' -X PUT -H 'Content-Type: application/pdf' --data-binary "@$root/test/fixtures/knowledge/guide.pdf" \
+    "$api/v1/apps/any/knowledge/guide" || fail 'a PDF cannot be uploaded'
   sed -i 's/Friday/Monday/' recado.config.ts
   await_line 'Reloaded'
   answers "$api" 'arrives on Monday'

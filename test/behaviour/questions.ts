@@ -1,6 +1,6 @@
 // Which questions the Knowledge page lists. The apps are shared, so each test asks with a word of its own.
-import { Api, call, say, unique, until } from '@recado/testing';
-import { expect, test } from 'vitest';
+import { Api, call, RecadoProcess, say, unique, until } from '@recado/testing';
+import { beforeAll, expect, test } from 'vitest';
 import { dashboardUrl } from '../browser/operator.ts';
 import { run } from './command.ts';
 import { callsOnce, newSession } from './recado.ts';
@@ -10,8 +10,20 @@ import { hearing, voiceNote } from './voice.ts';
 const newWord = () => unique('w').replace('_', '');
 const looksUp = callsOnce('faq_lookup', { query: 'zyzzyva' }, 'I do not know.');
 
-export function questions(recado) {
-  const dashboard = () => new Api(dashboardUrl(recado), 'admin-key');
+export function questions(recado, mode) {
+  let dashboard: Api;
+  beforeAll(async () => {
+    // Separate workers have no dashboard among them.
+    const own =
+      mode === 'real servers'
+        ? new RecadoProcess(['serve', 'dashboard'], recado.deployment.settings)
+        : undefined;
+    const url = await until('the dashboard is served', () =>
+      dashboardUrl(own ? { deployment: { logs: own.stdout } } : recado),
+    );
+    dashboard = new Api(url, 'admin-key');
+    return () => own?.kill();
+  });
   const post = (session, path, body) => recado.api.request('POST', `${session.path}/${path}`, body);
   const rate = (session, id, score) => post(session, `messages/${id}/feedback`, { score });
   const guest = () => newSession({ app: 'hotel' });
@@ -20,7 +32,7 @@ export function questions(recado) {
   async function listed({ app, user }) {
     const own = [];
     for (let offset = 0, total = 1; offset < total; ) {
-      const page = await dashboard().get(`/api/knowledge/questions?app=${app}&offset=${offset}`);
+      const page = await dashboard.get(`/api/knowledge/questions?app=${app}&offset=${offset}`);
       own.push(...page.groups.filter(({ wordings }) => wordings.some((one) => one.user === user)));
       [offset, total] = [offset + page.perPage, page.total];
     }
@@ -55,14 +67,14 @@ export function questions(recado) {
       },
     ]);
     // Keys are of no use in another app.
-    await dashboard().request('POST', '/api/knowledge/dismiss', { app: 'shop', keys: groups[0].keys });
+    await dashboard.request('POST', '/api/knowledge/dismiss', { app: 'shop', keys: groups[0].keys });
     const answer = { app: 'hotel', docId: word, title: word, text: 'Upstairs.', answers: groups[0].keys };
-    expect((await dashboard().request('POST', '/api/knowledge/save', { ...answer, version: 7 })).status).toBe(
+    expect((await dashboard.request('POST', '/api/knowledge/save', { ...answer, version: 7 })).status).toBe(
       409,
     );
     expect(await listed(first)).toHaveLength(1);
 
-    await dashboard().request('POST', '/api/knowledge/save', answer);
+    await dashboard.request('POST', '/api/knowledge/save', answer);
     expect(await recado.api.get(`/v1/apps/hotel/knowledge/${word}`)).toEqual({
       title: word,
       text: 'Upstairs.',
@@ -161,7 +173,7 @@ export function questions(recado) {
       { causes: { foundNothing: 1, ratedDown: 1 }, wordings: [{ text: word, count: 1 }] },
     ]);
 
-    await dashboard().request('POST', '/api/knowledge/dismiss', { app: 'hotel', keys: groups[0].keys });
+    await dashboard.request('POST', '/api/knowledge/dismiss', { app: 'hotel', keys: groups[0].keys });
     expect((await run(recado.deployment, ['replay', 'ingest', '--session', session.id])).code).toBe(0);
     await recado.api.settled();
     expect(await listed(session)).toEqual([]);

@@ -69,7 +69,7 @@ const PARTS = {
     describe('who spoke, and when', () => speakers(recado));
     describe("the app's own code", () => ownCode(recado));
     describe('where features cross', () => crossings(recado, mode));
-    describe('open questions', () => questions(recado));
+    describe('open questions', () => questions(recado, mode));
     describe('restarts', () => restarts(recado));
   },
   loads(recado) {

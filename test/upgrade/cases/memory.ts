@@ -1,4 +1,6 @@
+import { Api } from '@recado/testing';
 import { expect, test } from 'vitest';
+import { dashboardUrl } from '../../browser/operator.ts';
 import { APP, KNOWLEDGE, newSession, textEvent } from '../upgrade.ts';
 
 export function memory(upgrade) {
@@ -32,6 +34,14 @@ export function memory(upgrade) {
     await put('parking', 'Parking is free.');
     await put('sauna', 'Sauna is upstairs.');
     await upgrade.request('DELETE', `${KNOWLEDGE}/faq-sauna`);
+  });
+
+  // Separate workers have no dashboard among them.
+  test.skipIf(upgrade.mode === 'real servers')('knowledge is listed by its titles', async () => {
+    const listed = await new Api(dashboardUrl(upgrade), 'admin-key').get(
+      '/api/knowledge?app=shop&text=hours',
+    );
+    expect(listed.documents).toMatchObject([{ title: 'Hours', chars: 16, config: 'unchanged' }]);
   });
 
   test('knowledge has its latest versions, and can be replaced and deleted', async () => {
