@@ -12,7 +12,7 @@ import {
   responsesOf,
 } from '@recado/contracts';
 import { asObject } from '../tools/arguments.ts';
-import { awaitsApproval, namedNoTool, UNKNOWN_TOOL } from '../tools/results.ts';
+import { awaitsApproval, namedNoTool, UNKNOWN_TOOL, wasInterrupted } from '../tools/results.ts';
 import { wordsBesideCalls } from './outcome.ts';
 
 /** A session's open conversation. What becomes of it is counted where and when it began. */
@@ -98,12 +98,13 @@ function modelCalls(event: Event): NonNullable<Counts['models']>['turn'] {
   return calls;
 }
 
-/** A response that has no duration was written without running anything, as for a refused approval. */
+/** A response that has no duration was written without running anything, as for a refused approval, or for a call that never returned. */
 function toolCalls(event: Event): Counts['tools'] {
   const [{ durationMs: totalMs }, [called]] = [marksOf(event), responsesOf(event)];
-  if (!called?.name || totalMs === undefined || awaitsApproval(called.response)) return {};
+  if (!called?.name || awaitsApproval(called.response)) return {};
+  if (totalMs === undefined && !wasInterrupted(called.response)) return {};
   const name = namedNoTool(called.response) ? UNKNOWN_TOOL : called.name;
-  return { [name]: { calls: 1, errors: asObject(called.response)?.error ? 1 : 0, totalMs } };
+  return { [name]: { calls: 1, errors: asObject(called.response)?.error ? 1 : 0, totalMs: totalMs ?? 0 } };
 }
 
 /** A fallback reply is no reply. */

@@ -39,6 +39,8 @@ export const noSuchTool = (name: string | undefined, tools: { name: string }[]):
 
 export const namedNoTool = (result: unknown): boolean => hasError(result, NO_SUCH_TOOL);
 
+export const wasInterrupted = (result: unknown): boolean => hasError(result, OUTCOME_UNKNOWN.error);
+
 const hasError = (result: unknown, start: string): boolean =>
   isJsonObject(result) && typeof result.error === 'string' && result.error.startsWith(start);
 

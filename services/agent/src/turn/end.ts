@@ -57,11 +57,14 @@ export async function end(turn: Turn, given: Ending): Promise<void> {
   const inHandoff = happeningInHandoff(turn, ending);
   const { channel = UNKNOWN_CHANNEL } = input;
   const facts = { app: ref.app, channel, merged: merged.length, isDecision: input.kind === 'decision' };
+  const closing = [...closeOpenCalls(turn), last];
   // A replayed turn was measured when it first ended.
-  const measured = input.ended ? undefined : measureTurn(facts, [...sinceInput, last], turn.conversation);
+  const measured = input.ended
+    ? undefined
+    : measureTurn(facts, [...sinceInput, ...closing], turn.conversation);
 
   await turn.complete(
-    [...closeOpenCalls(turn), last],
+    closing,
     { cause: ending.cause, upToSeq: input.seq + merged.length, ...measured },
     async (tx, session) => {
       if (inHandoff) await changeHandoff(tx, session, inHandoff, channel);
