@@ -1,17 +1,18 @@
 // Adds the measurements of one fact to the stored sums, in one commit.
 import {
-  addCounts,
   type Billing,
+  canonicalJson,
   type FactData,
   type Measurement,
   type ServiceName,
 } from '@recado/contracts';
-import { type Sql, sql, type Transaction } from '@recado/platform';
+import { type Sql, sql } from '@recado/platform';
 import { addSpending } from './budgets.ts';
+import { addPacked, pack } from './packed.ts';
 import { type Sum, sumUp } from './sums.ts';
 
 export async function count(
-  tx: Transaction,
+  tx: Sql,
   billingOf: (app: string) => Billing | undefined,
   sender: ServiceName,
   { since, measurements }: FactData<'agent.measured'>,
@@ -45,7 +46,8 @@ async function addSums(tx: Sql, sums: Sum[]): Promise<void> {
   const stored = new Map(rows.map(({ key, counts }) => [key, counts]));
   const added = sums.map((sum) => ({
     ...sum,
-    counts: JSON.stringify(addCounts(JSON.parse(stored.get(sum.key) as string), sum.counts)),
+    // With their keys in order, rows have few shapes, and so are parsed and added faster.
+    counts: canonicalJson(addPacked(JSON.parse(stored.get(sum.key) as string), pack(sum.counts))),
   }));
   await tx.insert('reports_counts', added, { key: 'key', set: sql`counts = excluded.counts` });
 }

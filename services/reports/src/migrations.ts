@@ -12,7 +12,7 @@ export const migrations: Migrations = {
       channel ${id} not null, -- empty for work that belongs to no channel
       date ${key} not null, -- in the app's time zone
       hour bigint, -- its start; null in the row that sums the day
-      counts ${text} not null -- JSON
+      counts ${text} not null -- JSON, as packed.ts has it
       `,
       { by_date: 'app, (hour is null), date' },
     );

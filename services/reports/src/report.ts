@@ -1,13 +1,14 @@
 // Reads an app's report from the stored sums.
-import { type Ask, addCounts, type Billing, type Counts, type Report } from '@recado/contracts';
+import type { Ask, Billing, Counts, Report } from '@recado/contracts';
 import { type Sql, sql } from '@recado/platform';
 import { isoTimeIn, monthIn } from '@recado/text';
 import { readSpending } from './budgets.ts';
 import { mapValues, sum, toFigures } from './figures.ts';
+import { addPacked, type Packed, unpack } from './packed.ts';
 import { listDates, type Period, toPeriod } from './period.ts';
 import type { Sum } from './sums.ts';
 
-type Row = Pick<Sum, 'date' | 'channel' | 'version' | 'counts'>;
+type Row = Pick<Sum, 'date' | 'channel' | 'version'> & { counts: Packed };
 
 export async function readReport(
   db: Sql,
@@ -20,8 +21,10 @@ export async function readReport(
     db.one<{ since: number | null }>(sql`select min(since) as since from reports_senders`),
     readSpending(db, filter.app, month),
   ]);
-  const [days, versions] = [sumBy(rows, 'date'), sumBy(rows, 'version')];
-  const { '': _inNoChannel, ...channels } = sumBy(rows, 'channel');
+  // A year has thousands of rows, and adding is most of a report's time. So channels and versions share one pass.
+  const parts = merge(rows, ({ channel, version }) => `${version} ${channel}`);
+  const [days, versions] = [sumBy(rows, 'date'), sumBy(parts, 'version')];
+  const { '': _inNoChannel, ...channels } = sumBy(parts, 'channel');
   return {
     ...{ from: period.from, to: period.to, timeZone },
     wholeSince: since === null ? undefined : isoTimeIn(since, timeZone),
@@ -45,8 +48,16 @@ async function readRows(db: Sql, filter: Ask<'report.read'>, period: Period): Pr
   return rows.map((row) => ({ ...row, counts: JSON.parse(row.counts) }));
 }
 
-function sumBy(rows: Row[], column: Exclude<keyof Row, 'counts'>): Record<string, Counts> {
-  const sums = new Map<string | number, Counts>();
-  for (const row of rows) sums.set(row[column], addCounts(sums.get(row[column]) ?? {}, row.counts));
-  return Object.fromEntries(sums);
+/** One row for each key, with the other columns of the first that has it. */
+function merge(rows: Row[], keyOf: (row: Row) => string | number): Row[] {
+  const merged = new Map<string | number, Row>();
+  for (const row of rows) {
+    const total = merged.get(keyOf(row)) ?? { ...row, counts: {} };
+    addPacked(total.counts, row.counts);
+    merged.set(keyOf(row), total);
+  }
+  return [...merged.values()];
 }
+
+const sumBy = (rows: Row[], column: Exclude<keyof Row, 'counts'>): Record<string, Counts> =>
+  Object.fromEntries(merge(rows, (row) => row[column]).map((row) => [row[column], unpack(row.counts)]));
