@@ -18,7 +18,7 @@ const ANNOUNCEMENT = '"name":"news"';
 export async function checkClinic(
   { apis, whatsapp, copies, disruptions }: Cluster,
   clinic: Clinic,
-): Promise<Deliveries & { states: Record<string, number> }> {
+): Promise<Deliveries & { states: Record<string, number>; observed: Map<Expected, Observed> }> {
   const observed = new Map<Expected, Observed>();
   const states: Record<string, number> = {};
   const ownWords = new Map<Person, string[]>();
@@ -56,5 +56,5 @@ export async function checkClinic(
     const theirs = recipients.flatMap((one) => observed.get(one) ?? []);
     violations.push(...checkCounts(id, shown, theirs));
   }
-  return { ...inFlight, violations, states };
+  return { ...inFlight, violations, states, observed };
 }

@@ -18,7 +18,7 @@ export interface LoggedEvent {
 export interface LoggedPart {
   text?: string;
   functionCall?: { id: string; name: string; args: { message?: string } };
-  functionResponse?: { id: string; response: { done?: boolean } };
+  functionResponse?: { id: string; name?: string; response: { done?: boolean; error?: string } };
 }
 
 export const LEASE_MS = 10_000;

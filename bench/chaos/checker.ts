@@ -32,6 +32,8 @@ export const VIOLATIONS = [
   'provider hammered',
   'outage not reported',
   ...DELIVERY_VIOLATIONS,
+  "report's count wrong",
+  'rebuilt report differs',
 ] as const;
 
 export interface Verdict {

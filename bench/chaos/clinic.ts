@@ -16,6 +16,10 @@ export interface Expected extends Pick<Observed, 'id' | 'askedAt' | 'bans' | 're
   person: Person;
   /** Where the API shows its state: a message's path, or a place in an outreach. */
   shownAt: string | { outreach: string; place: number };
+  /** Its message's path. An outreach makes no message for a recipient whom it never comes to. */
+  path: string;
+  /** It answers what the patient wrote. */
+  isReply?: boolean;
   isAnswered?: boolean;
 }
 
@@ -28,8 +32,9 @@ export type List = { recipients: Shown[] };
 export const arrivalsOf = ({ received }: Person, words: string): Person['received'] =>
   received.filter((sent) => JSON.stringify(sent).includes(words));
 
-const userOf = ({ phone }: Person): string => `${CLINIC}/users/whatsapp:${phone}`;
-const sessionOf = (person: Person): string => `${userOf(person)}/sessions/whatsapp:${person.phone}`;
+const userOf = ({ phone }: Pick<Person, 'phone'>): string => `${CLINIC}/users/whatsapp:${phone}`;
+const sessionOf = (person: Pick<Person, 'phone'>): string =>
+  `${userOf(person)}/sessions/whatsapp:${person.phone}`;
 const expiryOf = (at?: number): Ban[] => (at ? [{ why: 'expired', at }] : []);
 
 export class Clinic {
@@ -50,7 +55,8 @@ export class Clinic {
   async remind(person: Person, { text = 'remind', expiresInMs = 0 } = {}): Promise<Expected> {
     const [id, expiresAt] = [this.#newId(), expiresInMs ? Date.now() + expiresInMs : undefined];
     const bans = [...expiryOf(expiresAt), ...this.#optOutOf(person)];
-    const reminder = this.#expect({ id, person, bans, shownAt: `${sessionOf(person)}/messages/${id}` });
+    const path = `${sessionOf(person)}/messages/${id}`;
+    const reminder = this.#expect({ id, person, bans, path, shownAt: path });
     const trigger = { id, text: `${text} ${id}`, expiresAt: expiresAt && new Date(expiresAt) };
     await this.#send('POST', `${sessionOf(person)}/triggers`, trigger);
     return reminder;
@@ -63,12 +69,13 @@ export class Clinic {
 
   async reachOut(list: Listed[], expiresInMs = 0): Promise<{ id: string; recipients: Expected[] }> {
     const [id, expiresAt] = [this.#newId(), expiresInMs ? Date.now() + expiresInMs : undefined];
-    const recipients = list.map(({ person, refusedAs }, at) =>
+    const recipients = list.map(({ person, refusedAs, to }, at) =>
       this.#expect({
         id: this.#newId(),
         person,
         refusedAs,
         bans: [...expiryOf(expiresAt), ...this.#optOutOf(person)],
+        path: `${sessionOf(to?.startsWith('+') ? { phone: to.slice(1) } : person)}/messages/${id}`,
         shownAt: { outreach: id, place: at + 1 },
       }),
     );
@@ -141,7 +148,8 @@ export class Clinic {
   async #write(person: Person, body: string, inReply: string): Promise<Expected> {
     const { whatsapp } = this.cluster;
     const id = `wamid.${this.#newId()}`;
-    const reply = this.#expect({ id: inReply, person, shownAt: `${sessionOf(person)}/messages/${id}` });
+    const path = `${sessionOf(person)}/messages/${id}`;
+    const reply = this.#expect({ id: inReply, person, path, shownAt: path, isReply: true });
     await whatsapp.post(whatsapp.message(person, { text: { body } }, { id }));
     return reply;
   }

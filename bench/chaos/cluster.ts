@@ -68,6 +68,11 @@ export class Copy {
     this.#stopping = true;
     await this.process.kill();
   }
+
+  resume(): Promise<void> {
+    this.#stopping = false;
+    return this.start();
+  }
 }
 
 export interface Cluster {

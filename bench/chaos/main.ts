@@ -5,9 +5,11 @@ import type { Api } from '@recado/testing';
 import { Command } from 'commander';
 import { count } from '../speed/command.ts';
 import { checkClinic } from './check-clinic.ts';
+import { checkReports } from './check-reports.ts';
 import { check, type Verdict, VIOLATIONS } from './checker.ts';
 import { Clinic } from './clinic.ts';
 import { startCluster } from './cluster.ts';
+import { playVisitors } from './desk.ts';
 import { untilDrained } from './drain.ts';
 import { FAULTS, QUICK_RESTART } from './faults.ts';
 import { scriptedModel } from './model.ts';
@@ -42,12 +44,18 @@ const { seed, messages, sessions, rounds, quickRestarts, heapMb, apart, outageSe
 const BETWEEN_FAULTS_MS = apart * 1_000;
 /** Long enough that most faults find a tool running. */
 const TOOL_MS = 600;
+const WRONG_FIGURES_SHOWN = 30;
 
 const log = (line: string): void => console.log(`${process.uptime().toFixed(0).padStart(4)} s  ${line}`);
 
 const cluster = await startCluster({ heapMb, toolMs: TOOL_MS });
 const [inTurn, answered] = [new Set<string>(), new Set<string>()];
 cluster.gemini.script = scriptedModel(seed, inTurn, answered);
+let embedded = 0;
+cluster.gemini.embedder = (vectors) => {
+  embedded++;
+  return vectors;
+};
 
 const random = randomFrom(seed, 'faults');
 const round = [...FAULTS, ...Array.from({ length: quickRestarts - 1 }, () => QUICK_RESTART)];
@@ -81,8 +89,9 @@ const clinic = new Clinic(cluster);
 
 try {
   const patients = playPatients(clinic, seed, withinMs);
-  // Its last stories go on beside the staff's last waits, and a failure is thrown there.
-  patients.catch(() => {});
+  const visitors = playVisitors(cluster.apis, withinMs);
+  // Their last stories go on beside the staff's last waits, and a failure is thrown there.
+  Promise.all([patients, visitors]).catch(() => {});
   await Promise.all([
     injectAll(),
     staff.sendTriggers(withinMs),
@@ -99,7 +108,7 @@ try {
     log('The backlog is empty');
   };
   await drain();
-  await Promise.all([staff.leave(), patients]);
+  const [visits] = await Promise.all([visitors, staff.leave(), patients]);
   await clinic.settle(drain);
   const deliveries = await checkClinic(cluster, clinic);
 
@@ -114,8 +123,13 @@ try {
   }
 
   const { violations, outcomes, results } = await check(cluster, conversations, staff);
+  const reports = await checkReports(cluster, {
+    ...{ conversations, staff, visits, deliveries: deliveries.observed },
+    embedded: () => embedded,
+    untilDrained: drain,
+  });
   log('All is checked');
-  violations.push(...inOutages, ...deliveries.violations);
+  violations.push(...inOutages, ...deliveries.violations, ...reports.violations);
   const all = [...conversations, ...staff.guests];
   const sent = all.flatMap((conversation) => conversation.messages);
   const repeated = sent.filter(({ receipts }) => receipts.length > 1).length;
@@ -140,6 +154,9 @@ try {
   console.log(
     `Of the sends in flight, ${deliveries.repeated} were repeated after a crash, and ${deliveries.overtaken} arrived after an expiry, a withdrawal or an opt-out.`,
   );
+  for (const [app, counts] of Object.entries(reports.counts))
+    console.log(`The checker's counts for the report of ${app}: ${JSON.stringify(counts)}`);
+  for (const { detail } of reports.violations.slice(0, WRONG_FIGURES_SHOWN)) console.log(detail);
   for (const kind of VIOLATIONS) {
     const found = violations.filter((violation) => violation.kind === kind);
     console.log(

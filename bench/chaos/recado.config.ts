@@ -5,6 +5,7 @@ import { defineConfig, defineTool, type Tool } from 'recado';
 import { z } from 'zod';
 import { whatsAppFrom } from '../speed/whatsapp-config.ts';
 import type { Run } from './ledger.ts';
+import { PRICE } from './own-counts.ts';
 
 type Args = { message: string };
 
@@ -50,17 +51,30 @@ const badTools = [
 
 const whatsapp = { ...whatsAppFrom(process.env), messagesPerSecond: 24 };
 
+/** A session finishes only when the run says so, which lets the checker count conversations. */
+const common = { instruction: 'Answer.', idleSeconds: 86_400, prices: { 'gemini-3.8-flash': PRICE } };
+
 export default defineConfig({
   apps: {
-    careless: { instruction: 'Answer.', tools: badTools },
-    chaos: { instruction: 'Answer.', tools },
+    careless: { ...common, tools: badTools },
+    chaos: { ...common, tools },
     clinic: {
-      instruction: 'Answer.',
+      ...common,
       words: { optedOut: 'Confirmed STOP', optedIn: 'Confirmed START' },
       channels: { whatsapp },
     },
+    desk: {
+      ...common,
+      handoff: true,
+      tools: [...tools, ledgered('explode', { run: () => Promise.reject(new Error('On fire')) })],
+      hooks: {
+        beforeTurn({ text }) {
+          if (text.startsWith('unhook')) throw new Error('Off the hook');
+        },
+      },
+    },
     hotel: {
-      instruction: 'Answer.',
+      ...common,
       bursts: 'merge',
       tools: [
         ...tools,

@@ -33,7 +33,7 @@ async function longestWait({ session }: { session: string }, stop: AbortSignal):
 }
 
 try {
-  const relevant = FAULTS.filter(({ name }) => !/(freeze|kill) (memory|embedding)/.test(name));
+  const relevant = FAULTS.filter(({ name }) => !/(freeze|kill) (memory|embedding|reports)/.test(name));
   // This fault runs last, since queries (and so the status) are unreliable for a while after it.
   relevant.sort((a, b) => Number(a.name === 'silence nats') - Number(b.name === 'silence nats'));
   for (const { name, inject } of [{ name: 'no fault', inject: async (): Promise<void> => {} }, ...relevant]) {

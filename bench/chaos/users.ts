@@ -14,6 +14,10 @@ export interface Conversation {
   user: string;
   session: string;
   messages: SentMessage[];
+  /** For each finish: how many messages had been sent before it. */
+  finishedAfter: number[];
+  /** How many requests to finish may have timed out. */
+  timedOutFinishes: number;
 }
 
 export const REQUEST_TIMEOUT_MS = 8_000;
@@ -53,7 +57,13 @@ export async function sendUntilAccepted<Answer>(
 
 export function newConversation(number: number, app = 'chaos'): Conversation {
   const user = `/v1/apps/${app}/users/u${number}`;
-  return { user, session: `${user}/sessions/s${number}`, messages: [] };
+  return {
+    user,
+    session: `${user}/sessions/s${number}`,
+    messages: [],
+    finishedAfter: [],
+    timedOutFinishes: 0,
+  };
 }
 
 /** Sends messages in order without waiting for replies, some of them twice, and finishes now and then. */
@@ -65,6 +75,12 @@ export async function converse(
   const { session, messages } = conversation;
   const send = async ({ id, receipts }: SentMessage): Promise<void> =>
     void receipts.push(await sendUntilAccepted(apis, `${session}/messages`, { id, text: id }));
+  const finish = async (): Promise<void> => {
+    const sentAt = Date.now();
+    await sendUntilAccepted(apis, `${session}/finish`);
+    conversation.finishedAfter.push(messages.length);
+    conversation.timedOutFinishes += Math.floor((Date.now() - sentAt) / REQUEST_TIMEOUT_MS);
+  };
 
   // Half of the messages follow the last at once, so that they queue behind its turn. One more pause ends the time.
   const pauses = [...ids.map(() => (random() < 0.5 ? 0 : random())), random()];
@@ -77,7 +93,7 @@ export async function converse(
     messages.push(message);
     await Promise.all(random() < 0.1 ? [send(message), send(message)] : [send(message)]);
     if (random() < 0.1) await send(pick(messages, random));
-    if (random() < 0.1) await sendUntilAccepted(apis, `${session}/finish`);
+    if (random() < 0.1) await finish();
   }
-  await sendUntilAccepted(apis, `${session}/finish`);
+  await finish();
 }
