@@ -10,6 +10,7 @@ import { history } from './modes/history.ts';
 import { inbox } from './modes/inbox.ts';
 import { outreach } from './modes/outreach.ts';
 import { overload } from './modes/overload.ts';
+import { measuring, report } from './modes/reports.ts';
 import { stored } from './modes/stored.ts';
 import { streams } from './modes/streams.ts';
 import { COMPOSITIONS } from './recado.ts';
@@ -121,6 +122,22 @@ program
   .option('--handoffs <n>', 'how many users wait for a person', count, 1_000)
   .option('--opens <n>', 'how many times it is timed', count, 20)
   .action(action(inbox));
+
+composed('report', 'all')
+  .description('how long the report of a year takes')
+  .option('--turns <n>', 'in the year', count, 1_000_000)
+  .option('--reads <n>', 'how many times it is timed, after the first', count, 40)
+  .action(action(report));
+
+composed('measuring', 'all')
+  .description("what measuring and the reports service add to a turn's CPU time")
+  .option('--at-once <n>', 'turns in progress', count, 32)
+  .option('--sessions <n>', 'new sessions in a round', count, 48)
+  .option('--turns <n>', 'turns of each session', count, 4)
+  .option('--warm-up <n>', 'rounds that do not count', count, 6)
+  .option('--rounds <n>', 'rounds that count', count, 24)
+  .option('--noise', 'let the baseline measure too, which shows the noise')
+  .action(action(measuring));
 
 inRounds(underLoad('stored'))
   .description('throughput with many messages stored')

@@ -65,7 +65,7 @@ export async function idle(
       share([[name, ms]]),
       pids[name] ? residentMb(pids[name]).toFixed(0) : '',
     ]),
-    ['The four services', share(used.filter(([name]) => name in pids))],
+    ['The services', share(used.filter(([name]) => name in pids))],
     ['With their servers', share(used)],
   ]);
   const perSecond = (count: number): string => (count / seconds).toFixed(2);
