@@ -142,6 +142,30 @@ test.each([
     /apps\.a: .*"tols"/,
   ],
   [
+    'a budget with a model that has no price',
+    ['dev'],
+    () => ({
+      ...elsewhere,
+      ...configOf(
+        `export default { apps: { a: { instruction: '', model: 'openai/unpriced', budget: { monthly: 1 } } } }`,
+      ),
+      OPENAI_API_KEY: 'dummy',
+      OPENAI_BASE_URL: 'http://127.0.0.1:9',
+    }),
+    /App "a", budget: there is no price for ".*unpriced"/,
+  ],
+  [
+    'a template with secrets, and no key for them',
+    ['serve', 'all'],
+    () => ({
+      RECADO_CONFIG: fileURLToPath(new URL('../examples/clinic/many.config.ts', import.meta.url)),
+      DATABASE_URL: 'postgres://a:secret@127.0.0.1:9/b',
+      RECADO_API_KEYS: 'k'.repeat(32),
+      RECADO_ADMIN_KEY: 'a'.repeat(32),
+    }),
+    /The template "clinic" has secret settings, so RECADO_SECRET_KEY must be set/,
+  ],
+  [
     'a provider that is not known',
     ['dev'],
     () => ({
@@ -155,7 +179,7 @@ test.each([
 
   expect(await recado.exited).toBe(1);
   expect(recado.stderr.trimEnd().split('\n')).toEqual([expect.stringMatching(line)]);
-  expect(recado.stderr).not.toContain('secret');
+  expect(recado.stderr).not.toContain(':secret');
 });
 
 test('SIGTERM stops it cleanly', async () => {

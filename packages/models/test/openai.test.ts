@@ -203,14 +203,17 @@ test('images, PDF and audio go in their own forms, in standard base64', async ()
 test.each([
   ['any size', undefined],
   ['one size', 64],
-])('an embedder of %s gives each text its vector', async (_name, fixedDimensions) => {
+])('an embedder of %s gives each text its vector, and says what it used', async (_name, fixedDimensions) => {
   server.fixedDimensions = fixedDimensions;
+  const tokens = [];
   const vectors = await openaiEmbedder('openai/embed', 64, access).embed(
     ['um', 'um dois três'],
     'document',
     newSignal(),
+    (count) => tokens.push(count),
   );
 
+  expect(tokens).toEqual([4]);
   expect(vectors.map((vector) => vector.length)).toEqual([64, 64]);
   expect(vectors.map((vector) => vector.filter(Boolean).length)).toEqual([1, 3]);
 });

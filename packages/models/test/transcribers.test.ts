@@ -1,3 +1,4 @@
+import { priced } from '@recado/contracts';
 import { GeminiStandIn, openai, say } from '@recado/testing';
 import { afterAll, expect, test } from 'vitest';
 import { chooseTranscriber } from '../src/choose-transcriber.ts';
@@ -8,11 +9,12 @@ afterAll(() => {
   whisper.close();
 });
 
-async function transcribe(name, { mimeType = 'audio/ogg', start = 'OggS', language } = {}) {
+async function transcribe(name, { mimeType = 'audio/ogg', start = 'OggS', language, onUsage } = {}) {
   const transcriber = await chooseTranscriber(name, { ...gemini.settings, ...whisper.settings }, {});
   return transcriber.transcribe(
     { mimeType, bytes: Buffer.from(start), language },
     new AbortController().signal,
+    onUsage,
   );
 }
 
@@ -32,6 +34,17 @@ test.each([
 ])('gpt-transcribe is sent the language %s in a list', async (language, sent) => {
   whisper.transcriber = (_file, form) => form.getAll('languages[]').join() || 'none';
   expect(await transcribe('openai/gpt-transcribe', { language })).toBe(sent);
+});
+
+test.each([
+  ['whisper-1', 'its minutes', { input: 0, output: 0, audioMinute: 0.006 }, 0.003],
+  ['whisper-1', 'nothing known, without a price for a minute', { input: 2, output: 10 }, undefined],
+  ['gpt-transcribe', 'its tokens', { input: 2, output: 10 }, 0.0008],
+])('a recording that %s transcribes costs %s', async (model, _what, price, cost) => {
+  whisper.transcriber = () => 'ok';
+  const costs = [];
+  await transcribe(`openai/${model}`, { onUsage: (usage) => costs.push(priced(usage, price).cost) });
+  expect(costs).toEqual([cost]);
 });
 
 test("OpenAI's refusal of a recording is told from an outage", async () => {

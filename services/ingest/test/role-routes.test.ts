@@ -26,7 +26,11 @@ const FOR_STAFF = [
   `POST ${S}/replies`,
 ];
 
+/** It shows a manager only their own apps. */
+const APP_LIST = 'GET /v1/admin/apps';
+
 const FOR_MANAGERS = [
+  APP_LIST,
   'GET /v1/admin/apps/:app',
   'PUT /v1/admin/apps/:app',
   'POST /v1/admin/apps/:app/publish',
@@ -42,6 +46,7 @@ const FOR_MANAGERS = [
   `PUT ${A}/outreach/:id`,
   `DELETE ${A}/outreach/:id`,
   `GET ${A}/outreach/:id/recipients`,
+  `GET ${A}/report`,
   `GET ${A}/sessions`,
   `DELETE ${U}`,
   `GET ${U}/export`,
@@ -115,7 +120,7 @@ test('staff and managers have just these routes, and only in their own apps', as
   expect(await openedTo('staff', 'hotel')).toEqual(FOR_STAFF.toSorted());
   expect(await openedTo('manager', 'hotel')).toEqual([...FOR_STAFF, ...FOR_MANAGERS].sort());
   expect(await openedTo('staff', 'bank')).toEqual([]);
-  expect(await openedTo('manager', 'bank')).toEqual([]);
+  expect(await openedTo('manager', 'bank')).toEqual([APP_LIST]);
 });
 
 test('an admin has every route, as the admin key does, and a token that is not known has none', async () => {

@@ -19,7 +19,7 @@ export async function serve(chosen: (ServiceName | 'dashboard' | 'all')[]): Prom
   const settings = readSettings(withCloudRunPort(process.env, { names: wanted, withDashboard }));
   const names = wanted.filter((name) => chosen.includes(name) || allServices(settings).includes(name));
   const addresses = addressesFor(names, settings);
-  const needsApps = names.includes('ingest') || names.includes('agent');
+  const needsApps = names.some((name) => ['ingest', 'agent', 'reports'].includes(name));
   const config = (await (needsApps ? loadConfig : findConfig)(settings.RECADO_CONFIG)) ?? { apps: {} };
   const log = createLog(settings.LOG_LEVEL ?? 'info');
   const { stack } = processLifetime(log);

@@ -70,7 +70,7 @@ export async function startServices(
   servers: Servers,
 ): Promise<Running> {
   const running: Running = { services: [], checks: { ...servers.checks } };
-  await connectApps(plan, prepared, servers);
+  if (prepared.length > 0) await connectApps(plan, prepared, servers);
   for (const one of prepared) {
     const service = await start(plan, one, servers);
     running.services.push(service);

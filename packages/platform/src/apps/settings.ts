@@ -4,18 +4,22 @@ import { isJsonObject, type JsonObject } from '@recado/contracts';
 const propertiesOf = (schema: unknown): JsonObject | undefined =>
   isJsonObject(schema) && isJsonObject(schema.properties) ? schema.properties : undefined;
 
-/** The settings that have this mark. A list, a record or a union with the mark anywhere inside has it as a whole. */
-export function pathsMarked(root: JsonObject, mark: 'secret' | 'admin'): string[] {
+/**
+ * The settings that have this mark. A list, a record or a union with the mark anywhere inside has it as a whole. So
+ * has an object whose other keys have it. If that is the root, there is no path, and the result is undefined.
+ */
+export function pathsMarked(root: JsonObject, mark: 'secret' | 'admin'): string[] | undefined {
   const hasMark = (schema: unknown): boolean => {
     const text = JSON.stringify(schema);
     return text.includes(`"${mark}":true`) || (text.includes('"$ref":') && schema !== root && hasMark(root));
   };
-  const within = (schema: unknown): string[] =>
-    Object.entries(propertiesOf(schema) ?? {}).flatMap(([name, inner]) => {
-      if (propertiesOf(inner) && (inner as JsonObject)[mark] !== true)
-        return within(inner).map((path) => `${name}.${path}`);
-      return hasMark(inner) ? name : [];
-    });
+  const within = (schema: unknown): string[] | undefined => {
+    const { properties = {}, $defs: _, ...own } = isJsonObject(schema) ? schema : {};
+    if (hasMark(own)) return undefined;
+    return Object.entries(properties as JsonObject).flatMap(
+      ([name, inner]) => within(inner)?.map((path) => `${name}.${path}`) ?? name,
+    );
+  };
   return within(root);
 }
 

@@ -3,6 +3,7 @@ import { isJsonObject, type JsonObject, type StoredVersion } from '@recado/contr
 import type { AppConfig, Template } from '@recado/sdk';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
+import { StartupError } from '../lifecycle.ts';
 import type { SecretKeys } from './secrets.ts';
 import { fillIn, pathsMarked } from './settings.ts';
 
@@ -27,11 +28,7 @@ export class Templates {
     readonly keys: SecretKeys,
   ) {
     this.#byName = new Map(Object.entries(templates));
-    for (const [name, { settings }] of this.#byName) {
-      const schema = z.toJSONSchema(settings, { io: 'input', unrepresentable: 'any' }) as JsonObject;
-      const [secretPaths, adminPaths] = [pathsMarked(schema, 'secret'), pathsMarked(schema, 'admin')];
-      this.#descriptions.set(name, { schema, secretPaths, adminPaths });
-    }
+    for (const [name, template] of this.#byName) this.#descriptions.set(name, describe(name, template));
   }
 
   get descriptions(): ReadonlyMap<string, TemplateDescription> {
@@ -59,6 +56,22 @@ export class Templates {
       "the template's app",
     );
   }
+}
+
+function describe(name: string, { settings }: Template): TemplateDescription {
+  const schema = z.toJSONSchema(settings, {
+    io: 'input',
+    unrepresentable: 'any',
+    // The config may import another copy of zod, which keeps its schemas' marks to itself.
+    override: ({ zodSchema, jsonSchema }) =>
+      Object.assign(jsonSchema, (zodSchema as Partial<z.ZodType>).meta?.()),
+  }) as JsonObject;
+  const [secretPaths, adminPaths] = [pathsMarked(schema, 'secret'), pathsMarked(schema, 'admin')];
+  if (!schema.properties || !secretPaths || !adminPaths)
+    throw new StartupError(
+      `The settings of the template "${name}" must be a z.object, with any "secret" and "admin" marks on its named fields.`,
+    );
+  return { schema, secretPaths, adminPaths };
 }
 
 function parse<T>(schema: z.ZodType<T>, value: unknown, whose: string): T {

@@ -78,7 +78,12 @@ export class StandIn extends LoopbackServer {
     const form = await new Response(new Uint8Array(await buffer(request)), { headers }).formData();
     const fault = await uploadFault(form);
     const text = fault ? { status: 400, message: fault } : this.transcriber(form.get('file') as File, form);
-    return typeof text === 'string' ? sendJson(response, 200, { text }) : fail(response, text);
+    if (typeof text !== 'string') return fail(response, text);
+    const usage =
+      form.get('model') === 'whisper-1'
+        ? { type: 'duration', seconds: 30 }
+        : { type: 'tokens', input_tokens: 300, output_tokens: 20, total_tokens: 320 };
+    sendJson(response, 200, { text, usage });
   }
 
   /** Only each vector's index says which text it is for, so they are sent last first. */
@@ -96,7 +101,8 @@ export class StandIn extends LoopbackServer {
     }
     const size = dimensions ?? this.fixedDimensions ?? 1536;
     const data = input.map((text, index) => ({ index, embedding: embeddingOf(text, size) }));
-    sendJson(response, 200, { data: data.reverse() });
+    const tokens = input.join(' ').split(' ').length;
+    sendJson(response, 200, { data: data.reverse(), usage: { prompt_tokens: tokens, total_tokens: tokens } });
   }
 }
 
