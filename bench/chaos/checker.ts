@@ -3,6 +3,7 @@
 import type { Api } from '@recado/testing';
 import { drain } from '../speed/load.ts';
 import { DELIVERY_VIOLATIONS } from './check-deliveries.ts';
+import { FEED_VIOLATIONS } from './check-feed.ts';
 import { AT_ONCE, checkGuests } from './check-guests.ts';
 import { checkResults, type LoggedEvent, type LoggedPart, type Results } from './check-results.ts';
 import type { Cluster } from './cluster.ts';
@@ -24,6 +25,7 @@ export const VIOLATIONS = [
   'invalid prompt',
   'not searchable',
   'archived twice',
+  ...FEED_VIOLATIONS,
   'dead letter',
   'crash',
   'innocent turn failed',

@@ -5,6 +5,7 @@ import type { Api } from '@recado/testing';
 import { Command } from 'commander';
 import { count } from '../speed/command.ts';
 import { checkClinic } from './check-clinic.ts';
+import { followFeed } from './check-feed.ts';
 import { checkReports } from './check-reports.ts';
 import { check, type Verdict, VIOLATIONS } from './checker.ts';
 import { Clinic } from './clinic.ts';
@@ -86,6 +87,7 @@ const staff = new Staff(
   everyone.filter((one) => !conversations.includes(one)),
 );
 const clinic = new Clinic(cluster);
+const checkFeed = followFeed(cluster.apis, 'chaos');
 
 try {
   const patients = playPatients(clinic, seed, withinMs);
@@ -122,6 +124,7 @@ try {
     await drain();
   }
 
+  const inFeed = await checkFeed(conversations);
   const { violations, outcomes, results } = await check(cluster, conversations, staff);
   const reports = await checkReports(cluster, {
     ...{ conversations, staff, visits, deliveries: deliveries.observed },
@@ -129,7 +132,7 @@ try {
     untilDrained: drain,
   });
   log('All is checked');
-  violations.push(...inOutages, ...deliveries.violations, ...reports.violations);
+  violations.push(...inOutages, ...inFeed, ...deliveries.violations, ...reports.violations);
   const all = [...conversations, ...staff.guests];
   const sent = all.flatMap((conversation) => conversation.messages);
   const repeated = sent.filter(({ receipts }) => receipts.length > 1).length;
