@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { groupAlike } from '../src/knowledge/grouping.ts';
 
-const grouped = (texts) =>
-  groupAlike(texts.map((text) => ({ text }))).map((wordings) =>
+const grouped = async (texts) =>
+  (await groupAlike(texts.map((text) => ({ text })))).map((wordings) =>
     wordings.flatMap(({ items }) => items.map(({ text }) => text)),
   );
 
@@ -21,7 +21,9 @@ test.each([
   ],
   ['¿Aceptan mascotas?', 'Buenas tardes, se acepta mascota?'],
   ['有停车场吗', '有停车场吗？'],
-])('"%s" is one group with its other wordings', (...texts) => expect(grouped(texts)).toHaveLength(1));
+])('"%s" is one group with its other wordings', async (...texts) =>
+  expect(await grouped(texts)).toHaveLength(1),
+);
 
 test.each([
   ['What time does the pool open?', 'What time does the gym open?'],
@@ -31,28 +33,30 @@ test.each([
   ['Vocês aceitam pix?', 'Vocês aceitam cachorro?'],
   ['¿A qué hora abre la piscina?', '¿A qué hora abre el gimnasio?'],
   ['Hello?', 'Thanks', '👍', '👎'],
-])('"%s" stays apart from what asks something else', (...texts) =>
-  expect(grouped(texts)).toHaveLength(texts.length),
+])('"%s" stays apart from what asks something else', async (...texts) =>
+  expect(await grouped(texts)).toHaveLength(texts.length),
 );
 
-test('the commonest group comes first, under its commonest wording', () => {
+test('the commonest group comes first, under its commonest wording', async () => {
   const texts = ['Is there a sauna?', 'Any free parking?', 'Is there parking?', 'is there parking'];
-  expect(grouped(texts)).toEqual([[texts[2], texts[3], texts[1]], [texts[0]]]);
+  expect(await grouped(texts)).toEqual([[texts[2], texts[3], texts[1]], [texts[0]]]);
 });
 
-test('a group does not drift from one topic to the next', () => {
-  expect(grouped(['parking', 'parking price', 'parking price breakfast', 'price breakfast'])).toHaveLength(2);
+test('a group does not drift from one topic to the next', async () => {
+  expect(
+    await grouped(['parking', 'parking price', 'parking price breakfast', 'price breakfast']),
+  ).toHaveLength(2);
 });
 
-test('every question is in one group, whatever it holds', () => {
+test('every question is in one group, whatever it holds', async () => {
   const word = fc.oneof(
     fc.constantFrom('pool', 'pools', 'open', 'the', 'olá', '?'),
     fc.string({ unit: 'binary' }),
   );
   const question = fc.array(word, { maxLength: 5 }).map((words) => words.join(' '));
-  fc.assert(
-    fc.property(fc.array(question), (texts) => {
-      expect(grouped(texts).flat().sort()).toEqual(texts.toSorted());
+  await fc.assert(
+    fc.asyncProperty(fc.array(question), async (texts) => {
+      expect((await grouped(texts)).flat().sort()).toEqual(texts.toSorted());
     }),
     { seed: 1 },
   );

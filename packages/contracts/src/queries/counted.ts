@@ -31,7 +31,12 @@ export const CountedFilter = z.object({
   cursor: Cursor.optional(),
 });
 
-const InPeriod = CountedFilter.extend({ startMs: z.int(), endMs: z.int(), limit: z.int().positive() });
+const InPeriod = CountedFilter.extend({
+  version: Count.optional(),
+  startMs: z.int(),
+  endMs: z.int(),
+  limit: z.int().positive(),
+});
 
 /** Sessions by their keys, each with the time at which it was last counted in the period. The latest is first. */
 const CountedSessions = z.array(z.object({ key: z.string(), at: Count }));
@@ -39,7 +44,7 @@ const CountedSessions = z.array(z.object({ key: z.string(), at: Count }));
 export const COUNTED_QUERIES = {
   'session.counted': {
     to: 'agent',
-    ask: InPeriod.extend({ figure: AgentFigure, version: Count.optional() }),
+    ask: InPeriod.extend({ figure: AgentFigure }),
     answer: CountedSessions,
   },
   'messages.counted': {

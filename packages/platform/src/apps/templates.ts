@@ -64,7 +64,7 @@ function describe(name: string, { settings }: Template): TemplateDescription {
     unrepresentable: 'any',
     // The config may import another copy of zod, which keeps its schemas' marks to itself.
     override: ({ zodSchema, jsonSchema }) =>
-      Object.assign(jsonSchema, (zodSchema as Partial<z.ZodType>).meta?.()),
+      Object.assign(jsonSchema, (zodSchema as { meta?(): object }).meta?.()),
   }) as JsonObject;
   const [secretPaths, adminPaths] = [pathsMarked(schema, 'secret'), pathsMarked(schema, 'admin')];
   if (!schema.properties || !secretPaths || !adminPaths)

@@ -67,13 +67,13 @@ export const FigureFilter = CountedFilter.extend({
 
 export async function readCountedSessions(
   bus: Bus,
-  { figure, version, from, to, timeZone, ...filter }: z.infer<typeof FigureFilter>,
+  { figure, from, to, timeZone, ...filter }: z.infer<typeof FigureFilter>,
   limit: number,
 ): Promise<SessionList> {
   const question = { ...filter, ...inMilliseconds({ from, to }, timeZone), limit: limit + 1 };
   const found = await (figure === 'deliveries' || figure === 'feedback'
     ? bus.ask('messages.counted', { ...question, figure })
-    : bus.ask('session.counted', { ...question, figure, version }));
+    : bus.ask('session.counted', { ...question, figure }));
   const keys = found.slice(0, limit).map(({ key }) => key);
   const { sessions } = await readSessions(bus, { apps: [filter.app], keys, limit });
   const last = found.length > limit ? found[limit - 1] : undefined;

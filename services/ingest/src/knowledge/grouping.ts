@@ -1,4 +1,5 @@
 // Groups questions that ask the same, by their keywords' stems. It knows no synonyms, and does not translate.
+import { setImmediate } from 'node:timers/promises';
 import { fold, keywordsOf, stemsOf } from '@recado/text';
 
 /** Greetings, thanks and ways of asking, in English, Portuguese and Spanish. They say nothing of the topic. */
@@ -18,6 +19,8 @@ const HYPHEN = /(?<=\p{L})-(?=\p{L})/gu;
 /** Only a question's beginning is compared, which bounds the time that grouping takes. */
 const COMPARED_CHARS = 300;
 const MAX_KEYWORDS = 24;
+/** After this many wordings, the event loop gets a turn, so that no customer waits for the page. */
+const AT_ONCE = 50;
 
 export interface Wording<Item> {
   text: string;
@@ -31,15 +34,18 @@ interface Group<Item> {
 }
 
 /** Gives the groups, and each one's wordings, with the commonest first. Items keep their order within a wording. */
-export function groupAlike<Item extends { text: string }>(items: Item[]): Wording<Item>[][] {
+export async function groupAlike<Item extends { text: string }>(items: Item[]): Promise<Wording<Item>[][]> {
   const topicsIn = topicReader();
-  const wordings = byWording(items)
-    .map((wording) => ({ wording, topics: topicsIn(wording.text) }))
-    .sort((a, b) => b.wording.items.length - a.wording.items.length || a.topics.length - b.topics.length);
+  const wordings: { wording: Wording<Item>; topics: number[] }[] = [];
+  for await (const wording of withPauses(byWording(items)))
+    wordings.push({ wording, topics: topicsIn(wording.text) });
+  wordings.sort(
+    (a, b) => b.wording.items.length - a.wording.items.length || a.topics.length - b.topics.length,
+  );
 
   const groups: Group<Item>[] = [];
   const placesByTopic = new Map<number, number[]>();
-  for (const { wording, topics } of wordings) {
+  for await (const { wording, topics } of withPauses(wordings)) {
     const closest = findClosest(topics, groups, placesByTopic);
     if (closest) closest.wordings.push(wording);
     else {
@@ -50,6 +56,10 @@ export function groupAlike<Item extends { text: string }>(items: Item[]): Wordin
 
   const size = (group: Wording<Item>[]): number => group.reduce((sum, { items }) => sum + items.length, 0);
   return groups.map((group) => group.wordings).sort((a, b) => size(b) - size(a));
+}
+
+async function* withPauses<T>(all: T[]): AsyncGenerator<T> {
+  for (const [at, one] of all.entries()) yield at % AT_ONCE === 0 ? setImmediate(one) : one;
 }
 
 function findClosest<Item>(

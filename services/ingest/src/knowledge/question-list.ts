@@ -31,7 +31,7 @@ export async function listQuestions(
     from ingest_questions where app = ${app} and closed_at is null
     order by asked_at desc, key limit ${MAX_QUESTIONS + 1}`);
   const considered = newest.slice(0, MAX_QUESTIONS);
-  const groups = groupAlike(considered);
+  const groups = await groupAlike(considered);
   const shown = groups.slice(offset, offset + limit);
   const replies = await findReplies(
     db,
