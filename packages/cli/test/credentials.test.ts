@@ -41,11 +41,9 @@ test('each model object is a credential of its own, named by its first place in 
     createOpenAI({ apiKey, baseURL: URL }).chat('gpt'),
   );
   const apps = { a: { model: first, fallbackModel: second }, b: { model: first, profile: { model: third } } };
-  expect([first, second, third].map((given) => withCredential({}, given, { apps }).credential.label)).toEqual(
-    [
-      'the model of app "a" and its other uses',
-      'the fallbackModel of app "a"',
-      'the profile.model of app "b"',
-    ],
-  );
+  expect([first, second, third].map((given) => withCredential({}, given, apps).credential.label)).toEqual([
+    'the model of app "a" and its other uses',
+    'the fallbackModel of app "a"',
+    'the profile.model of app "b"',
+  ]);
 });

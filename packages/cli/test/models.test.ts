@@ -1,3 +1,4 @@
+import { Apps, Stack } from '@recado/platform';
 import { expect, test } from 'vitest';
 import { prepare } from '../src/compose/services/agent.ts';
 
@@ -6,6 +7,8 @@ async function start(app, { command = 'serve', settings = {} } = {}) {
   const config = { apps: { shop: { instruction: '', ...app } } };
   const setup = {
     config,
+    apps: new Apps(config.apps),
+    stack: new Stack(),
     settings,
     keysOptional: command === 'dev',
     announce: (warning) => warnings.push(warning),

@@ -167,6 +167,7 @@ class Session {
   context = {
     db,
     problems: new Map(),
+    spending: { isOverBudget: async () => false },
     jobs: { retryFailed: async () => {} },
     outages: { call: (_dependency, _caller, call) => call() },
     bus: {

@@ -1,8 +1,9 @@
+import { Apps } from '@recado/platform';
 import { OpenChannels } from '../src/index.ts';
 
 /** The channels of the app `shop`. */
 export async function openChannels(channels) {
   const opened = new OpenChannels();
-  await opened.update('shop', { channels });
+  await new Apps({ shop: { channels } }).follow((app, config) => opened.update(app, config));
   return opened;
 }
