@@ -119,10 +119,11 @@ export class CatchUp {
 
   /** Replaying a fact that was not missing is harmless. */
   async #catchUp(sender: ServiceName, horizon: string, isRebuild: boolean): Promise<void> {
-    const { service: receiver, db, bus, log } = this.runtime;
+    const { service: receiver, db, bus, jobs, log } = this.runtime;
     const { signal } = this.#stopping;
     const since = horizon ? timeOf(horizon) - DISORDER_MS : 0;
     log.info({ sender, since: new Date(since) }, 'asking again for the facts that this database may lack');
+    if (isRebuild) await jobs.removeCompleted().catch(jobs.failed);
     const except = isRebuild ? this.beyondReplay?.skip : undefined;
     for (let after: string | undefined = ''; after !== undefined; signal.throwIfAborted())
       after = (await bus.ask(`${sender}.replay`, { receiver, since, after, except })).last;

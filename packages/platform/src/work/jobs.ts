@@ -127,6 +127,12 @@ export class Jobs {
     for await (const job of this.#find(owner, about, ['completed', 'failed'])) await job.remove();
   }
 
+  /** For a rebuild. A fact whose completed job is still kept gets no new one until a sweep, so its lane would crawl. */
+  async removeCompleted(): Promise<void> {
+    const ids = await this.queue.getRanges(['completed'], 0, -1);
+    await Promise.all(ids.map((id) => this.queue.remove(id)));
+  }
+
   /** Does what an operator's Retry does, to an owner's failed jobs whose data matches `about`. */
   async retryFailed(owner: string, about: Subject): Promise<void> {
     for await (const job of this.#find(owner, about, ['failed'])) await job.retry();
