@@ -73,11 +73,10 @@ export function budgets(recado) {
     const trigger = (await post(session, 'triggers', { id: 'reminder', text: 'Remind them.' })).body;
     const refused = (await post(session, 'messages?wait=60', { parts: [voiceNote('hello')] })).body;
     expect(refused).toMatchObject(BUDGET_REPLY);
+    const withoutVector = async () => (await recado.api.get('/v1/status')).vectors.fallback;
+    const ofOthers = await withoutVector();
     await post(session, 'finish');
-    await until(
-      'the session is indexed',
-      async () => (await recado.api.get('/v1/status')).vectors.fallback > 0,
-    );
+    await until('the session is indexed', async () => (await withoutVector()) > ofOthers);
     expect((await recado.api.search(session.memory, 'hello')).memories).not.toEqual([]);
     expect(await read(session, trigger.id)).toMatchObject({ status: 'pending' });
     expect([recado.gemini.asked.length, embedded]).toEqual([5, []]);
@@ -88,10 +87,7 @@ export function budgets(recado) {
     await restartWith(1_000);
     await until('the trigger has run', async () => (await read(session, trigger.id)).status === 'answered');
     await until('the profile is learned', () => recado.gemini.asked.some(isLesson));
-    await until(
-      'the vectors are made',
-      async () => (await recado.api.get('/v1/status')).vectors.fallback === 0,
-    );
+    await until('the vectors are made', async () => (await withoutVector()) === 0);
     expect((await post(session, `messages/${refused.id}/retry?wait=60`)).body).toMatchObject({
       status: 'answered',
     });
