@@ -7,7 +7,7 @@ import { EmbeddedPostgres } from '../packages/platform/src/database/pglite.ts';
 import { migrate } from '../packages/platform/src/database/schema.ts';
 import { columnsOf, sql } from '../packages/platform/src/index.ts';
 import { platformMigrations } from '../packages/platform/src/store/migrations.ts';
-import { holdsUserData, platformTables } from '../packages/platform/src/store/tables.ts';
+import { appColumnOf, holdsUserData, platformTables } from '../packages/platform/src/store/tables.ts';
 import { agentService } from '../services/agent/src/index.ts';
 import { embeddingService } from '../services/embedding/src/index.ts';
 import { ingestService } from '../services/ingest/src/index.ts';
@@ -43,10 +43,11 @@ test('a table has the columns that its declaration names or implies', async () =
   for (const table of tables) {
     const { owner = 'owner', session = 'session', key = 'key', parent, expiry, prune, republish } = table;
     const needed = [
-      holdsUserData(table) && !parent && owner,
+      holdsUserData(table) ? !parent && owner : table.owner,
+      appColumnOf(table),
       table.belongsTo === 'session' && session,
       (table.export?.as || prune || republish || expiry?.remove) && key,
-      ...(expiry?.age ? [expiry.age, expiry.app ?? 'app', expiry.lane, expiry.sessionId] : []),
+      ...(expiry?.age ? [expiry.age, expiry.lane, expiry.sessionId] : []),
       ...[prune?.age, republish?.age, republish?.column],
     ];
     const columns = await columnsOf(db, table.name);
@@ -68,6 +69,17 @@ test("a table that names a user's rows is not declared as nobody's", async () =>
     .filter((name) => !holdsUserData(tables.find((table) => table.name === name)));
   // The owner is a hash in the one, and a document in the other.
   expect(shared.filter((name) => !/_generations$|^memory_documents$/.test(name))).toEqual([]);
+});
+
+test("an app's deletion finds every table that names an app, except the audit trail", async () => {
+  const naming = await db.all(sql`
+    select table_name as name, column_name from information_schema.columns
+    where table_schema = 'public' and column_name in ('app', 'app_name')`);
+  const missed = naming.filter(({ name, columnName }) => {
+    const table = tables.find((table) => table.name === name);
+    return !table.parent && appColumnOf(table) !== columnName;
+  });
+  expect(missed.map(({ name }) => name)).toEqual(['ingest_audit']);
 });
 
 test('a table that goes with its parent has a foreign key that deletes it', async () => {

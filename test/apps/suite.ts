@@ -4,6 +4,7 @@ import { Api, unique, WebhookStandIn } from '@recado/testing';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { useRecado } from '../behaviour/recado.ts';
 import { access } from './access.ts';
+import { deletion } from './deletion.ts';
 import { deploys } from './deploys.ts';
 import { versions } from './versions.ts';
 
@@ -51,5 +52,6 @@ export function apps(mode, options) {
   const recado = useTemplates(mode, options);
   describe('versions', () => versions(recado));
   describe('secrets, keys and roles', () => access(recado));
+  describe('deletion', () => deletion(recado));
   describe('deploys', () => deploys(recado));
 }

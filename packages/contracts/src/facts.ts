@@ -327,6 +327,16 @@ export const FACTS = {
     schema: z.object({ owner: Owner }),
     route: ({ owner }) => ({ owner, lane: owner.key }),
   }),
+  /** From ingest to itself: the data of a deleted app is to be erased. It has no field `app`, or it would be among that data. */
+  'deletion.due': fact({
+    from: 'ingest',
+    schema: z.object({ name: Id }),
+    route: ({ name }) => ({
+      owner: { key: keyOf('deletion', name), generation: 0 },
+      lane: keyOf('deletion', name),
+    }),
+    isBackground: () => true,
+  }),
   'ingest.measured': measuredBy('ingest'),
   'agent.measured': measuredBy('agent'),
   'memory.measured': measuredBy('memory'),

@@ -17,6 +17,7 @@ const SUBSCRIPTIONS = {
     'session.ended',
     'event.due',
     'budget.reached',
+    'deletion.due',
   ],
   agent: [
     'input.accepted',

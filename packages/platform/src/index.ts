@@ -1,6 +1,7 @@
 // Drivers are imported by their own paths, such as `@recado/platform/bus/nats`, so that a process loads
 // only those that it uses.
 
+export { requireNotDeleted } from './apps/deleted.ts';
 export type { AppOutline } from './apps/outline.ts';
 export { PreparedApps } from './apps/prepared.ts';
 export { type AppSource, Apps } from './apps/registry.ts';

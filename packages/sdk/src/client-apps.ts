@@ -45,6 +45,8 @@ export interface AppsClient {
   put(app: string, change: AppChange): Promise<{ version: number }>;
   /** Gives a version to all users, to end a trial or to roll back. */
   publish(app: string, version: number): Promise<void>;
+  /** For admins. All its data is erased afterwards, and its name is free once the status shows no backlog. */
+  delete(app: string): Promise<void>;
   /** The key is given only this once. */
   addKey(app: string): Promise<{ id: string; key: string }>;
   removeKey(app: string, id: string): Promise<void>;
@@ -60,6 +62,7 @@ export const appsClient = (client: Requests): AppsClient => ({
   get: async (app) => client.json('GET', pathOf(app)),
   put: async (app, change) => client.json('PUT', pathOf(app), change),
   publish: async (app, version) => void (await client.json('POST', `${pathOf(app)}/publish`, { version })),
+  delete: async (app) => void (await client.json('DELETE', pathOf(app))),
   addKey: async (app) => client.json('POST', `${pathOf(app)}/keys`),
   removeKey: async (app, id) => client.json('DELETE', `${pathOf(app)}/keys/${segment(id)}`),
 });

@@ -137,4 +137,6 @@ export const migrations: Migrations = {
     await createCountedTable(db);
     await backfillMeasurements(db);
   },
+
+  '0008-preamble-apps': (db) => addColumns(db, 'agent_preambles', { app: columnTypes(db).id }, ['app']),
 };

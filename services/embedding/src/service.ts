@@ -29,7 +29,13 @@ export function embeddingService({
     name: 'embedding',
     migrations,
     tables: [
-      { name: 'embedding_vectors', belongsTo: 'user', expiry: { with: 'agent_memories' }, export: 'derived' },
+      {
+        name: 'embedding_vectors',
+        belongsTo: 'user',
+        app: 'app',
+        expiry: { with: 'agent_memories' },
+        export: 'derived',
+      },
       // A trigger keeps these counts, and deletes a row with its last vector.
       { name: 'embedding_tallies', belongsTo: 'nobody' },
     ],

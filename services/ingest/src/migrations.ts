@@ -287,7 +287,8 @@ export const migrations: Migrations = {
     await createTable(
       db,
       'ingest_opt_outs',
-      `key ${key} primary key, is_out boolean not null, changed_at bigint not null`,
+      `key ${key} primary key, app ${id} not null, is_out boolean not null, changed_at bigint not null`,
+      { by_app: 'app' },
     );
     await db.insert('ingest_secrets', [{ name: 'opt-outs', secret: randomBytes(32).toString('hex') }], {
       key: 'name',

@@ -2,7 +2,7 @@ import { ownerOf } from '@recado/contracts';
 import type { Apps, ServiceDefinition } from '@recado/platform';
 import { inboxQueries } from './api/dashboard/inbox.ts';
 import { dashboardQueries } from './api/dashboard/queries.ts';
-import { appQueries, appTables } from './apps/index.ts';
+import { appQueries, appTables, deletionHandler } from './apps/index.ts';
 import { auditQueries, auditTables } from './audit/index.ts';
 import { fetchHandler } from './channels/fetch.ts';
 import { receiveHandoff } from './channels/handoffs.ts';
@@ -102,6 +102,7 @@ export function ingestService(apps: Apps, channels: OpenChannels): ServiceDefini
           'session.ended': { atOnce: (tx, finish) => recordFinish(tx, apps, finish) },
           'budget.reached': { atOnce: (tx, reached) => recordBudgetReached(tx, apps, reached) },
           'event.due': postHandler(context),
+          'deletion.due': deletionHandler(context),
         },
         queries: {
           ...appQueries(context),

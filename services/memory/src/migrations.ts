@@ -134,6 +134,13 @@ export const migrations: Migrations = {
   },
 
   '0007-time-zones': (db) => addColumns(db, 'memory_events', { time_zone: 'varchar(64)' }),
+
+  async '0008-document-apps'(db) {
+    await addColumns(db, 'memory_documents', { app_key: columnTypes(db).key }, ['app_key']);
+    await db.run(sql`
+      update memory_documents
+      set app_key = (select scope from memory_passages where memory_passages.owner = memory_documents.owner limit 1)`);
+  },
 };
 
 /** Only in MySQL can a failed migration have left the index behind. */

@@ -1,5 +1,5 @@
 import type { Billing, MeasuringService } from '@recado/contracts';
-import { type FactHandler, type ServiceDefinition, waitForIngest } from '@recado/platform';
+import { APPS_FRESH_MS, type FactHandler, type ServiceDefinition, waitForIngest } from '@recado/platform';
 import { announceBudgets, findBudgetProblems, readSpending } from './budgets.ts';
 import { count } from './count.ts';
 import { migrations, tables } from './migrations.ts';
@@ -19,7 +19,12 @@ export function reportsService(): ServiceDefinition<'reports'> {
           // Without an app's time zone, its counts would go to the wrong day for good.
           const unknown = task.data.measurements.find(({ app }) => !apps.has(app));
           if (unknown) await apps.lookUp(unknown.app).catch(waitForIngest);
-          await task.complete((tx) => count(tx, billingOf, sender, task.data));
+          else if (apps.isDynamic) await apps.refresh(APPS_FRESH_MS).catch(() => {});
+          // A fact has many apps' measurements, so a deleted app's still come, late or by a replay.
+          const measurements = task.data.measurements.filter(
+            ({ app, at }) => !apps.isDeleted(app) && at >= apps.deletedAt(app),
+          );
+          await task.complete((tx) => count(tx, billingOf, sender, { ...task.data, measurements }));
         },
       });
       return {

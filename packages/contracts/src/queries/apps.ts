@@ -22,6 +22,8 @@ export const StoredApp = z.object({
   live: StoredVersion.optional(),
   trial: StoredVersion.extend({ share: z.number() }).optional(),
   keyHashes: z.array(z.string()),
+  /** The last deletion of an app of this name. `at` is when it ended, or began if it has not. */
+  deletion: z.object({ at: Count, isUnderWay: z.boolean() }).optional(),
 });
 export type StoredApp = z.infer<typeof StoredApp>;
 
@@ -42,6 +44,8 @@ export const APP_QUERIES = {
   'apps.list': { to: 'ingest', ask: z.object({}), answer: z.array(z.string()) },
   /** Whether ingest has the app, in its config or stored. */
   'apps.has': { to: 'ingest', ask: z.object({ app: Id }), answer: z.boolean() },
+  /** Answers once the app is gone for every request. Its data is erased afterwards, and counts in the backlog until then. */
+  'apps.delete': { to: 'ingest', ask: z.object({ app: Id }), answer: z.object({}) },
   /** Asked before settings are stored, since only these services load models and compile tools. */
   'apps.checkTurns': { to: 'agent', ask: Candidate, answer: Fault },
   'apps.checkProfile': { to: 'memory', ask: Candidate, answer: Fault },

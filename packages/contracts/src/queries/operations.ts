@@ -110,6 +110,14 @@ const OPERATIONS = {
     ask: z.object({ receiver: Service, before: Count, cursor: TableCursor.optional() }),
     answer: z.object({ next: TableCursor.optional() }),
   },
+  /**
+   * One step in deleting an app. It gives some of the app's owners, for ingest to erase. If none is left, it deletes the
+   * rows that are the app's own. `isClear` says that it found nothing to do.
+   */
+  clearApp: {
+    ask: z.object({ app: Id }),
+    answer: z.object({ owners: z.array(z.string()), isClear: z.boolean() }),
+  },
   /** The keys of a user's rows in each table that is exported, in pages, and the rows of one such page. */
   listExport: {
     ask: UserRef,

@@ -30,7 +30,7 @@ export const STAFF_QUERIES = {
   /** Newest first. `before` is the `next` of the previous page. */
   'audit.find': {
     to: 'ingest',
-    ask: AuditFilter.extend({ before: Count.optional(), limit: z.int().positive() }),
+    ask: AuditFilter.extend({ since: Count.optional(), before: Count.optional(), limit: z.int().positive() }),
     answer: z.object({ entries: z.array(AuditEntry), next: Count.optional() }),
   },
 } as const;

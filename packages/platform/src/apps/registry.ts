@@ -42,6 +42,7 @@ export class Apps {
   readonly #entries = new Map<string, Entry>();
   readonly #configured: Map<string, AppConfig>;
   readonly #faults = new Map<string, { text: string; since: number }>();
+  readonly #deletions = new Map<string, NonNullable<StoredApp['deletion']>>();
   readonly #byKeyHash = new Map<string, string>();
   readonly #followers: Follower[] = [];
   readonly #watchers = new Set<(app: string) => void>();
@@ -85,6 +86,21 @@ export class Apps {
   /** When a stored app was made. What was issued before then was for an earlier app of its name. */
   createdAt(name: string): number {
     return this.#entries.get(name)?.stored?.createdAt ?? 0;
+  }
+
+  /** Whether an app of this name was deleted, and there has been none since. */
+  isDeleted(name: string): boolean {
+    return this.#deletions.has(name) && !this.has(name);
+  }
+
+  /** Whether it is deleted, and some of its data may be left. */
+  isBeingDeleted(name: string): boolean {
+    return this.isDeleted(name) && this.#deletions.get(name)?.isUnderWay === true;
+  }
+
+  /** What happened under this name until then belongs to an app that was deleted. It is 0 if none was. */
+  deletedAt(name: string): number {
+    return this.#deletions.get(name)?.at ?? 0;
   }
 
   faultOf(name: string): string | undefined {
@@ -188,7 +204,8 @@ export class Apps {
     if (page.length < APPS_PER_PAGE) this.#readAt = startedAt;
   }
 
-  async #apply({ name, live, trial, createdAt, keyHashes }: StoredApp): Promise<void> {
+  async #apply({ name, live, trial, createdAt, keyHashes, deletion }: StoredApp): Promise<void> {
+    if (deletion) this.#deletions.set(name, deletion);
     this.#faults.delete(name);
     if (this.#configured.has(name))
       return live && this.#setFault(name, 'is in the config, so the stored app of that name is not used');

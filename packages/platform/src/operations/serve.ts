@@ -6,6 +6,7 @@ import { readProblemHistory } from '../store/problem-history.ts';
 import { tableOf } from '../store/tables.ts';
 import type { OperationHandlers } from '../work/definition.ts';
 import { readActivity } from './activity.ts';
+import { clearAppOperation } from './clear-app.ts';
 import { exportOperations } from './export.ts';
 import { serveGauges } from './gauges.ts';
 import { announceCopy, LiveCopies } from './presence.ts';
@@ -50,6 +51,7 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
     },
     ...replayOperations(runtime),
     ...exportOperations(runtime),
+    ...clearAppOperation(runtime),
   };
 
   stack.defer(live.stop);

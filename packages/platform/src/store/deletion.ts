@@ -1,6 +1,14 @@
-// Deleting a user's or a session's rows, as their tables declare it.
+// Deleting a user's, a session's or an app's rows, as their tables declare it.
+import { appKey } from '@recado/contracts';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
-import { holdsUserData, isDeletable, isOwnedBy, type SessionTable, type Table } from './tables.ts';
+import {
+  appColumnOf,
+  holdsUserData,
+  isDeletable,
+  isOwnedBy,
+  type SessionTable,
+  type Table,
+} from './tables.ts';
 
 export async function eraseOwner(tx: Sql, tables: Table[], owner: string): Promise<void> {
   for (const table of tables.filter(holdsUserData)) {
@@ -30,3 +38,46 @@ export async function deleteSessionRows(
 
 const isInSession = (table: SessionTable, session: string): Statement =>
   sql`${sql.id(table.session ?? 'session')} = ${session}`;
+
+/** Some of the owners who have rows in the app. It is empty only if there are none. */
+export async function findOwnersIn(db: Sql, tables: Table[], app: string, limit: number): Promise<string[]> {
+  for (const table of tables) {
+    const [column, owner] = [appColumnOf(table), ownerColumnOf(table)];
+    if (!column || !owner) continue;
+    if (holdsUserData(table)) await table.beforeErasure?.(db);
+    const rows = await db.all<{ owner: string }>(sql`
+      select distinct ${owner} as owner from ${sql.id(table.name)}
+      where ${isInApp(db, column, app)} and ${owner} <> ${appKey(app)} limit ${sql.lit(limit)}`);
+    if (rows.length > 0) return rows.map(({ owner }) => owner);
+  }
+  return [];
+}
+
+/** Deletes what is left of an app once its owners are erased, and says whether any row still had its name. */
+export async function deleteAppRows(tx: Sql, tables: Table[], app: string): Promise<boolean> {
+  // The app owns its knowledge index and its facts about no user. Its generation stays 0, for a later app of this name.
+  await eraseOwner(tx, tables, appKey(app));
+  let count = 0;
+  for (const table of tables) {
+    const [column, owner] = [appColumnOf(table), ownerColumnOf(table)];
+    const isOwnerless = owner ? sql`${owner} is null` : sql`true`;
+    if (column)
+      count += await tx.run(
+        sql`delete from ${sql.id(table.name)} where ${isInApp(tx, column, app)} and ${isOwnerless}`,
+      );
+    await table.onAppDeletion?.(tx, app);
+  }
+  return count > 0;
+}
+
+function ownerColumnOf(table: Table): Statement | undefined {
+  const column = table.owner ?? (holdsUserData(table) && 'owner');
+  return column ? sql.id(column) : undefined;
+}
+
+/** An adopted table in MySQL may ignore case and accents, and would then match another app's rows too. */
+function isInApp({ dialect }: Sql, column: string, app: string): Statement {
+  const matches = sql`${sql.id(column)} = ${app}`;
+  if (dialect === 'postgres') return matches;
+  return sql`${matches} and convert(${sql.id(column)} using utf8mb4) collate utf8mb4_0900_bin = ${app}`;
+}

@@ -1,5 +1,5 @@
-// How a service declares a table. Erasure, session deletion, retention, pruning and the export all follow from the
-// declaration, and a test fails for a table that has none.
+// How a service declares a table. Erasure, the deletion of sessions and apps, retention, pruning and the export all follow
+// from the declaration, and a test fails for a table that has none.
 import type { FactName, Owner, ServiceName } from '@recado/contracts';
 import { DAY_MS } from '@recado/text';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
@@ -12,6 +12,10 @@ interface AnyTable {
   name: string;
   /** The primary key's column, by default `key`. Only `export` and `republish` read it. */
   key?: string;
+  /** The column with the app's name. In an app's table, and in one that expires by age, it is by default `app`. */
+  app?: string;
+  /** Runs at an app's deletion, once its users are erased, for its rows that no such column finds. It may run again. */
+  onAppDeletion?(tx: Sql, app: string): Promise<void>;
   /** The rows that are still needed. Only an erasure deletes them. */
   keepWhile?: Statement;
   /** Rows are deleted when the time in this column is older than `afterMs`, by default RECADO_REPLAY_DAYS. */
@@ -23,6 +27,8 @@ interface AnyTable {
 /** A table with no user's id or text, or with only what an app shares among all its users. */
 interface SharedTable extends AnyTable {
   belongsTo: 'app' | 'nobody';
+  /** For rows that are owners themselves, as documents are: the column with the owner's key. */
+  owner?: string;
 }
 
 /** Erasing a user deletes the rows that have the user's key. */
@@ -53,11 +59,10 @@ export interface SessionTable extends Omit<UserTable, 'belongsTo' | 'expiry'> {
   expiry?: Expiry;
 }
 
-/** The table must have the app's name in a column, by default `app`. */
+/** The table must have the app's name in a column. */
 export interface Expiry {
   /** The column with a time in milliseconds, or else the condition that a row is older than a time. */
   age: string | ((db: Sql, before: number) => Statement);
-  app?: string;
   where?: Statement;
   /** The column with the lane in which the rows are deleted, by default the owner's. */
   lane?: string;
@@ -86,6 +91,11 @@ interface ExportedList {
 export const holdsUserData = (table: Table): table is UserTable | SessionTable =>
   table.belongsTo === 'user' || table.belongsTo === 'session';
 
+export function appColumnOf(table: Table): string | undefined {
+  const expires = holdsUserData(table) && typeof table.expiry === 'object' && 'age' in table.expiry;
+  return table.app ?? (expires || (table.belongsTo === 'app' && !table.onAppDeletion) ? 'app' : undefined);
+}
+
 /** The condition that a row is this owner's. */
 export const isOwnedBy = (table: UserTable | SessionTable, owner: string): Statement =>
   'parent' in table && table.parent
@@ -97,22 +107,35 @@ export const isDeletable = ({ keepWhile }: Table): Statement =>
 
 /** The platform's own tables. Lanes come first: deleting them takes the lease from any worker that is still busy. */
 const OF_USERS = ['lanes', 'inbox', 'outbox'] as const;
-const OF_NOBODY = ['unreceived', 'subscribers', 'catch_ups', 'generations', 'outages', 'migrations'] as const;
+const OF_NOBODY = ['unreceived', 'subscribers', 'catch_ups', 'generations', 'migrations'] as const;
 
 /** Every table carries its service's name, so that services can share a database without sharing a table. */
 export const tableOf = (
   service: ServiceName,
-  name: (typeof OF_USERS | typeof OF_NOBODY)[number] | 'crashes' | 'measurements',
+  name: (typeof OF_USERS | typeof OF_NOBODY)[number] | 'outages' | 'crashes' | 'measurements',
 ): Statement => sql.id(`${service}_${name}`);
 
 /** How long measurements wait for a subscriber that has never run. */
 const UNPUBLISHED_MS = 400 * DAY_MS;
 
+/** For a table of problems, which name an app in their words. */
+const deletingMentions =
+  (table: string): AnyTable['onAppDeletion'] =>
+  (tx, app) =>
+    tx.write(sql`delete from ${sql.id(table)} where position(${` app "${app}"`} in detail) > 0`);
+
 export const platformTables = (service: ServiceName): Table[] => [
   ...OF_USERS.map(
-    (name): Table => ({ name: `${service}_${name}`, belongsTo: 'user', expiry: 'never', export: 'derived' }),
+    (name): Table => ({
+      name: `${service}_${name}`,
+      belongsTo: 'user',
+      app: name === 'lanes' ? 'app' : undefined,
+      expiry: 'never',
+      export: 'derived',
+    }),
   ),
   ...OF_NOBODY.map((name): Table => ({ name: `${service}_${name}`, belongsTo: 'nobody' })),
+  { name: `${service}_outages`, belongsTo: 'nobody', onAppDeletion: deletingMentions(`${service}_outages`) },
   { name: `${service}_crashes`, belongsTo: 'nobody', key: 'worker', prune: { age: 'found_at' } },
   {
     name: `${service}_measurements`,
@@ -125,5 +148,6 @@ export const platformTables = (service: ServiceName): Table[] => [
     belongsTo: 'nobody',
     key: 'id',
     prune: { age: 'seen_at', afterMs: HISTORY_MS },
+    onAppDeletion: deletingMentions(`${service}_problems`),
   },
 ];

@@ -44,7 +44,7 @@ export function expiryJobs(
     const name = sql.id(table.name);
     const column = (column: string): Statement => sql`${name}.${sql.id(column)}`;
     const [owner, lane] = [column(table.owner ?? 'owner'), column(expiry.lane ?? table.owner ?? 'owner')];
-    const [app, nextApps] = [column(expiry.app ?? 'app'), takingTurns(apps)];
+    const [app, nextApps] = [column(table.app ?? 'app'), takingTurns(apps)];
     const session = sessionId ? sql`, ${column(sessionId)} as session` : sql``;
 
     // A row waits until the facts of its lane are received, since they may refer to it.

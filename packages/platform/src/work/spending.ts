@@ -17,6 +17,8 @@ const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [2_000, 300_000];
 
 interface Account {
   month: string;
+  /** Tells the app from a deleted one of its name. */
+  createdAt: number;
   /** The highest sum that was reported, and what this copy has spent since. It is never more than the truth. */
   spent: number;
   askedAt: number;
@@ -40,7 +42,9 @@ export class Spending {
     const { budget, timeZone } = this.apps.get(app) ?? {};
     if (!budget) return false;
     const [month, known] = [monthIn(Date.now(), timeZone), this.#accounts.get(app)];
-    const account = known?.month === month ? known : { month, spent: 0, askedAt: 0, isUnanswered: false };
+    const createdAt = this.apps.createdAt(app);
+    const isCurrent = known?.month === month && known.createdAt === createdAt;
+    const account = isCurrent ? known : { month, createdAt, spent: 0, askedAt: 0, isUnanswered: false };
     this.#accounts.set(app, account);
     if (account.spent < budget.monthly && Date.now() - account.askedAt >= FRESH_MS) {
       const asking = this.#refresh(app, account);

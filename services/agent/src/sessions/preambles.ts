@@ -18,10 +18,12 @@ interface Row {
   key: string;
   /** Set if the text was made from a session's state, so that it is deleted with the session. */
   session: string | null;
+  /** Set for an app that is made from a template, so that it is deleted with the app. */
+  app: string | null;
   text: string;
 }
 
-/** The keys of the shared rows that this process has saved. Shared rows belong to no session, and are never deleted. */
+/** The keys of the shared rows that this process has saved. Shared rows belong to no session. */
 const savedShared = new WeakMap<Database, Set<string>>();
 
 /** The preambles of one turn, which are stored with its next commit. */
@@ -31,6 +33,7 @@ export class Preambles {
 
   constructor(
     private readonly db: Database,
+    private readonly app: { name: string; version?: number },
     private readonly session: string,
     private readonly isLogged: (key: string) => boolean,
   ) {
@@ -69,9 +72,11 @@ export class Preambles {
 
   #addRow(value: unknown, session: string | null): string {
     const text = encodeJson(value);
-    const key = keyOf(session ?? '', text);
+    const { name, version } = this.app;
+    // With the version in the key, a later app of this name saves its own rows.
+    const key = version ? keyOf(session ?? '', text, name, version) : keyOf(session ?? '', text);
     if (!(session ? this.isLogged(key) : this.#savedShared.has(key)))
-      this.#unsaved.set(key, { key, session, text });
+      this.#unsaved.set(key, { key, session, app: version ? name : null, text });
     return key;
   }
 }

@@ -1,4 +1,4 @@
-import { decodeJson, exportedInput, type TurnInput } from '@recado/contracts';
+import { appKey, decodeJson, exportedInput, type TurnInput } from '@recado/contracts';
 import { hasUnreceived, sql, type Table } from '@recado/platform';
 
 const OF_A_SESSION = { belongsTo: 'session', parent: 'agent_sessions' } as const;
@@ -23,7 +23,13 @@ export const sessionTables: Table[] = [
   { name: 'agent_events', ...OF_A_SESSION, export: 'in sessions' },
   { name: 'agent_summaries', ...OF_A_SESSION, export: 'in sessions' },
   { name: 'agent_counted', ...OF_A_SESSION, export: 'derived' },
-  { name: 'agent_preambles', ...OF_A_SESSION, export: 'derived' },
+  {
+    name: 'agent_preambles',
+    ...OF_A_SESSION,
+    // An instruction that all sessions share has no session.
+    onAppDeletion: (tx, app) => tx.write(sql`delete from agent_preambles where app = ${app}`),
+    export: 'derived',
+  },
   {
     name: 'agent_kept',
     ...OF_A_SESSION,
@@ -35,11 +41,12 @@ export const sessionTables: Table[] = [
       toItem: ({ input }: { input: string }) => exportedInput(decodeJson(input) as TurnInput),
     },
   },
-  // A row's scope is a session, a user or an app. An app's rows have no owner, and are never deleted.
+  // A row's scope is a session, a user or an app. An app's rows have no owner, and earlier releases left out their app's name.
   {
     name: 'agent_state',
     belongsTo: 'session',
     session: 'scope',
+    onAppDeletion: (tx, app) => tx.write(sql`delete from agent_state where scope = ${appKey(app)}`),
     expiry: { age: 'updated_at', where: IS_STATE_WITHOUT_SESSION },
     export: {
       as: 'state',

@@ -15,6 +15,7 @@ import { adkApi } from './adk/api.ts';
 import { chatRoutes } from './ai-sdk/routes.ts';
 import { admitTokens, allowOrigins } from './browser.ts';
 import type { ApiContext, Router } from './context.ts';
+import { refuseDeletedApps } from './deleted-apps.ts';
 import { LogPoller } from './follow/log-poller.ts';
 import { followApps } from './fresh-apps.ts';
 import { type ApiKeys, Keys } from './keys.ts';
@@ -68,6 +69,7 @@ export async function createApi(
   followApps(server, ingest.apps);
   await allowOrigins(server, ingest.apps);
   admitTokens(server, api.tokens, api.keys.all);
+  refuseDeletedApps(server, ingest.apps);
   resolveUserNames(server, ingest.db);
   auditRequests(server, auditRecorder(ingest), ingest.log);
   healthRoutes(server, checks, api.keys.metricsGuard);

@@ -13,7 +13,9 @@ export async function createAppTables(db: Sql): Promise<void> {
     share double precision,
     keys ${text} not null, -- JSON
     knowledge_hash ${key}, -- of the template's documents that were last loaded
-    created_at bigint not null`,
+    created_at bigint not null,
+    deleted_at bigint, -- of the last app of this name that was deleted
+    is_deleting boolean not null`,
     { by_revision: 'revision' },
   );
   await createTable(

@@ -33,6 +33,9 @@ export interface AppRow {
   share: number | null;
   keys: AppKey[];
   createdAt: number;
+  deletedAt: number | null;
+  /** While some data of the deleted app may be left. */
+  isDeleting: boolean;
 }
 
 export type VersionRow = StoredVersion & { app: string; madeBy: string; madeAt: number };
@@ -40,7 +43,8 @@ export type VersionRow = StoredVersion & { app: string; madeBy: string; madeAt: 
 /** `which` may end in an order and a limit. */
 export async function findApps(db: Sql, which: Statement): Promise<AppRow[]> {
   const rows = await db.all<Omit<AppRow, 'keys'> & { keys: string }>(
-    sql`select name, revision, last_version, live, trial, share, keys, created_at from ingest_apps where ${which}`,
+    sql`select name, revision, last_version, live, trial, share, keys, created_at, deleted_at, is_deleting
+      from ingest_apps where ${which}`,
   );
   return rows.map((row) => ({ ...row, keys: JSON.parse(row.keys) }));
 }
@@ -80,7 +84,7 @@ export async function withVersions(db: Sql, rows: AppRow[]): Promise<StoredApp[]
   );
   const pairs = sql`select * from unnest(${wanted.map(({ name }) => name)}::text[], ${wanted.map(({ version }) => version)}::int[])`;
   const versions = wanted.length > 0 ? await findVersions(db, sql`(app, version) in (${pairs})`) : [];
-  return rows.map(({ name, revision, createdAt, keys, share, ...row }) => {
+  return rows.map(({ name, revision, createdAt, keys, share, deletedAt, isDeleting, ...row }) => {
     const [live, trial] = [row.live, row.trial].map((one) =>
       versions.find(({ app, version }) => app === name && version === one),
     );
@@ -91,6 +95,7 @@ export async function withVersions(db: Sql, rows: AppRow[]): Promise<StoredApp[]
       keyHashes: keys.map(({ hash }) => hash),
       live,
       trial: trial && { ...trial, share: share ?? 0 },
+      deletion: deletedAt ? { at: deletedAt, isUnderWay: isDeleting } : undefined,
     };
   });
 }
@@ -121,7 +126,8 @@ export async function changeApp(
     await tx.insert('ingest_apps', [{ ...row, revision, keys: JSON.stringify(row.keys) }], {
       key: 'name',
       set: sql`revision = excluded.revision, last_version = excluded.last_version, live = excluded.live,
-        trial = excluded.trial, share = excluded.share, keys = excluded.keys, created_at = excluded.created_at`,
+        trial = excluded.trial, share = excluded.share, keys = excluded.keys, created_at = excluded.created_at,
+        deleted_at = excluded.deleted_at, is_deleting = excluded.is_deleting`,
     });
   });
   bus.notify('apps', 'all', {});

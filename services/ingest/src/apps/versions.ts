@@ -35,6 +35,11 @@ export async function readBefore({ db, apps }: AppsContext, app: string): Promis
   if (apps.configured.has(app))
     throw new Refusal('app-conflict', `The app "${app}" is in the config, and is changed there.`);
   const row = await findApp(db, app);
+  if (row?.isDeleting)
+    throw new Refusal(
+      'app-conflict',
+      `The app "${app}" is still being deleted. Its name can be used again once GET /v1/status shows no backlog.`,
+    );
   const [live, trial] = await Promise.all(
     [row?.live, row?.trial].map((one) => (one ? findVersion(db, app, one) : undefined)),
   );
@@ -108,7 +113,15 @@ async function choose(
         if (version > lastVersion)
           await addVersion(tx, { ...chosen, app, madeBy: editor.name, madeAt: Date.now() });
         return {
-          ...(row?.live ? row : { name: app, keys: [], createdAt: Date.now() }),
+          ...(row?.live
+            ? row
+            : {
+                name: app,
+                keys: [],
+                createdAt: Date.now(),
+                deletedAt: row?.deletedAt ?? null,
+                isDeleting: false,
+              }),
           lastVersion: Math.max(version, lastVersion),
           ...(isTrial && live
             ? { live: live.version, trial: version, share }

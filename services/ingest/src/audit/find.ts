@@ -7,7 +7,7 @@ type Row = { seq: number; recordedAt: number; actor: string } & Record<string, u
 
 export async function findEntries(
   db: Sql,
-  { app, user, staffId, action, before, limit }: Ask<'audit.find'>,
+  { app, user, staffId, action, since, before, limit }: Ask<'audit.find'>,
 ): Promise<Answer<'audit.find'>> {
   if (user && !app) throw new Refusal('invalid-request', "To find a user's entries, name their app too.");
   const subjects = app && user && (await subjectsOf(db, { app, user }));
@@ -17,6 +17,7 @@ export async function findEntries(
     subjects && sql`subject = any(${subjects})`,
     staffId && sql`staff_id = ${staffId}`,
     action && sql`action = ${action}`,
+    since && sql`entry.recorded_at > ${since}`,
     before !== undefined && sql`seq < ${before}`,
   ].filter(Boolean);
   const rows = await db.all<Row>(sql`

@@ -11,7 +11,8 @@ const KEPT_DAYS = 400;
 const prune = { age: 'recorded_at', afterMs: KEPT_DAYS * DAY_MS };
 
 export const auditTables: Table[] = [
-  { name: 'ingest_audit', belongsTo: 'app', prune },
+  // An entry names its app, and outlives it.
+  { name: 'ingest_audit', belongsTo: 'nobody', prune },
   { name: 'ingest_audit_names', belongsTo: 'user', prune, expiry: { age: 'recorded_at' }, export: 'derived' },
   { name: 'ingest_audit_aliases', belongsTo: 'nobody', prune },
 ];

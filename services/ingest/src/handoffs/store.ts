@@ -16,6 +16,7 @@ export const handoffsTable: Table = {
   name: 'ingest_handoffs',
   key: 'session',
   belongsTo: 'session',
+  app: 'app',
   // The row of one that has ended names nobody. It stays for as long as an older fact could come again.
   prune: { age: 'changed_at', where: sql`not ${IS_OPEN}` },
   export: 'derived',

@@ -10,7 +10,7 @@ import { listIdentities } from './store.ts';
 /** A row that says "in" is kept only so that an older "out", which its channel delivers late, does not undo it. */
 export const optOutsTable: Table = {
   name: 'ingest_opt_outs',
-  belongsTo: 'nobody',
+  belongsTo: 'app',
   prune: { age: 'changed_at', afterMs: 30 * DAY_MS, where: sql`not is_out` },
 };
 
@@ -49,7 +49,7 @@ export async function setOptOut(
   isOut: boolean,
   changedAt: number = Date.now(),
 ): Promise<void> {
-  const rows = (await keysOf(db, user)).map((key) => ({ key, isOut, changedAt }));
+  const rows = (await keysOf(db, user)).map((key) => ({ key, app: user.app, isOut, changedAt }));
   await db.insert('ingest_opt_outs', rows, {
     key: 'key',
     set: sql`is_out = excluded.is_out, changed_at = excluded.changed_at where ingest_opt_outs.changed_at <= excluded.changed_at`,

@@ -44,6 +44,7 @@ export const inputTables: Table[] = [
   {
     name: 'ingest_messages',
     belongsTo: 'session',
+    app: 'app',
     keepWhile: sql`outcome is null`,
     export: {
       as: 'feedback',

@@ -8,12 +8,20 @@ import {
   type FactData,
   Refusal,
 } from '@recado/contracts';
-import { type ServiceContext, type Sql, type Statement, sql, type Table } from '@recado/platform';
+import {
+  requireNotDeleted,
+  type ServiceContext,
+  type Sql,
+  type Statement,
+  sql,
+  type Table,
+} from '@recado/platform';
 import { clean, cut, fold } from '@recado/text';
 
 export const documentsTable: Table = {
   name: 'ingest_documents',
   belongsTo: 'app',
+  owner: 'key',
   republish: { fact: 'document.changed', column: 'fact', age: 'changed_at' },
 };
 
@@ -38,13 +46,15 @@ interface ChangeOptions {
 
 /** Gives the document its next version. A null document deletes it. */
 export function changeDocument(
-  { store }: ServiceContext,
+  { apps, store }: ServiceContext,
   { app, docId }: DocumentIds,
   document: Document | null,
   { configHash, version, also }: ChangeOptions = {},
 ): Promise<void> {
   const key = documentKey(app, docId);
   return store.writeAsNext(key, async (tx, generation) => {
+    // Reading an upload can take longer than deleting its app.
+    if (document) requireNotDeleted(apps, app);
     const before = await tx.first<{ isConfigured: boolean | null }>(sql`
       delete from ingest_documents where key = ${key} returning config_hash is not null or was_configured as is_configured`);
     if (version !== undefined) requireVersion(docId, version, before ? generation - 1 : 0);
@@ -61,6 +71,10 @@ export function changeDocument(
     await also?.(tx);
   });
 }
+
+/** For a caller that ends the owner's generation itself. An owner that is no document has no row. */
+export const deleteDocumentRow = (tx: Sql, owner: string): Promise<void> =>
+  tx.write(sql`delete from ingest_documents where key = ${owner}`);
 
 function requireVersion(docId: string, expected: number, present: number): void {
   if (expected === present) return;

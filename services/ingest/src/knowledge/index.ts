@@ -7,6 +7,7 @@ import { listQuestions } from './question-list.ts';
 import { closeQuestions, questionsTable, rateQuestion, recordQuestion } from './questions.ts';
 
 export { loadConfiguredKnowledge } from './configured.ts';
+export { deleteDocumentRow } from './documents.ts';
 export { changeDocument, listDocuments, rateQuestion, readDocument, recordQuestion, saveFile };
 
 /** Declare these after the messages' table. A deletion then waits at a locked message before it looks for its question. */

@@ -19,6 +19,7 @@ import { readBody } from '../inputs/bodies.ts';
 export const questionsTable: Table = {
   name: 'ingest_questions',
   belongsTo: 'session',
+  app: 'app',
   export: {
     as: 'questions',
     columns: sql`session_id, text, found_nothing, handed_off, rated_down, asked_at`,

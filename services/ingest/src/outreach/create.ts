@@ -10,7 +10,7 @@ import {
   type Template,
   userKey,
 } from '@recado/contracts';
-import { inBatches, type ServiceContext, type Sql, sql } from '@recado/platform';
+import { inBatches, requireNotDeleted, type ServiceContext, type Sql, sql } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import { formsOf, type Identity, identityIn, nameOf, parseIdentity } from '../identities/ids.ts';
 import { findIdentities } from '../identities/store.ts';
@@ -32,7 +32,7 @@ const BATCH = 250;
 
 /** The same outreach again changes nothing. */
 export async function createOutreach(
-  { db }: ServiceContext,
+  { apps, db }: ServiceContext,
   app: string,
   id: string,
   { recipients, ...given }: NewOutreach,
@@ -80,6 +80,8 @@ export async function createOutreach(
           ${rows.map((row) => row.recipient)}::text[], ${rows.map((row) => row.status)}::text[], ${rows.map((row) => row.detail ?? null)}::text[])`);
       await setImmediate();
     }
+    // The app's deletion cannot see a long list until it commits.
+    requireNotDeleted(apps, app);
   });
 }
 

@@ -2,7 +2,18 @@ import { hash, randomBytes } from 'node:crypto';
 import { Refusal, type Role, STAFF_TOKEN_PREFIX, type StaffMember } from '@recado/contracts';
 import { type ServiceContext, type Sql, type Statement, sql, type Table } from '@recado/platform';
 
-export const staffTable: Table = { name: 'ingest_staff', belongsTo: 'nobody' };
+export const staffTable: Table = {
+  name: 'ingest_staff',
+  belongsTo: 'nobody',
+  // Whoever worked in no other app goes with it.
+  async onAppDeletion(tx, app) {
+    await tx.write(sql`delete from ingest_staff where apps = ${JSON.stringify([app])}`);
+    await tx.write(sql`
+      update ingest_staff set apps = array_to_json(array(
+        select value from json_array_elements_text(apps::json) where value <> ${app}))::text
+      where jsonb_exists(apps::jsonb, ${app})`);
+  },
+};
 
 const MAX_STAFF = 10_000;
 

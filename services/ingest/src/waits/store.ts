@@ -127,6 +127,7 @@ export async function markEnded(tx: Sql, key: string, ended: Ending): Promise<vo
 export const waitsTable: Table = {
   name: 'ingest_waits',
   belongsTo: 'session',
+  app: 'app',
   keepWhile: isOpen,
   // The rows stay, so that a replay sets no trigger again.
   onDelete: { set: () => sql`wait = null, ended = 'withdrawn', changed_at = ${Date.now()}`, where: isOpen },

@@ -11,8 +11,8 @@ export const archiveTables: Table[] = [
     key: 'id',
     belongsTo: 'user',
     beforeErasure: claimRows,
+    app: 'app_name',
     expiry: {
-      app: 'app_name',
       age: (db, before) =>
         sql`created_at < ${sql.raw(db.dialect === 'mysql' ? 'from_unixtime' : 'to_timestamp')}(${before / 1000})`,
       sessionId: 'session_id',

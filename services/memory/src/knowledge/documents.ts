@@ -6,7 +6,11 @@ import { passagesOfDocument } from './passages.ts';
 
 const IDS_PER_STATEMENT = 1_000;
 
-export const documentsTable: Table = { name: 'memory_documents', belongsTo: 'app' };
+export const documentsTable: Table = {
+  name: 'memory_documents',
+  belongsTo: 'app',
+  onAppDeletion: (tx, app) => tx.write(sql`delete from memory_documents where app_key = ${appKey(app)}`),
+};
 
 /** Indexes the new version, if there is one, and then swaps it for the old one in a single commit. */
 export async function replaceDocument(task: Task<'document.changed'>): Promise<void> {
@@ -31,7 +35,9 @@ export async function replaceDocument(task: Task<'document.changed'>): Promise<v
     for (const ids of inBatches(stale, IDS_PER_STATEMENT)) await removePassages(tx, sql`id in ${list(ids)}`);
     await tx.run(sql`delete from memory_documents where owner = ${owner}`);
     if (document)
-      await tx.insert('memory_documents', [{ source, owner, docId, title: clean(document.title ?? '') }]);
+      await tx.insert('memory_documents', [
+        { source, owner, appKey: place.scope, docId, title: clean(document.title ?? '') },
+      ]);
     // With no passages this still carries the new generation, which deletes the old vectors.
     else await tx.publish('passages.indexed', { owner: place.owner, scope: place.scope, passages: [] });
   });

@@ -110,7 +110,7 @@ export class Turn {
     setMaxListeners(0, this.signal);
     this.window = withRetriesJoined(window.flatMap(forModel));
     this.handedOff = Boolean(session.handoff);
-    this.preambles = new Preambles(context.db, session.key, (key) =>
+    this.preambles = new Preambles(context.db, app, session.key, (key) =>
       this.window.some((event) => marksOf(event).preamble?.instruction === key),
     );
     this.#session = session;

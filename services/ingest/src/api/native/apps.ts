@@ -3,6 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import {
   addKey,
+  deleteApp,
   type Editor,
   listApps,
   publishVersion,
@@ -10,7 +11,15 @@ import {
   removeKey,
   showApp,
 } from '../../apps/index.ts';
-import { type ApiContext, AppParams, Cursor, linkNextPage, type Router } from '../context.ts';
+import {
+  ACCEPTED,
+  Accepted,
+  type ApiContext,
+  AppParams,
+  Cursor,
+  linkNextPage,
+  type Router,
+} from '../context.ts';
 
 const APPS = '/v1/admin/apps';
 const APP = `${APPS}/:app`;
@@ -69,6 +78,22 @@ export function appRoutes(router: Router, api: ApiContext): void {
       const version = await putApp(api, request.params.app, request.body, editorOf(request));
       request.audited = { target: `version ${version}` };
       return { version };
+    },
+  );
+
+  router.delete(
+    APP,
+    {
+      config: { audit: 'app.deleted' },
+      schema: {
+        summary: 'Delete an app, and erase all its data. That is done when the status shows no backlog',
+        params: AppParams,
+        response: { 202: Accepted },
+      },
+    },
+    async ({ params }, reply) => {
+      await deleteApp(api, params.app);
+      return reply.code(202).send(ACCEPTED);
     },
   );
 

@@ -22,7 +22,11 @@ export function appAuditRoute(router: Router, api: ApiContext): void {
         response: { 200: Page },
       },
     },
-    ({ params, query }, reply) => readPage(api, { ...query, ...params }, reply),
+    ({ params: { app }, query }, reply) => {
+      // An app's key must not read the trail of a deleted app of its name.
+      const since = api.apps.has(app) ? api.apps.deletedAt(app) : undefined;
+      return readPage(api, { ...query, app, since }, reply);
+    },
   );
 }
 
@@ -43,7 +47,7 @@ export function adminAuditRoute(router: Router, api: ApiContext): void {
 
 async function readPage(
   { db }: ApiContext,
-  { cursor, ...filter }: z.infer<typeof Query>,
+  { cursor, ...filter }: z.infer<typeof Query> & { since?: number },
   reply: FastifyReply,
 ): Promise<z.infer<typeof Page>> {
   const { entries, next } = await findEntries(db, { ...filter, before: cursor });
