@@ -6,6 +6,7 @@ import { useRecado } from '../behaviour/recado.ts';
 import { access } from './access.ts';
 import { deletion } from './deletion.ts';
 import { deploys } from './deploys.ts';
+import { trying } from './trying.ts';
 import { versions } from './versions.ts';
 
 const CONFIG = fileURLToPath(new URL('../fixtures/templates.config.mjs', import.meta.url));
@@ -53,5 +54,6 @@ export function apps(mode, options) {
   describe('versions', () => versions(recado));
   describe('secrets, keys and roles', () => access(recado));
   describe('deletion', () => deletion(recado));
+  describe('trying settings', () => trying(recado));
   describe('deploys', () => deploys(recado));
 }

@@ -161,6 +161,9 @@ describe.skipIf(!hasServers)('many clinics', async () => {
         detail: expect.stringMatching(/birch.*access token is wrong/),
       }),
     );
+    expect((await second.request('GET', '/v1/admin/apps/birch')).body.problem).toMatch(
+      /access token is wrong/,
+    );
 
     await add(birch);
     expect(await second.settled()).toMatchObject({ deadLetters: 0 });

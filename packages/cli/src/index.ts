@@ -69,6 +69,12 @@ command(
   .option('--limit <turns>', 'pay for no more turns than this, the latest', upTo(1_000_000), 500)
   .option('--concurrency <turns>', 'how many to play at once', upTo(100), 1)
   .option('--app <name>', 'the app to play against (default: the one that each session names)')
+  .option('--settings <file>', 'of an app that was made from a template: settings to try, as JSON')
+  .option(
+    '--app-version <number>',
+    'of such an app: a stored version to try (default: the live one)',
+    upTo(2 ** 31 - 1),
+  )
   .option('--run-hooks', "run the config's hooks, in place of their recorded verdicts")
   .option('--json', 'print the report as JSON')
   .option('--report <file>', 'also write it as a page, to open in a browser')

@@ -17,6 +17,7 @@ export * from './measurements.ts';
 export * from './notes.ts';
 export * from './notices.ts';
 export * from './outcome.ts';
+export * from './playback.ts';
 export * from './prices.ts';
 export * from './problems.ts';
 export * from './profile.ts';

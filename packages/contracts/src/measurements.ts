@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Count, Id } from './ids.ts';
 import type { Usage } from './outcome.ts';
 
-export const PURPOSES = ['turn', 'summary', 'profile', 'transcription', 'embedding'] as const;
+export const PURPOSES = ['turn', 'summary', 'profile', 'transcription', 'embedding', 'evaluation'] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
 /** The channel of what came by the HTTP API, and that of what a release up to 0.2.0 accepted. */

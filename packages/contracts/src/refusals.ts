@@ -16,6 +16,7 @@ export const REFUSALS = {
   'stale-session': { status: 409, title: 'The session has moved on' },
   'turn-in-progress': { status: 409, title: 'A turn is running' },
   'email-taken': { status: 409, title: 'Another member of staff has the email' },
+  'budget-reached': { status: 409, title: "The app's budget is spent" },
   erased: { status: 409, title: 'The user was erased meanwhile' },
   'cursor-too-old': { status: 410, title: 'The cursor is older than the events that are kept' },
   'too-large': { status: 413, title: 'The request is too large' },

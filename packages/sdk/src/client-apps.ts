@@ -1,4 +1,5 @@
 // The client's part for apps that are made from templates. It needs the admin key, or a token of an admin or a manager.
+import type { CallOptions, Message } from './client-api.ts';
 import { segment } from './client-paths.ts';
 import type { Requests } from './client-staff.ts';
 
@@ -38,6 +39,57 @@ export interface AppDetails extends ListedApp, Shown {
   keys: { id: string; createdAt: string }[];
 }
 
+export interface TurnFilter {
+  /** An ISO 8601 time. */
+  since?: string;
+  /** Up to 500. Default: 20. */
+  limit?: number;
+  failed?: boolean;
+  thumbsDown?: boolean;
+}
+
+type TurnIds = { userId: string; sessionId: string; eventId: string };
+
+export interface RecentTurns {
+  /** Newest first. */
+  turns: (TurnIds & {
+    turn: number;
+    messageId?: string;
+    time: string;
+    feedback?: { score: 1 | -1; comment?: string };
+  })[];
+  leftOut: { overLimit: number; unplayable: number };
+  /** Whether there are older sessions, which were not read. */
+  hasOlder: boolean;
+}
+
+/** With neither `settings` nor `version`, the turn is played against the live version. */
+export type TurnTry = TurnIds & { settings?: Settings; template?: string; version?: number };
+
+interface Side {
+  status: 'answered' | 'handed_off' | 'cancelled' | 'failed' | 'merged';
+  error?: string;
+  cause?: string;
+  calls: {
+    name: string;
+    args: unknown;
+    result?: unknown;
+    agent?: string;
+    heldBy?: 'approval' | 'hook';
+    unmatched?: true;
+  }[];
+  reply: string;
+  models: string[];
+  usage?: Message['usage'];
+}
+
+export interface Comparison {
+  verdict: 'same' | 'same_calls' | 'different_calls' | 'failed';
+  input: string;
+  recorded: Side;
+  played: Side;
+}
+
 export interface AppsClient {
   list(): AsyncIterable<ListedApp>;
   get(app: string): Promise<AppDetails>;
@@ -47,6 +99,10 @@ export interface AppsClient {
   publish(app: string, version: number): Promise<void>;
   /** For admins. All its data is erased afterwards, and its name is free once the status shows no backlog. */
   delete(app: string): Promise<void>;
+  /** The latest turns that settings can be tried on. */
+  turns(app: string, filter?: TurnFilter): Promise<RecentTurns>;
+  /** Plays one of them again. Its model calls are paid for, but no tool runs, and nothing is sent. */
+  try(app: string, tried: TurnTry, options?: CallOptions): Promise<Comparison>;
   /** The key is given only this once. */
   addKey(app: string): Promise<{ id: string; key: string }>;
   removeKey(app: string, id: string): Promise<void>;
@@ -63,6 +119,11 @@ export const appsClient = (client: Requests): AppsClient => ({
   put: async (app, change) => client.json('PUT', pathOf(app), change),
   publish: async (app, version) => void (await client.json('POST', `${pathOf(app)}/publish`, { version })),
   delete: async (app) => void (await client.json('DELETE', pathOf(app))),
+  async turns(app, filter = {}) {
+    const given = Object.entries(filter).filter(([, value]) => value !== undefined);
+    return client.json('GET', `${pathOf(app)}/turns?${new URLSearchParams(given)}`);
+  },
+  try: async (app, tried, options) => client.json('POST', `${pathOf(app)}/try`, tried, options),
   addKey: async (app) => client.json('POST', `${pathOf(app)}/keys`),
   removeKey: async (app, id) => client.json('DELETE', `${pathOf(app)}/keys/${segment(id)}`),
 });

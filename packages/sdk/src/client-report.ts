@@ -39,7 +39,9 @@ export interface Figures extends Spent {
   deliveries: Record<'sent' | 'delivered' | 'read' | 'failed' | 'expired' | 'suppressed', number>;
   feedback: { up: number; down: number };
   models: Record<string, ModelFigures>;
-  purposes: Partial<Record<'turn' | 'summary' | 'profile' | 'transcription' | 'embedding', ModelFigures>>;
+  purposes: Partial<
+    Record<'turn' | 'summary' | 'profile' | 'transcription' | 'embedding' | 'evaluation', ModelFigures>
+  >;
 }
 
 export interface Report extends Figures {

@@ -37,7 +37,12 @@ export interface StaffClient {
 }
 
 export interface Requests {
-  json<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
+  json<Answer>(
+    method: string,
+    path: string,
+    body?: unknown,
+    options?: { signal?: AbortSignal },
+  ): Promise<Answer>;
   pages(path: string): AsyncIterable<Response>;
 }
 

@@ -3,6 +3,7 @@ import type { App } from './app.ts';
 import { cancel, inputHandler } from './inputs.ts';
 import { migrations } from './migrations.ts';
 import { toolParts } from './missing-config.ts';
+import { playbackQueries } from './playback/queries.ts';
 import { dashboardQueries } from './sessions/dashboard.ts';
 import { deleteIfRestored, forgottenHandler, redactionHandler } from './sessions/deletion.ts';
 import { finishIdleSessions } from './sessions/finish.ts';
@@ -39,6 +40,7 @@ export function agentService(apps: PreparedApps<App>): ServiceDefinition<'agent'
           'apps.checkTurns': apps.check,
           ...sessionQueries(apps, context),
           ...dashboardQueries(context),
+          ...playbackQueries(apps, context),
         },
         periodicJobs: {
           'finish idle session': finishIdleSessions,

@@ -2,7 +2,7 @@ import { ownerOf } from '@recado/contracts';
 import type { Apps, ServiceDefinition } from '@recado/platform';
 import { inboxQueries } from './api/dashboard/inbox.ts';
 import { dashboardQueries } from './api/dashboard/queries.ts';
-import { appQueries, appTables, deletionHandler } from './apps/index.ts';
+import { appEditingQueries, appQueries, appTables, deletionHandler } from './apps/index.ts';
 import { auditQueries, auditTables } from './audit/index.ts';
 import { fetchHandler } from './channels/fetch.ts';
 import { receiveHandoff } from './channels/handoffs.ts';
@@ -106,6 +106,7 @@ export function ingestService(apps: Apps, channels: OpenChannels): ServiceDefini
         },
         queries: {
           ...appQueries(context),
+          ...appEditingQueries(context),
           ...dashboardQueries(context),
           ...inboxQueries(context, channels),
           ...outreachQueries(context),

@@ -34,6 +34,8 @@ const FOR_MANAGERS = [
   'GET /v1/admin/apps/:app',
   'PUT /v1/admin/apps/:app',
   'POST /v1/admin/apps/:app/publish',
+  'GET /v1/admin/apps/:app/turns',
+  'POST /v1/admin/apps/:app/try',
   `GET ${A}/documents`,
   `GET ${A}/knowledge`,
   `GET ${A}/knowledge/:docId`,

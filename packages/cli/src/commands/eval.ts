@@ -1,20 +1,20 @@
 import { Console } from 'node:console';
 import { access, constants, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { App } from '@recado/agent';
+import { type App, type Picked, Selection } from '@recado/agent';
 import { encodeJson } from '@recado/contracts';
 import { createLog, Stack } from '@recado/platform';
 import { checkEncoding, streamText } from '@recado/readers/text';
 import type { Config } from '@recado/sdk';
 import { appsIn } from '../compose/apps.ts';
 import { once, prepareApps } from '../compose/services/agent.ts';
-import { loadConfig } from '../config/load.ts';
+import { findConfig, loadConfig } from '../config/load.ts';
 import { readSettings, type Settings } from '../config/settings.ts';
 import { renderHtml } from '../eval/page.ts';
 import { fetchRecordings, recordingsIn, usersSince } from '../eval/recordings.ts';
-import { hasPassed } from '../eval/report.ts';
-import { playAll } from '../eval/run.ts';
-import { type Picked, Selection } from '../eval/selection.ts';
+import { hasPassed, type Report } from '../eval/report.ts';
+import { playAll, playHere } from '../eval/run.ts';
+import { playStored, type StoredOptions } from '../eval/stored.ts';
 import { renderText } from '../eval/text.ts';
 import { describeFileError } from '../files/errors.ts';
 import { withProgress } from '../terminal/progress.ts';
@@ -22,13 +22,8 @@ import { inert } from '../terminal/render.ts';
 import { clientFor } from './client.ts';
 import { timeOf } from './time.ts';
 
-interface Options {
+interface Options extends StoredOptions {
   app?: string;
-  since?: string;
-  failed?: true;
-  thumbsDown?: true;
-  limit: number;
-  concurrency: number;
   runHooks?: true;
   json?: true;
   report?: string;
@@ -39,14 +34,45 @@ interface Options {
 export async function evaluate(files: string[], options: Options): Promise<never> {
   // Send the config's own console output to standard error, so that standard output holds only the report.
   globalThis.console = new Console(process.stderr);
-  if (files.length === 0 && !options.since)
-    throw new Error('Name the files to play, or a time with --since.');
-  const since = options.since
-    ? Date.parse(timeOf(options.since, Date.now())) / 1000
-    : Number.NEGATIVE_INFINITY;
+  const since = options.since && timeOf(options.since, Date.now());
   checkEncoding(options.encoding);
   if (options.report) await requireWritableFolder(options.report);
   const settings = readSettings(process.env);
+  const stored = await storedAppIn(files, options, settings);
+  const report = stored
+    ? await playStored(stored, { ...options, since })
+    : await playConfigured(files, { ...options, since }, settings);
+
+  await print(options.json ? `${encodeJson(report)}\n` : renderText(report, process.stdout.columns));
+  if (options.report) await writeFile(options.report, renderHtml(report));
+  process.exit(hasPassed(report) ? 0 : 1);
+}
+
+/** The app that `--app` names, if it can only be one that was made from a template. */
+async function storedAppIn(
+  files: string[],
+  options: Options,
+  { RECADO_CONFIG }: Settings,
+): Promise<string | undefined> {
+  const { app } = options;
+  const config = app ? await findConfig(RECADO_CONFIG) : undefined;
+  const mayBeStored = !config || Object.keys(config.templates ?? {}).length > 0;
+  if (!app || !mayBeStored || Object.hasOwn(config?.apps ?? {}, app)) {
+    if (options.settings || options.appVersion)
+      throw new Error('--settings and --app-version need --app, with an app that was made from a template.');
+    return undefined;
+  }
+  if (files.length > 0 || options.runHooks)
+    throw new Error(
+      `No config here has an app "${app}". One that was made from a template takes no files, and no --run-hooks.`,
+    );
+  return app;
+}
+
+async function playConfigured(files: string[], options: Options, settings: Settings): Promise<Report> {
+  if (files.length === 0 && !options.since)
+    throw new Error('Name the files to play, or a time with --since.');
+  const since = options.since ? Date.parse(options.since) / 1000 : Number.NEGATIVE_INFINITY;
   const config = await loadConfig(settings.RECADO_CONFIG);
   const names = chooseApps(config, options.app);
 
@@ -70,18 +96,11 @@ export async function evaluate(files: string[], options: Options): Promise<never
   };
   const prepared = await prepareApps(setup);
   const appFor = (picked: Picked): App => prepared.peek(appNameFor(picked, names)) as App;
-  const report = await playAll(selection, {
-    appFor,
-    concurrency: options.concurrency,
-    runsHooks: options.runHooks,
-    log,
-    warn,
-  });
-  await stack.stop();
-
-  await print(options.json ? `${encodeJson(report)}\n` : renderText(report, process.stdout.columns));
-  if (options.report) await writeFile(options.report, renderHtml(report));
-  process.exit(hasPassed(report) ? 0 : 1);
+  const setting = { states: selection.states, runsHooks: options.runHooks, log, warn };
+  const plays = selection.picked.map(
+    (picked) => (signal: AbortSignal) => playHere(picked, { ...setting, app: appFor(picked) }, signal),
+  );
+  return playAll(plays, selection.leftOut, options.concurrency).finally(() => stack.stop());
 }
 
 const requireWritableFolder = (file: string): Promise<void> =>

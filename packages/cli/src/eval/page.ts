@@ -1,5 +1,5 @@
 // The report as one HTML file, which runs no script and loads nothing.
-import type { CallMade, Side } from '@recado/agent';
+import type { CallMade, Side } from '@recado/contracts';
 import { counted } from '../commands/each-file.ts';
 import {
   callText,

@@ -1,3 +1,4 @@
+import type { Recording } from '@recado/agent';
 import {
   decodeJson,
   Feedback,
@@ -14,12 +15,7 @@ import { findSessions } from '../files/json-stream.ts';
 const Rating = Feedback.extend({ sessionId: z.string(), messageId: z.string() });
 type Rating = z.infer<typeof Rating>;
 
-/** The sessions of one export, or all the sessions of a file that is not an export. */
-export interface Recording {
-  sessions: SavedSession[];
-  ratings: Rating[];
-}
-
+/** Gives the sessions of each export, or all the sessions of a file that is not an export. */
 export async function* recordingsIn(texts: AsyncIterable<string>): AsyncGenerator<Recording> {
   const sessions: SavedSession[] = [];
   const events: IncomingEvent[] = [];

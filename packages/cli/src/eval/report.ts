@@ -1,19 +1,18 @@
 // The result of an evaluation, which `--json` prints, and the wording that the terminal and the page share.
-import type { CallMade, Comparison, Side } from '@recado/agent';
-import { canonicalJson, encodeJson, type Feedback, sumOf, type Usage } from '@recado/contracts';
+import {
+  type CallMade,
+  type Comparison,
+  canonicalJson,
+  encodeJson,
+  type ListedTurn,
+  type Side,
+  sumOf,
+  type Usage,
+} from '@recado/contracts';
 import { cut } from '@recado/text';
 import { counted } from '../commands/each-file.ts';
 
-export interface TurnReport extends Comparison {
-  app: string;
-  userId: string;
-  sessionId: string;
-  /** The turn's number in its session, from 1. */
-  turn: number;
-  messageId?: string;
-  time: string;
-  feedback?: Feedback;
-}
+export type TurnReport = { app: string } & Omit<ListedTurn, 'eventId'> & Comparison;
 
 export type Verdict = Comparison['verdict'];
 

@@ -1,6 +1,6 @@
 // The report for a terminal. It leaves out the turns that were the same.
 import { styleText } from 'node:util';
-import type { Side } from '@recado/agent';
+import type { Side } from '@recado/contracts';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { counted } from '../commands/each-file.ts';

@@ -4,6 +4,7 @@ import { Attachment, NewFile } from '../files.ts';
 import { Count, Id, SERVICES, type ServiceName, SessionRef } from '../ids.ts';
 import { Ended } from '../inputs.ts';
 import { Approval, CallWait } from '../waits.ts';
+import { APP_EDITING_QUERIES, PLAYBACK_QUERIES } from './app-editing.ts';
 import { APP_QUERIES } from './apps.ts';
 import { ARCHIVE_QUERIES } from './archive.ts';
 import { COUNTED_QUERIES } from './counted.ts';
@@ -18,6 +19,7 @@ import { SEARCH_QUERIES } from './search.ts';
 import { SESSION_QUERIES } from './sessions.ts';
 import { STAFF_QUERIES } from './staff.ts';
 
+export * from './app-editing.ts';
 export * from './apps.ts';
 export * from './counted.ts';
 export * from './dashboard.ts';
@@ -41,6 +43,8 @@ export const QUERIES = {
   ...REPORT_QUERIES,
   ...APP_QUERIES,
   ...COUNTED_QUERIES,
+  ...APP_EDITING_QUERIES,
+  ...PLAYBACK_QUERIES,
   ...OPERATION_QUERIES,
   /** For a receiver with a gap in a lane. Gives the lowest of the missing numbers that ingest still has. */
   'facts.resend': {

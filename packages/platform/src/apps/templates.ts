@@ -41,10 +41,16 @@ export class Templates {
     try {
       return await use(this.#toConfig(stored.template, fillIn(stored.settings, secrets)));
     } catch (error) {
-      throw new Error(
-        textsIn(secrets).reduce((text, secret) => text.replaceAll(secret, '[secret]'), messageOf(error)),
-      );
+      throw new Error(this.redact(app, stored, messageOf(error)));
     }
+  }
+
+  /** The text without this version's secrets. */
+  redact(app: string, { secrets }: StoredVersion, text: string): string {
+    return textsIn(this.keys.open(app, secrets)).reduce(
+      (rest, secret) => rest.replaceAll(secret, '[secret]'),
+      text,
+    );
   }
 
   #toConfig(name: string, settings: JsonObject): AppConfig {

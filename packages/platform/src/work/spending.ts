@@ -1,6 +1,14 @@
 // What an app's model calls cost, and whether its budget allows another. The reports service keeps the sum.
 import { randomUUID } from 'node:crypto';
-import { CallUsage, callCounts, type OnUsage, type Purpose, priced, priceOf } from '@recado/contracts';
+import {
+  type Billing,
+  CallUsage,
+  callCounts,
+  type OnUsage,
+  type Purpose,
+  priced,
+  priceOf,
+} from '@recado/contracts';
 import { monthIn } from '@recado/text';
 import type { Apps } from '../apps/registry.ts';
 import type { Bus } from '../bus/bus.ts';
@@ -83,17 +91,22 @@ export class Spending {
 
   /**
    * Gives the callback that measures each call of a model outside a turn's steps. It commits on its own, since the call is
-   * paid for whatever becomes of its task. It never fails, so that no result is thrown away.
+   * paid for whatever becomes of its task. It never fails, so that no result is thrown away. `version` is the one that
+   * reports count the call under, and by default both it and `prices` are the live ones.
    */
-  meter(app: string, purpose: Purpose, model: string): OnUsage {
+  meter(
+    app: string,
+    purpose: Purpose,
+    model: string,
+    of?: Pick<Billing, 'prices'> & { version?: number },
+  ): OnUsage {
     return async (usage) => {
+      const { prices, version } = of ?? { ...this.apps.get(app), version: this.apps.liveVersion(app) };
       const { store, log } = this.parts;
-      const used = priced(CallUsage.safeParse(usage).data, priceOf(this.apps.get(app)?.prices, model));
+      const used = priced(CallUsage.safeParse(usage).data, priceOf(prices, model));
       const [id, counts] = [randomUUID(), { models: { [purpose]: { [model]: callCounts(used) } } }];
       await store
-        .inBatch(id, async (tx) =>
-          tx.measure({ id, app, version: this.apps.liveVersion(app), at: Date.now(), counts }),
-        )
+        .inBatch(id, async (tx) => tx.measure({ id, app, version, at: Date.now(), counts }))
         .then(() => this.add(app, used?.cost))
         .catch((err: unknown) => log.warn({ err, app, model }, 'the cost of a call was not recorded'));
     };

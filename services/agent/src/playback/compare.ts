@@ -1,6 +1,8 @@
 // What a turn did when it was recorded and when it was played, and how the two differ.
 import {
   asksApproval,
+  type CallMade,
+  type Comparison,
   callsOf,
   canonicalJson,
   type Event,
@@ -10,9 +12,9 @@ import {
   isFromSubAgent,
   keyOf,
   marksOf,
-  type Outcome,
   partsOf,
   priced,
+  type Side,
   sumOf,
   textOf,
   type Usage,
@@ -28,38 +30,6 @@ import { AWAITS_APPROVAL, awaitsApproval } from '../tools/results.ts';
 import type { Played } from './play.ts';
 import type { RecordedTurn } from './recording.ts';
 import { normalizedIdentity } from './tools.ts';
-
-export interface CallMade {
-  name: string;
-  args: unknown;
-  result?: unknown;
-  /** The sub-agent that made it. */
-  agent?: string;
-  /** Why its tool did not run in this turn, if a guard stopped it. */
-  heldBy?: 'approval' | 'hook';
-  /** The other side has no such call. */
-  unmatched?: true;
-}
-
-export interface Side {
-  status: Outcome['status'];
-  error?: string;
-  /** Why the turn failed, for the operator. */
-  cause?: string;
-  calls: CallMade[];
-  /** All that the user was told. */
-  reply: string;
-  models: string[];
-  usage?: Usage;
-}
-
-export interface Comparison {
-  verdict: 'same' | 'same_calls' | 'different_calls' | 'failed';
-  /** What the turn answered, in words. */
-  input: string;
-  recorded: Side;
-  played: Side;
-}
 
 export function compare({ events }: RecordedTurn, played: Played): Comparison {
   const { app } = played;

@@ -1,4 +1,3 @@
-export { type CallMade, type Comparison, compare, hadNoModel, type Side } from './compare.ts';
+export { compare, hadNoModel } from './compare.ts';
 export { play } from './play.ts';
-export { hasFailed, isPlayable, messageIdsOf, type RecordedTurn, turnsIn } from './recording.ts';
-export { StateHistory } from './state.ts';
+export { type Picked, type Recording, Selection, toListed } from './selection.ts';

@@ -7,6 +7,7 @@ import {
   type InboxQuery,
   type JsonObject,
   ownerOf,
+  type PlaybackQuery,
   Refusal,
   type Session,
   sessionKey,
@@ -31,7 +32,10 @@ import { createSession, findSession, listSessions, lockSession, refOf, type Sess
 export function sessionQueries(
   apps: PreparedApps<App>,
   context: ServiceContext,
-): Omit<QueryHandlers<'agent'>, DashboardQuery | InboxQuery | CountedQuery | 'apps.checkTurns'> {
+): Omit<
+  QueryHandlers<'agent'>,
+  DashboardQuery | InboxQuery | CountedQuery | PlaybackQuery | 'apps.checkTurns'
+> {
   const { db, bus, store } = context;
 
   async function appendOutsideTurn(tx: Transaction, row: SessionRow, events: Event[]): Promise<number> {

@@ -8,8 +8,10 @@ import { sourceIn } from './store.ts';
 
 export type { Editor } from './candidate.ts';
 export { deleteApp, deletionHandler } from './deletion.ts';
+export { appEditingQueries } from './editing.ts';
 export { APP_KEY_PREFIX, addKey, hashOfKey, removeKey } from './keys.ts';
 export { appTables, sourceIn } from './store.ts';
+export { recentTurns, tryTurn } from './try.ts';
 export { publishVersion, putApp } from './versions.ts';
 export { listApps, showApp } from './view.ts';
 

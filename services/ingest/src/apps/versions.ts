@@ -60,7 +60,8 @@ export function putApp(
         'invalid-request',
         `The first version of an app is for all users, so it takes no "share".`,
       );
-    if (basedOn !== undefined && basedOn !== base?.version)
+    if (basedOn === 0 && base) throw new Refusal('app-conflict', `There is already an app named "${app}".`);
+    if (basedOn && basedOn !== base?.version)
       throw new Refusal(
         'app-conflict',
         `Someone else has changed the app since its version ${basedOn} was read.`,

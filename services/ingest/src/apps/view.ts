@@ -14,31 +14,43 @@ const VERSIONS_SHOWN = 50;
 
 const iso = (ms: number): string => new Date(ms).toISOString();
 
-function toListed(apps: Apps, { name, live, trial }: StoredApp): ListedApp[] {
+/** Why an app cannot run, or why its channel takes no reply, if either is so. */
+type ProblemOf = (app: string) => string | undefined;
+
+export async function readProblems({ apps, outages }: ServiceContext): Promise<ProblemOf> {
+  const refusals = (await outages.problems()).filter(({ kind }) => kind === 'app');
+  return (app) => {
+    const fault = apps.faultOf(app);
+    return fault
+      ? `It ${fault}`
+      : refusals.find(({ detail }) => detail.includes(` channel of ${app}: `))?.detail;
+  };
+}
+
+export function toListed(problemOf: ProblemOf, { name, live, trial }: StoredApp): ListedApp[] {
   if (!live) return [];
-  const fault = apps.faultOf(name);
   const tried = trial && { version: trial.version, share: trial.share };
-  return [
-    { name, template: live.template, version: live.version, trial: tried, problem: fault && `It ${fault}` },
-  ];
+  return [{ name, template: live.template, version: live.version, trial: tried, problem: problemOf(name) }];
 }
 
 /** By name. */
 export async function listApps(
-  { db, apps }: ServiceContext,
+  context: ServiceContext,
   { only, limit, offset }: { only?: string[]; limit: number; offset: number },
 ): Promise<ListedApp[]> {
+  const [{ db }, problemOf] = [context, await readProblems(context)];
   const rows = await findApps(
     db,
     sql`live is not null ${only ? sql`and name = any(${only})` : sql``} order by name limit ${limit} offset ${offset}`,
   );
-  return (await withVersions(db, rows)).flatMap((stored) => toListed(apps, stored));
+  return (await withVersions(db, rows)).flatMap((stored) => toListed(problemOf, stored));
 }
 
-export async function showApp({ db, apps }: ServiceContext, name: string): Promise<AppDetails> {
+export async function showApp(context: ServiceContext, name: string): Promise<AppDetails> {
+  const [{ db, apps }, problemOf] = [context, await readProblems(context)];
   const row = requireStored(await findApp(db, name), name);
   const [[listed], rows] = await Promise.all([
-    withVersions(db, [row]).then((stored) => stored.flatMap((one) => toListed(apps, one))),
+    withVersions(db, [row]).then((stored) => stored.flatMap((one) => toListed(problemOf, one))),
     findVersions(
       db,
       sql`app = ${name} and (version > ${row.lastVersion - VERSIONS_SHOWN} or version = ${row.live}) order by version desc`,

@@ -43,6 +43,7 @@ export const purposeInWords = inWords({
   profile: 'Profiles',
   transcription: 'Voice notes',
   embedding: 'Search (embedding)',
+  evaluation: 'Trying settings',
 });
 
 const SESSIONS_WITH: Record<FigureName, [what: string, nameInWords?: (name: string) => string]> = {

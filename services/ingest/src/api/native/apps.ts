@@ -1,4 +1,16 @@
-import { AppDetails, AppPut, appsOf, Id, ListedApp, Version } from '@recado/contracts';
+import {
+  AppDetails,
+  AppPut,
+  appsOf,
+  Comparison,
+  Id,
+  ListedApp,
+  RecentTurns,
+  TurnFilter,
+  TurnTry,
+  toCriteria,
+  Version,
+} from '@recado/contracts';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import {
@@ -8,8 +20,10 @@ import {
   listApps,
   publishVersion,
   putApp,
+  recentTurns,
   removeKey,
   showApp,
+  tryTurn,
 } from '../../apps/index.ts';
 import {
   ACCEPTED,
@@ -113,6 +127,38 @@ export function appRoutes(router: Router, api: ApiContext): void {
       await publishVersion(api, request.params.app, version, editorOf(request));
       request.audited = { target: `version ${version}` };
       return { version };
+    },
+  );
+
+  router.get(
+    `${APP}/turns`,
+    {
+      config: { role: 'manager', audit: 'turns.listed' },
+      schema: {
+        summary: "List an app's latest turns that settings can be tried on",
+        params: AppParams,
+        querystring: TurnFilter,
+        response: { 200: RecentTurns },
+      },
+    },
+    ({ params, query }) => recentTurns(api, params.app, toCriteria(query)),
+  );
+
+  router.post(
+    `${APP}/try`,
+    {
+      config: { role: 'manager', audit: 'turn.tried' },
+      schema: {
+        summary:
+          'Play a recorded turn against settings or a version. No tool runs, and only its cost is stored',
+        params: AppParams,
+        body: TurnTry,
+        response: { 200: Comparison },
+      },
+    },
+    (request) => {
+      request.audited = { user: request.body.userId, session: request.body.sessionId };
+      return tryTurn(api, request.params.app, request.body, editorOf(request));
     },
   );
 

@@ -1,19 +1,35 @@
-import { hasFailed, isPlayable, messageIdsOf, type RecordedTurn, StateHistory, turnsIn } from '@recado/agent';
-import { type Feedback, type SavedSession, type Session, timedEvents } from '@recado/contracts';
-import type { Recording } from './recordings.ts';
+// Picks the recorded turns to play.
+import {
+  type Feedback,
+  type ListedTurn,
+  type SavedSession,
+  type Session,
+  type TurnCriteria,
+  timedEvents,
+} from '@recado/contracts';
+import { hasFailed, isPlayable, messageIdsOf, type RecordedTurn, turnsIn } from './recording.ts';
+import { StateHistory } from './state.ts';
 
-interface Criteria {
-  /** In seconds, as an event's time is. */
-  since: number;
-  limit: number;
-  failed?: boolean;
-  thumbsDown?: boolean;
+/** Sessions, with the feedback on their messages. */
+export interface Recording {
+  sessions: SavedSession[];
+  ratings: (Feedback & { sessionId: string; messageId: string })[];
 }
 
 export interface Picked {
   turn: RecordedTurn;
   feedback?: Feedback;
 }
+
+export const toListed = ({ turn, feedback }: Picked): ListedTurn => ({
+  userId: turn.session.userId,
+  sessionId: turn.session.id,
+  eventId: turn.inputEvent.id,
+  turn: turn.number,
+  messageId: messageIdsOf(turn)[0],
+  time: new Date(turn.inputEvent.timestamp * 1000).toISOString(),
+  feedback,
+});
 
 export class Selection {
   readonly states = new StateHistory();
@@ -22,7 +38,7 @@ export class Selection {
   /** In the order in which they were read. */
   picked: Picked[] = [];
 
-  constructor(private readonly criteria: Criteria) {}
+  constructor(private readonly criteria: TurnCriteria) {}
 
   /** Returns how many turns the recording has, picked or not. */
   add({ sessions, ratings }: Recording): number {
@@ -41,6 +57,12 @@ export class Selection {
     }
     this.#keepLatest();
     return count;
+  }
+
+  /** Whether no turn from before this time, in seconds, can be picked any more. */
+  isFullSince(time: number): boolean {
+    const { picked, criteria } = this;
+    return picked.length >= criteria.limit && picked.every(({ turn }) => turn.inputEvent.timestamp >= time);
   }
 
   #isWanted({ turn, feedback }: Picked): boolean {
