@@ -29,7 +29,7 @@ const STAFF_LISTS = [
   'GET /api/inbox',
   'GET /api/inbox/count',
 ];
-const MANAGER_LISTS = ['GET /api/outreach', 'GET /api/sessions'];
+const MANAGER_LISTS = ['GET /api/outreach', 'GET /api/sessions', 'GET /api/stored-apps'];
 
 const FOR_STAFF = [
   ...STAFF_LISTS,
@@ -46,6 +46,8 @@ const FOR_STAFF = [
 
 const FOR_MANAGERS = [
   ...MANAGER_LISTS,
+  'GET /api/app',
+  'GET /api/app/turns',
   'GET /api/export',
   'GET /api/knowledge',
   'GET /api/knowledge/document',
@@ -63,6 +65,9 @@ const FOR_MANAGERS = [
   'GET /api/session/upcoming',
   'GET /api/timeline',
   'GET /api/user/counts',
+  'POST /api/app/publish',
+  'POST /api/app/save',
+  'POST /api/app/try',
   'POST /api/erase',
   'POST /api/forget',
   'POST /api/knowledge/delete',

@@ -3,6 +3,8 @@ import type { FunctionComponent } from 'preact';
 import type { PageProps } from '../lib/route.ts';
 import type { IconName } from '../parts/icon.tsx';
 import { ApprovalsPage } from './approvals/page.tsx';
+import { NewAppPage } from './apps/new-app.tsx';
+import { AppsPage } from './apps/page.tsx';
 import { AuditPage } from './audit.tsx';
 import { ChatPage } from './chat/page.tsx';
 import { DeadLettersPage } from './dead-letters.tsx';
@@ -41,6 +43,8 @@ export const PAGES: PageEntry[] = [
   { path: 'outreach', role: 'manager', View: OutreachPage, link: ['Outreach', 'outreach'] },
   { path: 'knowledge', role: 'manager', View: KnowledgePage, link: ['Knowledge', 'knowledge'] },
   { path: 'memory', role: 'manager', View: MemoryPage, link: ['Memory', 'memory'] },
+  { path: 'apps', role: 'manager', View: AppsPage, link: ['Apps', 'apps'] },
+  { path: 'apps/new', role: 'admin', View: NewAppPage },
   { path: 'jobs', role: 'admin', View: JobsPage, link: ['Jobs', 'jobs'] },
   { path: 'dead-letters', role: 'admin', View: DeadLettersPage, link: ['Dead letters', 'letter'] },
   { path: 'replay', role: 'admin', View: ReplayPage, link: ['Replay', 'replay'] },

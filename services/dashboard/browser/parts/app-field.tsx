@@ -7,7 +7,7 @@ interface Props {
   onChange?(): void;
 }
 
-/** A form's field `app`. It suggests the apps of the config, and takes any name, since data can outlive its app. */
+/** A form's field `app`. It suggests the apps, and takes any name, since data can outlive its app. */
 export function AppField({ label = 'App', app, onChange }: Props): VNode {
   const apps = useView('/api/apps').data ?? [];
   const shown = app ?? apps[0];

@@ -14,6 +14,7 @@ const PATHS = {
   download: 'M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14',
   outreach: 'M21 3L10 14M21 3l-7 18-4-7-7-4z',
   knowledge: 'M12 6c-2-1.5-5-2-9-1.5v13c4-.5 7 0 9 2 2-2 5-2.5 9-2v-13c-4-.5-7 0-9 1.5zM12 6v13.5',
+  apps: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
   memory: 'M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l5 5',
   letter: 'M5 5h14a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM3 8l9 6 9-6',
   replay: 'M4 4v5h5M4.5 9A8 8 0 1 1 4 13',

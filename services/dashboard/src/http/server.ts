@@ -11,6 +11,7 @@ import type { Queue } from 'bullmq';
 import type { FastifyInstance } from 'fastify';
 import { findJobs, JobFilter } from '../views/jobs.ts';
 import { Access, type Keys } from './access.ts';
+import { appRoutes } from './app-routes.ts';
 import { byRole } from './declare.ts';
 import { inboxRoutes } from './inbox-routes.ts';
 import { knowledgeRoutes } from './knowledge-routes.ts';
@@ -80,6 +81,7 @@ async function dashboardRoutes(
     );
     pageRoutes(guarded, bus);
     staffRoutes(guarded, bus, options);
+    appRoutes(guarded, bus);
     inboxRoutes(guarded, bus);
     knowledgeRoutes(guarded, bus);
     outreachRoutes(guarded, bus);

@@ -40,6 +40,11 @@ export interface Views {
   '/api/staff': Answer<'staff.list'>;
   '/api/audit': Answer<'audit.find'>;
   '/api/apps': string[];
+  '/api/stored-apps': Answer<'apps.find'> & { perPage: number };
+  '/api/templates': Answer<'apps.templates'>;
+  /** A manager is given only the templates that the app has used. */
+  '/api/app': Answer<'apps.show'> & { templates: Answer<'apps.templates'> };
+  '/api/app/turns': Answer<'apps.recentTurns'>;
   '/api/overview': Overview;
   '/api/totals': Totals;
   '/api/report': Comparison | NoReport;

@@ -37,6 +37,8 @@ export interface Turn {
   status?: string;
   error?: string;
   usage?: Usage;
+  /** The version that it ran on, if its app is made from a template. */
+  appVersion?: number;
   spans: Span[];
 }
 
@@ -53,7 +55,7 @@ function buildTurn(events: [Event, ...Event[]]): Turn {
   const [first] = events;
   const last =
     events.findLast((event) => !marksOf(event).parentCall && !marksOf(event).summaryBefore) ?? first;
-  const { status, error, usage } = marksOf(last);
+  const { status, error, usage, appVersion } = marksOf(last);
   const marks = events.map(marksOf);
   const offered = status && !error ? marks.findLast(({ choices }) => choices)?.choices : undefined;
   const reply =
@@ -83,6 +85,7 @@ function buildTurn(events: [Event, ...Event[]]): Turn {
     status: controlStatus(first) ?? status,
     error,
     usage,
+    appVersion,
     spans: buildSpans(events),
   };
 }

@@ -5,6 +5,7 @@ import { randomId } from '../../lib/api.ts';
 import { linkTo, type PageProps } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
+import { AppChoice } from '../../parts/app-choice.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Loaded, Outcome } from '../../parts/states.tsx';
 import { Controls } from '../session/controls.tsx';
@@ -45,14 +46,7 @@ export function ChatPage({ params: { app, user, session } }: PageProps): VNode {
 
 const Speaker = ({ ids, apps }: { ids: SessionIds; apps: string[] }): VNode => (
   <>
-    <label class="inline">
-      App
-      <select value={ids.app} onChange={({ currentTarget }) => open({ ...ids, app: currentTarget.value })}>
-        {apps.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
-    </label>
+    <AppChoice isInline apps={apps} chosen={ids.app} onChoose={(app) => open({ ...ids, app })} />
     <label class="inline">
       User
       <input

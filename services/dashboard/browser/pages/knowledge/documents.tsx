@@ -4,8 +4,8 @@ import { ago, counted, dateTime } from '../../lib/format.ts';
 import { go, linkTo, type Params, submitted } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Finder } from '../../parts/finder.tsx';
+import { Pager } from '../../parts/pager.tsx';
 import { Badge, Empty, Loaded } from '../../parts/states.tsx';
-import { Pager } from './pager.tsx';
 
 export function Documents({ place, version }: { place: Params; version: number }): VNode {
   const { app, text, offset } = place;
@@ -29,7 +29,7 @@ export function Documents({ place, version }: { place: Params; version: number }
                   : 'Upload a PDF, Word, HTML, Markdown or CSV file, or write a document here.'}
               </Empty>
             )}
-            <Pager place={place} {...paging} />
+            <Pager page="knowledge" place={place} {...paging} />
           </>
         )}
       </Loaded>

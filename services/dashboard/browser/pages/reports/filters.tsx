@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Comparison, Preset } from '../../../src/views/index.ts';
 import { go, linkTo, type Params, submitted } from '../../lib/route.ts';
+import { AppChoice } from '../../parts/app-choice.tsx';
 import { Tabs } from '../../parts/tabs.tsx';
 import { channelInWords } from './words.ts';
 
@@ -41,10 +42,9 @@ export function Filters({ filter, apps, comparison }: Props): VNode {
       aria-label="Filters"
       onSubmit={(event) => change({ ...submitted(event), period: undefined })}
     >
-      <Select
-        label="App"
+      <AppChoice
+        apps={apps}
         chosen={app}
-        names={apps}
         onChoose={(app) => change({ app, channel: undefined, version: undefined })}
       />
       <Select
@@ -95,7 +95,7 @@ function DayField({
 interface SelectProps {
   label: string;
   /** The words for choosing none. */
-  all?: string;
+  all: string;
   chosen?: string;
   names: string[];
   inWords?(name: string): string;
@@ -106,7 +106,7 @@ const Select = ({ label, all, chosen = '', names, inWords = String, onChoose }: 
   <label>
     {label}
     <select value={chosen} onChange={({ currentTarget }) => onChoose(currentTarget.value)}>
-      {all && <option value="">{all}</option>}
+      <option value="">{all}</option>
       {[...new Set([...names, chosen])].filter(Boolean).map((name) => (
         <option key={name} value={name}>
           {inWords(name)}

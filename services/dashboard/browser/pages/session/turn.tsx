@@ -38,6 +38,7 @@ export function TurnCard({ ids, turn, isRunning, isDelayed, delivery, feedback, 
             !isOnlySent && <TurnStatus {...turn} />
           )}
           <time class="muted small">{dateTime(start)}</time>
+          {turn.appVersion && <Badge>Version {turn.appVersion}</Badge>}
           {turn.retryOf && <Badge>Retry of {turn.retryOf}</Badge>}
           {turn.status === 'failed' && onRetry && (
             <button type="button" onClick={onRetry}>

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
+import { AppBoxes } from '../../parts/app-choice.tsx';
 import { Dialog } from '../../parts/dialog.tsx';
 import { Loaded, Outcome } from '../../parts/states.tsx';
 
@@ -62,19 +63,7 @@ export function MemberDialog({ member, save, onClose }: Props): VNode {
             <legend>Apps</legend>
             <Loaded view={apps}>
               {(names) => (
-                <div class="row">
-                  {names.map((app) => (
-                    <label key={app} class="inline">
-                      <input
-                        type="checkbox"
-                        name="app"
-                        value={app}
-                        defaultChecked={names.length === 1 || member?.apps.includes(app)}
-                      />
-                      {app}
-                    </label>
-                  ))}
-                </div>
+                <AppBoxes apps={names} initial={names.length === 1 ? names : (member?.apps ?? [])} />
               )}
             </Loaded>
           </fieldset>
