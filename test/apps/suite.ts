@@ -4,7 +4,9 @@ import { Api, unique, WebhookStandIn } from '@recado/testing';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { useRecado } from '../behaviour/recado.ts';
 import { access } from './access.ts';
+import { deletion } from './deletion.ts';
 import { deploys } from './deploys.ts';
+import { trying } from './trying.ts';
 import { versions } from './versions.ts';
 
 const CONFIG = fileURLToPath(new URL('../fixtures/templates.config.mjs', import.meta.url));
@@ -51,5 +53,7 @@ export function apps(mode, options) {
   const recado = useTemplates(mode, options);
   describe('versions', () => versions(recado));
   describe('secrets, keys and roles', () => access(recado));
+  describe('deletion', () => deletion(recado));
+  describe('trying settings', () => trying(recado));
   describe('deploys', () => deploys(recado));
 }

@@ -1,16 +1,39 @@
-import { AppDetails, AppPut, appsOf, Id, ListedApp, Version } from '@recado/contracts';
+import {
+  AppDetails,
+  AppPut,
+  appsOf,
+  Comparison,
+  Id,
+  ListedApp,
+  RecentTurns,
+  TurnFilter,
+  TurnTry,
+  toCriteria,
+  Version,
+} from '@recado/contracts';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import {
   addKey,
+  deleteApp,
   type Editor,
   listApps,
   publishVersion,
   putApp,
+  recentTurns,
   removeKey,
   showApp,
+  tryTurn,
 } from '../../apps/index.ts';
-import { type ApiContext, AppParams, Cursor, linkNextPage, type Router } from '../context.ts';
+import {
+  ACCEPTED,
+  Accepted,
+  type ApiContext,
+  AppParams,
+  Cursor,
+  linkNextPage,
+  type Router,
+} from '../context.ts';
 
 const APPS = '/v1/admin/apps';
 const APP = `${APPS}/:app`;
@@ -72,6 +95,22 @@ export function appRoutes(router: Router, api: ApiContext): void {
     },
   );
 
+  router.delete(
+    APP,
+    {
+      config: { audit: 'app.deleted' },
+      schema: {
+        summary: 'Delete an app, and erase all its data. That is done when the status shows no backlog',
+        params: AppParams,
+        response: { 202: Accepted },
+      },
+    },
+    async ({ params }, reply) => {
+      await deleteApp(api, params.app);
+      return reply.code(202).send(ACCEPTED);
+    },
+  );
+
   router.post(
     `${APP}/publish`,
     {
@@ -88,6 +127,38 @@ export function appRoutes(router: Router, api: ApiContext): void {
       await publishVersion(api, request.params.app, version, editorOf(request));
       request.audited = { target: `version ${version}` };
       return { version };
+    },
+  );
+
+  router.get(
+    `${APP}/turns`,
+    {
+      config: { role: 'manager', audit: 'turns.listed' },
+      schema: {
+        summary: "List an app's latest turns that settings can be tried on",
+        params: AppParams,
+        querystring: TurnFilter,
+        response: { 200: RecentTurns },
+      },
+    },
+    ({ params, query }) => recentTurns(api, params.app, toCriteria(query)),
+  );
+
+  router.post(
+    `${APP}/try`,
+    {
+      config: { role: 'manager', audit: 'turn.tried' },
+      schema: {
+        summary:
+          'Play a recorded turn against settings or a version. No tool runs, and only its cost is stored',
+        params: AppParams,
+        body: TurnTry,
+        response: { 200: Comparison },
+      },
+    },
+    (request) => {
+      request.audited = { user: request.body.userId, session: request.body.sessionId };
+      return tryTurn(api, request.params.app, request.body, editorOf(request));
     },
   );
 
