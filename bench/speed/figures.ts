@@ -39,3 +39,11 @@ export async function alternate<Subject, Figure>(
   }
   return figures;
 }
+
+/** By how many percent each round exceeds the same round of `base`: the mean, and its standard error. */
+export function added(rounds: number[], base: number[]): { mean: number; error: number } {
+  const shares = rounds.map((figure, round) => 100 * (figure / (base[round] ?? 0) - 1));
+  const mean = sum(shares) / shares.length;
+  const variance = sum(shares.map((one) => (one - mean) ** 2)) / (shares.length - 1);
+  return { mean, error: Math.sqrt(variance / shares.length) };
+}

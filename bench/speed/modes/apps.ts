@@ -8,7 +8,7 @@ import type { Stack } from '@recado/platform';
 import { until } from '@recado/testing';
 import { type Child, startModel } from '../children.ts';
 import { readPostgres } from '../databases.ts';
-import { alternate, printTable, sum } from '../figures.ts';
+import { added, alternate, printTable, sum } from '../figures.ts';
 import { drain, type Shape, timed } from '../load.ts';
 import { play, Recado } from '../recado.ts';
 import { INSTRUCTION } from '../task.ts';
@@ -17,6 +17,8 @@ import { watchCpu } from '../usage.ts';
 const CONFIG = fileURLToPath(new URL('../templates.config.ts', import.meta.url));
 const HEAP = new URL('../heap.mjs', import.meta.url);
 const PUTS_AT_ONCE = 32;
+/** Postgres counts a connection's transactions up to 10 s late, and those of the start are not to be counted at rest. */
+const QUIET_MS = 15_000;
 
 type Options = Shape & Record<'apps' | 'busy' | 'idleSeconds' | 'warmUp' | 'rounds', number>;
 
@@ -36,6 +38,7 @@ export async function apps(stack: Stack, options: Options): Promise<void> {
   });
   await measure('Live heap, MB', async (subject) => (await liveHeap(subject)) / 1e6);
 
+  await sleep(QUIET_MS);
   const read = (): Promise<number[]> =>
     Promise.all(both.map(async ({ recado }) => (await readPostgres(recado.databases)).transactions));
   const [before, watches] = [await read(), both.map(({ recado }) => watchCpu(recado.pids))];
@@ -72,6 +75,8 @@ export async function apps(stack: Stack, options: Options): Promise<void> {
   ]);
   const [small = 0, large = 0] = rows.get('Live heap, MB') ?? [];
   console.log(`An idle app takes ${((1_000 * (large - small)) / (options.apps - 1)).toFixed(1)} kB.`);
+  const { mean, error } = added(figures[1] ?? [], figures[0] ?? []);
+  console.log(`A turn takes ${mean.toFixed(1)}% more, with a standard error of ${error.toFixed(1)}.`);
 }
 
 interface Subject {

@@ -4,7 +4,7 @@ import { openPostgres } from '@recado/platform/database/postgres';
 import { DAY_MS, dateIn } from '@recado/text';
 import { count } from '../../../services/reports/src/count.ts';
 import { startModel } from '../children.ts';
-import { alternate, median, percentile, printTable, sum } from '../figures.ts';
+import { added, alternate, median, percentile, printTable, sum } from '../figures.ts';
 import { type Shape, timed } from '../load.ts';
 import { play, Recado, type Setup } from '../recado.ts';
 import { watchCpu } from '../usage.ts';
@@ -82,14 +82,10 @@ export async function measuring(
   if (messages !== turns * (warmUp + rounds)) throw new Error(`The report has ${messages} messages.`);
   if (!noise) await requireUnmeasured(baseline);
 
-  const added = withIt.map((ms, round) => 100 * (ms / (without[round] ?? 0) - 1));
-  const mean = sum(added) / rounds;
-  const error = Math.sqrt(sum(added.map((one) => (one - mean) ** 2)) / (rounds - 1) / rounds);
+  const { mean, error } = added(withIt, without);
   printTable([
-    ['CPU ms a turn', 'Baseline', 'Added, %', 'Its standard error', 'Median of the rounds, %'],
-    [sum(withIt) / rounds, sum(without) / rounds, mean, error, median(added)].map((figure) =>
-      figure.toFixed(2),
-    ),
+    ['CPU ms a turn', 'Baseline', 'Added, %', 'Its standard error'],
+    [sum(withIt) / rounds, sum(without) / rounds, mean, error].map((figure) => figure.toFixed(2)),
   ]);
 }
 

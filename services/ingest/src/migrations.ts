@@ -337,7 +337,7 @@ export const migrations: Migrations = {
 
   '0025-measured-feedback': backfillFeedback,
   '0026-events': createEventTables,
-  '0028-document-titles': addDocumentTitles,
-  '0029-questions': createQuestions,
-  '0031-apps': createAppTables,
+  '0027-document-titles': addDocumentTitles,
+  '0028-questions': createQuestions,
+  '0029-apps': createAppTables,
 };
