@@ -131,6 +131,10 @@ describe.runIf(hasChromium)('the Apps page, in Chromium', () => {
     const held = [];
     recado.gemini.script = (asked) => new Promise((resolve) => held.push(() => resolve(instructed(asked))));
     await field('Instruction').fill('You book visits at Oak Clinic. Be kind. Say welcome.');
+    await follow('Sessions');
+    await follow('Apps');
+    await follow('oak');
+    expect(await field('Instruction').inputValue()).toContain('Be kind.');
     await press('Try');
     await until('two turns to be played', () => held.length === 2);
     await press('Stop');

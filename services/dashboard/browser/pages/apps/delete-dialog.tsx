@@ -5,6 +5,7 @@ import { go } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { Dialog } from '../../parts/dialog.tsx';
 import { Outcome } from '../../parts/states.tsx';
+import { dropDraft } from './use-draft.ts';
 
 export function DeleteDialog({ app, onClose }: { app: string; onClose(): void }): VNode {
   const [typed, setTyped] = useState('');
@@ -14,6 +15,7 @@ export function DeleteDialog({ app, onClose }: { app: string; onClose(): void })
     event.preventDefault();
     action.run(async () => {
       await post('/api/app/delete', { app });
+      dropDraft(app);
       return void go('apps');
     });
   }

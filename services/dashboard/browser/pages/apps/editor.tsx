@@ -33,7 +33,7 @@ const savedInWords = ({ trial, version }: Details): string =>
 
 export function Editor({ details, reload }: AppProps): VNode {
   const { name: app, templates, trial } = details;
-  const draft = useDraft(baseOf(details));
+  const draft = useDraft(app, baseOf(details));
   const { start, template } = draft;
   const form = templates.find(({ name }) => name === template);
   const settings = form && asShown(form, draft.settings);

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { changesBetween, merged } from './changes.ts';
 import type { ShownVersion } from './difference.tsx';
 
@@ -22,20 +22,28 @@ export interface Draft extends State {
 
 const startingAt = (start: ShownVersion, resets: number): State => ({ ...start, start, resets });
 
-/** Unsaved settings. While nothing is changed, they follow `latest`. They may hold secrets, so they stay in memory. */
-export function useDraft(latest: ShownVersion): Draft {
-  const [state, setState] = useState(startingAt(latest, 0));
+/** By app. They outlast a visit to another page. They may hold secrets, so they stay in memory. */
+const unsaved = new Map<string, State>();
+addEventListener('beforeunload', (event) => {
+  if (unsaved.size > 0) event.preventDefault();
+});
+
+export const dropDraft = (app: string): boolean => unsaved.delete(app);
+
+/** An app's unsaved settings. While nothing is changed, they follow `latest`. */
+export function useDraft(app: string, latest: ShownVersion): Draft {
+  const [state, setState] = useState(unsaved.get(app) ?? startingAt(latest, 0));
   const { start, template, settings } = state;
   const isChanged = template !== start.template || changesBetween(start.settings, settings).length > 0;
-  const discard = (from: ShownVersion): void => setState(({ resets }) => startingAt(from, resets + 1));
+  function discard(from: ShownVersion): void {
+    // A save may end after the page was left, and then nothing renders.
+    dropDraft(app);
+    setState(({ resets }) => startingAt(from, resets + 1));
+  }
   if (!isChanged && latest.version !== start.version) discard(latest);
 
-  useEffect(() => {
-    if (!isChanged) return undefined;
-    const askFirst = (event: Event): void => event.preventDefault();
-    addEventListener('beforeunload', askFirst);
-    return () => removeEventListener('beforeunload', askFirst);
-  }, [isChanged]);
+  if (isChanged) unsaved.set(app, state);
+  else dropDraft(app);
 
   return {
     ...state,
