@@ -181,6 +181,7 @@ export function troubles(recado, tab, webhook) {
     await recado.api.say(session.path, 'oi');
     await open('replay');
     await page.getByLabel('Which facts').selectOption('session');
+    await until('the form has an app', () => page.getByLabel('Their app').inputValue());
     await page.getByLabel('Session id').fill(session.id);
     let hasChanged = false;
     await page.route('**/replay', (route) =>

@@ -91,7 +91,7 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await see('Archived');
     await see('Embedded');
     await open('');
-    await see('20 input');
+    await see('1 answered');
   });
 
   test('HTML in a message, a reply, a tool call or an id stays text', async () => {

@@ -6,7 +6,7 @@ import { copyDatabase } from '../../packages/cli/src/move/copy.ts';
 import { EmbeddedPostgres } from '../../packages/platform/src/database/pglite.ts';
 import { openPostgres } from '../../packages/platform/src/database/postgres.ts';
 import { migrate } from '../../packages/platform/src/database/schema.ts';
-import { sql } from '../../packages/platform/src/index.ts';
+import { Apps, sql } from '../../packages/platform/src/index.ts';
 import { platformMigrations } from '../../packages/platform/src/store/migrations.ts';
 import { readPage, recordEvent } from '../../services/ingest/src/events/index.ts';
 import { migrations } from '../../services/ingest/src/migrations.ts';
@@ -29,7 +29,7 @@ const record = (db, app, user) => db.transaction((tx) => recordIn(tx, app, user)
 function reader(app, limit = 100) {
   let after: Awaited<ReturnType<typeof readPage>>['next'] | undefined;
   return async (db) => {
-    const page = await readPage(db, {}, { app, after, limit });
+    const page = await readPage(db, new Apps({}), { app, after, limit });
     after = page.next;
     return page.events.map(({ data }) => data.userId);
   };
