@@ -134,7 +134,7 @@ program
   .option('--sessions <n>', 'new sessions in a round', count, 50)
   .option('--turns <n>', 'turns of each session', count, 4)
   .option('--warm-up <n>', 'rounds that do not count', count, 6)
-  .option('--rounds <n>', 'rounds that count', count, 14)
+  .option('--rounds <n>', 'rounds that count', count, 30)
   .action(action(apps));
 
 composed('report', 'all')
@@ -149,7 +149,7 @@ composed('measuring', 'all')
   .option('--sessions <n>', 'new sessions in a round', count, 48)
   .option('--turns <n>', 'turns of each session', count, 4)
   .option('--warm-up <n>', 'rounds that do not count', count, 6)
-  .option('--rounds <n>', 'rounds that count', count, 24)
+  .option('--rounds <n>', 'rounds that count', count, 60)
   .option('--noise', 'let the baseline measure too, which shows the noise')
   .action(action(measuring));
 
