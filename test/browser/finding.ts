@@ -1,12 +1,12 @@
 // A page shows the user and the session that were asked for, and all of them.
-import { unique } from '@recado/testing';
+import { unique, until } from '@recado/testing';
 import type { Page } from 'playwright-core';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { newSession, textEvent } from '../behaviour/recado.ts';
 import { operatorIn } from './operator.ts';
 
 export function finding(recado, tab) {
-  const { open, openTimeline, button, enter, press, see, takePhone, expectToFit } = operatorIn(tab);
+  const { open, openTimeline, button, reach, press, see, takePhone, expectToFit } = operatorIn(tab);
   let page: Page;
   beforeEach(() => {
     page = tab.page;
@@ -52,6 +52,7 @@ export function finding(recado, tab) {
     await page.getByRole('radio', { name: /^agent/ }).check();
     await page.getByLabel('Which facts').selectOption('session');
     await page.getByLabel('Session id').fill('1');
+    await eventually(() => page.getByLabel('Their app').inputValue()).toBe('patient');
     await press('Dry run');
     await see('Several users have a session "1". Give its app and its user too.');
     await page.getByLabel('User').fill(name);
@@ -63,8 +64,17 @@ export function finding(recado, tab) {
 
     const jobs = () => page.locator('td a').allInnerTexts();
     const ownJob = expect.stringContaining(`patient / ${name} / 1 /`);
+    // A timeline that loads late leaves the focus where the keyboard has put it.
+    let isReached = false;
+    await page.route('**/api/**', (route) =>
+      until('the link is reached', () => isReached).then(() => route.continue()),
+    );
     await openTimeline(own);
-    await enter(page.getByRole('link', { name: 'Its jobs' }));
+    await reach(page.getByRole('link', { name: 'Its jobs' }));
+    isReached = true;
+    await page.getByRole('article').waitFor();
+    await page.unrouteAll({ behavior: 'wait' });
+    await page.keyboard.press('Enter');
     await eventually(jobs).toEqual([ownJob]);
     for (const text of [name.replace('José', 'jose'), name.normalize('NFD').toUpperCase()]) {
       await Promise.all([page.waitForResponse(/api\/jobs\?text/), open('jobs', { text })]);

@@ -13,8 +13,8 @@ export function useFollowEnd(isReady: boolean): void {
     const opens = isReady && !wasReady.current;
     wasReady.current ||= isReady;
     if (opens || (isReady && wasAtEnd && page.scrollHeight > height)) scrollTo(0, page.scrollHeight);
-    // Move the keyboard focus to the end too.
-    if (opens && scrollY > 0 && !document.activeElement?.matches('input, textarea'))
+    // Move the keyboard focus to the end too, unless it is already on something in the page.
+    if (opens && scrollY > 0 && !document.activeElement?.matches('input, textarea, main a'))
       [...document.querySelectorAll('article')].at(-1)?.focus({ preventScroll: true });
   });
 }
