@@ -13,6 +13,7 @@ export interface LoggedEvent {
   /** In seconds. */
   timestamp: number;
   content?: { parts: LoggedPart[] };
+  customMetadata?: { recado?: { redraft?: boolean } };
 }
 
 export interface LoggedPart {

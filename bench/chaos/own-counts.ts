@@ -35,14 +35,18 @@ export function countTools(logs: LoggedEvent[][]): OwnCounts {
   return tally(paths);
 }
 
-/** The stand-in's answers that a log holds. One that was lost with its worker is in no log, and in no report. */
-export const answersIn = (logs: LoggedEvent[][]): number =>
-  count(logs.flat(), ({ content }) =>
-    content?.parts.some(
-      ({ text = '', functionCall }) =>
-        (functionCall && functionCall.name !== CONFIRMATION) || / answered [\da-f-]{36}$/.test(text),
-    ),
+const holdsAnswer = ({ content }: LoggedEvent): boolean | undefined =>
+  content?.parts.some(
+    ({ text = '', functionCall }) =>
+      (functionCall && functionCall.name !== CONFIRMATION) || / answered [\da-f-]{36}$/.test(text),
   );
+
+/**
+ * The stand-in's answers that a log holds, and the drafts that a burst dropped, which are paid for too. An answer that
+ * was lost with its worker is in no log, and in no report.
+ */
+export const answersIn = (logs: LoggedEvent[][]): number =>
+  count(logs.flat(), (event) => holdsAnswer(event) || event.customMetadata?.recado?.redraft);
 
 export function countSpending(calls: number): OwnCounts {
   const [inputTokens, outputTokens] = [calls * INPUT_TOKENS, calls * OUTPUT_TOKENS];
