@@ -16,7 +16,8 @@ import { handoffsTable } from './handoffs/store.ts';
 import { optOutsTable } from './identities/opt-outs.ts';
 import { identitiesTable } from './identities/store.ts';
 import { storeFile } from './inputs/files.ts';
-import { acceptOutreach, keptHandler } from './inputs/initiated.ts';
+import { acceptOutreach } from './inputs/initiated.ts';
+import { keptHandler } from './inputs/kept.ts';
 import {
   cancellationByReference,
   inputByReference,
@@ -41,7 +42,7 @@ import { temporaryChatsJob } from './users/temporary.ts';
 import { secretsTable } from './users/tokens.ts';
 import { countsTable } from './visitors/index.ts';
 import { openWait, withdrawApprovals } from './waits/calls.ts';
-import { dueWaitsJob } from './waits/end.ts';
+import { dueWaitsJob } from './waits/clock.ts';
 import { waitsTable } from './waits/store.ts';
 import { changesHandler } from './waits/triggers.ts';
 

@@ -7,8 +7,9 @@ import { recordUpdate } from '../src/channels/help-desk/conversations.ts';
 import { acceptIncoming } from '../src/channels/inbound/accept.ts';
 import { recordArrival } from '../src/channels/outbound/bounces.ts';
 import { saveSend } from '../src/channels/outbound/sends.ts';
-import { acceptInput, control } from '../src/inputs/accept.ts';
+import { acceptInput } from '../src/inputs/accept.ts';
 import { pendingInputs } from '../src/inputs/bodies.ts';
+import { cancel } from '../src/inputs/controls.ts';
 import { readMessage } from '../src/inputs/messages.ts';
 import { eraseUser } from '../src/users/generations.ts';
 import { deleteSession } from '../src/users/sessions.ts';
@@ -261,7 +262,7 @@ test('a sender over the rate holds back nobody else in the thread, and keeps the
 });
 
 test.each([
-  ['a cancel', (ids) => control(ingest, ids, 'cancel')],
+  ['a cancel', (ids) => cancel(ingest, ids)],
   ['an erasure', (ids) => eraseUser(ingest, ids)],
 ])('held messages are exported, and %s drops them', async (_name, drop) => {
   const { ids, held, given, letTimePass } = await floodedThread();
@@ -296,7 +297,7 @@ test('a sender at the hourly rate is a problem, and so is a message that is drop
     kind: 'channel',
   });
   await problemAbout('slowed to 200 messages an hour');
-  await control(ingest, ids, 'cancel');
+  await cancel(ingest, ids);
   await letTimePass();
 });
 

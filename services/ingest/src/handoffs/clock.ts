@@ -1,7 +1,8 @@
 // What time does to a hand-off: a long wait becomes a problem, and after a long silence the agent takes over.
 import { type Problem, problem, type SessionIds } from '@recado/contracts';
 import { type Apps, type PeriodicJob, type Sql, type Statement, sql } from '@recado/platform';
-import { acceptControl } from '../inputs/accept.ts';
+import { acceptControl } from '../inputs/controls.ts';
+import { lockOrder } from '../inputs/order.ts';
 import { IS_OPEN } from './store.ts';
 
 /** One for each app in which someone has waited for longer than this. */
@@ -45,7 +46,7 @@ export function returnJob(apps: Apps): PeriodicJob {
     run: (task) =>
       task.complete(async (tx) => {
         const { app = '', lane, owner } = task.data;
-        await tx.run(sql`select 1 from ingest_sequences where session = ${lane} for update`);
+        await lockOrder(tx, lane);
         await tx.run(sql`select 1 from ingest_handoffs where session = ${lane} for update`);
         const row = await tx.first<SessionIds & { quietSince: number }>(sql`
           select app, user_id as user, session_id as session, quiet_since from ${due([app])} and timed.session = ${lane}`);

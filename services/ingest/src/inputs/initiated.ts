@@ -3,53 +3,23 @@
 import {
   type Delivery,
   firstIdOf,
-  type Initiated,
-  keptIdOf,
-  messageKey,
   type SessionIds,
   sessionKey,
   type Unnumbered,
   userKey,
 } from '@recado/contracts';
-import { appPart, type FactHandler, type Sql, sql, type Transaction } from '@recado/platform';
-import { DAY_MS } from '@recado/text';
+import { type Sql, sql, type Transaction } from '@recado/platform';
 import { identityIn, VISITOR } from '../identities/ids.ts';
 import { isOptedOut } from '../identities/opt-outs.ts';
 import { findPlace, type Place } from '../identities/places.ts';
 import { saveIdentity } from '../identities/store.ts';
 import { findRecipients } from '../outreach/create.ts';
 import type { DueRecipient } from '../outreach/pace.ts';
-import {
-  EXPIRED,
-  fillIn,
-  isStopped,
-  OPTED_OUT,
-  paramsOf,
-  STOPPED,
-  saveResult,
-} from '../outreach/recipients.ts';
-import { acceptIn, acceptUnprompted, type Limited } from './accept.ts';
+import { fillIn, OPTED_OUT, paramsOf, saveResult } from '../outreach/recipients.ts';
+import { acceptIn, type Limited } from './accept.ts';
 import { findMessage, type Message } from './messages.ts';
 import { appWebhook, findAddress, type Ingest, markUsed, setAddress } from './order.ts';
-
-export const WITHDRAWN: Delivery = { status: 'suppressed', detail: 'The trigger was withdrawn' };
-
-/** Why words that the business started may not be sent now, if they may not. */
-export async function findWithheld(
-  db: Sql,
-  ids: SessionIds,
-  { withheld, firstId, expiresAt, recipient }: Initiated,
-): Promise<Delivery | undefined> {
-  if (withheld) return withheld;
-  const withdrawn = sql`select 1 from ingest_messages where key = ${messageKey(ids, firstId)} and is_withdrawn`;
-  const [isUnwanted, isWithdrawn] = await Promise.all([
-    isOptedOut(db, ids),
-    recipient ? isStopped(db, recipient) : db.first(withdrawn),
-  ]);
-  if (isUnwanted) return OPTED_OUT;
-  if (isWithdrawn) return recipient ? STOPPED : WITHDRAWN;
-  return expiresAt <= Date.now() ? EXPIRED : undefined;
-}
+import { findWithheld } from './withheld.ts';
 
 /** Without a `destination`, the caller reads the outcome itself. */
 type TriggerPlace = Pick<Place, 'ids'> & Partial<Place> & { withheld?: Delivery };
@@ -151,30 +121,4 @@ export async function acceptOutreach(
     template: template && { ...template, params },
   };
   await acceptIn(tx, ingest, ids, input, destination, { initiated });
-}
-
-/** At a hand-back, accepts anew what came while a person had the session. */
-export function keptHandler(ingest: Ingest): FactHandler<'inputs.kept'> {
-  return {
-    async run(task) {
-      // Only a copy that has the app knows of its webhook, to which the replies may have to go.
-      await ingest.outages.awaitConfig(appPart(task.data.app), task);
-      await task.complete(async (tx) => {
-        const { app, user, session, inputs } = task.data;
-        const ids = { app, user, session };
-        for (const kept of inputs.filter((input) => 'messageId' in input)) {
-          const input = { ...kept, messageId: keptIdOf(kept.messageId) };
-          if (input.kind !== 'trigger') await acceptUnprompted(tx, ingest, ids, input);
-          else {
-            const { expiresAt = input.receivedAt + DAY_MS } = input;
-            await acceptTrigger(tx, ingest, await placeTrigger(tx, ingest, ids), {
-              ...input,
-              expiresAt,
-              firstId: firstIdOf(kept),
-            });
-          }
-        }
-      });
-    },
-  };
 }

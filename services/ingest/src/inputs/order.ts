@@ -1,6 +1,8 @@
 // Numbers each session's inputs and replies, and stores the address that its replies go to.
+
+import type { FactName } from '@recado/contracts';
 import { type Initiated, type SessionIds, sessionKey, userKey } from '@recado/contracts';
-import { type ServiceContext, type Sql, sql } from '@recado/platform';
+import { appPart, type ServiceContext, type Sql, sql, type Task } from '@recado/platform';
 import type { Address } from '../identities/ids.ts';
 import type { AddressOf } from '../identities/places.ts';
 
@@ -12,6 +14,11 @@ export interface Ingest extends ServiceContext {
 export const appWebhook = ({ channels }: Ingest, app: string): Address | undefined =>
   channels.get(app)?.has('webhook') ? { channel: 'webhook', address: {} } : undefined;
 
+/** Leaves a task to a copy that has its app. Only such a copy knows of the webhook, to which replies may have to go. */
+export async function awaitApp({ outages }: Ingest, app: string, task: Task<FactName>): Promise<void> {
+  await outages.awaitConfig(appPart(app), task);
+}
+
 /** Where the replies to one input go, and their number among the session's. */
 export type ReplySlot = Address & { seq: number; isUnprompted?: boolean; initiated?: Initiated };
 
@@ -22,12 +29,17 @@ interface Order {
 }
 
 /** Locks the session's order until the transaction ends. A number that is taken must be used, or given back. */
-export const takeNumber = (tx: Sql, ids: SessionIds): Promise<Order> => use(tx, ids, 1);
+export const takeNumber = (tx: Sql, ids: SessionIds): Promise<Order> => advance(tx, ids, 1);
 
 /** Starts the session's retention time afresh, as taking a number does. */
-export const markUsed = (tx: Sql, ids: SessionIds): Promise<unknown> => use(tx, ids, 0);
+export const markUsed = (tx: Sql, ids: SessionIds): Promise<unknown> => advance(tx, ids, 0);
 
-function use(tx: Sql, ids: SessionIds, numbers: number): Promise<Order> {
+/** Locks the order of the session of this key, and changes nothing. */
+export async function lockOrder(tx: Sql, session: string): Promise<void> {
+  await tx.run(sql`select 1 from ingest_sequences where session = ${session} for update`);
+}
+
+function advance(tx: Sql, ids: SessionIds, numbers: number): Promise<Order> {
   return tx.one(sql`
     insert into ingest_sequences (session, owner, last_seq, app, session_id, used_at)
     values (${sessionKey(ids)}, ${userKey(ids)}, ${numbers}, ${ids.app}, ${ids.session}, ${Date.now()})

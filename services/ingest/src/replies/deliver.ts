@@ -2,7 +2,7 @@
 import type { Delivery } from '@recado/contracts';
 import { type FactHandler, Outage, PermanentFailure, type ServiceContext } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
-import { findWithheld } from '../inputs/initiated.ts';
+import { findWithheld } from '../inputs/withheld.ts';
 import { callReceiver, TOO_LATE } from './call.ts';
 import { failedBy, Progress, type ReplyTask } from './progress.ts';
 import {

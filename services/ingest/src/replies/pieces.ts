@@ -36,6 +36,22 @@ export function withNews(before: Piece | undefined, news: News): Piece | undefin
   return progressOf(before) > Math.max(1, progressOf(news)) ? before : news;
 }
 
+/** `news` is by the piece's id. With `isLast`, the turn has nothing more to send. */
+export function withAllNews(before: Pieces, news: Record<string, News>, isLast: boolean): Pieces {
+  const byId = { ...before.byId };
+  for (const [id, one] of Object.entries(news)) {
+    const piece = withNews(byId[id], one);
+    if (piece) byId[id] = piece;
+    else delete byId[id];
+  }
+  return { ...before, byId, isOpen: isLast ? undefined : before.isOpen };
+}
+
+export function firstExpiry({ byId }: Pieces): number | undefined {
+  const times = Object.values(byId).flatMap(({ heldUntil }) => heldUntil ?? []);
+  return times.length > 0 ? Math.min(...times) : undefined;
+}
+
 /** A delivery is only as far along as its slowest piece, and is lost if any piece is. One with no pieces is none. */
 export function sumUp({ byId, isOpen }: Pieces): Delivery | undefined {
   const pieces = Object.values(byId);

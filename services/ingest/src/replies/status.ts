@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   type Delivery,
+  type Input,
   isLost,
   messageKey,
   type Outcome,
@@ -13,9 +14,9 @@ import { clean, cut } from '@recado/text';
 import { recordEvent } from '../events/index.ts';
 import { publishInput } from '../inputs/bodies.ts';
 import { type MeasuredMessage, measureChange } from '../inputs/measure.ts';
-import { type ReplySlot, takeNumber } from '../inputs/order.ts';
+import { lockOrder, type ReplySlot, takeNumber } from '../inputs/order.ts';
 import { EXPIRED, saveResult } from '../outreach/recipients.ts';
-import { isSent, type News, type Pieces, sumUp, withNews } from './pieces.ts';
+import { firstExpiry, isSent, type News, type Pieces, sumUp, withAllNews } from './pieces.ts';
 
 const QUOTED_CHARS = 200;
 
@@ -40,36 +41,27 @@ export async function updateDelivery(
   const row = await tx.first<Row>(
     sql`select delivery, delivery_detail, pieces, outcome, reply_to, received_at, app_version from ingest_messages where key = ${key} for update`,
   );
-  const pieces: Pieces = row?.pieces
+  const before: Pieces = row?.pieces
     ? JSON.parse(row.pieces)
     : { byId: {}, isOpen: row?.delivery === 'pending' };
-  for (const [id, one] of Object.entries(typeof news === 'function' ? news(pieces.byId) : news)) {
-    const piece = withNews(pieces.byId[id], one);
-    if (piece) pieces.byId[id] = piece;
-    else delete pieces.byId[id];
-  }
-  if (isLast) pieces.isOpen = undefined;
-
+  const pieces = withAllNews(before, typeof news === 'function' ? news(before.byId) : news, isLast);
   const delivery = sumUp(pieces);
+
   const { initiated, channel = '' }: Partial<ReplySlot> = row?.replyTo ? JSON.parse(row.replyTo) : subject;
   if (delivery && initiated?.recipient) await saveResult(tx, initiated.recipient, delivery);
   if (!row) return;
-  const settled = [row.delivery, delivery?.status].map((status) =>
-    status && status !== 'pending' ? status : undefined,
+  tx.measure(
+    ...measureChange(subject.app, row, 'deliveries', [counted(row.delivery), counted(delivery?.status)]),
   );
-  tx.measure(...measureChange(subject.app, row, 'deliveries', settled));
 
-  const reply = row.outcome ? (JSON.parse(row.outcome) as Outcome).reply : undefined;
-  const words = subject.text ?? reply?.text;
-  const isNews = delivery && (pieces.isKnownLost ? isSent(delivery) : isLost(delivery));
-  if (isNews && words !== undefined) {
+  const words = subject.text ?? (row.outcome ? (JSON.parse(row.outcome) as Outcome).reply?.text : undefined);
+  const isNewsToAgent = delivery && (pieces.isKnownLost ? isSent(delivery) : isLost(delivery));
+  if (isNewsToAgent && words !== undefined) {
     pieces.isKnownLost = !pieces.isKnownLost;
     const isPartial = Object.values(pieces.byId).some(isSent);
-    const { app, user, session, generation } = subject;
-    const { seq } = await takeNumber(tx, subject);
-    const told = { status: delivery.status, isPartial, words: cut(words, QUOTED_CHARS) };
-    await publishInput(tx, { kind: 'delivery', app, user, session, generation, seq, news: told });
+    await tellAgent(tx, subject, { status: delivery.status, isPartial, words: cut(words, QUOTED_CHARS) });
   }
+
   const detail = delivery?.detail ? clean(delivery.detail) : null;
   if (delivery && (delivery.status !== row.delivery || detail !== row.deliveryDetail)) {
     const data = {
@@ -80,11 +72,23 @@ export async function updateDelivery(
     };
     await recordEvent(tx, { type: 'delivery.changed', about: subject, identity: [randomUUID()], data });
   }
-  const holds = Object.values(pieces.byId).flatMap(({ heldUntil }) => heldUntil ?? []);
   await tx.write(sql`
     update ingest_messages set pieces = ${JSON.stringify(pieces)}, delivery = ${delivery?.status ?? null},
-      delivery_detail = ${detail}, held_until = ${holds.length > 0 ? Math.min(...holds) : null}
+      delivery_detail = ${detail}, held_until = ${firstExpiry(pieces) ?? null}
     where key = ${key}`);
+}
+
+/** A report counts a delivery only once it is no longer pending. */
+const counted = (status?: Delivery['status'] | null): Exclude<Delivery['status'], 'pending'> | undefined =>
+  status && status !== 'pending' ? status : undefined;
+
+async function tellAgent(
+  tx: Transaction,
+  { app, user, session, generation }: SessionRef,
+  news: Extract<Input, { kind: 'delivery' }>['news'],
+): Promise<void> {
+  const { seq } = await takeNumber(tx, { app, user, session });
+  await publishInput(tx, { kind: 'delivery', app, user, session, generation, seq, news });
 }
 
 /** Ends the pieces of a message that wait for the user to write. */
@@ -115,7 +119,7 @@ export const expiredHoldsJob: PeriodicJob = {
   run: (task) =>
     task.complete(async (tx) => {
       const { lane, owner } = task.data;
-      await tx.run(sql`select 1 from ingest_sequences where session = ${lane} for update`);
+      await lockOrder(tx, lane);
       for (const held of await findHeld(tx, lane, Date.now()))
         await endHeld(tx, { ...held, generation: owner.generation } as Subject, EXPIRED);
     }),

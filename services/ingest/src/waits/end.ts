@@ -10,28 +10,21 @@ import {
   userKey,
   type Wait,
 } from '@recado/contracts';
-import {
-  appPart,
-  type Found,
-  type PeriodicJob,
-  type Statement,
-  sql,
-  type Transaction,
-} from '@recado/platform';
+import { appPart, type Transaction } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import { acceptUnprompted, type Limited } from '../inputs/accept.ts';
 import { acceptTrigger, placeTrigger } from '../inputs/initiated.ts';
 import { findMessage, type Message, readMessage } from '../inputs/messages.ts';
 import { type Ingest, markUsed } from '../inputs/order.ts';
-import { type Ending, findWait, findWaits, isOpen, markEnded, putWait, type WaitRow } from './store.ts';
-
-const DUE_PER_COMMIT = 50;
+import { type Ending, findWait, markEnded, putWait, type WaitRow } from './store.ts';
 
 /** With neither field, the wait ends because it is due. */
 type Answer = { decision?: Decision; result?: JsonObject };
 
-const toEnding = ({ decision, result }: Answer): Ending =>
-  decision ? (decision.approved ? 'approved' : 'refused') : result ? 'answered' : 'due';
+function toEnding({ decision, result }: Answer): Ending {
+  if (decision) return decision.approved ? 'approved' : 'refused';
+  return result ? 'answered' : 'due';
+}
 
 function toInput(wait: CallWait, id: string, { decision, result }: Answer): Unnumbered {
   const ofCall = { messageId: id, call: wait.call, claims: wait.claims, appVersion: wait.appVersion };
@@ -40,12 +33,12 @@ function toInput(wait: CallWait, id: string, { decision, result }: Answer): Unnu
   return { kind: 'decision', ...ofCall, waitId: id, shown: wait.shown, question, decision };
 }
 
-async function endWait(
+export async function endWait(
   tx: Transaction,
   ingest: Ingest,
   row: WaitRow,
   wait: Wait,
-  answer: Answer,
+  answer: Answer = {},
 ): Promise<Message> {
   if (wait.kind === 'trigger') return fire(tx, ingest, row, wait);
   await markEnded(tx, row.key, toEnding(answer));
@@ -92,49 +85,4 @@ export function answerWait(ingest: Ingest, { key, ids, kind }: WaitRow, answer: 
     const how = row.ended && row.ended !== 'due' ? `was ${row.ended}` : 'has expired';
     throw new Refusal('wait-ended', `This ${kind} ${how}, and that stands.`);
   });
-}
-
-/** Triggers wait on while their app's budget is spent. */
-const isDue = (overBudget: string[]): Statement =>
-  sql`${isOpen} and due_at <= ${Date.now()} and not (kind = 'trigger' and app = any(${overBudget}))`;
-
-/** Ends a session's waits whose time has come, the earliest first. */
-export async function endDueWaits(
-  tx: Transaction,
-  ingest: Ingest,
-  session: string,
-  overBudget: string[],
-): Promise<void> {
-  await tx.run(sql`select 1 from ingest_sequences where session = ${session} for update`);
-  const due = await findWaits(
-    tx,
-    sql`session = ${session} and ${isDue(overBudget)} order by due_at, changed_at limit ${DUE_PER_COMMIT} for update`,
-  );
-  for (const row of due) if (row.wait) await endWait(tx, ingest, row, row.wait, {});
-}
-
-export const ifOverBudget = async ({ spending }: Ingest, app: string): Promise<string[]> =>
-  (await spending.isOverBudget(app)) ? [app] : [];
-
-/** It reads only the index of open waits by time, so those that are not yet due cost nothing. */
-export function dueWaitsJob(ingest: Ingest): PeriodicJob {
-  return {
-    find: (db, notYetFound) =>
-      ingest.spending.findWithinBudget((overBudget) =>
-        db.all<Found>(sql`
-          select distinct owner, session as lane, app, user_id as user, session_id as session from (
-            select * from (select * from ingest_waits where ${isDue(overBudget)} order by due_at) as due
-            where ${notYetFound(sql`due.session`)}
-          ) as found`),
-      ),
-    async run(task) {
-      // Only a copy that has the app knows of its webhook, to which the replies may have to go.
-      const { app = '', lane } = task.data;
-      if (app) await ingest.outages.awaitConfig(appPart(app), task);
-      const overBudget = await ifOverBudget(ingest, app);
-      // If more are due than one commit ends, the next sweep finds the session again.
-      await task.complete((tx) => endDueWaits(tx, ingest, lane, overBudget));
-    },
-    commitsInBatches: 'byOwner',
-  };
 }

@@ -12,8 +12,9 @@ import {
 import { NO_RESERVATION, type QueryHandlers, type Reservation, sql } from '@recado/platform';
 import { cut } from '@recado/text';
 import { resolveUser } from '../../identities/store.ts';
-import { acceptInput, acceptReply, control } from '../../inputs/accept.ts';
+import { acceptInput, acceptReply } from '../../inputs/accept.ts';
 import { pendingInputs } from '../../inputs/bodies.ts';
+import { cancel, control } from '../../inputs/controls.ts';
 import { requireFile } from '../../inputs/files.ts';
 import { deliveriesIn } from '../../inputs/messages.ts';
 import type { Ingest } from '../../inputs/order.ts';
@@ -99,12 +100,9 @@ export function dashboardQueries(ingest: Ingest): QueryHandlers<'ingest', Dashbo
 
     async 'session.control'({ control: kind, upTo, by, from, ...ids }) {
       if (kind === 'handoff') requireApp(ingest, ids.app);
-      await control(ingest, ids, kind, {
-        upTo,
-        by,
-        from,
-        why: kind === 'handback' ? 'handed_back' : undefined,
-      });
+      if (kind === 'cancel') await cancel(ingest, ids, upTo);
+      else
+        await control(ingest, ids, kind, { by, from, why: kind === 'handback' ? 'handed_back' : undefined });
       return {};
     },
 

@@ -9,7 +9,7 @@ import { appWebhook } from '../../inputs/order.ts';
 import { retryId, retryMessage } from '../../inputs/retries.ts';
 import { withOutcome } from '../../inputs/wait.ts';
 import { rateQuestion } from '../../knowledge/index.ts';
-import { locate, readMessageOrWait } from '../../waits/triggers.ts';
+import { locate, readMessageOrWait } from '../../waits/as-messages.ts';
 import { FOR_TOKENS, limitedFor } from '../browser.ts';
 import { ACCEPTED, Accepted, type ApiContext, type Router, requireApp, SESSION, Text } from '../context.ts';
 import { requireOwnFiles, saysSomething, UserParts } from '../parts.ts';

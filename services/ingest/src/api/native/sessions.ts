@@ -16,7 +16,7 @@ import { MIB } from '@recado/platform';
 import { reserverFor } from '@recado/platform/http/responses';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { control } from '../../inputs/accept.ts';
+import { cancel, control } from '../../inputs/controls.ts';
 import { hasPendingMessage } from '../../inputs/messages.ts';
 import { present } from '../../users/generations.ts';
 import { deleteSession } from '../../users/sessions.ts';
@@ -225,7 +225,8 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
       async ({ params: ids, body, person }, reply) => {
         // The admin key is nobody in particular, so its hand-off asks for a person as an API key's does.
         const by = person?.id && person.name;
-        await control(api, ids, name, { ...BODIES[name]?.parse(body), by });
+        const { reason, upTo } = BODIES[name]?.parse(body) ?? {};
+        await (name === 'cancel' ? cancel(api, ids, upTo) : control(api, ids, name, { reason, by }));
         return reply.code(202).send(ACCEPTED);
       },
     );

@@ -11,6 +11,7 @@ import {
 } from '@recado/contracts';
 import { z } from 'zod';
 import { Message } from '../../inputs/messages.ts';
+import { readMessageOrWait } from '../../waits/as-messages.ts';
 import {
   ownApproval,
   ownApprovals,
@@ -19,7 +20,7 @@ import {
   requireWait,
 } from '../../waits/calls.ts';
 import { answerWait } from '../../waits/end.ts';
-import { readMessageOrWait, setTrigger, withdrawTrigger } from '../../waits/triggers.ts';
+import { setTrigger, withdrawTrigger } from '../../waits/triggers.ts';
 import { FOR_TOKENS, limitedFor } from '../browser.ts';
 import {
   ACCEPTED,

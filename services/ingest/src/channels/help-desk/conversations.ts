@@ -1,6 +1,8 @@
 import { keyOf, type SessionIds, type Unnumbered, type UserIds, userKey } from '@recado/contracts';
 import { type ServiceContext, type Sql, sql } from '@recado/platform';
-import { acceptControl, acceptIn, type ControlDetails } from '../../inputs/accept.ts';
+import { acceptIn } from '../../inputs/accept.ts';
+import type { ControlDetails } from '../../inputs/controls.ts';
+import { acceptControl } from '../../inputs/controls.ts';
 import { findMessage } from '../../inputs/messages.ts';
 import type { Reply } from '../../replies/sender.ts';
 import {

@@ -1,6 +1,6 @@
 // Whether the bot or a person has a help desk's conversation, derived from webhooks that may come late, twice or never.
 // Each change goes to the session as an input, since the agent is what tracks the hand-off.
-import type { Control } from '../../inputs/accept.ts';
+import type { Control } from '../../inputs/controls.ts';
 
 export interface ConversationState {
   /** Each time that the conversation is resolved, a new session starts. Counted from 1. */

@@ -4,8 +4,8 @@ import { type Delivery, type SessionIds, sessionKey, userKey } from '@recado/con
 import { type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { DAY_MS } from '@recado/text';
 import { isOptedOut, optOut } from '../../identities/opt-outs.ts';
-import { findWithheld } from '../../inputs/initiated.ts';
 import { markUsed, reserveReply } from '../../inputs/order.ts';
+import { findWithheld } from '../../inputs/withheld.ts';
 import { EXPIRED, OPTED_OUT } from '../../outreach/recipients.ts';
 import { type News, PENDING, type Piece } from '../../replies/pieces.ts';
 import { publishAgain } from '../../replies/progress.ts';
