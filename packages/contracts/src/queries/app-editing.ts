@@ -6,6 +6,7 @@ import { Count, Id, SessionRef, Version } from '../ids.ts';
 import { Comparison, RecentTurns, TurnCriteria, TurnTry } from '../playback.ts';
 import { OfApps, StaffDetails } from '../staff.ts';
 import { StoredVersion } from './apps.ts';
+import { Nothing } from './nothing.ts';
 
 /** What a form is made from. `schema` is JSON Schema, and a path is the names that lead to a setting, joined with dots. */
 export const TemplateForm = z.object({
@@ -18,7 +19,6 @@ export type TemplateForm = z.infer<typeof TemplateForm>;
 
 const OfApp = z.object({ app: Id });
 const Change = OfApp.extend({ editor: StaffDetails.pick({ name: true, role: true }) });
-const Nothing = z.object({});
 
 export const APP_EDITING_QUERIES = {
   /** Those with a problem come first. `text` is a part of an app's name or its template's. */

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { AnyObject } from '../adk.ts';
 import { Count, Id, Version } from '../ids.ts';
+import { Nothing } from './nothing.ts';
 
 /** A version never changes, and its number is never used again, even by a later app of the same name. */
 export const StoredVersion = z.object({
@@ -45,7 +46,7 @@ export const APP_QUERIES = {
   /** Whether ingest has the app, in its config or stored. */
   'apps.has': { to: 'ingest', ask: z.object({ app: Id }), answer: z.boolean() },
   /** Answers once the app is gone for every request. Its data is erased afterwards, and counts in the backlog until then. */
-  'apps.delete': { to: 'ingest', ask: z.object({ app: Id }), answer: z.object({}) },
+  'apps.delete': { to: 'ingest', ask: z.object({ app: Id }), answer: Nothing },
   /** Asked before settings are stored, since only these services load models and compile tools. */
   'apps.checkTurns': { to: 'agent', ask: Candidate, answer: Fault },
   'apps.checkProfile': { to: 'memory', ask: Candidate, answer: Fault },

@@ -9,6 +9,7 @@ import { Marks } from '../marks.ts';
 import { Feedback, Outcome, Usage } from '../outcome.ts';
 import { type AuditAction, OfApps } from '../staff.ts';
 import { Approval, Decision } from '../waits.ts';
+import { Nothing } from './nothing.ts';
 
 /** A session's status in the agent. */
 export const SessionStatus = SessionRef.extend({
@@ -141,8 +142,6 @@ export const OpenWait = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('trigger'), text: z.string(), dueAt: Count }),
 ]);
 export type OpenWait = z.infer<typeof OpenWait>;
-
-const Nothing = z.object({});
 
 export const DASHBOARD_QUERIES = {
   /** Most recently active first, or those of `keys` in their order. `opening` is the start of the first message. */

@@ -99,6 +99,10 @@ export type QueryName = keyof Queries;
 export type Ask<Name extends QueryName> = z.infer<Queries[Name]['ask']>;
 export type Answer<Name extends QueryName> = z.infer<Queries[Name]['answer']>;
 
+/** What a query's handler gives. One whose answer is `Nothing` returns nothing. */
+export type Answering<Name extends QueryName> =
+  Answer<Name> extends Record<string, never> ? Promise<void> : Promise<Answer<Name>>;
+
 /** The queries that a service answers itself. */
 export type QueriesFor<Service extends ServiceName> = Exclude<
   { [Name in QueryName]: Queries[Name]['to'] extends Service ? Name : never }[QueryName],

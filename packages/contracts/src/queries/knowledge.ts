@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Document } from '../facts.ts';
 import { Count, Id } from '../ids.ts';
+import { Nothing } from './nothing.ts';
 
 /** The longest text that is sent as JSON. An upload may make a longer one. */
 export const MAX_DOCUMENT_CHARS = 1_000_000;
@@ -64,7 +65,7 @@ export const KNOWLEDGE_QUERIES = {
       /** The questions that it answers, which are closed in the same commit. */
       answers: QuestionKeys.optional(),
     }),
-    answer: z.object({}),
+    answer: Nothing,
   },
   /** The commonest first. `isCut` says that there are open questions older than those that were grouped. */
   'questions.list': {
@@ -72,7 +73,7 @@ export const KNOWLEDGE_QUERIES = {
     ask: Paged,
     answer: z.object({ groups: z.array(QuestionGroup), total: Count, asked: Count, isCut: z.boolean() }),
   },
-  'questions.dismiss': { to: 'ingest', ask: z.object({ app: Id, keys: QuestionKeys }), answer: z.object({}) },
+  'questions.dismiss': { to: 'ingest', ask: z.object({ app: Id, keys: QuestionKeys }), answer: Nothing },
 } as const;
 
 export type KnowledgeQuery = keyof typeof KNOWLEDGE_QUERIES;

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Count, Id, SERVICES, type ServiceName, UserRef } from '../ids.ts';
 import { PastProblem, Problem } from '../problems.ts';
+import { Nothing } from './nothing.ts';
 
 const Service = z.enum(SERVICES);
 
@@ -71,7 +72,7 @@ export type ReplayFilter = z.infer<typeof ReplayFilter>;
 const TableCursor = z.object({ table: z.string(), after: z.string() });
 
 const OPERATIONS = {
-  ping: { ask: z.object({}), answer: z.object({}) },
+  ping: { ask: z.object({}), answer: Nothing },
   /** Whether that service has ever run, as far as this one knows. */
   hasStarted: { ask: z.object({ service: Service }), answer: z.boolean() },
   workload: { ask: z.object({}), answer: Workload },

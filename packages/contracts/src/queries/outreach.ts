@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Delivery, OutreachProgress, OutreachRecipient } from '../deliveries.ts';
 import { Count, Id } from '../ids.ts';
 import { OfApps } from '../staff.ts';
+import { Nothing } from './nothing.ts';
 
 export const OutreachIds = z.object({ app: Id, id: Id });
 
@@ -19,7 +20,7 @@ export const OUTREACH_QUERIES = {
     ask: OutreachIds.extend({ status: Delivery.shape.status, limit: Count }),
     answer: z.array(OutreachRecipient),
   },
-  'outreach.stop': { to: 'ingest', ask: OutreachIds, answer: z.object({}) },
+  'outreach.stop': { to: 'ingest', ask: OutreachIds, answer: Nothing },
 } as const;
 
 export type OutreachQuery = keyof typeof OUTREACH_QUERIES;

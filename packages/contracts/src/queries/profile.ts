@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { Id, SessionIds, SessionRef, UserIds, UserRef } from '../ids.ts';
 import { EntryText, Profile, ProfileRecord } from '../profile.ts';
-
-const Nothing = z.object({});
+import { Nothing } from './nothing.ts';
 
 export const PROFILE_QUERIES = {
   'profile.read': { to: 'memory', ask: UserRef.extend({ history: z.boolean() }), answer: Profile },

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { Count, Id } from '../ids.ts';
 import { AuditEntry, AuditFilter, NewAuditEntry, StaffMember } from '../staff.ts';
+import { Nothing } from './nothing.ts';
 
-const Nothing = z.object({});
 const Token = z.object({ token: z.string() });
 const Cookie = z.object({ cookie: z.string() });
 

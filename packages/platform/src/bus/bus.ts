@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   type Answer,
+  type Answering,
   type Ask,
   decodeJson,
   encodeJson,
@@ -67,7 +68,7 @@ export class Bus {
 
   answer<Name extends QueryName>(
     name: Name,
-    handle: (question: Ask<Name>, asker: Asker) => Promise<Answer<Name>>,
+    handle: (question: Ask<Name>, asker: Asker) => Answering<Name>,
   ): Stop {
     const { to, ask } = QUERIES[name];
     const reply = async ({ question, trace, timeoutMs, id }: Request): Promise<Reply> => {
@@ -83,11 +84,10 @@ export class Bus {
       const work = (): Promise<unknown> => handle(ask.parse(question) as Ask<Name>, { throwIfGone });
       try {
         // Only a query that serves a traced message gets a span: polls for the status would drown the rest.
-        return {
-          answer: await continueTrace(trace, () =>
-            trace ? traced(name, { kind: SpanKind.SERVER }, work) : work(),
-          ),
-        };
+        const answer = await continueTrace(trace, () =>
+          trace ? traced(name, { kind: SpanKind.SERVER }, work) : work(),
+        );
+        return { answer: answer === undefined ? {} : answer };
       } catch (err) {
         if (err instanceof Refusal) return { problem: err.code, detail: err.message };
         this.log.error({ err, query: name }, 'a query failed');

@@ -19,7 +19,7 @@ export function serveOperations(runtime: Observed, slots: number, stack: Stack):
   const { service, db, bus, store } = runtime;
   const live = new LiveCopies(bus.transport, service);
   const handlers: OperationHandlers = {
-    ping: async () => ({}),
+    ping: async () => {},
     hasStarted: async (asked) => store.outbox.subscribers.hasStarted(asked.service),
     workload: () => readWorkload(runtime),
     activity: async () => ({

@@ -1,6 +1,6 @@
 // What a service is made of, and what it is given.
 import type {
-  Answer,
+  Answering,
   Ask,
   FactData,
   FactName,
@@ -87,12 +87,12 @@ export function inLane(handler: Handlers[string]): FactHandler<FactName> | undef
 }
 
 export type QueryHandlers<Service extends ServiceName, Only extends QueryName = QueryName> = {
-  [Name in QueriesFor<Service> & Only]: (question: Ask<Name>, asker: Asker) => Promise<Answer<Name>>;
+  [Name in QueriesFor<Service> & Only]: (question: Ask<Name>, asker: Asker) => Answering<Name>;
 };
 
 /** The platform's answers to the queries that every service takes. */
 export type OperationHandlers<Names extends Operation = Operation> = {
-  [Name in Names]: (question: Ask<`agent.${Name}`>) => Promise<Answer<`agent.${Name}`>>;
+  [Name in Names]: (question: Ask<`agent.${Name}`>) => Answering<`agent.${Name}`>;
 };
 
 /** What the composition root gives a service. Nothing here says whether the servers are real or embedded. */

@@ -24,10 +24,9 @@ export const appEditingQueries = (context: AppsContext): QueryHandlers<'ingest',
       ...paths,
     })),
   'apps.put': ({ app, editor, ...change }) => putApp(context, app, change, editor),
-  'apps.publish': ({ app, version, editor }) =>
-    publishVersion(context, app, version, editor).then(() => ({})),
+  'apps.publish': ({ app, version, editor }) => publishVersion(context, app, version, editor),
   'apps.addKey': ({ app }) => addKey(context, app),
-  'apps.removeKey': ({ app, id }) => removeKey(context, app, id).then(() => ({})),
+  'apps.removeKey': ({ app, id }) => removeKey(context, app, id),
   'apps.recentTurns': ({ app, ...filter }) => recentTurns(context, app, filter),
   'apps.try': ({ app, editor, ...tried }) => tryTurn(context, app, tried, editor),
 });

@@ -21,7 +21,7 @@ export function appQueries(context: ServiceContext): QueryHandlers<'ingest', App
   return {
     'apps.list': async () => apps.names(),
     'apps.has': async ({ app }) => apps.has(app),
-    'apps.delete': ({ app }) => deleteApp(context, app).then(() => ({})),
+    'apps.delete': ({ app }) => deleteApp(context, app),
     'apps.changes': ({ after }) => source.changes(after),
     'apps.version': ({ app, version }) => source.version(app, version),
   };

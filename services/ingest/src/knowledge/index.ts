@@ -22,9 +22,8 @@ export function knowledgeQueries(context: ServiceContext): QueryHandlers<'ingest
       const options = { version, also: answers && ((tx: Sql) => closeQuestions(tx, ids.app, answers)) };
       if (isFile && document) await saveFile(context, ids, document, options);
       else await changeDocument(context, ids, document, options);
-      return {};
     },
     'questions.list': (page) => listQuestions(db, page),
-    'questions.dismiss': ({ app, keys }) => closeQuestions(db, app, keys).then(() => ({})),
+    'questions.dismiss': ({ app, keys }) => closeQuestions(db, app, keys),
   };
 }

@@ -6,9 +6,6 @@ export function outreachQueries({ db }: ServiceContext): QueryHandlers<'ingest',
   return {
     'outreach.list': ({ apps, limit }) => listOutreaches(db, apps, limit),
     'outreach.recipients': ({ app, id, ...filter }) => listRecipients(db, app, id, filter),
-    async 'outreach.stop'({ app, id }) {
-      await db.transaction((tx) => stopOutreach(tx, app, id));
-      return {};
-    },
+    'outreach.stop': ({ app, id }) => db.transaction((tx) => stopOutreach(tx, app, id)),
   };
 }

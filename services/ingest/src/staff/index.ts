@@ -16,12 +16,12 @@ export function staffQueries(ingest: ServiceContext): QueryHandlers<'ingest', St
   return {
     'staff.list': () => listMembers(db),
     'staff.invite': async (member) => ({ token: await inviteMember(ingest, member) }),
-    'staff.change': (member) => changeMember(ingest, member).then(() => ({})),
-    'staff.remove': ({ id }) => removeMember(ingest, id).then(() => ({})),
+    'staff.change': (member) => changeMember(ingest, member),
+    'staff.remove': ({ id }) => removeMember(ingest, id),
     'staff.identify': (by) => ('token' in by ? findByToken(db, by.token) : findByCookie(db, by.cookie)),
     'staff.signIn': (by) => signIn(db, by),
-    'staff.signOut': ({ cookie }) => signOut(ingest, cookie).then(() => ({})),
-    'admin.signOut': ({ cookie }) => signOutAdmin(db, cookie).then(() => ({})),
+    'staff.signOut': ({ cookie }) => signOut(ingest, cookie),
+    'admin.signOut': ({ cookie }) => signOutAdmin(db, cookie),
     'admin.isSignedOut': ({ cookie }) => isAdminSignedOut(db, cookie),
   };
 }

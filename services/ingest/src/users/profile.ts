@@ -92,7 +92,7 @@ export function profileQueries(
   return {
     'profile.records': (ref) => journal.read(db, ownerOf(ref), sql`subject = ${sessionKey(ref)}`),
 
-    'profile.edit': ({ id, text, ...user }) => editEntry(context, user, id, text).then(() => ({})),
-    'session.forget': (ids) => forgetSession(context, ids).then(() => ({})),
+    'profile.edit': ({ id, text, ...user }) => editEntry(context, user, id, text),
+    'session.forget': (ids) => forgetSession(context, ids),
   };
 }

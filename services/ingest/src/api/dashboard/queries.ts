@@ -60,12 +60,10 @@ export function dashboardQueries(ingest: Ingest): QueryHandlers<'ingest', Dashbo
     async 'message.send'({ id, text, ...ids }) {
       requireApp(ingest, ids.app);
       await acceptInput(ingest, ids, { kind: 'message', messageId: id, parts: [{ text }] });
-      return {};
     },
 
     async 'message.retry'({ id, ...ids }) {
       await retryMessage(ingest, ids, id);
-      return {};
     },
 
     'message.retryIfLast': async ({ id, ...ids }) => ({ retryId: await retryIfLast(ingest, ids, id) }),
@@ -73,7 +71,6 @@ export function dashboardQueries(ingest: Ingest): QueryHandlers<'ingest', Dashbo
     async 'reply.send'({ id, text, author, attachments, ...ids }) {
       requireApp(ingest, ids.app);
       await acceptReply(ingest, ids, { messageId: id, text, author, attachments });
-      return {};
     },
 
     'approvals.list': ({ apps }) => pendingApprovals(db, apps),
@@ -103,7 +100,6 @@ export function dashboardQueries(ingest: Ingest): QueryHandlers<'ingest', Dashbo
       if (kind === 'cancel') await cancel(ingest, ids, upTo);
       else
         await control(ingest, ids, kind, { by, from, why: kind === 'handback' ? 'handed_back' : undefined });
-      return {};
     },
 
     'user.present': async (ids) => present(ingest, await resolveUser(db, ids)),
@@ -136,10 +132,7 @@ export function dashboardQueries(ingest: Ingest): QueryHandlers<'ingest', Dashbo
       return document;
     },
 
-    async 'user.erase'(ids) {
-      await eraseUser(ingest, ids);
-      return {};
-    },
+    'user.erase': (ids) => eraseUser(ingest, ids),
   };
 }
 
