@@ -313,9 +313,9 @@ test('a newer generation drops what waits, and what is older is dropped when it 
   await drained();
 
   expect(lane.seen).toEqual([1]);
-  await expect(services.agent.store.admit({ key: userKey(lane.ref), generation: 0 })).rejects.toThrow(
-    /erased/,
-  );
+  await expect(
+    services.agent.store.requireGeneration({ key: userKey(lane.ref), generation: 0 }),
+  ).rejects.toThrow(/erased/);
 });
 
 test('pruning deletes closed rows, and keeps dead letters', async () => {

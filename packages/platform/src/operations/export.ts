@@ -24,7 +24,7 @@ export function exportOperations({
   return {
     async listExport(user) {
       const owner = ownerOf(user);
-      await store.admit(owner);
+      await store.requireGeneration(owner);
       const listing = lists.map(
         async ({ table, as, key, select, where = sql`true`, pageSize = ROWS_PER_PAGE }) => {
           const rows = await db.all<{ id: unknown }>(select(sql`${key} as id`, owner.key, where));
@@ -37,7 +37,7 @@ export function exportOperations({
 
     async readExport({ table, keys, ...user }) {
       const owner = ownerOf(user);
-      await store.admit(owner);
+      await store.requireGeneration(owner);
       const exported = lists.find((one) => one.table === table);
       if (!exported) throw new Error(`This copy does not export ${table}`);
       const { select, columns, key, toItem = (row: unknown) => row } = exported;

@@ -81,7 +81,7 @@ export function replayOperations({
         select ${key} as id, ${ownerIn(table)} as owner from ${name}
         where ${key} > ${cursor?.after ?? ''} and ${isStored(table, before)} order by ${key} limit ${sql.lit(ROWS_PER_PAGE)}`);
       for (const { id, owner } of page)
-        await store.writeAsPresent(owner, async (tx) => {
+        await store.writeAsCurrent(owner, async (tx) => {
           const row = await tx.first<{ data: string }>(sql`
             select ${sql.id(table.republish.column)} as data from ${name} where ${key} = ${id} and ${isStored(table, before)} for share`);
           if (row) await tx.publish(table.republish.fact, decodeJson(row.data) as never);

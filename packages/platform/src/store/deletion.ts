@@ -10,7 +10,7 @@ import {
   type Table,
 } from './tables.ts';
 
-export async function eraseOwner(tx: Sql, tables: Table[], owner: string): Promise<void> {
+export async function deleteOwnerRows(tx: Sql, tables: Table[], owner: string): Promise<void> {
   for (const table of tables.filter(holdsUserData)) {
     if ('parent' in table) continue;
     await table.beforeErasure?.(tx);
@@ -56,7 +56,7 @@ export async function findOwnersIn(db: Sql, tables: Table[], app: string, limit:
 /** Deletes what is left of an app once its owners are erased, and says whether any row still had its name. */
 export async function deleteAppRows(tx: Sql, tables: Table[], app: string): Promise<boolean> {
   // The app owns its knowledge index and its facts about no user. Its generation stays 0, for a later app of this name.
-  await eraseOwner(tx, tables, appKey(app));
+  await deleteOwnerRows(tx, tables, appKey(app));
   let count = 0;
   for (const table of tables) {
     const [column, owner] = [appColumnOf(table), ownerColumnOf(table)];

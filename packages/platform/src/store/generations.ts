@@ -2,7 +2,7 @@ import type { ServiceName } from '@recado/contracts';
 import { list, type Sql, type Statement, sql } from '../database/sql.ts';
 import { tableOf } from './tables.ts';
 
-type Lock = 'share' | 'update' | 'share skip locked';
+type LockMode = 'share' | 'update' | 'share skip locked';
 
 class OwnerMovedOn extends Error {}
 
@@ -34,19 +34,19 @@ export class Generations {
   }
 
   /** Reads the generations, and keeps them from changing until the transaction ends. One that is skipped is missing. */
-  async hold(tx: Sql, owners: string[], lock: Lock = 'share'): Promise<Map<string, number>> {
+  async lock(tx: Sql, owners: string[], mode: LockMode = 'share'): Promise<Map<string, number>> {
     const theirs = sql`select owner, generation from ${this.#table} where owner in ${list(owners)} order by owner`;
     await this.#addMissing(tx, owners);
-    const rows = await tx.all<{ owner: string; generation: number }>(sql`${theirs} for ${sql.raw(lock)}`);
+    const rows = await tx.all<{ owner: string; generation: number }>(sql`${theirs} for ${sql.raw(mode)}`);
     return new Map(rows.map(({ owner, generation }) => [owner, generation]));
   }
 
-  /** Like `hold`, with no round trip. It assumes that every owner is in generation 0, and fails the transaction if not. */
-  async holdFirst(tx: Sql, owners: string[]): Promise<Map<string, number>> {
+  /** Like `lock`, with no round trip. It assumes that every owner is in generation 0, and fails the transaction if not. */
+  async lockAssumingFirst(tx: Sql, owners: string[]): Promise<Map<string, number>> {
     const first = new Map(owners.map((owner) => [owner, 0]));
     await this.#addMissing(tx, owners);
-    const held = sql`select 1 from ${this.#table} where owner in ${list(owners)} and generation = 0 for share skip locked`;
-    await tx.require(sql`select 1 from (${held}) as held having count(*) = ${first.size}`, OwnerMovedOn);
+    const locked = sql`select 1 from ${this.#table} where owner in ${list(owners)} and generation = 0 for share skip locked`;
+    await tx.require(sql`select 1 from (${locked}) as locked having count(*) = ${first.size}`, OwnerMovedOn);
     return first;
   }
 
@@ -71,8 +71,8 @@ export class Generations {
     );
   }
 
-  async holdOne(tx: Sql, owner: string, lock?: Lock): Promise<number> {
-    return (await this.hold(tx, [owner], lock)).get(owner) ?? 0;
+  async lockOne(tx: Sql, owner: string, mode?: LockMode): Promise<number> {
+    return (await this.lock(tx, [owner], mode)).get(owner) ?? 0;
   }
 
   raise(tx: Sql, owner: string, generation: number): Promise<void> {

@@ -14,7 +14,7 @@ import { type BatchedCommit, batchedCommits } from '../database/commits.ts';
 import type { Database } from '../database/database.ts';
 import { type Sql, type Statement, sql } from '../database/sql.ts';
 import type { Log } from '../log.ts';
-import { deleteSessionRows, eraseOwner } from './deletion.ts';
+import { deleteOwnerRows, deleteSessionRows } from './deletion.ts';
 import { firstIdAt } from './envelopes.ts';
 import { Generations } from './generations.ts';
 import { type Head, Inbox } from './inbox.ts';
@@ -101,14 +101,14 @@ export class Store {
   }
 
   /** Writes in the owner's current generation, which stays locked until the commit. */
-  writeAsPresent<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
-    return this.transaction(async (tx) => work(tx, await this.generations.holdOne(tx, owner)));
+  writeAsCurrent<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
+    return this.transaction(async (tx) => work(tx, await this.generations.lockOne(tx, owner)));
   }
 
   /** Starts the owner's next generation, which deletes all of the earlier one, and then writes in it. */
   writeAsNext<T>(owner: string, work: (tx: Transaction, generation: number) => Promise<T>): Promise<T> {
     return this.transaction(async (tx) => {
-      const generation = (await this.generations.holdOne(tx, owner, 'update')) + 1;
+      const generation = (await this.generations.lockOne(tx, owner, 'update')) + 1;
       await this.#raise(tx, { key: owner, generation });
       return work(tx, generation);
     });
@@ -116,31 +116,31 @@ export class Store {
 
   /** A write in a generation that another service named. It is refused if that generation is over. */
   async writeAs<T>(owner: Owner, work: (tx: Transaction) => Promise<T>): Promise<T> {
-    await this.admit(owner);
-    return this.writeAsPresent(owner.key, (tx, present) => {
-      if (present !== owner.generation) throw erased();
+    await this.requireGeneration(owner);
+    return this.writeAsCurrent(owner.key, (tx, current) => {
+      if (current !== owner.generation) throw erased();
       return work(tx);
     });
   }
 
-  /** Catches up with the generation that a query names, so that no read sees what was erased. */
-  async admit(owner: Owner): Promise<void> {
+  /** Moves on to the generation that a query names, so that no read sees what was erased. Refuses an earlier one. */
+  async requireGeneration(owner: Owner): Promise<void> {
     const known = await this.generationOf(owner.key);
     if (known > owner.generation) throw erased();
-    if (known < owner.generation) await this.catchUp(owner);
+    if (known < owner.generation) await this.advanceTo(owner);
   }
 
   /** Moves on to a generation that another service named, unless it is known already. */
-  async catchUp(owner: Owner): Promise<void> {
+  async advanceTo(owner: Owner): Promise<void> {
     await this.transaction(async (tx) => {
-      const known = await this.generations.holdOne(tx, owner.key, 'update');
+      const known = await this.generations.lockOne(tx, owner.key, 'update');
       if (known < owner.generation) await this.#raise(tx, owner);
     });
   }
 
   async #raise(tx: Transaction, { key, generation }: Owner): Promise<void> {
     await this.generations.raise(tx, key, generation);
-    await eraseOwner(tx, this.parts.tables, key);
+    await deleteOwnerRows(tx, this.parts.tables, key);
     tx.afterCommit(() => {
       this.parts.bus.transport
         .purge({ key, generation: generation - 1 })

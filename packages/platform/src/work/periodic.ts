@@ -42,7 +42,7 @@ export async function queuePeriodicJob(
   if (found.length === 0) return;
   const heads = await store.transaction(async (tx) => {
     const owners = found.map(({ owner }) => owner);
-    const generations = await store.generations.hold(tx, owners, 'share skip locked');
+    const generations = await store.generations.lock(tx, owners, 'share skip locked');
     const facts = found.flatMap(({ owner: key, ...rest }) => {
       const generation = generations.get(key);
       if (generation === undefined) return [];

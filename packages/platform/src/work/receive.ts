@@ -17,16 +17,16 @@ export function receiver(runtime: Runtime): (envelope: Envelope) => Promise<void
 
   // An erasure can take long. Only its owner's facts wait for it, and they share one connection.
   const erasures = new Map<string, Promise<void>>();
-  function catchUp({ owner: key, generation }: Envelope): Promise<void> {
+  function erase({ owner: key, generation }: Envelope): Promise<void> {
     const erasure =
-      erasures.get(key) ?? runtime.store.catchUp({ key, generation }).finally(() => erasures.delete(key));
+      erasures.get(key) ?? runtime.store.advanceTo({ key, generation }).finally(() => erasures.delete(key));
     erasures.set(key, erasure);
     return erasure;
   }
 
   return async (envelope) => {
     try {
-      while (!(await isReceived(envelope))) await catchUp(envelope);
+      while (!(await isReceived(envelope))) await erase(envelope);
     } catch (err) {
       runtime.log.warn({ err, fact: envelope.type }, 'a fact was not received, and will come again');
       throw err;
@@ -46,8 +46,8 @@ function receive(
   return store.transaction(async (tx) => {
     const owners = envelopes.map(({ owner }) => owner);
     const known = await (isFirstTry && envelopes.every(({ generation }) => generation === 0)
-      ? store.generations.holdFirst(tx, owners)
-      : store.generations.hold(tx, owners, 'share skip locked'));
+      ? store.generations.lockAssumingFirst(tx, owners)
+      : store.generations.lock(tx, owners, 'share skip locked'));
     const received = envelopes.filter(({ owner, generation }) => generation <= (known.get(owner) ?? -1));
     const current = received.filter(({ owner, generation }) => generation === known.get(owner));
 

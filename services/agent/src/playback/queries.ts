@@ -82,7 +82,7 @@ async function requireTurn(
   { db, store }: ServiceContext,
   { eventId, ...ref }: Ask<'playback.play'>,
 ): Promise<RecordedTurn> {
-  await store.admit(ownerOf(ref));
+  await store.requireGeneration(ownerOf(ref));
   const row = await findSession(db, sessionKey(ref));
   const turns = row ? turnsIn((await readRecording(db, row)).session) : [];
   const turn = turns.find(({ inputEvent }) => inputEvent.id === eventId);

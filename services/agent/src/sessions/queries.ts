@@ -63,7 +63,7 @@ export function sessionQueries(
 
   return {
     async 'session.read'({ after, limit, maxBytes, omitsState, ...ref }) {
-      await store.admit(ownerOf(ref));
+      await store.requireGeneration(ownerOf(ref));
       const row = await findSession(db, sessionKey(ref));
       if (!row) return null;
       const upTo = Math.min(after + limit, row.lastSeq);
@@ -82,7 +82,7 @@ export function sessionQueries(
     },
 
     async 'session.list'({ after, limit, ...ref }) {
-      await store.admit(ownerOf(ref));
+      await store.requireGeneration(ownerOf(ref));
       return listPage({ owner: userKey(ref) }, after, limit);
     },
 
@@ -91,7 +91,7 @@ export function sessionQueries(
     'prompt.shown': (asked) => apps.use(asked.app, undefined, (app) => rebuildPrompt(db, app, asked)),
 
     async 'user.state'(ref) {
-      await store.admit(ownerOf(ref));
+      await store.requireGeneration(ownerOf(ref));
       return { state: await readNow(readUserState(db, ref)) };
     },
 

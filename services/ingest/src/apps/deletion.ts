@@ -11,6 +11,7 @@ import {
   type Task,
 } from '@recado/platform';
 import { deleteDocumentRow } from '../knowledge/index.ts';
+import { eraseOwner } from '../users/erase.ts';
 import { changeApp, findApp } from './store.ts';
 
 /** A request that was let in just before the deletion has this long to commit, and is then erased with the rest. */
@@ -21,7 +22,8 @@ const RECEIPTS_MS = 5_000;
 const STEP_MS = 120_000;
 const PING_MS = 2_000;
 /** The range of the pause after which a service that was away is asked again. */
-const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [500, 30_000];
+const SHORTEST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
 
 /** A repeat searches every service again, which also clears one that was restored from a backup. */
 export async function deleteApp(context: ServiceContext, name: string): Promise<void> {
@@ -91,7 +93,7 @@ async function clear(
   if (service === 'ingest' && owners.length === 0 && !isClear) bus.notify('access', 'all', {});
   for (const owner of owners) {
     task.signal.throwIfAborted();
-    await eraseOwner(context, app, owner);
+    await eraseInApp(context, app, owner);
   }
   return isClear;
 }
@@ -107,12 +109,11 @@ async function untilReceived({ bus }: ServiceContext, receiver: ServiceName): Pr
 }
 
 /** Unlike a user's own erasure, it keeps no opt-out and records no event. */
-function eraseOwner({ store }: ServiceContext, app: string, key: string): Promise<void> {
-  return store.writeAsNext(key, async (tx, generation) => {
+function eraseInApp(context: ServiceContext, app: string, key: string): Promise<void> {
+  return eraseOwner(context, key, async (tx) => {
     // A worker that has lost its lease must not erase a user of a later app of this name.
     if (!(await tx.first(sql`select 1 from ingest_apps where name = ${app} and is_deleting for share`)))
       throw new RetryLater('Another worker has finished the deletion', 0);
     await deleteDocumentRow(tx, key);
-    await tx.publish('user.erased', { owner: { key, generation } });
   });
 }

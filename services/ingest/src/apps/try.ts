@@ -8,7 +8,7 @@ import {
   type TurnCriteria,
   type TurnTry,
 } from '@recado/contracts';
-import { present } from '../users/generations.ts';
+import { withGeneration } from '../users/generations.ts';
 import { type AppsContext, type Editor, requireAllowed, toCandidate } from './candidate.ts';
 import { findVersion, requireStored } from './store.ts';
 import { readBefore } from './versions.ts';
@@ -32,7 +32,7 @@ export async function tryTurn(
   editor: Editor,
 ): Promise<Comparison> {
   const candidate = await versionToTry(context, app, tried, editor);
-  const ref = await present(context, { app, user, session });
+  const ref = await withGeneration(context, { app, user, session });
   return context.bus.ask('playback.play', { ...ref, eventId, candidate }, ASK_MS);
 }
 

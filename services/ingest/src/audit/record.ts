@@ -48,7 +48,7 @@ export const auditRecorder = ({ store }: ServiceContext): ((entry: NewAuditEntry
  */
 async function addNames(tx: Sql, store: ServiceContext['store'], entries: OfUser[]): Promise<void> {
   if (entries.length === 0) return;
-  const generations = await store.generations.hold(tx, entries.map(userKey));
+  const generations = await store.generations.lock(tx, entries.map(userKey));
   const isNamed = await Promise.all(
     entries.map(
       (entry) => (generations.get(userKey(entry)) === 0 && !identityIn(entry.user)) || hasHistory(tx, entry),

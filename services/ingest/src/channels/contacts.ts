@@ -100,7 +100,7 @@ export function recordCorrectedNumber(
   { from, to }: { from: string; to: string },
 ): Promise<void> {
   const { channel } = ids;
-  return store.writeAsPresent(userKey(ids), async (tx, generation) => {
+  return store.writeAsCurrent(userKey(ids), async (tx, generation) => {
     const [holder, number] = [await findIdentity(tx, ids.app, { channel, id: from }), { channel, id: to }];
     if (generation !== ids.generation || holder?.user !== ids.user) return;
     const [{ isLinked }, latest] = [holder, await readLatest(tx, channel, ids)];

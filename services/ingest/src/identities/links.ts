@@ -7,7 +7,7 @@ import { deleteIdentities, findIdentity, findUser, identityRowsOf, saveIdentity 
 const MAX_IDENTITIES = 100;
 
 export function link({ store }: ServiceContext, user: UserIds, identity: Identity): Promise<void> {
-  return store.writeAsPresent(userKey(user), async (tx) => {
+  return store.writeAsCurrent(userKey(user), async (tx) => {
     const requireOwn = async (): Promise<void> => {
       // A visitor stays a user of their own. As another's identity, a browser would keep that account after a sign-out.
       const holder =
@@ -31,7 +31,7 @@ export function link({ store }: ServiceContext, user: UserIds, identity: Identit
 
 /** Also removes the person's other ids on that channel, and the addresses at which this user's sessions would reach them. */
 export function unlink({ store }: ServiceContext, user: UserIds, identity: Identity): Promise<void> {
-  return store.writeAsPresent(userKey(user), async (tx) => {
+  return store.writeAsCurrent(userKey(user), async (tx) => {
     const known = await findIdentity(tx, user.app, identity);
     if (known?.user !== user.user) return;
     const onChannel = (await identityRowsOf(tx, user)).filter(({ channel }) => channel === known.channel);

@@ -92,7 +92,7 @@ export function acceptIn(
   return traced('accept message', { kind: SpanKind.PRODUCER, attributes }, async () => {
     // Taking a number locks the session, so a copy that arrives at the same moment finds this one.
     const [generation, { seq, awaitsAnswer }, known] = await Promise.all([
-      store.generations.holdOne(tx, userKey(ids)),
+      store.generations.lockOne(tx, userKey(ids)),
       takeNumber(tx, ids),
       findMessage(tx, ids, messageId),
     ]);
@@ -174,7 +174,7 @@ export function acceptReply(
     ...reply
   }: Omit<Unnumbered<'reply'>, 'kind' | 'attachments'> & { attachments?: NewFile[] },
 ): Promise<Message> {
-  return ingest.store.writeAsPresent(userKey(ids), async (tx) => {
+  return ingest.store.writeAsCurrent(userKey(ids), async (tx) => {
     const attachments =
       files.length > 0 ? await Promise.all(files.map((file) => storeFile(tx, ids, file))) : undefined;
     return acceptUnprompted(tx, ingest, ids, { kind: 'reply', ...reply, attachments });

@@ -40,14 +40,14 @@ export function control(
   details: ControlDetails = {},
 ): Promise<void> {
   const meant = withMeaning(kind, { ...details, appVersion: apps.versionFor(ids) });
-  return store.writeAsPresent(userKey(ids), (tx, generation) =>
+  return store.writeAsCurrent(userKey(ids), (tx, generation) =>
     acceptControl(tx, ids, generation, kind, meant),
   );
 }
 
 /** A cancel does not queue behind other inputs. It acts at once on the pending messages, or on those `upTo` a given one. */
 export function cancel({ store }: ServiceContext, ids: SessionIds, upTo?: string): Promise<void> {
-  return store.writeAsPresent(userKey(ids), async (tx, generation) => {
+  return store.writeAsCurrent(userKey(ids), async (tx, generation) => {
     // A message that a channel's rate holds back has no number yet, and is dropped.
     if (upTo === undefined) await tx.write(sql`delete from ingest_held where session = ${sessionKey(ids)}`);
     const notLater = upTo === undefined ? sql`` : sql`and seq <= ${(await readMessage(tx, ids, upTo)).seq}`;

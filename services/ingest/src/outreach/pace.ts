@@ -75,7 +75,7 @@ export function outreachJob(context: ServiceContext, parts: Parts): PeriodicJob 
    */
   const start = (outreach: Outreach, { key, place, owner, recipient }: Unstarted): Promise<boolean> =>
     store.inBatch(owner, async (tx) => {
-      await store.generations.holdOne(tx, owner);
+      await store.generations.lockOne(tx, owner);
       const isTaken = await tx.run(sql`
         update ingest_recipients set started_at = ${Date.now()}, used_at = ${Date.now()}
         where key = (select key from ${unstartedOf(outreach)} and place = ${place} for update skip locked)`);

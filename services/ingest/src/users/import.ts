@@ -12,7 +12,7 @@ export function importSessions(
   const now = Date.now() / 1000;
   const cut = sessions.map((session) => ({ ...session, pieces: splitEvents(timedEvents(session, now)) }));
 
-  return store.writeAsPresent(userKey(user), async (tx, generation) => {
+  return store.writeAsCurrent(userKey(user), async (tx, generation) => {
     for (const { id: session, state, lastUpdateTime, pieces } of cut) {
       await markUsed(tx, { ...user, session });
       let firstSeq = after + 1;

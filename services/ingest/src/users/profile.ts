@@ -26,7 +26,7 @@ export function editEntry(
   entry: string,
   text: string | null,
 ): Promise<void> {
-  return store.writeAsPresent(userKey(user), async (tx, generation) => {
+  return store.writeAsCurrent(userKey(user), async (tx, generation) => {
     const head = await nextRecordHead(tx, { ...user, generation }, entryKey(userKey(user), entry));
     if (text === null) return record(tx, { ...head, kind: 'deletion', removes: true });
     await requireUnderLimit(tx, head.owner, head.subject);
@@ -35,7 +35,7 @@ export function editEntry(
 }
 
 export function forgetSession({ store }: ServiceContext, ids: SessionIds): Promise<void> {
-  return store.writeAsPresent(userKey(ids), async (tx, generation) => {
+  return store.writeAsCurrent(userKey(ids), async (tx, generation) => {
     const head = await nextRecordHead(tx, { ...ids, generation }, sessionKey(ids));
     await store.discardFacts(tx, { owner: head.owner.key, lane: head.subject, only: 'session.imported' });
     await record(tx, { ...head, kind: 'forgetting', removes: true });

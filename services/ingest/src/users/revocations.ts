@@ -19,7 +19,7 @@ export async function createRevocations(db: Sql): Promise<void> {
 
 export async function revokeTokens({ store, bus }: ServiceContext, user: UserIds): Promise<void> {
   const owner = userKey(user);
-  await store.writeAsPresent(owner, (tx) =>
+  await store.writeAsCurrent(owner, (tx) =>
     tx.insert('ingest_revocations', [{ owner, app: user.app, revokedAt: Date.now() }], {
       key: 'owner',
       set: sql`revoked_at = greatest(excluded.revoked_at, ingest_revocations.revoked_at + 1)`,

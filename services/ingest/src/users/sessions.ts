@@ -3,7 +3,7 @@ import { eventLane, ownerOf, replyLane, type SessionIds, sessionKey, userKey } f
 import { type ServiceContext, sql } from '@recado/platform';
 import { markDeleted, recordHandoff } from '../handoffs/store.ts';
 import { endRecipientsOf } from '../outreach/recipients.ts';
-import { present } from './generations.ts';
+import { withGeneration } from './generations.ts';
 
 /** How long a deletion waits for outcomes that are on their way from the agent. */
 const OUTCOMES_MS = 5_000;
@@ -12,7 +12,7 @@ const POLL_MS = 50;
 /** Deletes the agent's log, and all that ingest holds of the session. A message that the agent has not begun stays. */
 export async function deleteSession(context: ServiceContext, ids: SessionIds): Promise<void> {
   const { db, bus, store } = context;
-  const [ref, session] = [await present(context, ids), sessionKey(ids)];
+  const [ref, session] = [await withGeneration(context, ids), sessionKey(ids)];
   const { deleted, doneSeq } = await bus.ask('session.delete', ref);
 
   const unrecorded = sql`session = ${session} and seq <= ${doneSeq} and outcome is null`;

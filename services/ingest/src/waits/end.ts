@@ -73,7 +73,7 @@ function requireAppOfWait({ outages, log }: Ingest, { ids: { app, session }, kin
 
 /** The first answer stands. The same one again gives the original message. */
 export function answerWait(ingest: Ingest, { key, ids, kind }: WaitRow, answer: Answer): Promise<Message> {
-  return ingest.store.writeAsPresent(userKey(ids), async (tx) => {
+  return ingest.store.writeAsCurrent(userKey(ids), async (tx) => {
     await markUsed(tx, ids);
     const row = await findWait(tx, key);
     if (!row) throw new Refusal('not-found', `This app has no ${kind} with this id.`);

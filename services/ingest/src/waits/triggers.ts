@@ -29,7 +29,7 @@ export async function setTrigger(
   { id, dueAt, ...trigger }: Trigger & { id: string; dueAt: number },
 ): Promise<Located> {
   const isOverBudget = await ingest.spending.isOverBudget(origin.app);
-  return ingest.store.writeAsPresent(userKey(origin), async (tx) => {
+  return ingest.store.writeAsCurrent(userKey(origin), async (tx) => {
     const { ids, withheld } = await placeTrigger(tx, ingest, origin, trigger.channel);
     if (withheld) throw new Refusal('invalid-request', `${withheld.detail}.`);
     await markUsed(tx, ids);
@@ -49,7 +49,7 @@ export async function setTrigger(
 }
 
 export function withdrawTrigger(ingest: Ingest, ids: SessionIds, name: string): Promise<void> {
-  return ingest.store.writeAsPresent(userKey(ids), async (tx, generation) => {
+  return ingest.store.writeAsCurrent(userKey(ids), async (tx, generation) => {
     await markUsed(tx, ids);
     await changeTrigger(tx, ingest, { ...ids, generation }, { kind: 'trigger', name, changedAt: Date.now() });
   });

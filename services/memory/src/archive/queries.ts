@@ -9,7 +9,7 @@ type ArchiveQueries = Pick<QueryHandlers<'memory'>, 'archive.list' | 'archive.re
 export function archiveQueries({ db, store }: ServiceContext): ArchiveQueries {
   return {
     async 'archive.list'(ref) {
-      await store.admit(ownerOf(ref));
+      await store.requireGeneration(ownerOf(ref));
       await claimRows(db);
       const imports = await db.all<{ sessionId: string }>(sql`
         select session_id from memory_imports where owner = ${userKey(ref)}`);
@@ -22,13 +22,13 @@ export function archiveQueries({ db, store }: ServiceContext): ArchiveQueries {
     },
 
     async 'archive.read'({ row: id, ...ref }) {
-      await store.admit(ownerOf(ref));
+      await store.requireGeneration(ownerOf(ref));
       const row = await readRow(db, userKey(ref), id);
       return row ? parseEvents(row) : [];
     },
 
     async 'archive.head'(ref) {
-      await store.admit(ownerOf(ref));
+      await store.requireGeneration(ownerOf(ref));
       return readHead(db, ref);
     },
   };

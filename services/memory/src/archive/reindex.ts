@@ -16,7 +16,7 @@ export async function findRows(
     where id >= ${task.data.from} order by id limit ${sql.lit(ROWS_PER_PAGE)}`);
   await claimRows(db);
   for (const row of rows)
-    await store.writeAsPresent(userKey(idsOf(row)), (tx, generation) => publishRowFound(tx, row, generation));
+    await store.writeAsCurrent(userKey(idsOf(row)), (tx, generation) => publishRowFound(tx, row, generation));
 
   const last = rows[ROWS_PER_PAGE - 1];
   if (last) await task.complete((tx) => tx.publish('reindex.continued', { from: last.id + 1 }));

@@ -9,7 +9,10 @@ export async function readProfile(
   user: UserRef,
   history: boolean,
 ): Promise<ProfileEntry[]> {
-  const [state] = await Promise.all([readProfileState(db, ownerOf(user)), store.admit(ownerOf(user))]);
+  const [state] = await Promise.all([
+    readProfileState(db, ownerOf(user)),
+    store.requireGeneration(ownerOf(user)),
+  ]);
   return toProfileEntries(state, history);
 }
 

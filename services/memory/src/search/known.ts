@@ -16,7 +16,7 @@ export async function readKnown(context: ServiceContext, owner: Owner): Promise<
       exists (select 1 from memory_tallies where scope = ${owner.key}) as has_passages,
       exists (select 1 from memory_journal where owner = ${owner.key}) as has_journal`);
   if (generation !== owner.generation) {
-    await store.admit(owner);
+    await store.requireGeneration(owner);
     return readKnown(context, owner);
   }
   return {

@@ -96,7 +96,7 @@ export function searchQueries(
     async 'memory.session'(ref) {
       const { db, store } = context;
       const owner = ownerOf(ref);
-      await store.admit(owner);
+      await store.requireGeneration(owner);
       const { archivedEvents } = await db.one<{ archivedEvents: number }>(sql`
         select count(*) as archived_events from memory_events where owner = ${owner.key} and session_id = ${ref.session}`);
       const passages = await db.all<{ id: string }>(

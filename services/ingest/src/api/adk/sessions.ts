@@ -13,7 +13,7 @@ import {
 import { reserverFor } from '@recado/platform/http/responses';
 import { readLog } from '@recado/platform/http/session-log';
 import type { FastifyReply } from 'fastify';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { importSessions } from '../../users/import.ts';
 import { deleteSession } from '../../users/sessions.ts';
 import type { ApiContext, Router } from '../context.ts';
@@ -84,7 +84,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
 }
 
 async function list(api: ApiContext, ids: UserIds): Promise<Session[]> {
-  const user = await present(api, ids);
+  const user = await withGeneration(api, ids);
   const sessions: Session[] = [];
   for (let after = 0; ; ) {
     const page = await api.bus.ask('session.list', { ...user, after, limit: SESSIONS_PER_READ });
@@ -102,7 +102,7 @@ async function create(
 ): Promise<Session | FastifyReply> {
   const stored = events.filter(({ partial }) => !partial).map(completed);
   const { created } = await api.bus.ask('session.create', {
-    ...(await present(api, ids)),
+    ...(await withGeneration(api, ids)),
     state,
     events: stored,
   });
@@ -112,7 +112,7 @@ async function create(
 
 /** ADK has no pages, so a session that is not small is written as it is read. */
 async function sendSession(api: ApiContext, ids: SessionIds, reply: FastifyReply): Promise<Session> {
-  const ref = await present(api, ids);
+  const ref = await withGeneration(api, ids);
   const { session, lastSeq } = await readStart(api, ref);
   if (session.events.length === lastSeq) return session;
 
@@ -133,7 +133,7 @@ async function sendSession(api: ApiContext, ids: SessionIds, reply: FastifyReply
 async function append(api: ApiContext, ids: SessionIds, event: Event): Promise<void> {
   const after = await countEvents(api, ids);
   try {
-    await api.bus.ask('session.append', { ...(await present(api, ids)), event, after });
+    await api.bus.ask('session.append', { ...(await withGeneration(api, ids)), event, after });
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'stale-session')) throw error;
     await append(api, ids, event);

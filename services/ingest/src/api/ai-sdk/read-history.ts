@@ -4,7 +4,7 @@ import { type Event, encodeJson, type Part, type SessionIds, type SessionRef } f
 import { SMALL_BYTES } from '@recado/platform';
 import type { Reserve } from '@recado/platform/http/responses';
 import { readLog } from '@recado/platform/http/session-log';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { type SeenEvent, seenEvent } from '../../users/view.ts';
 import { ownApprovals } from '../../waits/calls.ts';
 import type { ApiContext } from '../context.ts';
@@ -36,7 +36,7 @@ export async function readHistory(
   ids: SessionIds,
   reserve: Reserve,
 ): Promise<AsyncIterable<string>> {
-  const [ref, shown] = await Promise.all([present(api, ids), findShown(api.db, ids)]);
+  const [ref, shown] = await Promise.all([withGeneration(api, ids), findShown(api.db, ids)]);
   const { messages, leftOut } = await readMessages(api, ref, shown, reserve);
 
   return (async function* () {

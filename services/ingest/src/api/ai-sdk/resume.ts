@@ -1,7 +1,7 @@
 // What a page gets when it resumes. The client builds the message anew from the stream, so it is sent from its beginning.
 import type { Reserve } from '@recado/platform/http/responses';
 import { newestPending } from '../../inputs/messages.ts';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { uiReplyId } from './history.ts';
 import type { Chat } from './inputs.ts';
 import { readMessages } from './read-history.ts';
@@ -30,7 +30,7 @@ export async function resume(
   // These are followed, so they are kept out of the replayed message even if they end meanwhile.
   const underWay = shown.filter(({ shownIn, isPending }) => isPending && shownIn === id);
   const ended = shown.filter((one) => !underWay.includes(one));
-  const { messages } = await readMessages(api, await present(api, ids), ended, reserve);
+  const { messages } = await readMessages(api, await withGeneration(api, ids), ended, reserve);
   const message = messages.find((message) => message.id === id && message.role === 'assistant');
   if (!message && underWay.length === 0) return undefined;
 

@@ -10,7 +10,7 @@ import {
 import { NO_RESERVATION, type QueryHandlers } from '@recado/platform';
 import { readLog } from '@recado/platform/http/session-log';
 import { findAddress, type Ingest } from '../../inputs/order.ts';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { sessionApprovals } from '../../waits/calls.ts';
 import type { ApiContext } from '../context.ts';
 import { listCases } from './cases.ts';
@@ -24,7 +24,7 @@ export function inboxQueries(
 
   /** It holds one page at a time, which is a megabyte or one event. */
   async function* eventsOf(ids: SessionIds, after: number, upTo: number): AsyncGenerator<Event> {
-    const ref = await present(ingest, ids);
+    const ref = await withGeneration(ingest, ids);
     for await (const page of readLog(bus, ref, async () => NO_RESERVATION, { after, upTo })) yield* page;
   }
 

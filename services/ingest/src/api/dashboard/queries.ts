@@ -19,8 +19,9 @@ import { requireFile } from '../../inputs/files.ts';
 import { deliveriesIn } from '../../inputs/messages.ts';
 import type { Ingest } from '../../inputs/order.ts';
 import { retryIfLast, retryMessage, retrySession } from '../../inputs/retries.ts';
+import { eraseUser } from '../../users/erase.ts';
 import { exportUser } from '../../users/export.ts';
-import { eraseUser, present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { pendingApprovals, requireOperators, requireWait } from '../../waits/calls.ts';
 import { answerWait } from '../../waits/end.ts';
 import { findWaits, isOpen, isPendingApproval, type WaitRow } from '../../waits/store.ts';
@@ -102,7 +103,7 @@ export function dashboardQueries(ingest: Ingest): QueryHandlers<'ingest', Dashbo
         await control(ingest, ids, kind, { by, from, why: kind === 'handback' ? 'handed_back' : undefined });
     },
 
-    'user.present': async (ids) => present(ingest, await resolveUser(db, ids)),
+    'user.present': async (ids) => withGeneration(ingest, await resolveUser(db, ids)),
 
     async 'user.count'(named) {
       const ids = await resolveUser(db, named);
@@ -118,7 +119,7 @@ export function dashboardQueries(ingest: Ingest): QueryHandlers<'ingest', Dashbo
       const reserve = async (): Promise<Reservation> => NO_RESERVATION;
       for await (const piece of await exportUser(
         ingest,
-        await present(ingest, await resolveUser(db, ids)),
+        await withGeneration(ingest, await resolveUser(db, ids)),
         reserve,
       )) {
         document += piece;

@@ -3,7 +3,7 @@ import { Refusal, type Session, type SessionIds, type SessionRef } from '@recado
 import { SMALL_BYTES } from '@recado/platform';
 import type { Reserve } from '@recado/platform/http/responses';
 import { type LogPage, nextPageBytes, readPage } from '@recado/platform/http/session-log';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import type { ApiContext } from '../context.ts';
 
 /** For a `catch`: a session that does not exist gives undefined. */
@@ -12,7 +12,7 @@ export function unlessMissing(error: unknown): undefined {
 }
 
 export async function countEvents(api: ApiContext, ids: SessionIds): Promise<number> {
-  const question = { ...(await present(api, ids)), after: 0, limit: 1, maxBytes: 0, omitsState: true };
+  const question = { ...(await withGeneration(api, ids)), after: 0, limit: 1, maxBytes: 0, omitsState: true };
   return (await readPage(api.bus, question)).lastSeq;
 }
 
@@ -27,7 +27,7 @@ export async function readAtOnce(
   reserve: Reserve,
   { after, limit, maxBytes }: { after: number; limit: number; maxBytes: number },
 ): Promise<LogPage> {
-  const ref = await present(api, ids);
+  const ref = await withGeneration(api, ids);
   const start = await readStart(api, ref, after, limit);
   if (start.leftOut.bytes === 0) return start;
   const bytes = SMALL_BYTES + nextPageBytes(start, maxBytes);

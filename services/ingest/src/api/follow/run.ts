@@ -4,7 +4,7 @@ import { readLog } from '@recado/platform/http/session-log';
 import { type Message, readMessage } from '../../inputs/messages.ts';
 import { withOutcome } from '../../inputs/wait.ts';
 import { Wakeup } from '../../inputs/wakeup.ts';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import type { ApiContext } from '../context.ts';
 import { RunView } from './run-view.ts';
 
@@ -59,7 +59,7 @@ export async function* followRun(api: ApiContext, run: Run, signal: AbortSignal)
       }
 
       try {
-        for await (const events of readLog(api.bus, await present(api, ids), run.reserve, { after })) {
+        for await (const events of readLog(api.bus, await withGeneration(api, ids), run.reserve, { after })) {
           after += events.length;
           yield* events.length > 0 ? events.flatMap((event) => view.addEvent(event)) : [undefined];
           if (view.hasEnded) return;

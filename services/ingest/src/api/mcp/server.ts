@@ -9,7 +9,7 @@ import { refusalOf } from '@recado/platform/http/server';
 import type { FastifyError } from 'fastify';
 import pRetry from 'p-retry';
 import { z } from 'zod';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { importSessions } from '../../users/import.ts';
 import { type ApiContext, Words } from '../context.ts';
 
@@ -74,7 +74,7 @@ async function searchMemory(
   query: string,
   signal: AbortSignal,
 ): Promise<JsonObject> {
-  const question = { ...(await present(api, ids)), query, limit: HITS, withProfile: true };
+  const question = { ...(await withGeneration(api, ids)), query, limit: HITS, withProfile: true };
   const { memories, profile = [] } = await api.bus.ask('memory.recall', question, undefined, signal);
   return {
     memories: memories.map(({ sessionId, author, timestamp, text }) => ({
@@ -107,6 +107,10 @@ async function remember(api: ApiContext, ids: UserIds, text: string): Promise<Js
 }
 
 async function requireIndexed(api: ApiContext, ids: SessionIds): Promise<void> {
-  const { passages } = await api.bus.ask('memory.session', await present(api, ids), INDEXING.maxRetryTime);
+  const { passages } = await api.bus.ask(
+    'memory.session',
+    await withGeneration(api, ids),
+    INDEXING.maxRetryTime,
+  );
   if (passages.length === 0) throw new Error('Memory has yet to index it');
 }

@@ -130,7 +130,7 @@ export function identityRoutes(router: Router, api: ApiContext): void {
       async ({ params: user }, reply) => {
         requireApp(api, user.app);
         if (isOut)
-          await api.store.writeAsPresent(userKey(user), (tx, generation) =>
+          await api.store.writeAsCurrent(userKey(user), (tx, generation) =>
             optOut(tx, { ...user, generation }, 'api'),
           );
         else await setOptOut(db, user, false);

@@ -1,6 +1,7 @@
 import { EntryText, Id, MemoryResults, Profile, SessionIds, UserIds } from '@recado/contracts';
 import { z } from 'zod';
-import { eraseUser, present } from '../../users/generations.ts';
+import { eraseUser } from '../../users/erase.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { editEntry, forgetSession } from '../../users/profile.ts';
 import { ACCEPTED, Accepted, type ApiContext, type Router, SearchQuery, USER } from '../context.ts';
 
@@ -22,7 +23,7 @@ export function memoryRoutes(router: Router, api: ApiContext): void {
     async ({ params: ids, query: { q, limit } }, reply) =>
       api.bus.ask(
         'memory.search',
-        { ...(await present(api, ids)), query: q, limit },
+        { ...(await withGeneration(api, ids)), query: q, limit },
         undefined,
         api.signalFor(reply),
       ),
@@ -58,7 +59,7 @@ export function memoryRoutes(router: Router, api: ApiContext): void {
       },
     },
     async ({ params: ids, query: { history } }) =>
-      api.bus.ask('profile.read', { ...(await present(api, ids)), history }),
+      api.bus.ask('profile.read', { ...(await withGeneration(api, ids)), history }),
   );
 
   router.put(

@@ -2,7 +2,7 @@ import { decodeSessions, Profile, Refusal, readSessions, Session, UserIds } from
 import { reserverFor } from '@recado/platform/http/responses';
 import { z } from 'zod';
 import { exportUser } from '../../users/export.ts';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { importSessions } from '../../users/import.ts';
 import { ACCEPTED, Accepted, type ApiContext, type Router, USER } from '../context.ts';
 import { sendJsonPieces } from '../event-stream.ts';
@@ -58,7 +58,7 @@ export function portabilityRoutes(router: Router, api: ApiContext): void {
       },
     },
     async ({ params: ids }, reply) =>
-      sendJsonPieces(reply, await exportUser(api, await present(api, ids), reserverFor(reply))),
+      sendJsonPieces(reply, await exportUser(api, await withGeneration(api, ids), reserverFor(reply))),
   );
 }
 

@@ -18,7 +18,7 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { cancel, control } from '../../inputs/controls.ts';
 import { hasPendingMessage } from '../../inputs/messages.ts';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import { deleteSession } from '../../users/sessions.ts';
 import { FOR_TOKENS } from '../browser.ts';
 import {
@@ -107,7 +107,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
     },
     async ({ params: ids, query: { cursor: after = 0, limit } }, reply) => {
       const { sessions, next } = await bus.ask('session.list', {
-        ...(await present(api, ids)),
+        ...(await withGeneration(api, ids)),
         after,
         limit,
       });
@@ -130,7 +130,9 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
       const { sessions, next } = await bus.ask('session.listAll', { app, after, limit });
       if (next !== undefined) linkNextPage(reply, next);
       // The agent may not have processed an erasure yet, so sessions of an older generation are dropped.
-      const owners = await Promise.all(sessions.map(({ userId }) => present(api, { app, user: userId })));
+      const owners = await Promise.all(
+        sessions.map(({ userId }) => withGeneration(api, { app, user: userId })),
+      );
       return {
         sessions: sessions.flatMap(({ generation, ...session }, at) =>
           generation === owners[at]?.generation ? [session] : [],
@@ -149,7 +151,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
         response: { 200: z.object({ state: AnyObject }) },
       },
     },
-    async ({ params: ids }) => bus.ask('user.state', await present(api, ids)),
+    async ({ params: ids }) => bus.ask('user.state', await withGeneration(api, ids)),
   );
 
   router.put(
@@ -165,7 +167,7 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
     },
     async ({ params: ids, body }, reply) => {
       const { created } = await bus.ask('session.create', {
-        ...(await present(api, ids)),
+        ...(await withGeneration(api, ids)),
         state: body?.state ?? {},
       });
       return reply.code(created ? 201 : 200).send(await readSession(ids, 0, reply));
@@ -206,7 +208,9 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
       const event = completeEvent(body.event, { id: randomUUID(), timestamp: Date.now() / 1000 });
       return reply
         .code(201)
-        .send(await bus.ask('session.append', { ...(await present(api, ids)), event, after: body.after }));
+        .send(
+          await bus.ask('session.append', { ...(await withGeneration(api, ids)), event, after: body.after }),
+        );
     },
   );
 

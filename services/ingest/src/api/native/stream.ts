@@ -6,7 +6,7 @@ import { type LogPage, readLog } from '@recado/platform/http/session-log';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Wakeup } from '../../inputs/wakeup.ts';
-import { present } from '../../users/generations.ts';
+import { withGeneration } from '../../users/generations.ts';
 import type { UserToken } from '../../users/tokens.ts';
 import { gaplessTokens, seenEvent, seenId } from '../../users/view.ts';
 import { FOR_TOKENS } from '../browser.ts';
@@ -89,7 +89,7 @@ async function follow(
   /** Gives false if the stream must end: a frame was cut short, or the token's user has been erased. */
   async function writeNewEvents(): Promise<boolean> {
     try {
-      const ref = await present(api, ids);
+      const ref = await withGeneration(api, ids);
       if (userToken && ref.generation !== userToken.generation) return false;
       follower.generation = ref.generation;
       for await (const events of readLog(api.bus, ref, reserverFor(reply), { after: follower.seq, onPage }))

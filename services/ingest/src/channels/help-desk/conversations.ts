@@ -60,7 +60,7 @@ export function recordUpdate(
   logsWords = false,
 ): Promise<Change> {
   const [key, owner] = [conversationKey(conversation), userKey(conversation)];
-  return context.store.writeAsPresent(owner, async (tx, generation) => {
+  return context.store.writeAsCurrent(owner, async (tx, generation) => {
     const row = await tx.one<{ custody: string }>(sql`
       insert into ingest_conversations (key, owner, app, custody, used_at)
       values (${key}, ${owner}, ${conversation.app}, ${JSON.stringify(INITIAL_STATE)}, ${Date.now()})

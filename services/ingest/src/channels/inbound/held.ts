@@ -101,7 +101,7 @@ export async function hold(
   { lastPlace }: Pace,
 ): Promise<void> {
   const { ids, sender } = message;
-  const generation = await store.generations.holdOne(tx, userKey(ids));
+  const generation = await store.generations.lockOne(tx, userKey(ids));
   await insertHeld(tx, message, sender, (lastPlace ?? 0) + 1);
   await tx.publish('message.held', { ...ids, generation, sender });
 }
@@ -112,7 +112,7 @@ export async function keepForAlbum(
   { store }: ServiceContext,
   message: ChannelMessage,
 ): Promise<void> {
-  await store.generations.holdOne(tx, userKey(message.ids));
+  await store.generations.lockOne(tx, userKey(message.ids));
   await insertHeld(tx, message, NO_SENDER, 0);
 }
 

@@ -15,7 +15,7 @@ export async function changeId({ db, store }: Ingest, channel: AppChannel, chang
   const key = deliveryKey(app, nameOf({ channel: name, id: was.id }), change.id);
   if (await wasReceived(db, key)) return;
   const ids = await findSession(db, channel, was);
-  await store.writeAsPresent(userKey(ids), async (tx) => {
+  await store.writeAsCurrent(userKey(ids), async (tx) => {
     await markReceived(tx, key);
     // The user has not written, so no window opens.
     await recordContact(tx, channel, ids, now, { writtenAt: 0, heardAt: 0 });
@@ -34,7 +34,7 @@ export async function recordConsent(
   const [who, changedAt] = [whoIn(channel, consent), Math.min(at, Date.now())];
   const { user } = await findSession(db, channel, who);
   if (isOut)
-    await store.writeAsPresent(userKey({ app, user }), (tx, generation) =>
+    await store.writeAsCurrent(userKey({ app, user }), (tx, generation) =>
       optOut(tx, { app, user, generation }, 'channel', changedAt),
     );
   const names = [who.id, who.phoneId ?? who.id].map((id) => nameOf({ channel: name, id }));

@@ -99,7 +99,7 @@ async function recordHeard(
   const isKept = definition.replyWindow || (group === undefined && !hasOwnIds(name));
   if (!isKept) return 0;
   return store.inBatch(userKey(ids), async (tx) => {
-    await store.generations.holdOne(tx, userKey(ids));
+    await store.generations.lockOne(tx, userKey(ids));
     const times = { writtenAt: toSeconds(writtenAt), heardAt: Date.now() };
     if (!isOnlySession) {
       const identity = { channel: name, id: who.id };

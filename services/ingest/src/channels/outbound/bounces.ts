@@ -115,7 +115,7 @@ function onceFor(
   send: Send,
   decide: (tx: Transaction) => Promise<Bounce>,
 ): Promise<void> {
-  return store.writeAsPresent(userKey(send.reply), async (tx, generation) => {
+  return store.writeAsCurrent(userKey(send.reply), async (tx, generation) => {
     if (generation !== send.reply.generation) return;
     await markUsed(tx, send.reply);
     if (!(await tx.first(sql`select 1 from ingest_sends where key = ${sendKey(send)} and bounce is null`)))
