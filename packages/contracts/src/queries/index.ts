@@ -100,7 +100,7 @@ export type Ask<Name extends QueryName> = z.infer<Queries[Name]['ask']>;
 export type Answer<Name extends QueryName> = z.infer<Queries[Name]['answer']>;
 
 /** What a query's handler gives. One whose answer is `Nothing` returns nothing. */
-export type Answering<Name extends QueryName> =
+export type HandlerResult<Name extends QueryName> =
   Answer<Name> extends Record<string, never> ? Promise<void> : Promise<Answer<Name>>;
 
 /** The queries that a service answers itself. */

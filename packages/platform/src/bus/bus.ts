@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import {
   type Answer,
-  type Answering,
   type Ask,
   decodeJson,
   encodeJson,
+  type HandlerResult,
   NOTICES,
   type Notice,
   type NoticeName,
@@ -68,7 +68,7 @@ export class Bus {
 
   answer<Name extends QueryName>(
     name: Name,
-    handle: (question: Ask<Name>, asker: Asker) => Answering<Name>,
+    handle: (question: Ask<Name>, asker: Asker) => HandlerResult<Name>,
   ): Stop {
     const { to, ask } = QUERIES[name];
     const reply = async ({ question, trace, timeoutMs, id }: Request): Promise<Reply> => {

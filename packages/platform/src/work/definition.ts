@@ -1,10 +1,10 @@
 // What a service is made of, and what it is given.
 import type {
-  Answering,
   Ask,
   FactData,
   FactName,
   FactsFor,
+  HandlerResult,
   Operation,
   Problem,
   QueriesFor,
@@ -87,12 +87,12 @@ export function inLane(handler: Handlers[string]): FactHandler<FactName> | undef
 }
 
 export type QueryHandlers<Service extends ServiceName, Only extends QueryName = QueryName> = {
-  [Name in QueriesFor<Service> & Only]: (question: Ask<Name>, asker: Asker) => Answering<Name>;
+  [Name in QueriesFor<Service> & Only]: (question: Ask<Name>, asker: Asker) => HandlerResult<Name>;
 };
 
 /** The platform's answers to the queries that every service takes. */
 export type OperationHandlers<Names extends Operation = Operation> = {
-  [Name in Names]: (question: Ask<`agent.${Name}`>) => Answering<`agent.${Name}`>;
+  [Name in Names]: (question: Ask<`agent.${Name}`>) => HandlerResult<`agent.${Name}`>;
 };
 
 /** What the composition root gives a service. Nothing here says whether the servers are real or embedded. */

@@ -20,7 +20,9 @@ export const auditTables: Table[] = [
 export function auditQueries(ingest: ServiceContext): QueryHandlers<'ingest', 'audit.record' | 'audit.find'> {
   const record = auditRecorder(ingest);
   return {
-    'audit.record': (entry) => record(entry),
+    async 'audit.record'(entry) {
+      await record(entry);
+    },
     'audit.find': (filter) => findEntries(ingest.db, filter),
   };
 }
