@@ -4,7 +4,7 @@ export * from './context.ts';
 export * from './deliveries.ts';
 export * from './dialects/index.ts';
 export * from './exchanges.ts';
-export * from './facts.ts';
+export * from './facts/index.ts';
 export * from './feed.ts';
 export * from './files.ts';
 export * from './forgetting.ts';

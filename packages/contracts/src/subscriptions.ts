@@ -1,5 +1,5 @@
 // Which facts each service takes. A publisher names no receivers: who sends to whom follows from these lists.
-import { FACTS, type FactName } from './facts.ts';
+import { FACTS, type FactName } from './facts/index.ts';
 import { SERVICES, type ServiceName } from './ids.ts';
 
 const SUBSCRIPTIONS = {

@@ -1,6 +1,6 @@
 // How a fact is stored and read back, whichever release wrote it.
 import { z } from 'zod';
-import { FACTS, type FactData, type FactName, type FactType } from './facts.ts';
+import { FACTS, type FactData, type FactName, type FactType } from './facts/index.ts';
 import { decodeJson, encodeJson, type JsonObject } from './json.ts';
 
 export interface StoredFact {

@@ -1,6 +1,6 @@
 // What the Knowledge page asks: an app's documents, and the questions that they did not answer.
 import { z } from 'zod';
-import { Document } from '../facts.ts';
+import { Document } from '../facts/index.ts';
 import { Count, Id } from '../ids.ts';
 import { Nothing } from './nothing.ts';
 

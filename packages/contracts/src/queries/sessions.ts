@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnyObject, Content, Event, Session } from '../adk.ts';
-import { Deleted } from '../facts.ts';
+import { Deleted } from '../facts/index.ts';
 import { Count, Id, SessionIds, SessionRef, UserRef } from '../ids.ts';
 
 export const SESSION_QUERIES = {

@@ -27,12 +27,15 @@ export const wholeSettings = (
   { settings, secrets }: StoredVersion,
 ): JsonObject => fillIn(settings, templates.keys.open(app, secrets));
 
-export const isSameVersion = (
+export function isSameVersion(
   templates: Templates,
   app: string,
-  ...both: [StoredVersion, StoredVersion]
-): boolean =>
-  new Set(both.map((one) => canonicalJson([one.template, wholeSettings(templates, app, one)]))).size === 1;
+  a: StoredVersion,
+  b: StoredVersion,
+): boolean {
+  const content = (one: StoredVersion): string => canonicalJson(wholeSettings(templates, app, one));
+  return a.template === b.template && content(a) === content(b);
+}
 
 /** A secret that is left out is kept from `base`, and so is whatever the editor may not change. */
 export function toCandidate(
@@ -58,10 +61,8 @@ export function toCandidate(
 
   try {
     const earlier = base?.template === template ? wholeSettings(templates, app, base) : {};
-    const kept = takeOut(
-      earlier,
-      editor.role === 'admin' ? secretPaths : [...secretPaths, ...adminPaths],
-    ).taken;
+    const keptPaths = editor.role === 'admin' ? secretPaths : [...secretPaths, ...adminPaths];
+    const kept = takeOut(earlier, keptPaths).taken;
     const { taken, rest } = takeOut(fillIn(settings, kept), secretPaths);
     const secrets = Object.keys(taken).length > 0 ? templates.keys.seal(app, taken) : undefined;
     return { version, template, settings: rest, secrets };
@@ -95,12 +96,12 @@ export async function requireRunnable(
   const hasProfile = await apps.templates
     .open(app, candidate, (config) => channels.check(app, config).then(() => config.profile))
     .catch((error: unknown) => Promise.reject(invalid(messageOf(error))));
-  const checks = hasProfile
-    ? (['apps.checkTurns', 'apps.checkProfile'] as const)
-    : (['apps.checkTurns'] as const);
-  const faults = await Promise.all(
-    checks.map((name) => bus.ask(name, { ...candidate, app }, CHECK_MS).catch(() => null)),
-  );
+  const check = (query: 'apps.checkTurns' | 'apps.checkProfile'): Promise<string | null> =>
+    bus.ask(query, { ...candidate, app }, CHECK_MS).catch(() => null);
+  const faults = await Promise.all([
+    check('apps.checkTurns'),
+    hasProfile ? check('apps.checkProfile') : null,
+  ]);
   const fault = faults.find((one) => one !== null);
   if (fault) throw invalid(fault);
 }

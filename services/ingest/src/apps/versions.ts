@@ -99,42 +99,46 @@ async function choose(
 ): Promise<number> {
   for (let races = 0; races < MAX_RACES; races++) {
     const before = await readBefore(context, app);
-    const { row, live } = before;
     const chosen = await pick(before);
-    const { version } = chosen;
     // Against the live version, so that a manager cannot publish what an admin only meant to try.
-    requireAllowed(context.apps.templates, app, editor, [live, chosen]);
+    requireAllowed(context.apps.templates, app, editor, [before.live, chosen]);
     await requireRunnable(context, app, chosen);
-    const isTrial = share < 1 && version !== live?.version;
-
     try {
-      await changeApp(context, app, async (tx, now) => {
-        if (now?.revision !== row?.revision) throw new Overtaken();
-        const lastVersion = row?.lastVersion ?? 0;
-        if (version > lastVersion)
+      await changeApp(context, app, async (tx, row) => {
+        if (row?.revision !== before.row?.revision) throw new Overtaken();
+        if (chosen.version > (row?.lastVersion ?? 0))
           await addVersion(tx, { ...chosen, app, madeBy: editor.name, madeAt: Date.now() });
-        return {
-          ...(row?.live
-            ? row
-            : {
-                name: app,
-                keys: [],
-                createdAt: Date.now(),
-                deletedAt: row?.deletedAt ?? null,
-                isDeleting: false,
-              }),
-          lastVersion: Math.max(version, lastVersion),
-          ...(isTrial && live
-            ? { live: live.version, trial: version, share }
-            : { live: version, trial: null, share: null }),
-        };
+        return withChosen(row?.live ? row : newApp(app, row), chosen.version, share);
       });
     } catch (error) {
       if (error instanceof Overtaken) continue;
       throw error;
     }
     await syncKnowledge(context, app);
-    return version;
+    return chosen.version;
   }
   throw new Refusal('app-conflict', 'Too many changes to this app came at once. Send it again.');
+}
+
+type Unsaved = Omit<AppRow, 'revision'>;
+
+/** Its versions are numbered on from those of a deleted app of its name. */
+const newApp = (name: string, deleted?: AppRow): Unsaved => ({
+  name,
+  lastVersion: deleted?.lastVersion ?? 0,
+  live: null,
+  trial: null,
+  share: null,
+  keys: [],
+  createdAt: Date.now(),
+  deletedAt: deleted?.deletedAt ?? null,
+  isDeleting: false,
+});
+
+function withChosen(row: Unsaved, version: number, share: number): Unsaved {
+  const lastVersion = Math.max(version, row.lastVersion);
+  const isTrial = share < 1 && row.live !== null && version !== row.live;
+  return isTrial
+    ? { ...row, lastVersion, trial: version, share }
+    : { ...row, lastVersion, live: version, trial: null, share: null };
 }

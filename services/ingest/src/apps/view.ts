@@ -6,7 +6,9 @@ import {
   type ListedApp,
   type StoredApp,
 } from '@recado/contracts';
-import { type Apps, type ServiceContext, sql, takeOut } from '@recado/platform';
+import { type Apps, sql, takeOut } from '@recado/platform';
+import { channelName } from '../replies/sender.ts';
+import type { AppsContext } from './candidate.ts';
 import { wholeSettings } from './candidate.ts';
 import { findApp, findApps, findVersions, requireStored, type VersionRow, withVersions } from './store.ts';
 
@@ -17,13 +19,13 @@ const iso = (ms: number): string => new Date(ms).toISOString();
 /** Why an app cannot run, or why its channel takes no reply, if either is so. */
 type ProblemOf = (app: string) => string | undefined;
 
-export async function readProblems({ apps, outages }: ServiceContext): Promise<ProblemOf> {
+export async function readProblems({ apps, outages, channels }: AppsContext): Promise<ProblemOf> {
   const refusals = (await outages.problems()).filter(({ kind }) => kind === 'app');
   return (app) => {
     const fault = apps.faultOf(app);
-    return fault
-      ? `It ${fault}`
-      : refusals.find(({ detail }) => detail.includes(` channel of ${app}: `))?.detail;
+    if (fault) return `It ${fault}`;
+    const own = [...(channels.get(app)?.keys() ?? [])].map((channel) => `${channelName(app, channel)}: `);
+    return refusals.find(({ detail }) => own.some((name) => detail.startsWith(name)))?.detail;
   };
 }
 
@@ -35,7 +37,7 @@ export function toListed(problemOf: ProblemOf, { name, live, trial }: StoredApp)
 
 /** By name. */
 export async function listApps(
-  context: ServiceContext,
+  context: AppsContext,
   { only, limit, offset }: { only?: string[]; limit: number; offset: number },
 ): Promise<ListedApp[]> {
   const [{ db }, problemOf] = [context, await readProblems(context)];
@@ -46,7 +48,7 @@ export async function listApps(
   return (await withVersions(db, rows)).flatMap((stored) => toListed(problemOf, stored));
 }
 
-export async function showApp(context: ServiceContext, name: string): Promise<AppDetails> {
+export async function showApp(context: AppsContext, name: string): Promise<AppDetails> {
   const [{ db, apps }, problemOf] = [context, await readProblems(context)];
   const row = requireStored(await findApp(db, name), name);
   const [[listed], rows] = await Promise.all([

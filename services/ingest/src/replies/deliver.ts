@@ -8,6 +8,7 @@ import { failedBy, Progress, type ReplyTask } from './progress.ts';
 import {
   type Attempt,
   type ChannelRequest,
+  channelName,
   channelPart,
   FileRefused,
   RecipientRefused,
@@ -83,7 +84,7 @@ function send(
 ): ReturnType<ChannelRequest> {
   const { data, signal } = task;
   const channel = {
-    name: `The ${data.channel} channel of ${data.app}`,
+    name: channelName(data.app, data.channel),
     dueAt: data.endedAt,
     waitsForToken: apps.liveVersion(data.app) !== undefined,
   };

@@ -81,6 +81,9 @@ export function fileRequest(
 export const channelPart = (app: string, channel: string): string =>
   `the ${channel} channel of ${appPart(app)}`;
 
+/** How the problems of an outage name the channel. Their detail begins with it. */
+export const channelName = (app: string, channel: string): string => `The ${channel} channel of ${app}`;
+
 export function diagnose(error: unknown): ReturnType<Dependency['diagnose']> {
   if (error instanceof PermanentFailure) return 'there';
   return { retryAfterMs: error instanceof Busy ? Math.min(error.retryAfterMs, HOUR_MS) : undefined };
