@@ -1,5 +1,6 @@
 import { messageOf } from '@recado/text';
 import pino, { type Logger } from 'pino';
+import { isAway } from './database/away.ts';
 
 export type Log = Logger;
 
@@ -14,8 +15,11 @@ export function createLog(level: string): Log {
   return pino({ level, serializers: { err: describeError } }, pino.destination({ dest: 2, sync: true }));
 }
 
-/** Drivers attach statements and their values to errors, so only the message and the stack are logged. */
-function describeError(error: unknown): { message: string; stack?: string } {
-  const frames = error instanceof Error ? error.stack?.match(/^\s+at .*/gm) : undefined;
+/**
+ * Drivers attach statements and their values to errors, so only the message and the stack are logged. The stack is left
+ * out while a database is away, since every routine then fails, and none by a fault of its own.
+ */
+export function describeError(error: unknown): { message: string; stack?: string } {
+  const frames = error instanceof Error && !isAway(error) ? error.stack?.match(/^\s+at .*/gm) : undefined;
   return { message: withoutQuote(messageOf(error)), stack: frames?.join('\n') };
 }
