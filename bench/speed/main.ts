@@ -3,7 +3,6 @@ import { Command, Option } from 'commander';
 import { action, count, multiples, range } from './command.ts';
 import { apps } from './modes/apps.ts';
 import { arrivals } from './modes/arrivals.ts';
-import { backlog } from './modes/backlog.ts';
 import { BURSTS, burst } from './modes/burst.ts';
 import { compare, SYSTEMS } from './modes/compare.ts';
 import { idle, soak } from './modes/footprint.ts';
@@ -11,7 +10,7 @@ import { history } from './modes/history.ts';
 import { inbox } from './modes/inbox.ts';
 import { outreach } from './modes/outreach.ts';
 import { overload } from './modes/overload.ts';
-import { measuring, report } from './modes/reports.ts';
+import { report } from './modes/report.ts';
 import { stored } from './modes/stored.ts';
 import { streams } from './modes/streams.ts';
 import { COMPOSITIONS } from './recado.ts';
@@ -143,25 +142,10 @@ composed('report', 'all')
   .option('--reads <n>', 'how many times it is timed, after the first', count, 40)
   .action(action(report));
 
-composed('measuring', 'all')
-  .description("what measuring and the reports service add to a turn's CPU time")
-  .option('--at-once <n>', 'turns in progress', count, 32)
-  .option('--sessions <n>', 'new sessions in a round', count, 48)
-  .option('--turns <n>', 'turns of each session', count, 4)
-  .option('--warm-up <n>', 'rounds that do not count', count, 6)
-  .option('--rounds <n>', 'rounds that count', count, 60)
-  .option('--noise', 'let the baseline measure too, which shows the noise')
-  .action(action(measuring));
-
 inRounds(underLoad('stored'))
   .description('throughput with many messages stored')
   .option('--messages <n>', 'how many', count, 100_000)
   .action(action(stored));
-
-inRounds(underLoad('backlog'))
-  .description('throughput while a backlog drains')
-  .option('--messages <n>', 'how many', count, 20_000)
-  .action(action(backlog));
 
 underLoad('soak')
   .description("each service's memory under full load")

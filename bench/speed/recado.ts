@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { type Problem, REQUIRED_SERVICES, SERVICES, type ServiceName } from '@recado/contracts';
+import { type Problem, SERVICES, type ServiceName } from '@recado/contracts';
 import { findNode, launchPostgres, launchServers } from '@recado/infra';
 import type { Stack } from '@recado/platform';
 import { RecadoProcess } from '@recado/testing';
@@ -12,7 +12,6 @@ import { drain, Load, type Round, type Shape } from './load.ts';
 const CONFIG = fileURLToPath(new URL('recado.config.ts', import.meta.url));
 const { BENCH_NODE, PROFILE_DIR } = process.env;
 const PROFILER = new URL('profiler.mjs', import.meta.url);
-const UNMEASURED = new URL('unmeasured.mjs', import.meta.url);
 const POLL_MS = 250;
 export const STUCK_MS = 120_000;
 
@@ -36,8 +35,6 @@ export interface Setup {
   composition?: Composition;
   /** Caps each process's heap. */
   heapMb?: number;
-  /** Measures nothing, and does not run the reports service. */
-  isUnmeasured?: boolean;
   settings?: NodeJS.ProcessEnv;
   latency?: LatencyProxy;
 }
@@ -61,22 +58,17 @@ export class Recado implements System {
     composition: Composition,
     readonly settings: NodeJS.ProcessEnv,
     readonly databases: string[],
-    private readonly all: string[],
   ) {
     this.name = `Recado, ${COMPOSITIONS[composition]}`;
     this.load = new Load(stack, `http://127.0.0.1:${settings.PORT}`);
   }
 
   static async start(stack: Stack, model: Child, setup: Setup = {}): Promise<Recado> {
-    const { composition = 'workers', heapMb, latency, isUnmeasured } = setup;
+    const { composition = 'workers', heapMb, latency } = setup;
     const { servers, settings: near } = await (composition === 'all' ? launchPostgres() : launchServers());
     const urls = (await latency?.apply(near)) ?? near;
     stack.defer(() => Promise.all(Object.values(servers).map((server) => server.remove())));
-    const nodeOptions = [
-      heapMb && `--max-old-space-size=${heapMb}`,
-      PROFILE_DIR && `--import ${PROFILER}`,
-      isUnmeasured && `--import ${UNMEASURED}`,
-    ];
+    const nodeOptions = [heapMb && `--max-old-space-size=${heapMb}`, PROFILE_DIR && `--import ${PROFILER}`];
     const settings = {
       ...urls,
       ...modelSettings(model),
@@ -88,15 +80,14 @@ export class Recado implements System {
       ...setup.settings,
     };
     const databases = Object.values(near).filter((url) => /^(postgres|mysql)/.test(url));
-    const services = isUnmeasured ? REQUIRED_SERVICES : SERVICES;
-    const recado = new Recado(stack, composition, settings, databases, [...services, 'dashboard']);
-    const names: readonly ProcessName[] = composition === 'all' ? ['all'] : services;
+    const recado = new Recado(stack, composition, settings, databases);
+    const names: readonly ProcessName[] = composition === 'all' ? ['all'] : SERVICES;
     await Promise.all(names.map((name) => recado.serve(name)));
     return recado;
   }
 
   async serve(name: ProcessName): Promise<void> {
-    const started = new RecadoProcess(['serve', ...(name === 'all' ? this.all : [name])], this.settings, {
+    const started = new RecadoProcess(['serve', name], this.settings, {
       node: BENCH_NODE ?? (await findNode()),
     });
     this.#latest.set(name, started);

@@ -4,10 +4,9 @@ import { openPostgres } from '@recado/platform/database/postgres';
 import { DAY_MS, dateIn } from '@recado/text';
 import { count } from '../../../services/reports/src/count.ts';
 import { startModel } from '../children.ts';
-import { added, alternate, median, percentile, printTable, sum } from '../figures.ts';
-import { type Shape, timed } from '../load.ts';
-import { play, Recado, type Setup } from '../recado.ts';
-import { watchCpu } from '../usage.ts';
+import { median, percentile, printTable } from '../figures.ts';
+import { timed } from '../load.ts';
+import { Recado, type Setup } from '../recado.ts';
 import { CHANNELS, madeUpTurn, TOOLS } from '../year.ts';
 
 const DAYS = 365;
@@ -56,41 +55,4 @@ export async function report(
     ]);
   }
   printTable(rows);
-}
-
-/** A turn's CPU time with reports, against a Recado that measures nothing and does not run the service. */
-export async function measuring(
-  stack: Stack,
-  options: Setup & Shape & Record<'warmUp' | 'rounds', number> & { noise?: true },
-): Promise<void> {
-  const { warmUp, rounds, noise } = options;
-  const model = await startModel(stack);
-  const [measured, baseline] = await Promise.all([
-    Recado.start(stack, model, options),
-    Recado.start(stack, model, { ...options, isUnmeasured: !noise }),
-  ]);
-  const turns = options.sessions * options.turns;
-  const cpuOfTurn = async (recado: Recado): Promise<number> => {
-    const cpu = watchCpu(recado.pids);
-    await play(recado, options);
-    return sum(Object.values(cpu())) / turns;
-  };
-  await alternate([measured, baseline], warmUp, cpuOfTurn);
-  const [withIt = [], without = []] = await alternate([measured, baseline], rounds, cpuOfTurn);
-
-  const { messages } = await measured.load.request<Report>('/v1/apps/bench/report');
-  if (messages !== turns * (warmUp + rounds)) throw new Error(`The report has ${messages} messages.`);
-  if (!noise) await requireUnmeasured(baseline);
-
-  const { mean, error } = added(withIt, without);
-  printTable([
-    ['CPU ms a turn', 'Baseline', 'Added, %', 'Its standard error'],
-    [sum(withIt) / rounds, sum(without) / rounds, mean, error].map((figure) => figure.toFixed(2)),
-  ]);
-}
-
-async function requireUnmeasured({ settings }: Recado): Promise<void> {
-  const db = openPostgres(String(settings.AGENT_DATABASE_URL ?? settings.DATABASE_URL));
-  const found = await db.first(sql`select 1 from agent_measurements limit 1`).finally(() => db.close());
-  if (found) throw new Error('The baseline has measured its turns. Bring unmeasured.mjs up to date.');
 }
