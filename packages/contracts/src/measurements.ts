@@ -62,11 +62,13 @@ type Tree = { [name: string]: number | Tree | undefined };
 
 /** Changes `total`, and returns it. It then shares no object with `more`. */
 export function addCounts<Sum extends object>(total: Sum, more: Sum): Sum {
-  const [into, from] = [total as Tree, more as Tree];
+  const into = total as Tree;
+  const from = more as Tree;
   // With `for...in`, V8 can keep deoptimising this function, which triples the time of a report.
   for (const name of Object.keys(from)) {
     // A tool may be called `constructor`.
-    const [known, value] = [Object.hasOwn(into, name) ? into[name] : undefined, from[name]];
+    const known = Object.hasOwn(into, name) ? into[name] : undefined;
+    const value = from[name];
     if (typeof value === 'number') into[name] = ((known as number) ?? 0) + value;
     else if (value) into[name] = addCounts((known as Tree) ?? {}, value);
   }

@@ -17,7 +17,8 @@ export function batched<Item, Result>(
   maxBatch: number = MAX_BATCH,
 ): (item: Item) => Promise<Result> {
   type Member = { item: Item; resolve(result: Result | Promise<Result>): void };
-  const [waiting, toRunAlone]: [Member[], Member[]] = [[], []];
+  const waiting: Member[] = [];
+  const toRunAlone: Member[] = [];
   const running = new Set<Member[]>();
 
   function startNext(): void {

@@ -110,7 +110,8 @@ export function backfillIdentities(db: Sql): Promise<void> {
       from ingest_sequences where session = ${session}`);
       if (!found) return;
       const { app, phone, usedAt } = found;
-      const [channel, named] = ['whatsapp', contact.userId.replace('whatsapp:', '')];
+      const channel = 'whatsapp';
+      const named = contact.userId.replace('whatsapp:', '');
       const ids = new Map([[key, identityKey(app, { channel, id: named }) === key ? named : '']]);
       if (phone) ids.set(identityKey(app, { channel, id: phone }), phone);
       const whose = {

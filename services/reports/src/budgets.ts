@@ -47,7 +47,8 @@ async function readStandings(db: Sql, billingOf: BillingOf, only?: string): Prom
     select app, month, cost as spent, warned_at, reached, reached_at from reports_spending
     where month in (${monthIn(now - DAY_MS)}, ${monthIn(now + DAY_MS)}) ${only ? sql`and app = ${only}` : sql``}`);
   return rows.flatMap((row) => {
-    const [{ budget, timeZone } = {}, spent] = [billingOf(row.app), roundedCost(row.spent)];
+    const { budget, timeZone } = billingOf(row.app) ?? {};
+    const spent = roundedCost(row.spent);
     const isNear = budget && spent >= roundedCost(WARN_AT * budget.monthly);
     return isNear && row.month === monthIn(now, timeZone) ? { ...row, spent, monthly: budget.monthly } : [];
   });

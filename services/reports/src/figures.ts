@@ -16,7 +16,11 @@ export function toFigures(counts: Counts): Figures {
   const byModel = sum(Object.values(byPurpose));
   const { calls: _calls, ...spending } = modelFigures(sum(Object.values(byModel)));
   return {
-    ...{ conversations, ended, resolved, messages, handoffs },
+    conversations,
+    ended,
+    resolved,
+    messages,
+    handoffs,
     failed: total(failures),
     ...spending,
     firstReply: durations(counts.firstReply),

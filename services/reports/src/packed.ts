@@ -19,7 +19,8 @@ export function unpack({ others, firstReply, handoffWait }: Packed): Counts {
 export function addPacked(total: Packed, more: Packed): Packed {
   total.others = addCounts(total.others ?? {}, more.others ?? {});
   for (const name of HISTOGRAMS) {
-    const [into, from] = [total[name] ?? [], more[name] ?? []];
+    const into = total[name] ?? [];
+    const from = more[name] ?? [];
     for (let bucket = 0; bucket < from.length; bucket++)
       into[bucket] = (into[bucket] ?? 0) + (from[bucket] ?? 0);
     total[name] = into;

@@ -15,7 +15,8 @@ export async function readReport(
   filter: Ask<'report.read'>,
   { timeZone = 'UTC', budget }: Billing = {},
 ): Promise<Report> {
-  const [period, month] = [toPeriod(filter, timeZone, Date.now()), monthIn(Date.now(), timeZone)];
+  const period = toPeriod(filter, timeZone, Date.now());
+  const month = monthIn(Date.now(), timeZone);
   const [rows, { since }, spent] = await Promise.all([
     readRows(db, filter, period),
     db.one<{ since: number | null }>(sql`select min(since) as since from reports_senders`),
@@ -23,10 +24,13 @@ export async function readReport(
   ]);
   // A year has thousands of rows, and adding is most of a report's time. So channels and versions share one pass.
   const parts = merge(rows, ({ channel, version }) => `${version} ${channel}`);
-  const [days, versions] = [sumBy(rows, 'date'), sumBy(parts, 'version')];
+  const days = sumBy(rows, 'date');
+  const versions = sumBy(parts, 'version');
   const { '': _inNoChannel, ...channels } = sumBy(parts, 'channel');
   return {
-    ...{ from: period.from, to: period.to, timeZone },
+    from: period.from,
+    to: period.to,
+    timeZone,
     wholeSince: since === null ? undefined : isoTimeIn(since, timeZone),
     budget: budget && { monthly: budget.monthly, month, spent },
     ...toFigures(sum(Object.values(versions))),

@@ -250,7 +250,8 @@ export class Apps {
       });
     } catch (error) {
       if (error instanceof WrongSecretKey) this.#wrongKey = error;
-      return void this.#setFault(name, `${trouble}: ${messageOf(error)}`);
+      this.#setFault(name, `${trouble}: ${messageOf(error)}`);
+      return undefined;
     }
   }
 

@@ -47,7 +47,8 @@ function locate(settings: JsonObject, path: string): [JsonObject | undefined, st
 
 /** Gives the values at these paths, by path, and a copy of the settings without them. A null counts as no value. */
 export function takeOut(settings: JsonObject, paths: string[]): { taken: JsonObject; rest: JsonObject } {
-  const [taken, rest]: [JsonObject, JsonObject] = [{}, structuredClone(settings)];
+  const taken: JsonObject = {};
+  const rest: JsonObject = structuredClone(settings);
   for (const path of paths) {
     const [holder, name] = locate(rest, path);
     if (!holder || !Object.hasOwn(holder, name)) continue;

@@ -72,7 +72,8 @@ function describe(name: string, { settings }: Template): TemplateDescription {
     override: ({ zodSchema, jsonSchema }) =>
       Object.assign(jsonSchema, (zodSchema as { meta?(): object }).meta?.()),
   }) as JsonObject;
-  const [secretPaths, adminPaths] = [pathsMarked(schema, 'secret'), pathsMarked(schema, 'admin')];
+  const secretPaths = pathsMarked(schema, 'secret');
+  const adminPaths = pathsMarked(schema, 'admin');
   if (!schema.properties || !secretPaths || !adminPaths)
     throw new StartupError(
       `The settings of the template "${name}" must be a z.object, with any "secret" and "admin" marks on its named fields.`,

@@ -146,7 +146,8 @@ const inTime = <T>(answer: Promise<T>): Promise<T> =>
 
 /** Cuts between characters, into parts that take at most this many bytes in UTF-8. */
 export function splitByBytes(text: string, bytes: number): string[] {
-  const [encoder, room] = [new TextEncoder(), new Uint8Array(bytes)];
+  const encoder = new TextEncoder();
+  const room = new Uint8Array(bytes);
   const parts: string[] = [];
   for (let at = 0; at < text.length; ) {
     const { read } = encoder.encodeInto(text.slice(at, at + bytes + 1), room);

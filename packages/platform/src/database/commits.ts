@@ -12,7 +12,7 @@ const SHORT_LOCK_TIMEOUT = sql`set local lock_timeout = '200ms'`;
 /**
  * Merges the transactions that start at the same moment into one, so that they share round trips and the wait for the
  * disk. Locks do not separate members of a batch, so two that may conflict must have the same `key`, which makes the
- * second wait for the first. Without batching, 32% fewer turns are done under load.
+ * second wait for the first.
  */
 export function batchedCommits<Tx extends Sql>(transact: Transact<Tx>): BatchedCommit<Tx> {
   /** By key, the last transaction that was asked for. */

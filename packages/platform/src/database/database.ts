@@ -28,7 +28,10 @@ class OpenTransaction extends Sql {
   }
 
   protected override async letRun(running: Promise<unknown>): Promise<void> {
-    if (this.dialect === 'mysql') return void (await running);
+    if (this.dialect === 'mysql') {
+      await running;
+      return;
+    }
     running.catch((error: unknown) => {
       this.#failure ??= error;
     });
@@ -69,7 +72,9 @@ class OpenTransaction extends Sql {
 
 const failureLabel = ({ name }: ErrorClass): string => `Recado rolls back for ${name}; rows: `;
 
-const [BEGIN, COMMIT, ROLLBACK] = [sql`begin`, sql`commit`, sql`rollback`];
+const BEGIN = sql`begin`;
+const COMMIT = sql`commit`;
+const ROLLBACK = sql`rollback`;
 const DEADLOCK_CODES: ReadonlySet<unknown> = new Set(['40P01', 'ER_LOCK_DEADLOCK']);
 const MAX_TRIES = 4;
 

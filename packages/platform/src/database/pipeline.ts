@@ -1,6 +1,6 @@
 // Statements that go to Postgres in one packet, and whose results come back in one. pg's own queries each end in a
 // Sync, which Postgres answers with a packet of its own, and a packet costs both sides more than a small statement.
-// With pg's `pipeline: true` and named statements in its place, a turn under load took 18% more CPU.
+// docs/performance.md has what this gains over pg's own `pipeline: true`.
 import pg from 'pg';
 import type { Connection, Result } from './driver.ts';
 
@@ -39,7 +39,9 @@ export function connectionOver(client: pg.PoolClient, { prepares }: { prepares: 
   if (prepares && !preparedOn.has(client)) preparedOn.set(client, new Map());
   const prepared = preparedOn.get(client);
   const waiting: QueuedStatement[] = [];
-  let [busy, stale, failed] = [false, false, false];
+  let busy = false;
+  let stale = false;
+  let failed = false;
 
   function flush(): void {
     busy = waiting.length > 0;

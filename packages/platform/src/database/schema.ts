@@ -123,10 +123,10 @@ export async function addIndex(
   where: string,
 ): Promise<void> {
   const index = `${table}_${name}`;
-  if (db.dialect === 'postgres')
-    return void (await db.run(
-      sql.raw(`create index if not exists ${index} on ${table} (${on}) where ${where}`),
-    ));
+  if (db.dialect === 'postgres') {
+    await db.run(sql.raw(`create index if not exists ${index} on ${table} (${on}) where ${where}`));
+    return;
+  }
   const exists = await db.first(sql`
     select 1 from information_schema.statistics
     where table_schema = database() and table_name = ${table} and index_name = ${index}`);

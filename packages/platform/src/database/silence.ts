@@ -54,7 +54,10 @@ export class SilenceWatch {
       const working = await this.#working();
       await sleep(IN_TRANSIT_MS);
       if (!isWaiting()) return;
-      if (working === 'unsure' || working.some(isMine)) return void socket.setTimeout(QUIET_MS);
+      if (working === 'unsure' || working.some(isMine)) {
+        socket.setTimeout(QUIET_MS);
+        return;
+      }
       this.log?.warn('a connection to the database fell silent; reconnecting');
       // The idle connections are probably dead too, and finding that out one by one would take minutes.
       const ids = [id, ...this.#idle.values()].filter((one) => one !== undefined);

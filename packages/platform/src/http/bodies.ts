@@ -64,7 +64,8 @@ async function* admit(reply: FastifyReply, body: Readable, maxBytes: number): As
     else next.release();
   };
   const isHuge = Number(request.headers['content-length']) > HUGE_BYTES;
-  let [bytes, room] = [0, SMALL_BYTES];
+  let bytes = 0;
+  let room = SMALL_BYTES;
   for await (const chunk of body as AsyncIterable<Buffer>) {
     bytes += chunk.length;
     if (bytes > room && room < maxBytes) {

@@ -40,7 +40,10 @@ async function endUnlessAllowed({ request, raw }: FastifyReply, identify: Identi
   // A change that is under way gets its answer. It may be the revocation itself.
   if (request.method !== 'GET' && !raw.headersSent) return;
   const person = await identify();
-  if (!person) return void raw.destroy();
+  if (!person) {
+    raw.destroy();
+    return;
+  }
   try {
     requireRole(request, person);
     requireOwnApp(request, person);

@@ -25,7 +25,8 @@ export function requireRole(request: FastifyRequest, person: Person): void {
 }
 
 export function requireOwnApp(request: FastifyRequest, person: Person): void {
-  const [apps, app] = [appsOf(person), namedIn(request, 'app')];
+  const apps = appsOf(person);
+  const app = namedIn(request, 'app');
   if (!apps) return;
   if (app === undefined ? !request.routeOptions.config.acrossApps : !apps.includes(app as string))
     throw new Refusal('forbidden', `This is outside your apps, which are: ${apps.join(', ')}.`);

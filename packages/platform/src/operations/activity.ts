@@ -4,7 +4,8 @@ import { pendingReceipts } from '../store/outbox.ts';
 import { tableOf } from '../store/tables.ts';
 
 export async function readQueueStats(db: Sql, service: ServiceName): Promise<QueueStats> {
-  const [inbox, lanes] = [tableOf(service, 'inbox'), tableOf(service, 'lanes')];
+  const inbox = tableOf(service, 'inbox');
+  const lanes = tableOf(service, 'lanes');
   const { now } = db;
   const runnable = sql`${lanes} where due_at is not null and held_until <= ${now}`;
   const { waitedMs, ...counts } = await db.one<

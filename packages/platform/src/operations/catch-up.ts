@@ -95,7 +95,10 @@ export class CatchUp {
     const row = await db.first<Row>(
       sql`select horizon, empty_at, rebuilding_since from ${this.#table} where sender = ${sender}`,
     );
-    if (!row) return void this.#unasked.delete(sender);
+    if (!row) {
+      this.#unasked.delete(sender);
+      return;
+    }
     const lacks = (after: string, before: number, orTables: boolean): Promise<boolean> =>
       bus.ask(`${sender}.hasDelivered`, { receiver, after, before, orTables });
     const isRebuild =

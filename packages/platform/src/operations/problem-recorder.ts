@@ -12,7 +12,8 @@ const SLOW_READ_FACTOR = 50;
 
 export function recordProblems(runtime: Observed): Stop {
   const { service, db, log, timing, problems } = runtime;
-  const [readWork, readSilences] = [workReader(runtime), silenceReader(runtime)];
+  const readWork = workReader(runtime);
+  const readSilences = silenceReader(runtime);
   /** An entry stays until its end is saved, so that the time when the database was away is saved too. */
   const entries = new Set<PastProblem & { savedAt: number }>();
 
@@ -48,7 +49,8 @@ export function recordProblems(runtime: Observed): Stop {
 
 /** While the database is away, or a slow read rests, it gives what it read last. */
 function workReader(runtime: Observed): () => Promise<FoundProblem[]> {
-  let [last, restsUntil]: [FoundProblem[], number] = [[], 0];
+  let last: FoundProblem[] = [];
+  let restsUntil: number = 0;
   async function read(): Promise<FoundProblem[]> {
     if (!(await mayHaveWorkProblems(runtime))) return [];
     if (performance.now() < restsUntil) return last;

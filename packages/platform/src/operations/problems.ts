@@ -91,7 +91,8 @@ async function failingWork({ service, db }: Runtime): Promise<FoundProblem[]> {
 
 /** Work that waits while none finishes, or live work that waits long while a backlog is worked off. */
 async function waitingWork({ service, db, progress, timing: { stallMs } }: Runtime): Promise<Problem[]> {
-  const [lanes, inbox] = [tableOf(service, 'lanes'), tableOf(service, 'inbox')];
+  const lanes = tableOf(service, 'lanes');
+  const inbox = tableOf(service, 'inbox');
   const waitedMs = sql`${db.now} - greatest(due_at, held_until)`;
   const { count, longestMs, liveMs, running, finishedAt } = await db.one<Record<Figure, number>>(sql`
     select count(*) as count, coalesce(max(${waitedMs}), 0) as longest_ms,

@@ -24,7 +24,8 @@ export function replayOperations({
 }: Runtime): OperationHandlers<
   'hasDelivered' | 'awaitsReceipt' | 'readFact' | 'replayOwners' | 'countReplay' | 'replay' | 'republish'
 > {
-  const [outbox, unreceived] = [tableOf(service, 'outbox'), tableOf(service, 'unreceived')];
+  const outbox = tableOf(service, 'outbox');
+  const unreceived = tableOf(service, 'unreceived');
   const exists = async (from: Statement): Promise<boolean> =>
     Boolean(await db.first(sql`select 1 from ${from} limit 1`));
   const republishedTo = (receiver: ServiceName): Republished[] =>
@@ -76,7 +77,8 @@ export function replayOperations({
       const at = cursor ? all.findIndex(({ name }) => name === cursor.table) : 0;
       const table = all[at];
       if (!table) return {};
-      const [name, key] = [sql.id(table.name), sql.id(table.key ?? 'key')];
+      const name = sql.id(table.name);
+      const key = sql.id(table.key ?? 'key');
       const page = await db.all<{ id: string; owner: string }>(sql`
         select ${key} as id, ${ownerIn(table)} as owner from ${name}
         where ${key} > ${cursor?.after ?? ''} and ${isStored(table, before)} order by ${key} limit ${sql.lit(ROWS_PER_PAGE)}`);
@@ -86,7 +88,8 @@ export function replayOperations({
             select ${sql.id(table.republish.column)} as data from ${name} where ${key} = ${id} and ${isStored(table, before)} for share`);
           if (row) await tx.publish(table.republish.fact, decodeJson(row.data) as never);
         });
-      const [last, following] = [page[ROWS_PER_PAGE - 1], all[at + 1]];
+      const last = page[ROWS_PER_PAGE - 1];
+      const following = all[at + 1];
       return {
         next: last
           ? { table: table.name, after: last.id }

@@ -29,7 +29,8 @@ export async function deleteSessionRows(
   for (const table of tables) {
     if (table.belongsTo !== 'session' || table.parent) continue;
     const instead = cause === 'deleted' ? table.onDelete : undefined;
-    const [name, isIn] = [sql.id(table.name), isInSession(table, session)];
+    const name = sql.id(table.name);
+    const isIn = isInSession(table, session);
     if (!instead) await tx.write(sql`delete from ${name} where ${isIn} and ${isDeletable(table)}`);
     else if (instead !== 'keep')
       await tx.write(sql`update ${name} set ${instead.set()} where ${isIn} and (${instead.where})`);
@@ -42,7 +43,8 @@ const isInSession = (table: SessionTable, session: string): Statement =>
 /** Some of the owners who have rows in the app. It is empty only if there are none. */
 export async function findOwnersIn(db: Sql, tables: Table[], app: string, limit: number): Promise<string[]> {
   for (const table of tables) {
-    const [column, owner] = [appColumnOf(table), ownerColumnOf(table)];
+    const column = appColumnOf(table);
+    const owner = ownerColumnOf(table);
     if (!column || !owner) continue;
     if (holdsUserData(table)) await table.beforeErasure?.(db);
     const rows = await db.all<{ owner: string }>(sql`
@@ -59,7 +61,8 @@ export async function deleteAppRows(tx: Sql, tables: Table[], app: string): Prom
   await deleteOwnerRows(tx, tables, appKey(app));
   let count = 0;
   for (const table of tables) {
-    const [column, owner] = [appColumnOf(table), ownerColumnOf(table)];
+    const column = appColumnOf(table);
+    const owner = ownerColumnOf(table);
     const isOwnerless = owner ? sql`${owner} is null` : sql`true`;
     if (column)
       count += await tx.run(

@@ -76,7 +76,8 @@ export class Inbox {
       });
       return { ...fact, subject: JSON.stringify(subject), state: 'open', receivedAt: Date.now() };
     });
-    const [stored, urgency] = [this.#lanes, tx.inserted('urgency')];
+    const stored = this.#lanes;
+    const urgency = tx.inserted('urgency');
     await tx.insert(
       `${this.service}_lanes`,
       [...lanes.values()].sort((a, b) => (a.id < b.id ? -1 : 1)),
@@ -136,7 +137,8 @@ export class Inbox {
         case when octet_length(payload) > ${sql.lit(LARGE_BYTES)} then '' else payload end as payload
       from ${this.#inbox} where ${isClaimed}`);
     return async () => {
-      const [[fact], [free]] = [await facts(), await before()];
+      const [fact] = await facts();
+      const [free] = await before();
       return fact && { ...fact, ...(free ?? { earlyMs: 0, lapsedLease: null, lapsedCommits: 0 }), lease };
     };
   }

@@ -58,7 +58,8 @@ export class Journal {
 
   /** A migration, since release 0.2.0 kept whole records in the outbox, and 0.1.0 could erase a user beside it. */
   async upgrade(db: Sql): Promise<void> {
-    const [outbox, generations] = [tableOf(this.service, 'outbox'), tableOf(this.service, 'generations')];
+    const outbox = tableOf(this.service, 'outbox');
+    const generations = tableOf(this.service, 'generations');
     await eachRow<{ id: string; payload: string }>(
       db,
       outbox,

@@ -18,7 +18,8 @@ export class StoredLeases {
 
   /** Extends the leases, and gives those that are still held. One that is locked is skipped: its commit extends it. */
   async renew(tx: Sql, facts: Claimed[], leaseMs: number): Promise<Set<string>> {
-    const [lanes, leases] = [facts.map(({ lane }) => lane), facts.map(({ lease }) => lease)];
+    const lanes = facts.map(({ lane }) => lane);
+    const leases = facts.map(({ lease }) => lease);
     const held = sql`select id, lease from ${this.#lanes} where id in ${list(lanes)} and lease in ${list(leases)}`;
     const unlocked = await tx.all<{ id: string }>(sql`${held} for update skip locked`);
     const ids = list(['', ...unlocked.map(({ id }) => id)]);

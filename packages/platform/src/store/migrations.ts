@@ -27,7 +27,8 @@ export async function leaveFact<Name extends FactName>(
 }
 
 export function platformMigrations(service: ServiceName): Migrations {
-  const [inbox, outbox] = [tableOf(service, 'inbox'), tableOf(service, 'outbox')];
+  const inbox = tableOf(service, 'inbox');
+  const outbox = tableOf(service, 'outbox');
   return {
     async 'mailbox-0001'(db) {
       const { key, id, text } = columnTypes(db);

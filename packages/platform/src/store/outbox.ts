@@ -81,7 +81,8 @@ export class Outbox {
   async add<Name extends FactName>(tx: Sql, name: Name, data: FactData<Name>): Promise<Envelope[]> {
     const { service: sender } = this;
     if (FACTS[name].from !== sender) throw new Error(`The ${sender} service may not publish ${name}`);
-    const [fact, receivers] = [factRow(name, data), subscribersOf(name)];
+    const fact = factRow(name, data);
+    const receivers = subscribersOf(name);
     const reference = this.references[name]?.toReference(data);
     const payload = reference ? encodeJson(reference) : fact.payload;
     // A fact that a service sends only to itself is never replayed, so it is deleted once it is received.

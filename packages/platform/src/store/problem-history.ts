@@ -15,7 +15,8 @@ export const SAVE_EVERY_MS = 10_000;
 /** Saving a problem again moves its end. */
 export async function saveProblem(db: Sql, service: ServiceName, past: PastProblem): Promise<void> {
   const { cause, kind, since, until: seenAt, isOver } = past;
-  const [table, detail] = [`${service}_problems`, cut(past.detail, DETAIL_CHARS)];
+  const table = `${service}_problems`;
+  const detail = cut(past.detail, DETAIL_CHARS);
   await db.insert(table, [{ id: keyOf(cause, since), cause, kind, detail, since, seenAt, isOver }], {
     key: 'id',
     set: sql`detail = ${detail}, seen_at = ${seenAt}, is_over = ${isOver}`,

@@ -50,7 +50,8 @@ export class Admission {
   readonly notify = (): void => void this.#changes.emit('change');
 
   admit(): Ticket {
-    let [isOpening, isRunning] = [true, true];
+    let isOpening = true;
+    let isRunning = true;
     this.#opening++;
     this.#running++;
     const endOpening = (): void => {

@@ -42,7 +42,8 @@ export function startConsumer(
   demand.onLive = admission.notify;
 
   async function fetch(block: boolean): Promise<void> {
-    const [token, ticket] = [randomUUID(), admission.admit()];
+    const token = randomUUID();
+    const ticket = admission.admit();
     const job = await bull.getNextJob(token, { block }).catch(async (error: unknown) => {
       if (isStopping) return;
       jobs.failed(error);
@@ -69,7 +70,8 @@ export function startConsumer(
 
   const stopLocking = every(timing.leaseMs / 2, async () => {
     const held = [...active.keys()];
-    const [ids, tokens] = [held.map(({ id = '' }) => id), held.map(({ token = '' }) => token)];
+    const ids = held.map(({ id = '' }) => id);
+    const tokens = held.map(({ token = '' }) => token);
     if (held.length > 0) await bull.extendJobLocks(ids, tokens, lockDuration).catch(jobs.failed);
   });
 

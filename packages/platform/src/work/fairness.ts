@@ -12,7 +12,8 @@ export const urgencyAt = (priority: number): Urgency => Math.floor(priority / BA
 export function rankFairly(contenders: Contender[]): Rank[] {
   const lasts = new Map<string, number>();
   return contenders.map(({ lane, app, owner, urgency, ...stored }) => {
-    const [appKey, ownerKey] = [`app ${urgency} ${app}`, `owner ${urgency} ${owner}`];
+    const appKey = `app ${urgency} ${app}`;
+    const ownerKey = `owner ${urgency} ${owner}`;
     const front = stored.front ?? firstPriority(urgency);
     const appsLast = lasts.get(appKey) ?? stored.appsLast ?? front;
     const ownersLast = lasts.get(ownerKey) ?? stored.ownersLast;

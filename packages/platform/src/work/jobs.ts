@@ -82,7 +82,10 @@ export class Jobs {
   add(heads: Head[]): Promise<unknown> {
     const adding = heads.map(async (head) => {
       const { urgency, priority: before } = head;
-      if (before !== null && urgencyAt(before) <= urgency) return void (await this.#add(head, before));
+      if (before !== null && urgencyAt(before) <= urgency) {
+        await this.#add(head, before);
+        return;
+      }
       const isShort = this.parts.demand.isShort(urgency) && before === null;
       const priority = (isShort ? undefined : await this.#rank(head.lane)) ?? firstPriority(urgency);
       const job = await this.#add(head, priority);

@@ -149,7 +149,8 @@ export class Outages {
     patienceMs: number = DAY_MS,
   ): Promise<boolean> {
     if (this.provides(part)) return true;
-    const [id, now] = [configId(part), Date.now()];
+    const id = configId(part);
+    const now = Date.now();
     const detail = `The ${this.service} service has work for ${part}, which its config lacks`;
     const { since } = (await this.#read(id)) ?? {};
     if (since === undefined)
@@ -248,7 +249,8 @@ export class Outages {
       sql`select id, kind, detail, since, seen_at, probe_at from ${this.#table} order by since`,
     );
     const now = Date.now();
-    const [renewed, over]: [string[], string[]] = [[], []];
+    const renewed: string[] = [];
+    const over: string[] = [];
     for (const row of rows) {
       if (this.#provided.has(row.id)) over.push(row.id);
       else if (row.seenAt < now - RENEW_MS && (await this.#stillHolds(row))) renewed.push(row.id);

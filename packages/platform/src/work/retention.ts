@@ -43,8 +43,10 @@ export function expiryJobs(
     const { age, where = sql`true`, sessionId, set, remove } = expiry;
     const name = sql.id(table.name);
     const column = (column: string): Statement => sql`${name}.${sql.id(column)}`;
-    const [owner, lane] = [column(table.owner ?? 'owner'), column(expiry.lane ?? table.owner ?? 'owner')];
-    const [app, nextApps] = [column(table.app ?? 'app'), takingTurns(apps)];
+    const owner = column(table.owner ?? 'owner');
+    const lane = column(expiry.lane ?? table.owner ?? 'owner');
+    const app = column(table.app ?? 'app');
+    const nextApps = takingTurns(apps);
     const session = sessionId ? sql`, ${column(sessionId)} as session` : sql``;
 
     // A row waits until the facts of its lane are received, since they may refer to it.

@@ -21,7 +21,8 @@ const FRESH_MS = 1_000;
 /** The longest that a turn waits for it. */
 const ASK_MS = 500;
 /** The range of the pause after which work that waits for the budget looks again. */
-const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [2_000, 300_000];
+const SHORTEST_PAUSE_MS = 2_000;
+const LONGEST_PAUSE_MS = 300_000;
 
 interface Account {
   month: string;
@@ -49,7 +50,8 @@ export class Spending {
   async isOverBudget(app: string): Promise<boolean> {
     const { budget, timeZone } = this.apps.get(app) ?? {};
     if (!budget) return false;
-    const [month, known] = [monthIn(Date.now(), timeZone), this.#accounts.get(app)];
+    const month = monthIn(Date.now(), timeZone);
+    const known = this.#accounts.get(app);
     const createdAt = this.apps.createdAt(app);
     const isCurrent = known?.month === month && known.createdAt === createdAt;
     const account = isCurrent ? known : { month, createdAt, spent: 0, askedAt: 0, isUnanswered: false };
@@ -104,7 +106,8 @@ export class Spending {
       const { prices, version } = of ?? { ...this.apps.get(app), version: this.apps.liveVersion(app) };
       const { store, log } = this.parts;
       const used = priced(CallUsage.safeParse(usage).data, priceOf(prices, model));
-      const [id, counts] = [randomUUID(), { models: { [purpose]: { [model]: callCounts(used) } } }];
+      const id = randomUUID();
+      const counts = { models: { [purpose]: { [model]: callCounts(used) } } };
       await store
         .inBatch(id, async (tx) => tx.measure({ id, app, version, at: Date.now(), counts }))
         .then(() => this.add(app, used?.cost))

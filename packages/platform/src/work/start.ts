@@ -29,7 +29,8 @@ export function createRuntime<Service extends ServiceName>(
   const log = resources.log.child({ service });
 
   const queue = queues.queue(QUEUE_NAMES[service]);
-  const [backlog, demand] = [new Backlog(service), new Demand(concurrency)];
+  const backlog = new Backlog(service);
+  const demand = new Demand(concurrency);
   const jobs = new Jobs(queue, { db, backlog, demand, leaseMs: timing.leaseMs, log });
   const bus = new Bus(transport, log);
   queue.on('error', jobs.failed);

@@ -87,7 +87,11 @@ export const measureEnd = (
   { key, app }: { key: string; app: string },
   { at, channel, version, neededHelp }: Conversation,
 ): Measurement => ({
-  ...{ id: keyOf('conversation', key, at), app, channel, version, at },
+  id: keyOf('conversation', key, at),
+  app,
+  channel,
+  version,
+  at,
   counts: { ended: 1, resolved: neededHelp ? 0 : 1 },
 });
 
@@ -103,7 +107,8 @@ function modelCalls(event: Event): NonNullable<Counts['models']>['turn'] {
 
 /** A response that has no duration was written without running anything, as for a refused approval, or for a call that never returned. */
 function toolCalls(event: Event): Counts['tools'] {
-  const [{ durationMs: totalMs }, [called]] = [marksOf(event), responsesOf(event)];
+  const { durationMs: totalMs } = marksOf(event);
+  const [called] = responsesOf(event);
   if (!called?.name || awaitsApproval(called.response)) return {};
   if (totalMs === undefined && !wasInterrupted(called.response)) return {};
   const name = namedNoTool(called.response) ? UNKNOWN_TOOL : called.name;

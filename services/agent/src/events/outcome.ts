@@ -34,7 +34,8 @@ export interface Ending {
 
 /** The text that the model wrote with its calls. Text with a hand-off is left out, because it becomes the final reply. */
 export function wordsBesideCalls(event: Event): string[] {
-  const [calls, text] = [callsOf(event), textOf(partsOf(event))];
+  const calls = callsOf(event);
+  const text = textOf(partsOf(event));
   const isHandoff = calls.some(({ name }) => name === HANDOFF);
   return isFromSubAgent(event) || calls.length === 0 || isHandoff || isBlank(text) ? [] : [clean(text)];
 }

@@ -35,7 +35,8 @@ export function compare(turn: RecordedTurn, played: Played): Comparison {
   const { events } = turn;
   const { app } = played;
   const joined = withRetriesJoined(events.flatMap(forModel));
-  const [then, now] = [placedCalls(joined, app), placedCalls(played.events, app)];
+  const then = placedCalls(joined, app);
+  const now = placedCalls(played.events, app);
   const sides = {
     recorded: { ...toSide(joined, then, now), usage: usageIn(events, app) },
     played: { ...toSide(played.events, now, then), usage: usageIn(played.events, app), cause: played.cause },

@@ -6,9 +6,11 @@ import { refOf, SESSION_COLUMNS, type SessionRow } from '../sessions/store.ts';
 import { Selection, toListed } from './selection.ts';
 
 /** Of a longer session, only the end is read. */
-const [SESSION_EVENTS, SESSION_BYTES] = [5_000, 16 * MIB];
+const SESSION_EVENTS = 5_000;
+const SESSION_BYTES = 16 * MIB;
 /** One search reads no more than this. */
-const [MAX_SESSIONS, MAX_BYTES] = [500, 64 * MIB];
+const MAX_SESSIONS = 500;
+const MAX_BYTES = 64 * MIB;
 
 export async function readRecording(db: Sql, row: SessionRow): Promise<{ session: Session; bytes: number }> {
   const rows = await db.all<{ event: string; bytes: number }>(sql`
@@ -38,7 +40,8 @@ export async function findRecentTurns(
     where app = ${app} and updated_at >= ${Math.floor(criteria.since * 1000)} and last_seq > 0
     order by updated_at desc limit ${MAX_SESSIONS + 1}`);
   const selection = new Selection(criteria);
-  let [count, bytes] = [0, 0];
+  let count = 0;
+  let bytes = 0;
   for (const row of rows.slice(0, MAX_SESSIONS)) {
     if (bytes >= MAX_BYTES || selection.isFullSince(row.updatedAt / 1000)) break;
     count++;

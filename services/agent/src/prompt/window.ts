@@ -66,7 +66,8 @@ export function nextCut(log: Event[], budget: number): string | undefined {
 
 /** How many of the last turns a cut keeps: as many as fit half the budget, or the last two if they fit all of it. */
 export function keptAtCut(turns: Event[][], budget: number): number {
-  let [kept, tokens] = [0, 0];
+  let kept = 0;
+  let tokens = 0;
   for (const turn of turns.toReversed()) {
     tokens += sumTokens(turn);
     if (kept > 0 && tokens > (kept === 1 ? budget : budget / 2)) break;
@@ -124,7 +125,8 @@ export function withBriefingNotes(turn: Event[]): Event[] {
     const notes = briefingNotes(marksOf(event).briefing);
     const at =
       notes.length > 0 ? turn.findLastIndex((other, before) => before < place && isUserMessage(other)) : -1;
-    const [logged, message] = [turn[at], events[at]];
+    const logged = turn[at];
+    const message = events[at];
     if (!logged || !message) continue;
     const parts = partsOf(message).toSpliced(-partsOf(logged).length, 0, ...notes);
     events[at] = { ...message, content: { ...message.content, parts } };

@@ -93,7 +93,8 @@ export async function readKept(db: Sql, key: string, limit: number): Promise<Tur
 /** Ends the hand-off, if there is one. With a `why`, the agent then answers what no person has. */
 export async function handBack(tx: Transaction, bus: Bus, input: ControlInput): Promise<void> {
   const { kind, seq, why, by, quietSince = Number.POSITIVE_INFINITY } = input;
-  const [ref, key] = [SessionRef.parse(input), sessionKey(input)];
+  const ref = SessionRef.parse(input);
+  const key = sessionKey(input);
   const session = await lockSession(tx, key);
   const handoff = handoffOf(session);
   if (!session || !handoff) {

@@ -45,7 +45,8 @@ export function blameTool(error: unknown): boolean {
 
 function tickFrom(then: number): void {
   setTimeout(() => {
-    const [now, runs] = [performance.now(), [...recent.keys()]];
+    const now = performance.now();
+    const runs = [...recent.keys()];
     const seconds = Math.round((now - then - TICK_MS) / 1000);
     if (now - then - TICK_MS >= BLOCKED_MS) {
       const tools = [...new Set(runs.map(({ tool }) => tool))];

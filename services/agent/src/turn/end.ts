@@ -105,7 +105,9 @@ function happeningInHandoff({ input, handedOff, screening }: Turn, ending: Endin
     return handedOff ? { act: 'person_wrote', seq, at: receivedAt, by: input.author } : undefined;
   if (ending.status !== 'handed_off') return undefined;
   return {
-    ...{ act: 'user_wrote', seq, at: handedOff || ended ? receivedAt : Date.now() },
+    act: 'user_wrote',
+    seq,
+    at: handedOff || ended ? receivedAt : Date.now(),
     reason: ending.handoffReason ?? ended?.outcome?.handoffReason,
     message: (screening?.verdict ?? 'passed') === 'passed' ? { claims } : undefined,
   };

@@ -72,7 +72,8 @@ export class Keys {
         request.keyName = names.get(bearer) ?? NO_KEY_NAME;
       };
     const places = byApp.size > 0 ? "RECADO_API_KEYS or the app's apiKeys" : 'RECADO_API_KEYS';
-    const [withKey, withoutKey] = [orStaff(bearerGuard(this.all, places)), orStaff(guard([], places))];
+    const withKey = orStaff(bearerGuard(this.all, places));
+    const withoutKey = orStaff(guard([], places));
     const withAppKey = appKeyGuard(apps, watch);
     this.anyKeyGuard = (request, reply) => {
       if (bearerOf(request).startsWith(APP_KEY_PREFIX)) return withAppKey(request, reply);

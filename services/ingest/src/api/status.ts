@@ -71,7 +71,8 @@ export function statusReader({ apps, bus, store, workload }: RunningService): ()
     for (const name of [...SERVICES, 'ingest'] as const) {
       // Ingest's workload, which is read first, has checked who has started.
       if (OPTIONAL_SERVICES.includes(name) && !store.outbox.subscribers.isKnown(name)) continue;
-      const [earlier, now] = [workloads.get(name)?.backlog ?? 0, await read(name)];
+      const earlier = workloads.get(name)?.backlog ?? 0;
+      const now = await read(name);
       workloads.set(
         name,
         now.backlog === undefined ? now : { ...now, backlog: Math.max(earlier, now.backlog) },

@@ -35,7 +35,8 @@ export function trackTokenRequests(
   function startChecking(): () => void {
     // Nothing can be revoked while the database is away, so a check that fails changes nothing.
     const check = (): void => void cutOffEnded().catch(() => {});
-    const [stopListening, timer] = [bus.listen('access', 'all', check), setInterval(check, RECHECK_MS)];
+    const stopListening = bus.listen('access', 'all', check);
+    const timer = setInterval(check, RECHECK_MS);
     return () => {
       clearInterval(timer);
       stopListening();

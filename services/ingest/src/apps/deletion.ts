@@ -49,7 +49,8 @@ export async function deleteApp(context: ServiceContext, name: string): Promise<
 export const deletionHandler = (context: ServiceContext): FactHandler<'deletion.due'> => ({
   async run(task) {
     const { name } = task.data;
-    const [row, startedAt] = [await findApp(context.db, name), Date.now()];
+    const row = await findApp(context.db, name);
+    const startedAt = Date.now();
     if (!row?.isDeleting) return;
     if (context.apps.configured.has(name))
       throw new PermanentFailure(`The app "${name}" came into the config before its deletion was done`);

@@ -35,7 +35,8 @@ async function searchApps(
   context: AppsContext,
   { apps: only, text, offset, limit }: Ask<'apps.find'>,
 ): Promise<Answer<'apps.find'>> {
-  const [{ db, apps }, problemOf] = [context, await readProblems(context)];
+  const { db, apps } = context;
+  const problemOf = await readProblems(context);
   const hasText = sql`
     strpos(lower(name), lower(${text})) > 0 or exists (
       select 1 from ingest_app_versions

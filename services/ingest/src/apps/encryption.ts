@@ -18,7 +18,8 @@ export async function encryptAnew(context: ServiceContext): Promise<void> {
   );
   const isDue = sql.join([sql`not starts_with(secrets, ${`${keys.currentId}.`})`, ...inClear], ' or ');
 
-  let [count, page]: [number, VersionRow[]] = [0, []];
+  let count: number = 0;
+  let page: VersionRow[] = [];
   do {
     const { app = '', version = 0 } = page.at(-1) ?? {};
     page = await findVersions(

@@ -10,7 +10,8 @@ const MAX_KEYS = 20;
 export const hashOfKey = (key: string): string => hash('sha256', key);
 
 export async function addKey(context: ServiceContext, app: string): Promise<{ id: string; key: string }> {
-  const [id, key] = [randomUUID(), APP_KEY_PREFIX + randomBytes(32).toString('base64url')];
+  const id = randomUUID();
+  const key = APP_KEY_PREFIX + randomBytes(32).toString('base64url');
   await changeApp(context, app, async (_tx, found) => {
     const row = requireStored(found, app);
     if (row.keys.length >= MAX_KEYS)

@@ -17,7 +17,8 @@ export async function syncKnowledge(context: ServiceContext, only?: string): Pro
   );
   for (const { name, knowledgeHash } of rows)
     for (let loaded = knowledgeHash; ; ) {
-      const [wanted, version] = [apps.get(name)?.knowledgeHash, apps.liveVersion(name)];
+      const wanted = apps.get(name)?.knowledgeHash;
+      const version = apps.liveVersion(name);
       const stored = wanted && version && wanted !== loaded && (await findVersion(db, name, version));
       if (!stored) break;
       const documents = await apps.templates.open(name, stored, ({ knowledge = [] }) => knowledge);

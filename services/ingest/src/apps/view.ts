@@ -40,7 +40,8 @@ export async function listApps(
   context: AppsContext,
   { only, limit, offset }: { only?: string[]; limit: number; offset: number },
 ): Promise<ListedApp[]> {
-  const [{ db }, problemOf] = [context, await readProblems(context)];
+  const { db } = context;
+  const problemOf = await readProblems(context);
   const rows = await findApps(
     db,
     sql`live is not null ${only ? sql`and name = any(${only})` : sql``} order by name limit ${limit} offset ${offset}`,
@@ -49,7 +50,8 @@ export async function listApps(
 }
 
 export async function showApp(context: AppsContext, name: string): Promise<AppDetails> {
-  const [{ db, apps }, problemOf] = [context, await readProblems(context)];
+  const { db, apps } = context;
+  const problemOf = await readProblems(context);
   const row = requireStored(await findApp(db, name), name);
   const [[listed], rows] = await Promise.all([
     withVersions(db, [row]).then((stored) => stored.flatMap((one) => toListed(problemOf, one))),

@@ -39,7 +39,8 @@ export async function readPage(
   apps: Apps,
   { app, after, limit }: { app: string; after?: Cursor; limit: number },
 ): Promise<{ events: FeedEvent[]; next: Cursor }> {
-  const [now, from] = [Date.now(), after?.place ?? 0];
+  const now = Date.now();
+  const from = after?.place ?? 0;
   if (await hasUnplaced(db, app)) await placeEvents(db, app);
   const listed = await db.all<Listed>(sql`
     select key, place, recorded_at, octet_length(data) + coalesce(

@@ -70,7 +70,12 @@ function prepare<Type extends FeedEventType>(
     // Only a session's fact names its user, so that no job or dead letter keeps the id of one who was erased.
     announce: () =>
       tx.publish('event.due', {
-        ...{ app, id, type, owner, recordedAt: now, lane: eventLane(session ?? owner.key) },
+        app,
+        id,
+        type,
+        owner,
+        recordedAt: now,
+        lane: eventLane(session ?? owner.key),
         ...(inSession && { user, session: inSession.session }),
       }),
   };

@@ -63,7 +63,13 @@ export function changeDocument(
     if (document)
       await tx.insert('ingest_documents', [
         {
-          ...{ key, app, docId, configHash, wasConfigured, fact: encodeJson(change), changedAt: Date.now() },
+          key,
+          app,
+          docId,
+          configHash,
+          wasConfigured,
+          fact: encodeJson(change),
+          changedAt: Date.now(),
           ...listedColumns(docId, document),
         },
       ]);

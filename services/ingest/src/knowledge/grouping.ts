@@ -108,7 +108,8 @@ function byWording<Item extends { text: string }>(items: Item[]): Wording<Item>[
 
 /** Numbers the keywords of texts. Words that share a stem in any language get the same number. */
 function topicReader(): (text: string) => number[] {
-  const [byWord, byStem] = [new Map<string, number>(), new Map<string, number>()];
+  const byWord = new Map<string, number>();
+  const byStem = new Map<string, number>();
   function topicOf(word: string): number {
     const stems = stemsOf(word);
     const topic = stems.map((stem) => byStem.get(stem)).find((known) => known !== undefined) ?? byWord.size;

@@ -50,7 +50,9 @@ export async function createOutreach(
   const hashes: string[] = [];
   for (const batch of batches) hashes.push(await setImmediate(keyOf(canonicalJson(batch))));
   const bodyHash = keyOf(canonicalJson(given), ...hashes);
-  const [key, lane, createdAt] = [outreachKey(app, id), outreachLane(app, channel), Date.now()];
+  const key = outreachKey(app, id);
+  const lane = outreachLane(app, channel);
+  const createdAt = Date.now();
   const dueAt = Math.max(at, createdAt);
   const expiresAt = given.expiresAt ?? dueAt + DAY_MS;
   if (expiresAt < at) throw new Refusal('invalid-request', 'expiresAt must not be before at.');
@@ -63,7 +65,8 @@ export async function createOutreach(
       on conflict do nothing`);
     if (!isNew) return requireSame(tx, key, bodyHash);
 
-    const [needed, seen] = [paramsNeededBy(text), new Set<string>()];
+    const needed = paramsNeededBy(text);
+    const seen = new Set<string>();
     for (const [number, batch] of batches.entries()) {
       const users = await findRecipients(tx, app, channel, batch);
       const rows = batch.map((recipient, index) => {

@@ -180,7 +180,8 @@ function dailyLimit(db: Sql): (lane: string, rate: number, perDay?: number) => P
   const counted = new Map<string, { count: number; at: number }>();
   return async (lane, rate, perDay) => {
     if (!perDay) return Number.POSITIVE_INFINITY;
-    const [last, at] = [counted.get(lane), Date.now()];
+    const last = counted.get(lane);
+    const at = Date.now();
     const least = last ? perDay - last.count - Math.ceil((rate * (at - last.at + TICK_MS)) / 1000) : 0;
     if (least >= rate) return least;
     const { count } = await db.one<{ count: number }>(sql`

@@ -12,7 +12,8 @@ const POLL_MS = 50;
 /** Deletes the agent's log, and all that ingest holds of the session. A message that the agent has not begun stays. */
 export async function deleteSession(context: ServiceContext, ids: SessionIds): Promise<void> {
   const { db, bus, store } = context;
-  const [ref, session] = [await withGeneration(context, ids), sessionKey(ids)];
+  const ref = await withGeneration(context, ids);
+  const session = sessionKey(ids);
   const { deleted, doneSeq } = await bus.ask('session.delete', ref);
 
   const unrecorded = sql`session = ${session} and seq <= ${doneSeq} and outcome is null`;

@@ -123,7 +123,8 @@ export class UserTokens {
   }
 
   async #standingOf(ids: UserIds): Promise<Standing & { erasedAt: number }> {
-    const [{ db, store }, owner] = [this.context, userKey(ids)];
+    const { db, store } = this.context;
+    const owner = userKey(ids);
     const [erasure, revocations] = await Promise.all([
       store.generations.read(db, owner),
       findRevocations(db, [owner]),

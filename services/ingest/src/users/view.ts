@@ -74,7 +74,10 @@ export function seenEvent(event: Event): SeenEvent | undefined {
   const hasNews = turnComplete || marks.choices || marks.retryOf || marks.handoffEnded || person || decision;
   if (parts.length === 0 && !hasNews) return undefined;
   return {
-    ...{ id, author, timestamp, turnComplete },
+    id,
+    author,
+    timestamp,
+    turnComplete,
     content: parts.length > 0 ? { role: author === 'user' ? 'user' : 'model', parts } : undefined,
     customMetadata: {
       recado: {
@@ -126,7 +129,14 @@ export function seenMessage(message: Message): Message {
   const { id, seq, status, final, reply, mergedInto, error, delivery, feedback, waitingFor = [] } = message;
   const approvals = waitingFor.filter(({ kind }) => kind === 'approval');
   return {
-    ...{ id, seq, status, final, reply, mergedInto, error, feedback },
+    id,
+    seq,
+    status,
+    final,
+    reply,
+    mergedInto,
+    error,
+    feedback,
     delivery: delivery && { status: delivery.status },
     waitingFor: approvals.length > 0 ? approvals : undefined,
   };

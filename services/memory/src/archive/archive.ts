@@ -88,10 +88,12 @@ export async function unindexArchived(tx: Transaction, ref: SessionRef, events: 
 /** An undefined event still takes up its `seq`. */
 function toSources(ref: SessionRef, events: (Event | undefined)[], firstSeq: number): EventSource[] {
   const present = events.filter((event) => event !== undefined);
-  const [passages, timeZones] = [passagesOfEvents(present), timeZonesOf(present)];
+  const passages = passagesOfEvents(present);
+  const timeZones = timeZonesOf(present);
   const sources = events.flatMap((event, index) => {
     if (!event) return [];
-    const [key, texts] = [sourceKey(ref, event), passages.get(event) ?? []];
+    const key = sourceKey(ref, event);
+    const texts = passages.get(event) ?? [];
     return {
       key,
       seq: firstSeq + index,

@@ -40,7 +40,8 @@ export const BUCKET_LETTERS = 3;
 const POSTINGS_PER_NUMBER = 20;
 const SHARED_BUCKETS = 128;
 const RADIX = 36;
-const [ZERO, LETTER_A] = ['0'.charCodeAt(0), 'a'.charCodeAt(0)];
+const ZERO = '0'.charCodeAt(0);
+const LETTER_A = 'a'.charCodeAt(0);
 
 export const blockOf = (number: number): number => Math.floor(number / NUMBERS_PER_BLOCK);
 
@@ -163,7 +164,9 @@ function postingsIn(block: number, line: string, start: number): Posting[] {
   }
   while (at < line.length) {
     const passage = block * NUMBERS_PER_BLOCK + field();
-    const [termCount, part, writtenAt] = [field(), field(), field() * 1000];
+    const termCount = field();
+    const part = field();
+    const writtenAt = field() * 1000;
     postings.push({ passage, termCount, part, writtenAt, frequency: line[at - 1] === ',' ? field() : 1 });
   }
   return postings;

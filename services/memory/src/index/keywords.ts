@@ -108,7 +108,8 @@ async function updateCounts(tx: Sql, passages: Counted[], sign: 1 | -1): Promise
   const scope = passages[0]?.scope;
   for (const author of [...new Set(passages.map((passage) => passage.author))].sort()) {
     const own = passages.filter((passage) => passage.author === author);
-    const [count, terms] = [sign * own.length, sign * own.reduce((sum, { termCount }) => sum + termCount, 0)];
+    const count = sign * own.length;
+    const terms = sign * own.reduce((sum, { termCount }) => sum + termCount, 0);
     const row = sql`scope = ${scope} and author = ${author}`;
     await tx.insert('memory_tallies', [{ scope, author, passages: count, terms }], {
       key: 'scope, author',

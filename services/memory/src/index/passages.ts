@@ -19,7 +19,8 @@ const PASSAGES_PER_EVENT = 1_000;
 
 /** For each event: what was said, and each tool result under the call that asked for it. Thoughts are left out. */
 export function passagesOfEvents(events: Event[]): Map<Event, string[]> {
-  const [callBehind, unanswered] = [callsBehind(events), unansweredIn(events)];
+  const callBehind = callsBehind(events);
+  const unanswered = unansweredIn(events);
   const hidden = new Set([...blockedIn(events), ...screenedOutIn(events)]);
   const heading = (name: string, args: unknown): string =>
     `${name}(${describe(args).replaceAll('\n', '; ')})`;

@@ -15,7 +15,8 @@ const ROWS_PER_STATEMENT = 2_000;
 
 /** Returns the number of the first passage. The others follow it. */
 export async function addPostings(tx: Sql, scope: string, analyses: Analysis[]): Promise<number> {
-  const [count, used] = [analyses.length, numbersUsedBy(analyses)];
+  const count = analyses.length;
+  const used = numbersUsedBy(analyses);
   await tx.insert('memory_scopes', [{ scope, nextNumber: used, passages: count }], {
     key: 'scope',
     set: sql`next_number = memory_scopes.next_number + ${used}, passages = memory_scopes.passages + ${count}`,

@@ -23,7 +23,8 @@ export function unforgotten(
   forgettings: Forgetting[],
 ): (Event | undefined)[] | undefined {
   const own = forgettings.filter(({ forgotten }) => forgotten === sessionKey(data));
-  const [forgottenAt, publishedAt] = [Math.max(...own.map(({ at }) => at)), timeOf(id)];
+  const forgottenAt = Math.max(...own.map(({ at }) => at));
+  const publishedAt = timeOf(id);
   if (publishedAt <= forgottenAt) return undefined;
   return data.events.map((event) =>
     isForgotten(event, publishedAt, forgottenAt) ? undefined : withoutForgotten(event, data, forgettings),
@@ -58,7 +59,10 @@ async function forgetRow(tx: Transaction, { key, generation }: Owner, id: number
     { ...ids, generation },
     events.filter((event) => !kept.includes(event)),
   );
-  if (kept.length === 0) return void (await tx.run(sql`delete from agent_memories where id = ${id}`));
+  if (kept.length === 0) {
+    await tx.run(sql`delete from agent_memories where id = ${id}`);
+    return;
+  }
 
   const text = [...passagesOfEvents(kept).values()].flat().join('\n\n');
   await tx.run(sql`

@@ -46,7 +46,9 @@ export async function learn(
   )
     await outages.awaitConfig(appPart(ref.app), task);
   if (!learner) return;
-  const [owner, subject, at] = [ownerOf(ref), sessionKey(ref), timeOf(archivedBy)];
+  const owner = ownerOf(ref);
+  const subject = sessionKey(ref);
+  const at = timeOf(archivedBy);
   const archived = sql`select id from agent_memories where owner = ${owner.key} and fact_id = ${archivedBy}`;
   const found = await db.first<{ id: number }>(archived);
   const row = found && (await readRow(db, owner.key, found.id));

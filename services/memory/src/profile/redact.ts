@@ -46,7 +46,8 @@ async function redactRow(
 
   // An event's key depends on its content.
   for (const { before, after } of events.filter(({ before, after }) => before.content !== after.content)) {
-    const [old, source] = [sourceKey(ref, before), sourceKey(ref, after)];
+    const old = sourceKey(ref, before);
+    const source = sourceKey(ref, after);
     await tx.run(sql`delete from memory_events where source = ${source}`);
     await tx.run(
       sql`update memory_events set source = ${source}, content = ${contentBeside(after, id).content} where source = ${old}`,

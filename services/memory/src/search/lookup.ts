@@ -70,10 +70,12 @@ export async function lookUp(read: Read, words: Word[], blocks: number): Promise
     ...cut.map((reading) => ({ word: reading.word, probe: olderThan(reading, OLDER_CHARS / cut.length) })),
     ...rare.flatMap((word) => nearProbes(word, blocks).map((probe) => ({ word, probe }))),
   ]);
-  const [older, near] = [second.slice(0, cut.length), second.slice(cut.length)];
+  const older = second.slice(0, cut.length);
+  const near = second.slice(cut.length);
 
   return words.map((word, index) => {
-    const [newest, rest] = [firstFound[index] as Exact, exactIn(older, word)];
+    const newest = firstFound[index] as Exact;
+    const rest = exactIn(older, word);
     const unread = older.filter((reading) => reading.word === word && isCut(reading)).map(oldestBlockOf);
     return {
       exact: newest.exact.concat(rest.exact),

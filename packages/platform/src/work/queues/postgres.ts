@@ -1,5 +1,6 @@
 // Queues on a Postgres server. They borrow the services' connections, and keep nothing beyond a transaction, so that a
 // pooler may stand between. In place of BullMQ's LISTEN, workers are woken through the transport.
+// docs/performance.md has what this gains over a pool of BullMQ's own.
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';

@@ -142,7 +142,12 @@ export class Call {
     };
     return {
       ...turn.names,
-      ...{ signal, update, schedule, unschedule, offer, attach },
+      signal,
+      update,
+      schedule,
+      unschedule,
+      offer,
+      attach,
       idempotencyKey: callKey(this.exchange),
       callbackId: this.#marks.awaits?.id,
       get state() {
@@ -156,7 +161,8 @@ export class Call {
     const { turn } = this.thread;
     const { updates } = this.#effects;
     const changes = this.#effects.changes.map((change) => ({ ...change, madeIn: firstIdOf(turn.input) }));
-    let [response, assigned]: [JsonObject, JsonObject] = [given, {}];
+    let response: JsonObject = given;
+    let assigned: JsonObject = {};
     try {
       // Another call may be halfway through its changes, which must not be committed without its result.
       if (this.tookState) assigned = turn.state.takeDelta();

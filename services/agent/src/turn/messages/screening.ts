@@ -30,7 +30,9 @@ export const scopeBeforeTurn = (
   context: ServiceContext,
   cancellation: Cancellation,
 ): Scope => ({
-  ...{ task, app, context },
+  task,
+  app,
+  context,
   log: task.log,
   names: namesFor(message),
   signal: AbortSignal.any([task.signal, cancellation.signal]),

@@ -54,7 +54,8 @@ async function recall(
   query: string,
   isFirst: boolean,
 ): Promise<Omit<Answer<'memory.recall'>, 'mode'> | undefined> {
-  const [cache, user] = [emptyMemoryCache(bus), userKey(ref)];
+  const cache = emptyMemoryCache(bus);
+  const user = userKey(ref);
   if (!isFirst && cache.has(user)) {
     RECALLS.inc({ app: app.name, result: 'skipped' });
     return { memories: [] };

@@ -80,7 +80,8 @@ async function generateOrShorten(
   if (thread.events.length < thread.window.length)
     smaller.push(['history', () => render(thread.events, model)]);
 
-  let [refused, contents]: [Marks['refused'], Prompt['contents']] = [undefined, whole];
+  let refused: Marks['refused'];
+  let contents: Prompt['contents'] = whole;
   for (;;) {
     try {
       const startedAt = Date.now();

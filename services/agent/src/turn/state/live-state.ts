@@ -35,7 +35,8 @@ export class LiveState {
 
   /** What changed since the last `takeDelta`. A deleted key becomes null, because ADK has no way to remove one. */
   takeDelta(): JsonObject {
-    const [before, now] = [this.#seen, this.#snapshot()];
+    const before = this.#seen;
+    const now = this.#snapshot();
     this.#seen = now;
     const changed = [...new Set([...before.keys(), ...now.keys()])].filter(
       (name) => before.get(name) !== now.get(name),

@@ -37,9 +37,11 @@ async function collect(run: StartedRun): Promise<Event[]> {
 async function start(api: ApiContext, run: Run, reply: FastifyReply): Promise<StartedRun> {
   const { newMessage, streaming = false, stateDelta, customMetadata } = run;
   const ids = { app: run.appName, user: run.userId, session: run.sessionId };
-  const [signal, reserve] = [api.signalFor(reply), reserverFor(reply)];
+  const signal = api.signalFor(reply);
+  const reserve = reserverFor(reply);
   requireApp(api, ids.app);
-  const [messageId, after] = [randomUUID(), await countEvents(api, ids)];
+  const messageId = randomUUID();
+  const after = await countEvents(api, ids);
   if ('confirmations' in newMessage) {
     const decided = await decide(api, ids, newMessage.confirmations);
     reply.request.audited = { ...ids, action: 'approval.decided' };

@@ -55,7 +55,9 @@ export async function listCases(
 function toCase({ app, user, session, reason, assignee, waitingSince, address, wait, delivery }: Row): Case {
   const asked = wait ? (decodeJson(wait) as Wait) : undefined;
   return {
-    ...{ app, user, session },
+    app,
+    user,
+    session,
     channel: address ? JSON.parse(address).channel : undefined,
     reason: reason ?? undefined,
     assignee: assignee ?? undefined,

@@ -50,7 +50,10 @@ export function linesOf(event: Event, seq: number): ConversationLine[] {
   const seen = seenEvent(event);
   const { messageId, choices = [] } = seen?.customMetadata.recado ?? {};
   const said: Said = {
-    ...{ ...logged, kind: writer === 'person' ? 'person' : 'agent', messageId, descriptions: [] },
+    ...logged,
+    kind: writer === 'person' ? 'person' : 'agent',
+    messageId,
+    descriptions: [],
     text: shown(marksOf(event).delayReply ?? textOf(partsOf(seen ?? {}))),
     files: ((writer === 'person' ? attached : seen && attachments) ?? []).map(replyFile),
     choices: choices.map(({ label }) => label),
@@ -73,7 +76,9 @@ function sentIn(event: Event): Pick<Said, 'text' | 'descriptions' | 'files'> {
   const parts = partsOf(event);
   const isSpoken = (place: number): boolean =>
     marksOf(event).voiceNotes?.some(({ part, hasWords }) => hasWords && part === place - 1) ?? false;
-  const [texts, descriptions, files]: [string[], string[], SaidFile[]] = [[], [], []];
+  const texts: string[] = [];
+  const descriptions: string[] = [];
+  const files: SaidFile[] = [];
   for (const [place, part] of parts.entries()) {
     const { text, inlineData, fileData } = part;
     if (inlineData && contextIn(part) === undefined) {

@@ -56,7 +56,8 @@ export function eventRoutes(router: Router, api: ApiContext): void {
     },
     async ({ params: { app }, query: { after, wait, limit } }, reply) => {
       requireApp(api, app);
-      const [deadline, signal] = [Date.now() + wait * 1000, api.signalFor(reply)];
+      const deadline = Date.now() + wait * 1000;
+      const signal = api.signalFor(reply);
       let page = await readPage(db, apps, {
         app,
         limit,

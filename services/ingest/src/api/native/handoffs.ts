@@ -34,7 +34,11 @@ export function handoffRoutes(router: Router, { db }: ApiContext): void {
       if (found.length > limit) linkNextPage(reply, offset + limit);
       return {
         handoffs: found.slice(0, limit).map(({ user, session, reason, since, waitingSince, assignee }) => ({
-          ...{ userId: user, sessionId: session, reason, assignee, since: iso(since) },
+          userId: user,
+          sessionId: session,
+          reason,
+          assignee,
+          since: iso(since),
           waitingSince: waitingSince === undefined ? undefined : iso(waitingSince),
         })),
       };

@@ -59,7 +59,9 @@ export function messageRoutes(router: Router, api: ApiContext): void {
     },
     ({ params: ids, query, body, userToken }, reply) => {
       requireApp(api, ids.app);
-      const [id, parts, claims] = [body.id ?? randomUUID(), partsIn(body), userToken?.claims];
+      const id = body.id ?? randomUUID();
+      const parts = partsIn(body);
+      const claims = userToken?.claims;
       if (userToken && body.state) throw new Refusal('invalid-request', "A user's token sets no state.");
       if (userToken) requireOwnFiles(parts);
       const input = { kind: 'message', messageId: id, parts, stateDelta: body.state, claims } as const;

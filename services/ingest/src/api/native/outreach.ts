@@ -46,7 +46,8 @@ const Progress = OutreachProgress.extend({
 
 export function outreachRoutes(router: Router, api: ApiContext): void {
   const { db } = api;
-  const [path, params] = [`${APP}/outreach/:id`, AppParams.extend({ id: Id })];
+  const path = `${APP}/outreach/:id`;
+  const params = AppParams.extend({ id: Id });
 
   const read = async (app: string, id: string): Promise<z.infer<typeof Progress>> => ({
     ...(await readOutreach(db, app, id)),

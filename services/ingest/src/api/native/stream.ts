@@ -75,7 +75,8 @@ async function follow(
   }
 
   function toEventFrame(event: Event): string {
-    const [seq, shown] = [++follower.seq, userToken ? seenEvent(event) : event];
+    const seq = ++follower.seq;
+    const shown = userToken ? seenEvent(event) : event;
     return shown ? `id: ${seq}\nevent: event\n${toFrame(shown)}` : '';
   }
 

@@ -35,7 +35,8 @@ export function visitorRoute(router: Router, api: ApiContext): void {
       },
     },
     async (request, reply) => {
-      const [{ app }, { secret: given }] = [request.params, request.body];
+      const { app } = request.params;
+      const { secret: given } = request.body;
       requireApp(api, app);
       if (!api.tokens.takesVisitors(app))
         throw new Refusal('not-found', 'This app takes no visitors. Its config needs "browser.visitors".');

@@ -20,7 +20,9 @@ export function answerTo(
   { ids, messageId, isRepeat, shown }: Accepted,
   { streams, signal }: { streams: boolean; signal: AbortSignal },
 ): Answer {
-  const [wakeup, drafts, isGapless] = [new Wakeup(signal), new Drafts(), gaplessTokens()];
+  const wakeup = new Wakeup(signal);
+  const drafts = new Drafts();
+  const isGapless = gaplessTokens();
   let unsent = '';
   let hasEnded = false;
   const stopListening = api.bus.listen('token', sessionKey(ids), (token) => {

@@ -27,7 +27,8 @@ export const isFileQuestion = (text: string): boolean =>
 function unwrapText(text: string): { words: string; context: string[] } {
   const context: string[] = [];
   // The last closing tag counts, so that no text of a file can pass for the user's words.
-  const [start, end] = [text.indexOf(PASSAGES.start), text.lastIndexOf(PASSAGES.end)];
+  const start = text.indexOf(PASSAGES.start);
+  const end = text.lastIndexOf(PASSAGES.end);
   let words = text;
   if (start >= 0 && start < end) {
     context.push(`${CITE}\n${text.slice(start, end)}${PASSAGES.end}`);
