@@ -24,7 +24,7 @@ test('a list of sessions has the state of each, in two queries', async () => {
   }
 
   const borrowed = vi.spyOn(postgres, 'borrow');
-  const { 'session.list': list } = sessionQueries([], { db, store: { async admit() {} } });
+  const { 'session.list': list } = sessionQueries([], { db, store: { async requireGeneration() {} } });
   const { sessions } = await list({ ...user, after: 0, limit: 10 });
 
   expect(sessions.map(({ state }) => state)).toEqual(names.map((session) => ({ session, 'user:size': 38 })));

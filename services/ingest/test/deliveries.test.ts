@@ -11,7 +11,7 @@ import { acceptInput } from '../src/inputs/accept.ts';
 import { pendingInputs } from '../src/inputs/bodies.ts';
 import { cancel } from '../src/inputs/controls.ts';
 import { readMessage } from '../src/inputs/messages.ts';
-import { eraseUser } from '../src/users/generations.ts';
+import { eraseUser } from '../src/users/erase.ts';
 import { deleteSession } from '../src/users/sessions.ts';
 import { startIngestAlone } from './ingest-alone.ts';
 import { openChannels } from './open-channels.ts';

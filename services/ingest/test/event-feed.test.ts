@@ -10,7 +10,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { readCursor, writeCursor } from '../src/events/index.ts';
 import { createApi, ingestService, OpenChannels, openReceiver } from '../src/index.ts';
 import { acceptInput } from '../src/inputs/accept.ts';
-import { eraseUser } from '../src/users/generations.ts';
+import { eraseUser } from '../src/users/erase.ts';
 import { deleteSession } from '../src/users/sessions.ts';
 
 const stack = new Stack();
