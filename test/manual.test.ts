@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { marked } from 'marked';
 import { globSync } from 'tinyglobby';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { loadConfig } from '../packages/cli/src/config/load.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const read = (path) => readFileSync(join(root, path), 'utf8');
@@ -47,4 +49,19 @@ test('every code block that names a file is that file', () => {
   expect(copies).not.toEqual([]);
   for (const { page, lang, text } of copies)
     expect(`${text}\n`, `${page}: ${lang}`).toBe(read(lang.split('file=')[1]));
+});
+
+test('every whole config that needs no other package loads as the command would load it', async () => {
+  const configs = pages
+    .flatMap((page) => tokensOf(page, 'code'))
+    .filter(({ lang, text }) => lang === 'ts' && /^import .*defineConfig/m.test(text))
+    .filter(({ text }) => !/ from '(?!recado'|zod')/.test(text));
+  expect(configs).not.toEqual([]);
+  const folder = mkdtempSync(join(tmpdir(), 'recado-manual-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [at, { page, text }] of configs.entries()) {
+    const file = join(folder, `${at}.ts`);
+    writeFileSync(file, text);
+    await expect(loadConfig(file), page).resolves.toHaveProperty('apps');
+  }
 });
