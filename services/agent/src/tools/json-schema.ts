@@ -1,4 +1,5 @@
 import type { JsonObject } from '@recado/contracts';
+import type { Ajv, Options } from 'ajv';
 
 export interface CompiledSchema {
   jsonSchema: JsonObject;
@@ -6,18 +7,27 @@ export interface CompiledSchema {
   validate(args: unknown, timeZone: string): Promise<{ value: unknown } | { faults: string[] }>;
 }
 
+const OPTIONS: Options = {
+  strict: false,
+  allErrors: true,
+  useDefaults: true,
+  validateFormats: false,
+  code: { regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: 'compilePattern' }) },
+};
+
+/** One for each dialect, since compiling a dialect's meta-schema takes far longer than compiling a tool's schema. */
+const schemaCheckers = new Map<unknown, Pick<Ajv, 'validateSchema'>>();
+
 export async function compileJsonSchema(jsonSchema: JsonObject): Promise<CompiledSchema> {
   const { $schema, ...schema } = jsonSchema;
   const Validator = /draft-0[4-7]/.test(String($schema))
     ? (await import('ajv')).Ajv
     : (await import('ajv/dist/2020.js')).Ajv2020;
-  const check = new Validator({
-    strict: false,
-    allErrors: true,
-    useDefaults: true,
-    validateFormats: false,
-    code: { regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: 'compilePattern' }) },
-  }).compile(schema);
+  const checker = schemaCheckers.get(Validator) ?? new Validator(OPTIONS);
+  schemaCheckers.set(Validator, checker);
+  checker.validateSchema(schema, true);
+  // An Ajv keeps what it compiles, and refuses a second schema with the same `$id`, so each schema has its own.
+  const check = new Validator({ ...OPTIONS, validateSchema: false }).compile(schema);
   return {
     jsonSchema,
     async validate(value) {
