@@ -6,6 +6,7 @@ import { PGlite, type Results, types } from '@electric-sql/pglite';
 import { vector } from '@electric-sql/pglite-pgvector';
 import { Mutex } from 'async-mutex';
 import { Database } from './database.ts';
+import { PgliteStatements } from './pglite-statements.ts';
 
 interface PgliteConnection {
   query(text: string, values?: readonly unknown[]): Promise<Results>;
@@ -13,19 +14,19 @@ interface PgliteConnection {
 }
 
 // By default V8 optimises much of Postgres that only a start uses, which costs a third of that start's CPU time.
-setFlagsFromString('--wasm-tiering-budget=30000000');
+setFlagsFromString('--wasm-tiering-budget=300000000');
 
 /** Where the build's empty database is, from the bundle and from this source. Without it PGlite runs initdb. */
 const EMPTY = ['empty-postgres.tgz', '../../../../dist/empty-postgres.tgz'];
 
-/** PGlite passes bytes on as they are, but encodes a string slowly: it took a tenth of an import. */
-const asBytes = (text: unknown): string => Buffer.from(String(text)) as unknown as string;
-
 /** Postgres inside the process. It has one connection, which every service and queue borrows in turn. */
 export class EmbeddedPostgres {
   readonly #mutex = new Mutex();
+  readonly #statements: PgliteStatements;
 
-  private constructor(readonly pglite: PGlite) {}
+  private constructor(readonly pglite: PGlite) {
+    this.#statements = new PgliteStatements(pglite);
+  }
 
   static async open(folder: string): Promise<EmbeddedPostgres> {
     return EmbeddedPostgres.#tuned(await openOrCreate(folder));
@@ -46,15 +47,8 @@ export class EmbeddedPostgres {
     // PGlite never waits for I/O, so a busy one would otherwise starve sockets and timers.
     await nextTurnOfEventLoop();
     const release = await this.#mutex.acquire();
-    const options = { parsers: { [types.INT8]: parseInt8 }, serializers: { [types.TEXT]: asBytes } };
-    return {
-      release,
-      // Only `exec` takes several statements at once, as migrations need.
-      query: async (text, values = []) =>
-        values.length > 0
-          ? this.pglite.query(text, [...values], options)
-          : ((await this.pglite.exec(text, options)).at(-1) ?? { rows: [], fields: [] }),
-    };
+    const parsers = { [types.INT8]: parseInt8 };
+    return { release, query: (text, values = []) => this.#statements.run(text, values, parsers) };
   }
 
   database(): Database {
