@@ -296,7 +296,7 @@ describe.skipIf(!hasServers)('faults', () => {
     for (const { path } of [own, other, other]) await recado.api.say(path, 'oi');
     const replay = (...more) => run(recado.deployment, ['replay', 'agent', '--session', own.id, ...more]);
     expect((await replay()).stderr).toContain('Several users have a session');
-    expect((await replay('--app', 'shop', '--user', other.user)).stdout).toContain('Replayed 2 facts');
+    expect((await replay('--app', 'shop', '--user', other.user)).stdout).toContain('Replayed 2 records');
     const withoutApp = { service: 'agent', session: own.id, user: own.user };
     expect((await recado.api.request('POST', '/v1/admin/replay', withoutApp)).status).toBe(400);
   });

@@ -50,17 +50,17 @@ export function finding(recado, tab) {
 
     await open('replay');
     await page.getByRole('radio', { name: /^agent/ }).check();
-    await page.getByLabel('Which facts').selectOption('session');
+    await page.getByLabel('Which records').selectOption('session');
     await page.getByLabel('Session id').fill('1');
     await eventually(() => page.getByLabel('Their app').inputValue()).toBe('patient');
     await press('Dry run');
     await see('Several users have a session "1". Give its app and its user too.');
     await page.getByLabel('User').fill(name);
     await press('Dry run');
-    await see(`To agent: the facts of the session 1 of ${name} in patient`);
+    await see(`To agent: the records of the session 1 of ${name} in patient`);
     await expectToFit();
-    await press('Replay 1 fact');
-    await see('Replayed 1 fact.');
+    await press('Replay 1 record');
+    await see('Replayed 1 record.');
 
     const jobs = () => page.locator('td a').allInnerTexts();
     const ownJob = expect.stringContaining(`patient / ${name} / 1 /`);

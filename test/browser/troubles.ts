@@ -180,7 +180,7 @@ export function troubles(recado, tab, webhook) {
     const session = newSession({ app: 'patient' });
     await recado.api.say(session.path, 'oi');
     await open('replay');
-    await page.getByLabel('Which facts').selectOption('session');
+    await page.getByLabel('Which records').selectOption('session');
     await until('the form has an app', () => page.getByLabel('Their app').inputValue());
     await page.getByLabel('Session id').fill(session.id);
     let hasChanged = false;
@@ -203,10 +203,10 @@ export function troubles(recado, tab, webhook) {
     expect(await region('Dry run and progress').count()).toBe(0);
 
     await enter(button('Dry run'));
-    await see(`To agent: the facts of the session ${session.id}`);
+    await see(`To agent: the records of the session ${session.id}`);
     await expectToFit();
-    await enter(button('Replay 1 fact'));
-    await see('Replayed 1 fact.');
+    await enter(button('Replay 1 record'));
+    await see('Replayed 1 record.');
     expect(new Set(asked.filter(({ dryRun }) => !dryRun).map(({ service }) => service))).toEqual(
       new Set(['agent']),
     );

@@ -70,7 +70,7 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await see('That is not the admin key.');
     await page.getByLabel('Admin key').fill('admin-secret');
     await page.keyboard.press('Enter');
-    await see('Slots in use');
+    await see('Running now');
   });
 
   test('a chat message is followed to its timeline, and on to archived and embedded', async () => {
@@ -141,11 +141,11 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     await recado.api.finish(session.path);
 
     await open('replay');
-    await page.getByLabel('Which facts').selectOption('session');
+    await page.getByLabel('Which records').selectOption('session');
     await page.getByLabel('Session id').fill(session.id);
     await press('Dry run');
-    await press('Replay 1 fact');
-    await see('Replayed 1 fact.');
+    await press('Replay 1 record');
+    await see('Replayed 1 record.');
 
     await open('memory', { app: 'shop', user: session.user });
     await page.getByLabel('Question').fill('quarenta');
@@ -444,7 +444,7 @@ describe.runIf(hasChromium)("the dashboard on the API's port, in Chromium", () =
     await page.goto(tab.url);
     await page.getByLabel('Admin key').fill('admin-secret');
     await press('Sign in');
-    await see('Slots in use');
+    await see('Running now');
   });
   afterEach(() => expect(outside).toEqual([]));
 
@@ -503,7 +503,7 @@ describe.runIf(hasChromium)("the dashboard on the API's port, in Chromium", () =
     await see(/^latest$/i);
     await page.locator('header button[aria-haspopup]').last().click();
     await page.getByText('Back to the dashboard').click();
-    await see('Slots in use');
+    await see('Running now');
   });
 
   test('signing out asks for the key again, also in Bull Board', async () => {

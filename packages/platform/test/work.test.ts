@@ -117,7 +117,7 @@ test('a gap in a lane is a problem, and the lane goes on once the missing fact i
   // The history outlives an erasure, so it does not name the session.
   await expect.poll(history, { timeout: 30_000 }).toContainEqual(
     expect.objectContaining({
-      detail: 'In the agent service, 1 lane(s) wait for a missing fact',
+      detail: 'In the agent service, 1 session(s) wait for earlier work that has not arrived',
       isOver: true,
     }),
   );

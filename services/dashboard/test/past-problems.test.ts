@@ -33,7 +33,7 @@ test('an outage of a database is listed without the routines that failed only me
   const [outage, meanwhile, longer, elsewhere] = [
     ['The agent service cannot use its database: refused', 2_000, 9_000],
     ['The agent service cannot take jobs: refused', 1_000, 11_000],
-    ['The agent service cannot send facts: NATS is away', 3_000, 90_000],
+    ['The agent service cannot send work to other services: NATS is away', 3_000, 90_000],
     ['The memory service cannot take jobs: refused', 3_000, 8_000],
   ];
   const history = [outage, meanwhile, longer, elsewhere].map((one) => seen(...one));

@@ -8,13 +8,13 @@ export function operationCommands(recado: Command): void {
 
   command(
     'replay',
-    'Send retained facts to a service again. It restores what is missing, and repeats no turn.',
+    'Send a service the stored records of its work again. That restores what is missing, and repeats no turn.',
     'recado replay memory --since 2h --dry-run',
   )
     .addArgument(new Argument('<service>').choices(SERVICES))
-    .option('--all', 'every retained fact')
+    .option('--all', 'every record that is still kept')
     .option('--since <time>', 'from an ISO 8601 time, or from so long ago: 90s, 30m, 2h, 7d')
-    .option('--session <id>', "one session's facts")
+    .option('--session <id>', "one session's records")
     .option('--app <app>', "that session's app")
     .option('--user <id>', "that session's user, needed if several have a session with its id")
     .option('--dry-run', 'only count them')
@@ -47,7 +47,7 @@ export function operationCommands(recado: Command): void {
 
   const deadLetters = command(
     'dead-letters',
-    'List the facts that ran out of attempts, newest first.',
+    'List the work that ran out of attempts, newest first.',
     'recado dead-letters',
   ).action(async () => (await import('./dead-letters.ts')).listDeadLetters());
 
@@ -68,7 +68,7 @@ export function operationCommands(recado: Command): void {
     'recado dead-letters dismiss --all',
   )
     .argument('[id...]')
-    .option('--all', 'every such reply')
+    .option('--all', 'every such reply and event')
     .action(async (ids, options) =>
       (await import('./dead-letters.ts')).actOnDeadLetters('dismiss', ids, options),
     );

@@ -39,7 +39,7 @@ export async function replay(
     client.json('POST', '/v1/admin/replay', { ...filter, ...more });
 
   const { count: total } = await ask({ dryRun: true });
-  if (dryRun) return console.log(`Would replay ${counted(total, 'fact')} to ${service}.`);
+  if (dryRun) return console.log(`Would replay ${counted(total, 'record')} to ${service}.`);
 
   const bar = progressBar(service, total);
   let [sent, cursor]: [number, string?] = [0];
@@ -53,6 +53,6 @@ export async function replay(
     bar.stop();
   }
   console.log(
-    `Replayed ${counted(sent, 'fact')} to ${service}. It is done when GET /v1/status shows no backlog.`,
+    `Replayed ${counted(sent, 'record')} to ${service}. It is done when GET /v1/status shows no backlog.`,
   );
 }

@@ -85,7 +85,7 @@ export function operatorRoutes(server: FastifyInstance, operator: Operator): voi
     {
       config: { audit: 'facts.replayed' },
       schema: {
-        summary: 'Replay one page of retained facts to a service, or with dryRun count them all',
+        summary: 'Replay one page of stored records to a service, or with dryRun count them all',
         body: Replay,
         response: {
           200: z.object({

@@ -125,7 +125,7 @@ export class CatchUp {
     const { service: receiver, db, bus, jobs, log } = this.runtime;
     const { signal } = this.#stopping;
     const since = horizon ? timeOf(horizon) - DISORDER_MS : 0;
-    log.info({ sender, since: new Date(since) }, 'asking again for the facts that this database may lack');
+    log.info({ sender, since: new Date(since) }, 'asking again for the records that this database may lack');
     if (isRebuild) await jobs.removeCompleted().catch(jobs.failed);
     const except = isRebuild ? this.beyondReplay?.skip : undefined;
     for (let after: string | undefined = ''; after !== undefined; signal.throwIfAborted())

@@ -6,13 +6,22 @@ import { readQueueStats } from './activity.ts';
 import { type Observed, readProblems } from './problems.ts';
 
 const QUEUE_GAUGES = {
-  workPerSlot: gauge('work_per_slot', 'Runnable plus active lanes, for each slot of all copies', 'service'),
-  oldestWait: gauge('oldest_wait_seconds', 'The longest wait of a runnable lane', 'service'),
+  workPerSlot: gauge(
+    'work_per_slot',
+    'Work that runs or could start now, divided by recado_slots',
+    'service',
+  ),
+  oldestWait: gauge('oldest_wait_seconds', 'The longest wait for a free worker', 'service'),
   slots: gauge('slots', 'Jobs that all live copies can run at once', 'service'),
-  queued: gauge('queued_facts', 'Open facts in the inbox', 'service'),
-  deadLetters: gauge('dead_letters', 'Facts that have used up their attempts', 'service'),
-  unreceived: gauge('unreceived_facts', 'Facts that their receiver does not have yet', 'service', 'receiver'),
-  oldestUnreceived: gauge('oldest_unreceived_seconds', 'The age of the oldest', 'service', 'receiver'),
+  queued: gauge('queued_facts', 'Work that the service has received and not finished', 'service'),
+  deadLetters: gauge('dead_letters', 'Work that has used up its attempts', 'service'),
+  unreceived: gauge('unreceived_facts', 'Work not yet at its receiver', 'service', 'receiver'),
+  oldestUnreceived: gauge(
+    'oldest_unreceived_seconds',
+    'The age of the oldest work not yet at its receiver',
+    'service',
+    'receiver',
+  ),
 };
 const PROBLEMS = gauge('problems', 'How many things are wrong', 'service', 'kind');
 const SINCE = gauge('problem_since_seconds', 'When the oldest of them began', 'service', 'kind');

@@ -58,7 +58,7 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
     routine('server', 'write to its full disk', timing.sweepMs, () => db.checkDisk()),
     routine(
       'server',
-      'send facts',
+      'send work to other services',
       timing.sweepMs,
       unlessIdle(async () => {
         await store.outbox.resendLost(timing.graceMs);
@@ -73,10 +73,10 @@ export function startSweep(runtime: Runtime, queues: QueueBackend): Stop {
       if (isDue || isInTrouble || (await hasWork(runtime).catch(() => true)))
         await checkQueue(runtime, queues);
     }),
-    routine('queue', 'mend its lanes', timing.gapMs / 5, async () =>
+    routine('queue', 'ask for missing work', timing.gapMs / 5, async () =>
       (await hasWork(runtime)) ? closeGaps(runtime) : runtime.problems.delete('gaps'),
     ),
-    routine('chore', 'prune old facts', PRUNE_EVERY_MS, () =>
+    routine('chore', 'delete old replay records', PRUNE_EVERY_MS, () =>
       prune(runtime, Date.now() - timing.retentionMs),
     ),
     ...Object.entries(periodicJobs).map(([name, job]) =>
@@ -191,7 +191,7 @@ async function closeGaps(runtime: Runtime): Promise<void> {
     order by since limit ${sql.lit(LANES_PER_SWEEP)}`);
 
   const [oldest] = gaps;
-  const summary = `In the ${service} service, ${gaps.length} lane(s) wait for a missing fact`;
+  const summary = `In the ${service} service, ${gaps.length} session(s) wait for earlier work that has not arrived`;
   const detail = `${summary}, such as number ${oldest?.fromSeq} of session ${oldest?.session}`;
   if (oldest) runtime.problems.set('gaps', { ...problem('queue', detail, oldest.since), summary });
   else runtime.problems.delete('gaps');
@@ -199,7 +199,10 @@ async function closeGaps(runtime: Runtime): Promise<void> {
   for (const { since, session, ...gap } of gaps) {
     const next = (await bus.ask('facts.resend', { ...gap, receiver: service })) ?? gap.beforeSeq;
     if (next === gap.fromSeq || Date.now() < since + timing.gapMs) continue;
-    log.warn({ session, from: gap.fromSeq, before: next }, 'a lane goes on without facts that are lost');
+    log.warn(
+      { session, from: gap.fromSeq, before: next },
+      'a session goes on without earlier work that is lost',
+    );
     await store.transaction(async (tx) => {
       await tx.run(sql`update ${lanes} set next_seq = greatest(next_seq, ${next}) where id = ${gap.lane}`);
       await store.wake(tx, [gap.lane]);

@@ -180,7 +180,7 @@ class Worker {
           store.inbox.close(tx, task.fact, task.doneSeq, settlement.error),
         );
         task.closed = { next: await next(), failure: settlement.error };
-        task.log.error({ err }, 'the fact is now a dead letter');
+        task.log.error({ err }, 'the work is now a dead letter');
         return this.#done(task);
       }
       const { fact, delayMs, waitsFor, isFault } = settlement;

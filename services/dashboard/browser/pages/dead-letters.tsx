@@ -38,7 +38,7 @@ export function DeadLettersPage(): VNode {
   return (
     <Page
       title="Dead letters"
-      about="Facts that used up their attempts. They are kept until they are retried or dismissed."
+      about="Work that has used up its attempts. It is kept until it is retried or dismissed."
       actions={
         <button
           type="button"

@@ -17,7 +17,7 @@ const RECEIVERS: Record<ServiceName, string> = {
   reports: 'Restores counts that it has lost. Nothing is counted twice.',
 };
 
-const SCOPES = { all: 'Everything retained', since: 'Since a time', session: 'One session' };
+const SCOPES = { all: 'All that are kept', since: 'Since a time', session: 'One session' };
 
 interface Filter {
   service?: string;
@@ -44,9 +44,9 @@ function toFilter({ service, since, session, app, user }: Params): Filter {
 function inWords({ service, since, session, app, user }: Filter): string {
   const whose = user ? ` of ${user} in ${app}` : '';
   const scope = since
-    ? `the facts since ${dateTime(since)}`
-    : session && `the facts of the session ${session}${whose}`;
-  return `To ${service}: ${scope ?? 'everything retained'}`;
+    ? `the records since ${dateTime(since)}`
+    : session && `the records of the session ${session}${whose}`;
+  return `To ${service}: ${scope ?? 'all records that are kept'}`;
 }
 
 const replay = (body: object): Promise<{ count: number; next?: string }> => post('/v1/admin/replay', body);
@@ -88,13 +88,13 @@ export function ReplayPage(): VNode {
         [sent, cursor] = [sent + count, next];
         setPlan({ filter, total: Math.max(total, sent), sent });
       } while (cursor && !stopped.current);
-      return `${cursor ? 'Stopped after' : 'Replayed'} ${counted(sent, 'fact')}.`;
+      return `${cursor ? 'Stopped after' : 'Replayed'} ${counted(sent, 'record')}.`;
     });
 
   return (
     <Page
       title="Replay"
-      about="Send retained facts to a service again. It ignores those that it still has. One that starts with an empty database asks for them by itself."
+      about="Send a service the stored records of its work again. It ignores those that it still has. With an empty database, it asks for them by itself."
     >
       <form class="card stack" onSubmit={dryRun} onInput={forget}>
         <Choices disabled={action.busy && plan?.sent !== undefined} isCounting={action.busy} />
@@ -111,7 +111,7 @@ export function ReplayPage(): VNode {
             </p>
             {plan.sent === undefined && plan.total > 0 && (
               <button type="button" class="primary" onClick={() => start(plan)}>
-                Replay {counted(plan.total, 'fact')}
+                Replay {counted(plan.total, 'record')}
               </button>
             )}
             {plan.sent !== undefined && action.busy && (
@@ -121,7 +121,7 @@ export function ReplayPage(): VNode {
             )}
             {action.report && <a href={linkTo('')}>Watch the backlog drain</a>}
           </div>
-          {plan.sent !== undefined && <progress max={plan.total} value={plan.sent} aria-label="Facts sent" />}
+          {plan.sent !== undefined && <progress max={plan.total} value={plan.sent} aria-label="Records sent" />}
         </section>
       )}
       <Outcome of={action} />
@@ -145,7 +145,7 @@ function Choices({ disabled, isCounting }: { disabled: boolean; isCounting: bool
       </fieldset>
       <fieldset class="fields" disabled={disabled}>
         <label>
-          Which facts
+          Which records
           <select value={scope} onInput={({ currentTarget }) => setScope(currentTarget.value)}>
             {Object.entries(SCOPES).map(([value, label]) => (
               <option key={value} value={value}>

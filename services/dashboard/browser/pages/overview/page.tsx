@@ -68,7 +68,7 @@ function Figures({ stages }: { stages: Stage[] }): VNode {
         {oldestWaitMs > 0 ? `the longest, in ${queue}` : 'the longest, in any queue'}
       </Figure>
       <Figure label="Throughput" value={told(total('doneInLastMinute'))}>
-        facts in the last minute
+        jobs in the last minute
       </Figure>
       <Figure label="Setbacks" value={told(total('failuresInLastHour'))}>
         in the last hour ·{' '}

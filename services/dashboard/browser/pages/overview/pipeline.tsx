@@ -79,7 +79,7 @@ function Service({ service, activity, frozen, blocker }: Stage): VNode {
       <p class="muted">{JOBS[service]}</p>
       {activity ? (
         <dl class="facts">
-          <dt>Slots in use</dt>
+          <dt>Running now</dt>
           <dd>
             {number(activity.active)} of {number(slots)}
           </dd>
