@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+
 // Each command loads its own code, so that `--help` is instant and a worker holds only what it runs.
 
 import { createRequire } from 'node:module';
@@ -9,6 +10,7 @@ import { APP_OPTION, commandFactory, upTo } from './commands/command.ts';
 import { dataCommands } from './commands/data.ts';
 import { operationCommands } from './commands/operations.ts';
 import { loadEnvFile } from './config/env-file.ts';
+import { oneLine } from './terminal/text.ts';
 
 /** The API's own refusal speaks of a header, which the user of a command does not write. */
 const WHERE_THE_KEY_IS =
@@ -94,7 +96,7 @@ try {
   await recado.parseAsync();
 } catch (error) {
   const hint = error instanceof Error && 'status' in error && error.status === 401 ? WHERE_THE_KEY_IS : '';
-  const line = `recado: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}${hint}`;
+  const line = `recado: ${oneLine(messageOf(error))}${hint}`;
   console.error(process.env.LOG_LEVEL === 'debug' ? error : line);
   process.exit(1);
 }

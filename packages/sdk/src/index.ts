@@ -28,7 +28,19 @@ export type { ChannelsConfig, EventsConfig } from './channels/settings.ts';
 export type { ChatSdkAdapter } from './chat-sdk/adapter.ts';
 export type { ChatSdkOptions } from './chat-sdk/chat-sdk.ts';
 export { chatSdk } from './chat-sdk/chat-sdk.ts';
-export { createClient } from './client.ts';
+export type { AppChange, AppDetails, ListedApp } from './client/apps.ts';
+export { RecadoError } from './client/error.ts';
+export type { FeedEvent, FeedEventType, FeedPage } from './client/events.ts';
+export type { KnowledgeFile } from './client/knowledge.ts';
+export type {
+  Identity,
+  NewOutreach,
+  Outreach,
+  OutreachProgress,
+  OutreachRecipient,
+} from './client/outreach.ts';
+export type { Figures, Report, ReportFilter } from './client/report.ts';
+export type { AuditEntry, StaffDetails } from './client/staff.ts';
 export type {
   Approval,
   Attachment,
@@ -44,20 +56,8 @@ export type {
   SessionAddress,
   SessionEvent,
   StreamItem,
-} from './client-api.ts';
-export { RecadoError } from './client-api.ts';
-export type { AppChange, AppDetails, ListedApp } from './client-apps.ts';
-export type { FeedEvent, FeedEventType, FeedPage } from './client-events.ts';
-export type { KnowledgeFile } from './client-knowledge.ts';
-export type {
-  Identity,
-  NewOutreach,
-  Outreach,
-  OutreachProgress,
-  OutreachRecipient,
-} from './client-outreach.ts';
-export type { Figures, Report, ReportFilter } from './client-report.ts';
-export type { AuditEntry, StaffDetails } from './client-staff.ts';
+} from './client/types.ts';
+export { createClient } from './client.ts';
 export type {
   AppConfig,
   Config,

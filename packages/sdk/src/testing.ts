@@ -1,6 +1,7 @@
 // `recado/testing` as users see it. It starts the services, so its code is with the composition root.
-import type { Attachment, Decision, Message, NewMessage } from './client-api.ts';
-import type { NewOutreach, OutreachProgress } from './client-outreach.ts';
+
+import type { NewOutreach, OutreachProgress } from './client/outreach.ts';
+import type { Attachment, Decision, Message, NewMessage } from './client/types.ts';
 import type { AppConfig, Config } from './config.ts';
 import type { Tool, ToolContext } from './tool.ts';
 

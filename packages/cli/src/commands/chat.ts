@@ -1,18 +1,10 @@
-import { readSettings } from '../config/settings.ts';
+import { apiClient, firstApp } from '../client.ts';
 import { converse } from '../terminal/conversation.ts';
-import { clientFor, firstApp } from './client.ts';
 
-export async function chat({
-  app: named,
-  ...who
-}: {
-  app?: string;
-  user: string;
-  session?: string;
-}): Promise<void> {
-  const settings = readSettings(process.env);
-  const app = named ?? (await firstApp(settings));
-  const client = clientFor(settings);
+export async function chat(options: { app?: string; user: string; session?: string }): Promise<void> {
+  const app = options.app ?? (await firstApp());
+  const client = apiClient();
+  // A wrong address, key or app fails here, before the user has typed anything.
   await client.approvals(app);
-  await converse(client, { app, ...who });
+  await converse(client, { ...options, app });
 }

@@ -1,7 +1,6 @@
 import type { Operator } from '@recado/platform';
-import { tabbed } from '../terminal/render.ts';
-import { adminClient } from './client.ts';
-import { counted } from './each-file.ts';
+import { adminClient } from '../client.ts';
+import { counted, tabbed } from '../terminal/text.ts';
 
 type Listed = Awaited<ReturnType<Operator['deadLetters']>>;
 
@@ -9,13 +8,13 @@ const PATH = '/v1/admin/dead-letters';
 const MAX_LISTED = 1_000;
 
 export async function listDeadLetters(): Promise<void> {
-  const { deadLetters, silent } = await adminClient().json<Listed>('GET', `${PATH}?limit=${MAX_LISTED}`);
+  const { deadLetters, silent } = await adminClient().http.get<Listed>(`${PATH}?limit=${MAX_LISTED}`);
 
   for (const { id, diedAt, service, type, session, error, app, user, messageId } of deadLetters)
     console.log(tabbed([id, diedAt, service, type, session, error, app, user, messageId]));
   if (deadLetters.length === MAX_LISTED) console.error(`These are the newest ${MAX_LISTED}.`);
   if (deadLetters.length === 0 && silent.length === 0) console.log('There are no dead letters.');
-  failOn(unansweredErrors(silent));
+  reportFaults(unansweredErrors(silent));
 }
 
 const ACTS = {
@@ -30,7 +29,7 @@ export async function actOnDeadLetters(
 ): Promise<void> {
   if (all ? ids.length > 0 : ids.length === 0) throw new Error(`Give the ids to ${act}, or else --all.`);
   const { field, report, kind } = ACTS[act];
-  const answer = await adminClient().json<Record<typeof field | 'silent', string[]>>(
+  const answer = await adminClient().http.json<Record<typeof field | 'silent', string[]>>(
     'POST',
     `${PATH}/${act}`,
     all ? { all } : { ids },
@@ -38,7 +37,7 @@ export async function actOnDeadLetters(
 
   console.log(`${report} ${counted(answer[field].length, 'dead letter')}.`);
   const unknown = ids.filter((id) => !answer[field].includes(id));
-  failOn([
+  reportFaults([
     ...unknown.map((id) => `No ${kind} was found with the id ${id}.`),
     ...unansweredErrors(answer.silent),
   ]);
@@ -48,7 +47,7 @@ const unansweredErrors = (services: string[]): string[] =>
   services.map((service) => `The ${service} service did not answer, so its dead letters were left out.`);
 
 /** Sets the exit code and does not throw, since exiting at once could cut off a long list that a pipe is still reading. */
-function failOn(faults: string[]): void {
+function reportFaults(faults: string[]): void {
   for (const fault of faults) console.error(`recado: ${fault}`);
   if (faults.length > 0) process.exitCode = 1;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createLog } from '@recado/platform';
-import { Client } from '@recado/sdk/client';
+import { openClient } from '@recado/sdk/client';
 import { embeddedServers } from '../compose/embedded.ts';
 import { lockFolder } from '../compose/folder-lock.ts';
 import { startHealthServer } from '../compose/http.ts';
@@ -44,6 +44,6 @@ export async function dev(): Promise<void> {
   const [app] = Object.keys(config.apps);
   if (!onTerminal || !app) return;
   const key = settings.RECADO_API_KEYS[0] ?? keysByApp(config).get(app)?.[0];
-  await converse(new Client({ url, key }), { app, user: DEV_USER });
+  await converse(openClient({ url, key }), { app, user: DEV_USER });
   await shutDown();
 }

@@ -6,6 +6,7 @@ import { encodeJson } from '@recado/contracts';
 import { createLog, Stack } from '@recado/platform';
 import { checkEncoding, streamText } from '@recado/readers/text';
 import type { Config } from '@recado/sdk';
+import { apiClient } from '../client.ts';
 import { appsIn } from '../compose/apps.ts';
 import { once, prepareApps } from '../compose/services/agent.ts';
 import { findConfig, loadConfig } from '../config/load.ts';
@@ -18,8 +19,7 @@ import { playStored, type StoredOptions } from '../eval/stored.ts';
 import { renderText } from '../eval/text.ts';
 import { describeFileError } from '../files/errors.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { inert } from '../terminal/render.ts';
-import { clientFor } from './client.ts';
+import { printable } from '../terminal/text.ts';
 import { timeOf } from './time.ts';
 
 interface Options extends StoredOptions {
@@ -78,11 +78,11 @@ async function playConfigured(files: string[], options: Options, settings: Setti
 
   const selection = new Selection({ ...options, since });
   for (const file of files) await readFile(selection, file, options.encoding);
-  if (files.length === 0) for (const app of names) await readRecent(selection, app, since, settings);
+  if (files.length === 0) for (const app of names) await readRecent(selection, app, since);
 
   const needed = new Set(selection.picked.map((picked) => appNameFor(picked, names)));
   const apps = Object.fromEntries(Object.entries(config.apps).filter(([name]) => needed.has(name)));
-  const warn = once((text) => console.error(inert(text)));
+  const warn = once((text) => console.error(printable(text)));
   const [log, stack] = [createLog(settings.LOG_LEVEL ?? 'silent'), new Stack()];
   const chosen = { ...config, apps };
   const setup = {
@@ -122,7 +122,7 @@ function appNameFor({ turn: { session } }: Picked, names: string[]): string {
   const name = names.length === 1 ? names[0] : names.find((name) => name === session.appName);
   if (name) return name;
   throw new Error(
-    inert(
+    printable(
       `The session "${session.id}" is of no app in the config. Choose one with --app: ${names.join(', ')}.`,
     ),
   );
@@ -134,17 +134,12 @@ async function readFile(selection: Selection, file: string, encoding?: string): 
     for await (const recording of recordingsIn(streamText(file, encoding))) turns += selection.add(recording);
     if (turns === 0) throw new Error('It has no message from a user, and so no turn to play.');
   } catch (error) {
-    throw new Error(inert(`${file}: ${describeFileError(error)}`));
+    throw new Error(printable(`${file}: ${describeFileError(error)}`));
   }
 }
 
-async function readRecent(
-  selection: Selection,
-  app: string,
-  since: number,
-  settings: Settings,
-): Promise<void> {
-  const client = clientFor(settings);
+async function readRecent(selection: Selection, app: string, since: number): Promise<void> {
+  const client = apiClient();
   await withProgress(`users of ${app}`, [...(await usersSince(client, app, since))], async (user) => {
     for await (const recording of fetchRecordings(client, app, user)) selection.add(recording);
   });

@@ -1,18 +1,17 @@
 import { encodeJson, type SessionHead } from '@recado/contracts';
 import { checkEncoding } from '@recado/readers/text';
 import { type Client, userPath } from '@recado/sdk/client';
-import { readSettings } from '../config/settings.ts';
+import { apiClient, firstApp } from '../client.ts';
 import { type Piece, sessionsIn } from '../files/sessions.ts';
-import { clientFor, firstApp } from './client.ts';
-import { counted, eachFile } from './each-file.ts';
+import { counted } from '../terminal/text.ts';
+import { eachFile } from './each-file.ts';
 
 export async function importFiles(
   files: string[],
   named: { app?: string; user?: string; encoding?: string },
 ): Promise<void> {
   checkEncoding(named.encoding);
-  const settings = readSettings(process.env);
-  const client = clientFor(settings);
+  const client = apiClient();
   let configured: string | undefined;
 
   await eachFile(files, async (file) => {
@@ -21,7 +20,7 @@ export async function importFiles(
     for await (const { head, pieces } of sessionsIn(file, named.encoding)) {
       const user = named.user ?? head.userId;
       if (!user) throw new Error('The session names no user. Say whose it is with --user.');
-      if (!named.app && !head.appName) configured ??= await firstApp(settings);
+      if (!named.app && !head.appName) configured ??= await firstApp();
       const app = named.app || head.appName || (configured as string);
       total.events += await send(client, userPath({ app, user }), head, pieces);
       total.sessions++;
@@ -37,7 +36,7 @@ async function send(client: Client, user: string, head: SessionHead, pieces: Pie
   let after = 0;
   for (const piece of pieces) {
     const fields = encodeJson(piece === pieces.at(-1) ? head : { ...head, state: undefined });
-    const response = await client.request('POST', `${user}/memory?after=${after}`, {
+    const response = await client.http.request('POST', `${user}/memory?after=${after}`, {
       body: `${fields.slice(0, -1)},"events":${piece.read()}}`,
       headers: { 'content-type': 'application/json' },
     });

@@ -1,8 +1,8 @@
 import type { Role } from '@recado/contracts';
 import { StartupError } from '@recado/platform';
+import { adminClient, apiUrl } from '../client.ts';
 import { readSettings, type Settings } from '../config/settings.ts';
-import { inert } from '../terminal/render.ts';
-import { adminClient } from './client.ts';
+import { printable } from '../terminal/text.ts';
 
 interface Options {
   role: Role;
@@ -27,11 +27,12 @@ export async function invite(
   const { token } = await staff.invite(id, { name, role, apps, email: email ?? earlier?.email });
   console.log(`${base.replace(/\/$/, '')}/#/sign-in?token=${token}`);
   if (earlier)
-    console.error(`${inert(id)} was on the staff already. Their earlier link and sign-ins have ended.`);
-  console.error(`Whoever has this link is signed in as ${inert(name)}. It is shown only now.`);
+    console.error(`${printable(id)} was on the staff already. Their earlier link and sign-ins have ended.`);
+  console.error(`Whoever has this link is signed in as ${printable(name)}. It is shown only now.`);
 }
 
-function dashboardUrl({ RECADO_URL, PORT, DASHBOARD_PATH, DASHBOARD_PORT }: Settings): string {
-  const api = new URL(RECADO_URL ?? `http://127.0.0.1:${PORT}`);
+function dashboardUrl(settings: Settings): string {
+  const { DASHBOARD_PATH, DASHBOARD_PORT } = settings;
+  const api = new URL(apiUrl(settings));
   return DASHBOARD_PATH ? api.origin + DASHBOARD_PATH : `${api.protocol}//${api.hostname}:${DASHBOARD_PORT}`;
 }

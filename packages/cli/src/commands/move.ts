@@ -8,7 +8,7 @@ import { lockFolder } from '../compose/folder-lock.ts';
 import { pgvectorFault } from '../compose/pgvector.ts';
 import { readSettings } from '../config/settings.ts';
 import { copyDatabase } from '../move/copy.ts';
-import { counted } from './each-file.ts';
+import { counted } from '../terminal/text.ts';
 
 export async function move({ to }: { to: string }): Promise<void> {
   if (!isPostgres(to)) throw new Error('--to must start with postgres:// or postgresql://.');

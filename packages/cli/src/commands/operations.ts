@@ -45,24 +45,22 @@ export function operationCommands(recado: Command): void {
     .option('--dashboard <url>', "the dashboard's address, if a proxy gives it another")
     .action(async (name, options) => (await import('./invite.ts')).invite(name, options));
 
-  const deadLetters = command(
-    'dead-letters',
-    'List the work that ran out of attempts, newest first.',
-    'recado dead-letters',
-  ).action(async () => (await import('./dead-letters.ts')).listDeadLetters());
+  const deadLetters = commandFactory(
+    command(
+      'dead-letters',
+      'List the work that ran out of attempts, newest first.',
+      'recado dead-letters',
+    ).action(async () => (await import('./dead-letters.ts')).listDeadLetters()),
+  );
 
-  commandFactory(deadLetters)(
-    'retry',
-    'Give dead letters a fresh set of attempts.',
-    'recado dead-letters retry --all',
-  )
+  deadLetters('retry', 'Give dead letters a fresh set of attempts.', 'recado dead-letters retry --all')
     .argument('[id...]')
     .option('--all', 'every dead letter')
     .action(async (ids, options) =>
       (await import('./dead-letters.ts')).actOnDeadLetters('retry', ids, options),
     );
 
-  commandFactory(deadLetters)(
+  deadLetters(
     'dismiss',
     'Give up on replies and events that were refused.',
     'recado dead-letters dismiss --all',

@@ -2,14 +2,13 @@ import { readFile, stat } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkEncoding, decodeText } from '@recado/readers/text';
-import { type Client, type OutreachProgress, RecadoError } from '@recado/sdk/client';
+import { type OutreachProgress, type RecadoClient, RecadoError } from '@recado/sdk';
 import { countryOf, isSupportedCountry } from '@recado/text/phones';
-import { readSettings } from '../config/settings.ts';
+import { apiClient, firstApp } from '../client.ts';
 import { type RecipientList, readRecipients } from '../files/recipients.ts';
 import { progressBar } from '../terminal/progress.ts';
-import { inert } from '../terminal/render.ts';
-import { clientFor, firstApp } from './client.ts';
-import { counted, refuse } from './each-file.ts';
+import { counted, printable } from '../terminal/text.ts';
+import { refuse } from './each-file.ts';
 
 interface Options {
   text: string;
@@ -35,17 +34,13 @@ export async function outreach(file: string, options: Options): Promise<void> {
     throw new Error('Give --template and --language together, as in --template recall --language pt_BR.');
   const list = await readList(file, options).catch((error: unknown) => refuse(file, error));
   if (!list) return;
-  for (const { line, fault } of list.wrong) refuse(file, new Error(`Line ${line} is left out. ${fault}`));
-  if (list.recipients.length === 0) return refuse(file, new Error('It has no recipient to write to.'));
+  for (const { line, fault } of list.wrong) refuse(file, `Line ${line} is left out. ${fault}`);
+  if (list.recipients.length === 0) return refuse(file, 'It has no recipient to write to.');
   describe(list);
   if (options.dryRun) return console.log('Nothing was sent.');
 
-  const settings = readSettings(process.env);
-  const [client, app, id] = [
-    clientFor(settings),
-    options.app ?? (await firstApp(settings)),
-    options.id ?? parse(file).name,
-  ];
+  const client = apiClient();
+  const { app = await firstApp(), id = parse(file).name } = options;
   const recipients = list.recipients.map(({ line: _line, ...recipient }) => recipient);
   const template = name && language ? { name, language } : undefined;
   const earlier = await client.outreach.get(app, id).catch(() => undefined);
@@ -59,22 +54,24 @@ export async function outreach(file: string, options: Options): Promise<void> {
     });
   if (earlier)
     console.log(
-      inert(
+      printable(
         `The outreach "${id}" was started before, and nobody gets it twice. To send it again, give a new --id.`,
       ),
     );
   if (at && Date.parse(at) > Date.now())
-    return console.log(inert(`The outreach "${id}" will start at ${started.at}.`));
+    return console.log(printable(`The outreach "${id}" will start at ${started.at}.`));
 
   const progress = await follow(client, app, started);
   for await (const { place, to, detail } of client.outreach.recipients(app, id, 'failed'))
     refuse(
       file,
-      new Error(`Line ${list.recipients[place - 1]?.line}, ${to ?? 'an erased user'}: ${detail ?? 'failed'}`),
+      `Line ${list.recipients[place - 1]?.line}, ${to ?? 'an erased user'}: ${detail ?? 'failed'}`,
     );
   const { sent, failed, suppressed, expired, pending, waitsFor } = progress;
-  console.log(inert(`${id}: ${sent} sent, ${failed} failed, ${suppressed} suppressed, ${expired} expired.`));
-  if (pending > 0) console.log(inert(`${pending} more wait for ${waitsFor ?? 'their users to write'}.`));
+  console.log(
+    printable(`${id}: ${sent} sent, ${failed} failed, ${suppressed} suppressed, ${expired} expired.`),
+  );
+  if (pending > 0) console.log(printable(`${pending} more wait for ${waitsFor ?? 'their users to write'}.`));
 }
 
 async function readList(
@@ -88,7 +85,7 @@ async function readList(
   if ((await stat(file)).size > MAX_FILE_MIB * 2 ** 20)
     throw new Error(`It is larger than ${MAX_FILE_MIB} MiB. Split it.`);
   const decoded = decodeText(await readFile(file), encoding);
-  for (const warning of decoded.warnings) console.error(inert(`${file}: ${warning}`));
+  for (const warning of decoded.warnings) console.error(printable(`${file}: ${warning}`));
   return readRecipients(decoded.text, { text, country, hasPhones: channel === 'whatsapp' });
 }
 
@@ -101,13 +98,19 @@ function describe({ text, recipients, unusedColumns }: RecipientList): void {
   const where = [...countries].map(([country, count]) => `${count} in ${country}`).join(', ');
   console.log(`${counted(recipients.length, 'recipient')}${where && `: ${where}`}.`);
   if (unusedColumns.length > 0)
-    console.log(inert(`These columns are not used: ${unusedColumns.join(', ')}.`));
+    console.log(printable(`These columns are not used: ${unusedColumns.join(', ')}.`));
   for (const { to, params = [] } of recipients.slice(0, SAMPLES))
-    console.log(inert(`  ${to}: ${text.replace(/\{\{(\d+)\}\}/g, (_, place) => params[place - 1] ?? '')}`));
+    console.log(
+      printable(`  ${to}: ${text.replace(/\{\{(\d+)\}\}/g, (_, place) => params[place - 1] ?? '')}`),
+    );
 }
 
 /** Until nothing more is being sent now. The outreach goes on if this command is ended. */
-async function follow(client: Client, app: string, started: OutreachProgress): Promise<OutreachProgress> {
+async function follow(
+  client: RecadoClient,
+  app: string,
+  started: OutreachProgress,
+): Promise<OutreachProgress> {
   const bar = progressBar(started.id, started.total);
   try {
     for (let progress = started; ; progress = await client.outreach.get(app, started.id)) {
@@ -121,7 +124,11 @@ async function follow(client: Client, app: string, started: OutreachProgress): P
 }
 
 /** A recipient who is pending with a reason is held until they write, and may never. */
-async function hasUnsent(client: Client, app: string, { id, pending }: OutreachProgress): Promise<boolean> {
+async function hasUnsent(
+  client: RecadoClient,
+  app: string,
+  { id, pending }: OutreachProgress,
+): Promise<boolean> {
   if (pending === 0) return false;
   for await (const { detail } of client.outreach.recipients(app, id, 'pending')) if (!detail) return true;
   return false;

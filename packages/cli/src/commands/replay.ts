@@ -1,7 +1,7 @@
 import type { ServiceName } from '@recado/contracts';
+import { adminClient } from '../client.ts';
 import { progressBar } from '../terminal/progress.ts';
-import { adminClient } from './client.ts';
-import { counted } from './each-file.ts';
+import { counted } from '../terminal/text.ts';
 import { timeOf } from './time.ts';
 
 interface Page {
@@ -34,9 +34,8 @@ export async function replay(
     user,
     since: since === undefined ? undefined : timeOf(since, Date.now()),
   };
-  const client = adminClient();
-  const ask = (more: object): Promise<Page> =>
-    client.json('POST', '/v1/admin/replay', { ...filter, ...more });
+  const { http } = adminClient();
+  const ask = (more: object): Promise<Page> => http.json('POST', '/v1/admin/replay', { ...filter, ...more });
 
   const { count: total } = await ask({ dryRun: true });
   if (dryRun) return console.log(`Would replay ${counted(total, 'record')} to ${service}.`);

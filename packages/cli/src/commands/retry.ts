@@ -1,6 +1,5 @@
-import { tabbed } from '../terminal/render.ts';
-import { adminClient } from './client.ts';
-import { counted } from './each-file.ts';
+import { adminClient } from '../client.ts';
+import { counted, tabbed } from '../terminal/text.ts';
 import { timeOf } from './time.ts';
 
 interface Page {
@@ -9,11 +8,11 @@ interface Page {
 }
 
 export async function retry({ since, dryRun }: { since: string; dryRun?: true }): Promise<void> {
-  const client = adminClient();
+  const { http } = adminClient();
   const filter = { since: timeOf(since, Date.now()), dryRun };
   let [count, cursor]: [number, unknown?] = [0];
   do {
-    const { messages, next } = await client.json<Page>('POST', '/v1/admin/retry', { ...filter, cursor });
+    const { messages, next } = await http.json<Page>('POST', '/v1/admin/retry', { ...filter, cursor });
     for (const { app, user, session, messageId } of messages)
       console.log(tabbed([app, user, session, messageId]));
     [count, cursor] = [count + messages.length, next];

@@ -10,8 +10,7 @@ import { messageOf } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import { everyApiKey } from '../config/keys.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Setup } from './setup.ts';
-import type { Plan } from './start.ts';
+import type { Plan, Setup } from './setup.ts';
 
 /**
  * Cloud Run, which sets K_SERVICE, wants every service to listen on PORT. Elsewhere PORT stays the API's, since

@@ -31,12 +31,18 @@ export interface Setup {
   stack: Stack;
 }
 
+/** What one process runs. */
+export interface Plan extends Setup {
+  names: readonly ServiceName[];
+  withDashboard: boolean;
+}
+
 /** A service whose settings have been checked, and that has not yet touched a server. */
 export interface Prepared<Service extends ServiceName> {
   definition: ServiceDefinition<Service>;
   /** For the service that stores apps. */
   appsIn?(db: Database): AppSource;
-  /** It is not listening yet. */
+  /** The server is not listening yet. */
   createApi?(service: RunningService, checks: Checks, stack: Stack): Promise<FastifyInstance>;
 }
 

@@ -17,13 +17,8 @@ import { checkKeys, checkPorts, isDashboardOnApiPort, mountDashboard } from './h
 import { containTools } from './process.ts';
 import { type Servers, upperCase } from './servers.ts';
 import { dashboardOn } from './services/dashboard.ts';
-import type { Prepared, Setup } from './setup.ts';
+import type { Plan, Prepared, Setup } from './setup.ts';
 import { exportTraces } from './traces.ts';
-
-export interface Plan extends Setup {
-  names: readonly ServiceName[];
-  withDashboard: boolean;
-}
 
 /** A process imports only the services that it runs. */
 const MODULES: Record<ServiceName, () => Promise<{ prepare(setup: Setup): Promise<unknown> }>> = {

@@ -4,9 +4,9 @@ import type { Channel, ChannelsConfig, EventsConfig } from '@recado/sdk';
 import { BuiltInSettings, isBuiltIn } from '@recado/sdk/channels/settings';
 import { z } from 'zod';
 
-/** It begins the ids of the channel's users and sessions. */
+/** A channel's name begins the ids of its users and sessions. */
 const NAME = /^[a-z][a-z\d_-]{0,31}$/;
-/** It begins the ids of the widget's visitors. */
+/** The ids of the widget's visitors begin with this. */
 const RESERVED = 'visitor';
 
 const Method = z.custom<never>((value) => typeof value === 'function', 'must be a function');

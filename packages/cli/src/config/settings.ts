@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import { LOST_KEY } from '@recado/platform/apps/secrets';
 import { StartupError } from '@recado/platform/lifecycle';
 import { DEFAULT_TIMING, type Timing } from '@recado/platform/work/timing';
@@ -155,3 +156,6 @@ export function required<Name extends keyof Settings>(
   if (missing.length === 0) return settings as Record<Name, string>;
   throw new StartupError(`Set ${missing.join(', ')}, or run "recado dev", which needs no servers.`);
 }
+
+/** What the paths in a config are relative to. */
+export const configFolder = ({ RECADO_CONFIG }: Settings): string => resolve(dirname(RECADO_CONFIG ?? '.'));

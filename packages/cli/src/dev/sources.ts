@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path';
 import type { Config } from '@recado/sdk';
 import { ENV_FILE, loadEnvFile } from '../config/env-file.ts';
 import { loadConfig, USUAL_NAMES } from '../config/load.ts';
-import { readSettings, type Settings } from '../config/settings.ts';
+import { configFolder, readSettings, type Settings } from '../config/settings.ts';
 import { createUncachedLoader, ownModules, uncacheOwnModules } from './own-modules.ts';
 
 export interface Loaded {
@@ -64,7 +64,7 @@ async function knowledgeFinder({ config, settings }: Loaded): Promise<() => stri
   const entries = Object.values(config.apps).flatMap(({ knowledgeFiles = [] }) => knowledgeFiles);
   if (entries.length === 0) return () => [];
   const { expandEntry } = await import('../files/configured.ts');
-  const folder = resolve(dirname(settings.RECADO_CONFIG ?? '.'));
+  const folder = configFolder(settings);
   return () =>
     entries.flatMap((entry) => {
       try {

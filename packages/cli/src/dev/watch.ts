@@ -3,6 +3,7 @@ import { every, type Log, type Stop } from '@recado/platform';
 import { shortList } from '@recado/readers/fields';
 import { messageOf } from '@recado/text';
 import type { Settings } from '../config/settings.ts';
+import { oneLine } from '../terminal/text.ts';
 import { type DevServer, prepareInstance } from './instances.ts';
 import type { Sources } from './sources.ts';
 
@@ -42,9 +43,7 @@ export function watchChanges(sources: Sources, devServer: DevServer, log: Log): 
     await reload().then(
       (warnings) => console.log([...warnings, `Reloaded after a change to ${shortList(changed)}`].join('\n')),
       (error: unknown) =>
-        console.error(
-          `Not reloaded, so the last good config still runs. ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`,
-        ),
+        console.error(`Not reloaded, so the last good config still runs. ${oneLine(messageOf(error))}`),
     );
   });
 }

@@ -1,10 +1,10 @@
-// The page on which `recado dev` shows the widget. It opens nothing: it chats as a visitor where the app takes them, and
+// The page on which `recado dev` shows the widget. It grants no new access: it chats as a visitor where the app takes them, and
 // otherwise mints a token, as any program on this machine may while the API has no keys.
 import { hash } from 'node:crypto';
 import { Refusal } from '@recado/contracts';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { Plan } from '../compose/start.ts';
+import type { Plan } from '../compose/setup.ts';
 import { everyApiKey } from '../config/keys.ts';
 import { Html, html } from '../html.ts';
 

@@ -76,7 +76,7 @@ async function postgresFaults(db: Sql, holdsQueues: boolean): Promise<Fault[]> {
   ];
 }
 
-/** Behind a pooler, the server's limit is the pooler's to keep. */
+/** Behind a pooler the server's limit is not checked, since the pooler keeps to it. */
 async function connectionFault(db: Sql, url: string, settings: Settings): Promise<Fault> {
   if (await isBehindPooler(url)) return !settings.DATABASE_DIRECT_URL && BEHIND_POOLER;
   const { allowed } = await db.one<{ allowed: number }>(sql`

@@ -1,11 +1,10 @@
 // The report as one HTML file, which runs no script and loads nothing.
 import type { CallMade } from '@recado/contracts';
-import { counted } from '../commands/each-file.ts';
 import { type Html, html } from '../html.ts';
+import { counted } from '../terminal/text.ts';
 import {
   callText,
   endingText,
-  inputText,
   leftOutLines,
   markedReply,
   type Report,
@@ -18,14 +17,14 @@ import {
   UNMATCHED,
   usageText,
   VERDICTS,
-  type Verdict,
+  verdictsIn,
 } from './report.ts';
 
 const RESULT_CHARS = 4_000;
 
 export function renderHtml(report: Report): string {
   const { turns, verdicts, usage } = report;
-  const found = (Object.keys(VERDICTS) as Verdict[]).filter((verdict) => verdicts[verdict] > 0);
+  const found = verdictsIn(report);
   return html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -53,8 +52,9 @@ const turnHtml = (turn: TurnReport): Html => html`
   <details class="turn" ${turn.verdict === 'same' ? '' : 'open'}>
     <summary>
       <span class="muted"><bdi>${turnLabel(turn)}</bdi>, <time>${turn.time.slice(0, 16).replace('T', ' ')} UTC</time></span>
-      <span class="said input" dir="auto">${inputText(turn)}</span>
+      <span class="said input" dir="auto">${turn.asked ?? turn.input}</span>
     </summary>
+    ${turn.asked && html`<p class="said muted">Then: ${turn.input}</p>`}
     ${remarksOn(turn).map((line) => html`<p class="said remark">${line}</p>`)}
     <div class="sides">${SIDES.map((name) => sideHtml(turn, name))}</div>
   </details>`;
@@ -89,6 +89,7 @@ const STYLE = html`
   h2 { font-size: 1.0625rem; margin: 2rem 0 0.5rem; }
   h3 { font-size: inherit; }
   code { font: 0.75rem / 1.55 ui-monospace, Menlo, Consolas, monospace; }
+  time { white-space: nowrap; }
   summary { cursor: pointer; }
   nav { display: flex; flex-wrap: wrap; gap: 0.75rem; margin: 1rem 0; }
   nav a, .turn { border: var(--line); border-radius: 8px; background: light-dark(#fff, #181a21); }
@@ -100,6 +101,7 @@ const STYLE = html`
   .sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); }
   section { display: grid; gap: 0.5rem; align-content: start; border-top: var(--line); }
   .call { padding: 0.25rem 0.5rem; border-radius: 6px; background: light-dark(#f1f1f6, #21232d); }
+  ins, del { text-decoration: none; border-radius: 3px; }
   ins { background: light-dark(#d4f5e0, #17452c); }
   del { background: light-dark(#fde0e3, #54222a); }
   .unmatched { outline: 1px solid var(--bad); }

@@ -46,7 +46,7 @@ export async function usersSince(
   since: number,
 ): Promise<Map<string, JsonObject>> {
   const users = new Map<string, JsonObject>();
-  for await (const page of client.pages(`${appPath(app)}/sessions?limit=1000`)) {
+  for await (const page of client.http.pages(`${appPath(app)}/sessions?limit=1000`)) {
     for (const { userId, state, lastUpdateTime } of Listing.parse(decodeJson(await page.text())).sessions) {
       const ofApp = Object.entries(state).filter(([name]) => name.startsWith('app:'));
       if (lastUpdateTime >= since) users.set(userId, Object.fromEntries(ofApp));
@@ -60,7 +60,7 @@ export async function* fetchRecordings(
   app: string,
   [user, appState]: [string, JsonObject],
 ): AsyncGenerator<Recording> {
-  const { body } = await client.request('GET', `${userPath({ app, user })}/export`);
+  const { body } = await client.http.request('GET', `${userPath({ app, user })}/export`);
   for await (const { sessions, ratings } of recordingsIn(
     (body as ReadableStream).pipeThrough(new TextDecoderStream()),
   )) {

@@ -11,11 +11,11 @@ import {
 } from '@recado/contracts';
 import { cut } from '@recado/text';
 import { changedWords } from '@recado/text/changes';
-import { counted } from '../commands/each-file.ts';
+import { counted } from '../terminal/text.ts';
 
 export type TurnReport = { app: string } & Omit<ListedTurn, 'eventId'> & Comparison;
 
-export type Verdict = Comparison['verdict'];
+type Verdict = Comparison['verdict'];
 
 export interface Report {
   verdicts: Record<Verdict, number>;
@@ -33,6 +33,9 @@ export const VERDICTS: Record<Verdict, string> = {
   same_calls: 'same calls, other words',
   same: 'the same',
 };
+
+export const verdictsIn = ({ verdicts }: Report): Verdict[] =>
+  (Object.keys(VERDICTS) as Verdict[]).filter((verdict) => verdicts[verdict] > 0);
 
 const REMARK_CHARS = 200;
 
@@ -57,9 +60,6 @@ export const hasPassed = ({ verdicts, stopped }: Report): boolean =>
 
 export const turnLabel = ({ app, userId, sessionId, turn }: TurnReport): string =>
   `${app} / ${userId} / ${sessionId}, turn ${turn}`;
-
-/** What the user wrote, and then the end of the wait if the turn follows one. */
-export const inputText = ({ asked, input }: TurnReport): string => (asked ? `${asked}\n${input}` : input);
 
 /** One side's reply, in which the words that the other side lacks are marked. */
 export function markedReply<T>(

@@ -1,7 +1,7 @@
 // An app that is made from a template is played by the running Recado, which alone has its secrets.
 import { readFile } from 'node:fs/promises';
 import { AnyObject, type JsonObject, MAX_RECENT_TURNS, MAX_TRIES_PER_APP } from '@recado/contracts';
-import { adminClient } from '../commands/client.ts';
+import { adminClient } from '../client.ts';
 import { describeFileError } from '../files/errors.ts';
 import type { Report } from './report.ts';
 import { playAll } from './run.ts';

@@ -2,12 +2,10 @@
 import { styleText } from 'node:util';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { counted } from '../commands/each-file.ts';
-import { inert } from '../terminal/render.ts';
+import { counted, printable } from '../terminal/text.ts';
 import {
   callText,
   endingText,
-  inputText,
   leftOutLines,
   markedReply,
   type Report,
@@ -19,7 +17,7 @@ import {
   UNMATCHED,
   usageText,
   VERDICTS,
-  type Verdict,
+  verdictsIn,
 } from './report.ts';
 
 const MIN_COLUMNS = 80;
@@ -30,9 +28,9 @@ const COLOURS = { failed: 'red', different_calls: 'red', same_calls: 'yellow', s
 export function renderText(report: Report, columns = 0): string {
   const { turns, verdicts, usage } = report;
   if (turns.length === 0) return lines(['No turn was played.', ...leftOutLines(report).map(plain)]);
-  const counts = (Object.keys(VERDICTS) as Verdict[])
-    .filter((verdict) => verdicts[verdict] > 0)
-    .map((verdict) => styleText(COLOURS[verdict], `${VERDICTS[verdict]}: ${verdicts[verdict]}`));
+  const counts = verdictsIn(report).map((verdict) =>
+    styleText(COLOURS[verdict], `${VERDICTS[verdict]}: ${verdicts[verdict]}`),
+  );
   return lines([
     ...turns.filter(({ verdict }) => verdict !== 'same').flatMap((turn) => turnLines(turn, columns)),
     `Played ${counted(turns.length, 'turn')}.`,
@@ -44,8 +42,11 @@ export function renderText(report: Report, columns = 0): string {
 }
 
 const lines = (texts: string[]): string => `${texts.join('\n')}\n`;
-const plain = (text: string): string => inert(text).replaceAll('\t', ' ');
+const plain = (text: string): string => printable(text).replaceAll('\t', ' ');
 const indented = (text: string): string => text.replace(/^/gm, '  ');
+
+/** What the user wrote, and then the end of the wait if the turn follows one. */
+const inputText = ({ asked, input }: TurnReport): string => (asked ? `${asked}\n${input}` : input);
 
 function turnLines(turn: TurnReport, columns: number): string[] {
   const [recorded = [], played = []] = SIDES.map((name) => sideLines(turn, name));

@@ -1,4 +1,5 @@
 import { messageOf } from '@recado/text';
+import { oneLine } from '../terminal/text.ts';
 
 const FAULTS: Record<string, string> = {
   ENOENT: 'There is no such file.',
@@ -9,4 +10,4 @@ const FAULTS: Record<string, string> = {
 };
 
 export const describeFileError = (error: unknown): string =>
-  FAULTS[(error as { code?: string }).code ?? ''] ?? messageOf(error).replace(/\s*\n\s*/g, ' ');
+  FAULTS[(error as { code?: string }).code ?? ''] ?? oneLine(messageOf(error));

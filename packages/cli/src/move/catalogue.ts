@@ -1,4 +1,4 @@
-// A database's own account of itself, as the statements that would build it again. So a move needs no list of
+// Reads a database's schema from its catalogue, as the statements that would build it again. So a move needs no list of
 // tables, and brings along the indexes that were made while Recado ran.
 import { type Sql, type Statement, sql } from '@recado/platform';
 
@@ -14,7 +14,7 @@ interface Catalogue {
   /** What the tables need. */
   before: string[];
   tables: Table[];
-  /** What the rows must not meet on their way in: keys and indexes would slow them, and triggers count them twice. */
+  /** Run once the rows are in, since keys and indexes would slow the copy, and triggers would count rows twice. */
   after: string[];
 }
 

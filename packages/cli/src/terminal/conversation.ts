@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Event, marksOf } from '@recado/contracts';
-import type { Approval, Client, Message, SessionAddress } from '@recado/sdk/client';
+import type { Approval, Message, SessionAddress } from '@recado/sdk';
+import type { Client } from '@recado/sdk/client';
 import { isBlank, messageOf } from '@recado/text';
 import { dim, question, renderEvent } from './render.ts';
 
@@ -59,7 +60,7 @@ export async function converse(
     const deadline = Date.now() + ARCHIVE_WAIT_MS;
     // An app's own key may not read the status.
     const isArchiving = (): Promise<boolean> =>
-      client.status().then(
+      client.http.get<{ backlog: number | null }>('/v1/status').then(
         ({ backlog }) => backlog !== 0,
         () => false,
       );

@@ -1,5 +1,5 @@
 import progress from 'cli-progress';
-import { inert } from './render.ts';
+import { printable } from './text.ts';
 
 /** The bar is on standard error, and only if that is a terminal. */
 export function progressBar(name: string, total: number): progress.SingleBar {
@@ -7,7 +7,7 @@ export function progressBar(name: string, total: number): progress.SingleBar {
     { format: '{bar} {value}/{total} {name}', clearOnComplete: true, linewrap: true },
     progress.Presets.shades_classic,
   );
-  bar.start(total, 0, { name: inert(name) });
+  bar.start(total, 0, { name: printable(name) });
   return bar;
 }
 

@@ -1,4 +1,4 @@
-export { RecadoError } from '../client.ts';
+export { RecadoError } from '../client/error.ts';
 export type { RecadoOptions } from './connection.ts';
 export { RecadoMemoryService } from './memory.ts';
 export { RecadoSessionService } from './sessions.ts';

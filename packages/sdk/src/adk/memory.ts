@@ -6,7 +6,7 @@ import type {
   Session,
 } from '@google/adk';
 import { type Memory, Pieces, partsOf, type Event as Stored } from '@recado/contracts';
-import { userPath } from '../client.ts';
+import { userPath } from '../client/paths.ts';
 import { Connection, type RecadoOptions } from './connection.ts';
 import { toStored } from './events.ts';
 

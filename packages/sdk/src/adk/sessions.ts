@@ -11,7 +11,8 @@ import {
   type Session,
 } from '@google/adk';
 import type { Session as Stored } from '@recado/contracts';
-import { appPath, RecadoError, sessionPath, userPath } from '../client.ts';
+import { RecadoError } from '../client/error.ts';
+import { appPath, sessionPath, userPath } from '../client/paths.ts';
 import { Connection, type RecadoOptions } from './connection.ts';
 import { fromLog, inMilliseconds, toStored } from './events.ts';
 

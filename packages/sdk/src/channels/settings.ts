@@ -1,7 +1,7 @@
 // The settings of the built-in channels. The config's type, its check and ingest's check all follow from these schemas.
 // An error message is printed after the setting's name, never with its value.
 import { z } from 'zod';
-import type { FeedEventType } from '../client-events.ts';
+import type { FeedEventType } from '../client/events.ts';
 import type { AnyChannel } from './channel.ts';
 
 const unless = (set: string) => ({

@@ -27,7 +27,7 @@ export function prepareApps(
 ): Promise<PreparedApps<App>> {
   const { log, keysOptional } = setup;
   return PreparedApps.start(setup.apps, setup.stack, async ({ name, version }, config, stack) => {
-    // A stored app is prepared long after the start, when nobody reads announcements, and is refused in place of a warning.
+    // Only a stored app has a version. It is prepared long after the start, so its warnings go to the log.
     const announce = version ? (text: string): void => log.warn(text) : setup.announce;
     const lacking = version ? new Set<string>() : modelless;
     const chooseModels = modelChooser(name, config, { ...setup, announce }, lacking);

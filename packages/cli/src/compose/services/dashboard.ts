@@ -4,7 +4,7 @@ import { oidcSettings } from '../http.ts';
 import type { Servers } from '../servers.ts';
 import type { Setup } from '../setup.ts';
 
-/** It is not listening yet. */
+/** The server is not listening yet. */
 export async function dashboardOn(
   { config, settings, log, stack }: Setup,
   servers: Servers,

@@ -1,4 +1,3 @@
-import { dirname, resolve } from 'node:path';
 import {
   catchUpWithAgent,
   createApi,
@@ -9,8 +8,9 @@ import {
   upgradeStoredApps,
 } from '@recado/ingest';
 import { keysByApp, requireListedKeys } from '../../config/keys.ts';
+import { configFolder } from '../../config/settings.ts';
 import type { ConfiguredFiles } from '../../files/configured.ts';
-import { inert } from '../../terminal/render.ts';
+import { printable } from '../../terminal/text.ts';
 import type { Prepared, Setup } from '../setup.ts';
 
 export async function prepare(setup: Setup): Promise<Prepared<'ingest'>> {
@@ -64,9 +64,9 @@ async function readKnowledgeFiles({
   for (const [app, { knowledgeFiles }] of Object.entries(config.apps)) {
     if (!knowledgeFiles) continue;
     const { readConfiguredFiles } = await import('../../files/configured.ts');
-    const read = await readConfiguredFiles(knowledgeFiles, resolve(dirname(settings.RECADO_CONFIG ?? '.')));
+    const read = await readConfiguredFiles(knowledgeFiles, configFolder(settings));
     if (read.warnings.length > 0)
-      announce([`In the knowledgeFiles of ${app}:`, ...read.warnings.map(inert)].join('\n  '));
+      announce([`In the knowledgeFiles of ${app}:`, ...read.warnings.map(printable)].join('\n  '));
     files.set(app, read);
   }
   return files;

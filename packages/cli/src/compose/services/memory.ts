@@ -18,8 +18,8 @@ export async function prepare(setup: Setup): Promise<Prepared<'memory'>> {
       const model = await orWithoutKey(setup, chooseChatModel(named, settings), offlineModel);
       requirePrices(config, [model]);
       if (model !== offlineModel) {
-        const credited = withCredential(model, named, { ...setup.config.apps, [name]: config });
-        return { model: new BackgroundModel(credited, 'profiles'), instruction, timeZone };
+        const identified = withCredential(model, named, { ...setup.config.apps, [name]: config });
+        return { model: new BackgroundModel(identified, 'profiles'), instruction, timeZone };
       }
       const detail = `App "${name}" learns no profiles, since that takes a language model.`;
       if (version) setup.log.warn(detail);

@@ -1,7 +1,8 @@
 // The client's part for reaching people: their identities, their opt-outs, and outreach.
-import { type Delivery, RecadoError, type UserAddress } from './client-api.ts';
-import { appPath, segment, userPath } from './client-paths.ts';
-import type { Requests } from './client-staff.ts';
+import { RecadoError } from './error.ts';
+import type { Http } from './http.ts';
+import { appPath, outreachPath, segment, userPath, withQuery } from './paths.ts';
+import type { Delivery, UserAddress } from './types.ts';
 
 export interface Identity {
   channel: string;
@@ -75,35 +76,32 @@ export interface OutreachClient {
 
 const identityPath = ({ channel, id }: Identity): string => `identities/${segment(channel)}/${segment(id)}`;
 
-export const identityClient = (client: Requests): IdentityClient => ({
+export const identityClient = (http: Http): IdentityClient => ({
   find: async (app, identity) =>
-    client.json<{ userId: string }>('GET', `${appPath(app)}/${identityPath(identity)}`).then(
+    http.get<{ userId: string }>(`${appPath(app)}/${identityPath(identity)}`).then(
       ({ userId }) => userId,
       (error: unknown) =>
         error instanceof RecadoError && error.status === 404 ? undefined : Promise.reject(error),
     ),
-  list: async (of) =>
-    (await client.json<{ identities: Identity[] }>('GET', `${userPath(of)}/identities`)).identities,
-  link: async (to, identity) => client.json('PUT', `${userPath(to)}/${identityPath(identity)}`),
-  unlink: async (from, identity) => client.json('DELETE', `${userPath(from)}/${identityPath(identity)}`),
+  list: async (of) => (await http.get<{ identities: Identity[] }>(`${userPath(of)}/identities`)).identities,
+  link: async (to, identity) => http.change('PUT', `${userPath(to)}/${identityPath(identity)}`),
+  unlink: async (from, identity) => http.change('DELETE', `${userPath(from)}/${identityPath(identity)}`),
 });
 
-export const optOutClient = (client: Requests): OptOutClient => ({
-  get: async (of) => (await client.json<{ optedOut: boolean }>('GET', `${userPath(of)}/opt-out`)).optedOut,
-  set: async (of, isOptedOut) => client.json(isOptedOut ? 'PUT' : 'DELETE', `${userPath(of)}/opt-out`),
+export const optOutClient = (http: Http): OptOutClient => ({
+  get: async (of) => (await http.get<{ optedOut: boolean }>(`${userPath(of)}/opt-out`)).optedOut,
+  set: async (of, isOptedOut) => http.change(isOptedOut ? 'PUT' : 'DELETE', `${userPath(of)}/opt-out`),
 });
 
-export const outreachPath = (app: string, id: string): string => `${appPath(app)}/outreach/${segment(id)}`;
-
-export const outreachClient = (client: Requests): OutreachClient => ({
-  start: async (app, id, outreach) => client.json('PUT', outreachPath(app, id), outreach),
-  get: async (app, id) => client.json('GET', outreachPath(app, id)),
-  stop: async (app, id) => client.json('DELETE', outreachPath(app, id)),
-  list: async (app) =>
-    (await client.json<{ outreaches: Outreach[] }>('GET', `${appPath(app)}/outreach`)).outreaches,
+export const outreachClient = (http: Http): OutreachClient => ({
+  start: async (app, id, outreach) => http.json('PUT', outreachPath(app, id), outreach),
+  get: async (app, id) => http.get(outreachPath(app, id)),
+  stop: async (app, id) => http.json('DELETE', outreachPath(app, id)),
+  list: async (app) => (await http.get<{ outreaches: Outreach[] }>(`${appPath(app)}/outreach`)).outreaches,
   async *recipients(app, id, status) {
-    const query = new URLSearchParams({ limit: '1000', ...(status && { status }) });
-    for await (const page of client.pages(`${outreachPath(app, id)}/recipients?${query}`))
-      yield* ((await page.json()) as { recipients: OutreachRecipient[] }).recipients;
+    yield* http.items(
+      withQuery(`${outreachPath(app, id)}/recipients`, { limit: 1_000, status }),
+      'recipients',
+    );
   },
 });

@@ -1,6 +1,4 @@
-// The client's part for an app's report.
-import { appPath } from './client-paths.ts';
-import type { Requests } from './client-staff.ts';
+// An app's report, as the client gives it.
 
 export interface ReportFilter {
   /** A day in the app's time zone, such as `2030-05-01`, or a time. Default: 29 days before `to`. */
@@ -55,11 +53,4 @@ export interface Report extends Figures {
   days: (Figures & { date: string })[];
   channels: Record<string, Figures>;
   versions: Record<string, Figures>;
-}
-
-export function readReport(client: Requests, app: string, filter: ReportFilter): Promise<Report> {
-  const query = new URLSearchParams();
-  for (const [name, value] of Object.entries(filter))
-    if (value !== undefined) query.set(name, value instanceof Date ? value.toISOString() : String(value));
-  return client.json('GET', `${appPath(app)}/report?${query}`);
 }

@@ -1,9 +1,9 @@
-import type { AppsClient } from './client-apps.ts';
-import type { EventsClient } from './client-events.ts';
-import type { KnowledgeClient } from './client-knowledge.ts';
-import type { IdentityClient, OptOutClient, OutreachClient } from './client-outreach.ts';
-import type { Report, ReportFilter } from './client-report.ts';
-import type { AuditEntry, AuditFilter, StaffClient } from './client-staff.ts';
+import type { AppsClient } from './apps.ts';
+import type { EventsClient } from './events.ts';
+import type { KnowledgeClient } from './knowledge.ts';
+import type { IdentityClient, OptOutClient, OutreachClient } from './outreach.ts';
+import type { Report, ReportFilter } from './report.ts';
+import type { AuditEntry, AuditFilter, StaffClient } from './staff.ts';
 
 export interface ClientOptions {
   /** The API's address, such as `http://127.0.0.1:8080`. */
@@ -277,19 +277,4 @@ export interface RecadoClient {
   audit(filter?: AuditFilter): AsyncIterable<AuditEntry>;
   readonly staff: StaffClient;
   readonly apps: AppsClient;
-}
-
-/** Recado refused the request, or could not be reached, in which case there is no status. */
-export class RecadoError extends Error {
-  override readonly name = 'RecadoError';
-
-  constructor(
-    message: string,
-    readonly status?: number,
-    /** The kind of refusal, such as `unknown-app`. */
-    readonly code?: string,
-    options?: { cause?: unknown },
-  ) {
-    super(message, options);
-  }
 }

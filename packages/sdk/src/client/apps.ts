@@ -1,7 +1,8 @@
 // The client's part for apps that are made from templates. It needs the admin key, or a token of an admin or a manager.
-import type { CallOptions, Message } from './client-api.ts';
-import { segment } from './client-paths.ts';
-import type { Requests } from './client-staff.ts';
+
+import type { Http } from './http.ts';
+import { segment, withQuery } from './paths.ts';
+import type { CallOptions, Message } from './types.ts';
 
 type Settings = Record<string, unknown>;
 
@@ -86,6 +87,8 @@ interface Side {
 export interface Comparison {
   verdict: 'same' | 'same_calls' | 'different_calls' | 'failed';
   input: string;
+  /** What the user last wrote, if the turn follows an approval or a callback. */
+  asked?: string;
   recorded: Side;
   played: Side;
 }
@@ -111,19 +114,14 @@ export interface AppsClient {
 const APPS = '/v1/admin/apps';
 const pathOf = (app: string): string => `${APPS}/${segment(app)}`;
 
-export const appsClient = (client: Requests): AppsClient => ({
-  async *list() {
-    for await (const page of client.pages(APPS)) yield* ((await page.json()) as { apps: ListedApp[] }).apps;
-  },
-  get: async (app) => client.json('GET', pathOf(app)),
-  put: async (app, change) => client.json('PUT', pathOf(app), change),
-  publish: async (app, version) => void (await client.json('POST', `${pathOf(app)}/publish`, { version })),
-  delete: async (app) => void (await client.json('DELETE', pathOf(app))),
-  async turns(app, filter = {}) {
-    const given = Object.entries(filter).filter(([, value]) => value !== undefined);
-    return client.json('GET', `${pathOf(app)}/turns?${new URLSearchParams(given)}`);
-  },
-  try: async (app, tried, options) => client.json('POST', `${pathOf(app)}/try`, tried, options),
-  addKey: async (app) => client.json('POST', `${pathOf(app)}/keys`),
-  removeKey: async (app, id) => client.json('DELETE', `${pathOf(app)}/keys/${segment(id)}`),
+export const appsClient = (http: Http): AppsClient => ({
+  list: () => http.items(APPS, 'apps'),
+  get: async (app) => http.get(pathOf(app)),
+  put: async (app, change) => http.json('PUT', pathOf(app), change),
+  publish: async (app, version) => http.change('POST', `${pathOf(app)}/publish`, { version }),
+  delete: async (app) => http.change('DELETE', pathOf(app)),
+  turns: async (app, filter = {}) => http.get(withQuery(`${pathOf(app)}/turns`, filter)),
+  try: async (app, tried, options) => http.json('POST', `${pathOf(app)}/try`, tried, options),
+  addKey: async (app) => http.json('POST', `${pathOf(app)}/keys`),
+  removeKey: async (app, id) => http.change('DELETE', `${pathOf(app)}/keys/${segment(id)}`),
 });

@@ -1,6 +1,8 @@
 // The client's part for an app's event feed.
-import type { Approval, CallOptions, Delivery, Message } from './client-api.ts';
-import { appPath } from './client-paths.ts';
+
+import { type Http, WAIT_SECONDS } from './http.ts';
+import { appPath, withQuery } from './paths.ts';
+import type { Approval, CallOptions, Delivery, Message } from './types.ts';
 
 type OfUser = { userId: string };
 type OfSession = OfUser & { sessionId: string };
@@ -39,7 +41,7 @@ export interface FeedPage {
   next: string;
 }
 
-export interface FeedOptions extends CallOptions {
+interface FeedOptions extends CallOptions {
   /** The `next` of the last page. Default: the oldest event that is kept. */
   after?: string;
   /** Default: 100. */
@@ -54,24 +56,15 @@ export interface EventsClient {
   follow(app: string, options?: FeedOptions): AsyncIterable<FeedPage>;
 }
 
-interface Reads {
-  json<Answer>(method: 'GET', path: string, body: undefined, options: CallOptions): Promise<Answer>;
-  withRetries<Answer>(read: () => Promise<Answer>, options: CallOptions): Promise<Answer>;
-}
-
-export function eventsClient(client: Reads, waitSeconds: number): EventsClient {
-  const read: EventsClient['read'] = async (app, { signal, ...given } = {}) => {
-    const query = new URLSearchParams();
-    for (const [name, value] of Object.entries(given))
-      if (value !== undefined) query.set(name, String(value));
-    return client.json('GET', `${appPath(app)}/events?${query}`, undefined, { signal });
-  };
+export function eventsClient(http: Http): EventsClient {
+  const read: EventsClient['read'] = async (app, { signal, ...query } = {}) =>
+    http.get(withQuery(`${appPath(app)}/events`, query), { signal });
   return {
     read,
     async *follow(app, options = {}) {
       for (let { after } = options; ; ) {
-        const page = await client.withRetries(
-          () => read(app, { ...options, after, wait: waitSeconds }),
+        const page = await http.withRetries(
+          () => read(app, { ...options, after, wait: WAIT_SECONDS }),
           options,
         );
         after = page.next;

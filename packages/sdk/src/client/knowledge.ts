@@ -1,6 +1,7 @@
 // The client's part for an app's knowledge documents.
-import { appPath, segment } from './client-paths.ts';
-import type { Requests } from './client-staff.ts';
+
+import type { Http } from './http.ts';
+import { appPath, segment, withQuery } from './paths.ts';
 
 export interface KnowledgeFile {
   data: Uint8Array | Blob | string;
@@ -20,28 +21,20 @@ export interface KnowledgeClient {
   delete(app: string, docId: string): Promise<void>;
 }
 
-interface RawRequests extends Requests {
-  request(
-    method: string,
-    path: string,
-    init: { body: Blob; headers: Record<string, string> },
-  ): Promise<Response>;
-}
-
 const documentPath = (app: string, docId: string): string => `${appPath(app)}/knowledge/${segment(docId)}`;
 
-export const knowledgeClient = (client: RawRequests): KnowledgeClient => ({
+export const knowledgeClient = (http: Http): KnowledgeClient => ({
   async list(app, prefix) {
-    const path = `${appPath(app)}/documents${prefix ? `?${new URLSearchParams({ prefix })}` : ''}`;
-    const { documents } = await client.json<{ documents: { docId: string }[] }>('GET', path);
+    const path = withQuery(`${appPath(app)}/documents`, { prefix: prefix || undefined });
+    const { documents } = await http.get<{ documents: { docId: string }[] }>(path);
     return documents.map(({ docId }) => docId);
   },
-  get: async (app, docId) => client.json('GET', documentPath(app, docId)),
-  put: async (app, docId, document) => void (await client.json('PUT', documentPath(app, docId), document)),
+  get: async (app, docId) => http.get(documentPath(app, docId)),
+  put: async (app, docId, document) => http.change('PUT', documentPath(app, docId), document),
   async upload(app, docId, { data, mimeType = 'application/octet-stream' }) {
     const init = { body: new Blob([data as Blob]), headers: { 'content-type': mimeType } };
-    const response = await client.request('PUT', documentPath(app, docId), init);
+    const response = await http.request('PUT', documentPath(app, docId), init);
     return { warnings: ((await response.json()) as { warnings?: string[] }).warnings ?? [] };
   },
-  delete: async (app, docId) => void (await client.json('DELETE', documentPath(app, docId))),
+  delete: async (app, docId) => http.change('DELETE', documentPath(app, docId)),
 });
