@@ -9,12 +9,3 @@ export function portableName(name: string): string {
   if (allowed === name && name.length <= MAX_CHARS) return name;
   return `${allowed.slice(0, MAX_CHARS - HASH_CHARS - 1)}_${keyOf(name).slice(0, HASH_CHARS)}`;
 }
-
-/** A name with no provider in front, or one of Google's own resource names. */
-const GOOGLE_NAME = /^([^/:]+$|(models|tunedModels|publishers|projects)\/)/;
-
-/** A name with no provider prefix goes to Google. This throws for a name with an unknown prefix. */
-export function checkGoogleName(name: string, choices: string): void {
-  if (GOOGLE_NAME.test(name)) return;
-  throw new Error(`The model ${name} names a provider that is not known. Use ${choices}.`);
-}

@@ -1,7 +1,7 @@
 import { priced } from '@recado/contracts';
 import { GeminiStandIn, openai, say } from '@recado/testing';
 import { afterAll, expect, test } from 'vitest';
-import { chooseTranscriber } from '../src/choose-transcriber.ts';
+import { chooseTranscriber } from '../src/choose.ts';
 
 const [gemini, whisper] = await Promise.all([GeminiStandIn.start(), openai.StandIn.start()]);
 afterAll(() => {

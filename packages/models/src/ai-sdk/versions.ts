@@ -36,16 +36,16 @@ export function usageIn({
 }): Usage | undefined {
   const nested = Nested.safeParse(usage).data;
   if (nested)
-    return counted(nested.inputTokens.total, nested.outputTokens.total, nested.inputTokens.cacheRead);
+    return usageIfKnown(nested.inputTokens.total, nested.outputTokens.total, nested.inputTokens.cacheRead);
 
   const { inputTokens, outputTokens, cachedInputTokens: read = 0 } = Flat.parse(usage);
   // In version 2, Claude's input leaves out what was read from its cache or written to it.
   const claude = providerMetadata?.anthropic;
   const cache = claude ? read + (count.parse(claude.cacheCreationInputTokens) ?? 0) : 0;
-  return counted(inputTokens === undefined ? undefined : inputTokens + cache, outputTokens, read);
+  return usageIfKnown(inputTokens === undefined ? undefined : inputTokens + cache, outputTokens, read);
 }
 
-const counted = (input?: number, output?: number, cached?: number): Usage | undefined =>
+const usageIfKnown = (input?: number, output?: number, cached?: number): Usage | undefined =>
   (input ?? output) === undefined ? undefined : usageOf(input, output, cached);
 
 /** Returns undefined if the provider gave no finish reason, in which case the SDK reports a made-up one. */

@@ -2,6 +2,7 @@ import type { GenerateContentResponse } from '@google/genai';
 import { type Part, textOf, usageOf } from '@recado/contracts';
 import type { GoogleAccess } from '../access.ts';
 import type { ChatModel, Generation, ModelReply } from '../chat.ts';
+import { googleCredential } from '../credential.ts';
 import { ModelError } from '../errors.ts';
 import { geminiClient, geminiError, providerName } from './client.ts';
 import { GEMINI_READS } from './family.ts';
@@ -21,6 +22,7 @@ export function geminiChat(name: string, access: GoogleAccess, generation: Gener
   return {
     name,
     provider: providerName(access),
+    credential: googleCredential(access),
     accepts: (mimeType) => GEMINI_READS.test(mimeType),
     async generate(prompt, { signal, onChunk }) {
       const chunks: GenerateContentResponse[] = [];

@@ -13,12 +13,7 @@ export const providerName = ({ vertex }: GoogleAccess): string => (vertex ? 'gcp
 
 /** The SDK's own retries stay off: they ignore the delay that a 429 asks for, and would hold a worker. */
 export function geminiClient({ apiKey, baseUrl, vertex }: GoogleAccess): GoogleGenAI {
-  return new GoogleGenAI({
-    apiKey,
-    vertexai: vertex !== undefined,
-    ...vertex,
-    httpOptions: { baseUrl },
-  });
+  return new GoogleGenAI({ apiKey, vertexai: vertex !== undefined, ...vertex, httpOptions: { baseUrl } });
 }
 
 export function geminiError(error: unknown): ModelError {

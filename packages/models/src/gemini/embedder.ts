@@ -1,4 +1,5 @@
 import type { GoogleAccess } from '../access.ts';
+import { googleCredential } from '../credential.ts';
 import type { Embedder } from '../embedder.ts';
 import { geminiClient, geminiError, providerName } from './client.ts';
 
@@ -33,6 +34,7 @@ export function geminiEmbedder(name: string, dimensions: number, access: GoogleA
   return {
     name,
     provider: providerName(access),
+    credential: googleCredential(access),
     batchSize: access.vertex ? REQUESTS_AT_ONCE : TEXTS_IN_A_REQUEST,
     minSimilarity: 0.6,
     async embed(texts, purpose, signal, onTokens) {

@@ -14,6 +14,7 @@ export function geminiTranscriber(name: string, access: GoogleAccess): Transcrib
   const chat = geminiChat(name, access, { thinking: 'none' });
   return {
     name,
+    credential: chat.credential,
     async transcribe({ mimeType, bytes, language }, signal, onUsage) {
       const parts = [
         { text: language ? `Transcribe this. Its language is likely "${language}".` : 'Transcribe this.' },

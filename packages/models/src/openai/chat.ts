@@ -3,6 +3,7 @@ import { isBlank } from '@recado/text';
 import { APIError } from 'openai';
 import type { Access } from '../access.ts';
 import type { ChatModel, Generation, ModelCall, ModelReply, Prompt, Warn } from '../chat.ts';
+import { openaiCredential } from '../credential.ts';
 import { BLOCKED_CODE } from '../errors.ts';
 import { openaiClient, openaiError, servedName } from './client.ts';
 import { assumedQuirks, type KnownQuirks, quirkForError } from './quirks.ts';
@@ -56,6 +57,7 @@ export function openaiChat(
   return {
     name,
     provider: 'openai',
+    credential: openaiCredential(access),
     mayStartInThought: access.baseUrl !== undefined,
     accepts,
     generate: (prompt, call) => generate(prompt, call),

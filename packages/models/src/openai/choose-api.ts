@@ -25,7 +25,8 @@ export async function openaiModel(
     apiKey: access.apiKey,
     baseURL: access.baseUrl ?? 'https://api.openai.com/v1',
   });
-  const responses = await aiSdkChat(name, provider.responses(servedName(name)), generation, warn);
+  const adapted = await aiSdkChat(name, provider.responses(servedName(name)), generation, warn);
+  const responses = { ...adapted, credential: completions.credential };
   return access.baseUrl ? firstToAnswer(responses, completions, warn) : responses;
 }
 

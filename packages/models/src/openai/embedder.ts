@@ -1,4 +1,5 @@
 import type { Access } from '../access.ts';
+import { openaiCredential } from '../credential.ts';
 import type { Embedder } from '../embedder.ts';
 import { openaiClient, openaiError, servedName } from './client.ts';
 
@@ -26,6 +27,7 @@ export function openaiEmbedder(name: string, dimensions: number, access: Access)
   return {
     name,
     provider: 'openai',
+    credential: openaiCredential(access),
     batchSize: 64,
     minSimilarity: 0.3,
     embed,

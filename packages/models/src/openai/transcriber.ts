@@ -1,6 +1,7 @@
 import { Count, usageOf } from '@recado/contracts';
 import { z } from 'zod';
 import type { Access } from '../access.ts';
+import { openaiCredential } from '../credential.ts';
 import { ModelError } from '../errors.ts';
 import type { Transcriber } from '../transcriber.ts';
 import { openaiClient, openaiError, servedName } from './client.ts';
@@ -22,6 +23,7 @@ export function openaiTranscriber(name: string, access: Access): Transcriber {
   const { transcriptions } = openaiClient(access).audio;
   return {
     name,
+    credential: openaiCredential(access),
     async transcribe({ mimeType, bytes, language }, signal, onUsage) {
       const subtype = mimeType.replace(/^audio\/(x-)?/, '');
       const file = new File([new Uint8Array(bytes)], `voice.${ENDINGS[subtype] ?? subtype}`, {

@@ -1,16 +1,16 @@
 // The parts of an equation, written on one line. Word's equations and MathML share these.
 
 /** In brackets, unless it is one number, one word or already in brackets. */
-const grouped = (text: string): string =>
+const bracketed = (text: string): string =>
   /^(?:[\d.,]+|\p{L}+|.|\([^()]*\))$/u.test(text.trim()) ? text.trim() : `(${text.trim()})`;
 
-export const fraction = (above: string, below: string): string => `${grouped(above)}/${grouped(below)}`;
+export const fraction = (above: string, below: string): string => `${bracketed(above)}/${bracketed(below)}`;
 
 export const withScripts = (base: string, lowered: string, raised: string): string =>
-  `${base}${lowered && `_${grouped(lowered)}`}${raised && `^${grouped(raised)}`}`;
+  `${base}${lowered && `_${bracketed(lowered)}`}${raised && `^${bracketed(raised)}`}`;
 
 export const root = (radicand: string, degree: string): string =>
-  degree ? `${grouped(radicand)}^(1/${grouped(degree)})` : `√${grouped(radicand)}`;
+  degree ? `${bracketed(radicand)}^(1/${bracketed(degree)})` : `√${bracketed(radicand)}`;
 
 export const matrix = (rows: string[][]): string => rows.map((cells) => cells.join(', ')).join('; ');
 

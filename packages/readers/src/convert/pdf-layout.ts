@@ -1,5 +1,6 @@
 // A PDF holds only pieces of text and their positions. This groups them into paragraphs, and finds those side by side.
 // It keeps the order in which they were drawn, since word processors draw column by column and cell by cell.
+import { grouped } from './grouped.ts';
 import { markScripts, type Script } from './scripts.ts';
 
 /** In points, from the top left of the page. */
@@ -68,20 +69,6 @@ export const boundingBox = (boxes: Box[]): Box =>
 /** How far two boxes overlap horizontally. Negative if they are apart. */
 export const sharedWidth = (a: Pick<Box, 'left' | 'right'>, b: Pick<Box, 'left' | 'right'>): number =>
   Math.min(a.right, b.right) - Math.max(a.left, b.left);
-
-/** Splits a list before each item that does not continue the group before it. */
-function grouped<Item>(
-  items: Item[],
-  continues: (item: Item, group: Item[], last: Item) => boolean,
-): Item[][] {
-  const groups: Item[][] = [];
-  for (const item of items) {
-    const group = groups.at(-1);
-    if (group && continues(item, group, group.at(-1) as Item)) group.push(item);
-    else groups.push([item]);
-  }
-  return groups;
-}
 
 /** Fragments at the same height form one line, or several if wide gaps separate them. */
 function groupLines(fragments: Fragment[]): Fragment[] {
@@ -191,7 +178,7 @@ function sideBySide(paragraphs: Paragraph[]): Row[] {
       row[row.length - 1] = toCell([...cell.paragraphs, next]);
     else if (before && isBeside(next, row)) row.push(toCell([next]));
     else if (cell && isBeside(next, row))
-      rows.splice(-1, 1, ...opened(cell.paragraphs[0] as Paragraph, next));
+      rows.splice(-1, 1, ...startRow(cell.paragraphs[0] as Paragraph, next));
     else rows.push([toCell([next])]);
   }
   return rows;
@@ -207,7 +194,7 @@ function isBeside(next: Paragraph, row: Row): boolean {
 }
 
 /** Starts a row. Lines above the second cell are split off as text before the table, unless the first cell is centred. */
-function opened(first: Paragraph, second: Paragraph): Row[] {
+function startRow(first: Paragraph, second: Paragraph): Row[] {
   const isCentred = Math.abs(first.top + first.bottom - second.top - second.bottom) < first.size / 2;
   const start = isCentred ? 0 : first.lines.findIndex(({ baseline }) => baseline > second.top);
   const row = [toCell([toParagraph(first.lines.slice(start))]), toCell([second])];

@@ -23,14 +23,14 @@ export function tablesAndParagraphs(rows: Row[]): (Table | Paragraph)[] {
   for (let start = 0; start < rows.length; ) {
     const end = endOfTable(rows, start);
     const some = rows.slice(start, end);
-    found.push(...(some.length > 1 ? tableOrColumns(toTable(some)) : alone(some.flat())));
+    found.push(...(some.length > 1 ? tableOrColumns(toTable(some)) : loneRow(some.flat())));
     start = end;
   }
   return found;
 }
 
 /** Handles a lone row. Two one-line cells are one line, such as a number and its heading. More are a table cut by the page. */
-function alone(row: Row): (Table | Paragraph)[] {
+function loneRow(row: Row): (Table | Paragraph)[] {
   const lines = row.flatMap(linesIn);
   if (lines.length > row.length) return row.flatMap(({ paragraphs }) => paragraphs);
   return [row.length > 2 ? toTable([row]) : toParagraph([joined(lines)])];

@@ -1,5 +1,7 @@
 // Word's equations (Office Math), written on one line.
+
 import { fraction, inSequence, matrix, root, withScripts } from './equations.ts';
+import { grouped } from './grouped.ts';
 import { child, elements, localName, setting, type Xml } from './xml.ts';
 
 export function equationText(element: Xml | undefined, isHidden: (run: Xml) => boolean): string {
@@ -54,12 +56,5 @@ export function equationText(element: Xml | undefined, isHidden: (run: Xml) => b
 }
 
 /** Word may split one number over several runs, so neighbouring runs are joined as they are. */
-function groupRuns(parts: Xml[]): Xml[][] {
-  const groups: Xml[][] = [];
-  for (const part of parts) {
-    const last = groups.at(-1);
-    if (last?.[0] && localName(last[0]) === 'r' && localName(part) === 'r') last.push(part);
-    else groups.push([part]);
-  }
-  return groups;
-}
+const groupRuns = (parts: Xml[]): Xml[][] =>
+  grouped(parts, (part, _group, last) => localName(part) === 'r' && localName(last) === 'r');
