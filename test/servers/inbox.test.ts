@@ -13,6 +13,7 @@ const PNG = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
   'base64',
 );
+const LARGE_PNG = Buffer.concat([PNG, Buffer.alloc(300_000)]);
 const PAGE = '<script>alert(1)</script>';
 
 function model({ message, results }) {
@@ -128,8 +129,9 @@ describe.runIf(hasChromium)('the inbox, in Chromium', async () => {
 
   test('a conversation has photos, voice notes and files, which only its staff can open, and never as a page', async () => {
     await writes(carla, {
-      image: { ...whatsapp.upload({ bytes: PNG, type: 'image/png' }), caption: '<b>The leak</b>' },
+      image: { ...whatsapp.upload({ bytes: LARGE_PNG, type: 'image/png' }), caption: '<b>The leak</b>' },
     });
+    await ana.row('<b>The leak</b>').waitFor();
     await writes(carla, {
       audio: whatsapp.upload({ bytes: Buffer.from('OggSIt is dripping'), type: 'audio/ogg' }),
     });

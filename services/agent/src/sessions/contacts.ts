@@ -14,13 +14,17 @@ import { type Sql, type Statement, sql } from '@recado/platform';
 import { cut } from '@recado/text';
 
 const SHOWN_CHARS = 200;
-/** A larger message holds a file, which a list should not have to read. */
-const MESSAGE_BYTES = 65_536;
+/** Of a message with a large file, only this much of each end is read. The cut falls in the file's base64, so the rest is still JSON. */
+const END_CHARS = 16_384;
 const EVENTS_SEARCHED = 200;
 
 /** An event's author and first part come early in its JSON, so the rest is not unpacked. */
 const IS_MESSAGE: Statement = sql`
   left(event, 400) like '%"author":"user"%"content":%' and left(event, 400) not like '%"functionResponse":%'`;
+
+const BOTH_ENDS: Statement = sql`
+  case when octet_length(event) <= ${sql.lit(8 * END_CHARS)} then event
+  else left(event, ${sql.lit(END_CHARS)}) || right(event, ${sql.lit(END_CHARS)}) end`;
 
 interface Row {
   name: string | null;
@@ -39,7 +43,7 @@ export async function readContacts(db: Sql, sessions: SessionIds[]): Promise<Con
       ${sessions.map(sessionKey)}::text[], ${stateKeys('user:contactName')}::text[], ${stateKeys('user:contactPhone')}::text[]
     ) with ordinality as asked (session, name, phone, place)
     left join lateral (
-      select seq, case when octet_length(event) <= ${MESSAGE_BYTES} then event end as event from (
+      select seq, ${BOTH_ENDS} as event from (
         select seq, event from agent_events where session = asked.session order by seq desc limit ${EVENTS_SEARCHED}) as latest
       where ${IS_MESSAGE} order by seq desc limit 1
     ) as wrote on true
@@ -47,7 +51,7 @@ export async function readContacts(db: Sql, sessions: SessionIds[]): Promise<Con
   return rows.map(({ name, phone, seq, event }) => ({
     name: textIn(name),
     phone: textIn(phone),
-    wrote: seq === null ? undefined : { seq, text: event ? lastWords(decodeJson(event) as Event) : '' },
+    wrote: seq === null ? undefined : { seq, text: lastWords(event ?? '') },
   }));
 }
 
@@ -58,12 +62,12 @@ function textIn(entry: string | null): string | undefined {
 }
 
 /** The user's own words are the last text. Those before it describe a quotation or a file. */
-const lastWords = (event: Event): string =>
-  cut(
-    textOf(
-      partsOf(event)
-        .filter(({ text }) => text)
-        .slice(-1),
-    ),
-    SHOWN_CHARS,
-  );
+function lastWords(json: string): string {
+  try {
+    const texts = partsOf(decodeJson(json) as Event).filter(({ text }) => text);
+    return cut(textOf(texts.slice(-1)), SHOWN_CHARS);
+  } catch {
+    // The message was cut somewhere else than in a file.
+    return '';
+  }
+}
