@@ -6,8 +6,8 @@ import { linkTo, useRoute } from './lib/route.ts';
 import { useView } from './lib/use-view.ts';
 import { PAGES, type PageEntry } from './pages/index.ts';
 import { SignIn, Unidentified } from './pages/sign-in.tsx';
-import { Shell } from './parts/shell.tsx';
 import { Empty } from './parts/states.tsx';
+import { Shell } from './shell.tsx';
 
 function Dashboard(): VNode {
   const { page, params } = useRoute();

@@ -28,6 +28,8 @@ export async function post<Answer = unknown>(path: string, body: object = {}): P
   return (await request(path, { method: 'POST', headers, body: JSON.stringify(body) })).json();
 }
 
+export const signOut = (): unknown => post('/api/sign-out').finally(() => location.reload());
+
 /** Sends a file's bytes as they are. */
 export async function putFile<Answer>(path: string, params: Params, body: Blob): Promise<Answer> {
   const headers = { 'content-type': 'application/octet-stream' };
@@ -47,6 +49,4 @@ export function saveFile(content: Blob, name: string): void {
 
 /** `crypto.randomUUID` is missing from a page that is served over plain HTTP to another machine. */
 export const randomId = (): string =>
-  Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) => byte.toString(16).padStart(2, '0')).join(
-    '',
-  );
+  [...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, '0')).join('');

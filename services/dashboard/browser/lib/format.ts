@@ -16,6 +16,8 @@ export const money = (cost: number): string =>
 
 export const percent = (part: number, whole: number): string => `${Math.round((100 * part) / (whole || 1))}%`;
 
+export const inPercent = (share: number): number => Number((share * 100).toPrecision(6));
+
 export const listed = (items: string[]): string => list.format(items);
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);

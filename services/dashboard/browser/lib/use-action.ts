@@ -7,7 +7,8 @@ export interface Action {
   report?: string;
   /** Clears the last run's report and error. */
   clear(): void;
-  run(work: () => Promise<string | undefined>): Promise<void>;
+  /** If `work` gives a string, that is the report. */
+  run(work: () => Promise<unknown>): Promise<void>;
 }
 
 /** Tracks an action that the operator started, and its result. A second one is ignored while the first runs. */
@@ -19,7 +20,8 @@ export function useAction(): Action {
     isRunning.current = true;
     setState({ busy: true });
     try {
-      setState({ busy: false, report: await work() });
+      const result = await work();
+      setState({ busy: false, report: typeof result === 'string' ? result : undefined });
     } catch (error) {
       setState({ busy: false, error: (error as Error).message });
     }

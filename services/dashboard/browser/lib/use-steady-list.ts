@@ -1,4 +1,5 @@
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
+import { useCounter } from './use-counter.ts';
 
 interface Entry<Item> {
   key: string;
@@ -23,7 +24,7 @@ export function useSteadyList<Item>(
   isHeld = true,
 ): SteadyList<Item> {
   const shown = useRef(new Map<string, Item>()).current;
-  const [, setClearings] = useState(0);
+  const [, redraw] = useCounter();
   if (!isHeld) shown.clear();
   for (const item of items) shown.set(keyOf(item), item);
 
@@ -36,7 +37,7 @@ export function useSteadyList<Item>(
 
   function clearEnded(): void {
     for (const { key, hasEnded } of entries) if (hasEnded) shown.delete(key);
-    setClearings((count) => count + 1);
+    redraw();
   }
   return { entries, clearEnded };
 }

@@ -2,6 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Views } from '../../src/views/index.ts';
 import { get } from './api.ts';
 import { type Params, queryString } from './route.ts';
+import { useCounter } from './use-counter.ts';
 
 export interface View<Data> {
   /** The last answer, which is kept while a later request fails. */
@@ -30,7 +31,7 @@ export function useView<Path extends keyof Views>(
 ): View<Views[Path]> {
   const url = path + queryString(params);
   const [state, setState] = useState<{ url: string; data?: Views[Path]; error?: string }>({ url });
-  const [refreshes, setRefreshes] = useState(0);
+  const [refreshes, refresh] = useCounter();
 
   useEffect(() => {
     if (isOff) return undefined;
@@ -56,5 +57,5 @@ export function useView<Path extends keyof Views>(
     };
   }, [url, everyMs, version, isOff, refreshes]);
 
-  return { ...(state.url === url && state), refresh: () => setRefreshes((count) => count + 1) };
+  return { ...(state.url === url && state), refresh };
 }

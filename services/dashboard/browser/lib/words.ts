@@ -1,7 +1,25 @@
 // Plain words for the codes and field names that programs use.
 import type { Outcome } from '@recado/contracts';
 import type { Period } from '../../src/views/index.ts';
-import type { Tone } from '../parts/states.tsx';
+
+export type Tone = 'plain' | 'good' | 'busy' | 'warn' | 'bad';
+
+/** A name that has no words is shown as it is. */
+export function namesInWords(words: Record<string, string>): (name: string) => string {
+  const known = new Map(Object.entries(words));
+  return (name) => known.get(name) ?? name;
+}
+
+export const channelInWords = namesInWords({
+  api: 'Web and API',
+  whatsapp: 'WhatsApp',
+  telegram: 'Telegram',
+  slack: 'Slack',
+  chatwoot: 'Chatwoot',
+  sms: 'SMS',
+  webhook: 'Webhook',
+  unknown: 'Not recorded',
+});
 
 const ERRORS = new Map([
   ['model_rate_limited', 'The model was over its rate limit or quota'],

@@ -3,12 +3,15 @@ import type { VNode } from 'preact';
 import { dateTime } from '../lib/format.ts';
 import { go, linkTo, type PageProps, type Params, submitted } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
+import { Suggestions } from '../parts/fields.tsx';
 import { Page } from '../parts/page.tsx';
+import { CursorPager } from '../parts/pager.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
+import { Table } from '../parts/table.tsx';
 
-export function AuditPage({ params: { app, user, staffId, action, before } }: PageProps): VNode {
+export function AuditPage({ params: { app, user, staffId, action, cursor } }: PageProps): VNode {
   const filter = { app, user, staffId, action };
-  const view = useView('/api/audit', { ...filter, before });
+  const view = useView('/api/audit', { ...filter, before: cursor });
   const apps = useView('/api/apps').data ?? [];
   const staff = useView('/api/staff').data ?? [];
 
@@ -35,16 +38,13 @@ export function AuditPage({ params: { app, user, staffId, action, before } }: Pa
         {({ entries, next }) => (
           <>
             {entries.length > 0 ? (
-              <Table entries={entries} filter={filter} />
+              <EntryTable entries={entries} filter={filter} />
             ) : (
               <Empty icon="audit" title="No entry matches">
                 Ids are compared exactly. A user who was erased is still found by their id.
               </Empty>
             )}
-            <div class="row spread">
-              <span>{before && <a href={linkTo('audit', filter)}>Back to the newest</a>}</span>
-              {next && <a href={linkTo('audit', { ...filter, before: `${next}` })}>Older entries</a>}
-            </div>
+            <CursorPager page="audit" place={{ ...filter, cursor }} next={next} />
           </>
         )}
       </Loaded>
@@ -73,40 +73,26 @@ const Field = ({ label, name, value, options = [] }: FieldProps): VNode => (
   <label>
     {label}
     <input name={name} defaultValue={value} list={`${name}-options`} maxLength={255} autocomplete="off" />
-    <datalist id={`${name}-options`}>
-      {options.map((option) => (
-        <option key={option} value={option} />
-      ))}
-    </datalist>
+    <Suggestions id={`${name}-options`} values={options} />
   </label>
 );
 
-const Table = ({ entries, filter }: { entries: AuditEntry[]; filter: Params }): VNode => (
-  <table class="card audit">
-    <thead>
-      <tr>
-        <th>Who</th>
-        <th>Action</th>
-        <th class="wide">On</th>
-        <th class="numeric">When</th>
+const EntryTable = ({ entries, filter }: { entries: AuditEntry[]; filter: Params }): VNode => (
+  <Table class="audit" columns={[['Who'], ['Action'], ['On', 'wide'], ['When', 'numeric']]}>
+    {entries.map(({ at, by, staffId, action, app, userId: user, sessionId, target }, index) => (
+      <tr key={index}>
+        <td>{staffId ? <a href={linkTo('audit', { ...filter, staffId })}>{by}</a> : by}</td>
+        <td>{action}</td>
+        <td class={app || target ? 'wide' : 'optional'}>
+          {user && (
+            <a href={linkTo('audit', { ...filter, app, user })}>
+              <bdi>{user}</bdi>
+            </a>
+          )}{' '}
+          <span class="muted">{[app, sessionId, target].filter(Boolean).join(' · ')}</span>
+        </td>
+        <td class="numeric muted">{dateTime(at)}</td>
       </tr>
-    </thead>
-    <tbody>
-      {entries.map(({ at, by, staffId, action, app, userId: user, sessionId, target }, index) => (
-        <tr key={index}>
-          <td>{staffId ? <a href={linkTo('audit', { ...filter, staffId })}>{by}</a> : by}</td>
-          <td>{action}</td>
-          <td class={app || target ? 'wide' : 'optional'}>
-            {user && (
-              <a href={linkTo('audit', { ...filter, app, user })}>
-                <bdi>{user}</bdi>
-              </a>
-            )}{' '}
-            <span class="muted">{[app, sessionId, target].filter(Boolean).join(' · ')}</span>
-          </td>
-          <td class="numeric muted">{dateTime(at)}</td>
-        </tr>
-      ))}
-    </tbody>
-  </table>
+    ))}
+  </Table>
 );

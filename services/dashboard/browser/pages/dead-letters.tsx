@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import type { Views } from '../../src/views/index.ts';
 import { post } from '../lib/api.ts';
-import { ago, counted, dateTime, listed } from '../lib/format.ts';
+import { counted, listed } from '../lib/format.ts';
 import { linkTo } from '../lib/route.ts';
 import { useAction } from '../lib/use-action.ts';
 import { useSteadyList } from '../lib/use-steady-list.ts';
 import { useView } from '../lib/use-view.ts';
 import { ClearEnded } from '../parts/clear-ended.tsx';
 import { Page } from '../parts/page.tsx';
-import { Badge, Empty, Loaded, Notice, Outcome } from '../parts/states.tsx';
+import { Badge, Empty, FloatingOutcome, Loaded, Notice, Outcome } from '../parts/states.tsx';
+import { Ago } from '../parts/times.tsx';
 
 type List = Views['/v1/admin/dead-letters'];
 type DeadLetter = List['deadLetters'][number];
@@ -51,9 +52,7 @@ export function DeadLettersPage(): VNode {
       }
     >
       <Loaded view={view}>{(list) => <Letters {...list} />}</Loaded>
-      <div class="floating">
-        <Outcome of={action} />
-      </div>
+      <FloatingOutcome of={action} />
     </Page>
   );
 }
@@ -89,7 +88,7 @@ function Letters({ deadLetters, silent }: List): VNode {
   );
 }
 
-const DISMISSABLE: Record<string, { noun: string; effect: string }> = {
+const DISMISSIBLE: Record<string, { noun: string; effect: string }> = {
   'reply.due': { noun: 'reply', effect: 'Its delivery stays failed' },
   'event.due': { noun: 'event', effect: 'It can still be read from the feed' },
 };
@@ -98,7 +97,7 @@ function Letter(letter: DeadLetter & { hasEnded: boolean }): VNode {
   const { id, service, type, app, user, session, messageId, error, diedAt, hasEnded } = letter;
   const action = useAction();
   const isOver = hasEnded || Boolean(action.report);
-  const unsent = DISMISSABLE[type];
+  const unsent = DISMISSIBLE[type];
   return (
     <article class={isOver ? 'letter card ended' : 'letter card'}>
       <header class="row spread">
@@ -107,7 +106,7 @@ function Letter(letter: DeadLetter & { hasEnded: boolean }): VNode {
             {type} <Badge>{service}</Badge>
           </h2>
           <p class="muted small">
-            <time title={dateTime(diedAt)}>{ago(Date.parse(diedAt))}</time> ·{' '}
+            <Ago at={Date.parse(diedAt)} /> ·{' '}
             {[app, user, !user && session].map((name) => name && `${name} · `)}
             {app && user && session && (
               <>

@@ -3,9 +3,11 @@ import type { FoundJob } from '../../src/views/index.ts';
 import { urlOf } from '../lib/api.ts';
 import { go, linkTo, type PageProps, submitted } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
+import { errorInWords, type Tone } from '../lib/words.ts';
 import { Finder } from '../parts/finder.tsx';
 import { Page } from '../parts/page.tsx';
-import { Badge, Empty, Loaded, type Tone } from '../parts/states.tsx';
+import { Badge, Empty, Loaded } from '../parts/states.tsx';
+import { Table } from '../parts/table.tsx';
 
 const TONES: Partial<Record<FoundJob['state'], Tone>> = { failed: 'bad', delayed: 'warn', active: 'busy' };
 
@@ -30,16 +32,9 @@ export function JobsPage({ params: { text, app, user, session } }: PageProps): V
         {({ jobs, isPartial }) => (
           <>
             {jobs.length > 0 ? (
-              <table class="card">
-                <thead>
-                  <tr>
-                    <th class="wide">Job</th>
-                    <th>Queue</th>
-                    <th>State</th>
-                  </tr>
-                </thead>
-                <tbody>{jobs.map(JobRow)}</tbody>
-              </table>
+              <Table class="jobs" columns={[['Job', 'wide'], ['Queue'], ['State']]}>
+                {jobs.map(JobRow)}
+              </Table>
             ) : (
               <Empty icon="queues" title="No job matches">
                 A message has a job once those before it in its session are done.
@@ -57,7 +52,7 @@ const JobRow = ({ queue, id, title, state, error }: FoundJob): VNode => (
   <tr key={queue + id}>
     <td class="wide">
       <a href={urlOf(`/queues/queue/${queue}/${id}?status=${state}`)}>{title}</a>
-      {error && <p class="bad small">{error}</p>}
+      {error && <p class="bad small">{errorInWords(error)}</p>}
     </td>
     <td>{queue}</td>
     <td>

@@ -6,6 +6,7 @@ import { counted, dateTime, number } from '../lib/format.ts';
 import { linkTo, type Params, submitted } from '../lib/route.ts';
 import { useAction } from '../lib/use-action.ts';
 import { AppField } from '../parts/app-field.tsx';
+import { Select } from '../parts/fields.tsx';
 import { Page } from '../parts/page.tsx';
 import { Outcome } from '../parts/states.tsx';
 
@@ -74,7 +75,6 @@ export function ReplayPage(): VNode {
     action.run(async () => {
       const { count } = await replay({ ...filter, dryRun: true });
       if (asked === changes.current) setPlan({ filter, total: count });
-      return undefined;
     });
   }
 
@@ -121,7 +121,9 @@ export function ReplayPage(): VNode {
             )}
             {action.report && <a href={linkTo('')}>Watch the backlog drain</a>}
           </div>
-          {plan.sent !== undefined && <progress max={plan.total} value={plan.sent} aria-label="Records sent" />}
+          {plan.sent !== undefined && (
+            <progress max={plan.total} value={plan.sent} aria-label="Records sent" />
+          )}
         </section>
       )}
       <Outcome of={action} />
@@ -144,16 +146,7 @@ function Choices({ disabled, isCounting }: { disabled: boolean; isCounting: bool
         ))}
       </fieldset>
       <fieldset class="fields" disabled={disabled}>
-        <label>
-          Which records
-          <select value={scope} onInput={({ currentTarget }) => setScope(currentTarget.value)}>
-            {Object.entries(SCOPES).map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Select label="Which records" options={Object.entries(SCOPES)} chosen={scope} onChoose={setScope} />
         {scope === 'since' && (
           <label>
             From, in your time zone

@@ -1,15 +1,27 @@
 import type { VNode } from 'preact';
 import type { Views } from '../../src/views/index.ts';
-import { ago, dateTime, dayRange, number } from '../lib/format.ts';
-import { go, linkTo, type PageProps, type Params, submitted } from '../lib/route.ts';
+import { dayRange, number } from '../lib/format.ts';
+import { go, linkTo, type PageProps, submitted } from '../lib/route.ts';
 import { useView } from '../lib/use-view.ts';
-import { outcomeInWords, userInWords } from '../lib/words.ts';
+import { channelInWords, outcomeInWords, userInWords } from '../lib/words.ts';
 import { Finder } from '../parts/finder.tsx';
 import { ForRole } from '../parts/for-role.tsx';
 import { Page } from '../parts/page.tsx';
+import { CursorPager } from '../parts/pager.tsx';
 import { Badge, Empty, Loaded } from '../parts/states.tsx';
+import { type Columns, Table } from '../parts/table.tsx';
 import { Tabs } from '../parts/tabs.tsx';
-import { channelInWords, sessionsInWords } from './reports/words.ts';
+import { Ago } from '../parts/times.tsx';
+import { sessionsInWords } from './reports/words.ts';
+
+const COLUMNS: Columns = [
+  ['Session', 'wide'],
+  ['User'],
+  ['App'],
+  ['State'],
+  ['Events', 'numeric'],
+  ['Active', 'numeric'],
+];
 
 type Session = Views['/api/sessions']['sessions'][number];
 
@@ -53,11 +65,11 @@ function AllSessions({ params: { text, only, cursor } }: PageProps): VNode {
         {({ sessions, next }) => (
           <>
             {sessions.length > 0 ? (
-              <Table sessions={sessions} />
+              <SessionTable sessions={sessions} />
             ) : (
               <None isFiltered={Boolean(text ?? only)} />
             )}
-            <Paging filter={{ text, only }} cursor={cursor} next={next} />
+            <CursorPager page="sessions" place={{ text, only, cursor }} next={next} />
           </>
         )}
       </Loaded>
@@ -84,26 +96,19 @@ function CountedSessions({ params: { cursor, ...filter } }: PageProps): VNode {
         {({ sessions, next }) => (
           <>
             {sessions.length > 0 ? (
-              <Table sessions={sessions} />
+              <SessionTable sessions={sessions} />
             ) : (
               <Empty icon="sessions" title="No such session is stored">
                 Whatever the report counts here was in sessions that are gone.
               </Empty>
             )}
-            <Paging filter={filter} cursor={cursor} next={next} />
+            <CursorPager page="sessions" place={{ ...filter, cursor }} next={next} />
           </>
         )}
       </Loaded>
     </Page>
   );
 }
-
-const Paging = ({ filter, cursor, next }: { filter: Params; cursor?: string; next?: string }): VNode => (
-  <div class="row spread">
-    <span>{cursor && <a href={linkTo('sessions', filter)}>Back to the newest</a>}</span>
-    {next && <a href={linkTo('sessions', { ...filter, cursor: next })}>Older sessions</a>}
-  </div>
-);
 
 const None = ({ isFiltered }: { isFiltered: boolean }): VNode => (
   <Empty icon="sessions" title={isFiltered ? 'No session matches' : 'No sessions yet'}>
@@ -114,49 +119,37 @@ const None = ({ isFiltered }: { isFiltered: boolean }): VNode => (
   </Empty>
 );
 
-const Table = ({ sessions }: Pick<Views['/api/sessions'], 'sessions'>): VNode => (
-  <table class="card sessions">
-    <thead>
-      <tr>
-        <th class="wide">Session</th>
-        <th>User</th>
-        <th>App</th>
-        <th>State</th>
-        <th class="numeric">Events</th>
-        <th class="numeric">Active</th>
-      </tr>
-    </thead>
-    <tbody>
-      {sessions.map((standing) => {
-        const { app, user, session, opening, handoffReason } = standing;
-        const href = linkTo('sessions/timeline', { app, user, session });
-        return (
-          <tr key={href}>
-            <td class="wide">
-              <p class="clipped" title={session}>
-                <a href={href}>{session}</a>
+const SessionTable = ({ sessions }: Pick<Views['/api/sessions'], 'sessions'>): VNode => (
+  <Table class="sessions" columns={COLUMNS}>
+    {sessions.map((standing) => {
+      const { app, user, session, opening, handoffReason } = standing;
+      const href = linkTo('sessions/timeline', { app, user, session });
+      return (
+        <tr key={href}>
+          <td class="wide">
+            <p class="clipped" title={session}>
+              <a href={href}>{session}</a>
+            </p>
+            {handoffReason && (
+              <p class="warn clipped" title={handoffReason}>
+                Hand-off: {handoffReason}
               </p>
-              {handoffReason && (
-                <p class="warn clipped" title={handoffReason}>
-                  Hand-off: {handoffReason}
-                </p>
-              )}
-              <p class="muted clipped">{opening}</p>
-            </td>
-            <td title={user}>{userInWords(user)}</td>
-            <td>{app}</td>
-            <td>
-              <State {...standing} />
-            </td>
-            <td class="numeric optional">{number(standing.lastSeq)}</td>
-            <td class="numeric muted" title={dateTime(standing.updatedAt)}>
-              {ago(standing.updatedAt)}
-            </td>
-          </tr>
-        );
-      })}
-    </tbody>
-  </table>
+            )}
+            <p class="muted clipped">{opening}</p>
+          </td>
+          <td title={user}>{userInWords(user)}</td>
+          <td>{app}</td>
+          <td>
+            <State {...standing} />
+          </td>
+          <td class="numeric optional">{number(standing.lastSeq)}</td>
+          <td class="numeric muted">
+            <Ago at={standing.updatedAt} />
+          </td>
+        </tr>
+      );
+    })}
+  </Table>
 );
 
 function State({ answering, inTurn, handedOff, lastSeq, archivedSeq }: Session): VNode {

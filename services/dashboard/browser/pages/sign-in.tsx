@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { SignInFailure } from '../../src/views/index.ts';
-import { post, urlOf } from '../lib/api.ts';
+import { post, signOut, urlOf } from '../lib/api.ts';
 import { linkTo, type PageProps, parseRoute, submitted } from '../lib/route.ts';
 import { useAction } from '../lib/use-action.ts';
 import { useView } from '../lib/use-view.ts';
-import { Brand, signOut } from '../parts/shell.tsx';
-import { Notice, Outcome } from '../parts/states.tsx';
+import { Brand } from '../parts/brand.tsx';
+import { Loading, Notice, Outcome } from '../parts/states.tsx';
 
 const FAILURES: Record<SignInFailure, string> = {
   expired: 'That sign-in took too long, or began in another browser. Try again.',
@@ -28,14 +28,12 @@ export function SignIn({ params: { token, failure } }: PageProps): VNode {
       await post('/api/sign-in', { key });
       if (parseRoute(location.hash).page === 'sign-in') history.replaceState(null, '', urlOf('/'));
       location.reload();
-      return undefined;
     });
 
   const goToProvider = (): unknown =>
     action.run(async () => {
       const page = parseRoute(location.hash).page === 'sign-in' ? '' : location.hash;
       location.assign((await post<{ url: string }>('/api/oidc/start', { page })).url);
-      return undefined;
     });
 
   useEffect(() => {
@@ -75,7 +73,7 @@ export function SignIn({ params: { token, failure } }: PageProps): VNode {
 
 /** Shown until the dashboard knows who is signed in. Only the admin key needs no other service for that. */
 export function Unidentified({ error }: { error?: string }): VNode {
-  if (!error) return <div class="loading" role="status" aria-label="Loading" />;
+  if (!error) return <Loading />;
   return (
     <Card>
       <Notice tone="bad">{error}</Notice>

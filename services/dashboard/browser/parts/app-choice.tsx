@@ -1,7 +1,9 @@
 // Controls that choose among the apps, of which there may be thousands.
+
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { number } from '../lib/format.ts';
+import { Select, Suggestions } from './fields.tsx';
 
 /** More apps than this are searched, and not listed. */
 const MAX_LISTED = 30;
@@ -19,20 +21,10 @@ interface OneProps {
 export function AppChoice({ apps, chosen = '', isInline, onChoose }: OneProps): VNode {
   const id = useId();
   const [typed, setTyped] = useState<string>();
-  const layout = isInline ? 'inline' : undefined;
   if (apps.length <= MAX_LISTED)
-    return (
-      <label class={layout}>
-        App
-        <select value={chosen} onChange={({ currentTarget }) => onChoose(currentTarget.value)}>
-          {[...new Set([...apps, chosen])].filter(Boolean).map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-      </label>
-    );
+    return <Select label="App" options={apps} chosen={chosen} isInline={isInline} onChoose={onChoose} />;
   return (
-    <label class={layout}>
+    <label class={isInline ? 'inline' : undefined}>
       App
       <input
         list={id}
@@ -49,13 +41,7 @@ export function AppChoice({ apps, chosen = '', isInline, onChoose }: OneProps): 
         }}
         onBlur={() => setTyped(undefined)}
       />
-      <datalist id={id}>
-        {matching(apps, typed ?? '')
-          .slice(0, MAX_LISTED)
-          .map((name) => (
-            <option key={name} value={name} />
-          ))}
-      </datalist>
+      <Suggestions id={id} values={matching(apps, typed ?? '').slice(0, MAX_LISTED)} />
     </label>
   );
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useView } from '../lib/use-view.ts';
+import { Suggestions } from './fields.tsx';
 
 interface Props {
   label?: string;
@@ -17,11 +18,7 @@ export function AppField({ label = 'App', app, onChange }: Props): VNode {
         {label}
         <input key={shown} name="app" list="apps" defaultValue={shown} required onChange={onChange} />
       </label>
-      <datalist id="apps">
-        {apps.map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
+      <Suggestions id="apps" values={apps} />
     </>
   );
 }

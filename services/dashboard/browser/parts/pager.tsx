@@ -3,13 +3,16 @@ import { linkTo, type Params } from '../lib/route.ts';
 
 interface Props {
   page: string;
-  /** The page's parameters, with the `offset` of the first row shown. */
+  /** The page's parameters, with the `offset` or the `cursor` of the rows that are shown. */
   place: Params;
-  total: number;
-  perPage: number;
 }
 
-export function Pager({ page, place, total, perPage }: Props): VNode | null {
+export function OffsetPager({
+  page,
+  place,
+  total,
+  perPage,
+}: Props & { total: number; perPage: number }): VNode | null {
   const offset = Number(place.offset ?? 0);
   if (offset === 0 && total <= perPage) return null;
   const from = (first: number): string =>
@@ -21,3 +24,14 @@ export function Pager({ page, place, total, perPage }: Props): VNode | null {
     </div>
   );
 }
+
+export const CursorPager = ({
+  page,
+  place: { cursor, ...filter },
+  next,
+}: Props & { next?: string | number }): VNode => (
+  <div class="row spread">
+    <span>{cursor && <a href={linkTo(page, filter)}>First page</a>}</span>
+    {next && <a href={linkTo(page, { ...filter, cursor: `${next}` })}>Next page</a>}
+  </div>
+);

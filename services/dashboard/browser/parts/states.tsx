@@ -1,9 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Action } from '../lib/use-action.ts';
 import type { View } from '../lib/use-view.ts';
+import type { Tone } from '../lib/words.ts';
 import { Icon, type IconName } from './icon.tsx';
-
-export type Tone = 'plain' | 'good' | 'busy' | 'warn' | 'bad';
 
 interface Toned {
   tone?: Tone;
@@ -25,6 +24,20 @@ export function Outcome({ of: { error, report } }: { of: Action }): VNode | null
   return report ? <Notice tone="good">{report}</Notice> : null;
 }
 
+/** Floats over the page, so that it moves no row from under the pointer. */
+export const FloatingOutcome = ({ of }: { of: Action }): VNode => (
+  <div class="floating">
+    <Outcome of={of} />
+  </div>
+);
+
+export const SearchMode = ({ mode }: { mode: 'hybrid' | 'keyword' }): VNode =>
+  mode === 'hybrid' ? (
+    <Badge tone="good">Keywords and vectors</Badge>
+  ) : (
+    <Badge tone="warn">Keywords only</Badge>
+  );
+
 interface EmptyProps {
   icon: IconName;
   title: string;
@@ -39,22 +52,23 @@ export const Empty = ({ icon, title, children }: EmptyProps): VNode => (
   </div>
 );
 
+export const Loading = (): VNode => <div class="loading" role="status" aria-label="Loading" />;
+
 interface LoadedProps<Data> {
   view: View<Data>;
   children(data: Data): ComponentChildren;
 }
 
 export function Loaded<Data>({ view: { data, error }, children }: LoadedProps<Data>): VNode {
-  const isStale = data !== undefined;
   return (
     <>
       {error && (
         <Notice tone="bad">
-          {error} {isStale && 'What follows may be out of date.'}
+          {error} {data !== undefined && 'What follows may be out of date.'}
         </Notice>
       )}
       {data !== undefined && children(data)}
-      {data === undefined && !error && <div class="loading" role="status" aria-label="Loading" />}
+      {data === undefined && !error && <Loading />}
     </>
   );
 }

@@ -1,11 +1,12 @@
 // Shows a session that has had no real answer, on the overview and on the Unanswered page.
+
 import type { Lack } from '@recado/contracts';
 import type { VNode } from 'preact';
 import type { Views } from '../../src/views/index.ts';
 import { sum } from '../lib/format.ts';
 import { linkTo } from '../lib/route.ts';
-import { userInWords } from '../lib/words.ts';
-import { Badge, type Tone } from './states.tsx';
+import { type Tone, userInWords } from '../lib/words.ts';
+import { Badge } from './states.tsx';
 
 export type Found = Views['/api/unanswered'];
 export type UnansweredSession = Found['sessions'][number];

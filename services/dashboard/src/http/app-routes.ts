@@ -1,4 +1,5 @@
 // The routes of the Apps page. Their roles and audit actions are those of the API's routes under /v1/admin/apps.
+
 import {
   AppPut,
   Count,
@@ -15,6 +16,7 @@ import { clean } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { byRole } from './declare.ts';
+import { Whole } from './schemas.ts';
 
 const APPS_PER_PAGE = 50;
 /** A change waits for other services to check it, and for its documents to be indexed. */
@@ -25,7 +27,7 @@ const TRY_TIMEOUT_MS = (TRY_SECONDS + 20) * 1000;
 const OfApp = z.object({ app: Id });
 const Search = z.object({
   text: z.string().trim().max(255).transform(clean).optional(),
-  offset: z.coerce.number().pipe(Count).default(0),
+  offset: Whole.default(0),
 });
 
 const editorOf = ({ name, role }: Person): Pick<Person, 'name' | 'role'> => ({ name, role });
@@ -55,11 +57,13 @@ export function appRoutes(server: FastifyInstance, bus: Bus): void {
   );
   manager.post(
     '/api/app/publish',
-    { body: OfApp.extend({ version: Version }), audit: 'app.published' },
-    (chosen, { person, request }) => {
-      request.audited = { target: `version ${chosen.version}` };
-      return bus.ask('apps.publish', { ...chosen, editor: editorOf(person) }, CHANGE_TIMEOUT_MS);
+    {
+      body: OfApp.extend({ version: Version }),
+      audit: 'app.published',
+      target: ({ version }) => `version ${version}`,
     },
+    (chosen, { person }) =>
+      bus.ask('apps.publish', { ...chosen, editor: editorOf(person) }, CHANGE_TIMEOUT_MS),
   );
 
   manager.get(
@@ -87,10 +91,7 @@ export function appRoutes(server: FastifyInstance, bus: Bus): void {
   });
   admin.post(
     '/api/app/remove-key',
-    { body: OfApp.extend({ id: Id }), audit: 'key.removed' },
-    (key, { request }) => {
-      request.audited = { target: key.id };
-      return bus.ask('apps.removeKey', key);
-    },
+    { body: OfApp.extend({ id: Id }), audit: 'key.removed', target: ({ id }) => id },
+    (key) => bus.ask('apps.removeKey', key),
   );
 }

@@ -16,8 +16,8 @@ const POLICY =
 
 const WEB_FONTS = /<link href="https:[^>]*>/g;
 
-/** The Bull Board actions that are allowed. The sweep would undo the others, or they would make a job with no fact behind it. */
-const TRUSTED = /\/(pause|resume|concurrency|rate-limit|release|promote|priority|retry|:queueStatus)$/;
+/** The Bull Board actions that are allowed. The sweep would undo the others, or they would make a job with no stored work behind it. */
+const ALLOWED = /\/(pause|resume|concurrency|rate-limit|release|promote|priority|retry|:queueStatus)$/;
 const HAS_ENDED = /^(completed|failed)$/;
 
 function createAdapter(queue: Queue<JobData>): BullMQAdapter {
@@ -26,10 +26,10 @@ function createAdapter(queue: Queue<JobData>): BullMQAdapter {
   return adapter;
 }
 
-async function isTrusted({ method, route, request: { params, queues } }: HookContext): Promise<boolean> {
+async function isAllowed({ method, route, request: { params, queues } }: HookContext): Promise<boolean> {
   if (method === 'get') return true;
   if (params.queueStatus === 'completed' && route.includes('/retry')) return false;
-  if (!route.includes('/clean')) return TRUSTED.test(route);
+  if (!route.includes('/clean')) return ALLOWED.test(route);
   const job = params.jobId && (await queues.get(params.queueName)?.getJob(params.jobId));
   return HAS_ENDED.test(job ? await job.getState() : params.queueStatus);
 }
@@ -48,7 +48,7 @@ export async function createBullBoardServer(
     queues: queues.map(createAdapter),
     serverAdapter,
     options: {
-      handlerHooks: { before: async (context) => ({ allow: await isTrusted(context), message }) },
+      handlerHooks: { before: async (context) => ({ allow: await isAllowed(context), message }) },
       uiConfig: {
         boardTitle: 'Recado queues',
         boardLogo: { path: `${basePath}/logo.svg`, width: 28, height: 28 },

@@ -9,7 +9,13 @@ import type { ZodType } from 'zod';
 /** Below admin, the query or body must be an object with the `app`, unless the route is `acrossApps`. */
 type Options = Omit<RouteAccess, 'role'> & RouteAudit;
 
-export interface Caller {
+interface PostOptions<Body> extends Options {
+  body: ZodType<Body>;
+  /** What the audit trail says was changed. */
+  target?(body: NoInfer<Body>): string;
+}
+
+interface Caller {
   person: Person;
   /** The apps that a list must be limited to, or undefined for all. */
   apps?: string[];
@@ -22,7 +28,7 @@ type Handler<Input> = (input: Input, caller: Caller) => unknown;
 
 interface RoleRouter {
   get<Query>(path: string, options: Options & { query?: ZodType<Query> }, read: Handler<Query>): void;
-  post<Body>(path: string, options: Options & { body: ZodType<Body> }, act: Handler<Body>): void;
+  post<Body>(path: string, options: PostOptions<Body>, act: Handler<Body>): void;
 }
 
 export function byRole(server: FastifyInstance): Record<Role, RoleRouter> {
@@ -33,10 +39,11 @@ export function byRole(server: FastifyInstance): Record<Role, RoleRouter> {
         { schema: query && { querystring: query }, config: { ...config, role } },
         async (request, reply) => read(request.query as never, callerOf(request, reply)),
       ),
-    post: (path, { body, ...config }, act) =>
-      void server.post(path, { schema: { body }, config: { ...config, role } }, async (request, reply) =>
-        act(request.body as never, callerOf(request, reply)),
-      ),
+    post: (path, { body, target, ...config }, act) =>
+      void server.post(path, { schema: { body }, config: { ...config, role } }, async (request, reply) => {
+        if (target) request.audited = { target: target(request.body as never) };
+        return act(request.body as never, callerOf(request, reply));
+      }),
   });
   return { staff: routerFor('staff'), manager: routerFor('manager'), admin: routerFor('admin') };
 }

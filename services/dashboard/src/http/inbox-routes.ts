@@ -1,5 +1,6 @@
 // The routes that only the inbox uses. Staff have them, in their own apps.
-import { Count, Id, MAX_LINES_ASKED, NewFiles, SessionIds } from '@recado/contracts';
+
+import { Id, MAX_LINES_ASKED, NewFiles, SessionIds } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { sendFile } from '@recado/platform/http/files';
 import { isBlank } from '@recado/text';
@@ -7,13 +8,12 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { readConversation, readInbox } from '../views/inbox.ts';
 import { byRole } from './declare.ts';
+import { Whole } from './schemas.ts';
 
 const MAX_ROWS = 1_000;
 const MAX_REPLY_CHARS = 100_000;
 /** A file is read whole, and its size is not known beforehand. Room is reserved for this much. */
 const FILE_BYTES = 8 * 2 ** 20;
-
-const Whole = z.coerce.number().pipe(Count);
 
 const Listing = z.object({
   mine: z.stringbool().optional(),

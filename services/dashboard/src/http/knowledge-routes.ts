@@ -1,25 +1,19 @@
 // The routes of the Knowledge page. Managers have them, in their own apps.
-import { Count, DocumentIds, Id, MAX_DOCUMENT_CHARS, QuestionKeys, Refusal } from '@recado/contracts';
+
+import { DocumentIds, Id, MAX_DOCUMENT_CHARS, QuestionKeys, Refusal } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { acceptFiles, takeFile } from '@recado/platform/http/uploads';
 import { MAX_FILE_MIB } from '@recado/readers/file-types';
-import { isBlank } from '@recado/text';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { byRole } from './declare.ts';
+import { Whole, words } from './schemas.ts';
 
 const DOCUMENTS_PER_PAGE = 50;
 const GROUPS_PER_PAGE = 20;
 /** As many as `faq_lookup` gives a model. */
 const HITS = 5;
 const SAVE_TIMEOUT_MS = 120_000;
-
-const Whole = z.coerce.number().pipe(Count);
-const words = (maxChars: number): z.ZodType<string> =>
-  z
-    .string()
-    .max(maxChars)
-    .refine((text) => !isBlank(text), 'must not be blank');
 
 const Paged = z.object({ app: Id, offset: Whole.default(0) });
 const Versioned = DocumentIds.extend({ version: Whole.default(0) });
@@ -44,21 +38,15 @@ export function knowledgeRoutes(server: FastifyInstance, bus: Bus): void {
   manager.get('/api/knowledge/search', { query: z.object({ app: Id, query: words(1_000) }) }, (search) =>
     bus.ask('knowledge.search', { ...search, limit: HITS }),
   );
+  const target = ({ docId }: { docId: string }): string => docId;
   manager.post(
     '/api/knowledge/save',
-    { body: Edit, audit: 'document.saved' },
-    ({ title, text, ...edit }, { request }) => {
-      request.audited = { target: edit.docId };
-      return bus.ask('document.change', { ...edit, document: { title: title || undefined, text } });
-    },
+    { body: Edit, audit: 'document.saved', target },
+    ({ title, text, ...edit }) =>
+      bus.ask('document.change', { ...edit, document: { title: title || undefined, text } }),
   );
-  manager.post(
-    '/api/knowledge/delete',
-    { body: Versioned, audit: 'document.deleted' },
-    (ids, { request }) => {
-      request.audited = { target: ids.docId };
-      return bus.ask('document.change', { ...ids, document: null });
-    },
+  manager.post('/api/knowledge/delete', { body: Versioned, audit: 'document.deleted', target }, (ids) =>
+    bus.ask('document.change', { ...ids, document: null }),
   );
 
   manager.get('/api/knowledge/questions', { query: Paged, audit: 'questions.listed' }, async (page) => ({

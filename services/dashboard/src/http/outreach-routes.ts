@@ -18,8 +18,9 @@ export function outreachRoutes(server: FastifyInstance, bus: Bus): void {
     { query: OutreachIds.extend({ status: Delivery.shape.status }), audit: 'recipients.listed' },
     (filter) => bus.ask('outreach.recipients', { ...filter, limit: RECIPIENTS_SHOWN }),
   );
-  manager.post('/api/outreach/stop', { body: OutreachIds, audit: 'outreach.stopped' }, (ids, { request }) => {
-    request.audited = { target: ids.id };
-    return bus.ask('outreach.stop', ids);
-  });
+  manager.post(
+    '/api/outreach/stop',
+    { body: OutreachIds, audit: 'outreach.stopped', target: ({ id }) => id },
+    (ids) => bus.ask('outreach.stop', ids),
+  );
 }

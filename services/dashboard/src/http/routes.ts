@@ -1,4 +1,5 @@
 // The routes behind the pages. They change with the pages, and are no part of the public API.
+
 import {
   CONTROL_ACTIONS,
   Control,
@@ -15,28 +16,30 @@ import {
   UserIds,
 } from '@recado/contracts';
 import type { PingingBus } from '@recado/platform';
-import { clean, isBlank } from '@recado/text';
+import { clean } from '@recado/text';
 import { Mutex } from 'async-mutex';
 import type { FastifyInstance } from 'fastify';
-
 import { z } from 'zod';
 import { decide, readApprovals } from '../views/approvals.ts';
 import { overviewReader } from '../views/overview.ts';
+import { Period, periodStart } from '../views/periods.ts';
 import { readPrompt } from '../views/prompt.ts';
-import { readProgress, readSessions, readTimeline, readUpcoming } from '../views/session.ts';
-import { Period, periodStart, totalsReader } from '../views/totals.ts';
+import {
+  readProgress,
+  readSessions,
+  readTimeline,
+  readUpcoming,
+  SESSIONS_PER_PAGE,
+} from '../views/session.ts';
+import { totalsReader } from '../views/totals.ts';
 import { readUserCounts } from '../views/user-counts.ts';
 import { byRole } from './declare.ts';
+import { Whole, words } from './schemas.ts';
 
-export const SESSIONS_PER_PAGE = 50;
 const HITS = 20;
-const MAX_TEXT_CHARS = 100_000;
 const EXPORT_TIMEOUT_MS = 120_000;
 
-const Text = z
-  .string()
-  .max(MAX_TEXT_CHARS)
-  .refine((text) => !isBlank(text), 'must not be blank');
+const Text = words(100_000);
 
 const Unanswered = LackFilter.extend({
   lacks: z
@@ -58,7 +61,7 @@ const ControlRequest = SessionIds.extend({
   upTo: Id.optional(),
   from: Id.optional(),
 });
-const Timeline = SessionIds.extend({ upTo: z.coerce.number().pipe(Count).optional() });
+const Timeline = SessionIds.extend({ upTo: Whole.optional() });
 const Deciding = Decision.omit({ by: true }).extend({ app: Id, id: Id });
 const ProfileEdit = UserIds.extend({ id: Id, text: EntryText.nullable() });
 
@@ -73,17 +76,13 @@ export function pageRoutes(server: FastifyInstance, bus: PingingBus): void {
   staff.get('/api/apps', { acrossApps: true }, (_, { apps }) => apps ?? bus.ask('apps.list', {}));
 
   admin.get('/api/unanswered', { query: Unanswered }, ({ since, ...filter }) =>
-    bus.ask('unanswered.find', {
-      ...filter,
-      since: since ? periodStart(since) : 0,
-      limit: SESSIONS_PER_PAGE,
-    }),
+    bus.ask('unanswered.find', { ...filter, since: periodStart(since), limit: SESSIONS_PER_PAGE }),
   );
   admin.post(
     '/api/unanswered/dismiss',
     { body: DismissAll, audit: 'messages.dismissed' },
     async ({ since, ...filter }) => ({
-      dismissed: await bus.ask('unanswered.dismiss', { ...filter, since: since ? periodStart(since) : 0 }),
+      dismissed: await bus.ask('unanswered.dismiss', { ...filter, since: periodStart(since) }),
     }),
   );
   admin.post(

@@ -46,7 +46,7 @@ export function signInRoutes(server: FastifyInstance, access: Access, bus: Bus, 
     },
   );
 
-  // It has no guard, so that a person can sign out while ingest cannot say who they are.
+  // This route has no guard, so that a person can sign out while ingest cannot say who they are.
   router.post('/api/sign-out', { config: { audit: 'staff.signed_out' } }, async (request, reply) => {
     requireOwnOrigin(request);
     setCookie(reply, SIGN_IN_COOKIE, '', { lastsMs: 0 });

@@ -39,7 +39,9 @@ export async function readConversation(bus: Bus, ids: SessionIds): Promise<Conve
     bus.ask('session.contacts', [ids]),
   ]);
   return {
-    ...{ ...contact, ...ofChannel, deliveries },
+    ...contact,
+    ...ofChannel,
+    deliveries,
     standing: standing && { ...standing, lastFailure: undefined },
     approvals: approvals.map(toPending),
     pending: pending.filter(({ kind }) => kind === 'message' || kind === 'reply'),

@@ -18,12 +18,11 @@ export type { TurnInput, UpcomingInput } from './inputs.ts';
 export type { FoundJob } from './jobs.ts';
 export type { Overview, Stage } from './overview.ts';
 export type { EndedProblem } from './past-problems.ts';
-export type { Preset } from './periods.ts';
+export type { Period, Preset } from './periods.ts';
 export type { Comparison, NoReport } from './reports.ts';
 export type { Progress, TimelinePage } from './session.ts';
 export type { Span } from './spans.ts';
 export type { Turn } from './timeline.ts';
-export type { Period } from './totals.ts';
 export type { UserCounts } from './user-counts.ts';
 
 /** Who is signed in. `roles` has theirs and every lesser one. */

@@ -10,7 +10,7 @@ import { tryAsk } from './try-ask.ts';
 export interface Stage {
   service: ServiceName;
   queue: string;
-  /** Facts in its inbox, plus those for it in other services' outboxes. Only the latter are counted if it does not answer. */
+  /** The work that it holds, and that on its way to it. Only the latter is counted if it does not answer. */
   backlog: number;
   oldestWaitMs: number;
   /** Null if the service does not answer. Frozen copies are left out of `copies`. */

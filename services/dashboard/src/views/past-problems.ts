@@ -5,7 +5,7 @@ import { labelProblem } from './alerts.ts';
 import { tryAsk } from './try-ask.ts';
 
 const SHOWN = 50;
-/** Each routine finds an outage, and its end, at its own next run. */
+/** How far apart a service's periodic checks may notice the start or the end of one outage. */
 const SLACK_MS = 30_000;
 
 export interface EndedProblem extends Pick<PastProblem, 'detail' | 'since' | 'until'> {
@@ -39,7 +39,7 @@ export function endedProblems(history: PastProblem[]): EndedProblem[] {
     }));
 }
 
-/** Every routine of a service fails while its database is away, and those failures would bury their cause. */
+/** Every periodic check of a service fails while its database is away, and those failures would bury their cause. */
 function isExplainedBy(one: PastProblem, outage: PastProblem): boolean {
   const [, cannot] = /^(The \w+ service cannot )use its database/.exec(outage.detail) ?? [];
   if (!cannot || one.detail.startsWith(`${cannot}use its database`)) return false;

@@ -1,6 +1,6 @@
-// The days that the Reports page shows, and those that it compares them with.
+// The periods that pages show, and the days that the Reports page compares them with.
 import { Refusal } from '@recado/contracts';
-import { DAY_MS, dateIn, isoTimeIn, withOffset } from '@recado/text';
+import { DAY_MS, dateIn, HOUR_MS, isoTimeIn, withOffset } from '@recado/text';
 import { z } from 'zod';
 
 const MAX_DAYS = 366;
@@ -67,3 +67,16 @@ export function inMilliseconds({ from, to }: Days, timeZone: string): { startMs:
   const startOf = (day: string): number => Date.parse(withOffset(`${day}T00:00`, timeZone));
   return { startMs: startOf(from), endMs: startOf(addDays(to, 1)) };
 }
+
+/** How far back the Unanswered page looks. */
+export const Period = z.enum(['hour', 'day', 'week', 'month']);
+export type Period = z.infer<typeof Period>;
+
+const PERIOD_MS: Record<Period, number> = {
+  hour: HOUR_MS,
+  day: DAY_MS,
+  week: 7 * DAY_MS,
+  month: 30 * DAY_MS,
+};
+
+export const periodStart = (period?: Period): number => (period ? Date.now() - PERIOD_MS[period] : 0);

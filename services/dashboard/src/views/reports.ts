@@ -4,7 +4,7 @@ import { type Bus, Operator } from '@recado/platform';
 import { isTimeZone } from '@recado/text';
 import { z } from 'zod';
 import { choosePeriods, Day, inMilliseconds, Preset } from './periods.ts';
-import { readSessions, type SessionList } from './session.ts';
+import { readSessions, SESSIONS_PER_PAGE, type SessionList } from './session.ts';
 import { tryAsk } from './try-ask.ts';
 
 export const ComparisonFilter = ReportFilter.extend({
@@ -68,8 +68,8 @@ export const FigureFilter = CountedFilter.extend({
 export async function readCountedSessions(
   bus: Bus,
   { figure, from, to, timeZone, ...filter }: z.infer<typeof FigureFilter>,
-  limit: number,
 ): Promise<SessionList> {
+  const limit = SESSIONS_PER_PAGE;
   const question = { ...filter, ...inMilliseconds({ from, to }, timeZone), limit: limit + 1 };
   const found = await (figure === 'deliveries' || figure === 'feedback'
     ? bus.ask('messages.counted', { ...question, figure })

@@ -39,6 +39,8 @@ export async function readProgress(bus: Bus, ids: SessionIds): Promise<Progress>
   };
 }
 
+export const SESSIONS_PER_PAGE = 50;
+
 /** A session's `answering` is missing if ingest does not answer. */
 export interface SessionList {
   sessions: (Answer<'session.find'>['sessions'][number] & { answering?: Answering })[];

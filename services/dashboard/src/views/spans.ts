@@ -116,13 +116,9 @@ function modelSpans(event: Event, start: number): Span[] {
   return [...failures, span];
 }
 
-function failedSpan({
-  model,
-  httpStatus,
-  error,
-  startedAt,
-  durationMs,
-}: NonNullable<Marks['failedCalls']>[number]): Span {
+type FailedCall = NonNullable<Marks['failedCalls']>[number];
+
+function failedSpan({ model, httpStatus, error, startedAt, durationMs }: FailedCall): Span {
   return {
     kind: 'model',
     name: httpStatus ? `${model}: ${httpStatus}` : model,

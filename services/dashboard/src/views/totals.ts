@@ -1,9 +1,7 @@
 // The last hour's messages, and the stored vectors. These scan many rows, so open pages share cached results.
-
 import type { Answer, Minute } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { MINUTE_MS } from '@recado/text';
-import { z } from 'zod';
 import { cached } from './cache.ts';
 import { tryAsk } from './try-ask.ts';
 
@@ -38,11 +36,3 @@ function everyMinute(since: number, busy: Minute[]): Minute[] {
     return busy.find((minute) => minute.start === start) ?? { start, ...quiet };
   });
 }
-
-/** How far back a page looks. */
-export const Period = z.enum(['hour', 'day', 'week', 'month']);
-export type Period = z.infer<typeof Period>;
-
-const HOURS: Record<Period, number> = { hour: 1, day: 24, week: 7 * 24, month: 30 * 24 };
-
-export const periodStart = (period: Period): number => Date.now() - HOURS[period] * 60 * MINUTE_MS;

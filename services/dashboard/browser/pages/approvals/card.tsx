@@ -6,8 +6,9 @@ import { useMe } from '../../lib/me.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { userInWords } from '../../lib/words.ts';
-import { Due } from '../../parts/due.tsx';
+import { Prose } from '../../parts/prose.tsx';
 import { Badge, Notice, Outcome } from '../../parts/states.tsx';
+import { Due } from '../../parts/times.tsx';
 
 interface Props {
   approval: PendingApproval;
@@ -59,11 +60,7 @@ export function ApprovalCard({ approval, hasEnded, isSought, onDecided }: Props)
           <Due verb="Expires" at={Date.parse(expiresAt)} />
         </span>
       </header>
-      {text && (
-        <p class="said" dir="auto">
-          {text}
-        </p>
-      )}
+      {text && <Prose>{text}</Prose>}
       <pre>{args}</pre>
       {isOpen && overtaken && (
         <Notice tone="warn">

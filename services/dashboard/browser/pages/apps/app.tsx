@@ -1,15 +1,16 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { get, post } from '../../lib/api.ts';
+import { inPercent } from '../../lib/format.ts';
 import { useMe } from '../../lib/me.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Page } from '../../parts/page.tsx';
-import { Loaded, Notice, Outcome } from '../../parts/states.tsx';
+import { FloatingOutcome, Loaded, Notice } from '../../parts/states.tsx';
 import { Tabs } from '../../parts/tabs.tsx';
 import { DeleteDialog } from './delete-dialog.tsx';
-import { type AppProps, type Details, Editor, inPercent } from './editor.tsx';
+import { type AppProps, type Details, Editor } from './editor.tsx';
 import { Keys } from './keys.tsx';
 import { Versions } from './versions.tsx';
 
@@ -21,7 +22,7 @@ export function OneApp({ app, show }: { app: string; show?: string }): VNode {
   useEffect(() => setDetails(view.data), [view.data]);
 
   async function reload(): Promise<Details> {
-    // That drops a reading which was under way, and may be from before the change.
+    // A poll that is under way may be from before the change, and a refresh drops it.
     view.refresh();
     const now = await get('/api/app', { app });
     setDetails(now);
@@ -101,15 +102,13 @@ function Sections({ details, reload, show }: AppProps & { show?: string }): VNod
           linkOf={(show) => linkTo('apps', { app, show })}
         />
       </div>
-      {/* It stays in the page, so that a look at the versions loses no unsaved change. */}
+      {/* The editor stays in the page, so that a look at the versions loses no unsaved change. */}
       <div class="stack app-editor" hidden={chosen !== undefined}>
         <Editor details={details} reload={reload} />
       </div>
       {chosen === 'versions' && <Versions details={details} onPublish={publish} />}
       {chosen === 'keys' && <Keys details={details} reload={reload} />}
-      <div class="floating">
-        <Outcome of={action} />
-      </div>
+      <FloatingOutcome of={action} />
     </>
   );
 }

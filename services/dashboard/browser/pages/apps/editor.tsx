@@ -2,12 +2,14 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Views } from '../../../src/views/index.ts';
 import { post } from '../../lib/api.ts';
+import { inPercent } from '../../lib/format.ts';
 import { useMe } from '../../lib/me.ts';
 import { useAction } from '../../lib/use-action.ts';
+import { Select } from '../../parts/fields.tsx';
 import { Notice } from '../../parts/states.tsx';
 import { Difference, type ShownVersion } from './difference.tsx';
 import { asShown } from './schema.ts';
-import { RefusalNotice, SettingsFields, TemplateChoice } from './settings-form.tsx';
+import { RefusalNotice, SettingsFields } from './settings-form.tsx';
 import { TryResults } from './try-results.tsx';
 import { type Draft, useDraft } from './use-draft.ts';
 import { useTry } from './use-try.ts';
@@ -24,8 +26,6 @@ export interface AppProps {
 const baseOf = ({ versions, trial, version }: Details): ShownVersion =>
   versions.find((one) => one.version === (trial?.version ?? version)) as ShownVersion;
 
-export const inPercent = (share: number): number => Number((share * 100).toPrecision(6));
-
 const savedInWords = ({ trial, version }: Details): string =>
   trial
     ? `Version ${trial.version} is live for ${inPercent(trial.share)}% of the users.`
@@ -40,8 +40,8 @@ export function Editor({ details, reload }: AppProps): VNode {
   const element = useRef<HTMLFormElement>(null);
   const saving = useAction();
   const trying = useTry(app);
-  const isOvertaken = !saving.busy && baseOf(details).version !== start.version;
-  const refusal = isOvertaken ? undefined : (saving.error ?? trying.refusal);
+  const hasConflict = !saving.busy && baseOf(details).version !== start.version;
+  const refusal = hasConflict ? undefined : (saving.error ?? trying.refusal);
   const { role } = useMe();
 
   function save(event: SubmitEvent): void {
@@ -69,8 +69,9 @@ export function Editor({ details, reload }: AppProps): VNode {
     <>
       <form ref={element} class="card stack" aria-label="Settings" onSubmit={save}>
         {role === 'admin' && (templates.length > 1 || !form) && (
-          <TemplateChoice
-            templates={templates}
+          <Select
+            label="Template"
+            options={templates.map(({ name }) => name)}
             chosen={template}
             onChoose={(name) => draft.edit({ template: name })}
           />
@@ -91,9 +92,9 @@ export function Editor({ details, reload }: AppProps): VNode {
         ) : (
           <Notice tone="warn">The config no longer has this template. An admin can choose another.</Notice>
         )}
-        {isOvertaken && <Overtaken details={details} draft={draft} onSettled={saving.clear} />}
+        {hasConflict && <Conflict details={details} draft={draft} onSettled={saving.clear} />}
         <footer class="stack">
-          {isOvertaken && (
+          {hasConflict && (
             <Notice tone="warn">Before you save, see the newer changes at the end of the form.</Notice>
           )}
           <RefusalNotice form={form} refusal={refusal} />
@@ -108,7 +109,7 @@ export function Editor({ details, reload }: AppProps): VNode {
             <button type="button" disabled={!form || trying.isRunning} onClick={tryOut}>
               Try
             </button>
-            <button type="submit" class="primary" disabled={!form || saving.busy || isOvertaken}>
+            <button type="submit" class="primary" disabled={!form || saving.busy || hasConflict}>
               Save
             </button>
           </div>
@@ -156,15 +157,10 @@ function Audience({ share }: { share?: number }): VNode {
   );
 }
 
-function Overtaken({
-  details,
-  draft,
-  onSettled,
-}: {
-  details: Details;
-  draft: Draft;
-  onSettled(): void;
-}): VNode {
+type ConflictProps = { details: Details; draft: Draft; onSettled(): void };
+
+/** Shows what someone else saved while the form was being edited. */
+function Conflict({ details, draft, onSettled }: ConflictProps): VNode {
   const [latest, { start }] = [baseOf(details), draft];
   const between = details.versions.filter(
     ({ version }) => version > start.version && version < latest.version,
@@ -174,7 +170,7 @@ function Overtaken({
     onSettled();
   };
   return (
-    <section class="overtaken stack" role="alert">
+    <section class="conflict stack" role="alert">
       <p>
         <strong>Someone else has changed the app while you were editing.</strong> Yours started from version{' '}
         {start.version}, and it is now at version {latest.version}, made by <bdi>{latest.by}</bdi>:

@@ -1,8 +1,10 @@
 // The form of a template's settings. A setting's kind decides its field, and groups and lists hold further fields.
+
 import type { TemplateForm } from '@recado/contracts';
 import { type ComponentChildren, createContext, type VNode } from 'preact';
-import { useContext, useId, useState } from 'preact/hooks';
+import { useContext, useId } from 'preact/hooks';
 import { useMe } from '../../lib/me.ts';
+import { useCounter } from '../../lib/use-counter.ts';
 import { Badge } from '../../parts/states.tsx';
 import { Input, type ValueProps } from './inputs.tsx';
 import { isObject, itemOf, membersOf, type Setting } from './schema.ts';
@@ -107,11 +109,11 @@ function Members({ setting, value = setting.schema.default, onChange }: ValuePro
 function Items({ setting, value = setting.schema.default, onChange }: ValueProps): VNode {
   const { form } = useContext(Form);
   // A removal moves the later items up, so their controls are made anew.
-  const [removals, setRemovals] = useState(0);
+  const [removals, countRemoval] = useCounter();
   const items: unknown[] = Array.isArray(value) ? value : [];
   function remove(at: number): void {
     onChange(items.toSpliced(at, 1));
-    setRemovals(removals + 1);
+    countRemoval();
   }
   return (
     <div class="parts">

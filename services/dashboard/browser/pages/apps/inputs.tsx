@@ -13,7 +13,7 @@ export interface ValueProps {
 interface Props extends ValueProps {
   isSecret: boolean;
   placeholder?: string;
-  /** They tie the control to its label and its notes. */
+  /** These tie the control to its label and its notes. */
   attributes: { id: string; 'aria-describedby': string; 'aria-invalid': boolean };
 }
 
@@ -89,7 +89,7 @@ export function Input({ setting, value, onChange, isSecret, placeholder, attribu
   }
 }
 
-/** It is no password field, which a browser would fill with a sign-in, and which drops the line breaks of a private key. */
+/** A secret is not in a password field, which a browser would fill with a sign-in, and which drops the line breaks of a private key. */
 const SecretText = (
   props: Props['attributes'] & {
     defaultValue: string;

@@ -3,8 +3,7 @@ import { useState } from 'preact/hooks';
 import { post } from '../../lib/api.ts';
 import { dateTime } from '../../lib/format.ts';
 import { useAction } from '../../lib/use-action.ts';
-import { Dialog } from '../../parts/dialog.tsx';
-import { Secret } from '../../parts/secret.tsx';
+import { SecretsDialog } from '../../parts/dialog.tsx';
 import { Outcome } from '../../parts/states.tsx';
 import type { AppProps } from './editor.tsx';
 
@@ -15,7 +14,7 @@ export function Keys({ details: { name: app, keys }, reload }: AppProps): VNode 
   const add = (): unknown =>
     action.run(async () => {
       setAdded(await post('/api/app/add-key', { app }));
-      return void (await reload());
+      await reload();
     });
 
   const remove = (id: string): unknown =>
@@ -46,21 +45,13 @@ export function Keys({ details: { name: app, keys }, reload }: AppProps): VNode 
       ))}
       <Outcome of={action} />
       {added && (
-        <Dialog title="Copy the new key" onClose={() => setAdded(undefined)}>
-          {(close) => (
-            <>
-              <p>
-                It is shown only now. The list has it by its id, <code>{added.id}</code>.
-              </p>
-              <Secret label="Key" value={added.key} />
-              <div class="row end">
-                <button type="button" class="primary" onClick={close}>
-                  Done
-                </button>
-              </div>
-            </>
-          )}
-        </Dialog>
+        <SecretsDialog
+          title="Copy the new key"
+          secrets={{ Key: added.key }}
+          onClose={() => setAdded(undefined)}
+        >
+          It is shown only now. The list has it by its id, <code>{added.id}</code>.
+        </SecretsDialog>
       )}
     </section>
   );

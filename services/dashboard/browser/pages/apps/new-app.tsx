@@ -5,11 +5,12 @@ import { post } from '../../lib/api.ts';
 import { go, linkTo, submitted } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
+import { Select } from '../../parts/fields.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Loaded } from '../../parts/states.tsx';
-import { NoTemplates } from './list.tsx';
+import { NoTemplates } from './page.tsx';
 import { asShown } from './schema.ts';
-import { RefusalNotice, SettingsFields, TemplateChoice } from './settings-form.tsx';
+import { RefusalNotice, SettingsFields } from './settings-form.tsx';
 
 export function NewAppPage(): VNode {
   const templates = useView('/api/templates');
@@ -37,7 +38,7 @@ function NewApp({ templates }: { templates: TemplateForm[] }): VNode {
         settings: asShown(form, settings),
         basedOn: 0,
       });
-      return void go('apps', { app });
+      go('apps', { app });
     });
   }
 
@@ -48,7 +49,12 @@ function NewApp({ templates }: { templates: TemplateForm[] }): VNode {
           The app's name, as addresses and reports will have it
           <input name="app" maxLength={255} autocomplete="off" required />
         </label>
-        <TemplateChoice templates={templates} chosen={form.name} onChoose={setTemplate} />
+        <Select
+          label="Template"
+          options={templates.map(({ name }) => name)}
+          chosen={form.name}
+          onChoose={setTemplate}
+        />
       </div>
       <SettingsFields key={form.name} {...{ form, settings }} refusal={action.error} onChange={setSettings} />
       <footer class="stack">

@@ -36,20 +36,3 @@ export function RefusalNotice({ form, refusal }: Partial<Pick<Props, 'form' | 'r
     <Notice tone="bad">{isAtFields ? `Nothing was changed. Check ${listed([...labels])}.` : refusal}</Notice>
   );
 }
-
-interface ChoiceProps {
-  templates: TemplateForm[];
-  chosen: string;
-  onChoose(name: string): void;
-}
-
-export const TemplateChoice = ({ templates, chosen, onChoose }: ChoiceProps): VNode => (
-  <label>
-    Template
-    <select value={chosen} onChange={({ currentTarget }) => onChoose(currentTarget.value)}>
-      {[...new Set([...templates.map(({ name }) => name), chosen])].map((name) => (
-        <option key={name}>{name}</option>
-      ))}
-    </select>
-  </label>
-);

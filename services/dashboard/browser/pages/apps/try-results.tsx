@@ -3,8 +3,8 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { counted, dateTime, money, sum } from '../../lib/format.ts';
 import { linkTo } from '../../lib/route.ts';
-import { errorInWords, outcomeInWords } from '../../lib/words.ts';
-import { Badge, Notice, type Tone } from '../../parts/states.tsx';
+import { errorInWords, outcomeInWords, type Tone } from '../../lib/words.ts';
+import { Badge, Notice } from '../../parts/states.tsx';
 import { ChangedWords } from './difference.tsx';
 import { type Run, type Trying, TURNS_PER_CLICK } from './use-try.ts';
 
@@ -94,7 +94,7 @@ function PlayedTurn(turn: { app: string } & ListedTurn & Comparison): VNode {
         <time class="muted small">{dateTime(time)}</time>
       </header>
       <blockquote class="said" dir="auto">
-        {input}
+        {turn.asked ? `${turn.asked}\n${input}` : input}
       </blockquote>
       <div class="sides">
         <OneSide

@@ -1,6 +1,7 @@
 import type { Comparison, ListedTurn } from '@recado/contracts';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { get, post } from '../../lib/api.ts';
+import { useCounter } from '../../lib/use-counter.ts';
 import { faultsIn } from './schema.ts';
 
 /** Each turn is paid for, so a click plays only this many. */
@@ -36,8 +37,7 @@ export interface Trying {
 /** Plays an app's latest turns against settings that are not saved, one request for each. */
 export function useTry(app: string): Trying {
   const current = useRef<Run | undefined>(undefined);
-  const [, setChanges] = useState(0);
-  const redraw = (): void => setChanges((count) => count + 1);
+  const [, redraw] = useCounter();
 
   function stop(): void {
     if (current.current) current.current.isStopped = true;

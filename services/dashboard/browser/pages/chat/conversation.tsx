@@ -5,11 +5,11 @@ import type { Turn, TurnInput } from '../../../src/views/index.ts';
 import { post, randomId } from '../../lib/api.ts';
 import { parseRoute } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
-import { Composer, type Message } from '../../parts/composer.tsx';
 import { Empty, Notice, Outcome } from '../../parts/states.tsx';
 import { inputsOf, isByPerson, Offered, speakerLabel } from '../session/inputs.tsx';
 import { TurnStatus } from '../session/turn.tsx';
 import type { Session } from '../session/use-session.ts';
+import { Composer, type Message } from './composer.tsx';
 import { useDraft } from './use-draft.ts';
 import { useEarlierTurns } from './use-earlier-turns.ts';
 
@@ -34,8 +34,7 @@ export function Conversation({ ids, session }: { ids: SessionIds; session: Sessi
     await post('/api/message', { app, user, session, ...message });
     progress.refresh();
   }
-  const pick = (text: string): unknown =>
-    picking.run(async () => void (await send({ id: randomId(), text })));
+  const pick = (text: string): unknown => picking.run(() => send({ id: randomId(), text }));
 
   /** A draft is hidden once its text is in the log, or its model call has failed. */
   function liveDraft({ messageId, interim }: Turn): string | undefined {

@@ -36,15 +36,15 @@ export function ChatPage({ params: { app, user, session } }: PageProps): VNode {
   return (
     <Page
       title="Chat"
-      about="Send a message, and watch it cross the pipeline."
-      actions={ids && <Speaker ids={ids} apps={apps.data ?? [ids.app]} />}
+      about="Send a message, and watch each service work on it."
+      actions={ids && <UserChoice ids={ids} apps={apps.data ?? [ids.app]} />}
     >
       {ids ? <Chat ids={ids} /> : <Loaded view={apps}>{() => null}</Loaded>}
     </Page>
   );
 }
 
-const Speaker = ({ ids, apps }: { ids: SessionIds; apps: string[] }): VNode => (
+const UserChoice = ({ ids, apps }: { ids: SessionIds; apps: string[] }): VNode => (
   <>
     <AppChoice isInline apps={apps} chosen={ids.app} onChoose={(app) => open({ ...ids, app })} />
     <label class="inline">

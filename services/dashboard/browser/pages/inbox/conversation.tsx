@@ -57,7 +57,6 @@ export function Conversation({ ids, back, onChange }: Props): VNode {
           await ask(control);
           setAsked(true);
           changed();
-          return undefined;
         })
       }
     >

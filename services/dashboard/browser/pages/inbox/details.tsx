@@ -11,7 +11,7 @@ export function Details({ ids, conversation }: { ids: SessionIds; conversation: 
   const { app, user } = ids;
   const profile = useView('/api/profile', { app, user }, { everyMs: 30_000 });
   const entries = profile.data?.entries.filter(({ until }) => !until);
-  const facts = Object.entries({
+  const known = Object.entries({
     Reason: conversation.standing?.handoffReason,
     Name: conversation.name,
     Phone: conversation.phone,
@@ -22,7 +22,7 @@ export function Details({ ids, conversation }: { ids: SessionIds; conversation: 
   return (
     <aside aria-label="Details">
       <dl>
-        {facts.map(
+        {known.map(
           ([label, value]) =>
             value && (
               <div key={label}>

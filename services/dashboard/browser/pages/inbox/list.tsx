@@ -5,7 +5,7 @@ import type { Inbox, InboxRow } from '../../../src/views/index.ts';
 import { duration, number } from '../../lib/format.ts';
 import { useMe } from '../../lib/me.ts';
 import { useSteadyList } from '../../lib/use-steady-list.ts';
-import { Empty } from '../../parts/states.tsx';
+import { Empty, Loading } from '../../parts/states.tsx';
 import { Avatar, channelName, contactName, linkToCase } from './names.tsx';
 import { hasDraft } from './use-draft.ts';
 
@@ -84,7 +84,7 @@ export function CaseList({ inbox: latest, open, mine, onMore }: Props): VNode {
           </li>
         ))}
       </ul>
-      {!inbox && <div class="loading" role="status" aria-label="Loading" />}
+      {!inbox && <Loading />}
       {inbox && entries.length === 0 && (
         <Empty icon="done" title={mine ? 'You have no conversations' : 'All caught up'}>
           {mine

@@ -6,6 +6,8 @@ import { clockTime, dateTime } from '../../lib/format.ts';
 import { queryString } from '../../lib/route.ts';
 import { DeliveryState } from '../../parts/delivery.tsx';
 import { Icon } from '../../parts/icon.tsx';
+import { Prose } from '../../parts/prose.tsx';
+import { Loading } from '../../parts/states.tsx';
 import { useLines } from './use-lines.ts';
 
 interface Props {
@@ -33,7 +35,7 @@ export function Messages({ ids, conversation: { standing, deliveries, pending },
             Show earlier messages
           </button>
         )}
-        {!lines && <div class="loading" role="status" aria-label="Loading" />}
+        {!lines && <Loading />}
         {lines?.map((line, place) => (
           <Fragment key={line.seq}>
             {dayOf(line) !== dayOf(lines[place - 1]) && <p class="day">{dayOf(line)}</p>}
@@ -55,9 +57,7 @@ export function Messages({ ids, conversation: { standing, deliveries, pending },
             .filter(({ messageId }) => !logged.has(messageId))
             .map(({ messageId, kind, text, receivedAt }) => (
               <div key={messageId} class={`message ${kind === 'reply' ? 'person' : 'user'} on-its-way`}>
-                <p class="said" dir="auto">
-                  {text || 'A file'}
-                </p>
+                <Prose>{text || 'A file'}</Prose>
                 <footer>{kind === 'reply' ? 'Sending…' : clockTime(receivedAt)}</footer>
               </div>
             ))}
@@ -95,9 +95,7 @@ function Message({ ids, said, delivery }: { ids: SessionIds; said: Said; deliver
         <Attachment key={place} file={file} url={fileUrl(ids, seq, file)} />
       ))}
       {(text || choices.length > 0) && (
-        <p class="said" dir="auto">
-          {[text, ...choices.map((choice) => `• ${choice}`)].filter(Boolean).join('\n')}
-        </p>
+        <Prose>{[text, ...choices.map((choice) => `• ${choice}`)].filter(Boolean).join('\n')}</Prose>
       )}
       <footer>
         {kind !== 'user' && <bdi>{kind === 'agent' ? 'Assistant' : (by ?? 'A colleague')} · </bdi>}

@@ -2,7 +2,7 @@ import type { NewFile, SessionIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { post } from '../../lib/api.ts';
-import { listed } from '../../lib/format.ts';
+import { listed, sum } from '../../lib/format.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { Icon } from '../../parts/icon.tsx';
 import { Notice, Outcome } from '../../parts/states.tsx';
@@ -39,7 +39,6 @@ export function ReplyBox({ ids, name, heldBy, take, onSent }: Props): VNode {
       await post('/api/reply', { ...ids, id: draft.id, text: draft.text, attachments });
       clear(draft);
       onSent();
-      return undefined;
     });
   }
 
@@ -118,7 +117,7 @@ function faultIn(files: File[]): string | undefined {
   const empty = files.find(({ size }) => size === 0);
   if (empty) return `${empty.name} is empty.`;
   if (files.length > MAX_FILES) return `A reply may have at most ${MAX_FILES} files.`;
-  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  const bytes = sum(files.map(({ size }) => size));
   return bytes > MAX_MIB * 2 ** 20 ? `A reply's files may have at most ${MAX_MIB} MB together.` : undefined;
 }
 

@@ -1,9 +1,11 @@
 // A reply that is being written. It is kept in the tab's own storage, so it goes when the tab is closed.
+
 import type { SessionIds } from '@recado/contracts';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import type { Me } from '../../../src/views/index.ts';
 import { randomId } from '../../lib/api.ts';
 import { useMe } from '../../lib/me.ts';
+import { useCounter } from '../../lib/use-counter.ts';
 import { linkToCase } from './names.tsx';
 
 export interface Draft {
@@ -52,12 +54,11 @@ interface Drafting {
 
 export function useDraft(ids: SessionIds): Drafting {
   const key = keyOf(useMe(), ids);
-  const [, setChanges] = useState(0);
+  const [, redraw] = useCounter();
   // A send may end after its conversation was left and opened again.
   useEffect(() => {
-    const follow = (): void => setChanges((count) => count + 1);
-    changes.addEventListener(key, follow);
-    return () => changes.removeEventListener(key, follow);
+    changes.addEventListener(key, redraw);
+    return () => changes.removeEventListener(key, redraw);
   }, [key]);
   return {
     draft: read(key),

@@ -1,6 +1,7 @@
 import type { ConversationLine, SessionIds } from '@recado/contracts';
 import { useEffect, useState } from 'preact/hooks';
 import { get } from '../../lib/api.ts';
+import { useCounter } from '../../lib/use-counter.ts';
 
 const EVENTS_AT_ONCE = 100;
 const RETRY_MS = 3_000;
@@ -23,7 +24,7 @@ interface Lines {
 export function useLines(ids: SessionIds, lastSeq: number): Lines {
   const [start, setStart] = useState(Math.max(0, lastSeq - EVENTS_AT_ONCE));
   const [read, setRead] = useState<Read>();
-  const [failures, setFailures] = useState(0);
+  const [failures, tryAgain] = useCounter();
   const known = read && read.upTo <= lastSeq ? read : { after: lastSeq, upTo: lastSeq, lines: [] };
 
   useEffect(() => {
@@ -41,7 +42,7 @@ export function useLines(ids: SessionIds, lastSeq: number): Lines {
             : { ...known, upTo, lines: [...known.lines, ...lines] },
         ),
       () => {
-        if (wanted) timer = window.setTimeout(() => setFailures(failures + 1), RETRY_MS);
+        if (wanted) timer = window.setTimeout(tryAgain, RETRY_MS);
       },
     );
     return () => {

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import type { Views } from '../../../src/views/index.ts';
-import { ago, counted, dateTime } from '../../lib/format.ts';
+import { counted } from '../../lib/format.ts';
 import { go, linkTo, type Params, submitted } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
 import { Finder } from '../../parts/finder.tsx';
-import { Pager } from '../../parts/pager.tsx';
+import { OffsetPager } from '../../parts/pager.tsx';
 import { Badge, Empty, Loaded } from '../../parts/states.tsx';
+import { Table } from '../../parts/table.tsx';
+import { Ago } from '../../parts/times.tsx';
 
 export function Documents({ place, version }: { place: Params; version: number }): VNode {
   const { app, text, offset } = place;
@@ -21,7 +23,7 @@ export function Documents({ place, version }: { place: Params; version: number }
       <Loaded view={view}>
         {({ documents, ...paging }) => (
           <>
-            {documents.length > 0 && <Table documents={documents} place={place} />}
+            {documents.length > 0 && <DocumentTable documents={documents} place={place} />}
             {paging.total === 0 && (
               <Empty icon="knowledge" title={text ? 'No document matches' : 'No documents yet'}>
                 {text
@@ -29,7 +31,7 @@ export function Documents({ place, version }: { place: Params; version: number }
                   : 'Upload a PDF, Word, HTML, Markdown or CSV file, or write a document here.'}
               </Empty>
             )}
-            <Pager page="knowledge" place={place} {...paging} />
+            <OffsetPager page="knowledge" place={place} {...paging} />
           </>
         )}
       </Loaded>
@@ -37,39 +39,28 @@ export function Documents({ place, version }: { place: Params; version: number }
   );
 }
 
-const Table = ({
+const DocumentTable = ({
   documents,
   place,
 }: Pick<Views['/api/knowledge'], 'documents'> & { place: Params }): VNode => (
-  <table class="card documents">
-    <thead>
-      <tr>
-        <th>Document</th>
-        <th class="numeric">Length</th>
-        <th class="numeric">Changed</th>
+  <Table class="documents" columns={[['Document'], ['Length', 'numeric'], ['Changed', 'numeric']]}>
+    {documents.map(({ docId, title, chars, changedAt, config }) => (
+      <tr key={docId}>
+        <td class="wide">
+          <p class="clipped">
+            <a href={linkTo('knowledge', { ...place, doc: docId })}>
+              <bdi>{title || docId}</bdi>
+            </a>
+          </p>
+          <p class="row">
+            {title && title !== docId && <span class="muted small clipped">{docId}</span>}
+            {config === 'unchanged' && <Badge>From the config</Badge>}
+            {config === 'edited' && <Badge tone="warn">Edited until the next start</Badge>}
+          </p>
+        </td>
+        <td class="numeric muted">{counted(chars, 'character')}</td>
+        <td class="numeric muted">{changedAt > 0 && <Ago at={changedAt} />}</td>
       </tr>
-    </thead>
-    <tbody>
-      {documents.map(({ docId, title, chars, changedAt, config }) => (
-        <tr key={docId}>
-          <td class="wide">
-            <p class="clipped">
-              <a href={linkTo('knowledge', { ...place, doc: docId })}>
-                <bdi>{title || docId}</bdi>
-              </a>
-            </p>
-            <p class="row">
-              {title && title !== docId && <span class="muted small clipped">{docId}</span>}
-              {config === 'unchanged' && <Badge>From the config</Badge>}
-              {config === 'edited' && <Badge tone="warn">Edited until the next start</Badge>}
-            </p>
-          </td>
-          <td class="numeric muted">{counted(chars, 'character')}</td>
-          <td class="numeric muted" title={changedAt ? dateTime(changedAt) : undefined}>
-            {changedAt > 0 && ago(changedAt)}
-          </td>
-        </tr>
-      ))}
-    </tbody>
-  </table>
+    ))}
+  </Table>
 );

@@ -23,9 +23,9 @@ interface Props {
   onClose(): void;
 }
 
-export const Editor = ({ draft, onClose, ...props }: Props & { draft: Draft }): VNode => (
-  <Dialog title={draft.answers ? 'Make an answer' : 'Write a document'} isWide onClose={onClose}>
-    {(close) => <Form {...props} draft={draft} onClose={close} />}
+export const Editor = (props: Props & { draft: Draft }): VNode => (
+  <Dialog title={props.draft.answers ? 'Make an answer' : 'Write a document'} isWide onClose={props.onClose}>
+    <Form {...props} />
   </Dialog>
 );
 
@@ -34,22 +34,20 @@ export function OpenedDocument({ docId, onClose, ...props }: Props & { docId: st
   const stored = view.data?.document;
   return (
     <Dialog title={docId} isWide onClose={onClose}>
-      {(close) =>
-        stored ? (
-          <Form {...props} draft={stored} stored={stored} onClose={close} />
-        ) : (
-          <>
-            <Loaded view={view}>
-              {() => <Notice tone="warn">There is no such document. It may have been deleted.</Notice>}
-            </Loaded>
-            <div class="row end">
-              <button type="button" onClick={close}>
-                Close
-              </button>
-            </div>
-          </>
-        )
-      }
+      {stored ? (
+        <Form {...props} draft={stored} stored={stored} onClose={onClose} />
+      ) : (
+        <>
+          <Loaded view={view}>
+            {() => <Notice tone="warn">There is no such document. It may have been deleted.</Notice>}
+          </Loaded>
+          <div class="row end">
+            <button type="button" onClick={onClose}>
+              Close
+            </button>
+          </div>
+        </>
+      )}
     </Dialog>
   );
 }
@@ -75,7 +73,6 @@ function Form({ app, draft, stored, onDone, onClose }: Props & { draft: Draft; s
       });
       onClose();
       onDone(report);
-      return undefined;
     });
 
   function save(event: SubmitEvent): void {

@@ -2,10 +2,11 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { go, linkTo, type PageProps, type Params, submitted } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
+import { useCounter } from '../../lib/use-counter.ts';
 import { useView } from '../../lib/use-view.ts';
 import { AppField } from '../../parts/app-field.tsx';
 import { Page } from '../../parts/page.tsx';
-import { Loaded, Outcome } from '../../parts/states.tsx';
+import { FloatingOutcome, Loaded } from '../../parts/states.tsx';
 import { Tabs } from '../../parts/tabs.tsx';
 import { Documents } from './documents.tsx';
 import { type Draft, Editor, OpenedDocument } from './editor.tsx';
@@ -29,9 +30,8 @@ function AppKnowledge({ app, params: { doc, ...rest } }: PageProps & { app: stri
   const action = useAction();
   const form = useRef<HTMLFormElement>(null);
   const [draft, setDraft] = useState<Draft>();
-  const [changes, setChanges] = useState(0);
-  const [tries, setTries] = useState(0);
-  const reload = (): void => setChanges((count) => count + 1);
+  const [changes, reload] = useCounter();
+  const [tries, tryAgain] = useCounter();
   const uploads = useUploads(app, reload);
   useEffect(action.clear, [show, query, place.text, place.offset]);
 
@@ -46,7 +46,7 @@ function AppKnowledge({ app, params: { doc, ...rest } }: PageProps & { app: stri
 
   function tryQuestion(event: SubmitEvent): void {
     go('knowledge', { ...place, ...submitted(event) });
-    setTries((count) => count + 1);
+    tryAgain();
   }
 
   return (
@@ -88,9 +88,7 @@ function AppKnowledge({ app, params: { doc, ...rest } }: PageProps & { app: stri
       ) : (
         <Documents place={place} version={changes} />
       )}
-      <div class="floating">
-        <Outcome of={action} />
-      </div>
+      <FloatingOutcome of={action} />
       {draft && <Editor app={app} draft={draft} onDone={report} onClose={() => setDraft(undefined)} />}
       {doc && (
         <OpenedDocument

@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { counted } from '../../lib/format.ts';
 import { linkTo, type Params } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
-import { Badge, Loaded, Notice } from '../../parts/states.tsx';
+import { Prose } from '../../parts/prose.tsx';
+import { Loaded, Notice, SearchMode } from '../../parts/states.tsx';
 
 /** What `faq_lookup` would give the model for the question that is being tried. */
 export function Passages({ place, version }: { place: Params; version: number }): VNode {
@@ -19,18 +20,12 @@ export function Passages({ place, version }: { place: Params; version: number })
             <div class="card stack">
               <p class="row muted">
                 The agent would find {counted(results.length, 'passage')}, best first
-                {mode === 'hybrid' ? (
-                  <Badge tone="good">Keywords and vectors</Badge>
-                ) : (
-                  <Badge tone="warn">Keywords only</Badge>
-                )}
+                <SearchMode mode={mode} />
               </p>
               {results.map(({ docId, text }, index) => (
                 <article key={index} class="passage">
                   <a href={linkTo('knowledge', { ...place, doc: docId })}>{docId}</a>
-                  <p class="said" dir="auto">
-                    {text}
-                  </p>
+                  <Prose>{text}</Prose>
                 </article>
               ))}
             </div>

@@ -5,8 +5,9 @@ import { ago, counted, number } from '../../lib/format.ts';
 import { linkTo, type Params } from '../../lib/route.ts';
 import type { Action } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
-import { Pager } from '../../parts/pager.tsx';
-import { Badge, Empty, Loaded, Notice, type Tone } from '../../parts/states.tsx';
+import type { Tone } from '../../lib/words.ts';
+import { OffsetPager } from '../../parts/pager.tsx';
+import { Badge, Empty, Loaded, Notice } from '../../parts/states.tsx';
 import type { Draft } from './editor.tsx';
 
 const CAUSES: [keyof QuestionGroup['causes'], label: string, Tone][] = [
@@ -56,7 +57,7 @@ export function Questions({ place, version, action, onAnswer }: Props): VNode {
               onDismiss={() => dismiss(group)}
             />
           ))}
-          <Pager page="knowledge" place={place} {...paging} />
+          <OffsetPager page="knowledge" place={place} {...paging} />
         </>
       )}
     </Loaded>

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { get, putFile } from '../../lib/api.ts';
-import { Notice, type Tone } from '../../parts/states.tsx';
+import type { Tone } from '../../lib/words.ts';
+import { Notice } from '../../parts/states.tsx';
 
 const ENDINGS =
   '.pdf,.docx,.html,.htm,.xhtml,.md,.markdown,.mdx,.csv,.tsv,.txt,.json,.jsonl,.ndjson,.rst,.adoc';

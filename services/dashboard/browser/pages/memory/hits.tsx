@@ -4,7 +4,8 @@ import type { Views } from '../../../src/views/index.ts';
 import { counted, dateTime } from '../../lib/format.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useView } from '../../lib/use-view.ts';
-import { Badge, Empty, Loaded } from '../../parts/states.tsx';
+import { Prose } from '../../parts/prose.tsx';
+import { Empty, Loaded, SearchMode } from '../../parts/states.tsx';
 
 type Hit = Views['/api/memory']['memories'][number];
 
@@ -32,11 +33,7 @@ export function Hits({ ids, query, version, onForget }: Props): VNode {
           <>
             <p class="row muted">
               {counted(memories.length, 'hit')} for {ids.user}, best first
-              {mode === 'hybrid' ? (
-                <Badge tone="good">Keywords and vectors</Badge>
-              ) : (
-                <Badge tone="warn">Keywords only</Badge>
-              )}
+              <SearchMode mode={mode} />
             </p>
             {memories.map((hit, index) => (
               <article key={index} class="hit card">
@@ -47,9 +44,7 @@ export function Hits({ ids, query, version, onForget }: Props): VNode {
                       {hit.sessionId}
                     </a>
                   </p>
-                  <p class="said" dir="auto">
-                    {hit.text}
-                  </p>
+                  <Prose>{hit.text}</Prose>
                   <button type="button" class="small" onClick={() => onForget(hit.sessionId)}>
                     Forget the session…
                   </button>

@@ -4,6 +4,7 @@ import { useRef, useState } from 'preact/hooks';
 import { download, get, post } from '../../lib/api.ts';
 import { go, type PageProps, submitted } from '../../lib/route.ts';
 import { type Action, useAction } from '../../lib/use-action.ts';
+import { useCounter } from '../../lib/use-counter.ts';
 import { useView } from '../../lib/use-view.ts';
 import { AppField } from '../../parts/app-field.tsx';
 import { Page } from '../../parts/page.tsx';
@@ -19,7 +20,7 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
   const action = useAction();
   const form = useRef<HTMLFormElement>(null);
   const [toErase, setToErase] = useState<UserIds>();
-  const [searches, setSearches] = useState(0);
+  const [searches, searchAgain] = useCounter();
 
   function typedIds(): UserIds {
     const fields = new FormData(form.current ?? undefined);
@@ -38,7 +39,7 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
   function search(event: SubmitEvent): void {
     go('memory', submitted(event));
     action.clear();
-    setSearches((count) => count + 1);
+    searchAgain();
   }
 
   const save = (ids: UserIds): unknown =>
@@ -56,7 +57,7 @@ export function MemoryPage({ params: { app, user, query } }: PageProps): VNode {
       if (isNothing(before)) throw new Error(`There was nothing to erase. ${nothingOn(ids)}`);
       const after = await get('/api/user/counts', ids);
       go('memory', ids);
-      setSearches((count) => count + 1);
+      searchAgain();
       const late = Object.values(after).includes(null)
         ? ' A service that is away erases its part when it is back.'
         : '';

@@ -26,7 +26,6 @@ export function Profile({ ids, onEdit }: { ids: UserIds; onEdit(): void }): VNod
       await post('/api/profile', { app: whose.app, user: whose.user, id, text });
       onEdit();
       done?.();
-      return undefined;
     });
 
   // The ids are read from the URL: clicking Add may have just changed the user, and the props are not updated yet.
@@ -90,15 +89,9 @@ export function Profile({ ids, onEdit }: { ids: UserIds; onEdit(): void }): VNod
   );
 }
 
-const Entry = ({
-  text,
-  source,
-  quote,
-  sessionId,
-  since,
-  until,
-  ids,
-}: ProfileEntry & { ids: UserIds }): VNode => (
+type EntryProps = ProfileEntry & { ids: UserIds };
+
+const Entry = ({ text, source, quote, sessionId, since, until, ids }: EntryProps): VNode => (
   <div>
     <p dir="auto">{text}</p>
     <p class="muted small">

@@ -3,8 +3,9 @@ import type { VNode } from 'preact';
 import { post } from '../../lib/api.ts';
 import { counted, dateTime, number, percent } from '../../lib/format.ts';
 import { useAction } from '../../lib/use-action.ts';
+import type { Tone } from '../../lib/words.ts';
 import { Figure } from '../../parts/figure.tsx';
-import { Badge, Notice, Outcome, type Tone } from '../../parts/states.tsx';
+import { Badge, Notice, Outcome } from '../../parts/states.tsx';
 import { MISSES, Missed } from './missed.tsx';
 
 const STEPS = { delivered: 'Delivered', read: 'Read', replied: 'Replied' };
@@ -23,7 +24,7 @@ export function OutreachCard(outreach: OutreachProgress & { app: string; onStopp
   const action = useAction();
   const stop = (): unknown =>
     confirm(`Stop ${id}? Those who have not been written to will not be. It cannot be resumed.`) &&
-    action.run(async () => void (await post('/api/outreach/stop', { app, id }).finally(outreach.onStopped)));
+    action.run(() => post('/api/outreach/stop', { app, id }).finally(outreach.onStopped));
 
   return (
     <article class="outreach card" aria-label={id}>

@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import type { Stage } from '../../../src/views/index.ts';
 import { urlOf } from '../../lib/api.ts';
 import { counted, duration, number, sum } from '../../lib/format.ts';
+import type { Tone } from '../../lib/words.ts';
 import { Badge } from '../../parts/states.tsx';
 
-const JOBS: Record<Stage['service'], string> = {
+const PURPOSES: Record<Stage['service'], string> = {
   ingest: 'Messages in, replies out',
   agent: 'Runs the model and tools',
   memory: 'Archives and indexes',
@@ -76,21 +77,13 @@ function Service({ service, activity, frozen, blocker }: Stage): VNode {
           )}
         </span>
       </header>
-      <p class="muted">{JOBS[service]}</p>
+      <p class="muted">{PURPOSES[service]}</p>
       {activity ? (
-        <dl class="facts">
-          <dt>Running now</dt>
-          <dd>
-            {number(activity.active)} of {number(slots)}
-          </dd>
-          <dt>Done, last minute</dt>
-          <dd>{number(activity.doneInLastMinute)}</dd>
-          <dt>Setbacks, last hour</dt>
-          <dd class={activity.failuresInLastHour > 0 ? 'warn' : undefined}>
-            {number(activity.failuresInLastHour)}
-          </dd>
-          <dt>Dead letters</dt>
-          <dd class={activity.deadLetters > 0 ? 'bad' : undefined}>{number(activity.deadLetters)}</dd>
+        <dl class="counts">
+          <Count label="Running now" value={`${number(activity.active)} of ${number(slots)}`} />
+          <Count label="Done, last minute" value={number(activity.doneInLastMinute)} />
+          <Count label="Setbacks, last hour" value={number(activity.failuresInLastHour)} tone="warn" />
+          <Count label="Dead letters" value={number(activity.deadLetters)} tone="bad" />
         </dl>
       ) : (
         <p class="advice">
@@ -105,3 +98,11 @@ function Service({ service, activity, frozen, blocker }: Stage): VNode {
     </section>
   );
 }
+
+/** The `tone` colours any value but zero. */
+const Count = ({ label, value, tone }: { label: string; value: string; tone?: Tone }): VNode => (
+  <div class="row spread">
+    <dt class="muted">{label}</dt>
+    <dd class={value === '0' ? undefined : tone}>{value}</dd>
+  </div>
+);

@@ -81,8 +81,8 @@ function Chart({ minutes }: { minutes: Minute[] }): VNode {
         ))}
       </div>
       <p class="row spread muted small">
-        <span>an hour ago</span>
-        {peak > 0 && <span>peak {number(peak)} a minute</span>}
+        <span>1 h ago</span>
+        {peak > 0 && <span>peak {number(peak)} / min</span>}
         <span>now</span>
       </p>
     </>

@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Comparison, Preset } from '../../../src/views/index.ts';
 import { go, linkTo, type Params, submitted } from '../../lib/route.ts';
+import { channelInWords } from '../../lib/words.ts';
 import { AppChoice } from '../../parts/app-choice.tsx';
+import { Select } from '../../parts/fields.tsx';
 import { Tabs } from '../../parts/tabs.tsx';
-import { channelInWords } from './words.ts';
 
 const PRESETS: [Preset, string][] = [
   ['today', 'Today'],
@@ -49,17 +50,17 @@ export function Filters({ filter, apps, comparison }: Props): VNode {
       />
       <Select
         label="Channel"
-        all="All channels"
         chosen={channel}
-        names={channels}
-        inWords={channelInWords}
+        options={[
+          ['', 'All channels'],
+          ...channels.map((name): [string, string] => [name, channelInWords(name)]),
+        ]}
         onChoose={(channel) => change({ channel })}
       />
       <Select
         label="Version"
-        all="All versions"
         chosen={version}
-        names={versions}
+        options={[['', 'All versions'], ...versions]}
         onChoose={(version) => change({ version })}
       />
       <DayField label="First day" name="from" day={from} max={today} />
@@ -69,17 +70,10 @@ export function Filters({ filter, apps, comparison }: Props): VNode {
   );
 }
 
-/** It follows `day` only when that changes, so that a refresh of the report does not undo what is being typed. */
-function DayField({
-  label,
-  day = '',
-  ...field
-}: {
-  label: string;
-  name: string;
-  day?: string;
-  max?: string;
-}): VNode {
+type DayProps = { label: string; name: string; day?: string; max?: string };
+
+/** The field follows `day` only when that changes, so that a refresh of the report does not undo what is being typed. */
+function DayField({ label, day = '', ...field }: DayProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     if (input.current) input.current.value = day;
@@ -91,27 +85,3 @@ function DayField({
     </label>
   );
 }
-
-interface SelectProps {
-  label: string;
-  /** The words for choosing none. */
-  all: string;
-  chosen?: string;
-  names: string[];
-  inWords?(name: string): string;
-  onChoose(name: string): void;
-}
-
-const Select = ({ label, all, chosen = '', names, inWords = String, onChoose }: SelectProps): VNode => (
-  <label>
-    {label}
-    <select value={chosen} onChange={({ currentTarget }) => onChoose(currentTarget.value)}>
-      <option value="">{all}</option>
-      {[...new Set([...names, chosen])].filter(Boolean).map((name) => (
-        <option key={name} value={name}>
-          {inWords(name)}
-        </option>
-      ))}
-    </select>
-  </label>
-);

@@ -29,7 +29,7 @@ export interface Table<Row> {
 
 const CSV_UNITS = { count: '', cost: '', ms: ' (ms)', share: ' (%)' };
 
-/** Its CSV has the names that the API has, and every number in full. */
+/** A table's CSV has the names that the API has, and every number in full. */
 export function ReportTable<Row>({ table, ...shown }: Shown & { table: Table<Row> }): VNode {
   const { title, about, named, rowsOf, nameInWords = String, within = (name) => ({ name }), rank } = table;
   const { report, before, scope } = shown;

@@ -1,17 +1,12 @@
 // What each table of the Reports page has.
+
 import type { FigureName, Figures, ModelFigures } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { dayOfWeek } from '../../lib/format.ts';
-import { errorInWords } from '../../lib/words.ts';
+import { channelInWords, errorInWords } from '../../lib/words.ts';
 import { knownCost, MEASURES, type Shown, share } from './measures.ts';
 import { type Column, ReportTable, type Table } from './table.tsx';
-import {
-  approvalInWords,
-  channelInWords,
-  deliveryInWords,
-  feedbackInWords,
-  purposeInWords,
-} from './words.ts';
+import { approvalInWords, deliveryInWords, feedbackInWords, purposeInWords } from './words.ts';
 
 const inCsv = (
   label: string,

@@ -1,32 +1,16 @@
 // An owner's words for the names in a report.
 import type { FigureName } from '@recado/contracts';
 import type { Params } from '../../lib/route.ts';
-import { errorInWords } from '../../lib/words.ts';
+import { errorInWords, namesInWords } from '../../lib/words.ts';
 
-/** A name that has no words is shown as it is. */
-function inWords(words: Record<string, string>): (name: string) => string {
-  const known = new Map(Object.entries(words));
-  return (name) => known.get(name) ?? name;
-}
-
-export const channelInWords = inWords({
-  api: 'Web and API',
-  whatsapp: 'WhatsApp',
-  telegram: 'Telegram',
-  slack: 'Slack',
-  chatwoot: 'Chatwoot',
-  webhook: 'Webhook',
-  unknown: 'Not recorded',
-});
-
-export const approvalInWords = inWords({
+export const approvalInWords = namesInWords({
   requested: 'Asked for',
   approved: 'Approved',
   refused: 'Refused',
   expired: 'Expired',
 });
 
-export const deliveryInWords = inWords({
+export const deliveryInWords = namesInWords({
   sent: 'Sent',
   delivered: 'Delivered',
   read: 'Read',
@@ -35,9 +19,9 @@ export const deliveryInWords = inWords({
   suppressed: 'Not sent on purpose',
 });
 
-export const feedbackInWords = inWords({ up: 'Thumbs up', down: 'Thumbs down' });
+export const feedbackInWords = namesInWords({ up: 'Thumbs up', down: 'Thumbs down' });
 
-export const purposeInWords = inWords({
+export const purposeInWords = namesInWords({
   turn: 'Answering',
   summary: 'Summaries',
   profile: 'Profiles',

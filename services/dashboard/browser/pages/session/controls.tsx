@@ -33,7 +33,7 @@ export function Controls({ ids, session: { progress, current, queued }, action }
       class={control === 'cancel' ? 'danger' : undefined}
       onClick={() =>
         (control !== 'cancel' || mayCancel(upTo)) &&
-        action.run(async () => void (await post('/api/control', { ...ids, control, upTo })))
+        action.run(() => post('/api/control', { ...ids, control, upTo }))
       }
     >
       {label}

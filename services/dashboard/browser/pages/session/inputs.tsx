@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Turn, TurnInput } from '../../../src/views/index.ts';
+import { Badge } from '../../parts/states.tsx';
 
 const SPEAKERS: Record<TurnInput['kind'], string> = {
   message: 'User',
@@ -44,3 +45,12 @@ export const Offered = ({
       ))}
     </ul>
   );
+
+export const InputText = ({ text, attachments }: Pick<TurnInput, 'text' | 'attachments'>): VNode => (
+  <>
+    {text}
+    {attachments.map((type, index) => (
+      <Badge key={index}>{type}</Badge>
+    ))}
+  </>
+);

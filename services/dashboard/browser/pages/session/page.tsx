@@ -7,10 +7,10 @@ import { useFollowEnd } from '../../lib/use-follow-end.ts';
 import { useView } from '../../lib/use-view.ts';
 import { ForRole } from '../../parts/for-role.tsx';
 import { Page } from '../../parts/page.tsx';
-import { SpendingFigures } from '../../parts/spending.tsx';
 import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
 import { Controls } from './controls.tsx';
 import { PipelineProgress, Setbacks } from './progress.tsx';
+import { SpendingFigures } from './spending.tsx';
 import { TurnCard } from './turn.tsx';
 import { Unstarted } from './unstarted.tsx';
 import { useSession } from './use-session.ts';
@@ -33,8 +33,7 @@ function Timeline({ ids, upTo }: { ids: SessionIds; upTo?: string }): VNode {
   const deliveries = useView('/api/session/deliveries', ids, { everyMs: 2_000, version: ingest?.pending });
   useFollowEnd(session.isLoaded);
   const action = useAction();
-  const retry = (id?: string): unknown =>
-    action.run(async () => void (await post('/api/retry', { ...ids, id })));
+  const retry = (id?: string): unknown => action.run(() => post('/api/retry', { ...ids, id }));
   const earlier = timeline.data?.earlier;
 
   return (

@@ -4,8 +4,9 @@ import type { Turn } from '../../../src/views/index.ts';
 import { dateTime, duration, money, percent } from '../../lib/format.ts';
 import { errorInWords, outcomeInWords } from '../../lib/words.ts';
 import { DeliveryState } from '../../parts/delivery.tsx';
+import { Prose } from '../../parts/prose.tsx';
 import { Badge } from '../../parts/states.tsx';
-import { inputsOf, isByPerson, Offered, speakerLabel } from './inputs.tsx';
+import { InputText, inputsOf, isByPerson, Offered, speakerLabel } from './inputs.tsx';
 import { tokens, Waterfall, type WaterfallProps } from './waterfall.tsx';
 
 export function TurnStatus({ status, error }: Turn): VNode | null {
@@ -64,10 +65,7 @@ export function TurnCard({ ids, turn, isRunning, isDelayed, delivery, feedback, 
       )}
       {inputsOf(turn).map((input, index) => (
         <Line key={index} who={speakerLabel(input)}>
-          {input.text}
-          {input.attachments.map((type, index) => (
-            <Badge key={index}>{type}</Badge>
-          ))}
+          <InputText {...input} />
           {turn.merged.includes(input) && <Badge>merged</Badge>}
         </Line>
       ))}
@@ -115,8 +113,6 @@ export function TurnCard({ ids, turn, isRunning, isDelayed, delivery, feedback, 
 const Line = ({ who, children }: { who: string; children: ComponentChildren }): VNode => (
   <div class="turn-line">
     <span class="who">{who}</span>
-    <p class="said" dir="auto">
-      {children}
-    </p>
+    <Prose>{children}</Prose>
   </div>
 );

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { UpcomingInput } from '../../../src/views/index.ts';
-import { ago, dateTime } from '../../lib/format.ts';
-import { Badge } from '../../parts/states.tsx';
-import { speakerLabel } from './inputs.tsx';
+import { Prose } from '../../parts/prose.tsx';
+import { Ago } from '../../parts/times.tsx';
+import { InputText, speakerLabel } from './inputs.tsx';
 
 export function Unstarted({ title, inputs }: { title: string; inputs: UpcomingInput[] }): VNode | null {
   if (inputs.length === 0) return null;
@@ -13,15 +13,12 @@ export function Unstarted({ title, inputs }: { title: string; inputs: UpcomingIn
         {inputs.map((input) => (
           <li key={input.messageId}>
             <span class="who">{speakerLabel(input)}</span>
-            <p class="said" dir="auto">
-              {input.text}
-              {input.attachments.map((type, index) => (
-                <Badge key={index}>{type}</Badge>
-              ))}
-            </p>
-            <time class="muted small" title={dateTime(input.receivedAt)}>
-              {ago(input.receivedAt)}
-            </time>
+            <Prose>
+              <InputText {...input} />
+            </Prose>
+            <span class="muted small">
+              <Ago at={input.receivedAt} />
+            </span>
           </li>
         ))}
       </ul>

@@ -1,7 +1,7 @@
 import type { OpenWait } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { linkTo } from '../../lib/route.ts';
-import { Due } from '../../parts/due.tsx';
+import { Due } from '../../parts/times.tsx';
 
 export function Waits({ waits }: { waits: OpenWait[] }): VNode | null {
   if (waits.length === 0) return null;

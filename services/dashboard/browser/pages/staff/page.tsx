@@ -1,14 +1,19 @@
 import type { StaffMember } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { post } from '../../lib/api.ts';
+import { post, urlOf } from '../../lib/api.ts';
 import { linkTo } from '../../lib/route.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { useView } from '../../lib/use-view.ts';
+import { SecretsDialog } from '../../parts/dialog.tsx';
 import { Page } from '../../parts/page.tsx';
 import { Badge, Empty, Loaded, Outcome } from '../../parts/states.tsx';
-import { type Invitation, InvitationDialog } from './invitation.tsx';
+import { type Columns, Table } from '../../parts/table.tsx';
 import { MemberDialog } from './member-dialog.tsx';
+
+const COLUMNS: Columns = [['Person'], ['Role', 'narrow'], ['Apps'], ['Actions', 'buttons numeric']];
+
+type Invitation = { name: string; token: string };
 
 export function StaffPage(): VNode {
   const view = useView('/api/staff');
@@ -16,7 +21,7 @@ export function StaffPage(): VNode {
   const [edited, setEdited] = useState<StaffMember | 'new'>();
   const [invitation, setInvitation] = useState<Invitation>();
 
-  async function invite(member: StaffMember): Promise<undefined> {
+  async function invite(member: StaffMember): Promise<void> {
     const { token } = await post<{ token: string }>('/api/staff/invite', member);
     setInvitation({ name: member.name, token });
   }
@@ -59,45 +64,35 @@ export function StaffPage(): VNode {
               Give each person a sign-in of their own, so that replies and decisions carry their name.
             </Empty>
           ) : (
-            <table class="card staff">
-              <thead>
-                <tr>
-                  <th>Person</th>
-                  <th class="narrow">Role</th>
-                  <th>Apps</th>
-                  <th class="buttons" aria-label="Actions" />
+            <Table class="staff" columns={COLUMNS}>
+              {staff.map((member) => (
+                <tr key={member.id}>
+                  <td class="wide">
+                    <a href={linkTo('audit', { staffId: member.id })} title="What they did">
+                      <bdi>{member.name}</bdi>
+                    </a>
+                    <p class="muted clipped">{member.email}</p>
+                  </td>
+                  <td>
+                    <Badge tone={member.role === 'admin' ? 'warn' : 'plain'}>{member.role}</Badge>
+                  </td>
+                  <td>{member.role === 'admin' ? 'Every app' : member.apps.join(', ')}</td>
+                  <td>
+                    <div class="row end">
+                      <button type="button" onClick={() => setEdited(member)}>
+                        Edit
+                      </button>
+                      <button type="button" onClick={() => renew(member)}>
+                        New link
+                      </button>
+                      <button type="button" class="danger" onClick={() => remove(member)}>
+                        Remove
+                      </button>
+                    </div>
+                  </td>
                 </tr>
-              </thead>
-              <tbody>
-                {staff.map((member) => (
-                  <tr key={member.id}>
-                    <td class="wide">
-                      <a href={linkTo('audit', { staffId: member.id })} title="What they did">
-                        <bdi>{member.name}</bdi>
-                      </a>
-                      <p class="muted clipped">{member.email}</p>
-                    </td>
-                    <td>
-                      <Badge tone={member.role === 'admin' ? 'warn' : 'plain'}>{member.role}</Badge>
-                    </td>
-                    <td>{member.role === 'admin' ? 'Every app' : member.apps.join(', ')}</td>
-                    <td>
-                      <div class="row end">
-                        <button type="button" onClick={() => setEdited(member)}>
-                          Edit
-                        </button>
-                        <button type="button" onClick={() => renew(member)}>
-                          New link
-                        </button>
-                        <button type="button" class="danger" onClick={() => remove(member)}>
-                          Remove
-                        </button>
-                      </div>
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
+              ))}
+            </Table>
           )
         }
       </Loaded>
@@ -112,3 +107,16 @@ export function StaffPage(): VNode {
     </Page>
   );
 }
+
+const InvitationDialog = ({ name, token, onClose }: Invitation & { onClose(): void }): VNode => (
+  <SecretsDialog
+    title={`Send this link to ${name}`}
+    secrets={{
+      Link: urlOf('/') + linkTo('sign-in', { token }),
+      'Its token, which is also a key for the API': token,
+    }}
+    onClose={onClose}
+  >
+    It is shown only now. Whoever has it is signed in as them, so send it as you would a password.
+  </SecretsDialog>
+);

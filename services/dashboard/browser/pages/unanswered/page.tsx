@@ -7,11 +7,21 @@ import { useSteadyList } from '../../lib/use-steady-list.ts';
 import { useView } from '../../lib/use-view.ts';
 import { errorInWords, PERIODS } from '../../lib/words.ts';
 import { ClearEnded } from '../../parts/clear-ended.tsx';
+import { Select } from '../../parts/fields.tsx';
 import { Page } from '../../parts/page.tsx';
-import { Empty, Loaded, Outcome } from '../../parts/states.tsx';
+import { CursorPager } from '../../parts/pager.tsx';
+import { Empty, FloatingOutcome, Loaded } from '../../parts/states.tsx';
+import { type Columns, Table } from '../../parts/table.tsx';
 import { type Found, REASONS, totalCount } from '../../parts/unanswered.tsx';
 import { dismissAll, isDismissible, retryAll } from './actions.ts';
 import { Row } from './row.tsx';
+
+const COLUMNS: Columns = [
+  ['User and session', 'wide'],
+  ['Outcome'],
+  ['Since', 'numeric'],
+  ['Action', 'numeric'],
+];
 
 const USUAL = 'waiting,undelivered,failed,fallback';
 const ANY_TIME = 'any';
@@ -37,19 +47,12 @@ export function UnansweredPage({
   const errors = [...new Set([...groups.map((group) => group.error), error])].flatMap((code) => code ?? []);
 
   const choice = (label: string, name: keyof typeof chosen, options: [string, string][]): VNode => (
-    <label>
-      {label}
-      <select
-        value={chosen[name] ?? ''}
-        onChange={({ currentTarget }) => go('unanswered', { ...chosen, [name]: currentTarget.value })}
-      >
-        {options.map(([value, text]) => (
-          <option key={value} value={value}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </label>
+    <Select
+      label={label}
+      options={options}
+      chosen={chosen[name]}
+      onChoose={(value) => go('unanswered', { ...chosen, [name]: value })}
+    />
   );
 
   return (
@@ -92,18 +95,11 @@ export function UnansweredPage({
         {(found) => (
           <>
             <Sessions key={linkTo('', { ...chosen, cursor })} found={found} error={error} />
-            <div class="row spread">
-              <span>{cursor && <a href={linkTo('unanswered', chosen)}>Back to the first</a>}</span>
-              {found.next && (
-                <a href={linkTo('unanswered', { ...chosen, cursor: found.next })}>Later sessions</a>
-              )}
-            </div>
+            <CursorPager page="unanswered" place={{ ...chosen, cursor }} next={found.next} />
           </>
         )}
       </Loaded>
-      <div class="floating">
-        <Outcome of={action} />
-      </div>
+      <FloatingOutcome of={action} />
     </Page>
   );
 }
@@ -129,21 +125,11 @@ function Sessions({ found: { groups, sessions, next }, error }: { found: Found; 
         </strong>
         <ClearEnded {...list} />
       </div>
-      <table class="unanswered card">
-        <thead>
-          <tr>
-            <th class="wide">User and session</th>
-            <th>Outcome</th>
-            <th class="numeric">Since</th>
-            <th class="numeric">Action</th>
-          </tr>
-        </thead>
-        <tbody>
-          {list.entries.map(({ key, item, hasEnded }) => (
-            <Row key={key} session={item} hasEnded={hasEnded} />
-          ))}
-        </tbody>
-      </table>
+      <Table class="unanswered" columns={COLUMNS}>
+        {list.entries.map(({ key, item, hasEnded }) => (
+          <Row key={key} session={item} hasEnded={hasEnded} />
+        ))}
+      </Table>
     </>
   );
 }

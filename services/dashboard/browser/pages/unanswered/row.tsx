@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
-import { ago, counted, dateTime } from '../../lib/format.ts';
+import { counted } from '../../lib/format.ts';
 import { useAction } from '../../lib/use-action.ts';
 import { errorInWords } from '../../lib/words.ts';
 import { Badge } from '../../parts/states.tsx';
+import { Ago } from '../../parts/times.tsx';
 import { ReasonBadge, type UnansweredSession, Who } from '../../parts/unanswered.tsx';
 import { dismiss, isDismissible, retry } from './actions.ts';
 
@@ -34,8 +35,8 @@ export function Row({ session, hasEnded }: { session: UnansweredSession; hasEnde
         </p>
       </td>
       <td>{hasEnded ? <Badge>Moved on</Badge> : <ReasonBadge {...session} />}</td>
-      <td class="numeric muted" title={dateTime(since)}>
-        {ago(since)}
+      <td class="numeric muted">
+        <Ago at={since} />
       </td>
       <td>
         <div class="row end">

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { randomId } from '../lib/api.ts';
-import { submitted } from '../lib/route.ts';
-import { useAction } from '../lib/use-action.ts';
-import { Outcome } from './states.tsx';
+import { randomId } from '../../lib/api.ts';
+import { submitted } from '../../lib/route.ts';
+import { useAction } from '../../lib/use-action.ts';
+import { Outcome } from '../../parts/states.tsx';
 
 export interface Message {
   id: string;
@@ -30,7 +30,6 @@ export function Composer({ send }: Props): VNode {
       await send(message);
       unsent.current = undefined;
       if (field.current) field.current.value = field.current.value.replace(text, '');
-      return undefined;
     });
   }
 

@@ -1,7 +1,7 @@
 import type { Spending } from '@recado/contracts';
 import type { VNode } from 'preact';
-import { counted, money, number, percent } from '../lib/format.ts';
-import { Figure } from './figure.tsx';
+import { counted, money, number, percent } from '../../lib/format.ts';
+import { Figure } from '../../parts/figure.tsx';
 
 export function SpendingFigures(spending: Spending): VNode {
   const { messages, inputTokens, outputTokens, cachedTokens, cost, unpriced, liked, disliked } = spending;

@@ -1,22 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { post, urlOf } from '../lib/api.ts';
-import { number } from '../lib/format.ts';
-import { useMe } from '../lib/me.ts';
-import { linkTo } from '../lib/route.ts';
-import { useView } from '../lib/use-view.ts';
-import type { PageEntry } from '../pages/index.ts';
-import { Icon } from './icon.tsx';
-import { needsAttention, totalCount } from './unanswered.tsx';
-
-export const signOut = (): unknown => post('/api/sign-out').finally(() => location.reload());
-
-export const Brand = (): VNode => (
-  <span class="brand">
-    <img src={urlOf('/logo.svg')} alt="" width={26} height={26} />
-    Recado
-  </span>
-);
+import { signOut, urlOf } from './lib/api.ts';
+import { number } from './lib/format.ts';
+import { useMe } from './lib/me.ts';
+import { linkTo } from './lib/route.ts';
+import { useView } from './lib/use-view.ts';
+import type { PageEntry } from './pages/index.ts';
+import { Brand } from './parts/brand.tsx';
+import { Icon } from './parts/icon.tsx';
+import { needsAttention, totalCount } from './parts/unanswered.tsx';
 
 type Counts = Record<string, { count?: number; title: string; isBad?: boolean }>;
 
@@ -26,7 +18,10 @@ function useCounts(): Counts {
   const inbox = useView('/api/inbox/count', {}, { everyMs: 2_000 });
   const overview = useView('/api/overview', {}, { everyMs: 3_000, isOff: useMe().role !== 'admin' });
   const { alerts, waiting, failed } = (overview.error ? undefined : overview.data) ?? {};
-  const unanswered = [...(waiting?.groups ?? []), ...(failed?.groups ?? [])].filter(needsAttention);
+  // Those who wait for a person are counted at the inbox, and the Unanswered page opens without them.
+  const unanswered = [...(waiting?.groups ?? []), ...(failed?.groups ?? [])].filter(
+    (group) => group.lack !== 'handed_off' && needsAttention(group),
+  );
   return {
     '': { count: alerts?.length, title: 'Problems', isBad: true },
     inbox: { count: inbox.error ? undefined : inbox.data?.waiting, title: 'Waiting for a person' },
