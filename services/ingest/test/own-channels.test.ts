@@ -1,8 +1,10 @@
 // What Recado does for a channel of the app's own, also for one that is written carelessly.
+import { createHmac } from 'node:crypto';
 import { Apps, Stack, sql } from '@recado/platform';
 import { ChannelError, defineChannel } from '@recado/sdk';
 import { unique, until } from '@recado/testing';
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { DAY_MS } from '@recado/text';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { within } from '../src/channels/calls.ts';
 import { toPlainText } from '../src/channels/text/plain.ts';
 import { isOptedOut } from '../src/identities/opt-outs.ts';
@@ -101,6 +103,65 @@ test.each([
   });
   const problems = await ingest.db.all(sql`select detail from ingest_outages`);
   expect(problems).toContainEqual({ detail: expect.stringMatching(fault) });
+});
+
+describe.each([
+  ['throws', () => Promise.reject(new ChannelError('unauthorized', 'Wrong'))],
+  ['answers 401', () => new Response(null, { status: 401 })],
+])('a channel that %s when a request does not verify', (_how, refuse) => {
+  const refuseMany = (request) => Promise.allSettled(Array.from({ length: 20 }, () => request(refuse)));
+  const problems = () =>
+    ingest.db.all(sql`select kind from ingest_outages where detail like '%signing secret%'`);
+
+  test('has one problem, until a request verifies', async () => {
+    const request = await open();
+    const report = vi.spyOn(ingest.outages, 'report');
+    onTestFinished(() => report.mockRestore());
+    await refuseMany(request);
+    await request(() => new Response(null, { status: 400 }));
+    expect([await problems(), report.mock.calls.length]).toEqual([[{ kind: 'channel' }], 1]);
+    await request(() => {});
+    expect(await problems()).toEqual([]);
+  });
+
+  test('has none while it works, but has one after a day in which nothing verified', async () => {
+    const request = await open();
+    await request(() => {});
+    await refuseMany(request);
+    expect(await problems()).toEqual([]);
+
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + DAY_MS });
+    await refuseMany(request).finally(() => vi.useRealTimers());
+    expect(await problems()).toHaveLength(1);
+    await request(() => {});
+  });
+});
+
+test("a wrong app secret of WhatsApp's is named in the status, until a request verifies with the mended one", async () => {
+  const body = Buffer.from('{"entry":[]}');
+  const signature = `sha256=${createHmac('sha256', 'right').update(body).digest('hex')}`;
+  const headers = new Headers({ 'x-hub-signature-256': signature });
+  async function postWith(appSecret) {
+    const whatsapp = {
+      phoneNumberId: '1',
+      accessToken: 't',
+      verifyToken: 'v',
+      apiUrl: 'http://127.0.0.1:1',
+      appSecret,
+    };
+    await channels.update('shop', { channels: { whatsapp } });
+    return channels
+      .get('shop')
+      .get('whatsapp')
+      .receive(ingest, { url: new URL('http://127.0.0.1/'), headers, body });
+  }
+  const problems = async () => (await ingest.outages.problems()).map(({ detail }) => detail).join();
+
+  await postWith('right');
+  await expect(postWith('wrong')).rejects.toMatchObject({ code: 'unauthorized' });
+  expect(await problems()).toMatch(/whatsapp channel of the app "shop".*appSecret/);
+  await postWith('right');
+  expect(await problems()).not.toContain('appSecret');
 });
 
 test('a group is never the user who has the same id, and a number is one user however it is written', async () => {

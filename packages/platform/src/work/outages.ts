@@ -127,6 +127,12 @@ export class Outages {
     return this.#record({ ...row, failedCallers: 0, probeAt: null, size: 0 });
   }
 
+  /** Ends a problem of `report` before its hour is over. It costs no query unless this copy knows of the problem. */
+  async withdraw(kind: Problem['kind'], detail: string): Promise<void> {
+    const id = keyOf(kind, detail);
+    if (this.#failedAt.delete(id) || this.#known.has(id)) await this.#end(id, `The ${kind}`, 0);
+  }
+
   /** Declares all the parts of an app that this copy has, each by words that can stand in a problem, such as `the app "shop"`. */
   provide(app: string, parts: string[]): void {
     for (const id of this.#providedOf.get(app) ?? []) this.#provided.delete(id);

@@ -12,6 +12,7 @@ import { helpDeskRequests } from './help-desk/requests.ts';
 import { fileFetcher, requireSize } from './http/download.ts';
 import { withContext } from './inbound/context.ts';
 import { keepListening } from './inbound/listen.ts';
+import { reportingUnverified } from './inbound/unverified.ts';
 import { replyRequests } from './outbound/requests.ts';
 
 const Limits = z.object({ perSecond: z.number().positive(), perDay: z.number().nonnegative().optional() });
@@ -40,11 +41,12 @@ export function adapt(channel: AppChannel): OpenChannel {
     limits: () => optional(async () => Limits.parse(await limits?.())).catch(() => DEFAULT_LIMITS),
   };
   if (receive)
-    opened.receive = (ingest, { url, headers, body }) =>
+    opened.receive = reportingUnverified(channel, (ingest, { url, headers, body }) =>
       withContext(ingest, channel, async (recado) => {
         const answer = await receive(new Request(url, { method: 'POST', headers, body }), recado);
         return answer instanceof Response ? answer : undefined;
-      }).catch(refuse);
+      }).catch(refuse),
+    );
   if (handshake) opened.handshake = (request) => (async () => handshake(request))().catch(refuse);
   if (poll || listen) opened.listen = (ingest) => keepListening(ingest, channel);
 
