@@ -105,6 +105,14 @@ export function limits(recado) {
     expectRefused(await ana.send({ text: 'oi' }), /from your network/, 1_800);
   });
 
+  test('a message of over 50,000 characters is refused in plain words, and does not count', async () => {
+    const ana = await newVisitor(await newApp({ messagesPerHour: { perAddress: 1, total: 2 } }));
+    const half = { text: 'word '.repeat(5_000) };
+    const { status, body } = await ana.send({ parts: [half, half, { text: '!' }] });
+    expect([status, body.detail]).toEqual([413, expect.stringContaining('up to 50,000 characters')]);
+    expect((await ana.send({ parts: [half, half] })).status).toBe(200);
+  });
+
   test('a limit that one address could use up is refused', async () => {
     const { status, text } = await tryPut('greedy', { newPerHour: { perAddress: 60, total: 100 } });
     expect([status, text]).toEqual([400, expect.stringContaining('at most half of total')]);

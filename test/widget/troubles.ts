@@ -30,6 +30,22 @@ export function troubles() {
     expect(await tab.page.getByRole('status').textContent()).toBe('');
   });
 
+  test("a visitor's text that is too long stays in the field, under words that say so", async ({
+    guest,
+    expect,
+  }) => {
+    const tab = await guest.chat();
+    const text = `${'word '.repeat(10_000)}!`;
+    await tab.write(text);
+    await tab.see('This message is too long. It can have up to 50,000 characters.');
+    expect([await tab.field().inputValue(), await tab.button('Send').isDisabled()]).toEqual([text, true]);
+    await tab.say('Shorter');
+    expect([await guest.logged(), await tab.page.getByRole('alert').textContent()]).toEqual([
+      ['Shorter'],
+      '',
+    ]);
+  });
+
   test('what is sent while Recado is down is marked, survives a reload, and goes once and in order', async ({
     guest,
     expect,

@@ -42,6 +42,7 @@ const ENGLISH = {
   photo: 'Photo',
   file: 'File',
   tooLarge: '{name} is too large. A message can carry up to {size} MB.',
+  tooLong: 'This message is too long. It can have up to {count} characters.',
   tooMany: 'A message can carry up to {count} files.',
   unreadable: '{name} is empty or cannot be read.',
   notLoaded: 'Could not be loaded. Tap to try again.',
@@ -93,6 +94,7 @@ const WORDS: Record<Language, WidgetWords> = {
     photo: 'Foto',
     file: 'Arquivo',
     tooLarge: '{name} é grande demais. Uma mensagem pode levar até {size} MB.',
+    tooLong: 'Esta mensagem é longa demais. Ela pode ter até {count} caracteres.',
     tooMany: 'Uma mensagem pode levar até {count} arquivos.',
     unreadable: '{name} está vazio ou não pode ser lido.',
     notLoaded: 'Não foi possível carregar. Toque para tentar de novo.',
@@ -138,6 +140,7 @@ const WORDS: Record<Language, WidgetWords> = {
     photo: 'Foto',
     file: 'Archivo',
     tooLarge: '{name} es demasiado grande. Un mensaje puede llevar hasta {size} MB.',
+    tooLong: 'Este mensaje es demasiado largo. Puede tener hasta {count} caracteres.',
     tooMany: 'Un mensaje puede llevar hasta {count} archivos.',
     unreadable: '{name} está vacío o no se puede leer.',
     notLoaded: 'No se pudo cargar. Toca para intentarlo de nuevo.',
@@ -158,4 +161,6 @@ export interface WidgetSettings {
   /** For one message: how many files it may have, and their size together. */
   maxFiles: number;
   maxMib: number;
+  /** For the text of a visitor's message. */
+  maxVisitorChars: number;
 }

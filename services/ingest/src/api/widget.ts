@@ -9,6 +9,7 @@ import {
   type WidgetSettings,
   widgetWords,
 } from '@recado/contracts';
+import { MAX_VISITOR_CHARS } from '../visitors/index.ts';
 import { type ApiContext, AppParams, type Router, requireApp } from './context.ts';
 
 /** A browser may run its copy for a week while it asks for a newer one, so a page has its chat while Recado is down. */
@@ -66,6 +67,7 @@ export function widgetRoutes(router: Router, api: ApiContext): void {
         hasVisitors: Boolean(outline.browser?.visitors),
         maxFiles: MAX_FILES_PER_REPLY,
         maxMib: MAX_FILE_MIB,
+        maxVisitorChars: MAX_VISITOR_CHARS,
       };
     },
   );

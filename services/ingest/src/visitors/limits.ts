@@ -1,6 +1,6 @@
 // Anyone may become a visitor, so new visitors and their messages are limited for each address, and for the app in total.
-import { keyOf, type Problem, problem, Refusal, type Unnumbered } from '@recado/contracts';
-import type { ServiceContext, Sql } from '@recado/platform';
+import { keyOf, type Part, type Problem, problem, Refusal, type Unnumbered } from '@recado/contracts';
+import { MIB, type ServiceContext, type Sql } from '@recado/platform';
 import type { FastifyRequest } from 'fastify';
 import type { UserTokens } from '../users/tokens.ts';
 import { type Source, sourceOf } from './addresses.ts';
@@ -24,7 +24,8 @@ const REFUSALS: Record<Limit, { perAddress: string; total: string }> = {
   },
 };
 
-const MIB = 2 ** 20;
+/** The text of one message. It is about 20 pages. */
+export const MAX_VISITOR_CHARS = 50_000;
 const CHARS_PER_MESSAGE = 4_000;
 /** A problem stays in the status for this long after the last request that showed it. */
 const PROBLEM_MS = 10 * 60_000;
@@ -48,7 +49,11 @@ export class VisitorLimits {
     request: FastifyRequest,
   ): Promise<(tx: Sql, input: Unnumbered) => Promise<void>> {
     const count = await this.#counter('messagesPerHour', app, sourceOf(request));
-    return (tx, input) => count(tx, weightOf(input));
+    return async (tx, input) => {
+      const parts = input.kind === 'message' ? input.parts : [];
+      requireLength(parts);
+      await count(tx, weightOf(parts));
+    };
   }
 
   async #counter(
@@ -99,9 +104,16 @@ export class VisitorLimits {
   }
 }
 
-/** A long text is what costs at the model, and a file what must be stored. A file of text is read as text. */
-function weightOf(input: Unnumbered): number {
-  const weights = (input.kind === 'message' ? input.parts : []).map(({ text, inlineData }) => {
+function requireLength(parts: Part[]): void {
+  const length = parts.reduce((sum, { text }) => sum + (text?.length ?? 0), 0);
+  if (length <= MAX_VISITOR_CHARS) return;
+  const limit = MAX_VISITOR_CHARS.toLocaleString('en');
+  throw new Refusal('too-large', `This message is too long. It can have up to ${limit} characters.`);
+}
+
+/** How many messages an input counts as. Text counts by its length, also in a file, and any other file by its size. */
+function weightOf(parts: Part[]): number {
+  const weights = parts.map(({ text, inlineData }) => {
     const size = text?.length ?? (inlineData?.data?.length ?? 0) * 0.75;
     return size / (inlineData && !inlineData.mimeType?.startsWith('text/') ? MIB : CHARS_PER_MESSAGE);
   });

@@ -23,7 +23,7 @@ interface Props {
 }
 
 export function Composer({ conversation, chat, dropZone }: Props): JSX.Element {
-  const { words, maxFiles, maxMib } = useContext(Settings);
+  const { words, language, maxFiles, maxMib, maxVisitorChars } = useContext(Settings);
   const [field, picker] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
   const [{ problem }, setView] = useState({ problem: '' });
   function change(changes: Partial<typeof unsent>, problem = ''): void {
@@ -69,9 +69,11 @@ export function Composer({ conversation, chat, dropZone }: Props): JSX.Element {
   }, [conversation]);
 
   const hasContent = (): boolean => unsent.text.trim() !== '' || unsent.files.length > 0;
+  const isVisitor = conversation !== undefined && conversation.userId === undefined;
+  const isTooLong = (): boolean => isVisitor && unsent.text.trim().length > maxVisitorChars;
   function send(): void {
     sendBy.current = conversation || !hasContent() ? 0 : Date.now() + SIGN_IN_MS;
-    if (!conversation || !hasContent()) return;
+    if (!conversation || !hasContent() || isTooLong()) return;
     conversation.send(unsent.text.trim(), unsent.files);
     change({ text: '', files: [] });
     field.current?.focus();
@@ -107,7 +109,7 @@ export function Composer({ conversation, chat, dropZone }: Props): JSX.Element {
   return (
     <div class="composer">
       <p class="failure" role="alert">
-        {problem}
+        {isTooLong() ? fill(words.tooLong, { count: maxVisitorChars.toLocaleString(language) }) : problem}
       </p>
       {unsent.files.length > 0 && (
         <ul class="picked">
@@ -139,7 +141,7 @@ export function Composer({ conversation, chat, dropZone }: Props): JSX.Element {
           icon="send"
           class="primary"
           label={words.send}
-          disabled={!conversation || !hasContent()}
+          disabled={!conversation || !hasContent() || isTooLong()}
           onClick={send}
         />
       </div>
