@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { recordContact } from '../src/channels/contacts.ts';
 import { recordUpdate } from '../src/channels/help-desk/conversations.ts';
 import { acceptIncoming } from '../src/channels/inbound/accept.ts';
+import { withContext } from '../src/channels/inbound/context.ts';
 import { recordArrival } from '../src/channels/outbound/bounces.ts';
 import { saveSend } from '../src/channels/outbound/sends.ts';
 import { acceptInput } from '../src/inputs/accept.ts';
@@ -221,9 +222,12 @@ test('of two copies one polls Telegram, and the other when that has stopped', as
 
 /** A thread in which one member has written 23 messages at once, and has reached the rate. */
 async function floodedThread() {
-  const { ids } = newSession();
-  const destination = { channel: 'slack', address: { channel: 'C1' } };
-  const write = (member, id) => acceptIncoming(ingest, { ids, id, text: id, member, destination });
+  const place = { group: unique('C'), chat: unique('thread'), address: { channel: 'C1' } };
+  const ids = { app: 'shop', user: `slack:${place.group}`, session: `slack:${place.chat}` };
+  const write = (member, id) =>
+    withContext(ingest, { app: 'shop', name: 'slack', definition: {} }, (recado) =>
+      recado.accept({ ...place, id, text: id, from: { id: member } }).then(Boolean),
+    );
   const [session, texts] = [sessionKey(ids), Array.from({ length: 23 }, (_, at) => `n${at}`)];
   await Promise.all(texts.map((text) => write('flooder', text)));
   const isOurs = sql`session = ${session}`;
@@ -271,7 +275,7 @@ test.each([
   expect((await agent.bus.ask('ingest.readExport', { ...user, table, keys: pages[0] })).at(-1)).toMatchObject(
     {
       sessionId: ids.session,
-      parts: [{ text: 'n22' }],
+      parts: [{ text: '[From flooder]\n' }, { text: 'n22' }],
     },
   );
   await drop(ids);

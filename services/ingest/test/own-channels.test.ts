@@ -76,6 +76,17 @@ test('messages that the channel does not wait for are stored, in their order, be
   await drained();
 });
 
+test('of the same message in several requests at once one is new, and each is looked up once', async () => {
+  const [request, written, accepted] = [await open(), message(), []];
+  const reads = vi.spyOn(ingest.db, 'first');
+  onTestFinished(() => reads.mockRestore());
+  const accept = async (recado) => accepted.push(await recado.accept(written));
+  await Promise.all([request(accept), request(accept), request(accept)]);
+  expect(accepted.filter(Boolean)).toHaveLength(1);
+  expect(reads.mock.calls.filter(([{ text }]) => /ingest_received/.test(text))).toHaveLength(3);
+  await drained();
+});
+
 test("a failure that the channel swallows still fails the request, and its sender's next message waits", async () => {
   const [request, from] = [await open(), { id: unique('p') }];
   const batch = [message({ from }), message({ from })];
@@ -238,6 +249,25 @@ test("a report that overtakes its message's id is not lost", async () => {
   const delivery = await exchange(request, message(), { text: 'a' });
   await reporting;
   expect(await delivery()).toEqual({ status: 'failed', detail: 'No such number' });
+});
+
+test('a send with a tag is written whole only once, and is found by its tag and by its id', async () => {
+  const id = unique('sent');
+  let tag: string;
+  const request = await open({
+    async send(_message, context) {
+      tag = await context.tag();
+      return { id };
+    },
+  });
+  const writes = vi.spyOn(ingest.store, 'writeAs');
+  onTestFinished(() => writes.mockRestore());
+  const delivery = await exchange(request, message(), { text: 'a' });
+  expect(writes).toHaveBeenCalledOnce();
+  await request((recado) => recado.report({ tag, status: 'delivered' }));
+  expect(await delivery()).toEqual({ status: 'delivered' });
+  await request((recado) => recado.report({ id, status: 'read' }));
+  expect(await delivery()).toEqual({ status: 'read' });
 });
 
 test('a recipient who has opted out at the service is opted out here', async () => {

@@ -36,7 +36,7 @@ export function gatewayListener(
 
 /** Gives the last error that the adapter logged, since it throws none, even for a wrong token. */
 async function stayConnected(adapter: Adapter, recado: Recado, signal: AbortSignal): Promise<unknown> {
-  const { observer, pending } = observerFor(adapter, recado, (store) =>
+  const { observer, threads } = observerFor(adapter, recado, (store) =>
     storeWithRetries(store, recado, signal),
   );
   let cause: unknown;
@@ -49,7 +49,7 @@ async function stayConnected(adapter: Adapter, recado: Recado, signal: AbortSign
     adapter.startGatewayListener?.({ waitUntil: (task) => connections.push(task) }, CONNECTION_MS, signal),
   );
   await Promise.all(connections);
-  await Promise.all(pending());
+  await threads.ended();
   return cause;
 }
 

@@ -8,8 +8,8 @@ type LazyMessage = Message | (() => Promise<Message>);
 /** Hears what an adapter does during one webhook, connection or send. */
 export interface Observer {
   /** These two never reject, since adapters do not await them. */
-  message?(thread: string, message: LazyMessage): Promise<void>;
-  action?(action: Action): Promise<void>;
+  message?(thread: string, message: LazyMessage): Promise<unknown>;
+  action?(action: Action): Promise<unknown>;
   ignored?(kind: string): void;
   /** The adapter has logged a warning or an error. Only `summary` is free of secrets and of users' text. */
   problem(summary: string, error: unknown): void;
@@ -44,15 +44,14 @@ const state = {
   isSubscribed: async () => false,
 };
 
-function take(task: Promise<void> | undefined, options?: WebhookOptions): Promise<void> {
-  const taken = task ?? Promise.resolve();
+function announce(task: Promise<unknown> = Promise.resolve(), options?: WebhookOptions): Promise<unknown> {
   // The Teams adapter does not answer a direct message until it has seen this call.
-  options?.waitUntil?.(taken);
-  return taken;
+  options?.waitUntil?.(task);
+  return task;
 }
 
 const processMessage = (_: Adapter, thread: string, message: LazyMessage, options?: WebhookOptions) =>
-  take(observer()?.message?.(thread, message), options);
+  announce(observer()?.message?.(thread, message), options);
 
 const chat: Record<string, unknown> = {
   getLogger: () => logger,
@@ -60,7 +59,8 @@ const chat: Record<string, unknown> = {
   getUserName: () => 'bot',
   processMessage,
   handleIncomingMessage: processMessage,
-  processAction: (action: Action, options?: WebhookOptions) => take(observer()?.action?.(action), options),
+  processAction: (action: Action, options?: WebhookOptions) =>
+    announce(observer()?.action?.(action), options),
 };
 
 /** Each kind of event has a method, such as `processReaction`, and new versions of the SDK add more. */

@@ -1,4 +1,5 @@
 // Takes messages from an adapter, and waits until Recado has stored them.
+import { InOrder } from '../channels/order.ts';
 import type { Adapter } from './adapter.ts';
 import { type Observer, observed } from './host.ts';
 import { acceptMessage, acceptTap, type Recado } from './incoming.ts';
@@ -9,20 +10,18 @@ export type Store = () => Promise<unknown>;
 /** The events that a person would expect an answer to. Reactions and the like are dropped without a word. */
 const UNANSWERED = /^(?:SlashCommand|MessageUpdated|ModalSubmit)$/;
 
-/** Stores each thread's messages in the order in which the adapter gave them. `attempt` must not reject. */
+/**
+ * Recado orders messages from the call of `accept`. Before that, a message may have to be loaded, or to ask whether the app
+ * is in its thread, so each waits here for the thread's last. `attempt` must not reject.
+ */
 export function observerFor(
   adapter: Adapter,
   recado: Recado,
   attempt: (store: Store) => Promise<unknown>,
-): { observer: Observer; pending(): Promise<void>[] } {
-  const lastInThread = new Map<string, Promise<void>>();
-  function inOrder(thread: string, store: Store): Promise<void> {
-    const stored: Promise<void> = Promise.resolve(lastInThread.get(thread))
-      .then(() => attempt(store))
-      .then(() => void (lastInThread.get(thread) === stored && lastInThread.delete(thread)));
-    lastInThread.set(thread, stored);
-    return stored;
-  }
+): { observer: Observer; threads: InOrder } {
+  const threads = new InOrder();
+  const inOrder = (thread: string, store: Store): Promise<unknown> =>
+    threads.run(thread, () => attempt(store));
   const observer: Observer = {
     message: (thread, message) =>
       inOrder(thread, async () =>
@@ -32,13 +31,13 @@ export function observerFor(
     ignored: (kind) => UNANSWERED.test(kind) && recado.unknown(kind),
     problem: (summary) => recado.log.warn({ adapter: adapter.name }, summary),
   };
-  return { observer, pending: (): Promise<void>[] => [...lastInThread.values()] };
+  return { observer, threads };
 }
 
 export async function receive(adapter: Adapter, request: Request, recado: Recado): Promise<Response> {
   const failures: unknown[] = [];
   const caught = (task: Promise<unknown>): Promise<unknown> => task.catch((error) => failures.push(error));
-  const { observer, pending } = observerFor(adapter, recado, (store) => caught(store()));
+  const { observer, threads } = observerFor(adapter, recado, (store) => caught(store()));
   const background: Promise<unknown>[] = [];
   const { afterWebhook } = serviceOf(adapter);
   const copy = afterWebhook && request.clone();
@@ -46,9 +45,9 @@ export async function receive(adapter: Adapter, request: Request, recado: Recado
   const response = await observed(observer, () =>
     adapter.handleWebhook(request, { waitUntil: (task) => background.push(caught(task)) }),
   );
-  // A task may start further ones.
-  while (background.length > 0 || pending().length > 0)
-    await Promise.all([...background.splice(0), ...pending()]);
+  // A task may start further ones, so the list grows while it is gone through.
+  for (const task of background) await task;
+  await threads.ended();
   if (failures.length > 0) throw failures[0];
 
   const missed = copy && (await afterWebhook(adapter, { request: copy, response }, recado));

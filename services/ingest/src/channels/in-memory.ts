@@ -1,6 +1,7 @@
 // Takes the place of a channel in `recado/testing`. It has no window and no rate, and reports nothing beyond `sent`.
 import { randomUUID } from 'node:crypto';
 import { Refusal } from '@recado/contracts';
+import { InOrder } from '@recado/sdk/channels/order';
 import type { Sent } from '@recado/sdk/testing';
 import { messageOf } from '@recado/text';
 import { z } from 'zod';
@@ -19,6 +20,7 @@ export function inMemoryChannel(
   { channel, writesFirst, hasTemplates }: { channel: string; writesFirst: boolean; hasTemplates: boolean },
   onSend: (sent: Sent) => void,
 ): OpenChannel {
+  const senders = new InOrder();
   return {
     /** Answers with the ids of the message that it has accepted. */
     async receive(ingest, request) {
@@ -26,20 +28,15 @@ export function inMemoryChannel(
       const identity = parseIdentity(channel, from);
       if (!identity)
         throw new Refusal('invalid-request', `"${from}" is not the id of a person on ${channel}.`);
-      const { user, session } = (await findIdentity(ingest.db, app, identity)) ?? {
-        user: nameOf(identity),
-        session: nameOf(identity),
-      };
-      const [ids, id] = [{ app, user, session }, randomUUID()];
-      const contact = channel === 'whatsapp' ? { phone: `+${identity.id}` } : undefined;
-      await acceptIncoming(ingest, {
-        ids,
-        id,
-        text,
-        contact,
-        destination: { channel, address: {} },
+      const name = nameOf(identity);
+      return senders.run(name, async () => {
+        const { user = name, session = name } = (await findIdentity(ingest.db, app, identity)) ?? {};
+        const id = randomUUID();
+        const contact = channel === 'whatsapp' ? { phone: `+${identity.id}` } : undefined;
+        const destination = { channel, address: {} };
+        await acceptIncoming(ingest, { ids: { app, user, session }, id, text, contact, destination });
+        return Response.json({ id, user, session });
       });
-      return Response.json({ id, user, session });
     },
 
     requestsFor({ db }, reply) {

@@ -48,17 +48,9 @@ export interface Incoming extends Written {
   placeholderFor?: string;
 }
 
-/** By sender, the last message that this copy is storing. The next waits for it, so that a burst is counted in order. */
-const storing = new Map<string, Promise<boolean>>();
-
-/** Returns whether the message is new, and will be answered. */
-export function acceptIncoming(context: ServiceContext, incoming: Incoming): Promise<boolean> {
-  const sender = senderOf(incoming);
-  const start = (): Promise<boolean> => (incoming.edit ? storeEdit : store)(context, incoming);
-  const stored = storing.get(sender)?.then(start, start) ?? start();
-  storing.set(sender, stored);
-  return stored.finally(() => storing.get(sender) === stored && storing.delete(sender));
-}
+/** Returns whether the message will be answered. The caller drops repeats, and gives a sender's messages one at a time. */
+export const acceptIncoming = (context: ServiceContext, incoming: Incoming): Promise<boolean> =>
+  incoming.edit ? storeEdit(context, incoming) : store(context, incoming);
 
 const senderOf = ({ ids, member = '' }: Incoming): string => keyOf('sender', userKey(ids), member);
 
@@ -84,14 +76,13 @@ async function storeEdit(context: ServiceContext, incoming: Incoming): Promise<b
 /** A dropped message is acknowledged all the same, since a channel that gets errors slows its deliveries for everyone. */
 async function store(context: ServiceContext, incoming: Incoming): Promise<boolean> {
   const { ids, id, text, destination, album, edit, placeholderFor } = incoming;
-  const [{ app, session }, { channel }] = [ids, destination];
-  const [message, key] = [toChannelMessage(incoming), deliveryKeyIn(incoming, id)];
-  const [isRepeat, pace, isAddressed] = await Promise.all([
-    wasReceived(context.db, key),
+  const { app, session } = ids;
+  const { channel } = destination;
+  const message = toChannelMessage(incoming);
+  const [pace, isAddressed] = await Promise.all([
     readPace(context.db, message.sender),
     !message.album || album?.isAddressed || wasReceived(context.db, message.album.key),
   ]);
-  if (isRepeat) return false;
 
   if (pace.held >= MAX_HELD) {
     OVER_RATE.inc({ app, channel, result: 'dropped' });
@@ -117,7 +108,7 @@ async function store(context: ServiceContext, incoming: Incoming): Promise<boole
     const isAnswered = isAddressed && (mustWait || (await acceptChannelMessage(tx, context, message)));
     if (isAnswered) await saveVersion(tx, originalOf(incoming), { id, text, isEdit: Boolean(edit) });
     if (isAnswered && message.album) await markReceived(tx, message.album.key);
-    await markReceived(tx, key);
+    await markReceived(tx, deliveryKeyIn(incoming, id));
     return isAnswered;
   });
 }

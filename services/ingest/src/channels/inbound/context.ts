@@ -1,6 +1,7 @@
 // The narrow interface that a channel is handed, in place of the database.
 import { Refusal } from '@recado/contracts';
 import type { ChannelContext } from '@recado/sdk';
+import { InOrder } from '@recado/sdk/channels/order';
 import type { z } from 'zod';
 import { hasPendingMessage } from '../../inputs/messages.ts';
 import type { Ingest } from '../../inputs/order.ts';
@@ -16,8 +17,16 @@ import { reportUnknown } from './unknown.ts';
 
 export type Context = ChannelContext<object>;
 
-/** Sees each call that a channel makes. Calls with the same `sender` must be stored in their order. */
+/** Wraps each call that a channel makes. `sender` is set for a message, and names its person or group. */
 export type Runner = <T>(work: () => Promise<T>, sender?: string) => Promise<T | undefined>;
+
+const senders = new InOrder();
+
+/** A copy stores one message of a sender at a time. So a burst keeps its order, and a repeat finds its original stored. */
+export const inSendersOrder =
+  (run: Runner): Runner =>
+  (work, sender) =>
+    sender === undefined ? run(work) : senders.run(sender, () => run(work, sender));
 
 export function contextFor(ingest: Ingest, channel: AppChannel, run: Runner): Context {
   const { db, log } = ingest;
@@ -45,7 +54,7 @@ export function contextFor(ingest: Ingest, channel: AppChannel, run: Runner): Co
           const ids = await receiveMessage(ingest, channel, await parse('accept', IncomingMessage, given));
           return ids && { isWaiting: () => hasPendingMessage(db, ids) };
         },
-        `${given?.group ?? given?.from?.id}`,
+        `${app} ${name} ${given?.group ?? given?.from?.id}`,
       ),
     report: (given) =>
       run(async () => recordReport(ingest, channel, await parse('report', DeliveryReport, given))),
@@ -79,20 +88,26 @@ export async function withContext<T>(
   guard: Runner = (work) => work(),
 ): Promise<T> {
   const calls: Promise<unknown>[] = [];
-  const failures: unknown[] = [];
-  const lastOf = new Map<string | undefined, Promise<unknown>>();
+  const failures: { sender?: string; error: unknown }[] = [];
+  const attempt = inSendersOrder(async (work, sender) => {
+    // The service will send a failed message again, and its sender's later ones must not overtake it.
+    const earlier = sender && failures.find((failure) => failure.sender === sender);
+    if (earlier) throw earlier.error;
+    return guard(work).catch((error: unknown) => {
+      failures.push({ sender, error });
+      throw error;
+    });
+  });
   const run: Runner = (work, sender) => {
-    const start = async (): ReturnType<typeof work> => work();
-    const call = (lastOf.get(sender) ?? Promise.resolve()).then(() => guard(start));
-    if (sender !== undefined) lastOf.set(sender, call);
-    calls.push(call.catch((error: unknown) => failures.push(error)));
+    const call = attempt(work, sender);
+    calls.push(call.catch(() => {}));
     return call;
   };
 
   const [used] = await Promise.allSettled([use(contextFor(ingest, channel, run))]);
   // The list grows while it is gone through.
   for (const call of calls) await call;
-  if (failures.length > 0) throw failures[0];
+  if (failures[0]) throw failures[0].error;
   if (used.status === 'rejected') throw used.reason;
   return used.value;
 }

@@ -7,7 +7,7 @@ import { isChannelError } from '@recado/sdk/channels/error';
 import pTimeout from 'p-timeout';
 import type { Ingest } from '../../inputs/order.ts';
 import type { AppChannel } from '../channel.ts';
-import { contextFor, type Runner, withContext } from './context.ts';
+import { contextFor, inSendersOrder, type Runner, withContext } from './context.ts';
 
 const LEASE_MS = 10_000;
 const RENEW_MS = 4_000;
@@ -43,7 +43,7 @@ const skippingRefusals =
   };
 
 async function listen(ingest: Ingest, channel: AppChannel, signal: AbortSignal): Promise<void> {
-  const context = contextFor(ingest, channel, skippingRefusals(ingest, channel));
+  const context = contextFor(ingest, channel, inSendersOrder(skippingRefusals(ingest, channel)));
   while (!signal.aborted) {
     try {
       await channel.definition.listen?.(context, signal);

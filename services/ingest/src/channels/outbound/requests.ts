@@ -11,7 +11,7 @@ import { TIME_LIMITS_MS, toFailure, within } from '../calls.ts';
 import type { AppChannel } from '../channel.ts';
 import { readLatest, recordCorrectedNumber } from '../contacts.ts';
 import { endBounce, holdUntilUserWrites } from './bounces.ts';
-import { isAnnouncement, type Send, saveSend, sendTag } from './sends.ts';
+import { isAnnouncement, type Send, saveMessageId, saveSend, sendTag } from './sends.ts';
 import { addressOf, messagesOf, questionFor, wordsOf } from './words.ts';
 
 const Receipt = z
@@ -102,7 +102,12 @@ async function transmit(
   const { name, title, definition } = channel;
   const send: Send = { reply, requestIndex: call.index, sentAt: Date.now() };
   const window = call.isTemplate ? undefined : definition.replyWindow;
-  const saved = (): Promise<Send> => saveSend(context, send).then(() => send);
+  let isSaved = false;
+  async function saved(): Promise<Send> {
+    if (!isSaved) await saveSend(context, send);
+    isSaved = true;
+    return send;
+  }
 
   // The service might take the words and report later that it lost them, but here that is certain.
   if (window && reply.isUnprompted && !(await readLatest(context.db, name, reply)).heardAt) {
@@ -114,14 +119,15 @@ async function transmit(
     return holdUntilUserWrites(context, channel, await saved(), 0);
   }
 
-  const [to, key] = [addressOf(reply), [reply.id, call.index, call.part ?? 0].join('-')];
+  const to = addressOf(reply);
+  const key = [reply.id, call.index, call.part ?? 0].join('-');
   const tag = (): Promise<string> => saved().then(sendTag);
   try {
     const limitMs = call.isFile ? TIME_LIMITS_MS.file : TIME_LIMITS_MS.message;
     const answer = await within(title, limitMs, call.signal, (signal) => call.run({ to, key, signal, tag }));
     // A channel that returns what `fetch` gave it has not looked at the status.
     if (answer instanceof Response && !answer.ok) throw ChannelError.from(answer, title);
-    await recordReceipt(context, send, Receipt.parse(answer));
+    await recordReceipt(context, send, Receipt.parse(answer), isSaved);
   } catch (error) {
     const code = isChannelError(error) && error.code;
     if (code === 'window-closed' && window?.template)
@@ -136,9 +142,10 @@ async function recordReceipt(
   context: ServiceContext,
   send: Send,
   { id, corrected }: z.infer<typeof Receipt>,
+  isSaved: boolean,
 ): Promise<void> {
   try {
-    if (id) await saveSend(context, send, id);
+    if (id) await (isSaved ? saveMessageId : saveSend)(context, send, id);
     if (corrected) await recordCorrectedNumber(context, send.reply, corrected);
   } catch (err) {
     context.log.warn({ err }, 'a message was sent, but what the channel said of it was not stored');

@@ -21,10 +21,13 @@ export const sendKey = ({ reply, requestIndex }: Send): string => keyFor(reply.i
 /** What a channel echoes in its reports. Unlike the channel's own id, it is known before a report can arrive. */
 export const sendTag = ({ reply, requestIndex }: Send): string => `${reply.id}:${requestIndex}`;
 
+const messageHash = ({ app, channel }: Pick<Reply, 'app' | 'channel'>, id: string): string =>
+  keyOf(app, channel, id);
+
 /** Nothing is stored for a session that was deleted. */
 export function saveSend({ store }: ServiceContext, send: Send, messageId?: string): Promise<void> {
   const { reply, requestIndex, sentAt } = send;
-  const message = messageId === undefined ? null : keyOf(reply.app, reply.channel, messageId);
+  const message = messageId === undefined ? null : messageHash(reply, messageId);
   return store.writeAs(ownerOf(reply), (tx) =>
     tx.write(sql`
       insert into ingest_sends (key, owner, session, reply, step, sent_at, message)
@@ -32,6 +35,12 @@ export function saveSend({ store }: ServiceContext, send: Send, messageId?: stri
       from ingest_messages where key = ${messageKey(reply, reply.messageId)} for share
       on conflict (key) do update set sent_at = excluded.sent_at, message = coalesce(excluded.message, ingest_sends.message)`),
   );
+}
+
+/** For a send that is saved already. It adds no row, so it cannot undo an erasure or a deletion. */
+export async function saveMessageId({ db }: ServiceContext, send: Send, messageId: string): Promise<void> {
+  const message = messageHash(send.reply, messageId);
+  await db.run(sql`update ingest_sends set message = ${message} where key = ${sendKey(send)}`);
 }
 
 /** By its tag, or else by the channel's id for the message. With `to`, only among those that the user was sent. */
@@ -42,7 +51,7 @@ export async function findSend(
 ): Promise<Send | undefined> {
   const [, replyId, requestIndex] = /^([\da-f-]{36}):(\d{1,6})\b/.exec(tag) ?? [];
   // Rows that release 0.2.0 stored have the hash of the id alone.
-  const byId = sql`message in (${keyOf(app, name, id)}, ${keyOf(id)}) and ${to ? sql`owner = ${userKey(to)}` : sql`true`}`;
+  const byId = sql`message in (${messageHash({ app, channel: name }, id)}, ${keyOf(id)}) and ${to ? sql`owner = ${userKey(to)}` : sql`true`}`;
   const sends = await findSends(db, replyId ? sql`key = ${keyFor(replyId, Number(requestIndex))}` : byId);
   return sends.find(({ reply }) => reply.app === app && reply.channel === name);
 }

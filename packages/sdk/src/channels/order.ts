@@ -1,0 +1,17 @@
+/** Runs the work of each key one at a time, in the order in which it was given. A failure holds back nothing. */
+export class InOrder {
+  readonly #last = new Map<string, Promise<unknown>>();
+
+  run<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const running = Promise.resolve(this.#last.get(key)).then(work);
+    const forget = (): unknown => this.#last.get(key) === ended && this.#last.delete(key);
+    const ended: Promise<unknown> = running.then(forget, forget);
+    this.#last.set(key, ended);
+    return running;
+  }
+
+  /** Resolves once all that has been given so far has ended. */
+  ended(): Promise<unknown> {
+    return Promise.all(this.#last.values());
+  }
+}
