@@ -403,6 +403,9 @@ importers:
       '@recado/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@recado/text':
+        specifier: workspace:*
+        version: link:../text
     devDependencies:
       '@recado/testing':
         specifier: workspace:*

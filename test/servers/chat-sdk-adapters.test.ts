@@ -113,6 +113,13 @@ test.each([teams, discord])('$name: Markdown, code and addresses are sent as the
   expect(chat.shown[0].source).toBe(text);
 });
 
+test.each([teams, discord])('$name: the marks of a code stay, and bold is still bold', async (service) => {
+  const [{ send }, chat] = [open(service), service.newChat()];
+  const codes = 'Dial *144# or *222*1#, for 2*3*4, ****1234, __init__ or ~5 to ~6';
+  await send(chat, { text: `**Hello** ${codes}` });
+  expect(visible(chat)).toEqual([`Hello ${codes}`]);
+});
+
 describe('an adapter that verifies nothing is given no request', () => {
   test.each([
     ['a verifier that takes all', teams, { webhookVerifier: () => true }],

@@ -25,6 +25,10 @@ const DIAL_CODE = /^([("'_~]*)([*#][^`]{0,60}#\**)([)"'_~.,;:!?]*)$/;
 export const maskCodes = (markdown: string): string =>
   markdown.replace(WORD, maskWord).replace(/^>(?=[\d=])/gm, (sign) => mask(sign, />/));
 
+/** Puts a backslash before each mark that belongs to a code, for a service that reads the Markdown itself. */
+export const escapeCodes = (markdown: string): string =>
+  unmask(maskCodes(markdown).replace(/[\ufdd0-\ufdd4]/g, '\\$&'));
+
 function maskWord(word: string): string {
   if (!/[*_~`]/.test(word)) return word;
   const [, before, code, after] = DIAL_CODE.exec(word) ?? [];

@@ -10,8 +10,8 @@ export class InOrder {
     return running;
   }
 
-  /** Resolves once all that has been given so far has ended. */
-  ended(): Promise<unknown> {
-    return Promise.all(this.#last.values());
+  /** Resolves once no work is left. */
+  async ended(): Promise<void> {
+    while (this.#last.size > 0) await Promise.all(this.#last.values());
   }
 }

@@ -24,10 +24,8 @@ export function chatSdk(
   options: ChatSdkOptions = {},
 ): Channel<ChatSdkAddress> {
   if (typeof source !== 'function') checked(source);
-  if (
-    options.maxChars !== undefined &&
-    !(Number.isInteger(options.maxChars) && options.maxChars >= MIN_CHARS)
-  )
+  const { maxChars: wantedChars = MIN_CHARS } = options;
+  if (!Number.isInteger(wantedChars) || wantedChars < MIN_CHARS)
     throw new TypeError(`The maxChars of chatSdk must be a whole number of at least ${MIN_CHARS}`);
   let made: Adapter | undefined;
   const adapter = (): Adapter => (made ??= checked(typeof source === 'function' ? source() : source));
@@ -61,7 +59,7 @@ export function chatSdk(
       return service().markdown;
     },
     get buttons() {
-      return service().cardText !== undefined && service().hearsTaps?.(adapter()) !== false;
+      return service().cardText !== undefined && service().getsTaps?.(adapter()) !== false;
     },
     get addressOf() {
       return adapter().openDM && ((person: string) => ({ person }));

@@ -15,6 +15,5 @@ export async function download(
   if (own) return own;
   const data = await adapter.rehydrateAttachment?.(attachment).fetchData?.();
   if (!data) throw new ChannelError('unfetchable', 'the channel does not give it out');
-  if (data.byteLength > context.maxBytes) throw tooLarge();
   return { bytes: new Uint8Array(data) };
 }

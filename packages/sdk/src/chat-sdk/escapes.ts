@@ -1,11 +1,12 @@
 // Keeps a service, or its adapter, from reading a mention or markup into the model's words.
+import { escapeCodes } from '@recado/text/codes';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 const WEB_ADDRESS = /https?:\/\/[^\s<>`[\]*]+/g;
 const CODE_OR_WEB_ADDRESS = new RegExp(`\`\`\`[^]*?\`\`\`|\`[^\`\\n]*\`|${WEB_ADDRESS.source}`, 'g');
 
-/** Puts an invisible space after each match. It also does so in `{{emoji:name}}`, which every adapter would replace. */
-export const broken = (text: string, starts: RegExp): string =>
+/** Puts a zero-width space after each match of `starts`. It also does so in `{{emoji:name}}`, which every adapter would replace. */
+export const withZeroWidth = (text: string, starts: RegExp): string =>
   text.replace(starts, `$&${ZERO_WIDTH_SPACE}`).replace(/\{(?=\{emoji:)/gi, `$&${ZERO_WIDTH_SPACE}`);
 
 /** Changes all but what `kept` matches. */
@@ -20,8 +21,8 @@ function outside(text: string, kept: RegExp, change: (part: string) => string): 
 export const outsideCode = (text: string, change: (part: string) => string): string =>
   outside(text, CODE_OR_WEB_ADDRESS, change);
 
-/** For a service that reads Markdown. Even in Markdown, the stars of `2*3*4` stay stars. */
+/** For a service that reads Markdown. Even in Markdown, the marks of a code such as `*144*1#` stay text. */
 export const asMarkdown = (text: string, isMarkdown: boolean): string =>
   isMarkdown
-    ? outsideCode(text, (part) => part.replace(/(?<=[\p{L}\d])\*(?=[\p{L}\d])/gu, '\\*'))
+    ? outsideCode(text, escapeCodes)
     : outside(text, WEB_ADDRESS, (part) => part.replace(/[\\`*_~|[\]]|(?<=^ *)[#>-]/gm, '\\$&'));

@@ -5,7 +5,7 @@ import { serviceOf } from './services/index.ts';
 
 type LazyMessage = Message | (() => Promise<Message>);
 
-/** Hears what an adapter does during one webhook, connection or send. */
+/** Is told what an adapter does during one webhook, connection or send. */
 export interface Observer {
   /** These two never reject, since adapters do not await them. */
   message?(thread: string, message: LazyMessage): Promise<unknown>;

@@ -1,4 +1,5 @@
 // A reply as what an adapter posts.
+import { chunk } from '@recado/text/chunk';
 import type { Button, OutgoingFile, Words } from '../channels/channel.ts';
 import { ChannelError } from '../channels/error.ts';
 import type { Post } from './adapter.ts';
@@ -17,19 +18,13 @@ export function postsOf({ text, isMarkdown, buttons }: Words, service: Service, 
     const raw = service.text(text, isMarkdown);
     return [service.needsCard?.(raw) ? card([]) : { raw }];
   }
-  if (
-    buttons.length <= BUTTON_LIMITS.count &&
-    buttons.every(({ label }) => label.length <= BUTTON_LIMITS.labelChars)
-  )
-    return [card(buttons)];
-  const lists = packed(
-    buttons.map(({ label }) => `• ${label}`),
-    maxChars,
-  );
-  return [
-    ...(text ? [{ text, isMarkdown }] : []),
-    ...lists.map((list) => ({ text: list, isMarkdown: false })),
-  ].flatMap((words) => postsOf({ ...words, buttons: [] }, service, maxChars));
+  const fit = buttons.every(({ label }) => label.length <= BUTTON_LIMITS.labelChars);
+  if (fit && buttons.length <= BUTTON_LIMITS.count) return [card(buttons)];
+
+  const list = buttons.map(({ label }) => `• ${label}`).join('\n');
+  const lists = chunk(list, maxChars).map((text) => ({ text, isMarkdown: false }));
+  const all = text ? [{ text, isMarkdown }, ...lists] : lists;
+  return all.flatMap((words) => postsOf({ ...words, buttons: [] }, service, maxChars));
 }
 
 /** A tap brings back a button's id and value, but not its label. So the value is the label. */
@@ -49,15 +44,6 @@ function cardOf(content: string, buttons: Button[]): Post {
       ],
     },
   };
-}
-
-function packed(lines: string[], maxChars: number): string[] {
-  const texts: string[] = [];
-  for (const line of lines) {
-    const last = texts.at(-1);
-    texts.push(last && last.length + line.length < maxChars ? `${texts.pop()}\n${line}` : line);
-  }
-  return texts;
 }
 
 /** An adapter that cannot send a file may drop it and report success, so it is never given one. */

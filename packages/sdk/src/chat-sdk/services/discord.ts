@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter.ts';
-import { asMarkdown, broken, outsideCode } from '../escapes.ts';
+import { asMarkdown, outsideCode, withZeroWidth } from '../escapes.ts';
 import type { Service } from './service.ts';
 
 interface DiscordAdapter extends Adapter {
@@ -13,10 +13,8 @@ const MENTIONS = /@(?=everyone|here)|<(?=@)|(?<!\w)@(?=\d)/g;
 /** The adapter rewrites any other `@name` outside code, as `<@name>`. */
 const NAMES = /(?<!\w)@(?=\w)/g;
 
-const escaped = (text: string, isMarkdown: boolean): string => {
-  const unnamed = (part: string): string => broken(part, NAMES);
-  return outsideCode(broken(asMarkdown(text, isMarkdown), MENTIONS), unnamed);
-};
+const escaped = (text: string, isMarkdown: boolean): string =>
+  outsideCode(withZeroWidth(asMarkdown(text, isMarkdown), MENTIONS), (part) => withZeroWidth(part, NAMES));
 
 export const discord: Service<DiscordAdapter> = {
   title: 'Discord',

@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter.ts';
-import { broken } from '../escapes.ts';
+import { withZeroWidth } from '../escapes.ts';
 import type { Service } from './service.ts';
 
 interface GoogleChatAdapter extends Adapter {
@@ -31,17 +31,17 @@ export const gchat: Service<GoogleChatAdapter, Event> = {
   // A message may have 32,000 bytes.
   maxChars: 4_000,
   // As in `<users/all>` and `<address|label>`.
-  text: (text) => broken(text, /<(?=\w)/g),
+  text: (text) => withZeroWidth(text, /<(?=\w)/g),
   // A card's text is HTML, and the adapter would halve `**`.
   cardText: (text) =>
-    broken(text, /\*(?=\*)/g)
+    withZeroWidth(text, /\*(?=\*)/g)
       .replaceAll('&', '&amp;')
       .replaceAll('<', '&lt;')
       .replaceAll('>', '&gt;')
       .replaceAll('\n', '<br>'),
   needsCard: (text) => MARKS.test(text),
   // A button holds the address for its tap. Otherwise the adapter has that only in a process that has taken a webhook.
-  hearsTaps: ({ endpointUrl }) => endpointUrl !== undefined,
+  getsTaps: ({ endpointUrl }) => endpointUrl !== undefined,
 
   // The adapter reads only the events of a Workspace add-on, and drops those of a classic Chat app without a word.
   async afterWebhook(_adapter, { request, response }, recado) {

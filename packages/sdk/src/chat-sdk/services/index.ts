@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter.ts';
-import { broken } from '../escapes.ts';
+import { withZeroWidth } from '../escapes.ts';
 import { discord } from './discord.ts';
 import { gchat } from './gchat.ts';
 import type { Service } from './service.ts';
@@ -13,7 +13,7 @@ const other = (title: string): Service => ({
   title,
   maxChars: 330,
   hasHandshake: true,
-  text: (text) => broken(text, /<(?=[@!#])|@(?=everyone|here|channel)/g),
+  text: (text) => withZeroWidth(text, /<(?=[@!#])|@(?=everyone|here|channel)/g),
 });
 
 export const serviceOf = ({ name }: Adapter): Service => SERVICES[name] ?? other(name);

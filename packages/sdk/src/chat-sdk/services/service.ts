@@ -16,8 +16,8 @@ export interface Service<Own extends Adapter = Adapter, Raw = unknown> {
   cardText?(text: string, isMarkdown: boolean): string;
   /** Whether these escaped words would not arrive unchanged as an ordinary message. */
   needsCard?(text: string): boolean;
-  /** Default: true. */
-  hearsTaps?(adapter: Own): boolean;
+  /** Whether taps on buttons can reach the adapter. Default: true. */
+  getsTaps?(adapter: Own): boolean;
   takesFile?(mimeType: string): boolean;
   /** By the `code` in the body of the service's answer. */
   errorCodes?: Record<number, ChannelErrorCode>;

@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter.ts';
-import { asMarkdown, broken, outsideCode } from '../escapes.ts';
+import { asMarkdown, outsideCode, withZeroWidth } from '../escapes.ts';
 import type { Service } from './service.ts';
 
 interface TeamsAdapter extends Adapter {
@@ -22,7 +22,7 @@ const MARKUP = /<(?=[a-z/!?])|&(?=#?\w+;)|!(?=\[)|\{(?=\{)/gi;
 
 /** Teams joins lines that do not end in two spaces. */
 const escaped = (text: string, isMarkdown: boolean): string =>
-  outsideCode(broken(asMarkdown(text, isMarkdown), MARKUP), (part) =>
+  outsideCode(withZeroWidth(asMarkdown(text, isMarkdown), MARKUP), (part) =>
     part.replace(/(?<!\n)\n(?!\n)/g, '  \n'),
   );
 

@@ -34,7 +34,7 @@ export const twilio: Service<TwilioAdapter> = {
   text: (text) => text,
   errorCodes: ERROR_CODES,
 
-  // The adapter drops delivery reports. It also takes a picture that has no words for one.
+  // The adapter drops delivery reports. It also mistakes a picture that has no words for such a report.
   async afterWebhook(adapter, { request, response }, recado) {
     if (response.status === 401 && !adapter.webhookUrl)
       recado.log.warn(
