@@ -184,6 +184,21 @@ export function conversations() {
     await expect.poll(fromEnd).toBeLessThan(2);
   });
 
+  test('a list keeps its numbers, and no line, code or cell of a reply is dropped', async ({
+    guest,
+    expect,
+  }) => {
+    const tab = await guest.chat();
+    const text =
+      '12. Loft\n14. Attic\n\n[Phone]: 555-0100\nor write\n\n```AB12-77\n```\n\n| Room |\n|---|\n| Sea | 140 |';
+    await tab.write(answeredBy(() => say(text)));
+    const reply = tab.page.getByRole('log').locator('.bubble', { hasText: 'Loft' });
+    expect(await reply.innerText()).toMatch(/\[Phone]: 555-0100\nor write.*AB12-77.*Sea \| 140/s);
+    expect(await reply.getByRole('listitem').evaluateAll((all) => all.map(({ value }) => value))).toEqual([
+      12, 14,
+    ]);
+  });
+
   test('Markdown streams as nodes, text stays text, and only safe addresses are links', async ({
     guest,
     expect,

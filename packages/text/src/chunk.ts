@@ -15,7 +15,8 @@ export function chunk(text: string, length: number): string[] {
   return chunks;
 }
 
-function upToBreak(room: string): string {
+/** The text up to the most natural break in its second half, or else all of it. */
+export function upToBreak(room: string): string {
   for (const mark of BREAKS) {
     const at = room.lastIndexOf(mark);
     if (at >= room.length / 2) return room.slice(0, at + mark.length);

@@ -1,10 +1,14 @@
 // Markdown as nodes. No HTML is ever parsed, so whatever a reply holds, its text stays text.
-import { maskCodes, unmask } from '@recado/text/codes';
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { unmask } from '@recado/text/codes';
+import { codeIn, hasExtraCells, lex, numberOfItem } from '@recado/text/markdown';
+import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import type { ComponentChildren, JSX } from 'preact';
 
-/** The lexer takes quadratic time for marks of emphasis that are not closed, so a text with more is shown as it is. */
-const MAX = { chars: 20_000, marks: 1_000 };
+/** A reply with more is shown as it was written. These are below the channels' limits, since a draft is read at each token. */
+const LEXER_LIMITS = { chars: 20_000, marks: 1_000 };
+
+/** What looks like a link's definition, such as `[Phone]: 555-0100`, is text. */
+const marked = new Marked({ breaks: true, tokenizer: { def: () => undefined } });
 
 const ENTITIES: Record<string, string> = {
   amp: '&',
@@ -18,19 +22,16 @@ const decoded = (text: string): string =>
   text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (_, name) => ENTITIES[name] as string);
 
 export function markdown(text: string): ComponentChildren {
-  const asItIs = <p class="plain">{text}</p>;
-  if (text.length > MAX.chars || (text.match(/[*_]+/g)?.length ?? 0) > MAX.marks) return asItIs;
+  const tokens = lex(marked, text, LEXER_LIMITS);
   try {
-    // A code such as *144*1# is masked while it is parsed, so that its marks stay text.
-    const tokens = new Lexer({ gfm: true, breaks: true }).lex(maskCodes(text));
-    return nodes(JSON.parse(unmask(JSON.stringify(tokens))));
+    if (tokens) return nodes(JSON.parse(unmask(JSON.stringify(tokens))));
   } catch {
     // Quotes or lists that are nested thousands deep overflow the stack.
-    return asItIs;
   }
+  return <p class="plain">{text}</p>;
 }
 
-/** Any other address is no link, and shows only its words. */
+/** Only an address of the web, of mail or of a phone is a link. Any other shows only its words. */
 export function Link({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
   if (!/^(https?:\/\/|mailto:|tel:)/i.test(href)) return <span>{children}</span>;
   return (
@@ -45,7 +46,6 @@ const nodes = (tokens: Token[] = []): ComponentChildren => (tokens as MarkedToke
 function node(token: MarkedToken): ComponentChildren {
   switch (token.type) {
     case 'space':
-    case 'def':
       return null;
     case 'text':
       return token.tokens ? nodes(token.tokens) : decoded(token.text);
@@ -66,7 +66,7 @@ function node(token: MarkedToken): ComponentChildren {
     case 'codespan':
       return <code>{token.text}</code>;
     case 'code':
-      return <pre>{token.text}</pre>;
+      return <pre>{codeIn(token)}</pre>;
     case 'link':
       return <Link href={decoded(token.href)}>{nodes(token.tokens)}</Link>;
     // To load an image would tell its host who reads the reply, and whatever the model put in its address.
@@ -75,20 +75,20 @@ function node(token: MarkedToken): ComponentChildren {
     case 'list':
       return list(token);
     case 'table':
-      return table(token);
+      return hasExtraCells(token) ? <pre>{token.raw}</pre> : table(token);
     default:
       return 'block' in token && token.block ? <p class="plain">{token.raw.trimEnd()}</p> : token.raw;
   }
 }
 
-function list({ ordered, start, items }: Tokens.List): JSX.Element {
-  const children = items.map(({ task, checked, tokens }) => (
-    <li>
-      {task && (checked ? '☑ ' : '☐ ')}
-      {nodes(tokens)}
+function list({ ordered, items }: Tokens.List): JSX.Element {
+  const children = items.map((item) => (
+    <li value={numberOfItem(item)?.slice(0, -1)}>
+      {item.task && (item.checked ? '☑ ' : '☐ ')}
+      {nodes(item.tokens)}
     </li>
   ));
-  return ordered ? <ol start={Number(start)}>{children}</ol> : <ul>{children}</ul>;
+  return ordered ? <ol>{children}</ol> : <ul>{children}</ul>;
 }
 
 function table({ header, rows }: Tokens.Table): JSX.Element {

@@ -1,11 +1,13 @@
 // A model writes Markdown, and each channel reads a markup of its own.
 import { cut } from '@recado/text';
-import { maskCodes, unmask } from '@recado/text/codes';
+import { upToBreak } from '@recado/text/chunk';
+import { unmask } from '@recado/text/codes';
+import { codeIn, hasExtraCells, lex, numberOfItem } from '@recado/text/markdown';
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 
 const MAX_LINK_CHARS = 1_500;
-/** The lexer's time grows faster than its input, most of all for marks and links that never close. A reply with more is sent as written. */
-const LEXER_LIMITS = { chars: 50_000, marks: 2_000, linksInWord: 20 };
+/** A reply with more is sent as it was written. */
+const LEXER_LIMITS = { chars: 50_000, marks: 2_000 };
 /** A longer cell sticks out, so that it does not widen every row. */
 const MAX_COLUMN_CHARS = 40;
 
@@ -25,20 +27,15 @@ const marked = new Marked({
   tokenizer: { html: () => undefined, tag: () => undefined, def: () => undefined },
 });
 
-const isTooMuchForLexer = (markdown: string): boolean =>
-  markdown.length > LEXER_LIMITS.chars ||
-  (markdown.match(/\*+|_+|~+/g)?.length ?? 0) > LEXER_LIMITS.marks ||
-  markdown.split(/\s/).some((word) => word.split('](').length - 1 > LEXER_LIMITS.linksInWord);
-
 /** The result may hold masked characters: see `@recado/text/codes`. */
 export function inMarkup(markdown: string, markup: Markup): string {
-  if (isTooMuchForLexer(markdown)) return markup.escaped(markdown);
+  const tokens = lex(marked, markdown, LEXER_LIMITS);
   try {
-    return blocks(marked.lexer(maskCodes(markdown)), markup, '\n\n');
+    if (tokens) return blocks(tokens, markup, '\n\n');
   } catch {
-    // Nested too deep for the lexer.
-    return markup.escaped(markdown);
+    // Quotes or lists that are nested thousands deep overflow the stack.
   }
+  return markup.escaped(markdown);
 }
 
 const blocks = (tokens: Token[], markup: Markup, between: string): string =>
@@ -71,9 +68,7 @@ function render(anyToken: Token, markup: Markup): string {
     case 'codespan':
       return unmask(token.text).includes('`') ? escaped(token.raw) : markup.code(escaped(token.text));
     case 'code':
-      return block(
-        !token.lang || (token.text && isLanguage(token.lang)) ? token.text : `${token.lang}\n${token.text}`,
-      );
+      return block(codeIn(token));
     case 'table':
       return block(hasExtraCells(token) ? token.raw : grid(token));
     case 'blockquote':
@@ -94,25 +89,11 @@ function render(anyToken: Token, markup: Markup): string {
   }
 }
 
-/** What follows an opening fence is dropped only if it can be a language's name. */
-export const isLanguage = (info: string): boolean => /^[a-z+#-]{1,12}$/i.test(info);
-
-/** An item keeps the number that it was written with, which may be a room's or a seat's. */
 function listItem(item: Tokens.ListItem, markup: Markup): string {
-  const bullet = /^\s*(\d+[.)])/.exec(item.raw)?.[1] ?? '•';
+  const bullet = numberOfItem(item) ?? '•';
   const box = item.task ? (item.checked ? '☑ ' : '☐ ') : '';
   return `${bullet} ${box}${blocks(item.tokens, markup, '\n').replaceAll('\n', '\n    ')}`;
 }
-
-/** The lexer drops a row's cells beyond those of the header. */
-const hasExtraCells = ({ raw, header }: Tokens.Table): boolean =>
-  raw.split('\n').some(
-    (row) =>
-      row
-        .trim()
-        .replace(/\\.|^\||\|$/g, '')
-        .split('|').length > header.length,
-  );
 
 /** No channel has tables in text, or markup inside code. So the cells are plain words, in columns. */
 function grid({ header, rows }: Tokens.Table): string {
@@ -144,7 +125,7 @@ function link(token: Tokens.Link | Tokens.Image, markup: Markup): string {
   return isSafe && !token.title ? linked : markup.escaped(unmask(token.raw));
 }
 
-/** Splits at paragraphs, lines or spaces where it can. No piece ends in text that `unfinished` matches. */
+/** Unlike `chunk` it keeps the spaces at a break, which may be code's indentation. No piece ends in text that `unfinished` matches. */
 export function pieces(text: string, maxChars: number, unfinished: RegExp): string[] {
   const taken: string[] = [];
   for (let rest = text.trim(); rest !== ''; ) {
@@ -153,10 +134,4 @@ export function pieces(text: string, maxChars: number, unfinished: RegExp): stri
     rest = rest.slice(piece.length);
   }
   return taken;
-}
-
-function upToBreak(text: string): string {
-  const breaks = ['\n\n', '\n', ' '].map((mark) => text.lastIndexOf(mark) + mark.length);
-  const end = breaks.find((at) => at > text.length / 2);
-  return text.slice(0, end);
 }

@@ -1,7 +1,7 @@
 // Chatwoot reads a reply as CommonMark, which renumbers lists, takes the stars of a code for emphasis, and hides tags.
 // The guards are code spans and zero-width spaces. A backslash would show in the inboxes that pass text on unread.
 import { MASKED_MARK, mask, maskCodes, unmask } from '@recado/text/codes';
-import { isLanguage } from '../../text/markdown.ts';
+import { isLanguage } from '@recado/text/markdown';
 
 const CODE = /(^ {0,3}```[^`\n]*\n[\s\S]*?(?:```|(?![\s\S]))|(?<!`)``[^`].{0,2000}?``|`[^`\n]+`)/m;
 const NUMBERED = /^([ \t>*+-]*)(\d{1,9})(?=[.)](?:\s|$))/gm;
