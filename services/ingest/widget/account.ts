@@ -10,7 +10,7 @@ import { Store } from './storage/store.ts';
 const VISITOR = 'visitor';
 const ownerFor = (userId?: string): string => (userId === undefined ? VISITOR : `user ${userId}`);
 
-/** The failure at which the console is told. Before it, the page's own script may simply not have run yet. */
+/** The console is told only after this many failures. Until then, the page's own script may simply not have run yet. */
 const REPORTED_FAILURE = 3;
 const TOKEN_TIMEOUT_MS = 30_000;
 

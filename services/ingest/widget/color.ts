@@ -11,10 +11,10 @@ export function textColorOn(rgb: Rgb): string {
 
 /** Any CSS colour, as it looks on white. */
 export function toRgb(color: string): Rgb {
-  const pen = document.createElement('canvas').getContext('2d') as CanvasRenderingContext2D;
+  const context = document.createElement('canvas').getContext('2d') as CanvasRenderingContext2D;
   for (const layer of ['#fff', color]) {
-    pen.fillStyle = layer;
-    pen.fillRect(0, 0, 1, 1);
+    context.fillStyle = layer;
+    context.fillRect(0, 0, 1, 1);
   }
-  return [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3)] as Rgb;
+  return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)] as Rgb;
 }

@@ -1,7 +1,7 @@
-// One user's chat at work: its store, its connection, and what the user can do.
+// One user's chat: its store, its connection, and what the user can do.
 import type { Client } from './connection/client.ts';
 import { Follower } from './connection/follow.ts';
-import { persist, report } from './connection/http.ts';
+import { report, withRetries } from './connection/http.ts';
 import { keepSending } from './connection/send.ts';
 import { inOneTab } from './connection/tabs.ts';
 import { fileKey } from './state/events.ts';
@@ -15,10 +15,10 @@ export interface PickedFile {
 }
 
 /** A page on plain http has no `crypto.randomUUID`. */
-const randomId = (): string =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join(
-    '',
-  );
+function randomId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
 
 export class Conversation {
   readonly #closing = new AbortController();
@@ -49,9 +49,10 @@ export class Conversation {
   /** It names a message, so a stop that is sent late cancels no later one. */
   stop(upTo: string): void {
     const { session = '' } = this.store.chat;
-    persist(() => this.client.inSession(session, '/cancel', { body: { upTo } }), this.#closing.signal).catch(
-      report,
-    );
+    withRetries(
+      () => this.client.inSession(session, '/cancel', { body: { upTo } }),
+      this.#closing.signal,
+    ).catch(report);
   }
 
   async bytesOf({ key, path }: ChatFile): Promise<ArrayBuffer> {

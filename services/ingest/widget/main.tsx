@@ -5,7 +5,7 @@ import { Account } from './account.ts';
 import { textColorOn, toRgb } from './color.ts';
 import { report } from './connection/http.ts';
 import { fetchSettings, readSite, type Site } from './site.ts';
-import { readNote, writeNote } from './storage/notes.ts';
+import { readStored, writeStored } from './storage/web-storage.ts';
 import { Settings } from './views/hooks.ts';
 import { Widget } from './views/widget.tsx';
 
@@ -22,12 +22,12 @@ async function start(script: HTMLScriptElement): Promise<void> {
   const container = mount(site);
 
   // The settings are stored once the chat has been opened in this browser. It then shows while Recado is down, too.
-  let settings = readNote<WidgetSettings>('localStorage', site.name);
+  let settings = readStored<WidgetSettings>('localStorage', site.name);
   let wasOpened = false;
   const account = new Account(site, () => settings?.hasVisitors ?? false);
   function onOpen(): void {
     wasOpened = true;
-    writeNote('localStorage', site.name, settings);
+    writeStored('localStorage', site.name, settings);
     account.refresh();
   }
   const draw = (known: WidgetSettings): void =>
@@ -44,13 +44,13 @@ async function start(script: HTMLScriptElement): Promise<void> {
   }
   settings = await fetchSettings(site).catch((error: unknown) => {
     render(null, container);
-    if (wasOpened) writeNote('localStorage', site.name, null);
+    if (wasOpened) writeStored('localStorage', site.name, null);
     throw error;
   });
   draw(settings);
-  if (wasOpened) writeNote('localStorage', site.name, settings);
+  if (wasOpened) writeStored('localStorage', site.name, settings);
   // A tab keeps its chat open even if the stored settings are gone, as they are after a fault in the setup.
-  else if (readNote('sessionStorage', site.name) === true) onOpen();
+  else if (readStored('sessionStorage', site.name) === true) onOpen();
 }
 
 function mount({ color }: Site): HTMLElement {

@@ -1,6 +1,6 @@
 // What the script tag says, and what Recado says of its app.
 import type { WidgetSettings } from '@recado/contracts';
-import { persist, request } from './connection/http.ts';
+import { request, withRetries } from './connection/http.ts';
 
 export interface Site {
   /** Recado's address, with no slash at its end. */
@@ -23,7 +23,7 @@ export function readSite({ src, dataset: { app, title, color, token } }: HTMLScr
 /** Tries until Recado answers. Throws if the app or this page is not set up for the widget. */
 export async function fetchSettings({ url, app, tokenFunction }: Site): Promise<WidgetSettings> {
   const ask = async () => (await request(`${url}/widget.json?app=${encodeURIComponent(app)}`)).json();
-  const settings: WidgetSettings = await persist(ask);
+  const settings: WidgetSettings = await withRetries(ask);
   if (!settings.hasVisitors && !tokenFunction)
     throw new Error(
       `Set browser.visitors of the app "${app}", or name a function that gives a token in data-token.`,

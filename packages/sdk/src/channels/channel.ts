@@ -144,7 +144,7 @@ export interface Channel<Address extends object = DefaultAddress, Message extend
   /** Its `Address` needs an `id` for the conversation, and its messages need ids that are growing whole numbers. */
   helpDesk?: HelpDesk<Address>;
 
-  /** What the service knows the app's end by, such as a number. No two apps that are made from templates may have the same. */
+  /** The app's id at the service, such as its phone number. No two apps that are made from templates may have the same. */
   account?: string;
   /** For `recado doctor`: throws if the service does not answer, or refuses the settings. No user should notice it. */
   check?(signal: AbortSignal): Promise<unknown>;

@@ -5,7 +5,7 @@ import type { Download } from '@recado/sdk';
 import { isChannelError } from '@recado/sdk/channels/error';
 import { HOUR_MS } from '@recado/text';
 import { z } from 'zod';
-import { TIME_LIMITS_MS, toFailure, toRefusal, within } from './calls.ts';
+import { TIME_LIMITS_MS, throwFailure, toRefusal, within } from './calls.ts';
 import type { AppChannel, OpenChannel } from './channel.ts';
 import { readLatest } from './contacts.ts';
 import { helpDeskRequests } from './help-desk/requests.ts';
@@ -18,7 +18,6 @@ import { replyRequests } from './outbound/requests.ts';
 const Limits = z.object({ perSecond: z.number().positive(), perDay: z.number().nonnegative().optional() });
 const DEFAULT_LIMITS = { perSecond: 10 };
 
-const fail = (error: unknown): Promise<never> => Promise.reject(toFailure(error));
 const refuse = (error: unknown): Promise<never> => Promise.reject(toRefusal(error));
 
 export function adapt(channel: AppChannel): OpenChannel {
@@ -60,10 +59,12 @@ export function adapt(channel: AppChannel): OpenChannel {
         });
         requireSize(file.bytes.length, maxBytes);
         return file;
-      }).catch(fail);
+      }).catch(throwFailure);
   if (readQuoted)
     opened.readQuoted = (source, signal) =>
-      within(title, TIME_LIMITS_MS.message, signal, (signal) => readQuoted(source, signal)).catch(fail);
+      within(title, TIME_LIMITS_MS.message, signal, (signal) => readQuoted(source, signal)).catch(
+        throwFailure,
+      );
   if (lookUp) opened.lookUp = (personId) => optional(() => lookUp(personId)).catch(() => ({}));
 
   if (replyWindow)

@@ -38,6 +38,8 @@ export function toFailure(error: unknown): unknown {
   }
 }
 
+export const throwFailure = (error: unknown): Promise<never> => Promise.reject(toFailure(error));
+
 export function toRefusal(error: unknown): unknown {
   if (!isChannelError(error)) return error;
   const { code, message } = error;
@@ -52,13 +54,13 @@ export function within<T>(
   signal: AbortSignal | undefined,
   call: (signal: AbortSignal) => T | Promise<T>,
 ): Promise<T> {
-  const over = new AbortController();
-  const calling = (async () => call(AbortSignal.any([over.signal, signal ?? []].flat())))();
+  const timeout = new AbortController();
+  const calling = (async () => call(signal ? AbortSignal.any([timeout.signal, signal]) : timeout.signal))();
   return pTimeout(calling, {
     milliseconds,
     fallback() {
-      over.abort(new Error(`${title} did not answer in time`));
-      throw over.signal.reason;
+      timeout.abort(new Error(`${title} did not answer in time`));
+      throw timeout.signal.reason;
     },
   });
 }

@@ -68,8 +68,8 @@ export async function recordContact(
 }
 
 /**
- * The channel has the last word on how a number is written, and on whose it is. Gives whether the number is linked, or
- * nothing if it stays with a user to whom an API key linked it, and whom the channel has not shown to be someone else.
+ * Moves a number to the user who writes from it, as the channel spells it, and says whether it is still linked by the API.
+ * Gives nothing if the number stays where it is: with another user to whom the API linked it, and who has no other id here.
  */
 async function claimNumber(
   tx: Sql,
@@ -101,11 +101,15 @@ export function recordCorrectedNumber(
 ): Promise<void> {
   const { channel } = ids;
   return store.writeAsCurrent(userKey(ids), async (tx, generation) => {
-    const [holder, number] = [await findIdentity(tx, ids.app, { channel, id: from }), { channel, id: to }];
+    const holder = await findIdentity(tx, ids.app, { channel, id: from });
     if (generation !== ids.generation || holder?.user !== ids.user) return;
-    const [{ isLinked }, latest] = [holder, await readLatest(tx, channel, ids)];
+    const number = { channel, id: to };
+    const latest = await readLatest(tx, channel, ids);
     if (holder.id !== to && isSameIdentity(holder, number)) await deleteIdentities(tx, [holder]);
-    await saveIdentity(tx, { ...ids, session: holder.session }, number, { isLinked, ...latest });
+    await saveIdentity(tx, { ...ids, session: holder.session }, number, {
+      isLinked: holder.isLinked,
+      ...latest,
+    });
   });
 }
 

@@ -1,5 +1,5 @@
 import { Refusal } from '@recado/contracts';
-import type { ServiceContext } from '@recado/platform';
+import { MIB, type ServiceContext } from '@recado/platform';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { ReadRequest } from './channel.ts';
 import type { OpenChannels } from './open.ts';
@@ -30,7 +30,7 @@ export function channelRoutes(scope: FastifyInstance, context: ServiceContext, c
 
   scope.post<ChannelRoute>(
     PATH,
-    { bodyLimit: MAX_BODY_MIB * 2 ** 20, schema: { hide: true } },
+    { bodyLimit: MAX_BODY_MIB * MIB, schema: { hide: true } },
     async (given, reply) => {
       const { params } = given;
       const request = { ...headOf(given), body: given.body ?? Buffer.alloc(0) };

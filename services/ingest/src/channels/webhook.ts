@@ -4,7 +4,7 @@ import type { BuiltInSettings } from '@recado/sdk/channels/settings';
 import { Webhook } from 'standardwebhooks';
 import { SENT } from '../replies/pieces.ts';
 import type { ChannelRequest } from '../replies/sender.ts';
-import { toFailure } from './calls.ts';
+import { throwFailure } from './calls.ts';
 import type { OpenChannel } from './channel.ts';
 import { request } from './http/request.ts';
 
@@ -25,16 +25,14 @@ export function openEndpoint(name: string, { url, secret }: BuiltInSettings['web
         'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
         'webhook-signature': signer.sign(id, now, body),
       };
-      return request(name, url, { method: 'POST', headers, body, signal }).catch((error: unknown) =>
-        Promise.reject(toFailure(error)),
-      );
+      return request(name, url, { method: 'POST', headers, body, signal }).catch(throwFailure);
     },
     // Any HTTP answer shows that the endpoint is reachable.
     check: (signal) => fetch(url, { method: 'HEAD', redirect: 'manual', signal }),
   };
 }
 
-/** It is no translation, and so no `defineChannel`: its receiver is a program, which is given each outcome whole. */
+/** It does not use `defineChannel`, since its receiver is a program, which is given each outcome whole. */
 export function open(app: string, settings: BuiltInSettings['webhook']): OpenChannel {
   const { post, check } = openEndpoint('The webhook', settings);
   return {

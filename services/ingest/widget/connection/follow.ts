@@ -7,7 +7,7 @@ import type { Files } from '../storage/database.ts';
 import type { Store } from '../storage/store.ts';
 import { fromBase64 } from './base64.ts';
 import type { Client } from './client.ts';
-import { backoff, hasStatus, pause, persist, report } from './http.ts';
+import { backoff, hasStatus, pause, report, withRetries } from './http.ts';
 
 /** Recado writes at least every 15 s, so a connection that is silent for this long is dead. */
 const SILENCE_MS = 40_000;
@@ -109,7 +109,7 @@ export class Follower {
     this.#approvalsRequest = new AbortController();
     const ask = async (): Promise<Approval[]> =>
       (await (await this.client.inApp('/approvals')).json()).approvals;
-    persist(ask, this.#approvalsRequest.signal).then((all) => {
+    withRetries(ask, this.#approvalsRequest.signal).then((all) => {
       const approvals = all?.filter(({ sessionId }) => sessionId === this.session);
       return approvals && this.#dispatch([{ type: 'approvals', approvals }]);
     }, report);
@@ -119,7 +119,7 @@ export class Follower {
   #dropDeleted(): void {
     for (const { id, status } of this.store.chat.outbox)
       if (status === 'accepted')
-        persist(
+        withRetries(
           () => this.client.inSession(this.session, `/messages/${encodeURIComponent(id)}`),
           this.signal,
         ).catch((error: unknown) =>

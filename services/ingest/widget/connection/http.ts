@@ -71,7 +71,7 @@ export function pause(
 }
 
 /** Tries until the attempt succeeds or is refused for good. Gives nothing once the signal has aborted. */
-export async function persist<Result>(
+export async function withRetries<Result>(
   attempt: () => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result | undefined> {

@@ -24,7 +24,7 @@ export interface Said {
   failedId?: string;
 }
 
-export interface Note {
+interface Note {
   kind: 'joined' | 'left' | 'assistantBack' | 'stopped';
   id: string;
   by?: string;

@@ -13,7 +13,7 @@ type Picked = PickedFile & { key: string };
 const unsent: { text: string; files: Picked[]; owner?: string } = { text: '', files: [] };
 let pickedSoFar = 0;
 
-/** An Enter that comes before the user's token counts for this long. Later, another user might have signed in. */
+/** If Enter is pressed before the user is known, the message is sent if they are within this time. Later it might be another user. */
 const SIGN_IN_MS = 10_000;
 
 interface Props {

@@ -40,7 +40,7 @@ export function Bubble({ kind, text, by, files, class: more = '', children }: Bu
   );
 }
 
-/** A key is unique only within one log, and previews outlast a log. */
+/** A file's key is unique only within one log. Previews are cached for longer, so theirs also names the chat and its epoch. */
 function viewsOf(files: ChatFile[], conversation: Conversation): JSX.Element[] {
   const { name, chat } = conversation.store;
   return files.map((file) => {

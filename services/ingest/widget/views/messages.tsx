@@ -9,7 +9,7 @@ import { Settings } from './hooks.ts';
 import { IconButton } from './icon.tsx';
 import { Bubble, LineView, OutgoingView } from './line.tsx';
 
-/** A reader who is this near the end is taken along when more comes. */
+/** Within this distance of the end, the view scrolls on when more comes. */
 const NEAR_END_PX = 40;
 /** The time is shown above a message that follows a pause of this length. */
 const PAUSE_MS = 15 * 60_000;
@@ -37,8 +37,8 @@ export function Messages({ conversation, chat, keepFocus }: Props): JSX.Element 
   const choices = outbox.some(({ kind, status }) => kind === 'message' && status !== 'refused')
     ? []
     : (offer?.choices ?? []);
-  const failed = outbox.length === 0 && !chat.turn ? lines.at(-1) : undefined;
-  const failedId = failed?.kind === 'agent' ? failed.failedId : undefined;
+  const lastLine = outbox.length === 0 && !chat.turn ? lines.at(-1) : undefined;
+  const failedId = lastLine?.kind === 'agent' ? lastLine.failedId : undefined;
   // A reply's first words can come before the event of its message.
   const awaited = awaitedId(chat);
   const answered = outbox.findIndex(({ id }) => id === (draft?.messageId ?? awaited)) + 1;
@@ -155,7 +155,7 @@ function useScrollToEnd(outbox: Outgoing[]) {
     setAtEnd(true);
   }
 
-  // More may have been drawn between a scroll and its event, so only a move upwards lets go of the end.
+  // More may have been drawn between a scroll and its event, so only a move upwards stops the following.
   function onScroll(): void {
     const { scrollHeight, scrollTop: top, clientHeight } = scroller.current as HTMLDivElement;
     const follows =

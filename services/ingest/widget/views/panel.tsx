@@ -14,7 +14,7 @@ function whoAnswers({ handoff }: Chat, words: WidgetWords): string {
   return handoff.person ? (handoff.person.by ?? words.person) : words.waiting;
 }
 
-function troubleOf(chat: Chat, words: WidgetWords): string {
+function warningFor(chat: Chat, words: WidgetWords): string {
   if (chat.isOffline && (chat.logId !== undefined || nextToSend(chat))) return words.offline;
   return chat.hold?.isRateLimit && nextToSend(chat) ? words.slowDown : '';
 }
@@ -45,7 +45,7 @@ export function Panel({
   return (
     <div class="body" ref={body}>
       <header>
-        <span class="avatar">
+        <span class="icon avatar">
           <Icon name={chat.handoff?.person ? 'person' : 'chat'} />
         </span>
         <div>
@@ -72,8 +72,8 @@ export function Panel({
       ) : (
         <p class="messages notice">{isSignedOut ? words.signIn : words.connecting}</p>
       )}
-      <p class="trouble" role="status">
-        {troubleOf(chat, words)}
+      <p class="warning" role="status">
+        {warningFor(chat, words)}
       </p>
       <Composer conversation={conversation} chat={chat} dropZone={body} />
     </div>

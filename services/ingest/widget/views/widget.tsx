@@ -4,7 +4,7 @@ import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact
 import type { Account } from '../account.ts';
 import type { Site } from '../site.ts';
 import { countUnread } from '../state/chat.ts';
-import { readNote, writeNote } from '../storage/notes.ts';
+import { readStored, writeStored } from '../storage/web-storage.ts';
 import { fill, Settings, SMALL_SCREEN, TOUCH, useChanges } from './hooks.ts';
 import { Icon } from './icon.tsx';
 import { Panel } from './panel.tsx';
@@ -22,7 +22,7 @@ export function Widget({
   const [dialog, launcher] = [useRef<HTMLDialogElement>(null), useRef<HTMLButtonElement>(null)];
   // An open chat stays open on the site's next page, unless it would hide that page.
   const [isOpen, setOpen] = useState(
-    () => !SMALL_SCREEN.matches && readNote('sessionStorage', site.name) === true,
+    () => !SMALL_SCREEN.matches && readStored('sessionStorage', site.name) === true,
   );
   const wasToggled = useRef(false);
   const store = account.conversation?.store;
@@ -35,7 +35,7 @@ export function Widget({
 
   function toggle(open: boolean): void {
     wasToggled.current = true;
-    writeNote('sessionStorage', site.name, open);
+    writeStored('sessionStorage', site.name, open);
     setOpen(open);
     if (open) onOpen();
   }

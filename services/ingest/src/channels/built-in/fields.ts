@@ -5,7 +5,8 @@ import { z } from 'zod';
 export const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
   schema.optional().catch(undefined);
 
-export const Words = optional(z.string());
+export const Text = optional(z.string());
+export const Flag = optional(z.boolean());
 
 /** What a channel's parser made of a payload. It has neither field for what is known to need no answer, such as a reaction. */
 export interface Parsed<Inbound> {

@@ -14,7 +14,7 @@ import {
   type StatusUpdate,
 } from './state.ts';
 
-export type Said = Unnumbered<'message' | 'reply'>;
+export type DeskMessage = Unnumbered<'message' | 'reply'>;
 
 export interface Conversation extends UserIds {
   channel: string;
@@ -24,21 +24,16 @@ export interface Conversation extends UserIds {
   chat: string;
 }
 
-export const conversationOf = ({ app, user, session, channel, address }: Reply): Conversation => ({
-  ...{ app, user, channel, id: address.id },
-  chat: session.replace(/:\d+$/, ''),
-});
+export function conversationOf({ app, user, session, channel, address }: Reply): Conversation {
+  return { app, user, channel, id: address.id, chat: session.replace(/:\d+$/, '') };
+}
 
 const conversationKey = (conversation: Conversation): string =>
   keyOf(conversation.channel, userKey(conversation), conversation.id as string | number);
 
-export const currentSession = (
-  { app, user, chat }: Conversation,
-  { round }: ConversationState,
-): SessionIds => ({
-  ...{ app, user },
-  session: `${chat}:${round}`,
-});
+export function currentSession({ app, user, chat }: Conversation, { round }: ConversationState): SessionIds {
+  return { app, user, session: `${chat}:${round}` };
+}
 
 export async function readState(db: Sql, conversation: Conversation): Promise<ConversationState> {
   const row = await db.first<{ custody: string }>(
@@ -48,7 +43,7 @@ export async function readState(db: Sql, conversation: Conversation): Promise<Co
 }
 
 /** Without its words, a message still says whether the customer waits. */
-const whoWrote = (said: Said): ControlDetails =>
+const whoWrote = (said: DeskMessage): ControlDetails =>
   said.kind === 'reply' ? { act: 'person_wrote', by: said.author } : { act: 'user_wrote' };
 
 /** In one transaction: applies the update, reports any change to the session, and reports `said` if a person has taken over. */
@@ -56,7 +51,7 @@ export function recordUpdate(
   context: ServiceContext,
   conversation: Conversation,
   update: StatusUpdate,
-  said?: Said,
+  said?: DeskMessage,
   logsWords = false,
 ): Promise<Change> {
   const [key, owner] = [conversationKey(conversation), userKey(conversation)];

@@ -1,21 +1,25 @@
 // What a help desk's news means for a conversation, and whether a customer's message is the agent's to answer.
-import type { SessionIds } from '@recado/contracts';
-import { Refusal } from '@recado/contracts';
+import { Refusal, type SessionIds } from '@recado/contracts';
 import type { Ingest } from '../../inputs/order.ts';
 import type { AppChannel } from '../channel.ts';
 import { type Found, findPlace } from '../inbound/place.ts';
 import { deliveryKey, markReceived, wasReceived } from '../inbound/redelivery.ts';
 import type { ConversationUpdate, IncomingMessage } from '../inbound/schema.ts';
 import { toParts, type Written } from '../text/message.ts';
-import { type Conversation, currentSession, readState, recordUpdate, type Said } from './conversations.ts';
+import {
+  type Conversation,
+  currentSession,
+  type DeskMessage,
+  readState,
+  recordUpdate,
+} from './conversations.ts';
 import { isForTheLog, isWithBot } from './state.ts';
 
-const conversationAt = ({ ids, chat, destination }: Found): Conversation => ({
-  ...{ app: ids.app, user: ids.user, chat },
-  ...{ channel: destination.channel, id: destination.address.id },
-});
+function conversationAt({ ids: { app, user }, chat, destination }: Found): Conversation {
+  return { app, user, chat, channel: destination.channel, id: destination.address.id };
+}
 
-/** Gives nothing for a message that is not the agent's. One that people have been left with is logged, if the desk says so. */
+/** Gives nothing for a message that is not the agent's. During a hand-off it is logged, if the desk has `logsHandoffs`. */
 export async function sessionToAnswer(
   ingest: Ingest,
   { app, definition }: AppChannel,
@@ -23,11 +27,9 @@ export async function sessionToAnswer(
   { id, originalId = id, edit, conversation: shown }: IncomingMessage,
   written: Written,
 ): Promise<SessionIds | undefined> {
-  const [conversation, number, logsHandoffs] = [
-    conversationAt(found),
-    Number(originalId),
-    definition.helpDesk?.logsHandoffs,
-  ];
+  const conversation = conversationAt(found);
+  const number = Number(originalId);
+  const logsHandoffs = definition.helpDesk?.logsHandoffs;
   if (!shown || found.isOnlySession || !Number.isSafeInteger(number))
     throw new Refusal(
       'invalid-request',
@@ -40,7 +42,7 @@ export async function sessionToAnswer(
       ? currentSession(conversation, state)
       : undefined;
   }
-  const said: Said = { kind: 'message', messageId: id, parts: toParts(written) };
+  const said: DeskMessage = { kind: 'message', messageId: id, parts: toParts(written) };
   const update = { ...shown, customerMessage: number };
   const { state, answer } = await recordUpdate(ingest, conversation, update, said, logsHandoffs);
   if (answer) return currentSession(conversation, state);
@@ -55,7 +57,7 @@ export async function receiveUpdate(
 ): Promise<void> {
   const { answer, conversation: shown } = given;
   const found = await findPlace(ingest.db, channel, given);
-  const said: Said | undefined = answer?.text
+  const said: DeskMessage | undefined = answer?.text
     ? { kind: 'reply', messageId: answer.id, text: answer.text, author: answer.author }
     : undefined;
   const key = said && deliveryKey(channel.app, found.chat, said.messageId);

@@ -4,7 +4,7 @@ import type { ServiceContext } from '@recado/platform';
 import type { HelpDesk, SendContext } from '@recado/sdk';
 import { isHandedOff } from '../../handoffs/store.ts';
 import type { Attempt, ChannelRequest, Reply } from '../../replies/sender.ts';
-import { TIME_LIMITS_MS, toFailure, within } from '../calls.ts';
+import { TIME_LIMITS_MS, throwFailure, within } from '../calls.ts';
 import type { AppChannel } from '../channel.ts';
 import { replyRequests } from '../outbound/requests.ts';
 import { conversationOf, currentSession, readState, recordUpdate } from './conversations.ts';
@@ -27,7 +27,7 @@ export function helpDeskRequests(
     call: (context: Pick<SendContext<Address>, 'to' | 'signal'>) => Promise<T>,
   ): Promise<T> =>
     within(title, TIME_LIMITS_MS.message, signal, (signal) => call({ to: reply.address, signal })).catch(
-      (error: unknown) => Promise.reject(toFailure(error)),
+      throwFailure,
     );
 
   async function addNote(attempt: Attempt): Promise<undefined> {

@@ -18,10 +18,10 @@ export async function exchange<T>(
   { timeoutMs = REQUEST_TIMEOUT_MS, ...init }: Init,
   read: (response: Response) => Promise<T>,
 ): Promise<T> {
-  const over = new AbortController();
-  const timer = setTimeout(() => over.abort(new Error(`${receiver} did not answer in time`)), timeoutMs);
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(new Error(`${receiver} did not answer in time`)), timeoutMs);
   try {
-    const signal = AbortSignal.any([init.signal, over.signal]);
+    const signal = AbortSignal.any([init.signal, timeout.signal]);
     const response = await fetch(url, { ...init, redirect: 'manual', signal });
     return await read(response).finally(() => response.body?.cancel().catch(() => {}));
   } finally {

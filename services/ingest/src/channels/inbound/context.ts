@@ -33,7 +33,7 @@ export function contextFor(ingest: Ingest, channel: AppChannel, run: Runner): Co
   const { app, name } = channel;
   const about = { app, channel: name };
 
-  /** The fault is the channel's. The service is asked to send it again, so that it is not lost once the channel is mended. */
+  /** What is malformed is a bug of the channel. The service is asked to send it again, so it arrives once that is mended. */
   async function parse<Schema extends z.ZodType>(
     method: string,
     schema: Schema,

@@ -18,6 +18,7 @@ import { channelPart, diagnose } from '../../replies/sender.ts';
 import { Missing, Unfetchable } from '../calls.ts';
 import type { Channels } from '../channel.ts';
 import {
+  asText,
   type Contact,
   contactState,
   inReplyTo,
@@ -26,11 +27,10 @@ import {
   quotedFiles,
   unreadable,
   unreadableFile,
-  wordsOf,
 } from '../text/message.ts';
 
 /** For all of a message's files together. In base64 that is still within the 20 MB that a model takes in a request. */
-const MAX_BYTES = 14 * 2 ** 20;
+const MAX_BYTES = 14 * MIB;
 const MAX_WAIT_MS = 120_000;
 /** Chatwoot announces a file while it is still storing it. */
 const MISSING_WAIT_MS = 10_000;
@@ -54,14 +54,15 @@ export function fetchHandler(channels: Channels, context: ServiceContext): FactH
         const { at, source } = unfetched.quoted;
         const quoted = await fetchOne(context, task, () => channel?.readQuoted?.(source, task.signal));
         if (typeof quoted !== 'string') {
-          fetched.set(at, [{ text: inReplyTo(wordsOf(quoted)) }]);
+          fetched.set(at, [{ text: inReplyTo(asText(quoted)) }]);
           wanted.push(...quotedFiles(quoted).map((file) => ({ ...file, at })));
         }
       }
       const files = new Map<Wanted, Download | string | undefined>();
       let bytes = 0;
       for (const attachment of wanted.slice(0, MAX_ATTACHMENTS)) {
-        const [{ source }, options] = [attachment, { maxBytes: MAX_BYTES - bytes, signal: task.signal }];
+        const { source } = attachment;
+        const options = { maxBytes: MAX_BYTES - bytes, signal: task.signal };
         const file = source
           ? await fetchOne(context, task, () => channel?.download?.(source, options))
           : undefined;

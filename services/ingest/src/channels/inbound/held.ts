@@ -106,7 +106,7 @@ export async function hold(
   await tx.publish('message.held', { ...ids, generation, sender });
 }
 
-/** For an item of an album that is not addressed to the app, so far. It is in no sender's line, and goes only with its album. */
+/** For an item of an album that is not addressed to the app, so far. It is stored under no sender, and is released only with its album. */
 export async function keepForAlbum(
   tx: Transaction,
   { store }: ServiceContext,
@@ -120,14 +120,11 @@ const NO_SENDER = keyOf('no sender');
 
 function insertHeld(tx: Sql, message: ChannelMessage, sender: string, place: number): Promise<void> {
   const { ids, input, album } = message;
-  const whose = {
+  const row = {
     key: messageKey(ids, input.messageId),
     owner: userKey(ids),
     session: sessionKey(ids),
     sender,
-  };
-  const row = {
-    ...whose,
     place,
     album: album?.key ?? null,
     message: encodeJson(message),
@@ -174,7 +171,8 @@ export function releaseHandler(context: ServiceContext): FactHandler<'message.he
       if (first.placeholderFor && (await wasReceived(db, first.placeholderFor))) return task.complete(take);
 
       const { channel } = first.destination;
-      const [pace, rates] = [await readPace(db, sender), first.rates ?? DEFAULT_RATES];
+      const { rates = DEFAULT_RATES } = first;
+      const pace = await readPace(db, sender);
       if (pace.inHour >= rates.perHour)
         await outages.report(
           'channel',
@@ -182,11 +180,8 @@ export function releaseHandler(context: ServiceContext): FactHandler<'message.he
         );
       // Nothing can arrive while Recado is down, so the wait for more starts anew with the process.
       const heardAt = Math.max(startedAt, ...held.map(({ heldAt }) => heldAt));
-      const wholeAt = first.album
-        ? heardAt + ALBUM_WAIT_MS
-        : first.placeholderFor
-          ? heardAt + PLACEHOLDER_WAIT_MS
-          : 0;
+      const restMs = first.album ? ALBUM_WAIT_MS : PLACEHOLDER_WAIT_MS;
+      const wholeAt = first.album || first.placeholderFor ? heardAt + restMs : 0;
       const waitMs = Math.max(wholeAt, nextMessageAt(pace, rates)) - Date.now();
       if (waitMs > 0)
         throw new RetryLater('The sender is over its rate, or more of its message may come', waitMs);

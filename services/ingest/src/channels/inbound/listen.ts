@@ -1,4 +1,4 @@
-// Channels that Recado connects to. A service serves one poller, so the copies of ingest take a lease, and only its holder asks.
+// Channels that Recado connects to. A service allows one poller, so the copies of ingest take a lease, and only its holder asks.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keyOf, Refusal } from '@recado/contracts';
@@ -29,7 +29,7 @@ export function keepListening(ingest: Ingest, channel: AppChannel): Stop {
   };
 }
 
-/** Nobody hears a refusal here, and what was refused would only come again, ahead of everything else. */
+/** With no request to answer, a refusal cannot reach the service. It would send the same again, ahead of everything else. */
 const skippingRefusals =
   ({ log }: Ingest, { app, name }: AppChannel): Runner =>
   async (work) => {

@@ -27,23 +27,14 @@ export async function findPlace(db: Sql, channel: AppChannel, place: Place): Pro
   const who = whoIn(channel, place);
   const identity = { channel: name, id: who.id };
   const destination = { channel: name, address: place.address ?? { id: place.group ?? place.from.id } };
-  // A window belongs to the person, and the words that wait for it to one session.
-  if (place.chat === undefined || definition.replyWindow)
-    return {
-      ids: await findSession(db, channel, who),
-      who,
-      chat: nameOf(identity),
-      destination,
-      isOnlySession: true,
-    };
+  // A reply window is the person's, and not a thread's, so on such a channel a person has one session.
+  if (place.chat === undefined || definition.replyWindow) {
+    const ids = await findSession(db, channel, who);
+    return { ids, who, chat: nameOf(identity), destination, isOnlySession: true };
+  }
 
   const linked = place.group === undefined ? await findIdentity(db, app, identity) : undefined;
   const chat = nameOf({ channel: name, id: place.chat });
-  return {
-    ids: { app, user: linked?.user ?? nameOf(identity), session: chat },
-    who,
-    chat,
-    destination,
-    isOnlySession: false,
-  };
+  const ids = { app, user: linked?.user ?? nameOf(identity), session: chat };
+  return { ids, who, chat, destination, isOnlySession: false };
 }

@@ -46,9 +46,9 @@ export async function receiveMessage(
     : found.ids;
   if (!ids) return undefined;
 
-  // A STOP must count before the words that wait are let go.
+  // A STOP must be stored before the replies that wait for the window are sent.
   const isStop = !decision && keywordIn(message.text) === 'stop';
-  const latestAt = await recordHeard(ingest, channel, found, message, !isStop);
+  const latestAt = await recordWriter(ingest, channel, found, message, !isStop);
   if (decision) {
     const isDecided = await decide(ingest, ids, decision);
     await markReceived(db, key);
@@ -65,29 +65,25 @@ export async function receiveMessage(
     ids,
     lookUp,
   });
-  if (isStop && channel.definition.replyWindow) await recordHeard(ingest, channel, found, message, true);
+  if (isStop && channel.definition.replyWindow) await recordWriter(ingest, channel, found, message, true);
   return isNew ? ids : undefined;
 }
 
 function toIncoming({ definition }: AppChannel, found: Found, message: IncomingMessage): Incoming {
-  const { from, group, id, text, attachments, quotedSource, originalId, edit, album, placeholderFor } =
-    message;
-  const descriptions = isEmpty(message) && !edit ? [unknownKind(undefined)] : message.descriptions;
-  return {
-    ...{ id, text, descriptions, attachments, quotedSource, originalId, edit, album, placeholderFor },
-    ...{ ids: found.ids, chat: found.chat, destination: found.destination },
-    ...(group === undefined
+  const { from, ...content } = message;
+  const { ids, chat, destination } = found;
+  const descriptions = isEmpty(message) && !message.edit ? [unknownKind(undefined)] : message.descriptions;
+  const writer =
+    message.group === undefined
       ? { contact: { name: from.name, phone: from.phone } }
-      : { from: from.name || from.id, member: from.id }),
-    answersTemplate: message.answersTemplate,
-    rates: definition.senderRates,
-  };
+      : { from: from.name || from.id, member: from.id };
+  return { ...content, ...writer, descriptions, ids, chat, destination, rates: definition.senderRates };
 }
 
 const toSeconds = (ms: number): number => Math.floor(ms / 1000);
 
 /** Stores who has written, and opens their window. Gives the time of their latest message in seconds, if that is kept. */
-async function recordHeard(
+async function recordWriter(
   { store }: Ingest,
   channel: AppChannel,
   { ids, who, isOnlySession }: Found,

@@ -1,5 +1,4 @@
-// Channels add kinds of message faster than Recado learns them. None may vanish: the model is told that one came, where
-// it is known whose it is, and the operator always is.
+// Channels add kinds of message faster than Recado learns them. Each one is counted and logged for the operator.
 import { counter, type ServiceContext } from '@recado/platform';
 
 const UNKNOWN = counter(

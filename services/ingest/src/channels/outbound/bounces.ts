@@ -1,5 +1,5 @@
-// What a channel says of a message after it has taken it. One that it did not deliver, a bounce, becomes a dead letter, or is
-// held until the user writes and so reopens the reply window. Only the channel knows if that is open, so a reply is tried.
+// A bounce is a message that a channel took and did not deliver. It becomes a dead letter, or is held until the user writes
+// and so reopens the reply window. Only the channel knows whether that is open, so every reply is tried first.
 import { type Delivery, type SessionIds, sessionKey, userKey } from '@recado/contracts';
 import { type ServiceContext, sql, type Transaction } from '@recado/platform';
 import { DAY_MS } from '@recado/text';

@@ -12,7 +12,7 @@ import type { AppChannel } from '../channel.ts';
 import { readLatest, recordCorrectedNumber } from '../contacts.ts';
 import { endBounce, holdUntilUserWrites } from './bounces.ts';
 import { isAnnouncement, type Send, saveMessageId, saveSend, sendTag } from './sends.ts';
-import { addressOf, messagesOf, questionFor, wordsOf } from './words.ts';
+import { messagesOf, questionFor, replyAddress, wordsOf } from './words.ts';
 
 const Receipt = z
   .object({
@@ -73,7 +73,7 @@ export function replyRequests(context: ServiceContext, channel: AppChannel, repl
   ];
 
   const after: ChannelRequest = () =>
-    within(title, TIME_LIMITS_MS.optional, undefined, () => afterReply?.(addressOf(reply))).then(
+    within(title, TIME_LIMITS_MS.optional, undefined, () => afterReply?.(replyAddress(reply))).then(
       () => undefined,
       () => undefined,
     );
@@ -119,7 +119,7 @@ async function transmit(
     return holdUntilUserWrites(context, channel, await saved(), 0);
   }
 
-  const to = addressOf(reply);
+  const to = replyAddress(reply);
   const key = [reply.id, call.index, call.part ?? 0].join('-');
   const tag = (): Promise<string> => saved().then(sendTag);
   try {

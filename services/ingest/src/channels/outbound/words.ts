@@ -12,7 +12,8 @@ import { isAnnouncement } from './sends.ts';
 
 const DEFAULT_MAX_CHARS = 4_000;
 
-export function addressOf({ address: { isTemplate: _isTemplate, ...address } }: Reply): Reply['address'] {
+/** Without the mark of an announcement, which is not the channel's. */
+export function replyAddress({ address: { isTemplate: _isTemplate, ...address } }: Reply): Reply['address'] {
   return address;
 }
 
@@ -34,7 +35,7 @@ export function wordsOf({ definition }: AppChannel, reply: Reply): Words {
 export function messagesOf({ definition }: AppChannel, reply: Reply, words: Words): Pick<Words, 'text'>[] {
   const { render, markdown = false, maxChars = DEFAULT_MAX_CHARS } = definition;
   if (!words.template && words.buttons.length === 0 && isBlank(words.text)) return [];
-  if (render) return render(words, addressOf(reply));
+  if (render) return render(words, replyAddress(reply));
   if (words.template) return [words];
   const text = words.isMarkdown && !markdown ? toPlainText(words.text) : words.text;
   return withButtonsLast(chunk(text, maxChars), words.buttons).map(

@@ -128,7 +128,7 @@ export const asQuoted = (parts: Part[]): string =>
 const isQuotation = (text: string): boolean =>
   text.endsWith(']') && [REPLY, EDIT].some((heading) => text.startsWith(`[${heading}`));
 
-export const wordsOf = ({ descriptions = [], text }: GivenContent): string => lines(...descriptions, text);
+export const asText = ({ descriptions = [], text }: GivenContent): string => lines(...descriptions, text);
 
 export const quotedFiles = ({ attachments = [] }: GivenContent): IncomingFile[] =>
   attachments.map((attachment) => ({ ...attachment, isQuoted: true }));
@@ -136,7 +136,7 @@ export const quotedFiles = ({ attachments = [] }: GivenContent): IncomingFile[] 
 /** Nothing in a forwarded message is its sender's own. */
 export const forwarded = (content: Content, author?: Maybe): Required<Content> => ({
   text: '',
-  descriptions: [quotation(author ? `Forwarded from ${inOneLine(author)}` : 'Forwarded', wordsOf(content))],
+  descriptions: [quotation(author ? `Forwarded from ${inOneLine(author)}` : 'Forwarded', asText(content))],
   attachments: quotedFiles(content),
 });
 

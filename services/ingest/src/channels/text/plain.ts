@@ -4,7 +4,11 @@ import { inMarkup, type Markup } from './markdown.ts';
 const same = (text: string): string => text;
 
 const PLAIN: Markup = {
-  ...{ escaped: same, strong: same, em: same, code: same, block: same },
+  escaped: same,
+  strong: same,
+  em: same,
+  code: same,
+  block: same,
   // Without its marks, a price that is struck out would read as the price.
   del: (inner) => `~${inner}~`,
   quote: (inner) => inner.replace(/^/gm, '> '),

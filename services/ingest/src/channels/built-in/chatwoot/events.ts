@@ -5,16 +5,14 @@ import type { ConversationUpdate, IncomingMessage } from '@recado/sdk';
 import { z } from 'zod';
 import { parse } from '../../http/verify.ts';
 import { isEmpty, lines, mention, present, toParts, unknownKind, type Written } from '../../text/message.ts';
-import type { Parsed } from '../fields.ts';
-
-const Words = z.string().nullish().catch(undefined);
+import { optional, type Parsed, Text } from '../fields.ts';
 
 const Account = z.object({ id: z.int() }).nullish();
 
 /** Releases from mid-2026 on name a conversation's owner, which can be a bot. */
 const Assignment = z.object({
-  assignee: z.object({ id: z.int() }).nullish().catch(undefined),
-  assignee_type: z.string().nullish().catch(undefined),
+  assignee: optional(z.object({ id: z.int() })),
+  assignee_type: Text,
 });
 
 export const ConversationStatus = z.object({ status: z.string().max(64), meta: Assignment.optional() });
@@ -32,32 +30,30 @@ const Conversation = ConversationStatus.extend({
   id: z.int(),
   channel: z.string().nullish(),
   /** In seconds. Older releases do not send it. */
-  updated_at: z.number().nullish().catch(undefined),
-  meta: Assignment.extend({ sender: z.object({ id: z.int(), name: Words, phone_number: Words }) }),
+  updated_at: optional(z.number()),
+  meta: Assignment.extend({ sender: z.object({ id: z.int(), name: Text, phone_number: Text }) }),
 });
 
 const Attributes = z.record(z.string(), z.unknown()).catch({});
 
-const Degrees = z.number().nullish().catch(undefined);
-
 const Attachment = z.object({
   file_type: z.string().nullish(),
-  data_url: Words,
-  content_type: Words,
+  data_url: Text,
+  content_type: Text,
   /** A place's name, or a contact's number. */
-  fallback_title: Words,
-  coordinates_lat: Degrees,
-  coordinates_long: Degrees,
-  transcribed_text: Words,
+  fallback_title: Text,
+  coordinates_lat: optional(z.number()),
+  coordinates_long: optional(z.number()),
+  transcribed_text: Text,
 });
 
 const Message = z.object({
   id: z.int(),
   content: z.string().nullish(),
-  content_type: Words,
+  content_type: Text,
   message_type: z.string(),
   private: z.boolean().nullish(),
-  sender: z.object({ type: z.string().nullish(), name: Words, phone_number: Words }).nullish(),
+  sender: z.object({ type: z.string().nullish(), name: Text, phone_number: Text }).nullish(),
   attachments: z.array(Attachment).nullish(),
   content_attributes: Attributes,
   additional_attributes: Attributes,
@@ -72,7 +68,7 @@ const OTHER_EVENTS =
   /^(?:conversation_(?:created|typing_on|typing_off)|(?:contact|inbox)_(?:created|updated)|webwidget_triggered)$/;
 const MESSAGE_TYPES = /^(?:incoming|outgoing|activity|template)$/;
 
-const MessageId = z.coerce.number().int().positive().optional().catch(undefined);
+const MessageId = optional(z.coerce.number().int().positive());
 
 export type ChatAddress = { account: number; id: number; inbox?: string | null };
 
@@ -93,12 +89,8 @@ export function parseInbound(
   if (message?.content_attributes.deleted) return {};
 
   const conversation = message?.conversation ?? parse(Conversation, payload);
-  const {
-    id,
-    channel: inbox,
-    updated_at: updatedAt,
-    meta: { sender: contact },
-  } = conversation;
+  const { id, channel: inbox, updated_at: updatedAt } = conversation;
+  const contact = conversation.meta.sender;
   const about = {
     from: {
       id: `${accountId}:${contact.id}`,
@@ -136,7 +128,7 @@ export function parseInbound(
 function personsAnswer(message: Message): ConversationUpdate<ChatAddress>['answer'] {
   if (!isFromPerson(message)) return undefined;
   const text = textOf(toParts(writtenIn(message)), '\n');
-  return { id: String(message.id), text, author: message.sender?.name ?? undefined };
+  return { id: String(message.id), text, author: message.sender?.name };
 }
 
 const isFromCustomer = ({ content_attributes: marks, ...message }: Message): boolean =>
@@ -150,8 +142,8 @@ const isFromPerson = ({ content_attributes: marks, ...message }: Message): boole
   !marks.automation_rule_id &&
   !message.additional_attributes.campaign_id;
 
-function writtenIn({ id, content, attachments, content_attributes: marks }: Message): Omit<Written, 'from'> {
-  const subject = Words.parse(Attributes.parse(marks.email).subject);
+function writtenIn({ id, content, attachments, content_attributes: marks }: Message): Written {
+  const subject = Text.parse(Attributes.parse(marks.email).subject);
   const transcripts = present(...(attachments ?? []).map(({ transcribed_text }) => transcribed_text));
   const files =
     attachments?.filter((attachment) => !attachment.transcribed_text && !described(attachment)) ?? [];
@@ -173,7 +165,7 @@ function writtenIn({ id, content, attachments, content_attributes: marks }: Mess
 
 function described(attachment: z.infer<typeof Attachment>): string | undefined {
   const { file_type: kind, fallback_title: title, coordinates_lat: lat, coordinates_long: long } = attachment;
-  const details = [title, lat || long ? `latitude ${lat}, longitude ${long}` : undefined].filter(Boolean);
+  const details = present(title, Boolean(lat || long) && `latitude ${lat}, longitude ${long}`);
   if (details.length === 0) return undefined;
   return mention(kind === 'location' || kind === 'contact' ? `A ${kind}` : 'An attachment', ...details);
 }

@@ -39,9 +39,9 @@ function replyMessages(reply: Words): Outgoing[] {
 }
 
 function questionMessages({ text, buttons }: Words): Outgoing[] {
-  const [tool = ''] = text.split('\n');
+  const [firstLine = ''] = text.split('\n');
   return chunk(text, MAX_SECTION_CHARS).map((words, at, all) => ({
-    text: withEntities(tool),
+    text: withEntities(firstLine),
     blocks: [
       { type: 'section', text: { type: 'plain_text', text: words } },
       ...(at === all.length - 1 ? [actionsBlock(buttons)] : []),

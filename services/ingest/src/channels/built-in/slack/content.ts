@@ -4,35 +4,33 @@ import { isJsonObject } from '@recado/contracts';
 import type { IncomingFile } from '@recado/sdk';
 import { z } from 'zod';
 import { type Content, forwarded, lines, present, quotation } from '../../text/message.ts';
-import { optional, Words } from '../fields.ts';
+import { Flag, optional, Text } from '../fields.ts';
 
 const MAX_DEPTH = 16;
 
-const Flag = optional(z.boolean());
-
 export const File = z.object({
-  id: Words,
-  name: Words,
-  mimetype: Words,
-  subtype: Words,
+  id: Text,
+  name: Text,
+  mimetype: Text,
+  subtype: Text,
   is_external: Flag,
-  url_private: Words,
-  url_private_download: Words,
+  url_private: Text,
+  url_private_download: Text,
 });
 
-const Block = z.looseObject({ type: Words, rows: optional(z.array(z.array(z.unknown()))) });
+const Block = z.looseObject({ type: Text, rows: optional(z.array(z.array(z.unknown()))) });
 
-const Written = z.object({ text: Words, blocks: optional(z.array(Block)), files: optional(z.array(File)) });
+const Written = z.object({ text: Text, blocks: optional(z.array(Block)), files: optional(z.array(File)) });
 
 /** A pasted table, an app's card, a forwarded message or one whose link was pasted, or the preview of another link. */
 const Attached = Written.extend({
   is_share: Flag,
   is_msg_unfurl: Flag,
-  from_url: Words,
-  app_unfurl_url: Words,
-  author_name: Words,
-  title: Words,
-  fallback: Words,
+  from_url: Text,
+  app_unfurl_url: Text,
+  author_name: Text,
+  title: Text,
+  fallback: Text,
 });
 
 export const Body = Written.extend({ attachments: optional(z.array(Attached)) });
@@ -91,30 +89,21 @@ function wordsIn(node: unknown, depth = 0): string {
       .join(/^rich_text_(section|quote|preformatted)$/.test(inner(node.type)) ? '' : '\n');
   const [text, url] = [inner(node.text ?? node.value ?? node.fallback), inner(node.url)];
   if (url) return text && text !== url ? `${text} (${url})` : url;
-  const [user, channel, emoji] = [
-    node.user_id ?? node.usergroup_id ?? node.range,
-    node.channel_id,
-    node.name,
-  ].map(inner);
+  const user = inner(node.user_id ?? node.usergroup_id ?? node.range);
+  const channel = inner(node.channel_id);
+  const emoji = inner(node.name);
   return text || present(user && `@${user}`, channel && `#${channel}`, emoji && `:${emoji}:`).join('');
 }
 
 /** In a channel that is shared with another organisation, an event's file has only an id. */
-export function toAttachment({
-  id,
-  name,
-  mimetype,
-  subtype,
-  is_external,
-  ...urls
-}: z.infer<typeof File>): IncomingFile {
+export function toAttachment(file: z.infer<typeof File>): IncomingFile {
+  const { id, name, mimetype, subtype } = file;
+  const source = file.url_private_download ?? file.url_private ?? (id && FILE_ID_PREFIX + id);
   return {
     name,
     // Slack can call a voice clip a video.
     mimeType: subtype === 'slack_audio' ? mimetype?.replace(/^video/, 'audio') : mimetype,
-    source: is_external
-      ? undefined
-      : (urls.url_private_download ?? urls.url_private ?? (id && FILE_ID_PREFIX + id)),
+    source: file.is_external ? undefined : source,
   };
 }
 

@@ -4,7 +4,7 @@ import { isBlank } from '@recado/text';
 import { z } from 'zod';
 import { withEntities } from '../../text/markdown.ts';
 import { isEmpty, unknownKind } from '../../text/message.ts';
-import { optional, type Parsed, Words } from '../fields.ts';
+import { Flag, optional, type Parsed, Text } from '../fields.ts';
 import { Body, readBody } from './content.ts';
 import { parentSource } from './threads.ts';
 
@@ -25,22 +25,22 @@ const Message = Body.extend({
   thread_ts: Timestamp.nullish(),
 });
 
-const Kind = z.looseObject({ subtype: Words, bot_id: Words });
+const Kind = z.looseObject({ subtype: Text, bot_id: Text });
 
 const Callback = z.object({
   type: z.literal('event_callback'),
-  authorizations: optional(z.array(z.object({ user_id: Words, is_bot: optional(z.boolean()) }))),
+  authorizations: optional(z.array(z.object({ user_id: Text, is_bot: Flag }))),
   event: Kind.extend({
     type: z.enum(['message', 'app_mention']),
     channel: SlackId,
-    channel_type: Words,
+    channel_type: Text,
     ts: Timestamp,
     /** In an edit: the message as it is now. */
     message: optional(Kind),
   }),
 });
 
-const Unread = z.object({ type: Words, event: optional(z.object({ type: Words })) }).catch({});
+const Unread = z.object({ type: Text, event: optional(z.object({ type: Text })) }).catch({});
 
 const Tap = z.object({
   type: z.literal('block_actions'),

@@ -41,13 +41,13 @@ function isRefresh(frame: unknown): boolean {
 
 /** Stays connected. The SDK's own reconnecting is off: it would end the process if Slack could not be reached. */
 export async function keepSocketOpen(socket: Socket, signal: AbortSignal): Promise<void> {
-  let retiring: Client | undefined;
+  let previous: Client | undefined;
   for (let waitMs = SHORTEST_WAIT_MS; !signal.aborted; ) {
     try {
       const { client, isOver } = await connect(socket, signal);
       // The old connection is closed only once the new one is open, so that Slack always has one.
-      void retiring?.disconnect();
-      retiring = client;
+      void previous?.disconnect();
+      previous = client;
       await isOver;
       waitMs = SHORTEST_WAIT_MS;
     } catch (error) {

@@ -1,4 +1,4 @@
-// A thread is a session of its own, so the message that it hangs from is given with its first message.
+// A thread is a session of its own, so its parent message is given with its first message.
 import { ChannelError } from '@recado/sdk';
 import type { WebClient } from '@slack/web-api';
 import type { Content } from '../../text/message.ts';

@@ -2,16 +2,16 @@
 import type { IncomingFile } from '@recado/sdk';
 import { z } from 'zod';
 import { type Content, lines, location, mention, present, quotation } from '../../text/message.ts';
-import { optional, Words } from '../fields.ts';
+import { optional, Text } from '../fields.ts';
 import { allBlocks, isQuotation, richWords } from './rich.ts';
 
-export const Name = z.object({ first_name: Words, last_name: Words });
+export const Name = z.object({ first_name: Text, last_name: Text });
 
-const File = optional(z.object({ file_id: z.string(), mime_type: Words, file_name: Words }));
+const File = optional(z.object({ file_id: z.string(), mime_type: Text, file_name: Text }));
 const Labelled = z.object({ text: z.string(), completion_date: optional(z.number()) });
 
 /** Offsets count UTF-16 units, as JavaScript's strings do. */
-const Entities = optional(z.array(z.object({ type: Words, offset: z.int(), length: z.int(), url: Words })));
+const Entities = optional(z.array(z.object({ type: Text, offset: z.int(), length: z.int(), url: Text })));
 
 /** A message has these fields, and so has a block of formatted text. */
 const Media = z.object({
@@ -25,17 +25,17 @@ const Media = z.object({
   animation: File,
   document: File,
   location: optional(z.object({ latitude: z.number(), longitude: z.number() })),
-  venue: optional(z.object({ title: Words, address: Words })),
+  venue: optional(z.object({ title: Text, address: Text })),
 });
 type Media = z.infer<typeof Media>;
 
 export const Body = Media.extend({
-  text: Words,
+  text: Text,
   entities: Entities,
-  caption: Words,
+  caption: Text,
   caption_entities: Entities,
   rich_message: optional(z.object({ blocks: z.array(z.unknown()) })),
-  sticker: optional(z.object({ emoji: Words })),
+  sticker: optional(z.object({ emoji: Text })),
   contact: optional(Name.extend({ phone_number: z.string(), user_id: optional(z.int()) })),
   poll: optional(z.object({ question: z.string(), options: optional(z.array(Labelled)) })),
   checklist: optional(z.object({ title: z.string(), tasks: z.array(Labelled) })),

@@ -8,20 +8,20 @@ const TAG = /<(\/?)(\w+)[^<>]*>/g;
 /** The start of a tag or an entity. */
 const UNFINISHED = /<[^<>]*$|&\w*$/;
 
-const within =
+const inTag =
   (tag: string) =>
   (inner: string): string =>
     `<${tag}>${inner}</${tag}>`;
 
 const HTML: Markup = {
   escaped: withEntities,
-  strong: within('b'),
-  em: within('i'),
-  del: within('s'),
-  code: within('code'),
-  block: within('pre'),
+  strong: inTag('b'),
+  em: inTag('i'),
+  del: inTag('s'),
+  code: inTag('code'),
+  block: inTag('pre'),
   // Telegram does not allow nested quotes.
-  quote: (inner) => within('blockquote')(inner.replace(/<\/?blockquote>/g, '')),
+  quote: (inner) => inTag('blockquote')(inner.replace(/<\/?blockquote>/g, '')),
   link: (href, label = href) =>
     `<a href="${withEntities(href).replaceAll('"', '%22')}">${withEntities(label)}</a>`,
 };

@@ -3,6 +3,7 @@ import type { Button, IncomingMessage, Person as Writer } from '@recado/sdk';
 import { z } from 'zod';
 import { decisionIn } from '../../text/buttons.ts';
 import {
+  asText,
   type Content,
   forwarded,
   inReplyTo,
@@ -10,9 +11,8 @@ import {
   present,
   quotedFiles,
   unknownKind,
-  wordsOf,
 } from '../../text/message.ts';
-import { optional, type Parsed, Words } from '../fields.ts';
+import { Flag, optional, type Parsed, Text } from '../fields.ts';
 import { Body, fullName, Name, readBody } from './content.ts';
 
 export const UPDATE_KINDS = ['message', 'edited_message', 'callback_query'] as const;
@@ -26,13 +26,13 @@ const NOTICE =
 const ENVELOPE =
   /^(?:message_id|message_thread_id|from|date|edit_date|chat|via_bot|quote|external_reply|(?:is|has|sender|reply|forward|author)_\w+|\w+_id|\w*entities|link_preview_options)$/;
 
-const Person = Name.extend({ id: z.int(), is_bot: optional(z.boolean()) });
-const Titled = optional(z.object({ id: z.int(), title: Words }));
+const Person = Name.extend({ id: z.int(), is_bot: Flag });
+const Titled = optional(z.object({ id: z.int(), title: Text }));
 
 const InChat = z.object({
   chat: z.object({ id: z.int(), type: z.string() }),
   message_thread_id: optional(z.int()),
-  is_topic_message: optional(z.boolean()),
+  is_topic_message: Flag,
 });
 
 const Message = z.looseObject({
@@ -42,10 +42,10 @@ const Message = z.looseObject({
   from: Person,
   /** An anonymous admin writes as the group, and a channel's owner may write as the channel. `from` is then a placeholder. */
   sender_chat: Titled,
-  author_signature: Words,
-  media_group_id: Words,
+  author_signature: Text,
+  media_group_id: Text,
   forward_origin: optional(
-    z.object({ sender_user: optional(Name), sender_user_name: Words, sender_chat: Titled, chat: Titled }),
+    z.object({ sender_user: optional(Name), sender_user_name: Text, sender_chat: Titled, chat: Titled }),
   ),
   quote: optional(z.object({ text: z.string() })),
   reply_to_message: optional(
@@ -57,7 +57,7 @@ const Message = z.looseObject({
 type Message = z.infer<typeof Message>;
 
 const Keyboard = z.object({
-  inline_keyboard: z.array(z.array(z.object({ text: z.string(), callback_data: Words }))),
+  inline_keyboard: z.array(z.array(z.object({ text: z.string(), callback_data: Text }))),
 });
 
 const Tap = z.object({
@@ -92,9 +92,7 @@ export function parseInbound(botId: number, payload: unknown): Parsed<Inbound> {
   if (!update || !inChat || !from) return { unknown: kindOf(payload, /^update_id$/) };
   if (from.is_bot && !message?.sender_chat) return {};
 
-  const { content, unknown } = message
-    ? readMessage(message)
-    : { content: { text: tap ? tappedLabel(tap) : '' } };
+  const { content, unknown } = message ? readMessage(message) : { content: { text: tappedLabel(tap) } };
   if (!content) return {};
 
   const isPrivate = inChat.chat.type === 'private';
@@ -165,7 +163,7 @@ function readMessage(message: Message): { content?: Content; unknown?: string } 
     content: {
       text,
       descriptions: present(
-        (quoted || quote) && inReplyTo(quote?.text ?? (quoted && wordsOf(quoted))),
+        (quoted || quote) && inReplyTo(quote?.text ?? (quoted && asText(quoted))),
         ...descriptions,
       ),
       attachments: [...(quoted ? quotedFiles(quoted) : []), ...attachments],
@@ -181,8 +179,9 @@ export function callbackData({ id, label }: Button): string {
   return data.slice(0, new TextEncoder().encodeInto(data, bytes).read);
 }
 
-function tappedLabel({ data, message }: Tap): string {
-  if (decisionIn(data)) return '';
+function tappedLabel(tap?: Tap): string {
+  if (!tap || decisionIn(tap.data)) return '';
+  const { data, message } = tap;
   const button = message.reply_markup?.inline_keyboard
     .flat()
     .find(({ callback_data }) => callback_data === data);

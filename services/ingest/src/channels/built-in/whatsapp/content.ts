@@ -1,17 +1,17 @@
 // What one WhatsApp message holds: words, a file, and things that are spelled out.
 import { z } from 'zod';
 import { type Content, lines, location, mention, present, quotation } from '../../text/message.ts';
-import { optional, Words } from '../fields.ts';
+import { optional, Text } from '../fields.ts';
 
-const Figure = optional(z.union([z.number(), z.string()]));
-const Media = optional(z.object({ id: z.string(), mime_type: Words, caption: Words, filename: Words }));
-const Tapped = optional(z.object({ id: z.string(), title: z.string(), description: Words }));
+const Amount = optional(z.union([z.number(), z.string()]));
+const Media = optional(z.object({ id: z.string(), mime_type: Text, caption: Text, filename: Text }));
+const Tapped = optional(z.object({ id: z.string(), title: z.string(), description: Text }));
 
 const CartItem = z.object({
-  product_retailer_id: Words,
-  quantity: Figure,
-  item_price: Figure,
-  currency: Words,
+  product_retailer_id: Text,
+  quantity: Amount,
+  item_price: Amount,
+  currency: Text,
 });
 
 export const Body = z.object({
@@ -22,13 +22,13 @@ export const Body = z.object({
   video: Media,
   document: Media,
   location: optional(
-    z.object({ latitude: z.coerce.number(), longitude: z.coerce.number(), name: Words, address: Words }),
+    z.object({ latitude: z.coerce.number(), longitude: z.coerce.number(), name: Text, address: Text }),
   ),
   contacts: optional(
     z.array(
       z.object({
-        name: optional(z.object({ formatted_name: Words })),
-        phones: optional(z.array(z.object({ phone: Words }))),
+        name: optional(z.object({ formatted_name: Text })),
+        phones: optional(z.array(z.object({ phone: Text }))),
       }),
     ),
   ),
@@ -40,12 +40,12 @@ export const Body = z.object({
     }),
   ),
   button: optional(z.object({ text: z.string() })),
-  order: optional(z.object({ catalog_id: Words, text: Words, product_items: z.array(CartItem) })),
+  order: optional(z.object({ catalog_id: Text, text: Text, product_items: z.array(CartItem) })),
 });
 export type Body = z.infer<typeof Body>;
 
-export const Product = optional(z.object({ catalog_id: Words, product_retailer_id: z.string() }));
-export const Referral = optional(z.object({ headline: Words, body: Words, source_url: Words }));
+export const Product = optional(z.object({ catalog_id: Text, product_retailer_id: z.string() }));
+export const Referral = optional(z.object({ headline: Text, body: Text, source_url: Text }));
 
 export function readBody(body: Body): Content {
   const { type, text, location: place, contacts = [], interactive, button, order } = body;

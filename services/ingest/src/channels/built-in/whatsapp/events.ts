@@ -4,7 +4,7 @@ import type { ChannelContext, DeliveryReport, IncomingMessage, Person } from '@r
 import { z } from 'zod';
 import { parse } from '../../http/verify.ts';
 import { forwarded, isEmpty, unknownKind, withDescriptions } from '../../text/message.ts';
-import { optional, type Parsed, Words } from '../fields.ts';
+import { Flag, optional, type Parsed, Text } from '../fields.ts';
 import { aboutAdvertisement, aboutProduct, Body, Product, Referral, readBody } from './content.ts';
 import { codeOf, explained, Fault } from './graph.ts';
 
@@ -19,24 +19,22 @@ const Phone = optional(
     .transform((phone) => phone.replace('+', '')),
 );
 
-const Flag = optional(z.boolean());
-
 const Message = Body.extend({
   id: z.string().regex(/^[!-~]{3,255}$/),
   timestamp: z.coerce.number().int().catch(0),
   from: Phone,
   from_user_id: UserId,
-  /** Never passed over when it is malformed, or what was said in a group would join a private session. */
+  /** A malformed one must fail the message. If it counted as absent, a group's words would join a private session. */
   group_id: z
     .string()
     .regex(/^[!-~]{1,200}$/)
     .nullish(),
   context: optional(
-    z.object({ id: Words, forwarded: Flag, frequently_forwarded: Flag, referred_product: Product }),
+    z.object({ id: Text, forwarded: Flag, frequently_forwarded: Flag, referred_product: Product }),
   ),
   referral: Referral,
   edit: optional(z.object({ original_message_id: z.string(), message: Body })),
-  unsupported: optional(z.object({ type: Words })),
+  unsupported: optional(z.object({ type: Text })),
   errors: optional(z.array(Fault)),
   system: optional(z.object({ user_id: UserId, previous_user_id: UserId, wa_id: Phone })),
 });
@@ -45,7 +43,7 @@ type Message = z.infer<typeof Message>;
 const Status = z.object({
   id: z.string(),
   status: z.string(),
-  biz_opaque_callback_data: Words,
+  biz_opaque_callback_data: Text,
   errors: optional(z.array(Fault)),
 });
 
@@ -63,7 +61,7 @@ const FIELDS = ['messages', 'user_preferences'];
 const Value = z.object({
   metadata: z.object({ phone_number_id: z.string() }),
   contacts: optional(
-    z.array(z.object({ wa_id: Phone, user_id: UserId, profile: optional(z.object({ name: Words })) })),
+    z.array(z.object({ wa_id: Phone, user_id: UserId, profile: optional(z.object({ name: Text })) })),
   ),
   messages: z.array(optional(Message)).default([]),
   statuses: z.array(optional(Status)).default([]),
@@ -92,6 +90,7 @@ const replyTo = ({ id, phoneId }: Person): ChatAddress => (phoneId ? addressOf(p
 
 type Recado = ChannelContext<ChatAddress>;
 type IdChange = Parameters<Recado['changeId']>[0];
+type Consent = Parameters<Recado['consent']>[0];
 type Inbound = { writtenAt: number } & (IncomingMessage<ChatAddress> | IdChange);
 
 export interface WebhookBatch {
@@ -99,7 +98,7 @@ export interface WebhookBatch {
   messages: IncomingMessage<ChatAddress>[];
   idChanges: IdChange[];
   reports: DeliveryReport[];
-  consents: Parameters<Recado['consent']>[0][];
+  consents: Consent[];
   /** The kinds of what could not be read. */
   unknown: string[];
 }
@@ -123,17 +122,7 @@ export function parseBatch(phoneNumberId: string, payload: unknown): WebhookBatc
       .flatMap((status) => (status && toReport(status)) ?? []),
     consents: values
       .flatMap(({ user_preferences }) => user_preferences)
-      .flatMap((one) => {
-        const from = personOf(one?.user_id, one?.wa_id);
-        // WhatsApp counts in seconds. Within the same second as another change, this one stands.
-        return one && from
-          ? {
-              from,
-              isOut: one.value === 'stop',
-              at: one.timestamp > 0 ? one.timestamp * 1000 + 999 : undefined,
-            }
-          : [];
-      }),
+      .flatMap((preference) => (preference && toConsent(preference)) ?? []),
     unknown: [
       ...changes.flatMap(({ field, value }) => (FIELDS.includes(field) && value ? [] : field)),
       ...parsed.flatMap(({ unknown }) => unknown ?? []),
@@ -141,9 +130,15 @@ export function parseBatch(phoneNumberId: string, payload: unknown): WebhookBatc
   };
 }
 
+/** WhatsApp counts in seconds. Of two changes within the same second, the one made in WhatsApp stands. */
+function toConsent({ user_id, wa_id, value, timestamp }: z.infer<typeof Preference>): Consent | undefined {
+  const from = personOf(user_id, wa_id);
+  return from && { from, isOut: value === 'stop', at: timestamp > 0 ? timestamp * 1000 + 999 : undefined };
+}
+
 const UNEXPLAINED: Fault = { code: 0, message: 'no reason was given' };
 
-/** `sent` says no more than the answer to the request did. Each of Recado's messages has a tag, so one without is another's. */
+/** `sent` says no more than the answer to the request did. A report with no tag is about another program's message, so it gets an empty one and is not waited for. */
 function toReport({
   id,
   status,
@@ -169,10 +164,8 @@ function parseInbound(message: Message, contacts: z.infer<typeof Value>['contact
   const [userId, phone] = [fromId ?? sender?.user_id, from ?? sender?.wa_id];
   const head = { id, writtenAt: Math.max(0, message.timestamp * 1000) };
   if (system) {
-    const [was, now] = [
-      personOf(system.previous_user_id ?? userId, phone),
-      personOf(system.user_id, system.wa_id),
-    ];
+    const was = personOf(system.previous_user_id ?? userId, phone);
+    const now = personOf(system.user_id, system.wa_id);
     return was && now
       ? { inbound: { ...head, from: was, to: now, address: replyTo(now) } }
       : { unknown: kind };

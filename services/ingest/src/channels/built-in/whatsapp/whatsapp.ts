@@ -57,11 +57,10 @@ export function open(settings: BuiltInSettings['whatsapp'], own: OwnWords): Chan
     replyWindow: { hours: 24, template },
 
     async limits() {
-      if (limit.askedAt < Date.now() - LIMIT_KEPT_MS)
-        Object.assign(limit, {
-          askedAt: Date.now(),
-          perDay: await graph.messagingLimit().catch(() => limit.perDay),
-        });
+      if (limit.askedAt < Date.now() - LIMIT_KEPT_MS) {
+        limit.perDay = await graph.messagingLimit().catch(() => limit.perDay);
+        limit.askedAt = Date.now();
+      }
       return { perSecond: settings.messagesPerSecond, perDay: limit.perDay };
     },
 

@@ -2,7 +2,7 @@
 
 type Area = 'localStorage' | 'sessionStorage';
 
-export function readNote<Value>(area: Area, key: string): Value | undefined {
+export function readStored<Value>(area: Area, key: string): Value | undefined {
   try {
     return JSON.parse(window[area].getItem(key) ?? '');
   } catch {
@@ -10,7 +10,7 @@ export function readNote<Value>(area: Area, key: string): Value | undefined {
   }
 }
 
-export function writeNote(area: Area, key: string, value: unknown): void {
+export function writeStored(area: Area, key: string, value: unknown): void {
   try {
     window[area].setItem(key, JSON.stringify(value));
   } catch {}
