@@ -2,7 +2,7 @@
 import { createHmac } from 'node:crypto';
 import { Apps, Stack, sql } from '@recado/platform';
 import { ChannelError, defineChannel } from '@recado/sdk';
-import { unique, until } from '@recado/testing';
+import { SlackStandIn, unique, until } from '@recado/testing';
 import { DAY_MS } from '@recado/text';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { within } from '../src/channels/calls.ts';
@@ -173,6 +173,17 @@ test("a wrong app secret of WhatsApp's is named in the status, until a request v
   expect(await problems()).toMatch(/whatsapp channel of the app "shop".*appSecret/);
   await postWith('right');
   expect(await problems()).not.toContain('appSecret');
+});
+
+test('an app-level token that Slack refuses is a problem in the status', async () => {
+  const standIn = await SlackStandIn.start();
+  onTestFinished(() => standIn.close());
+  const slack = { botToken: 'xoxb-1', appToken: 'xapp-wrong', apiUrl: `${standIn.url}/api/` };
+  await channels.update('shop', { channels: { slack } });
+  onTestFinished(channels.listen(ingest));
+  await until('it is a problem', async () =>
+    (await ingest.outages.problems()).some(({ detail }) => detail.includes('connection to Slack for shop')),
+  );
 });
 
 test('a group is never the user who has the same id, and a number is one user however it is written', async () => {

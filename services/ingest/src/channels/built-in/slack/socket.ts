@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ChannelContext } from '@recado/sdk';
+import { type ChannelContext, ChannelError } from '@recado/sdk';
 import { SocketModeClient } from '@slack/socket-mode';
 import { z } from 'zod';
 import { clientOptions, SILENT, slackFailure } from './client.ts';
@@ -51,8 +51,10 @@ export async function keepSocketOpen(socket: Socket, signal: AbortSignal): Promi
       await isOver;
       waitMs = SHORTEST_WAIT_MS;
     } catch (error) {
-      waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS);
       const err = slackFailure(error) ?? 'The socket was closed';
+      // Recado makes a problem of what is thrown, and tries again.
+      if (err instanceof ChannelError && err.code === 'token-refused') throw err;
+      waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS);
       if (!signal.aborted) socket.log.warn({ err, waitMs }, 'Socket Mode could not connect to Slack');
     }
     await sleep(waitMs, undefined, { signal }).catch(() => {});
