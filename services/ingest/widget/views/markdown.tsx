@@ -88,7 +88,9 @@ function list({ ordered, items }: Tokens.List): JSX.Element {
       {nodes(item.tokens)}
     </li>
   ));
-  return ordered ? <ol>{children}</ol> : <ul>{children}</ul>;
+  if (!ordered) return <ul>{children}</ul>;
+  const widest = Math.max(...items.map((item) => numberOfItem(item)?.length ?? 0));
+  return <ol style={{ paddingInlineStart: `${widest + 0.5}ch` }}>{children}</ol>;
 }
 
 function table({ header, rows }: Tokens.Table): JSX.Element {
