@@ -5,7 +5,7 @@ import { call, hasServers, say, unique, until, WebhookStandIn } from '@recado/te
 import pg from 'pg';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openPostgres } from '../packages/platform/src/database/postgres.ts';
-import { prune } from '../packages/platform/src/work/sweep.ts';
+import { prune } from '../packages/platform/src/work/prune.ts';
 import { inputTables } from '../services/ingest/src/inputs/tables.ts';
 import { run } from './behaviour/command.ts';
 import { newSession, useRecado } from './behaviour/recado.ts';

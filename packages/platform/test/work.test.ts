@@ -9,8 +9,8 @@ import { localTransport } from '../src/bus/local.ts';
 import { EmbeddedPostgres } from '../src/database/pglite.ts';
 import { Apps, createLog, DEFAULT_TIMING, RetryLater, Stack, sql, startService } from '../src/index.ts';
 import { LeaseLost } from '../src/store/leases.ts';
+import { prune } from '../src/work/prune.ts';
 import { embeddedQueues } from '../src/work/queues/pglite.ts';
-import { prune } from '../src/work/sweep.ts';
 
 const stack = new Stack();
 const transport = localTransport();

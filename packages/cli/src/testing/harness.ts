@@ -1,7 +1,7 @@
 // Runs the services of one test agent. They run only during a call, so an agent that is never closed costs nothing.
 import { REQUIRED_SERVICES, type ServiceName } from '@recado/contracts';
 import { createLog, Stack, sql } from '@recado/platform';
-import { prune } from '@recado/platform/work/sweep';
+import { prune } from '@recado/platform/work/prune';
 import type { Config } from '@recado/sdk';
 import { appsIn } from '../compose/apps.ts';
 import type { Servers } from '../compose/servers.ts';

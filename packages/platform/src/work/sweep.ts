@@ -1,17 +1,17 @@
 // Restores from the database whatever NATS, Redis or a dead worker lost. Nothing on a hot path waits for it.
 import { type Problem, problem, URGENCY } from '@recado/contracts';
 import { messageOf } from '@recado/text';
-import { readNow, type Sql, type Statement, sql } from '../database/sql.ts';
+import { readNow, sql } from '../database/sql.ts';
 import { every, type Stop } from '../lifecycle.ts';
-import { firstIdAt } from '../store/envelopes.ts';
 import { dueMeasurements } from '../store/measurements.ts';
-import { pendingReceipts } from '../store/outbox.ts';
 import { causeOf } from '../store/problem-history.ts';
-import { isDeletable, tableOf } from '../store/tables.ts';
+import { tableOf } from '../store/tables.ts';
 import type { Runtime } from './definition.ts';
+import { closeGaps } from './gaps.ts';
 import type { QueueBackend } from './jobs.ts';
 import { mayTakeOver } from './leases.ts';
 import { queuePeriodicJob } from './periodic.ts';
+import { prune } from './prune.ts';
 
 const LANES_PER_SWEEP = 500;
 /** How many lanes at the front of each urgency are checked for their jobs. */
@@ -170,68 +170,4 @@ function outageWaker({ service, db, store, outages }: Runtime): () => Promise<vo
     const isRecovering = waits.some(({ waitsFor }) => waitsFor.split(' ').some(isBack));
     wakeCount = isRecovering ? Math.min(2 * wakeCount, LANES_PER_SWEEP) : FIRST_WAKE_COUNT;
   };
-}
-
-/** Asks for the facts that a lane lacks. Those that ingest no longer has are passed over, after a while. */
-async function closeGaps(runtime: Runtime): Promise<void> {
-  const { service, db, bus, store, timing, log } = runtime;
-  const lanes = tableOf(service, 'lanes');
-  const gaps = await db.all<{
-    lane: string;
-    owner: string;
-    fromSeq: number;
-    beforeSeq: number;
-    since: number;
-    session: string;
-  }>(sql`
-    select lane, lane.owner, next_seq as from_seq, min(seq) as before_seq, min(received_at) as since, min(session) as session
-    from ${tableOf(service, 'inbox')} join ${lanes} as lane on lane.id = lane
-    where state = 'open' and seq is not null group by lane, lane.owner, next_seq
-    having min(seq) > next_seq and min(received_at) < ${Date.now() - timing.graceMs}
-    order by since limit ${sql.lit(LANES_PER_SWEEP)}`);
-
-  const [oldest] = gaps;
-  const summary = `In the ${service} service, ${gaps.length} session(s) wait for earlier work that has not arrived`;
-  const detail = `${summary}, such as number ${oldest?.fromSeq} of session ${oldest?.session}`;
-  if (oldest) runtime.problems.set('gaps', { ...problem('queue', detail, oldest.since), summary });
-  else runtime.problems.delete('gaps');
-
-  for (const { since, session, ...gap } of gaps) {
-    const next = (await bus.ask('facts.resend', { ...gap, receiver: service })) ?? gap.beforeSeq;
-    if (next === gap.fromSeq || Date.now() < since + timing.gapMs) continue;
-    log.warn(
-      { session, from: gap.fromSeq, before: next },
-      'a session goes on without earlier work that is lost',
-    );
-    await store.transaction(async (tx) => {
-      await tx.run(sql`update ${lanes} set next_seq = greatest(next_seq, ${next}) where id = ${gap.lane}`);
-      await store.wake(tx, [gap.lane]);
-    });
-  }
-}
-
-/**
- * Deletes what is kept for replay and older than this time. Dead letters stay until they are dealt with. A fact
- * leaves its outbox before it leaves its inbox, so no replay can bring one that its receiver has forgotten.
- */
-export async function prune(
-  { service, db, tables }: Pick<Runtime, 'service' | 'db' | 'tables'>,
-  before: number,
-): Promise<void> {
-  const outbox = tableOf(service, 'outbox');
-  const isReceived = sql`not exists (select 1 from ${pendingReceipts(service)} and fact = ${outbox}.id)`;
-  await deleteInPages(db, outbox, 'id', sql`id < ${firstIdAt(before)} and ${isReceived}`);
-  await deleteInPages(db, tableOf(service, 'inbox'), 'id', sql`state = 'done' and closed_at < ${before}`);
-  for (const table of tables) {
-    if (!table.prune) continue;
-    const { age, afterMs, where = sql`true` } = table.prune;
-    const isOld = sql`${sql.id(age)} < ${afterMs ? Date.now() - afterMs : before}`;
-    const which = sql`${isOld} and (${where}) and ${isDeletable(table)}`;
-    await deleteInPages(db, sql.id(table.name), table.key ?? 'key', which);
-  }
-}
-
-async function deleteInPages(db: Sql, table: Statement, key: string, which: Statement): Promise<void> {
-  const page = sql`select * from (select ${sql.id(key)} from ${table} where ${which} limit 1000) as page`;
-  while (await db.run(sql`delete from ${table} where ${sql.id(key)} in (${page})`));
 }
