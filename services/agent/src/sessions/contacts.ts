@@ -15,22 +15,22 @@ import { cut } from '@recado/text';
 
 const SHOWN_CHARS = 200;
 /** Of a message with a large file, only this much of each end is read. The cut falls in the file's base64, so the rest is still JSON. */
-const END_CHARS = 16_384;
+const END_BYTES = 32_768;
 const EVENTS_SEARCHED = 200;
 
 /** An event's author and first part come early in its JSON, so the rest is not unpacked. */
 const IS_MESSAGE: Statement = sql`
   left(event, 400) like '%"author":"user"%"content":%' and left(event, 400) not like '%"functionResponse":%'`;
 
+/** Cut as bytes, since counting the characters of a large text takes many times as long. */
 const BOTH_ENDS: Statement = sql`
-  case when octet_length(event) <= ${sql.lit(8 * END_CHARS)} then event
-  else left(event, ${sql.lit(END_CHARS)}) || right(event, ${sql.lit(END_CHARS)}) end`;
+  overlay(textsend(event) placing '' from ${sql.lit(END_BYTES)} for greatest(0, octet_length(event) - ${sql.lit(2 * END_BYTES)}))`;
 
 interface Row {
   name: string | null;
   phone: string | null;
   seq: number | null;
-  event: string | null;
+  event: Uint8Array | null;
 }
 
 export async function readContacts(db: Sql, sessions: SessionIds[]): Promise<Contact[]> {
@@ -51,7 +51,7 @@ export async function readContacts(db: Sql, sessions: SessionIds[]): Promise<Con
   return rows.map(({ name, phone, seq, event }) => ({
     name: textIn(name),
     phone: textIn(phone),
-    wrote: seq === null ? undefined : { seq, text: lastWords(event ?? '') },
+    wrote: seq === null ? undefined : { seq, text: event ? lastWords(event) : '' },
   }));
 }
 
@@ -62,9 +62,9 @@ function textIn(entry: string | null): string | undefined {
 }
 
 /** The user's own words are the last text. Those before it describe a quotation or a file. */
-function lastWords(json: string): string {
+function lastWords(json: Uint8Array): string {
   try {
-    const texts = partsOf(decodeJson(json) as Event).filter(({ text }) => text);
+    const texts = partsOf(decodeJson(new TextDecoder().decode(json)) as Event).filter(({ text }) => text);
     return cut(textOf(texts.slice(-1)), SHOWN_CHARS);
   } catch {
     // The message was cut somewhere else than in a file.
