@@ -1,5 +1,4 @@
 // `recado/testing` as users see it. It starts the services, so its code is with the composition root.
-
 import type { NewOutreach, OutreachProgress } from './client/outreach.ts';
 import type { Attachment, Decision, Message, NewMessage } from './client/types.ts';
 import type { AppConfig, Config } from './config.ts';

@@ -1,5 +1,4 @@
 // The HTTP servers of a process: the API, the dashboard, and the health routes on OPS_PORT.
-
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { OidcSettings } from '@recado/dashboard';

@@ -3,34 +3,34 @@ import { FeedEventType, isJsonObject } from '@recado/contracts';
 import type { Channel, ChannelsConfig, EventsConfig } from '@recado/sdk';
 import { BuiltInSettings, isBuiltIn } from '@recado/sdk/channels/settings';
 import { z } from 'zod';
+import { Code } from './values.ts';
 
 /** A channel's name begins the ids of its users and sessions. */
 const NAME = /^[a-z][a-z\d_-]{0,31}$/;
 /** The ids of the widget's visitors begin with this. */
 const RESERVED = 'visitor';
 
-const Method = z.custom<never>((value) => typeof value === 'function', 'must be a function');
 const Positive = z.number().positive();
 
 const OwnChannel = z.strictObject({
   title: z.string().optional(),
-  receive: Method.optional(),
-  handshake: Method.optional(),
-  poll: Method.optional(),
-  listen: Method.optional(),
-  download: Method.optional(),
-  readQuoted: Method.optional(),
-  lookUp: Method.optional(),
+  receive: Code.optional(),
+  handshake: Code.optional(),
+  poll: Code.optional(),
+  listen: Code.optional(),
+  download: Code.optional(),
+  readQuoted: Code.optional(),
+  lookUp: Code.optional(),
   senderRates: z.strictObject({ perMinute: Positive, perHour: Positive }).optional(),
   maxChars: z.int().min(20).optional(),
   markdown: z.boolean().optional(),
   buttons: z.boolean().optional(),
-  render: Method.optional(),
-  send: Method,
-  sendFile: Method.optional(),
-  afterReply: Method.optional(),
-  addressOf: Method.optional(),
-  limits: Method.optional(),
+  render: Code.optional(),
+  send: Code,
+  sendFile: Code.optional(),
+  afterReply: Code.optional(),
+  addressOf: Code.optional(),
+  limits: Code.optional(),
   replyWindow: z
     .strictObject({
       hours: Positive,
@@ -39,14 +39,14 @@ const OwnChannel = z.strictObject({
     .optional(),
   helpDesk: z
     .strictObject({
-      readStatus: Method,
-      setStatus: Method,
-      addNote: Method,
+      readStatus: Code,
+      setStatus: Code,
+      addNote: Code,
       logsHandoffs: z.boolean().optional(),
     })
     .optional(),
   account: z.string().optional(),
-  check: Method.optional(),
+  check: Code.optional(),
 } satisfies Record<keyof Channel, z.ZodType>);
 
 interface Fault {

@@ -1,5 +1,4 @@
 // Word's equations (Office Math), written on one line.
-
 import { fraction, inSequence, matrix, root, withScripts } from './equations.ts';
 import { grouped } from './grouped.ts';
 import { child, elements, localName, setting, type Xml } from './xml.ts';

@@ -1,5 +1,4 @@
 // The client's part for apps that are made from templates. It needs the admin key, or a token of an admin or a manager.
-
 import type { Http } from './http.ts';
 import { segment, withQuery } from './paths.ts';
 import type { CallOptions, Message } from './types.ts';

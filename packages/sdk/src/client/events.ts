@@ -1,5 +1,4 @@
 // The client's part for an app's event feed.
-
 import { type Http, WAIT_SECONDS } from './http.ts';
 import { appPath, withQuery } from './paths.ts';
 import type { Approval, CallOptions, Delivery, Message } from './types.ts';

@@ -1,5 +1,4 @@
 // The client's part for an app's knowledge documents.
-
 import type { Http } from './http.ts';
 import { appPath, segment, withQuery } from './paths.ts';
 

@@ -173,7 +173,7 @@ export interface ProfileEntry {
   until?: string;
 }
 
-export interface ProfileOptions extends CallOptions {
+interface ProfileOptions extends CallOptions {
   /** Adds the entries that have ended. */
   history?: boolean;
 }
@@ -194,12 +194,12 @@ export interface Handoff {
   assignee?: string;
 }
 
-export interface SearchOptions extends CallOptions {
+interface SearchOptions extends CallOptions {
   /** Default: 10. */
   limit?: number;
 }
 
-export interface TokenOptions extends CallOptions {
+interface TokenOptions extends CallOptions {
   /** Default: 3,600. */
   ttlSeconds?: number;
   /** Tools get them as `context.claims`. The user can read them, and cannot change them. */

@@ -1,5 +1,4 @@
 // Controls that choose among the apps, of which there may be thousands.
-
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { number } from '../lib/format.ts';

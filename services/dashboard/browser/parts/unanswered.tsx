@@ -1,5 +1,4 @@
 // Shows a session that has had no real answer, on the overview and on the Unanswered page.
-
 import type { Lack } from '@recado/contracts';
 import type { VNode } from 'preact';
 import type { Views } from '../../src/views/index.ts';

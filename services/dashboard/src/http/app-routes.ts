@@ -1,5 +1,4 @@
 // The routes of the Apps page. Their roles and audit actions are those of the API's routes under /v1/admin/apps.
-
 import {
   AppPut,
   Count,

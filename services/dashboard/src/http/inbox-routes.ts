@@ -1,5 +1,4 @@
 // The routes that only the inbox uses. Staff have them, in their own apps.
-
 import { Id, MAX_LINES_ASKED, NewFiles, SessionIds } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { sendFile } from '@recado/platform/http/files';

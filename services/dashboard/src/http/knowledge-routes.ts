@@ -1,5 +1,4 @@
 // The routes of the Knowledge page. Managers have them, in their own apps.
-
 import { DocumentIds, Id, MAX_DOCUMENT_CHARS, QuestionKeys, Refusal } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import { acceptFiles, takeFile } from '@recado/platform/http/uploads';

@@ -1,5 +1,4 @@
 // The routes behind the pages. They change with the pages, and are no part of the public API.
-
 import {
   CONTROL_ACTIONS,
   Control,

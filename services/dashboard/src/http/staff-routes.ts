@@ -1,5 +1,4 @@
 // The routes of the Staff and Audit pages, and the one by which every page learns who is signed in.
-
 import { AuditFilter, hasRole, Id, Role, StaffMember } from '@recado/contracts';
 import type { Bus } from '@recado/platform';
 import type { FastifyInstance } from 'fastify';

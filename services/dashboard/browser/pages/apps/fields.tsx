@@ -1,5 +1,4 @@
 // The form of a template's settings. A setting's kind decides its field, and groups and lists hold further fields.
-
 import type { TemplateForm } from '@recado/contracts';
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext, useId } from 'preact/hooks';

@@ -1,5 +1,4 @@
 // How the inbox names a customer and their channel.
-
 import type { SessionIds } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { sum } from '../../lib/format.ts';

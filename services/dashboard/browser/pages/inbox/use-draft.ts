@@ -1,5 +1,4 @@
 // A reply that is being written. It is kept in the tab's own storage, so it goes when the tab is closed.
-
 import type { SessionIds } from '@recado/contracts';
 import { useEffect } from 'preact/hooks';
 import type { Me } from '../../../src/views/index.ts';

@@ -1,5 +1,4 @@
 // What each table of the Reports page has.
-
 import type { FigureName, Figures, ModelFigures } from '@recado/contracts';
 import type { VNode } from 'preact';
 import { dayOfWeek } from '../../lib/format.ts';
