@@ -113,6 +113,7 @@ export function conversations(recado, tab, dashboard) {
     await openTimeline(guest);
     await see('An upset guest', page.getByRole('article'));
     await page.getByRole('link', { name: 'Open in the inbox' }).click();
+    await see('The shower is cold', page.getByRole('region', { name: 'Conversations' }));
 
     const words = 'A <b>plumber</b> is coming.';
     await page.route('**/api/reply', (route) => route.fetch().then(() => route.abort()), { times: 1 });
