@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { makeArchives } from './postgres-archives.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -26,6 +27,7 @@ const forNode = await build({
     index: 'packages/sdk/src/index.ts',
     adk: 'packages/sdk/src/adk/index.ts',
     testing: 'packages/cli/src/testing/index.ts',
+    'migrate-postgres': 'packages/cli/src/testing/migrate-postgres.ts',
     'convert-worker': 'packages/readers/src/convert/worker.ts',
     'upload-process': 'packages/readers/src/upload-process.ts',
     'transcriber-process': 'packages/models/src/local/transcriber-process.ts',
@@ -38,6 +40,7 @@ const forNode = await build({
   platform: 'node',
   target: 'node20',
   format: 'esm',
+  metafile: true,
   plugins: [workspace],
   write: false,
 });
@@ -99,4 +102,7 @@ for (const name of readdirSync(dist)) {
 // The PDF reader needs these 1.2 MB of pdfjs-dist, whose whole package is 40 MB. Their licence is among them.
 cpSync(join(root, 'node_modules/pdfjs-dist/cmaps'), join(dist, 'cmaps'), { recursive: true, force: false });
 
-await import('./empty-postgres.mjs');
+const migrationFiles = Object.keys(forNode.metafile.inputs).filter((file) =>
+  /migrat|database\/schema/.test(file),
+);
+await makeArchives(migrationFiles.sort().map((file) => join(root, file)));

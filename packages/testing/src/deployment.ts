@@ -1,6 +1,9 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { execFile } from 'node:child_process';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { natsServer, provision, redisServer, type Server, vectorDatabase } from '@recado/infra';
 import { Api, unique } from './api.ts';
 import { GeminiStandIn } from './gemini/server.ts';
@@ -29,6 +32,7 @@ export interface DeploymentOptions {
 
 const APART = [['ingest'], ['agent'], ['memory'], ['embedding']];
 const SESSION_HEADER = new URL('gemini/session-header.mjs', import.meta.url);
+const MIGRATED = fileURLToPath(new URL('../../../dist/migrated-postgres.tgz', import.meta.url));
 
 /** A whole Recado for one test file: real processes, a Gemini stand-in, and storage that nobody else uses. */
 export class Deployment {
@@ -70,6 +74,7 @@ export class Deployment {
       ...(options.scriptsBySession && { NODE_OPTIONS: `--import ${SESSION_HEADER}` }),
       ...options.settings,
     };
+    if (mode === 'embedded' && !options.bin) await unpackMigrated(join(folder, 'data/postgres'));
     const groups = mode === 'real servers' ? (options.processes ?? APART) : [APART.flat()];
     const deployment = new Deployment(mode, gemini, folder, settings, servers, groups);
     deployment.bin = options.bin;
@@ -112,6 +117,12 @@ export class Deployment {
     await Promise.all([this.servers.nats?.remove(), this.servers.redis?.remove()]);
     await rm(this.folder, { recursive: true, force: true });
   }
+}
+
+/** It saves a third of a start. `test/start-up.test.ts` and `test/dev-loop.test.ts` begin with no data folder. */
+async function unpackMigrated(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  await promisify(execFile)('tar', ['-xzf', MIGRATED, '-C', folder]);
 }
 
 async function serversFor(

@@ -1,9 +1,9 @@
 import { findPrograms, mysqlServer, postgresServer, type Server } from '@recado/infra';
 import { SHARED_SERVERS, type SharedServers } from './shared-servers.ts';
 
-/** No test kills these two, so they need not wait for the disk. */
-const NO_FSYNC = {
-  postgres: { more: ['--fsync=off'] },
+/** No test kills these two, so they need not wait for the disk. Postgres's default compression takes 0.1 s for a photo. */
+const QUICK = {
+  postgres: { more: ['--fsync=off', '--full_page_writes=off', '--default_toast_compression=lz4'] },
   mysql: { more: ['--innodb-flush-log-at-trx-commit=0', '--innodb-doublewrite=OFF'] },
 };
 
@@ -12,8 +12,8 @@ export default async function setup(): Promise<() => Promise<void>> {
   try {
     const programs = await findPrograms();
     servers = await Promise.all([
-      postgresServer(programs, NO_FSYNC.postgres),
-      mysqlServer(programs, NO_FSYNC.mysql),
+      postgresServer(programs, QUICK.postgres),
+      mysqlServer(programs, QUICK.mysql),
     ]);
     const shared: SharedServers = { programs, postgres: servers[0].port, mysql: servers[1].port };
     process.env[SHARED_SERVERS] = JSON.stringify(shared);

@@ -21,11 +21,11 @@ export class SharedDatabase {
     private readonly empty: Rows,
   ) {}
 
-  /** Each new owner starts with the tables as `migrate` leaves them. */
-  static async open(migrate: (servers: Servers) => Promise<unknown>): Promise<SharedDatabase> {
-    const postgres = await EmbeddedPostgres.inMemory();
+  /** Each new owner starts with the tables as `prepare` leaves them. */
+  static async open(prepare: (servers: Servers) => Promise<unknown>): Promise<SharedDatabase> {
+    const postgres = await EmbeddedPostgres.inMemory('migrated');
     const [servers, db] = [await serversIn(postgres), postgres.database()];
-    await migrate(servers);
+    await prepare(servers);
     const found = await db.all<{ name: string }>(
       sql`select relid::regclass::text as name from pg_stat_user_tables`,
     );

@@ -1,26 +1,18 @@
 // Runs the services of one test agent. They run only during a call, so an agent that is never closed costs nothing.
 import { REQUIRED_SERVICES, type ServiceName } from '@recado/contracts';
-import { createLog, Stack, sql } from '@recado/platform';
+import { Stack, sql } from '@recado/platform';
 import { prune } from '@recado/platform/work/prune';
 import type { Config } from '@recado/sdk';
-import { appsIn } from '../compose/apps.ts';
 import type { Servers } from '../compose/servers.ts';
 import type { Plan, Prepared } from '../compose/setup.ts';
 import { prepareServices, startServices } from '../compose/start.ts';
-import { readSettings, type Settings } from '../config/settings.ts';
 import { Clock } from './clock.ts';
 import { SharedDatabase } from './database.ts';
+import { type Options, planFor } from './plan.ts';
 import { scriptFaults } from './script.ts';
 import { Services } from './services.ts';
 
 const END_OF_TIME = 2 ** 47;
-
-interface Options {
-  channels?: Plan['channels'];
-  timing?: Settings['RECADO_TEST_TIMING'];
-  /** Unless `LOG_LEVEL` is set. */
-  logLevel?: Settings['LOG_LEVEL'];
-}
 
 export class Harness {
   readonly #clock = new Clock();
@@ -42,7 +34,7 @@ export class Harness {
     }
   }
 
-  static async migrate(servers: Servers): Promise<void> {
+  static async startOnce(servers: Servers): Promise<void> {
     const { plan, prepared } = await Harness.prepare({ apps: {} }, true);
     // Ingest starts first, since memory asks it what to restore when its database is new.
     await new Harness(plan, prepared.toReversed()).#runOn(servers, async () => {});
@@ -85,42 +77,11 @@ export class Harness {
   }
 }
 
-function planFor(
-  config: Config,
-  isKeyless: boolean,
-  { channels, timing, logLevel = 'error' }: Options,
-): Plan {
-  const { RECADO_CONFIG, LOG_LEVEL } = process.env;
-  const read = readSettings(isKeyless ? { RECADO_CONFIG, LOG_LEVEL } : process.env);
-  const settings = {
-    ...read,
-    HOST: '127.0.0.1',
-    RECADO_API_KEYS: [],
-    RECADO_MESSAGES_PER_MINUTE: undefined,
-    RECADO_TEST_TIMING: timing ?? read.RECADO_TEST_TIMING,
-  };
-  const log = createLog(settings.LOG_LEVEL ?? logLevel);
-  return {
-    ...{
-      names: REQUIRED_SERVICES,
-      withDashboard: false,
-      config,
-      apps: appsIn(config, settings),
-      settings,
-      log,
-      stack: new Stack(),
-    },
-    channels,
-    keysOptional: isKeyless,
-    announce: (warning) => log[warning.includes('knowledgeFiles') ? 'error' : 'info'](warning),
-  };
-}
-
 function requireRealTimers(): void {
   if ('clock' in setTimeout)
     throw new Error('recado/testing needs real timers. Use agent.advance() in place of fake ones.');
 }
 
-// Opening takes seconds, so it is done on import, where it counts against no test's timeout.
+// Opening takes over a second, so it is done on import, where it counts against no test's timeout.
 requireRealTimers();
-const database = await SharedDatabase.open(Harness.migrate);
+const database = await SharedDatabase.open(Harness.startOnce);

@@ -16,8 +16,11 @@ interface PgliteConnection {
 // By default V8 optimises much of Postgres that only a start uses, which costs a third of that start's CPU time.
 setFlagsFromString('--wasm-tiering-budget=300000000');
 
-/** Where the build's empty database is, from the bundle and from this source. Without it PGlite runs initdb. */
-const EMPTY = ['empty-postgres.tgz', '../../../../dist/empty-postgres.tgz'];
+/** The databases that the build has made. `migrated` has every service's tables, and is for tests only. */
+type Archive = 'empty' | 'migrated';
+
+/** Where they are, from the bundle and from this source. Without one PGlite runs initdb. */
+const ARCHIVE_FOLDERS = ['.', '../../../../dist'];
 
 /** Postgres inside the process. It has one connection, which every service and queue borrows in turn. */
 export class EmbeddedPostgres {
@@ -32,8 +35,8 @@ export class EmbeddedPostgres {
     return EmbeddedPostgres.#tuned(await openOrCreate(folder));
   }
 
-  static async inMemory(): Promise<EmbeddedPostgres> {
-    return EmbeddedPostgres.#tuned(await create());
+  static async inMemory(archive: Archive = 'empty'): Promise<EmbeddedPostgres> {
+    return EmbeddedPostgres.#tuned(await create(archive));
   }
 
   static async #tuned(pglite: PGlite): Promise<EmbeddedPostgres> {
@@ -66,13 +69,15 @@ async function openOrCreate(folder: string): Promise<PGlite> {
   if (existsSync(folder) && !existsSync(mark)) return PGlite.create(folder, { extensions: { vector } });
   await writeFile(mark, '');
   await rm(folder, { recursive: true, force: true });
-  const pglite = await create(folder);
+  const pglite = await create('empty', folder);
   await rm(mark);
   return pglite;
 }
 
-async function create(dataDir?: string): Promise<PGlite> {
-  const archive = EMPTY.map((path) => new URL(path, import.meta.url)).find(existsSync);
+async function create(name: Archive, dataDir?: string): Promise<PGlite> {
+  const archive = ARCHIVE_FOLDERS.map(
+    (folder) => new URL(`${folder}/${name}-postgres.tgz`, import.meta.url),
+  ).find(existsSync);
   const loadDataDir = archive && new Blob([await readFile(archive)], { type: 'application/gzip' });
   // The timer that reports on a recovery would never stop, and keep the process alive.
   const startParams = [...PGlite.defaultStartParams, '-c', 'log_startup_progress_interval=0'];
