@@ -73,6 +73,8 @@ describe.skipIf(!hasServers)('recovery', () => {
       if (moment === 'before') await db.query(`select pg_terminate_backend(pid, 30000) ${HELD}`);
       await db.query('delete from stops; select pg_advisory_unlock(1)');
       await recado.deployment.startMissing();
+      // Otherwise the next kill could strike these turns too, at any point.
+      for (const { session } of stopped) await outcomeOf(session);
     }
     await db.end();
 
