@@ -13,16 +13,18 @@ export async function migrate(db: Database, service: ServiceName, migrations: Mi
   const applied = async (tx: Sql): Promise<string[]> =>
     (await tx.all<{ name: string }>(sql`select name from ${sql.id(table)}`)).map(({ name }) => name);
   try {
+    let before: string[] = [];
     await locked(db, async (tx) => {
       await createTable(tx, table, 'name varchar(255) primary key, "timestamp" varchar(255) not null');
       await adoptSecondTable(tx, table, `${service}_later_migrations`);
-      const unknown = (await applied(tx)).find((name) => !Object.hasOwn(migrations, name));
+      before = await applied(tx);
+      const unknown = before.find((name) => !Object.hasOwn(migrations, name));
       if (unknown)
         throw new StartupError(
           `The ${service} database was upgraded by a later release of Recado (it has the migration "${unknown}"). Run that release, or restore a backup from before the upgrade.`,
         );
     });
-    for (const [name, up] of Object.entries(migrations))
+    for (const [name, up] of Object.entries(migrations).filter(([name]) => !before.includes(name)))
       await locked(db, async (tx) => {
         if ((await applied(tx)).includes(name)) return;
         await up(tx);
