@@ -186,6 +186,7 @@ describe.skipIf(!hasServers)('faults', () => {
 
   test('the user is told of a long outage once, before the answer, and patience counts from the first failure', async () => {
     const session = newSession();
+    await recado.api.say(newSession().path, "this ends an earlier test's outage");
     recado.gemini.script = () => ({ status: 503 });
     await dashboard('PUT', '/queues/api/queues/turns/pause');
     await send(session, 'm');
@@ -198,7 +199,7 @@ describe.skipIf(!hasServers)('faults', () => {
     );
     await dashboard('PUT', '/queues/api/queues/turns/resume');
 
-    const moveClock = `update agent_inbox set away_since = least(away_since, ${Date.now() - 31_000}) where lane = '${laneOf(session)}'`;
+    const moveClock = `update agent_inbox set away_since = least(away_since, ${Date.now() - 31_000}) where lane = '${laneOf(session)}' and away_since is not null`;
     await until(
       'the user is told',
       async () => (await inDatabase('agent', moveClock)) && postedFor(session).length > 0,
