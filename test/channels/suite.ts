@@ -8,8 +8,11 @@ import { Scene } from '../../packages/cli/src/testing/channels/scene.ts';
 import { partsIn } from './parts.ts';
 import { ADMIN_KEY } from './post.ts';
 
-/** Nothing outside an embedded Recado can reach its database. */
-const NEEDS_SERVERS = ['unstored'];
+/**
+ * The cases that an embedded deployment runs too. What a channel does in the others is the same in every mode, and
+ * `channelSuite` plays them on the embedded database for SMS, Telegram and the Chat SDK's adapters.
+ */
+const ALSO_EMBEDDED = /^(forged|once)$|restart$/;
 /** These share one restart, which takes seconds. */
 const RESTARTS = CASES.filter(({ id }) => id.endsWith('restart'));
 
@@ -25,8 +28,8 @@ export function suiteTests(recado, mode, drivers) {
       .join(', ')})`;
 
   for (const cases of [...CASES.filter((one) => !RESTARTS.includes(one)).map((one) => [one]), RESTARTS]) {
-    const isSkipped = mode === 'embedded' && NEEDS_SERVERS.includes(cases[0].id);
-    test.skipIf(isSkipped)(cases.map(nameOf).join('; '), () => playOn(recado, cases.flatMap(playsOf)));
+    if (mode === 'embedded' && !ALSO_EMBEDDED.test(cases[0].id)) continue;
+    test(cases.map(nameOf).join('; '), () => playOn(recado, cases.flatMap(playsOf)));
   }
 }
 
