@@ -1,8 +1,5 @@
 // The real turn loop and log, under any order of inputs, hooks' verdicts, crashes and cancels, with each provider's adapter in turn.
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { exchangesOf, marksOf, sessionKey } from '@recado/contracts';
 import { chooseChatModel } from '@recado/models';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
@@ -21,9 +18,8 @@ import { useStandIns } from './stand-ins.ts';
 
 const { ALL } = await useStandIns();
 
-const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
-const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));
-afterAll(() => postgres.close().then(() => rmSync(folder, { recursive: true })));
+const postgres = await EmbeddedPostgres.inMemory('migrated');
+afterAll(() => postgres.close());
 const db = postgres.database();
 await migrate(db, 'agent', { ...platformMigrations('agent'), ...migrations });
 

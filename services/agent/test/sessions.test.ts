@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
 import { migrate } from '@recado/platform/database/schema';
 import { platformMigrations } from '@recado/platform/store/migrations';
@@ -11,9 +8,8 @@ import { writeState } from '../src/sessions/state.ts';
 import { createSession } from '../src/sessions/store.ts';
 
 test('a list of sessions has the state of each, in two queries', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
-  const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));
-  onTestFinished(() => postgres.close().then(() => rmSync(folder, { recursive: true })));
+  const postgres = await EmbeddedPostgres.inMemory('migrated');
+  onTestFinished(() => postgres.close());
   const db = postgres.database();
   await migrate(db, 'agent', { ...platformMigrations('agent'), ...migrations });
   const user = { app: 'shop', user: 'ana', generation: 0 };

@@ -1,7 +1,4 @@
 // Ingest, with an agent that only keeps its inputs, and ends a turn when the test says so.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { createLog, DEFAULT_TIMING, startService } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
@@ -9,9 +6,7 @@ import { embeddedQueues } from '@recado/platform/work/queues/pglite';
 import { ingestService } from '../src/index.ts';
 
 export async function startIngestAlone(stack, apps, channels, inputs) {
-  const folder = mkdtempSync(join(tmpdir(), 'recado-test-'));
-  stack.defer(() => rmSync(folder, { recursive: true }));
-  const postgres = await EmbeddedPostgres.open(join(folder, 'postgres'));
+  const postgres = await EmbeddedPostgres.inMemory();
   stack.defer(() => postgres.close());
   const resources = {
     transport: localTransport(),
