@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
 import { common } from '../../vitest.config.ts';
 
-export default defineConfig({ test: { ...common, include: ['test/servers/*.test.ts'] } });
+// These files wait more than the quick ones do, for leases, deadlines and browsers.
+export default defineConfig({ test: { ...common, maxWorkers: 4, include: ['test/servers/*.test.ts'] } });
