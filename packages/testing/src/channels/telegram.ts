@@ -49,6 +49,7 @@ export class TelegramStandIn extends ChannelStandIn {
   readonly #chats = new Map<number, Chat>();
   readonly #token = `${TelegramStandIn.BOT.id}:stand-in-token`;
   readonly #secret = 'telegram-stand-in-secret';
+  readonly #givenOut = new WeakSet<object>();
   #poll?: { request: IncomingMessage; end(answer: Answer): void };
   #lastId = 0;
   #allowedKinds: string[] = [];
@@ -114,7 +115,7 @@ export class TelegramStandIn extends ChannelStandIn {
     const kind = Object.keys(update).find((name) => name !== 'update_id');
     // A kind that the last poll did not ask for is never delivered.
     if (!kind || kinds.length === 0 || kinds.includes(kind)) this.queued.push(update);
-    this.#poll?.end(ok(this.queued));
+    this.#poll?.end(this.#giveOut());
   }
 
   protected answer(request: IncomingMessage, body: string, form: Form): Answer | Promise<Answer | 'hang up'> {
@@ -164,8 +165,11 @@ export class TelegramStandIn extends ChannelStandIn {
       this.#poll.end(TelegramStandIn.error(409, 'Conflict: terminated by other getUpdates request'));
     }
     this.#allowedKinds = allowed_updates ?? this.#allowedKinds;
-    this.queued = this.queued.filter(({ update_id }) => update_id >= offset);
-    if (this.queued.length > 0 || !timeout) return ok(this.queued);
+    // A test may queue an update long after it got its id. No offset confirms one that was never given out.
+    this.queued = this.queued.filter(
+      (update) => update.update_id >= offset || !this.#givenOut.delete(update),
+    );
+    if (this.queued.length > 0 || !timeout) return this.#giveOut();
     return new Promise((resolve) => {
       const end = (answer: Answer): void => {
         this.#poll = undefined;
@@ -173,6 +177,11 @@ export class TelegramStandIn extends ChannelStandIn {
       };
       this.#poll = { request, end };
     });
+  }
+
+  #giveOut(): Answer {
+    for (const update of this.queued) this.#givenOut.add(update);
+    return ok(this.queued);
   }
 
   #sendFile(method: string, { fields, files }: Form): Answer {
