@@ -25,7 +25,8 @@ export async function readDocuments(
 ): Promise<{ documents: Map<string, Entry>; warnings: string[] }> {
   if ((await stat(path)).size > MAX_FILE_MIB * 2 ** 20)
     throw new Error(`A file may hold at most ${MAX_FILE_MIB} MiB.`);
-  const [bytes, extension] = [await readFile(path), fileExtension(path)];
+  const bytes = await readFile(path);
+  const extension = fileExtension(path);
   const { entries, warnings } =
     extension in CONVERTERS
       ? await converter.convert({ extension, name, bytes, encoding })

@@ -60,7 +60,8 @@ function toEntries(value: unknown): Entry[] {
   if (!isJsonObject(value)) return [{ text: describe(value) }];
   const fields = Object.entries(value);
   const { question, answer } = findFields(Object.keys(value));
-  const [title, body] = [fields[question]?.[1], fields[answer]?.[1]];
+  const title = fields[question]?.[1];
+  const body = fields[answer]?.[1];
   const lists = fields.map(([, field]) => field).filter(isList);
   const isAnswer =
     typeof title === 'string' ? answer >= 0 && !isList(body) : typeof body === 'string' && lists.length === 0;

@@ -10,7 +10,8 @@ export function changedWords(before: string, after: string): Stretch[] {
   const words = diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS });
   if (!words) return replaced(before, after);
   const stretches: Stretch[] = [];
-  let [gone, come] = ['', ''];
+  let gone = '';
+  let come = '';
   for (const [at, { value, added, removed }] of words.entries()) {
     // The space between two changed words is part of the change, so that a phrase is marked as one.
     const isInChange = added || removed || (value === ' ' && at > 0 && at < words.length - 1);

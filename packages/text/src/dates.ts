@@ -107,7 +107,9 @@ function lastWeekday({ name }: Fields, now: Date): Period[] {
 
 /** The whole day, week (from Monday), month or year that is `count` units before `now`. */
 function ago(count: number, unit: Unit, now: Date): Period {
-  const [year, month, day] = [now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate()];
+  const year = now.getUTCFullYear();
+  const month = now.getUTCMonth();
+  const day = now.getUTCDate();
   const monday = day - ((now.getUTCDay() + 6) % 7);
   const start = (back: number): number =>
     ({

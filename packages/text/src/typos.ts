@@ -28,7 +28,9 @@ function isWithin(edits: number, a: string, b: string): boolean {
 export function otherBeginningsOf(typed: string, length: number): string[] {
   const letters = [...(ALPHABETS.find((alphabet) => alphabet.includes(typed.charAt(0))) ?? '')];
   const corrected = Array.from({ length }, (_, at) => {
-    const [before, letter, after] = [typed.slice(0, at), typed.charAt(at), typed.slice(at + 1)];
+    const before = typed.slice(0, at);
+    const letter = typed.charAt(at);
+    const after = typed.slice(at + 1);
     const others = at === 0 && typed.length < LONG_WORD - 1 ? [] : letters;
     return [
       before + after,

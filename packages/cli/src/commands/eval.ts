@@ -83,7 +83,8 @@ async function playConfigured(files: string[], options: Options, settings: Setti
   const needed = new Set(selection.picked.map((picked) => appNameFor(picked, names)));
   const apps = Object.fromEntries(Object.entries(config.apps).filter(([name]) => needed.has(name)));
   const warn = once((text) => console.error(printable(text)));
-  const [log, stack] = [createLog(settings.LOG_LEVEL ?? 'silent'), new Stack()];
+  const log = createLog(settings.LOG_LEVEL ?? 'silent');
+  const stack = new Stack();
   const chosen = { ...config, apps };
   const setup = {
     config: chosen,

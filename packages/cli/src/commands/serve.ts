@@ -15,7 +15,8 @@ export async function serve(chosen: (ServiceName | 'dashboard' | 'all')[]): Prom
   setFlagsFromString('--heap-growing-percent=50');
   const isChosen = (name: ServiceName | 'dashboard'): boolean =>
     chosen.includes(name) || chosen.includes('all');
-  const [wanted, withDashboard] = [SERVICES.filter(isChosen), isChosen('dashboard')];
+  const wanted = SERVICES.filter(isChosen);
+  const withDashboard = isChosen('dashboard');
   const settings = readSettings(withCloudRunPort(process.env, { names: wanted, withDashboard }));
   const names = wanted.filter((name) => chosen.includes(name) || allServices(settings).includes(name));
   const addresses = addressesFor(names, settings);

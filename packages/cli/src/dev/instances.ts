@@ -18,7 +18,8 @@ interface Instance {
 
 /** Validates a config and prepares its services, while the previous instance is still running. */
 export async function prepareInstance({ config, settings }: Loaded, log: Log): Promise<Instance> {
-  const [stack, warnings] = [new Stack(), [] as string[]];
+  const stack = new Stack();
+  const warnings = [] as string[];
   const announce = (warning: string): unknown => warnings.unshift(warning);
   const plan = {
     names: SERVICES,

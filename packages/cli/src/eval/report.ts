@@ -93,7 +93,8 @@ export function remarksOn({ verdict, recorded, played, feedback }: TurnReport): 
     const thumb = feedback.score > 0 ? 'Thumbs up' : 'Thumbs down';
     remarks.push(feedback.comment ? `${thumb}: ${feedback.comment}` : thumb);
   }
-  const [before, now] = [heldCalls(recorded), heldCalls(played)];
+  const before = heldCalls(recorded);
+  const now = heldCalls(played);
   const guards = [
     ...before.filter((text) => !now.includes(text)).map((text) => `No longer ${text}`),
     ...now.filter((text) => !before.includes(text)).map((text) => `Now ${text}`),

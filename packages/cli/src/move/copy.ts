@@ -24,7 +24,8 @@ export async function copyDatabase(source: Sql, target: Database): Promise<{ tab
 
 /** Each row travels as the text that Postgres writes for it, which every type reads back exactly. */
 async function copyRows(source: Sql, target: Sql, { name, columns }: Table): Promise<number> {
-  const [table, names] = [sql.raw(name), sql.raw(columns)];
+  const table = sql.raw(name);
+  const names = sql.raw(columns);
   const sizes = await source.all<Size>(
     sql`select ctid::text as place, octet_length(whole::text) as bytes from ${table} as whole`,
   );
@@ -45,7 +46,8 @@ interface Size {
 }
 
 function* batchesOf(sizes: Size[]): Generator<string[]> {
-  let [batch, total]: [string[], number] = [[], 0];
+  let batch: string[] = [];
+  let total: number = 0;
   for (const { place, bytes } of sizes) {
     batch.push(place);
     total += bytes;

@@ -110,7 +110,8 @@ function readRun(text: string, mark: Mark): { end: number; values: string[] } {
   const values: string[] = [];
   let end = mark.start;
   for (;;) {
-    const [tagEnd, start] = [endOf(BETWEEN_CALLS, end), endOf(JSON_START, end)];
+    const tagEnd = endOf(BETWEEN_CALLS, end);
+    const start = endOf(JSON_START, end);
     if (tagEnd) end = tagEnd;
     else if (start === undefined) return { end: Math.max(end, mark.end), values };
     else {

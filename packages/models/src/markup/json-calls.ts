@@ -11,7 +11,8 @@ export const IGNORED_KEYS = ['id', 'call_id', 'index', 'type', 'thought', 'reaso
 
 /** Where the object or list that starts here ends, or undefined if it is never closed. It need not be valid JSON. */
 export function jsonEnd(text: string, start: number): number | undefined {
-  let [depth, inString] = [0, false];
+  let depth = 0;
+  let inString = false;
   for (let at = start; at < text.length; at++) {
     const char = text[at];
     if (char === '\\') at++;

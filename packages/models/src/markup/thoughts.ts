@@ -53,7 +53,8 @@ export function splitThoughts(text: string, progress: Progress, startsInThought:
   const split: Split = { thoughts: [], said: '', unopenedEnd: 0 };
   const lastClosing = [...text.matchAll(CLOSING_TAGS)].at(-1)?.index ?? -1;
   const isStreaming = progress === 'streaming';
-  let [wordsStart, wordsEnd] = [0, text.length];
+  let wordsStart = 0;
+  let wordsEnd = text.length;
   let needsTrim = false;
   const addWords = (end: number): void => {
     const words = text.slice(wordsStart, end);

@@ -34,7 +34,8 @@ function respond(prompt: Prompt): Part[] {
   const parts = prompt.contents.flatMap(({ role, parts }) => (role === 'user' ? parts : []));
   const start = parts.findLastIndex((part) => part.text);
   const message = parts[start]?.text ?? '';
-  const [earlier, current] = [parts.slice(0, start), parts.slice(start + 1)];
+  const earlier = parts.slice(0, start);
+  const current = parts.slice(start + 1);
 
   // This model cannot follow a trigger's instruction, so it repeats the trigger's text.
   if (parts[start - 1]?.text?.includes(WRITERS.business) && isNote(parts[start - 1] ?? {}))

@@ -113,7 +113,8 @@ function isNear(next: Fragment, last: Fragment, opensLine: boolean): boolean {
 
 /** Detects a justified line: evenly spaced words that form a sentence, or are as wide as a neighbouring line. */
 function isJustified(words: Fragment[], neighbours: (Fragment[] | undefined)[]): boolean {
-  const [first, last] = [words[0] as Fragment, words.at(-1) as Fragment];
+  const first = words[0] as Fragment;
+  const last = words.at(-1) as Fragment;
   const gaps = words.slice(1).map(({ left }, place) => left - (words[place] as Fragment).right);
   if (gaps.some((gap) => Math.abs(gap - Number(gaps[0])) >= 1)) return false;
 
@@ -144,7 +145,8 @@ export function joined(fragments: Fragment[]): Fragment {
 export function groupParagraphs(lines: Fragment[]): Paragraph[] {
   return grouped(lines, (line, _group, last) => {
     const pitch = (line.baseline - last.baseline) / line.size;
-    const [leftward, rightward] = [last.left - line.left, line.right - last.right];
+    const leftward = last.left - line.left;
+    const rightward = line.right - last.right;
     const isAligned =
       leftward < line.size * MAX_INDENT || Math.abs(rightward) < 1 || Math.abs(leftward - rightward) < 1;
     return (
@@ -173,7 +175,8 @@ function sideBySide(paragraphs: Paragraph[]): Row[] {
   const rows: Row[] = [];
   for (const next of paragraphs) {
     const row = rows.at(-1) ?? [];
-    const [before, cell] = [row.at(-2), row.at(-1)];
+    const before = row.at(-2);
+    const cell = row.at(-1);
     if (before && cell && isBelow(next, cell) && next.left >= before.right)
       row[row.length - 1] = toCell([...cell.paragraphs, next]);
     else if (before && isBeside(next, row)) row.push(toCell([next]));

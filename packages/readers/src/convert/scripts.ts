@@ -14,7 +14,8 @@ const ORDINAL_ENDING = /^(st|nd|rd|th|er|re|ème|[eoaºª]s?)\s*$/i;
 export function markScripts(pieces: Piece[]): string[] {
   return pieces.map(({ text, script }, place) => {
     if (!script) return text;
-    const [previous, next] = [pieces[place - 1], pieces[place + 1]];
+    const previous = pieces[place - 1];
+    const next = pieces[place + 1];
     const mark = previous?.script === script ? '' : markFor(script, text, previous?.text.at(-1) ?? ' ');
     const runsOn = !next?.script && /\d$/.test(text) && /^\d/.test(next?.text ?? '');
     return `${mark}${text}${runsOn ? ' ' : ''}`;

@@ -34,7 +34,8 @@ export class WordNumbering {
   ) {
     const byId = (name: string, id: string): Map<string | undefined, Xml> =>
       new Map(elements(root, name).map((element) => [attribute(element, id), element]));
-    const [lists, definitions] = [byId('num', 'numId'), byId('abstractNum', 'abstractNumId')];
+    const lists = byId('num', 'numId');
+    const definitions = byId('abstractNum', 'abstractNumId');
     const definitionFor = (id: string | undefined): Xml | undefined =>
       definitions.get(setting(lists.get(id), 'abstractNumId'));
     const shared = new Map<Xml | undefined, List['counts']>();

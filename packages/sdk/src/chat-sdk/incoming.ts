@@ -54,7 +54,8 @@ function placeOf(adapter: Adapter, thread: string, author: Author): Place<ChatSd
   if (adapter.isDM?.(thread)) return place;
   const idOf = (id: string): string =>
     serviceOf(adapter).stableId?.(id, adapter) ?? id.replace(`${adapter.name}:`, '');
-  const [group, chat] = [idOf(adapter.channelIdFromThreadId(thread)), idOf(thread)];
+  const group = idOf(adapter.channelIdFromThreadId(thread));
+  const chat = idOf(thread);
   return { ...place, group, chat: chat === group ? undefined : chat };
 }
 

@@ -39,11 +39,9 @@ export const dateTime = (time: number | string): string =>
 /** A day such as `2030-05-01` is already in its time zone, so it is written as UTC. */
 const dayFormat = (fields: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
   new Intl.DateTimeFormat('en', { ...fields, timeZone: 'UTC' });
-const [mediumDay, shortDay, weekDay] = [
-  dayFormat({ dateStyle: 'medium' }),
-  dayFormat({ month: 'short', day: 'numeric' }),
-  dayFormat({ weekday: 'short', month: 'short', day: 'numeric' }),
-];
+const mediumDay = dayFormat({ dateStyle: 'medium' });
+const shortDay = dayFormat({ month: 'short', day: 'numeric' });
+const weekDay = dayFormat({ weekday: 'short', month: 'short', day: 'numeric' });
 
 export const dayRange = (from: string, to = from): string =>
   mediumDay.formatRange(Date.parse(from), Date.parse(to));

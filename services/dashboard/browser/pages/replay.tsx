@@ -81,7 +81,8 @@ export function ReplayPage(): VNode {
   const start = ({ filter, total }: Plan): unknown =>
     action.run(async () => {
       stopped.current = false;
-      let [sent, cursor] = [0, undefined as string | undefined];
+      let sent = 0;
+      let cursor = undefined as string | undefined;
       setPlan({ filter, total, sent });
       do {
         const { count, next } = await replay({ ...filter, cursor });

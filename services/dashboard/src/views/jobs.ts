@@ -38,7 +38,8 @@ export async function findJobs(queues: Queue<JobData>[], { text, ...ids }: JobFi
   const matches = (data: JobData): boolean =>
     Object.entries(ids).every(([name, id]) => data[name as keyof SessionIds] === id) &&
     idsIn(data).some((id) => fold(id).includes(sought));
-  const [jobs, sizes]: [FoundJob[], number[]] = [[], []];
+  const jobs: FoundJob[] = [];
+  const sizes: number[] = [];
   for (const state of STATES) {
     for (const queue of queues) {
       const all = await queue

@@ -44,10 +44,8 @@ export function overviewReader(bus: PingingBus): () => Promise<Overview> {
   const readEnded = cached(FRESH_MS, () => readEndedProblems(bus));
   const unansweredReader = (...lacks: Lack[]): (() => Promise<Overview['waiting']>) =>
     cached(FRESH_MS, () => tryAsk(bus, 'unanswered.find', { lacks, since: 0, limit: SESSIONS_SHOWN }), true);
-  const [readWaiting, readFailed] = [
-    unansweredReader('waiting', 'undelivered', 'handed_off'),
-    unansweredReader('failed', 'fallback'),
-  ];
+  const readWaiting = unansweredReader('waiting', 'undelivered', 'handed_off');
+  const readFailed = unansweredReader('failed', 'fallback');
 
   return async () => {
     const [services, ended, waiting, failed] = await Promise.all([
@@ -62,7 +60,8 @@ export function overviewReader(bus: PingingBus): () => Promise<Overview> {
 
 /** Gives nothing for an optional service that has never been started. */
 async function readService(bus: PingingBus, service: ServiceName): Promise<ServiceStatus[]> {
-  const [operator, heardAt] = [new Operator(bus), bus.heardAt(service)];
+  const operator = new Operator(bus);
+  const heardAt = bus.heardAt(service);
   const [activity, copies, isDeployed] = await Promise.all([
     operator.activity(service),
     Promise.all(bus.call(service)),

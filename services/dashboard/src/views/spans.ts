@@ -43,7 +43,8 @@ export function buildSpans([first, ...rest]: [Event, ...Event[]]): Span[] {
   const exchanges = exchangesOf(events);
   const main: Span[] = [];
   const byCall = new Map<string | null | undefined, Span>();
-  let [before, attempt] = [timeOf(first), 1];
+  let before = timeOf(first);
+  let attempt = 1;
 
   for (const event of events) {
     const marks = marksOf(event);

@@ -45,7 +45,8 @@ export class OpenChannels extends Map<string, OfApp> {
 
   /** With no settings, the app's channels close. Throws as `check` does. */
   async update(app: string, settings: Settings = {}): Promise<void> {
-    const [before, after] = [this.get(app), await this.#open(app, settings)];
+    const before = this.get(app);
+    const after = await this.#open(app, settings);
     if (after.size > 0) this.set(app, after);
     else this.delete(app);
     for (const [name, channel] of before ?? [])
@@ -70,14 +71,16 @@ export class OpenChannels extends Map<string, OfApp> {
   }
 
   async #stopListening(channel: OpenChannel): Promise<void> {
-    const [stop, log] = [this.#listening.get(channel), this.#ingest?.log];
+    const stop = this.#listening.get(channel);
+    const log = this.#ingest?.log;
     this.#listening.delete(channel);
     await Promise.resolve(stop?.()).catch((err: unknown) => log?.warn({ err }, 'a channel did not close'));
   }
 
   async #open(app: string, settings: Settings): Promise<OfApp> {
     if (settings.events) await openReceiver(settings.events);
-    const [opened, words] = [new Map<string, OpenChannel>(), ownWords(settings)];
+    const opened = new Map<string, OpenChannel>();
+    const words = ownWords(settings);
     for (const [name, given] of Object.entries(settings.channels ?? {})) {
       if (!given) continue;
       // What the functions of a channel of the app's own have closed over cannot be compared.

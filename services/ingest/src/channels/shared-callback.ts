@@ -15,7 +15,8 @@ export async function receiveCallback(
   app: string,
   request: ReadRequest,
 ): Promise<void> {
-  const [own, numbers] = [channels.get(app)?.get('whatsapp'), numbersIn(request)];
+  const own = channels.get(app)?.get('whatsapp');
+  const numbers = numbersIn(request);
   if (numbers.length > MAX_NUMBERS)
     throw new Refusal('too-large', `A batch may name ${MAX_NUMBERS} numbers.`);
   const wanted = new Set(numbers);

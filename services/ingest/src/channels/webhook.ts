@@ -18,7 +18,8 @@ export function openEndpoint(name: string, { url, secret }: BuiltInSettings['web
   const signer = new Webhook(secret);
   return {
     post(id, content, signal) {
-      const [now, body] = [new Date(), encodeJson(content)];
+      const now = new Date();
+      const body = encodeJson(content);
       const headers = {
         'content-type': 'application/json',
         'webhook-id': id,

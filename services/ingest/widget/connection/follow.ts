@@ -70,7 +70,8 @@ export class Follower {
 
       const frames: EventSourceMessage[] = [];
       const parser = createParser({ onEvent: (frame) => frames.push(frame) });
-      const [reader, decoder] = [(body as ReadableStream<Uint8Array>).getReader(), new TextDecoder()];
+      const reader = (body as ReadableStream<Uint8Array>).getReader();
+      const decoder = new TextDecoder();
       for (let read = await reader.read(); !read.done; read = await reader.read()) {
         clearTimeout(watchdog);
         watchdog = setTimeout(close, SILENCE_MS);

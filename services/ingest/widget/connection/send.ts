@@ -57,7 +57,8 @@ async function send(
       if (item.kind === 'message') report(error);
       return { type: 'refused', id: item.id };
     }
-    const [failures, isRateLimit] = [hold?.failures ?? 0, hasStatus(error, 429)];
+    const failures = hold?.failures ?? 0;
+    const isRateLimit = hasStatus(error, 429);
     const ms = Math.max(backoff(failures), error instanceof HttpError ? error.retryAfterMs : 0);
     const until = Date.now() + Math.min(ms, LONGEST_HOLD_MS);
     return { type: 'held', epoch, hold: { until, failures: failures + 1, isRateLimit } };

@@ -80,7 +80,8 @@ function fromUser(chat: Chat, event: SeenEvent, said: Said): Chat {
 
 /** The first reply of a person, or of another than before, says that they have joined. */
 function fromPerson(chat: Chat, said: Said): Chat {
-  const [{ id, by }, present] = [said, chat.handoff?.person];
+  const { id, by } = said;
+  const present = chat.handoff?.person;
   const joined: Line[] =
     present && (!by || by === present.by) ? [] : [{ kind: 'joined', id: `joined:${id}`, by }];
   return {

@@ -33,7 +33,8 @@ export class Database {
     added: Files,
   ): Promise<{ chat: Chat; hasChanged: boolean }> {
     const tx = this.db.transaction(['chats', 'files'], 'readwrite');
-    const [chats, files] = [tx.objectStore('chats'), tx.objectStore('files')];
+    const chats = tx.objectStore('chats');
+    const files = tx.objectStore('files');
     const before = (await resultOf<Chat | undefined>(chats.get(owner))) ?? EMPTY;
     const chat = change(before);
     if (chat === before) return { chat, hasChanged: false };

@@ -24,7 +24,8 @@ interface Props {
 
 export function Composer({ conversation, chat, dropZone }: Props): JSX.Element {
   const { words, language, maxFiles, maxMib, maxVisitorChars } = useContext(Settings);
-  const [field, picker] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
+  const field = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
   const [{ problem }, setView] = useState({ problem: '' });
   function change(changes: Partial<typeof unsent>, problem = ''): void {
     Object.assign(unsent, changes);

@@ -19,7 +19,8 @@ export function Widget({
   onOpen(): void;
 }): JSX.Element {
   const { words, language } = useContext(Settings);
-  const [dialog, launcher] = [useRef<HTMLDialogElement>(null), useRef<HTMLButtonElement>(null)];
+  const dialog = useRef<HTMLDialogElement>(null);
+  const launcher = useRef<HTMLButtonElement>(null);
   // An open chat stays open on the site's next page, unless it would hide that page.
   const [isOpen, setOpen] = useState(
     () => !SMALL_SCREEN.matches && readStored('sessionStorage', site.name) === true,

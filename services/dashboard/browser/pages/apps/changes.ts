@@ -13,7 +13,8 @@ const namesIn = (...objects: JsonObject[]): string[] => [...new Set(objects.flat
 /** A list changes as a whole. An object that comes or goes is a change in each of its settings. */
 export function changesBetween(before: unknown, after: unknown, path = ''): Change[] {
   if (JSON.stringify(before) === JSON.stringify(after)) return [];
-  const [was, is] = [before ?? {}, after ?? {}];
+  const was = before ?? {};
+  const is = after ?? {};
   if (!isObject(was) || !isObject(is)) return [{ path, before, after }];
   const inner = namesIn(was, is).flatMap((name) => changesBetween(was[name], is[name], pathTo(path, name)));
   return inner.length > 0 || (before && after) ? inner : [{ path, before, after }];

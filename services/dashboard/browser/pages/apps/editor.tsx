@@ -161,7 +161,8 @@ type ConflictProps = { details: Details; draft: Draft; onSettled(): void };
 
 /** Shows what someone else saved while the form was being edited. */
 function Conflict({ details, draft, onSettled }: ConflictProps): VNode {
-  const [latest, { start }] = [baseOf(details), draft];
+  const latest = baseOf(details);
+  const { start } = draft;
   const between = details.versions.filter(
     ({ version }) => version > start.version && version < latest.version,
   );

@@ -31,7 +31,8 @@ export function Field({ setting, value, onChange, children }: Props): VNode {
   const id = useId();
   const { role } = useMe();
   const isLocked = role !== 'admin' && form.adminPaths.includes(path);
-  const [isSecret, isSet] = [form.secretPaths.includes(path), secrets.includes(path)];
+  const isSecret = form.secretPaths.includes(path);
+  const isSet = secrets.includes(path);
   const isRemoved = isSecret && value === null;
   const hasParts = kind === 'group' || kind === 'list';
   // A secret with parts is replaced as a whole, so its fields appear only when that is asked for.

@@ -69,7 +69,8 @@ function toSetting(
   isRequired: boolean,
 ): Setting {
   const { schema, isNullable } = simplified(form.schema, given);
-  const [path, label] = [pathTo(outer, name), schema.title ?? inWords(name)];
+  const path = pathTo(outer, name);
+  const label = schema.title ?? inWords(name);
   return { kind: kindOf(schema), schema, name, path, label, isRequired, isNullable };
 }
 

@@ -122,7 +122,8 @@ function faultIn(files: File[]): string | undefined {
 }
 
 function encode(file: File): Promise<NewFile> {
-  const [reader, mimeType] = [new FileReader(), file.type || 'application/octet-stream'];
+  const reader = new FileReader();
+  const mimeType = file.type || 'application/octet-stream';
   return new Promise((resolve, reject) => {
     reader.onload = () =>
       resolve({ mimeType, name: file.name, data: String(reader.result).replace(/^[^,]*,/, '') });

@@ -32,7 +32,8 @@ export function useLines(ids: SessionIds, lastSeq: number): Lines {
     const after = isEarlier ? Math.max(start, known.after - EVENTS_AT_ONCE) : known.upTo;
     const upTo = isEarlier ? known.after : Math.min(lastSeq, after + EVENTS_AT_ONCE);
     if (after === upTo) return void (read !== known && setRead(known));
-    let [wanted, timer] = [true, 0];
+    let wanted = true;
+    let timer = 0;
     get('/api/inbox/lines', { ...ids, after: `${after}`, upTo: `${upTo}` }).then(
       (lines) =>
         wanted &&

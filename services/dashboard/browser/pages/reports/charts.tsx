@@ -19,7 +19,8 @@ export const Charts = (props: Props): VNode => (
 /** A chart is for the eye and the pointer. The table of days has the same figures and links. */
 function Chart({ measure, today, ...shown }: Props & { measure: Measure }): VNode {
   const { label, of, unit, figure } = measure;
-  const [{ days }, daysBefore] = [shown.report, shown.before?.days];
+  const { days } = shown.report;
+  const daysBefore = shown.before?.days;
   const box = useRef<HTMLDivElement>(null);
   const [pointed, setPointed] = useState<number>();
 
@@ -36,7 +37,8 @@ function Chart({ measure, today, ...shown }: Props & { measure: Measure }): VNod
     [days, daysBefore, today],
   );
 
-  const [day, dayBefore] = [days[pointed ?? -1], daysBefore?.[pointed ?? -1]];
+  const day = days[pointed ?? -1];
+  const dayBefore = daysBefore?.[pointed ?? -1];
   const href =
     day && figure && of(day) ? sessionsLink(shown, figure, { from: day.date, to: day.date }) : undefined;
   return (

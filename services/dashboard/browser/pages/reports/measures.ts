@@ -15,7 +15,8 @@ export interface Measure<Row = Figures> {
 
 export type Unit = 'count' | 'ms' | 'share' | 'cost';
 
-const [MINUTE_MS, HOUR_MS] = [60_000, 3_600_000];
+const MINUTE_MS = 60_000;
+const HOUR_MS = 3_600_000;
 
 const FORMATS: Record<Unit, (value: number) => string> = {
   count: number,

@@ -100,7 +100,8 @@ export function drawPlot(box: HTMLElement, plotted: Plotted): () => void {
 
   const resizing = new ResizeObserver(() => plot.setSize({ width: box.clientWidth, height: HEIGHT }));
   resizing.observe(box);
-  const [scheme, removal] = [matchMedia('(prefers-color-scheme: dark)'), new AbortController()];
+  const scheme = matchMedia('(prefers-color-scheme: dark)');
+  const removal = new AbortController();
   scheme.addEventListener('change', () => plot.redraw(), { signal: removal.signal });
   return () => {
     removal.abort();

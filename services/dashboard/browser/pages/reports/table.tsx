@@ -75,7 +75,8 @@ export function ReportTable<Row>({ table, ...shown }: Shown & { table: Table<Row
 
   function cell(column: ShownColumn, name: string): VNode {
     const { label, unit, figure, isBefore } = column;
-    const [value, narrowed] = [valueIn(column, name), within(name)];
+    const value = valueIn(column, name);
+    const narrowed = within(name);
     const days = isBefore && { from: before?.from, to: before?.to };
     return (
       <td key={label + isBefore} class={isBefore ? 'numeric muted' : 'numeric'}>

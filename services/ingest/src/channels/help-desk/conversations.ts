@@ -54,7 +54,8 @@ export function recordUpdate(
   said?: DeskMessage,
   logsWords = false,
 ): Promise<Change> {
-  const [key, owner] = [conversationKey(conversation), userKey(conversation)];
+  const key = conversationKey(conversation);
+  const owner = userKey(conversation);
   return context.store.writeAsCurrent(owner, async (tx, generation) => {
     const row = await tx.one<{ custody: string }>(sql`
       insert into ingest_conversations (key, owner, app, custody, used_at)

@@ -61,7 +61,8 @@ async function listen(ingest: Ingest, channel: AppChannel, signal: AbortSignal):
 function keepPolling(ingest: Ingest, channel: AppChannel): Stop {
   const { db, log, store } = ingest;
   const { app, name } = channel;
-  const [key, lease] = [keyOf(name, app), randomUUID()];
+  const key = keyOf(name, app);
+  const lease = randomUUID();
   const { now } = db;
   const takeLease = sql`
     insert into ingest_pollers as poller (key, lease, held_until) values (${key}, ${lease}, ${now} + ${LEASE_MS})

@@ -11,7 +11,8 @@ import type { Consent, IdChange } from './schema.ts';
 
 export async function changeId({ db, store }: Ingest, channel: AppChannel, change: IdChange): Promise<void> {
   const { app, name } = channel;
-  const [was, now] = [whoIn(channel, change), whoIn(channel, { from: change.to })];
+  const was = whoIn(channel, change);
+  const now = whoIn(channel, { from: change.to });
   const key = deliveryKey(app, nameOf({ channel: name, id: was.id }), change.id);
   if (await wasReceived(db, key)) return;
   const ids = await findSession(db, channel, was);
@@ -31,7 +32,8 @@ export async function recordConsent(
 ): Promise<void> {
   const { app, name } = channel;
   const { isOut, at = Date.now() } = consent;
-  const [who, changedAt] = [whoIn(channel, consent), Math.min(at, Date.now())];
+  const who = whoIn(channel, consent);
+  const changedAt = Math.min(at, Date.now());
   const { user } = await findSession(db, channel, who);
   if (isOut)
     await store.writeAsCurrent(userKey({ app, user }), (tx, generation) =>

@@ -32,7 +32,8 @@ export function replyRequests(context: ServiceContext, channel: AppChannel, repl
   const { title, definition } = channel;
   const { send, sendFile, afterReply } = definition;
   const words = wordsOf(channel, reply);
-  const [messages, files] = [messagesOf(channel, reply, words), filesOf(reply)];
+  const messages = messagesOf(channel, reply, words);
+  const files = filesOf(reply);
   const approvals = definition.buttons
     ? (reply.outcome?.waitingFor ?? []).filter(({ kind }) => kind === 'approval')
     : [];

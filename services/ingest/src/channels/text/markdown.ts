@@ -119,7 +119,8 @@ function plainWords(tokens: Token[]): string {
 }
 
 function link(token: Tokens.Link | Tokens.Image, markup: Markup): string {
-  const [href, text] = [unmask(token.href), unmask(token.text)];
+  const href = unmask(token.href);
+  const text = unmask(token.text);
   const linked = markup.link(href, text && text !== href ? text.replace(/\s+/g, ' ') : undefined);
   const isSafe = /^(?:https?:\/\/|mailto:)\S+$/i.test(href) && linked.length <= MAX_LINK_CHARS;
   return isSafe && !token.title ? linked : markup.escaped(unmask(token.raw));

@@ -71,7 +71,8 @@ function guardLine(line: string, { link, misreads }: Client): string {
 
 function opensMarkup(word: string, closesLater: (mark: string) => boolean): boolean {
   return [...word.matchAll(/\*+|_+|~+/g)].some(({ 0: marks, index }) => {
-    const [mark, end] = [marks.charAt(0), index + marks.length];
+    const mark = marks.charAt(0);
+    const end = index + marks.length;
     const followsLetter = /[\p{L}\d]/u.test(word.charAt(index - 1));
     if (followsLetter && /[\p{L}\d]/u.test(word.charAt(end))) return false;
     // A run of three can open, hold one mark, and close. In a run of two after a letter, the second can open.

@@ -87,7 +87,8 @@ function wordsIn(node: unknown, depth = 0): string {
     return node.elements
       .map(inner)
       .join(/^rich_text_(section|quote|preformatted)$/.test(inner(node.type)) ? '' : '\n');
-  const [text, url] = [inner(node.text ?? node.value ?? node.fallback), inner(node.url)];
+  const text = inner(node.text ?? node.value ?? node.fallback);
+  const url = inner(node.url);
   if (url) return text && text !== url ? `${text} (${url})` : url;
   const user = inner(node.user_id ?? node.usergroup_id ?? node.range);
   const channel = inner(node.channel_id);

@@ -95,7 +95,8 @@ function messageIn(payload: unknown): Parsed<Inbound> {
   const self = authorizations?.find(({ is_bot }) => is_bot)?.user_id;
   if (message.user === self || message.user === 'USLACKBOT') return {};
 
-  const [{ channel }, { user, ts, text = '' }] = [event, message];
+  const { channel } = event;
+  const { user, ts, text = '' } = message;
   // A message that has replies names itself as its thread.
   const parent = message.thread_ts === ts ? undefined : (message.thread_ts ?? undefined);
   const direct = event.channel_type ? event.channel_type === 'im' : isDirect(channel);

@@ -28,7 +28,8 @@ const TYPING = { everyMs: 4_500, times: 13 };
 
 export function open(settings: BuiltInSettings['telegram']): Channel<ChatAddress, Outgoing> {
   const { botToken, webhookSecret } = settings;
-  const [call, upload] = [clientFor(settings), clientFor(settings, UPLOAD_TIMEOUT_MS / 1000)];
+  const call = clientFor(settings);
+  const upload = clientFor(settings, UPLOAD_TIMEOUT_MS / 1000);
   const bestEffort = (request: Parameters<Call>[1]): Promise<unknown> =>
     call(AbortSignal.timeout(BEST_EFFORT_MS), request).catch(() => {});
   const typingIn = new Set<string>();

@@ -87,8 +87,10 @@ export interface Inbound extends IncomingMessage<ChatAddress> {
 
 export function parseInbound(botId: number, payload: unknown): Parsed<Inbound> {
   const update = Update.safeParse(payload).data;
-  const [message, tap] = [update?.message ?? update?.edited_message, update?.callback_query];
-  const [inChat, from] = [message ?? tap?.message, message?.from ?? tap?.from];
+  const message = update?.message ?? update?.edited_message;
+  const tap = update?.callback_query;
+  const inChat = message ?? tap?.message;
+  const from = message?.from ?? tap?.from;
   if (!update || !inChat || !from) return { unknown: kindOf(payload, /^update_id$/) };
   if (from.is_bot && !message?.sender_chat) return {};
 

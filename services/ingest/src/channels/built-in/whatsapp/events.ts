@@ -161,7 +161,8 @@ function parseInbound(message: Message, contacts: z.infer<typeof Value>['contact
   const sender = contacts?.find(
     ({ user_id, wa_id }) => (fromId && user_id === fromId) || (from && wa_id === from),
   );
-  const [userId, phone] = [fromId ?? sender?.user_id, from ?? sender?.wa_id];
+  const userId = fromId ?? sender?.user_id;
+  const phone = from ?? sender?.wa_id;
   const head = { id, writtenAt: Math.max(0, message.timestamp * 1000) };
   if (system) {
     const was = personOf(system.previous_user_id ?? userId, phone);

@@ -32,7 +32,8 @@ export function open(settings: BuiltInSettings['whatsapp'], own: OwnWords): Chan
 
     handshake(request) {
       const query = new URL(request.url).searchParams;
-      const [token, challenge] = [query.get('hub.verify_token') ?? '', query.get('hub.challenge')];
+      const token = query.get('hub.verify_token') ?? '';
+      const challenge = query.get('hub.challenge');
       if (query.get('hub.mode') === 'subscribe' && challenge !== null && isSame(token, verifyToken))
         return new Response(challenge);
       throw new ChannelError('forbidden', 'A subscription needs the verifyToken in the config.');
