@@ -2,8 +2,8 @@
 import { Apps, createLog, DEFAULT_TIMING, Operator, Stack, sql, startService } from '@recado/platform';
 import { localTransport } from '@recado/platform/bus/local';
 import { EmbeddedPostgres } from '@recado/platform/database/pglite';
+import { prune } from '@recado/platform/work/prune';
 import { embeddedQueues } from '@recado/platform/work/queues/pglite';
-import { prune } from '@recado/platform/work/sweep';
 import { unique, until, WebhookStandIn } from '@recado/testing';
 import { DAY_MS } from '@recado/text';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
