@@ -27,7 +27,7 @@ export const common = {
   testTimeout: 120_000,
   hookTimeout: 120_000,
   // The files that start processes spend much of their time waiting.
-  maxWorkers: 3,
+  maxWorkers: 4,
   sequence: { sequencer: SlowestFirst },
   // A worker imports each module once for all its files. So a file must undo what it fakes, and a module that
   // files share must register its hooks in a function.
