@@ -24,7 +24,8 @@ export class SharedDatabase {
   /** Each new owner starts with the tables as `prepare` leaves them. */
   static async open(prepare: (servers: Servers) => Promise<unknown>): Promise<SharedDatabase> {
     const postgres = await EmbeddedPostgres.inMemory('migrated');
-    const [servers, db] = [await serversIn(postgres), postgres.database()];
+    const servers = await serversIn(postgres);
+    const db = postgres.database();
     await prepare(servers);
     const found = await db.all<{ name: string }>(
       sql`select relid::regclass::text as name from pg_stat_user_tables`,

@@ -29,15 +29,13 @@ export function planFor(
   };
   const log = createLog(settings.LOG_LEVEL ?? logLevel);
   return {
-    ...{
-      names: REQUIRED_SERVICES,
-      withDashboard: false,
-      config,
-      apps: appsIn(config, settings),
-      settings,
-      log,
-      stack: new Stack(),
-    },
+    names: REQUIRED_SERVICES,
+    withDashboard: false,
+    config,
+    apps: appsIn(config, settings),
+    settings,
+    log,
+    stack: new Stack(),
     channels,
     keysOptional: isKeyless,
     announce: (warning) => log[warning.includes('knowledgeFiles') ? 'error' : 'info'](warning),

@@ -1,4 +1,5 @@
 // PGlite's own `query` parses and plans a statement anew each time, in six calls. That is most of a small one's cost.
+// docs/performance.md has what this gains.
 import {
   type messages,
   type ParserOptions,

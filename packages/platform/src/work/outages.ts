@@ -199,7 +199,7 @@ export class Outages {
     const before = await this.#read(row.id);
     const hasNewCause = before && causeOfOutage(before) !== causeOfOutage(failure);
     if (hasNewCause) await this.#saveEnd(before, row.since);
-    if (!this.#known.has(row.id)) this.log.warn({ cause: row.detail }, `a ${row.kind} is failing`);
+    if (!this.#known.has(row.id)) this.log.warn({ cause: row.detail }, `the ${row.kind} is failing`);
     this.#known.add(row.id);
     this.#failedAt.set(row.id, row.since);
     await this.db.insert(

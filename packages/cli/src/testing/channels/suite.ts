@@ -39,7 +39,8 @@ export function channelSuite(driver: ChannelDriver): ChannelCase[] {
 }
 
 async function play(one: Case, driver: ChannelDriver): Promise<void> {
-  const [model, channels] = [new SuiteModel(), new OpenChannels()];
+  const model = new SuiteModel();
+  const channels = new OpenChannels();
   const app = { instruction: INSTRUCTION, tools: TOOLS, model: asLanguageModel(model), summaries: false };
   const config = parseConfig({ apps: { [APP]: app }, embedding: { model: 'none' } }, 'This');
   const harness = await Harness.prepare(config, true, { channels, timing: TIMING, logLevel: 'silent' });
