@@ -212,6 +212,9 @@ describe.runIf(hasChromium)('the dashboard, in Chromium', () => {
     expect(await first.innerText()).toMatch(/session\.finished.*memory.*on_strike/s);
     await expectToFit();
 
+    // A later test looks for this in the history, which a busy service saves some sweeps later.
+    const saved = "select from memory_problems where detail like '%dead letter%'";
+    await until('the problem is saved', async () => (await db.query(saved)).rowCount);
     await db.query('alter table agent_memories drop constraint on_strike');
     const retries = [];
     page.on('request', (request) => request.url().endsWith('/retry') && retries.push(request.postDataJSON()));

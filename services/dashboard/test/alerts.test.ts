@@ -40,6 +40,17 @@ test.each([
   ]);
 });
 
+test.each([
+  ['a sender is slowed to 300 messages an hour', 'A sender writes too fast'],
+  ["messages were dropped, since 1000 of their sender's were waiting", 'A sender writes too fast'],
+  ['requests fail verification and are refused', 'Messages are not being received'],
+])('a channel on which %s is named for that', (detail, title) => {
+  const problems = [problem('channel', `On the whatsapp channel of the app "inn", ${detail}`, 1_000)];
+  expect(findAlerts([{ service: 'ingest', activity: { problems }, copies: [] }], false)).toMatchObject([
+    { title },
+  ]);
+});
+
 test("a provider's error is shown by its message, even if it was cut short", () => {
   const error =
     'Gemini answered 429: {"error":{"code":429,"message":"Quota \\"day\\" is spent.\\nSee the con';

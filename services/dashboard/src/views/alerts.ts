@@ -37,7 +37,14 @@ const BY_DETAIL: [RegExp, ProblemLabel][] = [
     / for a person$/,
     { title: 'Someone is waiting for a person', link: { label: 'Open the inbox', href: '#/inbox' } },
   ],
-  [/^On the \w+ channel of /, { title: 'A sender writes too fast' }],
+  [
+    /^On the \S+ channel of .*, (a sender is slowed|messages were dropped)/,
+    { title: 'A sender writes too fast' },
+  ],
+  [
+    /^(On the \S+ channel of|The connection to|WhatsApp sent something for) /,
+    { title: 'Messages are not being received' },
+  ],
   [/^The \w+ service started with an empty database/, { title: 'A database was empty' }],
   [
     /^The \w+ service has \d+ dead letter/,
