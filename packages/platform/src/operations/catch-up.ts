@@ -60,8 +60,8 @@ export class CatchUp {
     const emptyAt = hasOwners ? null : this.#startedAt;
     const rows = [...this.#unasked].map((sender) => ({ sender, horizon: newest?.id ?? '', emptyAt }));
     await db.insert(`${service}_catch_ups`, rows, { key: 'sender' });
-    await this.#askSenders();
-    const stopAsking = every(timing.sweepMs, () => this.#askSenders());
+    await this.askSenders();
+    const stopAsking = every(timing.sweepMs, () => this.askSenders());
     return async () => {
       this.#stopping.abort();
       await stopAsking();
@@ -69,10 +69,8 @@ export class CatchUp {
     };
   }
 
-  /** First checks with the senders that have not answered yet, so that the status does not miss a rebuild. */
   async problems(): Promise<Problem[]> {
     const { service, db } = this.runtime;
-    await this.#askSenders();
     const rows = await db.all<{ sender: string; since: number }>(
       sql`select sender, rebuilding_since as since from ${this.#table} where rebuilding_since is not null order by since`,
     );
@@ -81,7 +79,8 @@ export class CatchUp {
     return rows[0] ? [problem('server', detail, rows[0].since)] : [];
   }
 
-  async #askSenders(): Promise<void> {
+  /** Checks with the senders that have not answered yet. */
+  async askSenders(): Promise<void> {
     if (this.#unasked.size === 0) return;
     this.#asking ??= Promise.allSettled([...this.#unasked].map((sender) => this.#ask(sender))).finally(() => {
       this.#asking = undefined;

@@ -8,8 +8,9 @@ import { type Observed, readProblems } from './problems.ts';
 
 /** The counts are one statement, so that work moving from the inbox to the outbox is in one of them. */
 export async function readWorkload(runtime: Observed): Promise<Workload> {
-  const { service, db, store } = runtime;
-  const problems = await readProblems(runtime);
+  const { service, db, store, catchUp } = runtime;
+  // A rebuild is in the backlog only once a sender has confirmed it.
+  await catchUp.askSenders();
   const inbox = tableOf(service, 'inbox');
   const counting = store.outbox.subscribers.refresh().then(() =>
     db.one<Omit<Workload, 'problems'>>(sql`
@@ -25,5 +26,6 @@ export async function readWorkload(runtime: Observed): Promise<Workload> {
   });
   // Whoever waits for the backlog to empty need not wait while more measurements are gathered.
   if (counts.backlog > 0) store.measurements.publishSoon(0);
-  return { ...counts, problems };
+  // The problems are read last, so that beside an empty backlog they are those that the finished work left.
+  return { ...counts, problems: await readProblems(runtime) };
 }
