@@ -5,16 +5,18 @@ import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Deployment, type RecadoProcess, until } from '@recado/testing';
+import { Command } from 'commander';
+import { count } from '../speed/command.ts';
 import { command, withRecado } from './harness.ts';
 
-const smaller = Number(process.argv[2] ?? 2_000);
-assert(Number.isInteger(smaller) && smaller > 0, 'Usage: npm run bench:import -- [EVENTS] [BIN]');
-/** The `dist/recado.js` of another build. */
-const bin = process.argv[3];
+const [smaller, bin] = new Command('npm run bench:import --')
+  .argument('[events]', 'in the shorter session', count, 2_000)
+  .argument('[bin]', 'the `dist/recado.js` of another build')
+  .parse().processedArgs;
 
-function writeSession(file: string, count: number): void {
+function writeSession(file: string, events: number): void {
   appendFileSync(file, '{"events":[');
-  for (let n = 0; n < count; n++) {
+  for (let n = 0; n < events; n++) {
     const text = Array.from(
       { length: 15 },
       (_, place) => `word${(n * 31 + place * place * 97) % 5_000}`,

@@ -1,13 +1,10 @@
 // Measures how much of each prompt a provider could cache: the prefix that it shares with the prompt before.
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
 import { call, Deployment, type GeminiRequest, say, unique } from '@recado/testing';
+import { Command, Option } from 'commander';
 import { randomFrom } from '../chaos/random.ts';
+import { count } from '../speed/command.ts';
 import { printTable, sum } from '../speed/figures.ts';
-
-const { values: options } = parseArgs({
-  options: { turns: { type: 'string', default: '300' }, only: { type: 'string' } },
-});
 
 const VOCABULARY = 3_000;
 const REMEMBERED = 1_000;
@@ -16,6 +13,12 @@ const CASES = [
   { id: 'recall', name: 'Recall and a profile', app: 'plain', isKnown: true },
   { id: 'summaries', name: 'Recall, a profile and `summaries`', app: 'summarised', isKnown: true },
 ];
+
+const options = new Command('npm run bench:prefix --')
+  .option('--turns <n>', 'of each session', count, 300)
+  .addOption(new Option('--only <session>', 'which to play').choices(CASES.map(({ id }) => id)))
+  .parse()
+  .opts<{ turns: number; only?: string }>();
 
 /** Made-up words, some much commoner than others, so that every message has something to recall. */
 function writer(label: string): (words: number) => string {
@@ -45,7 +48,7 @@ async function collectPrompts(
 
   const prompts: string[] = [];
   const writeSummary = writer('summary');
-  for (let turn = 0; turn < Number(options.turns); turn++) {
+  for (let turn = 0; turn < options.turns; turn++) {
     gemini.script = ({ request, results }) => {
       if (!request.tools) return say(writeSummary(400));
       prompts.push(inOrderOfCaching(request));
