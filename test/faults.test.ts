@@ -1,4 +1,6 @@
 // Faults that take a hand in the servers to bring about: held locks, lost rows, a clock that is moved on.
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { sessionKey, userKey } from '@recado/contracts';
 import { call, hasServers, say, unique, until, WebhookStandIn } from '@recado/testing';
@@ -253,6 +255,30 @@ describe.skipIf(!hasServers)('faults', () => {
     expect((await recado.api.say(newSession().path, 'oi')).status).toBe('answered');
     await lock.letGo();
     expect((await outcomeOf(erased, 'afresh')).status).toBe('answered');
+  });
+
+  test('a message that waits to be stored is dropped if its client leaves, and holds back no other user', async () => {
+    const session = newSession();
+    await recado.api.say(session.path, 'oi');
+    const lock = await holding(
+      'ingest',
+      `select 1 from ingest_sequences where owner = '${userKey(session)}' for update`,
+    );
+    const patient = send(session, 'patient');
+    await lock.waitedForBy(1);
+
+    const body = JSON.stringify({ id: 'impatient', text: 'oi' });
+    const headers = `host: 127.0.0.1\r\ncontent-type: application/json\r\ncontent-length: ${body.length}`;
+    const impatient = connect(new URL(recado.api.url).port, '127.0.0.1').resume();
+    impatient.write(`POST ${session.path}/messages HTTP/1.1\r\n${headers}\r\n\r\n${body}`);
+    expect((await recado.api.say(newSession().path, 'oi')).status).toBe('answered');
+    await once(impatient.end(), 'close');
+    await lock.letGo();
+    await patient;
+
+    expect((await recado.api.say(session.path, 'e agora?')).seq).toBe(3);
+    await send(session, 'impatient', 'oi');
+    expect(await outcomeOf(session, 'impatient')).toMatchObject({ seq: 4, status: 'answered' });
   });
 
   test('an agent that has lost a session asks for its earlier inputs, and runs none of them again', async () => {

@@ -18,6 +18,7 @@ import type { UserTokens } from '../users/tokens.ts';
 import type { VisitorLimits } from '../visitors/index.ts';
 import type { LogPoller } from './follow/log-poller.ts';
 import type { Keys } from './keys.ts';
+import type { WriteQueue } from './write-queue.ts';
 
 export type Router = FastifyInstance<
   RawServerDefault,
@@ -34,6 +35,7 @@ export interface ApiContext extends ServiceContext, Pick<RunningService, 'queueP
   logPoller: LogPoller;
   tokens: UserTokens;
   visitorLimits: VisitorLimits;
+  writes: WriteQueue;
   /** Aborts when the client goes away, when the server starts to close, or at the time `endsAt`. */
   signalFor(reply: FastifyReply, endsAt?: number): AbortSignal;
 }

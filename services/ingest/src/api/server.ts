@@ -44,6 +44,7 @@ import { openaiApi } from './openai/api.ts';
 import { Status, statusReader } from './status.ts';
 import { resolveUserNames } from './user-names.ts';
 import { widgetRoutes } from './widget.ts';
+import { WriteQueue } from './write-queue.ts';
 
 interface ApiOptions {
   channels: OpenChannels;
@@ -68,6 +69,7 @@ export async function createApi(
     tokens,
     visitorLimits: new VisitorLimits(ingest, tokens),
     logPoller: new LogPoller(ingest),
+    writes: new WriteQueue(),
     signalFor: requestSignals(server),
   };
   server.addHook('onClose', async () => api.logPoller.stop());

@@ -13,7 +13,7 @@ import { locate, readMessageOrWait } from '../../waits/as-messages.ts';
 import { FOR_TOKENS, limitedFor } from '../browser.ts';
 import { ACCEPTED, Accepted, type ApiContext, type Router, requireApp, SESSION, Text } from '../context.ts';
 import { requireOwnFiles, saysSomething, UserParts } from '../parts.ts';
-import { GIVES_MESSAGE, respondWithMessage, shownTo, WaitQuery } from './outcome.ts';
+import { acceptAndRespond, GIVES_MESSAGE, shownTo, WaitQuery } from './outcome.ts';
 
 const NewMessage = z.object({
   id: Id.optional().describe('Send the same id again after a failure, and the message is answered once'),
@@ -65,7 +65,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
       if (userToken && body.state) throw new Refusal('invalid-request', "A user's token sets no state.");
       if (userToken) requireOwnFiles(parts);
       const input = { kind: 'message', messageId: id, parts, stateDelta: body.state, claims } as const;
-      return respondWithMessage(api, reply, { ids, id, ...query }, async () =>
+      return acceptAndRespond(api, reply, { ids, id, ...query }, async () =>
         acceptInput(await limitedFor(api, reply.request), ids, input, appWebhook(api, ids.app)),
       );
     },
@@ -101,7 +101,7 @@ export function messageRoutes(router: Router, api: ApiContext): void {
     },
     ({ params: { id, ...ids }, query, userToken }, reply) => {
       requireApp(api, ids.app);
-      return respondWithMessage(api, reply, { ids, id: retryId(id), ...query }, async () =>
+      return acceptAndRespond(api, reply, { ids, id: retryId(id), ...query }, async () =>
         retryMessage(await limitedFor(api, reply.request), ids, id, userToken?.claims),
       );
     },

@@ -16,11 +16,26 @@ export const WaitQuery = z.object({
 
 export const GIVES_MESSAGE = { querystring: WaitQuery, response: { 200: Message, 202: Message } };
 
+interface AwaitedMessage {
+  ids: SessionIds;
+  id: string;
+  wait: number;
+}
+
+/** As `respondWithMessage`, where `accept` takes its turn among the other writes. */
+export const acceptAndRespond = (
+  api: ApiContext,
+  reply: FastifyReply,
+  awaited: AwaitedMessage,
+  accept: () => Promise<Message>,
+): Promise<never> =>
+  respondWithMessage(api, reply, awaited, () => api.writes.run(reply.raw, awaited.ids, accept));
+
 /** Nothing that waits refers to `accept`, so the request's body is freed once it is stored. */
 export function respondWithMessage(
   api: ApiContext,
   reply: FastifyReply,
-  { ids, id, wait }: { ids: SessionIds; id: string; wait: number },
+  { ids, id, wait }: AwaitedMessage,
   accept: () => Promise<Message>,
 ): Promise<never> {
   const signal = api.signalFor(reply);

@@ -230,7 +230,9 @@ export function sessionRoutes(router: Router, api: ApiContext): void {
         // The admin key is nobody in particular, so its hand-off asks for a person as an API key's does.
         const by = person?.id && person.name;
         const { reason, upTo } = BODIES[name]?.parse(body) ?? {};
-        await (name === 'cancel' ? cancel(api, ids, upTo) : control(api, ids, name, { reason, by }));
+        await api.writes.run(reply.raw, ids, () =>
+          name === 'cancel' ? cancel(api, ids, upTo) : control(api, ids, name, { reason, by }),
+        );
         return reply.code(202).send(ACCEPTED);
       },
     );

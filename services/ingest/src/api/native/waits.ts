@@ -33,7 +33,7 @@ import {
   SESSION,
   Words,
 } from '../context.ts';
-import { GIVES_MESSAGE, respondWithMessage } from './outcome.ts';
+import { acceptAndRespond, GIVES_MESSAGE, respondWithMessage } from './outcome.ts';
 
 const MAX_RESULT_MIB = 4;
 
@@ -67,12 +67,8 @@ export function waitRoutes(router: Router, api: ApiContext): void {
     },
     async ({ params, query, body: { id: name = randomUUID(), at, expiresAt, ...trigger } }, reply) => {
       requireApp(api, params.app);
-      const { ids, id } = await setTrigger(api, params, {
-        ...trigger,
-        id: name,
-        dueAt: at ?? 0,
-        expiresAt: expiresAt ?? undefined,
-      });
+      const set = { ...trigger, id: name, dueAt: at ?? 0, expiresAt: expiresAt ?? undefined };
+      const { ids, id } = await api.writes.run(reply.raw, params, () => setTrigger(api, params, set));
       return respondWithMessage(api, reply, { ids, id, ...query }, () => readMessageOrWait(api.db, ids, id));
     },
   );
@@ -89,7 +85,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
     },
     async ({ params: { id, ...ids } }, reply) => {
       requireApp(api, ids.app);
-      await withdrawTrigger(api, ids, id);
+      await api.writes.run(reply.raw, ids, () => withdrawTrigger(api, ids, id));
       return reply.code(204).send();
     },
   );
@@ -131,7 +127,7 @@ export function waitRoutes(router: Router, api: ApiContext): void {
       if (person) requireOperators(row);
       reply.request.audited = { ...row.ids, action: decisionAction(body) };
       const decision = { ...body, by: userToken?.user ?? person?.name ?? body.by };
-      return respondWithMessage(api, reply, { ids: row.ids, id, ...query }, async () =>
+      return acceptAndRespond(api, reply, { ids: row.ids, id, ...query }, async () =>
         answerWait(await limitedFor(api, reply.request), row, { decision }),
       );
     },
