@@ -138,7 +138,7 @@ async function countAll({ apis, badToolMessages }: Cluster, run: Run): Promise<B
 /** The service finds its database empty when it starts, and has the others replay their facts. */
 async function dropReports({ copies, servers, proxies }: Cluster): Promise<void> {
   const ofReports = copies.filter(({ service }) => service === 'reports');
-  const name = new URL(proxies.get('REPORTS_DATABASE_URL')?.url ?? '').username;
+  const name = new URL(proxies.urls.REPORTS_DATABASE_URL ?? '').username;
   await Promise.all(ofReports.map((copy) => copy.stop()));
   await asSuperuser(servers.postgres.port, 'postgres', [
     `drop database ${name} with (force)`,

@@ -5,10 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { SERVICES, type ServiceName } from '@recado/contracts';
 import { launchServers, type Servers } from '@recado/infra';
-import { Api, GeminiStandIn, RecadoProcess, TcpProxy } from '@recado/testing';
+import { Api, GeminiStandIn, RecadoProcess } from '@recado/testing';
 import getPort from 'get-port';
 import type { Disruption } from './check-results.ts';
 import { Ledger } from './ledger.ts';
+import { type Proxies, startProxies } from './proxies.ts';
 import { UnrulyWhatsApp } from './whatsapp.ts';
 
 /** The exit code with which a bad tool ends its process. */
@@ -77,8 +78,7 @@ export class Copy {
 
 export interface Cluster {
   servers: Servers;
-  /** The proxy in front of each server, by the setting that holds its address. */
-  proxies: Map<string, TcpProxy>;
+  proxies: Proxies;
   copies: Copy[];
   /** One for each copy of ingest. */
   apis: Api[];
@@ -101,9 +101,7 @@ interface ClusterOptions {
 /** The four real servers, and two copies of each service. */
 export async function startCluster({ heapMb, toolMs = 0 }: ClusterOptions = {}): Promise<Cluster> {
   const { servers, settings: direct } = await launchServers();
-  const proxies = new Map<string, TcpProxy>();
-  for (const [name, url] of Object.entries(direct)) proxies.set(name, await TcpProxy.before(String(url)));
-  const urls = Object.fromEntries([...proxies].map(([name, { url }]) => [name, url]));
+  const proxies = await startProxies(direct);
   const gemini = await GeminiStandIn.start();
   gemini.keepsRequests = false;
   const ports = [await getPort({ host: '127.0.0.1' }), await getPort({ host: '127.0.0.1' })];
@@ -115,7 +113,7 @@ export async function startCluster({ heapMb, toolMs = 0 }: ClusterOptions = {}):
 
   const config = fileURLToPath(new URL('recado.config.ts', import.meta.url));
   const settings = {
-    ...urls,
+    ...proxies.urls,
     ...gemini.settings,
     ...whatsapp.settings,
     RECADO_CONFIG: config,
@@ -143,7 +141,7 @@ export async function startCluster({ heapMb, toolMs = 0 }: ClusterOptions = {}):
     badToolMessages: new Map(),
     async stop() {
       await Promise.all(copies.map((copy) => copy.stop()));
-      for (const server of [gemini, whatsapp, ...proxies.values()]) server.close();
+      for (const server of [gemini, whatsapp, proxies]) server.close();
       await Promise.all(Object.values(servers).map((server) => server.remove()));
       await rm(folder, { recursive: true });
     },

@@ -92,9 +92,7 @@ export const QUICK_RESTART = onServer('quick restart', 'postgres', async (server
 const silence = (name: string, setting: string): Fault => ({
   name: `silence ${name}`,
   async inject({ proxies, disruptions }) {
-    const proxy = proxies.get(setting);
-    proxy?.fallSilent();
-    if (name === 'nats') proxy?.dropSilentAfter(NATS_DROPS_SILENT_MS);
+    proxies.silence({ setting, dropAfterMs: name === 'nats' ? NATS_DROPS_SILENT_MS : undefined });
     // It can take an agent a whole lease to notice the silence and renew on a new connection.
     if (name === 'postgres') disruptions.push({ who: name, from: Date.now(), to: Date.now() + LEASE_MS });
   },
