@@ -106,11 +106,12 @@ export class Clinic {
     for (const { bans } of underWay) bans.push(...this.#optOutOf(person));
   }
 
-  /** The app's config has these confirmations. */
-  async says(person: Person, keyword: 'STOP' | 'START'): Promise<void> {
+  /** The app's config has these confirmations. `underWay` is as in `optOut`. */
+  async says(person: Person, keyword: 'STOP' | 'START', ...underWay: Expected[]): Promise<void> {
     await this.#write(person, keyword, `Confirmed ${keyword}`);
     if (keyword === 'STOP') this.#optedOutAt.set(person, Date.now());
     else this.#optedOutAt.delete(person);
+    for (const { bans } of underWay) bans.push(...this.#optOutOf(person));
   }
 
   /** `lists` keeps the outreaches' recipients, so that each list is read once. */

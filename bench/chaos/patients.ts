@@ -49,11 +49,11 @@ const queued =
 async function answersOutreach(
   clinic: Clinic,
   person: Person,
-  answer: () => Promise<unknown>,
+  answer: (recall: Expected) => Promise<unknown>,
 ): Promise<void> {
   for (const recall of (await clinic.reachOut([{ person }])).recipients) {
     await clinic.untilEnded(recall);
-    await answer();
+    await answer(recall);
     recall.isAnswered = true;
   }
 }
@@ -71,7 +71,8 @@ const STORIES: Story[] = [
   ),
   (clinic, person) => answersOutreach(clinic, person, () => clinic.writes(person)),
   async (clinic, person) => {
-    await answersOutreach(clinic, person, () => clinic.says(person, 'STOP'));
+    // Behind a long backlog the outreach may still be unsent when the patient stops waiting for it.
+    await answersOutreach(clinic, person, (recall) => clinic.says(person, 'STOP', recall));
     const unwanted = [await clinic.remind(person), ...(await clinic.reachOut([{ person }])).recipients];
     await clinic.writes(person);
     for (const one of unwanted) await clinic.untilEnded(one);
