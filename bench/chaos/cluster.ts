@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { SERVICES, type ServiceName } from '@recado/contracts';
-import { launchServers, type Servers } from '@recado/infra';
+import { launchServers, type Server, type Servers } from '@recado/infra';
 import { Api, GeminiStandIn, RecadoProcess } from '@recado/testing';
 import getPort from 'get-port';
 import type { Disruption } from './check-results.ts';
@@ -14,6 +14,7 @@ import { UnrulyWhatsApp } from './whatsapp.ts';
 
 /** The exit code with which a bad tool ends its process. */
 const TOOL_EXIT_CODE = 7;
+const RESTART_PAUSE_MS = 500;
 
 /** One copy of a service, which is started again whenever it exits, as a supervisor would. */
 export class Copy {
@@ -98,9 +99,20 @@ interface ClusterOptions {
   toolMs?: number;
 }
 
+/** A server's own crash is one more fault for Recado to outlive. It is started again, as a supervisor would. */
+function restartAfterCrash(name: string, server: Server): void {
+  server.onCrash = async (output) => {
+    console.log(`${name} crashed by itself, and is started again. The end of its output:\n${output}`);
+    await sleep(RESTART_PAUSE_MS);
+    // A start that fails is another crash, and so is tried again.
+    await server.start().catch(() => {});
+  };
+}
+
 /** The four real servers, and two copies of each service. */
 export async function startCluster({ heapMb, toolMs = 0 }: ClusterOptions = {}): Promise<Cluster> {
   const { servers, settings: direct } = await launchServers();
+  for (const [name, server] of Object.entries(servers)) restartAfterCrash(name, server);
   const proxies = await startProxies(direct);
   const gemini = await GeminiStandIn.start();
   gemini.keepsRequests = false;

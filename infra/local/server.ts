@@ -26,6 +26,8 @@ const IDENTITY = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefin
 /** A real server on a free loopback port, with its data in a scratch folder. It can be killed and started again. */
 export class Server {
   #process?: ChildProcess;
+  /** Called with the end of its output, if the server exits without having been killed from here. */
+  onCrash?: (output: string) => void;
 
   private constructor(
     private readonly recipe: Recipe,
@@ -86,6 +88,7 @@ export class Server {
       child.stderr.on('data', read);
       child.on('error', reject).on('close', (code) => {
         process.off('exit', killWithUs);
+        if (ready && !child.killed) this.onCrash?.(output);
         if (code === 0 && !ready) resolve();
         else reject(new Error(`${this.recipe.name} stopped with code ${code}:\n${output}`));
       });
