@@ -119,7 +119,7 @@ export function checkCounts(
     failed: endedAs('failed'),
     suppressed: endedAs('suppressed'),
     expired: endedAs('expired'),
-    replied: recipients.filter(({ isAnswered }) => isAnswered).length,
+    replied: arrived.filter(({ isAnswered }) => isAnswered).length,
   };
   return Object.entries(own)
     .filter(([name, count]) => shown[name] !== count)

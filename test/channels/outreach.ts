@@ -133,6 +133,14 @@ export function outreachTests(recado, whatsapp, telegram, webhook) {
     expect([await progress(), read(ana)]).toMatchObject([{ pending: 0, suppressed: 1 }, ['template news']]);
   });
 
+  test('one who says STOP while the words wait has not replied to them', async () => {
+    const [ana] = people(1);
+    const { ended } = await start([to(ana)], { template: undefined });
+    await until('she is asked to write', () => read(ana).length > 0);
+    await writes(ana, 'STOP');
+    expect(await ended()).toMatchObject({ sent: 0, suppressed: 1, replied: 0 });
+  });
+
   test('refusals that are not about a recipient pause it, and their retry sends each message once', async () => {
     const many = people(160);
     whatsapp.trouble = (body) => (body.includes('"template"') ? WhatsAppStandIn.error(190) : undefined);

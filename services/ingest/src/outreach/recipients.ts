@@ -42,16 +42,19 @@ export function faultIn(params: string[], needed: number): string | undefined {
 
 export const recipientKey = (outreach: string, place: number): string => keyOf('recipient', outreach, place);
 
-export const saveResult = (tx: Sql, recipient: string, { status, detail }: Delivery): Promise<void> =>
-  tx.write(
-    sql`update ingest_recipients set status = ${status}, detail = ${detail ?? null} where key = ${recipient} and owner is not null`,
-  );
+const NOT_RECEIVED: Delivery['status'][] = ['failed', 'suppressed', 'expired'];
 
-/** One who is `pending` counts, since an answer can come before the send is recorded. */
-export const markReplied = (tx: Sql, recipient: string): Promise<void> =>
+export const saveResult = (tx: Sql, recipient: string, { status, detail }: Delivery): Promise<void> =>
   tx.write(sql`
-    update ingest_recipients set has_replied = true
-    where key = ${recipient} and status not in ('failed', 'suppressed', 'expired')`);
+    update ingest_recipients
+    set status = ${status}, detail = ${detail ?? null}, has_replied = has_replied and ${!NOT_RECEIVED.includes(status)}
+    where key = ${recipient} and owner is not null`);
+
+/** One who is `pending` counts for now, since an answer can come before the send is recorded. */
+export const markReplied = (tx: Sql, recipient: string): Promise<void> =>
+  tx.write(
+    sql`update ingest_recipients set has_replied = true where key = ${recipient} and status <> all(${NOT_RECEIVED})`,
+  );
 
 /** Call before deleting messages that are held or have no outcome, since nothing else would end their recipients. */
 export async function endRecipientsOf(tx: Sql, messages: Statement): Promise<void> {
