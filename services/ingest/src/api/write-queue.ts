@@ -24,7 +24,7 @@ export class WriteQueue {
   /** A write that has to wait does not run if its client leaves first. */
   async run<T>(response: Response, ids: UserIds, write: () => Promise<T>): Promise<T> {
     const user = userKey(ids);
-    if (this.#writing.has(user) || this.#writing.size >= this.#limit) await this.#wait(user, response);
+    if (this.#writing.has(user) || this.#isFull) await this.#wait(user, response);
     else this.#writing.add(user);
     const startedAt = performance.now();
     try {
@@ -61,10 +61,15 @@ export class WriteQueue {
     });
   }
 
+  get #isFull(): boolean {
+    return this.#writing.size >= this.#limit;
+  }
+
   #startWaiting(): void {
+    if (this.#isFull) return;
     const isNewestFirst = performance.now() - this.#gaveUpAt < NEWEST_FIRST_MS;
     for (const [user, [start]] of isNewestFirst ? [...this.#waiting].reverse() : this.#waiting) {
-      if (this.#writing.size >= this.#limit) return;
+      if (this.#isFull) return;
       if (!this.#writing.has(user)) start?.();
     }
   }
