@@ -102,15 +102,18 @@ export class Clinic {
   /** Through the API. `underWay` is what the business has started for them already. */
   async optOut(person: Person, ...underWay: Expected[]): Promise<void> {
     await this.#send('PUT', `${userOf(person)}/opt-out`);
-    this.#optedOutAt.set(person, Date.now());
-    for (const { bans } of underWay) bans.push(...this.#optOutOf(person));
+    this.#recordOptOut(person, underWay);
   }
 
   /** The app's config has these confirmations. `underWay` is as in `optOut`. */
   async says(person: Person, keyword: 'STOP' | 'START', ...underWay: Expected[]): Promise<void> {
     await this.#write(person, keyword, `Confirmed ${keyword}`);
-    if (keyword === 'STOP') this.#optedOutAt.set(person, Date.now());
+    if (keyword === 'STOP') this.#recordOptOut(person, underWay);
     else this.#optedOutAt.delete(person);
+  }
+
+  #recordOptOut(person: Person, underWay: Expected[]): void {
+    this.#optedOutAt.set(person, Date.now());
     for (const { bans } of underWay) bans.push(...this.#optOutOf(person));
   }
 

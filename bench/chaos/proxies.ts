@@ -1,8 +1,7 @@
 // The proxies in front of the servers run in a process of their own. Beside thousands of clients, in the same event
 // loop, they would add a tenth of a second to every round trip.
 import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
+import { firstMessage, THROUGH_JITI } from '../speed/children.ts';
 
 export interface Silence {
   /** The setting that holds the server's address. */
@@ -19,11 +18,10 @@ export interface Proxies {
 }
 
 export async function startProxies(direct: NodeJS.ProcessEnv): Promise<Proxies> {
-  const child = fork('proxies-child.ts', {
-    cwd: fileURLToPath(new URL('.', import.meta.url)),
-    execArgv: ['--import', 'jiti/register'],
+  const child = fork(new URL('proxies-child.ts', import.meta.url), {
+    ...THROUGH_JITI,
     env: { SERVERS: JSON.stringify(direct) },
   });
-  const [urls] = await once(child, 'message');
+  const urls = await firstMessage<Proxies['urls']>(child);
   return { urls, silence: (silence) => child.send(silence), close: () => child.kill() };
 }
