@@ -25,7 +25,7 @@ export async function stored(
   const played = options.warmUp * options.sessions * options.turns;
   const copies = Math.ceil(options.messages / played) - 1;
   const { INGEST_DATABASE_URL, AGENT_DATABASE_URL } = full.settings;
-  await Promise.all([INGEST_DATABASE_URL, AGENT_DATABASE_URL].map((url) => copyRows(url, copies)));
+  for (const url of [INGEST_DATABASE_URL, AGENT_DATABASE_URL]) await copyRows(url, copies);
 
   const [base = [], rates = []] = await alternate(
     [empty, full],
@@ -41,7 +41,7 @@ export async function stored(
 
 /**
  * Copies every row that belongs to a user: messages, sessions, events, and the inbox and outbox kept for replay.
- * `only` is a pattern for the tables' names.
+ * The audit trail is left out, since no turn reads it. `only` is a pattern for the tables' names.
  */
 export async function copyRows(url: string | undefined, copies: number, only = ''): Promise<void> {
   const client = new pg.Client(url);
@@ -50,7 +50,7 @@ export async function copyRows(url: string | undefined, copies: number, only = '
     // In the order of their creation, which puts a table after those that it refers to.
     const { rows: tables } = await client.query<{ name: string; columns: string[] }>(`
       select table_name as name, array_agg(column_name::text) as columns from information_schema.columns
-      where table_schema = 'public' and is_identity = 'NO'
+      where table_schema = 'public' and is_identity = 'NO' and table_name not like 'ingest_audit%'
       group by table_name having bool_or(column_name in ('owner', 'session'))
       order by table_name::text::regclass::oid`);
     for (const { name, columns } of tables.filter(({ name }) => name.match(only))) {
