@@ -45,10 +45,12 @@ export async function channels(mode) {
       ...standIns.map(({ settings }) => settings),
     ),
   });
-  describe('Slack', () => slackTests(recado, slack));
-  describe('Chatwoot', () => chatwootTests(recado, chatwoot));
+  // To keep `npm test` quick, these groups run only in `test:servers`.
+  const onServers = (name, tests) => mode !== 'embedded' && describe(name, tests);
+  onServers('Slack', () => slackTests(recado, slack));
+  onServers('Chatwoot', () => chatwootTests(recado, chatwoot));
   describe('WhatsApp', () => whatsAppTests(recado, whatsapp));
-  describe('identities', () => identityTests(recado, whatsapp, telegram));
+  onServers('identities', () => identityTests(recado, whatsapp, telegram));
   describe('writing first', () => writingFirstTests(recado, whatsapp));
   describe('Telegram', () => telegramTests(recado, telegram, polled));
   describe('the webhook', () => webhookTests(recado, webhook));
@@ -61,10 +63,8 @@ export async function channels(mode) {
     webhook: webhookDriver(recado, webhook),
   };
   describe('every channel', () => suiteTests(recado, mode, drivers));
-  describe('files in replies', () => fileTests(recado, drivers, whatsapp));
-  describe('the event feed', () => eventFeedTests(recado, drivers, whatsapp, receiver));
-  // These take their time, since they keep to a channel's rates.
-  if (mode === 'embedded') return;
-  describe('over the rate', () => rateTests(recado, drivers));
-  describe('outreach', () => outreachTests(recado, whatsapp, telegram, webhook));
+  onServers('files in replies', () => fileTests(recado, drivers, whatsapp));
+  onServers('the event feed', () => eventFeedTests(recado, drivers, whatsapp, receiver));
+  onServers('over the rate', () => rateTests(recado, drivers));
+  onServers('outreach', () => outreachTests(recado, whatsapp, telegram, webhook));
 }
